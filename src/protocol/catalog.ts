@@ -1,0 +1,32 @@
+/** What this build of the engine offers. */
+export interface Catalog {
+  /** Includes the backend's own stages, so that every step can be explained. */
+  readonly passes: readonly PassInfo[];
+  readonly presets: readonly Preset[];
+  readonly targets: readonly TargetInfo[];
+}
+
+export interface PassInfo {
+  readonly name: string;
+  readonly summary: string;
+  readonly explanation: string;
+  /** False for a stage that only a backend can schedule. */
+  readonly selectable: boolean;
+}
+
+export interface Preset {
+  readonly name: string;
+  readonly summary: string;
+  /** In `-passes=` syntax, with `default<…>` expanded. */
+  readonly pipeline: string;
+}
+
+export type WaveSize = 32 | 64;
+
+export interface TargetInfo {
+  /** Such as `gfx900`. The target `none` has no backend. */
+  readonly name: string;
+  readonly summary: string;
+  /** The default comes first. Empty when the target has no waves. */
+  readonly waveSizes: readonly WaveSize[];
+}

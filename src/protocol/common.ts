@@ -1,0 +1,30 @@
+/** A place in the user's text. Lines and columns count from 1; `endColumn` is exclusive and on the same line. */
+export interface Span {
+  readonly line: number;
+  readonly column: number;
+  readonly endColumn?: number;
+}
+
+export interface Diagnostic {
+  readonly severity: 'error' | 'warning' | 'note';
+  readonly message: string;
+  readonly span?: Span;
+}
+
+/** Why a query has no answer, as a sentence that is shown in place of the view. */
+export interface Unavailable {
+  readonly unavailable: string;
+}
+
+/** Expected refusals are values, because exceptions lose their fields on the way out of the worker. */
+export type Answer<T> = T | Unavailable;
+
+export function isUnavailable<T extends object>(answer: Answer<T>): answer is Unavailable {
+  return 'unavailable' in answer;
+}
+
+/** One function at one step. A null function stands for the whole module. Names come without their `@`. */
+export interface Place {
+  readonly step: number;
+  readonly function: string | null;
+}

@@ -1,0 +1,71 @@
+import type { WaveSize } from './catalog.ts';
+import type { Diagnostic } from './common.ts';
+
+export const MAX_SOURCE_BYTES = 32 * 1024 * 1024;
+export const MAX_DUMP_BYTES = 512 * 1024 * 1024;
+
+export interface OpenedFile {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+}
+
+/** A source goes to the editor. A dump stays in the engine, and `compile` lists its steps. */
+export type Opened = { readonly kind: 'source'; readonly text: string } | { readonly kind: 'dump' };
+
+export interface CompileOptions {
+  /** Null follows the module's triple. */
+  readonly target: string | null;
+  /** Null takes the target's default. */
+  readonly waveSize: WaveSize | null;
+  /** The passes that run before the target's backend, in `-passes=` syntax. May be empty. */
+  readonly pipeline: string;
+}
+
+export interface CompileRequest extends CompileOptions {
+  /** Grows with each request. A compile stops as soon as a newer one starts. */
+  readonly revision: number;
+  /** `dump` is the one that `open` last accepted; the options do not apply to it. */
+  readonly input: { readonly kind: 'source'; readonly text: string } | { readonly kind: 'dump' };
+}
+
+/** `text` could not be placed or parsed, so it has no CFG. `absent` is a pass that a log names without any IR. */
+export type StepKind = 'ir' | 'machine' | 'assembly' | 'text' | 'absent';
+
+export interface FunctionChange {
+  readonly function: string;
+  /** Counts of lines. A dump is parsed on demand, so its steps may leave them out. */
+  readonly added?: number;
+  readonly removed?: number;
+}
+
+/** Step 0 is the input. Steps are keyed by index, since a pass can run twice. */
+export interface StepSummary {
+  readonly index: number;
+  /** The pass, as the catalog or the dump names it. */
+  readonly name: string;
+  readonly kind: StepKind;
+  readonly changes: readonly FunctionChange[];
+  /** Whether anything outside function bodies changed: globals, declarations, attribute groups or metadata. */
+  readonly changedGlobals: boolean;
+  /** Set when the step of a dump concerns this function only. */
+  readonly onlyFunction?: string;
+  /** Set when the pass failed. It is then the last step, and has no listing. */
+  readonly failure?: Diagnostic;
+}
+
+export interface CompileSummary {
+  /**
+   * `rejected`: the source or the pipeline has errors, no step was sent, and the earlier steps still answer queries.
+   * `superseded`: a newer revision took over.
+   */
+  readonly outcome: 'compiled' | 'rejected' | 'superseded';
+  /** Severity `note` says what a messy paste set aside or assumed, or which flag a log lacks. */
+  readonly diagnostics: readonly Diagnostic[];
+  /** What was read, for the status bar: `LLVM 22 IR`, `DXC pass dump`. */
+  readonly dialect: string;
+  /** Every function that has a body at some step, in module order. */
+  readonly functions: readonly string[];
+  /** The options in force: the target and wave size chosen, and the pipeline with `default<…>` expanded. */
+  readonly resolved: CompileOptions;
+  readonly milliseconds: number;
+}

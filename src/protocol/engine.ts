@@ -1,0 +1,46 @@
+import type { Catalog } from './catalog.ts';
+import type { Answer, Place, Span } from './common.ts';
+import type { CompileRequest, CompileSummary, Opened, OpenedFile, StepSummary } from './compile.ts';
+import type { Completion, Hover, LineRange, OutlineItem, Position, TextEdit } from './language.ts';
+import type { BisectRequest, BisectResult, RunRequest, RunResult, Verdict } from './run.ts';
+import type { Assembly, Cfg, Comparison, Diff, Listing, Remark } from './views.ts';
+
+/** Each query brings the editor's text, which need not compile. */
+export interface LanguageQueries {
+  hover(source: string, at: Position): Hover | null;
+  definition(source: string, at: Position): Span | null;
+  /** Includes the definition. */
+  references(source: string, at: Position): readonly Span[];
+  rename(source: string, at: Position, newName: string): Answer<readonly TextEdit[]>;
+  outline(source: string): readonly OutlineItem[];
+  folding(source: string): readonly LineRange[];
+  completions(source: string, at: Position): readonly Completion[];
+}
+
+/**
+ * Everything that the page can ask. Arguments and results are plain data. Views describe the newest compile that sent
+ * steps. The asynchronous methods yield to the event loop as they work: a worker that stays silent is restarted.
+ */
+export interface Engine extends LanguageQueries {
+  catalog(): Catalog;
+
+  /** Decodes one file, or takes several as the steps of a dump. */
+  open(files: readonly OpenedFile[]): Promise<Answer<Opened>>;
+  /** Sends the steps in order, in batches, before it resolves. */
+  compile(request: CompileRequest, onSteps: (steps: readonly StepSummary[]) => void): Promise<CompileSummary>;
+
+  listing(place: Place): Answer<Listing>;
+  diff(comparison: Comparison): Answer<Diff>;
+  cfg(comparison: Comparison): Answer<Cfg>;
+  remarks(place: Place): readonly Remark[];
+  /** The backend's output for one function, or the whole file. */
+  assembly(functionName: string | null): Answer<Assembly>;
+
+  /** An IR step as a module that can become the source. */
+  moduleText(step: number): Answer<{ readonly text: string }>;
+  /** A dump that `open` accepts and that holds only these steps, in order, for a link. */
+  dumpExcerpt(steps: readonly number[], functionName: string | null): Answer<{ readonly text: string }>;
+
+  run(request: RunRequest): Promise<Answer<RunResult>>;
+  bisect(request: BisectRequest, onVerdict: (verdict: Verdict) => void): Promise<Answer<BisectResult>>;
+}

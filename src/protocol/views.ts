@@ -1,0 +1,119 @@
+import type { Place } from './common.ts';
+import type { StepKind } from './compile.ts';
+
+export interface Line {
+  readonly text: string;
+  /** The instruction or block on this line. It keeps its id from step to step, whatever its printed name. */
+  readonly id?: number;
+  /** The line of the user's text that it comes from. */
+  readonly sourceLine?: number;
+  /** Whether its value differs between lanes. Absent when that is unknown or it has no value. */
+  readonly divergent?: boolean;
+}
+
+export interface Edge {
+  /** An index into the listing's blocks. */
+  readonly to: number;
+  /** `T`, `F`, a case value or `default`; empty for an unconditional branch. */
+  readonly label: string;
+  /** Whether it closes a cycle. */
+  readonly back: boolean;
+}
+
+export interface Block {
+  /** Equal ids in two steps mean the same block. */
+  readonly id: number;
+  readonly name: string;
+  /** Its instructions are `lines.slice(start, end)`, without the label. */
+  readonly start: number;
+  readonly end: number;
+  /** Whether the lanes of one wave can leave it by different edges. */
+  readonly divergent: boolean;
+  /** In the terminator's order, duplicates included. */
+  readonly edges: readonly Edge[];
+}
+
+/** The text of one function, or of the module, at one step. */
+export interface Listing {
+  readonly kind: StepKind;
+  /** Empty when the function does not exist at this step. */
+  readonly lines: readonly Line[];
+  /** The entry comes first. Empty for a whole module and for a step that stayed text. */
+  readonly blocks: readonly Block[];
+}
+
+export interface Comparison extends Place {
+  /** The step to compare with; null for whatever the function was just before `step`. */
+  readonly base: number | null;
+}
+
+export type Change = 'same' | 'added' | 'removed' | 'changed';
+
+/** Offsets into a line's text; the end is exclusive. */
+export type TextRange = readonly [start: number, end: number];
+
+/** A row is `same` when its two lines differ only in how values are numbered. */
+export interface DiffRow {
+  readonly change: Change;
+  /** Indices into the listings' lines. `added` has no `before`, and `removed` no `after`. */
+  readonly before?: number;
+  readonly after?: number;
+  /** The parts of a `changed` row that differ. */
+  readonly beforeRanges?: readonly TextRange[];
+  readonly afterRanges?: readonly TextRange[];
+}
+
+/** The rows cover every line of both listings, in order. The input is compared with itself. */
+export interface Diff {
+  readonly before: Listing;
+  readonly after: Listing;
+  readonly rows: readonly DiffRow[];
+}
+
+export interface CfgLine extends Line {
+  readonly change: Change;
+}
+
+export interface CfgEdge extends Edge {
+  readonly change: Change;
+}
+
+export interface CfgBlock {
+  readonly id: number;
+  readonly name: string;
+  readonly change: Change;
+  readonly divergent: boolean;
+  readonly lines: readonly CfgLine[];
+  readonly edges: readonly CfgEdge[];
+}
+
+/** A step's blocks, followed by those that it removed. */
+export interface Cfg {
+  readonly kind: StepKind;
+  readonly blocks: readonly CfgBlock[];
+}
+
+export interface RegisterSummary {
+  readonly function: string;
+  readonly sgprs: number;
+  readonly vgprs: number;
+  readonly scratchBytes: number;
+  readonly ldsBytes: number;
+  readonly codeBytes: number;
+  /** Waves on one SIMD, the most that the target allows, and what holds it there, such as `VGPRs` or `LDS`. */
+  readonly occupancy?: { readonly waves: number; readonly maximum: number; readonly limiter: string | null };
+}
+
+export interface Assembly {
+  /** One function's code, or the whole file with its descriptors and metadata. */
+  readonly lines: readonly Line[];
+  /** One for each function in `lines`. */
+  readonly summaries: readonly RegisterSummary[];
+}
+
+/** What a pass did and why, or why it declined. */
+export interface Remark {
+  readonly message: string;
+  /** The instructions and blocks concerned. */
+  readonly ids: readonly number[];
+}
