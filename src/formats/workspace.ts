@@ -1,0 +1,59 @@
+/**
+ * Everything that a link or a draft restores. Stored copies outlive the code that wrote them: a field may be added with
+ * a default, but changing what one means takes a new format version.
+ */
+import * as v from 'valibot';
+
+export const VIEW_NAMES = ['Diff', 'CFG', 'Assembly', 'Run'] as const;
+export type ViewName = (typeof VIEW_NAMES)[number];
+
+export const OVERLAY_NAMES = ['none', 'dominators', 'post-dominators', 'frontier', 'loops', 'reconvergence'] as const;
+export type OverlayName = (typeof OVERLAY_NAMES)[number];
+
+const count = v.pipe(v.number(), v.integer(), v.minValue(0));
+
+/** A step by name rather than by index, so that it is still found after the pipeline changes. */
+const stepKey = v.object({ name: v.string(), occurrence: count });
+export type StepKey = v.InferOutput<typeof stepKey>;
+
+const view = v.picklist(VIEW_NAMES);
+
+export const workspaceSchema = v.object({
+  source: v.string(),
+  /** Set when `source` holds selected steps of the pass dump of this name. */
+  excerptOf: v.nullish(v.string(), null),
+  target: v.nullish(v.string(), null),
+  waveSize: v.nullish(v.picklist([32, 64]), null),
+  pipeline: v.optional(v.string(), ''),
+
+  /** Null picks the first step that changed something. */
+  step: v.nullish(stepKey, null),
+  /** The step that the views compare with; null for the one before. */
+  base: v.nullish(stepKey, null),
+  /** Null picks the first function. */
+  function: v.nullish(v.string(), null),
+  wholeModule: v.optional(v.boolean(), false),
+  /** The id of the selected instruction or block. */
+  selection: v.nullish(count, null),
+  launch: v.nullish(v.string(), null),
+
+  views: v.optional(v.tuple([view, view]), ['CFG', 'Diff']),
+  arrangement: v.optional(v.picklist(['stacked', 'side-by-side']), 'stacked'),
+  maximised: v.nullish(v.picklist([0, 1]), null),
+  inlineDiff: v.optional(v.boolean(), false),
+  namesOnly: v.optional(v.boolean(), false),
+  overlay: v.optional(v.picklist(OVERLAY_NAMES), 'none'),
+});
+
+export type Workspace = v.InferOutput<typeof workspaceSchema>;
+export type WorkspaceFields = v.InferInput<typeof workspaceSchema>;
+
+/** Fills in the defaults, and drops anything that is not part of a workspace. */
+export function createWorkspace(fields: WorkspaceFields): Workspace {
+  return v.parse(workspaceSchema, fields);
+}
+
+/** Stored data that cannot be read. The message is a sentence for the user. */
+export class FormatError extends Error {
+  override readonly name = 'FormatError';
+}
