@@ -1,0 +1,38 @@
+// Names and strings in the IR are bytes, held one to a character. These functions go between bytes and their spelling.
+
+const NEEDS_DECODING = /[\\\u0080-\uffff]/;
+const ESCAPE_OR_WIDE_TEXT = /\\(\\|[\dA-Fa-f]{2})|[\u0080-\uffff]+/g;
+const NEEDS_ESCAPE = /[^ !#-[\]-~]/g;
+const BARE_NAME = /^[-A-Za-z._][-\w.]*$/;
+
+function utf8Bytes(text: string): string {
+  return Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join('');
+}
+
+/** The bytes meant by the text between a pair of quotes. */
+export function unescapeBytes(written: string): string {
+  if (!NEEDS_DECODING.test(written)) return written;
+  return written.replace(ESCAPE_OR_WIDE_TEXT, (match, escape: string | undefined) => {
+    if (escape === undefined) return utf8Bytes(match);
+    return escape === '\\' ? escape : String.fromCharCode(parseInt(escape, 16));
+  });
+}
+
+function hexEscape(byte: string): string {
+  return '\\' + byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0');
+}
+
+/** Bytes between quotes. LLVM 3.7 spells a backslash `\5C`; later releases double it. */
+export function quote(bytes: string, backslash: '\\\\' | '\\5C' = '\\\\'): string {
+  return `"${bytes.replace(NEEDS_ESCAPE, (byte) => (byte === '\\' ? backslash : hexEscape(byte)))}"`;
+}
+
+/** A value's, block's or type's name without its sigil, in quotes only where it needs them. */
+export function spellName(name: string): string {
+  return BARE_NAME.test(name) ? name : quote(name);
+}
+
+/** Metadata names take escapes but no quotes. */
+export function spellMetadataName(name: string): string {
+  return name.replace(/^\d|[^-\w$.]/g, hexEscape);
+}
