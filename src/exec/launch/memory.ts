@@ -1,0 +1,178 @@
+/** Memory with bounds. An address space is a set of regions with gaps between them, so a stray access hits nothing. */
+import { Trap, type LaneId } from './run-error.ts';
+
+/** A byte's state is the mask of its undefined bits, or `POISONED`. */
+export const DEFINED = 0;
+export const UNDEFINED = 0xff;
+export const POISONED = 0x1ff;
+
+/** Who last stored to a byte. `site` is the id of an IR instruction, or a line of assembly. */
+export interface Writer extends LaneId {
+  readonly site: number;
+}
+
+export interface RegionOptions {
+  /** Starts `DEFINED` as zeros, rather than `UNDEFINED`. */
+  readonly zeroed?: boolean;
+  readonly readOnly?: boolean;
+  /** Keeps each byte's last writer, as evidence for a wrong result. */
+  readonly tracksWriters?: boolean;
+}
+
+/** One buffer, variable or stack slot. Its methods take offsets, which `Memory.locate` has already checked. */
+export class Region {
+  /** As messages name it: `argument 0`, `@table`, `LDS`. */
+  readonly name: string;
+  readonly base: number;
+  readonly bytes: Uint8Array;
+  readonly states: Uint16Array;
+  readonly readOnly: boolean;
+  readonly writers: (Writer | undefined)[] | undefined;
+
+  constructor(name: string, base: number, size: number, options: RegionOptions = {}) {
+    this.name = name;
+    this.base = base;
+    this.bytes = new Uint8Array(size);
+    this.states = new Uint16Array(size);
+    if (!options.zeroed) this.states.fill(UNDEFINED);
+    this.readOnly = options.readOnly ?? false;
+    this.writers = options.tracksWriters ? Array.from<Writer | undefined>({ length: size }) : undefined;
+  }
+
+  get size(): number {
+    return this.bytes.length;
+  }
+
+  /** One to four bytes, little-endian and unsigned. */
+  read(offset: number, size: number): number {
+    let value = 0;
+    for (let byte = size - 1; byte >= 0; byte--) value = (value << 8) | this.bytes[offset + byte];
+    return value >>> 0;
+  }
+
+  /** Any number of bytes. */
+  readBits(offset: number, size: number): bigint {
+    let bits = BigInt(this.read(offset, Math.min(4, size)));
+    for (let done = 4; done < size; done += 4) {
+      bits |= BigInt(this.read(offset + done, Math.min(4, size - done))) << BigInt(8 * done);
+    }
+    return bits;
+  }
+
+  /** The union of the bytes' states, which is `DEFINED` only if each is. */
+  state(offset: number, size: number): number {
+    let state = DEFINED;
+    for (let byte = 0; byte < size; byte++) state |= this.states[offset + byte];
+    return state;
+  }
+
+  /** One to four bytes. */
+  write(offset: number, size: number, value: number, state: number = DEFINED): void {
+    for (let byte = 0; byte < size; byte++) {
+      this.bytes[offset + byte] = value >>> (8 * byte);
+      this.states[offset + byte] = state;
+    }
+  }
+
+  /** Any number of bytes. */
+  writeBits(offset: number, size: number, bits: bigint, state: number = DEFINED): void {
+    for (let done = 0, rest = bits; done < size; done += 4, rest >>= 32n) {
+      this.write(offset + done, Math.min(4, size - done), Number(rest & 0xffffffffn), state);
+    }
+  }
+
+  writeBytes(offset: number, bytes: Uint8Array): void {
+    this.bytes.set(bytes, offset);
+    this.states.fill(DEFINED, offset, offset + bytes.length);
+  }
+
+  recordWriter(offset: number, size: number, writer: Writer): void {
+    this.writers?.fill(writer, offset, offset + size);
+  }
+}
+
+export type Access = 'load' | 'store';
+
+/** Larger regions are refused rather than left to exhaust the tab's memory. */
+export const MAX_REGION_BYTES = 64 * 2 ** 20;
+
+export class Memory {
+  /** In order of address. */
+  readonly regions: Region[] = [];
+  private readonly name: string;
+  private readonly start: number;
+  private readonly spacing: number;
+  private recent: Region | undefined;
+
+  /** Regions lie at `start` plus multiples of `spacing`, with a gap of at least half that between them. */
+  constructor(name: string, start: number, spacing: number) {
+    this.name = name;
+    this.start = start;
+    this.spacing = spacing;
+  }
+
+  allocate(name: string, size: number, options?: RegionOptions): Region {
+    if (size > MAX_REGION_BYTES) {
+      throw new Trap('unsupported', `${name} takes ${size} bytes, and the limit is ${MAX_REGION_BYTES / 2 ** 20} MB`);
+    }
+    const last = this.regions.at(-1);
+    const base = last ? last.base + Math.ceil(last.size / this.spacing + 0.5) * this.spacing : this.start;
+    const region = new Region(name, base, size, options);
+    this.regions.push(region);
+    return region;
+  }
+
+  /** Frees all but the first `count` regions, as a return frees stack slots. */
+  truncate(count: number): void {
+    this.regions.length = Math.min(count, this.regions.length);
+    this.recent = undefined;
+  }
+
+  /** The region that holds every byte of the access, whose offset is `address - region.base`. Traps if none does. */
+  locate(address: number, size: number, access: Access): Region {
+    let region = this.recent;
+    if (!region || address < region.base || address + size > region.base + region.size) {
+      region = this.nearest(address);
+      if (!region || address < region.base || address + size > region.base + region.size) {
+        throw new Trap('out-of-bounds', this.describeMiss(address, size, access));
+      }
+      this.recent = region;
+    }
+    if (access === 'store' && region.readOnly) {
+      throw new Trap('undefined-behaviour', `store to ${region.name}, which is constant`);
+    }
+    return region;
+  }
+
+  /** The region that holds the address, or else the one that it most likely missed. */
+  private nearest(address: number): Region | undefined {
+    let low = 0;
+    let high = this.regions.length;
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.regions[middle].base - this.spacing / 4 <= address) low = middle + 1;
+      else high = middle;
+    }
+    const region = this.regions[low - 1] as Region | undefined;
+    return region && address < region.base + region.size + this.spacing ? region : undefined;
+  }
+
+  private describeMiss(address: number, size: number, access: Access): string {
+    const what = `out of bounds: ${access} of ${size} byte${size === 1 ? '' : 's'}`;
+    const region = this.nearest(address);
+    if (!region) return `${what} at address 0x${address.toString(16)}, where ${this.name} holds nothing`;
+    return `${what} at offset ${address - region.base} of ${region.name}, which has ${region.size} bytes`;
+  }
+}
+
+/**
+ * Addresses fit a buffer descriptor's 48 bits. Each region starts 256 bytes below a multiple of 4 GiB, so that address
+ * arithmetic which drops a carry goes out of bounds.
+ */
+export function createGlobalMemory(): Memory {
+  return new Memory('global memory', 2 ** 40 - 256, 2 ** 34);
+}
+
+/** The high halves of flat addresses that lead to LDS and to private memory. No global region lies there. */
+export const LOCAL_APERTURE = 0x10;
+export const PRIVATE_APERTURE = 0x20;

@@ -1,0 +1,46 @@
+import { InputError, type Span } from '../../compiler/support/diagnostics.ts';
+
+/** One lane of a launch. Workgroups are numbered with x varying fastest, as are the lanes that fill a group's waves. */
+export interface LaneId {
+  readonly workgroup: number;
+  readonly wave: number;
+  readonly lane: number;
+}
+
+export type RunErrorKind =
+  | 'undefined-behaviour'
+  | 'out-of-bounds'
+  | 'divergent-barrier'
+  /** Assembly that breaks a rule of the hardware: a missing wait, a hazard, a register past the declared count. */
+  | 'hardware-rule'
+  | 'step-budget'
+  /** The program may be right, but uses something that is not modelled. */
+  | 'unsupported';
+
+export function describeLane({ workgroup, wave, lane }: LaneId): string {
+  return `lane ${lane} of wave ${wave} in workgroup ${workgroup}`;
+}
+
+/** Why a run stopped, at which instruction and in which lane. */
+export class RunError extends InputError {
+  readonly kind: RunErrorKind;
+  readonly lane: LaneId | undefined;
+
+  constructor(kind: RunErrorKind, problem: string, span?: Span, lane?: LaneId) {
+    super(lane ? `${problem} (${describeLane(lane)})` : problem, span);
+    this.name = 'RunError';
+    this.kind = kind;
+    this.lane = lane;
+  }
+}
+
+/** Thrown by code that does not know what is executing. The run loop catches it and throws a `RunError`. */
+export class Trap extends Error {
+  readonly kind: RunErrorKind;
+
+  constructor(kind: RunErrorKind, problem: string) {
+    super(problem);
+    this.name = 'Trap';
+    this.kind = kind;
+  }
+}
