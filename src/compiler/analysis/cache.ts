@@ -1,0 +1,36 @@
+import type { Func } from '../ir/function.ts';
+
+/** A function of a `Func` whose result is remembered until the code that it depends on changes. */
+export interface Analysis<T> {
+  (fn: Func): T;
+  /** The remembered result, if it is still current. */
+  ifCurrent(fn: Func): T | undefined;
+  /** Records a result that the caller has kept up to date through its own edits. */
+  keep(fn: Func, result: T): void;
+}
+
+/**
+ * Results are keyed by the function's version, so no pass has to say what it invalidates and none can get that wrong.
+ * `cfg` results survive edits that leave blocks and edges alone.
+ */
+export function cachedAnalysis<T>(dependsOn: 'cfg' | 'code', compute: (fn: Func) => T): Analysis<T> {
+  const results = new WeakMap<Func, { version: number; result: T }>();
+  const versionOf = (fn: Func): number => (dependsOn === 'cfg' ? fn.cfgVersion : fn.version);
+
+  function ifCurrent(fn: Func): T | undefined {
+    const entry = results.get(fn);
+    return entry?.version === versionOf(fn) ? entry.result : undefined;
+  }
+
+  function keep(fn: Func, result: T): void {
+    results.set(fn, { version: versionOf(fn), result });
+  }
+
+  function analyse(fn: Func): T {
+    const result = ifCurrent(fn) ?? compute(fn);
+    keep(fn, result);
+    return result;
+  }
+
+  return Object.assign(analyse, { ifCurrent, keep });
+}
