@@ -1,0 +1,174 @@
+/** Straight-line code: assignments, memory accesses and calls. Lanes never race, so results do not depend on timing. */
+import type { Random } from '../../compiler/support/random.ts';
+import { Expressions } from './expressions.ts';
+import type { FunctionWriter, Variable } from './function-writer.ts';
+import type { Plan } from './plan.ts';
+
+/** Words that one lane may read and write as it likes. Their count is a power of two. */
+export interface LaneArray {
+  readonly pointer: string;
+  readonly pointerType: string;
+  readonly words: number;
+}
+
+/** What a function's code may touch besides its variables. */
+export interface Surroundings {
+  readonly arrays: LaneArray[];
+  /** Read-only words that all lanes share. */
+  readonly input?: LaneArray;
+  /** Words that all lanes share and only update atomically. */
+  readonly counters?: string;
+  /** Functions from two i32 to an i32. */
+  readonly callees: readonly string[];
+}
+
+const COMMUTING_ATOMICS = ['add', 'xor', 'umax', 'min'];
+export const COUNTER_COUNT = COMMUTING_ATOMICS.length;
+
+export class Statements {
+  readonly expressions: Expressions;
+  readonly surroundings: Surroundings;
+  private readonly plan: Plan;
+  private readonly random: Random;
+  private readonly writer: FunctionWriter;
+  /** Records the blocks that a lane went through, so that a wrong edge shows in the result. */
+  private readonly path: Variable = { type: 'i32' };
+  private readonly perhapsPoison: Variable = { type: 'i32' };
+  private readonly isSet: Variable = { type: 'i1' };
+
+  constructor(plan: Plan, writer: FunctionWriter, surroundings: Surroundings) {
+    this.plan = plan;
+    this.random = plan.random;
+    this.writer = writer;
+    this.surroundings = surroundings;
+    this.expressions = new Expressions(plan, writer);
+    writer.initialise(this.path, '1');
+    writer.initialise(this.perhapsPoison, this.random.pick(['poison', 'undef']));
+    writer.initialise(this.isSet, 'false');
+  }
+
+  /** Adds a variable that starts as an i32 made into its type. */
+  declare(type: string, uniform: boolean, seed: string): void {
+    const variable = { type, uniform };
+    this.writer.assign(variable, this.expressions.convert(seed, 'i32', type));
+    this.expressions.variables.push(variable);
+  }
+
+  /** Adds a stack slot of one word, which can be promoted, or an array. */
+  declareAlloca(words: number): void {
+    const pointer = this.writer.value(`alloca ${words === 1 ? 'i32' : `[${words} x i32]`}, align 4, addrspace(5)`);
+    this.declareArray({ pointer, pointerType: 'ptr addrspace(5)', words });
+  }
+
+  declareArray(array: LaneArray): void {
+    for (let word = 0; word < array.words; word++) {
+      this.store(array, this.address(array, 'i32', String(word)), 'i32', this.expressions.make('i32', false, 0));
+    }
+    this.surroundings.arrays.push(array);
+  }
+
+  /** Writes a few statements, or sometimes none, since empty blocks are what CFG passes remove. */
+  fill(): void {
+    if (this.random.chance(0.2)) return;
+    if (this.random.chance(0.6)) {
+      const scaled = this.writer.value(`mul i32 ${this.writer.read(this.path)}, 31`);
+      this.writer.assign(this.path, this.writer.value(`add i32 ${scaled}, ${this.writer.blocks.length}`));
+    }
+    for (let left = this.random.between(0, 3); left > 0; left--) this.statement();
+  }
+
+  /** A few i32 values that between them depend on the path taken and on every variable. */
+  digests(count: number): string[] {
+    const { expressions, writer } = this;
+    const values = expressions.variables.map((variable) => expressions.digest(writer.read(variable), variable.type));
+    for (const array of this.surroundings.arrays) values.push(this.load(array, false));
+    const digests = [writer.read(this.path)];
+    values.forEach((value, index) => {
+      const slot = (index + 1) % count;
+      const scaled = slot < digests.length ? writer.value(`mul i32 ${digests[slot]}, 33`) : undefined;
+      digests[slot] = scaled ? writer.value(`xor i32 ${scaled}, ${value}`) : value;
+    });
+    return digests;
+  }
+
+  /** Folds an i32 into some variable. */
+  absorb(value: string, uniform: boolean): void {
+    const { expressions, writer } = this;
+    const target = this.random.pick(expressions.variables.filter((variable) => uniform || !variable.uniform));
+    const mixed = writer.value(`add i32 ${value}, ${expressions.variable('i32', target.uniform)}`);
+    writer.assign(target, expressions.convert(mixed, 'i32', target.type));
+  }
+
+  private statement(): void {
+    const { random, expressions, writer } = this;
+    const { arrays, input, counters, callees } = this.surroundings;
+    const word = (): string => expressions.make('i32', false, 1);
+    if (arrays.length > 0 && random.chance(0.35)) {
+      const array = random.pick(arrays);
+      if (random.chance(0.5)) this.absorb(this.load(array, false), false);
+      else this.storeSomewhere(array);
+    } else if (input && random.chance(0.15)) {
+      const uniform = random.chance(0.5);
+      this.absorb(this.load(input, uniform), uniform);
+    } else if (counters && random.chance(0.15)) {
+      const counter = random.below(COUNTER_COUNT);
+      const address = writer.value(`getelementptr i32, ptr addrspace(1) ${counters}, i32 ${counter}`);
+      writer.value(`atomicrmw ${COMMUTING_ATOMICS[counter]} ptr addrspace(1) ${address}, i32 ${word()} monotonic`);
+    } else if (callees.length > 0 && random.chance(0.2)) {
+      this.absorb(writer.value(`call i32 @${random.pick(callees)}(i32 ${word()}, i32 ${word()})`), false);
+    } else if (this.plan.features.has('poison') && random.chance(0.25)) {
+      this.touchPerhapsPoison(word());
+    } else {
+      const variable = random.pick(expressions.variables);
+      writer.assign(variable, expressions.make(variable.type, variable.uniform, random.between(0, 3)));
+    }
+  }
+
+  private touchPerhapsPoison(value: string): void {
+    const { writer } = this;
+    if (this.random.chance(0.5)) {
+      writer.assign(this.perhapsPoison, value);
+      writer.assign(this.isSet, 'true');
+      return;
+    }
+    const sum = writer.value(`add i32 ${writer.read(this.perhapsPoison)}, ${value}`);
+    this.absorb(writer.value(`select i1 ${writer.read(this.isSet)}, i32 ${sum}, i32 3`), false);
+  }
+
+  private address(array: LaneArray, type: string, index: string): string {
+    if (index === '0') return array.pointer;
+    return this.writer.value(`getelementptr inbounds ${type}, ${array.pointerType} ${array.pointer}, i32 ${index}`);
+  }
+
+  /** Picks a type and an address within the array. */
+  private place(array: LaneArray, uniform: boolean): { type: string; address: string } {
+    const { random } = this;
+    const fitting = this.plan.types.filter((type) => /^i(8|16|32)$/.test(type) || (type === 'i64' && array.words > 1));
+    const type = random.pick(fitting);
+    const count = (32 * array.words) / Number(type.slice(1));
+    const index =
+      count === 1 || random.chance(0.5)
+        ? String(random.below(count))
+        : this.writer.value(`and i32 ${this.expressions.variable('i32', uniform)}, ${count - 1}`);
+    return { type, address: this.address(array, type, index) };
+  }
+
+  private load(array: LaneArray, uniform: boolean): string {
+    const { type, address } = this.place(array, uniform);
+    const loaded = this.writer.value(`load ${type}, ${array.pointerType} ${address}, align ${alignment(type)}`);
+    return this.expressions.digest(loaded, type);
+  }
+
+  private storeSomewhere(array: LaneArray): void {
+    const { type, address } = this.place(array, false);
+    this.store(array, address, type, this.expressions.make(type, false, 1));
+  }
+
+  private store(array: LaneArray, address: string, type: string, value: string): void {
+    this.writer.effect(`store ${type} ${value}, ${array.pointerType} ${address}, align ${alignment(type)}`);
+  }
+}
+
+function alignment(type: string): number {
+  return Math.min(4, Number(type.slice(1)) / 8);
+}
