@@ -1,0 +1,191 @@
+/**
+ * What a row of the opcode table says, and the notation that rows are written in.
+ *
+ * A signature reads `results = operands`, both in assembly order. Its words are:
+ *
+ *   v1 v2 … s1 s2 …   a tuple of that many VGPRs or SGPRs; with `?`, it may be `OFF`
+ *   b16 b32 b64       an integer source: a constant, an SGPR or, on the vector unit, a VGPR
+ *   f16 f32 f64       a float source, which also takes `neg` and `abs`
+ *   ss                an SGPR or an inline constant
+ *   mask              a lane mask; `vcc` is one that the allocator must put in VCC
+ *   imm               a number held in the instruction; `k` is a constant that is always a literal
+ *   label, symbol     a block, a global
+ *   ...               any number of operands of any kind (pseudo-instructions only)
+ */
+import { assert } from '../../../support/assert.ts';
+import type { Generation } from './subtarget.ts';
+
+export type Bank = 'sgpr' | 'vgpr';
+export type SourceType = 'b16' | 'b32' | 'b64' | 'f16' | 'f32' | 'f64';
+
+export type Slot =
+  | { readonly kind: 'register'; readonly bank: Bank; readonly width: number; readonly optional: boolean }
+  | { readonly kind: 'source'; readonly type: SourceType; readonly width: 1 | 2 }
+  | { readonly kind: 'mask'; readonly inVcc: boolean }
+  | { readonly kind: 'scalar' | 'immediate' | 'literal' | 'label' | 'symbol' };
+
+const UNITS = {
+  sop1: 'salu',
+  sop2: 'salu',
+  sopk: 'salu',
+  sopc: 'salu',
+  sopp: 'control',
+  smem: 'smem',
+  vop1: 'valu',
+  vop2: 'valu',
+  vopc: 'valu',
+  vop3: 'valu',
+  vintrp: 'valu',
+  ds: 'lds',
+  mubuf: 'vmem',
+  mimg: 'vmem',
+  flat: 'vmem',
+  global: 'vmem',
+  scratch: 'vmem',
+  exp: 'export',
+  pseudo: 'pseudo',
+} as const;
+
+/** vop1, vop2 and vopc have a 32-bit form and a 64-bit (vop3) form; shrinking picks one. */
+export type Encoding = keyof typeof UNITS;
+export type Unit = (typeof UNITS)[Encoding];
+
+export interface MemoryClass {
+  readonly space: 'scalar' | 'lds' | 'global' | 'flat' | 'buffer' | 'image' | 'private';
+  readonly access: 'load' | 'store' | 'atomic';
+}
+
+export interface Traits {
+  /** The first and last generations that have the instruction. */
+  readonly since?: Generation;
+  readonly until?: Generation;
+  /** Other spellings, each from that generation on. */
+  readonly mnemonics?: Partial<Record<Generation, string>>;
+  /** The opcode that gives the same result with the first two sources swapped; it may be this one. */
+  readonly swapped?: string;
+  /** From this generation on, only the 64-bit form exists. */
+  readonly longOnlySince?: Generation;
+  /** Only the 32-bit form exists, and it is spelled without a suffix. */
+  readonly shortOnly?: boolean;
+  /** The operand that shares its registers with the first result, and is not printed. */
+  readonly tied?: number;
+  /** Results must not overlap operands. */
+  readonly earlyClobber?: boolean;
+  readonly readsScc?: boolean;
+  readonly writesScc?: boolean;
+  readonly readsM0?: boolean;
+  /** `restore` wakes lanes and belongs to a block's head; `narrow` parks lanes and starts its tail. */
+  readonly writesExec?: 'restore' | 'narrow';
+  readonly memory?: MemoryClass;
+  /** Must stay even if no result is used. Stores, atomics, branches and EXEC writes need not say so. */
+  readonly hasSideEffects?: boolean;
+  /** The result depends on which lanes are active, so it cannot move to, or be reused under, another EXEC. */
+  readonly crossLane?: boolean;
+  /** Runs on the transcendental unit. */
+  readonly transcendental?: boolean;
+  /** `branch` may fall through; `jump` and `exit` never do. */
+  readonly flow?: 'branch' | 'jump' | 'exit';
+}
+
+export interface Opcode extends Traits {
+  /** The gfx9 mnemonic, where there is one. */
+  readonly name: string;
+  readonly encoding: Encoding;
+  readonly unit: Unit;
+  readonly defs: readonly Slot[];
+  readonly uses: readonly Slot[];
+  readonly variadic: boolean;
+  readonly description: string;
+}
+
+export type Row = readonly [name: string, signature: string, description: string, traits?: Traits];
+
+/** Turns rows that share an encoding, and perhaps some traits, into opcodes. */
+export function family(encoding: Encoding, shared: Traits, rows: readonly Row[]): Opcode[] {
+  return rows.map(([name, signature, description, traits]) => {
+    const { defs, uses, variadic } = parseSignature(signature);
+    return {
+      ...NO_TRAITS,
+      ...shared,
+      ...traits,
+      name,
+      encoding,
+      unit: UNITS[encoding],
+      defs,
+      uses,
+      variadic,
+      description,
+    };
+  });
+}
+
+/** Marks rows whose first two sources may be swapped freely. */
+export function commutative(rows: readonly Row[]): Row[] {
+  return rows.map(([name, signature, description, traits]) => [
+    name,
+    signature,
+    description,
+    { swapped: name, ...traits },
+  ]);
+}
+
+/** Gives every opcode the same shape, which keeps property reads fast. */
+const NO_TRAITS: Record<keyof Traits, undefined> = {
+  since: undefined,
+  until: undefined,
+  mnemonics: undefined,
+  swapped: undefined,
+  longOnlySince: undefined,
+  shortOnly: undefined,
+  tied: undefined,
+  earlyClobber: undefined,
+  readsScc: undefined,
+  writesScc: undefined,
+  readsM0: undefined,
+  writesExec: undefined,
+  memory: undefined,
+  hasSideEffects: undefined,
+  crossLane: undefined,
+  transcendental: undefined,
+  flow: undefined,
+};
+
+type Signature = Pick<Opcode, 'defs' | 'uses' | 'variadic'>;
+const signatures = new Map<string, Signature>();
+
+function parseSignature(text: string): Signature {
+  let signature = signatures.get(text);
+  if (!signature) {
+    const [defs, uses] = text.includes('=') ? text.split('=') : ['', text];
+    signature = { defs: parseSlots(defs), uses: parseSlots(uses), variadic: text.includes('...') };
+    signatures.set(text, signature);
+  }
+  return signature;
+}
+
+function parseSlots(text: string): Slot[] {
+  const words = text.split(' ').filter((word) => word !== '' && word !== '...');
+  return words.map((word) => NAMED_SLOTS[word] ?? parseRegisterSlot(word));
+}
+
+const NAMED_SLOTS: Partial<Record<string, Slot>> = {
+  b16: { kind: 'source', type: 'b16', width: 1 },
+  b32: { kind: 'source', type: 'b32', width: 1 },
+  b64: { kind: 'source', type: 'b64', width: 2 },
+  f16: { kind: 'source', type: 'f16', width: 1 },
+  f32: { kind: 'source', type: 'f32', width: 1 },
+  f64: { kind: 'source', type: 'f64', width: 2 },
+  mask: { kind: 'mask', inVcc: false },
+  vcc: { kind: 'mask', inVcc: true },
+  ss: { kind: 'scalar' },
+  imm: { kind: 'immediate' },
+  k: { kind: 'literal' },
+  label: { kind: 'label' },
+  symbol: { kind: 'symbol' },
+};
+
+function parseRegisterSlot(word: string): Slot {
+  assert(/^[sv]\d+\??$/.test(word), `'${word}' is a word of the signature notation`);
+  const bank = word.startsWith('s') ? 'sgpr' : 'vgpr';
+  return { kind: 'register', bank, width: Number.parseInt(word.slice(1)), optional: word.endsWith('?') };
+}

@@ -1,0 +1,52 @@
+/** The one opcode table. It is built on first use, since most runs never reach the backend. */
+import { defined } from '../../../support/assert.ts';
+import { memoryOpcodes } from './memory-opcodes.ts';
+import type { Generation, Subtarget } from './subtarget.ts';
+import type { Opcode } from './opcode.ts';
+import { pseudoOpcodes } from './pseudo-opcodes.ts';
+import { scalarOpcodes } from './scalar-opcodes.ts';
+import { vectorOpcodes } from './vector-opcodes.ts';
+
+let table: Map<string, Opcode> | undefined;
+
+export function allOpcodes(): ReadonlyMap<string, Opcode> {
+  table ??= new Map(
+    [...scalarOpcodes(), ...vectorOpcodes(), ...memoryOpcodes(), ...pseudoOpcodes()].map((row) => [row.name, row]),
+  );
+  return table;
+}
+
+export function opcodeNamed(name: string): Opcode {
+  return allOpcodes().get(name) ?? defined<Opcode>(undefined, `opcode ${name}`);
+}
+
+export function isAvailable(opcode: Opcode, { generation }: Subtarget): boolean {
+  return generation >= (opcode.since ?? 6) && generation <= (opcode.until ?? 11);
+}
+
+export function hasOpcode(name: string, subtarget: Subtarget): boolean {
+  const opcode = allOpcodes().get(name);
+  return opcode !== undefined && isAvailable(opcode, subtarget);
+}
+
+/** The scalar opcode that fits a lane mask: `maskOpcode('s_and', subtarget)` is `s_and_b32` or `s_and_b64`. */
+export function maskOpcode(stem: string, subtarget: Subtarget): string {
+  return `${stem}_b${subtarget.waveSize}`;
+}
+
+const NEWEST_FIRST: readonly Generation[] = [11, 10, 9, 6];
+
+export function mnemonicOf({ name, mnemonics }: Opcode, generation: Generation): string {
+  if (!mnemonics) return name;
+  const renamedIn = NEWEST_FIRST.find((candidate) => candidate <= generation && mnemonics[candidate]);
+  return (renamedIn && mnemonics[renamedIn]) ?? name;
+}
+
+/** A line about a mnemonic of any generation, for hovers. Encoding suffixes are ignored. */
+export function describeMnemonic(text: string): string | undefined {
+  const mnemonic = text.replace(/_e(32|64)$/, '');
+  for (const opcode of allOpcodes().values()) {
+    if (opcode.name === mnemonic || Object.values(opcode.mnemonics ?? {}).includes(mnemonic)) return opcode.description;
+  }
+  return undefined;
+}

@@ -1,0 +1,48 @@
+import type { Bank } from './opcode.ts';
+
+/** One 32-bit register. Physical ones are interned, so `===` compares them. */
+export interface Register {
+  readonly bank: Bank;
+  readonly isVirtual: boolean;
+  /** A virtual register's number is dense in its function, across both banks. */
+  readonly index: number;
+}
+
+export const VGPR_COUNT = 256;
+
+/** The special registers are numbered among the SGPRs, as instructions encode them. */
+export const VCC_INDEX = 106;
+export const M0_INDEX = 124;
+export const EXEC_INDEX = 126;
+export const SGPR_COUNT = 128;
+
+const SPECIAL_NAMES: Partial<Record<number, string>> = { [VCC_INDEX]: 'vcc', [EXEC_INDEX]: 'exec' };
+
+const physical: Record<Bank, Register[]> = { sgpr: [], vgpr: [] };
+
+export function physicalRegister(bank: Bank, index: number): Register {
+  return (physical[bank][index] ??= { bank, isVirtual: false, index });
+}
+
+/** Numbers the physical registers of both banks together, for tables. */
+export function unitOf(register: Register): number {
+  return register.bank === 'sgpr' ? register.index : SGPR_COUNT + register.index;
+}
+
+export const UNIT_COUNT = SGPR_COUNT + VGPR_COUNT;
+
+/** SGPR pairs start at even numbers and wider tuples at multiples of four. VGPR tuples start anywhere. */
+export function tupleAlignment(bank: Bank, width: number): number {
+  if (bank === 'vgpr' || width === 1) return 1;
+  return width === 2 ? 2 : 4;
+}
+
+/** `v3`, `s[4:7]`, `vcc_lo`. */
+export function physicalName({ bank, index }: Register, width: number): string {
+  if (bank === 'sgpr' && index >= VCC_INDEX) {
+    if (index === M0_INDEX) return 'm0';
+    const name = SPECIAL_NAMES[index & ~1];
+    return width === 2 ? `${name}` : `${name}_${index & 1 ? 'hi' : 'lo'}`;
+  }
+  return width === 1 ? `${bank[0]}${index}` : `${bank[0]}[${index}:${index + width - 1}]`;
+}

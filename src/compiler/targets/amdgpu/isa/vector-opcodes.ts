@@ -1,0 +1,341 @@
+/** The vector ALU. Every instruction here acts on the active lanes only, unless it says otherwise. */
+import { commutative, family, type Opcode, type Row, type Traits } from './opcode.ts';
+
+type FloatType = 'f16' | 'f32' | 'f64';
+
+const GFX9: Traits = { since: 9 };
+const TRANSCENDENTAL: Traits = { transcendental: true };
+const LONG_SINCE_GFX10: Traits = { since: 9, longOnlySince: 10 };
+
+/** One row for each float type. `#` stands for the type, and `v#` for a result of that type. */
+function floats(types: FloatType[], name: string, signature: string, description: string, traits: Traits = {}): Row[] {
+  return types.map((type) => [
+    name.replace('#', type),
+    signature.replace('v#', type === 'f64' ? 'v2' : 'v1').replaceAll('#', type),
+    description,
+    type === 'f16' ? { ...GFX9, ...traits } : traits,
+  ]);
+}
+
+/** An operation and its twin that takes the sources in the other order. */
+function withReversed(
+  name: string,
+  reversed: string,
+  signature: string,
+  description: string,
+  traits: Traits = {},
+): Row[] {
+  const respell = ([generation, mnemonic]: [string, string]): string[] => [
+    generation,
+    mnemonic.replace('sub', 'subrev'),
+  ];
+  const mnemonics = Object.fromEntries(Object.entries(traits.mnemonics ?? {}).map(respell));
+  return [
+    [name, signature, description, { ...traits, swapped: reversed }],
+    [reversed, signature, `${description}, with the sources swapped`, { ...traits, mnemonics, swapped: name }],
+  ];
+}
+
+const ALL_FLOATS: FloatType[] = ['f16', 'f32', 'f64'];
+const NARROW_FLOATS: FloatType[] = ['f16', 'f32'];
+
+const ROUNDINGS: [string, string][] = [
+  ['trunc', 'Round toward zero'],
+  ['ceil', 'Round up'],
+  ['floor', 'Round down'],
+  ['rndne', 'Round to the nearest integer, ties to even'],
+];
+
+const UNARY: Row[] = [
+  ['v_nop', '', 'Do nothing', { hasSideEffects: true, shortOnly: true }],
+  ['v_mov_b32', 'v1 = b32', 'Copy'],
+  ['v_readfirstlane_b32', 's1 = v1', 'Read the first active lane', { crossLane: true, shortOnly: true }],
+  ['v_not_b32', 'v1 = b32', 'Invert every bit'],
+  ['v_bfrev_b32', 'v1 = b32', 'Reverse the bits'],
+  ['v_ffbh_u32', 'v1 = b32', 'Count leading zeros; -1 for zero', { mnemonics: { 11: 'v_clz_i32_u32' } }],
+  ['v_ffbl_b32', 'v1 = b32', 'Count trailing zeros; -1 for zero', { mnemonics: { 11: 'v_ctz_i32_b32' } }],
+  ['v_ffbh_i32', 'v1 = b32', 'Count leading sign bits; -1 if all are equal', { mnemonics: { 11: 'v_cls_i32' } }],
+  ['v_cvt_f32_i32', 'v1 = b32', 'Convert i32 to f32'],
+  ['v_cvt_f32_u32', 'v1 = b32', 'Convert u32 to f32'],
+  ['v_cvt_i32_f32', 'v1 = f32', 'Convert f32 to i32, truncating and saturating'],
+  ['v_cvt_u32_f32', 'v1 = f32', 'Convert f32 to u32, truncating and saturating'],
+  ['v_cvt_f64_i32', 'v2 = b32', 'Convert i32 to f64'],
+  ['v_cvt_f64_u32', 'v2 = b32', 'Convert u32 to f64'],
+  ['v_cvt_i32_f64', 'v1 = f64', 'Convert f64 to i32, truncating and saturating'],
+  ['v_cvt_u32_f64', 'v1 = f64', 'Convert f64 to u32, truncating and saturating'],
+  ['v_cvt_f32_f64', 'v1 = f64', 'Round f64 to f32'],
+  ['v_cvt_f64_f32', 'v2 = f32', 'Widen f32 to f64'],
+  ['v_cvt_f16_f32', 'v1 = f32', 'Round f32 to f16'],
+  ['v_cvt_f32_f16', 'v1 = f16', 'Widen f16 to f32'],
+  ['v_cvt_f16_i16', 'v1 = b16', 'Convert i16 to f16', GFX9],
+  ['v_cvt_f16_u16', 'v1 = b16', 'Convert u16 to f16', GFX9],
+  ['v_cvt_i16_f16', 'v1 = f16', 'Convert f16 to i16', GFX9],
+  ['v_cvt_u16_f16', 'v1 = f16', 'Convert f16 to u16', GFX9],
+  ...[0, 1, 2, 3].map((byte): Row => [`v_cvt_f32_ubyte${byte}`, 'v1 = b32', `Convert byte ${byte} to f32`]),
+  ...ROUNDINGS.flatMap(([name, description]) => [
+    ...floats(NARROW_FLOATS, `v_${name}_#`, 'v# = #', description),
+    ...floats(['f64'], `v_${name}_#`, 'v# = #', description, GFX9),
+  ]),
+  ...floats(ALL_FLOATS, 'v_fract_#', 'v# = #', 'x - floor(x)'),
+  ...floats(ALL_FLOATS, 'v_frexp_mant_#', 'v# = #', 'The significand, scaled into [0.5, 1)'),
+  ...floats(['f32', 'f64'], 'v_frexp_exp_i32_#', 'v1 = #', 'The exponent that goes with v_frexp_mant'),
+  ['v_frexp_exp_i16_f16', 'v1 = f16', 'The exponent that goes with v_frexp_mant', GFX9],
+  ...floats(ALL_FLOATS, 'v_rcp_#', 'v# = #', 'Approximate 1/x', TRANSCENDENTAL),
+  ...floats(ALL_FLOATS, 'v_rsq_#', 'v# = #', 'Approximate 1/sqrt(x)', TRANSCENDENTAL),
+  ...floats(ALL_FLOATS, 'v_sqrt_#', 'v# = #', 'Approximate square root', TRANSCENDENTAL),
+  ...floats(NARROW_FLOATS, 'v_exp_#', 'v# = #', 'Approximate 2 to the power x', TRANSCENDENTAL),
+  ...floats(NARROW_FLOATS, 'v_log_#', 'v# = #', 'Approximate base-2 logarithm', TRANSCENDENTAL),
+  ...floats(NARROW_FLOATS, 'v_sin_#', 'v# = #', 'Approximate sine of x turns', TRANSCENDENTAL),
+  ...floats(NARROW_FLOATS, 'v_cos_#', 'v# = #', 'Approximate cosine of x turns', TRANSCENDENTAL),
+  ['v_rcp_iflag_f32', 'v1 = f32', 'Approximate 1/x, for integer division', TRANSCENDENTAL],
+];
+
+const CARRY_OUT = 'v1 mask = b32 b32';
+const CARRY_IN_OUT = 'v1 mask = b32 b32 mask';
+
+const BINARY: Row[] = [
+  ['v_cndmask_b32', 'v1 = f32 f32 mask', 'In each lane, mask ? b : a'],
+  ...commutative([
+    ['v_add_u32', 'v1 = b32 b32', 'Add', { since: 9, mnemonics: { 10: 'v_add_nc_u32' } }],
+    [
+      'v_add_co_u32',
+      CARRY_OUT,
+      'Add, with a carry out',
+      { longOnlySince: 10, mnemonics: { 6: 'v_add_i32', 9: 'v_add_co_u32' } },
+    ],
+    [
+      'v_addc_co_u32',
+      CARRY_IN_OUT,
+      'Add, with a carry in and out',
+      { mnemonics: { 6: 'v_addc_u32', 9: 'v_addc_co_u32', 10: 'v_add_co_ci_u32' } },
+    ],
+    ['v_mul_u32_u24', 'v1 = b32 b32', 'Multiply unsigned 24-bit values'],
+    ['v_mul_i32_i24', 'v1 = b32 b32', 'Multiply signed 24-bit values'],
+    ['v_mul_hi_u32_u24', 'v1 = b32 b32', 'High half of a product of unsigned 24-bit values'],
+    ['v_mul_hi_i32_i24', 'v1 = b32 b32', 'High half of a product of signed 24-bit values'],
+    ['v_min_i32', 'v1 = b32 b32', 'Signed minimum'],
+    ['v_min_u32', 'v1 = b32 b32', 'Unsigned minimum'],
+    ['v_max_i32', 'v1 = b32 b32', 'Signed maximum'],
+    ['v_max_u32', 'v1 = b32 b32', 'Unsigned maximum'],
+    ['v_and_b32', 'v1 = b32 b32', 'Bitwise and'],
+    ['v_or_b32', 'v1 = b32 b32', 'Bitwise or'],
+    ['v_xor_b32', 'v1 = b32 b32', 'Bitwise xor'],
+    ['v_xnor_b32', 'v1 = b32 b32', 'Bitwise xnor', { since: 10 }],
+    ['v_add_u16', 'v1 = b16 b16', 'Add 16-bit values', { ...LONG_SINCE_GFX10, mnemonics: { 10: 'v_add_nc_u16' } }],
+    ['v_mul_lo_u16', 'v1 = b16 b16', 'Multiply 16-bit values', LONG_SINCE_GFX10],
+    ['v_min_i16', 'v1 = b16 b16', 'Signed 16-bit minimum', LONG_SINCE_GFX10],
+    ['v_min_u16', 'v1 = b16 b16', 'Unsigned 16-bit minimum', LONG_SINCE_GFX10],
+    ['v_max_i16', 'v1 = b16 b16', 'Signed 16-bit maximum', LONG_SINCE_GFX10],
+    ['v_max_u16', 'v1 = b16 b16', 'Unsigned 16-bit maximum', LONG_SINCE_GFX10],
+    ...floats(NARROW_FLOATS, 'v_add_#', 'v# = # #', 'Add floats'),
+    ...floats(NARROW_FLOATS, 'v_mul_#', 'v# = # #', 'Multiply floats'),
+    ...floats(NARROW_FLOATS, 'v_min_#', 'v# = # #', 'Float minimum; a quiet NaN loses'),
+    ...floats(NARROW_FLOATS, 'v_max_#', 'v# = # #', 'Float maximum; a quiet NaN loses'),
+    [
+      'v_mul_legacy_f32',
+      'v1 = f32 f32',
+      'Multiply; zero times anything is zero',
+      { mnemonics: { 11: 'v_mul_dx9_zero_f32' } },
+    ],
+    ['v_mac_f32', 'v1 = f32 f32 v1', 'Add a rounded product in place, flushing denormals', { until: 9, tied: 2 }],
+    ...floats(NARROW_FLOATS, 'v_fmac_#', 'v# = # # v1', 'Fused multiply-add in place', { since: 10, tied: 2 }),
+  ]),
+  ...withReversed('v_sub_u32', 'v_subrev_u32', 'v1 = b32 b32', 'Subtract', {
+    since: 9,
+    mnemonics: { 10: 'v_sub_nc_u32' },
+  }),
+  ...withReversed('v_sub_co_u32', 'v_subrev_co_u32', CARRY_OUT, 'Subtract, with a borrow out', {
+    longOnlySince: 10,
+    mnemonics: { 6: 'v_sub_i32', 9: 'v_sub_co_u32' },
+  }),
+  [
+    'v_subb_co_u32',
+    CARRY_IN_OUT,
+    'Subtract, with a borrow in and out',
+    { swapped: 'v_subbrev_co_u32', mnemonics: { 6: 'v_subb_u32', 9: 'v_subb_co_u32', 10: 'v_sub_co_ci_u32' } },
+  ],
+  [
+    'v_subbrev_co_u32',
+    CARRY_IN_OUT,
+    'b - a, with a borrow in and out',
+    { swapped: 'v_subb_co_u32', mnemonics: { 6: 'v_subbrev_u32', 9: 'v_subbrev_co_u32', 10: 'v_subrev_co_ci_u32' } },
+  ],
+  ...withReversed('v_sub_f32', 'v_subrev_f32', 'v1 = f32 f32', 'Subtract floats'),
+  ...withReversed('v_sub_f16', 'v_subrev_f16', 'v1 = f16 f16', 'Subtract floats', GFX9),
+  ['v_sub_u16', 'v1 = b16 b16', 'Subtract 16-bit values', { ...LONG_SINCE_GFX10, mnemonics: { 10: 'v_sub_nc_u16' } }],
+  ['v_lshlrev_b32', 'v1 = b32 b32', 'b << a', { swapped: 'v_lshl_b32' }],
+  ['v_lshrrev_b32', 'v1 = b32 b32', 'b >> a, filling with zeros', { swapped: 'v_lshr_b32' }],
+  ['v_ashrrev_i32', 'v1 = b32 b32', 'b >> a, filling with the sign', { swapped: 'v_ashr_i32' }],
+  ['v_lshl_b32', 'v1 = b32 b32', 'a << b', { until: 6, swapped: 'v_lshlrev_b32' }],
+  ['v_lshr_b32', 'v1 = b32 b32', 'a >> b, filling with zeros', { until: 6, swapped: 'v_lshrrev_b32' }],
+  ['v_ashr_i32', 'v1 = b32 b32', 'a >> b, filling with the sign', { until: 6, swapped: 'v_ashrrev_i32' }],
+  ['v_lshlrev_b16', 'v1 = b16 b16', 'b << a, in 16 bits', LONG_SINCE_GFX10],
+  ['v_lshrrev_b16', 'v1 = b16 b16', 'b >> a, in 16 bits, filling with zeros', LONG_SINCE_GFX10],
+  ['v_ashrrev_i16', 'v1 = b16 b16', 'b >> a, in 16 bits, filling with the sign', LONG_SINCE_GFX10],
+  ['v_bcnt_u32_b32', 'v1 = b32 b32', 'Count the set bits of a, and add b', { longOnlySince: 9 }],
+  ['v_bfm_b32', 'v1 = b32 b32', 'A mask of a ones, shifted left by b', { longOnlySince: 9 }],
+  [
+    'v_mbcnt_lo_u32_b32',
+    'v1 = b32 b32',
+    'Count the bits of a below this lane, of lanes 0-31, and add b',
+    { longOnlySince: 9 },
+  ],
+  [
+    'v_mbcnt_hi_u32_b32',
+    'v1 = b32 b32',
+    'Count the bits of a below this lane, of lanes 32-63, and add b',
+    { longOnlySince: 9 },
+  ],
+  ['v_ldexp_f32', 'v1 = f32 b32', 'a times 2 to the power b', { longOnlySince: 9 }],
+  ['v_ldexp_f16', 'v1 = f16 b16', 'a times 2 to the power b', GFX9],
+  [
+    'v_cvt_pkrtz_f16_f32',
+    'v1 = f32 f32',
+    'Pack two f32 as f16, rounding toward zero',
+    { longOnlySince: 9, mnemonics: { 11: 'v_cvt_pk_rtz_f16_f32' } },
+  ],
+  ['v_madak_f32', 'v1 = f32 v1 k', 'a * b + a literal, flushing denormals', { until: 9, shortOnly: true }],
+  ['v_madmk_f32', 'v1 = f32 k v1', 'a * a literal + c, flushing denormals', { until: 9, shortOnly: true }],
+  ['v_fmaak_f32', 'v1 = f32 v1 k', 'Fused a * b + a literal', { since: 10, shortOnly: true }],
+  ['v_fmamk_f32', 'v1 = f32 k v1', 'Fused a * a literal + c', { since: 10, shortOnly: true }],
+];
+
+const THREE_INTEGERS = 'v1 = b32 b32 b32';
+
+const LONG: Row[] = [
+  ...commutative([
+    ['v_mul_lo_u32', 'v1 = b32 b32', 'Low half of a product'],
+    ['v_mul_hi_u32', 'v1 = b32 b32', 'High half of an unsigned product'],
+    ['v_mul_hi_i32', 'v1 = b32 b32', 'High half of a signed product'],
+    ['v_mad_u32_u24', THREE_INTEGERS, 'a * b + c, with unsigned 24-bit factors'],
+    ['v_mad_i32_i24', THREE_INTEGERS, 'a * b + c, with signed 24-bit factors'],
+    [
+      'v_mad_u64_u32',
+      'v2 mask = b32 b32 b64',
+      'Unsigned 32-bit factors, a 64-bit sum',
+      { since: 9, earlyClobber: true },
+    ],
+    ['v_mad_i64_i32', 'v2 mask = b32 b32 b64', 'Signed 32-bit factors, a 64-bit sum', { since: 9, earlyClobber: true }],
+    [
+      'v_add_i32',
+      'v1 = b32 b32',
+      'Signed add, which saturates with clamp',
+      { since: 9, mnemonics: { 10: 'v_add_nc_i32' } },
+    ],
+    ['v_mad_f32', 'v1 = f32 f32 f32', 'a * b + c, rounded twice and flushing denormals', { until: 9 }],
+    ...floats(ALL_FLOATS, 'v_fma_#', 'v# = # # #', 'a * b + c, rounded once'),
+    ['v_add_f64', 'v2 = f64 f64', 'Add floats'],
+    ['v_mul_f64', 'v2 = f64 f64', 'Multiply floats'],
+    ['v_min_f64', 'v2 = f64 f64', 'Float minimum; a quiet NaN loses'],
+    ['v_max_f64', 'v2 = f64 f64', 'Float maximum; a quiet NaN loses'],
+  ]),
+  [
+    'v_sub_i32',
+    'v1 = b32 b32',
+    'Signed subtract, which saturates with clamp',
+    { since: 9, mnemonics: { 10: 'v_sub_nc_i32' } },
+  ],
+  ...[
+    ['min3', 'Least'],
+    ['max3', 'Greatest'],
+    ['med3', 'Median'],
+  ].flatMap(([name, which]): Row[] => [
+    [`v_${name}_i32`, THREE_INTEGERS, `${which} of three signed values`],
+    [`v_${name}_u32`, THREE_INTEGERS, `${which} of three unsigned values`],
+    ...floats(NARROW_FLOATS, `v_${name}_#`, 'v# = # # #', `${which} of three floats`),
+  ]),
+  ['v_bfe_u32', THREE_INTEGERS, 'Extract c bits of a from bit b, unsigned'],
+  ['v_bfe_i32', THREE_INTEGERS, 'Extract c bits of a from bit b, signed'],
+  ['v_bfi_b32', THREE_INTEGERS, '(a & b) | (~a & c)'],
+  ['v_alignbit_b32', THREE_INTEGERS, 'The low half of a:b >> c'],
+  ['v_alignbyte_b32', THREE_INTEGERS, 'The low half of a:b >> 8c'],
+  ['v_perm_b32', THREE_INTEGERS, 'Pick four bytes of a:b, as the bytes of c say', GFX9],
+  ['v_sad_u32', THREE_INTEGERS, '|a - b| + c'],
+  ['v_sad_u8', THREE_INTEGERS, 'Sum of the absolute differences of four bytes, plus c'],
+  ['v_sad_u16', THREE_INTEGERS, 'Sum of the absolute differences of two halves, plus c'],
+  ['v_msad_u8', THREE_INTEGERS, 'As v_sad_u8, skipping bytes that are zero in b'],
+  ['v_lerp_u8', THREE_INTEGERS, 'Average four pairs of bytes, rounding as c says'],
+  ['v_add3_u32', THREE_INTEGERS, 'a + b + c', GFX9],
+  ['v_lshl_add_u32', THREE_INTEGERS, '(a << b) + c', GFX9],
+  ['v_add_lshl_u32', THREE_INTEGERS, '(a + b) << c', GFX9],
+  ['v_lshl_or_b32', THREE_INTEGERS, '(a << b) | c', GFX9],
+  ['v_and_or_b32', THREE_INTEGERS, '(a & b) | c', GFX9],
+  ['v_or3_b32', THREE_INTEGERS, 'a | b | c', GFX9],
+  ['v_xad_u32', THREE_INTEGERS, '(a ^ b) + c', GFX9],
+  ['v_xor3_b32', THREE_INTEGERS, 'a ^ b ^ c', { since: 10 }],
+  ['v_lshl_b64', 'v2 = b64 b32', 'a << b', { until: 6 }],
+  ['v_lshr_b64', 'v2 = b64 b32', 'a >> b, filling with zeros', { until: 6 }],
+  ['v_ashr_i64', 'v2 = b64 b32', 'a >> b, filling with the sign', { until: 6 }],
+  ['v_lshlrev_b64', 'v2 = b32 b64', 'b << a', GFX9],
+  ['v_lshrrev_b64', 'v2 = b32 b64', 'b >> a, filling with zeros', GFX9],
+  ['v_ashrrev_i64', 'v2 = b32 b64', 'b >> a, filling with the sign', GFX9],
+  ['v_ldexp_f64', 'v2 = f64 b32', 'a times 2 to the power b'],
+  ['v_trig_preop_f64', 'v2 = f64 b32', 'A segment of 2/π, for range reduction'],
+  ...floats(['f32', 'f64'], 'v_div_scale_#', 'v# mask = # # #', 'Scale a side of a division away from overflow'),
+  ...floats(['f32', 'f64'], 'v_div_fmas_#', 'v# = # # # vcc', 'The last fma of a division, undoing the scaling'),
+  ...floats(ALL_FLOATS, 'v_div_fixup_#', 'v# = # # #', 'Give a quotient its special cases'),
+  ...['id', 'sc', 'tc', 'ma'].map((part): Row => [
+    `v_cube${part}_f32`,
+    'v1 = f32 f32 f32',
+    `Cube map coordinate: ${part}`,
+  ]),
+  ['v_pack_b32_f16', 'v1 = f16 f16', 'Pack two f16', GFX9],
+  ['v_readlane_b32', 's1 = v1 ss', 'Read one lane, active or not', { crossLane: true }],
+  ['v_writelane_b32', 'v1 = ss ss v1', 'Write a to lane b, active or not', { crossLane: true, tied: 2 }],
+  ['v_permlane16_b32', 'v1 = v1 ss ss v1', 'Gather within rows of 16 lanes', { since: 10, crossLane: true, tied: 3 }],
+  [
+    'v_permlanex16_b32',
+    'v1 = v1 ss ss v1',
+    'Gather from the other row of 16 lanes',
+    { since: 10, crossLane: true, tied: 3 },
+  ],
+  ['v_mov_b32_dpp', 'v1 = v1 v1', 'Copy from a neighbouring lane', { since: 9, crossLane: true, tied: 1 }],
+];
+
+/** Each relation, the one that holds with its sides swapped, and its meaning. */
+const INTEGER_RELATIONS = [
+  ['eq', 'eq', 'a == b'],
+  ['ne', 'ne', 'a != b'],
+  ['lt', 'gt', 'a < b'],
+  ['le', 'ge', 'a <= b'],
+  ['gt', 'lt', 'a > b'],
+  ['ge', 'le', 'a >= b'],
+];
+
+const FLOAT_RELATIONS = [
+  ...INTEGER_RELATIONS.filter(([relation]) => relation !== 'ne'),
+  ['lg', 'lg', 'a < b or a > b'],
+  ['o', 'o', 'neither is NaN'],
+  ['u', 'u', 'either is NaN'],
+  ['neq', 'neq', 'not a == b'],
+  ['nlg', 'nlg', 'not (a < b or a > b)'],
+  ['nlt', 'ngt', 'not a < b'],
+  ['nle', 'nge', 'not a <= b'],
+  ['ngt', 'nlt', 'not a > b'],
+  ['nge', 'nle', 'not a >= b'],
+];
+
+function compares(relations: string[][], types: string[]): Row[] {
+  return types.flatMap((type) => {
+    const source = type.replace(/^[iu]/, 'b');
+    return relations.map(([relation, swapped, meaning]): Row => [
+      `v_cmp_${relation}_${type}`,
+      `mask = ${source} ${source}`,
+      `The active lanes where ${meaning}, as ${type}`,
+      { swapped: `v_cmp_${swapped}_${type}`, since: type.endsWith('16') ? 9 : 6 },
+    ]);
+  });
+}
+
+export function vectorOpcodes(): Opcode[] {
+  return [
+    ...family('vop1', {}, UNARY),
+    ...family('vop2', {}, BINARY),
+    ...family('vop3', {}, LONG),
+    ...family('vopc', {}, [
+      ...compares(INTEGER_RELATIONS, ['i16', 'u16', 'i32', 'u32', 'i64', 'u64']),
+      ...compares(FLOAT_RELATIONS, ALL_FLOATS),
+      ...floats(ALL_FLOATS, 'v_cmp_class_#', 'mask = # b32', 'The active lanes where a is in one of the classes b'),
+    ]),
+  ];
+}

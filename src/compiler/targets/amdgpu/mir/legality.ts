@@ -1,0 +1,170 @@
+/** What the hardware can encode. Operand folding and the machine verifier both ask here. */
+import { isInlineConstant, literalFor } from '../isa/constants.ts';
+import type { Opcode, Slot, SourceType } from '../isa/opcode.ts';
+import { hasOpcode, isAvailable, opcodeNamed } from '../isa/opcodes.ts';
+import { M0_INDEX } from '../isa/registers.ts';
+import type { OffsetRange, Subtarget } from '../isa/subtarget.ts';
+import type { MachineInstr } from './instruction.ts';
+import { bankOf, hasSourceModifiers, isSgpr, isVgpr, sameRegisters, startsAtSgpr, type Operand } from './operand.ts';
+
+/** An instruction, or a candidate for one. */
+export type InstrShape = Pick<MachineInstr, 'opcode' | 'defs' | 'uses' | 'modifiers'>;
+
+export function isLegal(instr: InstrShape, subtarget: Subtarget): boolean {
+  return whyIllegal(instr, subtarget) === undefined;
+}
+
+export function whyIllegal(instr: InstrShape, subtarget: Subtarget): string | undefined {
+  const { opcode, defs, uses } = instr;
+  if (!isAvailable(opcode, subtarget)) return `${subtarget.cpu} has no such instruction`;
+  if (opcode.variadic) return undefined;
+  if (defs.length !== opcode.defs.length || uses.length !== opcode.uses.length) return 'wrong number of operands';
+  const badDef = defs.findIndex((def, index) => !fits(def, opcode.defs[index], opcode, subtarget));
+  if (badDef >= 0) return `result ${badDef} has the wrong bank or width`;
+  const badUse = uses.findIndex((use, index) => !fits(use, useSlot(instr, index), opcode, subtarget));
+  if (badUse >= 0) return `operand ${badUse} does not fit`;
+  if (opcode.memory) return whyBadAddress(instr, subtarget);
+  const literals = literalsOf(instr, subtarget);
+  if (literals.length > 1) return 'more than one literal';
+  if (opcode.unit !== 'valu') return undefined;
+  if (literals.length + scalarReads(instr) > constantBusLimit(opcode, subtarget)) return 'too many scalar sources';
+  if (needsShortForm(instr, subtarget) && !shortForm(instr, subtarget)) return 'the operands need two different forms';
+  return undefined;
+}
+
+/** The byte offsets that a memory instruction can hold. A scalar offset must also be a multiple of four. */
+export function offsetRange(opcode: Opcode, subtarget: Subtarget): OffsetRange {
+  switch (opcode.encoding) {
+    case 'smem':
+      return subtarget.scalarOffsets;
+    case 'global':
+      return subtarget.globalOffsets;
+    case 'flat':
+      return subtarget.flatOffsets;
+    case 'ds':
+      return { min: 0, max: hasTwoOffsets(opcode) ? 255 : 65535 };
+    default:
+      return { min: 0, max: 4095 };
+  }
+}
+
+export function hasTwoOffsets(opcode: Opcode): boolean {
+  return opcode.name.startsWith('ds_read2') || opcode.name.startsWith('ds_write2');
+}
+
+/** Whether only the 32-bit form can hold it. The allocator then has to put its lane masks in VCC. */
+export function needsShortForm(instr: InstrShape, subtarget: Subtarget): boolean {
+  if (instr.opcode.unit !== 'valu') return false;
+  return instr.opcode.shortOnly === true || (!subtarget.hasVop3Literal && literalsOf(instr, subtarget).length > 0);
+}
+
+/** The instruction as its 32-bit form would have it, perhaps with its sources swapped. Lane masks are not looked at. */
+export function shortForm(instr: InstrShape, subtarget: Subtarget): InstrShape | undefined {
+  const { opcode, uses, modifiers } = instr;
+  if (!hasShortForm(opcode, subtarget) || modifiers.clamp || modifiers.suffix || uses.some(hasSourceModifiers))
+    return undefined;
+  if (opcode.shortOnly || opcode.encoding === 'vop1' || isVgpr(uses[1])) return instr;
+  return isVgpr(uses[0]) ? withSourcesSwapped(instr, subtarget) : undefined;
+}
+
+export function hasShortForm({ encoding, longOnlySince }: Opcode, subtarget: Subtarget): boolean {
+  if (longOnlySince !== undefined && subtarget.generation >= longOnlySince) return false;
+  return encoding === 'vop1' || encoding === 'vop2' || encoding === 'vopc';
+}
+
+export function withSourcesSwapped(instr: InstrShape, subtarget: Subtarget): InstrShape | undefined {
+  const { swapped } = instr.opcode;
+  if (swapped === undefined || !hasOpcode(swapped, subtarget)) return undefined;
+  const [first, second, ...rest] = instr.uses;
+  return { opcode: opcodeNamed(swapped), defs: instr.defs, uses: [second, first, ...rest], modifiers: instr.modifiers };
+}
+
+/** The distinct 32-bit literals that follow the instruction. */
+export function literalsOf({ opcode, uses }: InstrShape, subtarget: Subtarget): number[] {
+  const literals: number[] = [];
+  for (let index = 0; index < uses.length; index++) {
+    const use = uses[index];
+    const slot = opcode.uses.at(index);
+    if (use.kind !== 'immediate' || (slot?.kind !== 'source' && slot?.kind !== 'literal')) continue;
+    const type = constantType(slot, subtarget);
+    if (slot.kind === 'source' && isInlineConstant(use, type, subtarget)) continue;
+    const literal = literalFor(use, type) ?? use.value;
+    if (!literals.includes(literal)) literals.push(literal);
+  }
+  return literals;
+}
+
+/** How a constant in this slot is read. */
+export function constantType(slot: Slot | undefined, subtarget: Subtarget): SourceType {
+  if (slot?.kind === 'source') return slot.type;
+  return slot?.kind === 'mask' && subtarget.waveSize === 64 ? 'b64' : 'b32';
+}
+
+/** The table's slot, except that the width of a vector address depends on the addressing mode. */
+function useSlot({ opcode, uses, modifiers }: InstrShape, index: number): Slot {
+  const slot = opcode.uses[index];
+  if (slot.kind !== 'register' || slot.bank !== 'vgpr') return slot;
+  if (opcode.encoding === 'global' && index === 0 && uses.at(-1)?.kind === 'tuple') return { ...slot, width: 1 };
+  const isWide = modifiers.addr64 || (modifiers.idxen && modifiers.offen);
+  return opcode.encoding === 'mubuf' && slot.optional && isWide ? { ...slot, width: 2 } : slot;
+}
+
+function fits(operand: Operand, slot: Slot, opcode: Opcode, subtarget: Subtarget): boolean {
+  const width = operand.kind === 'tuple' ? operand.registers.length : 0;
+  const isFloatSource = slot.kind === 'source' && slot.type.startsWith('f');
+  if (hasSourceModifiers(operand) && !isFloatSource) return false;
+  switch (slot.kind) {
+    case 'register':
+      if (operand.kind === 'off') return slot.optional;
+      return operand.kind === 'tuple' && bankOf(operand) === slot.bank && width === slot.width;
+    case 'source':
+      if (operand.kind === 'symbol') return operand.relocation !== undefined || opcode.unit === 'salu';
+      if (operand.kind !== 'immediate') return width === slot.width && (opcode.unit === 'valu' || isSgpr(operand));
+      return literalFor(operand, slot.type) !== undefined || isInlineConstant(operand, slot.type, subtarget);
+    case 'mask':
+      if (operand.kind === 'immediate')
+        return opcode.unit === 'pseudo' && (operand.value === 0 || operand.value === -1);
+      return isSgpr(operand) && width === subtarget.maskWidth;
+    case 'scalar':
+      return operand.kind === 'immediate'
+        ? isInlineConstant(operand, 'b32', subtarget)
+        : isSgpr(operand) && width === 1;
+    case 'immediate':
+    case 'literal':
+      return operand.kind === 'immediate';
+    default:
+      return operand.kind === slot.kind;
+  }
+}
+
+function whyBadAddress({ opcode, uses, modifiers }: InstrShape, subtarget: Subtarget): string | undefined {
+  const { offset = 0, offset1 = 0 } = modifiers;
+  const { min, max } = offsetRange(opcode, subtarget);
+  if (Math.min(offset, offset1) < min || Math.max(offset, offset1) > max) return 'the offset is out of range';
+  if (opcode.encoding === 'smem') {
+    if (offset % 4 !== 0) return 'the offset is not a multiple of four';
+    if (subtarget.scalarOffsetUnit > 1 && offset !== 0 && uses[1].kind !== 'off') return 'two offsets';
+  }
+  if (opcode.encoding === 'mubuf') {
+    if (modifiers.addr64 && subtarget.hasFlatMemory) return `${subtarget.cpu} has no addr64`;
+    const wantsAddress = Boolean(modifiers.addr64 || modifiers.offen || modifiers.idxen);
+    if (wantsAddress === (uses.at(-3)?.kind === 'off')) return 'the address does not match the addressing mode';
+  }
+  return undefined;
+}
+
+/** Distinct scalar registers read. The lane of `v_writelane` is free if it is in M0. */
+function scalarReads({ opcode, uses }: InstrShape): number {
+  let count = 0;
+  for (let index = 0; index < uses.length; index++) {
+    const use = uses[index];
+    if (!isSgpr(use) || (opcode.name === 'v_writelane_b32' && index === 1 && startsAtSgpr(use, M0_INDEX))) continue;
+    if (uses.findIndex((other) => sameRegisters(use, other)) === index) count++;
+  }
+  return count;
+}
+
+function constantBusLimit({ name }: Opcode, subtarget: Subtarget): number {
+  const isWideShift = name === 'v_lshlrev_b64' || name === 'v_lshrrev_b64' || name === 'v_ashrrev_i64';
+  return isWideShift ? 1 : subtarget.constantBusLimit;
+}

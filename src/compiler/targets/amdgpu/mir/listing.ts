@@ -1,0 +1,87 @@
+/** A machine function as a `Listing`, which gives every machine step its diff and its CFG. */
+import type { Identified } from '../../../ir/origin.ts';
+import type { ListedBlock, ListedEdge, Listing } from '../../../text/listing.ts';
+import { formatMachineInstr, formatRegister, formatTuple, type Style } from './format.ts';
+import type { MachineBlock, MachineFunction } from './function.ts';
+import type { MachineInstr } from './instruction.ts';
+
+/** Collects lines with what each one shows. The assembly printer uses it too. */
+export class ListingWriter {
+  readonly lines: string[] = [];
+  readonly localIds = new Map<string, number>();
+  private readonly ids: number[] = [];
+  private readonly sourceLines: number[] = [];
+  private readonly blocks: ListedBlock[] = [];
+
+  write(text: string, subject?: Identified): void {
+    this.lines.push(text);
+    this.ids.push(subject?.id ?? 0);
+    this.sourceLines.push(subject?.origin.span?.line ?? 0);
+  }
+
+  /** Records that the lines from `start` to here are a block. Block positions must be current. */
+  endBlock(fn: MachineFunction, block: MachineBlock, name: string, start: number): void {
+    const divergent = block.instructions.at(block.branchStart)?.name.startsWith('s_cbranch_exec') ?? false;
+    this.blocks.push({ id: block.id, name, start, end: this.lines.length, successors: edgesOf(fn, block), divergent });
+  }
+
+  finish(language: Listing['language']): Listing {
+    const { lines, localIds, blocks } = this;
+    return {
+      language,
+      lines,
+      ids: Int32Array.from(this.ids),
+      sourceLines: Int32Array.from(this.sourceLines),
+      localIds,
+      blocks,
+    };
+  }
+}
+
+export function listMachineFunction(fn: MachineFunction): Listing {
+  const writer = new ListingWriter();
+  const style = machineStyle(fn);
+  fn.blocks.forEach((block, index) => (block.index = index));
+  writer.write(`${fn.kind} @${fn.name} {`, fn.source);
+  for (const block of fn.blocks) {
+    const start = writer.lines.length;
+    writer.localIds.set(style.blockLabel(block), block.id);
+    writer.write(`${blockName(block)}:`, block);
+    for (const instr of block.instructions) {
+      writer.write(`  ${formatMachineInstr(instr, style)}${commentOn(fn, instr)}`, instr);
+      if (fn.form === 'ssa') recordDefinitions(writer, instr);
+    }
+    writer.endBlock(fn, block, blockName(block), start);
+  }
+  writer.write('}');
+  return writer.finish('mir');
+}
+
+export function machineStyle({ subtarget }: MachineFunction): Style {
+  return { subtarget, blockLabel: (block) => `%${blockName(block)}` };
+}
+
+function blockName({ index, name }: MachineBlock): string {
+  return /^[\w.$-]+$/.test(name) ? `bb.${index}.${name}` : `bb.${index}`;
+}
+
+function commentOn(fn: MachineFunction, instr: MachineInstr): string {
+  return instr === fn.inputs && fn.inputRoles.length > 0 ? ` ; ${fn.inputRoles.join(', ')}` : '';
+}
+
+function recordDefinitions({ localIds }: ListingWriter, instr: MachineInstr): void {
+  for (const def of instr.defs) {
+    if (!def.registers[0].isVirtual) continue;
+    localIds.set(formatTuple(def), instr.id);
+    for (const register of def.registers) localIds.set(formatRegister(register), instr.id);
+  }
+}
+
+/** The edge of a conditional branch is labelled with its condition: `execz`, `scc1`. */
+function edgesOf(fn: MachineFunction, block: MachineBlock): ListedEdge[] {
+  const conditional = block.instructions.slice(block.branchStart).find((instr) => instr.opcode.flow === 'branch');
+  return fn.successorsOf(block).map((successor) => ({
+    target: successor.index,
+    label: successor === conditional?.target ? conditional.name.replace('s_cbranch_', '') : '',
+  }));
+}

@@ -1,0 +1,41 @@
+import type { Func } from '../../../ir/function.ts';
+import type { Module } from '../../../ir/module.ts';
+import type { MachineCode, MachineFunctionView } from '../../../pass/pass.ts';
+import type { Listing } from '../../../text/listing.ts';
+import type { Subtarget } from '../isa/subtarget.ts';
+import { MachineFunction } from './function.ts';
+import { listMachineFunction } from './listing.ts';
+import { verifyMachineFunction } from './verifier.ts';
+
+/** A module after instruction selection. Global variables outside LDS are printed straight from the IR. */
+export class MachineModule implements MachineCode {
+  readonly source: Module;
+  readonly subtarget: Subtarget;
+  readonly machineFunctions: MachineFunction[] = [];
+  readonly functions: MachineFunctionView[] = [];
+  /** The assembly printer sets both. */
+  assembly: string | undefined = undefined;
+  readonly assemblyListings = new Map<MachineFunction, Listing>();
+  private readonly byName = new Map<string, MachineFunction>();
+
+  constructor(source: Module, subtarget: Subtarget) {
+    this.source = source;
+    this.subtarget = subtarget;
+  }
+
+  createFunction(source: Func): MachineFunction {
+    const fn = new MachineFunction(source, this.subtarget);
+    this.machineFunctions.push(fn);
+    this.byName.set(fn.name, fn);
+    this.functions.push({
+      source,
+      listing: () => this.assemblyListings.get(fn) ?? listMachineFunction(fn),
+      verify: () => verifyMachineFunction(fn),
+    });
+    return fn;
+  }
+
+  findFunction(name: string | undefined): MachineFunction | undefined {
+    return name === undefined ? undefined : this.byName.get(name);
+  }
+}
