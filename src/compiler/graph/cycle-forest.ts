@@ -22,6 +22,7 @@ export class Cycle {
   private readonly forest: CycleForest;
   private readonly draft: CycleDraft;
   private listedNodes: readonly number[] | undefined;
+  private listedExits: readonly number[] | undefined;
 
   constructor(forest: CycleForest, draft: CycleDraft, parent: Cycle | undefined) {
     this.forest = forest;
@@ -72,8 +73,8 @@ export class Cycle {
   }
 
   /** The nodes outside that the cycle branches to, once each. */
-  exits(): number[] {
-    return [...new Set(this.exitEdges().map(([, to]) => to))];
+  exits(): readonly number[] {
+    return (this.listedExits ??= [...new Set(this.exitEdges().map(([, to]) => to))]);
   }
 
   /** The nodes inside that branch out, once each. */

@@ -5,18 +5,22 @@
 import { type Cfg, NO_NODE } from './cfg.ts';
 import { type CycleDraft, CycleForest } from './cycle-forest.ts';
 import type { Dominance } from './dominators.ts';
-import { depthFirstSearch, isAncestor, positionsIn, reversePostorder } from './orders.ts';
+import { type DepthFirstSearch, depthFirstSearch, isAncestor, positionsIn, reversePostorder } from './orders.ts';
 
 /**
  * Every cycle, irreducible ones included: the strongly connected regions, then those inside each one without its
- * header, and so on. The header is the entry that a depth-first search meets first. That search takes the last
- * successor first, as LLVM's `CycleInfo` does, so that both choose the same headers.
+ * header, and so on. The header is the entry that `cycleSearch` meets first.
  */
 export function findCycles(cfg: Cfg): CycleForest {
-  const search = depthFirstSearch({ size: cfg.size, successors: cfg.successors.map((list) => list.toReversed()) });
+  const search = cycleSearch(cfg);
   const nest = new CycleNest(cfg, (node) => search.number[node] !== NO_NODE);
   for (const header of search.preorder.toReversed()) nest.grow(header, (node) => isAncestor(search, header, node));
   return new CycleForest(cfg, nest.topLevel);
+}
+
+/** Takes the last successor first, as LLVM's `CycleInfo` does, so that both choose the same headers. */
+export function cycleSearch(cfg: Cfg): DepthFirstSearch {
+  return depthFirstSearch({ size: cfg.size, successors: cfg.successors.map((list) => list.toReversed()) });
 }
 
 /**

@@ -1,0 +1,176 @@
+/**
+ * Which values are the same in all lanes that compute them together, and which branches can split a wave?
+ *
+ * Divergence starts at sources such as the work-item id and spreads in four ways: to users of a divergent value; to
+ * phis where the two sides of a divergent branch meet; to uses after a loop that lanes leave in different iterations;
+ * and to all of an irreducible cycle whose lanes are out of step. Upstream counterpart: `UniformityAnalysis`.
+ */
+import { SyncDependence } from '../graph/sync-dependence.ts';
+import type { Block } from '../ir/block.ts';
+import { isUndefOrPoison } from '../ir/constants.ts';
+import type { Argument, Func } from '../ir/function.ts';
+import type { Instruction } from '../ir/instruction.ts';
+import type { Phi } from '../ir/phi.ts';
+import type { Use, Value } from '../ir/value.ts';
+import { cachedAnalysis } from './cache.ts';
+import { freshDominatorTree } from './dominators.ts';
+import { cycleInfo, type Loop, type LoopForest } from './loops.ts';
+import type { LaneRules } from './uniformity/lane-rules.ts';
+import { laneRulesFor } from './uniformity/targets.ts';
+
+/** Why a value is divergent. Following `operand` and `branch` always ends at a source. */
+export type DivergenceCause =
+  /** `reason` completes "It is divergent because …". */
+  | { readonly kind: 'source'; readonly reason: string }
+  | { readonly kind: 'operand'; readonly operand: Argument | Instruction }
+  /** A phi that lanes reach by different sides of `branch`. */
+  | { readonly kind: 'join'; readonly branch: Instruction }
+  /** It reads `operand` after `cycle`, which `branch` lets lanes leave in different iterations. */
+  | { readonly kind: 'loop-exit'; readonly operand: Instruction; readonly cycle: Loop; readonly branch: Instruction }
+  | { readonly kind: 'irreducible'; readonly cycle: Loop; readonly branch: Instruction };
+
+/** A value that is uniform inside `cycle`, and that `user` reads outside it. */
+export interface TemporalDivergence {
+  readonly value: Instruction;
+  readonly user: Instruction;
+  readonly cycle: Loop;
+}
+
+const remembered = cachedAnalysis('code', (fn: Func) => new Uniformity(fn));
+
+/** A value that is newer than the result counts as uniform, so ask again after adding instructions. */
+export function uniformity(fn: Func): Uniformity {
+  // The rules depend on the target, and a change of triple does not touch the function.
+  if (remembered(fn).triple !== fn.module.triple) remembered.keep(fn, new Uniformity(fn));
+  return remembered(fn);
+}
+
+export class Uniformity {
+  readonly triple: string | undefined;
+  /** The cycles that lanes may leave in different iterations. */
+  readonly divergentExitCycles = new Set<Loop>();
+  /** The irreducible cycles in which every value counts as divergent. */
+  readonly assumedDivergentCycles = new Set<Loop>();
+  readonly temporalDivergences: TemporalDivergence[] = [];
+  private readonly fn: Func;
+  private readonly cycles: LoopForest;
+  private readonly rules: LaneRules | undefined;
+  private readonly causes = new Map<Value, DivergenceCause>();
+  private readonly divergentBranches = new Set<Block>();
+  private readonly pending: (Argument | Instruction)[] = [];
+  private sync: SyncDependence | undefined;
+
+  constructor(fn: Func) {
+    this.fn = fn;
+    this.triple = fn.module.triple;
+    this.cycles = cycleInfo(fn);
+    this.rules = laneRulesFor(fn);
+    if (this.rules) this.spread(this.rules);
+  }
+
+  get hasDivergence(): boolean {
+    return this.causes.size > 0;
+  }
+
+  /** At its definition. A terminator is divergent if lanes may leave it by different edges. */
+  isDivergent(value: Value): boolean {
+    return this.causes.has(value);
+  }
+
+  isUniform(value: Value): boolean {
+    return !this.isDivergent(value);
+  }
+
+  /** Also true of a uniform value that is read after a loop which lanes leave in different iterations. */
+  isDivergentUse({ value, user }: Use): boolean {
+    if (this.isDivergent(value)) return true;
+    if (value.kind !== 'instruction') return false;
+    for (let cycle = this.cycles.loopOf(value.block); cycle && !cycle.contains(user.block); cycle = cycle.parent) {
+      if (this.divergentExitCycles.has(cycle)) return true;
+    }
+    return false;
+  }
+
+  /** Holds even after the terminator has been replaced. */
+  hasDivergentTerminator(block: Block): boolean {
+    return this.divergentBranches.has(block);
+  }
+
+  causeOf(value: Value): DivergenceCause | undefined {
+    return this.causes.get(value);
+  }
+
+  private spread(rules: LaneRules): void {
+    for (const value of [...this.fn.arguments, ...this.fn.instructions()]) {
+      const reason = rules.sourceOfDivergence(value);
+      if (reason) this.mark(value, { kind: 'source', reason });
+    }
+    for (let value = this.pending.pop(); value; value = this.pending.pop()) {
+      if (value.kind === 'instruction' && value.isTerminator) this.splitLanesAt(value);
+      for (let use = value.firstUse; use; use = use.nextUse) {
+        if (!rules.hidesDivergence?.(use)) this.mark(use.user, { kind: 'operand', operand: value });
+      }
+    }
+  }
+
+  private mark(value: Argument | Instruction, cause: DivergenceCause): void {
+    if (!value.parent || this.causes.has(value)) return;
+    if (value.kind === 'instruction' && this.rules?.isAlwaysUniform(value)) return;
+    this.causes.set(value, cause);
+    this.pending.push(value);
+  }
+
+  private splitLanesAt(branch: Instruction): void {
+    this.divergentBranches.add(branch.block);
+    const dominators = freshDominatorTree(this.fn);
+    if (branch.successors().length < 2 || !dominators.isReachable(branch.block)) return;
+
+    const { graph, nodes, all: loops } = this.cycles;
+    this.sync ??= new SyncDependence(graph.cfg, dominators.nodes, nodes);
+    const effects = this.sync.effectsOf(graph.nodeOf(branch.block));
+    for (const join of effects.joins) {
+      for (const phi of graph.blocks[join].phis())
+        if (mergesSeveralValues(phi)) this.mark(phi, { kind: 'join', branch });
+    }
+    const innermostFirst = [...effects.unsynchronisedCycles].sort((a, b) => b.depth - a.depth);
+    for (const cycle of innermostFirst) this.assumeDivergent(loops[cycle.index], branch);
+    for (const cycle of effects.divergentExitCycles) this.markUsesAfter(loops[cycle.index], branch);
+  }
+
+  private isAssumedDivergent(cycle: Loop): boolean {
+    for (let outer: Loop | undefined = cycle; outer; outer = outer.parent) {
+      if (this.assumedDivergentCycles.has(outer)) return true;
+    }
+    return false;
+  }
+
+  private assumeDivergent(cycle: Loop, branch: Instruction): void {
+    if (this.isAssumedDivergent(cycle)) return;
+    this.assumedDivergentCycles.add(cycle);
+    for (const block of cycle.blocks()) {
+      for (const inst of block.instructions)
+        if (!inst.isTerminator) this.mark(inst, { kind: 'irreducible', cycle, branch });
+    }
+  }
+
+  /** Each lane takes out of the cycle the values of its own last iteration. */
+  private markUsesAfter(cycle: Loop, branch: Instruction): void {
+    if (this.divergentExitCycles.has(cycle)) return;
+    this.divergentExitCycles.add(cycle);
+    for (const block of cycle.blocks()) {
+      for (const operand of block.instructions) {
+        if (this.isDivergent(operand)) continue;
+        for (const user of operand.users()) {
+          if (!user.parent || cycle.contains(user.parent)) continue;
+          this.mark(user, { kind: 'loop-exit', operand, cycle, branch });
+          this.temporalDivergences.push({ value: operand, user, cycle });
+        }
+      }
+    }
+  }
+}
+
+/** A lane that brings undef may as well bring what the others do. */
+function mergesSeveralValues(phi: Phi): boolean {
+  return new Set(phi.operands().filter((value) => value !== phi && !isUndefOrPoison(value))).size > 1;
+}
