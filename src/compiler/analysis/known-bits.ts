@@ -11,6 +11,7 @@ import { Flag } from '../ir/opcodes.ts';
 import type { Phi } from '../ir/phi.ts';
 import { scalarOf } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
+import { allOnes, bitLength, signBit } from '../support/integer.ts';
 import { maxWorkitemId } from './workgroup-size.ts';
 
 export interface KnownBits {
@@ -24,11 +25,8 @@ export interface KnownBits {
 const MAX_DEPTH = 6;
 const MAX_PHI_ENTRIES = 8;
 
-const lowMask = (count: number): bigint => (1n << BigInt(count)) - 1n;
-const bitLength = (value: bigint): number => (value === 0n ? 0 : value.toString(2).length);
-
 export function maxUnsigned({ width, zeros }: KnownBits): bigint {
-  return lowMask(width) & ~zeros;
+  return allOnes(width) & ~zeros;
 }
 
 export function leadingZeros(known: KnownBits): number {
@@ -43,7 +41,7 @@ export function trailingZeros({ zeros }: KnownBits): number {
 export function knownRange(known: KnownBits, signed: boolean): [bigint, bigint] {
   const [least, greatest] = [known.ones, maxUnsigned(known)];
   if (!signed) return [least, greatest];
-  const unknownSign = (1n << BigInt(known.width - 1)) & (greatest ^ least);
+  const unknownSign = signBit(known.width) & (greatest ^ least);
   return [BigInt.asIntN(known.width, least | unknownSign), BigInt.asIntN(known.width, greatest & ~unknownSign)];
 }
 
@@ -113,7 +111,7 @@ function exactly(width: number, value: bigint): KnownBits {
 }
 
 function atMost(width: number, greatest: bigint): KnownBits {
-  return bits(width, ~lowMask(bitLength(greatest)), 0n);
+  return bits(width, ~allOnes(bitLength(greatest)), 0n);
 }
 
 function inverted({ width, zeros, ones }: KnownBits): KnownBits {
@@ -169,7 +167,7 @@ function ofInstruction(inst: Instruction, width: number, depth: number): KnownBi
 function ofArithmetic(inst: Instruction, a: KnownBits, b: KnownBits): KnownBits {
   const { width } = a;
   const staysNonNegative = inst.hasFlag(Flag.nsw) && leadingZeros(a) > 0 && leadingZeros(b) > 0;
-  const sign = staysNonNegative ? 1n << BigInt(width - 1) : 0n;
+  const sign = staysNonNegative ? signBit(width) : 0n;
   switch (inst.opcode) {
     case 'and':
       return bits(width, a.zeros | b.zeros, a.ones & b.ones);
@@ -182,7 +180,7 @@ function ofArithmetic(inst: Instruction, a: KnownBits, b: KnownBits): KnownBits 
     case 'sub':
       return ofSum(a, inverted(b), 1n);
     case 'mul': {
-      const lowZeros = lowMask(Math.min(width, trailingZeros(a) + trailingZeros(b)));
+      const lowZeros = allOnes(Math.min(width, trailingZeros(a) + trailingZeros(b)));
       return withZeros(atMost(width, maxUnsigned(a) * maxUnsigned(b)), lowZeros | sign);
     }
     case 'udiv':
@@ -205,11 +203,11 @@ function ofShift(inst: Instruction, source: KnownBits): KnownBits {
   const { width, zeros, ones } = source;
   const amount = shiftAmount(inst, width);
   if (amount === undefined) {
-    if (inst.opcode === 'shl') return bits(width, lowMask(trailingZeros(source)), 0n);
+    if (inst.opcode === 'shl') return bits(width, allOnes(trailingZeros(source)), 0n);
     return atMost(width, maxUnsigned(source));
   }
   const by = BigInt(amount);
-  if (inst.opcode === 'shl') return bits(width, (zeros << by) | lowMask(amount), ones << by);
+  if (inst.opcode === 'shl') return bits(width, (zeros << by) | allOnes(amount), ones << by);
   if (inst.opcode === 'lshr') return bits(width, ~(maxUnsigned(source) >> by), ones >> by);
   return bits(width, BigInt.asIntN(width, zeros) >> by, BigInt.asIntN(width, ones) >> by);
 }
@@ -219,7 +217,7 @@ function ofCast(inst: Instruction, source: KnownBits, width: number): KnownBits 
     return bits(width, BigInt.asIntN(source.width, source.zeros), BigInt.asIntN(source.width, source.ones));
   }
   const kept = inst.hasFlag(Flag.nneg) ? source.width - 1 : source.width;
-  return bits(width, source.zeros | ~lowMask(kept), source.ones);
+  return bits(width, source.zeros | ~allOnes(kept), source.ones);
 }
 
 function ofPhi(phi: Phi, width: number, depth: number): KnownBits | undefined {
@@ -234,8 +232,8 @@ function ofPhi(phi: Phi, width: number, depth: number): KnownBits | undefined {
 function ofStep(phi: Phi, next: Value, width: number, depth: number): KnownBits | undefined {
   if (next.kind !== 'instruction' || next.opcode !== 'add' || next.operand(0) !== phi) return undefined;
   const step = knownBits(next.operand(1), depth);
-  const sign = next.hasFlag(Flag.nsw) && leadingZeros(step) > 0 ? 1n << BigInt(width - 1) : 0n;
-  return bits(width, lowMask(trailingZeros(step)) | sign, 0n);
+  const sign = next.hasFlag(Flag.nsw) && leadingZeros(step) > 0 ? signBit(width) : 0n;
+  return bits(width, allOnes(trailingZeros(step)) | sign, 0n);
 }
 
 function ofIntrinsic(call: Instruction, width: number, of: (index: number) => KnownBits): KnownBits | undefined {
@@ -249,7 +247,7 @@ function ofIntrinsic(call: Instruction, width: number, of: (index: number) => Kn
       return withZeros(atMost(width, maxUnsigned(of(1))), atMost(width, maxUnsigned(of(2))).zeros);
     case 'llvm.smax': {
       const [a, b] = [of(1), of(2)];
-      const sign = 1n << BigInt(width - 1);
+      const sign = signBit(width);
       return withZeros(eitherOf(a, b), (a.zeros | b.zeros) & sign);
     }
     case 'llvm.umax':
