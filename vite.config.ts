@@ -8,7 +8,7 @@ const commandLine: ViteUserConfig = {
     ssr: true,
     target: 'node20',
     outDir: 'dist/cli',
-    rolldownOptions: { input: { reconverge: 'src/cli/main.ts' } },
+    rolldownOptions: { input: { reconverge: 'src/cli/main.ts' }, output: { chunkFileNames: '[name]-[hash].js' } },
   },
 };
 

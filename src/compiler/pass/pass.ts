@@ -27,6 +27,8 @@ export interface Options {
 export interface PassFlag {
   readonly name: string;
   readonly summary: string;
+  /** What stands for its value in the help, such as `N`. A flag without one is a boolean. */
+  readonly value?: string;
 }
 
 /** What a pass did or declined to do, and why, in a sentence for the user. */

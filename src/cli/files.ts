@@ -1,0 +1,24 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+import { getSystemErrorMap } from 'node:util';
+import type { OpenedFile } from '../protocol/index.ts';
+import { Reporter } from './report.ts';
+
+/** No path, or `-`, means standard input. */
+export async function readInput(path = '-'): Promise<OpenedFile> {
+  if (path === '-') return { name: '<stdin>', bytes: await buffer(process.stdin) };
+  return { name: path, bytes: await readFile(path).catch(refuse('read', path)) };
+}
+
+/** No path, or `-`, means standard output. */
+export async function writeOutput(content: string | Uint8Array, path = '-'): Promise<void> {
+  if (path === '-') process.stdout.write(content);
+  else await writeFile(path, content).catch(refuse('write', path));
+}
+
+function refuse(action: string, path: string): (error: NodeJS.ErrnoException) => never {
+  return (error) => {
+    const reason = getSystemErrorMap().get(error.errno ?? 0)?.[1] ?? error.message;
+    return new Reporter(path).fail(`cannot ${action} this file: ${reason}`);
+  };
+}

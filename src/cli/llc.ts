@@ -1,0 +1,77 @@
+import type { Module } from '../compiler/ir/module.ts';
+import { defined } from '../compiler/support/assert.ts';
+import { OptionError, parsePipeline } from '../engine/pipelines/parse.ts';
+import { planFor } from '../engine/plan.ts';
+import { targetOf } from '../engine/targets.ts';
+import type { WaveSize } from '../protocol/index.ts';
+import type { Arguments, Command } from './arguments.ts';
+import { compileFlags, compileOptions, readModule, runPlan } from './compile.ts';
+import { writeOutput } from './files.ts';
+import { Exit } from './report.ts';
+
+export const command: Command = {
+  usage: 'llc [FILE|-] [FLAGS]',
+  summary: "Compile IR with a target's backend",
+  flags: {
+    march: { value: 'amdgcn', summary: 'The architecture. Alone, it means gfx600 without HSA' },
+    mcpu: { value: 'CPU', summary: 'gfx600 (or tahiti), gfx900, gfx1030 or gfx1100' },
+    mattr: { value: 'FEATURE', summary: '+wavefrontsize32 or +wavefrontsize64' },
+    O0: { summary: 'Optimise nothing' },
+    O2: { summary: 'Optimise (the default)' },
+    passes: { value: 'PIPELINE', summary: 'Passes to run before the backend' },
+    filetype: { value: 'asm', summary: 'The form of the output' },
+    'verify-machineinstrs': { summary: 'Verify the machine code after every machine pass' },
+    ...compileFlags(),
+  },
+
+  async run(args) {
+    const filetype = args.value('filetype') ?? 'asm';
+    if (filetype !== 'asm')
+      throw new OptionError(`-filetype=${filetype} is not offered; assemble the output with llvm-mc`);
+    const passes = parsePipeline(args.value('passes') ?? '');
+    const triple = requestedTriple(args);
+    const waveSize = requestedWaveSize(args);
+    const input = await readModule(args.file);
+    const plan = planFor(input.module, {
+      ...compileOptions(args),
+      triple,
+      waveSize,
+      passes,
+      target: args.value('mcpu') ?? impliedTarget(input.module, triple),
+      optLevel: args.flags.findLast(({ name }) => name === 'O0' || name === 'O2')?.name === 'O0' ? 0 : 2,
+      verifyMachineCode: args.isSet('verify-machineinstrs'),
+    });
+    if (plan.target.name === 'none') {
+      const found = input.module.triple
+        ? `there is no backend for '${input.module.triple}'`
+        : 'the module names no target';
+      input.reporter.fail(`${found}; choose one with -mcpu, such as -mcpu=gfx900`);
+    }
+    const { machine } = runPlan(input, plan, args);
+    await writeOutput(defined(machine?.assembly, "the backend's output"), args.value('o'));
+    return Exit.success;
+  },
+};
+
+function requestedTriple(args: Arguments): string | undefined {
+  const architecture = args.value('march');
+  const triple = args.value('mtriple') ?? (architecture && `${architecture}--`);
+  if (triple && !triple.startsWith('amdgcn'))
+    throw new OptionError(`there is no backend for '${architecture ?? triple}'`);
+  return triple;
+}
+
+/** As in llc, a triple on the command line without a processor means the oldest one. */
+function impliedTarget(module: Module, triple: string | undefined): string {
+  return triple ? 'gfx600' : targetOf(module).name;
+}
+
+function requestedWaveSize(args: Arguments): WaveSize | undefined {
+  let waveSize: WaveSize | undefined;
+  for (const feature of args.value('mattr')?.split(',') ?? []) {
+    if (feature === '+wavefrontsize32') waveSize = 32;
+    else if (feature === '+wavefrontsize64') waveSize = 64;
+    else if (!/^-wavefrontsize(32|64)$/.test(feature)) throw new OptionError(`-mattr has no feature '${feature}'`);
+  }
+  return waveSize;
+}

@@ -1,0 +1,33 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type Server } from 'node:http';
+import { basename } from 'node:path';
+import sirv from 'sirv';
+import type { OpenedFile } from '../protocol/index.ts';
+import { HOST } from './address.ts';
+
+/** Serves the built page, and `file` at `/opened-file`. Rejects if the port cannot be had. */
+export async function startServer(pageFolder: string, port: number, file?: OpenedFile): Promise<Server> {
+  const servePage = sirv(pageFolder, { etag: true, maxAge: 0 });
+  const server = createServer((request, response) => {
+    if (!isAddressedToLoopback(request)) {
+      response.writeHead(403).end('This server answers only as 127.0.0.1 or localhost.');
+    } else if (file && request.url === '/opened-file') {
+      const name = encodeURIComponent(basename(file.name));
+      response.writeHead(200, {
+        'content-type': 'application/octet-stream',
+        'cache-control': 'no-store',
+        'x-file-name': name,
+      });
+      response.end(file.bytes);
+    } else {
+      servePage(request, response);
+    }
+  });
+  await once(server.listen(port, HOST), 'listening');
+  return server;
+}
+
+/** Another site could otherwise point its own name at loopback and read the file. */
+function isAddressedToLoopback({ headers }: IncomingMessage): boolean {
+  return /^(127\.0\.0\.1|localhost)(:\d+)?$/.test(headers.host ?? '');
+}

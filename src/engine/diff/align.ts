@@ -1,0 +1,107 @@
+// Lines are paired by id first, so a diff follows values and not text. What is left is paired by its spelling.
+
+import type { DiffRow, TextRange } from '../../protocol/index.ts';
+import { commonSubsequence, gapsAround, longestUncrossed, pairWithinGaps, type Pair } from './sequences.ts';
+import { canonicalLine, essence, leadingWord, withIds, type ScopedListing } from './spelling.ts';
+
+export interface ChangeCounts {
+  readonly added: number;
+  readonly removed: number;
+}
+
+/** Every line of both listings, in order. */
+export function diffRows(before: ScopedListing, after: ScopedListing): DiffRow[] {
+  const pairs = pairLines(before, after);
+  const rows: DiffRow[] = [];
+  gapsAround(pairs, before.lines.length, after.lines.length).forEach((gap, at) => {
+    for (let line = gap.beforeStart; line < gap.beforeEnd; line++) rows.push({ change: 'removed', before: line });
+    for (let line = gap.afterStart; line < gap.afterEnd; line++) rows.push({ change: 'added', after: line });
+    if (at < pairs.length) rows.push(pairedRow(before, after, pairs[at]));
+  });
+  return rows;
+}
+
+/** A changed line counts as one removed and one added. Blank lines do not count. */
+export function countChanges(before: ScopedListing, after: ScopedListing): ChangeCounts {
+  const filled = ({ lines }: ScopedListing): number => lines.filter((line) => line !== '').length;
+  const same = pairLines(before, after).filter((pair) => after.lines[pair[1]] !== '' && isSame(before, after, pair));
+  return { added: filled(after) - same.length, removed: filled(before) - same.length };
+}
+
+function pairLines(before: ScopedListing, after: ScopedListing): Pair[] {
+  const byId = longestUncrossed(pairsById(before, after));
+  if (before.language === 'llvm' && after.language !== 'llvm') return byId;
+  const lengths: Pair = [before.lines.length, after.lines.length];
+  const byText = pairWithinGaps(
+    byId,
+    lengths,
+    (line) => canonicalLine(before, line),
+    (line) => canonicalLine(after, line),
+  );
+  // A line whose value lives on elsewhere has moved. Pairing it with a stranger would hide that.
+  const wordUnlessMoved = (listing: ScopedListing, other: ScopedListing): ((line: number) => string | undefined) => {
+    const surviving = new Set(other.ids);
+    surviving.delete(0);
+    return (line) => (surviving.has(listing.ids[line]) ? undefined : leadingWord(listing.lines[line]));
+  };
+  return pairWithinGaps(byText, lengths, wordUnlessMoved(before, after), wordUnlessMoved(after, before));
+}
+
+/** An instruction that spans lines is paired by its first. */
+function pairsById(before: ScopedListing, after: ScopedListing): Pair[] {
+  const lineOf = new Map<number, number>();
+  before.ids.forEach((id, line) => {
+    if (id !== 0 && !lineOf.has(id)) lineOf.set(id, line);
+  });
+  const pairs: Pair[] = [];
+  after.ids.forEach((id, line) => {
+    const earlier = lineOf.get(id);
+    if (earlier === undefined) return;
+    pairs.push([earlier, line]);
+    lineOf.delete(id);
+  });
+  return pairs;
+}
+
+/** Text that reads the same is shown as the same, even if a number in it now stands for a replacement. */
+function isSame(before: ScopedListing, after: ScopedListing, [left, right]: Pair): boolean {
+  return before.lines[left] === after.lines[right] || canonicalLine(before, left) === canonicalLine(after, right);
+}
+
+function pairedRow(before: ScopedListing, after: ScopedListing, pair: Pair): DiffRow {
+  const row = { before: pair[0], after: pair[1] };
+  if (isSame(before, after, pair)) return { change: 'same', ...row };
+  const [left, right] = [wordsOf(before, pair[0]), wordsOf(after, pair[1])];
+  const common = commonSubsequence(
+    left.map(({ key }) => key),
+    right.map(({ key }) => key),
+  );
+  const beforeRanges = rangesOutside(left, new Set(common.map(([at]) => at)));
+  const afterRanges = rangesOutside(right, new Set(common.map(([, at]) => at)));
+  return { change: 'changed', ...row, beforeRanges, afterRanges };
+}
+
+interface Word {
+  readonly key: string;
+  readonly range: TextRange;
+}
+
+function wordsOf(listing: ScopedListing, line: number): Word[] {
+  const text = listing.lines[line];
+  const meant = text.includes('; preds') ? text.slice(0, essence(text).length) : text;
+  return [...meant.matchAll(/[%@!#$]?(?:"[^"]*"|[-+\w.$]+)|\S/g)].map(({ 0: word, index }) => ({
+    key: withIds(listing, line, word),
+    range: [index, index + word.length],
+  }));
+}
+
+/** Neighbouring words make one range. */
+function rangesOutside(words: readonly Word[], common: ReadonlySet<number>): TextRange[] {
+  const ranges: [number, number][] = [];
+  words.forEach(({ range: [start, end] }, at) => {
+    if (common.has(at)) return;
+    if (at > 0 && !common.has(at - 1)) ranges[ranges.length - 1][1] = end;
+    else ranges.push([start, end]);
+  });
+  return ranges;
+}

@@ -1,0 +1,53 @@
+// What in a line of IR is meaning, and what is only numbering or layout.
+
+import type { Listing } from '../../compiler/text/listing.ts';
+
+/** A listing of any text. One that holds several functions says which of them each line's `%` names belong to. */
+export interface ScopedListing extends Listing {
+  readonly scopes?: readonly string[];
+}
+
+/** Strings are matched only so that their insides are skipped. */
+const NUMBERED = { llvm: /"[^"]*"|[%@!#]\d+\b/g, mir: /%bb\.\d+|!\d+\b/g, asm: /\.LBB\d+_\d+|%bb\.\d+/g };
+const PREDECESSORS = /\s*; (preds = .*|No predecessors!.*|predecessors: .*)$/;
+
+/** Drops the predecessor comment, which only repeats the branches, and spells a numbered label as its uses do. */
+export function essence(line: string): string {
+  return line
+    .replace(PREDECESSORS, '')
+    .replace(/^(?:; <label>:(\d+):?|(\d+):)/, '%$1$2:')
+    .replace(/^bb\./, '%bb.');
+}
+
+/** Rewrites each name that is just a number, which a pass may shift without touching the value. */
+export function replaceNumbered(
+  text: string,
+  language: Listing['language'],
+  replace: (name: string) => string,
+): string {
+  return text.replace(NUMBERED[language], (name) => (name.startsWith('"') ? name : replace(name)));
+}
+
+/** The key of a name in `localIds`. */
+export function scopedName(scope: string | undefined, name: string): string {
+  return scope && name.startsWith('%') ? scope + name : name;
+}
+
+/** Part of a line with its numbers replaced by ids. Metadata and attribute groups defined elsewhere lose theirs. */
+export function withIds(listing: ScopedListing, line: number, text: string): string {
+  return replaceNumbered(text, listing.language, (name) => {
+    const id = listing.localIds.get(scopedName(listing.scopes?.[line], name));
+    if (id !== undefined) return `${name[0]}<${id}>`;
+    return /^[!#]/.test(name) ? name[0] : name;
+  });
+}
+
+/** Equal for two lines that differ only in numbering. */
+export function canonicalLine(listing: ScopedListing, line: number): string {
+  return withIds(listing, line, essence(listing.lines[line]));
+}
+
+/** The opcode or keyword of a line, for pairing lines that were rewritten. Blank lines have none. */
+export function leadingWord(line: string): string | undefined {
+  return /^\s*(?:[^=("]*? = )?(?:(?:tail|nuw|nsw|nofpexcept|renamable) )*([\w.]+:?|;\s*\w+)/.exec(line)?.[1];
+}

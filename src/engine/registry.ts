@@ -1,0 +1,20 @@
+// Every pass that a pipeline can name. The command line, the page and the pass reference all read this list.
+
+import type { Pass, PassFlag } from '../compiler/pass/pass.ts';
+
+// prettier-ignore
+export const PASSES: readonly Pass[] = [
+];
+
+export function findPass(name: string): Pass | undefined {
+  return PASSES.find((pass) => pass.name === name || pass.aliases?.includes(name));
+}
+
+/** The passes that a user can schedule. Machine passes run only in their backend's order. */
+export function selectablePasses(): Pass[] {
+  return PASSES.filter((pass) => pass.unit !== 'machine');
+}
+
+export function passFlags(): PassFlag[] {
+  return [...new Set(PASSES.flatMap((pass) => pass.flags ?? []))];
+}

@@ -1,0 +1,34 @@
+import type { Module } from '../compiler/ir/module.ts';
+import type { Listing } from '../compiler/text/listing.ts';
+import type { Answer, Remark, StepKind, StepSummary } from '../protocol/index.ts';
+
+/** A function at one step. One that does not exist there has no lines. */
+export interface StepListing {
+  readonly kind: StepKind;
+  readonly listing: Listing;
+}
+
+/** A run of our own pipeline or an imported dump. Views, running and bisecting see only this. Step 0 is the input. */
+export interface Steps {
+  readonly summaries: readonly StepSummary[];
+  /** Every function that has a body at some step. */
+  functionNames(): string[];
+  listing(step: number, functionName: string): Answer<StepListing>;
+  /** Two versions of a function, with equal ids for the same value. */
+  compare(base: number, step: number, functionName: string): Answer<readonly [StepListing, StepListing]>;
+  /** The whole program at a step, as IR, machine IR or assembly. */
+  wholeText(step: number): Answer<{ readonly kind: StepKind; readonly text: string }>;
+  /** Live IR at a step. It must not be edited, and holds only until the next call. */
+  module(step: number): Answer<Module>;
+  /** For one function, or for all. */
+  remarks(step: number, functionName: string | null): Remark[];
+}
+
+export const EMPTY_LISTING: Listing = {
+  language: 'llvm',
+  lines: [],
+  ids: new Int32Array(),
+  sourceLines: new Int32Array(),
+  localIds: new Map(),
+  blocks: [],
+};

@@ -1,0 +1,66 @@
+/** Turns the engine's listings into the page's, adding back edges and divergence. */
+import { uniformity } from '../../compiler/analysis/uniformity.ts';
+import { cfgFromSuccessors } from '../../compiler/graph/cfg.ts';
+import { depthFirstSearch, isAncestor } from '../../compiler/graph/orders.ts';
+import type { Func } from '../../compiler/ir/function.ts';
+import { VOID } from '../../compiler/ir/types.ts';
+import type { Listing as EngineListing } from '../../compiler/text/listing.ts';
+import type { Block, Line, Listing } from '../../protocol/index.ts';
+import type { StepListing } from '../steps.ts';
+
+/** By the id of a value or block: whether the value, or the block's branch, differs between lanes. */
+export type Divergence = ReadonlyMap<number, boolean>;
+
+const SHORT_LABELS = new Map([
+  ['true', 'T'],
+  ['false', 'F'],
+]);
+
+export function viewListing({ kind, listing }: StepListing, divergence: Divergence = new Map()): Listing {
+  const blocks = viewBlocks(listing, divergence);
+  const blockIds = new Set(blocks.map(({ id }) => id));
+  // The ids of a whole module are made up for one comparison, and would mislead a selection.
+  const hasLastingIds = !('scopes' in listing && listing.scopes);
+  const lines = listing.lines.map((text, at): Line => {
+    const id = (hasLastingIds && listing.ids[at]) || undefined;
+    const divergent = id === undefined || blockIds.has(id) ? undefined : divergence.get(id);
+    return { text, id, sourceLine: listing.sourceLines[at] || undefined, divergent };
+  });
+  return { kind, lines, blocks };
+}
+
+/** `fn` is the live function that `listing` shows. They are matched by position, since a dump's ids are its own. */
+export function divergenceOf(fn: Func, listing: EngineListing): Divergence {
+  const divergence = new Map<number, boolean>();
+  if (fn.blocks.size !== listing.blocks.length) return divergence;
+  const analysis = uniformity(fn);
+  [...fn.blocks].forEach((block, index) => {
+    const { id, start, end } = listing.blocks[index];
+    divergence.set(id, analysis.hasDivergentTerminator(block));
+    const values = [...block.instructions].filter(({ type }) => type !== VOID);
+    const lines = Array.from({ length: end - start }, (_, offset) => start + offset);
+    const definitions = lines.filter((line) => /^\s+%/.test(listing.lines[line]));
+    if (values.length !== definitions.length) return;
+    values.forEach((value, at) => divergence.set(listing.ids[definitions[at]], analysis.isDivergent(value)));
+  });
+  return divergence;
+}
+
+function viewBlocks({ blocks, ids }: EngineListing, divergence: Divergence): Block[] {
+  if (blocks.length === 0) return [];
+  const search = depthFirstSearch(
+    cfgFromSuccessors(blocks.map(({ successors }) => successors.map(({ target }) => target))),
+  );
+  return blocks.map(({ id, name, start, end, successors, divergent }, index) => ({
+    id,
+    name,
+    start: ids[start] === id && start < end ? start + 1 : start,
+    end,
+    divergent: divergence.get(id) ?? divergent ?? false,
+    edges: successors.map(({ target, label }) => ({
+      to: target,
+      label: SHORT_LABELS.get(label) ?? label,
+      back: isAncestor(search, target, index),
+    })),
+  }));
+}
