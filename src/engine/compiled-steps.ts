@@ -91,6 +91,10 @@ export class CompiledSteps implements Steps {
     return snapshot.kind === 'ir' ? this.programAt(step).module : { unavailable: 'This step is machine code, not IR.' };
   }
 
+  doubt(): undefined {
+    return undefined;
+  }
+
   remarks(step: number, functionName: string | null): Remark[] {
     const report = this.reports.get(step);
     if (!report) return [];

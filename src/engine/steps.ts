@@ -20,6 +20,8 @@ export interface Steps {
   wholeText(step: number): Answer<{ readonly kind: StepKind; readonly text: string }>;
   /** Live IR at a step. It must not be edited, and holds only until the next call. */
   module(step: number): Answer<Module>;
+  /** Why the IR at a step may not be quite what its compiler held, if it may not. No verdict can rest on such a step. */
+  doubt(step: number): string | undefined;
   /** For one function, or for all. */
   remarks(step: number, functionName: string | null): Remark[];
 }

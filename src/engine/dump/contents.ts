@@ -1,0 +1,137 @@
+// Tells what the text under a banner holds, by looking only for the lines where functions start and end.
+
+import { unescapeBytes } from '../../compiler/text/escapes.ts';
+import { headerName } from '../diff/scan.ts';
+
+/**
+ * `ir` and `machine` are whole functions. `blocks` is a loop or a region, `patch` is `-print-changed=diff`'s output
+ * without a header, and `cut` is a function that the log ends in the middle of.
+ */
+export type PieceForm = 'ir' | 'machine' | 'blocks' | 'patch' | 'cut';
+
+export interface Piece {
+  readonly form: PieceForm;
+  /** Undefined when the text does not say whose it is. */
+  readonly functionName: string | undefined;
+  readonly text: string;
+}
+
+export interface Contents {
+  readonly pieces: readonly Piece[];
+  /** The whole module, if that is what was printed. A function that it lacks no longer exists. */
+  readonly module?: string;
+}
+
+const MODULE_START = /^\s*(?:; ModuleID = |source_filename = |target (?:triple|datalayout) = )/;
+const MACHINE_START = '# Machine code for function ';
+const MACHINE_END = '\n# End machine code';
+/** A line of a diff that only a diff would hold. */
+const PATCH_LINE = /^[-+](?: {2}\S|[\w."$-]+:|bb\.|#)/m;
+const BLOCK_LINE = /^(?: {2}\S|[-\w.$]+:(?:\s+;.*)?$|"[^"]*":|; (?:<label>|Preheader|Loop|Exit blocks)|$)/;
+
+export function readContents(body: string, isFile: boolean): Contents {
+  const opening = body.slice(0, 256);
+  if (isFile || MODULE_START.test(opening)) return readModule(body);
+  const text = withoutFinalOutput(body);
+  if (/^\n(?:[-+ ](?:\n| {2}|\S)|\n?\*\*\* IR for function)/.test(opening) && PATCH_LINE.test(text)) return { pieces: readPatches(text) };
+  const pieces = text.includes(MACHINE_START) ? machineFunctions(text) : irFunctions(text);
+  return { pieces: pieces.length > 0 ? pieces : readBlocks(text) };
+}
+
+/** With `2>&1`, the tool's own output follows the last dump. */
+function withoutFinalOutput(body: string, from = 0): string {
+  const output = body.indexOf('\n; ModuleID = ', from);
+  return output < 0 ? body : body.slice(0, output + 1);
+}
+
+function readModule(body: string): Contents {
+  const module = withoutFinalOutput(body, body.indexOf('; ModuleID = ') + 1);
+  const pieces = irFunctions(module);
+  return { pieces, module: pieces.at(-1)?.form === 'cut' ? undefined : module };
+}
+
+function endOfLine(text: string, from: number): number {
+  const end = text.indexOf('\n', from);
+  return end < 0 ? text.length : end;
+}
+
+/** The parts of a module before, between and after its function bodies. */
+export function outsideFunctions(module: string): string[] {
+  let from = 0;
+  const parts = irFunctions(module).map(({ start, text }) => {
+    const part = module.slice(from, start);
+    from = start + text.length;
+    return part;
+  });
+  return [...parts, module.slice(from)];
+}
+
+/** Each function with its `; Function Attrs:` comment. */
+export function irFunctions(text: string): (Piece & { readonly start: number })[] {
+  const pieces: (Piece & { start: number })[] = [];
+  const nextHeader = (from: number): number => {
+    const found = text.indexOf('\ndefine ', from);
+    return found < 0 ? found : found + 1;
+  };
+  for (let header = text.startsWith('define ') ? 0 : nextHeader(0); header >= 0;) {
+    const lineBefore = text.lastIndexOf('\n', header - 2) + 1;
+    const start = text.startsWith('; Function Attrs:', lineBefore) ? lineBefore : header;
+    const brace = text.indexOf('\n}', header);
+    const end = brace < 0 ? text.length : brace + 2;
+    const printed = headerName(text.slice(header, endOfLine(text, header)));
+    const functionName = printed && unescapeBytes(printed.replace(/^@"?|"$/g, ''));
+    pieces.push({ form: brace < 0 ? 'cut' : 'ir', functionName, text: text.slice(start, end), start });
+    header = nextHeader(end);
+  }
+  return pieces;
+}
+
+function machineFunctions(text: string): Piece[] {
+  const pieces: Piece[] = [];
+  for (let start = text.indexOf(MACHINE_START); start >= 0;) {
+    const last = text.indexOf(MACHINE_END, start);
+    const end = last < 0 ? text.length : endOfLine(text, last + 1);
+    const piece = text.slice(start, end);
+    const functionName = /^# Machine code for function (.*?):(?: |$)/m.exec(piece)?.[1];
+    pieces.push({ form: last < 0 ? 'cut' : 'machine', functionName, text: piece });
+    start = text.indexOf(MACHINE_START, end);
+  }
+  return pieces;
+}
+
+/** The blocks end where other output, such as a stack dump, begins. */
+function readBlocks(text: string): Piece[] {
+  if (!/^ {2}\S/m.test(text) || /^\s*(; Function Attrs|declare |Printing <null>)/.test(text)) return [];
+  const lines = text.split('\n');
+  const end = lines.findIndex((line) => !BLOCK_LINE.test(line) && !/^ {4}\S/.test(line));
+  const blocks = lines.slice(0, end < 0 ? undefined : end).join('\n').replace(/^\n+|\n+$/g, '');
+  return blocks === '' ? [] : [{ form: 'blocks', functionName: undefined, text: blocks }];
+}
+
+/** Keeps the lines that a patch adds or leaves. One for a module or an SCC has a part for each function. */
+function readPatches(text: string): Piece[] {
+  const [unnamed, ...named] = text.split(/^\*\*\* IR for function (.*) \*\*\*$/m);
+  const parts: [string | undefined, string][] = named.length === 0 ? [[undefined, unnamed]] : [];
+  for (let at = 0; at < named.length; at += 2) parts.push([named[at], named[at + 1]]);
+  return parts.flatMap(([functionName, patch]): Piece[] => {
+    const kept = patch.split('\n').filter((line) => /^[ +]/.test(line)).map((line) => line.slice(1)).join('\n');
+    return kept.includes(MACHINE_START) ? machineFunctions(kept) : [{ form: 'patch', functionName, text: kept.replace(/^\n+/, '').trimEnd() }];
+  });
+}
+
+const isDigit = (code: number): boolean => code >= 48 && code <= 57;
+const [BANG, HASH] = ['!', '#'].map((sigil) => sigil.charCodeAt(0));
+
+/** Metadata and attribute groups are numbered afresh each time that a function is printed. */
+export function isSameCode(a: string, b: string): boolean {
+  if (a === b) return true;
+  let [inA, inB] = [0, 0];
+  while (inA < a.length && inB < b.length) {
+    const code = a.charCodeAt(inA++);
+    if (code !== b.charCodeAt(inB++)) return false;
+    if (code !== BANG && code !== HASH) continue;
+    while (isDigit(a.charCodeAt(inA))) inA++;
+    while (isDigit(b.charCodeAt(inB))) inB++;
+  }
+  return inA === a.length && inB === b.length;
+}

@@ -1,0 +1,160 @@
+import type { Module } from '../../compiler/ir/module.ts';
+import { isUnavailable, type Answer, type Diagnostic, type FunctionChange, type Remark, type StepKind, type StepSummary } from '../../protocol/index.ts';
+import { countChanges } from '../diff/align.ts';
+import { scanFunction } from '../diff/scan.ts';
+import { listText, type TextListing } from '../diff/text-listing.ts';
+import { readSource } from '../paste/read-source.ts';
+import { EMPTY_LISTING, type StepListing, type Steps } from '../steps.ts';
+import { assembleModule } from './assemble.ts';
+import { FunctionVersions, type Resolved } from './function-versions.ts';
+import type { DumpStep, History } from './history.ts';
+
+const PARTLY_STALE = 'The pass printed only a loop or region; the other blocks are shown as they were last printed';
+const UNPLACED = 'This text could not be placed in a whole function; -print-module-scope makes every pass print one';
+const NO_EARLIER_IR = 'The dump has no IR from before this pass, so all of it shows as added';
+
+/** An imported pass dump as steps. Only what a query needs is scanned or parsed. */
+export class DumpSteps implements Steps {
+  readonly summaries: StepSummary[] = [];
+  /** Notes about the dump as a whole. */
+  readonly diagnostics: Diagnostic[] = [];
+  private readonly history: History;
+  private readonly functions = new Map<string, FunctionVersions>();
+  private parsed: { readonly text: string; readonly module: Answer<Module> } | undefined;
+
+  constructor(history: History) {
+    this.history = history;
+  }
+
+  /** With `inDetail` it also places fragments and counts changed lines, which a large dump has no time for. */
+  summarise(step: DumpStep, inDetail: boolean): StepSummary {
+    const { index, name, changedGlobals, functionName: onlyFunction } = step;
+    const changed = [...step.changed];
+    const staysText = inDetail && changed.some((fn) => this.resolvedAt(index, fn)?.kind === 'text');
+    const changes = changed.flatMap((fn) => (inDetail && !staysText ? this.countedChange(index, fn) : [{ function: fn }]));
+    return { index, name, kind: staysText ? 'text' : step.kind, changes, changedGlobals, onlyFunction };
+  }
+
+  functionNames(): string[] {
+    return [...this.history.versions.keys()];
+  }
+
+  listing(step: number, functionName: string): Answer<StepListing> {
+    const missing = this.whyEmpty(step);
+    if (missing) return missing;
+    const { strayText } = this.history.steps[step];
+    if (strayText !== undefined) return { kind: 'text', listing: { ...listText(scanFunction(strayText, 'llvm')), blocks: [] } };
+    const index = this.history.versionIndex(functionName, step);
+    const isOwn = this.history.steps[step].changed.has(functionName);
+    return this.listVersion(functionName, isOwn ? index : this.versionsOf(functionName).lastWhole(index));
+  }
+
+  compare(base: number, step: number, functionName: string): Answer<readonly [StepListing, StepListing]> {
+    const after = this.listing(step, functionName);
+    if (isUnavailable(after)) return after;
+    if (after.kind === 'text') return [after, after];
+    const versions = this.versionsOf(functionName);
+    const [earlier, later] = [base, step].map((at) => versions.lastWhole(this.history.versionIndex(functionName, at)));
+    const before = this.listVersion(functionName, earlier);
+    const anchor = 'text' in before.listing ? { index: earlier, listing: before.listing } : undefined;
+    return [before, this.listVersion(functionName, later, anchor)];
+  }
+
+  wholeText(step: number): Answer<{ kind: StepKind; text: string }> {
+    const missing = this.whyEmpty(step);
+    if (missing) return missing;
+    const { strayText, changed, kind } = this.history.steps[step];
+    const unplaced = strayText ?? [...changed].map((name) => this.resolvedAt(step, name)).find((own) => own?.kind === 'text')?.text;
+    if (unplaced !== undefined) return { kind: 'text', text: unplaced };
+    const texts = this.textsAt(step, kind === 'machine' ? 'machine' : 'ir');
+    if (kind === 'machine') return { kind, text: [...texts.values()].join('\n\n') };
+    return { kind, text: assembleModule(this.history.nearestModule(step)?.text, texts) };
+  }
+
+  module(step: number): Answer<Module> {
+    const whole = this.wholeText(step);
+    if (isUnavailable(whole)) return whole;
+    if (whole.kind !== 'ir') return { unavailable: whole.kind === 'text' ? `${UNPLACED}.` : 'This step is machine code, not IR.' };
+    if (this.parsed?.text !== whole.text) {
+      const { module, diagnostics } = readSource(whole.text);
+      const error = diagnostics.find(({ severity }) => severity === 'error');
+      this.parsed = { text: whole.text, module: module ?? { unavailable: `This step is not valid IR: ${error?.message}.` } };
+    }
+    return this.parsed.module;
+  }
+
+  doubt(step: number): string | undefined {
+    const isStale = (name: string): boolean => {
+      const resolved = this.resolvedAt(step, name);
+      return resolved?.kind === 'text' || resolved?.isPartlyStale === true;
+    };
+    const concerned = this.history.steps[step]?.functionName;
+    return (concerned === undefined ? this.functionNames() : [concerned]).some(isStale) ? PARTLY_STALE : undefined;
+  }
+
+  remarks(step: number, functionName: string | null): Remark[] {
+    const found = this.history.steps[step];
+    const messages = new Set(found?.strayText === undefined ? [] : [UNPLACED]);
+    for (const name of found?.changed ?? []) {
+      if (functionName !== null && name !== functionName) continue;
+      const resolved = this.resolvedAt(step, name);
+      if (resolved?.kind === 'text') messages.add(UNPLACED);
+      else if (resolved?.isPartlyStale) messages.add(PARTLY_STALE);
+      const followsModule = (this.history.modules.at(0)?.step ?? step) < step;
+      if (!followsModule && this.history.versionIndex(name, step) === 0) messages.add(NO_EARLIER_IR);
+    }
+    return [...messages].map((message) => ({ message, ids: [] }));
+  }
+
+  private whyEmpty(step: number): { unavailable: string } | undefined {
+    const found = this.history.steps[step];
+    if (found && found.kind !== 'absent') return undefined;
+    if (step === 0) return { unavailable: 'No IR in this log for the input. -print-changed and -print-before-all print it.' };
+    return { unavailable: 'No IR in this log for this pass. Add -print-after-all to the command that wrote it.' };
+  }
+
+  private countedChange(step: number, functionName: string): FunctionChange[] {
+    const pair = this.compare(step - 1, step, functionName);
+    if (isUnavailable(pair)) return [];
+    const counts = countChanges(pair[0].listing, pair[1].listing);
+    return counts.added + counts.removed > 0 ? [{ function: functionName, ...counts }] : [];
+  }
+
+  private listVersion(
+    functionName: string,
+    index: number,
+    earlier?: { index: number; listing: TextListing },
+  ): StepListing & { listing: TextListing | typeof EMPTY_LISTING } {
+    const versions = this.versionsOf(functionName);
+    const kind = index < 0 ? 'removed' : versions.resolve(index).kind;
+    return kind === 'removed' ? { kind: 'ir', listing: EMPTY_LISTING } : { kind, listing: versions.listing(index, earlier) };
+  }
+
+  private resolvedAt(step: number, functionName: string): Resolved | undefined {
+    const index = this.history.versionIndex(functionName, step);
+    return index < 0 ? undefined : this.versionsOf(functionName).resolve(index);
+  }
+
+  /** The newest text of this kind for each function that exists at a step. */
+  private textsAt(step: number, kind: 'ir' | 'machine'): Map<string, string> {
+    const texts = new Map<string, string>();
+    for (const name of this.history.versions.keys()) {
+      const versions = this.versionsOf(name);
+      let index = this.history.versionIndex(name, step);
+      while (index >= 0 && ![kind, 'removed'].includes(versions.resolve(index).kind)) index--;
+      if (index >= 0 && versions.resolve(index).kind === kind) texts.set(name, versions.resolve(index).text);
+    }
+    return texts;
+  }
+
+  private versionsOf(name: string): FunctionVersions {
+    let versions = this.functions.get(name);
+    if (!versions) {
+      const isValid = (text: string, step: number): boolean =>
+        readSource(assembleModule(this.history.nearestModule(step)?.text, new Map([[name, text]]))).module !== undefined;
+      versions = new FunctionVersions(this.history.versions.get(name) ?? [], isValid);
+      this.functions.set(name, versions);
+    }
+    return versions;
+  }
+}

@@ -1,0 +1,109 @@
+// Loop and region passes print only some blocks. This puts them back into the last known text of their function.
+// Unnamed values are the difficulty: the fragment has their new numbers, and the rest of the function their old ones.
+
+import { matchLines, UNMATCHED } from '../diff/match.ts';
+import { scanFunction, type ScannedBlock, type ScannedText } from '../diff/scan.ts';
+import { essence, replaceNumbered } from '../diff/spelling.ts';
+
+export interface Placed {
+  readonly text: string;
+  /** Whether the fragment held every block. If not, the pass may have changed a block that it did not print. */
+  readonly isComplete: boolean;
+}
+
+interface Source {
+  readonly text: ScannedText;
+  readonly block: ScannedBlock;
+}
+
+const CAPTION = /^; (Preheader:|Loop:|Exit blocks).*\n?/gm;
+
+/** Everything up to the opening brace. */
+export function headerOf(functionText: string): string {
+  return functionText.slice(0, functionText.indexOf('\n', functionText.search(/^define /m)));
+}
+
+/** Undefined when the numbers do not add up, which means that the pass changed more than it printed. */
+export function placeFragment(functionText: string, fragmentText: string): Placed | undefined {
+  const header = headerOf(functionText);
+  const old = scanFunction(functionText, 'llvm');
+  const fragment = scanFunction(`${header}\n${fragmentText.replace(CAPTION, '')}\n}`, 'llvm');
+  // An exit block is printed once for each edge that reaches it.
+  const printed = [...new Map(fragment.blocks.map((block) => [block.name, block])).values()];
+
+  const newNames = newNamesOf(old, fragment);
+  const layout = layOut(old, fragment, printed, newNames);
+  if (!layout) return undefined;
+
+  let isResolved = true;
+  const renamed = (line: string): string =>
+    replaceNumbered(essence(line), 'llvm', (name) => {
+      if (name.startsWith('%') && !newNames.has(name)) isResolved = false;
+      return newNames.get(name) ?? name;
+    });
+  const bodies = layout.map(({ text, block }) => {
+    const lines = text.lines.slice(block.start, block.end);
+    if (text === fragment) return lines.join('\n');
+    const relabel = (line: string): string => line.replace(/^%(\d+):/, lines[0].startsWith('; <label>') ? '; <label>:$1' : '$1:');
+    return lines.map((line) => relabel(renamed(line))).join('\n');
+  });
+  const isComplete = layout.every(({ text }) => text === fragment);
+  return isResolved ? { text: `${header}\n${bodies.join('\n\n')}\n}`, isComplete } : undefined;
+}
+
+/** What the fragment calls the values and blocks that it shares with the old text. */
+function newNamesOf(old: ScannedText, fragment: ScannedText): Map<string, string> {
+  const names = new Map(old.implicitNames.map((name) => [name, name]));
+  matchLines(old, fragment).forEach((partner, line) => {
+    const [before, after] = [partner === UNMATCHED ? undefined : old.scanned[partner].defines, fragment.scanned[line].defines];
+    if (before && after) names.set(before, after);
+  });
+  return names;
+}
+
+function numberedNames({ text, block }: Source): string[] {
+  const definitions = text.scanned.slice(block.start, block.end).filter(({ isNumbered }) => isNumbered);
+  return definitions.map(({ defines }) => defines ?? '');
+}
+
+/** Orders the printed and the kept blocks so that every number falls in sequence, and names the kept values. */
+function layOut(old: ScannedText, fragment: ScannedText, printed: readonly ScannedBlock[], newNames: Map<string, string>): Source[] | undefined {
+  const waiting = new Map(printed.map((block) => [block.name, { text: fragment, block }]));
+  const byFirstNumber = new Map([...waiting.values()].map((source) => [numberedNames(source).at(0), source]));
+  const layout: Source[] = [];
+  let next = old.implicitNames.length;
+  let addsUp = true;
+
+  const emit = (source: Source): void => {
+    layout.push(source);
+    if (source.text === fragment) waiting.delete(source.block.name);
+    for (const name of numberedNames(source)) {
+      if (source.text === old) newNames.set(name, `%${next}`);
+      else addsUp &&= name === `%${next}`;
+      next++;
+    }
+  };
+  const emitWhatIsDue = (): void => {
+    for (let due; (due = byFirstNumber.get(`%${next}`)) && waiting.has(due.block.name);) emit(due);
+  };
+
+  const mentioned = new Set(fragment.lines.flatMap((line) => line.match(/%(?:"[^"]*"|[-\w.$]+)/g) ?? []));
+  const reprinted = new Set(old.blocks.filter(({ name }) => waiting.has(newNames.get(name) ?? '')));
+  for (const block of old.blocks) {
+    const replacement = reprinted.has(block) ? waiting.get(newNames.get(block.name) ?? '') : undefined;
+    if (layout.length > 0) emitWhatIsDue();
+    if (replacement && waiting.has(replacement.block.name)) emit(replacement);
+    else if (!reprinted.has(block) && !wasMergedAway(old, block, newNames, mentioned)) emit({ text: old, block });
+  }
+  emitWhatIsDue();
+  for (const source of waiting.values()) emit(source);
+  return addsUp ? layout : undefined;
+}
+
+/** A block whose values now live in the fragment, and which the fragment does not name, is gone. */
+function wasMergedAway(old: ScannedText, block: ScannedBlock, newNames: ReadonlyMap<string, string>, mentioned: ReadonlySet<string>): boolean {
+  const isNamed = !/^%\d+$/.test(block.name);
+  if (isNamed && mentioned.has(block.name)) return false;
+  const values = old.scanned.slice(block.start + 1, block.end).filter(({ defines }) => defines);
+  return values.length > 0 && values.every(({ defines }) => newNames.has(defines ?? ''));
+}

@@ -1,0 +1,69 @@
+// The way in: recognises a dump, and indexes it.
+
+import type { Diagnostic } from '../../protocol/index.ts';
+import { Pacer } from '../pacer.ts';
+import { plainText } from '../paste/characters.ts';
+import { DumpSteps } from './dump-steps.ts';
+import { folderSections, isStepFile, type TextFile } from './folder.ts';
+import { History } from './history.ts';
+import { bannerSections, countBanners, findCrash, loggedSections, type Crash, type Section } from './sections.ts';
+
+/** Up to this size, every step's changes are counted when the dump opens. */
+const DETAILED_CHARACTERS = 2 * 1024 * 1024;
+/** A log without IR names its first pass early. */
+const LOG_OPENING = 64 * 1024;
+
+/** One function under one banner is a piece of IR that someone copied, so it opens as a source. */
+export function isDump(text: string): boolean {
+  const banners = countBanners(text, 2);
+  if (banners === 1) return !/^define /m.test(text);
+  return banners > 1 || !loggedSections(text.slice(0, LOG_OPENING)).next().done;
+}
+
+export async function openDump(log: string): Promise<DumpSteps> {
+  const text = plainText(log);
+  const hasBanners = countBanners(text, 1) > 0;
+  const steps = await index(hasBanners ? bannerSections(text) : loggedSections(text), text.length, false);
+  if (!hasBanners) steps.diagnostics.push(note('no IR in this log: add -print-after-all or -print-changed to the command that wrote it'));
+  const crash = findCrash(text);
+  if (crash) recordCrash(steps, crash);
+  return steps;
+}
+
+export async function openFolder(files: readonly TextFile[]): Promise<DumpSteps> {
+  const stepFiles = files.filter(({ name }) => isStepFile(name)).map(({ name, text }) => ({ name, text: plainText(text) }));
+  const size = stepFiles.reduce((sum, { text }) => sum + text.length, 0);
+  const steps = await index(folderSections(stepFiles), size, true);
+  const others = files.length - stepFiles.length;
+  if (others > 0) steps.diagnostics.push(note(`set aside ${others} ${others === 1 ? 'file that is' : 'files that are'} not LLVM IR steps`));
+  return steps;
+}
+
+async function index(sections: Iterable<Section>, size: number, isFolder: boolean): Promise<DumpSteps> {
+  const pacer = new Pacer();
+  const history = new History(isFolder);
+  for (const section of sections) {
+    history.add(section);
+    if (pacer.isDue) await pacer.pause();
+  }
+  const steps = new DumpSteps(history);
+  for (const step of history.steps) {
+    steps.summaries.push(steps.summarise(step, size <= DETAILED_CHARACTERS));
+    if (pacer.isDue) await pacer.pause();
+  }
+  return steps;
+}
+
+/** The pass that crashed printed no result, so it becomes a last step that failed. */
+function recordCrash({ summaries, diagnostics }: DumpSteps, { pass, reason }: Crash): void {
+  const message = `the compiler crashed${pass ? ` in ${pass}` : ''}${reason ? `: ${reason}` : ''}`;
+  diagnostics.push({ severity: 'warning', message: `${message}; the steps before that are kept` });
+  const last = summaries[summaries.length - 1];
+  const failure: Diagnostic = { severity: 'error', message };
+  if (last.kind === 'absent' && last.index > 0) summaries[last.index] = { ...last, failure };
+  else summaries.push({ index: summaries.length, name: pass ?? '(crash)', kind: 'absent', changes: [], changedGlobals: false, failure });
+}
+
+function note(message: string): Diagnostic {
+  return { severity: 'note', message };
+}
