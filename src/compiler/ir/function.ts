@@ -49,6 +49,8 @@ export class Func extends GlobalBase {
   prefix: Constant | undefined = undefined;
   prologue: Constant | undefined = undefined;
   personality: Constant | undefined = undefined;
+  /** For an intrinsic that the source calls without declaring it, the name in those calls. It prints the same way. */
+  undeclaredAs: string | undefined = undefined;
   readonly locals = new SymbolTable<Local>('');
 
   /** Advances on every edit. */

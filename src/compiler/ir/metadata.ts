@@ -29,6 +29,8 @@ export interface MetadataNode {
   operands: (Metadata | null)[];
   /** A specialised node's fields. */
   fields: MetadataField[];
+  /** The number that the source defined it under. */
+  sourceNumber?: number;
 }
 
 export type Metadata = StringMetadata | ValueMetadata | MetadataNode;

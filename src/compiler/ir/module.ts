@@ -12,12 +12,16 @@ export type Dialect = 'dxc' | 'typed' | 'opaque';
 
 export class Module {
   dialect: Dialect;
+  /** Whether its reader knows `splat`, `or disjoint` and the like. Text with no pointers may be meant for LLVM 14. */
+  hasModernSpelling: boolean;
   sourceFileName: string | undefined = undefined;
   triple: string | undefined = undefined;
   /** As written. `layout` answers questions about it. */
   dataLayout: string | undefined = undefined;
   /** The lines of `module asm`. */
   assembly: string[] = [];
+  /** The entries of a ThinLTO summary, as written. */
+  summary: string[] = [];
   structs: StructType[] = [];
   comdats: Comdat[] = [];
   /** Sets keep their order, and allow removal while walking. Change them with `add` and `remove`. */
@@ -33,12 +37,19 @@ export class Module {
 
   constructor(dialect: Dialect = 'opaque') {
     this.dialect = dialect;
+    this.hasModernSpelling = dialect === 'opaque';
   }
 
   get layout(): DataLayout {
     const text = this.dataLayout ?? DataLayout.defaultFor(this.triple);
     if (this.parsedLayout?.text !== text) this.parsedLayout = new DataLayout(text);
     return this.parsedLayout;
+  }
+
+  /** The address space that the written layout gives to allocas (`A`), globals (`G`) or programs (`P`). */
+  declaredAddressSpace(letter: string): number {
+    const at = this.dataLayout?.indexOf(letter) ?? -1;
+    return at < 0 ? 0 : parseInt(this.dataLayout?.slice(at + 1) ?? '') || 0;
   }
 
   /** A pointer in this module's dialect. */

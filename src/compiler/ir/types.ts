@@ -41,6 +41,8 @@ export interface StructType extends Interned {
   fields: readonly Type[];
   packed: boolean;
   opaque: boolean;
+  /** Opaque only because its definition was left out of a paste, so code may reach into it all the same. */
+  assumed?: boolean;
 }
 export interface FunctionType extends Interned {
   readonly kind: 'function';

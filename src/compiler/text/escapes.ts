@@ -1,5 +1,7 @@
 // Names and strings in the IR are bytes, held one to a character. These functions go between bytes and their spelling.
 
+import type { Dialect } from '../ir/module.ts';
+
 const NEEDS_DECODING = /[\\\u0080-\uffff]/;
 const ESCAPE_OR_WIDE_TEXT = /\\(\\|[\dA-Fa-f]{2})|[\u0080-\uffff]+/g;
 const NEEDS_ESCAPE = /[^ !#-[\]-~]/g;
@@ -23,13 +25,13 @@ function hexEscape(byte: string): string {
 }
 
 /** Bytes between quotes. LLVM 3.7 spells a backslash `\5C`; later releases double it. */
-export function quote(bytes: string, backslash: '\\\\' | '\\5C' = '\\\\'): string {
-  return `"${bytes.replace(NEEDS_ESCAPE, (byte) => (byte === '\\' ? backslash : hexEscape(byte)))}"`;
+export function quote(bytes: string, dialect?: Dialect): string {
+  return `"${bytes.replace(NEEDS_ESCAPE, (byte) => (byte === '\\' && dialect !== 'dxc' ? '\\\\' : hexEscape(byte)))}"`;
 }
 
 /** A value's, block's or type's name without its sigil, in quotes only where it needs them. */
-export function spellName(name: string): string {
-  return BARE_NAME.test(name) ? name : quote(name);
+export function spellName(name: string, dialect?: Dialect): string {
+  return BARE_NAME.test(name) ? name : quote(name, dialect);
 }
 
 /** Metadata names take escapes but no quotes. */

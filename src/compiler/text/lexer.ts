@@ -30,7 +30,9 @@ export interface Mark {
   readonly offset: number;
   readonly line: number;
   readonly lineOffset: number;
-  readonly startsLine: boolean;
+  readonly previousEnd: number;
+  readonly previousLine: number;
+  readonly previousLineOffset: number;
 }
 
 const code = (character: string): number => character.charCodeAt(0);
@@ -70,8 +72,6 @@ export class Lexer {
   start = 0;
   end = 0;
   line = 1;
-  /** Whether only white space precedes the token on its line. */
-  startsLine = true;
   /** The latest `; <label>:7` comment, which is all that LLVM 3.7 prints for an unnamed block. */
   labelComment: Span | undefined;
 
@@ -85,7 +85,11 @@ export class Lexer {
   constructor(source: string) {
     this.source = source;
     this.next();
-    this.startsLine = true;
+  }
+
+  /** Whether no other token precedes this one on its line. */
+  get startsLine(): boolean {
+    return this.line !== this.previousLine || this.previousEnd === 0;
   }
 
   get column(): number {
@@ -119,7 +123,8 @@ export class Lexer {
   }
 
   mark(): Mark {
-    return { offset: this.start, line: this.line, lineOffset: this.lineOffset, startsLine: this.startsLine };
+    const { start: offset, line, lineOffset, previousEnd, previousLine, previousLineOffset } = this;
+    return { offset, line, lineOffset, previousEnd, previousLine, previousLineOffset };
   }
 
   rewind(mark: Mark): void {
@@ -128,7 +133,18 @@ export class Lexer {
     this.lineOffset = mark.lineOffset;
     this.spansLines = false;
     this.next();
-    this.startsLine = mark.startsLine;
+    this.previousEnd = mark.previousEnd;
+    this.previousLine = mark.previousLine;
+    this.previousLineOffset = mark.previousLineOffset;
+  }
+
+  /** Goes on at the first token from `offset`, which must not lie inside a string or a comment. */
+  skipTo(offset: number): void {
+    if (offset <= this.start) return;
+    this.countLines(this.start, offset);
+    this.spansLines = false;
+    this.end = offset;
+    this.next();
   }
 
   next(): void {
@@ -139,7 +155,6 @@ export class Lexer {
     this.previousLineOffset = this.lineOffset;
     const at = this.skipBlanks(this.end);
     this.start = at;
-    this.startsLine = this.line !== this.previousLine;
     if (at >= this.source.length) return this.finish('end', at);
 
     const character = this.source.charCodeAt(at);
@@ -198,10 +213,10 @@ export class Lexer {
   }
 
   private countLines(from: number, to: number): void {
-    for (let at = from; at < to; at++) {
-      if (this.source.charCodeAt(at) !== NEWLINE) continue;
+    const text = this.source.slice(from, to);
+    for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) {
       this.line++;
-      this.lineOffset = at + 1;
+      this.lineOffset = from + at + 1;
     }
   }
 

@@ -1,0 +1,36 @@
+import { Module } from '../ir/module.ts';
+import type { Diagnostic } from '../support/diagnostics.ts';
+import { detectDialect } from './dialect.ts';
+import { finishModule } from './parse/finish.ts';
+import { ParseState, type MissingPolicy } from './parse/state.ts';
+import { parseTopLevel } from './parse/top-level.ts';
+
+export interface ParseOptions {
+  /**
+   * `assume` makes up declarations and types from their uses, drops uses of missing metadata, and adds notes that say
+   * so. `assume-in-fragment` does that only for text that looks cut from a module. The default is `refuse`.
+   */
+  readonly missing?: MissingPolicy;
+}
+
+export interface ParseResult {
+  /** After an error it holds what could be read, which is enough for an editor but not for a pass. */
+  readonly module: Module;
+  /** In source order. */
+  readonly diagnostics: Diagnostic[];
+}
+
+/** Reads LLVM IR of any dialect. It checks names and the types written beside them; `verifyModule` checks the rest. */
+export function parseModule(source: string, options: ParseOptions = {}): ParseResult {
+  const { dialect, hasOpaquePointers } = detectDialect(source);
+  const module = new Module(dialect);
+  module.hasModernSpelling = hasOpaquePointers;
+
+  const input = new ParseState(source, module, options.missing ?? 'refuse');
+  parseTopLevel(input);
+  input.runSecondPass();
+  finishModule(input);
+
+  const diagnostics = input.diagnostics.sort((a, b) => (a.span?.line ?? 0) - (b.span?.line ?? 0));
+  return { module, diagnostics };
+}
