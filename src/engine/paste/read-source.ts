@@ -1,12 +1,19 @@
+// The one way in for IR that a user gave us, in the page and on the command line.
+
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { verifyModule } from '../../compiler/analysis/verifier.ts';
 import type { Module } from '../../compiler/ir/module.ts';
 import { hasErrors, type Diagnostic } from '../../compiler/support/diagnostics.ts';
-import { parseModule } from '../../compiler/text/parser.ts';
+import { parseModule, type ParseOptions, type ParseResult } from '../../compiler/text/parser.ts';
+import { describeForeign } from './foreign.ts';
+import { tidy, withoutProse, type TidyText } from './tidy.ts';
+
+const MAX_SOURCE_MEGABYTES = 32;
 
 export interface Source {
   /** Verified. Undefined exactly when a diagnostic is an error. */
   readonly module: Module | undefined;
+  /** Errors and warnings, and notes on what was set aside or assumed. Their spans point into the text as given. */
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -14,9 +21,28 @@ export function decodeText(bytes: Uint8Array): string {
   return legacyHookDecode(bytes, 'utf-8');
 }
 
-export function readSource(text: string): Source {
-  const parsed = parseModule(text);
-  if (!parsed.module || hasErrors(parsed.diagnostics)) return { module: undefined, diagnostics: parsed.diagnostics };
-  const diagnostics = [...parsed.diagnostics, ...verifyModule(parsed.module)];
-  return { module: hasErrors(diagnostics) ? undefined : parsed.module, diagnostics };
+export function readSource(text: string, options: ParseOptions = { missing: 'assume-in-fragment' }): Source {
+  if (text.length > MAX_SOURCE_MEGABYTES * 2 ** 20) {
+    return refusal(
+      `the source is over the limit of ${MAX_SOURCE_MEGABYTES} MB; cut one function out with 'llvm-extract'`,
+    );
+  }
+  const { module, diagnostics } = parsePaste(tidy(text), options);
+  if (hasErrors(diagnostics)) {
+    const foreign = describeForeign(text);
+    return foreign ? refusal(foreign) : { module: undefined, diagnostics };
+  }
+  const problems = verifyModule(module);
+  return { module: problems.length > 0 ? undefined : module, diagnostics: [...problems, ...diagnostics] };
+}
+
+function parsePaste(paste: TidyText, options: ParseOptions): ParseResult {
+  const { module, diagnostics } = parseModule(paste.text, options);
+  const trimmed = hasErrors(diagnostics) ? withoutProse(paste) : paste;
+  if (trimmed !== paste) return parsePaste(trimmed, options);
+  return { module, diagnostics: [...diagnostics, ...paste.notes] };
+}
+
+function refusal(message: string): Source {
+  return { module: undefined, diagnostics: [{ severity: 'error', message, span: { line: 1, column: 1 } }] };
 }

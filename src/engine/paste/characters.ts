@@ -1,0 +1,38 @@
+// Characters that terminals, Windows and web pages add to text. Removing them moves no token to another line or column.
+
+/* oxlint-disable no-control-regex -- the escape character is what is being looked for */
+const COLOUR_CODE = /\x1b\[[\d;:]*[A-Za-z]/g;
+const INVISIBLE = /\x1b\[[\d;:]*[A-Za-z]|[\u200b-\u200d\u2060\ufeff\u00ad]/g;
+const STARTS_INVISIBLE = new RegExp(`^(?:${INVISIBLE.source})*`);
+const LINE_WITH_INVISIBLE = /^.*[\x1b\u200b-\u200d\u2060\ufeff\u00ad].*/gm;
+const WORD = /(?:"[^"]*"|[^ \t])+/g;
+const LOOKALIKE = /[\u00a0\u2000-\u200a\u202f\u205f\u3000\u201c\u201d\u2212]/;
+const STRING_COMMENT_OR_LOOKALIKE = new RegExp(`"[^"\\n]*"|;.*|${LOOKALIKE.source}`, 'g');
+const ASCII_FOR: Readonly<Record<string, string>> = { '\u201c': '"', '\u201d': '"', '\u2212': '-' };
+
+export function withPlainLineEnds(text: string): string {
+  return text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
+}
+
+/** Text without colour codes or carriage returns. Columns shift, so this is for logs, not for the editor's source. */
+export function plainText(text: string): string {
+  return withPlainLineEnds(text).replace(COLOUR_CODE, '');
+}
+
+/** Takes out colour codes and zero-width characters, and pads each word to the width it had. */
+export function blankInvisibles(text: string): string {
+  return text.replace(LINE_WITH_INVISIBLE, (line) => line.replace(WORD, withoutInvisibles));
+}
+
+function withoutInvisibles(word: string): string {
+  const indent = STARTS_INVISIBLE.exec(word)?.[0].length ?? 0;
+  return (' '.repeat(indent) + word.replace(INVISIBLE, '')).padEnd(word.length);
+}
+
+/** No-break spaces, curly quotes and minus signs become ASCII, except in strings and comments. */
+export function replaceLookalikes(text: string): string {
+  if (!LOOKALIKE.test(text)) return text;
+  return text.replace(STRING_COMMENT_OR_LOOKALIKE, (match) => {
+    return LOOKALIKE.test(match[0]) ? (ASCII_FOR[match] ?? ' ') : match;
+  });
+}

@@ -1,0 +1,105 @@
+// Things that people paste which are not LLVM IR as text, and how to get IR from each.
+
+import { containsIr } from './wrappers.ts';
+
+interface Language {
+  readonly name: string;
+  readonly sign: RegExp;
+  readonly advice: string;
+}
+
+const FROM_SPIRV =
+  "run 'llvm-spirv -r shader.spv -o - | llvm-dis' (kernels) or 'amdllpc -emit-llvm shader.spv' (shaders)";
+
+/* oxlint-disable no-control-regex -- binary formats begin with control characters */
+
+/** The first match wins, so languages that borrow from C or HLSL come before them. */
+const LANGUAGES: readonly Language[] = [
+  { name: 'LLVM bitcode', sign: /^(?:BC\ufffd|\ufffd+\x17\x0b)/, advice: "run 'llvm-dis file.bc'" },
+  { name: 'a compiled DirectX shader', sign: /^DXBC/, advice: "run 'dxc -dumpbin shader.dxil'" },
+  { name: 'a SPIR-V binary', sign: /^\x03\x02#\x07/, advice: FROM_SPIRV },
+  { name: 'an ELF object file', sign: /^\x7fELF/, advice: "compile its source with 'clang -S -emit-llvm'" },
+  { name: 'a compressed archive', sign: /^(?:PK\x03\x04|\x1f\ufffd)/, advice: 'unpack it first' },
+  {
+    name: 'SPIR-V assembly',
+    sign: /^[ \t]*OpCapability |= OpFunction |^; SPIR-V/m,
+    advice: `assemble it with 'spirv-as', then ${FROM_SPIRV}`,
+  },
+  {
+    name: 'MLIR',
+    sign: /^[ \t]*(?:"?(?:func|llvm|gpu|tt|spirv|builtin)\.(?:func|module)\b|module (?:@\S+ )?(?:attributes )?\{)/m,
+    advice: "lower it to the llvm dialect, then run 'mlir-translate --mlir-to-llvmir'",
+  },
+  {
+    name: 'PTX',
+    sign: /^[ \t]*\.(?:target sm_|version \d|(?:visible \.)?entry )/m,
+    advice: "compile its source with 'clang -x cuda --cuda-device-only -S -emit-llvm'",
+  },
+  {
+    name: 'DXBC assembly (shader model 5 or earlier)',
+    sign: /^[ \t]*(?:[vpcghd]s_[1-5]_\d\s*$|dcl_(?:globalFlags|temps|input|output|constantbuffer))/m,
+    advice: "compile the HLSL with 'dxc -T ps_6_0 -Fc shader.ll shader.hlsl', or convert the binary with 'dxbc2dxil'",
+  },
+  {
+    name: "LLVM's machine IR",
+    sign: /^(?:# Machine code for function|body:\s+\|)/m,
+    advice: "open the IR that llc was given, or a whole 'llc -print-after-all' log",
+  },
+  {
+    name: 'AMD GPU assembly',
+    sign: /^[ \t]*(?:s_endpgm|s_waitcnt|v_mov_b32|\.amdgcn_target)/m,
+    advice: "compile its source with 'clang -S -emit-llvm'",
+  },
+  {
+    name: 'GLSL',
+    sign: /^[ \t]*#version \d|\bgl_[A-Z]\w+|^[ \t]*layout\s*\(/m,
+    advice: "run 'amdllpc -emit-llvm shader.comp', or 'glslang -V' and 'spirv-cross --hlsl' and then 'dxc'",
+  },
+  {
+    name: 'WGSL',
+    sign: /@(?:compute|vertex|fragment|workgroup_size)\b[^]{0,200}?\bfn\b/,
+    advice: "run 'naga shader.wgsl shader.hlsl', then 'dxc -T cs_6_0 -Fc shader.ll shader.hlsl'",
+  },
+  {
+    name: 'Metal',
+    sign: /<metal_stdlib>|using namespace metal/,
+    advice: "run 'xcrun metal -S -emit-llvm shader.metal'",
+  },
+  {
+    name: 'CUDA or HIP',
+    sign: /\b__(?:global|device)__\b/,
+    advice: "run 'clang -x hip --offload-arch=gfx900 --cuda-device-only -O1 -S -emit-llvm kernel.hip'",
+  },
+  {
+    name: 'OpenCL C',
+    sign: /\b(?:__)?kernel\s+void\b|\bget_global_id\b/,
+    advice: "run 'clang -target amdgcn-amd-amdhsa -mcpu=gfx900 -nogpulib -O1 -S -emit-llvm kernel.cl'",
+  },
+  {
+    name: "a shader's bytes as a C array",
+    sign: /\b0x44,\s*0x58,\s*0x42,\s*0x43\b/,
+    advice: "compile with 'dxc -Fc shader.ll' to get the disassembly",
+  },
+  {
+    name: 'HLSL',
+    sign: /\bSV_\w+|\[numthreads|\bcbuffer\b|\b(?:float|u?int|half)[234]\b|\b(?:RW)?(?:Texture[123]D|\w*Buffer)\s*</i,
+    advice: "run 'dxc -T cs_6_0 -E main -Fc shader.ll shader.hlsl', with your shader's profile and entry point",
+  },
+  {
+    name: 'C or C++',
+    sign: /^[ \t]*#include\s*[<"]|^(?:static )?(?:void|int|float|unsigned) \w+\(.*\)\s*\{/m,
+    advice: "run 'clang -O1 -S -emit-llvm file.c'",
+  },
+];
+
+/** Only the start is searched: a language shows itself early, and the text may be huge. */
+const SEARCHED_CHARACTERS = 100_000;
+
+/** Says what the text is and what to do about it, if it is something that we know and not IR. */
+export function describeForeign(text: string): string | undefined {
+  if (containsIr(text)) return undefined;
+  const start = text.slice(0, SEARCHED_CHARACTERS);
+  const language = LANGUAGES.find(({ sign }) => sign.test(start));
+  if (language) return `this is ${language.name}, not LLVM IR as text; ${language.advice}`;
+  return start.includes('\0') ? 'this is binary data or text in an unknown encoding; save it as UTF-8' : undefined;
+}
