@@ -5,7 +5,12 @@ import { TARGETS } from './targets.ts';
 
 export function catalog(): Catalog {
   return {
-    passes: PASSES.map(({ name, summary, explanation, unit }) => ({ name, summary, explanation, selectable: unit !== 'machine' })),
+    passes: PASSES.map(({ name, summary, explanation, unit }) => ({
+      name,
+      summary,
+      explanation,
+      selectable: unit !== 'machine',
+    })),
     presets: PRESETS,
     targets: TARGETS.map(({ name, summary, waveSizes }) => ({ name, summary, waveSizes })),
   };

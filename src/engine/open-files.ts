@@ -4,7 +4,8 @@ import { isStepFile } from './dump/folder.ts';
 import { isDump, openDump, openFolder } from './dump/open-dump.ts';
 import { decodeText } from './paste/read-source.ts';
 
-export type OpenedInput = { readonly kind: 'source'; readonly text: string } | { readonly kind: 'dump'; readonly steps: DumpSteps };
+export type OpenedInput =
+  { readonly kind: 'source'; readonly text: string } | { readonly kind: 'dump'; readonly steps: DumpSteps };
 
 const megabytes = (bytes: number): string => `${Math.ceil(bytes / 2 ** 20)} MB`;
 
@@ -12,7 +13,9 @@ const megabytes = (bytes: number): string => `${Math.ceil(bytes / 2 ** 20)} MB`;
 export async function openFiles(files: readonly OpenedFile[]): Promise<Answer<OpenedInput>> {
   const size = files.reduce((sum, { bytes }) => sum + bytes.length, 0);
   if (size > MAX_DUMP_BYTES) {
-    return { unavailable: `This is ${megabytes(size)}, and the limit for a pass dump is ${megabytes(MAX_DUMP_BYTES)}. Narrow it with -filter-print-funcs or -print-changed.` };
+    return {
+      unavailable: `This is ${megabytes(size)}, and the limit for a pass dump is ${megabytes(MAX_DUMP_BYTES)}. Narrow it with -filter-print-funcs or -print-changed.`,
+    };
   }
   if (files.length !== 1) {
     if (!files.some(({ name }) => isStepFile(name))) return { unavailable: 'None of these files is an .ll file.' };
@@ -22,5 +25,7 @@ export async function openFiles(files: readonly OpenedFile[]): Promise<Answer<Op
   const text = decodeText(files[0].bytes);
   if (isDump(text)) return { kind: 'dump', steps: await openDump(text) };
   if (size <= MAX_SOURCE_BYTES) return { kind: 'source', text };
-  return { unavailable: `This file is ${megabytes(size)}, and the limit for a source is ${megabytes(MAX_SOURCE_BYTES)}.` };
+  return {
+    unavailable: `This file is ${megabytes(size)}, and the limit for a source is ${megabytes(MAX_SOURCE_BYTES)}.`,
+  };
 }

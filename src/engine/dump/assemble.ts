@@ -25,7 +25,9 @@ export function assembleModule(base: string | undefined, functions: ReadonlyMap<
     if (current === undefined) return '';
     return isSameCode(current, text) ? text : patched(current, text);
   });
-  const module = outsideFunctions(base).map((part, at) => part + (bodies.at(at) ?? '')).join('');
+  const module = outsideFunctions(base)
+    .map((part, at) => part + (bodies.at(at) ?? ''))
+    .join('');
   const additions = [...unplaced.values()].map((text) => `\n${patched(text)}\n`).join('');
   return (isPatched ? ASSEMBLED : '') + module.trimStart() + additions;
 }
@@ -40,11 +42,18 @@ function stringAttributes(module: string, functionText: string | undefined): str
 /** A function without the numbers that only its own print defines. Its attributes are spelt out instead. */
 function detach(functionText: string, strings: readonly string[]): string {
   const keywords = /^; Function Attrs: (.*)/.exec(functionText)?.[1];
-  const attributes = [keywords ?? [], strings].flat().map((attribute) => ` ${attribute}`).join('');
+  const attributes = [keywords ?? [], strings]
+    .flat()
+    .map((attribute) => ` ${attribute}`)
+    .join('');
   const detachLine = (line: string): string =>
     line.replace(QUOTED_OR_ATTACHMENT, (found) => {
       if (found.startsWith('"')) return found;
       return found.startsWith(' #') && line.startsWith('define ') ? attributes : '';
     });
-  return functionText.split('\n').filter((line) => !USES_METADATA.test(line)).map(detachLine).join('\n');
+  return functionText
+    .split('\n')
+    .filter((line) => !USES_METADATA.test(line))
+    .map(detachLine)
+    .join('\n');
 }

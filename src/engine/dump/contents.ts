@@ -33,7 +33,8 @@ export function readContents(body: string, isFile: boolean): Contents {
   const opening = body.slice(0, 256);
   if (isFile || MODULE_START.test(opening)) return readModule(body);
   const text = withoutFinalOutput(body);
-  if (/^\n(?:[-+ ](?:\n| {2}|\S)|\n?\*\*\* IR for function)/.test(opening) && PATCH_LINE.test(text)) return { pieces: readPatches(text) };
+  if (/^\n(?:[-+ ](?:\n| {2}|\S)|\n?\*\*\* IR for function)/.test(opening) && PATCH_LINE.test(text))
+    return { pieces: readPatches(text) };
   const pieces = text.includes(MACHINE_START) ? machineFunctions(text) : irFunctions(text);
   return { pieces: pieces.length > 0 ? pieces : readBlocks(text) };
 }
@@ -104,7 +105,10 @@ function readBlocks(text: string): Piece[] {
   if (!/^ {2}\S/m.test(text) || /^\s*(; Function Attrs|declare |Printing <null>)/.test(text)) return [];
   const lines = text.split('\n');
   const end = lines.findIndex((line) => !BLOCK_LINE.test(line) && !/^ {4}\S/.test(line));
-  const blocks = lines.slice(0, end < 0 ? undefined : end).join('\n').replace(/^\n+|\n+$/g, '');
+  const blocks = lines
+    .slice(0, end < 0 ? undefined : end)
+    .join('\n')
+    .replace(/^\n+|\n+$/g, '');
   return blocks === '' ? [] : [{ form: 'blocks', functionName: undefined, text: blocks }];
 }
 
@@ -114,8 +118,14 @@ function readPatches(text: string): Piece[] {
   const parts: [string | undefined, string][] = named.length === 0 ? [[undefined, unnamed]] : [];
   for (let at = 0; at < named.length; at += 2) parts.push([named[at], named[at + 1]]);
   return parts.flatMap(([functionName, patch]): Piece[] => {
-    const kept = patch.split('\n').filter((line) => /^[ +]/.test(line)).map((line) => line.slice(1)).join('\n');
-    return kept.includes(MACHINE_START) ? machineFunctions(kept) : [{ form: 'patch', functionName, text: kept.replace(/^\n+/, '').trimEnd() }];
+    const kept = patch
+      .split('\n')
+      .filter((line) => /^[ +]/.test(line))
+      .map((line) => line.slice(1))
+      .join('\n');
+    return kept.includes(MACHINE_START)
+      ? machineFunctions(kept)
+      : [{ form: 'patch', functionName, text: kept.replace(/^\n+/, '').trimEnd() }];
   });
 }
 

@@ -1,5 +1,13 @@
 import type { Module } from '../../compiler/ir/module.ts';
-import { isUnavailable, type Answer, type Diagnostic, type FunctionChange, type Remark, type StepKind, type StepSummary } from '../../protocol/index.ts';
+import {
+  isUnavailable,
+  type Answer,
+  type Diagnostic,
+  type FunctionChange,
+  type Remark,
+  type StepKind,
+  type StepSummary,
+} from '../../protocol/index.ts';
 import { countChanges } from '../diff/align.ts';
 import { scanFunction } from '../diff/scan.ts';
 import { listText, type TextListing } from '../diff/text-listing.ts';
@@ -31,7 +39,9 @@ export class DumpSteps implements Steps {
     const { index, name, changedGlobals, functionName: onlyFunction } = step;
     const changed = [...step.changed];
     const staysText = inDetail && changed.some((fn) => this.resolvedAt(index, fn)?.kind === 'text');
-    const changes = changed.flatMap((fn) => (inDetail && !staysText ? this.countedChange(index, fn) : [{ function: fn }]));
+    const changes = changed.flatMap((fn) =>
+      inDetail && !staysText ? this.countedChange(index, fn) : [{ function: fn }],
+    );
     return { index, name, kind: staysText ? 'text' : step.kind, changes, changedGlobals, onlyFunction };
   }
 
@@ -43,7 +53,8 @@ export class DumpSteps implements Steps {
     const missing = this.whyEmpty(step);
     if (missing) return missing;
     const { strayText } = this.history.steps[step];
-    if (strayText !== undefined) return { kind: 'text', listing: { ...listText(scanFunction(strayText, 'llvm')), blocks: [] } };
+    if (strayText !== undefined)
+      return { kind: 'text', listing: { ...listText(scanFunction(strayText, 'llvm')), blocks: [] } };
     const index = this.history.versionIndex(functionName, step);
     const isOwn = this.history.steps[step].changed.has(functionName);
     return this.listVersion(functionName, isOwn ? index : this.versionsOf(functionName).lastWhole(index));
@@ -64,7 +75,8 @@ export class DumpSteps implements Steps {
     const missing = this.whyEmpty(step);
     if (missing) return missing;
     const { strayText, changed, kind } = this.history.steps[step];
-    const unplaced = strayText ?? [...changed].map((name) => this.resolvedAt(step, name)).find((own) => own?.kind === 'text')?.text;
+    const unplaced =
+      strayText ?? [...changed].map((name) => this.resolvedAt(step, name)).find((own) => own?.kind === 'text')?.text;
     if (unplaced !== undefined) return { kind: 'text', text: unplaced };
     const texts = this.textsAt(step, kind === 'machine' ? 'machine' : 'ir');
     if (kind === 'machine') return { kind, text: [...texts.values()].join('\n\n') };
@@ -74,11 +86,15 @@ export class DumpSteps implements Steps {
   module(step: number): Answer<Module> {
     const whole = this.wholeText(step);
     if (isUnavailable(whole)) return whole;
-    if (whole.kind !== 'ir') return { unavailable: whole.kind === 'text' ? `${UNPLACED}.` : 'This step is machine code, not IR.' };
+    if (whole.kind !== 'ir')
+      return { unavailable: whole.kind === 'text' ? `${UNPLACED}.` : 'This step is machine code, not IR.' };
     if (this.parsed?.text !== whole.text) {
       const { module, diagnostics } = readSource(whole.text);
       const error = diagnostics.find(({ severity }) => severity === 'error');
-      this.parsed = { text: whole.text, module: module ?? { unavailable: `This step is not valid IR: ${error?.message}.` } };
+      this.parsed = {
+        text: whole.text,
+        module: module ?? { unavailable: `This step is not valid IR: ${error?.message}.` },
+      };
     }
     return this.parsed.module;
   }
@@ -109,7 +125,8 @@ export class DumpSteps implements Steps {
   private whyEmpty(step: number): { unavailable: string } | undefined {
     const found = this.history.steps[step];
     if (found && found.kind !== 'absent') return undefined;
-    if (step === 0) return { unavailable: 'No IR in this log for the input. -print-changed and -print-before-all print it.' };
+    if (step === 0)
+      return { unavailable: 'No IR in this log for the input. -print-changed and -print-before-all print it.' };
     return { unavailable: 'No IR in this log for this pass. Add -print-after-all to the command that wrote it.' };
   }
 
@@ -127,7 +144,9 @@ export class DumpSteps implements Steps {
   ): StepListing & { listing: TextListing | typeof EMPTY_LISTING } {
     const versions = this.versionsOf(functionName);
     const kind = index < 0 ? 'removed' : versions.resolve(index).kind;
-    return kind === 'removed' ? { kind: 'ir', listing: EMPTY_LISTING } : { kind, listing: versions.listing(index, earlier) };
+    return kind === 'removed'
+      ? { kind: 'ir', listing: EMPTY_LISTING }
+      : { kind, listing: versions.listing(index, earlier) };
   }
 
   private resolvedAt(step: number, functionName: string): Resolved | undefined {
@@ -151,7 +170,8 @@ export class DumpSteps implements Steps {
     let versions = this.functions.get(name);
     if (!versions) {
       const isValid = (text: string, step: number): boolean =>
-        readSource(assembleModule(this.history.nearestModule(step)?.text, new Map([[name, text]]))).module !== undefined;
+        readSource(assembleModule(this.history.nearestModule(step)?.text, new Map([[name, text]]))).module !==
+        undefined;
       versions = new FunctionVersions(this.history.versions.get(name) ?? [], isValid);
       this.functions.set(name, versions);
     }

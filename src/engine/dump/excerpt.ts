@@ -2,7 +2,11 @@ import { isUnavailable, type Answer } from '../../protocol/index.ts';
 import type { Steps } from '../steps.ts';
 
 /** A small dump that holds only the chosen steps, of one function or of the whole program. */
-export function dumpExcerpt(steps: Steps, chosen: readonly number[], functionName: string | null): Answer<{ text: string }> {
+export function dumpExcerpt(
+  steps: Steps,
+  chosen: readonly number[],
+  functionName: string | null,
+): Answer<{ text: string }> {
   const sections = chosen.flatMap((step, position) => {
     const summary = steps.summaries[step];
     if (!summary) return [];

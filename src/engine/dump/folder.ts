@@ -26,7 +26,8 @@ export function isStepFile(name: string): boolean {
 export function* folderSections(files: readonly TextFile[]): Generator<Section, void> {
   let isFirst = true;
   for (const { name, text } of inStepOrder(files)) {
-    const [, when, pass = stemOf(name).replace(IGC_SHADER, '').replace(/^_/, '')] = PASS_IN_NAME.exec(stemOf(name)) ?? [];
+    const [, when, pass = stemOf(name).replace(IGC_SHADER, '').replace(/^_/, '')] =
+      PASS_IN_NAME.exec(stemOf(name)) ?? [];
     if (countBanners(text.slice(0, 1024), 1) > 0) yield* bannerSections(text);
     else yield { role: when === 'before' ? 'before' : isFirst && !when ? 'start' : 'after', pass, body: text };
     isFirst = false;
@@ -50,7 +51,8 @@ function inStepOrder(files: readonly TextFile[]): TextFile[] {
 }
 
 function withStagesPlaced(files: readonly TextFile[]): TextFile[] {
-  const isStage = (file: TextFile, stage: string): boolean => file.name.endsWith(`_${stage}.ll`) && !PASS_IN_NAME.test(file.name);
+  const isStage = (file: TextFile, stage: string): boolean =>
+    file.name.endsWith(`_${stage}.ll`) && !PASS_IN_NAME.test(file.name);
   const ordered = files.filter((file) => !IGC_STAGES.some(([stage]) => isStage(file, stage)));
   let earliest = 0;
   for (const [stage, follows] of IGC_STAGES) {

@@ -44,7 +44,8 @@ export function placeFragment(functionText: string, fragmentText: string): Place
   const bodies = layout.map(({ text, block }) => {
     const lines = text.lines.slice(block.start, block.end);
     if (text === fragment) return lines.join('\n');
-    const relabel = (line: string): string => line.replace(/^%(\d+):/, lines[0].startsWith('; <label>') ? '; <label>:$1' : '$1:');
+    const relabel = (line: string): string =>
+      line.replace(/^%(\d+):/, lines[0].startsWith('; <label>') ? '; <label>:$1' : '$1:');
     return lines.map((line) => relabel(renamed(line))).join('\n');
   });
   const isComplete = layout.every(({ text }) => text === fragment);
@@ -55,7 +56,10 @@ export function placeFragment(functionText: string, fragmentText: string): Place
 function newNamesOf(old: ScannedText, fragment: ScannedText): Map<string, string> {
   const names = new Map(old.implicitNames.map((name) => [name, name]));
   matchLines(old, fragment).forEach((partner, line) => {
-    const [before, after] = [partner === UNMATCHED ? undefined : old.scanned[partner].defines, fragment.scanned[line].defines];
+    const [before, after] = [
+      partner === UNMATCHED ? undefined : old.scanned[partner].defines,
+      fragment.scanned[line].defines,
+    ];
     if (before && after) names.set(before, after);
   });
   return names;
@@ -67,7 +71,12 @@ function numberedNames({ text, block }: Source): string[] {
 }
 
 /** Orders the printed and the kept blocks so that every number falls in sequence, and names the kept values. */
-function layOut(old: ScannedText, fragment: ScannedText, printed: readonly ScannedBlock[], newNames: Map<string, string>): Source[] | undefined {
+function layOut(
+  old: ScannedText,
+  fragment: ScannedText,
+  printed: readonly ScannedBlock[],
+  newNames: Map<string, string>,
+): Source[] | undefined {
   const waiting = new Map(printed.map((block) => [block.name, { text: fragment, block }]));
   const byFirstNumber = new Map([...waiting.values()].map((source) => [numberedNames(source).at(0), source]));
   const layout: Source[] = [];
@@ -101,7 +110,12 @@ function layOut(old: ScannedText, fragment: ScannedText, printed: readonly Scann
 }
 
 /** A block whose values now live in the fragment, and which the fragment does not name, is gone. */
-function wasMergedAway(old: ScannedText, block: ScannedBlock, newNames: ReadonlyMap<string, string>, mentioned: ReadonlySet<string>): boolean {
+function wasMergedAway(
+  old: ScannedText,
+  block: ScannedBlock,
+  newNames: ReadonlyMap<string, string>,
+  mentioned: ReadonlySet<string>,
+): boolean {
   const isNamed = !/^%\d+$/.test(block.name);
   if (isNamed && mentioned.has(block.name)) return false;
   const values = old.scanned.slice(block.start + 1, block.end).filter(({ defines }) => defines);

@@ -25,7 +25,10 @@ export class FunctionVersions {
   private readonly resolved = new Map<number, Resolved>();
   /** For each version, the first one of its chain. */
   private readonly chainStarts: number[] = [];
-  private chain: { readonly start: number; readonly listings: (TextListing | undefined)[] } = { start: -1, listings: [] };
+  private chain: { readonly start: number; readonly listings: (TextListing | undefined)[] } = {
+    start: -1,
+    listings: [],
+  };
 
   constructor(versions: readonly Version[], isValid: (functionText: string, step: number) => boolean) {
     this.versions = versions;
@@ -39,7 +42,8 @@ export class FunctionVersions {
   }
 
   resolve(index: number): Resolved {
-    const dependsOnEarlier = (at: number): boolean => at > 0 && !this.resolved.has(at) && ['blocks', 'patch'].includes(this.versions[at].form);
+    const dependsOnEarlier = (at: number): boolean =>
+      at > 0 && !this.resolved.has(at) && ['blocks', 'patch'].includes(this.versions[at].form);
     let first = index;
     while (dependsOnEarlier(first)) first--;
     for (let at = first; at < index; at++) this.resolveOne(at);
@@ -55,7 +59,8 @@ export class FunctionVersions {
 
   /** A version's listing. With `earlier`, its ids agree with that version's even across chains. */
   listing(index: number, earlier?: { index: number; listing: TextListing }): TextListing {
-    if (earlier && this.chainStarts[earlier.index] !== this.chainStarts[index]) return this.list(index, earlier.listing);
+    if (earlier && this.chainStarts[earlier.index] !== this.chainStarts[index])
+      return this.list(index, earlier.listing);
     const start = this.chainStarts[index];
     if (this.chain.start !== start) this.chain = { start, listings: [] };
     const { listings } = this.chain;
@@ -88,7 +93,8 @@ export class FunctionVersions {
     const earlier = this.lastWhole(index - 1);
     const context = earlier < 0 ? undefined : this.resolve(earlier);
     if (context?.kind !== 'ir') return { kind: 'text', text };
-    if (form === 'patch') return text === '' ? { kind: 'removed', text } : { kind: 'ir', text: `${headerOf(context.text)}\n${text}\n}` };
+    if (form === 'patch')
+      return text === '' ? { kind: 'removed', text } : { kind: 'ir', text: `${headerOf(context.text)}\n${text}\n}` };
     const placed = placeFragment(context.text, text);
     if (!placed || !this.isValid(placed.text, step)) return { kind: 'text', text };
     return { kind: 'ir', text: placed.text, isPartlyStale: !placed.isComplete };

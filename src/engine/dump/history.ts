@@ -49,7 +49,8 @@ export class History {
   add(section: Section): void {
     const contents = readContents(section.body, this.isFolder);
     // Call-graph passes also visit declarations and a null root, where there is nothing to see.
-    const concernsNoCode = contents.pieces.length === 0 && /^\s*(; Function Attrs|declare |Printing <null>)/.test(section.body);
+    const concernsNoCode =
+      contents.pieces.length === 0 && /^\s*(; Function Attrs|declare |Printing <null>)/.test(section.body);
     if (concernsNoCode && !contents.module) return;
 
     const functionName = section.functionName ?? this.onlyFunctionOf(contents);
@@ -75,7 +76,14 @@ export class History {
   }
 
   private addStep(name: string, functionName: string | undefined): DumpStep {
-    const step: DumpStep = { index: this.steps.length, name, kind: 'absent', functionName, changed: new Set(), changedGlobals: false };
+    const step: DumpStep = {
+      index: this.steps.length,
+      name,
+      kind: 'absent',
+      functionName,
+      changed: new Set(),
+      changedGlobals: false,
+    };
     this.steps.push(step);
     return step;
   }
@@ -119,7 +127,8 @@ export class History {
       const name = piece.functionName ?? bannerFunction;
       const isAwaited = this.awaiting.has(name ?? '') || this.awaiting.has('');
       // A loop that is printed before its pass says nothing new, unless it shows the result of the pass before.
-      if (isAwaited || (piece.form !== 'blocks' && this.isNew(name, piece))) this.applyPiece(authorOf(name), piece, name);
+      if (isAwaited || (piece.form !== 'blocks' && this.isNew(name, piece)))
+        this.applyPiece(authorOf(name), piece, name);
       this.awaiting.delete(name ?? '');
     }
     if (module === undefined) return;
@@ -147,7 +156,10 @@ export class History {
   private applyModule(step: DumpStep, module: string, pieces: readonly Piece[]): void {
     const present = new Set(pieces.map(({ functionName }) => functionName));
     for (const name of this.versions.keys()) if (!present.has(name)) this.remove(step, name);
-    const globalsText = outsideFunctions(module).join('').replace(/^\s*; ModuleID.*/, '').trim();
+    const globalsText = outsideFunctions(module)
+      .join('')
+      .replace(/^\s*; ModuleID.*/, '')
+      .trim();
     step.changedGlobals ||= this.globalsText !== undefined && !isSameCode(this.globalsText, globalsText);
     this.globalsText = globalsText;
     this.modules.push({ step: step.index, text: module });

@@ -24,18 +24,26 @@ export async function openDump(log: string): Promise<DumpSteps> {
   const text = plainText(log);
   const hasBanners = countBanners(text, 1) > 0;
   const steps = await index(hasBanners ? bannerSections(text) : loggedSections(text), text.length, false);
-  if (!hasBanners) steps.diagnostics.push(note('no IR in this log: add -print-after-all or -print-changed to the command that wrote it'));
+  if (!hasBanners)
+    steps.diagnostics.push(
+      note('no IR in this log: add -print-after-all or -print-changed to the command that wrote it'),
+    );
   const crash = findCrash(text);
   if (crash) recordCrash(steps, crash);
   return steps;
 }
 
 export async function openFolder(files: readonly TextFile[]): Promise<DumpSteps> {
-  const stepFiles = files.filter(({ name }) => isStepFile(name)).map(({ name, text }) => ({ name, text: plainText(text) }));
+  const stepFiles = files
+    .filter(({ name }) => isStepFile(name))
+    .map(({ name, text }) => ({ name, text: plainText(text) }));
   const size = stepFiles.reduce((sum, { text }) => sum + text.length, 0);
   const steps = await index(folderSections(stepFiles), size, true);
   const others = files.length - stepFiles.length;
-  if (others > 0) steps.diagnostics.push(note(`set aside ${others} ${others === 1 ? 'file that is' : 'files that are'} not LLVM IR steps`));
+  if (others > 0)
+    steps.diagnostics.push(
+      note(`set aside ${others} ${others === 1 ? 'file that is' : 'files that are'} not LLVM IR steps`),
+    );
   return steps;
 }
 
@@ -61,7 +69,15 @@ function recordCrash({ summaries, diagnostics }: DumpSteps, { pass, reason }: Cr
   const last = summaries[summaries.length - 1];
   const failure: Diagnostic = { severity: 'error', message };
   if (last.kind === 'absent' && last.index > 0) summaries[last.index] = { ...last, failure };
-  else summaries.push({ index: summaries.length, name: pass ?? '(crash)', kind: 'absent', changes: [], changedGlobals: false, failure });
+  else
+    summaries.push({
+      index: summaries.length,
+      name: pass ?? '(crash)',
+      kind: 'absent',
+      changes: [],
+      changedGlobals: false,
+      failure,
+    });
 }
 
 function note(message: string): Diagnostic {

@@ -18,7 +18,8 @@ export interface Section {
 }
 
 const BANNER_START = '*** IR ';
-const BANNER = /^\*\*\* IR (Dump Before|Dump After|Dump At Start|Deleted After|Pass):? ?(.*?) ?\*\*\*:?(?: \((function|loop|scc): (.*)\)$)?/;
+const BANNER =
+  /^\*\*\* IR (Dump Before|Dump After|Dump At Start|Deleted After|Pass):? ?(.*?) ?\*\*\*:?(?: \((function|loop|scc): (.*)\)$)?/;
 const OUTCOME = / (omitted because no change|filtered out|ignored|\(?invalidated\)?)$/;
 /** `Name on unit`, from the new pass manager, perhaps numbered. */
 const NEW_STYLE = /^(?:\d+-)?([^\s<]+(?:<.*?>)?) on (.*)$/;
@@ -54,7 +55,8 @@ export function* bannerSections(text: string): Generator<Section, void> {
 export function* loggedSections(text: string): Generator<Section, void> {
   for (const [line, name, quotedUnit, unit] of text.matchAll(LOG_LINE)) {
     const pass = line.includes('NOT running') ? `${name} (not run)` : name;
-    const functionName = quotedUnit === undefined ? functionOfUnit(unit) : line.includes("' on Function") ? quotedUnit : undefined;
+    const functionName =
+      quotedUnit === undefined ? functionOfUnit(unit) : line.includes("' on Function") ? quotedUnit : undefined;
     yield { role: 'unprinted', pass, functionName, body: '' };
   }
 }
@@ -102,7 +104,9 @@ const CRASH_REPORT_LENGTH = 64 * 1024;
 /** What the compiler's last words say, if it crashed. */
 export function findCrash(text: string): Crash | undefined {
   const tail = text.slice(-CRASH_REPORT_LENGTH);
-  const reason = /^(?:LLVM ERROR: .*|.*Assertion .* failed\.?|UNREACHABLE executed.*|Segmentation fault.*)$/m.exec(tail)?.[0];
+  const reason = /^(?:LLVM ERROR: .*|.*Assertion .* failed\.?|UNREACHABLE executed.*|Segmentation fault.*)$/m.exec(
+    tail,
+  )?.[0];
   if (reason === undefined && !/^Stack dump:/m.test(tail)) return undefined;
   return { pass: [...tail.matchAll(/^\d+\.\s+Running pass ['"](.*?)['"] on /gm)].at(-1)?.[1], reason };
 }

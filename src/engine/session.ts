@@ -1,0 +1,48 @@
+// The engine as the page sees it: one current set of steps, and the queries about it.
+
+import { isUnavailable, type Answer, type Engine, type LanguageQueries } from '../protocol/index.ts';
+import { catalog } from './catalog.ts';
+import { Compiler } from './compiler.ts';
+import { dumpExcerpt } from './dump/excerpt.ts';
+import { openFiles } from './open-files.ts';
+import type { Steps } from './steps.ts';
+import { assemblyOf } from './views/assembly.ts';
+import { cfgOf } from './views/cfg.ts';
+import { diffAt, listingAt } from './views/diff.ts';
+
+export function createSession(): Omit<Engine, keyof LanguageQueries | 'run' | 'bisect'> {
+  const compiler = new Compiler();
+  const withSteps = <T>(query: (steps: Steps) => T): Answer<T> =>
+    compiler.steps ? query(compiler.steps) : { unavailable: 'Nothing has been compiled yet.' };
+
+  return {
+    catalog,
+    async open(files) {
+      const opened = await openFiles(files);
+      if (isUnavailable(opened) || opened.kind === 'source') return opened;
+      compiler.dump = opened.steps;
+      return { kind: 'dump' };
+    },
+    compile: (request, onSteps) => compiler.compile(request, onSteps),
+
+    listing: (place) => withSteps((steps) => listingAt(steps, place)),
+    diff: (comparison) => withSteps((steps) => diffAt(steps, comparison)),
+    cfg(comparison) {
+      const diff = withSteps((steps) => diffAt(steps, comparison));
+      return isUnavailable(diff) ? diff : cfgOf(diff);
+    },
+    remarks: (place) => compiler.steps?.remarks(place.step, place.function) ?? [],
+    assembly: (functionName) => withSteps((steps) => assemblyOf(steps, functionName)),
+
+    moduleText: (step) => withSteps((steps) => moduleText(steps, step)),
+    dumpExcerpt: (chosen, functionName) => withSteps((steps) => dumpExcerpt(steps, chosen, functionName)),
+  };
+}
+
+function moduleText(steps: Steps, step: number): Answer<{ text: string }> {
+  const whole = steps.wholeText(step);
+  if (isUnavailable(whole)) return whole;
+  return whole.kind === 'ir'
+    ? { text: whole.text }
+    : { unavailable: 'Only a step that is whole IR can become the source.' };
+}

@@ -1,0 +1,39 @@
+// Runs the acceptance checks, which judge the built command line with real LLVM tools. Each check starts a process for
+// every case, so the large ones are sampled here; `npm run conformance -- --full` runs them whole.
+
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+
+const CHECK = '../shared/tools/check';
+
+interface Run {
+  readonly args: readonly string[];
+  /** About how many cases of each group the quick run takes. Without it, all. */
+  readonly sample?: number;
+}
+
+const RUNS: readonly Run[] = [
+  { args: ['reference'] },
+  { args: ['reads'], sample: 40 },
+  { args: ['rejects'], sample: 40 },
+  { args: ['upstream', '--only', 'cfg:'] },
+  { args: ['upstream', '--only', 'uniformity:'] },
+  { args: ['interprets'], sample: 8 },
+  { args: ['passes'], sample: 33 },
+  { args: ['emulates'], sample: 4 },
+  { args: ['compiles'], sample: 4 },
+];
+
+if (!existsSync(CHECK)) {
+  console.error(`The conformance run needs the acceptance suite at ${CHECK}.`);
+  process.exit(2);
+}
+
+const isFull = process.argv.includes('--full');
+const failed = RUNS.filter(({ args, sample }) => {
+  const command = sample && !isFull ? [...args, '--sample', String(sample)] : args;
+  console.log(`\ncheck ${command.join(' ')}`);
+  return spawnSync(CHECK, command, { stdio: 'inherit' }).status !== 0;
+});
+console.log(`\nconformance: ${RUNS.length - failed.length} passed, ${failed.length} failed`);
+process.exitCode = failed.length > 0 ? 1 : 0;
