@@ -17,6 +17,8 @@ export interface BufferArgument {
 export interface ValueArgument {
   readonly type: ElementType;
   readonly value: Element | readonly Element[];
+  /** For a function that is not a kernel: the list holds one value after another, which the lanes take in turn. */
+  readonly perLane?: boolean;
 }
 
 /** Uninitialised LDS for an argument of type `ptr addrspace(3)`. */
@@ -68,7 +70,11 @@ function launchSchema(): v.GenericSchema<unknown, Launch> {
   const elements = v.array(element, 'expected a list of numbers');
   const type = v.picklist(ELEMENT_TYPES, `expected one of ${ELEMENT_TYPES.join(', ')}`);
   const buffer = fields({ type, buffer: elements, channels: v.optional(wholeNumber(1, 4)) });
-  const value = fields({ type, value: v.union([element, elements], 'expected a number or a list of numbers') });
+  const value = fields({
+    type,
+    value: v.union([element, elements], 'expected a number or a list of numbers'),
+    perLane: v.optional(v.boolean('expected true or false')),
+  });
   const local = fields({ localBytes: wholeNumber(0, 65536) });
   const argument = v.lazy((input) => {
     const has = (key: string): boolean => typeof input === 'object' && input !== null && key in input;

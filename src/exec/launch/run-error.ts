@@ -25,6 +25,8 @@ export function describeLane({ workgroup, wave, lane }: LaneId): string {
 export class RunError extends InputError {
   readonly kind: RunErrorKind;
   readonly lane: LaneId | undefined;
+  /** The instruction's text. After passes, the span only leads to what it was made from. */
+  instruction: string | undefined = undefined;
 
   constructor(kind: RunErrorKind, problem: string, span?: Span, lane?: LaneId) {
     super(lane ? `${problem} (${describeLane(lane)})` : problem, span);
