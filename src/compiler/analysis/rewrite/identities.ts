@@ -1,0 +1,95 @@
+/** Rules whose result is a constant or a value that exists already. rule.ts describes the notation. */
+export const IDENTITIES: readonly string[] = [
+  // Neutral and absorbing operands
+  '(add|sub|or|xor|shl|lshr|ashr x 0) => x',
+  '(mul|udiv x 1) => x',
+  '(sdiv x 1) => x',
+  '(and x -1) => x',
+  '(and|mul x 0) => 0',
+  '(or x -1) => -1',
+  '(shl|lshr|ashr|udiv|sdiv|urem|srem 0 x) => 0',
+  '(ashr -1 x) => -1',
+  '(urem|srem x 1) => 0',
+  '(srem x -1) => 0',
+  '(udiv|sdiv|urem|srem x 0) => poison',
+  '(shl|lshr|ashr x A) => poison if (ugt A TOP)',
+
+  // Undef may be any value, so we pick the handiest
+  '(add|sub|xor|eq|ne x undef) => undef',
+  '(and|mul x undef) => 0',
+  '(or x undef) => -1',
+  '(select c x undef) => x if (well-defined x)',
+  '(select c undef x) => x if (well-defined x)',
+
+  // The same operand twice, and operations that undo each other
+  '(and|or|smin|smax|umin|umax x x) => x',
+  '(sub|xor|urem|srem x x) => 0',
+  '(udiv|sdiv x x) => 1',
+  '(add (sub x y) y) => x',
+  '(sub (add x y) y) => x',
+  '(sub x (sub x y)) => y',
+  '(xor (xor x y) y) => x',
+  '(add x (neg x)) => 0',
+  '(add|or|xor x (not x)) => -1',
+  '(and x (not x)) => 0',
+  '(udiv|sdiv (mul.nuw|mul.nsw x y) y) => x',
+  '(urem|srem (mul.nuw|mul.nsw x y) y) => 0',
+  '(mul (udiv.exact|sdiv.exact x y) y) => x',
+  '(lshr|ashr (shl.nuw|shl.nsw x y) y) => x',
+  '(shl (lshr.exact|ashr.exact x y) y) => x',
+  '(ashr (shl x A) A) => x if (spare-sign-bits x A)',
+  '(bswap|bitreverse (bswap|bitreverse x)) => x',
+  '(fshl|fshr x y 0) => x|y',
+
+  // Absorption
+  '(and|or x (or|and x y)) => x',
+  '(and|or|smin|smax|umin|umax x t@(and|or|smin|smax|umin|umax x y)) => t',
+  '(smin|smax|umin|umax x (smax|smin|umax|umin x y)) => x',
+  '(urem|srem t@(urem|srem x y) y) => t',
+  '(or (and x y) (and x (not y))) => x',
+  '(and (or x y) (or x (not y))) => x',
+  '(umin|umax|smin|smax x -1|0|MAX|MIN) => x',
+  '(umin|umax|smin|smax x 0|-1|MIN|MAX) => 0|-1|MIN|MAX',
+
+  // What the known bits settle
+  '(and x A) => x if (no-common-bits x (not A))',
+  '(and x A) => 0 if (no-common-bits x A)',
+  '(urem x A) => x if (power-of-two A) (no-common-bits x (neg A))',
+  '(abs x B) => x if (non-negative x)',
+
+  // Comparisons
+  '(ule (and|lshr|udiv|urem|umin x y) x) => true',
+  '(ugt (and|lshr|udiv|urem|umin x y) x) => false',
+  '(uge (or|umax|add.nuw x y) x) => true',
+  '(ult (or|umax|add.nuw x y) x) => false',
+  '(ult|uge (urem x y) y) => true|false',
+  '(sgt|sle (add.nsw x A) x) => true|false if (sgt A 0)',
+  '(slt|sge (add.nsw x A) x) => true|false if (slt A 0)',
+  '(sge|slt (smax x y) x) => true|false',
+  '(sle|sgt (smin x y) x) => true|false',
+  '(eq|ne x true|false) => x',
+  '(ne (zext|sext c) 0) => c if (boolean c)',
+  '(eq (zext|sext c) 1|-1) => c if (boolean c)',
+  '(and (eq|ult|slt x y) (ne|uge|sge x y)) => false',
+  '(or (eq|ult|slt x y) (ne|uge|sge x y)) => true',
+  '(and t@(ult|slt|ugt|sgt x A) (ult|slt|ugt|sgt x B)) => t if (ule|sle|uge|sge A B)',
+  '(or t@(ult|slt|ugt|sgt x A) (ult|slt|ugt|sgt x B)) => t if (uge|sge|ule|sle A B)',
+
+  // Selects
+  '(select c true false) => c',
+  '(select c c false) => c',
+  '(select c true c) => c',
+  '(select (eq|ne x y) x y) => y|x',
+
+  // Floating point. Adding +0.0 turns -0.0 into +0.0, and zero times infinity is NaN
+  '(fadd|fsub x -0.0|0.0) => x',
+  '(fadd.nsz|fsub.nsz x 0.0|-0.0) => x',
+  '(fmul|fdiv x 1.0) => x',
+  '(fmul.nnan.nsz x 0.0) => 0.0',
+  '(fsub.nnan x x) => 0.0',
+  '(fdiv.nnan x x) => 1.0',
+  '(fneg (fneg x)) => x',
+  '(fsub -0.0 (fsub -0.0 x)) => x',
+  '(minnum|maxnum x x) => x',
+  '(fabs|floor|ceil|rint|round t@(fabs|floor|ceil|rint|round x)) => t',
+];
