@@ -1,0 +1,113 @@
+/** Lays out a launch's arguments in the kernel-argument segment, with the hidden ones that the metadata asks for. */
+import { elementSize, elementsToBytes } from '../launch/elements.ts';
+import { valueElements, type Dimensions, type Launch, type LaunchArgument } from '../launch/launch.ts';
+import { LOCAL_APERTURE, PRIVATE_APERTURE, type Memory, type Region } from '../launch/memory.ts';
+import type { BoundBuffer } from '../launch/results.ts';
+import { alignUp } from './assembly/data.ts';
+import type { Kernel } from './assembly/kernel.ts';
+import type { ArgumentMetadata } from './assembly/metadata.ts';
+import { refuse } from './faults.ts';
+
+export interface Grid {
+  readonly workgroupSize: Dimensions;
+  readonly workgroups: Dimensions;
+}
+
+export interface ArgumentContext extends Grid {
+  readonly buffers: ReadonlyMap<string, BoundBuffer>;
+  readonly queue: Region;
+}
+
+export interface KernelArguments {
+  readonly segment: Region;
+  /** The kernel's own LDS and that of its arguments. */
+  readonly localBytes: number;
+}
+
+const SEGMENT_ALIGNMENT = 16;
+
+export function layOutArguments(
+  kernel: Kernel,
+  launch: Launch,
+  memory: Memory,
+  context: ArgumentContext,
+): KernelArguments {
+  const slots = kernel.metadata?.args ?? naturalSlots(launch.args);
+  const explicit = slots.filter(({ kind }) => !kind.startsWith('hidden_'));
+  if (explicit.length !== launch.args.length) {
+    refuse(`${kernel.name} takes ${explicit.length} arguments, but the launch gives ${launch.args.length}`);
+  }
+  const end = slots.reduce((size, slot) => Math.max(size, slot.offset + slot.size), 0);
+  const declared = kernel.descriptor.kernarg_size;
+  if (declared > 0 && declared < end)
+    refuse(`the arguments take ${end} bytes, but .amdhsa_kernarg_size is ${declared}`);
+  const segment = memory.allocate('the kernel arguments', alignUp(declared || end, SEGMENT_ALIGNMENT), {
+    readOnly: true,
+  });
+
+  const fixedLocalBytes = kernel.descriptor.group_segment_fixed_size;
+  let localBytes = fixedLocalBytes;
+  launch.args.forEach((argument, index) => {
+    const slot = explicit[index];
+    checkArgument(argument, slot, index);
+    if ('value' in argument) {
+      segment.writeBytes(slot.offset, elementsToBytes(argument.type, valueElements(argument)));
+    } else if ('localBytes' in argument) {
+      const start = alignUp(localBytes, slot.pointeeAlignment || SEGMENT_ALIGNMENT);
+      segment.write(slot.offset, 4, start);
+      localBytes = start + argument.localBytes;
+    } else {
+      segment.writeBits(slot.offset, 8, BigInt(context.buffers.get(String(index))?.region.base ?? 0));
+    }
+  });
+  const hidden = hiddenValues(context, localBytes - fixedLocalBytes);
+  for (const { kind, offset, size } of slots) {
+    // The services behind the remaining ones, such as printf and the heap, are absent, so their pointers are null.
+    if (kind.startsWith('hidden_')) segment.writeBits(offset, size, BigInt(hidden.get(kind) ?? 0));
+  }
+  return { segment, localBytes };
+}
+
+function sizeOf(argument: LaunchArgument): number {
+  if ('value' in argument) return elementSize(argument.type) * valueElements(argument).length;
+  return 'buffer' in argument ? 8 : 4;
+}
+
+/** Without metadata, each argument is aligned to its size. */
+function naturalSlots(args: readonly LaunchArgument[]): ArgumentMetadata[] {
+  let end = 0;
+  return args.map((argument) => {
+    const size = 2 ** Math.ceil(Math.log2(sizeOf(argument) || 1));
+    const offset = alignUp(end, size);
+    end = offset + size;
+    return { offset, size, kind: 'by_value', pointeeAlignment: undefined };
+  });
+}
+
+function checkArgument(argument: LaunchArgument, { size }: ArgumentMetadata, index: number): void {
+  const given = sizeOf(argument);
+  // A vector of three elements, or a struct, may be followed by padding.
+  const mayBePadded = 'value' in argument && typeof argument.value === 'object';
+  if (given === size || (mayBePadded && given < size)) return;
+  const what = 'buffer' in argument ? 'a buffer, whose address takes 8' : String(given);
+  refuse(`argument ${index} takes ${size} bytes, but the launch gives ${what}`);
+}
+
+export function dimensionCount({ workgroupSize, workgroups }: Grid): number {
+  return Math.max(1, workgroups.findLastIndex((count, axis) => count * workgroupSize[axis] > 1) + 1);
+}
+
+function hiddenValues(context: ArgumentContext, dynamicLocalBytes: number): Map<string, number> {
+  const values = new Map([
+    ['hidden_grid_dims', dimensionCount(context)],
+    ['hidden_shared_base', LOCAL_APERTURE],
+    ['hidden_private_base', PRIVATE_APERTURE],
+    ['hidden_queue_ptr', context.queue.base],
+    ['hidden_dynamic_lds_size', dynamicLocalBytes],
+  ]);
+  ['x', 'y', 'z'].forEach((name, axis) => {
+    values.set(`hidden_block_count_${name}`, context.workgroups[axis]);
+    values.set(`hidden_group_size_${name}`, context.workgroupSize[axis]);
+  });
+  return values;
+}

@@ -1,0 +1,108 @@
+/** A kernel as its `.amdhsa_kernel` descriptor and its metadata describe it. */
+import { InputError, type Span } from '../../../compiler/support/diagnostics.ts';
+import { atSpan, refuse } from '../faults.ts';
+import type { Image } from './image.ts';
+import type { DescriptorText, Listing } from './listing.ts';
+import { findKernelMetadata, type KernelMetadata } from './metadata.ts';
+
+/** The fields that affect a run, each with the value that the assembler gives it when it is left out. */
+const DEFAULTS = {
+  group_segment_fixed_size: 0,
+  private_segment_fixed_size: 0,
+  kernarg_size: 0,
+  user_sgpr_count: 0,
+  user_sgpr_private_segment_buffer: 0,
+  user_sgpr_dispatch_ptr: 0,
+  user_sgpr_queue_ptr: 0,
+  user_sgpr_kernarg_segment_ptr: 0,
+  user_sgpr_dispatch_id: 0,
+  user_sgpr_flat_scratch_init: 0,
+  user_sgpr_private_segment_size: 0,
+  wavefront_size32: 1,
+  uses_dynamic_stack: 0,
+  enable_private_segment: 0,
+  system_sgpr_private_segment_wavefront_offset: 0,
+  system_sgpr_workgroup_id_x: 1,
+  system_sgpr_workgroup_id_y: 0,
+  system_sgpr_workgroup_id_z: 0,
+  system_sgpr_workgroup_info: 0,
+  system_vgpr_workitem_id: 0,
+  next_free_vgpr: 0,
+  next_free_sgpr: 0,
+  reserve_vcc: 1,
+  reserve_flat_scratch: 1,
+  float_denorm_mode_32: 0,
+  float_denorm_mode_16_64: 3,
+  dx10_clamp: 1,
+  ieee_mode: 1,
+};
+
+/** Fields that are modelled only when they are zero. */
+const MUST_BE_ZERO = /^(float_round_mode_(32|16_64)|fp16_overflow|shared_vgpr_count)$/;
+const NO_EFFECT =
+  /^(exception_\w+|reserve_xnack_mask|workgroup_processor_mode|memory_ordered|forward_progress|inst_pref_size)$/;
+
+export type Descriptor = Readonly<typeof DEFAULTS>;
+
+export interface Kernel {
+  readonly name: string;
+  /** Of the `.amdhsa_kernel` line. */
+  readonly span: Span;
+  /** The index of its first statement. */
+  readonly entry: number;
+  readonly waveSize: 32 | 64;
+  readonly descriptor: Descriptor;
+  readonly metadata: KernelMetadata | undefined;
+}
+
+/** The name may be left out when the file has only one kernel. */
+export function findKernel(image: Image, wanted: string | undefined): Kernel {
+  const { listing, processor } = image;
+  const [name, text] = chooseDescriptor(listing, wanted);
+  const descriptor = readDescriptor(image, text);
+  const entry = listing.codeLabels.get(name);
+  if (entry === undefined || entry === listing.statements.length) {
+    throw new InputError(`the kernel ${name} has a descriptor but no code`, text.span);
+  }
+  const yaml = listing.metadata;
+  return {
+    name,
+    span: text.span,
+    entry,
+    waveSize: processor.generation >= 10 && descriptor.wavefront_size32 ? 32 : 64,
+    descriptor,
+    metadata: yaml && atSpan(yaml.span, () => findKernelMetadata(yaml.lines, name)),
+  };
+}
+
+function chooseDescriptor({ descriptors }: Listing, wanted: string | undefined): [string, DescriptorText] {
+  const matching = [...descriptors].filter(([name]) => wanted === undefined || name === wanted);
+  if (matching.length === 1) return matching[0];
+  if (descriptors.size === 0) {
+    throw new InputError('there is no .amdhsa_kernel to run; compile a kernel with -mtriple=amdgcn-amd-amdhsa');
+  }
+  const problem = wanted === undefined ? 'the launch must name a kernel' : `there is no kernel named ${wanted}`;
+  throw new InputError(`${problem}; the file has ${[...descriptors.keys()].join(', ')}`);
+}
+
+function isModelled(name: string): name is keyof Descriptor {
+  return Object.hasOwn(DEFAULTS, name);
+}
+
+function readDescriptor(image: Image, { span, fields }: DescriptorText): Descriptor {
+  const descriptor = { ...DEFAULTS };
+  for (const [name, field] of fields) {
+    if (NO_EFFECT.test(name)) continue;
+    atSpan(field.span, () => {
+      const value = Number(image.evaluate(field.text));
+      if (value < 0) refuse(`.amdhsa_${name} cannot be negative`);
+      if (isModelled(name)) descriptor[name] = value;
+      else if (!MUST_BE_ZERO.test(name)) refuse(`the emulator does not know .amdhsa_${name}`);
+      else if (value !== 0) refuse(`the emulator models .amdhsa_${name} only when it is 0`);
+    });
+  }
+  const missing = ['next_free_vgpr', 'next_free_sgpr'].find((name) => !fields.has(name));
+  if (missing) throw new InputError(`the descriptor lacks .amdhsa_${missing}`, span);
+  if (descriptor.next_free_vgpr > 256) throw new InputError('a wave has at most 256 VGPRs', span);
+  return descriptor;
+}

@@ -1,0 +1,119 @@
+/** The hazards of gfx11, where hardware tracks dependencies itself except in the cases below. */
+import { breakRule } from '../faults.ts';
+import type { Instruction } from '../instruction.ts';
+import { CELL_COUNT, EXEC, cellName, isVectorCell, registerOf, type Cell } from '../registers.ts';
+
+/** A vector instruction, with its place among the wave's vector and transcendental instructions. */
+interface VectorWrite {
+  readonly instruction: Instruction;
+  readonly vectorCount: number;
+  readonly transcendentalCount: number;
+}
+
+const DRAIN_VECTOR = 's_waitcnt_depctr depctr_va_vdst(0)';
+
+function lineOf({ statement }: Instruction): number {
+  return statement.span.line;
+}
+
+function writesExec({ writes }: Instruction): boolean {
+  return writes.some((cell) => registerOf(cell) === EXEC || registerOf(cell) === EXEC + 1);
+}
+
+export class ForwardingHazards {
+  private readonly isWave64: boolean;
+  private readonly lastWrites = Array.from<VectorWrite | undefined>({ length: CELL_COUNT });
+  private vectorCount = 0;
+  private transcendentalCount = 0;
+  /** The vector instructions up to this one are known to have written their results. */
+  private drainedCount = 0;
+  private vectorCountAtExecWrite = 0;
+  private lastVector: Instruction | undefined;
+  /** A lane mask that the vector unit may still be reading, and its registers that the scalar unit has since written. */
+  private maskInUse: readonly Cell[] = [];
+  private readonly maskOverwrites = new Map<Cell, Instruction>();
+
+  constructor(waveSize: number) {
+    this.isWave64 = waveSize === 64;
+  }
+
+  observe(instruction: Instruction): void {
+    const { unit, traits } = instruction;
+    if (unit === 'vector') this.observeVector(instruction);
+    else if (unit === 'scalar' && this.isWave64) this.observeScalar(instruction);
+    // Nothing is followed across a call or a return, which takes longer than any of these hazards lasts.
+    const isCall = /^s_(setpc|swappc|call)_/.test(instruction.statement.mnemonic);
+    if (unit === 'vector-memory' || unit === 'lds' || traits.drains?.vectorWrites || isCall) {
+      this.drainedCount = this.vectorCount;
+    }
+    if (traits.drains?.scalarWrites || isCall) {
+      this.maskInUse = [];
+      this.maskOverwrites.clear();
+    }
+  }
+
+  private observeVector(instruction: Instruction): void {
+    const { reads, writes, traits } = instruction;
+    this.checkTranscendentalUse(reads);
+    this.checkPermuteAfterCmpx(instruction);
+    if (this.isWave64) {
+      this.checkPartialForwarding(reads);
+      if (traits.hasLiteral || !reads.every(isVectorCell)) this.maskInUse = traits.maskSource ?? [];
+    }
+    this.vectorCount++;
+    if (traits.transcendental) this.transcendentalCount++;
+    const write = { instruction, vectorCount: this.vectorCount, transcendentalCount: this.transcendentalCount };
+    for (const cell of writes) if (isVectorCell(cell)) this.lastWrites[cell] = write;
+    if (instruction.statement.mnemonic !== 'v_nop') this.lastVector = instruction;
+  }
+
+  private observeScalar(instruction: Instruction): void {
+    for (const cell of instruction.reads) {
+      const writer = this.maskOverwrites.get(cell);
+      if (!writer) continue;
+      const problem = `line ${lineOf(writer)} wrote ${cellName(cell)} while the vector unit used it as a mask`;
+      breakRule(`hazard: ${problem}; it needs s_waitcnt_depctr depctr_sa_sdst(0)`);
+    }
+    for (const cell of instruction.writes)
+      if (this.maskInUse.includes(cell)) this.maskOverwrites.set(cell, instruction);
+    if (writesExec(instruction)) this.vectorCountAtExecWrite = this.vectorCount;
+  }
+
+  private undrainedWrite(cell: Cell): VectorWrite | undefined {
+    const write = this.lastWrites[cell];
+    return write && write.vectorCount > this.drainedCount ? write : undefined;
+  }
+
+  /** A transcendental result is ready after six vector instructions, or two transcendental ones. */
+  private checkTranscendentalUse(reads: readonly Cell[]): void {
+    for (const cell of reads) {
+      const write = this.undrainedWrite(cell);
+      if (!write?.instruction.traits.transcendental) continue;
+      if (this.vectorCount - write.vectorCount > 5 || this.transcendentalCount - write.transcendentalCount > 1)
+        continue;
+      const { mnemonic, span } = write.instruction.statement;
+      breakRule(
+        `hazard: ${cellName(cell)} is read too soon after the ${mnemonic} on line ${span.line}; it needs ${DRAIN_VECTOR}`,
+      );
+    }
+  }
+
+  private checkPermuteAfterCmpx({ statement }: Instruction): void {
+    const previous = this.lastVector;
+    if (!statement.mnemonic.startsWith('v_permlane') || !previous || !writesExec(previous)) return;
+    breakRule(`hazard: a vector instruction must stand between this and the write of EXEC on line ${lineOf(previous)}`);
+  }
+
+  /** In wave64, two sources written just before and just after a scalar write of EXEC cannot both be forwarded. */
+  private checkPartialForwarding(reads: readonly Cell[]): void {
+    let before = 0;
+    let after = 0;
+    for (const cell of reads) {
+      const position = this.undrainedWrite(cell)?.vectorCount ?? 0;
+      if (position > this.vectorCountAtExecWrite) after = Math.max(after, position);
+      else before = Math.max(before, position);
+    }
+    if (before === 0 || after === 0 || after - before - 1 > 2 || this.vectorCount - after > 4) return;
+    breakRule(`hazard: the sources were written on either side of a change to EXEC; this needs ${DRAIN_VECTOR}`);
+  }
+}

@@ -1,0 +1,188 @@
+/** Decodes branches, calls, waits and the other instructions that steer a wave. */
+import { Trap } from '../../launch/run-error.ts';
+import { unsignedField } from '../alu/bits.ts';
+import { unquote } from '../assembly/expression.ts';
+import { statementAddress } from '../assembly/image.ts';
+import { counterLimit } from '../checks/counters.ts';
+import { breakRule, refuse, useUndefined } from '../faults.ts';
+import type { CounterName, Instruction } from '../instruction.ts';
+import { EXEC, M0, SCC, VCC, type RegisterRange } from '../registers.ts';
+import type { Wave } from '../wave.ts';
+import type { OperandReader } from './reader.ts';
+
+/** Hints and cache controls, whatever their operands. */
+const NO_EFFECT =
+  /^(s_(clause|delay_alu|inst_prefetch|set_inst_prefetch_distance|sleep|setprio|icache_inv|dcache_(inv|wb)(_vol)?|gl1_inv)|buffer_(wbinvl1(_vol|_sc)?|gl[01]_inv))$/;
+
+/** A call or a return takes longer than any hazard lasts. */
+const CALL_WAIT_STATES = 16;
+
+function nothing(): void {}
+
+export function decodeControl(reader: OperandReader): Instruction | undefined {
+  const { mnemonic, text } = reader.statement;
+  if (NO_EFFECT.test(mnemonic)) return withoutOperands(reader, nothing);
+  if (mnemonic.startsWith('s_cbranch_')) return conditionalBranch(reader);
+  if (mnemonic.startsWith('s_waitcnt'))
+    return mnemonic === 's_waitcnt_depctr' ? dependencyWait(reader) : counterWait(reader);
+  switch (mnemonic) {
+    case 's_nop':
+      return reader.finish('control', nothing, {
+        waitStates: (reader.integer() & (reader.generation === 6 ? 7 : 15)) + 1,
+      });
+    case 'v_nop':
+      return reader.finish('vector', nothing);
+    case 's_endpgm':
+      return withoutOperands(reader, (wave) => (wave.state = 'ended'));
+    case 's_barrier':
+      return reader.finish('control', (wave) => (wave.state = 'at-barrier'));
+    case 's_trap':
+      return withoutOperands(reader, () => {
+        throw new Trap('undefined-behaviour', 'the kernel reached a trap');
+      });
+    case 's_sendmsg':
+      // Any other message is for graphics or a debugger.
+      return text === 'sendmsg(MSG_DEALLOC_VGPRS)' ? withoutOperands(reader, nothing) : undefined;
+    case 's_branch': {
+      const target = readLabel(reader);
+      return reader.finish('control', (wave) => (wave.next = target));
+    }
+    case 's_getpc_b64':
+    case 's_setpc_b64':
+    case 's_swappc_b64':
+    case 's_call_b64':
+      return programCounter(reader);
+    case 's_set_gpr_idx_on':
+      return startIndexing(reader);
+    case 's_set_gpr_idx_off':
+      return reader.finish('scalar', (wave) => (wave.indexMode = 0));
+    default:
+      return undefined;
+  }
+}
+
+function withoutOperands(reader: OperandReader, run: (wave: Wave) => void): Instruction {
+  reader.begin('');
+  return reader.finish('control', run);
+}
+
+function readLabel(reader: OperandReader): number {
+  const label = unquote(reader.text());
+  return reader.image.listing.codeLabels.get(label) ?? refuse(`there is no label ${label} in the code`);
+}
+
+function conditionalBranch(reader: OperandReader): Instruction | undefined {
+  const [, name, outcome] = /^s_cbranch_(scc|vcc|exec)(0|1|z|nz)$/.exec(reader.statement.mnemonic) ?? [];
+  if (!name) return undefined;
+  const tested =
+    name === 'scc' ? { first: SCC, count: 1 } : { first: name === 'vcc' ? VCC : EXEC, count: reader.maskSize };
+  const takenIfSet = outcome === '1' || outcome === 'nz';
+  const target = readLabel(reader);
+  reader.read(tested);
+  return reader.finish('control', (wave) => {
+    if (anyBitSet(wave, tested, name) === takenIfSet) wave.next = target;
+  });
+}
+
+function anyBitSet({ values, unknown }: Wave, { first, count }: RegisterRange, name: string): boolean {
+  const last = first + count - 1;
+  if ((values[first] & ~unknown[first]) | (values[last] & ~unknown[last])) return true;
+  return unknown[first] | unknown[last] ? useUndefined(`the branch on ${name}`) : false;
+}
+
+function programCounter(reader: OperandReader): Instruction {
+  const { statement, image } = reader;
+  const { mnemonic } = statement;
+  const link = mnemonic === 's_setpc_b64' ? undefined : reader.destination('scalar', 2).first;
+  const following = statementAddress(statement) + 4;
+  let destination: ((wave: Wave) => number) | undefined;
+  if (mnemonic === 's_call_b64') {
+    const target = readLabel(reader);
+    destination = () => target;
+  } else if (mnemonic !== 's_getpc_b64') {
+    const { first } = reader.source('scalar', 2);
+    destination = (wave) => {
+      const address = wave.requirePair(first, 0, 'the jump target');
+      return image.statementAt(address) ?? breakRule(`there is no instruction at 0x${address.toString(16)} to jump to`);
+    };
+  }
+  function run(wave: Wave): void {
+    if (destination) wave.next = destination(wave);
+    if (link !== undefined) wave.writePair(link, following);
+  }
+  return reader.finish('scalar', run, { waitStates: destination && CALL_WAIT_STATES });
+}
+
+/** Reads `name(count)` terms, or returns nothing if the text is a bare encoding. */
+function readTerms(text: string): Map<string, number> | undefined {
+  const term = /(\w+)\((\d+)\)/g;
+  if (!term.test(text)) return undefined;
+  if (!/^[\s&,]*$/.test(text.replace(term, ''))) refuse(`cannot read '${text}'`);
+  return new Map([...text.matchAll(term)].map(([, name, count]) => [name, Number(count)]));
+}
+
+function encodedCounts(reader: OperandReader): Map<string, number> {
+  const bits = reader.integer();
+  const { generation } = reader;
+  const field = (offset: number, width: number): number => unsignedField(bits, offset, width);
+  const counts =
+    generation === 11
+      ? { vmcnt: field(10, 6), expcnt: field(0, 3), lgkmcnt: field(4, 6) }
+      : {
+          vmcnt: field(0, 4) | (generation >= 9 ? field(14, 2) << 4 : 0),
+          expcnt: field(4, 3),
+          lgkmcnt: field(8, generation === 10 ? 6 : 4),
+        };
+  return new Map(Object.entries(counts));
+}
+
+function isCounter(name: string): name is CounterName {
+  return /^(vm|lgkm|exp|vs)cnt$/.test(name);
+}
+
+function counterWait(reader: OperandReader): Instruction {
+  const { mnemonic, text } = reader.statement;
+  let counts: Map<string, number>;
+  if (mnemonic === 's_waitcnt') {
+    counts = readTerms(text) ?? encodedCounts(reader);
+  } else {
+    reader.requireThat(reader.generation >= 10);
+    if (!reader.accept('null')) refuse(`the emulator models ${mnemonic} only with null as its register`);
+    counts = new Map([[mnemonic.slice('s_waitcnt_'.length), reader.integer()]]);
+  }
+  const waits = [...counts].map(([name, count]) => {
+    if (!isCounter(name)) return refuse(`there is no counter named ${name}`);
+    const limit = counterLimit(name, reader.generation);
+    return count > limit ? refuse(`${name} counts only to ${limit}`) : { name, count };
+  });
+  return withoutOperands(reader, (wave) => {
+    for (const { name, count } of waits) wave.counters.wait(name, count);
+  });
+}
+
+function dependencyWait(reader: OperandReader): Instruction {
+  reader.requireThat(reader.generation >= 10);
+  const terms = readTerms(reader.statement.text);
+  const bits = terms ? -1 : reader.integer();
+  const drains = {
+    vectorWrites: (terms?.get('depctr_va_vdst') ?? unsignedField(bits, 12, 4)) === 0,
+    scalarWrites: (terms?.get('depctr_sa_sdst') ?? bits & 1) === 0,
+  };
+  reader.begin('');
+  return reader.finish('control', nothing, { drains });
+}
+
+/** Until it is turned off, the low byte of M0 displaces the chosen operands of each vector instruction. */
+function startIndexing(reader: OperandReader): Instruction {
+  reader.requireThat(reader.generation === 9);
+  const index = reader.scalarValue('the register index');
+  const text = reader.text();
+  const mode = text.startsWith('gpr_idx(')
+    ? ['SRC0', 'SRC1', 'SRC2', 'DST'].reduce((bits, name, bit) => bits | (Number(text.includes(name)) << bit), 0)
+    : Number(reader.image.evaluate(text));
+  reader.write({ first: M0, count: 1 });
+  return reader.finish('scalar', (wave) => {
+    wave.write(M0, 0, (index.get(wave) & 0xff) | (mode << 12), 0, 0xf0ff);
+    wave.indexMode = mode;
+  });
+}

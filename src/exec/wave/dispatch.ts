@@ -1,0 +1,168 @@
+/** What the runtime and the hardware do before a kernel's first instruction. */
+import { MAX_WORKGROUP_SIZE, coordinates, volume, type Dimensions, type Launch } from '../launch/launch.ts';
+import { LOCAL_APERTURE, PRIVATE_APERTURE, Region, type Memory } from '../launch/memory.ts';
+import { bindBuffers, type BoundBuffer } from '../launch/results.ts';
+import type { TraceRecorder } from '../launch/trace.ts';
+import { lowMask } from './alu/bits.ts';
+import { dimensionCount, layOutArguments, type Grid, type KernelArguments } from './arguments.ts';
+import type { Descriptor, Kernel } from './assembly/kernel.ts';
+import { BarrierRaces } from './checks/barrier-races.ts';
+import { breakRule, refuse } from './faults.ts';
+import { SCRATCH_DESCRIPTOR } from './memory/buffer-descriptor.ts';
+import { SCRATCH_BASE, WaveMemory, type WorkgroupMemory } from './memory/wave-memory.ts';
+import type { Processor } from './processors.ts';
+import { EXEC, FIRST_VGPR, FLAT_SCRATCH } from './registers.ts';
+import { Wave } from './wave.ts';
+
+const MAX_LOCAL_BYTES = 65536;
+const MAX_PRIVATE_BYTES = 2 ** 18;
+/** What each lane gets beyond its fixed size when the kernel recurses or calls through pointers. */
+const DYNAMIC_STACK_BYTES = 16384;
+
+export class Dispatch implements Grid {
+  readonly workgroupSize: Dimensions;
+  readonly workgroups: Dimensions;
+  readonly buffers: ReadonlyMap<string, BoundBuffer>;
+  readonly queue: Region;
+  private readonly processor: Processor;
+  private readonly kernel: Kernel;
+  private readonly memory: Memory;
+  private readonly args: KernelArguments;
+  private readonly privateBytes: number;
+  private readonly userRegisters: readonly number[];
+
+  constructor(processor: Processor, kernel: Kernel, launch: Launch, memory: Memory) {
+    const { descriptor } = kernel;
+    this.processor = processor;
+    this.kernel = kernel;
+    this.memory = memory;
+    this.workgroups = launch.workgroups;
+    this.workgroupSize = chooseWorkgroupSize(kernel, launch);
+    this.buffers = bindBuffers(launch, memory);
+    this.queue = createQueue(memory);
+    this.args = layOutArguments(kernel, launch, memory, this);
+    this.privateBytes =
+      descriptor.private_segment_fixed_size + (descriptor.uses_dynamic_stack ? DYNAMIC_STACK_BYTES : 0);
+    if (this.args.localBytes > MAX_LOCAL_BYTES) breakRule(`a workgroup has at most ${MAX_LOCAL_BYTES} bytes of LDS`);
+    if (this.privateBytes > MAX_PRIVATE_BYTES)
+      breakRule(`a lane has at most ${MAX_PRIVATE_BYTES} bytes of private memory`);
+    this.userRegisters = this.userValues(descriptor);
+  }
+
+  createWaves(workgroup: number, trace: TraceRecorder | undefined): Wave[] {
+    const { processor, kernel } = this;
+    const { localBytes } = this.args;
+    const local = new Region('LDS', 0, localBytes);
+    const shared: WorkgroupMemory = {
+      workgroup,
+      global: this.memory,
+      local,
+      races: new BarrierRaces(localBytes),
+      trace,
+    };
+    return Array.from({ length: this.waveCount }, (_, index) => {
+      const wave = new Wave(processor, kernel, new WaveMemory(shared, index, kernel.waveSize, this.privateBytes));
+      this.setScalarRegisters(wave, workgroup, index);
+      this.setLanes(wave, index);
+      return wave;
+    });
+  }
+
+  private get waveCount(): number {
+    return Math.ceil(volume(this.workgroupSize) / this.kernel.waveSize);
+  }
+
+  private userValues(descriptor: Descriptor): number[] {
+    const pair = (address: number): number[] => [address, Math.floor(address / 2 ** 32)];
+    const values = enabled([
+      [descriptor.user_sgpr_private_segment_buffer, SCRATCH_DESCRIPTOR],
+      [descriptor.user_sgpr_dispatch_ptr, pair(this.createPacket().base)],
+      [descriptor.user_sgpr_queue_ptr, pair(this.queue.base)],
+      [descriptor.user_sgpr_kernarg_segment_ptr, pair(this.args.segment.base)],
+      [descriptor.user_sgpr_dispatch_id, pair(0)],
+      [descriptor.user_sgpr_flat_scratch_init, pair(SCRATCH_BASE)],
+      [descriptor.user_sgpr_private_segment_size, [this.privateBytes]],
+    ]);
+    const declared = descriptor.user_sgpr_count;
+    if (declared > 32) breakRule('a kernel has at most 32 user SGPRs');
+    if (declared > 0 && declared < values.length) {
+      breakRule(`the descriptor enables ${values.length} user SGPRs, but .amdhsa_user_sgpr_count is ${declared}`);
+    }
+    return values;
+  }
+
+  /** An HSA kernel dispatch packet. */
+  private createPacket(): Region {
+    const packet = this.memory.allocate('the dispatch packet', 64, { zeroed: true, readOnly: true });
+    const kernelDispatchType = 2;
+    packet.write(0, 2, kernelDispatchType);
+    packet.write(2, 2, dimensionCount(this));
+    this.workgroupSize.forEach((size, axis) => {
+      packet.write(4 + 2 * axis, 2, size);
+      packet.write(12 + 4 * axis, 4, size * this.workgroups[axis]);
+    });
+    packet.write(24, 4, this.privateBytes);
+    packet.write(28, 4, this.args.localBytes);
+    packet.writeBits(40, 8, BigInt(this.args.segment.base));
+    return packet;
+  }
+
+  private setScalarRegisters(wave: Wave, workgroup: number, index: number): void {
+    const { descriptor } = this.kernel;
+    const { scratchOffset } = wave.memory;
+    const [x, y, z] = coordinates(workgroup, this.workgroups);
+    const systemValues = enabled([
+      [descriptor.system_sgpr_workgroup_id_x, [x]],
+      [descriptor.system_sgpr_workgroup_id_y, [y]],
+      [descriptor.system_sgpr_workgroup_id_z, [z]],
+      [descriptor.system_sgpr_workgroup_info, [(Number(index === 0) << 31) | (index << 6) | this.waveCount]],
+      [descriptor.system_sgpr_private_segment_wavefront_offset, [scratchOffset]],
+    ]);
+    const firstSystem = descriptor.user_sgpr_count || this.userRegisters.length;
+    this.userRegisters.forEach((value, register) => wave.write(register, 0, value));
+    systemValues.forEach((value, position) => wave.write(firstSystem + position, 0, value));
+    if (descriptor.enable_private_segment) wave.writePair(FLAT_SCRATCH, SCRATCH_BASE + scratchOffset);
+  }
+
+  private setLanes(wave: Wave, index: number): void {
+    const firstItem = index * wave.size;
+    const count = Math.min(wave.size, volume(this.workgroupSize) - firstItem);
+    wave.write(EXEC, 0, lowMask(count));
+    wave.write(EXEC + 1, 0, lowMask(Math.max(0, count - 32)));
+    const axes = this.kernel.descriptor.system_vgpr_workitem_id + 1;
+    for (let lane = 0; lane < count; lane++) {
+      const ids = coordinates(firstItem + lane, this.workgroupSize).slice(0, axes);
+      // gfx11 packs the three ids into v0, ten bits each.
+      const words = this.processor.generation >= 11 ? [ids.reduceRight((packed, id) => (packed << 10) | id)] : ids;
+      words.forEach((word, register) => wave.write(FIRST_VGPR + register, lane, word));
+    }
+  }
+}
+
+function enabled(candidates: readonly (readonly [enable: number, words: readonly number[]])[]): number[] {
+  return candidates.flatMap(([enable, words]) => (enable ? words : []));
+}
+
+/** Of the queue, kernels read only the apertures. */
+function createQueue(memory: Memory): Region {
+  const queue = memory.allocate('the queue', 256, { zeroed: true, readOnly: true });
+  queue.write(0x40, 4, LOCAL_APERTURE);
+  queue.write(0x44, 4, PRIVATE_APERTURE);
+  return queue;
+}
+
+function chooseWorkgroupSize({ name, metadata, waveSize }: Kernel, launch: Launch): Dimensions {
+  if (launch.waveSize !== undefined && launch.waveSize !== waveSize) {
+    refuse(`the launch asks for wave${launch.waveSize}, but ${name} was compiled for wave${waveSize}`);
+  }
+  const required = metadata?.requiredWorkgroupSize;
+  const [x = waveSize, y = 1, z = 1] = launch.workgroupSize ?? required ?? [];
+  const size: Dimensions = [x, y, z];
+  if (required && size.some((extent, axis) => extent !== required[axis])) {
+    refuse(`${name} requires workgroups of ${required.join('×')}, but the launch gives ${size.join('×')}`);
+  }
+  const limit = Math.min(metadata?.maxWorkgroupSize ?? Infinity, MAX_WORKGROUP_SIZE);
+  if (volume(size) === 0 || volume(size) > limit)
+    refuse(`${name} allows workgroups of 1 to ${limit} lanes, not ${volume(size)}`);
+  return size;
+}

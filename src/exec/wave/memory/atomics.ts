@@ -1,0 +1,96 @@
+/** Read-modify-write operations, which the lanes of a wave perform in order. */
+import { floatToNumber, numberToFloat } from '../../../compiler/support/float.ts';
+import { maximumNumber, minimumNumber } from '../../../compiler/support/float-arithmetic.ts';
+import { slotOf, type Wave } from '../wave.ts';
+import { forEachActiveLane, requireAlignment, type Locate } from './transfers.ts';
+import type { Word } from './wave-memory.ts';
+
+/** On unsigned bits. `other` is the value that a compare-and-swap expects, or the bits that `mskor` sets. */
+type Update = (old: bigint, data: bigint, other: bigint) => bigint;
+
+export interface Atomic {
+  /** Of the value in memory. */
+  readonly words: number;
+  readonly takesOther: boolean;
+  readonly ignoresOld: boolean;
+  readonly update: Update;
+}
+
+export interface AtomicRegisters {
+  readonly data: number;
+  readonly other: number | undefined;
+  readonly result: number | undefined;
+}
+
+const UNSIGNED_UPDATES: ReadonlyMap<string, Update> = new Map<string, Update>([
+  ['swap', (_old, data) => data],
+  ['cmpswap', (old, data, expected) => (old === expected ? data : old)],
+  ['add', (old, data) => old + data],
+  ['sub', (old, data) => old - data],
+  ['rsub', (old, data) => data - old],
+  ['csub', (old, data) => (old < data ? 0n : old - data)],
+  ['min', (old, data) => (data < old ? data : old)],
+  ['max', (old, data) => (data > old ? data : old)],
+  ['and', (old, data) => old & data],
+  ['or', (old, data) => old | data],
+  ['xor', (old, data) => old ^ data],
+  ['mskor', (old, mask, bits) => (old & ~mask) | bits],
+  ['inc', (old, limit) => (old >= limit ? 0n : old + 1n)],
+  ['dec', (old, limit) => (old === 0n || old > limit ? limit : old - 1n)],
+]);
+
+type FloatUpdate = (old: number, data: number, other: number) => number;
+
+const FLOAT_UPDATES: ReadonlyMap<string, FloatUpdate> = new Map<string, FloatUpdate>([
+  ['add', (old, data) => old + data],
+  ['min', minimumNumber],
+  ['max', maximumNumber],
+  ['cmpswap', (old, data, expected) => (old === expected ? data : old)],
+]);
+
+/** `kind` is the type's letter: `b`, `u`, `i` or `f`. */
+export function findAtomic(name: string, kind: string, width: number): Atomic | undefined {
+  const update = kind === 'f' ? floatUpdate(name, width) : integerUpdate(name, kind === 'i', width);
+  const takesOther = name === 'cmpswap' || name === 'mskor';
+  return update && { words: width / 32, takesOther, ignoresOld: name === 'swap', update };
+}
+
+function integerUpdate(name: string, signed: boolean, width: number): Update | undefined {
+  const update = UNSIGNED_UPDATES.get(name);
+  if (!update || !signed) return update;
+  return (old, data, other) => update(BigInt.asIntN(width, old), BigInt.asIntN(width, data), other);
+}
+
+function floatUpdate(name: string, width: number): Update | undefined {
+  const format = width === 32 ? 'float' : 'double';
+  const update = FLOAT_UPDATES.get(name);
+  const read = (bits: bigint): number => floatToNumber(format, bits);
+  return update && ((old, data, other) => numberToFloat(format, update(read(old), read(data), read(other))));
+}
+
+function join(words: readonly Word[]): bigint {
+  return words.reduceRight((bits, { value }) => (bits << 32n) | BigInt(value >>> 0), 0n);
+}
+
+export function runAtomic(wave: Wave, atomic: Atomic, locate: Locate, registers: AtomicRegisters, line: number): void {
+  const positions = atomic.words === 1 ? [0] : [0, 1];
+  forEachActiveLane(wave, (lane) => {
+    function read(register: number | undefined): Word[] {
+      if (register === undefined) return [];
+      const slots = positions.map((word) => slotOf(register + word, lane));
+      return slots.map((slot) => ({ value: wave.values[slot], unknown: wave.unknown[slot] }));
+    }
+    const place = locate(wave, lane, 4 * atomic.words, 'store');
+    requireAlignment(place.region.base + place.offset, 4 * atomic.words);
+    const old = positions.map((word) => wave.memory.load(place, 4 * word, 4));
+    const [data, other] = [read(registers.data), read(registers.other)];
+    const updated = atomic.update(join(old), join(data), join(other));
+    const inputs = atomic.ignoresOld ? data : [...old, ...data, ...other];
+    const unknown = inputs.some((word) => word.unknown !== 0) ? -1 : 0;
+    for (const word of positions) {
+      const value = Number(BigInt.asIntN(32, updated >> BigInt(32 * word)));
+      wave.memory.store(place, 4 * word, 4, { value, unknown }, lane, line);
+      if (registers.result !== undefined) wave.write(registers.result + word, lane, old[word].value, old[word].unknown);
+    }
+  });
+}
