@@ -1,10 +1,12 @@
 // The engine as the page sees it: one current set of steps, and the queries about it.
 
+import { printModule } from '../compiler/text/printer.ts';
 import { isUnavailable, type Answer, type Engine, type LanguageQueries } from '../protocol/index.ts';
 import { catalog } from './catalog.ts';
 import { Compiler } from './compiler.ts';
 import { dumpExcerpt } from './dump/excerpt.ts';
 import { openFiles } from './open-files.ts';
+import { readSource } from './paste/read-source.ts';
 import type { Steps } from './steps.ts';
 import { assemblyOf } from './views/assembly.ts';
 import { cfgOf } from './views/cfg.ts';
@@ -39,10 +41,12 @@ export function createSession(): Omit<Engine, keyof LanguageQueries | 'run' | 'b
   };
 }
 
+/** The step's own words if they stand alone; otherwise our print of it, with the declarations that had to be assumed. */
 function moduleText(steps: Steps, step: number): Answer<{ text: string }> {
   const whole = steps.wholeText(step);
   if (isUnavailable(whole)) return whole;
-  return whole.kind === 'ir'
-    ? { text: whole.text }
-    : { unavailable: 'Only a step that is whole IR can become the source.' };
+  if (whole.kind !== 'ir') return { unavailable: 'Only a step that is whole IR can become the source.' };
+  if (readSource(whole.text).module) return { text: whole.text };
+  const module = steps.module(step);
+  return { text: isUnavailable(module) ? whole.text : printModule(module) };
 }

@@ -2,7 +2,7 @@
 
 import type { DiffRow, TextRange } from '../../protocol/index.ts';
 import { commonSubsequence, gapsAround, longestUncrossed, pairWithinGaps, type Pair } from './sequences.ts';
-import { canonicalLine, essence, leadingWord, withIds, type ScopedListing } from './spelling.ts';
+import { canonicalLine, leadingWord, withIds, withoutComment, type ScopedListing } from './spelling.ts';
 
 export interface ChangeCounts {
   readonly added: number;
@@ -87,9 +87,7 @@ interface Word {
 }
 
 function wordsOf(listing: ScopedListing, line: number): Word[] {
-  const text = listing.lines[line];
-  const meant = text.includes('; preds') ? text.slice(0, essence(text).length) : text;
-  return [...meant.matchAll(/[%@!#$]?(?:"[^"]*"|[-+\w.$]+)|\S/g)].map(({ 0: word, index }) => ({
+  return [...withoutComment(listing.lines[line]).matchAll(/[%@!#$]?(?:"[^"]*"|[-+\w.$]+)|\S/g)].map(({ 0: word, index }) => ({
     key: withIds(listing, line, word),
     range: [index, index + word.length],
   }));

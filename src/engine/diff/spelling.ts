@@ -9,14 +9,17 @@ export interface ScopedListing extends Listing {
 
 /** Strings are matched only so that their insides are skipped. */
 const NUMBERED = { llvm: /"[^"]*"|[%@!#]\d+\b/g, mir: /%bb\.\d+|!\d+\b/g, asm: /\.LBB\d+_\d+|%bb\.\d+/g };
-const PREDECESSORS = /\s*; (preds = .*|No predecessors!.*|predecessors: .*)$/;
+const STRING_OR_TRAILING_COMMENT = /"[^"]*"|(?<=\S)\s+; .*/g;
 
-/** Drops the predecessor comment, which only repeats the branches, and spells a numbered label as its uses do. */
+/** Trailing comments only repeat the code, as `; preds =` does, and DXC prints them for some passes and not others. */
+export function withoutComment(line: string): string {
+  if (!line.includes(' ; ')) return line;
+  return line.replace(STRING_OR_TRAILING_COMMENT, (found) => (found.startsWith('"') ? found : ''));
+}
+
+/** A line without its trailing comment, and with a numbered label spelt as its uses spell it. */
 export function essence(line: string): string {
-  return line
-    .replace(PREDECESSORS, '')
-    .replace(/^(?:; <label>:(\d+):?|(\d+):)/, '%$1$2:')
-    .replace(/^bb\./, '%bb.');
+  return withoutComment(line).replace(/^(?:; <label>:(\d+):?|(\d+):)/, '%$1$2:').replace(/^bb\./, '%bb.');
 }
 
 /** Rewrites each name that is just a number, which a pass may shift without touching the value. */

@@ -2,6 +2,7 @@
 
 import { unescapeBytes } from '../../compiler/text/escapes.ts';
 import { headerName } from '../diff/scan.ts';
+import { withoutComment } from '../diff/spelling.ts';
 
 /**
  * `ir` and `machine` are whole functions. `blocks` is a loop or a region, `patch` is `-print-changed=diff`'s output
@@ -14,6 +15,8 @@ export interface Piece {
   /** Undefined when the text does not say whose it is. */
   readonly functionName: string | undefined;
   readonly text: string;
+  /** For a patch, the blocks that it was made against. */
+  readonly patched?: string;
 }
 
 export interface Contents {
@@ -112,36 +115,44 @@ function readBlocks(text: string): Piece[] {
   return blocks === '' ? [] : [{ form: 'blocks', functionName: undefined, text: blocks }];
 }
 
-/** Keeps the lines that a patch adds or leaves. One for a module or an SCC has a part for each function. */
+/** A patch for a module or an SCC has a part for each function, but its banners do not name them reliably. */
 function readPatches(text: string): Piece[] {
-  const [unnamed, ...named] = text.split(/^\*\*\* IR for function (.*) \*\*\*$/m);
-  const parts: [string | undefined, string][] = named.length === 0 ? [[undefined, unnamed]] : [];
-  for (let at = 0; at < named.length; at += 2) parts.push([named[at], named[at + 1]]);
-  return parts.flatMap(([functionName, patch]): Piece[] => {
-    const kept = patch
-      .split('\n')
-      .filter((line) => /^[ +]/.test(line))
-      .map((line) => line.slice(1))
-      .join('\n');
-    return kept.includes(MACHINE_START)
-      ? machineFunctions(kept)
-      : [{ form: 'patch', functionName, text: kept.replace(/^\n+/, '').trimEnd() }];
+  const parts = text.split(/^\*\*\* IR for function .*$/m).filter((part) => part.trim() !== '');
+  return parts.flatMap((patch): Piece[] => {
+    const side = (marks: string): string =>
+      patch
+        .split('\n')
+        .filter((line) => line !== '' && marks.includes(line[0]))
+        .map((line) => line.slice(1))
+        .join('\n')
+        .replace(/^\n+/, '')
+        .trimEnd();
+    const after = side(' +');
+    if (after.includes(MACHINE_START)) return machineFunctions(after);
+    return [{ form: 'patch', functionName: undefined, text: after, patched: side(' -') }];
   });
 }
 
-const isDigit = (code: number): boolean => code >= 48 && code <= 57;
-const [BANG, HASH] = ['!', '#'].map((sigil) => sigil.charCodeAt(0));
+/** A function's blocks without its header and closing brace, which is all that a patch holds. */
+export function bodyOf({ form, text }: { readonly form: string; readonly text: string }): string {
+  return form === 'ir' ? text.slice(headerOf(text).length + 1, -'\n}'.length) : text;
+}
 
-/** Metadata and attribute groups are numbered afresh each time that a function is printed. */
+/** Everything up to the opening brace. */
+export function headerOf(functionText: string): string {
+  return functionText.slice(0, endOfLine(functionText, functionText.search(/^define /m)));
+}
+
+/** Apart from comments, and from metadata and attribute groups, which are numbered afresh in each print. */
 export function isSameCode(a: string, b: string): boolean {
   if (a === b) return true;
+  const code = (line: string): string => withoutComment(line).replace(/([!#])\d+/g, '$1');
   let [inA, inB] = [0, 0];
   while (inA < a.length && inB < b.length) {
-    const code = a.charCodeAt(inA++);
-    if (code !== b.charCodeAt(inB++)) return false;
-    if (code !== BANG && code !== HASH) continue;
-    while (isDigit(a.charCodeAt(inA))) inA++;
-    while (isDigit(b.charCodeAt(inB))) inB++;
+    const [lineA, lineB] = [a.slice(inA, endOfLine(a, inA)), b.slice(inB, endOfLine(b, inB))];
+    if (lineA !== lineB && code(lineA) !== code(lineB)) return false;
+    inA += lineA.length + 1;
+    inB += lineB.length + 1;
   }
-  return inA === a.length && inB === b.length;
+  return inA >= a.length && inB >= b.length;
 }

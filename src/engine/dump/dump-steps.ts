@@ -19,7 +19,10 @@ import type { DumpStep, History } from './history.ts';
 
 const PARTLY_STALE = 'The pass printed only a loop or region; the other blocks are shown as they were last printed';
 const UNPLACED = 'This text could not be placed in a whole function; -print-module-scope makes every pass print one';
+const CUT = 'The dump ends in the middle of this function';
 const NO_EARLIER_IR = 'The dump has no IR from before this pass, so all of it shows as added';
+/** A function that is printed alone may call what no print declares. */
+const LENIENT = { missing: 'assume' } as const;
 
 /** An imported pass dump as steps. Only what a query needs is scanned or parsed. */
 export class DumpSteps implements Steps {
@@ -89,7 +92,7 @@ export class DumpSteps implements Steps {
     if (whole.kind !== 'ir')
       return { unavailable: whole.kind === 'text' ? `${UNPLACED}.` : 'This step is machine code, not IR.' };
     if (this.parsed?.text !== whole.text) {
-      const { module, diagnostics } = readSource(whole.text);
+      const { module, diagnostics } = readSource(whole.text, LENIENT);
       const error = diagnostics.find(({ severity }) => severity === 'error');
       this.parsed = {
         text: whole.text,
@@ -114,7 +117,7 @@ export class DumpSteps implements Steps {
     for (const name of found?.changed ?? []) {
       if (functionName !== null && name !== functionName) continue;
       const resolved = this.resolvedAt(step, name);
-      if (resolved?.kind === 'text') messages.add(UNPLACED);
+      if (resolved?.kind === 'text') messages.add(resolved.isCut ? CUT : UNPLACED);
       else if (resolved?.isPartlyStale) messages.add(PARTLY_STALE);
       const followsModule = (this.history.modules.at(0)?.step ?? step) < step;
       if (!followsModule && this.history.versionIndex(name, step) === 0) messages.add(NO_EARLIER_IR);
@@ -170,7 +173,7 @@ export class DumpSteps implements Steps {
     let versions = this.functions.get(name);
     if (!versions) {
       const isValid = (text: string, step: number): boolean =>
-        readSource(assembleModule(this.history.nearestModule(step)?.text, new Map([[name, text]]))).module !==
+        readSource(assembleModule(this.history.nearestModule(step)?.text, new Map([[name, text]])), LENIENT).module !==
         undefined;
       versions = new FunctionVersions(this.history.versions.get(name) ?? [], isValid);
       this.functions.set(name, versions);

@@ -4,6 +4,7 @@
 import { matchLines, UNMATCHED } from '../diff/match.ts';
 import { scanFunction, type ScannedBlock, type ScannedText } from '../diff/scan.ts';
 import { essence, replaceNumbered } from '../diff/spelling.ts';
+import { headerOf } from './contents.ts';
 
 export interface Placed {
   readonly text: string;
@@ -17,11 +18,6 @@ interface Source {
 }
 
 const CAPTION = /^; (Preheader:|Loop:|Exit blocks).*\n?/gm;
-
-/** Everything up to the opening brace. */
-export function headerOf(functionText: string): string {
-  return functionText.slice(0, functionText.indexOf('\n', functionText.search(/^define /m)));
-}
 
 /** Undefined when the numbers do not add up, which means that the pass changed more than it printed. */
 export function placeFragment(functionText: string, fragmentText: string): Placed | undefined {

@@ -2,7 +2,8 @@
 
 import { scanFunction } from '../diff/scan.ts';
 import { listText, type TextListing } from '../diff/text-listing.ts';
-import { headerOf, placeFragment } from './fragments.ts';
+import { headerOf } from './contents.ts';
+import { placeFragment } from './fragments.ts';
 import type { Version } from './history.ts';
 
 /** `text` is a version that could not be made into a function. */
@@ -11,6 +12,7 @@ export interface Resolved {
   readonly text: string;
   /** Set when part of the text is older than the step, because the pass printed only some blocks. */
   readonly isPartlyStale?: boolean;
+  readonly isCut?: boolean;
 }
 
 /**
@@ -87,7 +89,7 @@ export class FunctionVersions {
 
   private rebuild(index: number): Resolved {
     const { form, text, step } = this.versions[index];
-    if (form === 'cut') return { kind: 'text', text };
+    if (form === 'cut') return { kind: 'text', text, isCut: true };
     if (form !== 'blocks' && form !== 'patch') return { kind: form, text };
 
     const earlier = this.lastWhole(index - 1);

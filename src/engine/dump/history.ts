@@ -1,7 +1,7 @@
 // Sorts a dump's sections into steps, and into one history of versions for each function. Nothing is parsed here.
 
 import type { StepKind } from '../../protocol/index.ts';
-import { isSameCode, outsideFunctions, readContents, type Contents, type Piece, type PieceForm } from './contents.ts';
+import { bodyOf, isSameCode, outsideFunctions, readContents, type Contents, type Piece, type PieceForm } from './contents.ts';
 import type { Section } from './sections.ts';
 
 /** A function's text from `step` on. */
@@ -28,6 +28,8 @@ export interface DumpStep {
   strayText?: string;
 }
 
+/** Stands for the whole module, or for an owner that cannot be told. */
+const NO_FUNCTION = '';
 const UNLISTED_PASSES = '(passes not in the dump)';
 
 export class History {
@@ -35,7 +37,7 @@ export class History {
   readonly versions = new Map<string, Version[]>();
   readonly modules: ModuleVersion[] = [];
   private readonly isFolder: boolean;
-  /** Steps known only from a `Before` banner: whatever is printed next shows their result. Module passes are under ''. */
+  /** Steps known only from a `Before` banner: whatever is printed next shows their result. */
   private readonly awaiting = new Map<string, DumpStep>();
   /** The legacy pass manager names no function in its banners, but works through one function at a time. */
   private currentFunction: string | undefined;
@@ -47,7 +49,7 @@ export class History {
   }
 
   add(section: Section): void {
-    const contents = readContents(section.body, this.isFolder);
+    const contents = this.withPatchOwners(readContents(section.body, this.isFolder), section.functionName);
     // Call-graph passes also visit declarations and a null root, where there is nothing to see.
     const concernsNoCode =
       contents.pieces.length === 0 && /^\s*(; Function Attrs|declare |Printing <null>)/.test(section.body);
@@ -59,7 +61,7 @@ export class History {
       this.apply(this.steps.length === 1 ? this.steps[0] : this.addStep('input', undefined), contents, undefined);
     } else if (section.role === 'before') {
       this.applyEarlierResult(contents, functionName);
-      this.awaiting.set(functionName ?? '', this.addStep(section.pass, functionName));
+      this.awaiting.set(functionName ?? NO_FUNCTION, this.addStep(section.pass, functionName));
     } else {
       this.finish(this.stepFor(section.pass, functionName), section, contents);
     }
@@ -91,7 +93,7 @@ export class History {
   /** An `After` banner completes the step that its `Before` banner began. */
   private stepFor(pass: string, functionName: string | undefined): DumpStep {
     const last = this.steps[this.steps.length - 1];
-    const key = last.functionName ?? '';
+    const key = last.functionName ?? NO_FUNCTION;
     if (last.name !== pass || this.awaiting.get(key) !== last) return this.addStep(pass, functionName);
     this.awaiting.delete(key);
     return last;
@@ -107,6 +109,19 @@ export class History {
     }
   }
 
+  /** A patch belongs to the function whose blocks it was made against. Two equal functions are taken in order. */
+  private withPatchOwners(contents: Contents, bannerFunction: string | undefined): Contents {
+    const isNamed = bannerFunction !== undefined && contents.pieces.length === 1;
+    if (isNamed || contents.pieces.at(0)?.form !== 'patch') return contents;
+    const unclaimed = new Map([...this.versions].map(([name, history]) => [name, bodyOf(history[history.length - 1])]));
+    const pieces = contents.pieces.map((piece) => {
+      const functionName = [...unclaimed].find(([, body]) => isSameCode(body, piece.patched ?? ''))?.[0] ?? NO_FUNCTION;
+      unclaimed.delete(functionName);
+      return { ...piece, functionName };
+    });
+    return { pieces };
+  }
+
   private onlyFunctionOf({ pieces, module }: Contents): string | undefined {
     if (module !== undefined || pieces.length !== 1) return undefined;
     const onlyKnown = this.versions.size === 1 ? [...this.versions.keys()][0] : undefined;
@@ -117,7 +132,7 @@ export class History {
   private applyEarlierResult({ pieces, module }: Contents, bannerFunction: string | undefined): void {
     let unlisted: DumpStep | undefined;
     const authorOf = (name: string | undefined): DumpStep => {
-      const candidates = [this.awaiting.get(name ?? ''), this.awaiting.get('')].filter((step) => step !== undefined);
+      const candidates = [this.awaiting.get(name ?? NO_FUNCTION), this.awaiting.get(NO_FUNCTION)].filter((step) => step !== undefined);
       const latest = candidates.sort((a, b) => b.index - a.index).at(0);
       const history = name === undefined ? undefined : this.versions.get(name);
       if (latest && latest.index >= (history?.at(-1)?.step ?? 0)) return latest;
@@ -125,11 +140,11 @@ export class History {
     };
     for (const piece of pieces) {
       const name = piece.functionName ?? bannerFunction;
-      const isAwaited = this.awaiting.has(name ?? '') || this.awaiting.has('');
+      const isAwaited = this.awaiting.has(name ?? NO_FUNCTION) || this.awaiting.has(NO_FUNCTION);
       // A loop that is printed before its pass says nothing new, unless it shows the result of the pass before.
       if (isAwaited || (piece.form !== 'blocks' && this.isNew(name, piece)))
         this.applyPiece(authorOf(name), piece, name);
-      this.awaiting.delete(name ?? '');
+      this.awaiting.delete(name ?? NO_FUNCTION);
     }
     if (module === undefined) return;
     const author = this.steps[this.steps.length - 1];
@@ -146,7 +161,7 @@ export class History {
     const needsContext = piece.form === 'blocks' || piece.form === 'patch';
     if (name === undefined || (needsContext && !this.versions.has(name))) {
       step.kind = 'text';
-      step.strayText = piece.text;
+      step.strayText = step.strayText === undefined ? piece.text : `${step.strayText}\n\n${piece.text}`;
       return;
     }
     if (this.isNew(name, piece)) this.addVersion(step, name, piece.form, piece.text);
@@ -170,7 +185,8 @@ export class History {
   private isNew(name: string | undefined, { form, text }: Piece): boolean {
     const latest = this.latest(name);
     if (latest?.form === 'machine' && form === 'ir' && !this.isFolder) return false;
-    return !latest || latest.form !== form || !isSameCode(latest.text, text);
+    if (!latest) return true;
+    return form === 'patch' ? !isSameCode(bodyOf(latest), text) : latest.form !== form || !isSameCode(latest.text, text);
   }
 
   private isMachine(name: string | undefined): boolean {

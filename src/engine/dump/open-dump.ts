@@ -16,7 +16,7 @@ const LOG_OPENING = 64 * 1024;
 /** One function under one banner is a piece of IR that someone copied, so it opens as a source. */
 export function isDump(text: string): boolean {
   const banners = countBanners(text, 2);
-  if (banners === 1) return !/^define /m.test(text);
+  if (banners === 1) return !/^define /m.test(text) || findCrash(text) !== undefined;
   return banners > 1 || !loggedSections(text.slice(0, LOG_OPENING)).next().done;
 }
 
