@@ -1,0 +1,190 @@
+/**
+ * The run that other runs are judged against. A later version of the program may refine what was poison or undef, and
+ * may use whatever latitude the IR gave it. How much that is, for each element, is found by running the reference again
+ * with other choices, which happens only once some element differs.
+ */
+import { defined } from '../../compiler/support/assert.ts';
+import { floatToNumber } from '../../compiler/support/float.ts';
+import { toSigned, wrap } from '../../compiler/support/integer.ts';
+import { Random } from '../../compiler/support/random.ts';
+import type { Module } from '../../compiler/ir/module.ts';
+import { elementFormat, elementSize } from '../../exec/launch/elements.ts';
+import { DEFAULT_STEP_BUDGET, type Launch } from '../../exec/launch/launch.ts';
+import { DEFINED, POISONED, UNDEFINED } from '../../exec/launch/memory.ts';
+import {
+  describeBuffer,
+  elementAt,
+  elementCount,
+  isClose,
+  type BoundBuffer,
+  type RunResult,
+} from '../../exec/launch/results.ts';
+import { RunError, describeLane } from '../../exec/launch/run-error.ts';
+import { interpret } from '../../exec/simt/interpret.ts';
+import type { Latitude } from '../../exec/simt/latitude.ts';
+import { InputError } from '../../compiler/support/diagnostics.ts';
+import type { Verdict } from '../../protocol/index.ts';
+
+export type Judgement = Omit<Verdict, 'step'>;
+
+/** One element of one result buffer. */
+interface Cell {
+  readonly key: string;
+  readonly index: number;
+}
+
+const DIRECTIONS: Readonly<Record<Latitude['varies'], readonly Latitude['direction'][]>> = {
+  freeze: [-1, 0],
+  rounding: [1, -1, 0, 0],
+  order: [0],
+};
+
+/** A few trials do not find the worst case, so a result may stray this many times as far as they did. */
+const SPREAD_FACTOR = 8;
+
+export class Reference {
+  readonly result: RunResult;
+  private readonly readModule: () => Module;
+  private readonly launch: Launch;
+  private readonly reruns = new Map<Latitude['varies'], RunResult[]>();
+
+  /** Throws if the module cannot be run. `readModule` must give the same program each time. */
+  constructor(readModule: () => Module, launch: Launch) {
+    this.readModule = readModule;
+    this.launch = launch;
+    this.result = interpret(readModule(), launch);
+  }
+
+  /** Runs a later version of the program, on the launch that `run` is handed, and says how it compares. */
+  judge(run: (launch: Launch) => RunResult): Judgement {
+    // Lowering multiplies the steps, but not by this much. A run that needs more is caught in a loop.
+    const ample = 100_000 + 1000 * this.result.steps;
+    const stepBudget = Math.min(ample, this.launch.stepBudget ?? DEFAULT_STEP_BUDGET);
+    let result: RunResult;
+    try {
+      result = run({ ...this.launch, stepBudget });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      if (error instanceof RunError && error.kind === 'step-budget' && stepBudget === ample) {
+        return {
+          mark: 'differs',
+          reason: `it still runs after ${ample} steps, where ${this.result.steps} were enough`,
+        };
+      }
+      const isInconclusive =
+        !(error instanceof RunError) || error.kind === 'unsupported' || error.kind === 'step-budget';
+      return { mark: isInconclusive ? 'unknown' : 'differs', reason: describeFailure(error) };
+    }
+    return this.compare(result);
+  }
+
+  private compare(result: RunResult): Judgement {
+    const changed = [...this.result.buffers].flatMap(([key, before]) => {
+      const after = result.buffers.get(key);
+      return after?.region.size === before.region.size
+        ? changedElements(before, after).map((index) => ({ key, index }))
+        : [];
+    });
+    const unexcused = changed.filter((cell) => !this.isWithinLatitude(cell, result));
+    if (unexcused.length === 0) return { mark: 'same' };
+    const wrong = unexcused.filter((cell) => !this.dependsOn('order', cell));
+    if (wrong.length === 0) {
+      return {
+        mark: 'unknown',
+        reason: `${this.evidence(unexcused[0], result)}, but it depends on the order in which lanes run`,
+      };
+    }
+    const count = wrong.length > 1 ? `; ${wrong.length} elements differ` : '';
+    return { mark: 'differs', reason: this.evidence(wrong[0], result) + count };
+  }
+
+  private evidence({ key, index }: Cell, result: RunResult): string {
+    const [before, after] = [this.result, result].map((run) => bufferOf(run, key));
+    const offset = index * elementSize(before.type);
+    const writer = after.region.writers?.[offset] ?? before.region.writers?.[offset];
+    const verb = after.region.writers?.[offset] ? 'stored by' : 'no longer stored by';
+    const place = `element ${index} of ${describeBuffer(key)} (address 0x${(before.region.base + offset).toString(16)})`;
+    const values = `was ${spell(before, index)} and is now ${spell({ ...after, type: before.type }, index)}`;
+    return `${place} ${values}${writer ? `, ${verb} ${describeLane(writer)}` : ''}`;
+  }
+
+  private isWithinLatitude(cell: Cell, result: RunResult): boolean {
+    const { type } = bufferOf(this.result, cell.key);
+    const size = elementSize(type);
+    if (bufferOf(result, cell.key).region.state(cell.index * size, size) !== DEFINED) return false;
+    const format = elementFormat(type);
+    const valueIn = (run: RunResult): number | bigint => {
+      const bits = bitsOf(run, cell, size);
+      return format ? floatToNumber(format, bits) : bits;
+    };
+    const before = valueIn(this.result);
+    const distance = (run: RunResult): number => {
+      const value = valueIn(run);
+      if (typeof value === 'bigint')
+        return Math.abs(Number(toSigned(8 * size, wrap(8 * size, value - BigInt(before)))));
+      if (Object.is(value, before)) return 0;
+      const apart = Math.abs(value - Number(before));
+      // The two zeros are the least distance apart, and a NaN is infinitely far from any number.
+      return Number.isNaN(apart) ? Infinity : Math.max(apart, Number.MIN_VALUE);
+    };
+    const { tolerance } = this.launch;
+    if (distance(result) === 0) return true;
+    if (format && tolerance && isClose(Number(valueIn(result)), Number(before), tolerance)) return true;
+    const spread = Math.max(0, ...this.rerunsVarying('rounding').map(distance));
+    return distance(result) <= SPREAD_FACTOR * spread || this.dependsOn('freeze', cell);
+  }
+
+  private dependsOn(varies: Latitude['varies'], cell: Cell): boolean {
+    const size = elementSize(bufferOf(this.result, cell.key).type);
+    return this.rerunsVarying(varies).some((run) => bitsOf(run, cell, size) !== bitsOf(this.result, cell, size));
+  }
+
+  /** A trial that goes wrong tells nothing about any element, and is left out. */
+  private rerunsVarying(varies: Latitude['varies']): RunResult[] {
+    let runs = this.reruns.get(varies);
+    runs ??= DIRECTIONS[varies].flatMap((direction, seed) => {
+      try {
+        return [
+          interpret(this.readModule(), this.launch, { latitude: { varies, direction, random: new Random(seed) } }),
+        ];
+      } catch (error) {
+        if (error instanceof RunError) return [];
+        throw error;
+      }
+    });
+    this.reruns.set(varies, runs);
+    return runs;
+  }
+}
+
+export function describeFailure(error: InputError): string {
+  const instruction = error instanceof RunError ? error.instruction : undefined;
+  return instruction ? `${error.message}, at '${instruction}'` : error.message;
+}
+
+function bufferOf(run: RunResult, key: string): BoundBuffer {
+  return defined(run.buffers.get(key), 'a buffer that both runs have');
+}
+
+function bitsOf(run: RunResult, { key, index }: Cell, size: number): bigint {
+  return bufferOf(run, key).region.readBits(index * size, size);
+}
+
+function spell(buffer: BoundBuffer, index: number): string {
+  const element = elementAt(buffer, index);
+  return Object.is(element, -0) ? '-0' : String(element);
+}
+
+/** The elements in which some bit that was defined has changed, or is no longer defined. */
+function changedElements(before: BoundBuffer, after: BoundBuffer): number[] {
+  const size = elementSize(before.type);
+  const changed: number[] = [];
+  for (let byte = 0; byte < size * elementCount(before); byte++) {
+    const state = before.region.states[byte];
+    const wasDefined = state === POISONED ? 0 : ~state & UNDEFINED;
+    const changes = (before.region.bytes[byte] ^ after.region.bytes[byte]) | after.region.states[byte];
+    const index = Math.floor(byte / size);
+    if ((changes & wasDefined) !== 0 && changed.at(-1) !== index) changed.push(index);
+  }
+  return changed;
+}

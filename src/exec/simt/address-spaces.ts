@@ -1,0 +1,78 @@
+/** AMDGPU's address spaces, and how a pointer in each leads to a region of memory. */
+import { defined } from '../../compiler/support/assert.ts';
+import { wrap } from '../../compiler/support/integer.ts';
+import type { DataLayout } from '../../compiler/ir/data-layout.ts';
+import { LOCAL_APERTURE, Memory, PRIVATE_APERTURE, createGlobalMemory } from '../launch/memory.ts';
+
+export const FLAT = 0;
+export const GLOBAL = 1;
+export const LOCAL = 3;
+export const CONSTANT = 4;
+export const PRIVATE = 5;
+export const BUFFER_FAT_POINTER = 7;
+export const BUFFER_RESOURCE = 8;
+
+/** Null in LDS and private memory, where zero is an ordinary address. */
+const SEGMENT_NULL = 0xffffffffn;
+
+/** An untyped 32-bit descriptor, as a driver makes for a raw buffer. */
+const RAW_BUFFER_FORMAT = 0x27000n;
+
+export function bufferResource(
+  base: bigint,
+  stride: bigint,
+  records: bigint,
+  format: bigint = RAW_BUFFER_FORMAT,
+): bigint {
+  return wrap(48, base) | (wrap(16, stride) << 48n) | (wrap(32, records) << 64n) | (wrap(32, format) << 96n);
+}
+
+export function createStack(): Memory {
+  return new Memory('private memory', 0x1000, 0x1000);
+}
+
+export class AddressSpaces {
+  readonly global: Memory;
+  /** Workgroups run one after another, so they take turns with one LDS. */
+  readonly local: Memory = new Memory('LDS', 0x10000, 0x10000);
+  /** Where LDS and private memory appear among flat addresses. */
+  private readonly apertures: ReadonlyMap<number, number>;
+  private readonly apertureSize: number;
+  private readonly layout: DataLayout;
+
+  constructor(layout: DataLayout) {
+    const isWide = layout.pointerBits(FLAT) >= 64;
+    this.layout = layout;
+    this.global = isWide ? createGlobalMemory() : new Memory('global memory', 0x10000, 0x10000);
+    this.apertureSize = isWide ? 2 ** 32 : 2 ** 26;
+    this.apertures = new Map([
+      [LOCAL, LOCAL_APERTURE * this.apertureSize],
+      [PRIVATE, PRIVATE_APERTURE * this.apertureSize],
+    ]);
+  }
+
+  /** The address space that a pointer really leads to: `LOCAL`, `PRIVATE` or `GLOBAL`. */
+  segmentOf(pointer: bigint, addressSpace: number): number {
+    if (addressSpace !== FLAT) return this.apertures.has(addressSpace) ? addressSpace : GLOBAL;
+    const aperture = Math.floor(Number(pointer) / this.apertureSize);
+    return aperture === LOCAL_APERTURE ? LOCAL : aperture === PRIVATE_APERTURE ? PRIVATE : GLOBAL;
+  }
+
+  /** The address within the pointer's segment. */
+  addressOf(pointer: bigint, addressSpace: number, segment: number): number {
+    if (addressSpace === BUFFER_FAT_POINTER) return Number(wrap(48, pointer >> 32n) + wrap(32, pointer));
+    return Number(pointer) - (addressSpace === FLAT ? (this.apertures.get(segment) ?? 0) : 0);
+  }
+
+  /** What `addrspacecast` does. */
+  cast(pointer: bigint, from: number, to: number): bigint {
+    if (from === to) return pointer;
+    if (from === BUFFER_RESOURCE && to === BUFFER_FAT_POINTER) return pointer << 32n;
+    if (this.apertures.has(from) && to === FLAT) {
+      return pointer === SEGMENT_NULL ? 0n : pointer + BigInt(defined(this.apertures.get(from), 'an aperture'));
+    }
+    if (!this.apertures.has(to)) return wrap(this.layout.pointerBits(to), pointer);
+    const segment = this.segmentOf(pointer, from);
+    return segment === to ? BigInt(this.addressOf(pointer, from, segment)) : SEGMENT_NULL;
+  }
+}

@@ -1,0 +1,116 @@
+/** Turns a launch's arguments into the values that the entry function starts with. */
+import { findAttribute } from '../../compiler/ir/attributes.ts';
+import { alignTo } from '../../compiler/ir/data-layout.ts';
+import { unpack, type Datum } from '../../compiler/ir/fold/datum.ts';
+import type { Argument, Func } from '../../compiler/ir/function.ts';
+import { I32, addressSpaceOf, isAggregate, vectorType, type Type } from '../../compiler/ir/types.ts';
+import { defined } from '../../compiler/support/assert.ts';
+import { InputError } from '../../compiler/support/diagnostics.ts';
+import { elementFormat, elementsToBytes } from '../launch/elements.ts';
+import { valueElements, type Launch, type LaunchArgument, type ValueArgument } from '../launch/launch.ts';
+import { Region } from '../launch/memory.ts';
+import { HIDDEN_ARGUMENT_BYTES, writeHiddenArguments } from '../launch/runtime-data.ts';
+import { BUFFER_FAT_POINTER, BUFFER_RESOURCE, FLAT, LOCAL, PRIVATE, bufferResource } from './address-spaces.ts';
+import type { Dispatch } from './dispatch.ts';
+import { isKernel } from './entry.ts';
+import { readDatum, writeDatum } from './stored-values.ts';
+
+/** Without an operating system, the grid's sizes come ahead of a kernel's own arguments. */
+const BARE_ARGUMENT_OFFSET = 36;
+
+/** For each argument, the values that the lanes take in turn. Most have just one. */
+export function bindArguments(fn: Func, launch: Launch, dispatch: Dispatch): Datum[][] {
+  if (launch.args.length !== fn.arguments.length) {
+    const takes = `${fn.arguments.length} argument${fn.arguments.length === 1 ? '' : 's'}`;
+    throw new InputError(`@${fn.name} takes ${takes}, but the launch gives ${launch.args.length}`, fn.origin.span);
+  }
+  const values = fn.arguments.map((argument) => bindArgument(argument, launch.args[argument.index], dispatch));
+  dispatch.kernelArguments = layOutKernelArguments(fn, values, dispatch);
+  return values;
+}
+
+/** The type of what a `byref` or `byval` pointer stands for. */
+export function referencedType({ attributes }: Argument): Type | undefined {
+  return (findAttribute(attributes, 'byref') ?? findAttribute(attributes, 'byval'))?.type;
+}
+
+function mismatch(argument: Argument, problem: string): InputError {
+  const { index, parent } = argument;
+  return new InputError(`argument ${index} of @${parent.name} ${problem}`, argument.origin.span ?? parent.origin.span);
+}
+
+function bindArgument(argument: Argument, given: LaunchArgument, dispatch: Dispatch): Datum[] {
+  const { spaces, layout } = dispatch;
+  const { type, index } = argument;
+  if ('value' in given) return bindValue(argument, given, dispatch);
+  const addressSpace = type.kind === 'pointer' ? type.addressSpace : undefined;
+  if ('localBytes' in given) {
+    if (addressSpace !== LOCAL) throw mismatch(argument, 'does not point to LDS, but the launch gives "localBytes"');
+    return [BigInt(spaces.local.allocate(`argument ${index}`, given.localBytes).base)];
+  }
+  const { region } = defined(dispatch.buffers.get(String(index)), "an argument's buffer");
+  const resource = bufferResource(BigInt(region.base), 0n, BigInt(region.size));
+  if (type === vectorType(I32, 4)) return [unpack({ bits: resource, unknown: 0n, poisoned: 0n }, type, layout)];
+  if (addressSpace === undefined) throw mismatch(argument, 'is not a pointer, but the launch gives a "buffer"');
+  if (addressSpace === LOCAL) throw mismatch(argument, 'points to LDS, so the launch must give "localBytes"');
+  if (addressSpace === BUFFER_RESOURCE || addressSpace === BUFFER_FAT_POINTER) {
+    return [spaces.cast(resource, BUFFER_RESOURCE, addressSpace)];
+  }
+  if (addressSpace === PRIVATE || layout.pointerBits(addressSpace) < layout.pointerBits(FLAT)) {
+    throw mismatch(argument, `points to address space ${addressSpace}, where a launch cannot put a buffer`);
+  }
+  return [BigInt(region.base)];
+}
+
+function bindValue(argument: Argument, given: ValueArgument, { layout, spaces }: Dispatch): Datum[] {
+  const referenced = referencedType(argument);
+  const type = referenced ?? argument.type;
+  const bytes = elementsToBytes(given.type, valueElements(given));
+  const size = layout.storeSize(type);
+  if (given.perLane && isKernel(argument.parent))
+    throw mismatch(argument, 'is the same in all lanes, so it cannot be "perLane"');
+  const isScalar = !isAggregate(type) && type.kind !== 'vector';
+  // A narrow or odd integer may be given as a wider one, and anything may come with its padding.
+  const fits = given.perLane ? bytes.length > 0 && bytes.length % layout.allocSize(type) === 0 : bytes.length >= size;
+  if (!fits || (!given.perLane && type.kind !== 'int' && bytes.length > layout.allocSize(type))) {
+    throw mismatch(argument, `takes ${size} bytes, but the launch gives ${bytes.length}`);
+  }
+  if (isScalar && type.kind !== 'float' && elementFormat(given.type)) {
+    throw mismatch(argument, `is not a float, but the launch gives ${given.type}`);
+  }
+  const name = `argument ${argument.index}`;
+  const region = referenced ? spaces.global.allocate(name, bytes.length) : new Region(name, 0, bytes.length);
+  region.writeBytes(0, bytes);
+  const stride = layout.allocSize(type);
+  return Array.from({ length: given.perLane ? bytes.length / stride : 1 }, (_, lane) =>
+    referenced ? BigInt(region.base + lane * stride) : readDatum(region, lane * stride, type, layout),
+  );
+}
+
+/** The segment that the backend's steps load arguments from, once they no longer name them. */
+function layOutKernelArguments(fn: Func, values: readonly Datum[][], dispatch: Dispatch): Dispatch['kernelArguments'] {
+  const { layout, spaces, module } = dispatch;
+  const start = /amdhsa|amdpal|mesa3d/.test(module.triple ?? '') ? 0 : BARE_ARGUMENT_OFFSET;
+  let size = 0;
+  const fields = (isKernel(fn) ? fn.arguments : []).map((argument) => {
+    const referenced = referencedType(argument);
+    const type = referenced ?? argument.type;
+    const align = (referenced && Number(findAttribute(argument.attributes, 'align')?.value)) || layout.abiAlign(type);
+    const offset = alignTo(size, align);
+    size = offset + layout.allocSize(type);
+    return { argument, type, offset: start + offset, isReference: referenced !== undefined };
+  });
+  const hiddenOffset = alignTo(start + size, 8);
+  const options = { zeroed: true, readOnly: true };
+  const region = spaces.global.allocate('the kernel arguments', hiddenOffset + HIDDEN_ARGUMENT_BYTES, options);
+  for (const { argument, type, offset, isReference } of fields) {
+    let [datum] = values[argument.index];
+    if (isReference && addressSpaceOf(argument.type) !== undefined) {
+      const source = spaces.global.locate(Number(datum as bigint), layout.storeSize(type), 'load');
+      datum = readDatum(source, 0, type, layout);
+    }
+    writeDatum(region, offset, type, datum, layout);
+  }
+  writeHiddenArguments(region, hiddenOffset, dispatch);
+  return { region, hiddenOffset };
+}

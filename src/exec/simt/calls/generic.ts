@@ -1,0 +1,191 @@
+/** Target-independent intrinsics that touch memory or only inform the optimiser. */
+import { members, type Datum } from '../../../compiler/ir/fold/datum.ts';
+import { truncateRounding } from '../../../compiler/ir/fold/float-rules.ts';
+import { resultWidth } from '../../../compiler/ir/fold/rule.ts';
+import { evaluatorFromRule } from '../../../compiler/ir/fold/scalar-evaluator.ts';
+import { isConstant } from '../../../compiler/ir/constants.ts';
+import { I8, addressSpaceOf, scalarOf } from '../../../compiler/ir/types.ts';
+import type { RoundingMode } from '../../../compiler/support/float.ts';
+import { allOnes } from '../../../compiler/support/integer.ts';
+import { UNDEFINED, type Access } from '../../launch/memory.ts';
+import { Trap } from '../../launch/run-error.ts';
+import { FLAT } from '../address-spaces.ts';
+import {
+  evaluating,
+  firstArgument,
+  noEffect,
+  perLane,
+  perWave,
+  type Behaviour,
+  type BehaviourMaker,
+  type CallTable,
+  type Site,
+} from '../behaviour.ts';
+import { writeDatum } from '../stored-values.ts';
+import { definedBits, type Place, type Wave } from '../wave.ts';
+
+function spaceOf(site: Site, operand: number): number {
+  return addressSpaceOf(site.operandTypes[operand]) ?? FLAT;
+}
+
+export function copyBytes(wave: Wave, to: Place, from: Place, size: number): void {
+  to.region.bytes.set(from.region.bytes.subarray(from.offset, from.offset + size), to.offset);
+  to.region.states.set(from.region.states.subarray(from.offset, from.offset + size), to.offset);
+  wave.noteStore(to, size);
+}
+
+function copy(mayOverlap: boolean): BehaviourMaker {
+  return (site) =>
+    perLane((wave, destination, source, length) => {
+      const size = Number(definedBits(length, 'the length of this copy'));
+      if (size === 0) return;
+      const from = wave.locate(source, spaceOf(site, 1), size, 'load');
+      const to = wave.locate(destination, spaceOf(site, 0), size, 'store');
+      const distance = Math.abs(from.offset - to.offset);
+      if (!mayOverlap && from.region === to.region && distance > 0 && distance < size) {
+        throw new Trap('undefined-behaviour', 'the source and destination of this memcpy overlap');
+      }
+      copyBytes(wave, to, from, size);
+    });
+}
+
+/** Repeats a value, which for `memset` is one byte. */
+function fill(site: Site): Behaviour {
+  const { layout } = site;
+  const type = site.operandTypes[1] ?? I8;
+  const stride = layout.allocSize(type);
+  return perLane((wave, destination, pattern, count) => {
+    const size = stride * Number(definedBits(count, 'the length of this fill'));
+    if (size === 0) return;
+    const place = wave.locate(destination, spaceOf(site, 0), size, 'store');
+    for (let done = 0; done < size; done += stride)
+      writeDatum(place.region, place.offset + done, type, pattern, layout);
+    wave.noteStore(place, size);
+  });
+}
+
+/** An object holds nothing at either end of its lifetime. Before LLVM 22 a size comes ahead of the pointer. */
+function lifetimeMarker(site: Site): Behaviour {
+  const operand = site.operandTypes.length - 1;
+  return perLane((wave, ...operands) => {
+    if (typeof operands[operand] !== 'bigint') return;
+    const place = wave.locate(operands[operand], spaceOf(site, operand), 0, 'store');
+    if (place.shared || place.offset !== 0) return;
+    place.region.states.fill(UNDEFINED);
+    wave.noteStore(place, place.region.size);
+  });
+}
+
+/** How a masked access finds its elements: side by side, the enabled ones side by side, or by a pointer each. */
+type Addressing = 'contiguous' | 'packed' | 'scattered';
+
+/** Prepares to list where each enabled element of a masked access lies. */
+function maskedPlaces(
+  site: Site,
+  addressing: Addressing,
+  access: Access,
+): (wave: Wave, operands: Datum[]) => (Place | undefined)[] {
+  const pointerOperand = access === 'load' ? 0 : 1;
+  const maskOperand = site.operandTypes.length - (access === 'load' ? 2 : 1);
+  const size = site.layout.storeSize(scalarOf(access === 'load' ? site.type : site.operandTypes[0]));
+  return (wave, operands) => {
+    const pointer = operands[pointerOperand];
+    let enabledCount = 0;
+    return members(operands[maskOperand]).map((enabled, index) => {
+      if (definedBits(enabled, `the mask of this ${access}`) === 0n) return undefined;
+      const position = addressing === 'packed' ? enabledCount++ : index;
+      const address =
+        addressing === 'scattered'
+          ? members(pointer)[index]
+          : definedBits(pointer, `the address of this ${access}`) + BigInt(position * size);
+      return wave.locate(address, spaceOf(site, pointerOperand), size, access);
+    });
+  };
+}
+
+function maskedLoad(addressing: Addressing): BehaviourMaker {
+  return (site) => {
+    const placesOf = maskedPlaces(site, addressing, 'load');
+    return perLane((wave, ...operands) => {
+      const fallback = members(operands[operands.length - 1]);
+      return placesOf(wave, operands).map((place, at) =>
+        place ? wave.read(place, scalarOf(site.type)) : fallback[at],
+      );
+    });
+  };
+}
+
+function maskedStore(addressing: Addressing): BehaviourMaker {
+  return (site) => {
+    const placesOf = maskedPlaces(site, addressing, 'store');
+    return perLane((wave, ...operands) => {
+      placesOf(wave, operands).forEach((place, index) => {
+        if (place) wave.write(place, scalarOf(site.operandTypes[0]), members(operands[0])[index]);
+      });
+    });
+  };
+}
+
+const ROUNDING_MODES: Readonly<Record<string, RoundingMode | undefined>> = {
+  'round.upward': 'upward',
+  'round.downward': 'downward',
+  'round.towardzero': 'toward-zero',
+  'round.tonearestaway': 'nearest-away',
+};
+
+function truncateWithMode(site: Site): Behaviour {
+  const mode = site.inst.operand(2);
+  const name = mode.kind === 'metadata' && mode.metadata.kind === 'string' ? mode.metadata.text : '';
+  return evaluating(evaluatorFromRule(site, truncateRounding(ROUNDING_MODES[name] ?? 'nearest-even')));
+}
+
+const trap: BehaviourMaker = () =>
+  perLane(() => {
+    throw new Trap('undefined-behaviour', 'the program traps');
+  });
+
+export const GENERIC_CALLS: CallTable = {
+  'llvm.memcpy': copy(false),
+  'llvm.memcpy.inline': copy(false),
+  'llvm.memmove': copy(true),
+  'llvm.memset': fill,
+  'llvm.memset.inline': fill,
+  'llvm.experimental.memset.pattern': fill,
+  'llvm.masked.load': maskedLoad('contiguous'),
+  'llvm.masked.expandload': maskedLoad('packed'),
+  'llvm.masked.gather': maskedLoad('scattered'),
+  'llvm.masked.store': maskedStore('contiguous'),
+  'llvm.masked.compressstore': maskedStore('packed'),
+  'llvm.masked.scatter': maskedStore('scattered'),
+  'llvm.lifetime.start': lifetimeMarker,
+  'llvm.lifetime.end': lifetimeMarker,
+  'llvm.stacksave': () => perLane((wave) => BigInt(wave.stackOf(wave.lane).regions.length)),
+  'llvm.stackrestore': () =>
+    perLane((wave, mark) => wave.stackOf(wave.lane).truncate(Number(definedBits(mark, 'the saved stack')))),
+  'llvm.fptrunc.round': truncateWithMode,
+  'llvm.assume': () =>
+    perLane((_, holds) => {
+      if (definedBits(holds, 'the assumption') === 0n) throw new Trap('undefined-behaviour', 'the assumption is false');
+    }),
+  'llvm.trap': trap,
+  'llvm.ubsantrap': trap,
+  'llvm.objectsize': (site) => evaluating(([, wantsLeast]) => (wantsLeast ? 0n : allOnes(resultWidth(site)))),
+  'llvm.is.constant': ({ inst }) => perWave(() => (isConstant(inst.operand(1)) ? 1n : 0n)),
+  'llvm.launder.invariant.group': firstArgument,
+  'llvm.strip.invariant.group': firstArgument,
+  'llvm.threadlocal.address': firstArgument,
+  'llvm.annotation': firstArgument,
+  'llvm.ptr.annotation': firstArgument,
+  'llvm.var.annotation': noEffect,
+  'llvm.invariant.start': noEffect,
+  'llvm.invariant.end': noEffect,
+  'llvm.experimental.noalias.scope.decl': noEffect,
+  'llvm.experimental.convergence.entry': noEffect,
+  'llvm.experimental.convergence.anchor': noEffect,
+  'llvm.experimental.convergence.loop': noEffect,
+  'llvm.prefetch': noEffect,
+  'llvm.donothing': noEffect,
+  'llvm.sideeffect': noEffect,
+  'llvm.debugtrap': noEffect,
+  'llvm.fake.use': noEffect,
+};

@@ -1,0 +1,17 @@
+/** The functions without bodies that the interpreter knows. A new family of calls is one more table here. */
+import type { BehaviourMaker, CallTable } from '../behaviour.ts';
+import { AMDGCN_BUFFER_CALLS } from './amdgcn-buffers.ts';
+import { AMDGCN_DISPATCH_CALLS } from './amdgcn-dispatch.ts';
+import { AMDGCN_LANE_CALLS } from './amdgcn-lanes.ts';
+import { GENERIC_CALLS } from './generic.ts';
+
+const TABLES: readonly CallTable[] = [GENERIC_CALLS, AMDGCN_DISPATCH_CALLS, AMDGCN_LANE_CALLS, AMDGCN_BUFFER_CALLS];
+
+export function findCall(name: string): BehaviourMaker | undefined {
+  return TABLES.find((table) => Object.hasOwn(table, name))?.[name];
+}
+
+/** Whether the call makes a wave wait for the rest of its workgroup. */
+export function isBarrier(name: string): boolean {
+  return name === 'llvm.amdgcn.s.barrier';
+}

@@ -1,0 +1,56 @@
+/** What all the waves of one run share. */
+import type { DataLayout } from '../../compiler/ir/data-layout.ts';
+import type { Module } from '../../compiler/ir/module.ts';
+import { DEFAULT_STEP_BUDGET, type Dimensions, type Launch } from '../launch/launch.ts';
+import type { Region } from '../launch/memory.ts';
+import { bindBuffers, type BoundBuffer, type RunOptions } from '../launch/results.ts';
+import type { Grid } from '../launch/runtime-data.ts';
+import type { TraceRecorder } from '../launch/trace.ts';
+import { AddressSpaces } from './address-spaces.ts';
+import { Globals } from './globals.ts';
+import type { Latitude } from './latitude.ts';
+
+export interface InterpretOptions extends RunOptions {
+  /** Makes other choices than the usual ones wherever the IR leaves a choice. */
+  readonly latitude?: Latitude;
+}
+
+export class Dispatch implements Grid {
+  readonly module: Module;
+  readonly layout: DataLayout;
+  readonly workgroupSize: Dimensions;
+  readonly workgroups: Dimensions;
+  readonly waveSize: number;
+  readonly spaces: AddressSpaces;
+  readonly globals: Globals;
+  /** The launch's buffers, by argument index or binding. */
+  readonly buffers: Map<string, BoundBuffer>;
+  readonly trace: TraceRecorder | undefined;
+  readonly latitude: Latitude | undefined;
+  readonly stepBudget: number;
+  steps = 0;
+  /** Set when the arguments are bound. */
+  kernelArguments: { readonly region: Region; readonly hiddenOffset: number } | undefined = undefined;
+
+  constructor(module: Module, launch: Launch & Grid & { readonly waveSize: number }, options: InterpretOptions) {
+    this.module = module;
+    this.layout = module.layout;
+    this.workgroupSize = launch.workgroupSize;
+    this.workgroups = launch.workgroups;
+    this.waveSize = launch.waveSize;
+    this.trace = options.trace;
+    this.latitude = options.latitude;
+    this.stepBudget = launch.stepBudget ?? DEFAULT_STEP_BUDGET;
+    this.spaces = new AddressSpaces(this.layout);
+    this.globals = new Globals(this.spaces, this.layout, (region) => this.trace?.store(region));
+    this.buffers = bindBuffers(launch, this.spaces.global);
+    if (!this.trace) return;
+    this.trace.waveSize = this.waveSize;
+    for (const { region } of this.buffers.values()) this.trace.store(region);
+  }
+
+  /** Puts things that could happen in any order into the order of this run. */
+  inOrder<T>(items: readonly T[]): readonly T[] {
+    return this.latitude?.varies === 'order' ? items.toReversed() : items;
+  }
+}

@@ -1,0 +1,50 @@
+/** Which function a launch runs, and what the launch leaves to that function to say. */
+import { requiredWorkgroupSize, maxWorkitemId } from '../../compiler/analysis/workgroup-size.ts';
+import { findAttribute } from '../../compiler/ir/attributes.ts';
+import type { Func } from '../../compiler/ir/function.ts';
+import type { Module } from '../../compiler/ir/module.ts';
+import { InputError } from '../../compiler/support/diagnostics.ts';
+import type { Dimensions } from '../launch/launch.ts';
+
+export function isKernel(fn: Func): boolean {
+  return ['amdgpu_kernel', 'spir_kernel', 'ptx_kernel'].includes(fn.callingConvention ?? '');
+}
+
+/** The functions that could be run without being named: the kernels, or else those that nothing calls. */
+export function entryCandidates(module: Module): Func[] {
+  const functions = module.definitions();
+  const choices = [functions.filter(isKernel), functions.filter((fn) => !fn.hasUses)];
+  return choices.find((choice) => choice.length > 0) ?? functions;
+}
+
+export function findEntry(module: Module, name: string | undefined): Func {
+  const candidates = entryCandidates(module);
+  const fn = name === undefined && candidates.length === 1 ? candidates[0] : module.findFunction(name ?? '');
+  if (fn && !fn.isDeclaration) return fn;
+  if (candidates.length === 0) throw new InputError('the module has no function with a body to run');
+  const names = candidates.slice(0, 8).map((candidate) => `@${candidate.name}`);
+  const problem =
+    name === undefined ? 'the launch must name its "kernel"' : `the launch's kernel @${name} is not defined`;
+  throw new InputError(
+    `${problem}; the module has ${names.join(', ')}${candidates.length > names.length ? ' and more' : ''}`,
+  );
+}
+
+/** One wave for GPU code, and one lane for a plain function. */
+export function defaultWorkgroupSize(fn: Func): Dimensions {
+  const required = requiredWorkgroupSize(fn);
+  if (required) return [required[0], required[1], required[2]];
+  const usesLanes = [...fn.module.functions].some(({ name }) => name.startsWith('llvm.amdgcn.'));
+  const isGpuCode = isKernel(fn) || usesLanes || fn.callingConvention?.startsWith('amdgpu_');
+  return [isGpuCode ? Math.min(64, maxWorkitemId(fn, 0) + 1) : 1, 1, 1];
+}
+
+/** Follows the width of the module's lane masks, then the function's features, then its processor. */
+export function defaultWaveSize(fn: Func): 32 | 64 {
+  const masks = [...fn.module.functions].filter(({ name }) => /^llvm\.amdgcn\.(if|loop|ballot|[if]cmp)\.i/.test(name));
+  if (masks.length > 0) return masks.some(({ name }) => /^llvm\.amdgcn\.\w+\.i32/.test(name)) ? 32 : 64;
+  const attribute = (name: string): string => findAttribute(fn.attributes.function, name)?.value ?? '';
+  const feature = /\+wavefrontsize(32|64)/.exec(attribute('target-features'));
+  const isNarrow = feature ? feature[1] === '32' : /^gfx1\d{3}/.test(attribute('target-cpu'));
+  return isNarrow ? 32 : 64;
+}

@@ -1,0 +1,191 @@
+/** Runs one wave: its instructions in order, its branches, and its calls. */
+import type { Block } from '../../compiler/ir/block.ts';
+import { UndefinedBehaviour, type Datum } from '../../compiler/ir/fold/datum.ts';
+import type { Func } from '../../compiler/ir/function.ts';
+import type { Instruction } from '../../compiler/ir/instruction.ts';
+import { conditionalBranch, switchCases, switchDefault, unconditionalTarget } from '../../compiler/ir/terminators.ts';
+import { findAttribute } from '../../compiler/ir/attributes.ts';
+import { addressSpaceOf } from '../../compiler/ir/types.ts';
+import { printInstruction } from '../../compiler/text/printer.ts';
+import { RunError, Trap } from '../launch/run-error.ts';
+import { FLAT } from './address-spaces.ts';
+import type { Column } from './behaviour.ts';
+import { copyBytes } from './calls/generic.ts';
+import { Frame } from './frame.ts';
+import { allocateSlot } from './memory-instructions.ts';
+import { missingBody, type Routine } from './routine.ts';
+import { traceStep, traceValue } from './tracing.ts';
+import { definedBits, type Wave } from './wave.ts';
+
+/** Why a wave stopped running for now. */
+export type Pause = 'finished' | 'barrier' | 'spinning';
+
+const MAX_CALL_DEPTH = 10_000;
+
+/** After this many atomic or volatile reads a wave lets the others run, in case it waits for one of them. */
+const READS_PER_TURN = 10_000;
+
+export class Executor {
+  readonly wave: Wave;
+  /** What the entry function returned in each lane. */
+  readonly returned: Datum[] = [];
+  private readonly routineOf: (fn: Func) => Routine;
+  private readonly frames: Frame[] = [];
+  private current: Instruction | undefined;
+
+  constructor(wave: Wave, routineOf: (fn: Func) => Routine, entry: Func, args: readonly Column[]) {
+    this.wave = wave;
+    this.routineOf = routineOf;
+    this.locatingErrors(() => this.pushFrame(entry, wave.allLanes, args, this.returned));
+  }
+
+  run(): Pause {
+    return this.locatingErrors(() => {
+      for (let reads = 0, frame = this.frames.at(-1); frame; frame = this.frames.at(-1)) {
+        if (frame.openCall) traceValue(this.wave, frame, frame.openCall);
+        frame.openCall = undefined;
+        const inst = frame.next;
+        if (!inst) {
+          if (!frame.enterNextBlock()) this.frames.pop();
+        } else if (this.step(frame, inst) === 'barrier') {
+          return 'barrier';
+        } else if (mayPoll(inst) && ++reads === READS_PER_TURN) {
+          return 'spinning';
+        }
+      }
+      return 'finished';
+    });
+  }
+
+  private locatingErrors<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof Trap || error instanceof UndefinedBehaviour)) throw error;
+      const kind = error instanceof Trap ? error.kind : 'undefined-behaviour';
+      const problem = kind === 'undefined-behaviour' ? `undefined behaviour: ${error.message}` : error.message;
+      const lane = kind === 'unsupported' ? undefined : this.wave.laneId;
+      const located = new RunError(kind, problem, this.current?.origin.span, lane);
+      located.instruction = this.current && printInstruction(this.current);
+      throw located;
+    }
+  }
+
+  private step(frame: Frame, inst: Instruction): 'barrier' | undefined {
+    const { wave } = this;
+    const { dispatch } = wave;
+    this.current = inst;
+    frame.next = inst.next;
+    wave.lanes = frame.lanes;
+    wave.lane = frame.lanes[0];
+    wave.site = inst.id;
+    if (++dispatch.steps > dispatch.stepBudget) {
+      throw new Trap(
+        'step-budget',
+        `the budget of ${dispatch.stepBudget} steps is spent; "stepBudget" in the launch raises it`,
+      );
+    }
+    traceStep(wave, frame, inst);
+    if (inst.opcode !== 'phi') {
+      const { action, operands, register } = frame.routine.prepare(inst);
+      const columns = operands.map((operand) => frame.read(operand));
+      if (action === 'barrier') return this.reachBarrier();
+      if (action === 'terminator') this.terminate(frame, inst, columns[0]);
+      else if (action === 'call') this.call(frame, inst, columns, frame.register(register));
+      else action(wave, columns, frame.register(register));
+    }
+    if (!frame.openCall) traceValue(wave, frame, inst);
+    return undefined;
+  }
+
+  private reachBarrier(): 'barrier' {
+    const { wave } = this;
+    const absent = wave.allLanes.find((lane) => !wave.lanes.includes(lane));
+    if (absent === undefined) return 'barrier';
+    const problem = `divergent barrier: ${wave.lanes.length} of the wave's ${wave.allLanes.length} lanes reach it, without this one`;
+    wave.lane = absent;
+    throw new Trap('divergent-barrier', problem);
+  }
+
+  private terminate(frame: Frame, inst: Instruction, operand: Column | undefined): void {
+    const { wave } = this;
+    if (inst.opcode === 'unreachable') throw new Trap('undefined-behaviour', 'unreachable code is reached');
+    if (inst.opcode === 'ret') {
+      for (const lane of wave.lanes) {
+        if (operand) frame.returned[lane] = operand[lane];
+        wave.stackOf(lane).truncate(frame.stackMarks[lane]);
+      }
+      return;
+    }
+    const only = unconditionalTarget(inst);
+    const groups = only
+      ? new Map([[only, wave.lanes]])
+      : this.groupLanes(operand ?? [], 'the branch condition', targetChooser(inst));
+    for (const [target, lanes] of groups) frame.waiting.push({ edge: frame.routine.edge(inst.block, target), lanes });
+  }
+
+  /** Sorts the active lanes by what their values in a column select. */
+  private groupLanes<Key>(column: Column, role: string, select: (bits: bigint) => Key): Map<Key, readonly number[]> {
+    const groups = new Map<Key, number[]>();
+    for (const lane of this.wave.lanes) {
+      this.wave.lane = lane;
+      const key = select(definedBits(column[lane], role));
+      const group = groups.get(key);
+      if (group) group.push(lane);
+      else groups.set(key, [lane]);
+    }
+    return groups;
+  }
+
+  /** Lanes that call different functions run them one after another. */
+  private call(frame: Frame, inst: Instruction, [targets, ...args]: readonly Column[], result: Datum[]): void {
+    const callees = this.groupLanes(targets, 'the function called', (address) => {
+      const callee = this.wave.dispatch.globals.functionAt(address);
+      if (!callee) throw new Trap('undefined-behaviour', 'the pointer called is not a function');
+      if (callee.isDeclaration) throw missingBody(callee);
+      if (inst.is('call') && callee.functionType !== inst.data.functionType) {
+        throw new Trap('undefined-behaviour', `@${callee.name} is called with the wrong type`);
+      }
+      return callee;
+    });
+    frame.openCall = inst;
+    for (const [callee, lanes] of [...callees].reverse()) this.pushFrame(callee, lanes, args, result);
+  }
+
+  private pushFrame(fn: Func, lanes: readonly number[], args: readonly Column[], returned: Datum[]): void {
+    const { wave } = this;
+    if (this.frames.length === MAX_CALL_DEPTH)
+      throw new Trap('unsupported', `calls nest more than ${MAX_CALL_DEPTH} deep`);
+    const stackMarks = wave.allLanes.map((lane) => wave.stackOf(lane).regions.length);
+    const frame = new Frame(this.routineOf(fn), lanes, returned, stackMarks);
+    for (const argument of fn.arguments) {
+      const register = frame.register(frame.routine.registerOf(argument));
+      const copied = findAttribute(argument.attributes, 'byval')?.type;
+      for (const lane of lanes) {
+        register[lane] = args[argument.index][lane];
+        if (!copied) continue;
+        wave.lane = lane;
+        const size = wave.dispatch.layout.allocSize(copied);
+        const original = wave.locate(register[lane], addressSpaceOf(argument.type) ?? FLAT, size, 'load');
+        const { place, pointer } = allocateSlot(wave, `byval argument ${argument.index}`, size, argument.type);
+        copyBytes(wave, place, original, size);
+        register[lane] = pointer;
+      }
+      traceValue(wave, frame, argument);
+    }
+    this.frames.push(frame);
+  }
+}
+
+function mayPoll(inst: Instruction): boolean {
+  if (inst.is('load')) return inst.data.ordering !== undefined || inst.flags !== 0;
+  return inst.opcode === 'atomicrmw' || inst.opcode === 'cmpxchg';
+}
+
+function targetChooser(inst: Instruction): (condition: bigint) => Block {
+  const branch = conditionalBranch(inst);
+  if (branch) return (condition) => (condition ? branch.ifTrue : branch.ifFalse);
+  if (!inst.is('switch')) throw new Trap('unsupported', `the interpreter cannot run this '${inst.opcode}'`);
+  const targets = new Map(switchCases(inst).map(({ value, target }) => [value.value, target]));
+  return (condition) => targets.get(condition) ?? switchDefault(inst);
+}

@@ -1,0 +1,136 @@
+/** Gives global variables memory and functions addresses, on first use, and so gives every constant a value. */
+import { asGep } from '../../compiler/ir/addressing.ts';
+import { constantMember, type Constant, type ConstantExpression } from '../../compiler/ir/constants.ts';
+import type { DataLayout } from '../../compiler/ir/data-layout.ts';
+import { fillDatum, memberTypes, poisonDatum, undefDatum, type Datum } from '../../compiler/ir/fold/datum.ts';
+import { evaluatorFor, operationOfExpression } from '../../compiler/ir/fold/evaluate.ts';
+import type { Evaluator, Operation } from '../../compiler/ir/fold/rule.ts';
+import type { Func } from '../../compiler/ir/function.ts';
+import type { GlobalVariable } from '../../compiler/ir/globals.ts';
+import type { Instruction } from '../../compiler/ir/instruction.ts';
+import { addressSpaceOf, isAggregate } from '../../compiler/ir/types.ts';
+import { defined } from '../../compiler/support/assert.ts';
+import { DEFINED, UNDEFINED, type Region } from '../launch/memory.ts';
+import { Trap } from '../launch/run-error.ts';
+import { addressSpaceCastEvaluator, gepEvaluator } from './address-arithmetic.ts';
+import { LOCAL, PRIVATE, type AddressSpaces } from './address-spaces.ts';
+import { memberOffset, writeDatum } from './stored-values.ts';
+
+/** What an LDS array of no length gets, since its size is the host's to choose. */
+const DYNAMIC_LDS_BYTES = 65536;
+
+/** The evaluator of an instruction or constant expression without effects, including those that need addresses. */
+export function pureEvaluator(
+  value: Instruction | ConstantExpression,
+  operation: Operation,
+  spaces: AddressSpaces,
+): Evaluator | undefined {
+  const gep = asGep(value);
+  if (gep) return gepEvaluator(gep, operation);
+  return operation.opcode === 'addrspacecast' ? addressSpaceCastEvaluator(operation, spaces) : evaluatorFor(operation);
+}
+
+export class Globals {
+  private readonly spaces: AddressSpaces;
+  private readonly layout: DataLayout;
+  private readonly onAllocate: (region: Region) => void;
+  private readonly regions = new Map<GlobalVariable | Func, Region>();
+  private readonly functions = new Map<bigint, Func>();
+  /** Variables that have an address but not yet their contents. Initializers may refer to each other at any length. */
+  private readonly uninitialised: GlobalVariable[] = [];
+  private dynamicLds: Region | undefined;
+
+  constructor(spaces: AddressSpaces, layout: DataLayout, onAllocate: (region: Region) => void) {
+    this.spaces = spaces;
+    this.layout = layout;
+    this.onAllocate = onAllocate;
+  }
+
+  valueOf(constant: Constant): Datum {
+    const datum = this.evaluate(constant);
+    for (let variable = this.uninitialised.pop(); variable; variable = this.uninitialised.pop()) {
+      const region = this.regionOf(variable);
+      if (variable.initializer) this.initialise(region, 0, variable.initializer);
+      this.onAllocate(region);
+    }
+    return datum;
+  }
+
+  /** For a global that `valueOf` has seen. */
+  regionOf(global: GlobalVariable | Func): Region {
+    return defined(this.regions.get(global), "a global's region");
+  }
+
+  functionAt(address: bigint): Func | undefined {
+    return this.functions.get(address);
+  }
+
+  private evaluate(constant: Constant): Datum {
+    switch (constant.kind) {
+      case 'int':
+        return constant.value;
+      case 'float':
+        return constant.bits;
+      case 'zero':
+        return fillDatum(constant.type, () => 0n);
+      case 'undef':
+        return undefDatum(constant.type, this.layout);
+      case 'poison':
+        return poisonDatum(constant.type);
+      case 'aggregate':
+        return constant.elements.map((element) => this.evaluate(element));
+      case 'expression': {
+        const evaluate = pureEvaluator(constant, operationOfExpression(constant, this.layout), this.spaces);
+        if (!evaluate) throw new Trap('unsupported', `the interpreter has no constant '${constant.opcode}'`);
+        return evaluate(constant.operands.map((operand) => this.evaluate(operand)));
+      }
+      case 'alias':
+        return this.evaluate(defined(constant.target, "an alias's target"));
+      case 'blockaddress':
+        throw new Trap('unsupported', 'the interpreter has no block addresses');
+      default:
+        return BigInt((this.regions.get(constant) ?? this.allocate(constant)).base);
+    }
+  }
+
+  private allocate(global: GlobalVariable | Func): Region {
+    const name = `@${global.name}`;
+    const region =
+      global.kind === 'function' ? this.spaces.global.allocate(name, 0) : this.allocateVariable(name, global);
+    if (global.kind === 'function') this.functions.set(BigInt(region.base), global);
+    this.regions.set(global, region);
+    return region;
+  }
+
+  private allocateVariable(name: string, variable: GlobalVariable): Region {
+    const addressSpace = addressSpaceOf(variable.type);
+    const size = this.layout.allocSize(variable.valueType);
+    if (addressSpace === PRIVATE) throw new Trap('unsupported', `${name} is a global variable in private memory`);
+    if (addressSpace === LOCAL) {
+      if (size > 0) return this.spaces.local.allocate(name, size);
+      return (this.dynamicLds ??= this.spaces.local.allocate(name, DYNAMIC_LDS_BYTES));
+    }
+    this.uninitialised.push(variable);
+    return this.spaces.global.allocate(name, size, {
+      zeroed: true,
+      readOnly: variable.isConstant,
+      tracksWriters: true,
+    });
+  }
+
+  /** Fills a zeroed region without spelling out a large array that is all one value. */
+  private initialise(region: Region, offset: number, constant: Constant): void {
+    const { type } = constant;
+    if (!isAggregate(type)) {
+      writeDatum(region, offset, type, this.evaluate(constant), this.layout);
+    } else if (constant.kind !== 'aggregate') {
+      const state = constant.kind === 'zero' ? DEFINED : UNDEFINED;
+      region.states.fill(state, offset, offset + this.layout.storeSize(type));
+    } else {
+      memberTypes(type).forEach((_, index) => {
+        const member = defined(constantMember(constant, index), "an aggregate's member");
+        this.initialise(region, offset + memberOffset(type, index, this.layout), member);
+      });
+    }
+  }
+}

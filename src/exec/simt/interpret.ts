@@ -1,0 +1,118 @@
+/**
+ * The SIMT interpreter: runs a function on a grid of workgroups, a wave at a time.
+ *
+ * Workgroups run in order. Within one, each wave runs until it ends or reaches a barrier. That is one of the schedules
+ * that hardware may choose, so a program with a race gets one of its possible results.
+ */
+import type { Datum } from '../../compiler/ir/fold/datum.ts';
+import type { Func } from '../../compiler/ir/function.ts';
+import type { Module } from '../../compiler/ir/module.ts';
+import { addressSpaceOf } from '../../compiler/ir/types.ts';
+import { RETURN_KEY, volume, type Launch } from '../launch/launch.ts';
+import { UNDEFINED } from '../launch/memory.ts';
+import type { RunResult } from '../launch/results.ts';
+import { RunError, Trap } from '../launch/run-error.ts';
+import { FLAT, GLOBAL } from './address-spaces.ts';
+import { bindArguments } from './arguments.ts';
+import { Dispatch, type InterpretOptions } from './dispatch.ts';
+import { elementTypeFor } from './element-types.ts';
+import { defaultWaveSize, defaultWorkgroupSize, findEntry } from './entry.ts';
+import { Executor } from './executor.ts';
+import { Routine } from './routine.ts';
+import { writeDatum } from './stored-values.ts';
+import { Wave } from './wave.ts';
+
+/** Larger variables are left out of the results. */
+const MAX_REPORTED_BYTES = 1 << 20;
+
+/** Throws a `RunError` when the program goes wrong, and another `InputError` when the launch does not fit it. */
+export function interpret(module: Module, launch: Launch, options: InterpretOptions = {}): RunResult {
+  const fn = findEntry(module, launch.kernel);
+  const { workgroupSize = defaultWorkgroupSize(fn), waveSize = defaultWaveSize(fn) } = launch;
+  try {
+    if (module.layout.isBigEndian) throw new Trap('unsupported', 'the interpreter has no big-endian memory');
+    const dispatch = new Dispatch(module, { ...launch, workgroupSize, waveSize }, options);
+    const args = bindArguments(fn, launch, dispatch);
+    exposeVariables(dispatch);
+    runGrid(fn, args, dispatch);
+    return { buffers: dispatch.buffers, steps: dispatch.steps };
+  } catch (error) {
+    throw error instanceof Trap ? new RunError(error.kind, error.message, fn.origin.span) : error;
+  }
+}
+
+/** Variables that the host could read afterwards are results too. */
+function exposeVariables({ module, layout, globals, buffers }: Dispatch): void {
+  for (const variable of module.variables) {
+    const addressSpace = addressSpaceOf(variable.type);
+    const isVisible = !variable.hasLocalLinkage && !variable.isConstant && !variable.name.startsWith('llvm.');
+    const size = layout.allocSize(variable.valueType);
+    if (!isVisible || (addressSpace !== FLAT && addressSpace !== GLOBAL) || size === 0 || size > MAX_REPORTED_BYTES)
+      continue;
+    globals.valueOf(variable);
+    const type = elementTypeFor(variable.valueType, layout);
+    buffers.set(`@${variable.name}`, { type, region: globals.regionOf(variable) });
+  }
+}
+
+function runGrid(fn: Func, args: readonly Datum[][], dispatch: Dispatch): void {
+  const { waveSize } = dispatch;
+  const routines = new Map<Func, Routine>();
+  const routineOf = (callee: Func): Routine => {
+    const routine = routines.get(callee) ?? new Routine(callee, dispatch);
+    routines.set(callee, routine);
+    return routine;
+  };
+  const groupLanes = volume(dispatch.workgroupSize);
+  const keepReturned = returnCollector(fn, dispatch);
+  const groupCount = volume(dispatch.workgroups);
+  for (let done = 0; done < groupCount; done++) {
+    const [workgroup] = dispatch.inOrder([done, groupCount - 1 - done]);
+    for (const region of dispatch.spaces.local.regions) region.states.fill(UNDEFINED);
+    const executors = Array.from({ length: Math.ceil(groupLanes / waveSize) }, (_, index) => {
+      const wave = new Wave(dispatch, workgroup, index, Math.min(waveSize, groupLanes - index * waveSize));
+      const columns = args.map((values) => wave.allLanes.map((lane) => values[workItem(wave, lane) % values.length]));
+      return new Executor(wave, routineOf, fn, columns);
+    });
+    runWorkgroup(dispatch.inOrder(executors));
+    executors.forEach(keepReturned);
+  }
+}
+
+/** A lane's place in the whole grid. */
+function workItem({ dispatch, workgroup, index }: Wave, lane: number): number {
+  return workgroup * volume(dispatch.workgroupSize) + index * dispatch.waveSize + lane;
+}
+
+/** A barrier opens once no wave of the group can run. As on the hardware, it does not wait for waves that have ended. */
+function runWorkgroup(executors: readonly Executor[]): void {
+  let ready = executors;
+  let atBarrier: Executor[] = [];
+  while (ready.length > 0) {
+    const spinning: Executor[] = [];
+    for (const executor of ready) {
+      const pause = executor.run();
+      if (pause !== 'finished') (pause === 'barrier' ? atBarrier : spinning).push(executor);
+    }
+    if (spinning.length > 0) ready = spinning;
+    else [ready, atBarrier] = [atBarrier, []];
+  }
+}
+
+/** Makes the buffer of returned values, if the function returns any, and gives what fills it from a finished wave. */
+function returnCollector(fn: Func, dispatch: Dispatch): (executor: Executor) => void {
+  const { layout } = dispatch;
+  const type = fn.functionType.result;
+  const stride = layout.allocSize(type);
+  if (stride === 0) return () => {};
+  const size = stride * volume(dispatch.workgroups) * volume(dispatch.workgroupSize);
+  const region = dispatch.spaces.global.allocate('the returned value', size, { zeroed: true, tracksWriters: true });
+  dispatch.buffers.set(RETURN_KEY, { type: elementTypeFor(type, layout), region });
+  return ({ wave, returned }) => {
+    for (const lane of wave.allLanes) {
+      const offset = stride * workItem(wave, lane);
+      writeDatum(region, offset, type, returned[lane], layout);
+      region.recordWriter(offset, stride, { ...wave.laneId, lane, site: 0 });
+    }
+  };
+}

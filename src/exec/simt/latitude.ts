@@ -1,0 +1,65 @@
+/**
+ * Where the IR allows more than one result: `freeze`, fast-math flags, approximate functions, the sign of a NaN, and
+ * the order in which lanes reach memory.
+ * Running again with other choices shows which outputs depend on them, and by how much.
+ */
+import { freezeDatum, isList, type Datum } from '../../compiler/ir/fold/datum.ts';
+import { isApproximate } from '../../compiler/ir/fold/evaluate.ts';
+import { computableFormat, type Evaluator, type Operation } from '../../compiler/ir/fold/rule.ts';
+import type { Instruction } from '../../compiler/ir/instruction.ts';
+import { Flag } from '../../compiler/ir/opcodes.ts';
+import { FLOAT_LAYOUTS, floatToNumber, numberToFloat } from '../../compiler/support/float.ts';
+import type { Random } from '../../compiler/support/random.ts';
+
+export interface Latitude {
+  /** Which choices are made differently. `order` runs workgroups, waves, branch arms and lanes backwards. */
+  readonly varies: 'freeze' | 'rounding' | 'order';
+  readonly random: Random;
+  /** Whether rounding errors all go outwards, all go inwards, or go either way at random. Inwards, `freeze` gives -1. */
+  readonly direction: 1 | -1 | 0;
+}
+
+const ROUNDING_FLAGS = Flag.reassoc | Flag.arcp | Flag.contract | Flag.afn;
+const ARITHMETIC = /^(f(add|sub|mul|div|rem)|llvm\.(sqrt|fma|vector\.reduce\.f(add|mul)))$/;
+const PICKS_A_ZERO = /^llvm\.(minnum|maxnum|vector\.reduce\.f(min|max))$/;
+/** Their error follows the size of an operand, even where the result is near zero. */
+const CANCELLING = /^(fadd|fsub|llvm\.(amdgcn\.)?(sin|cos|fma|fmuladd))$/;
+/** These keep a NaN's bits. */
+const BIT_EXACT = /^(fneg|select|bitcast|(extract|insert)(element|value)|shufflevector|llvm\.(fabs|copysign))$/;
+
+/** The error that each rounding is given, in units in the last place. */
+const ERROR_UNITS = 2;
+
+export function withLatitude(
+  inst: Instruction,
+  operation: Operation,
+  evaluate: Evaluator,
+  latitude: Latitude,
+): Evaluator {
+  const { type, layout, flags } = operation;
+  const { varies, random, direction } = latitude;
+  const name = operation.intrinsic ?? operation.opcode;
+  if (name === 'freeze' && varies === 'freeze') {
+    return ([datum]) => freezeDatum(datum, type, layout, direction < 0 ? -1n : random.bits(layout.sizeInBits(type)));
+  }
+  const format = computableFormat(type);
+  if (varies !== 'rounding' || !format || (BIT_EXACT.test(name) && flags === 0)) return evaluate;
+  const { signMask, fractionBits } = FLOAT_LAYOUTS[format];
+  const isLoose = (flags & ROUNDING_FLAGS) !== 0 || inst.attachment('fpmath') !== undefined;
+  const mayErr = isApproximate(name) || (isLoose && ARITHMETIC.test(name));
+  const mayFlipZero = (flags & Flag.nsz) !== 0 || PICKS_A_ZERO.test(name);
+  const cancels = CANCELLING.test(name);
+
+  const vary = (result: Datum, operand: Datum): Datum => {
+    if (isList(result)) return result.map((element, at) => vary(element, isList(operand) ? operand[at] : operand));
+    if (typeof result !== 'bigint') return result;
+    const value = floatToNumber(format, result);
+    const outwards = direction === 0 ? random.chance(0.5) : direction > 0;
+    if (Number.isNaN(value) || (value === 0 && mayFlipZero)) return outwards ? result ^ signMask : result;
+    if (!mayErr || !Number.isFinite(value)) return result;
+    const input = cancels && typeof operand === 'bigint' ? Math.abs(floatToNumber(format, operand)) : 0;
+    const error = Math.max(Math.abs(value), input) * ERROR_UNITS * 2 ** -fractionBits;
+    return numberToFloat(format, outwards === value >= 0 ? value + error : value - error);
+  };
+  return (operands) => vary(evaluate(operands), operands[name.includes('.fm') ? 2 : 0] ?? 0n);
+}

@@ -1,0 +1,154 @@
+/** Allocas, loads, stores and atomics. Waves never run at the same time, so orderings and fences have nothing to do. */
+import { POISON, Undef, isDefined, type Datum } from '../../compiler/ir/fold/datum.ts';
+import { binaryEvaluator, evaluatorFor } from '../../compiler/ir/fold/evaluate.ts';
+import type { Evaluator } from '../../compiler/ir/fold/rule.ts';
+import { evaluatorFromRule } from '../../compiler/ir/fold/scalar-evaluator.ts';
+import type { DataLayout } from '../../compiler/ir/data-layout.ts';
+import type { Instruction } from '../../compiler/ir/instruction.ts';
+import type { AtomicOperation } from '../../compiler/ir/opcodes.ts';
+import { I1, addressSpaceOf, type Type } from '../../compiler/ir/types.ts';
+import { defined } from '../../compiler/support/assert.ts';
+import { wrap } from '../../compiler/support/integer.ts';
+import type { Access } from '../launch/memory.ts';
+import { Trap } from '../launch/run-error.ts';
+import { FLAT, PRIVATE } from './address-spaces.ts';
+import { noEffect, perLane, type Behaviour, type Site } from './behaviour.ts';
+import { definedBits, type Place, type Wave } from './wave.ts';
+
+/** Atomic operations that are an opcode or an intrinsic of another name. */
+const ATOMIC_EQUIVALENTS: Partial<Record<AtomicOperation, string>> = {
+  max: 'llvm.smax',
+  min: 'llvm.smin',
+  umax: 'llvm.umax',
+  umin: 'llvm.umin',
+  fmax: 'llvm.maxnum',
+  fmin: 'llvm.minnum',
+  fmaximum: 'llvm.maximum',
+  fminimum: 'llvm.minimum',
+  usub_sat: 'llvm.usub.sat',
+};
+
+const ATOMIC_RULES: Partial<Record<AtomicOperation, (old: bigint, operand: bigint) => bigint>> = {
+  nand: (old, operand) => ~(old & operand),
+  uinc_wrap: (old, operand) => (old >= operand ? 0n : old + 1n),
+  udec_wrap: (old, operand) => (old === 0n || old > operand ? operand : old - 1n),
+  usub_cond: (old, operand) => (old >= operand ? old - operand : old),
+};
+
+/** From the old value and the operand to the new value. */
+export function atomicEvaluator(name: AtomicOperation, type: Type, layout: DataLayout): Evaluator {
+  if (name === 'xchg') return (operands) => operands[1];
+  const rule = ATOMIC_RULES[name];
+  const operation = { opcode: 'atomicrmw', type, operandTypes: [type, type], flags: 0, layout } as const;
+  const evaluate = rule
+    ? evaluatorFromRule(operation, () => (old, operand) => wrap(layout.sizeInBits(type), rule(old, operand)))
+    : binaryEvaluator(ATOMIC_EQUIVALENTS[name] ?? name, type, layout);
+  if (!evaluate) throw new Trap('unsupported', `the interpreter has no atomic '${name}' on this type`);
+  return evaluate;
+}
+
+/** Stores `replacement` if the place holds `expected`. Gives the old value and whether it did. */
+export function compareAndSwap(
+  wave: Wave,
+  place: Place,
+  type: Type,
+  expected: Datum,
+  replacement: Datum,
+): [Datum, Datum] {
+  const { layout } = wave.dispatch;
+  const old = wave.read(place, type);
+  if (isDefined(old) && isDefined(expected)) {
+    if (old === expected) wave.write(place, type, replacement);
+    return [old, old === expected ? 1n : 0n];
+  }
+  const comparison = {
+    opcode: 'icmp',
+    predicate: 'eq',
+    type: I1,
+    operandTypes: [type, type],
+    flags: 0,
+    layout,
+  } as const;
+  const matches = defined(evaluatorFor(comparison), 'icmp')([old, expected]);
+  if (matches !== 0n)
+    wave.write(place, type, matches === POISON ? POISON : new Undef(0n, wrap(layout.sizeInBits(type), -1n)));
+  return [old, matches];
+}
+
+/** Prepares the check of an access of `type` through the given operand. */
+function locator(
+  site: Site,
+  operand: number,
+  type: Type,
+  access: Access,
+  align?: number,
+): (wave: Wave, pointer: Datum) => Place {
+  const addressSpace = addressSpaceOf(site.operandTypes[operand]) ?? FLAT;
+  const size = site.layout.storeSize(type);
+  return (wave, pointer) => wave.locate(pointer, addressSpace, size, access, align);
+}
+
+/** Gives the current lane a stack slot, until its function returns. */
+export function allocateSlot(
+  wave: Wave,
+  name: string,
+  size: number,
+  pointerType: Type,
+): { place: Place; pointer: bigint } {
+  const region = wave.stackOf(wave.lane).allocate(`${name} of lane ${wave.lane}`, size);
+  const pointer = wave.dispatch.spaces.cast(BigInt(region.base), PRIVATE, addressSpaceOf(pointerType) ?? FLAT);
+  return { place: { region, offset: 0, shared: false }, pointer };
+}
+
+function alloca(inst: Instruction<'alloca'>, { layout, type }: Site): Behaviour {
+  const name = inst.name ? `%${inst.name}` : `stack slot ${inst.id}`;
+  const size = layout.allocSize(inst.data.allocatedType);
+  return perLane((wave, count = 1n) => {
+    return allocateSlot(wave, name, size * Number(definedBits(count, 'the size of this alloca')), type).pointer;
+  });
+}
+
+function load(inst: Instruction<'load'>, site: Site): Behaviour {
+  const locate = locator(site, 0, inst.type, 'load', inst.data.align);
+  return (wave, [pointers], result) => {
+    for (const lane of wave.lanes) {
+      wave.lane = lane;
+      result[lane] = wave.read(locate(wave, pointers[lane]), inst.type);
+    }
+  };
+}
+
+function store(inst: Instruction<'store'>, site: Site): Behaviour {
+  const [type] = site.operandTypes;
+  const locate = locator(site, 1, type, 'store', inst.data.align);
+  return perLane((wave, datum, pointer) => wave.write(locate(wave, pointer), type, datum));
+}
+
+function readModifyWrite(inst: Instruction<'atomicrmw'>, site: Site): Behaviour {
+  const locate = locator(site, 0, inst.type, 'store', inst.data.align);
+  const combine = atomicEvaluator(inst.data.operation, inst.type, site.layout);
+  return perLane((wave, pointer, operand) => {
+    const place = locate(wave, pointer);
+    const old = wave.read(place, inst.type);
+    wave.write(place, inst.type, combine([old, operand]));
+    return old;
+  });
+}
+
+function compareExchange(inst: Instruction<'cmpxchg'>, site: Site): Behaviour {
+  const type = site.operandTypes[1];
+  const locate = locator(site, 0, type, 'store', inst.data.align);
+  return perLane((wave, pointer, expected, replacement) =>
+    compareAndSwap(wave, locate(wave, pointer), type, expected, replacement),
+  );
+}
+
+export function memoryBehaviour(site: Site): Behaviour | undefined {
+  const { inst } = site;
+  if (inst.is('alloca')) return alloca(inst, site);
+  if (inst.is('load')) return load(inst, site);
+  if (inst.is('store')) return store(inst, site);
+  if (inst.is('atomicrmw')) return readModifyWrite(inst, site);
+  if (inst.is('cmpxchg')) return compareExchange(inst, site);
+  return inst.is('fence') ? noEffect(site) : undefined;
+}

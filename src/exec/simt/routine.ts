@@ -1,0 +1,136 @@
+/** A function made ready to run. Each instruction is prepared when it is first reached, so unreached code may be anything. */
+import { calledFunction, intrinsicBaseName, isDebugCall } from '../../compiler/ir/calls.ts';
+import type { Block } from '../../compiler/ir/block.ts';
+import { isConstant } from '../../compiler/ir/constants.ts';
+import { poisonDatum, type Datum } from '../../compiler/ir/fold/datum.ts';
+import { inputsOf, operationOf } from '../../compiler/ir/fold/evaluate.ts';
+import type { Func } from '../../compiler/ir/function.ts';
+import type { Instruction } from '../../compiler/ir/instruction.ts';
+import { incomingValue } from '../../compiler/ir/phi.ts';
+import type { Value } from '../../compiler/ir/value.ts';
+import { Trap } from '../launch/run-error.ts';
+import { evaluating, noEffect, type Behaviour, type Column, type Site } from './behaviour.ts';
+import { orderBlocks, type EdgePosition } from './block-order.ts';
+import { findCall, isBarrier } from './calls/index.ts';
+import type { Dispatch } from './dispatch.ts';
+import { pureEvaluator } from './globals.ts';
+import { withLatitude } from './latitude.ts';
+import { memoryBehaviour } from './memory-instructions.ts';
+
+/** Where a value is kept: a constant in a column of its own, and anything else in a numbered register of the frame. */
+export type Operand = Column | number;
+
+export interface Prepared {
+  readonly operands: readonly Operand[];
+  readonly register: number;
+  /** Terminators, barriers and calls of functions with bodies are the executor's work. */
+  readonly action: Behaviour | 'terminator' | 'barrier' | 'call';
+}
+
+export interface PreparedEdge {
+  readonly target: Block;
+  readonly position: number;
+  /** What each phi of the target takes on this edge. */
+  readonly moves: readonly { readonly register: number; readonly source: Operand }[];
+}
+
+export class Routine {
+  readonly fn: Func;
+  private readonly dispatch: Dispatch;
+  private readonly positionOf: EdgePosition;
+  private readonly operands = new Map<Value, Operand>();
+  private readonly prepared = new Map<Instruction, Prepared>();
+  private readonly edges = new Map<Block, Map<Block, PreparedEdge>>();
+  private readonly registerValues: Value[] = [];
+
+  constructor(fn: Func, dispatch: Dispatch) {
+    this.fn = fn;
+    this.dispatch = dispatch;
+    this.positionOf = orderBlocks(fn, (nodes) => dispatch.inOrder(nodes));
+  }
+
+  registerOf(value: Value): number {
+    return this.operandOf(value) as number;
+  }
+
+  /** The contents of a register that nothing has written. */
+  blankRegister(register: number): Datum[] {
+    return this.broadcast(poisonDatum(this.registerValues[register].type));
+  }
+
+  prepare(inst: Instruction): Prepared {
+    let prepared = this.prepared.get(inst);
+    if (!prepared) {
+      const action = this.actionOf(inst);
+      const inputs = action === 'call' ? inst.operands() : isDebugCall(inst) ? [] : inputsOf(inst);
+      const read = action === 'terminator' ? inputs.slice(0, 1) : inputs;
+      prepared = { action, operands: read.map((input) => this.operandOf(input)), register: this.registerOf(inst) };
+      this.prepared.set(inst, prepared);
+    }
+    return prepared;
+  }
+
+  edge(from: Block, target: Block): PreparedEdge {
+    const leaving = this.edges.get(from) ?? new Map<Block, PreparedEdge>();
+    let edge = leaving.get(target);
+    if (!edge) {
+      const moves = target.phis().map((phi) => ({
+        register: this.registerOf(phi),
+        source: this.operandOf(incomingValue(phi, from)),
+      }));
+      edge = { target, position: this.positionOf(from, target), moves };
+      this.edges.set(from, leaving.set(target, edge));
+    }
+    return edge;
+  }
+
+  private broadcast(datum: Datum): Datum[] {
+    return Array<Datum>(this.dispatch.waveSize).fill(datum);
+  }
+
+  private operandOf(value: Value): Operand {
+    let operand = this.operands.get(value);
+    if (operand === undefined) {
+      if (value.kind === 'instruction' || value.kind === 'argument') operand = this.registerValues.push(value) - 1;
+      else operand = this.broadcast(isConstant(value) ? this.dispatch.globals.valueOf(value) : 0n);
+      this.operands.set(value, operand);
+    }
+    return operand;
+  }
+
+  private actionOf(inst: Instruction): Prepared['action'] {
+    if (inst.isTerminator) return 'terminator';
+    const { dispatch } = this;
+    const operation = operationOf(inst, dispatch.layout);
+    const evaluate = pureEvaluator(inst, operation, dispatch.spaces);
+    if (evaluate) {
+      return evaluating(dispatch.latitude ? withLatitude(inst, operation, evaluate, dispatch.latitude) : evaluate);
+    }
+    const site = { ...operation, inst, dispatch };
+    const action = inst.is('call') ? callAction(site) : memoryBehaviour(site);
+    if (!action) throw new Trap('unsupported', `the interpreter cannot run this '${inst.opcode}'`);
+    return action;
+  }
+}
+
+function callAction(site: Site): Prepared['action'] {
+  const { inst } = site;
+  const target = inst.operand(0);
+  if (target.kind === 'asm') {
+    if (target.text.trim() === '' && inst.type.kind === 'void') return noEffect(site);
+    throw new Trap('unsupported', 'the interpreter cannot run inline assembly');
+  }
+  const callee = calledFunction(inst);
+  if (!callee?.isDeclaration) return 'call';
+  if (isDebugCall(inst)) return noEffect(site);
+  const name = intrinsicBaseName(callee) ?? callee.name;
+  if (isBarrier(name)) return 'barrier';
+  const makeBehaviour = findCall(name);
+  if (!makeBehaviour) throw missingBody(callee);
+  return makeBehaviour(site);
+}
+
+export function missingBody({ name }: Func): Trap {
+  const isOperation = name.startsWith('llvm.') || name.startsWith('dx.');
+  return new Trap('unsupported', isOperation ? `the interpreter cannot run @${name}` : `@${name} has no body to run`);
+}

@@ -1,0 +1,125 @@
+/** Makes up a launch from a function's signature, so that pasted code runs with one click. */
+import { asGep, memoryAccess } from '../../compiler/ir/addressing.ts';
+import { hasAttribute } from '../../compiler/ir/attributes.ts';
+import { calledFunction, isCallSite } from '../../compiler/ir/calls.ts';
+import type { Argument, Func } from '../../compiler/ir/function.ts';
+import { isOp } from '../../compiler/ir/instruction.ts';
+import { I32, I8, scalarOf, type Type } from '../../compiler/ir/types.ts';
+import type { Value } from '../../compiler/ir/value.ts';
+import { reachableFrom } from '../../compiler/graph/orders.ts';
+import { InputError } from '../../compiler/support/diagnostics.ts';
+import { Random } from '../../compiler/support/random.ts';
+import { elementFormat, elementSize, type Element, type ElementType } from '../launch/elements.ts';
+import { volume, type Launch, type LaunchArgument } from '../launch/launch.ts';
+import { RunError } from '../launch/run-error.ts';
+import { LOCAL } from './address-spaces.ts';
+import { referencedType } from './arguments.ts';
+import { elementTypeFor } from './element-types.ts';
+import { defaultWaveSize, defaultWorkgroupSize, isKernel } from './entry.ts';
+import { interpret } from './interpret.ts';
+
+/** How much data to make. Integers stay small and above zero, since kernels use them as sizes, indices and divisors. */
+interface Scale {
+  readonly bufferLength: number;
+  readonly largestElement: number;
+  readonly scalars: readonly [low: number, high: number];
+}
+
+/** Tried in turn. Shorter buffers are easier to read and edit, and scalars within a wave's size make its lanes diverge. */
+const SCALES: readonly Scale[] = [
+  { bufferLength: 128, largestElement: 63, scalars: [33, 60] },
+  { bufferLength: 1024, largestElement: 63, scalars: [33, 60] },
+  { bufferLength: 1024, largestElement: 7, scalars: [2, 7] },
+  { bufferLength: 16384, largestElement: 7, scalars: [2, 7] },
+  { bufferLength: 16384, largestElement: 1, scalars: [1, 1] },
+];
+
+const TRIAL_STEP_BUDGET = 200_000;
+
+/** The first of a few launches under which the function runs to its end, or else the smallest. */
+export function seededLaunch(fn: Func, waveSize: 32 | 64 = defaultWaveSize(fn), seed: number = 1): Launch {
+  const make = (scale: Scale): Launch => ({ ...makeLaunch(fn, scale, new Random(seed)), waveSize });
+  for (const scale of SCALES) {
+    const launch = make(scale);
+    try {
+      interpret(fn.module, { ...launch, stepBudget: TRIAL_STEP_BUDGET });
+      return launch;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      if (!(error instanceof RunError) || error.kind === 'unsupported') break;
+    }
+  }
+  return make(SCALES[0]);
+}
+
+function makeLaunch(fn: Func, scale: Scale, random: Random): Launch {
+  const size = defaultWorkgroupSize(fn);
+  // A plain function that shares no memory can try many inputs at once, one in each lane.
+  const isSelfContained = fn.module.variables.size === 0 && fn.arguments.every(({ type }) => type.kind !== 'pointer');
+  const workgroupSize =
+    volume(size) === 1 && !isKernel(fn) && isSelfContained && fn.arguments.length > 0 ? ([16, 1, 1] as const) : size;
+  const args = fn.arguments.map((argument) => makeArgument(argument, volume(workgroupSize), scale, random));
+  return { kernel: fn.name || undefined, workgroupSize, workgroups: [1, 1, 1], args, resources: {} };
+}
+
+function makeArgument(argument: Argument, lanes: number, scale: Scale, random: Random): LaunchArgument {
+  const { layout } = argument.parent.module;
+  const list = (type: ElementType, length: number, low: number, high: number): Element[] =>
+    Array.from({ length }, () => {
+      if (elementFormat(type)) return random.between(-16, 64) / 16;
+      return elementSize(type) === 8 ? String(random.between(low, high)) : random.between(low, high);
+    });
+  const valueType = referencedType(argument) ?? argument.type;
+  if (valueType.kind === 'pointer' && valueType.addressSpace === LOCAL)
+    return { localBytes: Math.min(65536, 16 * scale.bufferLength) };
+  if (valueType.kind === 'pointer' || isBufferDescriptor(argument)) {
+    const type = elementTypeFor(accessedType(argument), layout);
+    return { type, buffer: list(type, scale.bufferLength, 1, scale.largestElement) };
+  }
+  const type = elementTypeFor(valueType, layout);
+  const length = layout.allocSize(valueType) / elementSize(type);
+  const isBoolean = layout.sizeInBits(scalarOf(valueType)) === 1;
+  if (lanes > 1 && !isKernel(argument.parent) && !hasAttribute(argument.attributes, 'inreg')) {
+    return {
+      type,
+      value: list(type, length * lanes, isBoolean || scale === SCALES[0] ? 0 : 1, isBoolean ? 1 : 7),
+      perLane: true,
+    };
+  }
+  const elements = isBoolean ? list(type, length, 0, 1) : list(type, length, ...scale.scalars);
+  return { type, value: length === 1 ? elements[0] : elements };
+}
+
+function isBufferDescriptor(argument: Argument): boolean {
+  const { type } = argument;
+  if (type.kind !== 'vector' || type.element !== I32 || type.length !== 4) return false;
+  return argument.users().some((user) => calledFunction(user)?.name.includes('.buffer.'));
+}
+
+/** What the function loads or stores through a pointer argument, going by the first access that it leads to. */
+function accessedType(argument: Argument): Type {
+  for (const pointer of reachableFrom<Value>([argument], derivedPointers)) {
+    for (const user of pointer.users()) {
+      const access = memoryAccess(user);
+      if (access?.pointer === pointer && access.type.kind !== 'pointer') return access.type;
+      const indexed = asGep(user)?.sourceType;
+      if (indexed && indexed !== I8) return indexed;
+    }
+  }
+  return I32;
+}
+
+/** Follows a pointer through arithmetic, calls, and the stack slots that unoptimised code keeps it in. */
+function derivedPointers(pointer: Value): Value[] {
+  return pointer.uses().flatMap(({ user, index }): Value[] => {
+    if (isCallSite(user)) return calledFunction(user)?.arguments.slice(index - 1, index) ?? [];
+    if (user.opcode === 'store')
+      return index === 0
+        ? user
+            .operand(1)
+            .users()
+            .filter((load) => isOp(load, 'load'))
+        : [];
+    return user.type.kind === 'pointer' && user.opcode !== 'load' ? [user] : [];
+  });
+}

@@ -1,0 +1,44 @@
+/** Values as bytes in memory, with their undefined and poisoned parts. */
+import type { DataLayout } from '../../compiler/ir/data-layout.ts';
+import { memberTypes, members, pack, unpack, type Datum } from '../../compiler/ir/fold/datum.ts';
+import { isAggregate, type ArrayType, type StructType, type Type } from '../../compiler/ir/types.ts';
+import { wrap } from '../../compiler/support/integer.ts';
+import { DEFINED, POISONED, UNDEFINED, type Region } from '../launch/memory.ts';
+
+export function memberOffset(type: ArrayType | StructType, index: number, layout: DataLayout): number {
+  return type.kind === 'struct' ? layout.structLayout(type).offsets[index] : index * layout.allocSize(type.element);
+}
+
+export function readDatum(region: Region, offset: number, type: Type, layout: DataLayout): Datum {
+  if (isAggregate(type)) {
+    return memberTypes(type).map((member, at) =>
+      readDatum(region, offset + memberOffset(type, at, layout), member, layout),
+    );
+  }
+  const size = layout.storeSize(type);
+  const bits = region.readBits(offset, size);
+  if (type.kind !== 'vector' && region.state(offset, size) === DEFINED) return wrap(layout.sizeInBits(type), bits);
+  let [unknown, poisoned] = [0n, 0n];
+  for (let byte = size - 1; byte >= 0; byte--) {
+    const state = region.states[offset + byte];
+    unknown = (unknown << 8n) | BigInt(state & UNDEFINED);
+    poisoned = (poisoned << 8n) | (state === POISONED ? 0xffn : 0n);
+  }
+  return unpack({ bits, unknown, poisoned }, type, layout);
+}
+
+export function writeDatum(region: Region, offset: number, type: Type, datum: Datum, layout: DataLayout): void {
+  if (typeof datum === 'bigint') {
+    region.writeBits(offset, layout.storeSize(type), datum);
+  } else if (isAggregate(type)) {
+    memberTypes(type).forEach((member, at) => {
+      writeDatum(region, offset + memberOffset(type, at, layout), member, members(datum)[at], layout);
+    });
+  } else {
+    const { bits, unknown, poisoned } = pack(datum, type, layout);
+    for (let byte = 0; byte < layout.storeSize(type); byte++) {
+      const part = (of: bigint): number => Number(wrap(8, of >> BigInt(8 * byte)));
+      region.write(offset + byte, 1, part(bits), part(poisoned) === 0 ? part(unknown) : POISONED);
+    }
+  }
+}

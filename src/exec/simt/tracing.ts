@@ -1,0 +1,44 @@
+/** Reports a wave's steps to the trace, under the names that the printed IR uses. */
+import { cachedAnalysis } from '../../compiler/analysis/cache.ts';
+import { POISON, isList, type Datum } from '../../compiler/ir/fold/datum.ts';
+import type { Argument, Func, Local } from '../../compiler/ir/function.ts';
+import type { Instruction } from '../../compiler/ir/instruction.ts';
+import { listFunction, printType } from '../../compiler/text/printer.ts';
+import type { TraceValue } from '../launch/trace.ts';
+import type { Frame } from './frame.ts';
+import { laneMask, type Wave } from './wave.ts';
+
+/** By id, without the `%`. */
+const printedNames = cachedAnalysis('code', (fn: Func): ReadonlyMap<number, string> => {
+  const { localIds, blocks } = listFunction(fn);
+  const values = [...localIds].map(([name, id]) => [id, name.replace(/^%/, '')] as const);
+  return new Map([...values, ...blocks.map(({ id, name }) => [id, name] as const)]);
+});
+
+function nameOf(fn: Func, local: Local): string {
+  return printedNames(fn).get(local.id) ?? local.name;
+}
+
+function toTraceValue(datum: Datum): TraceValue {
+  if (isList(datum)) return datum.map(toTraceValue);
+  return typeof datum === 'bigint' || datum === POISON ? datum : 'undef';
+}
+
+export function traceStep(wave: Wave, frame: Frame, inst: Instruction): void {
+  if (!wave.isTraced) return;
+  const { fn } = frame.routine;
+  wave.dispatch.trace?.step({
+    site: inst.id,
+    function: fn.name,
+    block: nameOf(fn, inst.block),
+    active: laneMask(frame.lanes),
+    waiting: frame.waiting.map(({ edge, lanes }) => ({ block: nameOf(fn, edge.target), lanes: laneMask(lanes) })),
+  });
+}
+
+export function traceValue(wave: Wave, frame: Frame, value: Instruction | Argument): void {
+  if (!wave.isTraced || value.type.kind === 'void') return;
+  const { routine } = frame;
+  const values = frame.register(routine.registerOf(value)).map(toTraceValue);
+  wave.dispatch.trace?.register({ name: `%${nameOf(routine.fn, value)}`, type: printType(value.type), values });
+}

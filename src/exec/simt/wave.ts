@@ -1,0 +1,95 @@
+/** A wave, as an instruction sees it: its active lanes and their memory. */
+import { POISON, type Datum } from '../../compiler/ir/fold/datum.ts';
+import type { Type } from '../../compiler/ir/types.ts';
+import type { Access, Memory, Region } from '../launch/memory.ts';
+import { Trap, type LaneId } from '../launch/run-error.ts';
+import { LOCAL, PRIVATE, createStack } from './address-spaces.ts';
+import type { Dispatch } from './dispatch.ts';
+import { readDatum, writeDatum } from './stored-values.ts';
+
+export interface Place {
+  readonly region: Region;
+  readonly offset: number;
+  /** Whether other lanes can see it. */
+  readonly shared: boolean;
+}
+
+/** The bits of an operand for which poison or undef is undefined behaviour. `role` says what it is for. */
+export function definedBits(datum: Datum, role: string): bigint {
+  if (typeof datum === 'bigint') return datum;
+  throw new Trap('undefined-behaviour', `${role} is ${datum === POISON ? 'poison' : 'undef'}`);
+}
+
+export function laneMask(lanes: readonly number[]): bigint {
+  return lanes.reduce((mask, lane) => mask | (1n << BigInt(lane)), 0n);
+}
+
+export class Wave {
+  readonly dispatch: Dispatch;
+  readonly workgroup: number;
+  readonly index: number;
+  /** Every lane that was launched. The last wave of a workgroup may not be full. */
+  readonly allLanes: readonly number[];
+  /** The lanes that execute the current instruction, in order. */
+  lanes: readonly number[];
+  /** The lane being worked on, which an error is blamed on. */
+  lane = 0;
+  /** The id of the current instruction. */
+  site = 0;
+  private readonly stacks: Memory[] = [];
+
+  constructor(dispatch: Dispatch, workgroup: number, index: number, laneCount: number) {
+    this.dispatch = dispatch;
+    this.workgroup = workgroup;
+    this.index = index;
+    this.lanes = this.allLanes = Array.from({ length: laneCount }, (_, lane) => lane);
+  }
+
+  get laneId(): LaneId {
+    return { workgroup: this.workgroup, wave: this.index, lane: this.lane };
+  }
+
+  get isTraced(): boolean {
+    return this.dispatch.trace?.follows(this.workgroup, this.index) ?? false;
+  }
+
+  /** A lane's private memory. */
+  stackOf(lane: number): Memory {
+    return (this.stacks[lane] ??= createStack());
+  }
+
+  /** Checks an access by the current lane. */
+  locate(pointer: Datum, addressSpace: number, size: number, access: Access, align: number = 1): Place {
+    const { spaces } = this.dispatch;
+    const bits = definedBits(pointer, `the address of this ${access}`);
+    const segment = spaces.segmentOf(bits, addressSpace);
+    const address = spaces.addressOf(bits, addressSpace, segment);
+    const memory = segment === PRIVATE ? this.stackOf(this.lane) : segment === LOCAL ? spaces.local : spaces.global;
+    const region = memory.locate(address, size, access);
+    const offset = address - region.base;
+    if (address % align !== 0) {
+      throw new Trap(
+        'undefined-behaviour',
+        `${access} at offset ${offset} of ${region.name} is not aligned to ${align}`,
+      );
+    }
+    return { region, offset, shared: segment !== PRIVATE };
+  }
+
+  read({ region, offset }: Place, type: Type): Datum {
+    return readDatum(region, offset, type, this.dispatch.layout);
+  }
+
+  write(place: Place, type: Type, datum: Datum): void {
+    const { layout } = this.dispatch;
+    writeDatum(place.region, place.offset, type, datum, layout);
+    this.noteStore(place, layout.storeSize(type));
+  }
+
+  /** To be called after changing a region's bytes other than through `write`. */
+  noteStore({ region, offset, shared }: Place, size: number): void {
+    const { trace } = this.dispatch;
+    if (region.writers) region.recordWriter(offset, size, { ...this.laneId, site: this.site });
+    if (trace && (shared ? this.workgroup <= trace.workgroup : this.isTraced)) trace.store(region, offset, size);
+  }
+}
