@@ -1,4 +1,5 @@
 import react from '@vitejs/plugin-react';
+import type { Plugin } from 'vite';
 import { defineConfig, type ViteUserConfig } from 'vitest/config';
 
 const commandLine: ViteUserConfig = {
@@ -12,11 +13,34 @@ const commandLine: ViteUserConfig = {
   },
 };
 
+/** Nothing may leave the origin. Monaco needs inline styles, and saving a graph as PNG goes through a data URL. */
+const CONTENT_SECURITY_POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self' 'unsafe-inline'",
+  "font-src 'self'",
+  "img-src 'self' data:",
+  "worker-src 'self'",
+  "connect-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join('; ');
+
+/** Only in the build: the development server injects inline scripts. */
+const contentSecurityPolicy: Plugin = {
+  name: 'content-security-policy',
+  apply: 'build',
+  transformIndexHtml: () => [
+    { tag: 'meta', attrs: { 'http-equiv': 'Content-Security-Policy', content: CONTENT_SECURITY_POLICY } },
+  ],
+};
+
 const page: ViteUserConfig = {
   base: './',
-  plugins: [react()],
+  plugins: [react(), contentSecurityPolicy],
   worker: { format: 'es' },
-  build: { outDir: 'dist/page' },
+  // The policy refuses inlined fonts. The one large chunk is Monaco, which loads after the first paint.
+  build: { outDir: 'dist/page', assetsInlineLimit: 0, chunkSizeWarningLimit: 4000 },
   test: { include: ['src/**/*.test.ts', 'tools/**/*.test.ts'], isolate: false, testTimeout: 120_000 },
 };
 

@@ -7,7 +7,7 @@ import * as v from 'valibot';
 export const VIEW_NAMES = ['Diff', 'CFG', 'Assembly', 'Run'] as const;
 export type ViewName = (typeof VIEW_NAMES)[number];
 
-export const OVERLAY_NAMES = ['none', 'dominators', 'post-dominators', 'frontier', 'loops', 'reconvergence'] as const;
+export const OVERLAY_NAMES = ['none', 'dominators', 'post-dominators', 'frontier', 'loops', 'divergence'] as const;
 export type OverlayName = (typeof OVERLAY_NAMES)[number];
 
 const count = v.pipe(v.number(), v.integer(), v.minValue(0));
@@ -43,6 +43,8 @@ export const workspaceSchema = v.object({
   inlineDiff: v.optional(v.boolean(), false),
   namesOnly: v.optional(v.boolean(), false),
   overlay: v.optional(v.picklist(OVERLAY_NAMES), 'none'),
+  /** The ids of their headers. */
+  foldedLoops: v.optional(v.array(count), []),
 });
 
 export type Workspace = v.InferOutput<typeof workspaceSchema>;

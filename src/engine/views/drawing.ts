@@ -1,0 +1,102 @@
+/** Everything that the CFG view draws: blocks cut to size and placed, routed edges, and the facts behind overlays. */
+import {
+  BLOCK_METRICS,
+  type Answer,
+  type Cfg,
+  type CfgBlock,
+  type CfgLine,
+  type Drawing,
+  type DrawingRequest,
+} from '../../protocol/index.ts';
+import type { LayoutNode } from '../layout/graph.ts';
+import { layout } from '../layout/layout.ts';
+import { foldLoops, neighbourhood } from './reduce-graph.ts';
+import { structureOf } from './structure.ts';
+
+export const MAX_DRAWN_BLOCKS = 2500;
+const MAX_DRAWN_EDGES = 6000;
+const NEIGHBOURHOOD_BLOCKS = 150;
+const MAX_LINES = 24;
+const MAX_COLUMNS = 56;
+const MAX_LABEL_COLUMNS = 11;
+/** Room in a block's header for its change sign and its badges. */
+const HEADER_EXTRA_COLUMNS = 5;
+
+export type DrawingOptions = Pick<DrawingRequest, 'namesOnly' | 'around' | 'foldedLoops'>;
+
+export function drawCfg(cfg: Cfg, { namesOnly, around, foldedLoops }: DrawingOptions): Answer<Drawing> {
+  if (cfg.blocks.length === 0) return { unavailable: whyNoBlocks(cfg) };
+  const whole = foldLoops(cfg.blocks, foldedLoops);
+  const edgeCount = whole.reduce((count, block) => count + block.edges.length, 0);
+  const tooLarge = whole.length > MAX_DRAWN_BLOCKS || edgeCount > MAX_DRAWN_EDGES;
+  const shown = tooLarge ? neighbourhood(whole, around, NEIGHBOURHOOD_BLOCKS) : whole;
+
+  const blocks = shown.map((block) => abridge(block, namesOnly));
+  const { width, height, boxes, routes } = layout(blocks.map((block) => layoutNodeOf(block, blocks)));
+  const structure = structureOf(cfg.blocks);
+  return {
+    width,
+    height,
+    omitted: whole.length - shown.length,
+    blocks: blocks.map((block, index) => ({
+      ...block,
+      box: boxes[index],
+      routes: routes[index],
+      structure: structure.get(block.id) ?? null,
+    })),
+  };
+}
+
+function whyNoBlocks(cfg: Cfg): string {
+  if (cfg.kind === 'text') return 'This step could not be read as IR, so it has no graph. Diff shows its text.';
+  if (cfg.kind === 'absent') return 'There is no IR in this log.';
+  return 'This function has no blocks at this step.';
+}
+
+function abridge(block: CfgBlock, namesOnly: boolean): CfgBlock {
+  const lines = namesOnly ? [] : fewerLines(block.lines.filter((line) => line.text.trim() !== ''));
+  return {
+    ...block,
+    name: shorten(block.name, MAX_COLUMNS),
+    lines: lines.map((line) => ({ ...line, text: shorten(withoutTrivia(line.text), MAX_COLUMNS) })),
+    edges: block.edges.map((edge) => ({ ...edge, label: shorten(edge.label, MAX_LABEL_COLUMNS) })),
+  };
+}
+
+/** Keeps a block's start, where its phis are, and its end, where it branches. */
+function fewerLines(lines: CfgLine[]): CfgLine[] {
+  if (lines.length <= MAX_LINES) return lines;
+  const kept = MAX_LINES / 2 - 1;
+  const hidden = lines.slice(kept, -kept);
+  const change = hidden.every((line) => line.change === 'same') ? 'same' : 'changed';
+  return [...lines.slice(0, kept), { text: `; … ${hidden.length} more lines`, change }, ...lines.slice(-kept)];
+}
+
+/** Alignment, attached metadata and trailing comments say nothing about control flow. */
+function withoutTrivia(text: string): string {
+  return text
+    .trim()
+    .replace(/(?:, align \d+|, ![\w.]+ !|\s; ).*/, '')
+    .trimEnd();
+}
+
+function shorten(text: string, columns: number): string {
+  return text.length > columns ? `${text.slice(0, columns - 1)}…` : text;
+}
+
+function layoutNodeOf({ name, change, lines, edges }: CfgBlock, blocks: readonly CfgBlock[]): LayoutNode {
+  const { characterWidth, lineHeight, headerHeight, padding } = BLOCK_METRICS;
+  const longest = (texts: string[]): number => texts.reduce((most, text) => Math.max(most, text.length), 0);
+  const columns = Math.max(name.length + HEADER_EXTRA_COLUMNS, longest(lines.map((line) => line.text)) + 1);
+  const portSpacing = Math.ceil((longest(edges.map((edge) => edge.label)) + 2) * characterWidth);
+  return {
+    width: Math.ceil(Math.max(columns * characterWidth, (edges.length + 1) * portSpacing) + 2 * padding),
+    height: headerHeight + (lines.length > 0 ? lines.length * lineHeight + padding : 0),
+    // A removed edge shapes the picture only where it holds a removed block in place.
+    edges: edges.map((edge) => ({
+      ...edge,
+      ghost: edge.change === 'removed' && change !== 'removed' && blocks[edge.to].change !== 'removed',
+    })),
+    portSpacing,
+  };
+}

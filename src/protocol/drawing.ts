@@ -1,0 +1,54 @@
+import type { CfgBlock, Comparison } from './views.ts';
+
+/** Blocks are measured in the worker and drawn in the page, with these figures, in pixels. */
+export const BLOCK_METRICS = {
+  characterWidth: 6.6,
+  lineHeight: 15,
+  headerHeight: 21,
+  padding: 8,
+} as const;
+
+export interface Point {
+  readonly x: number;
+  readonly y: number;
+}
+
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+export type Box = Point & Size;
+
+export interface DrawingRequest extends Comparison {
+  readonly namesOnly: boolean;
+  /** The selected block or instruction. A graph too large to draw is cut down to the blocks around it. */
+  readonly around: number | null;
+  /** The ids of the headers whose loops are drawn as one block. */
+  readonly foldedLoops: readonly number[];
+}
+
+/** Where a block stands in the step's graph. Other blocks are named by id. */
+export interface BlockStructure {
+  readonly dominator: number | null;
+  /** Null also when the paths from the block meet only at the function's exit. */
+  readonly postDominator: number | null;
+  readonly frontier: readonly number[];
+  /** The innermost cycle that holds the block. */
+  readonly cycle: { readonly header: number; readonly depth: number; readonly reducible: boolean } | null;
+}
+
+/** Its lines are cut to fit the box. */
+export interface DrawnBlock extends CfgBlock {
+  readonly box: Box;
+  /** For each edge, the corners of its path from its port to its target. */
+  readonly routes: readonly (readonly Point[])[];
+  /** Null for a block that the step removed. */
+  readonly structure: BlockStructure | null;
+}
+
+export interface Drawing extends Size {
+  readonly blocks: readonly DrawnBlock[];
+  /** How many blocks were left out because the graph is too large. */
+  readonly omitted: number;
+}

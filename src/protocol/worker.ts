@@ -1,0 +1,15 @@
+import type { Answer } from './common.ts';
+import type { Opened } from './compile.ts';
+import type { Drawing, DrawingRequest } from './drawing.ts';
+import type { Engine } from './engine.ts';
+import type { HistoryEntry, HistoryRequest } from './history.ts';
+
+/** The engine, with the views that are derived from its answers. */
+export interface WorkerApi extends Omit<Engine, 'open'> {
+  /** Answers at once, unless the worker is stuck. */
+  ping(): void;
+  /** Takes files rather than bytes, so that the page never holds a large dump. */
+  open(files: readonly File[]): Promise<Answer<Opened>>;
+  drawing(request: DrawingRequest): Answer<Drawing>;
+  history(request: HistoryRequest): readonly HistoryEntry[];
+}

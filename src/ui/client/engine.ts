@@ -1,0 +1,69 @@
+/** The page's line to the worker, with a watchdog that replaces a worker that hangs or dies. */
+import { wrap } from 'comlink';
+import type { WorkerApi } from '../../protocol/index.ts';
+
+const WATCH_INTERVAL_MS = 1000;
+const MAX_SILENT_INTERVALS = 20;
+
+/** The worker was replaced while a call was waiting. The message is a sentence for the user. */
+export class EngineStopped extends Error {}
+
+/** Comlink's own type turns a union of results into a union of promises, which defeats inference. */
+type RemoteApi = {
+  [Name in keyof WorkerApi]: (...args: Parameters<WorkerApi[Name]>) => Promise<Awaited<ReturnType<WorkerApi[Name]>>>;
+};
+
+interface Connection {
+  readonly worker: Worker;
+  readonly api: RemoteApi;
+  /** Comlink's promises never settle once their worker is gone, so they are rejected from here. */
+  readonly waiting: Set<(reason: EngineStopped) => void>;
+  readonly watchdog: number;
+}
+
+let connection: Connection | null = null;
+let stopListener: (reason: string) => void = () => {};
+
+export function callEngine<T>(call: (api: RemoteApi) => Promise<T>): Promise<T> {
+  const { api, waiting } = (connection ??= connect());
+  return new Promise((resolve, reject) => {
+    waiting.add(reject);
+    void call(api)
+      .then(resolve, reject)
+      .finally(() => waiting.delete(reject));
+  });
+}
+
+/** Ends the worker and all that it holds. The next call starts a new one. */
+export function stopEngine(reason: string): void {
+  if (!connection) return;
+  const { worker, waiting, watchdog } = connection;
+  connection = null;
+  clearInterval(watchdog);
+  worker.terminate();
+  for (const reject of waiting) reject(new EngineStopped(reason));
+  stopListener(reason);
+}
+
+export function onEngineStopped(listener: (reason: string) => void): void {
+  stopListener = listener;
+}
+
+function connect(): Connection {
+  const worker = new Worker(new URL('../../worker/main.ts', import.meta.url), { type: 'module' });
+  worker.addEventListener('error', () => stopEngine('The compiler stopped unexpectedly.'));
+  const api = wrap<WorkerApi>(worker);
+  return { worker, api, waiting: new Set(), watchdog: watch(api) };
+}
+
+/** Counts intervals rather than time, so that a laptop waking from sleep does not look like a hang. */
+function watch(api: RemoteApi): number {
+  let silentIntervals = 0;
+  return window.setInterval(() => {
+    if (connection?.waiting.size === 0) return;
+    if (silentIntervals++ === 0) void api.ping().then(() => (silentIntervals = 0));
+    if (silentIntervals > MAX_SILENT_INTERVALS) {
+      stopEngine(`The compiler did not answer for ${MAX_SILENT_INTERVALS} seconds and was stopped.`);
+    }
+  }, WATCH_INTERVAL_MS);
+}

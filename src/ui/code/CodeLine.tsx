@@ -1,0 +1,32 @@
+import type { ReactNode } from 'react';
+import type { Change, Line, TextRange } from '../../protocol/index.ts';
+import { toggleSelection, type Highlight } from '../state/selection.ts';
+import { Code } from './Code.tsx';
+
+/** Colour never carries a meaning alone, so each change also has a sign. */
+export const CHANGE_SIGNS: Record<Change, string> = { same: '', added: '+', removed: '−', changed: '~' };
+
+interface CodeLineProps {
+  readonly line: Line;
+  readonly number: number;
+  readonly highlight: Highlight;
+  readonly change?: Change;
+  readonly marks?: readonly TextRange[];
+  readonly title?: string;
+}
+
+/** A numbered line of a listing. A click selects what is on it. */
+export function CodeLine({ line, number, highlight, change = 'same', marks, title }: CodeLineProps): ReactNode {
+  const selectUnlessCopying = (): void => {
+    if (line.id !== undefined && getSelection()?.isCollapsed) toggleSelection(line);
+  };
+  return (
+    <div className="code-line" data-change={change} data-highlight={highlight} onClick={selectUnlessCopying}>
+      <span className="code-number" data-number={number} />
+      <span className="code-sign">{CHANGE_SIGNS[change]}</span>
+      <span className="code-text" title={title}>
+        <Code text={line.text} marks={marks} />
+      </span>
+    </div>
+  );
+}

@@ -1,0 +1,12 @@
+import { useSyncExternalStore } from 'react';
+
+const narrowWindow = matchMedia('(width < 900px)');
+
+function subscribe(onChange: () => void): () => void {
+  narrowWindow.addEventListener('change', onChange);
+  return () => narrowWindow.removeEventListener('change', onChange);
+}
+
+export function useNarrowWindow(): boolean {
+  return useSyncExternalStore(subscribe, () => narrowWindow.matches);
+}

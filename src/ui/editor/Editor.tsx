@@ -1,0 +1,125 @@
+import { applyTheme, LANGUAGE, rangeOf } from './monaco.ts';
+import { editor, MarkerSeverity, Range } from 'monaco-editor/editor';
+import { useEffect, useRef, type ReactNode } from 'react';
+import type { Span } from '../../protocol/index.ts';
+import { openText } from '../state/open.ts';
+import { belongsInWorker, PASTE_NAME } from '../state/paste.ts';
+import { selectSourceLine } from '../state/selection.ts';
+import { useSession } from '../state/session.ts';
+import { useTheme } from '../state/theme.ts';
+import { editSource, useWorkspace } from '../state/workspace.ts';
+import { registerProviders } from './providers.ts';
+
+const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
+  ariaLabel: 'Source IR',
+  placeholder: 'Paste LLVM IR or a pass dump',
+  automaticLayout: true,
+  editContext: false,
+  fixedOverflowWidgets: true,
+  fontFamily: "'JetBrains Mono Variable', ui-monospace, monospace",
+  fontSize: 12,
+  lineHeight: 18,
+  lineNumbersMinChars: 4,
+  lineDecorationsWidth: 0,
+  padding: { top: 6 },
+  minimap: { enabled: false },
+  guides: { indentation: false },
+  scrollbar: { useShadows: false, verticalScrollbarSize: 8, horizontalScrollbarSize: 8 },
+  overviewRulerBorder: false,
+  hideCursorInOverviewRuler: true,
+  renderLineHighlightOnlyWhenFocus: true,
+  renderFinalNewline: 'on',
+  wordWrapBreakBeforeCharacters: '',
+  wordWrapBreakAfterCharacters: ' ',
+  scrollBeyondLastLine: false,
+  wordWrap: 'on',
+  wrappingIndent: 'deepIndent',
+  wordBasedSuggestions: 'off',
+  // Enter ends a line far more often than it picks a suggestion.
+  acceptSuggestionOnEnter: 'off',
+};
+
+const SEVERITIES = { error: MarkerSeverity.Error, warning: MarkerSeverity.Warning, note: MarkerSeverity.Info };
+
+registerProviders();
+document.fonts.addEventListener('loadingdone', editor.remeasureFonts);
+
+/** One model serves every source, so its undo history outlives examples, opened files and changes of layout. */
+const model = editor.createModel(useWorkspace.getState().source, LANGUAGE);
+model.updateOptions({ tabSize: 2 });
+keepModelInStep();
+
+function keepModelInStep(): void {
+  let modelSource = useWorkspace.getState().source;
+  let replacing = false;
+
+  model.onDidChangeContent(({ changes }) => {
+    if (replacing) return;
+    modelSource = model.getValue();
+    // Dragged text arrives without a paste event.
+    const dump = changes.find(({ text }) => belongsInWorker(text));
+    if (dump) void openText(dump.text, PASTE_NAME);
+    else editSource(modelSource);
+  });
+  useWorkspace.subscribe(({ source }) => {
+    if (source === modelSource) return;
+    modelSource = source;
+    replacing = true;
+    model.pushStackElement();
+    model.pushEditOperations(null, [{ range: model.getFullModelRange(), text: source }], () => null);
+    model.pushStackElement();
+    replacing = false;
+    for (const view of editor.getEditors()) {
+      view.setPosition({ lineNumber: 1, column: 1 });
+      view.setScrollTop(0);
+    }
+  });
+}
+
+/** `jump` moves the caret there whenever it is a new object. */
+export default function Editor({ jump }: { readonly jump: Span | null }): ReactNode {
+  const container = useRef<HTMLDivElement>(null);
+  const view = useRef<editor.IStandaloneCodeEditor>(null);
+  const theme = useTheme();
+  const diagnostics = useSession((session) => session.diagnostics);
+  const hasSelection = useWorkspace((workspace) => workspace.selection !== null);
+  const selectedLine = useSession((session) => (hasSelection ? session.selectedSourceLine : null));
+
+  useEffect(() => applyTheme(theme), [theme]);
+
+  useEffect(() => {
+    const created = editor.create(container.current as HTMLElement, { ...OPTIONS, model });
+    view.current = created;
+    created.onDidChangeCursorPosition(({ position, reason, source }) => {
+      const movedByUser = reason === editor.CursorChangeReason.Explicit && source !== 'api';
+      if (movedByUser && created.getSelection()?.isEmpty()) void selectSourceLine(position.lineNumber);
+    });
+    return () => created.dispose();
+  }, []);
+
+  useEffect(() => {
+    const markers = diagnostics.flatMap(({ severity, message, span }) =>
+      span ? [{ ...rangeOf(span, model).toJSON(), severity: SEVERITIES[severity], message }] : [],
+    );
+    editor.setModelMarkers(model, LANGUAGE, markers);
+  }, [diagnostics]);
+
+  useEffect(() => {
+    if (selectedLine === null) return undefined;
+    const range = new Range(selectedLine, 1, selectedLine, 1);
+    const options = { isWholeLine: true, className: 'editor-selected-line' };
+    const decorations = view.current?.createDecorationsCollection([{ range, options }]);
+    view.current?.revealLineInCenterIfOutsideViewport(selectedLine);
+    return () => decorations?.clear();
+  }, [selectedLine]);
+
+  useEffect(() => {
+    if (!jump) return;
+    const position = { lineNumber: jump.line, column: jump.column };
+    view.current?.setPosition(position);
+    view.current?.revealPositionInCenterIfOutsideViewport(position);
+    view.current?.focus();
+  }, [jump]);
+
+  return <div ref={container} className="source-editor" />;
+}

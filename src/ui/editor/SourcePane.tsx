@@ -1,0 +1,61 @@
+import './editor.css';
+import { CircleX, Info, TriangleAlert } from 'lucide-react';
+import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
+import type { Span } from '../../protocol/index.ts';
+import { ErrorBoundary } from '../controls/ErrorBoundary.tsx';
+import { useSession } from '../state/session.ts';
+import { useWorkspace } from '../state/workspace.ts';
+
+const Editor = lazy(() => import('./Editor.tsx'));
+const ICONS = { error: CircleX, warning: TriangleAlert, note: Info };
+const MAX_LISTED_PROBLEMS = 100;
+const PREVIEW_CHARACTERS = 5000;
+
+export function SourcePane(): ReactNode {
+  const [jump, setJump] = useState<Span | null>(null);
+  // The editor is most of the download, so it waits until the rest has been painted.
+  const [painted, setPainted] = useState(false);
+  useEffect(() => {
+    requestAnimationFrame(() => setPainted(true));
+  }, []);
+
+  return (
+    <div className="pane">
+      <div className="bar source-bar">
+        <h2>Source IR</h2>
+        <span className="spacer" />
+        <span className="muted truncated">Paste or drop IR or a pass dump</span>
+      </div>
+      <ErrorBoundary>
+        <Suspense fallback={<Preview />}>{painted ? <Editor jump={jump} /> : <Preview />}</Suspense>
+      </ErrorBoundary>
+      <Problems onJump={(span) => setJump({ ...span })} />
+    </div>
+  );
+}
+
+function Preview(): ReactNode {
+  const text = useWorkspace((workspace) => workspace.source.slice(0, PREVIEW_CHARACTERS));
+  return <pre className="source-editor editor-preview">{text}</pre>;
+}
+
+function Problems({ onJump }: { readonly onJump: (span: Span) => void }): ReactNode {
+  const diagnostics = useSession((session) => session.diagnostics);
+  if (diagnostics.length === 0) return null;
+  return (
+    <ul className="problems" aria-label="Problems">
+      {diagnostics.slice(0, MAX_LISTED_PROBLEMS).map(({ severity, message, span }, index) => {
+        const Icon = ICONS[severity];
+        return (
+          <li key={index} data-severity={severity}>
+            <button onClick={() => span && onJump(span)}>
+              <Icon role="img" aria-label={severity} />
+              <span className="spacer">{message}</span>
+              {span && <span className="muted">{`${span.line}:${span.column}`}</span>}
+            </button>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

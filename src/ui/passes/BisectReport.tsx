@@ -1,0 +1,58 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { BisectResult } from '../../protocol/index.ts';
+import { IconButton } from '../controls/IconButton.tsx';
+import { asSentence, counted } from '../controls/words.ts';
+import { clearBisection } from '../state/bisect.ts';
+import { useSession } from '../state/session.ts';
+import { selectStep } from '../state/steps.ts';
+import { showView } from '../state/workspace.ts';
+
+export function BisectReport(): ReactNode {
+  const bisection = useSession((session) => session.bisection);
+  const stepCount = useSession((session) => session.steps.length);
+  if (!bisection) return null;
+  const { result, verdicts } = bisection;
+  const tone = !result ? 'info' : result.firstBadStep === null ? undefined : 'problem';
+  return (
+    <section className="band bisect-report" data-tone={tone} aria-label="Bisection" aria-live="polite">
+      {result ? <Conclusion result={result} /> : <p>{`Running step ${verdicts.size} of ${stepCount}…`}</p>}
+      <IconButton icon={X} label="Clear the bisection" onClick={clearBisection} />
+    </section>
+  );
+}
+
+function Conclusion({ result: { verdicts, firstBadStep } }: { readonly result: BisectResult }): ReactNode {
+  const steps = useSession((session) => session.steps);
+  const unknown = verdicts.filter((verdict) => verdict.mark === 'unknown');
+  const evidence = verdicts.find((verdict) => verdict.step === firstBadStep)?.reason;
+  const compared = verdicts.length - unknown.length;
+  return (
+    <>
+      {firstBadStep === null ? (
+        <>
+          <strong>{compared > 1 ? 'No bad pass on these inputs' : 'Nothing could be compared'}</strong>
+          {compared > 1 && <p>{counted(compared, 'step')} gave the same result. Other inputs may not.</p>}
+        </>
+      ) : (
+        <>
+          <strong>
+            First bad pass:{' '}
+            <button className="text-button" onClick={() => selectStep(firstBadStep)}>
+              {steps[firstBadStep].name}
+            </button>
+          </strong>
+          {evidence && <p>{asSentence(evidence)}</p>}
+        </>
+      )}
+      {unknown.length > 0 && (
+        <p className="muted">
+          {counted(unknown.length, 'step')} could not be run. {asSentence(unknown[0].reason ?? '')}
+        </p>
+      )}
+      <button className="text-button" onClick={() => showView('Run')}>
+        See or change the inputs
+      </button>
+    </>
+  );
+}

@@ -1,0 +1,53 @@
+import { X } from 'lucide-react';
+import { useMemo, type ReactNode } from 'react';
+import { isUnavailable } from '../../protocol/index.ts';
+import { useQuery } from '../client/useQuery.ts';
+import { Code } from '../code/Code.tsx';
+import { IconButton } from '../controls/IconButton.tsx';
+import { asSentence } from '../controls/words.ts';
+import { select } from '../state/selection.ts';
+import { useSession } from '../state/session.ts';
+import { notableSteps, selectStep, type Focus } from '../state/steps.ts';
+import { useWorkspace } from '../state/workspace.ts';
+
+/** The passes that made, changed, moved and removed the selection. */
+export function History({ focus: { functionName, step } }: { readonly focus: Focus }): ReactNode {
+  const steps = useSession((session) => session.steps);
+  const id = useWorkspace((workspace) => workspace.selection);
+  const indices = useMemo(() => notableSteps(steps, functionName).map(({ index }) => index), [steps, functionName]);
+  const wanted = id !== null && functionName !== null;
+  const { answer } = useQuery('history', wanted ? { id, function: functionName, steps: indices } : undefined);
+  if (!answer || isUnavailable(answer) || answer.length === 0) return null;
+
+  return (
+    <section className="history" aria-label="History of the selection">
+      <div className="bar">
+        <h2>History of the selection</h2>
+        <span className="spacer" />
+        <IconButton icon={X} label="Clear the selection" onClick={() => select(null)} />
+      </div>
+      <ol>
+        {answer.map((entry) => (
+          <li key={entry.step}>
+            <button aria-current={entry.step === step.index} onClick={() => selectStep(entry.step)}>
+              <span className="truncated">
+                <span className="muted">{entry.step === 0 ? 'in the' : `${entry.event} by`}</span>{' '}
+                {steps.at(entry.step)?.name}
+              </span>
+              {entry.event !== 'removed' && (
+                <span className="truncated" title={entry.text}>
+                  <Code text={entry.text} />
+                </span>
+              )}
+              {entry.remarks.map((remark, index) => (
+                <span key={index} className="muted">
+                  {asSentence(remark)}
+                </span>
+              ))}
+            </button>
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}

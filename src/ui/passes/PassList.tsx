@@ -1,0 +1,100 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import type { StepSummary } from '../../protocol/index.ts';
+import { Placeholder } from '../controls/Placeholder.tsx';
+import { useSession } from '../state/session.ts';
+import { compareWith, selectStep, type Focus } from '../state/steps.ts';
+import { isFold, rowsOf, type Row } from './rows.ts';
+import { StepRow } from './StepRow.tsx';
+
+const ROW_HEIGHT = 24;
+
+export function PassList({ focus, filter }: { readonly focus: Focus; readonly filter: string }): ReactNode {
+  const steps = useSession((session) => session.steps);
+  const bisection = useSession((session) => session.bisection);
+  const [unfolded, setUnfolded] = useState<ReadonlySet<StepSummary>>(new Set());
+  const { step: selected, base, function: functionName } = focus.comparison;
+  const rows = useMemo(() => {
+    const isKept = (step: StepSummary): boolean => step.index === selected || step.index === base || unfolded.has(step);
+    return rowsOf(steps, { functionName, filter, isKept });
+  }, [steps, functionName, filter, selected, base, unfolded]);
+  const selectedRow = rows.indexOf(focus.step);
+
+  const scroller = useRef<HTMLDivElement>(null);
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 60,
+    useFlushSync: false,
+  });
+  useEffect(() => {
+    if (selectedRow >= 0) virtualizer.scrollToIndex(selectedRow);
+  }, [virtualizer, selectedRow]);
+
+  const unfold = (row: Row | undefined): void => {
+    if (row && isFold(row)) setUnfolded(new Set([...unfolded, ...row.folded]));
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const shown = rows.filter((row): row is StepSummary => !isFold(row));
+    const targets: Record<string, StepSummary | undefined> = {
+      ArrowDown: shown.find((step) => step.index > selected),
+      ArrowUp: shown.findLast((step) => step.index < selected),
+      Home: shown.at(0),
+      End: shown.at(-1),
+    };
+    if (event.key === 'ArrowRight') unfold(rows.at(selectedRow + 1));
+    else if (event.key === 'ArrowLeft') setUnfolded(new Set());
+    else if (event.key in targets) selectStep(targets[event.key]?.index ?? selected);
+    else return;
+    event.preventDefault();
+  };
+
+  if (rows.length === 0) return <Placeholder text="No pass has that in its name." />;
+  return (
+    <div
+      ref={scroller}
+      className="pass-list"
+      role="listbox"
+      aria-label="Passes"
+      aria-activedescendant={selectedRow >= 0 ? `pass-row-${selectedRow}` : undefined}
+      tabIndex={0}
+      onKeyDown={onKeyDown}
+    >
+      <div style={{ height: virtualizer.getTotalSize() }}>
+        {virtualizer.getVirtualItems().map(({ index, start }) => {
+          const row = rows[index];
+          const choose = (shift: boolean): void => {
+            if (isFold(row)) unfold(row);
+            else if (shift) compareWith(row.index === base ? null : row.index);
+            else selectStep(row.index);
+          };
+          return (
+            <div
+              key={index}
+              id={`pass-row-${index}`}
+              className="pass-row"
+              role="option"
+              aria-selected={index === selectedRow}
+              style={{ top: start, height: ROW_HEIGHT }}
+              onClick={(event) => choose(event.shiftKey)}
+            >
+              {isFold(row) ? (
+                <span className="pass-fold" title={row.folded.map((step) => step.name).join(', ')}>
+                  {row.folded.length} unchanged
+                </span>
+              ) : (
+                <StepRow
+                  step={row}
+                  functionName={functionName}
+                  isBase={row.index === base}
+                  verdict={bisection?.verdicts.get(row.index)}
+                />
+              )}
+            </div>
+          );
+        })}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,70 @@
+import { CircleHelp, Equal, EqualNot } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { StepKind, StepSummary, Verdict } from '../../protocol/index.ts';
+import { changesFunction } from '../state/steps.ts';
+
+const VERDICT_ICONS = { same: Equal, differs: EqualNot, unknown: CircleHelp };
+
+const KIND_NAMES: Record<StepKind, string> = {
+  ir: 'LLVM IR',
+  machine: 'machine IR',
+  assembly: 'assembly',
+  text: 'kept as text',
+  absent: 'no IR in this log',
+};
+
+interface StepRowProps {
+  readonly step: StepSummary;
+  readonly functionName: string | null;
+  readonly isBase: boolean;
+  readonly verdict: Verdict | undefined;
+}
+
+export function StepRow({ step, functionName, isBase, verdict }: StepRowProps): ReactNode {
+  const changed = changesFunction(step, functionName);
+  const state = step.failure ? 'failed' : changed || step.index === 0 ? 'changed' : 'unchanged';
+  return (
+    <>
+      <span className="pass-dot" data-kind={step.kind} data-state={state} />
+      <span className="pass-name truncated" data-state={state} title={`${step.name} (${KIND_NAMES[step.kind]})`}>
+        {step.name}
+      </span>
+      {isBase && <span className="badge">base</span>}
+      <span className="pass-counts">
+        <Outcome step={step} functionName={functionName} />
+      </span>
+      {verdict && <VerdictMark verdict={verdict} />}
+    </>
+  );
+}
+
+function Outcome({ step, functionName }: Pick<StepRowProps, 'step' | 'functionName'>): ReactNode {
+  if (step.failure) return <span className="count-removed">failed</span>;
+  if (step.kind === 'absent' || step.kind === 'text') return KIND_NAMES[step.kind];
+  if (step.index === 0) return null;
+
+  const changes = step.changes.filter((change) => functionName === null || change.function === functionName);
+  if (changes.length === 0) return step.changedGlobals ? 'globals' : null;
+  const total = (side: 'added' | 'removed'): number => changes.reduce((sum, change) => sum + (change[side] ?? 0), 0);
+  return (
+    <>
+      {total('added') > 0 && <span className="count-added">+{total('added')}</span>}
+      {total('removed') > 0 && <span className="count-removed">−{total('removed')}</span>}
+    </>
+  );
+}
+
+function VerdictMark({ verdict: { mark, reason } }: { readonly verdict: Verdict }): ReactNode {
+  const Icon = VERDICT_ICONS[mark];
+  return (
+    <span
+      className="pass-verdict"
+      data-mark={mark}
+      role="img"
+      aria-label={mark}
+      title={reason ? `${mark}: ${reason}` : mark}
+    >
+      <Icon />
+    </span>
+  );
+}

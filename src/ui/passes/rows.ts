@@ -1,0 +1,51 @@
+/** Decides which steps the pass list shows, and which it folds away. */
+import type { StepSummary } from '../../protocol/index.ts';
+import { changesFunction } from '../state/steps.ts';
+
+/** A run of steps that changed nothing. Once opened, its steps are rows of their own. */
+export interface FoldRow {
+  readonly folded: readonly StepSummary[];
+}
+
+export type Row = StepSummary | FoldRow;
+
+export interface RowOptions {
+  readonly functionName: string | null;
+  readonly filter: string;
+  /** Whether a step is shown even if it changed nothing. */
+  readonly isKept: (step: StepSummary) => boolean;
+}
+
+export function isFold(row: Row): row is FoldRow {
+  return 'folded' in row;
+}
+
+export function rowsOf(steps: readonly StepSummary[], { functionName, filter, isKept }: RowOptions): Row[] {
+  const relevant = steps.filter(
+    (step) => functionName === null || (step.onlyFunction ?? functionName) === functionName,
+  );
+  const wanted = filter.trim().toLowerCase();
+  if (wanted !== '') return relevant.filter((step) => step.name.toLowerCase().includes(wanted));
+
+  const rows: Row[] = [];
+  let run: StepSummary[] = [];
+  const endRun = (): void => {
+    // A fold of one step would save no room.
+    if (run.length > 0) rows.push(run.length === 1 ? run[0] : { folded: run });
+    run = [];
+  };
+  for (const step of relevant) {
+    if (isAlwaysShown(step) || changesFunction(step, functionName) || isKept(step)) {
+      endRun();
+      rows.push(step);
+    } else {
+      run.push(step);
+    }
+  }
+  endRun();
+  return rows;
+}
+
+function isAlwaysShown({ index, kind, failure }: StepSummary): boolean {
+  return index === 0 || kind === 'absent' || kind === 'assembly' || failure !== undefined;
+}

@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react';
+import { Select } from '../controls/Select.tsx';
+import { useSession } from '../state/session.ts';
+import { updateWorkspace, useWorkspace } from '../state/workspace.ts';
+
+const FOLLOW_TRIPLE = '';
+
+export function TargetPicker(): ReactNode {
+  const targets = useSession((session) => session.catalog?.targets);
+  const resolved = useSession((session) => session.summary?.resolved);
+  const chosen = useWorkspace((workspace) => workspace.target);
+  const chosenWaveSize = useWorkspace((workspace) => workspace.waveSize);
+  if (!targets) return null;
+
+  const waveSizes = targets.find(({ name }) => name === (chosen ?? resolved?.target))?.waveSizes ?? [];
+  const automatic = chosen === null && resolved?.target ? `Auto (${resolved.target})` : 'Auto';
+  return (
+    <span className="field">
+      <span>Target</span>
+      <Select
+        label="Target"
+        value={chosen ?? FOLLOW_TRIPLE}
+        options={[[FOLLOW_TRIPLE, automatic], ...targets.map(({ name }) => [name, name] as const)]}
+        onChange={(target) => updateWorkspace({ target: target === FOLLOW_TRIPLE ? null : target, waveSize: null })}
+      />
+      {waveSizes.length > 1 && (
+        <Select
+          label="Wave size"
+          value={String(chosenWaveSize ?? resolved?.waveSize ?? waveSizes[0])}
+          options={waveSizes.map((size) => [String(size), `wave${size}`] as const)}
+          onChange={(size) => updateWorkspace({ waveSize: size === '32' ? 32 : 64 })}
+        />
+      )}
+    </span>
+  );
+}

@@ -1,0 +1,25 @@
+/** Edits `-passes=` text as a list. The engine is what parses it. */
+
+/** Splits at the commas outside brackets, so `function(a,b)` stays one item. */
+export function splitPipeline(pipeline: string): string[] {
+  const items = [''];
+  let depth = 0;
+  for (const character of pipeline) {
+    if ('(<'.includes(character)) depth++;
+    if (')>'.includes(character)) depth--;
+    if (character === ',' && depth === 0) items.push('');
+    else items[items.length - 1] += character;
+  }
+  return items.map((item) => item.trim()).filter((item) => item !== '');
+}
+
+/** The shell command that does what the page does. */
+export function commandLine(pipeline: string, target: string | null, waveSize: number | null): string {
+  const passes = splitPipeline(pipeline)
+    .join(',')
+    .replaceAll("'", String.raw`'\''`);
+  const opt = `reconverge opt input.ll -S${passes === '' ? '' : ` -passes='${passes}'`}`;
+  if (target === null || target === 'none') return opt;
+  const llcFlags = `-mcpu=${target}${waveSize === null ? '' : ` -mattr=+wavefrontsize${waveSize}`}`;
+  return passes === '' ? `reconverge llc input.ll ${llcFlags}` : `${opt} | reconverge llc ${llcFlags}`;
+}

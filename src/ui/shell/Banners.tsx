@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react';
+import { asSentence } from '../controls/words.ts';
+import { adoptStepAsSource, closeDump } from '../state/open.ts';
+import { useSession, type OpenDump } from '../state/session.ts';
+import { keepAsDraft, returnToDraft } from '../state/startup.ts';
+import { useFocus } from '../state/steps.ts';
+import { useBorrowed } from '../state/storage.ts';
+
+/** Says so when the page shows something other than the user's own draft. */
+export function Banners(): ReactNode {
+  const dump = useSession((session) => session.dump);
+  const lender = useBorrowed();
+  if (dump) return <DumpBanner dump={dump} />;
+  if (lender === null) return null;
+  return (
+    <div className="band">
+      <span className="muted">Opened from {lender}. Your own draft is untouched.</span>
+      <button className="text-button" onClick={returnToDraft}>
+        Back to my draft
+      </button>
+      <button className="text-button" onClick={keepAsDraft}>
+        Make this my draft
+      </button>
+    </div>
+  );
+}
+
+function DumpBanner({ dump }: { readonly dump: OpenDump }): ReactNode {
+  const diagnostics = useSession((session) => session.diagnostics);
+  const isIr = useFocus()?.step.kind === 'ir';
+  return (
+    <section className="band dump-banner" aria-label="Pass dump">
+      <span>
+        {dump.excerpt ? 'This link holds only selected steps of ' : 'Showing the passes in '}
+        <strong>{dump.name}</strong>.
+      </span>
+      {diagnostics.map(({ message }, index) => (
+        <span key={index} className="muted">
+          {asSentence(message)}
+        </span>
+      ))}
+      <span className="spacer" />
+      <button className="btn outlined" disabled={!isIr} onClick={() => void adoptStepAsSource()}>
+        Use this step as the source
+      </button>
+      <button className="btn outlined" onClick={dump.excerpt ? returnToDraft : closeDump}>
+        Close the dump
+      </button>
+    </section>
+  );
+}

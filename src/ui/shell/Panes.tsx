@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react';
+import { Group, Panel, Separator } from 'react-resizable-panels';
+import { useNarrowWindow } from '../controls/useNarrowWindow.ts';
+import { SourcePane } from '../editor/SourcePane.tsx';
+import { PassPane } from '../passes/PassPane.tsx';
+import { useSession } from '../state/session.ts';
+import { useWorkspace } from '../state/workspace.ts';
+import { ViewSlot } from '../views/ViewSlot.tsx';
+import { NarrowPanes } from './NarrowPanes.tsx';
+
+export function Panes(): ReactNode {
+  const narrow = useNarrowWindow();
+  const showsDump = useSession((session) => session.dump !== null);
+  if (narrow) return <NarrowPanes />;
+  return (
+    <Group key={String(showsDump)} className="panes">
+      {!showsDump && (
+        <>
+          <Panel id="source" defaultSize="30%" minSize={180} collapsible>
+            <SourcePane />
+          </Panel>
+          <Separator className="divider" aria-label="Resize the source" />
+        </>
+      )}
+      <Panel id="passes" defaultSize={showsDump ? 360 : 250} minSize={180}>
+        <PassPane />
+      </Panel>
+      <Separator className="divider" aria-label="Resize the pass list" />
+      <Panel id="views" minSize={360}>
+        <ViewSlots />
+      </Panel>
+    </Group>
+  );
+}
+
+function ViewSlots(): ReactNode {
+  const arrangement = useWorkspace((workspace) => workspace.arrangement);
+  const maximised = useWorkspace((workspace) => workspace.maximised);
+  if (maximised !== null) return <ViewSlot slot={maximised} />;
+  return (
+    <Group orientation={arrangement === 'stacked' ? 'vertical' : 'horizontal'}>
+      <Panel id="first-view" defaultSize="55%" minSize={120}>
+        <ViewSlot slot={0} />
+      </Panel>
+      <Separator className="divider" aria-label="Resize the views" />
+      <Panel id="second-view" minSize={120}>
+        <ViewSlot slot={1} />
+      </Panel>
+    </Group>
+  );
+}

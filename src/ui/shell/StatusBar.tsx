@@ -1,0 +1,62 @@
+import { CircleCheck, CircleX, LoaderCircle, Lock } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { isUnavailable } from '../../protocol/index.ts';
+import { stopEngine } from '../client/engine.ts';
+import { useQuery } from '../client/useQuery.ts';
+import { counted } from '../controls/words.ts';
+import { useSession } from '../state/session.ts';
+import { useFocus } from '../state/steps.ts';
+import { showView } from '../state/workspace.ts';
+
+export function StatusBar(): ReactNode {
+  const summary = useSession((session) => session.summary);
+  const passes = useSession((session) => session.steps.length - 1);
+  const problems = useSession((session) => session.diagnostics.filter(({ severity }) => severity !== 'note').length);
+  const compiling = useSession((session) => session.compiling);
+  return (
+    <footer className="page-status">
+      {summary && <span>{summary.dialect}</span>}
+      <span data-problems={problems > 0}>
+        {problems > 0 ? <CircleX /> : <CircleCheck />}
+        {counted(problems, 'problem')}
+      </span>
+      {summary && (
+        <span className="optional">
+          {counted(passes, 'pass', 'passes')} in {Math.round(summary.milliseconds)} ms
+        </span>
+      )}
+      <Registers />
+      {compiling && <Progress />}
+      <span className="spacer" />
+      <span className="optional">
+        <Lock />
+        Runs in this tab only
+      </span>
+    </footer>
+  );
+}
+
+function Registers(): ReactNode {
+  const functionName = useFocus()?.functionName;
+  const { answer } = useQuery('assembly', functionName ?? undefined);
+  const registers = answer && !isUnavailable(answer) ? answer.summaries.at(0) : undefined;
+  if (!registers) return null;
+  return (
+    <button className="text-button" title="As allocated by this compiler" onClick={() => showView('Assembly')}>
+      {counted(registers.vgprs, 'VGPR')}, {counted(registers.sgprs, 'SGPR')}
+    </button>
+  );
+}
+
+/** Its style keeps it hidden for the first moments, so that quick compiles do not flicker. */
+function Progress(): ReactNode {
+  return (
+    <span className="progress">
+      <LoaderCircle />
+      Working
+      <button className="text-button" onClick={() => stopEngine('The work was cancelled.')}>
+        Cancel
+      </button>
+    </span>
+  );
+}

@@ -1,0 +1,70 @@
+/** Everything that can be done by name: the menus, the command palette and the shortcuts all read these lists. */
+import { create } from 'zustand';
+import { VIEW_NAMES } from '../../formats/workspace.ts';
+import type { MenuItem } from '../controls/Menu.tsx';
+import { EXAMPLES } from '../examples/index.ts';
+import { bisect } from '../state/bisect.ts';
+import { adoptStepAsSource, replaceWorkspace } from '../state/open.ts';
+import { select } from '../state/selection.ts';
+import { copyLink } from '../state/share.ts';
+import { goToNextChange } from '../state/steps.ts';
+import { toggleTheme } from '../state/theme.ts';
+import { showView } from '../state/workspace.ts';
+import { pickFiles } from './files.ts';
+
+export interface Command extends MenuItem {
+  /** Works while no text field has the focus. */
+  readonly key?: string;
+}
+
+export const useDialog = create<'help' | 'palette' | null>(() => null);
+
+export function showDialog(dialog: 'help' | 'palette' | null): void {
+  useDialog.setState(dialog, true);
+}
+
+export const EXAMPLE_COMMANDS: readonly Command[] = EXAMPLES.map(({ title, group, workspace }) => ({
+  title,
+  group,
+  detail: workspace.step?.name,
+  run: () => replaceWorkspace(workspace, `Opened the example “${title}”.`),
+}));
+
+export const OPEN_COMMANDS: readonly Command[] = [
+  { title: 'Open IR or a pass dump…', run: () => pickFiles('files') },
+  { title: 'Open a folder of steps…', run: () => pickFiles('folder') },
+];
+
+export const COMMANDS: readonly Command[] = [
+  { title: 'Next pass that changed something', key: ']', run: () => goToNextChange(1) },
+  { title: 'Previous pass that changed something', key: '[', run: () => goToNextChange(-1) },
+  ...VIEW_NAMES.map((view, index) => ({ title: `Show ${view}`, key: String(index + 1), run: () => showView(view) })),
+  { title: 'Clear the selection', key: 'Escape', run: () => select(null) },
+  { title: 'Help and shortcuts', key: '?', run: () => showDialog('help') },
+  { title: 'Bisect: find the pass that changes the result', run: () => void bisect() },
+  { title: 'Use this step as the source', run: () => void adoptStepAsSource() },
+  { title: 'Share: copy a link', run: () => void copyLink() },
+  { title: 'Switch theme', run: toggleTheme },
+  ...OPEN_COMMANDS,
+];
+
+/** Returns what stops listening. */
+export function listenForShortcuts(): () => void {
+  const onKey = (event: KeyboardEvent): void => {
+    const modified = event.ctrlKey || event.metaKey;
+    const typing = (event.target as Element).closest('input, textarea, select, .monaco-editor, .floating');
+    if (modified && event.key === 'k') showDialog('palette');
+    else if (modified || typing) return;
+    else if (!runShortcut(event.key)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener('keydown', onKey, true);
+  return () => removeEventListener('keydown', onKey, true);
+}
+
+function runShortcut(key: string): boolean {
+  const command = COMMANDS.find((candidate) => candidate.key === key);
+  command?.run();
+  return command !== undefined;
+}

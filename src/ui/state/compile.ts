@@ -1,0 +1,106 @@
+/** Keeps the session's steps in line with the workspace. */
+import { proxy } from 'comlink';
+import { isUnavailable, type CompileRequest, type CompileSummary, type StepSummary } from '../../protocol/index.ts';
+import { callEngine, EngineStopped, onEngineStopped } from '../client/engine.ts';
+import { describeFailure } from '../client/useQuery.ts';
+import { updateSession, useSession, type OpenDump } from './session.ts';
+import { useWorkspace } from './workspace.ts';
+
+/** A quick compile replaces the steps all at once. A slow one shows them as they come, this often. */
+const PROGRESS_INTERVAL_MS = 300;
+
+let revision = 0;
+let scheduled: number | undefined;
+/** The revisions that the worker has not answered, oldest first. */
+const unanswered = new Set<number>();
+let dumpInWorker: OpenDump | null = null;
+
+export function startCompiling(): void {
+  onEngineStopped(recover);
+  useWorkspace.subscribe((now, before) => {
+    if (useSession.getState().dump) return;
+    const optionsChanged = (['target', 'waveSize', 'pipeline'] as const).some((name) => now[name] !== before[name]);
+    if (optionsChanged) compileSoon();
+    else if (now.source !== before.source) compileSoon(typingPause(now.source));
+  });
+  useSession.subscribe((now, before) => {
+    if (now.dump !== before.dump) compileSoon();
+  });
+  compileSoon();
+}
+
+export function compileSoon(delayMs = 0): void {
+  clearTimeout(scheduled);
+  scheduled = window.setTimeout(() => void compile(), delayMs);
+}
+
+/** Shows a dump that the worker has just accepted. */
+export function showDump(dump: OpenDump): void {
+  dumpInWorker = dump;
+  updateSession({ dump, steps: [], summary: null, diagnostics: [], stale: false, compiling: true });
+}
+
+/** A small source compiles on every key; a large one waits for a pause. */
+function typingPause(source: string): number {
+  return Math.min(20 + source.length / 500, 600);
+}
+
+async function compile(): Promise<void> {
+  const mine = ++revision;
+  unanswered.add(mine);
+  updateSession({ compiling: true, stopped: null });
+
+  const steps: StepSummary[] = [];
+  let shownAt = performance.now();
+  const receive = (batch: readonly StepSummary[]): void => {
+    for (const step of batch) steps.push(step);
+    if (mine !== revision || performance.now() - shownAt < PROGRESS_INTERVAL_MS) return;
+    shownAt = performance.now();
+    if (useSession.getState().summary === null) updateSession({ steps: [...steps] });
+  };
+
+  try {
+    const request = await prepareRequest(mine);
+    const summary = await callEngine((api) => api.compile(request, proxy(receive)));
+    if (mine === revision) finish(summary, steps);
+  } catch (error) {
+    if (mine === revision && !(error instanceof EngineStopped)) showStopped(describeFailure(error));
+  } finally {
+    unanswered.delete(mine);
+  }
+}
+
+async function prepareRequest(requestRevision: number): Promise<CompileRequest> {
+  const { dump } = useSession.getState();
+  if (dump && dump !== dumpInWorker) {
+    const opened = await callEngine((api) => api.open(dump.files));
+    if (isUnavailable(opened)) throw new Error(opened.unavailable);
+    dumpInWorker = dump;
+  }
+  const { source, target, waveSize, pipeline } = useWorkspace.getState();
+  const input: CompileRequest['input'] = dump ? { kind: 'dump' } : { kind: 'source', text: source };
+  return { revision: requestRevision, input, target, waveSize, pipeline };
+}
+
+function finish(summary: CompileSummary, steps: readonly StepSummary[]): void {
+  const { diagnostics } = summary;
+  const session = useSession.getState();
+  if (summary.outcome === 'compiled') {
+    const generation = session.generation + 1;
+    updateSession({ steps, summary, diagnostics, generation, stale: false, compiling: false, bisection: null });
+  } else {
+    updateSession({ diagnostics, stale: session.steps.length > 0, compiling: false });
+  }
+}
+
+/** The input that hung the worker is not sent again, but an edit that was queued behind it is. */
+function recover(reason: string): void {
+  const editWasQueued = unanswered.size > 1;
+  dumpInWorker = null;
+  showStopped(reason);
+  if (editWasQueued) compileSoon();
+}
+
+function showStopped(reason: string): void {
+  updateSession({ stopped: reason, steps: [], summary: null, stale: false, compiling: false, bisection: null });
+}

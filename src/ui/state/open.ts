@@ -1,0 +1,80 @@
+/** The ways in: files, pasted dumps, examples, and a step turned into the source. */
+import { createWorkspace, type Workspace, type WorkspaceFields } from '../../formats/workspace.ts';
+import { isUnavailable } from '../../protocol/index.ts';
+import { callEngine } from '../client/engine.ts';
+import { describeFailure } from '../client/useQuery.ts';
+import { showDump } from './compile.ts';
+import { notify, notifyProblem } from './notices.ts';
+import { updateSession, useSession } from './session.ts';
+import { currentFocus } from './steps.ts';
+import { updateWorkspace, useWorkspace } from './workspace.ts';
+
+/** The choices that make sense only for one input. */
+const NO_CHOICES = {
+  step: null,
+  base: null,
+  function: null,
+  wholeModule: false,
+  selection: null,
+  foldedLoops: [],
+  launch: null,
+} satisfies Partial<Workspace>;
+
+/** Shows another source, with the output of the old one cleared so that it is never taken for the new one's. */
+export function showWorkspace(workspace: Workspace): void {
+  const { dump, stale } = useSession.getState();
+  if (dump || stale) updateSession({ dump: null, steps: [], summary: null, stale: false, compiling: true });
+  useWorkspace.setState(workspace, true);
+}
+
+/** Offers to undo, since the source that it replaces may be the only copy. */
+export function replaceWorkspace(fields: WorkspaceFields, announcement: string): void {
+  const previous = useWorkspace.getState();
+  const { dump } = useSession.getState();
+  const undo = (): void => {
+    showWorkspace(previous);
+    updateSession({ dump });
+  };
+  showWorkspace(createWorkspace({ arrangement: previous.arrangement, inlineDiff: previous.inlineDiff, ...fields }));
+  notify({ tone: 'done', text: announcement, action: { label: 'Undo', run: undo } });
+}
+
+function replaceSource(source: string, announcement: string, choices: Partial<Workspace> = {}): void {
+  replaceWorkspace({ ...useWorkspace.getState(), ...NO_CHOICES, ...choices, source }, announcement);
+}
+
+/** One file is a source or a dump. Several are the steps of a dump. */
+export async function openFiles(files: readonly File[], name: string, excerpt = false): Promise<void> {
+  if (files.length === 0) return notifyProblem(`${name} holds no files.`);
+  notify({ tone: 'info', text: `Opening ${name}…` });
+  try {
+    const opened = await callEngine((api) => api.open(files));
+    if (isUnavailable(opened)) return notifyProblem(`Could not open ${name}. ${opened.unavailable}`);
+    if (opened.kind === 'source') return replaceSource(opened.text, `Opened ${name}.`);
+    notify(null);
+    showDump({ name, files, excerpt });
+    if (!excerpt) updateWorkspace(NO_CHOICES);
+  } catch (error) {
+    notifyProblem(`Could not open ${name}. ${describeFailure(error)}`);
+  }
+}
+
+export function openText(text: string, name: string, excerpt = false): Promise<void> {
+  return openFiles([new File([text], name)], name, excerpt);
+}
+
+export function closeDump(): void {
+  showWorkspace({ ...useWorkspace.getState(), ...NO_CHOICES });
+}
+
+export async function adoptStepAsSource(): Promise<void> {
+  const focus = currentFocus();
+  if (!focus) return;
+  const module = await callEngine((api) => api.moduleText(focus.step.index));
+  if (isUnavailable(module)) return notifyProblem(module.unavailable);
+  const { launch } = useWorkspace.getState();
+  replaceSource(module.text, `The source is now the IR at ${focus.step.name}.`, {
+    function: focus.functionName,
+    launch,
+  });
+}

@@ -1,0 +1,55 @@
+import { create } from 'zustand';
+import type { BisectResult, Catalog, CompileSummary, Diagnostic, StepSummary, Verdict } from '../../protocol/index.ts';
+
+export interface OpenDump {
+  readonly name: string;
+  /** Kept so that a restarted worker can open them again. */
+  readonly files: readonly File[];
+  /** Whether it came from a link, which holds only some steps. */
+  readonly excerpt: boolean;
+}
+
+export interface Bisection {
+  readonly verdicts: ReadonlyMap<number, Verdict>;
+  /** Null while it runs. */
+  readonly result: BisectResult | null;
+}
+
+/** What the engine has said about the workspace. Listings and graphs are not here: views ask for their own. */
+export interface Session {
+  readonly catalog: Catalog | null;
+  readonly dump: OpenDump | null;
+  readonly steps: readonly StepSummary[];
+  /** Of the last compile that gave steps. */
+  readonly summary: CompileSummary | null;
+  /** Of the last compile, whether or not it gave steps. */
+  readonly diagnostics: readonly Diagnostic[];
+  /** Whether the steps belong to an earlier source, because this one has errors. */
+  readonly stale: boolean;
+  readonly compiling: boolean;
+  /** Why the worker was stopped, until the next compile. */
+  readonly stopped: string | null;
+  /** Grows whenever the steps are replaced, which tells the views to ask again. */
+  readonly generation: number;
+  readonly bisection: Bisection | null;
+  /** Where the selection comes from. Everything that comes from that line is highlighted with it. */
+  readonly selectedSourceLine: number | null;
+}
+
+export const useSession = create<Session>(() => ({
+  catalog: null,
+  dump: null,
+  steps: [],
+  summary: null,
+  diagnostics: [],
+  stale: false,
+  compiling: false,
+  stopped: null,
+  generation: 0,
+  bisection: null,
+  selectedSourceLine: null,
+}));
+
+export function updateSession(change: Partial<Session>): void {
+  useSession.setState(change);
+}

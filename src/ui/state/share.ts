@@ -1,0 +1,49 @@
+import { encodeLink } from '../../formats/link.ts';
+import { FormatError, type Workspace } from '../../formats/workspace.ts';
+import { isUnavailable } from '../../protocol/index.ts';
+import { callEngine } from '../client/engine.ts';
+import { describeFailure } from '../client/useQuery.ts';
+import { copyText, notifyProblem } from './notices.ts';
+import { useSession, type OpenDump } from './session.ts';
+import { currentFocus, type Focus } from './steps.ts';
+import { useWorkspace } from './workspace.ts';
+
+export async function copyLink(): Promise<void> {
+  const { dump } = useSession.getState();
+  const focus = currentFocus();
+  try {
+    const workspace = dump && focus ? await excerptWorkspace(dump, focus) : sourceWorkspace();
+    const link = new URL(await encodeLink(workspace), location.href).href;
+    const holds = dump ? ' It holds the selected step and the one it is compared with, not the whole dump.' : '';
+    await copyText(link, `Link copied.${holds}`);
+  } catch (error) {
+    notifyProblem(error instanceof FormatError ? error.message : describeFailure(error));
+  }
+}
+
+/** The link names each pass, so it keeps its meaning when a later version changes a preset. */
+function sourceWorkspace(): Workspace {
+  const workspace = useWorkspace.getState();
+  const { summary, stale, compiling } = useSession.getState();
+  return summary && !stale && !compiling ? { ...workspace, pipeline: summary.resolved.pipeline } : workspace;
+}
+
+async function excerptWorkspace(dump: OpenDump, { step, comparison }: Focus): Promise<Workspace> {
+  const earlier = useSession.getState().steps.slice(0, step.index);
+  const previous = earlier.findLast((other) => [undefined, comparison.function].includes(other.onlyFunction));
+  const base = comparison.base ?? previous?.index ?? step.index;
+  const indices = [...new Set([base, step.index])].sort((a, b) => a - b);
+  const excerpt = await callEngine((api) => api.dumpExcerpt(indices, comparison.function));
+  if (isUnavailable(excerpt)) throw new FormatError(excerpt.unavailable);
+  return {
+    ...useWorkspace.getState(),
+    source: excerpt.text,
+    excerptOf: dump.name,
+    function: comparison.function,
+    // Steps and values are numbered afresh in the excerpt.
+    step: { name: step.name, occurrence: base < step.index ? 1 : 0 },
+    base: null,
+    selection: null,
+    foldedLoops: [],
+  };
+}

@@ -1,0 +1,89 @@
+/** Decides what the page opens with: a link, the file given to `reconverge serve`, the draft or the first example. */
+import { decodeLink, isLink } from '../../formats/link.ts';
+import { createWorkspace, FormatError, type Workspace } from '../../formats/workspace.ts';
+import { callEngine } from '../client/engine.ts';
+import { FIRST_EXAMPLE } from '../examples/index.ts';
+import { startCompiling } from './compile.ts';
+import { notify, notifyProblem } from './notices.ts';
+import { openFiles, openText, showWorkspace } from './open.ts';
+import { startLocatingSelection } from './selection.ts';
+import { updateSession } from './session.ts';
+import { loadDraft, loadTabCopy, save, savePending, startSaving, useBorrowed } from './storage.ts';
+
+const SERVED_FILE_FRAGMENT = '#open';
+
+export async function start(): Promise<void> {
+  void callEngine((api) => api.catalog()).then((catalog) => updateSession({ catalog }));
+  const tabCopy = wasReloaded() ? loadTabCopy() : null;
+  showWorkspace(tabCopy ?? ownWorkspace());
+  await followFragment(tabCopy);
+  startLocatingSelection();
+  startCompiling();
+  startSaving();
+  addEventListener('hashchange', () => void followFragment(null));
+}
+
+function wasReloaded(): boolean {
+  const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return navigation?.type !== 'navigate';
+}
+
+function ownWorkspace(): Workspace {
+  return loadDraft() ?? createWorkspace(FIRST_EXAMPLE.workspace);
+}
+
+/** `edited` is this tab's work on what the fragment opened, from before a reload. */
+async function followFragment(edited: Workspace | null): Promise<void> {
+  if (isLink(location.hash)) await openLink(edited);
+  else if (location.hash === SERVED_FILE_FRAGMENT) await openServedFile();
+  else if (useBorrowed.getState() !== null) returnToDraft();
+}
+
+async function openLink(edited: Workspace | null): Promise<void> {
+  try {
+    const { workspace, otherVersion } = await decodeLink(location.hash);
+    borrow('a link');
+    if (workspace.excerptOf === null) {
+      showWorkspace(edited ?? workspace);
+    } else {
+      showWorkspace({ ...workspace, source: ownWorkspace().source, excerptOf: null });
+      await openText(workspace.source, workspace.excerptOf, true);
+    }
+    if (otherVersion !== null) {
+      notify({ tone: 'info', text: `This link was made by Reconverge ${otherVersion}, so its output may differ.` });
+    }
+  } catch (error) {
+    if (!(error instanceof FormatError)) throw error;
+    notifyProblem(error.message);
+  }
+}
+
+async function openServedFile(): Promise<void> {
+  const response = await fetch('./opened-file').catch(() => null);
+  const name = response?.headers.get('x-file-name');
+  if (!response?.ok || !name) return notifyProblem('The server has no file to open. Run `reconverge serve FILE`.');
+  borrow('a file');
+  const file = new File([await response.blob()], decodeURIComponent(name));
+  await openFiles([file], file.name);
+}
+
+function borrow(lender: string): void {
+  savePending();
+  useBorrowed.setState(lender, true);
+}
+
+function stopBorrowing(): void {
+  savePending();
+  if (location.hash !== '') history.pushState(null, '', location.pathname + location.search);
+  useBorrowed.setState(null, true);
+}
+
+export function returnToDraft(): void {
+  stopBorrowing();
+  showWorkspace(ownWorkspace());
+}
+
+export function keepAsDraft(): void {
+  stopBorrowing();
+  save();
+}

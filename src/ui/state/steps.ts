@@ -1,0 +1,87 @@
+/** Finds the workspace's step and function among those that the engine has now. */
+import { useMemo } from 'react';
+import type { StepKey, Workspace } from '../../formats/workspace.ts';
+import type { Comparison, StepSummary } from '../../protocol/index.ts';
+import { useSession, type Session } from './session.ts';
+import { updateWorkspace, useWorkspace } from './workspace.ts';
+
+/** What the views are looking at. */
+export interface Focus {
+  readonly step: StepSummary;
+  /** Names the function also when the views show the whole module. */
+  readonly functionName: string | null;
+  readonly comparison: Comparison;
+}
+
+type Choices = Pick<Workspace, 'step' | 'base' | 'function' | 'wholeModule'>;
+
+export function findStep(steps: readonly StepSummary[], key: StepKey | null): StepSummary | undefined {
+  if (!key) return undefined;
+  const named = steps.filter((step) => step.name === key.name);
+  return named[key.occurrence] ?? named.at(-1);
+}
+
+export function keyOfStep(steps: readonly StepSummary[], index: number): StepKey {
+  const { name } = steps[index];
+  return { name, occurrence: steps.slice(0, index).filter((step) => step.name === name).length };
+}
+
+/** A null function stands for the whole module. */
+export function changesFunction(step: StepSummary, functionName: string | null): boolean {
+  if (functionName === null) return step.changedGlobals || step.changes.length > 0;
+  return step.changes.some((change) => change.function === functionName);
+}
+
+function focusOf({ steps, summary }: Pick<Session, 'steps' | 'summary'>, choices: Choices): Focus | null {
+  if (steps.length === 0 || !summary) return null;
+  const functionName = summary.functions.find((name) => name === choices.function) ?? summary.functions.at(0) ?? null;
+  const shown = choices.wholeModule ? null : functionName;
+  const step =
+    findStep(steps, choices.step) ??
+    steps.find((candidate) => candidate.index > 0 && changesFunction(candidate, shown)) ??
+    steps[0];
+  const base = findStep(steps, choices.base)?.index ?? null;
+  return { step, functionName, comparison: { step: step.index, function: shown, base } };
+}
+
+export function currentFocus(): Focus | null {
+  return focusOf(useSession.getState(), useWorkspace.getState());
+}
+
+export function useFocus(): Focus | null {
+  const steps = useSession((session) => session.steps);
+  const summary = useSession((session) => session.summary);
+  const step = useWorkspace((workspace) => workspace.step);
+  const base = useWorkspace((workspace) => workspace.base);
+  const name = useWorkspace((workspace) => workspace.function);
+  const wholeModule = useWorkspace((workspace) => workspace.wholeModule);
+  return useMemo(
+    () => focusOf({ steps, summary }, { step, base, function: name, wholeModule }),
+    [steps, summary, step, base, name, wholeModule],
+  );
+}
+
+export function selectStep(index: number): void {
+  updateWorkspace({ step: keyOfStep(useSession.getState().steps, index) });
+}
+
+/** Makes the views compare with this step, or with the previous one again. */
+export function compareWith(index: number | null): void {
+  updateWorkspace({ base: index === null ? null : keyOfStep(useSession.getState().steps, index) });
+}
+
+/** The input, and the steps that changed the function or failed. */
+export function notableSteps(steps: readonly StepSummary[], functionName: string | null): StepSummary[] {
+  return steps.filter((step) => step.index === 0 || step.failure || changesFunction(step, functionName));
+}
+
+/** Returns false when there is no further notable step in that direction. */
+export function goToNextChange(direction: 1 | -1): boolean {
+  const focus = currentFocus();
+  if (!focus) return false;
+  const notable = notableSteps(useSession.getState().steps, focus.comparison.function);
+  const beyond = (step: StepSummary): boolean => Math.sign(step.index - focus.step.index) === direction;
+  const next = direction === 1 ? notable.find(beyond) : notable.findLast(beyond);
+  if (next) selectStep(next.index);
+  return next !== undefined;
+}

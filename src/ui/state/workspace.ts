@@ -1,0 +1,25 @@
+import { create } from 'zustand';
+import { createWorkspace, type ViewName, type Workspace } from '../../formats/workspace.ts';
+
+/** What the user chose: exactly the state that links and drafts hold. */
+export const useWorkspace = create<Workspace>(() => createWorkspace({ source: '' }));
+
+export function updateWorkspace(change: Partial<Workspace>): void {
+  useWorkspace.setState(change);
+}
+
+/** Ids follow the text, so after an edit the selection and the folds would point at something else. */
+export function editSource(source: string): void {
+  if (source !== useWorkspace.getState().source) updateWorkspace({ source, selection: null, foldedLoops: [] });
+}
+
+export function setView(slot: 0 | 1, view: ViewName): void {
+  const [first, second] = useWorkspace.getState().views;
+  updateWorkspace({ views: slot === 0 ? [view, second] : [first, view] });
+}
+
+/** Brings a view on show, if it is not there already. */
+export function showView(view: ViewName): void {
+  const { views, maximised } = useWorkspace.getState();
+  if (maximised !== null || !views.includes(view)) setView(maximised ?? 1, view);
+}

@@ -1,0 +1,133 @@
+import { memo, type MouseEvent, type ReactNode } from 'react';
+import { BLOCK_METRICS, type CfgLine, type DrawnBlock } from '../../../protocol/index.ts';
+import { CHANGE_SIGNS } from '../../code/CodeLine.tsx';
+import { tokenize } from '../../code/tokens.ts';
+import { toggleSelection, type Highlight, type Selectable } from '../../state/selection.ts';
+import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
+import { translated } from './EdgeShape.tsx';
+import type { Annotation } from './overlays.ts';
+
+const { characterWidth, lineHeight, headerHeight, padding } = BLOCK_METRICS;
+const FONT_SIZE = 11;
+const MAX_NAME_SIZE = 34;
+
+interface BlockShapeProps extends Partial<Annotation> {
+  readonly block: DrawnBlock;
+  /** From far away the code is unreadable, so the name takes its place. */
+  readonly distant: boolean;
+  readonly highlight: (line: Selectable) => Highlight;
+}
+
+export const BlockShape = memo(function BlockShape({
+  block,
+  distant,
+  highlight,
+  tag,
+  tone,
+}: BlockShapeProps): ReactNode {
+  const { box, change } = block;
+  const title = `${CHANGE_SIGNS[change]} ${block.name}`.trim();
+  const holdsHighlight = distant && block.lines.some((line) => highlight(line));
+  return (
+    <g
+      className="block"
+      data-change={change}
+      data-tone={tone}
+      data-highlight={holdsHighlight ? 'selected' : highlight(block)}
+      style={translated(box)}
+      onClick={() => toggleSelection(block)}
+      onDoubleClick={() => toggleFold(block)}
+    >
+      <g className="block-shape">
+        <rect className="block-body" width={box.width} height={box.height} rx={5} />
+        <rect className="block-header" width={box.width} height={distant ? box.height : headerHeight} rx={5} />
+        {distant ? (
+          <text
+            className="block-name"
+            x={box.width / 2}
+            y={box.height / 2}
+            textAnchor="middle"
+            style={{ fontSize: nameSize(block, title) }}
+          >
+            {title}
+          </text>
+        ) : (
+          <>
+            <text className="block-name" x={padding} y={headerHeight / 2}>
+              {title}
+            </text>
+            {block.lines.map((line, index) => (
+              <LineShape key={index} line={line} index={index} width={box.width} highlight={highlight(line)} />
+            ))}
+          </>
+        )}
+        <rect className="block-outline" width={box.width} height={box.height} rx={5} />
+        {tag && <Tag text={tag} right={box.width} scale={distant ? 2 : 1.15} />}
+      </g>
+    </g>
+  );
+});
+
+function nameSize({ box }: DrawnBlock, title: string): number {
+  const fitting = (FONT_SIZE * (box.width - padding)) / (title.length * characterWidth);
+  return Math.min(fitting, box.height * 0.7, MAX_NAME_SIZE);
+}
+
+function toggleFold({ id, structure }: DrawnBlock): void {
+  if (structure?.cycle?.header !== id) return;
+  const { foldedLoops } = useWorkspace.getState();
+  updateWorkspace({
+    foldedLoops: foldedLoops.includes(id) ? foldedLoops.filter((other) => other !== id) : [...foldedLoops, id],
+  });
+}
+
+interface LineShapeProps {
+  readonly line: CfgLine;
+  readonly index: number;
+  readonly width: number;
+  readonly highlight: Highlight;
+}
+
+function LineShape({ line, index, width, highlight }: LineShapeProps): ReactNode {
+  const top = headerHeight + padding / 2 + index * lineHeight;
+  const middle = top + lineHeight / 2;
+  const choose = (event: MouseEvent): void => {
+    if (line.id === undefined) return;
+    event.stopPropagation();
+    toggleSelection(line);
+  };
+  return (
+    <g className="block-line" data-change={line.change} data-highlight={highlight} onClick={choose}>
+      <rect y={top} width={width} height={lineHeight} />
+      {line.divergent && <rect className="divergent-bar" x={width - 5} y={top + 1} width={3} height={lineHeight - 2} />}
+      <text className="block-sign" x={3} y={middle}>
+        {CHANGE_SIGNS[line.change]}
+      </text>
+      <text x={padding + characterWidth / 2} y={middle}>
+        {tokenize(line.text).map(({ start, end, kind }) => (
+          <tspan key={start} className={`token-${kind}`}>
+            {line.text.slice(start, end)}
+          </tspan>
+        ))}
+      </text>
+    </g>
+  );
+}
+
+function Tag({
+  text,
+  right,
+  scale,
+}: {
+  readonly text: string;
+  readonly right: number;
+  readonly scale: number;
+}): ReactNode {
+  const width = text.length * characterWidth + 12;
+  return (
+    <g className="block-tag" transform={`translate(${right + 8} 1) scale(${scale})`}>
+      <rect x={-width} y={-9} width={width} height={17} rx={8.5} />
+      <text x={6 - width}>{text}</text>
+    </g>
+  );
+}

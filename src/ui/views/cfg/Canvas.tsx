@@ -1,0 +1,108 @@
+import { useEffect, useEffectEvent, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
+import type { Drawing } from '../../../protocol/index.ts';
+import { counted } from '../../controls/words.ts';
+import { select } from '../../state/selection.ts';
+import { useWorkspace } from '../../state/workspace.ts';
+import { CanvasTools, ZOOM_STEP } from './CanvasTools.tsx';
+import { standaloneSvg } from './export.ts';
+import { overlaps } from './geometry.ts';
+import { Legend } from './Legend.tsx';
+import { Minimap } from './Minimap.tsx';
+import { Scene } from './Scene.tsx';
+import { centreOf, useCamera, type Camera } from './useCamera.ts';
+
+const DISTANT_SCALE = 0.48;
+/** Smaller graphs are drawn whole, so that nothing is missing while the camera glides. */
+const CULLED_FROM_BLOCKS = 60;
+const PAN_KEYS: Record<string, readonly [number, number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
+
+export function Canvas({
+  drawing,
+  functionName,
+}: {
+  readonly drawing: Drawing;
+  readonly functionName: string;
+}): ReactNode {
+  const { blocks } = drawing;
+  const canvas = useRef<SVGSVGElement>(null);
+  const scene = useRef<SVGGElement>(null);
+  const [exporting, setExporting] = useState(false);
+  const selection = useWorkspace((workspace) => workspace.selection);
+  const selected = useMemo(
+    () => blocks.find((block) => block.id === selection || block.lines.some((line) => line.id === selection)),
+    [blocks, selection],
+  );
+
+  const interest = blocks.find((block) => block.change !== 'same') ?? blocks[0];
+  const camera = useCamera(canvas, drawing, centreOf(interest.box), functionName);
+  const { transform, visible } = camera;
+  const measured = visible.width > 0;
+  const reveal = useEffectEvent(() => {
+    if (selected && !overlaps(visible, selected.box)) camera.centreOn(centreOf(selected.box));
+  });
+  useEffect(() => {
+    if (measured) reveal();
+  }, [selected, measured]);
+
+  const snapshot = (): string => {
+    flushSync(() => setExporting(true));
+    const svg = standaloneSvg(scene.current as SVGGElement);
+    setExporting(false);
+    return svg;
+  };
+
+  return (
+    <>
+      <div className="canvas">
+        <svg
+          ref={canvas}
+          role="img"
+          aria-label={`Control-flow graph of @${functionName}: ${counted(blocks.length, 'block')}`}
+          tabIndex={0}
+          onKeyDown={(event) => steer(camera, event)}
+          onClick={(event) => event.target === canvas.current && select(null)}
+        >
+          {measured && (
+            <g
+              className="camera"
+              data-glides={camera.glides}
+              style={{ transform: `translate(${transform.x}px, ${transform.y}px) scale(${transform.k})` }}
+            >
+              <g ref={scene}>
+                <Scene
+                  drawing={drawing}
+                  selected={selected}
+                  window={exporting || blocks.length < CULLED_FROM_BLOCKS ? null : visible}
+                  distant={!exporting && transform.k < DISTANT_SCALE}
+                />
+              </g>
+            </g>
+          )}
+        </svg>
+        <CanvasTools drawing={drawing} camera={camera} name={functionName} snapshot={snapshot} />
+        {measured && <Minimap drawing={drawing} camera={camera} />}
+      </div>
+      <Legend drawing={drawing} />
+    </>
+  );
+}
+
+function steer(camera: Camera, event: KeyboardEvent): void {
+  const { visible } = camera;
+  if (event.ctrlKey || event.metaKey) return;
+  if (event.key in PAN_KEYS) {
+    const [right, down] = PAN_KEYS[event.key];
+    const centre = centreOf(visible);
+    camera.centreOn({ x: centre.x + (right * visible.width) / 4, y: centre.y + (down * visible.height) / 4 });
+  } else if (event.key === '+' || event.key === '=') camera.zoomBy(ZOOM_STEP);
+  else if (event.key === '-') camera.zoomBy(1 / ZOOM_STEP);
+  else if (event.key === '0') camera.fit();
+  else return;
+  event.preventDefault();
+}

@@ -1,0 +1,71 @@
+import { Download, Minus, Plus, Scan, Search } from 'lucide-react';
+import { Popover } from 'radix-ui';
+import { useState, type ReactNode } from 'react';
+import type { Drawing } from '../../../protocol/index.ts';
+import { IconButton } from '../../controls/IconButton.tsx';
+import { Menu, type MenuItem } from '../../controls/Menu.tsx';
+import { SearchList } from '../../controls/SearchList.tsx';
+import { download } from '../../shell/files.ts';
+import { select } from '../../state/selection.ts';
+import { dotOf, pngOf, svgBlob } from './export.ts';
+import { centreOf, type Camera } from './useCamera.ts';
+
+export const ZOOM_STEP = 1.4;
+
+interface CanvasToolsProps {
+  readonly drawing: Drawing;
+  readonly camera: Camera;
+  /** For downloads. */
+  readonly name: string;
+  /** The whole graph as an SVG file. */
+  readonly snapshot: () => string;
+}
+
+export function CanvasTools({ drawing, camera, name, snapshot }: CanvasToolsProps): ReactNode {
+  const [searching, setSearching] = useState(false);
+  const exports: MenuItem[] = [
+    { title: 'Save as SVG', run: () => download(svgBlob(snapshot()), `${name}.svg`) },
+    { title: 'Save as PNG', run: () => void pngOf(snapshot()).then((png) => download(png, `${name}.png`)) },
+    { title: 'Save as DOT', run: () => download(new Blob([dotOf(drawing)]), `${name}.dot`) },
+  ];
+  return (
+    <div className="canvas-tools">
+      <IconButton icon={Plus} label="Zoom in" onClick={() => camera.zoomBy(ZOOM_STEP)} />
+      <IconButton icon={Minus} label="Zoom out" onClick={() => camera.zoomBy(1 / ZOOM_STEP)} />
+      <IconButton icon={Scan} label="Fit the graph" onClick={camera.fit} />
+      <Popover.Root open={searching} onOpenChange={setSearching}>
+        <Popover.Trigger asChild>
+          <IconButton icon={Search} label="Find a block" />
+        </Popover.Trigger>
+        <Popover.Portal>
+          <Popover.Content
+            className="floating block-search"
+            aria-label="Find a block"
+            side="left"
+            sideOffset={6}
+            collisionPadding={8}
+          >
+            <BlockSearch drawing={drawing} camera={camera} onPick={() => setSearching(false)} />
+          </Popover.Content>
+        </Popover.Portal>
+      </Popover.Root>
+      <Menu items={exports}>
+        <IconButton icon={Download} label="Save the graph" />
+      </Menu>
+    </div>
+  );
+}
+
+type BlockSearchProps = Pick<CanvasToolsProps, 'drawing' | 'camera'> & { readonly onPick: () => void };
+
+function BlockSearch({ drawing, camera, onPick }: BlockSearchProps): ReactNode {
+  const items = drawing.blocks.map((block) => ({
+    title: block.name,
+    detail: block.lines.map((line) => line.text).join('; '),
+    run: (): void => {
+      select(block);
+      camera.centreOn(centreOf(block.box), Math.max(camera.transform.k, 1));
+    },
+  }));
+  return <SearchList label="Block name or code" items={items} onPick={onPick} />;
+}

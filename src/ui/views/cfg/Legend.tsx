@@ -1,0 +1,35 @@
+import type { ReactNode } from 'react';
+import type { Change, Drawing } from '../../../protocol/index.ts';
+import { CHANGE_SIGNS } from '../../code/CodeLine.tsx';
+import { counted } from '../../controls/words.ts';
+import { useWorkspace } from '../../state/workspace.ts';
+import { OVERLAYS } from './overlays.ts';
+
+const MARKED_CHANGES: readonly Change[] = ['added', 'changed', 'removed'];
+
+/** Explains only the marks that this graph has. */
+export function Legend({ drawing: { blocks, omitted } }: { readonly drawing: Drawing }): ReactNode {
+  const { legend } = OVERLAYS[useWorkspace((workspace) => workspace.overlay)];
+  const edges = blocks.flatMap((block) => block.edges);
+  const has = (change: Change): boolean =>
+    [blocks, edges].some((parts) => parts.some((part) => part.change === change));
+  return (
+    <div className="legend">
+      <span>{counted(blocks.filter((block) => block.change !== 'removed').length, 'block')}</span>
+      {omitted > 0 && (
+        <strong>
+          The graph is too large to draw: {counted(omitted, 'block')} further from the selection are left out. Click a
+          line in the source or the diff to move there.
+        </strong>
+      )}
+      {MARKED_CHANGES.filter(has).map((change) => (
+        <span key={change} data-mark={change}>
+          {CHANGE_SIGNS[change]} {change}
+        </span>
+      ))}
+      {blocks.some((block) => block.divergent) && <span data-mark="divergent">◆ divergent branch</span>}
+      {edges.some((edge) => edge.back) && <span data-mark="back">back edge</span>}
+      {legend && <span>{legend}</span>}
+    </div>
+  );
+}

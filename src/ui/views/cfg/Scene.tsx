@@ -1,0 +1,73 @@
+import { useMemo, type ReactNode } from 'react';
+import type { Box, Drawing, DrawnBlock } from '../../../protocol/index.ts';
+import { useHighlighter } from '../../state/selection.ts';
+import { useWorkspace } from '../../state/workspace.ts';
+import { BlockShape } from './BlockShape.tsx';
+import { EdgeShape } from './EdgeShape.tsx';
+import { boundsOf, overlaps } from './geometry.ts';
+import { OVERLAYS } from './overlays.ts';
+
+interface SceneProps {
+  readonly drawing: Drawing;
+  readonly selected: DrawnBlock | undefined;
+  /** Only what reaches into this is drawn. Null draws everything. */
+  readonly window: Box | null;
+  readonly distant: boolean;
+}
+
+/** The blocks and edges, keyed by id so that those that survive a step glide to their new places. */
+export function Scene({ drawing: { blocks }, selected, window, distant }: SceneProps): ReactNode {
+  const highlight = useHighlighter();
+  const overlay = useWorkspace((workspace) => workspace.overlay);
+  const annotate = useMemo(
+    () => OVERLAYS[overlay].annotator(new Map(blocks.map((block) => [block.id, block])), selected),
+    [overlay, blocks, selected],
+  );
+  const edges = useMemo(() => edgesOf(blocks), [blocks]);
+  // Moving an element in the document would cut its animation short, and ids keep their order from step to step.
+  const byId = useMemo(() => blocks.toSorted((a, b) => a.id - b.id), [blocks]);
+  const isShown = (box: Box): boolean => !window || overlaps(window, box);
+
+  return (
+    <g data-overlay={overlay}>
+      {edges
+        .filter(({ bounds }) => isShown(bounds))
+        .map(({ key, source, index }) => {
+          const edge = source.edges[index];
+          return (
+            <EdgeShape
+              key={key}
+              edge={edge}
+              route={source.routes[index]}
+              divergent={source.divergent && edge.change !== 'removed'}
+              emphasised={source === selected || blocks[edge.to] === selected}
+            />
+          );
+        })}
+      {byId
+        .filter(({ box }) => isShown(box))
+        .map((block) => (
+          <BlockShape key={block.id} block={block} distant={distant} highlight={highlight} {...annotate(block)} />
+        ))}
+    </g>
+  );
+}
+
+interface SceneEdge {
+  readonly key: string;
+  readonly source: DrawnBlock;
+  readonly index: number;
+  readonly bounds: Box;
+}
+
+function edgesOf(blocks: readonly DrawnBlock[]): SceneEdge[] {
+  const twins = new Map<string, number>();
+  const edges = blocks.flatMap((source) =>
+    source.edges.map((edge, index) => {
+      const ends = `${source.id} ${blocks[edge.to].id}`;
+      twins.set(ends, (twins.get(ends) ?? 0) + 1);
+      return { key: `${ends} ${twins.get(ends)}`, source, index, bounds: boundsOf(source.routes[index]) };
+    }),
+  );
+  return edges.sort((a, b) => (a.key < b.key ? -1 : 1));
+}

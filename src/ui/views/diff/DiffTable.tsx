@@ -1,0 +1,76 @@
+import { UnfoldVertical } from 'lucide-react';
+import { useMemo, useState, type ReactNode } from 'react';
+import type { Change, Diff, DiffRow } from '../../../protocol/index.ts';
+import { CodeLine } from '../../code/CodeLine.tsx';
+import { CodeList } from '../../code/CodeList.tsx';
+import { Placeholder } from '../../controls/Placeholder.tsx';
+import { useNarrowWindow } from '../../controls/useNarrowWindow.ts';
+import { useHighlighter } from '../../state/selection.ts';
+import { useWorkspace } from '../../state/workspace.ts';
+import { foldUnchanged, inOneColumn, inTwoColumns, isFold, type Fold } from './rows.ts';
+
+type Side = 'before' | 'after';
+
+export function DiffTable({ diff }: { readonly diff: Diff }): ReactNode {
+  const highlight = useHighlighter();
+  const prefersInline = useWorkspace((workspace) => workspace.inlineDiff);
+  const narrow = useNarrowWindow();
+  const [opened, setOpened] = useState<{ diff: Diff; folds: readonly Fold[] }>();
+  const unchanged = diff.rows.every((row) => row.change === 'same');
+  const oneColumn = prefersInline || narrow || unchanged;
+
+  const { rows, reveal } = useMemo(() => {
+    const highlightOf = (row: DiffRow): string | undefined =>
+      highlight(diff.after.lines[row.after ?? -1]) ?? highlight(diff.before.lines[row.before ?? -1]);
+    const folds = opened?.diff === diff ? opened.folds : [];
+    const isKept = (row: DiffRow, index: number): boolean =>
+      highlightOf(row) !== undefined || folds.some(({ start, count }) => start <= index && index < start + count);
+    const folded = unchanged ? diff.rows : foldUnchanged(diff.rows, isKept);
+    const arranged = oneColumn ? inOneColumn(folded) : inTwoColumns(folded);
+    const find = (wanted: string): number => arranged.findIndex((row) => !isFold(row) && highlightOf(row) === wanted);
+    return { rows: arranged, reveal: find('selected') >= 0 ? find('selected') : find('related') };
+  }, [diff, opened, highlight, unchanged, oneColumn]);
+
+  const cell = (row: DiffRow, side: Side): ReactNode => {
+    const index = row[side];
+    if (index === undefined) return <div className="diff-gap" />;
+    const line = diff[side].lines[index];
+    const marks = side === 'before' ? row.beforeRanges : row.afterRanges;
+    return (
+      <CodeLine line={line} number={index + 1} change={changeOn(row, side)} marks={marks} highlight={highlight(line)} />
+    );
+  };
+  const renderRow = (index: number): ReactNode => {
+    const row = rows[index];
+    if (isFold(row)) {
+      const open = (): void => setOpened({ diff, folds: [...(opened?.diff === diff ? opened.folds : []), row] });
+      return (
+        <button className="diff-fold" onClick={open}>
+          <UnfoldVertical />
+          {row.count} unchanged lines
+        </button>
+      );
+    }
+    if (oneColumn) return cell(row, row.after === undefined ? 'before' : 'after');
+    return (
+      <div className="diff-pair">
+        {cell(row, 'before')}
+        {cell(row, 'after')}
+      </div>
+    );
+  };
+
+  if (rows.length === 0) {
+    return (
+      <Placeholder
+        text={diff.after.kind === 'absent' ? 'There is no IR in this log.' : 'There is nothing here at this step.'}
+      />
+    );
+  }
+  return <CodeList label="Lines of the diff" count={rows.length} renderRow={renderRow} reveal={reveal} />;
+}
+
+function changeOn({ change }: DiffRow, side: Side): Change {
+  if (change === 'same' || change === 'changed') return change;
+  return side === 'before' ? 'removed' : 'added';
+}

@@ -1,0 +1,57 @@
+import './diff.css';
+import { FileInput, Pin, SquareSplitVertical } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useQuery } from '../../client/useQuery.ts';
+import { IconButton } from '../../controls/IconButton.tsx';
+import { Placeholder } from '../../controls/Placeholder.tsx';
+import { asSentence } from '../../controls/words.ts';
+import { adoptStepAsSource } from '../../state/open.ts';
+import { compareWith, useFocus, type Focus } from '../../state/steps.ts';
+import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
+import { Answered } from '../Answered.tsx';
+import { DiffTable } from './DiffTable.tsx';
+import { StepHeader } from './StepHeader.tsx';
+
+export function DiffView({ focus }: { readonly focus: Focus }): ReactNode {
+  const { step, comparison } = focus;
+  const { answer, pending } = useQuery('diff', step.failure ? undefined : comparison);
+  return (
+    <>
+      <StepHeader focus={focus} diff={pending ? undefined : answer} />
+      {step.failure ? (
+        <Placeholder text={`${asSentence(step.failure.message)} The steps before this one are still on show.`} />
+      ) : (
+        <Answered answer={answer}>{(diff) => <DiffTable diff={diff} />}</Answered>
+      )}
+    </>
+  );
+}
+
+export function DiffTools(): ReactNode {
+  const focus = useFocus();
+  const inline = useWorkspace((workspace) => workspace.inlineDiff);
+  if (!focus) return null;
+  const pinned = focus.comparison.base !== null;
+  return (
+    <>
+      <IconButton
+        icon={Pin}
+        label="Compare other steps with this one"
+        pressed={pinned}
+        onClick={() => compareWith(pinned ? null : focus.step.index)}
+      />
+      <IconButton
+        icon={FileInput}
+        label="Make this step the source"
+        disabled={focus.step.kind !== 'ir'}
+        onClick={() => void adoptStepAsSource()}
+      />
+      <IconButton
+        icon={SquareSplitVertical}
+        label="Inline diff"
+        pressed={inline}
+        onClick={() => updateWorkspace({ inlineDiff: !inline })}
+      />
+    </>
+  );
+}

@@ -1,0 +1,42 @@
+import { expose } from 'comlink';
+import { createSession } from '../engine/session.ts';
+import { drawCfg } from '../engine/views/drawing.ts';
+import { historyOf } from '../engine/views/history.ts';
+import { isUnavailable, MAX_DUMP_BYTES, type Answer, type Opened, type WorkerApi } from '../protocol/index.ts';
+
+const engine = createSession();
+
+async function open(files: readonly File[]): Promise<Answer<Opened>> {
+  if (files.reduce((bytes, file) => bytes + file.size, 0) > MAX_DUMP_BYTES) {
+    return { unavailable: `A pass dump can be at most ${MAX_DUMP_BYTES / 2 ** 20} MB.` };
+  }
+  const read = files.map(async (file) => ({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) }));
+  return engine.open(await Promise.all(read));
+}
+
+/** Callbacks travel on a channel of their own, so a result could overtake them unless it waits for the last one. */
+async function streaming<Item, Result>(
+  send: (item: Item) => unknown,
+  work: (report: (item: Item) => void) => Promise<Result>,
+): Promise<Result> {
+  let delivered: unknown;
+  const result = await work((item) => {
+    delivered = send(item);
+  });
+  await delivered;
+  return result;
+}
+
+const additions: Partial<WorkerApi> = {
+  ping: () => {},
+  open,
+  compile: (request, onSteps) => streaming(onSteps, (report) => engine.compile(request, report)),
+  bisect: (request, onVerdict) => streaming(onVerdict, (report) => engine.bisect(request, report)),
+  drawing: (request) => {
+    const cfg = engine.cfg(request);
+    return isUnavailable(cfg) ? cfg : drawCfg(cfg, request);
+  },
+  history: (request) => historyOf(engine, request),
+};
+
+expose({ ...engine, ...additions });
