@@ -1,4 +1,5 @@
 import { cycleInfo } from '../analysis/loops.ts';
+import { findUnstructuredBranch } from '../analysis/structure.ts';
 import type { Func } from '../ir/function.ts';
 import type { Identified } from '../ir/origin.ts';
 import { InputError } from '../support/diagnostics.ts';
@@ -11,7 +12,7 @@ interface PropertyTest {
   findViolation(fn: Func): Identified | undefined;
 }
 
-const TESTS: Partial<Record<Property, PropertyTest>> = {
+const TESTS: Record<Property, PropertyTest> = {
   'no-switch': {
     obstacle: 'a switch',
     providedBy: 'lower-switch',
@@ -22,14 +23,19 @@ const TESTS: Partial<Record<Property, PropertyTest>> = {
     providedBy: 'fix-irreducible',
     findViolation: (fn) => cycleInfo(fn).all.find((cycle) => !cycle.isReducible)?.header,
   },
+  structured: {
+    obstacle: 'a divergent branch that is neither an if nor the end of a loop',
+    providedBy: 'structurizecfg',
+    findViolation: (fn) => findUnstructuredBranch(fn)?.terminator,
+  },
 };
 
 /** Turns a pipeline that lacks a pass into a message that names it. */
 export function checkRequirements(pass: Pass, fn: Func): void {
   for (const property of pass.requires ?? []) {
     const test = TESTS[property];
-    const violation = test?.findViolation(fn);
-    if (test && violation) {
+    const violation = test.findViolation(fn);
+    if (violation) {
       const message = `${pass.name} cannot handle ${test.obstacle}: run ${test.providedBy} before it`;
       throw new InputError(message, violation.origin.span);
     }

@@ -1,0 +1,200 @@
+/**
+ * Gives each natural loop a preheader, a single back edge, and exit blocks that only the loop branches to. Edges that
+ * cannot be split, such as those of an `indirectbr`, leave a loop short of that form, so loop passes must still check.
+ *
+ * Upstream counterpart: `LoopSimplify`, which also merges exiting branches that go to one block.
+ */
+import { type Loop, loopInfo } from '../../analysis/loops.ts';
+import { reachableFrom } from '../../graph/orders.ts';
+import type { Block } from '../../ir/block.ts';
+import { Builder } from '../../ir/builder.ts';
+import { canSplitEdge, cutBlockAt, reachableBlocks, splitPredecessors } from '../../ir/cfg-edits.ts';
+import { boolConstant, isUndefOrPoison } from '../../ir/constants.ts';
+import { isConvergent } from '../../ir/effects.ts';
+import type { Func } from '../../ir/function.ts';
+import { addIncoming, incomingEntries, removeIncomingWhere } from '../../ir/phi.ts';
+import { conditionalBranch } from '../../ir/terminators.ts';
+import type { FunctionPass, PassContext } from '../../pass/pass.ts';
+import { nameOf } from '../../pass/wording.ts';
+import { foldTrivialPhis } from './phis.ts';
+
+export const loopSimplify: FunctionPass = {
+  name: 'loop-simplify',
+  unit: 'function',
+  summary: 'Give every loop a preheader, one back edge and exits of its own',
+  explanation:
+    'Loop passes want every loop in one shape: a preheader, where hoisted code can go; a single back edge, so that ' +
+    'each header phi has one starting and one next value; and exit blocks that nothing else branches to, where sunk ' +
+    'code can go. This pass adds the empty blocks that it takes.',
+  run: simplifyLoops,
+};
+
+/** With more back edges than this, looking for a loop nested in the same header is not worth the blocks. */
+const MAX_BACK_EDGES_TO_SEPARATE = 7;
+
+/** A loop whose blocks follow our edits. */
+interface LiveLoop {
+  header: Block;
+  blocks: Set<Block>;
+  parent: LiveLoop | undefined;
+}
+
+type Remarks = Pick<PassContext, 'remark'>;
+
+export function simplifyLoops(fn: Func, context?: Remarks): void {
+  const forest = loopInfo(fn);
+  if (forest.all.length === 0) return;
+  const live = new Map<Loop | undefined, LiveLoop>();
+  for (const loop of forest.all) {
+    live.set(loop, { header: loop.header, blocks: new Set(loop.blocks()), parent: live.get(loop.parent) });
+  }
+  cutUnreachableEntries(fn, forest.topLevel);
+
+  for (const outermost of forest.topLevel) {
+    const nest = [outermost];
+    for (const loop of nest) for (const child of loop.children) nest.push(child);
+    const pending = nest.flatMap((loop) => live.get(loop) ?? []);
+    for (let loop = pending.pop(); loop; loop = pending.pop()) {
+      const outer = simplifyLoop(loop, context);
+      if (outer) pending.push(outer, loop);
+    }
+  }
+}
+
+/** Returns a new loop around `loop`, if it turned out to be two. Both then need another look. */
+function simplifyLoop(loop: LiveLoop, context: Remarks | undefined): LiveLoop | undefined {
+  const report = (what: string, block: Block | undefined): void => {
+    if (block) context?.remark(`Added ${nameOf(block)} as ${what} the loop at ${nameOf(loop.header)}`, block);
+  };
+  leaveOnUndef(loop);
+  report('the preheader of', addPreheader(loop));
+  for (const exit of addDedicatedExits(loop)) report('an exit only of', exit);
+
+  const sources = loop.header.predecessors();
+  const latches = sources.filter((block) => loop.blocks.has(block));
+  const isSplittable = sources.every((block) => canSplitEdge(block, loop.header));
+  if (latches.length > 1 && isSplittable) {
+    const outer = latches.length <= MAX_BACK_EDGES_TO_SEPARATE ? separateOuterLoop(loop) : undefined;
+    report('the header of a loop around', outer?.header);
+    if (outer) return outer;
+    report('the only latch of', addSingleLatch(loop, latches));
+  }
+  foldTrivialPhis(loop.header);
+  return undefined;
+}
+
+/** Only unreachable code can branch into the middle of a natural loop. */
+function cutUnreachableEntries(fn: Func, loops: readonly Loop[]): void {
+  const reachable = reachableBlocks(fn);
+  if (reachable.size === fn.blocks.size) return;
+  for (const loop of loops) {
+    for (const source of new Set(loop.blocks().slice(1).flatMap((block) => block.predecessors()))) {
+      if (!reachable.has(source)) cutBlockAt(source.terminator);
+    }
+  }
+}
+
+/** A branch on undef may go either way, and leaving gives the loop a trip count. */
+function leaveOnUndef({ blocks }: LiveLoop): void {
+  for (const { terminator } of blocks) {
+    const branch = conditionalBranch(terminator);
+    if (!branch || !isUndefOrPoison(branch.condition)) continue;
+    const [staysIfTrue, staysIfFalse] = [blocks.has(branch.ifTrue), blocks.has(branch.ifFalse)];
+    if (!staysIfTrue || !staysIfFalse) terminator.setOperand(0, boolConstant(!staysIfTrue));
+  }
+}
+
+function addPreheader(loop: LiveLoop): Block | undefined {
+  const { header } = loop;
+  const outside = header.predecessors().filter((block) => !loop.blocks.has(block));
+  if (outside.length === 1 && outside[0].terminator.opcode === 'br' && outside[0].singleSuccessor()) return undefined;
+  if (!outside.every((block) => canSplitEdge(block, header))) return undefined;
+  const preheader = splitPredecessors(header, outside, `${header.name}.preheader`);
+  placeAfterSource(preheader, outside, loop);
+  addToLoops(preheader, loop.parent);
+  return preheader;
+}
+
+function addDedicatedExits(loop: LiveLoop): Block[] {
+  const added: Block[] = [];
+  for (const exit of new Set([...loop.blocks].flatMap((block) => block.successors()))) {
+    if (loop.blocks.has(exit)) continue;
+    const sources = exit.predecessors();
+    const inside = sources.filter((block) => loop.blocks.has(block));
+    if (inside.length === sources.length || !inside.every((block) => canSplitEdge(block, exit))) continue;
+    const dedicated = splitPredecessors(exit, inside, `${exit.name}.loopexit`);
+    let around = loop.parent;
+    while (around && !around.blocks.has(exit)) around = around.parent;
+    addToLoops(dedicated, around);
+    if (around?.header === exit) moveLoopMetadata(inside, dedicated, loop);
+    added.push(dedicated);
+  }
+  return added;
+}
+
+/**
+ * A header phi that keeps its value along some back edges shows two loops sharing a header: those edges close the
+ * inner one. The others get a header of their own. That changes which lanes meet, so convergent code rules it out.
+ */
+function separateOuterLoop(loop: LiveLoop): LiveLoop | undefined {
+  const { header, blocks } = loop;
+  if ([...blocks].some((block) => [...block.instructions].some(isConvergent))) return undefined;
+  foldTrivialPhis(header);
+  for (const phi of header.phis()) {
+    const entries = incomingEntries(phi);
+    const innerLatches = entries.filter(({ value, block }) => value === phi && blocks.has(block));
+    if (innerLatches.length === 0) continue;
+
+    const outerSources = entries.filter((entry) => !innerLatches.includes(entry)).map(({ block }) => block);
+    const outerHeader = splitPredecessors(header, outerSources, `${header.name}.outer`);
+    placeAfterSource(outerHeader, outerSources, loop);
+    const outer: LiveLoop = { header: outerHeader, blocks: new Set([outerHeader, ...blocks]), parent: loop.parent };
+    addToLoops(outerHeader, loop.parent);
+    const inner = reachableFrom(
+      innerLatches.map(({ block }) => block),
+      (block) => (block === header ? [] : block.predecessors()),
+    );
+    loop.blocks = new Set([...blocks].filter((block) => inner.has(block)));
+    loop.parent = outer;
+    return outer;
+  }
+  return undefined;
+}
+
+function addSingleLatch(loop: LiveLoop, latches: readonly Block[]): Block {
+  const { header, blocks } = loop;
+  const latch = header.function.createBlock(`${header.name}.backedge`, latches[latches.length - 1].next, header);
+  const branch = Builder.atEnd(latch, header.firstNonPhi()).br(header);
+  for (const phi of header.phis()) {
+    const entries = incomingEntries(phi).filter(({ block }) => blocks.has(block));
+    const next = entries.every(({ value }) => value === entries[0].value)
+      ? entries[0].value
+      : Builder.before(branch, phi).phi(phi.type, entries, `${phi.name}.be`);
+    removeIncomingWhere(phi, (block) => blocks.has(block));
+    addIncoming(phi, next, latch);
+  }
+  for (const old of latches) old.terminator.replaceOperand(header, latch);
+  moveLoopMetadata(latches, latch);
+  addToLoops(latch, loop);
+  return latch;
+}
+
+/** `!llvm.loop` belongs on a loop's latch. An old latch that still closes `inner` keeps it as well. */
+function moveLoopMetadata(oldLatches: readonly Block[], latch: Block, inner?: LiveLoop): void {
+  const hints = oldLatches.map(({ terminator }) => terminator.attachment('llvm.loop')).find(Boolean);
+  latch.terminator.setAttachment('llvm.loop', hints);
+  for (const old of oldLatches) {
+    if (!inner || !old.successors().includes(inner.header)) old.terminator.setAttachment('llvm.loop', undefined);
+  }
+}
+
+function addToLoops(block: Block, innermost: LiveLoop | undefined): void {
+  for (let loop = innermost; loop; loop = loop.parent) loop.blocks.add(block);
+}
+
+/** Keeps a new block out of the middle of the loop's code, and lets one of its sources fall through to it. */
+function placeAfterSource(block: Block, sources: readonly Block[], loop: LiveLoop): void {
+  if (block.previous && sources.includes(block.previous)) return;
+  const source = sources.find(({ next }) => next && loop.blocks.has(next)) ?? sources[0];
+  block.function.insertBlock(block, source.next);
+}

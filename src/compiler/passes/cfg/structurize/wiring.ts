@@ -1,0 +1,204 @@
+/**
+ * Connects a region's nodes in one line. A node that not every lane runs is guarded by a branch that skips it, and
+ * each loop gets one branch back, after its last node:
+ *
+ *     if:    br %enter, node, join            loop:  br %leave, next, header
+ *
+ * Guards and loops nest, so they are kept on a stack. The conditions are left as poison, for `ssa.ts` to fill in.
+ */
+import type { Block } from '../../../ir/block.ts';
+import { Builder } from '../../../ir/builder.ts';
+import { poisonConstant, TRUE } from '../../../ir/constants.ts';
+import type { Instruction } from '../../../ir/instruction.ts';
+import { I1 } from '../../../ir/types.ts';
+import { defined } from '../../../support/assert.ts';
+import { blockNode, type RegionNode } from './nodes.ts';
+import type { Step } from './predicates.ts';
+
+/** A new conditional branch, and the step that it guards or whose loop it closes. */
+export interface FlowBranch {
+  readonly branch: Instruction;
+  readonly step: Step;
+}
+
+export interface Wiring {
+  readonly guards: FlowBranch[];
+  readonly latches: FlowBranch[];
+  readonly flowBlocks: Set<Block>;
+  /** The sources of each block's new edges, one for each edge. */
+  readonly newSources: Map<Block, Block[]>;
+}
+
+interface Guard {
+  readonly kind: 'guard';
+  /** The position of the first node under it. */
+  readonly start: number;
+  readonly join: Block;
+  /** The position of the last latch of the loop around it. */
+  readonly loopEnd: number;
+}
+
+interface OpenLoop {
+  readonly kind: 'loop';
+  readonly header: Step;
+  readonly loopEnd: number;
+}
+
+/** `ownsExit` says that no edge from outside the region goes to `exit`, so that it can serve as the last join. */
+export function wireNodes(steps: readonly Step[], exit: Block, ownsExit: boolean): Wiring {
+  return new Wirer(steps, exit, ownsExit).wire();
+}
+
+class Wirer {
+  private readonly steps: readonly Step[];
+  private readonly exit: Block;
+  private readonly ownsExit: boolean;
+  private readonly positions: Map<RegionNode, number>;
+  private readonly result: Wiring = { guards: [], latches: [], flowBlocks: new Set(), newSources: new Map() };
+  private readonly open: (Guard | OpenLoop)[] = [];
+  /** The nodes placed so far that every lane which gets to the tail has run, in order. */
+  private readonly certain: RegionNode[] = [];
+  private readonly isCertain = new Set<RegionNode>();
+  /** What was placed last, and has no way out yet. */
+  private tail: RegionNode;
+  private placed = 0;
+
+  constructor(steps: readonly Step[], exit: Block, ownsExit: boolean) {
+    this.steps = steps;
+    this.exit = exit;
+    this.ownsExit = ownsExit;
+    this.positions = new Map(steps.map(({ node }, position) => [node, position]));
+    this.tail = steps[0].node;
+  }
+
+  wire(): Wiring {
+    for (const step of this.steps) {
+      this.place(step);
+      for (let top = this.open.at(-1); top && this.isFinished(top); top = this.open.at(-1)) {
+        this.open.pop();
+        if (top.kind === 'guard') this.closeGuard(top);
+        else this.closeLoop(top);
+      }
+    }
+    if (this.tail.entry !== this.exit) this.continueTo(this.exit);
+    return this.result;
+  }
+
+  private place(step: Step): void {
+    const { node, leaveLoop } = step;
+    const position = this.placed++;
+    if (position > 0) {
+      if (this.isAlwaysEntered(step)) this.continueTo(node.entry);
+      else this.openGuard(step, position);
+    }
+    if (leaveLoop.size > 0) {
+      const loopEnd = this.positionsOf(leaveLoop.keys()).reduce((a, b) => Math.max(a, b));
+      this.open.push({ kind: 'loop', header: step, loopEnd });
+    }
+    this.tail = node;
+    this.certain.push(node);
+    this.isCertain.add(node);
+  }
+
+  private isAlwaysEntered({ enter }: Step): boolean {
+    return (
+      [...enter.values()].every(({ value }) => value === TRUE) &&
+      [...enter.keys()].some((source) => this.isCertain.has(source))
+    );
+  }
+
+  /** A guard goes on covering nodes for as long as they can be reached only from under it. */
+  private isFinished(scope: Guard | OpenLoop): boolean {
+    if (scope.loopEnd < this.placed) return true;
+    if (scope.kind === 'loop') return false;
+    for (const source of this.steps[this.placed].enter.keys()) if (this.positionOf(source) < scope.start) return true;
+    return false;
+  }
+
+  private openGuard(step: Step, start: number): void {
+    const from = this.branchingTail();
+    const join = this.nextJoin();
+    this.result.guards.push({ branch: this.branch(from, step.node.entry, join), step });
+    this.open.push({ kind: 'guard', start, join, loopEnd: this.open.at(-1)?.loopEnd ?? this.steps.length - 1 });
+  }
+
+  private closeGuard({ start, join }: Guard): void {
+    this.continueTo(join);
+    this.tail = blockNode(join);
+    while (this.positionOf(this.certain[this.certain.length - 1]) >= start) {
+      this.isCertain.delete(defined(this.certain.pop(), 'a guarded node'));
+    }
+  }
+
+  private closeLoop({ header }: OpenLoop): void {
+    const latch = this.branchingTail();
+    const next = this.nextJoin();
+    this.result.latches.push({ branch: this.branch(latch, next, header.node.entry), step: header });
+    this.tail = blockNode(next);
+  }
+
+  /** A block at the tail that can take a conditional branch. A nested region has none to spare. */
+  private branchingTail(): Block {
+    if (this.tail.subregion) {
+      const flow = this.newFlowBlock();
+      this.continueTo(flow);
+      this.tail = blockNode(flow);
+    }
+    return this.tail.entry;
+  }
+
+  private nextJoin(): Block {
+    const isLast = this.placed === this.steps.length && this.open.length === 0;
+    return isLast && this.ownsExit ? this.exit : this.newFlowBlock();
+  }
+
+  private newFlowBlock(): Block {
+    const before = this.steps.at(this.placed)?.node.entry ?? this.exit;
+    const flow = before.function.createBlock('Flow', before, this.tail.entry);
+    this.result.flowBlocks.add(flow);
+    return flow;
+  }
+
+  private continueTo(target: Block): void {
+    const { entry, subregion, exiting } = this.tail;
+    if (!subregion) {
+      this.endBlock(entry, (builder) => builder.br(target));
+      return;
+    }
+    for (const block of exiting) {
+      for (const edge of block.terminator.operandUses) {
+        if (edge.value !== subregion.exit) continue;
+        if (edge.value !== target) edge.set(target);
+        this.noteEdge(block, target);
+      }
+    }
+    subregion.exit = target;
+  }
+
+  private branch(from: Block, ifTrue: Block, ifFalse: Block): Instruction {
+    return this.endBlock(from, (builder) => builder.condBr(poisonConstant(I1), ifTrue, ifFalse));
+  }
+
+  private endBlock(block: Block, build: (builder: Builder) => Instruction): Instruction {
+    const old = block.findTerminator();
+    const branch = build(Builder.atEnd(block, old));
+    if (old) branch.debugRecords = old.debugRecords;
+    old?.erase();
+    for (const target of branch.successors().toReversed()) this.noteEdge(block, target);
+    return branch;
+  }
+
+  private noteEdge(from: Block, to: Block): void {
+    const sources = this.result.newSources.get(to);
+    if (sources) sources.push(from);
+    else this.result.newSources.set(to, [from]);
+  }
+
+  private positionOf(node: RegionNode): number {
+    return defined(this.positions.get(node), "a node's position");
+  }
+
+  private positionsOf(nodes: Iterable<RegionNode>): number[] {
+    return [...nodes].map((node) => this.positionOf(node));
+  }
+}
