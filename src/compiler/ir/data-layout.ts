@@ -1,3 +1,4 @@
+import { InputError } from '../support/diagnostics.ts';
 import type { StructType, Type } from './types.ts';
 
 export const AMDGPU_DATA_LAYOUT =
@@ -119,6 +120,7 @@ export class DataLayout {
   structLayout(type: StructType): StructLayout {
     let layout = this.structs.get(type);
     if (layout) return layout;
+    if (type.assumed) throw new InputError(`this needs the layout of %${type.name}; paste that type's definition too`);
     let end = 0;
     let align = 1;
     const offsets = type.fields.map((field) => {

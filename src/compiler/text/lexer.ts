@@ -73,7 +73,7 @@ export class Lexer {
   end = 0;
   line = 1;
   /** The latest `; <label>:7` comment, which is all that LLVM 3.7 prints for an unnamed block. */
-  labelComment: Span | undefined;
+  labelComment: { readonly number: number; readonly span: Span } | undefined;
 
   private lineOffset = 0;
   /** A string may hold line breaks. They are counted when the next token is read. */
@@ -205,8 +205,10 @@ export class Lexer {
   private skipLineComment(at: number): number {
     if (this.source.startsWith(LABEL_COMMENT, at)) {
       const column = at - this.lineOffset + 1;
-      const width = this.skipDigits(at + LABEL_COMMENT.length) - at;
-      this.labelComment = { line: this.line, column, endColumn: column + width };
+      const digits = at + LABEL_COMMENT.length;
+      const end = this.skipDigits(digits);
+      const span = { line: this.line, column, endColumn: column + end - at };
+      this.labelComment = { number: Number(this.source.slice(digits, end)), span };
     }
     const end = this.source.indexOf('\n', at);
     return end < 0 ? this.source.length : end;

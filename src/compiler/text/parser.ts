@@ -1,7 +1,10 @@
+import type { Local } from '../ir/function.ts';
+import type { Global } from '../ir/globals.ts';
 import { Module } from '../ir/module.ts';
 import type { Diagnostic } from '../support/diagnostics.ts';
 import { detectDialect } from './dialect.ts';
 import { finishModule } from './parse/finish.ts';
+import type { Key } from './parse/reader.ts';
 import { ParseState, type MissingPolicy } from './parse/state.ts';
 import { parseTopLevel } from './parse/top-level.ts';
 
@@ -18,6 +21,13 @@ export interface ParseResult {
   readonly module: Module;
   /** In source order. */
   readonly diagnostics: Diagnostic[];
+  /** The globals that the text uses without declaring them. */
+  readonly assumed: ReadonlySet<Global>;
+  /** Finds things by the name or number that the text gave them, which need not be the number that they print with. */
+  readonly names: {
+    global(key: Key): Global | undefined;
+    local(functionKey: Key, key: Key): Local | undefined;
+  };
 }
 
 /** Reads LLVM IR of any dialect. It checks names and the types written beside them; `verifyModule` checks the rest. */
@@ -32,5 +42,10 @@ export function parseModule(source: string, options: ParseOptions = {}): ParseRe
   finishModule(input);
 
   const diagnostics = input.diagnostics.sort((a, b) => (a.span?.line ?? 0) - (b.span?.line ?? 0));
-  return { module, diagnostics };
+  const global = (key: Key): Global | undefined => input.globals.get(key);
+  const local = (functionKey: Key, key: Key): Local | undefined => {
+    const fn = global(functionKey);
+    return fn?.kind === 'function' ? input.scopeOf(fn).find(key) : undefined;
+  };
+  return { module, diagnostics, assumed: input.assumedGlobals, names: { global, local } };
 }

@@ -81,6 +81,8 @@ function structLines(spell: Speller): Paragraph {
   const numbered: string[] = [];
   const named: string[] = [];
   for (const struct of structs) {
+    // Left undefined, it is assumed again when this text is read.
+    if (struct.assumed) continue;
     const known = spell.structs.size;
     const fields = struct.fields.map((field) => spell.type(field));
     if (spell.structs.size > known) for (const found of [...spell.structs].slice(known)) structs.add(found);

@@ -5,6 +5,7 @@ import { verifyModule } from '../../compiler/analysis/verifier.ts';
 import type { Module } from '../../compiler/ir/module.ts';
 import { hasErrors, type Diagnostic } from '../../compiler/support/diagnostics.ts';
 import { parseModule, type ParseOptions, type ParseResult } from '../../compiler/text/parser.ts';
+import { completeDxilFragment } from './dxil-fragment.ts';
 import { describeForeign } from './foreign.ts';
 import { tidy, withoutProse, type TidyText } from './tidy.ts';
 
@@ -37,10 +38,10 @@ export function readSource(text: string, options: ParseOptions = { missing: 'ass
 }
 
 function parsePaste(paste: TidyText, options: ParseOptions): ParseResult {
-  const { module, diagnostics } = parseModule(paste.text, options);
-  const trimmed = hasErrors(diagnostics) ? withoutProse(paste) : paste;
+  const parsed = parseModule(paste.text, options);
+  const trimmed = hasErrors(parsed.diagnostics) ? withoutProse(paste) : paste;
   if (trimmed !== paste) return parsePaste(trimmed, options);
-  return { module, diagnostics: [...diagnostics, ...paste.notes] };
+  return { ...parsed, diagnostics: [...parsed.diagnostics, ...paste.notes, ...completeDxilFragment(parsed)] };
 }
 
 function refusal(message: string): Source {

@@ -46,10 +46,9 @@ export function assumeFields(input: ParseState, type: Type): void {
   type.opaque = false;
 }
 
-/** The result of reaching into a struct with unknown fields: `known`, if the text may lack the struct's definition. */
-export function assumedResultType(input: ParseState, outer: Type, known?: Type): Type | undefined {
+/** Whether the type is, or is an array of, a struct whose fields the text need not tell. */
+export function hasUnknownFields(input: ParseState, outer: Type): boolean {
   let type = outer;
   while (type.kind === 'array') type = type.element;
-  if (type.kind !== 'struct' || !type.opaque || !input.mayAssumeTypes) return undefined;
-  return known;
+  return type.kind === 'struct' && type.opaque && input.mayAssumeTypes;
 }

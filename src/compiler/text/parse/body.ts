@@ -125,7 +125,7 @@ class BodyParser {
     const { input } = this;
     const { last } = this.scope.fn.blocks;
     if (last && this.lastLineFailed) return last;
-    const comment = input.labelComment;
+    const comment = input.labelComment?.span;
     const followsComment = comment && comment.line > (last?.instructions.last?.origin.span?.line ?? Infinity);
     return this.openBlock(undefined, followsComment && comment.line < input.line ? comment : input.span());
   }

@@ -29,6 +29,7 @@ import type { Span } from '../../support/diagnostics.ts';
 import { readFloat, suggestFloat } from '../floats.ts';
 import type { TokenKind } from '../lexer.ts';
 import { printType } from '../print/types.ts';
+import { TYPE_FROM_USE } from './local-scope.ts';
 import { extractedType, gepType, MAX_VECTOR_CONSTANT, parseFlags, parseIndices, shuffleOf } from './operation.ts';
 import { didYouMean } from './reader.ts';
 import { resolveGlobal } from './references.ts';
@@ -146,6 +147,9 @@ function parseCompound(input: ParseState, type: Type): Constant {
 
 export function checkType(input: ParseState, constant: Constant, type: Type, span: Span): Constant {
   if (constant.type === type) return constant;
+  if (constant.kind === 'expression' && constant.type === TYPE_FROM_USE) {
+    return constantExpression(constant.opcode, type, constant.operands, constant.details);
+  }
   input.fail(`this constant is ${printType(constant.type)}, but ${printType(type)} is expected here`, span);
 }
 

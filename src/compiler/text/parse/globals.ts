@@ -91,10 +91,16 @@ function parseComdatUse(input: ParseState, global: Global): void {
   if (isNamed) input.expect(')');
 }
 
+/** LLVM 3.7 lets a numbered variable go without its `@0 =`. */
+export function atUnnamedVariable(input: ParseState): boolean {
+  return input.at('word') && [...LINKAGES, 'global', 'constant'].includes(input.text);
+}
+
 /** `@name = …` */
 export function parseGlobalDefinition(input: ParseState): void {
-  const name = parseName(input);
-  input.expect('=');
+  const isNamed = input.atGlobal;
+  const name = isNamed ? parseName(input) : { key: input.nextGlobalNumber, span: input.span() };
+  if (isNamed) input.expect('=');
   const prefix = parsePrefix(input);
   const threadLocal = parseThreadLocal(input);
   const unnamedAddress = input.acceptOneOf(UNNAMED_ADDRESS);

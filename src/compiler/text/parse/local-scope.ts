@@ -1,11 +1,14 @@
 import { Block } from '../../ir/block.ts';
 import { undefConstant } from '../../ir/constants.ts';
 import { Argument, type Func, type Local } from '../../ir/function.ts';
-import { LABEL, type Type } from '../../ir/types.ts';
+import { LABEL, namedStructType, type Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import type { Span } from '../../support/diagnostics.ts';
 import { printType } from '../print/types.ts';
 import { didYouMean, spellKey, type Key, type Reader } from './reader.ts';
+
+/** The type of what is read out of a struct whose definition is missing, until a use says what it is. */
+export const TYPE_FROM_USE: Type = namedStructType('unknown');
 
 /** A name used before its definition. A block is its own stand-in; a value's is replaced later. */
 interface Forward {
@@ -35,6 +38,7 @@ export class LocalScope {
   /** The value that a use means. Errors point to `span`, or else to the current token. */
   use(key: Key, type: Type, span?: Span): Value {
     const value = this.find(key) ?? this.forward.get(key)?.standIn;
+    if (value?.type === TYPE_FROM_USE) value.type = type;
     if (value?.type === type) return value;
     const place = span ?? this.reader.span();
     if (value) {
@@ -79,6 +83,7 @@ export class LocalScope {
     if (!earlier) return;
     this.forward.delete(key);
     const { standIn, span } = earlier;
+    if (local.type === TYPE_FROM_USE) local.type = standIn.type;
     if (standIn.type === local.type) return standIn.replaceAllUsesWith(local);
     const fact = `is defined as ${describe(local.type)} on line ${local.origin.span?.line}`;
     this.reader.report(`'${spellKey('%', key)}' ${fact}, but ${describe(standIn.type)} is expected here`, span);

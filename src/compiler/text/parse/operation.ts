@@ -8,7 +8,8 @@ import type { Value } from '../../ir/value.ts';
 import type { Span } from '../../support/diagnostics.ts';
 import { ALLOWED_FLAGS, FLAG_WORDS, modernFlags } from '../keywords.ts';
 import { printType } from '../print/types.ts';
-import { assumedResultType } from './assumed-types.ts';
+import { hasUnknownFields } from './assumed-types.ts';
+import { TYPE_FROM_USE } from './local-scope.ts';
 import type { ParseState } from './state.ts';
 
 /** Vectors are held element by element, so a splat or a mask may not be longer than this. */
@@ -28,12 +29,9 @@ export function gepType(input: ParseState, sourceType: Type, operands: readonly 
   const [base, ...indices] = operands;
   const type = gepResultType(sourceType, base, indices);
   if (type) return type;
-  const isOpaque = base.type.kind === 'pointer' && !base.type.pointee;
+  if (hasUnknownFields(input, sourceType)) return input.module.dialect === 'opaque' ? base.type : TYPE_FROM_USE;
   const rule = 'each after the first must step into an array or vector, or name a field with a constant';
-  return (
-    assumedResultType(input, sourceType, isOpaque ? base.type : undefined) ??
-    input.fail(`these indices do not fit ${printType(sourceType)}: ${rule}`, span)
-  );
+  input.fail(`these indices do not fit ${printType(sourceType)}: ${rule}`, span);
 }
 
 /** The `, 0, 1` of `extractvalue` and `insertvalue`. */
@@ -46,12 +44,11 @@ export function parseIndices(input: ParseState): number[] {
 }
 
 export function extractedType(input: ParseState, aggregate: Type, indices: readonly number[], span: Span): Type {
+  const type = typeAtPath(aggregate, indices);
+  if (type) return type;
+  if (hasUnknownFields(input, aggregate)) return TYPE_FROM_USE;
   const hint = aggregate.kind === 'vector' ? "; vectors take 'extractelement'" : '';
-  return (
-    typeAtPath(aggregate, indices) ??
-    assumedResultType(input, aggregate) ??
-    input.fail(`${printType(aggregate)} has no member ${indices.join(', ')}${hint}`, span)
-  );
+  input.fail(`${printType(aggregate)} has no member ${indices.join(', ')}${hint}`, span);
 }
 
 /** The lanes that a `shufflevector` picks, and the type that it gives. */

@@ -2,7 +2,7 @@
 
 import { TOP_LEVEL_KEYWORDS } from '../keywords.ts';
 import { parseAttributeGroup } from './attributes.ts';
-import { parseFunction, parseGlobalDefinition } from './globals.ts';
+import { atUnnamedVariable, parseFunction, parseGlobalDefinition } from './globals.ts';
 import { atInstruction } from './instructions.ts';
 import { parseNamedMetadata, parseNodeDefinition } from './metadata.ts';
 import { didYouMean } from './reader.ts';
@@ -52,7 +52,7 @@ function atTypeDefinition(input: ParseState): boolean {
 function parseEntity(input: ParseState): void {
   switch (input.kind) {
     case 'word':
-      return parseKeywordEntity(input);
+      return atUnnamedVariable(input) ? parseGlobalDefinition(input) : parseKeywordEntity(input);
     case 'global':
     case 'global-number':
       return parseGlobalDefinition(input);

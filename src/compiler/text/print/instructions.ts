@@ -5,7 +5,7 @@ import type { Instruction } from '../../ir/instruction.ts';
 import type { DebugRecord } from '../../ir/metadata.ts';
 import type { Module } from '../../ir/module.ts';
 import { Flag, OPCODES, type AccessData } from '../../ir/opcodes.ts';
-import { addressSpaceOf, VOID } from '../../ir/types.ts';
+import { addressSpaceOf, VOID, type Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { spellMask } from './constants.ts';
 import type { Speller } from './speller.ts';
@@ -102,7 +102,7 @@ function spellAlignment(spell: Speller, inst: Instruction, written: number | und
 function impliedAlignment(module: Module, inst: Instruction): number | undefined {
   if (module.dialect !== 'opaque') return undefined;
   const type = inst.is('alloca') ? inst.data.allocatedType : memoryAccess(inst)?.type;
-  if (!type || type.kind === 'target' || (type.kind === 'struct' && type.opaque)) return undefined;
+  if (!type || !hasKnownLayout(type)) return undefined;
   const { layout, triple, dataLayout } = module;
   if (inst.opcode === 'atomicrmw' || inst.opcode === 'cmpxchg') {
     return type.kind === 'int' || type.kind === 'float' ? layout.storeSize(type) : undefined;
@@ -111,6 +111,11 @@ function impliedAlignment(module: Module, inst: Instruction): number | undefined
   const isSure = !triple || (dataLayout ? isSmallScalar : triple.startsWith('amdgcn'));
   if (!isSure) return undefined;
   return inst.opcode === 'alloca' ? layout.preferredAlign(type) : layout.abiAlign(type);
+}
+
+function hasKnownLayout(type: Type): boolean {
+  if (type.kind === 'array' || type.kind === 'vector') return hasKnownLayout(type.element);
+  return type.kind === 'struct' ? !type.opaque && type.fields.every(hasKnownLayout) : type.kind !== 'target';
 }
 
 /** What follows the opcode of a terminator or a pad. */
