@@ -10,13 +10,14 @@ export interface Register {
 
 export const VGPR_COUNT = 256;
 
-/** The special registers are numbered among the SGPRs, as instructions encode them. */
+/** The special registers are numbered after the ordinary SGPRs. The allocator hands out none past VCC. */
 export const VCC_INDEX = 106;
+export const FLAT_SCRATCH_INDEX = 108;
 export const M0_INDEX = 124;
 export const EXEC_INDEX = 126;
 export const SGPR_COUNT = 128;
 
-const SPECIAL_NAMES: Partial<Record<number, string>> = { [VCC_INDEX]: 'vcc', [EXEC_INDEX]: 'exec' };
+const SPECIAL_NAMES: Partial<Record<number, string>> = { [VCC_INDEX]: 'vcc', [FLAT_SCRATCH_INDEX]: 'flat_scratch', [EXEC_INDEX]: 'exec' };
 
 const physical: Record<Bank, Register[]> = { sgpr: [], vgpr: [] };
 

@@ -11,6 +11,11 @@ export interface OffsetRange {
   readonly max: number;
 }
 
+export interface RegisterFile {
+  readonly size: number;
+  readonly granule: number;
+}
+
 export interface Features {
   /** Distinct SGPRs and literals that one vector instruction may read. */
   readonly constantBusLimit: number;
@@ -32,6 +37,8 @@ export interface Features {
   readonly ldsNeedsM0: boolean;
   /** An LDS offset may be folded even when the base could be negative. */
   readonly hasUsableLdsOffset: boolean;
+  /** Instructions marked `earlyClobber` write part of their result before they have read all their operands. */
+  readonly hasEarlyClobberBug: boolean;
   /** A scalar load in flight corrupts VCCZ. */
   readonly hasVcczBug: boolean;
   /** A workgroup may span two compute units, each with its own first-level cache. */
@@ -41,7 +48,14 @@ export interface Features {
   readonly scalarOffsets: OffsetRange;
   readonly globalOffsets: OffsetRange;
   readonly flatOffsets: OffsetRange;
+  /** Hardware loses a wave32 kernel's preloaded SGPRs unless there are at least 16. */
+  readonly padsUserSgprs: boolean;
+  /** Numbered SGPRs that a wave may use, besides VCC. */
   readonly addressableSgprs: number;
+  /** SGPRs that the waves on one SIMD share, where that limits occupancy, and the unit they are handed out in. */
+  readonly sgprFile: RegisterFile | undefined;
+  /** Likewise for VGPRs, counted for wave64. Wave32 has twice as many. */
+  readonly vgprFile: RegisterFile;
   readonly ldsBytes: number;
   readonly maxWavesPerSimd: number;
   /** The largest value of each wait counter. */
@@ -72,13 +86,17 @@ const GFX6: Features = {
   locksStoreData: true,
   ldsNeedsM0: true,
   hasUsableLdsOffset: false,
+  hasEarlyClobberBug: false,
   hasVcczBug: true,
   hasWorkgroupProcessors: false,
   scalarOffsetUnit: 4,
   scalarOffsets: { min: 0, max: 1020 },
   globalOffsets: NO_OFFSETS,
   flatOffsets: NO_OFFSETS,
-  addressableSgprs: 104,
+  padsUserSgprs: false,
+  addressableSgprs: 102,
+  sgprFile: { size: 512, granule: 8 },
+  vgprFile: { size: 256, granule: 4 },
   ldsBytes: 32768,
   maxWavesPerSimd: 10,
   counterLimits: { vm: 15, exp: 7, lgkm: 15, vs: 0 },
@@ -97,7 +115,7 @@ const GFX9: Features = {
   scalarOffsets: { min: 0, max: 0xfffff },
   globalOffsets: { min: -4096, max: 4095 },
   flatOffsets: { min: 0, max: 4095 },
-  addressableSgprs: 102,
+  sgprFile: { size: 800, granule: 4 },
   ldsBytes: 65536,
   counterLimits: { vm: 63, exp: 7, lgkm: 15, vs: 0 },
 };
@@ -111,6 +129,8 @@ const GFX10: Features = {
   globalOffsets: { min: -2048, max: 2047 },
   flatOffsets: { min: 0, max: 2047 },
   addressableSgprs: 106,
+  sgprFile: undefined,
+  vgprFile: { size: 512, granule: 8 },
   maxWavesPerSimd: 16,
   counterLimits: { vm: 63, exp: 7, lgkm: 63, vs: 63 },
 };
@@ -119,6 +139,9 @@ const GFX11: Features = {
   ...GFX10,
   hasArchitectedScratch: true,
   hasPackedWorkitemIds: true,
+  hasEarlyClobberBug: true,
+  padsUserSgprs: true,
+  vgprFile: { size: 768, granule: 12 },
   globalOffsets: GFX9.globalOffsets,
   flatOffsets: GFX9.flatOffsets,
 };

@@ -87,8 +87,8 @@ export class MachineBlock {
 
   /** The position of the tail, or else of the branches. */
   get bodyEnd(): number {
-    const position = this.branchStart;
-    return this.instructions[position - 1]?.opcode.writesExec === 'narrow' ? position - 1 : position;
+    const tail = this.instructions.findLastIndex((instr) => instr.opcode.writesExec === 'narrow');
+    return tail >= 0 ? tail : this.branchStart;
   }
 
   get branchStart(): number {

@@ -1,0 +1,55 @@
+/** How many waves fit on one SIMD at once. More waves hide more memory latency. */
+import { alignTo } from '../../../ir/data-layout.ts';
+import { VGPR_COUNT } from './registers.ts';
+import type { RegisterFile, Subtarget } from './subtarget.ts';
+
+const SIMDS_PER_UNIT = 4;
+
+export interface Demand {
+  /** With VCC. */
+  readonly sgprs: number;
+  readonly vgprs: number;
+  readonly ldsBytes: number;
+  readonly workgroupSize: number;
+}
+
+export interface Occupancy {
+  readonly waves: number;
+  readonly maxWaves: number;
+  /** `hardware` when nothing that the code does costs a wave. */
+  readonly limitedBy: 'hardware' | 'VGPRs' | 'SGPRs' | 'LDS';
+}
+
+export function occupancyOf(demand: Demand, subtarget: Subtarget): Occupancy {
+  const maxWaves = subtarget.maxWavesPerSimd;
+  const bounds: [Occupancy['limitedBy'], number][] = [
+    ['hardware', maxWaves],
+    ['VGPRs', wavesThatFit(demand.vgprs, vgprFileOf(subtarget))],
+    ['SGPRs', subtarget.sgprFile ? wavesThatFit(demand.sgprs, subtarget.sgprFile) : Infinity],
+    ['LDS', wavesThatFitInLds(demand, subtarget)],
+  ];
+  const [limitedBy, waves] = bounds.reduce((tightest, bound) => (bound[1] < tightest[1] ? bound : tightest));
+  return { waves, maxWaves, limitedBy };
+}
+
+/** The most VGPRs that still let every wave of one workgroup be resident, without which it cannot start. */
+export function vgprBudget(workgroupSize: number, subtarget: Subtarget): number {
+  const { size, granule } = vgprFileOf(subtarget);
+  const wavesPerSimd = Math.ceil(workgroupSize / subtarget.waveSize / SIMDS_PER_UNIT);
+  return Math.min(VGPR_COUNT, Math.floor(size / wavesPerSimd / granule) * granule);
+}
+
+function vgprFileOf({ vgprFile, waveSize }: Subtarget): RegisterFile {
+  return waveSize === 64 ? vgprFile : { size: 2 * vgprFile.size, granule: 2 * vgprFile.granule };
+}
+
+function wavesThatFit(registers: number, { size, granule }: RegisterFile): number {
+  return Math.floor(size / alignTo(Math.max(1, registers), granule));
+}
+
+function wavesThatFitInLds({ ldsBytes, workgroupSize }: Demand, subtarget: Subtarget): number {
+  if (ldsBytes === 0) return Infinity;
+  const sharedBytes = subtarget.hasWorkgroupProcessors ? 131072 : 65536;
+  const waves = Math.floor(sharedBytes / ldsBytes) * Math.ceil(workgroupSize / subtarget.waveSize);
+  return Math.max(1, Math.ceil(waves / SIMDS_PER_UNIT));
+}

@@ -1,0 +1,138 @@
+/**
+ * Gives every virtual register a physical one, which it keeps for its whole life. Groups that find no room are spilled
+ * and the attempt is repeated; the temporaries that spilling leaves are placed first, so this always ends.
+ *
+ * Because a value never moves, no edge needs repair code. Callees are allocated first, so that a call costs its caller
+ * only the VGPRs that the callee really uses.
+ *
+ * Upstream: RAGreedy and VirtRegRewriter. We split no live ranges.
+ */
+import type { MachinePass, Options, PassContext, PassFlag } from '../../../pass/pass.ts';
+import { assert, defined } from '../../../support/assert.ts';
+import { InputError } from '../../../support/diagnostics.ts';
+import { vgprBudget } from '../isa/occupancy.ts';
+import type { Bank } from '../isa/opcode.ts';
+import { physicalRegister, VCC_INDEX, VGPR_COUNT, type Register } from '../isa/registers.ts';
+import { calleeOf, calleesFirst } from '../mir/call-graph.ts';
+import { callsOf, firstPreserved, layOutInputs, type RegisterCounts } from '../mir/convention.ts';
+import { FrameLayout } from '../mir/frame.ts';
+import type { MachineFunction } from '../mir/function.ts';
+import type { MachineInstr } from '../mir/instruction.ts';
+import { loopsOf } from '../mir/loops.ts';
+import type { MachineModule } from '../mir/module.ts';
+import { physicalTuple, vccOf } from '../mir/operand.ts';
+import { machinePass } from '../mir/pass.ts';
+import { buildLiveRanges, type ClobberList } from './build-ranges.ts';
+import { findCandidates } from './candidates.ts';
+import { findAssignmentError, type Assignment } from './check.ts';
+import { Groups, type Group } from './groups.ts';
+import { trackedRegisters } from './liveness.ts';
+import { placeGroups, type Placement } from './place.ts';
+import { renameRegisters } from './rename.ts';
+import { Spiller } from './spill.ts';
+
+const CAP_FLAGS: Record<Bank, PassFlag> = {
+  sgpr: { name: 'amdgpu-max-sgprs', summary: 'Spill to stay within this many SGPRs, where spilling can' },
+  vgpr: { name: 'amdgpu-max-vgprs', summary: 'Spill to stay within this many VGPRs, where spilling can' },
+};
+
+export const allocateRegisters: MachinePass = machinePass({
+  name: 'amdgpu-regalloc',
+  summary: 'Assign physical registers, spilling what does not fit',
+  explanation:
+    'Values that are live at the same time need different registers, and the more VGPRs a wave takes, the fewer waves ' +
+    'run at once. SGPRs that do not fit are kept in single lanes of a VGPR, and VGPRs that do not fit in private memory.',
+  flags: Object.values(CAP_FLAGS),
+  form: 'virtual',
+  order: calleesFirst,
+  run(fn, context, module) {
+    const clobbersOf: ClobberList = (call) => clobberedBy(call, module);
+    const assignment = assignOrSpill(fn, clobbersOf, context.options);
+    if (context.options.verifyMachineCode) {
+      const error = findAssignmentError(fn, assignment, clobbersOf);
+      assert(error === undefined, `the assignment is sound, but ${error}`);
+    }
+    renameRegisters(fn, assignment);
+    fn.form = 'physical';
+    measureUsage(fn, clobbersOf);
+    explain(fn, context);
+  },
+});
+
+function assignOrSpill(fn: MachineFunction, clobbersOf: ClobberList, options: Options): Assignment {
+  const cfg = fn.cfg();
+  const loops = loopsOf(cfg);
+  const spiller = new Spiller(fn);
+  const isSpillable = ({ cells }: Group): boolean => !spiller.temporaries.has(cells[0].members[0]);
+  const caps: RegisterCounts = { sgpr: capOf('sgpr', options), vgpr: capOf('vgpr', options) };
+  let vgprLimit = vgprBudget(fn.maxWorkgroupSize, fn.subtarget);
+  for (;;) {
+    const ranges = buildLiveRanges(fn, cfg, clobbersOf);
+    const groups = new Groups(fn, ranges);
+    const candidates = findCandidates(fn, groups, loops);
+    const frame = new FrameLayout(fn);
+    const place = (bank: Bank, limit: number): Placement =>
+      placeGroups({
+        bank,
+        candidates: candidates.filter(({ group }) => group.bank === bank),
+        groups,
+        ranges,
+        limit: Math.min(limit, caps[bank]),
+        reserved: new Set(frame.reservedSgprs()),
+        maskWidth: fn.subtarget.maskWidth,
+        isSpillable,
+      });
+    const sgprs = place('sgpr', fn.subtarget.addressableSgprs);
+    const vgprs = place('vgpr', vgprLimit - frame.laneVgprCount(sgprs.count));
+    const failed = [...sgprs.failed, ...vgprs.failed].map(({ group }) => group);
+    if (failed.length === 0) return assignmentFrom(groups, { sgpr: sgprs, vgpr: vgprs });
+
+    const stuck = failed.find((group) => !isSpillable(group));
+    if (!stuck) spiller.spill(failed);
+    else if (caps[stuck.bank] < VGPR_COUNT) caps[stuck.bank]++;
+    else if (stuck.bank === 'vgpr' && vgprLimit < VGPR_COUNT) vgprLimit = VGPR_COUNT;
+    else throw new InputError(`@${fn.name} needs more ${stuck.bank.toUpperCase()}s at once than there are`, fn.source.origin.span);
+  }
+}
+
+function capOf(bank: Bank, options: Options): number {
+  const { name } = CAP_FLAGS[bank];
+  const text = options.flags?.[name];
+  if (text === undefined) return Infinity;
+  if (!/^\d+$/.test(text)) throw new InputError(`-${name} takes a number of registers, not '${text}'`);
+  return Number(text);
+}
+
+function assignmentFrom(groups: Groups, placements: Record<Bank, Placement>): Assignment {
+  return (register) => {
+    const { group, offset } = groups.cellOf(register);
+    return physicalRegister(group.bank, defined(placements[group.bank].bases.get(group), "a group's place") + offset);
+  };
+}
+
+function clobberedBy(call: MachineInstr, module: MachineModule): Register[] {
+  const { sgpr, vgpr } = firstPreserved([...call.defs, ...call.uses.slice(1)]);
+  const callee = calleeOf(call, module);
+  const vgprs = callee?.form === 'physical' ? Math.min(vgpr, callee.usage.vgprs) : vgpr;
+  const tuples = [physicalTuple('sgpr', 0, sgpr), vccOf(module.subtarget), physicalTuple('vgpr', 0, vgprs)];
+  return tuples.flatMap((tuple) => tuple.registers);
+}
+
+function measureUsage(fn: MachineFunction, clobbersOf: ClobberList): void {
+  const { usage } = fn;
+  const { counts } = layOutInputs(fn);
+  [usage.sgprs, usage.vgprs] = [counts.sgpr, counts.vgpr];
+  const note = ({ bank, index }: Register): void => {
+    if (bank === 'vgpr') usage.vgprs = Math.max(usage.vgprs, index + 1);
+    else if (index >= VCC_INDEX) usage.usesVcc = true;
+    else usage.sgprs = Math.max(usage.sgprs, index + 1);
+  };
+  for (const instr of fn.instructions()) for (const def of instr.defs) trackedRegisters(def).forEach(note);
+  for (const call of callsOf(fn)) clobbersOf(call).forEach(note);
+}
+
+function explain({ usage }: MachineFunction, context: PassContext): void {
+  context.remark(`Assigned ${usage.sgprs} SGPRs and ${usage.vgprs} VGPRs`);
+  if (usage.spilledSgprs > 0) context.missed(`Spilled ${usage.spilledSgprs} SGPRs to VGPR lanes`);
+  if (usage.spilledVgprs > 0) context.missed(`Spilled ${usage.spilledVgprs} VGPRs to private memory`);
+}

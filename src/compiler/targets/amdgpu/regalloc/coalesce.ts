@@ -1,0 +1,80 @@
+/**
+ * Gives the two sides of a copy one name wherever they never hold different values at once, which deletes the copy.
+ * Copies in deeper loops choose first.
+ *
+ * Upstream: RegisterCoalescer. Here each 32-bit piece of a tuple has its own live range.
+ */
+import type { MachinePass } from '../../../pass/pass.ts';
+import { opcodeNamed } from '../isa/opcodes.ts';
+import type { Register } from '../isa/registers.ts';
+import type { MachineFunction } from '../mir/function.ts';
+import type { MachineInstr } from '../mir/instruction.ts';
+import { loopsOf } from '../mir/loops.ts';
+import { machinePass } from '../mir/pass.ts';
+import { buildLiveRanges, sameBankSource } from './build-ranges.ts';
+import { findConstants, makesConstant } from './constants.ts';
+import { Groups } from './groups.ts';
+import { trackedRegisters } from './liveness.ts';
+import { renameRegisters } from './rename.ts';
+
+/** How much wider than both its parts a joined group may be. Long rows of overlapping tuples are hard to place. */
+const MAX_GROWTH = 0;
+
+export const coalesceRegisters: MachinePass = machinePass({
+  name: 'register-coalescer',
+  summary: 'Remove copies by giving both sides one register',
+  explanation:
+    'Two values that are never needed with different contents at the same time can share a register, and then the ' +
+    'copy between them does nothing. A copy that stays is one whose source is still needed after its result changes.',
+  form: 'virtual',
+  run(fn, context) {
+    const cfg = fn.cfg();
+    const groups = new Groups(fn, buildLiveRanges(fn, cfg));
+    const loops = loopsOf(cfg);
+    const copies = fn.blocks.toSorted((a, b) => loops.depth(b.index) - loops.depth(a.index)).flatMap((block) => block.instructions.filter(isVirtualCopy));
+    for (const copy of copies) {
+      const [destination, source] = [copy.defs[0].registers[0], trackedRegisters(copy.uses[0])[0]];
+      groups.tryToShare(destination, source, MAX_GROWTH);
+    }
+    const names = nameCells(fn, groups);
+    const removed = renameRegisters(fn, (register) => names[register.index]);
+    rematerializeCopies(fn);
+    if (removed > 0) context.remark(`Removed ${removed} of ${copies.length} copies`);
+  },
+});
+
+function isVirtualCopy(instr: MachineInstr): boolean {
+  return sameBankSource(instr)?.[0].isVirtual === true && instr.defs[0].registers[0].isVirtual;
+}
+
+/** The new name of each register, by index. A group gets consecutive numbers, so that its tuples print as ranges. */
+function nameCells(fn: MachineFunction, groups: Groups): Register[] {
+  const names = fn.registers.slice();
+  for (const { bank, cells } of groups.all()) {
+    const oldest = cells.map(({ members }) => members.reduce((a, b) => (a.index <= b.index ? a : b)));
+    const isRun = oldest.every(({ index }, offset) => index === oldest[0].index + offset);
+    const chosen = isRun ? oldest : fn.createTuple(bank, cells.length).registers;
+    cells.forEach(({ members }, offset) => {
+      const valueName = fn.valueNames.get(members.find((member) => fn.valueNames.has(member)) ?? chosen[offset]);
+      if (valueName !== undefined) fn.valueNames.set(chosen[offset], valueName);
+      for (const member of members) names[member.index] = chosen[offset];
+    });
+  }
+  return names;
+}
+
+/** A surviving copy of a constant makes the constant itself, after which the original may be dead. */
+function rematerializeCopies(fn: MachineFunction): void {
+  const constants = findConstants(fn);
+  const used = new Set<Register>();
+  for (const instr of fn.instructions()) {
+    const source = instr.name === 'copy' ? trackedRegisters(instr.uses[0]) : [];
+    const constant = source.length === 1 ? constants.get(source[0]) : undefined;
+    if (constant?.kind === 'undef') [instr.opcode, instr.uses] = [opcodeNamed('implicit_def'), []];
+    else if (constant) instr.uses = [constant];
+    for (const use of instr.uses) for (const register of trackedRegisters(use)) used.add(register);
+  }
+  const isDead = (instr: MachineInstr): boolean =>
+    (makesConstant(instr) || (instr.name === 'copy' && !instr.hasSideEffects)) && !instr.defs[0].registers.some((register) => used.has(register));
+  for (const block of fn.blocks) block.instructions = block.instructions.filter((instr) => !isDead(instr));
+}

@@ -1,0 +1,72 @@
+/** Names no value, and so is never the same as another. */
+export const UNKNOWN_VALUE = -1;
+
+/** The positions from `start` up to but not including `end`, over which a register holds `value`. */
+export interface Segment {
+  start: number;
+  end: number;
+  readonly value: number;
+}
+
+/** Where a register is live, as disjoint segments in order. Two ranges may overlap where they hold the same value. */
+export class LiveRange {
+  readonly segments: Segment[] = [];
+
+  get start(): number {
+    return this.segments.at(0)?.start ?? Infinity;
+  }
+
+  /** The number of positions covered. */
+  get size(): number {
+    return this.segments.reduce((size, { start, end }) => size + end - start, 0);
+  }
+
+  /** Adds a segment after all the others, and gives the one that now ends the range. */
+  append(start: number, end: number, value: number): Segment {
+    const last = this.segments.at(-1);
+    if (last?.end === start && last.value === value) {
+      last.end = end;
+      return last;
+    }
+    const segment = { start, end, value };
+    this.segments.push(segment);
+    return segment;
+  }
+
+  interferesWith(other: LiveRange): boolean {
+    if (other.segments.length > this.segments.length) return other.interferesWith(this);
+    const { segments } = this;
+    for (const { start, end, value } of other.segments) {
+      for (let index = this.firstEndingAfter(start); index < segments.length && segments[index].start < end; index++) {
+        if (value === UNKNOWN_VALUE || segments[index].value !== value) return true;
+      }
+    }
+    return false;
+  }
+
+  /** Takes in a range that does not interfere with this one. */
+  absorb(other: LiveRange): void {
+    const { segments } = this;
+    for (const segment of other.segments) {
+      const first = this.firstEndingAfter(segment.start);
+      let [start, end, past] = [segment.start, segment.end, first];
+      for (; past < segments.length && segments[past].start < segment.end; past++) {
+        start = Math.min(start, segments[past].start);
+        end = Math.max(end, segments[past].end);
+      }
+      const merged = { start, end, value: segment.value };
+      if (first === segments.length) segments.push(merged);
+      else segments.splice(first, past - first, merged);
+    }
+  }
+
+  private firstEndingAfter(position: number): number {
+    let [low, high] = [0, this.segments.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.segments[middle].end > position) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  }
+}

@@ -1,0 +1,20 @@
+import type { Register } from '../isa/registers.ts';
+import type { MachineFunction } from '../mir/function.ts';
+import { sameRegisters, type Tuple } from '../mir/operand.ts';
+
+/** Replaces every virtual register, and drops the copies that then move nothing. Gives the number dropped. */
+export function renameRegisters(fn: MachineFunction, replacementFor: (register: Register) => Register): number {
+  const rename = (tuple: Tuple): Tuple =>
+    tuple.registers[0].isVirtual ? { ...tuple, registers: tuple.registers.map(replacementFor) } : tuple;
+  let dropped = 0;
+  for (const block of fn.blocks) {
+    for (const instr of block.instructions) {
+      instr.defs = instr.defs.map(rename);
+      instr.uses = instr.uses.map((use) => (use.kind === 'tuple' ? rename(use) : use));
+    }
+    const kept = block.instructions.filter(({ name, defs, uses }) => name !== 'copy' || !sameRegisters(defs[0], uses[0]));
+    dropped += block.instructions.length - kept.length;
+    block.instructions = kept;
+  }
+  return dropped;
+}

@@ -1,0 +1,103 @@
+/**
+ * Moves groups out of registers: every definition is followed by a `spill` and every use preceded by a `reload`, through
+ * temporaries that live for one instruction. A slot behaves exactly as the register did, lane for lane, so this is sound
+ * under any EXEC. Constants are made again instead. The frame pass gives slots their homes.
+ */
+import type { Register } from '../isa/registers.ts';
+import { rewriteInstructions, type MachineBuilder } from '../mir/builder.ts';
+import type { MachineFunction } from '../mir/function.ts';
+import type { MachineInstr } from '../mir/instruction.ts';
+import { bankOf, sameRegisters, slice, type Operand, type Tuple } from '../mir/operand.ts';
+import { sameBankSource } from './build-ranges.ts';
+import { findConstants, makesConstant } from './constants.ts';
+import type { Group } from './groups.ts';
+import { trackedRegisters } from './liveness.ts';
+
+export class Spiller {
+  /** These cannot usefully be spilled again. */
+  readonly temporaries = new Set<Register>();
+  private readonly fn: MachineFunction;
+  private readonly slots = new Map<Register, number>();
+  private readonly remade = new Map<Register, Operand>();
+
+  constructor(fn: MachineFunction) {
+    this.fn = fn;
+  }
+
+  spill(groups: readonly Group[]): void {
+    const constants = findConstants(this.fn);
+    for (const { bank, cells } of groups) {
+      const registers = cells.map(({ members }) => members[0]);
+      const isConstant = registers.every((register) => constants.has(register));
+      const counter = bank === 'sgpr' ? 'spilledSgprs' : 'spilledVgprs';
+      for (const register of registers) {
+        if (isConstant) this.remade.set(register, constants.get(register) as Operand);
+        else this.slots.set(register, this.fn.usage[counter]++);
+      }
+    }
+    rewriteInstructions(this.fn, (instr, builder) => this.rewrite(instr, builder));
+  }
+
+  private isSpilled(operand: Operand): operand is Tuple {
+    const first = trackedRegisters(operand).at(0);
+    return first !== undefined && (this.slots.has(first) || this.remade.has(first));
+  }
+
+  private rewrite(instr: MachineInstr, builder: MachineBuilder): boolean {
+    const { defs, uses } = instr;
+    const writesSpilled = defs.some((def) => this.isSpilled(def));
+    if (!writesSpilled && !uses.some((use) => this.isSpilled(use))) return false;
+    if (makesConstant(instr) && (instr.name === 'implicit_def' || this.remade.has(defs[0].registers[0]))) return true;
+    if (sameBankSource(instr) && this.replaceCopy(defs[0], uses[0] as Tuple, builder)) return true;
+
+    const loaded: { original: Tuple; temporary: Tuple }[] = [];
+    instr.uses = uses.map((use) => {
+      if (!this.isSpilled(use)) return use;
+      let temporary = loaded.find(({ original }) => sameRegisters(original, use))?.temporary;
+      if (!temporary) {
+        temporary = this.createTemporary(use);
+        this.load(temporary, use, builder);
+        loaded.push({ original: use, temporary });
+      }
+      return { ...use, registers: temporary.registers };
+    });
+    builder.output.push(instr);
+    const { tied } = instr.opcode;
+    instr.defs = defs.map((def, index) => {
+      if (!this.isSpilled(def)) return def;
+      const temporary = index === 0 && tied !== undefined ? (instr.uses[tied] as Tuple) : this.createTemporary(def);
+      this.store(def, temporary, builder);
+      return temporary;
+    });
+    return true;
+  }
+
+  /** A copy with one side in a slot is itself the spill or the reload. */
+  private replaceCopy(destination: Tuple, source: Tuple, builder: MachineBuilder): boolean {
+    const [storesSlot, loadsSlot] = [destination, source].map((side): boolean => this.isSpilled(side));
+    if (storesSlot && loadsSlot) return false;
+    if (storesSlot) this.store(destination, source, builder);
+    else this.load(destination, source, builder);
+    return true;
+  }
+
+  private createTemporary(like: Tuple): Tuple {
+    const temporary = this.fn.createTuple(bankOf(like), like.registers.length);
+    for (const register of temporary.registers) this.temporaries.add(register);
+    return temporary;
+  }
+
+  private store(spilled: Tuple, source: Tuple, builder: MachineBuilder): void {
+    builder.append('spill', [], [source], { offset: this.slots.get(spilled.registers[0]) });
+  }
+
+  private load(destination: Tuple, spilled: Tuple, builder: MachineBuilder): void {
+    const offset = this.slots.get(spilled.registers[0]);
+    if (offset !== undefined) return void builder.append('reload', [destination], [], { offset });
+    spilled.registers.forEach((register, piece) => {
+      const constant = this.remade.get(register);
+      if (constant?.kind === 'immediate') builder.append('copy', [slice(destination, piece)], [constant]);
+      else builder.append('implicit_def', [slice(destination, piece)], []);
+    });
+  }
+}
