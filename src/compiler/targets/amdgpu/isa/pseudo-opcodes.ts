@@ -17,6 +17,7 @@ const ROWS: Row[] = [
   ['si_else', 'mask', 'Park the lanes that ran the first arm', NARROWS],
   ['si_loop', 'mask', 'Park the lanes that have left the loop', NARROWS],
   ['si_end_cf', 'mask', 'Wake parked lanes', RESTORES],
+  ['si_end_if', 'mask', 'Wake every lane that was active at an si_if', RESTORES],
 
   [
     'si_call',

@@ -17,7 +17,11 @@ export const M0_INDEX = 124;
 export const EXEC_INDEX = 126;
 export const SGPR_COUNT = 128;
 
-const SPECIAL_NAMES: Partial<Record<number, string>> = { [VCC_INDEX]: 'vcc', [FLAT_SCRATCH_INDEX]: 'flat_scratch', [EXEC_INDEX]: 'exec' };
+const SPECIAL_NAMES: Partial<Record<number, string>> = {
+  [VCC_INDEX]: 'vcc',
+  [FLAT_SCRATCH_INDEX]: 'flat_scratch',
+  [EXEC_INDEX]: 'exec',
+};
 
 const physical: Record<Bank, Register[]> = { sgpr: [], vgpr: [] };
 

@@ -27,6 +27,12 @@ export interface Features {
   readonly hasFlatMemory: boolean;
   /** Hardware sets up `scratch_*` addressing. Without it, private memory is a buffer in s[0:3]. */
   readonly hasArchitectedScratch: boolean;
+  /** The last word of that buffer's descriptor, without the field that gives the wave size. */
+  readonly scratchFormat: number;
+  /** FLAT_SCRATCH is an SGPR pair, and not a hardware register for `s_setreg`. */
+  readonly hasFlatScratchRegister: boolean;
+  /** No memory operation may be in flight at `s_barrier`. */
+  readonly barrierNeedsWait: boolean;
   /** The three work-item ids arrive in ten-bit fields of v0. */
   readonly hasPackedWorkitemIds: boolean;
   /** Stores are counted by vscnt, apart from loads. */
@@ -81,6 +87,9 @@ const GFX6: Features = {
   has16BitInstructions: false,
   hasFlatMemory: false,
   hasArchitectedScratch: false,
+  scratchFormat: 0x88f000,
+  hasFlatScratchRegister: false,
+  barrierNeedsWait: true,
   hasPackedWorkitemIds: false,
   hasStoreCounter: false,
   locksStoreData: true,
@@ -107,6 +116,8 @@ const GFX9: Features = {
   hasInv2Pi: true,
   has16BitInstructions: true,
   hasFlatMemory: true,
+  scratchFormat: 0x800000,
+  hasFlatScratchRegister: true,
   locksStoreData: false,
   ldsNeedsM0: false,
   hasUsableLdsOffset: true,
@@ -124,6 +135,9 @@ const GFX10: Features = {
   ...GFX9,
   constantBusLimit: 2,
   hasVop3Literal: true,
+  scratchFormat: 0x31816000,
+  hasFlatScratchRegister: false,
+  barrierNeedsWait: false,
   hasStoreCounter: true,
   hasWorkgroupProcessors: true,
   globalOffsets: { min: -2048, max: 2047 },

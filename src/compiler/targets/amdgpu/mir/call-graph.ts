@@ -22,5 +22,7 @@ export function calleesFirst(module: MachineModule): MachineFunction[] {
       return (callee && nodes.get(callee)) ?? [];
     });
   const graph = cfgFromSuccessors([[...nodes.values()], ...functions.map(calleeNodes)]);
-  return postorder(graph).slice(0, -1).map((node) => functions[node - 1]);
+  return postorder(graph)
+    .slice(0, -1)
+    .map((node) => functions[node - 1]);
 }

@@ -25,7 +25,14 @@ const FIRST_PRESERVED: RegisterCounts = { sgpr: 32, vgpr: 40 };
 const FIRST_ARGUMENT_SGPR = 4;
 const PADDED_PRELOAD_COUNT = 16;
 
-const USER_SGPRS: readonly Preload[] = ['privateSegmentBuffer', 'dispatchPointer', 'queuePointer', 'kernargPointer', 'dispatchId', 'flatScratchInit'];
+const USER_SGPRS: readonly Preload[] = [
+  'privateSegmentBuffer',
+  'dispatchPointer',
+  'queuePointer',
+  'kernargPointer',
+  'dispatchId',
+  'flatScratchInit',
+];
 const WORKGROUP_IDS: readonly Preload[] = ['workgroupIdX', 'workgroupIdY', 'workgroupIdZ'];
 const WORKITEM_IDS: readonly Preload[] = ['workitemIdX', 'workitemIdY', 'workitemIdZ'];
 
@@ -43,12 +50,17 @@ export function layOutInputs(fn: MachineFunction): InputLayout {
   const { subtarget, inputRoles } = fn;
   const preloads = new Map<Preload, Tuple>();
   const placer = new Placer(fn);
-  const enable = (preload: Preload): void => void preloads.set(preload, placer.place(PRELOADS[preload].bank, PRELOADS[preload].width));
+  const enable = (preload: Preload): void =>
+    void preloads.set(preload, placer.place(PRELOADS[preload].bank, PRELOADS[preload].width));
   const isKernel = fn.kind === 'kernel';
   // The buffer comes first, so enabling it only once spills turn out to need it would move every other input.
   const alwaysHasBuffer = isKernel && subtarget.platform === 'hsa' && !subtarget.hasArchitectedScratch;
-  USER_SGPRS.filter((preload) => inputRoles.includes(preload) || (preload === 'privateSegmentBuffer' && alwaysHasBuffer)).forEach(enable);
-  const argumentTuples = fn.inputs.defs.map((def, index) => (inputRoles[index] === 'argument' ? placer.placeLike(def) : undefined));
+  USER_SGPRS.filter(
+    (preload) => inputRoles.includes(preload) || (preload === 'privateSegmentBuffer' && alwaysHasBuffer),
+  ).forEach(enable);
+  const argumentTuples = fn.inputs.defs.map((def, index) =>
+    inputRoles[index] === 'argument' ? placer.placeLike(def) : undefined,
+  );
 
   const workgroupIds = WORKGROUP_IDS.filter((id) => inputRoles.includes(id) || (isKernel && id === 'workgroupIdX'));
   if (isKernel && subtarget.padsUserSgprs && subtarget.waveSize === 32) {
@@ -59,13 +71,18 @@ export function layOutInputs(fn: MachineFunction): InputLayout {
   preloads.set('scratchWaveOffset', physicalTuple('sgpr', placer.next.sgpr));
   preloads.set('returnAddress', RETURN_ADDRESS);
 
-  const lastWorkitemId = Math.max(isKernel ? 0 : -1, WORKITEM_IDS.findLastIndex((id) => inputRoles.includes(id)));
+  const lastWorkitemId = Math.max(
+    isKernel ? 0 : -1,
+    WORKITEM_IDS.findLastIndex((id) => inputRoles.includes(id)),
+  );
   const firstIdVgpr = placer.next.vgpr;
   WORKITEM_IDS.slice(0, lastWorkitemId + 1).forEach((id, dimension) => {
     if (subtarget.hasPackedWorkitemIds && dimension > 0) preloads.set(id, physicalTuple('vgpr', firstIdVgpr));
     else enable(id);
   });
-  const tuples = inputRoles.map((role, index) => (role === 'argument' ? argumentTuples[index] : preloads.get(role)) as Tuple);
+  const tuples = inputRoles.map(
+    (role, index) => (role === 'argument' ? argumentTuples[index] : preloads.get(role)) as Tuple,
+  );
   return { preloads, tuples, userSgprs, counts: placer.next };
 }
 
@@ -92,7 +109,8 @@ export function callsOf(fn: MachineFunction): MachineInstr[] {
 
 /** Where the descriptor of private memory lives, on targets that need one. */
 export function scratchResourceOf(fn: MachineFunction): Tuple {
-  if (fn.kind === 'function' || (fn.kind === 'kernel' && fn.subtarget.platform === 'hsa')) return PASSED_SCRATCH_RESOURCE;
+  if (fn.kind === 'function' || (fn.kind === 'kernel' && fn.subtarget.platform === 'hsa'))
+    return PASSED_SCRATCH_RESOURCE;
   // The prologue builds it, clear of the inputs and of what callees overwrite.
   const firstFree = Math.max(layOutInputs(fn).counts.sgpr + 1, callsOf(fn).length > 0 ? FIRST_PRESERVED.sgpr + 1 : 0);
   return physicalTuple('sgpr', alignTo(firstFree, 4), 4);

@@ -50,6 +50,7 @@ import type { Subtarget } from '../isa/subtarget.ts';
 import { PRELOADS, type KernelArguments, type Preload } from './abi.ts';
 import { MachineInstr, NO_MODIFIERS, type Modifiers } from './instruction.ts';
 import { tupleOf, type Operand, type Tuple } from './operand.ts';
+import { symbolName } from './symbols.ts';
 
 export class MachineBlock {
   readonly id: number;
@@ -132,6 +133,7 @@ export interface Usage {
   sgprs: number;
   vgprs: number;
   usesVcc: boolean;
+  usesScratch: boolean;
   /** Bytes of private memory for each lane. */
   scratchBytes: number;
   /** A callee is unknown or recursive, so `scratchBytes` is a guess. */
@@ -165,6 +167,7 @@ export class MachineFunction {
     sgprs: 0,
     vgprs: 0,
     usesVcc: false,
+    usesScratch: false,
     scratchBytes: 0,
     hasDynamicStack: false,
     spilledSgprs: 0,
@@ -181,7 +184,7 @@ export class MachineFunction {
   }
 
   get name(): string {
-    return this.source.name;
+    return symbolName(this.source);
   }
 
   /** Appends an empty block. */

@@ -43,6 +43,9 @@ export function offsetRange(opcode: Opcode, subtarget: Subtarget): OffsetRange {
       return subtarget.flatOffsets;
     case 'ds':
       return { min: 0, max: hasTwoOffsets(opcode) ? 255 : 65535 };
+    case 'pseudo':
+      // A wide private access may be split into dwords, each with its own offset.
+      return { min: 0, max: 4080 };
     default:
       return { min: 0, max: 4095 };
   }

@@ -71,6 +71,13 @@ export function slice(tuple: Tuple, start: number, width = 1): Tuple {
   return tupleOf(tuple.registers.slice(start, start + width));
 }
 
+export function registersOf(operands: readonly Operand[]): Register[] {
+  const registers: Register[] = [];
+  for (const operand of operands)
+    if (operand.kind === 'tuple') for (const register of operand.registers) registers.push(register);
+  return registers;
+}
+
 export function bankOf(tuple: Tuple): Bank {
   return tuple.registers[0].bank;
 }

@@ -91,7 +91,11 @@ function assignOrSpill(fn: MachineFunction, clobbersOf: ClobberList, options: Op
     if (!stuck) spiller.spill(failed);
     else if (caps[stuck.bank] < VGPR_COUNT) caps[stuck.bank]++;
     else if (stuck.bank === 'vgpr' && vgprLimit < VGPR_COUNT) vgprLimit = VGPR_COUNT;
-    else throw new InputError(`@${fn.name} needs more ${stuck.bank.toUpperCase()}s at once than there are`, fn.source.origin.span);
+    else
+      throw new InputError(
+        `@${fn.name} needs more ${stuck.bank.toUpperCase()}s at once than there are`,
+        fn.source.origin.span,
+      );
   }
 }
 

@@ -17,7 +17,11 @@ type Contents = Map<Register, readonly Register[]>;
 export type Assignment = (register: Register) => Register;
 
 /** Says what is wrong with the first operand that may be read from the wrong register. */
-export function findAssignmentError(fn: MachineFunction, assignment: Assignment, clobbersOf: ClobberList): string | undefined {
+export function findAssignmentError(
+  fn: MachineFunction,
+  assignment: Assignment,
+  clobbersOf: ClobberList,
+): string | undefined {
   const cfg = fn.cfg();
   const order = reversePostorder(cfg);
   const homeOf: Assignment = (register) => (register.isVirtual ? assignment(register) : register);
@@ -55,7 +59,8 @@ function applyDefinitions(instr: MachineInstr, contents: Contents, homeOf: Assig
     // Wherever the source's value is, the copy's now is too; everywhere else, the name's old value is out of date.
     for (const [register, names] of contents) {
       const holdsIt = isAlias && names.includes(source);
-      if (holdsIt !== names.includes(name)) contents.set(register, holdsIt ? [...names, name] : names.filter((other) => other !== name));
+      if (holdsIt !== names.includes(name))
+        contents.set(register, holdsIt ? [...names, name] : names.filter((other) => other !== name));
     }
     contents.set(homeOf(name), (isAlias && contents.get(homeOf(source))) || [name]);
   });

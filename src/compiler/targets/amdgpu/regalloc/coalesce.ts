@@ -31,7 +31,9 @@ export const coalesceRegisters: MachinePass = machinePass({
     const cfg = fn.cfg();
     const groups = new Groups(fn, buildLiveRanges(fn, cfg));
     const loops = loopsOf(cfg);
-    const copies = fn.blocks.toSorted((a, b) => loops.depth(b.index) - loops.depth(a.index)).flatMap((block) => block.instructions.filter(isVirtualCopy));
+    const copies = fn.blocks
+      .toSorted((a, b) => loops.depth(b.index) - loops.depth(a.index))
+      .flatMap((block) => block.instructions.filter(isVirtualCopy));
     for (const copy of copies) {
       const [destination, source] = [copy.defs[0].registers[0], trackedRegisters(copy.uses[0])[0]];
       groups.tryToShare(destination, source, MAX_GROWTH);
@@ -75,6 +77,7 @@ function rematerializeCopies(fn: MachineFunction): void {
     for (const use of instr.uses) for (const register of trackedRegisters(use)) used.add(register);
   }
   const isDead = (instr: MachineInstr): boolean =>
-    (makesConstant(instr) || (instr.name === 'copy' && !instr.hasSideEffects)) && !instr.defs[0].registers.some((register) => used.has(register));
+    (makesConstant(instr) || (instr.name === 'copy' && !instr.hasSideEffects)) &&
+    !instr.defs[0].registers.some((register) => used.has(register));
   for (const block of fn.blocks) block.instructions = block.instructions.filter((instr) => !isDead(instr));
 }

@@ -22,7 +22,10 @@ export function findConstants(fn: MachineFunction): Map<Register, Operand> {
     const source = uses.at(0);
     defs[0].registers.forEach((register, piece) => {
       if (definitionCounts[keyOf(register)] !== 1) return;
-      constants.set(register, source?.kind === 'immediate' ? immediate(piece === 0 ? source.value : source.high) : UNDEF);
+      constants.set(
+        register,
+        source?.kind === 'immediate' ? immediate(piece === 0 ? source.value : source.high) : UNDEF,
+      );
     });
   }
   return constants;

@@ -48,7 +48,12 @@ function isMove({ name }: MachineInstr): boolean {
   return name === 'copy' || name === 'implicit_def';
 }
 
-function pinOperands(instr: MachineInstr, builder: MachineBuilder, used: ReadonlySet<Register>, returnAddress: Tuple | undefined): boolean {
+function pinOperands(
+  instr: MachineInstr,
+  builder: MachineBuilder,
+  used: ReadonlySet<Register>,
+  returnAddress: Tuple | undefined,
+): boolean {
   const { fn } = builder;
   const { opcode, defs: results, uses } = instr;
   const moveInto = (place: Tuple, value: Operand): Tuple => {
@@ -56,7 +61,8 @@ function pinOperands(instr: MachineInstr, builder: MachineBuilder, used: Readonl
     else builder.append('copy', [place], [value]);
     return place;
   };
-  const pass = (values: Operand[]): Tuple[] => placeValues(fn, instr, values).map((place, index) => moveInto(place, values[index]));
+  const pass = (values: Operand[]): Tuple[] =>
+    placeValues(fn, instr, values).map((place, index) => moveInto(place, values[index]));
 
   if (instr.name === 'inputs') {
     instr.defs = [...layOutInputs(fn).tuples];
@@ -71,7 +77,8 @@ function pinOperands(instr: MachineInstr, builder: MachineBuilder, used: Readonl
     const needsVcc = (slot: Slot): boolean => slot.kind === 'mask' && (slot.inVcc || isShort);
     instr.uses = uses.map((use, index) => (needsVcc(opcode.uses[index]) ? moveInto(vccOf(fn.subtarget), use) : use));
     instr.defs = results.map((def, index) => (needsVcc(opcode.defs[index]) ? vccOf(fn.subtarget) : def));
-    if (opcode.tied !== undefined) instr.defs[0] = instr.uses[opcode.tied] = builder.copy(bankOf(results[0]), uses[opcode.tied]);
+    if (opcode.tied !== undefined)
+      instr.defs[0] = instr.uses[opcode.tied] = builder.copy(bankOf(results[0]), uses[opcode.tied]);
   } else {
     return false;
   }
@@ -100,7 +107,10 @@ class Neighbours {
     const alignment = tupleAlignment(first.bank, registers.length);
     if (!first.isVirtual) return first.index % alignment === 0;
     const home = this.homes.get(first);
-    if (home) return home.offset % alignment === 0 && registers.every((register, at) => home.row[home.offset + at] === register);
+    if (home)
+      return (
+        home.offset % alignment === 0 && registers.every((register, at) => home.row[home.offset + at] === register)
+      );
     if (registers.some((register, at) => this.homes.has(register) || registers.indexOf(register) !== at)) return false;
     registers.forEach((register, offset) => this.homes.set(register, { row: registers, offset }));
     return true;
@@ -128,11 +138,12 @@ function splitMove(move: MachineInstr, builder: MachineBuilder, neighbours: Neig
   const total = destination.registers.length;
   const movesPair = (start: number): boolean => {
     if (!source || !isSgpr(destination) || start % 2 !== 0 || start + 2 > total) return false;
-    const isOneSource = source.kind === 'tuple' ? neighbours.tryToJoin(slice(source, start, 2)) : fitsOneMove(source, builder.fn);
+    const isOneSource =
+      source.kind === 'tuple' ? neighbours.tryToJoin(slice(source, start, 2)) : fitsOneMove(source, builder.fn);
     return isOneSource && neighbours.tryToJoin(slice(destination, start, 2));
   };
   if (total === 1 || (total === 2 && movesPair(0))) return false;
-  for (let start = 0; start < total; ) {
+  for (let start = 0; start < total;) {
     const width = movesPair(start) ? 2 : 1;
     builder.append(move.name, [slice(destination, start, width)], source ? [partOf(source, start, width)] : []);
     start += width;
@@ -141,7 +152,10 @@ function splitMove(move: MachineInstr, builder: MachineBuilder, neighbours: Neig
 }
 
 function fitsOneMove(source: Operand, { subtarget }: MachineFunction): boolean {
-  return source.kind === 'immediate' && (isInlineConstant(source, 'b64', subtarget) || literalFor(source, 'b64') !== undefined);
+  return (
+    source.kind === 'immediate' &&
+    (isInlineConstant(source, 'b64', subtarget) || literalFor(source, 'b64') !== undefined)
+  );
 }
 
 function partOf(source: Operand, start: number, width: number): Operand {

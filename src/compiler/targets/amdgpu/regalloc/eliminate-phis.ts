@@ -40,7 +40,9 @@ function replacePhis(fn: MachineFunction, block: MachineBlock, outgoing: Map<Mac
   const copies = phis.map((phi) => {
     const [result] = phi.defs;
     const carrier = fn.createTuple(bankOf(result), result.registers.length);
-    phi.incoming.forEach((from, index) => outgoing.get(from)?.push({ phi, carrier, source: inputOf(phi, index, block) }));
+    phi.incoming.forEach((from, index) =>
+      outgoing.get(from)?.push({ phi, carrier, source: inputOf(phi, index, block) }),
+    );
     return fn.createInstr('copy', [result], [carrier], phi);
   });
   // An EXEC restore may read a scalar phi, and a vector copy has to wait until the restore has woken its lanes.
@@ -83,9 +85,12 @@ function fillCarriers(fn: MachineFunction, block: MachineBlock, transfers: reado
 /** Where one phi feeds another, reads its result before refilling its carrier, so that the two can share a register. */
 function readersFirst(transfers: readonly Transfer[]): Transfer[] {
   const owners = new Map<Register, Transfer>();
-  for (const transfer of transfers) for (const register of transfer.phi.defs[0].registers) owners.set(register, transfer);
+  for (const transfer of transfers)
+    for (const register of transfer.phi.defs[0].registers) owners.set(register, transfer);
   const sourcesOf = (transfer: Transfer): Transfer[] =>
-    trackedRegisters(transfer.source).flatMap((register) => owners.get(register) ?? []).filter((owner) => owner !== transfer);
+    trackedRegisters(transfer.source)
+      .flatMap((register) => owners.get(register) ?? [])
+      .filter((owner) => owner !== transfer);
 
   const readers = new Map<Transfer, number>();
   for (const source of transfers.flatMap(sourcesOf)) readers.set(source, (readers.get(source) ?? 0) + 1);

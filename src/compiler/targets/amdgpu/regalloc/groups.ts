@@ -60,7 +60,9 @@ export class Groups {
     const shift = left.offset - right.offset;
     const widths = [left.group.cells.length, right.group.cells.length];
     if (shift + widths[1] > Math.max(widths[0], widths[1]) + maxGrowth) return false;
-    const collides = right.group.cells.some((cell, at) => left.group.cells.at(shift + at)?.range.interferesWith(cell.range));
+    const collides = right.group.cells.some((cell, at) =>
+      left.group.cells.at(shift + at)?.range.interferesWith(cell.range),
+    );
     return !collides && this.join(left.group, right.group, shift);
   }
 
@@ -71,7 +73,8 @@ export class Groups {
     if (registers.length === 1) return;
     for (let at = 1; at < registers.length; at++) {
       const cell = this.cellFor(registers[at]);
-      if (cell.group !== previous.group) assert(this.join(previous.group, cell.group, previous.offset + 1), 'tuples agree');
+      if (cell.group !== previous.group)
+        assert(this.join(previous.group, cell.group, previous.offset + 1), 'tuples agree');
       assert(cell.offset === previous.offset + 1, 'tuples agree on their neighbours');
       previous = cell;
     }

@@ -32,7 +32,8 @@ export interface Placement {
 type Order = (a: Candidate, b: Candidate) => number;
 
 const width = ({ group }: Candidate): number => group.cells.length;
-const hasFixedHome = ({ affinities }: Candidate): number => Number(affinities.some(({ partner, savesCopy }) => savesCopy && !partner.isVirtual));
+const hasFixedHome = ({ affinities }: Candidate): number =>
+  Number(affinities.some(({ partner, savesCopy }) => savesCopy && !partner.isVirtual));
 
 const byStart: Order = (a, b) => a.start - b.start;
 const widestFirst: Order = (a, b) => width(b) - width(a) || byStart(a, b);

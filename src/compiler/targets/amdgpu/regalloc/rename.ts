@@ -12,7 +12,9 @@ export function renameRegisters(fn: MachineFunction, replacementFor: (register: 
       instr.defs = instr.defs.map(rename);
       instr.uses = instr.uses.map((use) => (use.kind === 'tuple' ? rename(use) : use));
     }
-    const kept = block.instructions.filter(({ name, defs, uses }) => name !== 'copy' || !sameRegisters(defs[0], uses[0]));
+    const kept = block.instructions.filter(
+      ({ name, defs, uses }) => name !== 'copy' || !sameRegisters(defs[0], uses[0]),
+    );
     dropped += block.instructions.length - kept.length;
     block.instructions = kept;
   }

@@ -1,0 +1,101 @@
+/** What the HSA runtime reads to launch a kernel: its descriptor, and the module's metadata note. */
+import type { Preload } from '../mir/abi.ts';
+import { layOutInputs } from '../mir/convention.ts';
+import type { MachineFunction } from '../mir/function.ts';
+import { summarize } from './summary.ts';
+import { spellSymbol } from './symbols.ts';
+import { yamlDocument, type YamlMap } from './yaml.ts';
+
+export const CODE_OBJECT_VERSION = 5;
+const METADATA_VERSION = [1, 2];
+
+const DENORMALS_KEPT = 3;
+
+export function kernelDescriptor(fn: MachineFunction): string[] {
+  const fields = Object.entries(descriptorFields(fn)).filter(([, value]) => value !== undefined);
+  return [
+    '\t.section\t.rodata,"a",@progbits',
+    '\t.p2align\t6, 0x0',
+    `\t.amdhsa_kernel ${spellSymbol(fn.source)}`,
+    ...fields.map(([name, value]) => `\t\t.amdhsa_${name} ${Number(value)}`),
+    '\t.end_amdhsa_kernel',
+    '\t.text',
+  ];
+}
+
+/** A field that the target lacks is undefined. */
+function descriptorFields(fn: MachineFunction): Record<string, number | boolean | undefined> {
+  const { subtarget, usage } = fn;
+  const { preloads, userSgprs } = layOutInputs(fn);
+  const has = (preload: Preload): boolean => preloads.has(preload);
+  const where = (exists: boolean, value: number | boolean): number | boolean | undefined =>
+    exists ? value : undefined;
+  const hasScratchBuffer = !subtarget.hasArchitectedScratch;
+  return {
+    group_segment_fixed_size: fn.lds.size,
+    private_segment_fixed_size: usage.scratchBytes,
+    kernarg_size: fn.kernelArguments.size,
+    user_sgpr_count: userSgprs,
+    user_sgpr_private_segment_buffer: where(hasScratchBuffer, has('privateSegmentBuffer')),
+    user_sgpr_dispatch_ptr: has('dispatchPointer'),
+    user_sgpr_queue_ptr: has('queuePointer'),
+    user_sgpr_kernarg_segment_ptr: has('kernargPointer'),
+    user_sgpr_dispatch_id: has('dispatchId'),
+    user_sgpr_flat_scratch_init: where(hasScratchBuffer, has('flatScratchInit')),
+    wavefront_size32: where(subtarget.hasWorkgroupProcessors, subtarget.waveSize === 32),
+    uses_dynamic_stack: usage.hasDynamicStack,
+    system_sgpr_private_segment_wavefront_offset: where(hasScratchBuffer, usage.usesScratch),
+    enable_private_segment: where(!hasScratchBuffer, usage.usesScratch),
+    system_sgpr_workgroup_id_x: has('workgroupIdX'),
+    system_sgpr_workgroup_id_y: has('workgroupIdY'),
+    system_sgpr_workgroup_id_z: has('workgroupIdZ'),
+    system_vgpr_workitem_id: Number(has('workitemIdY')) + Number(has('workitemIdZ')),
+    next_free_vgpr: Math.max(1, usage.vgprs),
+    next_free_sgpr: usage.sgprs,
+    reserve_vcc: usage.usesVcc,
+    reserve_flat_scratch: where(hasScratchBuffer && subtarget.hasFlatMemory, has('flatScratchInit')),
+    float_denorm_mode_32: fn.flushesDenormals ? 0 : DENORMALS_KEPT,
+    float_denorm_mode_16_64: DENORMALS_KEPT,
+    dx10_clamp: true,
+    ieee_mode: true,
+    workgroup_processor_mode: where(subtarget.hasWorkgroupProcessors, true),
+    memory_ordered: where(subtarget.hasWorkgroupProcessors, true),
+  };
+}
+
+export function hsaMetadata(kernels: readonly MachineFunction[], targetId: string): string[] {
+  const root = {
+    'amdhsa.kernels': kernels.map(kernelMetadata),
+    'amdhsa.target': targetId,
+    'amdhsa.version': METADATA_VERSION,
+  };
+  return ['\t.amdgpu_metadata', ...yamlDocument(root), '\t.end_amdgpu_metadata'];
+}
+
+function kernelMetadata(fn: MachineFunction): YamlMap {
+  const summary = summarize(fn);
+  const { list, size, align } = fn.kernelArguments;
+  return {
+    '.args': list.map((argument) => ({
+      '.address_space': argument.addressSpace,
+      '.name': argument.name || undefined,
+      '.offset': argument.offset,
+      '.size': argument.size,
+      '.value_kind': argument.valueKind,
+    })),
+    '.group_segment_fixed_size': summary.ldsBytes,
+    '.kernarg_segment_align': align,
+    '.kernarg_segment_size': size,
+    '.max_flat_workgroup_size': fn.maxWorkgroupSize,
+    '.name': fn.name,
+    '.private_segment_fixed_size': summary.scratchBytes,
+    '.reqd_workgroup_size': fn.requiredWorkgroupSize,
+    '.sgpr_count': summary.sgprs,
+    '.sgpr_spill_count': summary.spilledSgprs,
+    '.symbol': `${fn.name}.kd`,
+    '.uses_dynamic_stack': fn.usage.hasDynamicStack,
+    '.vgpr_count': summary.vgprs,
+    '.vgpr_spill_count': summary.spilledVgprs,
+    '.wavefront_size': fn.subtarget.waveSize,
+  };
+}

@@ -1,0 +1,77 @@
+/**
+ * Prints the module as the assembler reads it: code, descriptors, summaries, data and metadata.
+ *
+ * Upstream: AMDGPUAsmPrinter.
+ */
+import type { MachinePass } from '../../../pass/pass.ts';
+import { InputError } from '../../../support/diagnostics.ts';
+import type { Subtarget } from '../isa/subtarget.ts';
+import type { MachineFunction } from '../mir/function.ts';
+import type { MachineModule } from '../mir/module.ts';
+import { machineModuleOf } from '../mir/pass.ts';
+import { CODE_OBJECT_VERSION, hsaMetadata, kernelDescriptor } from './hsa.ts';
+import { palMetadata } from './pal.ts';
+import { printData } from './print-data.ts';
+import { endLabel, listAssembly } from './print-function.ts';
+import { describeSummary, summarize } from './summary.ts';
+import { linkageDirectives, spellSymbol } from './symbols.ts';
+
+export const printAssembly: MachinePass = {
+  name: 'amdgpu-asm-printer',
+  summary: 'Print the assembly, with its descriptors and metadata',
+  explanation:
+    'Besides the instructions, the runtime needs to know how many registers and how much LDS and scratch memory each ' +
+    'kernel takes, and which values to load into registers before it starts.',
+  unit: 'machine',
+  run(program) {
+    const module = machineModuleOf(program, this.name, 'physical');
+    const parts = [
+      printHeader(module.subtarget),
+      ...module.machineFunctions.map((fn, number) => printFunction(fn, number, module)),
+      printData(module.source),
+      printMetadata(module),
+    ];
+    module.assembly = `${parts.flat().join('\n')}\n`;
+  },
+};
+
+/** The triple with all four parts, then the processor. */
+function targetId({ triple, cpu }: Subtarget): string {
+  const [architecture, vendor = '', system = '', environment = ''] = triple.split('-');
+  return [architecture, vendor, system, environment, cpu].join('-');
+}
+
+function printHeader(subtarget: Subtarget): string[] {
+  const lines = ['\t.text'];
+  if (subtarget.platform === 'hsa') lines.unshift(`\t.amdhsa_code_object_version ${CODE_OBJECT_VERSION}`);
+  if (subtarget.platform !== 'bare') lines.unshift(`\t.amdgcn_target "${targetId(subtarget)}"`);
+  return lines;
+}
+
+function printFunction(fn: MachineFunction, number: number, module: MachineModule): string[] {
+  const { subtarget, source } = fn;
+  if (fn.lds.size > subtarget.ldsBytes) {
+    const message = `@${fn.name} uses ${fn.lds.size} bytes of LDS, and ${subtarget.cpu} gives a workgroup ${subtarget.ldsBytes}`;
+    throw new InputError(message, source.origin.span);
+  }
+  const name = spellSymbol(source);
+  const listing = listAssembly(fn, number);
+  module.assemblyListings.set(fn, listing);
+  return [
+    ...linkageDirectives(source),
+    `\t.p2align\t${fn.kind === 'function' ? 2 : 8}`,
+    `\t.type\t${name},@function`,
+    ...listing.lines,
+    `${endLabel(number)}:`,
+    `\t.size\t${name}, ${endLabel(number)}-${name}`,
+    ...(fn.kind === 'kernel' && subtarget.platform === 'hsa' ? kernelDescriptor(fn) : []),
+    ...describeSummary(fn, summarize(fn)),
+    '',
+  ];
+}
+
+function printMetadata({ subtarget, machineFunctions }: MachineModule): string[] {
+  if (subtarget.platform === 'pal') return palMetadata(machineFunctions);
+  const kernels = machineFunctions.filter(({ kind }) => kind === 'kernel');
+  return subtarget.platform === 'hsa' ? hsaMetadata(kernels, targetId(subtarget)) : [];
+}

@@ -1,0 +1,55 @@
+import { occupancyOf, type Occupancy } from '../isa/occupancy.ts';
+import type { MachineFunction } from '../mir/function.ts';
+import { sizeOf } from './code-size.ts';
+
+/** What a finished function costs, its callees included. */
+export interface Summary {
+  /** With VCC and the other special registers that come out of the same file. */
+  readonly sgprs: number;
+  readonly vgprs: number;
+  readonly spilledSgprs: number;
+  readonly spilledVgprs: number;
+  readonly scratchBytes: number;
+  readonly ldsBytes: number;
+  readonly codeBytes: number;
+  /** A callable function has none of its own. */
+  readonly occupancy: Occupancy | undefined;
+}
+
+export function summarize(fn: MachineFunction): Summary {
+  const { subtarget, usage } = fn;
+  const { vgprs, spilledSgprs, spilledVgprs, scratchBytes } = usage;
+  const sgprs = usage.sgprs + specialSgprs(fn);
+  const ldsBytes = fn.lds.size;
+  const codeBytes = fn.instructions().reduce((bytes, instr) => bytes + sizeOf(instr, subtarget), 0);
+  const demand = { sgprs, vgprs, ldsBytes, workgroupSize: fn.maxWorkgroupSize };
+  const occupancy = fn.kind === 'function' ? undefined : occupancyOf(demand, subtarget);
+  return { sgprs, vgprs, spilledSgprs, spilledVgprs, scratchBytes, ldsBytes, codeBytes, occupancy };
+}
+
+/** The summary as comments, under llc's names where it has them. */
+export function describeSummary(fn: MachineFunction, summary: Summary): string[] {
+  const { occupancy, spilledSgprs, spilledVgprs } = summary;
+  const lines = [
+    `; ${fn.kind === 'function' ? 'Function' : 'Kernel'} info:`,
+    `; codeLenInByte = ${summary.codeBytes}`,
+    `; TotalNumSgprs: ${summary.sgprs}`,
+    `; NumVgprs: ${summary.vgprs}`,
+    `; ScratchSize: ${summary.scratchBytes}${fn.usage.hasDynamicStack ? ' (a guess: a callee is recursive or unknown)' : ''}`,
+  ];
+  if (spilledSgprs + spilledVgprs > 0) lines.push(`; Spilled: ${spilledSgprs} SGPRs, ${spilledVgprs} VGPRs`);
+  if (occupancy) {
+    const limit = occupancy.limitedBy === 'hardware' ? '' : `, limited by ${occupancy.limitedBy}`;
+    lines.push(
+      `; LDSByteSize: ${summary.ldsBytes} bytes/workgroup`,
+      `; Occupancy: ${occupancy.waves} of ${occupancy.maxWaves} waves per SIMD${limit}`,
+    );
+  }
+  return lines;
+}
+
+/** On gfx9 they are stacked above the numbered SGPRs: VCC, then the XNACK mask, then FLAT_SCRATCH. */
+function specialSgprs({ subtarget, usage, inputRoles }: MachineFunction): number {
+  if (subtarget.hasFlatScratchRegister) return inputRoles.includes('flatScratchInit') ? 6 : 4;
+  return usage.usesVcc ? 2 : 0;
+}

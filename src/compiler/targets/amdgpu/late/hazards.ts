@@ -1,0 +1,234 @@
+/**
+ * Some pairs of instructions give wrong results when they run too close together, and the hardware does not notice.
+ * Each row of the table is one such pair. This pass comes after all that add, remove or move instructions.
+ *
+ * Upstream: GCNHazardRecognizer.
+ */
+import type { MachinePass } from '../../../pass/pass.ts';
+import { EXEC_INDEX, M0_INDEX, VCC_INDEX, type Register } from '../isa/registers.ts';
+import type { Generation, WaveSize } from '../isa/subtarget.ts';
+import { MachineBuilder } from '../mir/builder.ts';
+import type { MachineInstr } from '../mir/instruction.ts';
+import { immediate, isSgpr, isVgpr, registersOf, startsAtSgpr, type Operand } from '../mir/operand.ts';
+import { machinePass } from '../mir/pass.ts';
+import { History, type Cost } from './history.ts';
+
+interface Hazard {
+  readonly description: string;
+  readonly generations: readonly Generation[];
+  readonly waveSize?: WaveSize;
+  /** How far the instruction is from being safe: in idle cycles, unless `dependencyWait` is the cure. */
+  readonly shortfall: (instr: MachineInstr, history: History) => number;
+  /** The operand of the `s_waitcnt_depctr` that cures it. */
+  readonly dependencyWait?: number;
+}
+
+const VALU_RESULTS = 0x0fff;
+const SALU_RESULTS = 0xfffe;
+
+const isValu = ({ opcode }: MachineInstr): boolean => opcode.unit === 'valu';
+const isSalu = ({ opcode }: MachineInstr): boolean => opcode.unit === 'salu';
+const writes = ({ defs }: MachineInstr, registers: readonly Register[]): boolean =>
+  defs.some((def) => def.registers.some((register) => registers.includes(register)));
+const waitsFor = ({ name, uses: [mask] }: MachineInstr, kind: number): boolean =>
+  name === 's_waitcnt_depctr' && mask.kind === 'immediate' && mask.value === kind;
+
+const cycles: Cost = ({ name, uses: [count] }) =>
+  name === 's_nop' && count.kind === 'immediate' ? count.value + 1 : 1;
+
+/** Counts vector instructions. Memory instructions and the cure itself wait for all of their results. */
+const vectorSteps: Cost = (instr) => {
+  const { unit } = instr.opcode;
+  return unit === 'vmem' || unit === 'lds' || unit === 'export' || waitsFor(instr, VALU_RESULTS)
+    ? Infinity
+    : Number(isValu(instr));
+};
+
+/** The common kind: some operands must not have been written by a certain unit in the last few cycles. */
+function afterWrite(
+  window: number,
+  isWriter: (instr: MachineInstr) => boolean,
+  operandsAtRisk: (instr: MachineInstr) => readonly Operand[] | false,
+): Hazard['shortfall'] {
+  return (instr, history) => {
+    const registers = registersOf(operandsAtRisk(instr) || []);
+    return registers.length === 0
+      ? 0
+      : history.remaining(window, cycles, (earlier) => isWriter(earlier) && writes(earlier, registers));
+  };
+}
+
+const HAZARDS: readonly Hazard[] = [
+  {
+    description: 'a vector memory instruction reads an SGPR that the vector unit wrote',
+    generations: [6, 9],
+    shortfall: afterWrite(5, isValu, ({ opcode, uses }) => opcode.unit === 'vmem' && uses.filter(isSgpr)),
+  },
+  {
+    description: 'a scalar load reads an SGPR that the vector unit wrote',
+    generations: [6],
+    shortfall: afterWrite(4, isValu, ({ opcode, uses }) => opcode.unit === 'smem' && uses),
+  },
+  {
+    description: 'a scalar buffer load reads an SGPR that the scalar unit wrote',
+    generations: [6],
+    shortfall: afterWrite(4, isSalu, ({ name, uses }) => name.startsWith('s_buffer_load') && uses),
+  },
+  {
+    description: 'a lane is selected by an SGPR that the vector unit wrote',
+    generations: [6, 9],
+    shortfall: afterWrite(
+      4,
+      isValu,
+      ({ name, uses }) => (name === 'v_readlane_b32' || name === 'v_writelane_b32') && [uses[1]],
+    ),
+  },
+  {
+    description: 'v_div_fmas reads a VCC that the vector unit wrote',
+    generations: [6, 9],
+    shortfall: afterWrite(4, isValu, ({ name, uses }) => name.startsWith('v_div_fmas') && [uses[3]]),
+  },
+  {
+    description: "DPP reads another lane's fresh result",
+    generations: [9],
+    shortfall: afterWrite(2, isValu, ({ name, uses }) => name.endsWith('_dpp') && uses),
+  },
+  {
+    description: 'M0 is read straight after it is written',
+    generations: [6, 9],
+    shortfall: ({ opcode }, history) =>
+      opcode.readsM0 ? history.remaining(1, cycles, ({ defs }) => defs.some((def) => startsAtSgpr(def, M0_INDEX))) : 0,
+  },
+  {
+    description: 'a hardware register is used straight after it is set',
+    generations: [6, 9, 10],
+    shortfall: ({ name }, history) =>
+      /^s_[gs]etreg/.test(name) ? history.remaining(2, cycles, (earlier) => earlier.name.startsWith('s_setreg')) : 0,
+  },
+  { description: 'the data of a wide store is overwritten', generations: [9], shortfall: overwritesWideStore },
+  {
+    description: 'a page fault would replay loads whose addresses are overwritten',
+    generations: [9],
+    shortfall: breaksReplay,
+  },
+  {
+    description: 'a transcendental result is read',
+    generations: [11],
+    shortfall: readsTranscendental,
+    dependencyWait: VALU_RESULTS,
+  },
+  {
+    description: 'results from both sides of an EXEC change are read together',
+    generations: [11],
+    waveSize: 64,
+    shortfall: readsAcrossExecChange,
+    dependencyWait: VALU_RESULTS,
+  },
+  {
+    description: 'the scalar unit overwrote a lane mask that the vector unit was reading',
+    generations: [11],
+    waveSize: 64,
+    shortfall: followsMaskOverwrite,
+    dependencyWait: SALU_RESULTS,
+  },
+];
+
+export const fixHazards: MachinePass = machinePass({
+  name: 'post-RA-hazard-rec',
+  summary: 'Keep apart the instructions that must not run close together',
+  explanation:
+    'The hardware leaves a few dependencies unchecked, such as a memory instruction reading an SGPR that a vector ' +
+    'instruction has just written. Where nothing else separates the two, an `s_nop` or a dependency wait does.',
+  form: 'physical',
+  run(fn, context) {
+    const { generation, waveSize } = fn.subtarget;
+    const hazards = HAZARDS.filter(
+      (hazard) => hazard.generations.includes(generation) && (hazard.waveSize ?? waveSize) === waveSize,
+    );
+    const cfg = fn.cfg();
+    for (const block of fn.blocks) {
+      const builder = new MachineBuilder(fn);
+      const history = new History(fn, cfg, block, builder.output);
+      for (const instr of block.instructions) {
+        builder.from = instr;
+        for (const { shortfall, dependencyWait, description } of hazards) {
+          const missing = shortfall(instr, history);
+          if (missing === 0) continue;
+          const cure = builder.append(
+            dependencyWait ? 's_waitcnt_depctr' : 's_nop',
+            [],
+            [immediate(dependencyWait ?? missing - 1)],
+          );
+          context.remark(`Added a pause, because ${description}`, cure, instr);
+        }
+        builder.output.push(instr);
+      }
+      block.instructions = builder.output;
+    }
+  },
+});
+
+function overwritesWideStore(instr: MachineInstr, history: History): number {
+  if (!isValu(instr)) return 0;
+  const isOverwritten = (use: Operand): boolean =>
+    use.kind === 'tuple' && use.registers.length > 2 && isVgpr(use) && writes(instr, use.registers);
+  return history.remaining(1, cycles, ({ opcode, uses }) => opcode.unit === 'vmem' && uses.some(isOverwritten));
+}
+
+/** Adjacent memory instructions of one kind are replayed together, so none may overwrite what any of them reads. */
+function breaksReplay(instr: MachineInstr, { before }: History): number {
+  const { unit } = instr.opcode;
+  if (unit !== 'smem' && unit !== 'vmem') return 0;
+  const clause = [instr];
+  for (let position = before.length - 1; before[position]?.opcode.unit === unit; position--) {
+    if (clause.push(before[position]) > LONGEST_CLAUSE) return 1;
+  }
+  if (clause.slice(1).every(({ defs }) => defs.length === 0)) return 0;
+  const read = registersOf(clause.flatMap(({ uses }) => uses));
+  return Number(instr.opcode.memory?.access !== 'load' || clause.some((member) => writes(member, read)));
+}
+
+/** Longer runs are broken up anyway, which bounds the search. */
+const LONGEST_CLAUSE = 64;
+
+function readsTranscendental(instr: MachineInstr, history: History): number {
+  if (!isValu(instr)) return 0;
+  const sources = registersOf(instr.uses.filter(isVgpr));
+  if (sources.length === 0) return 0;
+  return history.remaining(
+    6,
+    vectorSteps,
+    (earlier) => earlier.opcode.transcendental === true && writes(earlier, sources),
+  );
+}
+
+/** Errs on the safe side: it asks only that an EXEC write and the writes of two sources are all recent. */
+function readsAcrossExecChange(instr: MachineInstr, history: History): number {
+  const sources = isValu(instr) ? [...new Set(registersOf(instr.uses.filter(isVgpr)))] : [];
+  const isRecent = (isCulprit: (earlier: MachineInstr) => boolean): boolean =>
+    history.remaining(9, vectorSteps, isCulprit) > 0;
+  const changesExec = ({ opcode, defs }: MachineInstr): boolean =>
+    opcode.writesExec !== undefined || defs.some((def) => startsAtSgpr(def, EXEC_INDEX));
+  if (sources.length < 2 || !isRecent(changesExec)) return 0;
+  return Number(
+    sources.filter((source) => isRecent((earlier) => isValu(earlier) && writes(earlier, [source]))).length >= 2,
+  );
+}
+
+/** The cure goes after the write; for an address computed from the program counter, after its last instruction. */
+function followsMaskOverwrite(instr: MachineInstr, history: History): number {
+  const isRelocated = ({ uses }: MachineInstr): boolean => uses.some((use) => use.kind === 'symbol');
+  const writer = history.before.at(-1);
+  if (!writer || !isSalu(writer) || isRelocated(instr)) return 0;
+  const written = registersOf((isRelocated(writer) ? history.before.slice(-2) : [writer]).flatMap(({ defs }) => defs));
+  if (!written.some(({ index }) => index <= VCC_INDEX + 1)) return 0;
+  const masksOf = ({ opcode, uses }: MachineInstr): Operand[] =>
+    uses.filter((_, index) => opcode.uses[index].kind === 'mask');
+  const endsHazard: Cost = (earlier) =>
+    waitsFor(earlier, SALU_RESULTS) || (isValu(earlier) && earlier.uses.some(isSgpr)) ? Infinity : 0;
+  return history.remaining(
+    1,
+    endsHazard,
+    (earlier) => isValu(earlier) && registersOf(masksOf(earlier)).some((mask) => written.includes(mask)),
+  );
+}

@@ -1,0 +1,33 @@
+import type { MachinePass } from '../../../pass/pass.ts';
+import { printAssembly } from '../asm/print-module.ts';
+import { allocateRegisters } from '../regalloc/allocate.ts';
+import { coalesceRegisters } from '../regalloc/coalesce.ts';
+import { constrainOperands } from '../regalloc/constrain.ts';
+import { eliminatePhis } from '../regalloc/eliminate-phis.ts';
+import { expandPseudos } from './expand-pseudos.ts';
+import { foldBranches } from './fold-branches.ts';
+import { fixHazards } from './hazards.ts';
+import { insertWaits } from './insert-waits.ts';
+import { lowerControlFlow } from './lower-control-flow.ts';
+import { lowerFrames } from './lower-frame.ts';
+import { placeBlocks } from './place-blocks.ts';
+import { removeSkips } from './remove-skips.ts';
+import { shrinkInstructions } from './shrink.ts';
+
+/** From machine IR in SSA form to assembly, in order. */
+export const BACK_END_PASSES: readonly MachinePass[] = [
+  placeBlocks,
+  eliminatePhis,
+  constrainOperands,
+  coalesceRegisters,
+  allocateRegisters,
+  lowerFrames,
+  expandPseudos,
+  lowerControlFlow,
+  shrinkInstructions,
+  foldBranches,
+  removeSkips,
+  insertWaits,
+  fixHazards,
+  printAssembly,
+];

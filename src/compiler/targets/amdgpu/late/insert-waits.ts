@@ -1,0 +1,172 @@
+/**
+ * Hardware does not stall for a load's result. It only counts operations in flight, so we put an `s_waitcnt` before the
+ * first instruction that reads or overwrites a register that one of them holds. Operations of one kind finish in order,
+ * so the wait can leave younger ones running. What is in flight at each block is a forward dataflow problem.
+ *
+ * Upstream: SIInsertWaitcnts.
+ */
+import type { MachinePass } from '../../../pass/pass.ts';
+import { VCC_INDEX, type Register } from '../isa/registers.ts';
+import type { Subtarget } from '../isa/subtarget.ts';
+import { MachineBuilder } from '../mir/builder.ts';
+import type { MachineBlock, MachineFunction } from '../mir/function.ts';
+import type { MachineInstr } from '../mir/instruction.ts';
+import { immediate, isVgpr, registersOf, startsAtSgpr, vccOf } from '../mir/operand.ts';
+import { machinePass } from '../mir/pass.ts';
+import { COUNTERS, Scoreboard, type Counter } from './scoreboard.ts';
+
+export const insertWaits: MachinePass = machinePass({
+  name: 'si-insert-waitcnts',
+  summary: 'Wait for memory results before they are used',
+  explanation:
+    'Loads run in the background. `s_waitcnt vmcnt(n)` stalls until at most n vector memory operations are left, and ' +
+    '`lgkmcnt` does so for LDS and scalar loads. Each wait comes as late, and leaves as much running, as is safe.',
+  form: 'physical',
+  run(fn) {
+    const atStart = solve(fn);
+    for (const block of fn.blocks) {
+      const builder = new MachineBuilder(fn);
+      if (block.index === 0 && fn.kind === 'function') emitWait(builder, { vm: 0, exp: 0, lgkm: 0 });
+      runBlock(block, atStart[block.index] ?? new Scoreboard(fn.subtarget.counterLimits), fn.subtarget, builder);
+      block.instructions = builder.output;
+    }
+  },
+});
+
+type Wait = { [counter in Counter]?: number };
+
+/** Always resumes at the earliest block whose start changed, so that a loop settles before what follows it is visited. */
+function solve(fn: MachineFunction): (Scoreboard | undefined)[] {
+  const { successors } = fn.cfg();
+  const entry = new Scoreboard(fn.subtarget.counterLimits);
+  if (fn.kind === 'function') assumeStoresInFlight(entry, fn.subtarget);
+  const atStart: (Scoreboard | undefined)[] = [entry];
+  const stale = new Set([0]);
+  for (let index = 0; stale.size > 0;) {
+    let next = index + 1;
+    const board = stale.delete(index) ? atStart[index]?.clone() : undefined;
+    if (board) {
+      runBlock(fn.blocks[index], board, fn.subtarget);
+      for (const successor of successors[index]) {
+        if (atStart[successor]?.merge(board) === false) continue;
+        atStart[successor] ??= board.clone();
+        stale.add(successor);
+        next = Math.min(next, successor);
+      }
+    }
+    index = next;
+  }
+  return atStart;
+}
+
+/** Advances the scoreboard over a block. With a builder, also writes out the block with its waits. */
+function runBlock(block: MachineBlock, board: Scoreboard, subtarget: Subtarget, builder?: MachineBuilder): void {
+  for (const instr of block.instructions) {
+    const repairsVccz = board.hasStaleVccz && instr.name.startsWith('s_cbranch_vcc');
+    const wait = waitBefore(instr, board, subtarget, repairsVccz);
+    if (wait) for (const counter of COUNTERS) if (wait[counter] !== undefined) board.waitFor(counter, wait[counter]);
+    if (repairsVccz) board.hasStaleVccz = false;
+    if (builder) {
+      builder.from = instr;
+      if (wait) emitWait(builder, wait);
+      if (repairsVccz) builder.append('s_mov_b64', [vccOf(subtarget)], [vccOf(subtarget)]);
+      if (instr.name !== 'memory_wait') builder.output.push(instr);
+    }
+    recordIssue(instr, board, subtarget);
+    if (subtarget.hasVcczBug) trackVccz(instr, board);
+  }
+}
+
+function waitBefore(
+  instr: MachineInstr,
+  board: Scoreboard,
+  subtarget: Subtarget,
+  repairsVccz: boolean,
+): Wait | undefined {
+  let wait: Wait | undefined;
+  const drained = countersDrainedBy(instr, subtarget);
+  for (const counter of COUNTERS) {
+    if (!board.isBusy(counter)) continue;
+    const mustDrain = drained.includes(counter) || (repairsVccz && counter === 'lgkm');
+    let count = mustDrain ? 0 : Infinity;
+    for (const register of conflictsOf(instr, counter, board))
+      count = Math.min(count, board.countToFree(counter, register) ?? count);
+    if (count !== Infinity) (wait ??= {})[counter] = count;
+  }
+  return wait;
+}
+
+/** The registers of an instruction that must not be held by an operation on this counter. */
+function conflictsOf({ opcode, defs, uses }: MachineInstr, counter: Counter, board: Scoreboard): Register[] {
+  // `exp` guards data that is still being read, which only a write can harm.
+  if (counter === 'exp') return registersOf(defs);
+  const landsAfterOlderLoads =
+    counter === 'vm' &&
+    board.isOrdered('vm') &&
+    opcode.unit === 'vmem' &&
+    opcode.encoding !== 'flat' &&
+    opcode.encoding !== 'mimg';
+  return registersOf(landsAfterOlderLoads ? uses : [...defs, ...uses]);
+}
+
+const NO_COUNTERS: readonly Counter[] = [];
+const ALL_BUT_STORES: readonly Counter[] = ['vm', 'exp', 'lgkm'];
+
+function countersDrainedBy({ name, modifiers }: MachineInstr, subtarget: Subtarget): readonly Counter[] {
+  if (name === 's_setpc_b64' || name === 'si_return') return ALL_BUT_STORES;
+  if (name === 's_barrier' && subtarget.barrierNeedsWait) return ALL_BUT_STORES;
+  if (name !== 'memory_wait') return NO_COUNTERS;
+  const named = COUNTERS.filter((counter) => modifiers.wait?.[counter] !== undefined);
+  return named.map((counter) => (counter === 'vs' && !subtarget.hasStoreCounter ? 'vm' : counter));
+}
+
+function recordIssue(instr: MachineInstr, board: Scoreboard, subtarget: Subtarget): void {
+  const { opcode, defs, uses } = instr;
+  switch (opcode.unit) {
+    case 'smem':
+      return board.issue('lgkm', registersOf(defs), false);
+    case 'lds':
+      return board.issue('lgkm', registersOf(defs), true);
+    case 'export':
+      return board.issue('exp', registersOf(uses.filter(isVgpr)), false);
+    case 'vmem':
+      return recordVectorMemory(instr, board, subtarget);
+    default:
+      if (opcode.name === 's_sendmsg') board.issue('lgkm', [], false);
+      if (opcode.name === 's_swappc_b64') {
+        // A callee waits on entry and again before it returns.
+        for (const counter of ALL_BUT_STORES) board.waitFor(counter, 0);
+        assumeStoresInFlight(board, subtarget);
+      }
+  }
+}
+
+function recordVectorMemory({ opcode, defs, uses }: MachineInstr, board: Scoreboard, subtarget: Subtarget): void {
+  if (!opcode.memory) return;
+  const results = registersOf(defs);
+  // A flat access goes to LDS or to memory, and is done at once on the counter that it did not need.
+  const isFlat = opcode.encoding === 'flat';
+  // Where stores have their own counter, samples can also overtake other loads.
+  const isOrdered = !isFlat && !(opcode.encoding === 'mimg' && subtarget.hasStoreCounter);
+  board.issue(results.length === 0 && subtarget.hasStoreCounter ? 'vs' : 'vm', results, isOrdered);
+  if (isFlat) board.issue('lgkm', results, false);
+  if (subtarget.locksStoreData && opcode.memory.access !== 'load') board.issue('exp', registersOf([uses[0]]), true);
+}
+
+function assumeStoresInFlight(board: Scoreboard, subtarget: Subtarget): void {
+  if (subtarget.hasStoreCounter) board.issue('vs', [], false);
+}
+
+/** Only a write of all of VCC, with no scalar load in flight, is sure to leave VCCZ right. */
+function trackVccz({ opcode, defs }: MachineInstr, board: Scoreboard): void {
+  if (opcode.unit === 'smem') board.hasStaleVccz = true;
+  for (const def of defs) {
+    if (!startsAtSgpr(def, VCC_INDEX) && !startsAtSgpr(def, VCC_INDEX + 1)) continue;
+    board.hasStaleVccz = def.registers.length < 2 || !board.isOrdered('lgkm');
+  }
+}
+
+function emitWait(builder: MachineBuilder, { vs, ...others }: Wait): void {
+  if (Object.keys(others).length > 0) builder.append('s_waitcnt', [], [], { wait: others });
+  if (vs !== undefined) builder.append('s_waitcnt_vscnt', [], [immediate(vs)]);
+}

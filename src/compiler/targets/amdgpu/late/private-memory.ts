@@ -1,0 +1,42 @@
+/** Real instructions for private memory: `scratch_*` where the hardware manages it, and otherwise `buffer_*`. */
+import type { MachineBuilder } from '../mir/builder.ts';
+import type { FrameLayout } from '../mir/frame.ts';
+import type { Modifiers } from '../mir/instruction.ts';
+import { immediate, OFF, overlaps, slice, type Operand, type Tuple } from '../mir/operand.ts';
+
+export interface PrivateAccess {
+  readonly direction: 'load' | 'store';
+  /** As in the opcode's name: `ubyte`, `dwordx2`. */
+  readonly size: string;
+  readonly data: Tuple;
+  /** A VGPR, or `OFF`. */
+  readonly address: Operand;
+  /** An SGPR that is added to the address, scaled as the stack pointer is. */
+  readonly base?: Tuple;
+  readonly modifiers: Modifiers;
+}
+
+export function emitPrivateAccess(builder: MachineBuilder, { resource }: FrameLayout, access: PrivateAccess): void {
+  const { direction, size, data, address, base, modifiers } = access;
+  const isLoad = direction === 'load';
+  if (!resource) {
+    const uses = isLoad ? [address, base ?? OFF] : [address, data, base ?? OFF];
+    builder.append(`scratch_${direction}_${size}`, isLoad ? [data] : [], uses, modifiers);
+    return;
+  }
+  // The buffer interleaves the lanes dword by dword, so no access may be wider. The address is overwritten last.
+  const pieces = data.registers.map((_, index) => ({
+    piece: slice(data, index),
+    offset: (modifiers.offset ?? 0) + 4 * index,
+  }));
+  if (isLoad) pieces.sort((a, b) => Number(overlaps(a.piece, address)) - Number(overlaps(b.piece, address)));
+  const name = `buffer_${direction}_${pieces.length > 1 ? 'dword' : size}`;
+  const where = [address, resource, base ?? immediate(0)];
+  for (const { piece, offset } of pieces) {
+    builder.append(name, isLoad ? [piece] : [], isLoad ? where : [piece, ...where], {
+      ...modifiers,
+      offset,
+      offen: address !== OFF,
+    });
+  }
+}

@@ -1,0 +1,78 @@
+/** The memory operations that may be in flight at one point of the program. */
+import { UNIT_COUNT, unitOf, type Register } from '../isa/registers.ts';
+import type { Subtarget } from '../isa/subtarget.ts';
+import type { WaitCounts } from '../mir/instruction.ts';
+
+export type Counter = keyof WaitCounts;
+
+export const COUNTERS: readonly Counter[] = ['vm', 'exp', 'lgkm', 'vs'];
+
+/** Entries besides those of registers: the youngest operation, and the youngest that may finish out of turn. */
+const ANY = UNIT_COUNT;
+const UNORDERED = UNIT_COUNT + 1;
+
+/** For each register that an operation holds, how many operations have been counted since. */
+type Ages = Map<number, number>;
+
+export class Scoreboard {
+  /** VCCZ may disagree with VCC. */
+  hasStaleVccz = false;
+  private readonly limits: Subtarget['counterLimits'];
+  private readonly ages: Record<Counter, Ages>;
+
+  constructor(limits: Subtarget['counterLimits'], original?: Scoreboard) {
+    const copyOf = (counter: Counter): Ages => new Map(original?.ages[counter]);
+    this.limits = limits;
+    this.ages = { vm: copyOf('vm'), exp: copyOf('exp'), lgkm: copyOf('lgkm'), vs: copyOf('vs') };
+    this.hasStaleVccz = original?.hasStaleVccz ?? false;
+  }
+
+  clone(): Scoreboard {
+    return new Scoreboard(this.limits, this);
+  }
+
+  issue(counter: Counter, held: readonly Register[], isOrdered: boolean): void {
+    const ages = this.ages[counter];
+    // A counter at its limit may have lost count, so the longest useful wait is for one less.
+    const oldest = this.limits[counter] - 1;
+    for (const [unit, age] of ages) if (age < oldest) ages.set(unit, age + 1);
+    for (const register of held) ages.set(unitOf(register), 0);
+    ages.set(ANY, 0);
+    if (!isOrdered) ages.set(UNORDERED, 0);
+  }
+
+  isBusy(counter: Counter): boolean {
+    return this.ages[counter].size > 0;
+  }
+
+  isOrdered(counter: Counter): boolean {
+    return !this.ages[counter].has(UNORDERED);
+  }
+
+  /** The count to wait for before the register is free of this counter's operations; undefined if it already is. */
+  countToFree(counter: Counter, register: Register): number | undefined {
+    const age = this.ages[counter].get(unitOf(register));
+    return age === undefined || this.isOrdered(counter) ? age : 0;
+  }
+
+  waitFor(counter: Counter, count: number): void {
+    const ages = this.ages[counter];
+    if (count > 0 && !this.isOrdered(counter)) return;
+    for (const [unit, age] of ages) if (age >= count) ages.delete(unit);
+  }
+
+  /** Assumes the worse of this and another path. Returns whether that changed anything. */
+  merge(other: Scoreboard): boolean {
+    let changed = other.hasStaleVccz && !this.hasStaleVccz;
+    this.hasStaleVccz ||= other.hasStaleVccz;
+    for (const counter of COUNTERS) {
+      const ages = this.ages[counter];
+      for (const [unit, age] of other.ages[counter]) {
+        if (age >= (ages.get(unit) ?? Infinity)) continue;
+        ages.set(unit, age);
+        changed = true;
+      }
+    }
+    return changed;
+  }
+}

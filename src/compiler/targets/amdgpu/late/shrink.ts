@@ -1,0 +1,75 @@
+/**
+ * Picks the shortest encoding for each instruction, now that its registers are known.
+ *
+ * Upstream: SIShrinkInstructions.
+ */
+import type { MachinePass } from '../../../pass/pass.ts';
+import { isInlineConstant } from '../isa/constants.ts';
+import { hasOpcode, opcodeNamed } from '../isa/opcodes.ts';
+import { VCC_INDEX } from '../isa/registers.ts';
+import type { Subtarget } from '../isa/subtarget.ts';
+import type { MachineInstr } from '../mir/instruction.ts';
+import { shortForm, withSourcesSwapped, type InstrShape } from '../mir/legality.ts';
+import { sameRegisters, startsAtSgpr, type Immediate, type Operand } from '../mir/operand.ts';
+import { machinePass } from '../mir/pass.ts';
+
+export const shrinkInstructions: MachinePass = machinePass({
+  name: 'si-shrink-instructions',
+  summary: 'Use 32-bit encodings where the operands allow',
+  explanation:
+    'A vector instruction fits in four bytes (`_e32`) if its second source is a VGPR, it has no modifiers and its lane ' +
+    'masks are in VCC. Some scalar instructions have a `k` form that holds a 16-bit constant without a literal.',
+  form: 'physical',
+  run(fn) {
+    for (const instr of fn.instructions()) {
+      if (instr.opcode.unit === 'valu') shrinkVector(instr, fn.subtarget);
+      else if (instr.opcode.unit === 'salu') shrinkScalar(instr, fn.subtarget);
+    }
+  },
+});
+
+const IN_PLACE_FORMS: Partial<Record<string, string>> = {
+  v_fma_f32: 'v_fmac_f32',
+  v_fma_f16: 'v_fmac_f16',
+  v_mad_f32: 'v_mac_f32',
+  s_add_i32: 's_addk_i32',
+  s_mul_i32: 's_mulk_i32',
+};
+
+function shrinkVector(instr: MachineInstr, subtarget: Subtarget): void {
+  const inPlace = IN_PLACE_FORMS[instr.name];
+  const accumulates =
+    inPlace !== undefined && hasOpcode(inPlace, subtarget) && sameRegisters(instr.defs[0], instr.uses[2]);
+  const { defs, uses, modifiers } = instr;
+  const short = shortForm(accumulates ? { opcode: opcodeNamed(inPlace), defs, uses, modifiers } : instr, subtarget);
+  if (!short) return;
+  [instr.opcode, instr.uses] = [short.opcode, short.uses];
+  instr.isShort = hasMasksInVcc(short);
+}
+
+function hasMasksInVcc({ opcode, defs, uses }: InstrShape): boolean {
+  const slots = [...opcode.defs, ...opcode.uses];
+  return [...defs, ...uses].every((operand, index) => slots[index].kind !== 'mask' || startsAtSgpr(operand, VCC_INDEX));
+}
+
+function shrinkScalar(instr: MachineInstr, subtarget: Subtarget): void {
+  const isLiteral = (operand: Operand | undefined): operand is Immediate =>
+    operand?.kind === 'immediate' && !isInlineConstant(operand, 'b32', subtarget);
+  const { opcode, uses } = (isLiteral(instr.uses[0]) && withSourcesSwapped(instr, subtarget)) || instr;
+  const constant = uses.at(-1);
+  if (!isLiteral(constant) || (uses.length > 1 && uses[0].kind !== 'tuple')) return;
+  const isSigned16 = constant.value === (constant.value << 16) >> 16;
+  const isUnsigned16 = constant.value === (constant.value & 0xffff);
+
+  let name: string | undefined;
+  const [, relation, sign] = /^s_cmp_(\w\w)_([iu])32$/.exec(opcode.name) ?? [];
+  if (relation) {
+    const ignoresSign = relation === 'eq' || relation === 'lg';
+    if (isSigned16 && (ignoresSign || sign === 'i')) name = `s_cmpk_${relation}_i32`;
+    else if (isUnsigned16 && (ignoresSign || sign === 'u')) name = `s_cmpk_${relation}_u32`;
+  } else if (isSigned16) {
+    if (opcode.name === 's_mov_b32') name = 's_movk_i32';
+    else if (instr.defs.length > 0 && sameRegisters(instr.defs[0], uses[0])) name = IN_PLACE_FORMS[opcode.name];
+  }
+  if (name) [instr.opcode, instr.uses] = [opcodeNamed(name), uses];
+}
