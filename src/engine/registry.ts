@@ -1,9 +1,15 @@
 // Every pass that a pipeline can name. The command line, the page and the pass reference all read this list.
 
 import type { Pass, PassFlag } from '../compiler/pass/pass.ts';
+import { cfgPasses } from '../compiler/passes/cfg/index.ts';
+import { annotateControlFlow } from '../compiler/targets/amdgpu/prepare/annotate-control-flow.ts';
+import { unifyDivergentExits } from '../compiler/targets/amdgpu/prepare/unify-divergent-exits.ts';
 
 // prettier-ignore
 export const PASSES: readonly Pass[] = [
+  ...cfgPasses,
+  unifyDivergentExits,
+  annotateControlFlow,
 ];
 
 export function findPass(name: string): Pass | undefined {

@@ -14,6 +14,7 @@ export function divergentBlocks(fn: Func): Block[] {
   const lanes = uniformity(fn);
   return dominatorTree(fn)
     .preorder()
+    .filter((block) => block.successors().length > 1)
     .filter((block) => lanes.hasDivergentTerminator(block) && !block.terminator.attachment(UNIFORM_MARK));
 }
 

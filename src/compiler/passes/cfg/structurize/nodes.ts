@@ -44,18 +44,18 @@ function subregionNode(subregion: Region, regions: RegionTree): RegionNode {
  */
 export function orderNodes(nodes: readonly RegionNode[]): RegionNode[] {
   const order: RegionNode[] = [];
-  const pending = [nodes];
+  const pending = componentsOf(nodes, 'all');
   for (let group = pending.pop(); group; group = pending.pop()) {
     if (group.length === 1) order.push(group[0]);
-    else for (const component of componentsBelowHeader(group)) pending.push(component);
+    else for (const component of componentsOf(group, 'below-header')) pending.push(component);
   }
   return order;
 }
 
-/** The cycles that remain once the edges to the first node are cut. The last comes first; each starts at its header. */
-function componentsBelowHeader(group: readonly RegionNode[]): RegionNode[][] {
+/** The cycles of `group`, counting only edges to `targets`. The last comes first, and each starts at its header. */
+function componentsOf(group: readonly RegionNode[], targets: 'all' | 'below-header'): RegionNode[][] {
   const numbers = new Map(group.map((node, number) => [node.entry, number]));
-  numbers.delete(group[0].entry);
+  if (targets === 'below-header') numbers.delete(group[0].entry);
   const successors = group.map((node) => targetsOf(node).flatMap((target) => numbers.get(target) ?? []));
   return stronglyConnectedComponents({ size: group.length, successors }).map((component) =>
     component.toReversed().map((number) => group[number]),

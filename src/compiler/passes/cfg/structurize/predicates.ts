@@ -7,7 +7,7 @@ import { type MetadataNode, tupleMetadata } from '../../../ir/metadata.ts';
 import { conditionalBranch } from '../../../ir/terminators.ts';
 import type { Value } from '../../../ir/value.ts';
 import { invertComparison, invertCondition, negatedOperand } from '../conditions.ts';
-import type { RegionNode } from './nodes.ts';
+import { type RegionNode, targetsOf } from './nodes.ts';
 
 export interface Predicate {
   readonly value: Value;
@@ -51,9 +51,7 @@ export function gatherPredicates(order: readonly RegionNode[]): Step[] {
       }
     }
     earlier.set(node.entry, step);
-    for (const block of node.exiting) {
-      for (const target of block.successors()) if (earlier.has(target)) loopHeaders.add(target);
-    }
+    for (const target of targetsOf(node)) if (earlier.has(target)) loopHeaders.add(target);
     return step;
   });
 }

@@ -48,7 +48,7 @@ function fillCondition(branch: Instruction, predicates: Predicates, otherwise: V
 export function simplifyPhis(phis: readonly Phi[], region: Region, regions: RegionTree): void {
   const isAvailable = (value: Value, phi: Phi): boolean =>
     value.kind !== 'instruction' ||
-    (regions.contains(region, phi.block) && !regions.contains(region, value.block)) ||
+    (phi.block !== region.entry && regions.contains(region, phi.block) && !regions.contains(region, value.block)) ||
     dominatorTree(phi.function).strictlyDominates(value.block, phi.block);
 
   const candidates = new Set<Instruction>(phis);

@@ -184,7 +184,9 @@ class Wirer {
     const branch = build(Builder.atEnd(block, old));
     if (old) branch.debugRecords = old.debugRecords;
     old?.erase();
-    for (const target of branch.successors().toReversed()) this.noteEdge(block, target);
+    // The order in which targets are first noted is the order in which their phis are rebuilt.
+    const exitFirst = branch.successors().sort((a, b) => Number(b === this.exit) - Number(a === this.exit));
+    for (const target of exitFirst) this.noteEdge(block, target);
     return branch;
   }
 
