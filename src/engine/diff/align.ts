@@ -87,10 +87,12 @@ interface Word {
 }
 
 function wordsOf(listing: ScopedListing, line: number): Word[] {
-  return [...withoutComment(listing.lines[line]).matchAll(/[%@!#$]?(?:"[^"]*"|[-+\w.$]+)|\S/g)].map(({ 0: word, index }) => ({
-    key: withIds(listing, line, word),
-    range: [index, index + word.length],
-  }));
+  return [...withoutComment(listing.lines[line]).matchAll(/[%@!#$]?(?:"[^"]*"|[-+\w.$]+)|\S/g)].map(
+    ({ 0: word, index }) => ({
+      key: withIds(listing, line, word),
+      range: [index, index + word.length],
+    }),
+  );
 }
 
 /** Neighbouring words make one range. */

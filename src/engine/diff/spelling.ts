@@ -19,7 +19,9 @@ export function withoutComment(line: string): string {
 
 /** A line without its trailing comment, and with a numbered label spelt as its uses spell it. */
 export function essence(line: string): string {
-  return withoutComment(line).replace(/^(?:; <label>:(\d+):?|(\d+):)/, '%$1$2:').replace(/^bb\./, '%bb.');
+  return withoutComment(line)
+    .replace(/^(?:; <label>:(\d+):?|(\d+):)/, '%$1$2:')
+    .replace(/^bb\./, '%bb.');
 }
 
 /** Rewrites each name that is just a number, which a pass may shift without touching the value. */

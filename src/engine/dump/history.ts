@@ -1,7 +1,15 @@
 // Sorts a dump's sections into steps, and into one history of versions for each function. Nothing is parsed here.
 
 import type { StepKind } from '../../protocol/index.ts';
-import { bodyOf, isSameCode, outsideFunctions, readContents, type Contents, type Piece, type PieceForm } from './contents.ts';
+import {
+  bodyOf,
+  isSameCode,
+  outsideFunctions,
+  readContents,
+  type Contents,
+  type Piece,
+  type PieceForm,
+} from './contents.ts';
 import type { Section } from './sections.ts';
 
 /** A function's text from `step` on. */
@@ -132,7 +140,9 @@ export class History {
   private applyEarlierResult({ pieces, module }: Contents, bannerFunction: string | undefined): void {
     let unlisted: DumpStep | undefined;
     const authorOf = (name: string | undefined): DumpStep => {
-      const candidates = [this.awaiting.get(name ?? NO_FUNCTION), this.awaiting.get(NO_FUNCTION)].filter((step) => step !== undefined);
+      const candidates = [this.awaiting.get(name ?? NO_FUNCTION), this.awaiting.get(NO_FUNCTION)].filter(
+        (step) => step !== undefined,
+      );
       const latest = candidates.sort((a, b) => b.index - a.index).at(0);
       const history = name === undefined ? undefined : this.versions.get(name);
       if (latest && latest.index >= (history?.at(-1)?.step ?? 0)) return latest;
@@ -186,7 +196,9 @@ export class History {
     const latest = this.latest(name);
     if (latest?.form === 'machine' && form === 'ir' && !this.isFolder) return false;
     if (!latest) return true;
-    return form === 'patch' ? !isSameCode(bodyOf(latest), text) : latest.form !== form || !isSameCode(latest.text, text);
+    return form === 'patch'
+      ? !isSameCode(bodyOf(latest), text)
+      : latest.form !== form || !isSameCode(latest.text, text);
   }
 
   private isMachine(name: string | undefined): boolean {
