@@ -9,7 +9,7 @@ export interface Grid {
 
 export const HIDDEN_ARGUMENT_BYTES = 256;
 
-function dimensionCount({ workgroupSize, workgroups }: Grid): number {
+export function dimensionCount({ workgroupSize, workgroups }: Grid): number {
   return (
     1 +
     Math.max(

@@ -1,17 +1,13 @@
 /** Lays out a launch's arguments in the kernel-argument segment, with the hidden ones that the metadata asks for. */
 import { elementSize, elementsToBytes } from '../launch/elements.ts';
-import { valueElements, type Dimensions, type Launch, type LaunchArgument } from '../launch/launch.ts';
+import { valueElements, type Launch, type LaunchArgument } from '../launch/launch.ts';
 import { LOCAL_APERTURE, PRIVATE_APERTURE, type Memory, type Region } from '../launch/memory.ts';
 import type { BoundBuffer } from '../launch/results.ts';
+import { dimensionCount, type Grid } from '../launch/runtime-data.ts';
 import { alignUp } from './assembly/data.ts';
 import type { Kernel } from './assembly/kernel.ts';
 import type { ArgumentMetadata } from './assembly/metadata.ts';
 import { refuse } from './faults.ts';
-
-export interface Grid {
-  readonly workgroupSize: Dimensions;
-  readonly workgroups: Dimensions;
-}
 
 export interface ArgumentContext extends Grid {
   readonly buffers: ReadonlyMap<string, BoundBuffer>;
@@ -91,10 +87,6 @@ function checkArgument(argument: LaunchArgument, { size }: ArgumentMetadata, ind
   if (given === size || (mayBePadded && given < size)) return;
   const what = 'buffer' in argument ? 'a buffer, whose address takes 8' : String(given);
   refuse(`argument ${index} takes ${size} bytes, but the launch gives ${what}`);
-}
-
-export function dimensionCount({ workgroupSize, workgroups }: Grid): number {
-  return Math.max(1, workgroups.findLastIndex((count, axis) => count * workgroupSize[axis] > 1) + 1);
 }
 
 function hiddenValues(context: ArgumentContext, dynamicLocalBytes: number): Map<string, number> {

@@ -2,9 +2,10 @@
 import { MAX_WORKGROUP_SIZE, coordinates, volume, type Dimensions, type Launch } from '../launch/launch.ts';
 import { LOCAL_APERTURE, PRIVATE_APERTURE, Region, type Memory } from '../launch/memory.ts';
 import { bindBuffers, type BoundBuffer } from '../launch/results.ts';
+import { createDispatchPacket, type Grid } from '../launch/runtime-data.ts';
 import type { TraceRecorder } from '../launch/trace.ts';
 import { lowMask } from './alu/bits.ts';
-import { dimensionCount, layOutArguments, type Grid, type KernelArguments } from './arguments.ts';
+import { layOutArguments, type KernelArguments } from './arguments.ts';
 import type { Descriptor, Kernel } from './assembly/kernel.ts';
 import { BarrierRaces } from './checks/barrier-races.ts';
 import { breakRule, refuse } from './faults.ts';
@@ -73,10 +74,13 @@ export class Dispatch implements Grid {
   }
 
   private userValues(descriptor: Descriptor): number[] {
+    const packet = createDispatchPacket(this.memory, this, this.args.segment);
+    packet.write(24, 4, this.privateBytes);
+    packet.write(28, 4, this.args.localBytes);
     const pair = (address: number): number[] => [address, Math.floor(address / 2 ** 32)];
     const values = enabled([
       [descriptor.user_sgpr_private_segment_buffer, SCRATCH_DESCRIPTOR],
-      [descriptor.user_sgpr_dispatch_ptr, pair(this.createPacket().base)],
+      [descriptor.user_sgpr_dispatch_ptr, pair(packet.base)],
       [descriptor.user_sgpr_queue_ptr, pair(this.queue.base)],
       [descriptor.user_sgpr_kernarg_segment_ptr, pair(this.args.segment.base)],
       [descriptor.user_sgpr_dispatch_id, pair(0)],
@@ -89,22 +93,6 @@ export class Dispatch implements Grid {
       breakRule(`the descriptor enables ${values.length} user SGPRs, but .amdhsa_user_sgpr_count is ${declared}`);
     }
     return values;
-  }
-
-  /** An HSA kernel dispatch packet. */
-  private createPacket(): Region {
-    const packet = this.memory.allocate('the dispatch packet', 64, { zeroed: true, readOnly: true });
-    const kernelDispatchType = 2;
-    packet.write(0, 2, kernelDispatchType);
-    packet.write(2, 2, dimensionCount(this));
-    this.workgroupSize.forEach((size, axis) => {
-      packet.write(4 + 2 * axis, 2, size);
-      packet.write(12 + 4 * axis, 4, size * this.workgroups[axis]);
-    });
-    packet.write(24, 4, this.privateBytes);
-    packet.write(28, 4, this.args.localBytes);
-    packet.writeBits(40, 8, BigInt(this.args.segment.base));
-    return packet;
   }
 
   private setScalarRegisters(wave: Wave, workgroup: number, index: number): void {

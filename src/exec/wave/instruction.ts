@@ -32,7 +32,6 @@ export interface InstructionTraits {
   readonly transcendental?: boolean;
   /** The operands that M0 always displaces, as in `v_movrels_b32`. */
   readonly indexed?: number;
-  readonly hardwareRegister?: number;
   /** What an `s_waitcnt_depctr` waits for. */
   readonly drains?: { readonly vectorWrites: boolean; readonly scalarWrites: boolean };
   /** How many wait states it provides, if not one. */

@@ -7,6 +7,8 @@ export const SCC = 111;
 export const EXEC = 112;
 /** Reads as zero and discards what is written. */
 export const NULL = 114;
+/** The hardware register that holds the float modes. No operand can name it. */
+export const MODE = 116;
 export const FIRST_VGPR = 128;
 export const REGISTER_COUNT = FIRST_VGPR + 256;
 
@@ -37,6 +39,7 @@ export function isVector(register: number): boolean {
 }
 
 export function registerName(register: number): string {
+  if (register === MODE) return 'mode';
   if (isVector(register)) return `v${register - FIRST_VGPR}`;
   for (const [name, { first, count }] of NAMED_REGISTERS) {
     if (first === register && count === 1) return name;

@@ -1,11 +1,11 @@
 /** The state of one wave. */
-import type { FloatMode } from './alu/latch.ts';
+import { initialMode } from './alu/mode.ts';
 import type { Kernel } from './assembly/kernel.ts';
 import { Counters } from './checks/counters.ts';
 import { useUndefined } from './faults.ts';
 import type { WaveMemory } from './memory/wave-memory.ts';
 import type { Processor } from './processors.ts';
-import { EXEC, FIRST_VGPR, NULL, isVector, registerName } from './registers.ts';
+import { EXEC, FIRST_VGPR, MODE, NULL, isVector, registerName } from './registers.ts';
 
 /** Where a register's word for a lane lies in a wave's `values` and `unknown`. A scalar register has just one. */
 export function slotOf(register: number, lane: number): number {
@@ -20,7 +20,6 @@ export class Wave {
   readonly unknown: Int32Array;
   readonly memory: WaveMemory;
   readonly counters: Counters;
-  readonly mode: FloatMode;
   /** The index of the next statement. */
   next: number;
   state: 'running' | 'at-barrier' | 'ended' = 'running';
@@ -43,12 +42,7 @@ export class Wave {
     this.memory = memory;
     this.counters = new Counters(processor.generation);
     this.next = kernel.entry;
-    this.mode = {
-      denormals32: descriptor.float_denorm_mode_32,
-      denormals16And64: descriptor.float_denorm_mode_16_64,
-      ieee: descriptor.ieee_mode !== 0,
-      clampsNaNToZero: descriptor.dx10_clamp !== 0,
-    };
+    this.write(MODE, 0, initialMode(descriptor));
   }
 
   /** The lanes whose bit is set in EXEC, in order. */

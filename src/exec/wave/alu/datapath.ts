@@ -1,5 +1,5 @@
 /** Runs an ALU instruction: gathers each source into a latch, evaluates, and scatters the results. */
-import { NULL, isVector, type RegisterRange } from '../registers.ts';
+import { MODE, NULL, isVector, type RegisterRange } from '../registers.ts';
 import { slotOf, type Wave } from '../wave.ts';
 import { lowMask } from './bits.ts';
 import { FLAG_WORD, LANE_WORDS, Latch, RESULT_WORD, type Calculation } from './latch.ts';
@@ -67,7 +67,7 @@ export function runParts(wave: Wave, parts: readonly Part[], activeLanes: readon
     for (let position = 0; position < part.sources.length; position++) {
       unknown |= gather(wave, part, position, lanes, LATCHES[index]);
     }
-    LATCHES[index].evaluate(part, lanes, wave.mode, unknown !== 0);
+    LATCHES[index].evaluate(part, lanes, wave.values[MODE], unknown !== 0);
   }
   for (let index = 0; index < parts.length; index++) {
     const { destination, flags } = parts[index];

@@ -7,15 +7,15 @@
  */
 import { float16ToNumber, isNaNBits, numberToFloat16, FLOAT_LAYOUTS } from '../../../compiler/support/float.ts';
 import { clampTo } from './bits.ts';
+import {
+  CLAMP_NAN_TO_ZERO,
+  IEEE,
+  KEEP_DENORMAL_INPUTS_16_64,
+  KEEP_DENORMAL_INPUTS_32,
+  KEEP_DENORMAL_RESULTS_16_64,
+  KEEP_DENORMAL_RESULTS_32,
+} from './mode.ts';
 import { FLOAT_FORMATS, INTEGER_RANGES, isFloat, type Operation, type Value, type ValueType } from './operation.ts';
-
-/** The part of the MODE register that arithmetic obeys. In a denormal mode, bit 0 keeps inputs and bit 1 keeps results. */
-export interface FloatMode {
-  denormals32: number;
-  denormals16And64: number;
-  ieee: boolean;
-  clampsNaNToZero: boolean;
-}
 
 /** An operation with the modifiers of its result. */
 export interface Calculation {
@@ -30,8 +30,7 @@ export const LANE_WORDS = 12;
 export const RESULT_WORD = 8;
 export const FLAG_WORD = 10;
 
-const KEEPS_INPUTS = 1;
-const KEEPS_RESULTS = 2;
+const KEEP_DENORMALS_32 = KEEP_DENORMAL_INPUTS_32 | KEEP_DENORMAL_RESULTS_32;
 const SPARE_LANE = 64 * LANE_WORDS;
 
 /** Values to try for the undefined bits of the four sources. */
@@ -51,8 +50,8 @@ export class Latch {
   private readonly doubles = new Float64Array(this.words.buffer);
   private readonly signedPairs = new BigInt64Array(this.words.buffer);
   private readonly unsignedPairs = new BigUint64Array(this.words.buffer);
-  private denormals32 = 0;
-  private denormals16And64 = 0;
+  /** The MODE register, as the current operation sees it. */
+  private mode = 0;
 
   setSource(at: number, low: number, lowUnknown: number, high: number, highUnknown: number): void {
     this.words[at] = low;
@@ -62,20 +61,19 @@ export class Latch {
   }
 
   /** `anyUnknown` says whether any source has an undefined bit in any of the lanes. */
-  evaluate(calculation: Calculation, lanes: readonly number[], mode: FloatMode, anyUnknown: boolean): void {
+  evaluate(calculation: Calculation, lanes: readonly number[], mode: number, anyUnknown: boolean): void {
     const { denormals } = calculation.operation;
-    this.denormals32 = denormals ? (denormals === 'keep' ? KEEPS_INPUTS | KEEPS_RESULTS : 0) : mode.denormals32;
-    this.denormals16And64 = mode.denormals16And64;
+    this.mode = denormals ? (mode & ~KEEP_DENORMALS_32) | (denormals === 'keep' ? KEEP_DENORMALS_32 : 0) : mode;
     const { unknown } = this;
     for (const lane of lanes) {
       const base = lane * LANE_WORDS;
-      this.evaluateLane(calculation, base, mode);
+      this.evaluateLane(calculation, base);
       unknown[base + RESULT_WORD] = unknown[base + RESULT_WORD + 1] = unknown[base + FLAG_WORD] = 0;
-      if (anyUnknown) this.spreadUnknown(calculation, base, mode);
+      if (anyUnknown) this.spreadUnknown(calculation, base);
     }
   }
 
-  private evaluateLane(calculation: Calculation, base: number, mode: FloatMode): void {
+  private evaluateLane(calculation: Calculation, base: number): void {
     const { operation } = calculation;
     const { sources, result } = operation;
     const a = this.read(sources[0], base);
@@ -86,16 +84,16 @@ export class Latch {
     if (!result) return;
     if (
       operation.quietsSignalling &&
-      mode.ieee &&
+      this.mode & IEEE &&
       (this.signals(result, a, base) || this.signals(result, b, base + 2))
     ) {
       value = NaN;
     }
-    if (calculation.clamp || calculation.outputScale !== 1) value = this.modify(calculation, result, value, mode);
+    if (calculation.clamp || calculation.outputScale !== 1) value = this.modify(calculation, result, value);
     this.write(result, base + RESULT_WORD, value);
   }
 
-  private spreadUnknown(calculation: Calculation, base: number, mode: FloatMode): void {
+  private spreadUnknown(calculation: Calculation, base: number): void {
     const { words, unknown } = this;
     const sourceWords = 2 * calculation.operation.sources.length;
     if (!unknown.subarray(base, base + sourceWords).some(Boolean)) return;
@@ -106,7 +104,7 @@ export class Latch {
         const filling = trial < TRIALS.length ? TRIALS[trial][word >> 1] : words[SPARE_LANE + (word ^ 2)];
         words[SPARE_LANE + word] ^= (words[base + word] ^ filling) & unknown[base + word];
       }
-      this.evaluateLane(calculation, SPARE_LANE, mode);
+      this.evaluateLane(calculation, SPARE_LANE);
       for (let word = RESULT_WORD; word <= FLAG_WORD; word++) {
         unknown[base + word] |= words[base + word] ^ words[SPARE_LANE + word];
       }
@@ -123,19 +121,19 @@ export class Latch {
       case 'u32':
         return word >>> 0;
       case 'f32':
-        return flushed(this.singles[at], 2 ** -126, this.denormals32 & KEEPS_INPUTS);
+        return flushed(this.singles[at], 2 ** -126, this.mode & KEEP_DENORMAL_INPUTS_32);
       case 'u64':
         return this.unsignedPairs[at >> 1];
       case 'i64':
         return this.signedPairs[at >> 1];
       case 'f64':
-        return flushed(this.doubles[at >> 1], 2 ** -1022, this.denormals16And64 & KEEPS_INPUTS);
+        return flushed(this.doubles[at >> 1], 2 ** -1022, this.mode & KEEP_DENORMAL_INPUTS_16_64);
       case 'u16':
         return word & 0xffff;
       case 'i16':
         return (word << 16) >> 16;
       case 'f16':
-        return flushed(float16ToNumber(word & 0xffff), 2 ** -14, this.denormals16And64 & KEEPS_INPUTS);
+        return flushed(float16ToNumber(word & 0xffff), 2 ** -14, this.mode & KEEP_DENORMAL_INPUTS_16_64);
     }
   }
 
@@ -144,14 +142,14 @@ export class Latch {
     if (typeof value === 'bigint') {
       this.unsignedPairs[at >> 1] = value;
     } else if (type === 'f32') {
-      this.singles[at] = flushed(Math.fround(value), 2 ** -126, this.denormals32 & KEEPS_RESULTS);
+      this.singles[at] = flushed(Math.fround(value), 2 ** -126, this.mode & KEEP_DENORMAL_RESULTS_32);
       if (Number.isNaN(value)) this.words[at] = 0x7fc00000;
     } else if (type === 'f64') {
-      this.doubles[at >> 1] = flushed(value, 2 ** -1022, this.denormals16And64 & KEEPS_RESULTS);
+      this.doubles[at >> 1] = flushed(value, 2 ** -1022, this.mode & KEEP_DENORMAL_RESULTS_16_64);
       if (Number.isNaN(value)) this.unsignedPairs[at >> 1] = 0x7ff8000000000000n;
     } else if (type === 'f16') {
       const bits = numberToFloat16(value);
-      this.words[at] = bits & 0x7c00 || this.denormals16And64 & KEEPS_RESULTS ? bits : bits & 0x8000;
+      this.words[at] = bits & 0x7c00 || this.mode & KEEP_DENORMAL_RESULTS_16_64 ? bits : bits & 0x8000;
     } else {
       this.words[at] = value;
     }
@@ -164,14 +162,14 @@ export class Latch {
     return isNaNBits(format, bits) && (bits & FLOAT_LAYOUTS[format].quietBit) === 0n;
   }
 
-  private modify({ clamp, outputScale }: Calculation, type: ValueType, value: Value, mode: FloatMode): Value {
+  private modify({ clamp, outputScale }: Calculation, type: ValueType, value: Value): Value {
     const range = INTEGER_RANGES[type];
     if (range) return value < range[0] ? range[0] : value > range[1] ? range[1] : value;
     // Hardware ignores the output scale in IEEE mode and while denormal results are kept.
-    const keepsDenormals = (type === 'f32' ? this.denormals32 : this.denormals16And64) & KEEPS_RESULTS;
-    const scaled = Number(value) * (mode.ieee || keepsDenormals ? 1 : outputScale);
+    const disablesScale = IEEE | (type === 'f32' ? KEEP_DENORMAL_RESULTS_32 : KEEP_DENORMAL_RESULTS_16_64);
+    const scaled = Number(value) * (this.mode & disablesScale ? 1 : outputScale);
     if (!clamp) return scaled;
-    return Number.isNaN(scaled) && mode.clampsNaNToZero ? 0 : clampTo(scaled, 0, 1);
+    return Number.isNaN(scaled) && this.mode & CLAMP_NAN_TO_ZERO ? 0 : clampTo(scaled, 0, 1);
   }
 }
 

@@ -39,8 +39,8 @@ function bitwise(
 /** SCC says that the first source was chosen. */
 function extremes(type: 'i32' | 'u32'): OperationTable {
   return {
-    [`s_min_${type}`]: { ...operation(type, [type, type], Math.min), flag: (a, b) => a < b },
-    [`s_max_${type}`]: { ...operation(type, [type, type], Math.max), flag: (a, b) => a > b },
+    [`s_min_${type}`]: { ...operation(type, [type, type], (a, b) => Math.min(a, b)), flag: (a, b) => a < b },
+    [`s_max_${type}`]: { ...operation(type, [type, type], (a, b) => Math.max(a, b)), flag: (a, b) => a > b },
   };
 }
 

@@ -2,10 +2,10 @@
 import { breakRule } from '../faults.ts';
 import type { Instruction } from '../instruction.ts';
 import type { Generation } from '../processors.ts';
-import { EXEC, M0, VCC, cellName, cellsOf, isVectorCell, type Cell } from '../registers.ts';
+import { EXEC, M0, MODE, VCC, cellName, cellsOf, isVectorCell, registerOf, type Cell } from '../registers.ts';
 
 /** Something that an earlier instruction did to a register. */
-type Cause = 'vector-write' | 'scalar-write' | 'late-read' | 'setreg';
+type Cause = 'vector-write' | 'scalar-write' | 'late-read';
 
 interface Rule {
   readonly generations: readonly Generation[];
@@ -19,74 +19,42 @@ const EXEC_CELLS = cellsOf({ first: EXEC, count: 2 });
 const VCC_CELLS = cellsOf({ first: VCC, count: 2 });
 const M0_CELLS = cellsOf({ first: M0, count: 1 });
 
+function rule(generations: Rule['generations'], cause: Cause, waitStates: number, exposed: Rule['exposed']): Rule {
+  return { generations, cause, waitStates, exposed };
+}
+
+function isScalarCell(cell: Cell): boolean {
+  return !isVectorCell(cell);
+}
+
+function isModeCell(cell: Cell): boolean {
+  return registerOf(cell) === MODE;
+}
+
 function when(condition: boolean | undefined, cells: readonly Cell[]): readonly Cell[] | undefined {
   return condition ? cells : undefined;
 }
 
-function hardwareRegisterOf({ traits }: Instruction): Cell[] {
-  return traits.hardwareRegister === undefined ? [] : [traits.hardwareRegister];
-}
-
 const RULES: readonly Rule[] = [
-  {
-    generations: [6],
-    cause: 'vector-write',
-    waitStates: 4,
-    exposed: ({ unit, reads }) => when(unit === 'scalar-memory', reads),
-  },
-  {
-    generations: [6],
-    cause: 'scalar-write',
-    waitStates: 4,
-    exposed: ({ reads }, name) => when(name.startsWith('s_buffer_load'), reads),
-  },
-  {
-    generations: [9],
-    cause: 'vector-write',
-    waitStates: 5,
-    exposed: ({ unit, reads }) => when(unit === 'vector-memory', reads)?.filter((cell) => !isVectorCell(cell)),
-  },
-  { generations: [6, 9], cause: 'vector-write', waitStates: 4, exposed: ({ traits }) => traits.laneSelect },
-  {
-    generations: [6, 9],
-    cause: 'vector-write',
-    waitStates: 4,
-    exposed: (_, name) => when(name.startsWith('v_div_fmas'), VCC_CELLS),
-  },
-  {
-    generations: [9],
-    cause: 'vector-write',
-    waitStates: 2,
-    exposed: ({ traits, reads }) => when(traits.usesDpp, reads)?.filter(isVectorCell),
-  },
-  { generations: [9], cause: 'vector-write', waitStates: 5, exposed: ({ traits }) => when(traits.usesDpp, EXEC_CELLS) },
-  {
-    generations: [9],
-    cause: 'scalar-write',
-    waitStates: 1,
-    exposed: (_, name) => when(name.startsWith('s_movrel'), M0_CELLS),
-  },
-  {
-    generations: [9],
-    cause: 'late-read',
-    waitStates: 1,
-    exposed: ({ unit, writes }) => when(unit === 'vector', writes),
-  },
-  {
-    generations: [6, 9],
-    cause: 'setreg',
-    waitStates: 2,
-    exposed: (each, name) => when(name === 's_getreg_b32', hardwareRegisterOf(each)),
-  },
-  { generations: [6], cause: 'setreg', waitStates: 1, exposed: hardwareRegisterOf },
-  { generations: [9], cause: 'setreg', waitStates: 2, exposed: hardwareRegisterOf },
+  rule([6], 'vector-write', 4, ({ unit, reads }) => when(unit === 'scalar-memory', reads)),
+  rule([6], 'scalar-write', 4, ({ reads }, name) => when(name.startsWith('s_buffer_load'), reads)),
+  rule([9], 'vector-write', 5, ({ unit, reads }) => when(unit === 'vector-memory', reads.filter(isScalarCell))),
+  rule([6, 9], 'vector-write', 4, ({ traits }) => traits.laneSelect),
+  rule([6, 9], 'vector-write', 4, (_, name) => when(name.startsWith('v_div_fmas'), VCC_CELLS)),
+  rule([9], 'vector-write', 2, ({ traits, reads }) => when(traits.usesDpp, reads.filter(isVectorCell))),
+  rule([9], 'vector-write', 5, ({ traits }) => when(traits.usesDpp, EXEC_CELLS)),
+  rule([9], 'scalar-write', 1, (_, name) => when(name.startsWith('s_movrel'), M0_CELLS)),
+  rule([9], 'late-read', 1, ({ unit, writes }) => when(unit === 'vector', writes)),
+  rule([6, 9], 'scalar-write', 2, ({ reads }) => reads.filter(isModeCell)),
+  rule([6], 'scalar-write', 1, ({ writes }) => writes.filter(isModeCell)),
+  rule([9], 'scalar-write', 2, ({ writes }) => writes.filter(isModeCell)),
 ];
 
 /** No rule asks for more. */
 const LONGEST_HAZARD = 5;
 
 function affected(instruction: Instruction, cause: Cause): readonly Cell[] | undefined {
-  const { unit, writes, traits, statement } = instruction;
+  const { unit, writes, traits } = instruction;
   switch (cause) {
     case 'vector-write':
       return when(unit === 'vector', writes);
@@ -94,8 +62,6 @@ function affected(instruction: Instruction, cause: Cause): readonly Cell[] | und
       return when(unit === 'scalar', writes);
     case 'late-read':
       return when(traits.readsDataLate, traits.storeData ?? []);
-    case 'setreg':
-      return when(statement.mnemonic.startsWith('s_setreg'), hardwareRegisterOf(instruction));
   }
 }
 
@@ -110,7 +76,7 @@ function exposuresOf(instruction: Instruction, generation: Generation): readonly
   let exposures = exposuresByInstruction.get(instruction);
   if (!exposures) {
     exposures = RULES.filter(({ generations }) => generations.includes(generation))
-      .map((rule) => ({ rule, cells: rule.exposed(instruction, instruction.statement.mnemonic) ?? [] }))
+      .map((each) => ({ rule: each, cells: each.exposed(instruction, instruction.statement.mnemonic) ?? [] }))
       .filter(({ cells }) => cells.length > 0);
     exposuresByInstruction.set(instruction, exposures);
   }
@@ -138,8 +104,7 @@ export class WaitStateHazards {
       const cell = affected(earlier, cause)?.find((candidate) => cells.includes(candidate));
       if (cell !== undefined) {
         const { mnemonic, span } = earlier.statement;
-        const subject = cause === 'setreg' ? 'this hardware register' : cellName(cell);
-        const deed = `${cause === 'late-read' ? 'still reads' : 'writes'} ${subject}`;
+        const deed = `${cause === 'late-read' ? 'still reads' : 'writes'} ${cellName(cell)}`;
         const needed = `${waitStates} wait state${waitStates === 1 ? '' : 's'}`;
         breakRule(
           `hazard: the ${mnemonic} on line ${span.line} ${deed}, which needs ${needed} before this and has ${elapsed}`,

@@ -11,6 +11,8 @@ import { asRegister, type OperandReader } from './reader.ts';
 
 export type MemoryClass = 'buffer' | 'flat' | 'global' | 'scratch';
 
+const ADDRESS_LIMIT = 2 ** 48;
+
 export interface Addressing {
   readonly locate: Locate;
   readonly hasScalarOffset?: boolean;
@@ -117,9 +119,12 @@ function bufferAddressing(reader: OperandReader, vector: (count: number) => numb
         Math.min(4, size),
       );
     if (descriptor.addsLane) return privatePlace(wave, lane, base, offset | 0, size, access);
+    if (hasAddress) {
+      // llc puts negative constants in the base, and counts on the sum wrapping.
+      const sum = base + offset + wave.requirePair(register, lane, 'the address');
+      return wave.memory.global(sum - Math.floor(sum / ADDRESS_LIMIT) * ADDRESS_LIMIT, size, access);
+    }
     if (descriptor.swizzled) refuse('the emulator models no swizzled buffer but scratch');
-    if (hasAddress)
-      return wave.memory.global(base + offset + wave.requirePair(register, lane, 'the address'), size, access);
     const address = base + (index ?? 0) * descriptor.stride + offset;
     return clippedPlace(wave.memory, address, size, bytesInRange(descriptor, generation, index, offset), access);
   };

@@ -1,85 +1,66 @@
-/** Decodes access to the hardware registers that compute code uses: MODE and the scratch base. */
+/** Decodes access to the hardware registers that compute code uses: MODE, and gfx10's scratch base. */
 import { lowMask, unsignedField } from '../alu/bits.ts';
-import type { Field } from '../alu/datapath.ts';
+import { WHOLE_WORD, type Field } from '../alu/datapath.ts';
 import { splitOutsideBrackets } from '../assembly/operands.ts';
 import { refuse } from '../faults.ts';
 import type { Instruction } from '../instruction.ts';
-import { FLAT_SCRATCH } from '../registers.ts';
+import { FLAT_SCRATCH, MODE } from '../registers.ts';
 import type { Wave } from '../wave.ts';
 import type { OperandReader } from './reader.ts';
-
-interface HardwareRegister {
-  readonly id: number;
-  readonly name: string;
-  readonly get: (wave: Wave) => number;
-  readonly set: (wave: Wave, value: number) => void;
-}
 
 const ROUNDING: Field = { offset: 0, width: 4 };
 const DENORMALS: Field = { offset: 4, width: 4 };
 
-const MODE: HardwareRegister = {
-  id: 1,
-  name: 'HW_REG_MODE',
-  get: ({ mode }) =>
-    (mode.denormals32 << 4) |
-    (mode.denormals16And64 << 6) |
-    (Number(mode.clampsNaNToZero) << 8) |
-    (Number(mode.ieee) << 9),
-  set: ({ mode }, value) => {
-    if (unsignedField(value, ROUNDING.offset, ROUNDING.width) !== 0) refuse('the emulator rounds only to nearest even');
-    mode.denormals32 = unsignedField(value, 4, 2);
-    mode.denormals16And64 = unsignedField(value, 6, 2);
-    mode.clampsNaNToZero = unsignedField(value, 8, 1) === 1;
-    mode.ieee = unsignedField(value, 9, 1) === 1;
-  },
-};
-
-function scratchBase(id: number, name: string, register: number): HardwareRegister {
-  return { id, name, get: (wave) => wave.values[register], set: (wave, value) => wave.write(register, 0, value) };
-}
-
-const HARDWARE_REGISTERS: readonly HardwareRegister[] = [
-  MODE,
-  scratchBase(20, 'HW_REG_FLAT_SCR_LO', FLAT_SCRATCH),
-  scratchBase(21, 'HW_REG_FLAT_SCR_HI', FLAT_SCRATCH + 1),
-];
+const SCRATCH_BASE_HALVES = ['hwreg(HW_REG_FLAT_SCR_LO)', 'hwreg(HW_REG_FLAT_SCR_HI)'];
 
 export function decodeHardwareRegister(reader: OperandReader): Instruction | undefined {
   switch (reader.statement.mnemonic) {
-    case 's_getreg_b32': {
-      const { first } = reader.destination('scalar', 1);
-      const [register, { offset, width }] = readSelector(reader);
-      const run = (wave: Wave): void => wave.write(first, 0, unsignedField(register.get(wave), offset, width));
-      return reader.finish('scalar', run, { hardwareRegister: register.id });
+    case 's_getreg_b32':
+      return getMode(reader);
+    case 's_setreg_b32': {
+      const half = SCRATCH_BASE_HALVES.findIndex((name) => reader.accept(name));
+      return half < 0 ? setMode(reader, readModeField(reader)) : setScratchBase(reader, FLAT_SCRATCH + half);
     }
-    case 's_setreg_b32':
     case 's_setreg_imm32_b32':
-      return setField(reader, ...readSelector(reader));
+      return setMode(reader, readModeField(reader));
     case 's_denorm_mode':
-      return setField(reader, MODE, DENORMALS);
+      return setMode(reader, DENORMALS);
     case 's_round_mode':
-      return setField(reader, MODE, ROUNDING);
+      return setMode(reader, ROUNDING);
     default:
       return undefined;
   }
 }
 
-function readSelector(reader: OperandReader): [HardwareRegister, Field] {
-  const text = reader.text();
-  const [, inside] = /^hwreg\((.*)\)$/.exec(text) ?? refuse(`expected hwreg(…), not ${text}`);
-  const [name, offset = '0', width = '32'] = splitOutsideBrackets(inside, ',');
-  const register = HARDWARE_REGISTERS.find((each) => each.name === name || String(each.id) === name);
-  const number = (expression: string): number => Number(reader.image.evaluate(expression));
-  return [
-    register ?? refuse(`the emulator does not model the hardware register ${name}`),
-    { offset: number(offset), width: number(width) },
-  ];
+/** A kernel that never touches scratch may set an undefined base, so this is a plain copy. */
+function setScratchBase(reader: OperandReader, register: number): Instruction {
+  reader.requireThat(reader.generation >= 10, 'this hardware register');
+  const { first } = reader.source('scalar', 1);
+  return reader.finish('scalar', (wave) => wave.write(register, 0, wave.values[first], wave.unknown[first]));
 }
 
-function setField(reader: OperandReader, { id, get, set }: HardwareRegister, { offset, width }: Field): Instruction {
-  const value = reader.scalarValue('the new setting');
-  const mask = lowMask(width) << offset;
-  const run = (wave: Wave): void => set(wave, (get(wave) & ~mask) | ((value.get(wave) << offset) & mask));
-  return reader.finish('scalar', run, { hardwareRegister: id });
+function readModeField(reader: OperandReader): Field {
+  const text = reader.text();
+  const [name, ...numbers] = splitOutsideBrackets(/^hwreg\((.*)\)$/.exec(text)?.[1] ?? '', ',');
+  if (name !== 'HW_REG_MODE' && name !== '1') refuse(`the emulator does not model ${text}`);
+  const [offset, width] = numbers.map((number) => Number(reader.image.evaluate(number)));
+  return numbers.length === 0 ? WHOLE_WORD : { offset, width };
+}
+
+function getMode(reader: OperandReader): Instruction {
+  const { first } = reader.destination('scalar', 1);
+  const { offset, width } = readModeField(reader);
+  reader.read({ first: MODE, count: 1 });
+  return reader.finish('scalar', (wave) => wave.write(first, 0, unsignedField(wave.values[MODE], offset, width)));
+}
+
+function setMode(reader: OperandReader, { offset, width }: Field): Instruction {
+  const value = reader.scalarValue('the new mode');
+  reader.write({ first: MODE, count: 1 });
+  function run(wave: Wave): void {
+    wave.write(MODE, 0, value.get(wave) << offset, 0, lowMask(width) << offset);
+    const rounding = unsignedField(wave.values[MODE], ROUNDING.offset, ROUNDING.width);
+    if (rounding !== 0) refuse('the emulator rounds only to nearest even');
+  }
+  return reader.finish('scalar', run);
 }
