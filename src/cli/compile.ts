@@ -57,9 +57,14 @@ export async function readModule(path: string | undefined): Promise<Input> {
   const { name, bytes } = await readInput(path);
   const text = decodeText(bytes);
   const reporter = new Reporter(name, text);
+  return { module: moduleOf(text, reporter), reporter };
+}
+
+/** Ends the command if the text is not valid IR. */
+export function moduleOf(text: string, reporter: Reporter): Module {
   const { module, diagnostics } = readSource(text);
   reporter.report(diagnostics);
-  return { module: defined(module, 'the module of a source without errors'), reporter };
+  return defined(module, 'the module of a source without errors');
 }
 
 /** Reports go to standard error, as LLVM's do. Ends the command if a pass fails. */

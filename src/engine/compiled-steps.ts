@@ -95,6 +95,11 @@ export class CompiledSteps implements Steps {
     return undefined;
   }
 
+  defect(step: number): string | undefined {
+    const failure = this.reports.get(step)?.failure;
+    return failure?.bug ? failure.diagnostic.message : undefined;
+  }
+
   remarks(step: number, functionName: string | null): Remark[] {
     const report = this.reports.get(step);
     if (!report) return [];

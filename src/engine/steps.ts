@@ -22,6 +22,8 @@ export interface Steps {
   module(step: number): Answer<Module>;
   /** Why the IR at a step may not be quite what its compiler held, if it may not. No verdict can rest on such a step. */
   doubt(step: number): string | undefined;
+  /** What is wrong with a step whose pass crashed or left IR that fails verification. */
+  defect(step: number): string | undefined;
   /** For one function, or for all. */
   remarks(step: number, functionName: string | null): Remark[];
 }

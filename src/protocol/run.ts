@@ -38,7 +38,7 @@ export type BisectRequest = Omit<RunRequest, 'step'>;
 export interface Verdict {
   readonly step: number;
   readonly mark: 'same' | 'differs' | 'unknown';
-  /** For `differs`, the evidence: the lane, the address and both values. For `unknown`, why it could not be run. */
+  /** For `differs`, the evidence: the lane, the address and both values. For `unknown`, why it could not be run or judged. */
   readonly reason?: string;
 }
 

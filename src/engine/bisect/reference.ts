@@ -16,10 +16,11 @@ import {
   elementAt,
   elementCount,
   isClose,
+  spellElement,
   type BoundBuffer,
   type RunResult,
 } from '../../exec/launch/results.ts';
-import { RunError, describeLane } from '../../exec/launch/run-error.ts';
+import { RunError, describeFailure, describeLane } from '../../exec/launch/run-error.ts';
 import { interpret } from '../../exec/simt/interpret.ts';
 import type { Latitude } from '../../exec/simt/latitude.ts';
 import { InputError } from '../../compiler/support/diagnostics.ts';
@@ -104,8 +105,8 @@ export class Reference {
     const writer = after.region.writers?.[offset] ?? before.region.writers?.[offset];
     const verb = after.region.writers?.[offset] ? 'stored by' : 'no longer stored by';
     const place = `element ${index} of ${describeBuffer(key)} (address 0x${(before.region.base + offset).toString(16)})`;
-    const values = `was ${spell(before, index)} and is now ${spell({ ...after, type: before.type }, index)}`;
-    return `${place} ${values}${writer ? `, ${verb} ${describeLane(writer)}` : ''}`;
+    const [was, is] = [before, after].map((buffer) => spellElement(elementAt(buffer, index)));
+    return `${place} was ${was} and is now ${is}${writer ? `, ${verb} ${describeLane(writer)}` : ''}`;
   }
 
   private isWithinLatitude(cell: Cell, result: RunResult): boolean {
@@ -157,22 +158,12 @@ export class Reference {
   }
 }
 
-export function describeFailure(error: InputError): string {
-  const instruction = error instanceof RunError ? error.instruction : undefined;
-  return instruction ? `${error.message}, at '${instruction}'` : error.message;
-}
-
 function bufferOf(run: RunResult, key: string): BoundBuffer {
   return defined(run.buffers.get(key), 'a buffer that both runs have');
 }
 
 function bitsOf(run: RunResult, { key, index }: Cell, size: number): bigint {
   return bufferOf(run, key).region.readBits(index * size, size);
-}
-
-function spell(buffer: BoundBuffer, index: number): string {
-  const element = elementAt(buffer, index);
-  return Object.is(element, -0) ? '-0' : String(element);
 }
 
 /** The elements in which some bit that was defined has changed, or is no longer defined. */

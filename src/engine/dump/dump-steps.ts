@@ -1,4 +1,7 @@
+import { verifyModule } from '../../compiler/analysis/verifier.ts';
 import type { Module } from '../../compiler/ir/module.ts';
+import { hasErrors } from '../../compiler/support/diagnostics.ts';
+import { parseModule } from '../../compiler/text/parser.ts';
 import {
   isUnavailable,
   type Answer,
@@ -109,6 +112,15 @@ export class DumpSteps implements Steps {
     };
     const concerned = this.history.steps[step]?.functionName;
     return (concerned === undefined ? this.functionNames() : [concerned]).some(isStale) ? PARTLY_STALE : undefined;
+  }
+
+  /** Text that we cannot parse may be our shortcoming, so only the verifier's word counts. */
+  defect(step: number): string | undefined {
+    const whole = this.wholeText(step);
+    if (isUnavailable(whole) || whole.kind !== 'ir' || !isUnavailable(this.module(step))) return undefined;
+    const { module, diagnostics } = parseModule(whole.text, { missing: 'assume' });
+    const problem = hasErrors(diagnostics) ? undefined : verifyModule(module).at(0);
+    return problem && `its output is invalid: ${problem.message}`;
   }
 
   remarks(step: number, functionName: string | null): Remark[] {

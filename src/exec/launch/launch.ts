@@ -45,7 +45,7 @@ export interface Launch {
   readonly stepBudget?: number;
 }
 
-export const DEFAULT_STEP_BUDGET = 5_000_000;
+export const DEFAULT_STEP_BUDGET = 2_000_000;
 export const MAX_WORKGROUP_SIZE = 1024;
 
 /** The key under which results hold what a function returned. */

@@ -61,6 +61,11 @@ export function elementAt({ type, region }: BoundBuffer, index: number): Element
   return bitsToElement(type, region.readBits(index * size, size));
 }
 
+/** As text, with the sign of zero. */
+export function spellElement(element: Element): string {
+  return Object.is(element, -0) ? '-0' : String(element);
+}
+
 export function bufferElements(buffer: BoundBuffer): Element[] {
   return Array.from({ length: elementCount(buffer) }, (_, index) => elementAt(buffer, index));
 }

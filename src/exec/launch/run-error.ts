@@ -36,6 +36,12 @@ export class RunError extends InputError {
   }
 }
 
+/** The message, with the instruction where that is known. */
+export function describeFailure(error: InputError): string {
+  const instruction = error instanceof RunError ? error.instruction : undefined;
+  return instruction ? `${error.message}, at '${instruction}'` : error.message;
+}
+
 /** Thrown by code that does not know what is executing. The run loop catches it and throws a `RunError`. */
 export class Trap extends Error {
   readonly kind: RunErrorKind;

@@ -1,0 +1,84 @@
+import { defined } from '../compiler/support/assert.ts';
+import { InputError } from '../compiler/support/diagnostics.ts';
+import { decodeText } from '../engine/paste/read-source.ts';
+import { OptionError, parsePipeline } from '../engine/pipelines/parse.ts';
+import { planFor } from '../engine/plan.ts';
+import { generatedAssembly } from '../engine/run/executable.ts';
+import { completeLaunch } from '../engine/run/launches.ts';
+import { findTarget } from '../engine/targets.ts';
+import { formatLaunch, type Launch } from '../exec/launch/launch.ts';
+import { formatResult, unmetExpectation, type RunResult } from '../exec/launch/results.ts';
+import { describeFailure } from '../exec/launch/run-error.ts';
+import { interpret } from '../exec/simt/interpret.ts';
+import { emulate } from '../exec/wave/emulate.ts';
+import type { Arguments, Command } from './arguments.ts';
+import { compileFlags, compileOptions, moduleOf, runPlan } from './compile.ts';
+import { readInput, writeOutput } from './files.ts';
+import { LAUNCH_FLAGS, readLaunch } from './launch.ts';
+import { Exit, Reporter } from './report.ts';
+
+export const command: Command = {
+  usage: 'run [FILE|-] [--launch L.json] [-passes=…] [-mcpu=CPU]',
+  summary: 'Interpret IR, or emulate assembly, and print the buffers afterwards',
+  flags: {
+    ...LAUNCH_FLAGS,
+    'print-launch': { summary: 'Print the launch that would be used, as a file to edit, and stop' },
+    passes: { value: 'PIPELINE', summary: 'Passes to run first' },
+    mcpu: { value: 'CPU', summary: 'Compile for this processor and emulate the assembly' },
+    ...compileFlags(),
+  },
+
+  async run(args) {
+    const given = await readLaunch(args);
+    const { name, bytes } = await readInput(args.file);
+    const text = decodeText(bytes);
+    const reporter = new Reporter(name, text);
+    const isAssembly = name.endsWith('.s') || /^\s*\.amdhsa_kernel\s/m.test(text);
+    const { launch, run } = isAssembly ? prepareAssembly(text, given, args) : prepareIr(text, reporter, given, args);
+    if (args.isSet('print-launch')) {
+      await writeOutput(formatLaunch(launch), args.value('o'));
+      return Exit.success;
+    }
+    const result = reporter.guard(run);
+    await writeOutput(formatResult(result), args.value('o'));
+    const unmet = unmetExpectation(launch, result);
+    return unmet ? reporter.fail(unmet) : Exit.success;
+  },
+};
+
+interface Prepared {
+  readonly launch: Launch;
+  readonly run: () => RunResult;
+}
+
+function prepareAssembly(text: string, launch: Launch | undefined, args: Arguments): Prepared {
+  if (!launch) throw new OptionError('assembly has no signature to make up a launch from; give one with --launch');
+  if (args.value('passes')) throw new OptionError('-passes applies to IR, and this is assembly');
+  const cpu = args.value('mcpu');
+  const processor = cpu === undefined ? undefined : findTarget(cpu).name;
+  return { launch, run: () => emulate(text, launch, { cpu: processor }) };
+}
+
+function prepareIr(text: string, reporter: Reporter, given: Launch | undefined, args: Arguments): Prepared {
+  const passes = parsePipeline(args.value('passes') ?? '');
+  const module = moduleOf(text, reporter);
+  const target = args.value('mcpu') ?? 'none';
+  const plan = planFor(module, { ...compileOptions(args), target, passes, waveSize: given?.waveSize });
+  const { waveSize, cpu } = plan.options;
+  const launch = reporter.guard(() =>
+    completeLaunch(module, { launch: given, kernel: args.value('kernel'), waveSize }),
+  );
+  const run = (): RunResult => {
+    const { machine } = runPlan({ module, reporter }, plan, args);
+    try {
+      if (!machine) return interpret(module, launch);
+      return generatedAssembly(defined(machine.assembly, "the backend's output"), cpu).run(launch);
+    } catch (error) {
+      // After passes, the line shown is only where the instruction came from.
+      if (error instanceof InputError && plan.passes.length > 0)
+        throw new InputError(describeFailure(error), error.span);
+      throw error;
+    }
+  };
+  return { launch, run };
+}

@@ -1,0 +1,68 @@
+/** Settles a launch once, so that every step is run on the same one. */
+import type { Module } from '../../compiler/ir/module.ts';
+import { InputError } from '../../compiler/support/diagnostics.ts';
+import { parseLaunch, type Launch } from '../../exec/launch/launch.ts';
+import { defaultWaveSize, defaultWorkgroupSize, findEntry } from '../../exec/simt/entry.ts';
+import { seededLaunch } from '../../exec/simt/seeded-launch.ts';
+import { isUnavailable, type BisectRequest, type WaveSize } from '../../protocol/index.ts';
+import { CompiledSteps } from '../compiled-steps.ts';
+import type { Steps } from '../steps.ts';
+
+/** A run cannot be interrupted, so the page starts with a budget that ends an endless loop within seconds. */
+const PAGE_STEP_BUDGET = 250_000;
+
+export interface LaunchRequest {
+  /** Without one, it is seeded from the signature. */
+  readonly launch?: Launch;
+  /** The function to run, unless the launch names one. */
+  readonly kernel?: string;
+  /** The target's wave size, unless the launch names one. */
+  readonly waveSize?: WaveSize;
+}
+
+export function completeLaunch(module: Module, { launch, kernel, waveSize }: LaunchRequest): Launch {
+  const fn = findEntry(module, launch?.kernel ?? kernel);
+  const size = launch?.waveSize ?? waveSize ?? defaultWaveSize(fn);
+  if (!launch) return seededLaunch(fn, size);
+  const workgroupSize = launch.workgroupSize ?? defaultWorkgroupSize(fn);
+  return { ...launch, kernel: fn.name || undefined, workgroupSize, waveSize: size };
+}
+
+/** The earliest IR that has the function, or any IR if none is named. */
+export function firstModule(steps: Steps, functionName: string | undefined): Module {
+  let problem = 'there is no IR to run';
+  for (const { index, changes } of steps.summaries) {
+    if (index > 0 && !changes.some((change) => functionName === undefined || change.function === functionName))
+      continue;
+    const module = steps.module(index);
+    if (isUnavailable(module)) problem = asClause(module.unavailable);
+    else if (module.definitions().some(({ name }) => functionName === undefined || name === functionName))
+      return module;
+  }
+  // The entry's own error lists the functions that there are.
+  if (functionName !== undefined && !steps.functionNames().includes(functionName)) return firstModule(steps, undefined);
+  throw new InputError(problem);
+}
+
+export function launchForSteps(steps: Steps, request: Omit<LaunchRequest, 'waveSize'>): Launch {
+  const waveSize = steps instanceof CompiledSteps ? steps.plan.options.waveSize : undefined;
+  return completeLaunch(firstModule(steps, request.launch?.kernel ?? request.kernel), { ...request, waveSize });
+}
+
+/** The launch to show and the one to run, which differ in their budget. */
+export function launchForPage(steps: Steps, request: BisectRequest): { shown: Launch; budgeted: Launch } {
+  const launch = request.launch === null ? undefined : parseLaunch(request.launch);
+  const shown = launchForSteps(steps, { launch, kernel: request.function ?? undefined });
+  return { shown, budgeted: { ...shown, stepBudget: request.budget ?? shown.stepBudget ?? PAGE_STEP_BUDGET } };
+}
+
+/** Turns a sentence for the page into the form of a diagnostic. */
+export function asClause(sentence: string): string {
+  return sentence.replace(/^[A-Z](?=[a-z ])/, (letter) => letter.toLowerCase()).replace(/\.$/, '');
+}
+
+/** The page's form of an error in what the user gave. Any other error is thrown on. */
+export function asUnavailable(error: unknown): { unavailable: string } {
+  if (!(error instanceof InputError)) throw error;
+  return { unavailable: `${error.message.replace(/^[a-z]/, (letter) => letter.toUpperCase())}.` };
+}

@@ -1,0 +1,70 @@
+/** Runs one step for the page. */
+import { createGlobalMemory } from '../../exec/launch/memory.ts';
+import { formatLaunch, type Launch } from '../../exec/launch/launch.ts';
+import {
+  bindBuffers,
+  bufferElements,
+  spellElement,
+  unmetExpectation,
+  type BoundBuffer,
+  type RunOptions,
+  type RunResult,
+} from '../../exec/launch/results.ts';
+import { RunError } from '../../exec/launch/run-error.ts';
+import {
+  isUnavailable,
+  type Answer,
+  type BufferView,
+  type Fault,
+  type RunRequest,
+  type RunResult as RunView,
+} from '../../protocol/index.ts';
+import { CompiledSteps } from '../compiled-steps.ts';
+import type { Steps } from '../steps.ts';
+import { executableAt } from './executable.ts';
+import { asUnavailable, firstModule, launchForPage } from './launches.ts';
+
+export function runView(steps: Steps, request: RunRequest, options: RunOptions = {}): Answer<RunView> {
+  try {
+    const { shown, budgeted } = launchForPage(steps, request);
+    const names = firstModule(steps, shown.kernel)
+      .findFunction(shown.kernel ?? '')
+      ?.arguments.map(({ name }) => name);
+    const executable = executableAt(steps, request.step);
+    if (isUnavailable(executable)) return executable;
+    const launch = formatLaunch(shown);
+    try {
+      const result = executable.run(budgeted, options);
+      const unmet = unmetExpectation(shown, result);
+      return { launch, buffers: bufferViews(shown, result, names), fault: unmet ? { message: unmet } : undefined };
+    } catch (error) {
+      if (!(error instanceof RunError)) throw error;
+      return { launch, buffers: [], fault: faultOf(error, budgeted, steps) };
+    }
+  } catch (error) {
+    return asUnavailable(error);
+  }
+}
+
+function bufferViews(launch: Launch, result: RunResult, argumentNames: readonly string[] = []): BufferView[] {
+  const initial = bindBuffers(launch, createGlobalMemory());
+  const spell = (buffer: BoundBuffer | undefined): string[] => (buffer ? bufferElements(buffer).map(spellElement) : []);
+  return [...result.buffers].map(([key, buffer]) => ({
+    key,
+    name: argumentNames[Number(key)] || undefined,
+    type: buffer.type,
+    before: spell(initial.get(key)),
+    after: spell(buffer),
+  }));
+}
+
+function faultOf({ message, instruction, lane, span, kind }: RunError, launch: Launch, steps: Steps): Fault {
+  return {
+    message,
+    instruction,
+    lane: lane?.lane,
+    // A dump's lines are those of a module pieced together from it, which the user never sees.
+    sourceLine: steps instanceof CompiledSteps ? span?.line : undefined,
+    spentBudget: kind === 'step-budget' ? launch.stepBudget : undefined,
+  };
+}
