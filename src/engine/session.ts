@@ -2,17 +2,19 @@
 
 import { printModule } from '../compiler/text/printer.ts';
 import { isUnavailable, type Answer, type Engine, type LanguageQueries } from '../protocol/index.ts';
+import { bisectView } from './bisect/bisect.ts';
 import { catalog } from './catalog.ts';
 import { Compiler } from './compiler.ts';
 import { dumpExcerpt } from './dump/excerpt.ts';
 import { openFiles } from './open-files.ts';
 import { readSource } from './paste/read-source.ts';
+import { runView } from './run/run-view.ts';
 import type { Steps } from './steps.ts';
 import { assemblyOf } from './views/assembly.ts';
 import { cfgOf } from './views/cfg.ts';
 import { diffAt, listingAt } from './views/diff.ts';
 
-export function createSession(): Omit<Engine, keyof LanguageQueries | 'run' | 'bisect'> {
+export function createSession(): Omit<Engine, keyof LanguageQueries> {
   const compiler = new Compiler();
   const withSteps = <T>(query: (steps: Steps) => T): Answer<T> =>
     compiler.steps ? query(compiler.steps) : { unavailable: 'Nothing has been compiled yet.' };
@@ -38,6 +40,9 @@ export function createSession(): Omit<Engine, keyof LanguageQueries | 'run' | 'b
 
     moduleText: (step) => withSteps((steps) => moduleText(steps, step)),
     dumpExcerpt: (chosen, functionName) => withSteps((steps) => dumpExcerpt(steps, chosen, functionName)),
+
+    run: async (request) => withSteps((steps) => runView(steps, request)),
+    bisect: async (request, onVerdict) => withSteps((steps) => bisectView(steps, request, onVerdict)),
   };
 }
 
