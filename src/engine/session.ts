@@ -10,7 +10,7 @@ import { openFiles } from './open-files.ts';
 import { readSource } from './paste/read-source.ts';
 import { runView } from './run/run-view.ts';
 import type { Steps } from './steps.ts';
-import { assemblyOf } from './views/assembly.ts';
+import { assemblyOf, liveValuesOf } from './views/assembly.ts';
 import { cfgOf } from './views/cfg.ts';
 import { diffAt, listingAt } from './views/diff.ts';
 
@@ -37,6 +37,7 @@ export function createSession(): Omit<Engine, keyof LanguageQueries> {
     },
     remarks: (place) => compiler.steps?.remarks(place.step, place.function) ?? [],
     assembly: (functionName) => withSteps((steps) => assemblyOf(steps, functionName)),
+    liveValues: (id) => withSteps((steps) => liveValuesOf(steps, id)),
 
     moduleText: (step) => withSteps((steps) => moduleText(steps, step)),
     dumpExcerpt: (chosen, functionName) => withSteps((steps) => dumpExcerpt(steps, chosen, functionName)),

@@ -3,7 +3,7 @@ import type { Answer, Place, Span } from './common.ts';
 import type { CompileRequest, CompileSummary, Opened, OpenedFile, StepSummary } from './compile.ts';
 import type { Completion, Hover, LineRange, OutlineItem, Position, TextEdit } from './language.ts';
 import type { BisectRequest, BisectResult, RunRequest, RunResult, Verdict } from './run.ts';
-import type { Assembly, Cfg, Comparison, Diff, Listing, Remark } from './views.ts';
+import type { Assembly, Cfg, Comparison, Diff, Listing, LiveValue, Remark } from './views.ts';
 
 /** Each query brings the editor's text, which need not compile. */
 export interface LanguageQueries {
@@ -35,6 +35,8 @@ export interface Engine extends LanguageQueries {
   remarks(place: Place): readonly Remark[];
   /** The backend's output for one function, or the whole file. */
   assembly(functionName: string | null): Answer<Assembly>;
+  /** What is in registers just after the instruction with this id, in the assembly. */
+  liveValues(id: number): Answer<{ readonly values: readonly LiveValue[] }>;
 
   /** An IR step as a module that can become the source. */
   moduleText(step: number): Answer<{ readonly text: string }>;

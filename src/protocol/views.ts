@@ -104,9 +104,23 @@ export interface RegisterSummary {
   readonly occupancy?: { readonly waves: number; readonly maximum: number; readonly limiter: string | null };
 }
 
+export interface AssemblyLine extends Line {
+  /** On an instruction, how many registers hold a live value once it has run. */
+  readonly pressure?: { readonly sgprs: number; readonly vgprs: number };
+}
+
+/** A register that holds a value that is still needed. `id` and `sourceLine` are of the instruction that wrote it. */
+export interface LiveValue {
+  readonly register: string;
+  /** The name of the IR value, where it is known. */
+  readonly name?: string;
+  readonly id?: number;
+  readonly sourceLine?: number;
+}
+
 export interface Assembly {
   /** One function's code, or the whole file with its descriptors and metadata. */
-  readonly lines: readonly Line[];
+  readonly lines: readonly AssemblyLine[];
   /** One for each function in `lines`. */
   readonly summaries: readonly RegisterSummary[];
 }

@@ -1,33 +1,83 @@
-import { isUnavailable, type Answer, type Assembly } from '../../protocol/index.ts';
+import { snapshotName } from '../../compiler/pass/snapshot.ts';
+import { summarize } from '../../compiler/targets/amdgpu/asm/summary.ts';
+import { formatRegister } from '../../compiler/targets/amdgpu/mir/format.ts';
+import type { MachineFunction } from '../../compiler/targets/amdgpu/mir/function.ts';
+import { MachineModule } from '../../compiler/targets/amdgpu/mir/module.ts';
+import { liveValuesAt, pressureOf } from '../../compiler/targets/amdgpu/regalloc/pressure.ts';
+import {
+  isUnavailable,
+  type Answer,
+  type Assembly,
+  type AssemblyLine,
+  type LiveValue,
+  type RegisterSummary,
+} from '../../protocol/index.ts';
 import { CompiledSteps } from '../compiled-steps.ts';
 import type { Steps } from '../steps.ts';
 import { viewListing } from './listing.ts';
 
 /** The backend's output for one function, or the whole file. */
 export function assemblyOf(steps: Steps, functionName: string | null): Answer<Assembly> {
+  const module = finishedModule(steps);
+  if (isUnavailable(module)) return module;
+  const functions = module.machineFunctions.filter(
+    ({ source }) => functionName === null || snapshotName(source) === functionName,
+  );
+  const listing = functionName === null ? module.wholeListing : module.assemblyListings.get(functions[0]);
+  if (!listing) return { unavailable: `@${functionName} has no code of its own: it was inlined or removed.` };
+
+  const pressures = new Map<number | undefined, AssemblyLine['pressure']>();
+  for (const fn of functions) {
+    for (const [{ id }, { sgpr, vgpr }] of pressureOf(fn)) pressures.set(id, { sgprs: sgpr, vgprs: vgpr });
+  }
+  const lines = viewListing({ kind: 'assembly', listing }).lines.map((line) => ({
+    ...line,
+    pressure: pressures.get(line.id),
+  }));
+  return { lines, summaries: functions.map(viewSummary) };
+}
+
+export function liveValuesOf(steps: Steps, id: number): Answer<{ values: LiveValue[] }> {
+  const module = finishedModule(steps);
+  if (isUnavailable(module)) return module;
+  for (const fn of module.machineFunctions) {
+    const instr = fn.instructions().find((candidate) => candidate.id === id);
+    if (!instr) continue;
+    const values = liveValuesAt(fn, instr).map(({ register, valueName, definition }) => ({
+      register: formatRegister(register),
+      name: valueName,
+      id: definition?.id,
+      sourceLine: definition?.origin.span?.line,
+    }));
+    return { values };
+  }
+  return { unavailable: 'This is not an instruction of the assembly.' };
+}
+
+function finishedModule(steps: Steps): Answer<MachineModule> {
   if (!(steps instanceof CompiledSteps)) {
     return {
       unavailable: 'A dump has no assembly of ours. Make one of its IR steps the source to compile from there.',
     };
   }
-  const last = steps.summaries[steps.summaries.length - 1];
-  if (last.failure)
-    return { unavailable: `There is no assembly, because ${last.name} failed: ${last.failure.message}.` };
+  const { name, failure } = steps.summaries[steps.summaries.length - 1];
+  if (failure) return { unavailable: `There is no assembly, because ${name} failed: ${failure.message}.` };
   if (steps.plan.target.name === 'none') return { unavailable: 'No backend ran. Choose a target to see assembly.' };
-  const text = steps.output?.machine?.assembly;
-  if (text === undefined) return { unavailable: 'The backend has not finished.' };
+  const machine = steps.output?.machine;
+  const isFinished = machine instanceof MachineModule && machine.assembly !== undefined;
+  return isFinished ? machine : { unavailable: 'The backend has not finished.' };
+}
 
-  if (functionName === null)
-    return {
-      lines: text
-        .trimEnd()
-        .split('\n')
-        .map((line) => ({ text: line })),
-      summaries: [],
-    };
-  const found = steps.listing(last.index, functionName);
-  if (isUnavailable(found)) return found;
-  if (found.listing.lines.length === 0)
-    return { unavailable: `@${functionName} has no code of its own: it was inlined or removed.` };
-  return { lines: viewListing(found).lines, summaries: [] };
+function viewSummary(fn: MachineFunction): RegisterSummary {
+  const { sgprs, vgprs, scratchBytes, ldsBytes, codeBytes, occupancy } = summarize(fn);
+  const limiter = occupancy?.limitedBy === 'hardware' ? null : (occupancy?.limitedBy ?? null);
+  return {
+    function: snapshotName(fn.source),
+    sgprs,
+    vgprs,
+    scratchBytes,
+    ldsBytes,
+    codeBytes,
+    occupancy: occupancy && { waves: occupancy.waves, maximum: occupancy.maxWaves, limiter },
+  };
 }

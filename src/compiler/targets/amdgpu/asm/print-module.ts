@@ -7,6 +7,7 @@ import type { MachinePass } from '../../../pass/pass.ts';
 import { InputError } from '../../../support/diagnostics.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import type { MachineFunction } from '../mir/function.ts';
+import { ListingWriter } from '../mir/listing.ts';
 import type { MachineModule } from '../mir/module.ts';
 import { machineModuleOf } from '../mir/pass.ts';
 import { CODE_OBJECT_VERSION, hsaMetadata, kernelDescriptor } from './hsa.ts';
@@ -25,13 +26,13 @@ export const printAssembly: MachinePass = {
   unit: 'machine',
   run(program) {
     const module = machineModuleOf(program, this.name, 'physical');
-    const parts = [
-      printHeader(module.subtarget),
-      ...module.machineFunctions.map((fn, number) => printFunction(fn, number, module)),
-      printData(module.source),
-      printMetadata(module),
-    ];
-    module.assembly = `${parts.flat().join('\n')}\n`;
+    const writer = new ListingWriter();
+    writer.writeAll(printHeader(module.subtarget));
+    module.machineFunctions.forEach((fn, number) => printFunction(fn, number, module, writer));
+    writer.writeAll(printData(module.source));
+    writer.writeAll(printMetadata(module));
+    module.wholeListing = writer.finish('asm');
+    module.assembly = `${writer.lines.join('\n')}\n`;
   },
 };
 
@@ -48,7 +49,7 @@ function printHeader(subtarget: Subtarget): string[] {
   return lines;
 }
 
-function printFunction(fn: MachineFunction, number: number, module: MachineModule): string[] {
+function printFunction(fn: MachineFunction, number: number, module: MachineModule, writer: ListingWriter): void {
   const { subtarget, source } = fn;
   if (fn.lds.size > subtarget.ldsBytes) {
     const message = `@${fn.name} uses ${fn.lds.size} bytes of LDS, and ${subtarget.cpu} gives a workgroup ${subtarget.ldsBytes}`;
@@ -57,17 +58,19 @@ function printFunction(fn: MachineFunction, number: number, module: MachineModul
   const name = spellSymbol(source);
   const listing = listAssembly(fn, number);
   module.assemblyListings.set(fn, listing);
-  return [
+  writer.writeAll([
     ...linkageDirectives(source),
     `\t.p2align\t${fn.kind === 'function' ? 2 : 8}`,
     `\t.type\t${name},@function`,
-    ...listing.lines,
+  ]);
+  writer.include(listing);
+  writer.writeAll([
     `${endLabel(number)}:`,
     `\t.size\t${name}, ${endLabel(number)}-${name}`,
     ...(fn.kind === 'kernel' && subtarget.platform === 'hsa' ? kernelDescriptor(fn) : []),
     ...describeSummary(fn, summarize(fn)),
     '',
-  ];
+  ]);
 }
 
 function printMetadata({ subtarget, machineFunctions }: MachineModule): string[] {

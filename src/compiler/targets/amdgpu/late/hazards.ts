@@ -4,7 +4,7 @@
  *
  * Upstream: GCNHazardRecognizer.
  */
-import type { MachinePass } from '../../../pass/pass.ts';
+import type { MachinePass, PassContext } from '../../../pass/pass.ts';
 import { EXEC_INDEX, M0_INDEX, VCC_INDEX, type Register } from '../isa/registers.ts';
 import type { Generation, WaveSize } from '../isa/subtarget.ts';
 import { MachineBuilder } from '../mir/builder.ts';
@@ -21,6 +21,8 @@ interface Hazard {
   readonly shortfall: (instr: MachineInstr, history: History) => number;
   /** The operand of the `s_waitcnt_depctr` that cures it. */
   readonly dependencyWait?: number;
+  /** The cure goes after the instruction and not before it. */
+  readonly isCuredAfter?: boolean;
 }
 
 const VALU_RESULTS = 0x0fff;
@@ -128,7 +130,8 @@ const HAZARDS: readonly Hazard[] = [
     description: 'the scalar unit overwrote a lane mask that the vector unit was reading',
     generations: [11],
     waveSize: 64,
-    shortfall: followsMaskOverwrite,
+    shortfall: overwritesMask,
+    isCuredAfter: true,
     dependencyWait: SALU_RESULTS,
   },
 ];
@@ -149,24 +152,44 @@ export const fixHazards: MachinePass = machinePass({
     for (const block of fn.blocks) {
       const builder = new MachineBuilder(fn);
       const history = new History(fn, cfg, block, builder.output);
-      for (const instr of block.instructions) {
+      block.instructions.forEach((instr, position) => {
         builder.from = instr;
-        for (const { shortfall, dependencyWait, description } of hazards) {
-          const missing = shortfall(instr, history);
-          if (missing === 0) continue;
-          const cure = builder.append(
-            dependencyWait ? 's_waitcnt_depctr' : 's_nop',
-            [],
-            [immediate(dependencyWait ?? missing - 1)],
-          );
-          context.remark(`Added a pause, because ${description}`, cure, instr);
+        const curedAfter: Hazard[] = [];
+        for (const hazard of hazards) {
+          const missing = hazard.shortfall(instr, history);
+          if (missing > 0 && hazard.isCuredAfter) curedAfter.push(hazard);
+          else if (missing > 0) cure(hazard, missing, builder, context);
         }
         builder.output.push(instr);
-      }
+        for (const hazard of curedAfter) {
+          cure(hazard, 1, builder, context);
+          if (instr.name === 's_getpc_b64')
+            block.instructions.slice(position + 1, position + 3).forEach(delayRelocation);
+        }
+      });
       block.instructions = builder.output;
     }
   },
 });
+
+function cure(
+  { dependencyWait, description }: Hazard,
+  missing: number,
+  builder: MachineBuilder,
+  context: PassContext,
+): void {
+  const pause = builder.append(
+    dependencyWait ? 's_waitcnt_depctr' : 's_nop',
+    [],
+    [immediate(dependencyWait ?? missing - 1)],
+  );
+  context.remark(`Added a pause, because ${description}`, pause, builder.from);
+}
+
+/** A relocation says how far its literal is from the `s_getpc`, and a pause between them adds four bytes. */
+function delayRelocation(instr: MachineInstr): void {
+  instr.uses = instr.uses.map((use) => (use.kind === 'symbol' ? { ...use, offset: use.offset + 4 } : use));
+}
 
 function overwritesWideStore(instr: MachineInstr, history: History): number {
   if (!isValu(instr)) return 0;
@@ -215,13 +238,9 @@ function readsAcrossExecChange(instr: MachineInstr, history: History): number {
   );
 }
 
-/** The cure goes after the write; for an address computed from the program counter, after its last instruction. */
-function followsMaskOverwrite(instr: MachineInstr, history: History): number {
-  const isRelocated = ({ uses }: MachineInstr): boolean => uses.some((use) => use.kind === 'symbol');
-  const writer = history.before.at(-1);
-  if (!writer || !isSalu(writer) || isRelocated(instr)) return 0;
-  const written = registersOf((isRelocated(writer) ? history.before.slice(-2) : [writer]).flatMap(({ defs }) => defs));
-  if (!written.some(({ index }) => index <= VCC_INDEX + 1)) return 0;
+function overwritesMask(instr: MachineInstr, history: History): number {
+  const written = isSalu(instr) ? registersOf(instr.defs).filter(({ index }) => index <= VCC_INDEX + 1) : [];
+  if (written.length === 0) return 0;
   const masksOf = ({ opcode, uses }: MachineInstr): Operand[] =>
     uses.filter((_, index) => opcode.uses[index].kind === 'mask');
   const endsHazard: Cost = (earlier) =>

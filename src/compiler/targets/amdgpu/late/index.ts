@@ -4,6 +4,7 @@ import { allocateRegisters } from '../regalloc/allocate.ts';
 import { coalesceRegisters } from '../regalloc/coalesce.ts';
 import { constrainOperands } from '../regalloc/constrain.ts';
 import { eliminatePhis } from '../regalloc/eliminate-phis.ts';
+import { prepareJoins } from '../regalloc/prepare-joins.ts';
 import { expandPseudos } from './expand-pseudos.ts';
 import { foldBranches } from './fold-branches.ts';
 import { fixHazards } from './hazards.ts';
@@ -11,12 +12,14 @@ import { insertWaits } from './insert-waits.ts';
 import { lowerControlFlow } from './lower-control-flow.ts';
 import { lowerFrames } from './lower-frame.ts';
 import { placeBlocks } from './place-blocks.ts';
+import { relaxBranches } from './relax-branches.ts';
 import { removeSkips } from './remove-skips.ts';
 import { shrinkInstructions } from './shrink.ts';
 
 /** From machine IR in SSA form to assembly, in order. */
 export const BACK_END_PASSES: readonly MachinePass[] = [
   placeBlocks,
+  prepareJoins,
   eliminatePhis,
   constrainOperands,
   coalesceRegisters,
@@ -29,5 +32,6 @@ export const BACK_END_PASSES: readonly MachinePass[] = [
   removeSkips,
   insertWaits,
   fixHazards,
+  relaxBranches,
   printAssembly,
 ];

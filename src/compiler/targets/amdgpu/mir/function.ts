@@ -143,6 +143,23 @@ export interface Usage {
   spilledVgprs: number;
 }
 
+/** One value's time in a physical register: the positions from `start` up to but not including `end`. */
+export interface Stay {
+  readonly register: Register;
+  readonly start: number;
+  readonly end: number;
+  /** The instruction that wrote it, or where paths have met, one of those that may have. */
+  readonly definition: MachineInstr | undefined;
+  readonly valueName: string | undefined;
+}
+
+/** What the allocator decided, kept so that regalloc/pressure.ts can explain it. */
+export interface Allocation {
+  readonly stays: readonly Stay[];
+  /** The position at which each instruction writes its results, by id. */
+  readonly writePositions: ReadonlyMap<number, number>;
+}
+
 export class MachineFunction {
   readonly source: Func;
   readonly subtarget: Subtarget;
@@ -173,6 +190,7 @@ export class MachineFunction {
     spilledSgprs: 0,
     spilledVgprs: 0,
   };
+  allocation: Allocation | undefined = undefined;
   /** The first block made must be the entry; it starts with this. */
   readonly inputs: MachineInstr;
 

@@ -19,6 +19,19 @@ export class ListingWriter {
     this.sourceLines.push(subject?.origin.span?.line ?? 0);
   }
 
+  writeAll(lines: readonly string[]): void {
+    for (const line of lines) this.write(line);
+  }
+
+  /** Appends another listing's lines, but not its blocks. */
+  include({ lines, ids, sourceLines }: Listing): void {
+    lines.forEach((line, at) => {
+      this.lines.push(line);
+      this.ids.push(ids[at]);
+      this.sourceLines.push(sourceLines[at]);
+    });
+  }
+
   /** Records that the lines from `start` to here are a block. Block positions must be current. */
   endBlock(fn: MachineFunction, block: MachineBlock, name: string, start: number): void {
     const divergent = block.instructions.at(block.branchStart)?.name.startsWith('s_cbranch_exec') ?? false;

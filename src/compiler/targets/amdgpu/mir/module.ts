@@ -13,8 +13,9 @@ export class MachineModule implements MachineCode {
   readonly subtarget: Subtarget;
   readonly machineFunctions: MachineFunction[] = [];
   readonly functions: MachineFunctionView[] = [];
-  /** The assembly printer sets both. */
+  /** The assembly printer sets these: the text, the same as a listing, and each function's part of it. */
   assembly: string | undefined = undefined;
+  wholeListing: Listing | undefined = undefined;
   readonly assemblyListings = new Map<MachineFunction, Listing>();
   private readonly byName = new Map<string, MachineFunction>();
 

@@ -28,6 +28,7 @@ import { findAssignmentError, type Assignment } from './check.ts';
 import { Groups, type Group } from './groups.ts';
 import { trackedRegisters } from './liveness.ts';
 import { placeGroups, type Placement } from './place.ts';
+import { recordAllocation } from './pressure.ts';
 import { renameRegisters } from './rename.ts';
 import { Spiller } from './spill.ts';
 
@@ -67,8 +68,8 @@ function assignOrSpill(fn: MachineFunction, clobbersOf: ClobberList, options: Op
   const caps: RegisterCounts = { sgpr: capOf('sgpr', options), vgpr: capOf('vgpr', options) };
   let vgprLimit = vgprBudget(fn.maxWorkgroupSize, fn.subtarget);
   for (;;) {
-    const ranges = buildLiveRanges(fn, cfg, clobbersOf);
-    const groups = new Groups(fn, ranges);
+    const live = buildLiveRanges(fn, cfg, clobbersOf);
+    const groups = new Groups(fn, live);
     const candidates = findCandidates(fn, groups, loops);
     const frame = new FrameLayout(fn);
     const place = (bank: Bank, limit: number): Placement =>
@@ -76,7 +77,7 @@ function assignOrSpill(fn: MachineFunction, clobbersOf: ClobberList, options: Op
         bank,
         candidates: candidates.filter(({ group }) => group.bank === bank),
         groups,
-        ranges,
+        ranges: live.ranges,
         limit: Math.min(limit, caps[bank]),
         reserved: new Set(frame.reservedSgprs()),
         maskWidth: fn.subtarget.maskWidth,
@@ -85,7 +86,11 @@ function assignOrSpill(fn: MachineFunction, clobbersOf: ClobberList, options: Op
     const sgprs = place('sgpr', fn.subtarget.addressableSgprs);
     const vgprs = place('vgpr', vgprLimit - frame.laneVgprCount(sgprs.count));
     const failed = [...sgprs.failed, ...vgprs.failed].map(({ group }) => group);
-    if (failed.length === 0) return assignmentFrom(groups, { sgpr: sgprs, vgpr: vgprs });
+    if (failed.length === 0) {
+      const assignment = assignmentFrom(groups, { sgpr: sgprs, vgpr: vgprs });
+      fn.allocation = recordAllocation(fn, live, assignment);
+      return assignment;
+    }
 
     const stuck = failed.find((group) => !isSpillable(group));
     if (!stuck) spiller.spill(failed);

@@ -16,19 +16,24 @@ import { computeLiveness, keyCount, keyOf, trackedRegisters } from './liveness.t
 /** The physical registers that a call overwrites. */
 export type ClobberList = (call: MachineInstr) => readonly Register[];
 
-/** Indexed by key. A register that is never mentioned has none. */
-export type LiveRanges = readonly (LiveRange | undefined)[];
+export interface LiveRanges {
+  /** Indexed by key. A register that is never mentioned has none. */
+  readonly ranges: readonly (LiveRange | undefined)[];
+  /** The second position of each instruction, by id. */
+  readonly writePositions: ReadonlyMap<number, number>;
+}
 
 export function buildLiveRanges(fn: MachineFunction, cfg: Cfg, clobbersOf?: ClobberList): LiveRanges {
   const { liveIn, liveOut } = computeLiveness(fn, cfg);
   const definitionCounts = countDefinitions(fn);
   const ranges = Array<LiveRange | undefined>(keyCount(fn)).fill(undefined);
   const latest = Array<Segment | undefined>(keyCount(fn)).fill(undefined);
+  const writePositions = new Map<number, number>();
   let position = 0;
   let valueCount = 0;
 
-  const open = (key: number, start: number, end: number, value: number): void => {
-    latest[key] = (ranges[key] ??= new LiveRange()).append(start, end, value);
+  const open = (key: number, start: number, end: number, value: number, definition?: MachineInstr): void => {
+    latest[key] = (ranges[key] ??= new LiveRange()).append(start, end, value, definition);
   };
   const extend = (key: number, end: number): void => {
     const segment = latest[key];
@@ -43,7 +48,7 @@ export function buildLiveRanges(fn: MachineFunction, cfg: Cfg, clobbersOf?: Clob
   for (const block of fn.blocks) {
     for (const key of liveIn[block.index]) {
       const value = definitionCounts[key] === 1 ? latest[key]?.value : undefined;
-      open(key, position, position + 1, value ?? UNKNOWN_VALUE);
+      open(key, position, position + 1, value ?? UNKNOWN_VALUE, latest[key]?.definition);
     }
     position++;
     for (const instr of block.instructions) {
@@ -52,18 +57,19 @@ export function buildLiveRanges(fn: MachineFunction, cfg: Cfg, clobbersOf?: Clob
       for (const def of instr.defs) {
         const registers = trackedRegisters(def);
         for (let piece = 0; piece < registers.length; piece++) {
-          open(keyOf(registers[piece]), start, position + 2, valueOfResult(instr, piece));
+          open(keyOf(registers[piece]), start, position + 2, valueOfResult(instr, piece), instr);
         }
       }
       for (const register of instr.name === 'si_call' ? (clobbersOf?.(instr) ?? []) : []) {
         const isResult = latest[keyOf(register)]?.end === position + 2;
-        if (!isResult) open(keyOf(register), position + 1, position + 2, valueCount++);
+        if (!isResult) open(keyOf(register), position + 1, position + 2, valueCount++, instr);
       }
+      writePositions.set(instr.id, position + 1);
       position += 2;
     }
     for (const key of liveOut[block.index]) extend(key, position);
   }
-  return ranges;
+  return { ranges, writePositions };
 }
 
 /** The registers that a copy reads, if it stays within one bank. */

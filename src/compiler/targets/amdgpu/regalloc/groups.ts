@@ -27,10 +27,10 @@ export interface Group {
 
 export class Groups {
   private readonly cells: (Cell | undefined)[];
-  private readonly ranges: LiveRanges;
+  private readonly ranges: LiveRanges['ranges'];
 
   /** Starts with the groups that the function's tuples demand. Joining groups later edits `ranges`. */
-  constructor(fn: MachineFunction, ranges: LiveRanges) {
+  constructor(fn: MachineFunction, { ranges }: LiveRanges) {
     this.ranges = ranges;
     this.cells = Array<Cell | undefined>(fn.registers.length).fill(undefined);
     for (const block of fn.blocks) {

@@ -1,3 +1,5 @@
+import type { MachineInstr } from '../mir/instruction.ts';
+
 /** Names no value, and so is never the same as another. */
 export const UNKNOWN_VALUE = -1;
 
@@ -6,6 +8,8 @@ export interface Segment {
   start: number;
   end: number;
   readonly value: number;
+  /** The nearest instruction above that writes the register. */
+  readonly definition: MachineInstr | undefined;
 }
 
 /** Where a register is live, as disjoint segments in order. Two ranges may overlap where they hold the same value. */
@@ -22,13 +26,13 @@ export class LiveRange {
   }
 
   /** Adds a segment after all the others, and gives the one that now ends the range. */
-  append(start: number, end: number, value: number): Segment {
+  append(start: number, end: number, value: number, definition: MachineInstr | undefined): Segment {
     const last = this.segments.at(-1);
     if (last?.end === start && last.value === value) {
       last.end = end;
       return last;
     }
-    const segment = { start, end, value };
+    const segment = { start, end, value, definition };
     this.segments.push(segment);
     return segment;
   }
@@ -54,7 +58,7 @@ export class LiveRange {
         start = Math.min(start, segments[past].start);
         end = Math.max(end, segments[past].end);
       }
-      const merged = { start, end, value: segment.value };
+      const merged = { start, end, value: segment.value, definition: segment.definition };
       if (first === segments.length) segments.push(merged);
       else segments.splice(first, past - first, merged);
     }

@@ -12,7 +12,7 @@ export interface Problem {
   readonly candidates: readonly Candidate[];
   readonly groups: Groups;
   /** Also says where physical registers are already taken. */
-  readonly ranges: LiveRanges;
+  readonly ranges: LiveRanges['ranges'];
   /** Only registers below this may be used, and VCC. */
   readonly limit: number;
   readonly reserved: ReadonlySet<Register>;

@@ -1,0 +1,120 @@
+/**
+ * Uses what SSA form still shows about each divergent `if`.
+ *
+ * A VGPR that only the second arm of an if/else needs looks live all through the first, although the lanes that run the
+ * first arm never read it again. A phi that is undefined from the first arm says so, and frees the register there.
+ * Also, the restore of an `if` without an else is marked as waking every lane, so that inner restores can go.
+ *
+ * Upstream: SIOptimizeVGPRLiveRange.
+ */
+import { DominatorTree } from '../../../graph/dominators.ts';
+import type { MachinePass, PassContext } from '../../../pass/pass.ts';
+import { opcodeNamed } from '../isa/opcodes.ts';
+import type { Register } from '../isa/registers.ts';
+import type { MachineBlock, MachineFunction } from '../mir/function.ts';
+import type { MachineInstr } from '../mir/instruction.ts';
+import { registersOf, tupleOf, UNDEF } from '../mir/operand.ts';
+import { machinePass } from '../mir/pass.ts';
+import { computeLiveness, registerWithKey } from './liveness.ts';
+
+export const prepareJoins: MachinePass = machinePass({
+  name: 'si-opt-vgpr-liverange',
+  summary: 'Let the first arm of an if/else reuse VGPRs that only the second needs',
+  explanation:
+    'The wave runs both arms, but each lane runs one, and a VGPR has a separate value in each lane. So the first arm ' +
+    'may overwrite a register that still holds something for the lanes that are waiting for the second.',
+  run(fn, context) {
+    markFullRestores(fn);
+    shortenRanges(fn, context);
+  },
+});
+
+function markFullRestores(fn: MachineFunction): void {
+  const instructions = fn.instructions();
+  const wholeMasks = new Set(
+    instructions.filter(({ name }) => name === 'si_if').map(({ defs }) => defs[0].registers[0]),
+  );
+  for (const instr of instructions) {
+    if (instr.name === 'si_end_cf' && wholeMasks.has(registersOf(instr.uses)[0]))
+      instr.opcode = opcodeNamed('si_end_if');
+  }
+}
+
+interface IfElse {
+  /** The block whose branch bypasses the first arm. */
+  readonly head: MachineBlock;
+  readonly flow: MachineBlock;
+  readonly secondArm: MachineBlock;
+  readonly join: MachineBlock;
+}
+
+function shortenRanges(fn: MachineFunction, context: PassContext): void {
+  const cfg = fn.cfg();
+  const regions = fn.blocks.flatMap((block) => ifElseAt(block) ?? []);
+  if (regions.length === 0) return;
+  const { liveIn } = computeLiveness(fn, cfg);
+  const dominators = new DominatorTree(cfg);
+  const readers = findReaders(fn);
+  // Inner regions go first, so that the phis they add are renamed by the regions around them.
+  for (const { head, flow, secondArm, join } of regions.toReversed()) {
+    const incoming = cfg.predecessors[flow.index].map((index) => fn.blocks[index]);
+    if (!incoming.includes(head) || cfg.predecessors[secondArm.index].length > 1) continue;
+    const liveAfter = new Set(liveIn[join.index]);
+    for (const key of liveIn[flow.index]) {
+      const register = registerWithKey(fn, key);
+      if (register.bank !== 'vgpr' || liveAfter.has(key)) continue;
+      const later = (readers.get(register) ?? []).filter(({ block }) => dominators.dominates(flow.index, block.index));
+      if (later.length === 0 || !later.every(({ block }) => dominators.dominates(secondArm.index, block.index)))
+        continue;
+
+      const result = fn.createTuple('vgpr');
+      const inputs = incoming.map((block) => (block === head ? tupleOf([register]) : UNDEF));
+      const phi = fn.createInstr('phi', [result], inputs, flow);
+      phi.incoming = incoming;
+      flow.instructions.unshift(phi);
+      for (const reader of later) replaceRegister(reader, register, result.registers[0]);
+      const others = (readers.get(register) ?? []).filter((reader) => !later.includes(reader));
+      readers.set(register, [...others, { instr: phi, index: incoming.indexOf(head), block: head }]);
+      context.remark('Only the second arm reads this value, so the first may reuse its register', phi);
+    }
+  }
+}
+
+function ifElseAt(head: MachineBlock): IfElse | undefined {
+  if (head.instructions[head.bodyEnd].name !== 'si_if_else') return undefined;
+  const [flow] = head.targets();
+  const [join, secondArm] = flow.targets();
+  return flow.instructions[flow.bodyEnd].name === 'si_else' && secondArm ? { head, flow, secondArm, join } : undefined;
+}
+
+/** An operand, and the block where it is read: for a phi, the predecessor. */
+interface Reader {
+  readonly instr: MachineInstr;
+  readonly index: number;
+  readonly block: MachineBlock;
+}
+
+function findReaders(fn: MachineFunction): Map<Register, Reader[]> {
+  const readers = new Map<Register, Reader[]>();
+  for (const block of fn.blocks) {
+    for (const instr of block.instructions) {
+      instr.uses.forEach((use, index) => {
+        for (const register of use.kind === 'tuple' ? use.registers : []) {
+          if (register.bank !== 'vgpr') continue;
+          if (!readers.has(register)) readers.set(register, []);
+          readers.get(register)?.push({ instr, index, block: instr.incoming.at(index) ?? block });
+        }
+      });
+    }
+  }
+  return readers;
+}
+
+function replaceRegister({ instr, index }: Reader, old: Register, replacement: Register): void {
+  const use = instr.uses[index];
+  if (use.kind !== 'tuple') return;
+  instr.uses[index] = {
+    ...use,
+    registers: use.registers.map((register) => (register === old ? replacement : register)),
+  };
+}
