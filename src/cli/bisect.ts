@@ -11,9 +11,9 @@ import type { Launch } from '../exec/launch/launch.ts';
 import { entryCandidates } from '../exec/simt/entry.ts';
 import { isUnavailable, type Verdict } from '../protocol/index.ts';
 import type { Arguments, Command } from './arguments.ts';
-import { compileFlags, compileOptions, moduleOf } from './compile.ts';
+import { compileFlags, moduleOf } from './compile.ts';
 import { readInput, writeOutput } from './files.ts';
-import { LAUNCH_FLAGS, readLaunch } from './launch.ts';
+import { LAUNCH_FLAGS, launchOptions, readLaunch } from './launch.ts';
 import { Exit, Reporter } from './report.ts';
 
 export const command: Command = {
@@ -50,10 +50,9 @@ function compile(text: string, reporter: Reporter, launch: Launch | undefined, a
   const passes = parsePipeline(pipeline ?? (cpu === undefined ? 'default<O2>' : ''));
   const module = moduleOf(text, reporter);
   const plan = planFor(module, {
-    ...compileOptions(args),
+    ...launchOptions(args, launch),
     passes,
     target: cpu ?? (pipeline === undefined ? undefined : 'none'),
-    waveSize: launch?.waveSize,
     verifyEach: true,
     verifyMachineCode: true,
   });

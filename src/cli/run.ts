@@ -12,9 +12,9 @@ import { describeFailure } from '../exec/launch/run-error.ts';
 import { interpret } from '../exec/simt/interpret.ts';
 import { emulate } from '../exec/wave/emulate.ts';
 import type { Arguments, Command } from './arguments.ts';
-import { compileFlags, compileOptions, moduleOf, runPlan } from './compile.ts';
+import { compileFlags, moduleOf, runPlan } from './compile.ts';
 import { readInput, writeOutput } from './files.ts';
-import { LAUNCH_FLAGS, readLaunch } from './launch.ts';
+import { LAUNCH_FLAGS, launchOptions, readLaunch } from './launch.ts';
 import { Exit, Reporter } from './report.ts';
 
 export const command: Command = {
@@ -63,7 +63,7 @@ function prepareIr(text: string, reporter: Reporter, given: Launch | undefined, 
   const passes = parsePipeline(args.value('passes') ?? '');
   const module = moduleOf(text, reporter);
   const target = args.value('mcpu') ?? 'none';
-  const plan = planFor(module, { ...compileOptions(args), target, passes, waveSize: given?.waveSize });
+  const plan = planFor(module, { ...launchOptions(args, given), target, passes });
   const { waveSize, cpu } = plan.options;
   const launch = reporter.guard(() =>
     completeLaunch(module, { launch: given, kernel: args.value('kernel'), waveSize }),

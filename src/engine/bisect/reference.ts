@@ -67,10 +67,10 @@ export class Reference {
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       if (error instanceof RunError && error.kind === 'step-budget' && stepBudget === ample) {
-        return {
-          mark: 'differs',
-          reason: `it still runs after ${ample} steps, where ${this.result.steps} were enough`,
-        };
+        const who = error.lane ? describeLane(error.lane) : 'it';
+        const where = error.instruction ? `, at '${error.instruction}'` : '';
+        const reason = `the run used to end after ${this.result.steps} steps, and now ${who} still runs after ${ample}${where}`;
+        return { mark: 'differs', reason };
       }
       const isInconclusive =
         !(error instanceof RunError) || error.kind === 'unsupported' || error.kind === 'step-budget';
