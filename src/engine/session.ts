@@ -1,11 +1,12 @@
 // The engine as the page sees it: one current set of steps, and the queries about it.
 
 import { printModule } from '../compiler/text/printer.ts';
-import { isUnavailable, type Answer, type Engine, type LanguageQueries } from '../protocol/index.ts';
+import { isUnavailable, type Answer, type Engine } from '../protocol/index.ts';
 import { bisectView } from './bisect/bisect.ts';
 import { catalog } from './catalog.ts';
 import { Compiler } from './compiler.ts';
 import { dumpExcerpt } from './dump/excerpt.ts';
+import { createLanguageQueries } from './language/queries.ts';
 import { openFiles } from './open-files.ts';
 import { readSource } from './paste/read-source.ts';
 import { runView } from './run/run-view.ts';
@@ -14,12 +15,13 @@ import { assemblyOf, liveValuesOf } from './views/assembly.ts';
 import { cfgOf } from './views/cfg.ts';
 import { diffAt, listingAt } from './views/diff.ts';
 
-export function createSession(): Omit<Engine, keyof LanguageQueries> {
+export function createSession(): Engine {
   const compiler = new Compiler();
   const withSteps = <T>(query: (steps: Steps) => T): Answer<T> =>
     compiler.steps ? query(compiler.steps) : { unavailable: 'Nothing has been compiled yet.' };
 
   return {
+    ...createLanguageQueries(),
     catalog,
     async open(files) {
       const opened = await openFiles(files);

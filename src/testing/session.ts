@@ -4,19 +4,20 @@ import {
   type Answer,
   type CompileOptions,
   type CompileSummary,
+  type Engine,
   type OpenedFile,
   type StepSummary,
 } from '../protocol/index.ts';
 import { textFile } from './pastes.ts';
 
 export interface OpenedSession {
-  readonly engine: ReturnType<typeof createSession>;
+  readonly engine: Engine;
   readonly steps: readonly StepSummary[];
   readonly summary: CompileSummary;
   /** The steps' names, each marked `*` if it changed a function, `?` if it has no IR and `~` if it stayed text. */
   readonly outline: string;
   /** The lines that the first step of this name changed, as a patch would show them. */
-  changedLines(stepName: string, functionName: string | null): string[];
+  readonly changedLines: (stepName: string, functionName: string | null) => string[];
 }
 
 /** Opens text or files as the page does. No backend runs unless `options` names a target. */
