@@ -72,6 +72,12 @@ export class AliasAnalysis {
     this.isAmdgpu = fn.module.triple?.startsWith('amdgcn') ?? false;
   }
 
+  /** Remembered, so it may name a value that has since been replaced. That costs precision only. */
+  locationOf(inst: Instruction): Location | undefined {
+    if (!this.locations.has(inst)) this.locations.set(inst, locationOf(inst));
+    return this.locations.get(inst);
+  }
+
   mayAlias(a: Location, b: Location): boolean {
     const distance = distanceBetween(a, b);
     if (distance !== undefined && a.size !== undefined && b.size !== undefined) {
@@ -106,8 +112,7 @@ export class AliasAnalysis {
 
   private mayTouch(inst: Instruction, location: Location, how: 'read' | 'write'): boolean {
     if (isCallSite(inst)) return this.callMayTouch(inst, location, how);
-    if (!this.locations.has(inst)) this.locations.set(inst, locationOf(inst));
-    const accessed = this.locations.get(inst);
+    const accessed = this.locationOf(inst);
     if (accessed && this.mayAlias(accessed, location)) return true;
     return !(accessed && isUnordered(inst)) && !this.isPrivate(location);
   }

@@ -1,0 +1,22 @@
+import type { Pass } from '../../pass/pass.ts';
+import { adce } from './adce.ts';
+import { dse } from './dse.ts';
+import { earlyCse } from './early-cse.ts';
+import { gvn } from './gvn/gvn.ts';
+import { instCombine } from './instcombine/instcombine.ts';
+import { instSimplify } from './instsimplify.ts';
+import { reassociate } from './reassociate.ts';
+import { sccp } from './sccp.ts';
+import { sink } from './sink.ts';
+
+export const scalarPasses: readonly Pass[] = [
+  instSimplify,
+  instCombine,
+  earlyCse,
+  gvn,
+  sccp,
+  adce,
+  dse,
+  reassociate,
+  sink,
+];
