@@ -14,7 +14,7 @@ export interface BlockGraph {
 }
 
 /** Nodes are numbered in layout order. Edges are listed in the order of `successors()` and `predecessors()`. */
-export const blockGraph = cachedAnalysis('cfg', (fn: Func): BlockGraph => {
+export function buildBlockGraph(fn: Func): BlockGraph {
   const blocks = [...fn.blocks];
   const nodes = new Map(blocks.map((block, node) => [block, node]));
   const nodeOf = (block: Block): number => nodes.get(block) ?? blocks.length;
@@ -22,7 +22,9 @@ export const blockGraph = cachedAnalysis('cfg', (fn: Func): BlockGraph => {
   const successors = blocks.map((block) => nodesOf(block.successors()));
   const predecessors = blocks.map((block) => nodesOf(block.predecessors()));
   return { cfg: { size: blocks.length, successors, predecessors }, blocks, nodeOf };
-});
+}
+
+export const blockGraph = cachedAnalysis('cfg', buildBlockGraph);
 
 /** The reachable blocks, each before its successors, back edges aside. So definitions come before their uses. */
 export const blocksInReversePostorder = cachedAnalysis('cfg', (fn: Func): readonly Block[] => {

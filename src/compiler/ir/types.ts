@@ -85,7 +85,16 @@ export function floatType(format: FloatFormat): FloatType {
   return intern(format, [], (key, scope) => ({ kind: 'float', key, scope, format, bits: FLOAT_BITS[format] }));
 }
 
+const opaquePointers = new Map<number, PointerType>();
+
 export function pointerType(addressSpace = 0, pointee?: Type): PointerType {
+  if (pointee) return internPointer(addressSpace, pointee);
+  let type = opaquePointers.get(addressSpace);
+  if (!type) opaquePointers.set(addressSpace, (type = internPointer(addressSpace, undefined)));
+  return type;
+}
+
+function internPointer(addressSpace: number, pointee: Type | undefined): PointerType {
   const parts = pointee ? [pointee] : [];
   return intern(`p${addressSpace}`, parts, (key, scope) => ({ kind: 'pointer', key, scope, addressSpace, pointee }));
 }

@@ -52,17 +52,20 @@ export class Use {
   }
 }
 
+/** Its fields are only declared: V8 defines a base class's fields many times slower than it assigns them. */
 export abstract class ValueBase {
-  type: Type;
+  declare type: Type;
   /** The newest use. Lists run newest first, as LLVM's do, because `; preds =` and phi order show it. */
-  firstUse: Use | undefined = undefined;
+  declare firstUse: Use | undefined;
   /** Metadata that mentions this value. It follows replacement but is no use, so it keeps nothing alive. */
-  mentions: ValueMetadata[] | undefined = undefined;
+  declare mentions: ValueMetadata[] | undefined;
   /** False for constants that modules share: a use list would keep every module alive. */
-  readonly tracksUses: boolean;
+  declare readonly tracksUses: boolean;
 
   constructor(type: Type, tracksUses: boolean) {
     this.type = type;
+    this.firstUse = undefined;
+    this.mentions = undefined;
     this.tracksUses = tracksUses;
   }
 

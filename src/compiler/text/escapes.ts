@@ -5,7 +5,25 @@ import type { Dialect } from '../ir/module.ts';
 const NEEDS_DECODING = /[\\\u0080-\uffff]/;
 const ESCAPE_OR_WIDE_TEXT = /\\(\\|[\dA-Fa-f]{2})|[\u0080-\uffff]+/g;
 const NEEDS_ESCAPE = /[^ !#-[\]-~]/g;
-const BARE_NAME = /^[-A-Za-z._][-\w.]*$/;
+const NAME_CHARACTERS = Uint8Array.from({ length: 128 }, (_, at) => Number(/[-\w$.]/.test(String.fromCharCode(at))));
+const DOLLAR = 0x24;
+
+export function isDigit(character: number): boolean {
+  return character >= 0x30 && character <= 0x39;
+}
+
+export function isNameCharacter(character: number): boolean {
+  return character < 128 && NAME_CHARACTERS[character] === 1;
+}
+
+/** LLVM reads a `$` in a bare name, but quotes such a name when it prints it. */
+function needsQuotes(name: string): boolean {
+  for (let at = 0; at < name.length; at++) {
+    const character = name.charCodeAt(at);
+    if (!isNameCharacter(character) || character === DOLLAR) return true;
+  }
+  return name === '' || isDigit(name.charCodeAt(0));
+}
 
 function utf8Bytes(text: string): string {
   return Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join('');
@@ -31,7 +49,7 @@ export function quote(bytes: string, dialect?: Dialect): string {
 
 /** A value's, block's or type's name without its sigil, in quotes only where it needs them. */
 export function spellName(name: string, dialect?: Dialect): string {
-  return BARE_NAME.test(name) ? name : quote(name, dialect);
+  return needsQuotes(name) ? quote(name, dialect) : name;
 }
 
 /** Metadata names take escapes but no quotes. */

@@ -1,5 +1,5 @@
 import type { Span } from '../support/diagnostics.ts';
-import { unescapeBytes } from './escapes.ts';
+import { isDigit, isNameCharacter, unescapeBytes } from './escapes.ts';
 
 type Punctuation = '=' | ',' | '*' | '(' | ')' | '[' | ']' | '{' | '}' | '<' | '>' | '!' | '|' | ':' | '...';
 
@@ -46,19 +46,13 @@ const STAR = code('*');
 const BACKSLASH = code('\\');
 const MINUS = code('-');
 const PLUS = code('+');
-const ZERO = code('0');
-const NINE = code('9');
 
-const NAME_CHARACTERS = Uint8Array.from({ length: 128 }, (_, at) => Number(/[-\w$.]/.test(String.fromCharCode(at))));
 const PUNCTUATION = Array.from({ length: 128 }, (_, at): TokenKind => {
   const character = String.fromCharCode(at);
   return '=,*()[]{}<>|:'.includes(character) ? (character as Punctuation) : 'stray';
 });
 const FLOAT = /0x[KLMHR]?[\dA-Fa-f]+|[-+]?\d+\.\d*(?:[eE][-+]?\d+)?/y;
 const LABEL_COMMENT = '; <label>:';
-
-const isDigit = (character: number): boolean => character >= ZERO && character <= NINE;
-const isNameCharacter = (character: number): boolean => character < 128 && NAME_CHARACTERS[character] === 1;
 
 /**
  * Reads LLVM IR one token at a time. The current token lives in the lexer's own fields, so nothing is allocated

@@ -6,6 +6,7 @@ import { isGlobal } from '../ir/globals.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import { Module } from '../ir/module.ts';
 import { edgeLabels } from '../ir/terminators.ts';
+import { VOID } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
 import { spellMetadataName, spellName } from './escapes.ts';
 import type { ListedBlock, Listing } from './listing.ts';
@@ -125,7 +126,9 @@ export function listFunction(fn: Func): Listing {
     else if (subject) ends.set(subject.kind === 'block' ? subject : subject.block, lines.length);
   });
   const localIds = new Map<string, number>();
-  for (const [local, name] of spell.locals) localIds.set(name, local.id);
+  for (const local of [...fn.arguments, ...fn.blocks, ...fn.instructions()]) {
+    if (local.type !== VOID) localIds.set(spell.local(local), local.id);
+  }
   const blocks = listBlocks(spell, fn, bodyStart, ends);
   return {
     language: 'llvm',

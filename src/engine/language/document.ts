@@ -3,7 +3,8 @@ import type { Global } from '../../compiler/ir/globals.ts';
 import type { Span } from '../../compiler/support/diagnostics.ts';
 import { parseModule, type ParseResult } from '../../compiler/text/parser.ts';
 import type { Position } from '../../protocol/index.ts';
-import { tidy } from '../paste/tidy.ts';
+import { withPlainLineEnds } from '../paste/characters.ts';
+import { withoutWrappers } from '../paste/tidy.ts';
 import { MentionScanner, type FunctionText, type Mention } from './mentions.ts';
 import { Symbols, type SourceSymbol } from './symbols.ts';
 
@@ -24,7 +25,7 @@ export class Document {
 
   constructor(source: string) {
     this.source = source;
-    this.text = tidy(source).text;
+    this.text = withoutWrappers({ text: withPlainLineEnds(source), notes: [] }).text;
     this.lines = this.text.split('\n');
     const { mentions, functions } = new MentionScanner(this.text);
     this.mentions = mentions;

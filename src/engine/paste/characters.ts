@@ -4,8 +4,7 @@
 const COLOUR_CODE = /\x1b\[[\d;:]*[A-Za-z]/g;
 const INVISIBLE = /\x1b\[[\d;:]*[A-Za-z]|[\u200b-\u200d\u2060\ufeff\u00ad]/g;
 const STARTS_INVISIBLE = new RegExp(`^(?:${INVISIBLE.source})*`);
-const LINE_WITH_INVISIBLE = /^.*[\x1b\u200b-\u200d\u2060\ufeff\u00ad].*/gm;
-const WORD = /(?:"[^"]*"|[^ \t])+/g;
+const WORD = /(?:"[^"\n]*"|[^ \t\n"]+)+/g;
 const LOOKALIKE = /[\u00a0\u2000-\u200a\u202f\u205f\u3000\u201c\u201d\u2212]/;
 const STRING_COMMENT_OR_LOOKALIKE = new RegExp(`"[^"\\n]*"|;.*|${LOOKALIKE.source}`, 'g');
 const ASCII_FOR: Readonly<Record<string, string>> = { '\u201c': '"', '\u201d': '"', '\u2212': '-' };
@@ -21,7 +20,7 @@ export function plainText(text: string): string {
 
 /** Takes out colour codes and zero-width characters, and pads each word to the width it had. */
 export function blankInvisibles(text: string): string {
-  return text.replace(LINE_WITH_INVISIBLE, (line) => line.replace(WORD, withoutInvisibles));
+  return text.search(INVISIBLE) < 0 ? text : text.replace(WORD, withoutInvisibles);
 }
 
 function withoutInvisibles(word: string): string {

@@ -5,9 +5,10 @@ import { verifyModule } from '../../compiler/analysis/verifier.ts';
 import type { Module } from '../../compiler/ir/module.ts';
 import { hasErrors, type Diagnostic } from '../../compiler/support/diagnostics.ts';
 import { parseModule, type ParseOptions, type ParseResult } from '../../compiler/text/parser.ts';
+import { withPlainLineEnds } from './characters.ts';
 import { completeDxilFragment } from './dxil-fragment.ts';
 import { describeForeign } from './foreign.ts';
-import { tidy, withoutProse, type TidyText } from './tidy.ts';
+import { withoutProse, withoutWrappers, type TidyText } from './tidy.ts';
 
 const MAX_SOURCE_MEGABYTES = 32;
 
@@ -28,7 +29,7 @@ export function readSource(text: string, options: ParseOptions = { missing: 'ass
       `the source is over the limit of ${MAX_SOURCE_MEGABYTES} MB; cut one function out with 'llvm-extract'`,
     );
   }
-  const { module, diagnostics } = parsePaste(tidy(text), options);
+  const { module, diagnostics } = parsePaste(text, options);
   if (hasErrors(diagnostics)) {
     const foreign = describeForeign(text);
     return foreign ? refusal(foreign) : { module: undefined, diagnostics };
@@ -37,10 +38,15 @@ export function readSource(text: string, options: ParseOptions = { missing: 'ass
   return { module: problems.length > 0 ? undefined : module, diagnostics: [...problems, ...diagnostics] };
 }
 
-function parsePaste(paste: TidyText, options: ParseOptions): ParseResult {
-  const parsed = parseModule(paste.text, options);
-  const trimmed = hasErrors(parsed.diagnostics) ? withoutProse(paste) : paste;
-  if (trimmed !== paste) return parsePaste(trimmed, options);
+/** Tidies only text that does not parse as it is, so valid IR is never touched and pays nothing. */
+function parsePaste(text: string, options: ParseOptions): ParseResult {
+  let paste: TidyText = { text: withPlainLineEnds(text), notes: [] };
+  let parsed = parseModule(paste.text, options);
+  for (const improve of [withoutWrappers, withoutProse]) {
+    const better = hasErrors(parsed.diagnostics) ? improve(paste) : paste;
+    if (better !== paste) parsed = parseModule(better.text, options);
+    paste = better;
+  }
   return { ...parsed, diagnostics: [...parsed.diagnostics, ...paste.notes, ...completeDxilFragment(parsed)] };
 }
 

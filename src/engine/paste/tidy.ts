@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../../compiler/support/diagnostics.ts';
-import { blankInvisibles, replaceLookalikes, withPlainLineEnds } from './characters.ts';
+import { blankInvisibles, replaceLookalikes } from './characters.ts';
 import { trimProse, unfence, unpatch, unquote, unwrapHeader } from './wrappers.ts';
 
 export interface TidyText {
@@ -42,11 +42,11 @@ function applyStep(tidy: TidyText, step: Step): TidyText {
 }
 
 /** Sets aside what a paste gathered on its way here. Clean IR comes back as it is. */
-export function tidy(pasted: string): TidyText {
-  return STEPS.reduce(applyStep, { text: withPlainLineEnds(pasted), notes: [] });
+export function withoutWrappers(paste: TidyText): TidyText {
+  return STEPS.reduce(applyStep, paste);
 }
 
 /** Prose has no mark that gives it away, so this is only for text that has already failed to parse. */
-export function withoutProse(text: TidyText): TidyText {
-  return applyStep(text, PROSE);
+export function withoutProse(paste: TidyText): TidyText {
+  return applyStep(paste, PROSE);
 }

@@ -1,11 +1,15 @@
+import { DominatorTree } from '../../graph/dominators.ts';
 import type { Block } from '../../ir/block.ts';
 import type { Func } from '../../ir/function.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { OPCODES } from '../../ir/opcodes.ts';
 import { blockOfUse, type Phi } from '../../ir/phi.ts';
 import type { Use, Value } from '../../ir/value.ts';
-import { freshDominatorTree } from '../dominators.ts';
+import { buildBlockGraph } from '../block-graph.ts';
+import { BlockDominators } from '../dominator-trees.ts';
 import { quoted, type Problem, type Problems } from './problems.ts';
+
+const FEW_EDGES = 8;
 
 /** Whether the function is a graph at all: blocks end properly and refer to nothing outside it. */
 export function checkBlocks(fn: Func, problems: Problems): boolean {
@@ -53,11 +57,21 @@ function countEach(blocks: readonly Block[]): Map<Block, number> {
 
 export function checkPhis(block: Block, problems: Problems): void {
   if (block.instructions.first?.opcode !== 'phi') return;
-  const edges = countEach(block.predecessors());
+  const predecessors = block.predecessors();
+  let edges: Map<Block, number> | undefined;
   for (const phi of block.phis()) {
+    if (plainlyMatches(phi, predecessors)) continue;
+    edges ??= countEach(predecessors);
     const problem = entryProblem(phi, edges) ?? disagreement(phi, edges);
     if (problem) problems.add(phi, problem);
   }
+}
+
+/** Most phis have a few entries and no twin edges, and checking that takes no tables. */
+function plainlyMatches({ data, operandCount }: Phi, predecessors: readonly Block[]): boolean {
+  const { length } = predecessors;
+  if (length > FEW_EDGES || data.blocks.length !== length || operandCount !== length) return false;
+  return data.blocks.every((from, index) => predecessors.includes(from) && data.blocks.indexOf(from) === index);
 }
 
 function entryProblem(phi: Phi, edges: ReadonlyMap<Block, number>): Problem {
@@ -89,19 +103,32 @@ function disagreement(phi: Phi, edges: ReadonlyMap<Block, number>): Problem {
   return undefined;
 }
 
-/** Uses a fresh tree, so that a fault in one that a pass keeps up to date cannot hide a fault in the IR. */
+/**
+ * The verifier builds its own tree. A fault in one that a pass keeps up to date must not hide a fault in the IR, and a
+ * cached one for each function would outlive its use.
+ */
+function ownDominatorTree(fn: Func): BlockDominators {
+  const graph = buildBlockGraph(fn);
+  return new BlockDominators(graph, new DominatorTree(graph.cfg));
+}
+
 export function checkDominance(fn: Func, problems: Problems): void {
-  const tree = freshDominatorTree(fn);
+  const tree = ownDominatorTree(fn);
   for (let block = fn.blocks.first; block; block = block.next) {
     if (!tree.isReachable(block)) continue;
     for (let inst = block.instructions.first; inst; inst = inst.next) {
       if (inst.is('phi') && inst.data.blocks.length !== inst.operandCount) continue;
       for (const use of inst.operandUses) {
         const { value } = use;
-        if (value.kind === 'instruction' && !tree.dominatesUse(value, use)) problems.add(inst, undominated(value, use));
+        if (value.kind !== 'instruction' || isEarlierInBlock(value, inst)) continue;
+        if (!tree.dominatesUse(value, use)) problems.add(inst, undominated(value, use));
       }
     }
   }
+}
+
+function isEarlierInBlock(definition: Instruction, user: Instruction): boolean {
+  return definition.parent === user.parent && user.opcode !== 'phi' && definition.comesBefore(user);
 }
 
 function undominated(definition: Instruction, use: Use): string {

@@ -1,4 +1,4 @@
-import { constantParts, isConstant, type Constant } from '../../ir/constants.ts';
+import { constantParts, type Constant } from '../../ir/constants.ts';
 import type { Func } from '../../ir/function.ts';
 import { isGlobal, type Global, type GlobalAlias } from '../../ir/globals.ts';
 import type { Module } from '../../ir/module.ts';
@@ -21,7 +21,7 @@ export class ConstantChecker {
   }
 
   check(value: Value | undefined, user: Identified): void {
-    if (!value || value.kind === 'instruction' || value.kind === 'int' || !isConstant(value)) return;
+    if (!value || !(value.kind === 'expression' || value.kind === 'aggregate' || isGlobal(value))) return;
     const pending: Constant[] = [value];
     for (let constant; (constant = pending.pop());) {
       if (this.seen.has(constant)) continue;

@@ -7,7 +7,7 @@ import type { ConstantExpression } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { FAST_MATH, isBinaryOpcode, isCastOpcode, OPCODES, type Opcode } from '../../ir/opcodes.ts';
 import { switchCases } from '../../ir/terminators.ts';
-import { I1, I32, memberType, scalarOf, typeAtPath, VOID, withScalar, type Type } from '../../ir/types.ts';
+import { I1, I32, memberCount, memberType, scalarOf, typeAtPath, VOID, withScalar, type Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { printType } from '../../text/printer.ts';
 import { castProblem } from './casts.ts';
@@ -110,12 +110,12 @@ function fastMathProblem({ flags, type, opcode }: Instruction): Problem {
 function gepProblem(sourceType: Type, type: Type, [base, ...indices]: readonly Value[]): Problem {
   const problem = pointerProblem(scalarOf(base.type), sourceType);
   if (problem) return problem;
-  const lengths = new Set([base, ...indices].flatMap(({ type }) => (type.kind === 'vector' ? type.length : [])));
-  if (lengths.size > 1) return 'the vectors of a GEP must have the same length';
   let outer: Type | undefined;
   for (const [at, index] of indices.entries()) {
     const scalar = scalarOf(index.type);
     if (scalar.kind !== 'int') return `an index must be an integer, not ${printType(scalar)}`;
+    if (index.type !== scalar && memberCount(index.type) !== memberCount(type))
+      return 'the vectors of a GEP must be equally long';
     if (outer?.kind === 'struct' && scalar !== I32) return mismatch("a field's number", scalar, I32);
     outer = outer ? gepElementType(outer, [index, index]) : sourceType;
     if (outer?.kind === 'struct' && outer.assumed && at + 1 < indices.length) return undefined;

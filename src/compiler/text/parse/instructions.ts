@@ -163,7 +163,8 @@ function parsePhi(input: ParseState, flags: number): Instruction {
     blocks.push(parseBlockName(input));
     input.expect(']');
   }
-  return new Instruction('phi', type, values, { blocks }, flags);
+  // A copy has no spare capacity, which for most phis would be most of the array.
+  return new Instruction('phi', type, values, { blocks: blocks.slice() }, flags);
 }
 
 function parseGep(input: ParseState, flags: number): Instruction {

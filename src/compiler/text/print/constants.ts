@@ -2,7 +2,7 @@ import type { AggregateConstant, Constant, ConstantExpression } from '../../ir/c
 import { isCastOpcode } from '../../ir/opcodes.ts';
 import { I1, I32, I8, withScalar, type Type } from '../../ir/types.ts';
 import { spellFloat } from '../floats.ts';
-import { localNames } from './numbering.ts';
+import { localNumbers } from './numbering.ts';
 import type { Speller } from './speller.ts';
 import { inStructBraces } from './types.ts';
 
@@ -23,10 +23,10 @@ export function spellConstant(spell: Speller, constant: Constant): string {
       return spellExpression(spell, constant);
     case 'blockaddress': {
       const { function: fn, block } = constant;
-      const label = block.name === '' ? localNames(fn).get(block) : `%${spell.name(block.name)}`;
       // LLVM, too, leaves a pointer that is not null in place of the address of a block that has gone.
       if (!block.parent) return `inttoptr (i32 1 to ${spell.type(constant.type)})`;
-      return `blockaddress(${spell.global(fn)}, ${label})`;
+      const label = block.name === '' ? localNumbers(fn).get(block) : spell.name(block.name);
+      return `blockaddress(${spell.global(fn)}, %${label})`;
     }
     default:
       return spell.global(constant);

@@ -5,7 +5,7 @@ import type { Instruction } from '../../ir/instruction.ts';
 import type { DebugRecord } from '../../ir/metadata.ts';
 import type { Module } from '../../ir/module.ts';
 import { Flag, OPCODES, type AccessData } from '../../ir/opcodes.ts';
-import { addressSpaceOf, VOID, type Type } from '../../ir/types.ts';
+import { addressSpaceOf, scalarOf, VOID, type Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { spellMask } from './constants.ts';
 import type { Speller } from './speller.ts';
@@ -15,7 +15,7 @@ const CONTINUATION = '\n          ';
 
 /** An instruction without its indentation. A few take several lines. */
 export function spellInstruction(spell: Speller, inst: Instruction): string {
-  const result = inst.type === VOID ? '' : `${spell.value(inst)} = `;
+  const result = inst.type === VOID ? '' : `${spell.local(inst)} = `;
   return result + spellOperation(spell, inst) + spell.attachments(inst.attachments, ', ');
 }
 
@@ -35,7 +35,7 @@ function spellOperation(spell: Speller, inst: Instruction): string {
       return spellMemory(spell, inst);
     case 'terminator':
     case 'pad':
-      return head + spellControl(spell, inst);
+      return inst.opcode === 'br' ? `br ${spell.typedOperands(inst)}` : head + spellControl(spell, inst);
     default:
       return `${head} ${spellComputation(spell, inst)}`;
   }
@@ -48,10 +48,10 @@ function spellPair(spell: Speller, inst: Instruction): string {
 function spellComputation(spell: Speller, inst: Instruction): string {
   if (inst.is('icmp') || inst.is('fcmp')) return `${inst.data.predicate} ${spellPair(spell, inst)}`;
   if (inst.is('phi')) {
-    const entries = inst.data.blocks.map((from, at) => `[ ${spell.value(inst.operand(at))}, ${spell.value(from)} ]`);
+    const entries = inst.data.blocks.map((from, at) => `[ ${spell.value(inst.operand(at))}, ${spell.local(from)} ]`);
     return `${spell.type(inst.type)} ${entries.join(', ')}`;
   }
-  const operands = spell.typedList(inst.operands());
+  const operands = spell.typedOperands(inst);
   if (inst.is('getelementptr')) return `${spell.type(inst.data.sourceType)}, ${operands}`;
   if (inst.is('shufflevector')) return `${operands}, ${spellMask(spell, inst.type, inst.data.mask)}`;
   if (inst.is('extractvalue') || inst.is('insertvalue')) return `${operands}, ${inst.data.indices.join(', ')}`;
@@ -60,7 +60,7 @@ function spellComputation(spell: Speller, inst: Instruction): string {
 
 function spellMemory(spell: Speller, inst: Instruction): string {
   const flags = spell.flags(inst.opcode, inst.flags);
-  const operands = spell.typedList(inst.operands());
+  const operands = spell.typedOperands(inst);
   if (inst.is('load') || inst.is('store')) {
     const atomic = inst.data.ordering ? ' atomic' : '';
     const type = inst.opcode === 'load' ? `${spell.type(inst.type)}, ` : '';
@@ -107,8 +107,9 @@ function impliedAlignment(module: Module, inst: Instruction): number | undefined
   if (inst.opcode === 'atomicrmw' || inst.opcode === 'cmpxchg') {
     return type.kind === 'int' || type.kind === 'float' ? layout.storeSize(type) : undefined;
   }
-  const isSmallScalar = type.kind === 'pointer' ? type.addressSpace === 0 : 'bits' in type && type.bits <= 64;
-  const isSure = !triple || (dataLayout ? isSmallScalar : triple.startsWith('amdgcn'));
+  const scalar = scalarOf(type);
+  const isOrdinary = scalar.kind === 'pointer' ? scalar.addressSpace < 7 : 'bits' in scalar && scalar.bits <= 64;
+  const isSure = !triple || (dataLayout === undefined ? /^(?:amdgcn|dxil)/.test(triple) : isOrdinary);
   if (!isSure) return undefined;
   return inst.opcode === 'alloca' ? layout.preferredAlign(type) : layout.abiAlign(type);
 }

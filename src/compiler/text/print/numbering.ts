@@ -3,7 +3,6 @@ import type { Global } from '../../ir/globals.ts';
 import type { Metadata, MetadataNode } from '../../ir/metadata.ts';
 import type { Module } from '../../ir/module.ts';
 import { VOID, type StructType } from '../../ir/types.ts';
-import { spellName } from '../escapes.ts';
 
 /** Hands out 0, 1, 2… in the order of asking, which is how LLVM numbers what it prints. */
 class Sequence<T> {
@@ -68,17 +67,15 @@ export function globalsInOrder(module: Module): Global[] {
   return [...module.variables, ...aliases, ...module.functions];
 }
 
-/** How each argument, block and result of a function is written: `%name`, or `%7` by its place. */
-export function localNames(fn: Func): Map<Local, string> {
-  const names = new Map<Local, string>();
-  let next = 0;
-  const add = (local: Local): void => {
-    names.set(local, local.name === '' ? `%${next++}` : `%${spellName(local.name)}`);
-  };
-  fn.arguments.forEach(add);
+/** The numbers that a function's unnamed arguments, blocks and results print with. */
+export function localNumbers(fn: Func): Map<Local, number> {
+  const numbers = new Map<Local, number>();
+  for (const argument of fn.arguments) if (argument.name === '') numbers.set(argument, numbers.size);
   for (let block = fn.blocks.first; block; block = block.next) {
-    add(block);
-    for (let inst = block.instructions.first; inst; inst = inst.next) if (inst.type !== VOID) add(inst);
+    if (block.name === '') numbers.set(block, numbers.size);
+    for (let inst = block.instructions.first; inst; inst = inst.next) {
+      if (inst.name === '' && inst.type !== VOID) numbers.set(inst, numbers.size);
+    }
   }
-  return names;
+  return numbers;
 }

@@ -2,6 +2,7 @@ import type { Attribute, AttributeSet } from '../../ir/attributes.ts';
 import type { Constant } from '../../ir/constants.ts';
 import type { Func, Local } from '../../ir/function.ts';
 import type { Global } from '../../ir/globals.ts';
+import type { Instruction } from '../../ir/instruction.ts';
 import type { Attachment, Metadata, MetadataField, MetadataNode } from '../../ir/metadata.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Opcode } from '../../ir/opcodes.ts';
@@ -10,7 +11,7 @@ import type { Value } from '../../ir/value.ts';
 import { quote, spellMetadataName, spellName } from '../escapes.ts';
 import { ATTACHMENT_RANKS, ATTRIBUTE_RANKS, FLAG_WORDS, modernFlags } from '../keywords.ts';
 import { spellConstant } from './constants.ts';
-import { localNames, Numbering } from './numbering.ts';
+import { localNumbers, Numbering } from './numbering.ts';
 import { printType } from './types.ts';
 
 /** What stands for a value that is in no function, which only a broken pass leaves behind. */
@@ -22,8 +23,8 @@ export class Speller {
   readonly numbering: Numbering;
   /** The named structs that have been spelled so far. */
   readonly structs = new Set<StructType>();
-  /** The names in the function being printed. */
-  locals: ReadonlyMap<Local, string> = new Map();
+  /** Of the function being printed. */
+  private localNumbers: ReadonlyMap<Local, number> = new Map();
   private readonly types = new Map<Type, string>();
   private readonly constants = new Map<Constant, string>();
   private readonly groups = new Map<AttributeSet, string>();
@@ -38,7 +39,7 @@ export class Speller {
   }
 
   enter(fn: Func): void {
-    this.locals = localNames(fn);
+    this.localNumbers = localNumbers(fn);
   }
 
   string(bytes: string): string {
@@ -65,12 +66,17 @@ export class Speller {
     return `@${name === '' ? this.numbering.globals.numberOf(global) : this.name(name)}`;
   }
 
+  local(local: Local): string {
+    const { name } = local;
+    return `%${name === '' ? (this.localNumbers.get(local) ?? DETACHED) : this.name(name)}`;
+  }
+
   value(value: Value): string {
     switch (value.kind) {
       case 'instruction':
       case 'argument':
       case 'block':
-        return this.locals.get(value) ?? DETACHED;
+        return this.local(value);
       case 'metadata':
         return this.metadata(value.metadata);
       case 'asm':
@@ -89,6 +95,13 @@ export class Speller {
 
   typedList(values: readonly Value[]): string {
     return values.map((value) => this.typed(value)).join(', ');
+  }
+
+  /** The same for an instruction's operands, without copying them. */
+  typedOperands({ operandUses }: Instruction): string {
+    let text = '';
+    for (const { value, index } of operandUses) text += index === 0 ? this.typed(value) : `, ${this.typed(value)}`;
+    return text;
   }
 
   /** Each word comes with a space before it. Flags that a pass added are left out where the dialect lacks them. */
@@ -116,6 +129,7 @@ export class Speller {
     if (type) return `${name}(${this.type(type)}${value ? ` ${value}` : ''})`;
     if (value === undefined) return name;
     if (inGroup && (name === 'align' || name === 'alignstack')) return `${name}=${value}`;
+    if (name === 'allocsize') return `${name}(${value.replace(' ', '')})`;
     return name === 'align' ? `align ${value}` : `${name}(${value})`;
   }
 
