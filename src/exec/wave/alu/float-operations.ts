@@ -178,6 +178,10 @@ function packedForms(): OperationTable {
     v_cvt_pkrtz_f16_f32: packing((a) => numberToFloat16(roundTo('half', a, 'toward-zero'))),
     v_cvt_pknorm_i16_f32: packing((a) => roundToIntegral(clampTo(a, -1, 1) * 0x7fff)),
     v_cvt_pknorm_u16_f32: packing((a) => roundToIntegral(clampTo(a, 0, 1) * 0xffff)),
+    v_cvt_pk_u8_f32: operation('i32', ['f32', 'i32', 'i32'], (a, byte, old) => {
+      const offset = 8 * (byte & 3);
+      return (old & ~(0xff << offset)) | (roundToIntegral(clampTo(a, 0, 0xff)) << offset);
+    }),
     v_dot2_f32_f16: dot,
     v_dot2c_f32_f16: { ...dot, accumulates: true },
   };

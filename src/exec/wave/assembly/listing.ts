@@ -46,7 +46,7 @@ export interface Listing {
 }
 
 const NO_EFFECT =
-  /^\.(globl|global|weak|local|hidden|protected|internal|type|size|ident|file|loc|cfi_\w+|addrsig(_sym)?|amdhsa_code_object_version|amd_amdgpu_isa)$/;
+  /^\.(globl|global|weak|local|hidden|protected|internal|type|size|ident|file|loc|cfi_\w+|no_dead_strip|addrsig(_sym)?|amdhsa_code_object_version|amd_amdgpu_isa)$/;
 const ALIGNMENT = /^\.(p2align[wl]?|b?align)$/;
 /** Sections that no kernel can reach. */
 const UNLOADED_SECTION = /^\.(debug|note|comment|eh_frame|AMDGPU\.|llvm)/;

@@ -64,7 +64,7 @@ export class ForwardingHazards {
     if (traits.transcendental) this.transcendentalCount++;
     const write = { instruction, vectorCount: this.vectorCount, transcendentalCount: this.transcendentalCount };
     for (const cell of writes) if (isVectorCell(cell)) this.lastWrites[cell] = write;
-    if (instruction.statement.mnemonic !== 'v_nop') this.lastVector = instruction;
+    if (!instruction.statement.mnemonic.startsWith('v_nop')) this.lastVector = instruction;
   }
 
   private observeScalar(instruction: Instruction): void {

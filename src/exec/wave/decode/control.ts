@@ -31,12 +31,14 @@ export function decodeControl(reader: OperandReader): Instruction | undefined {
         waitStates: (reader.integer() & (reader.generation === 6 ? 7 : 15)) + 1,
       });
     case 'v_nop':
+    case 'v_nop_e64':
       return reader.finish('vector', nothing);
     case 's_endpgm':
       return withoutOperands(reader, (wave) => (wave.state = 'ended'));
     case 's_barrier':
       return reader.finish('control', (wave) => (wave.state = 'at-barrier'));
     case 's_trap':
+    case 's_sethalt':
       return withoutOperands(reader, () => {
         throw new Trap('undefined-behaviour', 'the kernel reached a trap');
       });

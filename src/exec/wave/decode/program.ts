@@ -40,9 +40,13 @@ export class Program {
   constructor(image: Image, kernel: Kernel) {
     this.image = image;
     this.kernel = kernel;
-    this.instructions = image.listing.statements.map((statement, index) =>
-      statement.function === kernel.name ? this.decode(index) : undefined,
-    );
+    // What follows a trap in its block talks to the debugger, and cannot be reached here.
+    let trappedBlock: string | undefined;
+    this.instructions = image.listing.statements.map((statement, index) => {
+      if (statement.function !== kernel.name || statement.block === trappedBlock) return undefined;
+      trappedBlock = statement.mnemonic === 's_trap' ? statement.block : undefined;
+      return this.decode(index);
+    });
   }
 
   /** The instruction that the wave runs next. */
