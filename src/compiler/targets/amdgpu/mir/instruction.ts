@@ -26,6 +26,10 @@ export interface Modifiers {
   readonly dlc?: boolean;
   /** A volatile or atomic access, which no pass may remove, merge or reorder. */
   readonly ordered?: boolean;
+  /** A load of memory that nothing writes while the kernel runs. */
+  readonly invariant?: boolean;
+  /** On a phi of lane masks: each lane takes its bit from its own edge. `si-i1-copies` makes it an ordinary phi. */
+  readonly perLane?: boolean;
   readonly clamp?: boolean;
   /** Printed as it is after everything else: `mul:2`, `op_sel:[…]`, a DPP control. It rules out the 32-bit form. */
   readonly suffix?: string;

@@ -1,0 +1,81 @@
+/** Moves operands into the registers that an instruction can read them from. */
+import { isInlineConstant, literalFor } from '../../isa/constants.ts';
+import type { Bank, Slot } from '../../isa/opcode.ts';
+import type { MachineBuilder } from '../../mir/builder.ts';
+import { isLegal, type InstrShape } from '../../mir/legality.ts';
+import { concat, isSgpr, isVgpr, physicalTuple, type Operand, type Tuple } from '../../mir/operand.ts';
+import { wordsOf } from './words.ts';
+
+/** Rewrites `shape.uses` in place, appending copies to `builder`. Returns whether the result is legal. */
+export function legalize(builder: MachineBuilder, shape: InstrShape): boolean {
+  const { subtarget } = builder.fn;
+  if (isLegal(shape, subtarget)) return true;
+  shape.opcode.uses.forEach((slot, index) => (shape.uses[index] = fitSlot(builder, shape.uses[index], slot)));
+  while (!isLegal(shape, subtarget)) {
+    const move = chooseMove(builder, shape);
+    if (!move) return false;
+    shape.uses[move.index] = copyTo(builder, move.bank, shape.uses[move.index], widthOf(shape.opcode.uses[move.index]));
+  }
+  return true;
+}
+
+/** Only for a value that is the same in every active lane. */
+export function readFirstLane(builder: MachineBuilder, tuple: Tuple): Tuple {
+  return concat(...wordsOf(tuple).map((word) => builder.value('v_readfirstlane_b32', [word])));
+}
+
+export function copyTo(builder: MachineBuilder, bank: Bank, source: Operand, width: number): Tuple {
+  if (source.kind !== 'tuple') return builder.copy(bank, source, width);
+  const { neg, abs, ...plain } = source;
+  const copy = bank === 'sgpr' && isVgpr(source) ? readFirstLane(builder, plain) : builder.copy(bank, plain);
+  return neg || abs ? { ...copy, neg, abs } : copy;
+}
+
+function widthOf(slot: Slot): number {
+  return slot.kind === 'register' || slot.kind === 'source' ? slot.width : 1;
+}
+
+function fitSlot(builder: MachineBuilder, operand: Operand, slot: Slot): Operand {
+  const { subtarget } = builder.fn;
+  const isConstant = operand.kind === 'immediate';
+  switch (slot.kind) {
+    case 'register': {
+      const isElsewhere = slot.bank === 'vgpr' ? isSgpr(operand) : isVgpr(operand);
+      return isConstant || isElsewhere ? copyTo(builder, slot.bank, operand, slot.width) : operand;
+    }
+    case 'scalar': {
+      const isLiteral = isConstant && !isInlineConstant(operand, 'b32', subtarget);
+      return isLiteral || isVgpr(operand) ? copyTo(builder, 'sgpr', operand, 1) : operand;
+    }
+    case 'mask':
+      return isConstant ? copyTo(builder, 'sgpr', operand, subtarget.maskWidth) : operand;
+    default:
+      return operand;
+  }
+}
+
+interface Move {
+  readonly index: number;
+  readonly bank: Bank;
+}
+
+/** Prefers one move that settles the matter, and an SGPR to a VGPR. */
+function chooseMove({ fn: { subtarget } }: MachineBuilder, shape: InstrShape): Move | undefined {
+  const isVector = shape.opcode.unit === 'valu';
+  const toSgpr: Move[] = [];
+  const toVgpr: Move[] = [];
+  let unencodable: Move | undefined;
+  shape.opcode.uses.forEach((slot, index) => {
+    const use = shape.uses[index];
+    if (slot.kind !== 'source') return;
+    const isLiteral = use.kind === 'immediate' && !isInlineConstant(use, slot.type, subtarget);
+    if (isLiteral || (!isVector && isVgpr(use))) toSgpr.push({ index, bank: 'sgpr' });
+    if (isVector && (isLiteral || isSgpr(use))) toVgpr.unshift({ index, bank: 'vgpr' });
+    if (isLiteral && literalFor(use, slot.type) === undefined) unencodable = { index, bank: isVector ? 'vgpr' : 'sgpr' };
+  });
+  const settles = ({ index, bank }: Move): boolean => {
+    const standIn = physicalTuple(bank, 0, widthOf(shape.opcode.uses[index]));
+    return isLegal({ ...shape, uses: shape.uses.with(index, standIn) }, subtarget);
+  };
+  return toSgpr.find(settles) ?? toVgpr.find(settles) ?? unencodable ?? toVgpr.at(0) ?? toSgpr.at(0);
+}

@@ -1,0 +1,82 @@
+/** Vectors, arrays and structs are lists of leaves, so with constant indices these operations emit nothing. */
+import { poisonConstant } from '../../../../ir/constants.ts';
+import { isOp, type Instruction } from '../../../../ir/instruction.ts';
+import { memberType, scalarOf, type Type } from '../../../../ir/types.ts';
+import type { Value } from '../../../../ir/value.ts';
+import { defined } from '../../../../support/assert.ts';
+import { immediate } from '../../mir/operand.ts';
+import { selectBool, selectWords, type Bool } from '../emit/booleans.ts';
+import { compareWord } from '../emit/compares.ts';
+import { extend } from '../emit/word-ops.ts';
+import { isConstantWord, type Word } from '../emit/words.ts';
+import { asBool, asWords, isBool, leafCount, type Leaf } from '../leaves.ts';
+import type { Rules, Selector } from '../selector.ts';
+
+function firstLeafAt(aggregate: Type, indices: readonly number[]): number {
+  let first = 0;
+  let type = aggregate;
+  for (const index of indices) {
+    const member = defined(memberType(type, index), 'a member');
+    if (type.kind === 'struct') for (const field of type.fields.slice(0, index)) first += leafCount(field);
+    else first += index * leafCount(member);
+    type = member;
+  }
+  return first;
+}
+
+function pathOf(inst: Instruction): readonly number[] {
+  return isOp(inst, 'extractvalue') || isOp(inst, 'insertvalue') ? inst.data.indices : [];
+}
+
+function extractValue(s: Selector, inst: Instruction): Leaf[] {
+  const first = firstLeafAt(inst.operand(0).type, pathOf(inst));
+  return s.leaves(inst.operand(0)).slice(first, first + leafCount(inst.type));
+}
+
+function insertValue(s: Selector, inst: Instruction): Leaf[] {
+  const first = firstLeafAt(inst.type, pathOf(inst));
+  const member = s.leaves(inst.operand(1));
+  return s.leaves(inst.operand(0)).map((leaf, at) => member[at - first] ?? leaf);
+}
+
+function poisonElement(s: Selector, vector: Value): Leaf {
+  return s.leaf(poisonConstant(scalarOf(vector.type)));
+}
+
+function indexOf(s: Selector, index: Value): Word {
+  return extend(s, s.word(index), s.bitsOf(index), false);
+}
+
+function choose(s: Selector, condition: Bool, a: Leaf, b: Leaf): Leaf {
+  return isBool(a) ? selectBool(s, condition, a, asBool(s, b)) : selectWords(s, condition, a, asWords(s, b));
+}
+
+function extractElement(s: Selector, inst: Instruction): Leaf[] {
+  const elements = s.leaves(inst.operand(0));
+  const index = indexOf(s, inst.operand(1));
+  if (isConstantWord(index)) return [elements[index.value] ?? poisonElement(s, inst.operand(0))];
+  return [elements.reduce((other, element, at) => choose(s, compareWord(s, 'eq', index, immediate(at)), element, other))];
+}
+
+function insertElement(s: Selector, inst: Instruction): Leaf[] {
+  const element = s.leaf(inst.operand(1));
+  const index = indexOf(s, inst.operand(2));
+  return s.leaves(inst.operand(0)).map((old, at) => {
+    if (isConstantWord(index)) return index.value === at ? element : old;
+    return choose(s, compareWord(s, 'eq', index, immediate(at)), element, old);
+  });
+}
+
+function shuffle(s: Selector, inst: Instruction): Leaf[] {
+  const elements = inst.operands().flatMap((operand) => s.leaves(operand));
+  const mask = isOp(inst, 'shufflevector') ? inst.data.mask : [];
+  return mask.map((index) => elements[index] ?? poisonElement(s, inst));
+}
+
+export const AGGREGATE_RULES: Rules = {
+  extractvalue: extractValue,
+  insertvalue: insertValue,
+  extractelement: extractElement,
+  insertelement: insertElement,
+  shufflevector: shuffle,
+};

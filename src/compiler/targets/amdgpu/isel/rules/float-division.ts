@@ -1,0 +1,86 @@
+/**
+ * Correctly rounded division. The operands are scaled away from overflow and denormals, a reciprocal is refined by
+ * Newton's method, and `v_div_fixup` restores the special cases. Cheaper kinds of division are expanded on IR.
+ */
+import { isZero } from '../../../../ir/constants.ts';
+import type { Instruction } from '../../../../ir/instruction.ts';
+import { immediate, type Tuple } from '../../mir/operand.ts';
+import { combine } from '../emit/booleans.ts';
+import { compareWord } from '../emit/compares.ts';
+import { wordsOf, type Word, type Words } from '../emit/words.ts';
+import type { Leaf } from '../leaves.ts';
+import { elementwise, inputsOf, type Rules, type Selector } from '../selector.ts';
+import { suffixOf, type FloatSuffix } from './floats.ts';
+
+const ONE = { f32: immediate(0x3f800000), f64: immediate(0, 0x3ff00000) };
+/** `hwreg(HW_REG_MODE, 4, 2)`: how f32 denormals are treated. */
+const F32_DENORMAL_FIELD = 0x901;
+
+function negated(tuple: Tuple): Tuple {
+  return { ...tuple, neg: true };
+}
+
+function divide(s: Selector, inst: Instruction): Words {
+  const suffix = suffixOf(s, inst);
+  const [numerator, denominator] = inst.operands().map((operand) => s.words(operand));
+  if (suffix === 'f16') return [divideHalves(s, numerator[0], denominator[0])];
+  // `v_div_scale` wants its first source to be the very register that is one of the others.
+  const [n, d] = [s.tuple(numerator, 'vgpr'), s.tuple(denominator, 'vgpr')];
+  const fma = (a: Word, b: Word, c: Word): Tuple => s.op(`v_fma_${suffix}`, [a, b, c]);
+  const scaledD = s.op(`v_div_scale_${suffix}`, [d, d, n]);
+  let reciprocal = s.op(`v_rcp_${suffix}`, [scaledD]);
+  const [scaledN, flag] = s.instr(`v_div_scale_${suffix}`, [n, d, n]).defs;
+
+  const mustKeepDenormals = suffix === 'f32' && s.fn.flushesDenormals;
+  if (mustKeepDenormals) setDenormals(s, true);
+  for (let round = suffix === 'f64' ? 2 : 1; round > 0; round--) {
+    reciprocal = fma(fma(negated(scaledD), reciprocal, ONE[suffix]), reciprocal, reciprocal);
+  }
+  let quotient = s.op(`v_mul_${suffix}`, [scaledN, reciprocal]);
+  if (suffix === 'f32') quotient = fma(fma(negated(scaledD), quotient, scaledN), reciprocal, quotient);
+  const remainder = fma(negated(scaledD), quotient, scaledN);
+  if (mustKeepDenormals) setDenormals(s, false);
+
+  const isFlagUsable = suffix === 'f32' || s.subtarget.generation > 6;
+  const wasScaled = isFlagUsable ? flag : scaledOnOneSide(s, [n, scaledN], [d, scaledD]);
+  const unscaled = s.op(`v_div_fmas_${suffix}`, [remainder, reciprocal, quotient, wasScaled]);
+  return wordsOf(s.op(`v_div_fixup_${suffix}`, [unscaled, d, n]));
+}
+
+/** The flag of `v_div_scale_f64` is broken on the first generation, so it is worked out from the exponents. */
+function scaledOnOneSide(s: Selector, ...sides: [Tuple, Tuple][]): Word {
+  const [a, b] = sides.map(([before, after]) => compareWord(s, 'eq', wordsOf(before)[1], wordsOf(after)[1]));
+  return combine(s, 'xor', a, b).mask;
+}
+
+function setDenormals(s: Selector, areKept: boolean): void {
+  const mode = areKept ? 3 : 0;
+  if (s.has('s_denorm_mode')) s.instr('s_denorm_mode', [immediate(mode | (3 << 2))]);
+  else s.instr('s_setreg_imm32_b32', [immediate(F32_DENORMAL_FIELD), immediate(mode)]);
+}
+
+/** One refinement in f32 leaves an error far too small to change the rounding to f16. */
+function divideHalves(s: Selector, numerator: Word, denominator: Word): Word {
+  const [n, d] = [numerator, denominator].map((half) => s.op('v_cvt_f32_f16', [half]));
+  const reciprocal = s.op('v_rcp_f32', [d]);
+  const estimate = s.op('v_mul_f32', [n, reciprocal]);
+  const quotient = s.op('v_fma_f32', [s.op('v_fma_f32', [negated(d), estimate, n]), reciprocal, estimate]);
+  return s.op('v_div_fixup_f16', [s.op('v_cvt_f16_f32', [quotient]), denominator, numerator]);
+}
+
+function scaleForDivision(s: Selector, inst: Instruction): Leaf[] {
+  const [numerator, denominator, wantsNumerator] = inputsOf(inst);
+  const suffix: FloatSuffix = suffixOf(s, numerator);
+  const [n, d] = [numerator, denominator].map((value) => s.tuple(s.words(value), 'vgpr'));
+  const [scaled, mask] = s.instr(`v_div_scale_${suffix}`, [isZero(wantsNumerator) ? d : n, d, n]).defs;
+  return [wordsOf(scaled), { mask }];
+}
+
+export const FLOAT_DIVISION_RULES: Rules = {
+  fdiv: elementwise(divide),
+  'llvm.amdgcn.div.scale': scaleForDivision,
+  'llvm.amdgcn.div.fmas': elementwise((s, inst) => {
+    const sources = inputsOf(inst).map((input, at) => (at < 3 ? s.source(s.words(input)) : s.bool(input).mask));
+    return wordsOf(s.op(`v_div_fmas_${suffixOf(s, inst)}`, sources));
+  }),
+};

@@ -1,0 +1,166 @@
+/** Floating-point arithmetic that the vector unit does directly. `amdgpu-expand-float` reduces the rest to this. */
+import { isOp, type Instruction } from '../../../../ir/instruction.ts';
+import { Flag, type FloatPredicate } from '../../../../ir/opcodes.ts';
+import { scalarOf } from '../../../../ir/types.ts';
+import type { Value } from '../../../../ir/value.ts';
+import { immediate } from '../../mir/operand.ts';
+import { ALWAYS, NEVER } from '../emit/booleans.ts';
+import { and, extend, mergeBits, minOrMax, xor } from '../emit/word-ops.ts';
+import { wordsOf, type Words } from '../emit/words.ts';
+import type { Leaf } from '../leaves.ts';
+import { elementwise, inputsOf, type Rule, type Rules, type Selector } from '../selector.ts';
+
+export type FloatSuffix = 'f16' | 'f32' | 'f64';
+
+const SUFFIXES: Partial<Record<string, FloatSuffix>> = { half: 'f16', float: 'f32', double: 'f64' };
+
+// prettier-ignore
+const RELATIONS: Partial<Record<FloatPredicate, string>> = {
+  oeq: 'eq', ogt: 'gt', oge: 'ge', olt: 'lt', ole: 'le', one: 'lg', ord: 'o',
+  uno: 'u', ueq: 'nlg', ugt: 'nle', uge: 'nlt', ult: 'nge', ule: 'ngt', une: 'neq',
+};
+
+export function suffixOf(s: Selector, value: Value): FloatSuffix {
+  const type = scalarOf(value.type);
+  const format = type.kind === 'float' ? type.format : type.kind;
+  return SUFFIXES[format] ?? s.refuse(`there is no ${format} arithmetic of this kind on AMDGPU`);
+}
+
+/** An instruction whose sources are whole values. */
+export function operate(s: Selector, name: string, ...operands: Words[]): Words {
+  const sources = operands.map((words) => s.source(words));
+  return wordsOf(s.op(name, sources));
+}
+
+/** One instruction on the inputs as they are. `#` in the name stands for the type of the first input. */
+export function direct(name: string): Rule {
+  return elementwise((s, inst) => {
+    const inputs = inputsOf(inst);
+    const opcode = name.includes('#') ? name.replace('#', suffixOf(s, inputs[0])) : name;
+    return operate(s, opcode, ...inputs.map((input) => s.words(input)));
+  });
+}
+
+function signBit(bits: number): number {
+  return 1 << ((bits - 1) % 32);
+}
+
+/** Sign changes are integer operations here. `si-fold-operands` turns them into source modifiers. */
+export function negate(s: Selector, words: Words, bits: number): Words {
+  return words.with(-1, xor(s, words[words.length - 1], immediate(signBit(bits))));
+}
+
+function magnitude(s: Selector, inst: Instruction): Words {
+  const words = s.words(inst.operand(1));
+  return words.with(-1, and(s, words[words.length - 1], immediate(signBit(s.bitsOf(inst)) - 1)));
+}
+
+function copySign(s: Selector, inst: Instruction): Words {
+  const [words, sign] = inputsOf(inst).map((input) => s.words(input));
+  const top = words.length - 1;
+  return words.with(top, mergeBits(s, (signBit(s.bitsOf(inst)) - 1) | 0, words[top], sign[top]));
+}
+
+/** `v_mad_f32` rounds twice but flushes denormals, so where they are flushed anyway it may stand for any pair. */
+function hasExactMad(s: Selector, suffix: FloatSuffix): boolean {
+  return suffix === 'f32' && s.fn.flushesDenormals && s.has('v_mad_f32');
+}
+
+function multiplyAdd(s: Selector, suffix: FloatSuffix, a: Words, b: Words, c: Words): Words {
+  return operate(s, hasExactMad(s, suffix) ? 'v_mad_f32' : `v_fma_${suffix}`, a, b, c);
+}
+
+function addOrSubtract(s: Selector, inst: Instruction): Words {
+  const [suffix, bits] = [suffixOf(s, inst), s.bitsOf(inst)];
+  const [left, right] = inst.operands();
+  const signed = (value: Value): Words => (inst.opcode === 'fsub' ? negate(s, s.words(value), bits) : s.words(value));
+  const fuses = (value: Value): value is Instruction<'fmul'> =>
+    isOp(value, 'fmul') &&
+    value.hasOneUse &&
+    value.block === inst.block &&
+    (hasExactMad(s, suffix) || (value.hasFlag(Flag.contract) && inst.hasFlag(Flag.contract)));
+
+  if (fuses(left)) return multiplyAdd(s, suffix, s.words(left.operand(0)), s.words(left.operand(1)), signed(right));
+  if (fuses(right)) return multiplyAdd(s, suffix, signed(right.operand(0)), s.words(right.operand(1)), s.words(left));
+  if (inst.opcode === 'fsub' && suffix !== 'f64') return operate(s, `v_sub_${suffix}`, s.words(left), s.words(right));
+  return operate(s, `v_add_${suffix}`, s.words(left), signed(right));
+}
+
+function compareFloats(s: Selector, inst: Instruction): Leaf {
+  const predicate = isOp(inst, 'fcmp') ? inst.data.predicate : 'false';
+  if (predicate === 'true' || predicate === 'false') return predicate === 'true' ? ALWAYS : NEVER;
+  return compareFloatValues(s, predicate, inst.operand(0), inst.operand(1));
+}
+
+export function compareFloatValues(s: Selector, predicate: FloatPredicate, a: Value, b: Value): Leaf {
+  const sources = [a, b].map((value) => s.source(s.words(value)));
+  return { mask: s.op(`v_cmp_${RELATIONS[predicate]}_${suffixOf(s, a)}`, sources) };
+}
+
+function testClass(s: Selector, inst: Instruction): Leaf {
+  const [value, classes] = inputsOf(inst);
+  return { mask: s.op(`v_cmp_class_${suffixOf(s, value)}`, [s.source(s.words(value)), s.word(classes)]) };
+}
+
+function scale(s: Selector, inst: Instruction): Words {
+  const [value, exponent] = inputsOf(inst);
+  const [suffix, bits] = [suffixOf(s, inst), s.bitsOf(exponent)];
+  if (bits > 32) s.refuse('an exponent may have at most 32 bits');
+  let power = extend(s, s.word(exponent), bits, true);
+  if (suffix === 'f16' && !s.fitsSigned(power, 16)) {
+    power = minOrMax(s, 'min', minOrMax(s, 'max', power, immediate(-0x8000), true), immediate(0x7fff), true);
+  }
+  return operate(s, `v_ldexp_${suffix}`, s.words(value), [power]);
+}
+
+function exponentOf(s: Selector, inst: Instruction): Words {
+  const suffix = suffixOf(s, inst.operand(1));
+  const [exponent] = operate(s, `v_frexp_exp_${suffix === 'f16' ? 'i16' : 'i32'}_${suffix}`, s.words(inst.operand(1)));
+  return [extend(s, exponent, suffix === 'f16' && s.bitsOf(inst) > 16 ? 16 : 32, true)];
+}
+
+/** Quiets a signalling NaN and, in that mode, flushes a denormal. Before gfx9 `v_max` does not flush. */
+function canonicalize(s: Selector, inst: Instruction): Words {
+  const [suffix, value] = [suffixOf(s, inst), s.words(inst.operand(1))];
+  return suffix === 'f32' ? operate(s, 'v_mul_f32', [immediate(0x3f800000)], value) : operate(s, `v_max_${suffix}`, value, value);
+}
+
+const UNARY_OPERATIONS = ['rcp', 'rsq', 'sqrt', 'log', 'sin', 'cos', 'fract'];
+
+export const FLOAT_RULES: Rules = {
+  fadd: elementwise(addOrSubtract),
+  fsub: elementwise(addOrSubtract),
+  fmul: direct('v_mul_#'),
+  fneg: elementwise((s, inst) => negate(s, s.words(inst.operand(0)), s.bitsOf(inst))),
+  fcmp: elementwise(compareFloats),
+  'llvm.fabs': elementwise(magnitude),
+  'llvm.copysign': elementwise(copySign),
+  'llvm.fma': direct('v_fma_#'),
+  'llvm.fmuladd': elementwise((s, inst) => {
+    const [a, b, c] = inputsOf(inst).map((input) => s.words(input));
+    return multiplyAdd(s, suffixOf(s, inst), a, b, c);
+  }),
+  'llvm.minnum': direct('v_min_#'),
+  'llvm.maxnum': direct('v_max_#'),
+  'llvm.floor': direct('v_floor_#'),
+  'llvm.ceil': direct('v_ceil_#'),
+  'llvm.trunc': direct('v_trunc_#'),
+  'llvm.rint': direct('v_rndne_#'),
+  'llvm.nearbyint': direct('v_rndne_#'),
+  'llvm.roundeven': direct('v_rndne_#'),
+  'llvm.canonicalize': elementwise(canonicalize),
+  'llvm.ldexp': elementwise(scale),
+  'llvm.is.fpclass': elementwise(testClass),
+  'llvm.amdgcn.ldexp': elementwise(scale),
+  'llvm.amdgcn.class': elementwise(testClass),
+  'llvm.amdgcn.frexp.exp': elementwise(exponentOf),
+  'llvm.amdgcn.frexp.mant': direct('v_frexp_mant_#'),
+  'llvm.amdgcn.exp2': direct('v_exp_#'),
+  'llvm.amdgcn.fmed3': direct('v_med3_#'),
+  'llvm.amdgcn.fmad.ftz': direct('v_mad_#'),
+  'llvm.amdgcn.fmul.legacy': direct('v_mul_legacy_f32'),
+  'llvm.amdgcn.div.fixup': direct('v_div_fixup_#'),
+  'llvm.amdgcn.trig.preop': direct('v_trig_preop_#'),
+  ...Object.fromEntries(UNARY_OPERATIONS.map((name) => [`llvm.amdgcn.${name}`, direct(`v_${name}_#`)])),
+  ...Object.fromEntries(['id', 'sc', 'tc', 'ma'].map((part) => [`llvm.amdgcn.cube${part}`, direct(`v_cube${part}_f32`)])),
+};

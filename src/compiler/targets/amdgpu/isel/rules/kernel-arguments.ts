@@ -1,0 +1,110 @@
+/** A kernel finds its arguments in memory. Those that it uses are read on entry, with as few scalar loads as pays. */
+import { findAttribute } from '../../../../ir/attributes.ts';
+import { alignTo } from '../../../../ir/data-layout.ts';
+import type { Argument } from '../../../../ir/function.ts';
+import { AddressSpace, spaceOf } from '../../address-spaces.ts';
+import type { KernelArgument } from '../../mir/abi.ts';
+import type { MachineFunction } from '../../mir/function.ts';
+import { UNDEFINED, wordsOf, type Word } from '../emit/words.ts';
+import { unpackWords } from '../leaves.ts';
+import type { Selector } from '../selector.ts';
+import { loadScalars } from './memory.ts';
+import { addOffset, wholeAddress } from './pointers.ts';
+
+/** Outside HSA, nine dwords of grid sizes come first. */
+const GRID_HEADER_BYTES = 36;
+const HIDDEN_BYTES = 256;
+/** The segment is padded, so a load may run on to the next multiple of this many dwords. */
+const PADDING_DWORDS = 4;
+
+const SPACE_NAMES = ['generic', 'global', 'region', 'local', 'constant', 'private'];
+
+/** Name, offset and size. */
+const HIDDEN_ARGUMENTS: readonly (readonly [string, number, number])[] = [
+  ...['x', 'y', 'z'].map((axis, at) => [`block_count_${axis}`, 4 * at, 4] as const),
+  ...['x', 'y', 'z'].map((axis, at) => [`group_size_${axis}`, 12 + 2 * at, 2] as const),
+  ...['x', 'y', 'z'].map((axis, at) => [`remainder_${axis}`, 18 + 2 * at, 2] as const),
+  ...['x', 'y', 'z'].map((axis, at) => [`global_offset_${axis}`, 40 + 8 * at, 8] as const),
+  ['grid_dims', 64, 2],
+];
+
+function explicitStart({ subtarget }: MachineFunction): number {
+  return subtarget.platform === 'hsa' ? 0 : GRID_HEADER_BYTES;
+}
+
+function describe(argument: Argument): Pick<KernelArgument, 'valueKind' | 'addressSpace'> {
+  if (argument.type.kind !== 'pointer' || findAttribute(argument.attributes, 'byref')) return { valueKind: 'by_value' };
+  const space = spaceOf(argument);
+  const valueKind = space === AddressSpace.local ? 'dynamic_shared_pointer' : 'global_buffer';
+  return space < SPACE_NAMES.length ? { valueKind, addressSpace: SPACE_NAMES[space] } : { valueKind: 'by_value' };
+}
+
+function layOutExplicit(fn: MachineFunction): { list: KernelArgument[]; end: number; align: number } {
+  const { layout } = fn.source.module;
+  let [size, greatestAlign] = [0, 4];
+  const list = fn.source.arguments.map((argument): KernelArgument => {
+    const pointee = findAttribute(argument.attributes, 'byref')?.type;
+    const type = pointee ?? argument.type;
+    const align = (pointee && Number(findAttribute(argument.attributes, 'align')?.value)) || layout.abiAlign(type);
+    const offset = alignTo(size, align);
+    size = offset + layout.allocSize(type);
+    greatestAlign = Math.max(greatestAlign, align);
+    return { name: argument.name || undefined, offset: explicitStart(fn) + offset, size: size - offset, ...describe(argument) };
+  });
+  return { list, end: explicitStart(fn) + size, align: greatestAlign };
+}
+
+export function hiddenArgumentsOffset(fn: MachineFunction): number {
+  return alignTo(layOutExplicit(fn).end, 8);
+}
+
+export function loadKernelArguments(s: Selector): void {
+  const { fn } = s;
+  const { list, end, align } = layOutExplicit(fn);
+  fn.kernelArguments = { size: alignTo(end, 4), align, list };
+  if (s.plan.preloadsNeededBy(fn.source).includes('kernargPointer')) {
+    const start = hiddenArgumentsOffset(fn);
+    const hidden = HIDDEN_ARGUMENTS.map(([name, offset, size]) => ({ offset: start + offset, size, valueKind: `hidden_${name}` }));
+    fn.kernelArguments = { size: start + HIDDEN_BYTES, align: Math.max(align, 8), list: [...list, ...hidden] };
+  }
+
+  const used = fn.source.arguments.filter((argument) => argument.hasUses);
+  const byValue = used.filter((argument) => !findAttribute(argument.attributes, 'byref'));
+  const dwordsOf = ({ index, type }: Argument): number[] => {
+    const first = list[index].offset >> 2;
+    const last = (list[index].offset + s.layout.storeSize(type) - 1) >> 2;
+    return Array.from({ length: last - first + 1 }, (_, at) => first + at);
+  };
+  const words = loadDwords(s, new Set(byValue.flatMap(dwordsOf)), alignTo(Math.ceil(end / 4), PADDING_DWORDS));
+  for (const argument of used) {
+    const { offset } = list[argument.index];
+    s.from = argument;
+    if (byValue.includes(argument)) {
+      const own = dwordsOf(argument).map((dword) => words.get(dword) ?? UNDEFINED);
+      s.define(argument, unpackWords(s, own, argument.type, 8 * (offset % 4)));
+    } else {
+      const segment = wordsOf(s.preload('kernargPointer'));
+      s.addresses.set(argument, { ...wholeAddress(segment), offset });
+      s.define(argument, [addOffset(s, segment, offset)]);
+    }
+  }
+}
+
+/** Each load is the widest that is more than half needed. It starts on a pair, so that pointers land aligned. */
+function loadDwords(s: Selector, needed: ReadonlySet<number>, limit: number): Map<number, Word> {
+  const words = new Map<number, Word>();
+  const parity = explicitStart(s.fn) / 4;
+  for (const dword of needed) {
+    if (words.has(dword)) continue;
+    const pair = dword - ((dword - parity) & 1);
+    const pays = (width: number): boolean => {
+      const wanted = Array.from({ length: width }, (_, at) => pair + at).filter((other) => needed.has(other));
+      return pair + width <= limit && 2 * wanted.length > width;
+    };
+    const width = [16, 8, 4, 2].find(pays) ?? 1;
+    const first = width === 1 ? dword : pair;
+    const loaded = loadScalars(s, wordsOf(s.preload('kernargPointer')), 4 * first, width);
+    loaded.forEach((word, at) => words.set(first + at, word));
+  }
+  return words;
+}

@@ -1,0 +1,121 @@
+/**
+ * Address arithmetic. Besides its value, a pointer keeps apart its scalar base, its vector index and its constant
+ * offset, since memory instructions add those themselves. Whichever form goes unused is removed as dead code.
+ */
+import { isKnownNonNegative } from '../../../../analysis/known-bits.ts';
+import { cycleInfo } from '../../../../analysis/loops.ts';
+import { asGep, gepOffset } from '../../../../ir/addressing.ts';
+import { isOp, type Instruction } from '../../../../ir/instruction.ts';
+import { Flag } from '../../../../ir/opcodes.ts';
+import type { Value } from '../../../../ir/value.ts';
+import { AddressSpace, isGlobalSpace, spaceOf } from '../../address-spaces.ts';
+import { immediate } from '../../mir/operand.ts';
+import { addWords, extendWords, multiplyAddPairs } from '../emit/wide-ops.ts';
+import { add, multiply } from '../emit/word-ops.ts';
+import { areScalar, constantWords, isConstantWord, isZeroWord, wordsOf, ZERO, type Words } from '../emit/words.ts';
+import { elementwise, type Address, type Rules, type Selector } from '../selector.ts';
+
+/** An index, extended to the width of the pointer, is `value` extended as `signed` says, plus `constant`. */
+interface Term {
+  readonly value: Value;
+  readonly signed: boolean;
+  readonly constant: bigint;
+}
+
+const MAX_OFFSET = 2n ** 30n;
+const MAX_FRAME_BYTES = 131056;
+
+export function wholeAddress(words: Words): Address {
+  return { base: words, offset: 0, sum: words };
+}
+
+export function addressOf(s: Selector, pointer: Value): Address {
+  const known = s.addresses.get(pointer);
+  if (known) return known;
+  const words = s.words(pointer);
+  const [low] = words;
+  return words.length === 1 && isConstantWord(low) ? { ...wholeAddress([ZERO]), offset: low.value } : wholeAddress(words);
+}
+
+export function addOffset(s: Selector, words: Words, offset: number): Words {
+  return addWords(s, words, constantWords(BigInt(offset), words.length));
+}
+
+/** Takes constants out of an index, as far as wrapping allows, so that neighbouring accesses share the rest. */
+function splitIndex(s: Selector, index: Value, pointerBits: number): Term {
+  let [value, signed, constant] = [index, true, 0n];
+  while (value.kind === 'instruction' && value.type.kind === 'int') {
+    const isNarrow = value.type.bits < pointerBits;
+    const addend = value.operandCount === 2 ? value.operand(1) : undefined;
+    const cannotWrap = value.is('or') ? value.hasFlag(Flag.disjoint) : !isNarrow || value.hasFlag(signed ? Flag.nsw : Flag.nuw);
+    if ((value.opcode === 'add' || value.opcode === 'or') && addend?.kind === 'int' && cannotWrap) {
+      constant += signed || !isNarrow ? addend.signed : addend.value;
+    } else if (!isNarrow && (value.opcode === 'sext' || value.opcode === 'zext') && s.bitsOf(value.operand(0)) >= 32) {
+      signed = value.opcode === 'sext';
+    } else {
+      break;
+    }
+    value = value.operand(0);
+  }
+  return constant === 0n ? { value: index, signed: true, constant } : { value, signed, constant };
+}
+
+function termWords(s: Selector, { value, signed }: Term, count: number): Words {
+  const bits = Math.min(s.bitsOf(value), 32 * count);
+  const isPositive = count > 1 && bits === 32 && isKnownNonNegative(value);
+  return extendWords(s, s.words(value), bits, signed && !isPositive, count);
+}
+
+function addTerm(s: Selector, address: Address, space: number, term: Words, scale: number): Address {
+  const { base, index, offset, sum } = address;
+  const whole = (words: Words): Address => ({ ...wholeAddress(words), offset });
+  if (sum.length === 1) return whole([add(s, multiply(s, term[0], immediate(scale)), sum[0])]);
+
+  const factor = constantWords(BigInt(scale), 2);
+  if (!areScalar(...base) || !isGlobalSpace(space)) return whole(multiplyAddPairs(s, term, factor, sum));
+  if (areScalar(...term)) {
+    const moved = multiplyAddPairs(s, term, factor, base);
+    return index ? { base: moved, index, offset, sum: addWords(s, moved, index) } : whole(moved);
+  }
+  const grown = multiplyAddPairs(s, term, factor, index);
+  const total = multiplyAddPairs(s, term, factor, sum);
+  // Global instructions add a 32-bit index to a scalar base, and buffer instructions a 64-bit one.
+  return isZeroWord(grown[1]) || !s.subtarget.hasFlatMemory ? { base, index: grown, offset, sum: total } : whole(total);
+}
+
+function elementPointer(s: Selector, inst: Instruction): Words {
+  const gep = asGep(inst);
+  const distance = gep && gepOffset(gep, s.layout);
+  const bits = s.bitsOf(inst);
+  if (!distance || bits > 64) s.refuse('arithmetic on this kind of pointer is not supported');
+  const isVector = inst.type.kind === 'vector';
+  let address = isVector ? wholeAddress(s.words(gep.base)) : addressOf(s, gep.base);
+  let offset = BigInt(address.offset) + distance.constant;
+  for (const { index, scale } of distance.terms) {
+    const term = splitIndex(s, index, bits);
+    offset += term.constant * BigInt(scale);
+    address = addTerm(s, address, spaceOf(inst), termWords(s, term, bits / 32), scale);
+  }
+  offset = BigInt.asIntN(bits, offset);
+  if (!isVector && offset < MAX_OFFSET && offset > -MAX_OFFSET) s.addresses.set(inst, { ...address, offset: Number(offset) });
+  return addWords(s, address.sum, constantWords(offset, bits / 32));
+}
+
+function allocate(s: Selector, inst: Instruction): Words {
+  const count = inst.operand(0);
+  if (!isOp(inst, 'alloca') || count.kind !== 'int') s.refuse('an alloca must have a constant size');
+  if (spaceOf(inst) !== AddressSpace.private) s.refuse('an alloca must be in address space 5');
+  if (inst.block !== inst.function.entry && cycleInfo(inst.function).loopOf(inst.block)) s.refuse('an alloca in a loop is not supported');
+  const { allocatedType, align = s.layout.abiAlign(allocatedType) } = inst.data;
+  const size = s.layout.allocSize(allocatedType) * Number(count.value);
+  const offset = s.fn.frame.allocate(size, Math.max(align, 4));
+  if (offset + size > MAX_FRAME_BYTES) s.refuse(`a work-item may have at most ${MAX_FRAME_BYTES} bytes of private memory`);
+  const frame = s.fn.kind === 'function' ? wordsOf(s.knowing(s.value('frame_base'), { possible: 0x3ffff })) : [ZERO];
+  s.addresses.set(inst, { ...wholeAddress(frame), offset });
+  return addOffset(s, frame, offset);
+}
+
+export const POINTER_RULES: Rules = {
+  getelementptr: elementwise(elementPointer),
+  alloca: elementwise(allocate),
+};

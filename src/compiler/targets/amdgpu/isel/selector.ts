@@ -1,0 +1,172 @@
+/** The state of instruction selection in one function, and the form of its rules. */
+import { uniformity, type Uniformity } from '../../../analysis/uniformity.ts';
+import type { Block } from '../../../ir/block.ts';
+import { constantMember, isConstant, type Constant } from '../../../ir/constants.ts';
+import type { DataLayout } from '../../../ir/data-layout.ts';
+import type { Argument } from '../../../ir/function.ts';
+import { isGlobal, type Global } from '../../../ir/globals.ts';
+import type { Instruction } from '../../../ir/instruction.ts';
+import { I1, memberCount, scalarOf, type Type } from '../../../ir/types.ts';
+import type { Value } from '../../../ir/value.ts';
+import { defined } from '../../../support/assert.ts';
+import { AddressSpace } from '../address-spaces.ts';
+import type { Preload } from '../mir/abi.ts';
+import type { MachineBlock, MachineFunction } from '../mir/function.ts';
+import { immediate, symbol, type Tuple } from '../mir/operand.ts';
+import { symbolName } from '../mir/symbols.ts';
+import { ALWAYS, NEVER, type Bool } from './emit/booleans.ts';
+import { Emitter } from './emit/emitter.ts';
+import { constantWords, UNDEFINED, wordCount, wordsOf, ZERO, type Word, type Words } from './emit/words.ts';
+import { asBool, asWords, isBool, leafSlots, type Leaf } from './leaves.ts';
+import type { ModulePlan } from './module-plan.ts';
+import { findScalarLoads } from './scalar-loads.ts';
+
+/** Emits the code of an instruction, and gives its value. */
+export type Rule = (s: Selector, inst: Instruction) => readonly Leaf[] | undefined;
+/** Rules by opcode or intrinsic name. */
+export type Rules = Readonly<Record<string, Rule>>;
+
+/** A pointer as the sum `base + index + offset`, in the parts that memory instructions add for free. */
+export interface Address {
+  readonly base: Words;
+  /** If present, it is in VGPRs and `base` is scalar. */
+  readonly index?: Words;
+  readonly offset: number;
+  /** `base + index`. */
+  readonly sum: Words;
+}
+
+export class Selector extends Emitter {
+  readonly plan: ModulePlan;
+  readonly layout: DataLayout;
+  readonly uniformity: Uniformity;
+  /** The loads that the scalar unit may do. */
+  readonly scalarLoads: ReadonlySet<Instruction>;
+  readonly blocks = new Map<Block, MachineBlock>();
+  readonly addresses = new Map<Value, Address>();
+  /** What a callable function gets from its caller in place of the hardware's preloaded registers. */
+  readonly inherited = new Map<Preload, Tuple>();
+  /** The element of vector operands that an `elementwise` rule is working on. */
+  element = 0;
+  private readonly values = new Map<Value, readonly Leaf[]>();
+
+  constructor(fn: MachineFunction, plan: ModulePlan) {
+    super(fn);
+    this.plan = plan;
+    this.layout = fn.source.module.layout;
+    this.uniformity = uniformity(fn.source);
+    this.scalarLoads = findScalarLoads(fn, this.uniformity);
+  }
+
+  blockFor(block: Block): MachineBlock {
+    return defined(this.blocks.get(block), 'a reachable block');
+  }
+
+  define(value: Argument | Instruction, leaves: readonly Leaf[]): void {
+    this.values.set(value, leaves);
+    if (value.name === '') return;
+    for (const word of leaves.flatMap((leaf) => (isBool(leaf) ? [leaf.mask] : leaf))) {
+      for (const register of word.kind === 'tuple' ? word.registers : []) {
+        if (!this.fn.valueNames.has(register)) this.fn.valueNames.set(register, value.name);
+      }
+    }
+  }
+
+  leaves(value: Value): readonly Leaf[] {
+    if (isConstant(value)) return this.constantLeaves(value);
+    return this.values.get(value) ?? this.refuse('this operand has no value in registers');
+  }
+
+  /** A scalar, or the current element of a vector. */
+  leaf(value: Value): Leaf {
+    return this.leaves(value)[value.type.kind === 'vector' ? this.element : 0];
+  }
+
+  words(value: Value): Words {
+    return asWords(this, this.leaf(value));
+  }
+
+  word(value: Value): Word {
+    return this.words(value)[0];
+  }
+
+  bool(value: Value): Bool {
+    return asBool(this, this.leaf(value));
+  }
+
+  /** The width of a scalar, or of a vector's element. */
+  bitsOf({ type }: { readonly type: Type }): number {
+    return this.layout.sizeInBits(scalarOf(type));
+  }
+
+  /** An operand that the instruction encodes, and that therefore has to be a constant. */
+  immediateArgument(value: Value | undefined): number {
+    if (value?.kind !== 'int') this.refuse('an argument of this intrinsic must be a constant integer');
+    return Number(BigInt.asIntN(32, value.value));
+  }
+
+  preload(role: Preload): Tuple {
+    if (this.fn.kind === 'kernel') return this.fn.input(role);
+    return this.inherited.get(role) ?? this.refuse('only kernels, and the functions that they call, have this value');
+  }
+
+  private constantLeaves(constant: Constant): Leaf[] {
+    if (isGlobal(constant)) return [this.addressOfGlobal(constant)];
+    switch (constant.kind) {
+      case 'int':
+        if (constant.type === I1) return [constant.value === 0n ? NEVER : ALWAYS];
+        return [constantWords(constant.signed, wordCount(constant.type.bits))];
+      case 'float':
+        return [constantWords(constant.bits, wordCount(constant.type.bits))];
+      case 'aggregate':
+        return Array.from({ length: memberCount(constant.type) }, (_, index) =>
+          this.constantLeaves(defined(constantMember(constant, index), 'a member')),
+        ).flat();
+      case 'zero':
+      case 'undef':
+      case 'poison': {
+        const word = constant.kind === 'zero' ? ZERO : UNDEFINED;
+        return leafSlots(this, constant.type).map(({ type, bits }) =>
+          type === I1 ? { mask: word } : Array.from({ length: wordCount(bits) }, () => word),
+        );
+      }
+      default:
+        return this.refuse(
+          constant.kind === 'expression'
+            ? 'constant expressions must first be expanded by amdgpu-codegenprepare'
+            : 'the address of a block cannot be taken on AMDGPU',
+        );
+    }
+  }
+
+  private addressOfGlobal(global: Global): Words {
+    const space = global.type.kind === 'pointer' ? global.type.addressSpace : AddressSpace.flat;
+    if (space === AddressSpace.local) {
+      const address = this.plan.ldsAddress(this.fn.source, global);
+      return [immediate(address ?? this.refuse(`@${global.name} has no fixed place in LDS here`))];
+    }
+    if (space === AddressSpace.private || space === AddressSpace.region || this.bitsOf(global) > 64) {
+      this.refuse(`globals in address space ${space} are not supported`);
+    }
+    const words = wordsOf(this.value('global_address', [symbol(symbolName(global))]));
+    return words.slice(0, wordCount(this.bitsOf(global)));
+  }
+}
+
+/** Makes a rule for scalars and vectors from one for scalars. An `i1` result may be given as a word. */
+export function elementwise(rule: (s: Selector, inst: Instruction) => Leaf): Rule {
+  return (s, inst) => {
+    const leaves = leafSlots(s, inst.type).map(({ type }, element) => {
+      s.element = element;
+      const leaf = rule(s, inst);
+      return type === I1 ? asBool(s, leaf) : leaf;
+    });
+    s.element = 0;
+    return leaves;
+  };
+}
+
+/** The operands of an instruction, or the arguments of a call. */
+export function inputsOf(inst: Instruction): Value[] {
+  return inst.is('call') ? inst.operands().slice(1, 1 + inst.data.argumentCount) : inst.operands();
+}
