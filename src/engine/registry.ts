@@ -4,16 +4,14 @@ import type { Pass, PassFlag } from '../compiler/pass/pass.ts';
 import { cfgPasses } from '../compiler/passes/cfg/index.ts';
 import { printPasses } from '../compiler/passes/print/index.ts';
 import { scalarPasses } from '../compiler/passes/scalar/index.ts';
-import { annotateControlFlow } from '../compiler/targets/amdgpu/prepare/annotate-control-flow.ts';
-import { unifyDivergentExits } from '../compiler/targets/amdgpu/prepare/unify-divergent-exits.ts';
+import { amdgpuPasses } from '../compiler/targets/amdgpu/pipeline.ts';
 
 // prettier-ignore
 export const PASSES: readonly Pass[] = [
   ...cfgPasses,
   ...scalarPasses,
   ...printPasses,
-  unifyDivergentExits,
-  annotateControlFlow,
+  ...amdgpuPasses,
 ];
 
 export function findPass(name: string): Pass | undefined {

@@ -3,6 +3,7 @@
 import { findAttribute } from '../compiler/ir/attributes.ts';
 import type { Module } from '../compiler/ir/module.ts';
 import type { Options, ScheduledPass } from '../compiler/pass/pass.ts';
+import { amdgpuPipeline } from '../compiler/targets/amdgpu/pipeline.ts';
 import type { TargetInfo } from '../protocol/index.ts';
 import { OptionError } from './pipelines/parse.ts';
 
@@ -22,7 +23,7 @@ const NO_TARGET: Target = {
 };
 
 function amdgpuTarget(info: Omit<Target, 'triple' | 'backend'>): Target {
-  return { ...info, triple: amdgpuTriple, backend: () => [] };
+  return { ...info, triple: amdgpuTriple, backend: amdgpuPipeline };
 }
 
 export const TARGETS: readonly Target[] = [

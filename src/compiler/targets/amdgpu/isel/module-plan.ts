@@ -86,14 +86,17 @@ export class ModulePlan {
       }
     }
     for (const [role, functions] of readers) {
-      for (const fn of reachableFrom(functions, callersOf)) this.needs.set(fn, (this.needs.get(fn) ?? new Set<Preload>()).add(role));
+      for (const fn of reachableFrom(functions, callersOf))
+        this.needs.set(fn, (this.needs.get(fn) ?? new Set<Preload>()).add(role));
     }
   }
 
   private ldsVariablesOf(functions: readonly Func[]): GlobalVariable[] {
     if (this.module.variables.size === 0) return [];
     const used = new Set(functions.flatMap((fn) => [...globalsUsedBy(fn)]));
-    return [...used].filter((global) => global.kind === 'variable').filter((global) => spaceOf(global) === AddressSpace.local);
+    return [...used]
+      .filter((global) => global.kind === 'variable')
+      .filter((global) => spaceOf(global) === AddressSpace.local);
   }
 
   private sizeOf(variable: GlobalVariable): number {

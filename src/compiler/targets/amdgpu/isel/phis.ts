@@ -62,7 +62,9 @@ export class PhiSelector {
         s.from = phi;
         const leaves = s.leaves(incomingValue(phi, block));
         parts.forEach((machinePhis, index) => {
-          machinePhis.forEach((part, at) => addIncoming(part, this.inputFor(part, leaves[index], at), s.blockFor(block)));
+          machinePhis.forEach((part, at) =>
+            addIncoming(part, this.inputFor(part, leaves[index], at), s.blockFor(block)),
+          );
         });
       }
     }

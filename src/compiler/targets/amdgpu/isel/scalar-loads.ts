@@ -24,7 +24,8 @@ export function findScalarLoads({ source, kind }: MachineFunction, uniformity: U
   for (const inst of source.instructions()) {
     if (!inst.is('load') || uniformity.isDivergent(inst) || !isSimpleAccess(inst)) continue;
     if (!isGlobalSpace(spaceOf(inst.operand(0))) || bytesIntoDword(inst) === undefined) continue;
-    if (isInvariantLoad(inst) || (kind === 'kernel' && !(writers ??= new Writers(source)).mayPrecede(inst))) loads.add(inst);
+    if (isInvariantLoad(inst) || (kind === 'kernel' && !(writers ??= new Writers(source)).mayPrecede(inst)))
+      loads.add(inst);
   }
   return loads;
 }

@@ -75,7 +75,8 @@ function selectInstruction(s: Selector, inst: Instruction): void {
   s.from = inst;
   const intrinsic = intrinsicName(inst);
   const rule = findRule(intrinsic ?? inst.opcode);
-  if (!rule) s.refuse(`${intrinsic ? `the intrinsic ${intrinsic}` : `'${inst.opcode}'`} is not supported on ${s.subtarget.cpu}`);
+  if (!rule)
+    s.refuse(`${intrinsic ? `the intrinsic ${intrinsic}` : `'${inst.opcode}'`} is not supported on ${s.subtarget.cpu}`);
   const leaves = rule(s, inst);
   if (leaves) s.define(inst, leaves);
 }

@@ -30,7 +30,8 @@ function findNeeded(fn: MachineFunction): { isNeeded: Set<MachineInstr>; isRead:
   for (const block of fn.blocks) {
     let sccWriter: MachineInstr | undefined;
     for (const instr of block.instructions) {
-      for (const def of instr.defs) for (const { isVirtual, index } of def.registers) if (isVirtual) definitions[index] = instr;
+      for (const def of instr.defs)
+        for (const { isVirtual, index } of def.registers) if (isVirtual) definitions[index] = instr;
       if (instr.opcode.readsScc && sccWriter) sccWriters.set(instr, sccWriter);
       if (instr.opcode.writesScc) sccWriter = instr;
       if (instr.hasSideEffects) roots.push(instr);

@@ -47,7 +47,9 @@ class MaskMerger {
   }
 
   private lower(phi: MachineInstr, join: MachineBlock): void {
-    const outerFirst = [...phi.incoming.keys()].sort((a, b) => this.depthOf(phi.incoming[a]) - this.depthOf(phi.incoming[b]));
+    const outerFirst = [...phi.incoming.keys()].sort(
+      (a, b) => this.depthOf(phi.incoming[a]) - this.depthOf(phi.incoming[b]),
+    );
     const bypasses: number[] = [];
     for (const edge of outerFirst) {
       const from = phi.incoming[edge];
@@ -64,7 +66,13 @@ class MaskMerger {
     return this.dominators.depth(block.index);
   }
 
-  private maskOnEdge(phi: MachineInstr, from: MachineBlock, join: MachineBlock, parked: Operand, value: Operand): Operand {
+  private maskOnEdge(
+    phi: MachineInstr,
+    from: MachineBlock,
+    join: MachineBlock,
+    parked: Operand,
+    value: Operand,
+  ): Operand {
     const header = branchTarget(from, 's_cbranch_execnz');
     // A constant is the same whenever a lane leaves a loop, so it needs no carrying round.
     const isSettled = value.kind !== 'tuple' && parked.kind === 'undef';
@@ -88,9 +96,12 @@ class MaskMerger {
 
     const builder = new MachineBuilder(this.fn, [], phi);
     const exec = execOf(this.fn.subtarget);
-    const logic = (stem: string, a: Operand, b: Operand): Tuple => builder.value(maskOpcode(stem, this.fn.subtarget), [a, b]);
+    const logic = (stem: string, a: Operand, b: Operand): Tuple =>
+      builder.value(maskOpcode(stem, this.fn.subtarget), [a, b]);
     let merged: Tuple;
-    if (activeBits === -1) merged = parkedBits === 0 ? builder.value(maskOpcode('s_mov', this.fn.subtarget), [exec]) : logic('s_or', parked, exec);
+    if (activeBits === -1)
+      merged =
+        parkedBits === 0 ? builder.value(maskOpcode('s_mov', this.fn.subtarget), [exec]) : logic('s_or', parked, exec);
     else if (activeBits === 0) merged = logic('s_andn2', parked, exec);
     else if (parkedBits === 0) merged = logic('s_and', active, exec);
     else if (parkedBits === -1) merged = logic('s_orn2', active, exec);

@@ -71,7 +71,8 @@ function chooseMove({ fn: { subtarget } }: MachineBuilder, shape: InstrShape): M
     const isLiteral = use.kind === 'immediate' && !isInlineConstant(use, slot.type, subtarget);
     if (isLiteral || (!isVector && isVgpr(use))) toSgpr.push({ index, bank: 'sgpr' });
     if (isVector && (isLiteral || isSgpr(use))) toVgpr.unshift({ index, bank: 'vgpr' });
-    if (isLiteral && literalFor(use, slot.type) === undefined) unencodable = { index, bank: isVector ? 'vgpr' : 'sgpr' };
+    if (isLiteral && literalFor(use, slot.type) === undefined)
+      unencodable = { index, bank: isVector ? 'vgpr' : 'sgpr' };
   });
   const settles = ({ index, bank }: Move): boolean => {
     const standIn = physicalTuple(bank, 0, widthOf(shape.opcode.uses[index]));

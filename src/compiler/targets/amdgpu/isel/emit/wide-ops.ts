@@ -100,7 +100,8 @@ export function multiplyAddWide(e: Emitter, a: Word, b: Word, signed: boolean, a
   const shift = exactLog2(constantOf(b));
   const isCheap = fitsWord || shift !== undefined || factorsOf24Bits(e, a, b) !== undefined;
   const fused = signed ? 'v_mad_i64_i32' : 'v_mad_u64_u32';
-  if (e.has(fused) && !areScalar(a, b) && (hasAddend || !isCheap)) return wordsOf(e.op(fused, [a, b, e.source(addend)]));
+  if (e.has(fused) && !areScalar(a, b) && (hasAddend || !isCheap))
+    return wordsOf(e.op(fused, [a, b, e.source(addend)]));
 
   let high: Word;
   if (shift === undefined || (signed && shift === 31)) high = multiplyHigh(e, a, b, signed);
@@ -141,7 +142,8 @@ export function multiplyWords(e: Emitter, a: Words, b: Words, bits: number): Wor
 export function shiftByConstant(e: Emitter, shift: Shift, words: Words, amount: number): Words {
   const [skipped, rest] = [amount >> 5, amount & 31];
   const top = words.length - 1;
-  const isFullPair = top === 1 && words.every((word) => word.kind === 'tuple') && areScalar(words[0]) === areScalar(words[1]);
+  const isFullPair =
+    top === 1 && words.every((word) => word.kind === 'tuple') && areScalar(words[0]) === areScalar(words[1]);
   if (isFullPair && skipped === 0 && rest !== 0) return shiftPair(e, shift, words, immediate(rest));
 
   if (shift === 'shl') {
@@ -165,9 +167,9 @@ export function shiftByWord(e: Emitter, shift: Shift, words: Words, amount: Word
 }
 
 function shiftPair(e: Emitter, shift: Shift, words: Words, amount: Word): Words {
-  const type = shift === 'ashr' ? 'i64' : 'b64';
+  const [stem, type] = [shift === 'shl' ? 'lshl' : shift, shift === 'ashr' ? 'i64' : 'b64'];
   const value = e.source(words);
-  if (areScalar(value, amount)) return wordsOf(e.op(`s_${shift}_${type}`, [value, amount]));
-  const reversed = `v_${shift}rev_${type}`;
-  return wordsOf(e.has(reversed) ? e.op(reversed, [amount, value]) : e.op(`v_${shift}_${type}`, [value, amount]));
+  if (areScalar(value, amount)) return wordsOf(e.op(`s_${stem}_${type}`, [value, amount]));
+  const reversed = `v_${stem}rev_${type}`;
+  return wordsOf(e.has(reversed) ? e.op(reversed, [amount, value]) : e.op(`v_${stem}_${type}`, [value, amount]));
 }

@@ -109,7 +109,8 @@ export function mixBits(e: Emitter, result: Tuple, a: Word, b: Word): Tuple {
 /** Like the hardware, shifts read five bits of the amount. */
 export function shiftLeft(e: Emitter, a: Word, amount: Word): Word {
   if (isZeroWord(a)) return ZERO;
-  const emit = (): Tuple => (areScalar(a, amount) ? e.op('s_lshl_b32', [a, amount]) : e.op('v_lshlrev_b32', [amount, a]));
+  const emit = (): Tuple =>
+    areScalar(a, amount) ? e.op('s_lshl_b32', [a, amount]) : e.op('v_lshlrev_b32', [amount, a]);
   if (!isConstantWord(amount)) {
     return e.knowing(emit(), { possible: bitsUpTo(e.largest(a) * 2 ** (e.possibleBits(amount) & 31)) });
   }
@@ -179,7 +180,8 @@ export function extractField(e: Emitter, a: Word, offset: number, bits: number, 
 export function minOrMax(e: Emitter, which: 'min' | 'max', a: Word, b: Word, signed: boolean): Word {
   const stem = `${which}_${signed ? 'i' : 'u'}32`;
   const result = onEitherUnit(e, `s_${stem}`, `v_${stem}`, a, b);
-  if (which === 'min' && !signed) return e.knowing(result, { possible: bitsUpTo(Math.min(e.largest(a), e.largest(b))) });
+  if (which === 'min' && !signed)
+    return e.knowing(result, { possible: bitsUpTo(Math.min(e.largest(a), e.largest(b))) });
   const isNonNegative = signed && which === 'max' && (e.fitsUnsigned(a, 31) || e.fitsUnsigned(b, 31));
   const possible = (e.possibleBits(a) | e.possibleBits(b)) & (isNonNegative ? 0x7fffffff : -1);
   return e.knowing(result, { possible, signBits: Math.min(e.signBits(a), e.signBits(b)) });

@@ -61,7 +61,12 @@ function splitOffset(s: Selector, words: Words, total: number, range: OffsetRang
   return [addOffset(s, words, total - offset), offset];
 }
 
-function registerMode(s: Selector, family: AddressingMode['family'], { sum, offset: total }: Address, range: OffsetRange): AddressingMode {
+function registerMode(
+  s: Selector,
+  family: AddressingMode['family'],
+  { sum, offset: total }: Address,
+  range: OffsetRange,
+): AddressingMode {
   const [words, offset] = splitOffset(s, sum, total, range);
   const address = family === 'private' && isZeroWord(words[0]) ? OFF : s.tuple(words, 'vgpr');
   return { family, address, rest: family === 'global' ? [OFF] : [], modifiers: { offset } };

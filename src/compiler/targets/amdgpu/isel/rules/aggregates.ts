@@ -55,7 +55,9 @@ function extractElement(s: Selector, inst: Instruction): Leaf[] {
   const elements = s.leaves(inst.operand(0));
   const index = indexOf(s, inst.operand(1));
   if (isConstantWord(index)) return [elements[index.value] ?? poisonElement(s, inst.operand(0))];
-  return [elements.reduce((other, element, at) => choose(s, compareWord(s, 'eq', index, immediate(at)), element, other))];
+  return [
+    elements.reduce((other, element, at) => choose(s, compareWord(s, 'eq', index, immediate(at)), element, other)),
+  ];
 }
 
 function insertElement(s: Selector, inst: Instruction): Leaf[] {

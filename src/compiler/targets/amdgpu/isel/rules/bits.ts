@@ -3,15 +3,7 @@ import { isZero } from '../../../../ir/constants.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
 import { immediate } from '../../mir/operand.ts';
 import { extendWords, shiftByConstant } from '../emit/wide-ops.ts';
-import {
-  add,
-  funnelShiftRight,
-  mergeBits,
-  minOrMax,
-  onEitherUnit,
-  or,
-  shiftLeft,
-} from '../emit/word-ops.ts';
+import { add, funnelShiftRight, mergeBits, minOrMax, onEitherUnit, or, shiftLeft } from '../emit/word-ops.ts';
 import { areScalar, isZeroWord, lowBits, ZERO, type Word, type Words } from '../emit/words.ts';
 import { elementwise, type Rules, type Selector } from '../selector.ts';
 
@@ -28,7 +20,8 @@ function countOnes(s: Selector, inst: Instruction): Words {
   const bits = s.bitsOf(inst);
   const words = extendWords(s, s.words(inst.operand(1)), bits, false);
   const live = words.filter((word) => !isZeroWord(word));
-  if (live.length === 2 && areScalar(...live)) return asCount(s, s.op('s_bcnt1_i32_b64', [s.source(live)]), bits, words);
+  if (live.length === 2 && areScalar(...live))
+    return asCount(s, s.op('s_bcnt1_i32_b64', [s.source(live)]), bits, words);
   const addCount = (sum: Word, word: Word): Word =>
     areScalar(word) ? add(s, sum, s.op('s_bcnt1_i32_b32', [word])) : s.op('v_bcnt_u32_b32', [word, sum]);
   return asCount(s, live.reduce(addCount, ZERO), bits, words);
@@ -73,7 +66,9 @@ export const BIT_RULES: Rules = {
   'llvm.ctpop': elementwise(countOnes),
   'llvm.ctlz': elementwise((s, inst) => countZeros(s, inst, 'leading')),
   'llvm.cttz': elementwise((s, inst) => countZeros(s, inst, 'trailing')),
-  'llvm.bitreverse': elementwise((s, inst) => reverse(s, inst, (word) => onEitherUnit(s, 's_brev_b32', 'v_bfrev_b32', word))),
+  'llvm.bitreverse': elementwise((s, inst) =>
+    reverse(s, inst, (word) => onEitherUnit(s, 's_brev_b32', 'v_bfrev_b32', word)),
+  ),
   'llvm.bswap': elementwise((s, inst) => reverse(s, inst, (word) => swapBytes(s, word))),
   'llvm.amdgcn.ubfe': elementwise((s, inst) => extractBits(s, inst, 'u')),
   'llvm.amdgcn.sbfe': elementwise((s, inst) => extractBits(s, inst, 'i')),

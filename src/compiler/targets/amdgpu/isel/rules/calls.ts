@@ -27,7 +27,9 @@ function isPacked(s: Selector, type: Type): boolean {
 
 /** For each word of a value, whether it belongs to a float. */
 function wordKinds(s: Selector, type: Type): boolean[] {
-  const kinds = leafSlots(s, type).flatMap((slot) => Array.from({ length: wordCount(slot.bits) }, () => slot.type.kind === 'float'));
+  const kinds = leafSlots(s, type).flatMap((slot) =>
+    Array.from({ length: wordCount(slot.bits) }, () => slot.type.kind === 'float'),
+  );
   return isPacked(s, type) ? kinds.slice(0, Math.ceil(kinds.length / 2)) : kinds;
 }
 
@@ -36,7 +38,9 @@ function toWords(s: Selector, value: Value, attributes: AttributeSet | undefined
   if (isPacked(s, type)) return packWords(s, s.leaves(value), type);
   const words = s.leaves(value).flatMap((leaf) => asWords(s, leaf));
   const signed = hasAttribute(attributes, 'signext');
-  return type.kind === 'int' && (signed || hasAttribute(attributes, 'zeroext')) ? extendWords(s, words, type.bits, signed) : words;
+  return type.kind === 'int' && (signed || hasAttribute(attributes, 'zeroext'))
+    ? extendWords(s, words, type.bits, signed)
+    : words;
 }
 
 function fromWords(s: Selector, words: Words, type: Type): Leaf[] {
@@ -82,8 +86,10 @@ function call(s: Selector, inst: Instruction): Leaf[] | undefined {
   const callee = calledFunction(inst);
   if (target.kind === 'asm') s.refuse('inline assembly is not supported');
   if (inst.data.functionType.variadic) s.refuse('calls of variadic functions are not supported');
-  if (target.kind === 'function' && kindOf(target.callingConvention) !== 'function') s.refuse('an entry point cannot be called');
-  if (s.uniformity.isDivergent(target)) s.refuse('calls through a pointer that differs between lanes are not supported');
+  if (target.kind === 'function' && kindOf(target.callingConvention) !== 'function')
+    s.refuse('an entry point cannot be called');
+  if (s.uniformity.isDivergent(target))
+    s.refuse('calls through a pointer that differs between lanes are not supported');
 
   const args = inst.data.functionType.parameters.flatMap((_, index) => {
     const attributes = (callee ?? inst.data).attributes.parameters[index];
@@ -91,7 +97,8 @@ function call(s: Selector, inst: Instruction): Leaf[] | undefined {
     const bank = hasAttribute(attributes, 'inreg') ? 'sgpr' : 'vgpr';
     return toWords(s, inst.operand(index + 1), attributes).map((word) => place(s, word, bank));
   });
-  for (const role of callee ? s.plan.preloadsNeededBy(callee) : []) args.push(s.tuple(launchValue(s, role), PRELOADS[role].bank));
+  for (const role of callee ? s.plan.preloadsNeededBy(callee) : [])
+    args.push(s.tuple(launchValue(s, role), PRELOADS[role].bank));
   const results = wordKinds(s, inst.type).map(() => s.fn.createTuple('vgpr'));
   checkCount(s, args, 'arguments');
   checkCount(s, results, 'results');

@@ -47,10 +47,13 @@ function integerToFloat(s: Selector, inst: Instruction, signed: boolean): Words 
   if (isBool(leaf)) return floatOfBool(s, leaf, numberToFloat(FLOAT_FORMATS[suffix], signed ? -1 : 1), s.bitsOf(inst));
   if (bits > 32) s.refuse('this conversion must first be expanded by amdgpu-expand-float');
   const type = signed ? 'i' : 'u';
-  if (suffix === 'f16' && bits === 16 && s.subtarget.has16BitInstructions) return operate(s, `v_cvt_f16_${type}16`, leaf);
+  if (suffix === 'f16' && bits === 16 && s.subtarget.has16BitInstructions)
+    return operate(s, `v_cvt_f16_${type}16`, leaf);
   if (suffix === 'f64') return operate(s, `v_cvt_f64_${type}32`, [extend(s, leaf[0], bits, signed)]);
   const single =
-    bits === 8 && !signed ? byteToFloat(s, leaf[0]) : operate(s, `v_cvt_f32_${type}32`, [extend(s, leaf[0], bits, signed)]);
+    bits === 8 && !signed
+      ? byteToFloat(s, leaf[0])
+      : operate(s, `v_cvt_f32_${type}32`, [extend(s, leaf[0], bits, signed)]);
   // Any integer that f32 rounds is beyond the range of f16, so rounding twice does no harm.
   return suffix === 'f16' ? operate(s, 'v_cvt_f16_f32', single) : single;
 }
@@ -95,7 +98,8 @@ function castAddressSpace(s: Selector, inst: Instruction, source: Value, mayBeNu
 
   const unlessNull = (result: Words, nullResult: Words, nullSource: Words): Words =>
     mayBeNull ? selectWords(s, compare(s, 'ne', words, nullSource, s.bitsOf(source)), result, nullResult) : result;
-  if (isSegment(from) && to === AddressSpace.flat) return unlessNull([words[0], aperture(s, from)], [ZERO, ZERO], [ALL_ONES]);
+  if (isSegment(from) && to === AddressSpace.flat)
+    return unlessNull([words[0], aperture(s, from)], [ZERO, ZERO], [ALL_ONES]);
   if (from === AddressSpace.flat && isSegment(to)) return unlessNull([words[0]], [ALL_ONES], [ZERO, ZERO]);
   return s.refuse(`a pointer cannot be cast from address space ${from} to ${to}`);
 }

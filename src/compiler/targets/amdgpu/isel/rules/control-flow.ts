@@ -61,7 +61,9 @@ function branch(s: Selector, inst: Instruction): undefined {
 /** All active lanes agree, so the wave goes one way. */
 function uniformBranch(s: Selector, { condition, ifTrue, ifFalse }: ConditionalBranch): undefined {
   const value = s.bool(condition);
-  const isFreshCompare = condition.kind === 'instruction' && s.output.findLast(({ defs }) => defs[0] === value.mask)?.opcode.encoding === 'vopc';
+  const isFreshCompare =
+    condition.kind === 'instruction' &&
+    s.output.findLast(({ defs }) => defs[0] === value.mask)?.opcode.encoding === 'vopc';
   if (!isFreshCompare) return branchOn(s, putInScc(s, value) ? 's_cbranch_scc0' : 's_cbranch_scc1', ifTrue, ifFalse);
   // A vector compare leaves the bits of inactive lanes clear.
   s.instr('s_cbranch_vccnz', [label(s.blockFor(ifTrue)), value.mask]);

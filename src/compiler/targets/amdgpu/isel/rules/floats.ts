@@ -122,7 +122,9 @@ function exponentOf(s: Selector, inst: Instruction): Words {
 /** Quiets a signalling NaN and, in that mode, flushes a denormal. Before gfx9 `v_max` does not flush. */
 function canonicalize(s: Selector, inst: Instruction): Words {
   const [suffix, value] = [suffixOf(s, inst), s.words(inst.operand(1))];
-  return suffix === 'f32' ? operate(s, 'v_mul_f32', [immediate(0x3f800000)], value) : operate(s, `v_max_${suffix}`, value, value);
+  return suffix === 'f32'
+    ? operate(s, 'v_mul_f32', [immediate(0x3f800000)], value)
+    : operate(s, `v_max_${suffix}`, value, value);
 }
 
 const UNARY_OPERATIONS = ['rcp', 'rsq', 'sqrt', 'log', 'sin', 'cos', 'fract'];
@@ -162,5 +164,7 @@ export const FLOAT_RULES: Rules = {
   'llvm.amdgcn.div.fixup': direct('v_div_fixup_#'),
   'llvm.amdgcn.trig.preop': direct('v_trig_preop_#'),
   ...Object.fromEntries(UNARY_OPERATIONS.map((name) => [`llvm.amdgcn.${name}`, direct(`v_${name}_#`)])),
-  ...Object.fromEntries(['id', 'sc', 'tc', 'ma'].map((part) => [`llvm.amdgcn.cube${part}`, direct(`v_cube${part}_f32`)])),
+  ...Object.fromEntries(
+    ['id', 'sc', 'tc', 'ma'].map((part) => [`llvm.amdgcn.cube${part}`, direct(`v_cube${part}_f32`)]),
+  ),
 };

@@ -49,7 +49,12 @@ function layOutExplicit(fn: MachineFunction): { list: KernelArgument[]; end: num
     const offset = alignTo(size, align);
     size = offset + layout.allocSize(type);
     greatestAlign = Math.max(greatestAlign, align);
-    return { name: argument.name || undefined, offset: explicitStart(fn) + offset, size: size - offset, ...describe(argument) };
+    return {
+      name: argument.name || undefined,
+      offset: explicitStart(fn) + offset,
+      size: size - offset,
+      ...describe(argument),
+    };
   });
   return { list, end: explicitStart(fn) + size, align: greatestAlign };
 }
@@ -64,7 +69,11 @@ export function loadKernelArguments(s: Selector): void {
   fn.kernelArguments = { size: alignTo(end, 4), align, list };
   if (s.plan.preloadsNeededBy(fn.source).includes('kernargPointer')) {
     const start = hiddenArgumentsOffset(fn);
-    const hidden = HIDDEN_ARGUMENTS.map(([name, offset, size]) => ({ offset: start + offset, size, valueKind: `hidden_${name}` }));
+    const hidden = HIDDEN_ARGUMENTS.map(([name, offset, size]) => ({
+      offset: start + offset,
+      size,
+      valueKind: `hidden_${name}`,
+    }));
     fn.kernelArguments = { size: start + HIDDEN_BYTES, align: Math.max(align, 8), list: [...list, ...hidden] };
   }
 

@@ -28,7 +28,9 @@ function workitemId(s: Selector, axis: number): Word {
   const isShared = kind === 'kernel' && s.subtarget.hasPackedWorkitemIds && (largestOn(1) > 0 || largestOn(2) > 0);
   if (!isShared) return s.knowing(own, { possible: lowBits(bits) });
   const packed = s.preload('workitemIdX');
-  return axis === 0 ? and(s, packed, immediate(lowBits(bits))) : extractField(s, packed, ID_BITS * axis, Math.min(bits, ID_BITS), false);
+  return axis === 0
+    ? and(s, packed, immediate(lowBits(bits)))
+    : extractField(s, packed, ID_BITS * axis, Math.min(bits, ID_BITS), false);
 }
 
 function preloadRule(role: Preload): Rule {
@@ -42,7 +44,9 @@ function preloadRule(role: Preload): Rule {
 
 export const LAUNCH_VALUE_RULES: Rules = {
   ...Object.fromEntries(Object.entries(PRELOAD_OF_INTRINSIC).map(([name, role]) => [name, preloadRule(role)])),
-  'llvm.amdgcn.kernarg.segment.ptr': (s) => [s.fn.kind === 'kernel' ? wordsOf(s.preload('kernargPointer')) : [ZERO, ZERO]],
+  'llvm.amdgcn.kernarg.segment.ptr': (s) => [
+    s.fn.kind === 'kernel' ? wordsOf(s.preload('kernargPointer')) : [ZERO, ZERO],
+  ],
   'llvm.amdgcn.wavefrontsize': (s) => [[immediate(s.subtarget.waveSize)]],
   'llvm.amdgcn.groupstaticsize': (s) => {
     if (s.fn.kind === 'function') s.refuse('only an entry point knows the size of its LDS');

@@ -49,15 +49,20 @@ function waitFor(s: Selector, scope: Scope): void {
 
 function invalidateCaches(s: Selector, scope: Scope): void {
   if (!spansCaches(s, scope)) return;
-  if (!s.has('buffer_gl0_inv')) return void s.instr(s.has('buffer_wbinvl1_vol') ? 'buffer_wbinvl1_vol' : 'buffer_wbinvl1');
+  if (!s.has('buffer_gl0_inv'))
+    return void s.instr(s.has('buffer_wbinvl1_vol') ? 'buffer_wbinvl1_vol' : 'buffer_wbinvl1');
   if (scope === 'device') s.instr('buffer_gl1_inv');
   s.instr('buffer_gl0_inv');
 }
 
 /** Surrounds what `access` emits with the waits and invalidations that the ordering of `inst` asks for. */
 export function withOrdering<T>(s: Selector, inst: Ordered, access: () => T): T {
-  const orderings: (Ordering | undefined)[] = [inst.data.ordering, inst.is('cmpxchg') ? inst.data.failureOrdering : undefined];
-  const has = (kind: Ordering): boolean => orderings.some((ordering) => ordering === kind || ordering === 'acq_rel' || ordering === 'seq_cst');
+  const orderings: (Ordering | undefined)[] = [
+    inst.data.ordering,
+    inst.is('cmpxchg') ? inst.data.failureOrdering : undefined,
+  ];
+  const has = (kind: Ordering): boolean =>
+    orderings.some((ordering) => ordering === kind || ordering === 'acq_rel' || ordering === 'seq_cst');
   const [releases, acquires] = [has('release'), has('acquire') && inst.opcode !== 'store'];
   const isFence = inst.opcode === 'fence';
   if (releases) waitFor(s, scopeOf(s, inst));

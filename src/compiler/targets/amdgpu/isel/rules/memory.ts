@@ -28,9 +28,15 @@ export function dwordSuffix(count: number): string {
   return count === 1 ? 'dword' : `dwordx${count}`;
 }
 
-export function transferOpcode(family: AddressingMode['family'], access: 'load' | 'store', bytes: number, signed = false): string {
+export function transferOpcode(
+  family: AddressingMode['family'],
+  access: 'load' | 'store',
+  bytes: number,
+  signed = false,
+): string {
   const isNarrowLoad = access === 'load' && bytes < 4;
-  if (family === 'ds') return `ds_${access === 'load' ? 'read' : 'write'}_${isNarrowLoad ? (signed ? 'i' : 'u') : 'b'}${8 * bytes}`;
+  if (family === 'ds')
+    return `ds_${access === 'load' ? 'read' : 'write'}_${isNarrowLoad ? (signed ? 'i' : 'u') : 'b'}${8 * bytes}`;
   const size = bytes >= 4 ? dwordSuffix(bytes / 4) : bytes === 1 ? 'byte' : 'short';
   return `${family}_${access}_${isNarrowLoad ? (signed ? 's' : 'u') : ''}${size}`;
 }
@@ -88,8 +94,12 @@ function loadWithVectorUnit(s: Selector, inst: Instruction<'load'>, address: Add
   const signed = transfers.length === 1 && inst.type.kind === 'int' && inst.hasUses && inst.users().every(readsSign);
   const policy: Modifiers = { ...cachePolicy(s, inst, space), invariant: isInvariantLoad(inst) };
   const pieces = transfers.flatMap((transfer) => {
-    const mode = transfer.isPaired ? pairedMode(s, address, transfer) : addressingMode(s, space, address, transfer.start);
-    const name = transfer.isPaired ? `ds_read2_b${4 * transfer.bytes}` : transferOpcode(mode.family, 'load', transfer.bytes, signed);
+    const mode = transfer.isPaired
+      ? pairedMode(s, address, transfer)
+      : addressingMode(s, space, address, transfer.start);
+    const name = transfer.isPaired
+      ? `ds_read2_b${4 * transfer.bytes}`
+      : transferOpcode(mode.family, 'load', transfer.bytes, signed);
     return loadedPieces(s, s.op(name, operandsOf(mode), { ...mode.modifiers, ...policy }), transfer, signed);
   });
   return leavesFrom(s, pieces, inst.type);
@@ -110,7 +120,9 @@ export function loadScalars(s: Selector, base: Words, offset: number, count: num
     const position = (isFoldable ? offset : 0) + 4 * words.length;
     const fits = position <= s.subtarget.scalarOffsets.max;
     const uses = [pointer, fits ? OFF : immediate(position)];
-    words.push(...wordsOf(s.op(`s_load_${dwordSuffix(width)}`, uses, { offset: fits ? position : 0, invariant: true })));
+    words.push(
+      ...wordsOf(s.op(`s_load_${dwordSuffix(width)}`, uses, { offset: fits ? position : 0, invariant: true })),
+    );
   }
   return words.slice(0, count);
 }
@@ -147,8 +159,12 @@ function store(s: Selector, inst: Instruction): undefined {
       let data = storedData(s, pieces, transfer);
       if (inst.hasFlag(Flag.volatile)) data ??= concat(...Array.from({ length: width }, () => s.copy('vgpr', ZERO)));
       if (!data) continue;
-      const mode = transfer.isPaired ? pairedMode(s, address, transfer) : addressingMode(s, space, address, transfer.start);
-      const name = transfer.isPaired ? `ds_write2_b${4 * transfer.bytes}` : transferOpcode(mode.family, 'store', transfer.bytes);
+      const mode = transfer.isPaired
+        ? pairedMode(s, address, transfer)
+        : addressingMode(s, space, address, transfer.start);
+      const name = transfer.isPaired
+        ? `ds_write2_b${4 * transfer.bytes}`
+        : transferOpcode(mode.family, 'store', transfer.bytes);
       const parts = transfer.isPaired ? [slice(data, 0, width / 2), slice(data, width / 2, width / 2)] : [data];
       s.instr(name, operandsOf(mode, ...parts), { ...mode.modifiers, ...policy });
     }

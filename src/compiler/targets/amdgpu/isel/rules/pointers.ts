@@ -34,7 +34,9 @@ export function addressOf(s: Selector, pointer: Value): Address {
   if (known) return known;
   const words = s.words(pointer);
   const [low] = words;
-  return words.length === 1 && isConstantWord(low) ? { ...wholeAddress([ZERO]), offset: low.value } : wholeAddress(words);
+  return words.length === 1 && isConstantWord(low)
+    ? { ...wholeAddress([ZERO]), offset: low.value }
+    : wholeAddress(words);
 }
 
 export function addOffset(s: Selector, words: Words, offset: number): Words {
@@ -47,7 +49,9 @@ function splitIndex(s: Selector, index: Value, pointerBits: number): Term {
   while (value.kind === 'instruction' && value.type.kind === 'int') {
     const isNarrow = value.type.bits < pointerBits;
     const addend = value.operandCount === 2 ? value.operand(1) : undefined;
-    const cannotWrap = value.is('or') ? value.hasFlag(Flag.disjoint) : !isNarrow || value.hasFlag(signed ? Flag.nsw : Flag.nuw);
+    const cannotWrap = value.is('or')
+      ? value.hasFlag(Flag.disjoint)
+      : !isNarrow || value.hasFlag(signed ? Flag.nsw : Flag.nuw);
     if ((value.opcode === 'add' || value.opcode === 'or') && addend?.kind === 'int' && cannotWrap) {
       constant += signed || !isNarrow ? addend.signed : addend.value;
     } else if (!isNarrow && (value.opcode === 'sext' || value.opcode === 'zext') && s.bitsOf(value.operand(0)) >= 32) {
@@ -97,7 +101,8 @@ function elementPointer(s: Selector, inst: Instruction): Words {
     address = addTerm(s, address, spaceOf(inst), termWords(s, term, bits / 32), scale);
   }
   offset = BigInt.asIntN(bits, offset);
-  if (!isVector && offset < MAX_OFFSET && offset > -MAX_OFFSET) s.addresses.set(inst, { ...address, offset: Number(offset) });
+  if (!isVector && offset < MAX_OFFSET && offset > -MAX_OFFSET)
+    s.addresses.set(inst, { ...address, offset: Number(offset) });
   return addWords(s, address.sum, constantWords(offset, bits / 32));
 }
 
@@ -105,11 +110,13 @@ function allocate(s: Selector, inst: Instruction): Words {
   const count = inst.operand(0);
   if (!isOp(inst, 'alloca') || count.kind !== 'int') s.refuse('an alloca must have a constant size');
   if (spaceOf(inst) !== AddressSpace.private) s.refuse('an alloca must be in address space 5');
-  if (inst.block !== inst.function.entry && cycleInfo(inst.function).loopOf(inst.block)) s.refuse('an alloca in a loop is not supported');
+  if (inst.block !== inst.function.entry && cycleInfo(inst.function).loopOf(inst.block))
+    s.refuse('an alloca in a loop is not supported');
   const { allocatedType, align = s.layout.abiAlign(allocatedType) } = inst.data;
   const size = s.layout.allocSize(allocatedType) * Number(count.value);
   const offset = s.fn.frame.allocate(size, Math.max(align, 4));
-  if (offset + size > MAX_FRAME_BYTES) s.refuse(`a work-item may have at most ${MAX_FRAME_BYTES} bytes of private memory`);
+  if (offset + size > MAX_FRAME_BYTES)
+    s.refuse(`a work-item may have at most ${MAX_FRAME_BYTES} bytes of private memory`);
   const frame = s.fn.kind === 'function' ? wordsOf(s.knowing(s.value('frame_base'), { possible: 0x3ffff })) : [ZERO];
   s.addresses.set(inst, { ...wholeAddress(frame), offset });
   return addOffset(s, frame, offset);

@@ -82,9 +82,18 @@ const prefixed = (prefix: string, entries: [string, Rule][]): Rules =>
   Object.fromEntries(entries.map(([name, rule]) => [prefix + name, rule]));
 
 export const SYSTEM_RULES: Rules = {
-  ...prefixed('llvm.', HINTS.map((name) => [name, () => undefined])),
-  ...prefixed('llvm.', IDENTITIES.map((name) => [name, (s, inst) => s.leaves(inst.operand(1))])),
-  ...prefixed('llvm.amdgcn.', Object.entries(INTEGER_OPERATIONS).map(([name, opcode]) => [name, integerOperation(opcode)])),
+  ...prefixed(
+    'llvm.',
+    HINTS.map((name) => [name, () => undefined]),
+  ),
+  ...prefixed(
+    'llvm.',
+    IDENTITIES.map((name) => [name, (s, inst) => s.leaves(inst.operand(1))]),
+  ),
+  ...prefixed(
+    'llvm.amdgcn.',
+    Object.entries(INTEGER_OPERATIONS).map(([name, opcode]) => [name, integerOperation(opcode)]),
+  ),
   'llvm.invariant.start': () => [[ZERO, ZERO]],
   'llvm.trap': (s) => trap(s, TRAP),
   'llvm.ubsantrap': (s) => trap(s, TRAP),

@@ -19,26 +19,35 @@ function wordByWord(positions: number[], operate: (s: Selector, words: Word[], a
     const inputs = inputsOf(inst);
     const values = positions.map((at) => packWords(s, s.leaves(inputs[at]), inst.type));
     const args = inputs.filter((_, at) => !positions.includes(at)).map((input) => s.word(input));
-    const results = values[0].map((_, at) => operate(s, values.map((words) => words[at]), args));
+    const results = values[0].map((_, at) =>
+      operate(
+        s,
+        values.map((words) => words[at]),
+        args,
+      ),
+    );
     return unpackWords(s, results, inst.type);
   };
 }
 
 function ballot(s: Selector, inst: Instruction, condition: Leaf): Words[] {
   const { mask } = asBool(s, condition);
-  const lanes = isConstantWord(mask) && mask.value === 0 ? [] : wordsOf(s.op(maskOpcode('s_and', s.subtarget), [mask, s.exec]));
+  const lanes =
+    isConstantWord(mask) && mask.value === 0 ? [] : wordsOf(s.op(maskOpcode('s_and', s.subtarget), [mask, s.exec]));
   return [Array.from({ length: wordCount(s.bitsOf(inst)) }, (_, at) => lanes[at] ?? ZERO)];
 }
 
 function ballotOfIntegers(s: Selector, inst: Instruction): Words[] {
   const [a, b, code] = inputsOf(inst);
-  const predicate = INT_PREDICATES[s.immediateArgument(code) - FIRST_INT_PREDICATE] ?? s.refuse('this is no integer predicate');
+  const predicate =
+    INT_PREDICATES[s.immediateArgument(code) - FIRST_INT_PREDICATE] ?? s.refuse('this is no integer predicate');
   return ballot(s, inst, compare(s, predicate, s.words(a), s.words(b), s.bitsOf(a)));
 }
 
 function ballotOfFloats(s: Selector, inst: Instruction): Words[] {
   const [a, b, code] = inputsOf(inst);
-  const predicate = FLOAT_PREDICATES.slice(0, -1)[s.immediateArgument(code) || -1] ?? s.refuse('this is no float predicate');
+  const predicate =
+    FLOAT_PREDICATES.slice(0, -1)[s.immediateArgument(code) || -1] ?? s.refuse('this is no float predicate');
   return ballot(s, inst, compareFloatValues(s, predicate, a, b));
 }
 
@@ -77,13 +86,26 @@ function dppControl(s: Selector, control: number): string {
   const rowShift = amount > 0 ? { 0x100: 'row_shl', 0x110: 'row_shr', 0x120: 'row_ror' }[kind] : undefined;
   const rowChoice = isLater ? { 0x150: 'row_share', 0x160: 'row_xmask' }[kind] : undefined;
   if (rowShift ?? rowChoice) return `${rowShift ?? rowChoice}:${amount}`;
-  const wholeWave = { 0x130: 'wave_shl:1', 0x134: 'wave_rol:1', 0x138: 'wave_shr:1', 0x13c: 'wave_ror:1', 0x142: 'row_bcast:15', 0x143: 'row_bcast:31' };
-  const named: Partial<Record<number, string>> = { 0x140: 'row_mirror', 0x141: 'row_half_mirror', ...(isLater ? {} : wholeWave) };
+  const wholeWave = {
+    0x130: 'wave_shl:1',
+    0x134: 'wave_rol:1',
+    0x138: 'wave_shr:1',
+    0x13c: 'wave_ror:1',
+    0x142: 'row_bcast:15',
+    0x143: 'row_bcast:31',
+  };
+  const named: Partial<Record<number, string>> = {
+    0x140: 'row_mirror',
+    0x141: 'row_half_mirror',
+    ...(isLater ? {} : wholeWave),
+  };
   return named[control] ?? s.refuse(`${s.subtarget.cpu} has no DPP control ${hex(control)}`);
 }
 
 function moveAcrossLanes(s: Selector, old: Word, value: Word, args: Word[]): Word {
-  const [control, rows, banks, zeroFill] = args.map((arg) => (isConstantWord(arg) ? arg.value : s.refuse('DPP controls must be constants')));
+  const [control, rows, banks, zeroFill] = args.map((arg) =>
+    isConstantWord(arg) ? arg.value : s.refuse('DPP controls must be constants'),
+  );
   const suffix = `${dppControl(s, control)} row_mask:${hex(rows & 15)} bank_mask:${hex(banks & 15)}${zeroFill ? ' bound_ctrl:1' : ''}`;
   return s.op('v_mov_b32_dpp', [value, old], { suffix });
 }
@@ -102,7 +124,9 @@ function barrier(s: Selector): undefined {
 
 export const WAVE_RULES: Rules = {
   'llvm.amdgcn.readfirstlane': wordByWord([0], (s, [word]) => s.toScalar(word)),
-  'llvm.amdgcn.readlane': wordByWord([0], (s, [word], [lane]) => (areScalar(word) ? word : s.op('v_readlane_b32', [word, lane]))),
+  'llvm.amdgcn.readlane': wordByWord([0], (s, [word], [lane]) =>
+    areScalar(word) ? word : s.op('v_readlane_b32', [word, lane]),
+  ),
   'llvm.amdgcn.writelane': wordByWord([0, 2], writeLane),
   'llvm.amdgcn.ballot': (s, inst) => ballot(s, inst, s.bool(inst.operand(1))),
   'llvm.amdgcn.icmp': ballotOfIntegers,
