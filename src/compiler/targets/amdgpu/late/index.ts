@@ -5,6 +5,7 @@ import { coalesceRegisters } from '../regalloc/coalesce.ts';
 import { constrainOperands } from '../regalloc/constrain.ts';
 import { eliminatePhis } from '../regalloc/eliminate-phis.ts';
 import { prepareJoins } from '../regalloc/prepare-joins.ts';
+import { scheduleInstructions } from '../schedule/schedule.ts';
 import { expandPseudos } from './expand-pseudos.ts';
 import { foldBranches } from './fold-branches.ts';
 import { fixHazards } from './hazards.ts';
@@ -20,6 +21,7 @@ import { shrinkInstructions } from './shrink.ts';
 export const BACK_END_PASSES: readonly MachinePass[] = [
   placeBlocks,
   prepareJoins,
+  scheduleInstructions,
   eliminatePhis,
   constrainOperands,
   coalesceRegisters,

@@ -1,0 +1,100 @@
+/**
+ * Reorders each block, first so that few VGPRs are live at once, and then so that independent loads are all under way
+ * before the first wait. The second aim may use only the VGPRs that the function needs anyway, and a few more.
+ *
+ * Upstream: the machine scheduler, which also models latencies and spends registers on them up to the next occupancy step.
+ */
+import type { MachinePass } from '../../../pass/pass.ts';
+import type { Register } from '../isa/registers.ts';
+import type { MachineBlock, MachineFunction } from '../mir/function.ts';
+import { registersOf } from '../mir/operand.ts';
+import { machinePass } from '../mir/pass.ts';
+import { computeLiveness, registerWithKey } from '../regalloc/liveness.ts';
+import { findRegions, type Region, type Step } from './dependences.ts';
+import { countVgprs, orderSteps, type Order, type Policy, type Problem } from './order.ts';
+
+const SPARE_VGPRS_FOR_LOADS = 1;
+
+export const scheduleInstructions: MachinePass = machinePass({
+  name: 'machine-scheduler',
+  summary: 'Reorder each block to save VGPRs and overlap loads',
+  explanation:
+    'A value takes a register from its definition to its last use, so computing it late saves one. Loads are the ' +
+    'exception: they take hundreds of cycles, and starting several before waiting for any lets those overlap.',
+  flags: [{ name: 'enable-misched', summary: 'Run the machine scheduler; `=0` turns it off' }],
+  run(fn, context) {
+    const setting = context.options.flags?.['enable-misched'];
+    if (context.options.optLevel === 0 || setting === '0' || setting === 'false') return;
+    const tasks = findTasks(fn).map((task) => ({ ...task, ...leanestOrder(task) }));
+    const loadBudget = tasks.reduce((peak, { order }) => Math.max(peak, order.peak), 0) + SPARE_VGPRS_FOR_LOADS;
+    for (const task of tasks) {
+      const hasLoads = task.steps.filter(({ access }) => access === 'load').length > 1;
+      const overlapped = hasLoads ? orderSteps(task, { isLazy: task.isLazy, loadBudget }) : task.order;
+      const { steps } = overlapped.peak <= loadBudget ? overlapped : task.order;
+      steps
+        .flatMap(({ instructions }) => instructions)
+        .forEach((instr, offset) => (task.block.instructions[task.start + offset] = instr));
+    }
+  },
+});
+
+interface Task extends Region, Problem {
+  readonly block: MachineBlock;
+  /** Whether a register is the next value of a phi. */
+  readonly feedsPhi: (register: Register) => boolean;
+}
+
+function findTasks(fn: MachineFunction): Task[] {
+  const { liveOut } = computeLiveness(fn, fn.cfg());
+  const phiInputs = new Set(registersOf(fn.blocks.flatMap((block) => block.phis().flatMap(({ uses }) => uses))));
+  const feedsPhi = (register: Register): boolean => phiInputs.has(register);
+  return fn.blocks.flatMap((block) => {
+    const regions = findRegions(block);
+    if (regions.length === 0) return [];
+    const { lastReads, pressures } = measureBlock(
+      block,
+      liveOut[block.index].map((key) => registerWithKey(fn, key)),
+    );
+    return regions.map((region): Task => {
+      const isLiveAfter = (register: Register): boolean => (lastReads.get(register) ?? -1) >= region.end;
+      return { ...region, block, feedsPhi, isLiveAfter, initialPressure: pressures[region.start] };
+    });
+  });
+}
+
+/** Where each VGPR is last read, and how many are live before each instruction. */
+function measureBlock(
+  { instructions }: MachineBlock,
+  liveOut: readonly Register[],
+): { lastReads: Map<Register, number>; pressures: number[] } {
+  const lastReads = new Map(liveOut.filter(({ bank }) => bank === 'vgpr').map((register) => [register, Infinity]));
+  const pressures = instructions.map(() => 0);
+  let pressure = lastReads.size;
+  for (let position = instructions.length - 1; position >= 0 && instructions[position].name !== 'phi'; position--) {
+    const { defs, uses } = instructions[position];
+    for (const register of registersOf(defs)) if (lastReads.has(register)) pressure--;
+    for (const register of registersOf(uses)) {
+      if (register.bank !== 'vgpr' || lastReads.has(register)) continue;
+      lastReads.set(register, position);
+      pressure++;
+    }
+    pressures[position] = pressure;
+  }
+  return { lastReads, pressures };
+}
+
+/** No one rule is best everywhere, so we try several, from the least disruptive up. */
+function leanestOrder(task: Task): { order: Order; isLazy: Policy['isLazy'] } {
+  // Updating a loop variable last lets it stay in one register, with no copy.
+  const updatesVariable = ({ access, writes }: Step): boolean => !access && writes.some(task.feedsPhi);
+  const takesMoreThanItCouldFree = ({ access, reads, writes }: Step): boolean =>
+    !access && countVgprs(writes) > countVgprs(reads.filter((register) => !task.isLiveAfter(register)));
+  const rules: Policy['isLazy'][] = [
+    updatesVariable,
+    (step) => updatesVariable(step) || takesMoreThanItCouldFree(step),
+    ({ access }) => access === undefined,
+    ({ access, instructions }) => access === undefined || (access === 'load' && instructions[0].opcode.unit !== 'smem'),
+  ];
+  const attempts = rules.map((isLazy) => ({ isLazy, order: orderSteps(task, { isLazy, loadBudget: 0 }) }));
+  return attempts.reduce((best, attempt) => (attempt.order.peak < best.order.peak ? attempt : best));
+}
