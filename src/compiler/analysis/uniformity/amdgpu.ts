@@ -1,4 +1,5 @@
-// The lanes of an AMDGPU wave. Upstream counterpart: `GCNTTIImpl`. Unlike it, we assume 64 lanes, which is also safe for 32.
+// The lanes of an AMDGPU wave. Upstream counterpart: `GCNTTIImpl`. Unlike it, we always assume 64 lanes, which is
+// also safe for 32, and count `ds.permute` and every buffer atomic as divergent.
 
 import { hasAttribute } from '../../ir/attributes.ts';
 import { callArgument, intrinsicName } from '../../ir/calls.ts';
@@ -15,21 +16,21 @@ const WAVE_SIZE = 64;
 const LANE_BITS = Math.log2(WAVE_SIZE);
 const FLAT_AND_PRIVATE = [0, 5];
 
-/** By name after `llvm.amdgcn.`. */
+/** By name after `llvm.amdgcn.` and without type suffixes, which is also how the `.p1` of `interp.p1` reads. */
 const SOURCES: SourceTable = [
   [/^(workitem\.id\.[xyz]|mbcnt\.(lo|hi))$/, Reason.laneId],
-  [/^(interp\.|lds\.(direct|param)\.load)/, Reason.laneInput],
-  [/(^|\.)(buffer|image|global|flat)\.atomic\.|^atomic\.|^ds\.(ordered|f(add|min|max)|atomic\.barrier)/, Reason.atomic],
-  [/^(ps\.live|live\.mask|init\.whole\.wave|inverse\.ballot|if|else|loop|dead|ds\.bvh\.stack\..*)$/, Reason.laneState],
+  [/^(interp(\.mov)?$|lds\.(direct|param)\.load)/, Reason.laneInput],
+  [/(^|\.)(buffer|image|global|flat)\.atomic\.|^atomic\.|^ds\.(ordered|f(add|min|max))/, Reason.atomic],
+  [/^(ps\.live|live\.mask|init\.whole\.wave|inverse\.ballot|if|else|loop|dead)$/, Reason.laneState],
   [
-    /^(ds\.(swizzle|permute)|permlane|mov\.dpp|update\.dpp|writelane|set\.inactive|call\.whole\.wave)/,
+    /^(ds\.(swizzle|permute)|permlane|mov\.dpp|update\.dpp|writelane|call\.whole\.wave)/,
     Reason.crossLane,
   ],
   [/^((global|ds)\.(load|read)\.tr|s?mfmac?\.|s?wmmac?\.)/, Reason.crossLane],
 ];
 
 const ALWAYS_UNIFORM =
-  /^(readfirstlane|readlane|icmp|fcmp|ballot|if\.break|(workgroup|cluster)\.id\.[xyz]|cluster\.workgroup\..*|s\.(getpc|getreg|memtime|memrealtime))$/;
+  /^(readfirstlane|readlane|icmp|fcmp|ballot|if\.break|workgroup\.id\.[xyz]|cluster\.workgroup\..*|s\.(getpc|getreg|memtime|memrealtime))$/;
 
 /** `llvm.amdgcn.permlane64` only swaps the wave's halves, so it keeps a uniform value uniform. */
 const FOLLOWS_OPERANDS = 'permlane64';
