@@ -85,6 +85,7 @@ describe('hazards', () => {
       's_mov_b64 vcc, 0 / s_load_dword s9, s[4:5], 0 / s_waitcnt lgkmcnt(0) / {s_mov_b64 vcc, vcc} / !s_cbranch_vccnz main',
       'VCCZ',
     ],
+    ['gfx1100', 'v_nop / {s_nop 0} / !s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)', 'an s_nop must come'],
     ['gfx1100', 'v_exp_f32 v2, v1 / {s_waitcnt_depctr 0xfff} / !v_mov_b32 v3, v2', 'depctr_va_vdst(0)'],
     ['gfx1100', 'v_cmpx_eq_u32 0, v1 / {v_mov_b32 v1, v1} / !v_permlane16_b32 v1, v1, 0, 0', 'write of EXEC'],
   ])('%s: %s', (cpu, code, message) => check(cpu, code, message));

@@ -1,4 +1,5 @@
-/** Arithmetic on 32-bit words that the scalar and the vector tables share. */
+/** Small pieces of arithmetic, mostly on 32-bit words, that the scalar and the vector tables share. */
+import { isNegative } from '../../../compiler/support/float.ts';
 
 export function countBits(word: number): number {
   let count = 0;
@@ -54,6 +55,11 @@ export function multiplyHigh(a: number, b: number): number {
 
 export function packHalves(low: number, high: number): number {
   return (low & 0xffff) | (high << 16);
+}
+
+/** Zero with the sign of a value that is not NaN. */
+export function signedZero(value: number): number {
+  return isNegative(value) ? -0 : 0;
 }
 
 export function clampTo(value: number, low: number, high: number): number {

@@ -4,9 +4,13 @@ import { predicate, type Operation, type OperationTable, type Value } from './op
 
 type Relation = (a: Value, b: Value) => boolean;
 
+function unordered(a: Value, b: Value): boolean {
+  return Number.isNaN(a) || Number.isNaN(b);
+}
+
 const ORDERINGS: Readonly<Record<string, Relation>> = {
   eq: (a, b) => a === b,
-  lg: (a, b) => a < b || a > b,
+  lg: (a, b) => a !== b && !unordered(a, b),
   lt: (a, b) => a < b,
   le: (a, b) => a <= b,
   gt: (a, b) => a > b,
@@ -23,13 +27,13 @@ const INTEGER_RELATIONS: Readonly<Record<string, Relation>> = {
 const FLOAT_RELATIONS: Readonly<Record<string, Relation>> = {
   ...ORDERINGS,
   neq: (a, b) => a !== b,
-  nlg: (a, b) => !(a < b || a > b),
+  nlg: (a, b) => a === b || unordered(a, b),
   nlt: (a, b) => !(a < b),
   nle: (a, b) => !(a <= b),
   ngt: (a, b) => !(a > b),
   nge: (a, b) => !(a >= b),
-  o: (a, b) => !Number.isNaN(a) && !Number.isNaN(b),
-  u: (a, b) => Number.isNaN(a) || Number.isNaN(b),
+  o: (a, b) => !unordered(a, b),
+  u: unordered,
   f: () => false,
   t: () => true,
   tru: () => true,

@@ -5,6 +5,7 @@
  */
 import { FLOAT_LAYOUTS, exponentOf, isNegative, roundTo } from '../../../compiler/support/float.ts';
 import { fusedMultiplyAdd, ldexp } from '../../../compiler/support/float-arithmetic.ts';
+import { signedZero } from './bits.ts';
 import { FLOAT_FORMATS, operation, type FloatType, type Operation, type OperationTable } from './operation.ts';
 
 interface Scaling {
@@ -77,9 +78,8 @@ function fixUp(type: FloatType): Operation {
     const exact = numerator / denominator;
     const isOrdinary = (value: number): boolean => Number.isFinite(value) && value !== 0;
     if (!isOrdinary(numerator) || !isOrdinary(denominator)) return exact;
-    const sign = isNegative(exact) ? -1 : 1;
-    if (roundTo(FLOAT_FORMATS[type], 2 * exact) === 0) return sign * 0;
-    return sign * (Number.isNaN(quotient) ? Infinity : Math.abs(quotient));
+    if (roundTo(FLOAT_FORMATS[type], 2 * exact) === 0) return signedZero(exact);
+    return (isNegative(exact) ? -1 : 1) * (Number.isNaN(quotient) ? Infinity : Math.abs(quotient));
   });
 }
 

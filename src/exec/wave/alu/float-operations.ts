@@ -16,7 +16,7 @@ import {
   maximumNumber,
   minimumNumber,
 } from '../../../compiler/support/float-arithmetic.ts';
-import { clampTo, packHalves, unsignedField } from './bits.ts';
+import { clampTo, packHalves, signedZero, unsignedField } from './bits.ts';
 import {
   FLOAT_FORMATS,
   operation,
@@ -106,7 +106,7 @@ function unfused(type: 'f16' | 'f32', multiply: (a: number, b: number) => number
   const smallestNormal = 2 ** FLOAT_LAYOUTS[format].minExponent;
   const compute = (a: number, b: number, c: number): number => {
     const product = roundTo(format, multiply(a, b));
-    return (Math.abs(product) < smallestNormal ? product * 0 : product) + c;
+    return (Math.abs(product) < smallestNormal ? signedZero(product) : product) + c;
   };
   return operation(type, [type, type, type], compute, FLUSHES);
 }

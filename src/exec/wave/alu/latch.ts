@@ -6,7 +6,7 @@
  * `x & 0` is defined, a 16-bit add ignores an undefined high half, and a bit is never wrongly called undefined.
  */
 import { float16ToNumber, isNaNBits, numberToFloat16, FLOAT_LAYOUTS } from '../../../compiler/support/float.ts';
-import { clampTo } from './bits.ts';
+import { clampTo, signedZero } from './bits.ts';
 import {
   CLAMP_NAN_TO_ZERO,
   IEEE,
@@ -174,5 +174,5 @@ export class Latch {
 }
 
 function flushed(value: number, smallestNormal: number, keep: number): number {
-  return keep === 0 && Math.abs(value) < smallestNormal ? value * 0 : value;
+  return keep === 0 && Math.abs(value) < smallestNormal ? signedZero(value) : value;
 }

@@ -26,13 +26,14 @@ export interface Operation extends Traits {
   readonly result?: ValueType;
   readonly sources: readonly ValueType[];
   /** May return more than fits: the result is then wrapped, or saturated under `clamp`; floats are rounded. */
-  compute?(a: Value, b: Value, c: Value, d: Value): Value;
+  readonly compute?: (a: Value, b: Value, c: Value, d: Value) => Value;
   /** SCC or the lane's bit of a mask: a carry, or the outcome of a compare. It sees the result before wrapping. */
-  flag?(a: Value, b: Value, c: Value, result: Value): boolean;
+  readonly flag?: (a: Value, b: Value, c: Value, result: Value) => boolean;
 }
 
 export type OperationTable = Readonly<Record<string, Operation>>;
 
+/** `compute` is always passed four values, so it must not be variadic as `Math.min` is. */
 export function operation<Result extends ValueType, const Sources extends readonly ValueType[]>(
   result: Result,
   sources: Sources,

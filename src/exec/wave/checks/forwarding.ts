@@ -29,6 +29,7 @@ export class ForwardingHazards {
   private drainedCount = 0;
   private vectorCountAtExecWrite = 0;
   private lastVector: Instruction | undefined;
+  private followsNop = false;
   /** A lane mask that the vector unit may still be reading, and its registers that the scalar unit has since written. */
   private maskInUse: readonly Cell[] = [];
   private readonly maskOverwrites = new Map<Cell, Instruction>();
@@ -38,11 +39,14 @@ export class ForwardingHazards {
   }
 
   observe(instruction: Instruction): void {
-    const { unit, traits } = instruction;
+    const { unit, traits, statement } = instruction;
+    if (statement.mnemonic === 's_sendmsg' && !this.followsNop)
+      breakRule('hazard: an s_nop must come before the VGPRs are released');
+    this.followsNop = statement.mnemonic === 's_nop';
     if (unit === 'vector') this.observeVector(instruction);
     else if (unit === 'scalar' && this.isWave64) this.observeScalar(instruction);
     // Nothing is followed across a call or a return, which takes longer than any of these hazards lasts.
-    const isCall = /^s_(setpc|swappc|call)_/.test(instruction.statement.mnemonic);
+    const isCall = /^s_(setpc|swappc|call)_/.test(statement.mnemonic);
     if (unit === 'vector-memory' || unit === 'lds' || traits.drains?.vectorWrites || isCall) {
       this.drainedCount = this.vectorCount;
     }
