@@ -16,7 +16,6 @@ import { Reporter } from './report.ts';
 /** Flags that RUN lines carry and that have nothing to act on here. docs/command-line.md says why. */
 const WITHOUT_EFFECT = [
   'asm-verbose',
-  'enable-misched',
   'enable-new-pm',
   'hlsl-passes-resume',
   'opaque-pointers',
