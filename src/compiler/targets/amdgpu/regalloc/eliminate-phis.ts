@@ -41,7 +41,7 @@ function replacePhis(fn: MachineFunction, block: MachineBlock, outgoing: Map<Mac
     const [result] = phi.defs;
     const carrier = fn.createTuple(bankOf(result), result.registers.length);
     phi.incoming.forEach((from, index) =>
-      outgoing.get(from)?.push({ phi, carrier, source: inputOf(phi, index, block) }),
+      outgoing.get(from)?.push({ phi, carrier, source: phi.uses[index] }),
     );
     return fn.createInstr('copy', [result], [carrier], phi);
   });
@@ -53,15 +53,6 @@ function replacePhis(fn: MachineFunction, block: MachineBlock, outgoing: Map<Mac
     ...copies.filter((copy) => isVgpr(copy.defs[0])),
     ...instructions.slice(bodyStart),
   ];
-}
-
-/** The wave runs an arm even for lanes that bypass it, so an SGPR that those lanes need must not be undefined there. */
-function inputOf(phi: MachineInstr, index: number, join: MachineBlock): Operand {
-  const input = phi.uses[index];
-  if (input.kind !== 'undef' || !isSgpr(phi.defs[0]) || phi.incoming.length !== 2) return input;
-  const other = phi.incoming[1 - index];
-  const branch = other.instructions[other.branchStart];
-  return branch.name === 's_cbranch_execz' && branch.target === join ? phi.uses[1 - index] : input;
 }
 
 function fillCarriers(fn: MachineFunction, block: MachineBlock, transfers: readonly Transfer[]): void {
