@@ -2,13 +2,19 @@
 
 import type { Pass, PassFlag } from '../compiler/pass/pass.ts';
 import { cfgPasses } from '../compiler/passes/cfg/index.ts';
+import { dxcPasses } from '../compiler/passes/dxc/index.ts';
+import { igcPasses } from '../compiler/passes/igc/index.ts';
 import { printPasses } from '../compiler/passes/print/index.ts';
 import { scalarPasses } from '../compiler/passes/scalar/index.ts';
 import { amdgpuPasses } from '../compiler/targets/amdgpu/pipeline.ts';
+import { dxilPrepare } from '../compiler/targets/dxil/prepare.ts';
 
 // prettier-ignore
 export const PASSES: readonly Pass[] = [
   ...cfgPasses,
+  ...dxcPasses,
+  ...igcPasses,
+  dxilPrepare,
   ...scalarPasses,
   ...printPasses,
   ...amdgpuPasses,

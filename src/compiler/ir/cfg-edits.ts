@@ -101,7 +101,6 @@ export function replaceTerminator(block: Block, build: (builder: Builder) => Ins
     if (count > 0) removePhiEntries(block, successor, count);
   }
   const operands = old.operands();
-  replacement.debugRecords = old.debugRecords;
   old.replaceWith(poisonConstant(old.type));
   for (const operand of operands) eraseIfDead(operand);
   return replacement;
@@ -127,8 +126,9 @@ export function mergeIntoPredecessor(block: Block): void {
   assert(predecessor?.singleSuccessor() === block && predecessor !== block, 'merged blocks share their only edge');
   for (const phi of block.phis()) phi.replaceWith(phi.operand(0) === phi ? poisonConstant(phi.type) : phi.operand(0));
   for (const successor of new Set(block.successors())) replaceIncomingBlock(successor, block, predecessor);
-  predecessor.terminator.erase();
+  const branch = predecessor.terminator;
   moveInstructions(block.instructions.first, predecessor);
+  branch.erase();
   block.function.removeBlock(block);
   if (predecessor.name === '') predecessor.setName(block.name);
 }

@@ -173,7 +173,17 @@ export class Instruction<O extends Opcode = Opcode> extends ValueBase {
     this.dropOperands();
     assert(!this.hasUses, `an erased ${this.opcode} has no uses`);
     if (this.mentions) this.moveMentionsTo(undefConstant(this.type));
+    this.leaveDebugRecords();
     this.parent?.remove(this);
+  }
+
+  /** Debug records belong to a place, not an instruction. Call this before moving one away from its place. */
+  leaveDebugRecords(): void {
+    // A terminator's replacement may have been put in front of it.
+    const heir = this.next ?? (this.previous?.isTerminator ? this.previous : undefined);
+    if (!heir || this.debugRecords.length === 0) return;
+    heir.debugRecords = this.debugRecords.concat(heir.debugRecords);
+    this.debugRecords = NOTHING;
   }
 
   /** Lets go of every operand, so that a dead cycle of instructions can be erased in any order. */

@@ -2,6 +2,7 @@
 
 import type { Block } from './block.ts';
 import type { IntConstant } from './constants.ts';
+import type { Func } from './function.ts';
 import type { Instruction } from './instruction.ts';
 import type { Value } from './value.ts';
 
@@ -53,4 +54,11 @@ export function edgeLabels(inst: Instruction): string[] {
   if (inst.is('switch')) return ['default', ...switchCases(inst).map(({ value }) => String(value.signed))];
   if (inst.opcode === 'invoke') return ['normal', 'unwind'];
   return conditionalBranch(inst) ? ['true', 'false'] : inst.successors().map(() => '');
+}
+
+/** A terminator with edges that is neither a `br` nor a `switch`. Such edges cannot be rearranged at will. */
+export function findSpecialTerminator(fn: Func): Instruction | undefined {
+  return [...fn.blocks]
+    .map((block) => block.terminator)
+    .find((inst) => inst.opcode !== 'br' && inst.opcode !== 'switch' && inst.successors().length > 0);
 }

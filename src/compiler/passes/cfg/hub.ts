@@ -102,7 +102,7 @@ function redirect({ source, targets }: Route, meeting: Block): void {
   }
   const old = source.terminator;
   const condition = old.operand(0);
-  Builder.before(old).br(meeting).debugRecords = old.debugRecords;
+  Builder.before(old).br(meeting);
   old.erase();
   eraseIfDead(condition);
 }

@@ -68,8 +68,7 @@ function lower(inst: Instruction<'switch'>): number {
   const plan = planFor(inst);
   const tree = new SearchTree(inst, plan);
   const root = plan.clusters.length > 0 ? tree.build(plan.clusters, plan.bounds) : plan.fallback;
-  const branch = Builder.before(inst).br(root);
-  branch.debugRecords = inst.debugRecords;
+  Builder.before(inst).br(root);
   inst.erase();
 
   const newSources = new Map([...oldTargets].map((target): [Block, Block[]] => [target, []]));

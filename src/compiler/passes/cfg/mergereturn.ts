@@ -63,6 +63,6 @@ export function unifyReturns(fn: Func, blocks: readonly Block[]): Block {
 
 function branchInstead(block: Block, target: Block): void {
   const old = block.terminator;
-  Builder.before(old).br(target).debugRecords = old.debugRecords;
+  Builder.before(old).br(target);
   old.erase();
 }

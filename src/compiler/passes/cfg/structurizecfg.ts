@@ -16,6 +16,7 @@ import type { Block } from '../../ir/block.ts';
 import type { Func } from '../../ir/function.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { tupleMetadata } from '../../ir/metadata.ts';
+import { findSpecialTerminator } from '../../ir/terminators.ts';
 import { type FunctionPass, isFlagSet, type PassContext, type PassFlag } from '../../pass/pass.ts';
 import { counted, nameOf } from '../../pass/wording.ts';
 import { nodesOf, orderNodes, type RegionNode } from './structurize/nodes.ts';
@@ -47,10 +48,9 @@ export const structurizeCfg: FunctionPass = {
   requires: ['no-switch', 'reducible'],
   establishes: ['structured'],
   run(fn, context) {
-    const obstacle = [...fn.blocks].find((block) => block.terminator.opcode !== 'br' && block.successors().length > 0);
+    const obstacle = findSpecialTerminator(fn);
     if (obstacle) {
-      const { terminator } = obstacle;
-      context.missed(`Left the function alone: the edges of its ${terminator.opcode} cannot be rewired`, terminator);
+      context.missed(`Left the function alone: the edges of its ${obstacle.opcode} cannot be rewired`, obstacle);
     } else if ([...fn.blocks].some(isBranching)) {
       structurizeFunction(fn, context);
     }
@@ -99,7 +99,10 @@ function structurizeRegion(region: Region, exit: Block, nodes: readonly RegionNo
 }
 
 function describe({ guards, latches, flowBlocks }: Wiring): string {
-  const parts = [guards.length > 0 && counted(guards.length, 'if'), latches.length > 0 && counted(latches.length, 'loop')];
+  const parts = [
+    guards.length > 0 && counted(guards.length, 'if'),
+    latches.length > 0 && counted(latches.length, 'loop'),
+  ];
   const shape = parts.filter(Boolean).join(' and ') || 'straight code';
   return flowBlocks.size > 0 ? `${shape}, with ${counted(flowBlocks.size, 'Flow block')}` : shape;
 }

@@ -1,15 +1,21 @@
 import type { Pass } from '../../pass/pass.ts';
 import { adce } from './adce.ts';
+import { dce } from './dce.ts';
 import { dse } from './dse.ts';
 import { earlyCse } from './early-cse.ts';
 import { gvn } from './gvn/gvn.ts';
 import { instCombine } from './instcombine/instcombine.ts';
 import { instSimplify } from './instsimplify.ts';
+import { mem2reg } from './mem2reg.ts';
 import { reassociate } from './reassociate.ts';
+import { reg2mem } from './reg2mem.ts';
 import { sccp } from './sccp.ts';
 import { sink } from './sink.ts';
 
 export const scalarPasses: readonly Pass[] = [
+  mem2reg,
+  reg2mem,
+  dce,
   instSimplify,
   instCombine,
   earlyCse,

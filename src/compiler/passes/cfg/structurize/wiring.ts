@@ -182,7 +182,6 @@ class Wirer {
   private endBlock(block: Block, build: (builder: Builder) => Instruction): Instruction {
     const old = block.findTerminator();
     const branch = build(Builder.atEnd(block, old));
-    if (old) branch.debugRecords = old.debugRecords;
     old?.erase();
     // The order in which targets are first noted is the order in which their phis are rebuilt.
     const exitFirst = branch.successors().sort((a, b) => Number(b === this.exit) - Number(a === this.exit));

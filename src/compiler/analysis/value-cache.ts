@@ -1,0 +1,95 @@
+/**
+ * Which values are constants, and which edges are never taken, without changing the code. One sweep in reverse
+ * post-order folds each instruction on what is known of its operands; a phi ignores the edges found dead. What comes
+ * round a back edge is taken as unknown unless it is plainly a constant.
+ *
+ * Upstream counterpart: DXC's `DxilValueCache`.
+ */
+import type { Block } from '../ir/block.ts';
+import { type Constant, intConstant, isConstant, isUndefOrPoison, isZero, zeroConstant } from '../ir/constants.ts';
+import { isRemovable } from '../ir/effects.ts';
+import { foldInstruction } from '../ir/fold/fold.ts';
+import type { Func } from '../ir/function.ts';
+import type { Instruction } from '../ir/instruction.ts';
+import { Flag } from '../ir/opcodes.ts';
+import { incomingEntries, type Phi } from '../ir/phi.ts';
+import { branchCondition, targetFor } from '../ir/terminators.ts';
+import type { Value } from '../ir/value.ts';
+import { blocksInReversePostorder } from './block-graph.ts';
+import { cachedAnalysis } from './cache.ts';
+import { type BlockDominators, dominatorTree } from './dominators.ts';
+
+export const valueCache = cachedAnalysis('code', (fn: Func) => new ValueCache(fn));
+
+export class ValueCache {
+  private readonly dominators: BlockDominators;
+  private readonly constants = new Map<Value, Constant>();
+  private readonly deadBlocks = new Set<Block>();
+  private readonly onlyTargets = new Map<Block, Block>();
+
+  constructor(fn: Func) {
+    this.dominators = dominatorTree(fn);
+    for (const block of blocksInReversePostorder(fn)) {
+      if (block !== fn.entry && !this.isEntered(block)) this.deadBlocks.add(block);
+      else this.evaluateBlock(block);
+    }
+  }
+
+  constantOf(value: Value): Constant | undefined {
+    return isConstant(value) ? value : this.constants.get(value);
+  }
+
+  /** Where the block's conditional branch or switch always goes, if that is known. */
+  onlyTarget(block: Block): Block | undefined {
+    return this.onlyTargets.get(block);
+  }
+
+  private isEntered(block: Block): boolean {
+    return block.predecessors().some((from) => this.isLiveEdge(from, block) && !this.dominators.dominates(block, from));
+  }
+
+  private isLiveEdge(from: Block, to: Block): boolean {
+    return this.dominators.isReachable(from) && !this.deadBlocks.has(from) && (this.onlyTarget(from) ?? to) === to;
+  }
+
+  private evaluateBlock(block: Block): void {
+    for (const inst of block.instructions) {
+      const constant = inst.is('phi') ? this.evaluatePhi(inst) : this.evaluate(inst);
+      if (constant && !isUndefOrPoison(constant)) this.constants.set(inst, constant);
+    }
+    const condition = branchCondition(block.terminator);
+    const known = condition && this.constantOf(condition);
+    if (known?.kind === 'int') this.onlyTargets.set(block, targetFor(block.terminator, known));
+  }
+
+  private evaluatePhi(phi: Phi): Constant | undefined {
+    const live = incomingEntries(phi).filter(({ value, block }) => value !== phi && this.isLiveEdge(block, phi.block));
+    const [first, ...others] = live.map(({ value }) => this.constantOf(value));
+    return others.every((other) => other === first) ? first : undefined;
+  }
+
+  private evaluate(inst: Instruction): Constant | undefined {
+    if (!isRemovable(inst)) return undefined;
+    return foldInstruction(inst, (operand) => this.constantOf(operand)) ?? this.evaluatePartly(inst);
+  }
+
+  /** The cases in which some operands settle the result whatever the others are. */
+  private evaluatePartly(inst: Instruction): Constant | undefined {
+    const known = inst.operands().map((operand) => this.constantOf(operand));
+    const zero = known.some((operand) => operand && isZero(operand)) ? zeroConstant(inst.type) : undefined;
+    switch (inst.opcode) {
+      case 'select':
+        if (known[0]?.kind === 'int') return known[known[0].value === 0n ? 2 : 1];
+        return known[1] === known[2] ? known[1] : undefined;
+      case 'and':
+      case 'mul':
+        return zero;
+      case 'fmul':
+        return inst.hasFlag(Flag.nnan | Flag.nsz) ? zero : undefined;
+      case 'or':
+        return known.find((operand) => operand === intConstant(inst.type, -1));
+      default:
+        return undefined;
+    }
+  }
+}

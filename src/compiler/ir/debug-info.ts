@@ -1,0 +1,109 @@
+// Notes on where a source variable is. Older IR writes them as calls of `llvm.dbg.*` and newer IR as records.
+
+import { functionAttributes } from './attributes.ts';
+import { Builder } from './builder.ts';
+import { callArguments, intrinsicName, isDebugCall } from './calls.ts';
+import { i64Constant } from './constants.ts';
+import type { Func } from './function.ts';
+import type { Instruction } from './instruction.ts';
+import {
+  type DebugRecord,
+  type Metadata,
+  type MetadataField,
+  type MetadataNode,
+  MetadataValue,
+  valueMetadata,
+  type ValueMetadata,
+} from './metadata.ts';
+import type { Module } from './module.ts';
+import { VOID } from './types.ts';
+import type { Value } from './value.ts';
+
+export interface VariableNote {
+  /** `declare` gives the variable's address for its whole life; `value` gives its value from here on. */
+  readonly kind: 'declare' | 'value';
+  readonly subject: ValueMetadata;
+  readonly variable: MetadataNode;
+  readonly expression: MetadataNode;
+  readonly location: MetadataNode | undefined;
+  /** The call itself, or the instruction that the record stands before. */
+  readonly holder: Instruction;
+  readonly record?: DebugRecord;
+}
+
+export function variableNotes(fn: Func): VariableNote[] {
+  return fn.instructions().flatMap((holder) => {
+    const notes = holder.debugRecords.flatMap((record) => noteFrom(record, holder, record) ?? []);
+    const call = asRecord(holder);
+    return notes.concat((call && noteFrom(call, holder)) ?? []);
+  });
+}
+
+function noteFrom(
+  { name, operands }: DebugRecord,
+  holder: Instruction,
+  record?: DebugRecord,
+): VariableNote | undefined {
+  const kind = (['declare', 'value'] as const).find((each) => name === `dbg_${each}`);
+  const [subject, variable, expression, place] = operands;
+  if (!kind || subject?.kind !== 'value' || variable?.kind !== 'node' || expression?.kind !== 'node') return undefined;
+  return { kind, subject, variable, expression, location: place?.kind === 'node' ? place : undefined, holder, record };
+}
+
+/** The record that says what a call of `llvm.dbg.*` says. */
+function asRecord(inst: Instruction): DebugRecord | undefined {
+  if (!inst.is('call') || !isDebugCall(inst)) return undefined;
+  const operands = callArguments(inst).flatMap((value): Metadata[] =>
+    value.kind === 'metadata' ? [value.metadata] : [],
+  );
+  const name = (intrinsicName(inst) ?? '').replace('llvm.dbg.', 'dbg_');
+  return { name, operands: operands.concat(inst.attachment('dbg') ?? []) };
+}
+
+/** Says, in the form that `like` has, that its variable holds `value` from just before `place` on. */
+export function noteValue(like: VariableNote, value: Value, place: Instruction): void {
+  const { variable, expression, location, record } = like;
+  const subject = valueMetadata(value);
+  if (record) {
+    const operands = [subject, variable, expression, ...(location ? [location] : [])];
+    place.debugRecords = [...place.debugRecords, { name: 'dbg_value', operands }];
+    place.touch();
+    return;
+  }
+  const builder = Builder.before(place);
+  const args: Value[] = [subject, variable, expression].map((metadata) => new MetadataValue(metadata));
+  const hasOffset = builder.module.findFunction('llvm.dbg.value')?.arguments.length === 4;
+  if (hasOffset || builder.module.dialect === 'dxc') args.splice(1, 0, i64Constant(0));
+  const call = builder.intrinsic('llvm.dbg.value', [], VOID, args, '', functionAttributes('nounwind', 'readnone'));
+  call.setAttachment('dbg', location);
+}
+
+/** Records move on when their holder is erased, so they are looked for anew. */
+export function eraseNotes(fn: Func, notes: readonly VariableNote[]): void {
+  const records = new Set(notes.map(({ record }) => record));
+  for (const { holder, record } of notes) if (!record) holder.erase();
+  for (const inst of fn.instructions()) {
+    if (!inst.debugRecords.some((record) => records.has(record))) continue;
+    inst.debugRecords = inst.debugRecords.filter((record) => !records.has(record));
+    inst.touch();
+  }
+}
+
+export function fieldOf(node: MetadataNode, name: string): MetadataField['value'] | undefined {
+  return node.fields.find((field) => field.name === name)?.value;
+}
+
+/** Rewrites calls of `llvm.dbg.*` as records, as LLVM does on reading since version 19. */
+export function convertDebugCallsToRecords(module: Module): void {
+  const intrinsics = [...module.functions].filter(({ name }) => name.startsWith('llvm.dbg.'));
+  const calls = intrinsics.flatMap((fn) => fn.users());
+  const isConvertible = (call: Instruction): boolean =>
+    call.attachment('dbg') !== undefined && asRecord(call)?.operands.length === call.operandCount;
+  // The two forms may not be mixed.
+  if (!calls.every(isConvertible) || module.findFunction('llvm.dbg.addr')) return;
+  for (const call of calls) {
+    call.debugRecords = call.debugRecords.concat(asRecord(call) ?? []);
+    call.erase();
+  }
+  for (const fn of intrinsics) module.remove(fn);
+}
