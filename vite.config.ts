@@ -1,5 +1,6 @@
 import react from '@vitejs/plugin-react';
 import type { Plugin } from 'vite';
+import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig, type ViteUserConfig } from 'vitest/config';
 
 const commandLine: ViteUserConfig = {
@@ -35,9 +36,20 @@ const contentSecurityPolicy: Plugin = {
   ],
 };
 
+const offline = VitePWA({
+  injectRegister: false,
+  manifest: false,
+  workbox: {
+    globPatterns: ['**/*.{html,js,css,svg,ttf}', '**/*-latin-wght-*.woff2'],
+    maximumFileSizeToCacheInBytes: 8 * 2 ** 20,
+    ignoreURLParametersMatching: [/^embed$/],
+    navigateFallback: null,
+  },
+});
+
 const page: ViteUserConfig = {
   base: './',
-  plugins: [react(), contentSecurityPolicy],
+  plugins: [react(), contentSecurityPolicy, offline],
   worker: { format: 'es' },
   // The policy refuses inlined fonts. The one large chunk is Monaco, which loads after the first paint.
   build: { outDir: 'dist/page', assetsInlineLimit: 0, chunkSizeWarningLimit: 4000 },

@@ -14,6 +14,9 @@ import type { Steps } from './steps.ts';
 import { assemblyOf, liveValuesOf } from './views/assembly.ts';
 import { cfgOf } from './views/cfg.ts';
 import { diffAt, listingAt } from './views/diff.ts';
+import { factsAbout } from './views/facts.ts';
+import { livenessAt } from './views/liveness.ts';
+import { timelineOf, waveStateAt } from './views/wave/stepper.ts';
 
 export function createSession(): Engine {
   const compiler = new Compiler();
@@ -38,6 +41,8 @@ export function createSession(): Engine {
       return isUnavailable(diff) ? diff : cfgOf(diff);
     },
     remarks: (place) => compiler.steps?.remarks(place.step, place.function) ?? [],
+    facts: (about) => withSteps((steps) => factsAbout(steps, about)),
+    liveness: (place) => withSteps((steps) => livenessAt(steps, place)),
     assembly: (functionName) => withSteps((steps) => assemblyOf(steps, functionName)),
     liveValues: (id) => withSteps((steps) => liveValuesOf(steps, id)),
 
@@ -45,6 +50,8 @@ export function createSession(): Engine {
     dumpExcerpt: (chosen, functionName) => withSteps((steps) => dumpExcerpt(steps, chosen, functionName)),
 
     run: async (request) => withSteps((steps) => runView(steps, request)),
+    timeline: (request) => withSteps((steps) => timelineOf(steps, request)),
+    waveState: (request) => withSteps((steps) => waveStateAt(steps, request)),
     bisect: async (request, onVerdict) => withSteps((steps) => bisectView(steps, request, onVerdict)),
   };
 }

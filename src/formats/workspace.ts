@@ -7,8 +7,18 @@ import * as v from 'valibot';
 export const VIEW_NAMES = ['Diff', 'CFG', 'Assembly', 'Run'] as const;
 export type ViewName = (typeof VIEW_NAMES)[number];
 
-export const OVERLAY_NAMES = ['none', 'dominators', 'post-dominators', 'frontier', 'loops', 'divergence'] as const;
+export const OVERLAY_NAMES = [
+  'none',
+  'dominators',
+  'post-dominators',
+  'frontier',
+  'loops',
+  'divergence',
+  'liveness',
+] as const;
 export type OverlayName = (typeof OVERLAY_NAMES)[number];
+
+export const RUN_PAGES = ['Buffers', 'Wave', 'Launch'] as const;
 
 const count = v.pipe(v.number(), v.integer(), v.minValue(0));
 
@@ -36,15 +46,25 @@ export const workspaceSchema = v.object({
   /** The id of the selected instruction or block. */
   selection: v.nullish(count, null),
   launch: v.nullish(v.string(), null),
+  notes: v.optional(v.array(v.object({ step: stepKey, text: v.string() })), []),
+  lesson: v.nullish(v.object({ id: v.string(), page: count }), null),
 
   views: v.optional(v.tuple([view, view]), ['CFG', 'Diff']),
   arrangement: v.optional(v.picklist(['stacked', 'side-by-side']), 'stacked'),
   maximised: v.nullish(v.picklist([0, 1]), null),
   inlineDiff: v.optional(v.boolean(), false),
+  largeType: v.optional(v.boolean(), false),
   namesOnly: v.optional(v.boolean(), false),
   overlay: v.optional(v.picklist(OVERLAY_NAMES), 'none'),
   /** The ids of their headers. */
   foldedLoops: v.optional(v.array(count), []),
+
+  /** Null until Run has been pressed. */
+  runPage: v.nullish(v.picklist(RUN_PAGES), null),
+  wave: v.optional(count, 0),
+  wavePosition: v.optional(count, 0),
+  /** The ids of their instructions. */
+  breakpoints: v.optional(v.array(count), []),
 });
 
 export type Workspace = v.InferOutput<typeof workspaceSchema>;

@@ -69,3 +69,8 @@ export interface CompileSummary {
   readonly resolved: CompileOptions;
   readonly milliseconds: number;
 }
+
+/** A step's pass, without the parameters that it was scheduled with: `structurizecfg<…>` is `structurizecfg`. */
+export function passOf(step: Pick<StepSummary, 'name'>): string {
+  return step.name.replace(/(?<=^[a-z][\w-]*)<.*>$/, '');
+}

@@ -1,9 +1,11 @@
 import type { Catalog } from './catalog.ts';
 import type { Answer, Place, Span } from './common.ts';
 import type { CompileRequest, CompileSummary, Opened, OpenedFile, StepSummary } from './compile.ts';
+import type { Facts, Liveness } from './facts.ts';
 import type { Completion, Hover, LineRange, OutlineItem, Position, TextEdit } from './language.ts';
 import type { BisectRequest, BisectResult, RunRequest, RunResult, Verdict } from './run.ts';
 import type { Assembly, Cfg, Comparison, Diff, Listing, LiveValue, Remark } from './views.ts';
+import type { Timeline, WaveRequest, WaveState } from './wave.ts';
 
 /** Each query brings the editor's text, which need not compile. */
 export interface LanguageQueries {
@@ -33,6 +35,8 @@ export interface Engine extends LanguageQueries {
   diff(comparison: Comparison): Answer<Diff>;
   cfg(comparison: Comparison): Answer<Cfg>;
   remarks(place: Place): readonly Remark[];
+  facts(about: Place & { readonly id: number }): Answer<Facts>;
+  liveness(place: Place): Answer<Liveness>;
   /** The backend's output for one function, or the whole file. */
   assembly(functionName: string | null): Answer<Assembly>;
   /** What is in registers just after the instruction with this id, in the assembly. */
@@ -44,5 +48,7 @@ export interface Engine extends LanguageQueries {
   dumpExcerpt(steps: readonly number[], functionName: string | null): Answer<{ readonly text: string }>;
 
   run(request: RunRequest): Promise<Answer<RunResult>>;
+  timeline(request: WaveRequest): Answer<Timeline>;
+  waveState(request: WaveRequest & { readonly position: number }): Answer<WaveState>;
   bisect(request: BisectRequest, onVerdict: (verdict: Verdict) => void): Promise<Answer<BisectResult>>;
 }

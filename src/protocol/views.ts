@@ -102,11 +102,15 @@ export interface RegisterSummary {
   readonly codeBytes: number;
   /** Waves on one SIMD, the most that the target allows, and what holds it there, such as `VGPRs` or `LDS`. */
   readonly occupancy?: { readonly waves: number; readonly maximum: number; readonly limiter: string | null };
+  /** When registers limit occupancy: using this many fewer of them would allow this many waves. */
+  readonly nextOccupancy?: { readonly fewerRegisters: number; readonly waves: number };
 }
 
 export interface AssemblyLine extends Line {
   /** On an instruction, how many registers hold a live value once it has run. */
   readonly pressure?: { readonly sgprs: number; readonly vgprs: number };
+  /** On an instruction, what it does, in one line. */
+  readonly meaning?: string;
 }
 
 /** A register that holds a value that is still needed. `id` and `sourceLine` are of the instruction that wrote it. */

@@ -7,6 +7,7 @@ import './code/code.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './shell/App.tsx';
+import { workOffline } from './shell/offline.ts';
 import { start } from './state/startup.ts';
 import { startTheme } from './state/theme.ts';
 
@@ -17,3 +18,4 @@ createRoot(document.getElementById('root') as HTMLElement).render(
     <App />
   </StrictMode>,
 );
+workOffline();

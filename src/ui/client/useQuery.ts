@@ -3,7 +3,19 @@ import type { Answer, Unavailable, WorkerApi } from '../../protocol/index.ts';
 import { useSession } from '../state/session.ts';
 import { callEngine, EngineStopped } from './engine.ts';
 
-type Query = 'listing' | 'diff' | 'drawing' | 'remarks' | 'assembly' | 'history' | 'run';
+type Query =
+  | 'listing'
+  | 'diff'
+  | 'drawing'
+  | 'remarks'
+  | 'assembly'
+  | 'liveValues'
+  | 'history'
+  | 'facts'
+  | 'liveness'
+  | 'run'
+  | 'timeline'
+  | 'waveState';
 type Argument<Q extends Query> = Parameters<WorkerApi[Q]>[0];
 type Result<Q extends Query> = Exclude<Awaited<ReturnType<WorkerApi[Q]>>, Unavailable>;
 

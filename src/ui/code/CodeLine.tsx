@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Change, Line, TextRange } from '../../protocol/index.ts';
 import { toggleSelection, type Highlight } from '../state/selection.ts';
+import { useWorkspace } from '../state/workspace.ts';
 import { Code } from './Code.tsx';
 
 /** Colour never carries a meaning alone, so each change also has a sign. */
@@ -13,17 +14,21 @@ interface CodeLineProps {
   readonly change?: Change;
   readonly marks?: readonly TextRange[];
   readonly title?: string;
+  /** Stands before the number. */
+  readonly gutter?: ReactNode;
 }
 
 /** A numbered line of a listing. A click selects what is on it. */
-export function CodeLine({ line, number, highlight, change = 'same', marks, title }: CodeLineProps): ReactNode {
+export function CodeLine({ line, number, highlight, change = 'same', marks, title, gutter }: CodeLineProps): ReactNode {
+  const hasBreakpoint = useWorkspace(({ breakpoints }) => breakpoints.includes(line.id ?? -1));
   const selectUnlessCopying = (): void => {
     if (line.id !== undefined && getSelection()?.isCollapsed) toggleSelection(line);
   };
   return (
     <div className="code-line" data-change={change} data-highlight={highlight} onClick={selectUnlessCopying}>
-      <span className="code-number" data-number={number} />
-      <span className="code-sign">{CHANGE_SIGNS[change]}</span>
+      {gutter}
+      <span className="code-number" data-number={number} data-breakpoint={hasBreakpoint || undefined} />
+      <span className="code-sign">{highlight === 'current' ? '▶' : CHANGE_SIGNS[change]}</span>
       <span className="code-text" title={title}>
         <Code text={line.text} marks={marks} />
       </span>

@@ -11,10 +11,12 @@ interface CodeListProps {
   readonly renderRow: (index: number) => ReactNode;
   /** The row to bring into view, or -1. */
   readonly reveal: number;
+  /** What is listed. The list goes back to its top for a new subject, and stays where it is after an edit. */
+  readonly subject: string | null;
 }
 
 /** A scrolling list of rows that may wrap, of any length. */
-export function CodeList({ label, count, renderRow, reveal }: CodeListProps): ReactNode {
+export function CodeList({ label, count, renderRow, reveal, subject }: CodeListProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
     count,
@@ -26,8 +28,11 @@ export function CodeList({ label, count, renderRow, reveal }: CodeListProps): Re
     useFlushSync: false,
   });
   useEffect(() => {
+    scroller.current?.scrollTo(0, 0);
+  }, [subject]);
+  useEffect(() => {
     if (reveal >= 0) virtualizer.scrollToIndex(reveal);
-  }, [virtualizer, reveal]);
+  }, [virtualizer, reveal, subject]);
 
   const rows = virtualizer.getVirtualItems();
   return (

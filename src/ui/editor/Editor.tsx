@@ -17,8 +17,7 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   editContext: false,
   fixedOverflowWidgets: true,
   fontFamily: "'JetBrains Mono Variable', ui-monospace, monospace",
-  fontSize: 12,
-  lineHeight: 18,
+  lineHeight: 1.5,
   lineNumbersMinChars: 4,
   lineDecorationsWidth: 0,
   padding: { top: 6 },
@@ -81,9 +80,12 @@ export default function Editor({ jump }: { readonly jump: Span | null }): ReactN
   const container = useRef<HTMLDivElement>(null);
   const view = useRef<editor.IStandaloneCodeEditor>(null);
   const theme = useTheme();
+  const fontSize = useWorkspace((workspace) => (workspace.largeType ? 15 : 12));
   const diagnostics = useSession((session) => session.diagnostics);
   const hasSelection = useWorkspace((workspace) => workspace.selection !== null);
-  const selectedLine = useSession((session) => (hasSelection ? session.selectedSourceLine : null));
+  const selectedLine = useSession(
+    (session) => session.waveState?.next?.line.sourceLine ?? (hasSelection ? session.selectedSourceLine : null),
+  );
 
   useEffect(() => applyTheme(theme), [theme]);
 
@@ -96,6 +98,8 @@ export default function Editor({ jump }: { readonly jump: Span | null }): ReactN
     });
     return () => created.dispose();
   }, []);
+
+  useEffect(() => view.current?.updateOptions({ fontSize }), [fontSize]);
 
   useEffect(() => {
     const markers = diagnostics.flatMap(({ severity, message, span }) =>

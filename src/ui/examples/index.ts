@@ -29,7 +29,7 @@ const GROUPS: Record<string, Record<string, WorkspaceFields>> = {
     'A loop with two exits': inBackend('two-exits', 'unify-loop-exits'),
   },
   Registers: {
-    'Values that hold registers': inBackend('pressure', 'regalloc', { views: ['Assembly', 'Diff'] }),
+    'Values that hold registers': inBackend('pressure', 'amdgpu-regalloc', { views: ['Assembly', 'Diff'] }),
   },
   'SSA and clean-up': {
     'Variables become phis': withPass('variables', 'mem2reg'),

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
-import { isUnavailable } from '../../protocol/index.ts';
+import { isUnavailable, passOf, type Place } from '../../protocol/index.ts';
 import { useQuery } from '../client/useQuery.ts';
 import { Code } from '../code/Code.tsx';
 import { IconButton } from '../controls/IconButton.tsx';
@@ -17,37 +17,56 @@ export function History({ focus: { functionName, step } }: { readonly focus: Foc
   const indices = useMemo(() => notableSteps(steps, functionName).map(({ index }) => index), [steps, functionName]);
   const wanted = id !== null && functionName !== null;
   const { answer } = useQuery('history', wanted ? { id, function: functionName, steps: indices } : undefined);
-  if (!answer || isUnavailable(answer) || answer.length === 0) return null;
+  if (id === null || !answer || isUnavailable(answer) || answer.length === 0) return null;
 
   return (
     <section className="history" aria-label="History of the selection">
       <div className="bar">
-        <h2>History of the selection</h2>
+        <h2>Selection</h2>
         <span className="spacer" />
         <IconButton icon={X} label="Clear the selection" onClick={() => select(null)} />
       </div>
-      <ol>
-        {answer.map((entry) => (
-          <li key={entry.step}>
-            <button aria-current={entry.step === step.index} onClick={() => selectStep(entry.step)}>
-              <span className="truncated">
-                <span className="muted">{entry.step === 0 ? 'in the' : `${entry.event} by`}</span>{' '}
-                {steps.at(entry.step)?.name}
-              </span>
-              {entry.event !== 'removed' && (
-                <span className="truncated" title={entry.text}>
-                  <Code text={entry.text} />
+      <div className="history-body">
+        <KnownFacts step={step.index} function={functionName} id={id} />
+        <ol>
+          {answer.map((entry) => (
+            <li key={entry.step}>
+              <button aria-current={entry.step === step.index} onClick={() => selectStep(entry.step)}>
+                <span className="truncated">
+                  <span className="muted">{entry.step === 0 ? 'in the' : `${entry.event} by`}</span>{' '}
+                  {passOf(steps.at(entry.step) ?? step)}
                 </span>
-              )}
-              {entry.remarks.map((remark, index) => (
-                <span key={index} className="muted">
-                  {asSentence(remark)}
-                </span>
-              ))}
-            </button>
-          </li>
-        ))}
-      </ol>
+                {entry.event !== 'removed' && (
+                  <span className="truncated" title={entry.text}>
+                    <Code text={entry.text} />
+                  </span>
+                )}
+                {entry.remarks.map((remark, index) => (
+                  <span key={index} className="muted">
+                    {asSentence(remark)}
+                  </span>
+                ))}
+              </button>
+            </li>
+          ))}
+        </ol>
+      </div>
     </section>
+  );
+}
+
+function KnownFacts(about: Place & { readonly id: number }): ReactNode {
+  const { answer } = useQuery('facts', about);
+  if (!answer || isUnavailable(answer)) return null;
+  const { divergence, shaderLine } = answer;
+  return (
+    <>
+      {shaderLine && (
+        <p>
+          <span className="muted">{`${shaderLine.file}:${shaderLine.line}`}</span> <code>{shaderLine.text}</code>
+        </p>
+      )}
+      {divergence.length > 0 && <p>{divergence.join(' ')}</p>}
+    </>
   );
 }

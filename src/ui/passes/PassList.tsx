@@ -3,7 +3,9 @@ import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNod
 import type { StepSummary } from '../../protocol/index.ts';
 import { Placeholder } from '../controls/Placeholder.tsx';
 import { useSession } from '../state/session.ts';
+import { noteOn } from '../state/step-notes.ts';
 import { compareWith, selectStep, type Focus } from '../state/steps.ts';
+import { useWorkspace } from '../state/workspace.ts';
 import { isFold, rowsOf, type Row } from './rows.ts';
 import { StepRow } from './StepRow.tsx';
 
@@ -12,12 +14,14 @@ const ROW_HEIGHT = 24;
 export function PassList({ focus, filter }: { readonly focus: Focus; readonly filter: string }): ReactNode {
   const steps = useSession((session) => session.steps);
   const bisection = useSession((session) => session.bisection);
+  const notes = useWorkspace((workspace) => workspace.notes);
   const [unfolded, setUnfolded] = useState<ReadonlySet<StepSummary>>(new Set());
   const { step: selected, base, function: functionName } = focus.comparison;
   const rows = useMemo(() => {
-    const isKept = (step: StepSummary): boolean => step.index === selected || step.index === base || unfolded.has(step);
+    const isKept = (step: StepSummary): boolean =>
+      step.index === selected || step.index === base || unfolded.has(step) || noteOn(notes, steps, step) !== undefined;
     return rowsOf(steps, { functionName, filter, isKept });
-  }, [steps, functionName, filter, selected, base, unfolded]);
+  }, [steps, functionName, filter, selected, base, unfolded, notes]);
   const selectedRow = rows.indexOf(focus.step);
 
   const scroller = useRef<HTMLDivElement>(null);
@@ -88,6 +92,7 @@ export function PassList({ focus, filter }: { readonly focus: Focus; readonly fi
                   step={row}
                   functionName={functionName}
                   isBase={row.index === base}
+                  hasNote={noteOn(notes, steps, row) !== undefined}
                   verdict={bisection?.verdicts.get(row.index)}
                 />
               )}

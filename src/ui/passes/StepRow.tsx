@@ -1,6 +1,6 @@
-import { CircleHelp, Equal, EqualNot } from 'lucide-react';
+import { CircleHelp, Equal, EqualNot, MessageSquareText } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { StepKind, StepSummary, Verdict } from '../../protocol/index.ts';
+import { passOf, type StepKind, type StepSummary, type Verdict } from '../../protocol/index.ts';
 import { changesFunction } from '../state/steps.ts';
 
 const VERDICT_ICONS = { same: Equal, differs: EqualNot, unknown: CircleHelp };
@@ -17,18 +17,20 @@ interface StepRowProps {
   readonly step: StepSummary;
   readonly functionName: string | null;
   readonly isBase: boolean;
+  readonly hasNote: boolean;
   readonly verdict: Verdict | undefined;
 }
 
-export function StepRow({ step, functionName, isBase, verdict }: StepRowProps): ReactNode {
+export function StepRow({ step, functionName, isBase, hasNote, verdict }: StepRowProps): ReactNode {
   const changed = changesFunction(step, functionName);
   const state = step.failure ? 'failed' : changed || step.index === 0 ? 'changed' : 'unchanged';
   return (
     <>
       <span className="pass-dot" data-kind={step.kind} data-state={state} />
       <span className="pass-name truncated" data-state={state} title={`${step.name} (${KIND_NAMES[step.kind]})`}>
-        {step.name}
+        {passOf(step)}
       </span>
+      {hasNote && <MessageSquareText role="img" aria-label="has a note" />}
       {isBase && <span className="badge">base</span>}
       <span className="pass-counts">
         <Outcome step={step} functionName={functionName} />

@@ -1,17 +1,24 @@
 import type { ReactNode } from 'react';
 import { asSentence } from '../controls/words.ts';
+import { LessonBar } from '../lessons/LessonBar.tsx';
+import { findLesson } from '../lessons/navigation.ts';
 import { adoptStepAsSource, closeDump } from '../state/open.ts';
 import { useSession, type OpenDump } from '../state/session.ts';
 import { keepAsDraft, returnToDraft } from '../state/startup.ts';
 import { useFocus } from '../state/steps.ts';
 import { useBorrowed } from '../state/storage.ts';
+import { useWorkspace } from '../state/workspace.ts';
+import { IS_EMBEDDED } from './embedding.ts';
 
 /** Says so when the page shows something other than the user's own draft. */
 export function Banners(): ReactNode {
   const dump = useSession((session) => session.dump);
   const lender = useBorrowed();
+  const place = useWorkspace((workspace) => workspace.lesson);
+  const lesson = findLesson(place?.id);
   if (dump) return <DumpBanner dump={dump} />;
-  if (lender === null) return null;
+  if (lesson && place) return <LessonBar lesson={lesson} page={place.page} />;
+  if (lender === null || IS_EMBEDDED) return null;
   return (
     <div className="band">
       <span className="muted">Opened from {lender}. Your own draft is untouched.</span>

@@ -6,7 +6,7 @@ import type { MenuItem } from '../controls/Menu.tsx';
 import { SearchList } from '../controls/SearchList.tsx';
 import { useSession } from '../state/session.ts';
 import { notableSteps, selectStep, useFocus } from '../state/steps.ts';
-import { COMMANDS, EXAMPLE_COMMANDS, showDialog, useDialog } from './commands.ts';
+import { COMMANDS, EXAMPLE_COMMANDS, LESSON_COMMANDS, showDialog, useDialog } from './commands.ts';
 
 const OTHER_SHORTCUTS = [
   ['Ctrl K', 'Find a command, a pass or an example'],
@@ -72,6 +72,7 @@ function Palette(): ReactNode {
       detail: `go to step ${index}`,
       run: () => selectStep(index),
     })),
+    ...LESSON_COMMANDS.map((lesson) => ({ ...lesson, detail: 'lesson' })),
     ...EXAMPLE_COMMANDS.map((example) => ({ ...example, detail: `example of ${example.detail}` })),
   ];
   return (

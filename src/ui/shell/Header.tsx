@@ -7,7 +7,7 @@ import { TargetPicker } from '../pipeline/TargetPicker.tsx';
 import { useSession } from '../state/session.ts';
 import { copyLink } from '../state/share.ts';
 import { toggleTheme } from '../state/theme.ts';
-import { EXAMPLE_COMMANDS, OPEN_COMMANDS, showDialog } from './commands.ts';
+import { EXAMPLE_COMMANDS, LESSON_COMMANDS, OPEN_COMMANDS, showDialog, TEACHING_COMMANDS } from './commands.ts';
 
 export function Header(): ReactNode {
   const showsDump = useSession((session) => session.dump !== null);
@@ -19,6 +19,9 @@ export function Header(): ReactNode {
       </h1>
       <Menu items={EXAMPLE_COMMANDS}>
         <button className="btn">Examples</button>
+      </Menu>
+      <Menu items={[...LESSON_COMMANDS, ...TEACHING_COMMANDS]}>
+        <button className="btn">Lessons</button>
       </Menu>
       <Menu items={OPEN_COMMANDS}>
         <button className="btn">Open</button>

@@ -7,6 +7,7 @@ import { counted } from '../controls/words.ts';
 import { useSession } from '../state/session.ts';
 import { useFocus } from '../state/steps.ts';
 import { showView } from '../state/workspace.ts';
+import { fullPageAddress, IS_EMBEDDED } from './embedding.ts';
 
 export function StatusBar(): ReactNode {
   const summary = useSession((session) => session.summary);
@@ -32,6 +33,11 @@ export function StatusBar(): ReactNode {
         <Lock />
         Runs in this tab only
       </span>
+      {IS_EMBEDDED && (
+        <a href={fullPageAddress()} target="_blank">
+          Open in Reconverge
+        </a>
+      )}
     </footer>
   );
 }

@@ -3,13 +3,16 @@ import { create } from 'zustand';
 import { VIEW_NAMES } from '../../formats/workspace.ts';
 import type { MenuItem } from '../controls/Menu.tsx';
 import { EXAMPLES } from '../examples/index.ts';
+import { LESSONS } from '../lessons/course/index.ts';
+import { startLesson } from '../lessons/navigation.ts';
 import { bisect } from '../state/bisect.ts';
 import { adoptStepAsSource, replaceWorkspace } from '../state/open.ts';
 import { select } from '../state/selection.ts';
-import { copyLink } from '../state/share.ts';
+import { copyEmbedding, copyLink } from '../state/share.ts';
+import { setNote } from '../state/step-notes.ts';
 import { goToNextChange } from '../state/steps.ts';
 import { toggleTheme } from '../state/theme.ts';
-import { showView } from '../state/workspace.ts';
+import { showView, updateWorkspace, useWorkspace } from '../state/workspace.ts';
 import { pickFiles } from './files.ts';
 
 export interface Command extends MenuItem {
@@ -30,6 +33,22 @@ export const EXAMPLE_COMMANDS: readonly Command[] = EXAMPLES.map(({ title, group
   run: () => replaceWorkspace(workspace, `Opened the example “${title}”.`),
 }));
 
+export const LESSON_COMMANDS: readonly Command[] = LESSONS.map((lesson) => ({
+  title: lesson.title,
+  group: 'Guided lessons',
+  run: () => startLesson(lesson),
+}));
+
+export const TEACHING_COMMANDS: readonly Command[] = [
+  { title: 'Add a note to this step', group: 'For teachers', run: () => setNote() },
+  {
+    title: 'Large type, on or off',
+    group: 'For teachers',
+    run: () => updateWorkspace({ largeType: !useWorkspace.getState().largeType }),
+  },
+  { title: 'Copy HTML to embed this view', group: 'For teachers', run: () => void copyEmbedding() },
+];
+
 export const OPEN_COMMANDS: readonly Command[] = [
   { title: 'Open IR or a pass dump…', run: () => pickFiles('files') },
   { title: 'Open a folder of steps…', run: () => pickFiles('folder') },
@@ -46,6 +65,7 @@ export const COMMANDS: readonly Command[] = [
   { title: 'Share: copy a link', run: () => void copyLink() },
   { title: 'Switch theme', run: toggleTheme },
   ...OPEN_COMMANDS,
+  ...TEACHING_COMMANDS,
 ];
 
 /** Returns what stops listening. */

@@ -7,7 +7,7 @@ import { showDump } from './compile.ts';
 import { notify, notifyProblem } from './notices.ts';
 import { updateSession, useSession } from './session.ts';
 import { currentFocus } from './steps.ts';
-import { updateWorkspace, useWorkspace } from './workspace.ts';
+import { NO_IDS, updateWorkspace, useWorkspace } from './workspace.ts';
 
 /** The choices that make sense only for one input. */
 const NO_CHOICES = {
@@ -15,9 +15,13 @@ const NO_CHOICES = {
   base: null,
   function: null,
   wholeModule: false,
-  selection: null,
-  foldedLoops: [],
+  ...NO_IDS,
+  runPage: null,
+  wave: 0,
+  wavePosition: 0,
   launch: null,
+  notes: [],
+  lesson: null,
 } satisfies Partial<Workspace>;
 
 /** Shows another source, with the output of the old one cleared so that it is never taken for the new one's. */
@@ -35,7 +39,8 @@ export function replaceWorkspace(fields: WorkspaceFields, announcement: string):
     showWorkspace(previous);
     updateSession({ dump });
   };
-  showWorkspace(createWorkspace({ arrangement: previous.arrangement, inlineDiff: previous.inlineDiff, ...fields }));
+  const { arrangement, inlineDiff, largeType } = previous;
+  showWorkspace(createWorkspace({ arrangement, inlineDiff, largeType, ...fields }));
   notify({ tone: 'done', text: announcement, action: { label: 'Undo', run: undo } });
 }
 

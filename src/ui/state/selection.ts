@@ -8,8 +8,8 @@ import { updateWorkspace, useWorkspace } from './workspace.ts';
 
 export type Selectable = Pick<Line, 'id' | 'sourceLine'>;
 
-/** `related` lines come from the same source line as the selection. */
-export type Highlight = 'selected' | 'related' | undefined;
+/** The stepper's wave runs the `current` line next. `related` lines come from the same source line as the selection. */
+export type Highlight = 'current' | 'selected' | 'related' | undefined;
 
 export function select(line: Selectable | null): void {
   updateWorkspace({ selection: line?.id ?? null });
@@ -23,14 +23,22 @@ export function toggleSelection(line: Selectable): void {
 export function useHighlighter(): (line: Selectable | undefined) => Highlight {
   const id = useWorkspace((workspace) => workspace.selection);
   const sourceLine = useSession((session) => session.selectedSourceLine);
+  const currentId = useSession((session) => session.waveState?.next?.line.id);
   return useCallback(
     (line) => {
-      if (id === null || !line) return undefined;
+      if (line?.id === undefined) return undefined;
+      if (line.id === currentId) return 'current';
       if (line.id === id) return 'selected';
-      return line.sourceLine === sourceLine ? 'related' : undefined;
+      return id !== null && line.sourceLine === sourceLine ? 'related' : undefined;
     },
-    [id, sourceLine],
+    [id, sourceLine, currentId],
   );
+}
+
+/** The row that a list should bring into view, or -1. */
+export function rowToReveal(highlights: readonly Highlight[]): number {
+  const strongest = (['current', 'selected', 'related'] as const).find((kind) => highlights.includes(kind));
+  return strongest ? highlights.indexOf(strongest) : -1;
 }
 
 /** Selects whatever the input holds at a line of the editor, and turns the views to the function around it. */

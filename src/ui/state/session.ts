@@ -1,5 +1,13 @@
 import { create } from 'zustand';
-import type { BisectResult, Catalog, CompileSummary, Diagnostic, StepSummary, Verdict } from '../../protocol/index.ts';
+import type {
+  BisectResult,
+  Catalog,
+  CompileSummary,
+  Diagnostic,
+  StepSummary,
+  Verdict,
+  WaveState,
+} from '../../protocol/index.ts';
 
 export interface OpenDump {
   readonly name: string;
@@ -34,6 +42,8 @@ export interface Session {
   readonly bisection: Bisection | null;
   /** Where the selection comes from. Everything that comes from that line is highlighted with it. */
   readonly selectedSourceLine: number | null;
+  /** Where the wave stands, while the stepper is on show. */
+  readonly waveState: WaveState | null;
 }
 
 export const useSession = create<Session>(() => ({
@@ -48,6 +58,7 @@ export const useSession = create<Session>(() => ({
   generation: 0,
   bisection: null,
   selectedSourceLine: null,
+  waveState: null,
 }));
 
 export function updateSession(change: Partial<Session>): void {

@@ -1,21 +1,31 @@
 import { encodeLink } from '../../formats/link.ts';
 import { FormatError, type Workspace } from '../../formats/workspace.ts';
-import { isUnavailable } from '../../protocol/index.ts';
+import { isUnavailable, passOf } from '../../protocol/index.ts';
 import { callEngine } from '../client/engine.ts';
 import { describeFailure } from '../client/useQuery.ts';
 import { copyText, notifyProblem } from './notices.ts';
 import { useSession, type OpenDump } from './session.ts';
 import { currentFocus, type Focus } from './steps.ts';
-import { useWorkspace } from './workspace.ts';
+import { NO_IDS, useWorkspace } from './workspace.ts';
 
-export async function copyLink(): Promise<void> {
+export function copyLink(): Promise<void> {
+  return share('Link copied.', (fragment) => new URL(location.pathname + fragment, location.href).href);
+}
+
+export function copyEmbedding(): Promise<void> {
+  return share('HTML copied.', (fragment) => {
+    const address = new URL(`?embed${fragment}`, location.href).href;
+    return `<iframe src="${address}" title="Reconverge" width="100%" height="640"></iframe>`;
+  });
+}
+
+async function share(confirmation: string, wrap: (fragment: string) => string): Promise<void> {
   const { dump } = useSession.getState();
   const focus = currentFocus();
   try {
     const workspace = dump && focus ? await excerptWorkspace(dump, focus) : sourceWorkspace();
-    const link = new URL(await encodeLink(workspace), location.href).href;
     const holds = dump ? ' It holds the selected step and the one it is compared with, not the whole dump.' : '';
-    await copyText(link, `Link copied.${holds}`);
+    await copyText(wrap(await encodeLink(workspace)), confirmation + holds);
   } catch (error) {
     notifyProblem(error instanceof FormatError ? error.message : describeFailure(error));
   }
@@ -41,9 +51,8 @@ async function excerptWorkspace(dump: OpenDump, { step, comparison }: Focus): Pr
     excerptOf: dump.name,
     function: comparison.function,
     // Steps and values are numbered afresh in the excerpt.
-    step: { name: step.name, occurrence: base < step.index ? 1 : 0 },
+    step: { name: passOf(step), occurrence: base < step.index ? 1 : 0 },
     base: null,
-    selection: null,
-    foldedLoops: [],
+    ...NO_IDS,
   };
 }

@@ -1,14 +1,16 @@
-/** Decides what the page opens with: a link, the file given to `reconverge serve`, the draft or the first example. */
+/** Decides what the page opens with: a link, a lesson, the file given to `reconverge serve`, the draft or the first example. */
 import { decodeLink, isLink } from '../../formats/link.ts';
 import { createWorkspace, FormatError, type Workspace } from '../../formats/workspace.ts';
 import { callEngine } from '../client/engine.ts';
 import { FIRST_EXAMPLE } from '../examples/index.ts';
+import { findLesson, LESSON_FRAGMENT, showPage } from '../lessons/navigation.ts';
 import { startCompiling } from './compile.ts';
 import { notify, notifyProblem } from './notices.ts';
 import { openFiles, openText, showWorkspace } from './open.ts';
 import { startLocatingSelection } from './selection.ts';
 import { updateSession } from './session.ts';
 import { loadDraft, loadTabCopy, save, savePending, startSaving, useBorrowed } from './storage.ts';
+import { updateWorkspace } from './workspace.ts';
 
 const SERVED_FILE_FRAGMENT = '#open';
 
@@ -35,6 +37,7 @@ function ownWorkspace(): Workspace {
 /** `edited` is this tab's work on what the fragment opened, from before a reload. */
 async function followFragment(edited: Workspace | null): Promise<void> {
   if (isLink(location.hash)) await openLink(edited);
+  else if (location.hash.startsWith(LESSON_FRAGMENT)) openLesson(edited);
   else if (location.hash === SERVED_FILE_FRAGMENT) await openServedFile();
   else if (useBorrowed.getState() !== null) returnToDraft();
 }
@@ -56,6 +59,13 @@ async function openLink(edited: Workspace | null): Promise<void> {
     if (!(error instanceof FormatError)) throw error;
     notifyProblem(error.message);
   }
+}
+
+function openLesson(edited: Workspace | null): void {
+  const lesson = findLesson(location.hash.slice(LESSON_FRAGMENT.length));
+  if (!lesson) return notifyProblem('There is no lesson at this address. The Lessons menu lists them all.');
+  borrow('a lesson');
+  if (!edited) showPage(lesson, 0);
 }
 
 async function openServedFile(): Promise<void> {
@@ -85,5 +95,6 @@ export function returnToDraft(): void {
 
 export function keepAsDraft(): void {
   stopBorrowing();
+  updateWorkspace({ lesson: null });
   save();
 }

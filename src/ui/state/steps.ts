@@ -1,7 +1,7 @@
 /** Finds the workspace's step and function among those that the engine has now. */
 import { useMemo } from 'react';
 import type { StepKey, Workspace } from '../../formats/workspace.ts';
-import type { Comparison, StepSummary } from '../../protocol/index.ts';
+import { passOf, type Comparison, type StepSummary } from '../../protocol/index.ts';
 import { useSession, type Session } from './session.ts';
 import { updateWorkspace, useWorkspace } from './workspace.ts';
 
@@ -17,13 +17,13 @@ type Choices = Pick<Workspace, 'step' | 'base' | 'function' | 'wholeModule'>;
 
 export function findStep(steps: readonly StepSummary[], key: StepKey | null): StepSummary | undefined {
   if (!key) return undefined;
-  const named = steps.filter((step) => step.name === key.name);
+  const named = steps.filter((step) => passOf(step) === key.name);
   return named[key.occurrence] ?? named.at(-1);
 }
 
 export function keyOfStep(steps: readonly StepSummary[], index: number): StepKey {
-  const { name } = steps[index];
-  return { name, occurrence: steps.slice(0, index).filter((step) => step.name === name).length };
+  const name = passOf(steps[index]);
+  return { name, occurrence: steps.slice(0, index).filter((step) => passOf(step) === name).length };
 }
 
 /** A null function stands for the whole module. */

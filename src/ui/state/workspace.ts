@@ -8,9 +8,11 @@ export function updateWorkspace(change: Partial<Workspace>): void {
   useWorkspace.setState(change);
 }
 
-/** Ids follow the text, so after an edit the selection and the folds would point at something else. */
+/** Ids follow the text, so in any other text these would point at something else. */
+export const NO_IDS = { selection: null, foldedLoops: [], breakpoints: [] } satisfies Partial<Workspace>;
+
 export function editSource(source: string): void {
-  if (source !== useWorkspace.getState().source) updateWorkspace({ source, selection: null, foldedLoops: [] });
+  if (source !== useWorkspace.getState().source) updateWorkspace({ source, ...NO_IDS });
 }
 
 export function setView(slot: 0 | 1, view: ViewName): void {

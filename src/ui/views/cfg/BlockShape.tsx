@@ -103,7 +103,7 @@ function LineShape({ line, index, width, highlight }: LineShapeProps): ReactNode
       <text className="block-sign" x={3} y={middle}>
         {CHANGE_SIGNS[line.change]}
       </text>
-      <text x={padding + characterWidth / 2} y={middle}>
+      <text x={padding + characterWidth * 0.8} y={middle}>
         {tokenize(line.text).map(({ start, end, kind }) => (
           <tspan key={start} className={`token-${kind}`}>
             {line.text.slice(start, end)}

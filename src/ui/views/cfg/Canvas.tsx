@@ -3,6 +3,7 @@ import { flushSync } from 'react-dom';
 import type { Drawing } from '../../../protocol/index.ts';
 import { counted } from '../../controls/words.ts';
 import { select } from '../../state/selection.ts';
+import { useSession } from '../../state/session.ts';
 import { useWorkspace } from '../../state/workspace.ts';
 import { CanvasTools, ZOOM_STEP } from './CanvasTools.tsx';
 import { standaloneSvg } from './export.ts';
@@ -43,12 +44,14 @@ export function Canvas({
   const camera = useCamera(canvas, drawing, centreOf(interest.box), functionName);
   const { transform, visible } = camera;
   const measured = visible.width > 0;
+  const running = useSession((session) => session.waveState?.next?.blockId);
+  const followed = blocks.find((block) => block.id === running) ?? selected;
   const reveal = useEffectEvent(() => {
-    if (selected && !overlaps(visible, selected.box)) camera.centreOn(centreOf(selected.box));
+    if (followed && !overlaps(visible, followed.box)) camera.centreOn(centreOf(followed.box));
   });
   useEffect(() => {
     if (measured) reveal();
-  }, [selected, measured]);
+  }, [followed, measured]);
 
   const snapshot = (): string => {
     flushSync(() => setExporting(true));

@@ -1,11 +1,14 @@
 import { useMemo, type ReactNode } from 'react';
-import type { Box, Drawing, DrawnBlock } from '../../../protocol/index.ts';
+import { isUnavailable, type Box, type Drawing, type DrawnBlock } from '../../../protocol/index.ts';
+import { useQuery } from '../../client/useQuery.ts';
 import { useHighlighter } from '../../state/selection.ts';
+import { useSession } from '../../state/session.ts';
+import { useFocus } from '../../state/steps.ts';
 import { useWorkspace } from '../../state/workspace.ts';
 import { BlockShape } from './BlockShape.tsx';
 import { EdgeShape } from './EdgeShape.tsx';
 import { boundsOf, overlaps } from './geometry.ts';
-import { OVERLAYS } from './overlays.ts';
+import { lanesOn, OVERLAYS } from './overlays.ts';
 
 interface SceneProps {
   readonly drawing: Drawing;
@@ -19,9 +22,14 @@ interface SceneProps {
 export function Scene({ drawing: { blocks }, selected, window, distant }: SceneProps): ReactNode {
   const highlight = useHighlighter();
   const overlay = useWorkspace((workspace) => workspace.overlay);
+  const waveState = useSession((session) => session.waveState);
+  const focus = useFocus();
+  const place = focus && overlay === 'liveness' ? { step: focus.step.index, function: focus.functionName } : undefined;
+  const { answer } = useQuery('liveness', place);
+  const liveness = answer && !isUnavailable(answer) ? answer : undefined;
   const annotate = useMemo(
-    () => OVERLAYS[overlay].annotator(new Map(blocks.map((block) => [block.id, block])), selected),
-    [overlay, blocks, selected],
+    () => OVERLAYS[overlay].annotator(new Map(blocks.map((block) => [block.id, block])), selected, liveness),
+    [overlay, blocks, selected, liveness],
   );
   const edges = useMemo(() => edgesOf(blocks), [blocks]);
   // Moving an element in the document would cut its animation short, and ids keep their order from step to step.
@@ -47,7 +55,13 @@ export function Scene({ drawing: { blocks }, selected, window, distant }: SceneP
       {byId
         .filter(({ box }) => isShown(box))
         .map((block) => (
-          <BlockShape key={block.id} block={block} distant={distant} highlight={highlight} {...annotate(block)} />
+          <BlockShape
+            key={block.id}
+            block={block}
+            distant={distant}
+            highlight={highlight}
+            {...((waveState && lanesOn(block, waveState)) ?? annotate(block))}
+          />
         ))}
     </g>
   );

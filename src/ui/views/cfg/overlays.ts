@@ -1,6 +1,8 @@
 /** Overlays tint blocks and tag them in words. Most describe the selected block, or every block when none is. */
 import type { OverlayName } from '../../../formats/workspace.ts';
-import type { DrawnBlock } from '../../../protocol/index.ts';
+import type { DrawnBlock, Liveness, WaveState } from '../../../protocol/index.ts';
+import { counted } from '../../controls/words.ts';
+import { countLanes } from '../run/lanes.ts';
 
 export interface Annotation {
   readonly tag: string;
@@ -13,7 +15,7 @@ type Annotator = (block: DrawnBlock) => Annotation | undefined;
 interface Overlay {
   readonly title: string;
   readonly legend: string;
-  readonly annotator: (blocks: Blocks, selected: DrawnBlock | undefined) => Annotator;
+  readonly annotator: (blocks: Blocks, selected: DrawnBlock | undefined, liveness?: Liveness) => Annotator;
 }
 
 export const OVERLAYS: Record<OverlayName, Overlay> = {
@@ -44,6 +46,12 @@ export const OVERLAYS: Record<OverlayName, Overlay> = {
     legend:
       'A bar marks each value that differs between lanes. Lanes that part at a branch meet at its post-dominator.',
     annotator: divergence,
+  },
+  liveness: {
+    title: 'Liveness',
+    legend:
+      'The values that are still needed on entry to each block, for steps that are LLVM IR. Select a block for all its names.',
+    annotator: liveValues,
   },
 };
 
@@ -115,4 +123,22 @@ function divergence(blocks: Blocks): Annotator {
     const branches = edges.filter((edge) => edge.change !== 'removed').length > 1;
     return branches ? { tag: 'uniform branch', tone: 'uniform' } : undefined;
   };
+}
+
+const NAMED_LIVE_VALUES = 3;
+
+function liveValues(_: Blocks, selected: DrawnBlock | undefined, liveness?: Liveness): Annotator {
+  return (block) => {
+    const names = liveness?.liveIn.get(block.id);
+    if (!names) return undefined;
+    const named = block === selected || names.length <= NAMED_LIVE_VALUES;
+    return { tag: named ? `live: ${names.join(' ') || 'nothing'}` : `${names.length} live` };
+  };
+}
+
+/** Where the stepper's lanes are. These tags take the place of an overlay's. */
+export function lanesOn({ id }: DrawnBlock, { next, waiting }: WaveState): Annotation | undefined {
+  if (next?.blockId === id) return { tag: `▶ ${counted(countLanes(next.lanes), 'lane')}`, tone: 'uniform' };
+  const parked = waiting.filter((group) => group.blockId === id).reduce((mask, group) => mask | group.lanes, 0n);
+  return parked === 0n ? undefined : { tag: `${countLanes(parked)} waiting`, tone: 'divergent' };
 }

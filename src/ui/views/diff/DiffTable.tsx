@@ -5,13 +5,13 @@ import { CodeLine } from '../../code/CodeLine.tsx';
 import { CodeList } from '../../code/CodeList.tsx';
 import { Placeholder } from '../../controls/Placeholder.tsx';
 import { useNarrowWindow } from '../../controls/useNarrowWindow.ts';
-import { useHighlighter } from '../../state/selection.ts';
+import { rowToReveal, useHighlighter, type Highlight } from '../../state/selection.ts';
 import { useWorkspace } from '../../state/workspace.ts';
 import { foldUnchanged, inOneColumn, inTwoColumns, isFold, type Fold } from './rows.ts';
 
 type Side = 'before' | 'after';
 
-export function DiffTable({ diff }: { readonly diff: Diff }): ReactNode {
+export function DiffTable({ diff, subject }: { readonly diff: Diff; readonly subject: string }): ReactNode {
   const highlight = useHighlighter();
   const prefersInline = useWorkspace((workspace) => workspace.inlineDiff);
   const narrow = useNarrowWindow();
@@ -20,15 +20,14 @@ export function DiffTable({ diff }: { readonly diff: Diff }): ReactNode {
   const oneColumn = prefersInline || narrow || unchanged;
 
   const { rows, reveal } = useMemo(() => {
-    const highlightOf = (row: DiffRow): string | undefined =>
+    const highlightOf = (row: DiffRow): Highlight =>
       highlight(diff.after.lines[row.after ?? -1]) ?? highlight(diff.before.lines[row.before ?? -1]);
     const folds = opened?.diff === diff ? opened.folds : [];
     const isKept = (row: DiffRow, index: number): boolean =>
       highlightOf(row) !== undefined || folds.some(({ start, count }) => start <= index && index < start + count);
     const folded = unchanged ? diff.rows : foldUnchanged(diff.rows, isKept);
     const arranged = oneColumn ? inOneColumn(folded) : inTwoColumns(folded);
-    const find = (wanted: string): number => arranged.findIndex((row) => !isFold(row) && highlightOf(row) === wanted);
-    return { rows: arranged, reveal: find('selected') >= 0 ? find('selected') : find('related') };
+    return { rows: arranged, reveal: rowToReveal(arranged.map((row) => (isFold(row) ? undefined : highlightOf(row)))) };
   }, [diff, opened, highlight, unchanged, oneColumn]);
 
   const cell = (row: DiffRow, side: Side): ReactNode => {
@@ -37,7 +36,14 @@ export function DiffTable({ diff }: { readonly diff: Diff }): ReactNode {
     const line = diff[side].lines[index];
     const marks = side === 'before' ? row.beforeRanges : row.afterRanges;
     return (
-      <CodeLine line={line} number={index + 1} change={changeOn(row, side)} marks={marks} highlight={highlight(line)} />
+      <CodeLine
+        line={line}
+        number={index + 1}
+        change={changeOn(row, side)}
+        marks={marks}
+        title={oneColumn || row.change !== 'same' ? undefined : line.text.trim()}
+        highlight={highlight(line)}
+      />
     );
   };
   const renderRow = (index: number): ReactNode => {
@@ -67,7 +73,9 @@ export function DiffTable({ diff }: { readonly diff: Diff }): ReactNode {
       />
     );
   }
-  return <CodeList label="Lines of the diff" count={rows.length} renderRow={renderRow} reveal={reveal} />;
+  return (
+    <CodeList label="Lines of the diff" count={rows.length} renderRow={renderRow} reveal={reveal} subject={subject} />
+  );
 }
 
 function changeOn({ change }: DiffRow, side: Side): Change {

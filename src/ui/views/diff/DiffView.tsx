@@ -21,7 +21,7 @@ export function DiffView({ focus }: { readonly focus: Focus }): ReactNode {
       {step.failure ? (
         <Placeholder text={`${asSentence(step.failure.message)} The steps before this one are still on show.`} />
       ) : (
-        <Answered answer={answer}>{(diff) => <DiffTable diff={diff} />}</Answered>
+        <Answered answer={answer}>{(diff) => <DiffTable diff={diff} subject={JSON.stringify(comparison)} />}</Answered>
       )}
     </>
   );

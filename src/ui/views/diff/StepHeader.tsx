@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { isUnavailable, type Answer, type Diff, type Remark } from '../../../protocol/index.ts';
+import { isUnavailable, passOf, type Answer, type Diff, type Remark } from '../../../protocol/index.ts';
 import { useQuery } from '../../client/useQuery.ts';
 import { asSentence, counted } from '../../controls/words.ts';
 import { select } from '../../state/selection.ts';
@@ -15,7 +15,9 @@ interface StepHeaderProps {
 /** What the pass is for, what it says it did, and what it is compared with. */
 export function StepHeader({ focus, diff }: StepHeaderProps): ReactNode {
   const { step, comparison } = focus;
-  const info = useSession((session) => session.catalog?.passes.find((pass) => pass.name === step.name));
+  const info = useSession((session) =>
+    session.catalog?.passes.find((pass) => pass.name === step.name || pass.name === passOf(step)),
+  );
   const { answer } = useQuery('remarks', { step: step.index, function: comparison.function });
   const remarks = answer && !isUnavailable(answer) ? answer : [];
   const [open, setOpen] = useState<'explanation' | 'remarks' | null>(null);
@@ -29,7 +31,7 @@ export function StepHeader({ focus, diff }: StepHeaderProps): ReactNode {
   return (
     <div className="band step-header" data-tone={step.failure && 'problem'}>
       <p>
-        <strong>{step.failure ? `${step.name} failed` : step.name}</strong>{' '}
+        <strong title={step.name}>{step.failure ? `${passOf(step)} failed` : passOf(step)}</strong>{' '}
         <span className="muted">{info && asSentence(info.summary)}</span>
       </p>
       {info && toggle('explanation', 'Explain')}

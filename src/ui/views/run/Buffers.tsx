@@ -17,7 +17,11 @@ export function Buffers({ buffers }: { readonly buffers: readonly BufferView[] }
   );
 }
 
-function BufferTable({ buffer: { key, name, type, before, after } }: { readonly buffer: BufferView }): ReactNode {
+export function BufferTable({
+  buffer: { key, name, type, before, after },
+}: {
+  readonly buffer: BufferView;
+}): ReactNode {
   const [limit, setLimit] = useState(ELEMENTS_PER_PAGE);
   const rowStarts = Array.from(
     { length: Math.ceil(Math.min(after.length, limit) / COLUMNS) },

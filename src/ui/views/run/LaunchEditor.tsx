@@ -13,7 +13,7 @@ export function LaunchEditor({ used, problem }: LaunchEditorProps): ReactNode {
   const isSeeded = useWorkspace((workspace) => workspace.launch === null);
   const [edited, setEdited] = useState<string | null>(null);
   const apply = (launch: string | null): void => {
-    updateWorkspace({ launch });
+    updateWorkspace({ launch, wave: 0 });
     setEdited(null);
   };
   return (

@@ -1,37 +1,41 @@
 import './run.css';
 import { Play } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { isUnavailable, type Fault, type RunResult } from '../../../protocol/index.ts';
+import { RUN_PAGES } from '../../../formats/workspace.ts';
+import { isUnavailable, passOf, type Fault, type RunResult } from '../../../protocol/index.ts';
 import { useQuery } from '../../client/useQuery.ts';
 import { Code } from '../../code/Code.tsx';
 import { Placeholder } from '../../controls/Placeholder.tsx';
 import { asSentence, counted } from '../../controls/words.ts';
 import type { Focus } from '../../state/steps.ts';
-import { useWorkspace } from '../../state/workspace.ts';
+import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
 import { Answered } from '../Answered.tsx';
 import { Buffers } from './Buffers.tsx';
 import { LaunchEditor } from './LaunchEditor.tsx';
+import { WaveStepper } from './WaveStepper.tsx';
 
-const PAGES = ['Buffers', 'Launch'] as const;
 const BUDGET_FACTOR = 10;
 
 /** After one click it keeps running whichever step is selected, so that stepping through passes compares results. */
 export function RunView({ focus: { step, functionName } }: { readonly focus: Focus }): ReactNode {
   const launch = useWorkspace((workspace) => workspace.launch);
-  const [started, setStarted] = useState(false);
+  const page = useWorkspace((workspace) => workspace.runPage);
   const [budget, setBudget] = useState<number | null>(null);
-  const [page, setPage] = useState<(typeof PAGES)[number]>('Buffers');
+
   const request = { step: step.index, function: functionName, launch, budget };
-  const { answer, pending } = useQuery('run', started ? request : undefined);
+  const { answer, pending } = useQuery('run', page ? request : undefined);
   const result = answer && !isUnavailable(answer) ? answer : undefined;
 
-  if (!started) {
+  if (!page) {
     const inputs = launch === null ? 'inputs made up from its signature, which you can then edit' : 'your launch';
     return (
-      <Placeholder text={`Runs @${functionName ?? ''} as it stands at ${step.name}, on ${inputs}.`}>
-        <button className="btn filled" onClick={() => setStarted(true)}>
+      <Placeholder text={`Runs @${functionName ?? ''} as it stands at ${passOf(step)}, on ${inputs}.`}>
+        <button className="btn filled" onClick={() => updateWorkspace({ runPage: 'Buffers' })}>
           <Play />
           Run
+        </button>
+        <button className="text-button" onClick={() => updateWorkspace({ runPage: 'Wave' })}>
+          Step through one wave, lane by lane
         </button>
       </Placeholder>
     );
@@ -40,25 +44,30 @@ export function RunView({ focus: { step, functionName } }: { readonly focus: Foc
     <>
       <div className="band run-status">
         <p className="spacer" aria-live="polite">
-          {pending ? 'Running…' : <Outcome result={result} stepName={step.name} />}
+          {pending ? 'Running…' : <Outcome result={result} stepName={passOf(step)} />}
         </p>
         <div role="group" aria-label="Part of the run">
-          {PAGES.map((name) => (
-            <button key={name} className="btn" aria-pressed={page === name} onClick={() => setPage(name)}>
+          {RUN_PAGES.map((name) => (
+            <button
+              key={name}
+              className="btn"
+              aria-pressed={page === name}
+              onClick={() => updateWorkspace({ runPage: name })}
+            >
               {name}
             </button>
           ))}
         </div>
       </div>
       {result?.fault && <FaultReport fault={result.fault} onBudget={setBudget} />}
-      {page === 'Launch' ? (
+      {page === 'Wave' && <WaveStepper run={request} />}
+      {page === 'Launch' && (
         <LaunchEditor
           used={launch ?? result?.launch ?? ''}
           problem={answer && isUnavailable(answer) ? answer.unavailable : null}
         />
-      ) : (
-        <Answered answer={answer}>{({ buffers }) => <Buffers buffers={buffers} />}</Answered>
       )}
+      {page === 'Buffers' && <Answered answer={answer}>{({ buffers }) => <Buffers buffers={buffers} />}</Answered>}
     </>
   );
 }

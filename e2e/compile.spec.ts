@@ -1,0 +1,103 @@
+import { expect, fixture, test } from './playground.ts';
+
+test('the first visit shows a divergent kernel at structurizecfg', async ({ app }) => {
+  await expect(app.selectedPass).toContainText('structurizecfg');
+  await expect(app.source).toContainText('@collatz');
+  await expect(app.block('Flow')).toHaveAttribute('data-change', 'added');
+  await expect(app.view('CFG')).toContainText('divergent branch');
+  await expect(app.view('Diff').locator('[data-change=added]').filter({ hasText: 'Flow:' })).toBeVisible();
+  await expect(app.status).toContainText(/0 problems.*\d+ VGPRs/);
+});
+
+test('pasted IR reaches every view', async ({ app }) => {
+  await app.paste(fixture('scale.ll'));
+  await expect(app.page.getByRole('combobox', { name: 'Function' })).toHaveValue('@scale');
+  await app.pass('input').click();
+  await expect(app.block('write')).toContainText('mul i32 %lane, 1001');
+  await expect(app.view('Diff')).toContainText('%unused = add');
+
+  const assembly = await app.show('Assembly');
+  await expect(assembly).toContainText('s_and_saveexec_b64');
+  await expect(assembly).toContainText(/VGPRs\d+.*Occupancy\d+ of \d+ waves/);
+  await app.button('Copy').click();
+  expect(await app.clipboard()).toContain('s_endpgm');
+});
+
+test('the target and the wave size change the assembly', async ({ app }) => {
+  const assembly = await app.show('Assembly');
+  await app.page.getByRole('combobox', { name: 'Target' }).selectOption('gfx1030');
+  await expect(assembly).toContainText('s_and_saveexec_b32');
+  await app.page.getByRole('combobox', { name: 'Wave size' }).selectOption('64');
+  await expect(assembly).toContainText('s_and_saveexec_b64');
+  await app.page.getByRole('combobox', { name: 'Target' }).selectOption('none');
+  await expect(assembly).toContainText('Choose a target');
+});
+
+test('arrow keys step through the passes, and unchanged ones unfold', async ({ app }) => {
+  await app.passes.focus();
+  await app.page.keyboard.press('ArrowDown');
+  await expect(app.selectedPass).toContainText('si-annotate-control-flow');
+  await expect(app.view('Diff')).toContainText('llvm.amdgcn.if');
+  await app.page.keyboard.press('Home');
+  await expect(app.selectedPass).toContainText('input');
+  await expect(app.block('Flow')).toHaveCount(0);
+
+  await app.passes.getByTitle(/fix-irreducible/).click();
+  await app.pass('fix-irreducible').click();
+  await expect(app.view('Diff')).toContainText('This pass changed nothing');
+  await expect(app.view('Diff')).toContainText('%triple = mul');
+});
+
+test('a pipeline can be typed, extended and switched off', async ({ app }) => {
+  await app.paste(fixture('scale.ll'));
+  await app.setPipeline('dce');
+  await app.pass('dce').first().click();
+  await expect(app.view('Diff').locator('[data-change=removed]')).toContainText('%unused');
+  await app.button('Inline diff').click();
+  await expect(app.view('Diff').getByText('%low = icmp')).toHaveCount(1);
+
+  await app.button('Pipeline: dce').click();
+  await app.page.getByRole('combobox', { name: 'Add a pass' }).fill('mem2');
+  await app.page.keyboard.press('Enter');
+  await app.page.getByRole('checkbox', { name: 'dce' }).uncheck();
+  await expect(app.page.getByRole('textbox', { name: '-passes=' })).toHaveValue('mem2reg');
+  await app.page.getByRole('textbox', { name: '-passes=' }).fill('mem2rag');
+  await expect(app.page.getByRole('dialog', { name: 'Pipeline' })).toContainText(/mem2rag.*mem2reg/);
+});
+
+test('a syntax error is marked at its line, and the last good output stays', async ({ app }) => {
+  await app.paste(fixture('scale.ll').replace('mul i32', 'mull i32'));
+  await expect(app.page.getByRole('list', { name: 'Problems' })).toContainText(/mull.*11:13/);
+  await expect(app.page.locator('.squiggly-error').first()).toBeVisible();
+  await expect(app.page.getByText('stale').first()).toBeVisible();
+  await expect(app.block('Flow')).toBeVisible();
+
+  await app.paste(fixture('scale.ll'));
+  await expect(app.status).toContainText('0 problems');
+  await expect(app.page.getByText('stale')).toHaveCount(0);
+});
+
+test('a pass that fails leaves the steps before it on show', async ({ app }) => {
+  await app.paste('define ptr @f() {\n  %dead = add i32 1, 2\n  %p = freeze ptr undef\n  ret ptr %p\n}\n');
+  await app.setPipeline('dce,igc-evaluate-freeze');
+  await app.pass('igc-evaluate-freeze').click();
+  await expect(app.view('Diff')).toContainText('igc-evaluate-freeze failed');
+  await app.pass('dce').click();
+  await expect(app.view('Diff').locator('[data-change=removed]')).toContainText('%dead');
+});
+
+test('a messy paste compiles, with a note of what was set aside', async ({ app }) => {
+  const message = `Can you look at this?\n\n\`\`\`llvm\n${fixture('scale.ll')}\`\`\`\nThanks!\n`;
+  await app.paste(message.replaceAll('\n', '\r\n').replaceAll('  ', '\u00a0\u00a0'));
+  await expect(app.page.getByRole('combobox', { name: 'Function' })).toHaveValue('@scale');
+  await expect(app.page.getByRole('list', { name: 'Problems' })).toContainText(/fence/i);
+  await expect(app.status).toContainText('0 problems');
+});
+
+test('hostile names stay text', async ({ app }) => {
+  const name = '<img src=x onerror=alert(1)>';
+  await app.paste(`define void @f() {\n  br label %"${name}"\n"${name}":\n  ret void\n}\n`);
+  await expect(app.view('CFG')).toContainText(name);
+  await expect(app.view('Diff')).toContainText(name);
+  await expect(app.page.locator('main img')).toHaveCount(0);
+});

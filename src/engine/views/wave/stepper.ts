@@ -1,0 +1,136 @@
+/** Follows one wave through a run, forwards and backwards, by recording it once and moving about in the record. */
+import { bitLength } from '../../../compiler/support/integer.ts';
+import { elementSize } from '../../../exec/launch/elements.ts';
+import { launchBuffers, parseLaunch, volume, type Launch } from '../../../exec/launch/launch.ts';
+import { describeBuffer } from '../../../exec/launch/results.ts';
+import { TraceCursor } from '../../../exec/launch/trace-cursor.ts';
+import { TraceRecorder, type Trace } from '../../../exec/launch/trace.ts';
+import {
+  isUnavailable,
+  type Answer,
+  type BufferView,
+  type RegisterRow,
+  type Timeline,
+  type Visit,
+  type WaveRequest,
+  type WaveState,
+} from '../../../protocol/index.ts';
+import { runView } from '../../run/run-view.ts';
+import type { Steps } from '../../steps.ts';
+import { Sites } from './sites.ts';
+import { spellMemory, spellValue } from './values.ts';
+
+const MAX_TRACED_STEPS = 20_000;
+const MAX_REGISTER_ROWS = 24;
+const MAX_MEMORY_ELEMENTS = 1024;
+
+interface Recording {
+  readonly trace: Trace;
+  readonly launch: Launch;
+  readonly sites: Sites;
+  readonly cursor: TraceCursor;
+  /** A cursor that stays at the start, to tell what has changed in memory. */
+  readonly initial: TraceCursor;
+}
+
+/** The last recording of each set of steps. */
+const recordings = new WeakMap<Steps, { readonly key: string; readonly recording: Answer<Recording> }>();
+
+export function timelineOf(steps: Steps, request: WaveRequest): Answer<Timeline> {
+  const recording = recordingFor(steps, request);
+  if (isUnavailable(recording)) return recording;
+  const { trace, launch, sites } = recording;
+
+  const visits: Visit[] = [];
+  trace.steps.forEach(({ site, block, active }, position) => {
+    const found = sites.at(site);
+    const name = found.block?.name ?? block;
+    const last = visits.at(-1);
+    if (last?.block === name && last.lanes === active) visits[visits.length - 1] = { ...last, length: last.length + 1 };
+    else visits.push({ block: name, start: position, length: 1, lanes: active });
+  });
+  return {
+    laneCount: laneCountOf(trace),
+    waveCount: Math.ceil(volume(launch.workgroupSize ?? [1, 1, 1]) / trace.waveSize),
+    visits,
+    ids: Int32Array.from(trace.steps, ({ site }) => sites.at(site).line.id ?? 0),
+    truncated: trace.truncated,
+  };
+}
+
+export function waveStateAt(steps: Steps, request: WaveRequest & { readonly position: number }): Answer<WaveState> {
+  const recording = recordingFor(steps, request);
+  if (isUnavailable(recording)) return recording;
+  const { trace, sites, cursor } = recording;
+  cursor.seek(request.position);
+
+  const { next } = cursor;
+  const site = next && sites.at(next.site);
+  const inFlight = trace.steps[cursor.position - 1]?.pending ?? [];
+  return {
+    next: site && {
+      line: site.line,
+      block: site.block?.name ?? next.block,
+      blockId: site.block?.id,
+      lanes: next.active,
+    },
+    waiting:
+      next?.waiting?.map((group) => ({ ...group, blockId: sites.blockNamed(next.function, group.block)?.id })) ?? [],
+    registers: registerRows(recording),
+    pending: inFlight.map(({ counter, site: issuer }) => ({ counter, text: sites.at(issuer).line.text.trim() })),
+    memory: memoryViews(recording),
+  };
+}
+
+function recordingFor(steps: Steps, request: WaveRequest): Answer<Recording> {
+  const key = JSON.stringify([request.step, request.function, request.launch, request.budget, request.wave]);
+  const known = recordings.get(steps);
+  const recording = known?.key === key ? known.recording : record(steps, request);
+  recordings.set(steps, { key, recording });
+  return recording;
+}
+
+/** A run that ends in a fault is recorded up to the fault. */
+function record(steps: Steps, request: WaveRequest): Answer<Recording> {
+  const trace = new TraceRecorder(0, request.wave, MAX_TRACED_STEPS);
+  const result = runView(steps, request, { trace });
+  if (isUnavailable(result)) return result;
+  if (trace.steps.length === 0) return { unavailable: `Wave ${request.wave} ran no instruction.` };
+  return {
+    trace,
+    launch: parseLaunch(result.launch),
+    sites: new Sites(steps, request.step, trace.steps),
+    cursor: new TraceCursor(trace),
+    initial: new TraceCursor(trace),
+  };
+}
+
+function laneCountOf(trace: Trace): number {
+  return bitLength(trace.steps[0].active);
+}
+
+function registerRows({ trace, cursor }: Recording): RegisterRow[] {
+  const rows = new Map<string, RegisterRow>();
+  const last = cursor.position - 1;
+  for (let position = last; position >= -1 && rows.size < MAX_REGISTER_ROWS; position--) {
+    for (const { name, type, values } of (trace.steps[position] ?? trace.initial).registers) {
+      if (rows.has(name) || name === 'exec') continue;
+      const spelled = values.slice(0, laneCountOf(trace)).map((value) => spellValue(value, type));
+      rows.set(name, { name, values: spelled, fresh: position === last && position >= 0 });
+    }
+  }
+  return [...rows.values()];
+}
+
+/** The launch's buffers in their own types, and other memory that has been written, such as LDS, as words. */
+function memoryViews({ launch, cursor, initial }: Recording): BufferView[] {
+  const types = new Map([...launchBuffers(launch)].map(([key, { type }]) => [describeBuffer(key), type]));
+  return [...cursor.memory].map(([region, bytes]) => {
+    const type = types.get(region) ?? 'u32';
+    let end = 0;
+    for (const offset of bytes.keys()) end = Math.max(end, offset + 1);
+    const count = Math.min(Math.ceil(end / elementSize(type)), MAX_MEMORY_ELEMENTS);
+    const before = spellMemory(initial.memory.get(region) ?? new Map(), type, count);
+    return { key: region, name: region, type, before, after: spellMemory(bytes, type, count) };
+  });
+}

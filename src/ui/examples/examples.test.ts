@@ -1,0 +1,11 @@
+import { expect, test } from 'vitest';
+import { openWorkspace } from '../../testing/workspace.ts';
+import { EXAMPLES } from './index.ts';
+
+test.each(EXAMPLES)('“$title” compiles, opens on a pass that changes it, and bisects clean', async ({ workspace }) => {
+  const { engine, summary, step, place } = await openWorkspace(workspace);
+  expect(summary.diagnostics.filter(({ severity }) => severity !== 'note')).toEqual([]);
+  expect(step.changes).not.toEqual([]);
+  const bisection = await engine.bisect({ function: place.function, launch: null, budget: null }, () => {});
+  expect('firstBadStep' in bisection ? bisection.firstBadStep : null).toBeNull();
+});

@@ -1,0 +1,96 @@
+import './lessons.css';
+import { X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { callEngine } from '../client/engine.ts';
+import { IconButton } from '../controls/IconButton.tsx';
+import { useSession } from '../state/session.ts';
+import { returnToDraft } from '../state/startup.ts';
+import { currentFocus } from '../state/steps.ts';
+import { editSource, useWorkspace } from '../state/workspace.ts';
+import { firstUnmet } from './check.ts';
+import { LESSONS } from './course/index.ts';
+import { solvedSource, type Exercise, type Lesson, type Prose } from './lesson.ts';
+import { showPage, startLesson } from './navigation.ts';
+
+export function LessonBar({ lesson, page }: { readonly lesson: Lesson; readonly page: number }): ReactNode {
+  const isExercise = page >= lesson.pages.length;
+  return (
+    <section className="lesson" aria-label="Lesson">
+      <header>
+        <h2>{lesson.title}</h2>
+        <span className="muted">{isExercise ? 'Exercise' : `${page + 1} of ${lesson.pages.length + 1}`}</span>
+      </header>
+      {isExercise ? (
+        <ExercisePart key={lesson.id} lesson={lesson} />
+      ) : (
+        <>
+          <p className="lesson-text" aria-live="polite">
+            <Paragraph text={lesson.pages[page].text} />
+          </p>
+          <div className="lesson-buttons">
+            <button className="btn outlined" disabled={page === 0} onClick={() => showPage(lesson, page - 1)}>
+              Back
+            </button>
+            <button className="btn filled" onClick={() => showPage(lesson, page + 1)}>
+              Next
+            </button>
+          </div>
+        </>
+      )}
+      <IconButton icon={X} label="Leave the lesson" onClick={returnToDraft} />
+    </section>
+  );
+}
+
+function ExercisePart({ lesson }: { readonly lesson: Lesson }): ReactNode {
+  const { exercise } = lesson;
+  const compiling = useSession((session) => session.compiling);
+  /** Undefined until it is checked, and null once it is solved. */
+  const [wrong, setWrong] = useState<Prose | null>();
+  const next = LESSONS.at(LESSONS.indexOf(lesson) + 1);
+  return (
+    <>
+      <div className="lesson-text">
+        <p>
+          <Paragraph text={exercise.text} />
+        </p>
+        <p role="status" data-solved={wrong === null}>
+          {wrong !== undefined && (
+            <Paragraph text={wrong === null ? `Right. ${exercise.praise}` : `Not yet. ${wrong}`} />
+          )}{' '}
+          {wrong && exercise.solution && (
+            <button className="text-button" onClick={() => editSource(solvedSource(exercise))}>
+              Show a solution
+            </button>
+          )}
+        </p>
+      </div>
+      <div className="lesson-buttons">
+        <button className="btn outlined" onClick={() => showPage(lesson, lesson.pages.length - 1)}>
+          Back
+        </button>
+        {wrong === null && next ? (
+          <button className="btn filled" onClick={() => startLesson(next)}>
+            Next lesson
+          </button>
+        ) : (
+          <button className="btn filled" onClick={() => !compiling && void check(exercise).then(setWrong)}>
+            Check
+          </button>
+        )}
+      </div>
+    </>
+  );
+}
+
+async function check({ goals }: Exercise): Promise<Prose | null> {
+  const { steps, stale } = useSession.getState();
+  const focus = currentFocus();
+  if (!focus || stale) return 'The source has errors. They are listed under the editor.';
+  const place = { step: focus.step.index, function: focus.functionName };
+  return callEngine((api) => firstUnmet(goals, { steps, place, selection: useWorkspace.getState().selection }, api));
+}
+
+function Paragraph({ text }: { readonly text: Prose }): ReactNode {
+  return text.split('`').map((part, index) => (index % 2 === 1 ? <code key={index}>{part}</code> : part));
+}

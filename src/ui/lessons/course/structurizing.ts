@@ -1,0 +1,41 @@
+import { inBackend } from '../../examples/index.ts';
+import { rewrites, type Lesson } from '../lesson.ts';
+
+export const structurizing: Lesson = {
+  id: 'structurizing',
+  title: 'Structurizing',
+  pages: [
+    {
+      text: 'When lanes disagree here, the wave must visit both `grow` and `halve`. But this graph has no path that does.',
+      show: inBackend('if-else', 'input'),
+    },
+    {
+      text: '`structurizecfg` makes that path. Each arm becomes something to enter or skip, and the new `Flow` block stands between them. Its phis remember which lanes still need the second arm.',
+      show: inBackend('if-else', 'structurizecfg'),
+    },
+    {
+      text: 'Now the masks have a place to go. `llvm.amdgcn.if` switches lanes off, `else` in `Flow` swaps them for the others, and `end.cf` brings them all back. Step through the wave below and watch EXEC change in `Flow`.',
+      show: inBackend('if-else', 'si-annotate-control-flow', { views: ['CFG', 'Run'], runPage: 'Wave' }),
+    },
+  ],
+  exercise: {
+    text: 'An `if` without an `else` is structured already. Move the halving above the branch, so that the result is the same and no `Flow` block is needed.',
+    show: inBackend('if-else', 'structurizecfg'),
+    goals: [
+      {
+        kind: 'lines',
+        step: 'structurizecfg',
+        matching: /^Flow/,
+        count: 0,
+        otherwise: 'There is still a `Flow` block.',
+      },
+      rewrites([1, 2, 7, 10], [4, 1, 22, 5]),
+    ],
+    solution: [
+      [/halve:[^]*?\n\n/, ''],
+      ['  br i1 %odd, label %grow, label %halve', '  %down = lshr i32 %n, 1\n  br i1 %odd, label %grow, label %done'],
+      ['[ %down, %halve ]', '[ %down, %entry ]'],
+    ],
+    praise: 'With one arm there is nothing to put in sequence.',
+  },
+};

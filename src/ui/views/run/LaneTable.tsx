@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react';
+import type { RegisterRow, WaveState } from '../../../protocol/index.ts';
+import { hasLane } from './lanes.ts';
+
+/** One column for each lane: whether it is active, and then its values, the newest first. */
+export function LaneTable({ state, laneCount }: { readonly state: WaveState; readonly laneCount: number }): ReactNode {
+  const active = Array.from({ length: laneCount }, (_, lane) => hasLane(state.next?.lanes ?? 0n, lane));
+  const cells = ({ values }: RegisterRow): ReactNode => {
+    if (values.length < laneCount)
+      return (
+        <td className="lane-scalar" colSpan={laneCount}>
+          {values[0]}
+        </td>
+      );
+    return values.map((value, lane) => (
+      <td key={lane} data-active={active[lane]}>
+        {value}
+      </td>
+    ));
+  };
+  return (
+    <table className="lane-table">
+      <thead>
+        <tr>
+          <th scope="col">lane</th>
+          {active.map((_, lane) => (
+            <th key={lane} scope="col">
+              {lane}
+            </th>
+          ))}
+        </tr>
+        <tr className="lane-exec">
+          <th scope="row">EXEC</th>
+          {active.map((isActive, lane) => (
+            <td key={lane} data-active={isActive}>
+              {isActive ? 1 : 0}
+            </td>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {state.registers.map((row) => (
+          <tr key={row.name} data-fresh={row.fresh}>
+            <th scope="row">{row.name}</th>
+            {cells(row)}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
