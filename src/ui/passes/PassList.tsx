@@ -32,9 +32,10 @@ export function PassList({ focus, filter }: { readonly focus: Focus; readonly fi
     overscan: 60,
     useFlushSync: false,
   });
+  const height = virtualizer.scrollRect?.height;
   useEffect(() => {
     if (selectedRow >= 0) virtualizer.scrollToIndex(selectedRow);
-  }, [virtualizer, selectedRow]);
+  }, [virtualizer, selectedRow, height]);
 
   const unfold = (row: Row | undefined): void => {
     if (row && isFold(row)) setUnfolded(new Set([...unfolded, ...row.folded]));

@@ -113,9 +113,14 @@ function registerRows({ trace, cursor }: Recording): RegisterRow[] {
   const rows = new Map<string, RegisterRow>();
   const last = cursor.position - 1;
   for (let position = last; position >= -1 && rows.size < MAX_REGISTER_ROWS; position--) {
-    for (const { name, type, values } of (trace.steps[position] ?? trace.initial).registers) {
+    const step = position >= 0 ? trace.steps[position] : undefined;
+    for (const { name, type, values } of (step ?? trace.initial).registers) {
       if (rows.has(name) || name === 'exec') continue;
-      const spelled = values.slice(0, laneCountOf(trace)).map((value) => spellValue(value, type));
+      const spelled = values.slice(0, laneCountOf(trace)).map((value, lane) => {
+        // The interpreter holds poison for the lanes that never computed a value.
+        const neverComputed = value === 'poison' && step && ((step.active >> BigInt(lane)) & 1n) === 0n;
+        return neverComputed ? '·' : spellValue(value, type);
+      });
       rows.set(name, { name, values: spelled, fresh: position === last && position >= 0 });
     }
   }

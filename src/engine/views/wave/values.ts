@@ -22,6 +22,8 @@ export function spellValue(value: TraceValue, type = ''): string {
   if (/^(half|bfloat|float|double)$/.test(type)) {
     return spellElement(Number(floatToNumber(type as FloatFormat, bits).toPrecision(FLOAT_DIGITS)));
   }
+  // Lanes' addresses differ in their last digits, and whole ones would leave room for few lanes.
+  if (/^ptr|\*$/.test(type) && bits > 0xffffn) return `…${bits.toString(16).slice(-4)}`;
   const width = Number(/^i(\d+)$/.exec(type)?.[1]);
   if (width > 1) return String(toSigned(width, bits));
   return bits <= LARGEST_DECIMAL_WORD ? String(bits) : `0x${bits.toString(16)}`;

@@ -39,7 +39,8 @@ export function LiveValues({ line, number }: { readonly line: AssemblyLine; read
 
 function holdersOf(values: readonly LiveValue[]): Holder[] {
   const holders = new Map<string, Holder>();
-  for (const { register, name = 'unnamed', sourceLine } of values) {
+  for (const { register, name: valueName, sourceLine } of values) {
+    const name = valueName ? `%${valueName}` : 'temporary';
     const key = `${name} ${sourceLine}`;
     const holder = holders.get(key) ?? { name, sourceLine, registers: [] };
     holder.registers.push(register);

@@ -39,7 +39,7 @@ export function TimelineChart({
             style={{ flexGrow: visit.length }}
             title={`${visit.block}: ${countLanes(visit.lanes)} of ${laneCount} lanes`}
           >
-            <span className="truncated">{visit.block}</span>
+            <span className="truncated">{visit.block.replace(/^BB\w+ /, '')}</span>
             <Lanes visit={visit} laneCount={laneCount} />
           </div>
         ))}
