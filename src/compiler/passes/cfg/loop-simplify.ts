@@ -16,7 +16,7 @@ import { addIncoming, incomingEntries, removeIncomingWhere } from '../../ir/phi.
 import { conditionalBranch } from '../../ir/terminators.ts';
 import type { FunctionPass, PassContext } from '../../pass/pass.ts';
 import { nameOf } from '../../pass/wording.ts';
-import { foldTrivialPhis } from './phis.ts';
+import { foldTrivialPhis } from './block-contents.ts';
 
 export const loopSimplify: FunctionPass = {
   name: 'loop-simplify',
@@ -88,7 +88,12 @@ function cutUnreachableEntries(fn: Func, loops: readonly Loop[]): void {
   const reachable = reachableBlocks(fn);
   if (reachable.size === fn.blocks.size) return;
   for (const loop of loops) {
-    for (const source of new Set(loop.blocks().slice(1).flatMap((block) => block.predecessors()))) {
+    for (const source of new Set(
+      loop
+        .blocks()
+        .slice(1)
+        .flatMap((block) => block.predecessors()),
+    )) {
       if (!reachable.has(source)) cutBlockAt(source.terminator);
     }
   }

@@ -7,7 +7,6 @@
 import { knownBits, knownRange } from '../../analysis/known-bits.ts';
 import type { Block } from '../../ir/block.ts';
 import { Builder } from '../../ir/builder.ts';
-import { isDebugCall } from '../../ir/calls.ts';
 import { eraseBlocks } from '../../ir/cfg-edits.ts';
 import { intConstant } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -16,7 +15,7 @@ import { switchCases, switchDefault } from '../../ir/terminators.ts';
 import type { Value } from '../../ir/value.ts';
 import type { FunctionPass } from '../../pass/pass.ts';
 import { counted, nameOf } from '../../pass/wording.ts';
-import { foldTrivialPhis } from './phis.ts';
+import { foldTrivialPhis, isDeadEnd } from './block-contents.ts';
 
 export const lowerSwitch: FunctionPass = {
   name: 'lower-switch',
@@ -106,10 +105,6 @@ function planFor(inst: Instruction<'switch'>): Plan {
 
 function sizeOf({ low, high }: Range): bigint {
   return high - low + 1n;
-}
-
-function isDeadEnd(block: Block): boolean {
-  return [...block.instructions].every((inst) => inst.is('phi') || inst.is('unreachable') || isDebugCall(inst));
 }
 
 /** In ascending order, without the cases that go to the default anyway. */

@@ -47,15 +47,20 @@ export function unifyUnreachables(fn: Func, blocks: readonly Block[]): Block {
   return unified;
 }
 
-export function unifyReturns(fn: Func, blocks: readonly Block[]): Block {
-  const unified = fn.createBlock('UnifiedReturnBlock', undefined, blocks[0].terminator);
+export function unifyReturns(
+  fn: Func,
+  blocks: readonly Block[],
+  name = 'UnifiedReturnBlock',
+  valueName = 'UnifiedRetVal',
+): Block {
+  const unified = fn.createBlock(name, undefined, blocks[0].terminator);
   const builder = Builder.atEnd(unified);
   const type = fn.functionType.result;
   if (type === VOID) {
     builder.ret();
   } else {
     const entries = blocks.map((block) => ({ value: block.terminator.operand(0), block }));
-    builder.ret(builder.phi(type, entries, 'UnifiedRetVal'));
+    builder.ret(builder.phi(type, entries, valueName));
   }
   for (const block of blocks) branchInstead(block, unified);
   return unified;

@@ -17,6 +17,9 @@ import { VOID } from '../../../ir/types.ts';
 import type { FunctionPass, PassContext } from '../../../pass/pass.ts';
 import { nameOf } from '../../../pass/wording.ts';
 import { endsInMovableReturn, unifyReturns, unifyUnreachables } from '../../../passes/cfg/mergereturn.ts';
+import { forwardEmptyBlock, mergeWithPredecessor } from '../../../passes/cfg/simplify/blocks.ts';
+import { DEFAULT_SETTINGS } from '../../../passes/cfg/simplify/rule.ts';
+import { CHECK_TREES, Sweeper } from '../../../passes/cfg/simplify/sweep.ts';
 
 export const unifyDivergentExits: FunctionPass = {
   name: 'amdgpu-unify-divergent-exit-nodes',
@@ -26,11 +29,16 @@ export const unifyDivergentExits: FunctionPass = {
     'Ending the program ends the whole wave, so no lane may do it while others still have work. If a divergent ' +
     'branch leads to an exit, every `ret` and `unreachable` becomes a branch to one return block. An endless loop gets ' +
     'an edge to it that is never taken, so that the structurizer sees a function with one way out.',
+  flags: [CHECK_TREES],
   run(fn, context) {
     const roots = postDominatorTree(fn).roots();
     if (roots.length === 1 && !isInEndlessLoop(roots[0])) return;
     const isDivergent = isReachedDivergently(fn, roots);
-    keepingDominators(fn, () => unifyExits(fn, roots, isDivergent, context));
+    keepingDominators(fn, (updater) => {
+      const formerExits = unifyExits(fn, roots, isDivergent, context);
+      // Many of them now hold only a branch, which would cost the structurizer a Flow block each.
+      new Sweeper(fn, updater, [mergeWithPredecessor, forwardEmptyBlock], DEFAULT_SETTINGS, context).sweep(formerExits);
+    });
   },
 };
 
@@ -47,7 +55,8 @@ function isReachedDivergently(fn: Func, exits: readonly Block[]): boolean {
   return [...before].some((block) => lanes.hasDivergentTerminator(block));
 }
 
-function unifyExits(fn: Func, roots: readonly Block[], isDivergent: boolean, context: PassContext): void {
+/** Returns the blocks that returned and now branch instead. */
+function unifyExits(fn: Func, roots: readonly Block[], isDivergent: boolean, context: PassContext): Block[] {
   const returns = isDivergent ? roots.filter(endsInMovableReturn) : [];
   const deadEnds = isDivergent ? roots.filter((root) => root.terminator.opcode === 'unreachable') : [];
   const endless = roots.filter(isInEndlessLoop);
@@ -70,10 +79,10 @@ function unifyExits(fn: Func, roots: readonly Block[], isDivergent: boolean, con
       context.remark(`${nameOf(deadEnd)} now returns, since other lanes may still be running`, deadEnd);
     }
   }
-  if (returns.length > 1) {
-    const unified = unifyReturns(fn, returns);
-    context.remark(`Lanes may finish at ${returns.length} places, which now meet in ${nameOf(unified)}`, unified);
-  }
+  if (returns.length < 2) return [];
+  const unified = unifyReturns(fn, returns);
+  context.remark(`Lanes may finish at ${returns.length} places, which now meet in ${nameOf(unified)}`, unified);
+  return returns;
 }
 
 function returnAnything(builder: Builder): void {
