@@ -131,7 +131,10 @@ export function valueElements({ value }: ValueArgument): readonly Element[] {
 
 /** Reads a launch file. Throws an `InputError` that names the field at fault. */
 export function parseLaunch(text: string): Launch {
-  const parsed = v.safeParse(launchSchema(), parseJson(text), { abortEarly: true });
+  const json = parseJson(text);
+  // To the schema a list is an object, and every field that it lacks has a default.
+  if (Array.isArray(json)) throw fieldError('', 'expected an object');
+  const parsed = v.safeParse(launchSchema(), json, { abortEarly: true });
   if (!parsed.success) {
     const [issue] = parsed.issues;
     const path = (issue.path ?? []).map(({ key }) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`));
