@@ -7,6 +7,7 @@ import { globalsUsedBy } from '../../compiler/ir/global-references.ts';
 import type { Global } from '../../compiler/ir/globals.ts';
 import type { Module } from '../../compiler/ir/module.ts';
 import { assert } from '../../compiler/support/assert.ts';
+import { InputError } from '../../compiler/support/diagnostics.ts';
 import { formatLaunch, type Launch } from '../../exec/launch/launch.ts';
 import { RunError, describeFailure } from '../../exec/launch/run-error.ts';
 import {
@@ -23,10 +24,11 @@ import { asClause, asUnavailable, launchForPage } from '../run/launches.ts';
 import type { Steps } from '../steps.ts';
 import { Reference, type Judgement } from './reference.ts';
 
-/** A verdict for each step in turn. Throws an `InputError` if the launch does not fit the function. */
+/** A verdict for each step in turn. Ends with an `InputError` if the launch fits none of them. */
 export function* bisect(steps: Steps, launch: Launch): Generator<Verdict, void> {
   const judge = new StepJudge(steps, launch);
   for (const summary of steps.summaries) yield { step: summary.index, ...judge.next(summary) };
+  if (judge.misfit) throw judge.misfit;
 }
 
 export function firstBad(verdicts: readonly Verdict[]): Verdict | undefined {
@@ -58,6 +60,9 @@ function unknown(reason: string): Judgement {
 }
 
 class StepJudge {
+  /** Why the launch did not fit, while no step has taken it. Passes may change a function's signature. */
+  misfit: InputError | undefined;
+  private hasFitted = false;
   private readonly steps: Steps;
   private readonly launch: Launch;
   /** Or why there can be none. */
@@ -113,18 +118,26 @@ class StepJudge {
     };
     if (this.steps.summaries[index].kind !== 'ir') return unknown('no earlier step could be run to compare it with');
     if (this.launch.kernel && readModule().findFunction(this.launch.kernel)?.isDeclaration !== false) {
-      return unknown(`@${this.launch.kernel} has not been printed yet`);
+      return unknown(`@${this.launch.kernel} is not defined at this step`);
     }
     try {
       this.reference = new Reference(readModule, this.launch);
+      this.noteFit();
       return { mark: 'same' };
     } catch (error) {
-      if (!(error instanceof RunError)) throw error;
+      if (!(error instanceof InputError)) throw error;
+      this.noteFit(error instanceof RunError ? undefined : error);
+      if (!(error instanceof RunError)) return unknown(error.message);
       if (error.kind === 'unsupported') return unknown(describeFailure(error));
       // Once a program has gone wrong, a pass may make it do anything.
       this.reference = `the input does not run to its end: ${describeFailure(error)}`;
       return unknown(this.reference);
     }
+  }
+
+  private noteFit(misfit?: InputError): void {
+    this.hasFitted ||= !misfit;
+    this.misfit = this.hasFitted ? undefined : misfit;
   }
 }
 

@@ -19,6 +19,9 @@ export interface RegionOptions {
   readonly tracksWriters?: boolean;
 }
 
+/** A writer takes several times the space of its byte, so larger regions go without. */
+const MAX_TRACKED_BYTES = 4 * 2 ** 20;
+
 /** One buffer, variable or stack slot. Its methods take offsets, which `Memory.locate` has already checked. */
 export class Region {
   /** As messages name it: `argument 0`, `@table`, `LDS`. */
@@ -36,7 +39,7 @@ export class Region {
     this.states = new Uint16Array(size);
     if (!options.zeroed) this.states.fill(UNDEFINED);
     this.readOnly = options.readOnly ?? false;
-    this.writers = options.tracksWriters ? Array.from<Writer | undefined>({ length: size }) : undefined;
+    this.writers = options.tracksWriters && size <= MAX_TRACKED_BYTES ? Array<Writer | undefined>(size) : undefined;
   }
 
   get size(): number {
@@ -93,8 +96,8 @@ export class Region {
 
 export type Access = 'load' | 'store';
 
-/** Larger regions are refused rather than left to exhaust the tab's memory. */
-export const MAX_REGION_BYTES = 64 * 2 ** 20;
+/** More is refused rather than left to exhaust the tab's memory. */
+export const MAX_MEMORY_BYTES = 128 * 2 ** 20;
 
 export class Memory {
   /** In order of address. */
@@ -102,19 +105,26 @@ export class Memory {
   private readonly name: string;
   private readonly start: number;
   private readonly spacing: number;
+  private readonly capacity: number;
+  private used = 0;
   private recent: Region | undefined;
 
   /** Regions lie at `start` plus multiples of `spacing`, with a gap of at least half that between them. */
-  constructor(name: string, start: number, spacing: number) {
+  constructor(name: string, start: number, spacing: number, capacity: number = MAX_MEMORY_BYTES) {
     this.name = name;
     this.start = start;
     this.spacing = spacing;
+    this.capacity = capacity;
   }
 
   allocate(name: string, size: number, options?: RegionOptions): Region {
-    if (size > MAX_REGION_BYTES) {
-      throw new Trap('unsupported', `${name} takes ${size} bytes, and the limit is ${MAX_REGION_BYTES / 2 ** 20} MB`);
+    if (this.used + size > this.capacity) {
+      throw new Trap(
+        'unsupported',
+        `${name} takes ${size} bytes, which is beyond the limit of ${this.capacity} for ${this.name}`,
+      );
     }
+    this.used += size;
     const last = this.regions.at(-1);
     const base = last ? last.base + Math.ceil(last.size / this.spacing + 0.5) * this.spacing : this.start;
     const region = new Region(name, base, size, options);
@@ -124,7 +134,7 @@ export class Memory {
 
   /** Frees all but the first `count` regions, as a return frees stack slots. */
   truncate(count: number): void {
-    this.regions.length = Math.min(count, this.regions.length);
+    for (const { size } of this.regions.splice(count)) this.used -= size;
     this.recent = undefined;
   }
 

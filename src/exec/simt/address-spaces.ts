@@ -2,7 +2,7 @@
 import { defined } from '../../compiler/support/assert.ts';
 import { wrap } from '../../compiler/support/integer.ts';
 import type { DataLayout } from '../../compiler/ir/data-layout.ts';
-import { LOCAL_APERTURE, Memory, PRIVATE_APERTURE, createGlobalMemory } from '../launch/memory.ts';
+import { LOCAL_APERTURE, MAX_MEMORY_BYTES, Memory, PRIVATE_APERTURE, createGlobalMemory } from '../launch/memory.ts';
 
 export const FLAT = 0;
 export const GLOBAL = 1;
@@ -27,8 +27,9 @@ export function bufferResource(
   return wrap(48, base) | (wrap(16, stride) << 48n) | (wrap(32, records) << 64n) | (wrap(32, format) << 96n);
 }
 
-export function createStack(): Memory {
-  return new Memory('private memory', 0x1000, 0x1000);
+/** The lanes of a workgroup are alive together, so they divide the limit on memory between them. */
+export function createStack(groupLanes: number): Memory {
+  return new Memory('private memory', 0x1000, 0x1000, Math.floor(MAX_MEMORY_BYTES / groupLanes));
 }
 
 export class AddressSpaces {

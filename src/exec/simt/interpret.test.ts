@@ -196,6 +196,16 @@ describe('lanes', () => {
   ])('%s', (body, expected) => expect(results(body)).toEqual(expected));
 });
 
+test('float intrinsics read their mode from metadata', () => {
+  const add = (mode: string) => `
+    %sum = call float @llvm.experimental.constrained.fadd.f32(float 1.0, float 0x3F10000000000000, metadata !"${mode}", metadata !"fpexcept.strict")
+    %half = call half @llvm.fptrunc.round.f16.f32(float %sum, metadata !"round.upward")
+    %bits = bitcast half %half to i16
+    %r = zext i16 %bits to i32`;
+  expect(results(add('round.tonearest'), 1)).toEqual([0x3c01]);
+  expect(() => results(add('round.downward'), 1)).toThrow('in this mode');
+});
+
 describe('poison and undef', () => {
   test('reach the results', () => {
     expect(results('%r = add nsw i32 %id, 2147483646')).toEqual([2147483646, 2147483647, 'poison', 'poison']);

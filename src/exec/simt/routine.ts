@@ -16,6 +16,7 @@ import type { Dispatch } from './dispatch.ts';
 import { pureEvaluator } from './globals.ts';
 import { withLatitude } from './latitude.ts';
 import { memoryBehaviour } from './memory-instructions.ts';
+import { TOO_LARGE_TO_HOLD, canHold } from './stored-values.ts';
 
 /** Where a value is kept: a constant in a column of its own, and anything else in a numbered register of the frame. */
 export type Operand = Column | number;
@@ -91,6 +92,7 @@ export class Routine {
   private operandOf(value: Value): Operand {
     let operand = this.operands.get(value);
     if (operand === undefined) {
+      if (!canHold(value.type)) throw new Trap('unsupported', TOO_LARGE_TO_HOLD);
       if (value.kind === 'instruction' || value.kind === 'argument') operand = this.registerValues.push(value) - 1;
       else operand = this.broadcast(isConstant(value) ? this.dispatch.globals.valueOf(value) : 0n);
       this.operands.set(value, operand);

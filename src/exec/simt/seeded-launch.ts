@@ -17,6 +17,7 @@ import { referencedType } from './arguments.ts';
 import { elementTypeFor } from './element-types.ts';
 import { defaultWaveSize, defaultWorkgroupSize, isKernel } from './entry.ts';
 import { interpret } from './interpret.ts';
+import { TOO_LARGE_TO_HOLD, canHold } from './stored-values.ts';
 
 /** How much data to make. Integers stay small and above zero, since kernels use them as sizes, indices and divisors. */
 interface Scale {
@@ -32,13 +33,15 @@ const SCALES: readonly Scale[] = [
   { bufferLength: 1024, largestElement: 7, scalars: [2, 7] },
   { bufferLength: 16384, largestElement: 7, scalars: [2, 7] },
   { bufferLength: 16384, largestElement: 1, scalars: [1, 1] },
+  { bufferLength: 1024, largestElement: 63, scalars: [0, 0] },
 ];
 
-const TRIAL_STEP_BUDGET = 200_000;
+const TRIAL_STEP_BUDGET = 25_000;
 
-/** The first of a few launches under which the function runs to its end, or else the smallest. */
+/** The first of a few launches under which the function runs to its end, or else the first that was only slow. */
 export function seededLaunch(fn: Func, waveSize: 32 | 64 = defaultWaveSize(fn), seed: number = 1): Launch {
   const make = (scale: Scale): Launch => ({ ...makeLaunch(fn, scale, new Random(seed)), waveSize });
+  let slow: Launch | undefined;
   for (const scale of SCALES) {
     const launch = make(scale);
     try {
@@ -47,9 +50,10 @@ export function seededLaunch(fn: Func, waveSize: 32 | 64 = defaultWaveSize(fn), 
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       if (!(error instanceof RunError) || error.kind === 'unsupported') break;
+      if (error.kind === 'step-budget') slow ??= launch;
     }
   }
-  return make(SCALES[0]);
+  return slow ?? make(SCALES[0]);
 }
 
 function makeLaunch(fn: Func, scale: Scale, random: Random): Launch {
@@ -76,15 +80,13 @@ function makeArgument(argument: Argument, lanes: number, scale: Scale, random: R
     const type = elementTypeFor(accessedType(argument), layout);
     return { type, buffer: list(type, scale.bufferLength, 1, scale.largestElement) };
   }
+  if (!canHold(valueType)) throw new RunError('unsupported', TOO_LARGE_TO_HOLD, argument.parent.origin.span);
   const type = elementTypeFor(valueType, layout);
   const length = layout.allocSize(valueType) / elementSize(type);
   const isBoolean = layout.sizeInBits(scalarOf(valueType)) === 1;
   if (lanes > 1 && !isKernel(argument.parent) && !hasAttribute(argument.attributes, 'inreg')) {
-    return {
-      type,
-      value: list(type, length * lanes, isBoolean || scale === SCALES[0] ? 0 : 1, isBoolean ? 1 : 7),
-      perLane: true,
-    };
+    const [low, high] = isBoolean ? [0, 1] : scale === SCALES[0] ? [0, 7] : scale.scalars;
+    return { type, value: list(type, length * lanes, low, high), perLane: true };
   }
   const elements = isBoolean ? list(type, length, 0, 1) : list(type, length, ...scale.scalars);
   return { type, value: length === 1 ? elements[0] : elements };

@@ -5,6 +5,20 @@ import { isAggregate, type ArrayType, type StructType, type Type } from '../../c
 import { wrap } from '../../compiler/support/integer.ts';
 import { DEFINED, POISONED, UNDEFINED, type Region } from '../launch/memory.ts';
 
+/** A value is held member by member, in every lane. Memory is not, so it may be far larger. */
+const MAX_MEMBERS = 1 << 16;
+
+function countMembers(type: Type): number {
+  if (type.kind === 'struct') return type.fields.reduce((count, field) => count + countMembers(field), 1);
+  return type.kind === 'array' || type.kind === 'vector' ? type.length * countMembers(type.element) : 1;
+}
+
+export function canHold(type: Type): boolean {
+  return countMembers(type) <= MAX_MEMBERS;
+}
+
+export const TOO_LARGE_TO_HOLD = `the interpreter holds no value of more than ${MAX_MEMBERS} members`;
+
 export function memberOffset(type: ArrayType | StructType, index: number, layout: DataLayout): number {
   return type.kind === 'struct' ? layout.structLayout(type).offsets[index] : index * layout.allocSize(type.element);
 }

@@ -1,6 +1,7 @@
 /** A wave, as an instruction sees it: its active lanes and their memory. */
 import { POISON, type Datum } from '../../compiler/ir/fold/datum.ts';
 import type { Type } from '../../compiler/ir/types.ts';
+import { volume } from '../launch/launch.ts';
 import type { Access, Memory, Region } from '../launch/memory.ts';
 import { Trap, type LaneId } from '../launch/run-error.ts';
 import { LOCAL, PRIVATE, createStack } from './address-spaces.ts';
@@ -55,7 +56,7 @@ export class Wave {
 
   /** A lane's private memory. */
   stackOf(lane: number): Memory {
-    return (this.stacks[lane] ??= createStack());
+    return (this.stacks[lane] ??= createStack(volume(this.dispatch.workgroupSize)));
   }
 
   /** Checks an access by the current lane. */

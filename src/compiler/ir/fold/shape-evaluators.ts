@@ -4,6 +4,7 @@ import { scalarOf, type Type } from '../types.ts';
 import {
   POISON,
   freezeDatum,
+  isDefined,
   isList,
   members,
   pack,
@@ -129,6 +130,11 @@ export const SHAPE_INTRINSICS: EvaluatorTable = {
   'llvm.vector.deinterleave2': plain((_, vector) =>
     [0, 1].map((parity) => members(vector).filter((_element, index) => index % 2 === parity)),
   ),
+  'llvm.experimental.vector.compress': plain(({ type, layout }, vector, mask, rest) => {
+    if (!isDefined(mask)) return undefDatum(type, layout);
+    const kept = members(vector).filter((_, index) => members(mask)[index]);
+    return members(rest).map((element, index) => kept[index] ?? element);
+  }),
   'llvm.stepvector': plain((operation) => resultElements(operation, (at) => wrap(resultWidth(operation), BigInt(at)))),
   'llvm.get.active.lane.mask': plain((operation, base, count) =>
     typeof base === 'bigint' && typeof count === 'bigint'

@@ -1,11 +1,8 @@
 /** Target-independent intrinsics that touch memory or only inform the optimiser. */
 import { members, type Datum } from '../../../compiler/ir/fold/datum.ts';
-import { truncateRounding } from '../../../compiler/ir/fold/float-rules.ts';
 import { resultWidth } from '../../../compiler/ir/fold/rule.ts';
-import { evaluatorFromRule } from '../../../compiler/ir/fold/scalar-evaluator.ts';
 import { isConstant } from '../../../compiler/ir/constants.ts';
 import { I8, addressSpaceOf, scalarOf } from '../../../compiler/ir/types.ts';
-import type { RoundingMode } from '../../../compiler/support/float.ts';
 import { allOnes } from '../../../compiler/support/integer.ts';
 import { UNDEFINED, type Access } from '../../launch/memory.ts';
 import { Trap } from '../../launch/run-error.ts';
@@ -126,19 +123,6 @@ function maskedStore(addressing: Addressing): BehaviourMaker {
   };
 }
 
-const ROUNDING_MODES: Readonly<Record<string, RoundingMode | undefined>> = {
-  'round.upward': 'upward',
-  'round.downward': 'downward',
-  'round.towardzero': 'toward-zero',
-  'round.tonearestaway': 'nearest-away',
-};
-
-function truncateWithMode(site: Site): Behaviour {
-  const mode = site.inst.operand(2);
-  const name = mode.kind === 'metadata' && mode.metadata.kind === 'string' ? mode.metadata.text : '';
-  return evaluating(evaluatorFromRule(site, truncateRounding(ROUNDING_MODES[name] ?? 'nearest-even')));
-}
-
 const trap: BehaviourMaker = () =>
   perLane(() => {
     throw new Trap('undefined-behaviour', 'the program traps');
@@ -148,6 +132,9 @@ export const GENERIC_CALLS: CallTable = {
   'llvm.memcpy': copy(false),
   'llvm.memcpy.inline': copy(false),
   'llvm.memmove': copy(true),
+  'llvm.memcpy.element.unordered.atomic': copy(false),
+  'llvm.memmove.element.unordered.atomic': copy(true),
+  'llvm.memset.element.unordered.atomic': fill,
   'llvm.memset': fill,
   'llvm.memset.inline': fill,
   'llvm.experimental.memset.pattern': fill,
@@ -162,7 +149,6 @@ export const GENERIC_CALLS: CallTable = {
   'llvm.stacksave': () => perLane((wave) => BigInt(wave.stackOf(wave.lane).regions.length)),
   'llvm.stackrestore': () =>
     perLane((wave, mark) => wave.stackOf(wave.lane).truncate(Number(definedBits(mark, 'the saved stack')))),
-  'llvm.fptrunc.round': truncateWithMode,
   'llvm.assume': () =>
     perLane((_, holds) => {
       if (definedBits(holds, 'the assumption') === 0n) throw new Trap('undefined-behaviour', 'the assumption is false');

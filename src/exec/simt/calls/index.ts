@@ -3,9 +3,16 @@ import type { BehaviourMaker, CallTable } from '../behaviour.ts';
 import { AMDGCN_BUFFER_CALLS } from './amdgcn-buffers.ts';
 import { AMDGCN_DISPATCH_CALLS } from './amdgcn-dispatch.ts';
 import { AMDGCN_LANE_CALLS } from './amdgcn-lanes.ts';
+import { FLOAT_MODE_CALLS } from './float-modes.ts';
 import { GENERIC_CALLS } from './generic.ts';
 
-const TABLES: readonly CallTable[] = [GENERIC_CALLS, AMDGCN_DISPATCH_CALLS, AMDGCN_LANE_CALLS, AMDGCN_BUFFER_CALLS];
+const TABLES: readonly CallTable[] = [
+  GENERIC_CALLS,
+  FLOAT_MODE_CALLS,
+  AMDGCN_DISPATCH_CALLS,
+  AMDGCN_LANE_CALLS,
+  AMDGCN_BUFFER_CALLS,
+];
 
 export function findCall(name: string): BehaviourMaker | undefined {
   return TABLES.find((table) => Object.hasOwn(table, name))?.[name];
