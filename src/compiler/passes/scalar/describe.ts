@@ -1,9 +1,9 @@
 import type { Value } from '../../ir/value.ts';
+import { nameOf } from '../../pass/wording.ts';
 import { printValue } from '../../text/printer.ts';
 
-/** Names a value in a remark. A number such as `%7` would be stale by the end of the pass, so we say what it is. */
+/** Names any value in a remark, be it a local or a constant. */
 export function describe(value: Value): string {
-  if (value.kind === 'instruction' && value.name === '') return `the ${value.opcode}`;
-  if (value.kind === 'block' && value.name === '') return 'an unnamed block';
-  return value.kind === 'argument' && value.name === '' ? `argument ${value.index}` : printValue(value);
+  const isLocal = value.kind === 'instruction' || value.kind === 'block' || value.kind === 'argument';
+  return isLocal ? nameOf(value) : printValue(value);
 }
