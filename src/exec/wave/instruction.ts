@@ -27,6 +27,8 @@ export interface InstructionTraits {
   readonly laneSelect?: readonly Cell[];
   /** A lane mask read as a condition or a carry. */
   readonly maskSource?: readonly Cell[];
+  /** The cells of each VGPR operand that the ALU reads. */
+  readonly vectorSources?: readonly (readonly Cell[])[];
   readonly usesDpp?: boolean;
   readonly hasLiteral?: boolean;
   readonly transcendental?: boolean;

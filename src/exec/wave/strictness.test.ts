@@ -104,6 +104,15 @@ describe('hazards', () => {
   );
 });
 
+describe('code that only resembles a hazard', () => {
+  it.each([
+    'v_mov_b32 v2, 0 / s_mov_b64 exec, 3 / v_mov_b32 v3, 0 / v_lshlrev_b64 v[2:3], 2, v[2:3]',
+    'v_cndmask_b32 v2, 0, 1, s[0:1] / v_cmp_eq_u32 s[0:1], 0, v0 / s_not_b32 s0, s0 / s_mov_b32 s8, s0',
+  ])('%s', (code) => {
+    expect(() => runSnippet(code, { cpu: 'gfx1100', descriptor: { wavefront_size32: 0 } })).not.toThrow();
+  });
+});
+
 describe('undefined values', () => {
   const STORE = '!global_store_dword v1, v2, s[4:5]';
   it.each([

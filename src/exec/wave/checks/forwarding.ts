@@ -61,8 +61,10 @@ export class ForwardingHazards {
     this.checkTranscendentalUse(reads);
     this.checkPermuteAfterCmpx(instruction);
     if (this.isWave64) {
-      this.checkPartialForwarding(reads);
-      if (traits.hasLiteral || !reads.every(isVectorCell)) this.maskInUse = traits.maskSource ?? [];
+      this.checkPartialForwarding(traits.vectorSources ?? []);
+      // Any further use of the scalar registers queues behind the read of the mask.
+      const usesScalars = traits.hasLiteral || !reads.every(isVectorCell) || !writes.every(isVectorCell);
+      if (usesScalars) this.maskInUse = traits.maskSource ?? [];
     }
     this.vectorCount++;
     if (traits.transcendental) this.transcendentalCount++;
@@ -109,11 +111,11 @@ export class ForwardingHazards {
   }
 
   /** In wave64, two sources written just before and just after a scalar write of EXEC cannot both be forwarded. */
-  private checkPartialForwarding(reads: readonly Cell[]): void {
+  private checkPartialForwarding(sources: readonly (readonly Cell[])[]): void {
     let before = 0;
     let after = 0;
-    for (const cell of reads) {
-      const position = this.undrainedWrite(cell)?.vectorCount ?? 0;
+    for (const cells of sources) {
+      const position = Math.max(...cells.map((cell) => this.undrainedWrite(cell)?.vectorCount ?? 0));
       if (position > this.vectorCountAtExecWrite) after = Math.max(after, position);
       else before = Math.max(before, position);
     }

@@ -16,6 +16,7 @@ import {
   accumulatorPosition,
   createPart,
   destinationOf,
+  halfOf,
   indexedOperands,
   maskSource,
   valueSource,
@@ -60,6 +61,9 @@ export function decodeVectorAlu(reader: OperandReader): Instruction | undefined 
   return reader.finish('vector', run, {
     indexed,
     maskSource: mask && cellsOf({ first: mask.register, count: reader.maskSize }),
+    vectorSources: sources
+      .filter(({ register }) => isVector(register))
+      .map(({ register, isPair, field }) => cellsOf({ first: register, count: isPair ? 2 : 1 }, halfOf(field))),
     usesDpp: parts[0].shuffle !== undefined,
     hasLiteral: sources.some(({ kind, constant: [value] }) => kind === 'constant' && (value < -16 || value > 64)),
     transcendental: parts[0].operation.transcendental,
