@@ -13,9 +13,11 @@ import { lowerLaneMasks } from './opt/lane-masks.ts';
 import { annotateControlFlow } from './prepare/annotate-control-flow.ts';
 import { reduceLoops } from './prepare/reduce-loops.ts';
 import { unifyDivergentExits } from './prepare/unify-divergent-exits.ts';
+import { widenIndices } from './prepare/widen-indices.ts';
 
 export const amdgpuPasses: readonly Pass[] = [
   reduceLoops,
+  widenIndices,
   unifyDivergentExits,
   annotateControlFlow,
   selectInstructions,
@@ -28,6 +30,7 @@ export function amdgpuPipeline(options: Options): ScheduledPass[] {
   return [
     schedule(loopSimplify),
     schedule(reduceLoops),
+    schedule(widenIndices),
     schedule(lowerSwitch),
     schedule(unifyDivergentExits),
     schedule(fixIrreducible),

@@ -7,6 +7,7 @@ import { reachableFrom } from '../../../graph/orders.ts';
 import type { MachinePass, PassContext } from '../../../pass/pass.ts';
 import { opcodeNamed } from '../isa/opcodes.ts';
 import type { MachineBlock, MachineFunction } from '../mir/function.ts';
+import type { MachineInstr } from '../mir/instruction.ts';
 import { label } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
 
@@ -21,15 +22,19 @@ export const foldBranches: MachinePass = machinePass({
     // A second run finds blocks that fall through, and nothing left to do.
     if (fn.blocks.some((block) => block.fallsThrough)) return;
     skipEmptyBlocks(fn);
+    mergeStraightLines(fn);
     chainRuns(fn, context);
     fn.blocks.forEach((block, index) => fallThrough(block, fn.blocks.at(index + 1)));
   },
 });
 
-const OPPOSITES = [
-  ['s_cbranch_scc0', 's_cbranch_scc1'],
-  ['s_cbranch_vccz', 's_cbranch_vccnz'],
-  ['s_cbranch_execz', 's_cbranch_execnz'],
+const OPPOSITE_CONDITIONS = [
+  ['scc0', 'scc1'],
+  ['vccz', 'vccnz'],
+  ['execz', 'execnz'],
+  ['eq', 'lg'],
+  ['lt', 'ge'],
+  ['gt', 'le'],
 ];
 
 /** Later blocks go first, so a forward chain of empty blocks is skipped in one step. */
@@ -51,6 +56,22 @@ function destinationOf(block: MachineBlock): MachineBlock {
     destination = destination.instructions[0].target ?? destination;
   }
   return destination;
+}
+
+/** Appends a block to its only predecessor, if that goes nowhere else. */
+function mergeStraightLines(fn: MachineFunction): void {
+  const { predecessors } = fn.cfg();
+  const merged = new Set<MachineBlock>();
+  for (const block of fn.blocks) {
+    while (!merged.has(block)) {
+      const [next, other] = block.targets();
+      if (!next || other || next === block || predecessors[next.index].length > 1) break;
+      block.instructions.pop();
+      for (const instr of next.instructions) block.instructions.push(instr);
+      merged.add(next);
+    }
+  }
+  fn.blocks = fn.blocks.filter((block) => !merged.has(block));
 }
 
 /** Cuts the layout where a block cannot run on into the next, and puts each run behind one that jumps to it, if it can. */
@@ -79,13 +100,21 @@ function fallThrough(block: MachineBlock, next: MachineBlock | undefined): void 
   const [jump, conditional] = block.instructions.slice(block.branchStart).reverse();
   if (!next || !jump.target) return;
   if (conditional?.target === next) {
-    const opposite = OPPOSITES.find((pair) => pair.includes(conditional.name))?.find(
-      (name) => name !== conditional.name,
-    );
-    conditional.opcode = opcodeNamed(opposite ?? conditional.name);
+    reverseCondition(block, conditional);
     conditional.uses[0] = label(jump.target);
   } else if (jump.target !== next) {
     return;
   }
   block.instructions.pop();
+}
+
+/** Where it can, this reverses the compare and not the branch, so that the code reads "jump if this holds". */
+function reverseCondition({ instructions }: MachineBlock, branch: MachineInstr): void {
+  const previous = instructions.findLast(
+    (instr) => instr !== branch && (instr.opcode.readsScc || instr.opcode.writesScc),
+  );
+  const reversed = branch.name === 's_cbranch_scc1' && previous?.name.startsWith('s_cmp') ? previous : branch;
+  const [unit, kind, condition, ...type] = reversed.name.split('_');
+  const opposite = OPPOSITE_CONDITIONS.find((pair) => pair.includes(condition))?.find((other) => other !== condition);
+  reversed.opcode = opcodeNamed([unit, kind, opposite, ...type].join('_'));
 }

@@ -3,6 +3,7 @@
  *
  * Upstream: SILowerControlFlow, which runs before register allocation.
  */
+import { postorder } from '../../../graph/orders.ts';
 import type { MachinePass, PassContext } from '../../../pass/pass.ts';
 import { maskOpcode, opcodeNamed } from '../isa/opcodes.ts';
 import { rewriteInstructions, type MachineBuilder } from '../mir/builder.ts';
@@ -49,7 +50,7 @@ function expand(instr: MachineInstr, builder: MachineBuilder): boolean {
 /** A restore is idle if the next thing to happen ends the wave, or wakes all of those lanes anyway. */
 function dropIdleRestores(fn: MachineFunction, context: PassContext): void {
   const firstEffect = new Map<MachineBlock, MachineInstr | undefined>();
-  for (const block of fn.blocks.toReversed()) {
+  for (const block of postorder(fn.cfg()).map((index) => fn.blocks[index])) {
     const kept: MachineInstr[] = [];
     let next: MachineInstr | undefined;
     for (const instr of block.instructions.toReversed()) {

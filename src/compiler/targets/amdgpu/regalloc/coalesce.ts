@@ -5,16 +5,17 @@
  * Upstream: RegisterCoalescer. Here each 32-bit piece of a tuple has its own live range.
  */
 import type { MachinePass } from '../../../pass/pass.ts';
+import { defined } from '../../../support/assert.ts';
 import { opcodeNamed } from '../isa/opcodes.ts';
 import type { Register } from '../isa/registers.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { loopsOf } from '../mir/loops.ts';
 import { machinePass } from '../mir/pass.ts';
-import { buildLiveRanges, sameBankSource } from './build-ranges.ts';
+import { buildLiveRanges, countDefinitions, sameBankSource, type LiveRanges } from './build-ranges.ts';
 import { findConstants, makesConstant } from './constants.ts';
 import { Groups } from './groups.ts';
-import { trackedRegisters } from './liveness.ts';
+import { keyOf, trackedRegisters } from './liveness.ts';
 import { renameRegisters } from './rename.ts';
 
 /** How much wider than both its parts a joined group may be. Long rows of overlapping tuples are hard to place. */
@@ -29,7 +30,9 @@ export const coalesceRegisters: MachinePass = machinePass({
   form: 'virtual',
   run(fn, context) {
     const cfg = fn.cfg();
-    const groups = new Groups(fn, buildLiveRanges(fn, cfg));
+    const live = buildLiveRanges(fn, cfg);
+    const placeholders = forgetUndefinedInputs(fn, live);
+    const groups = new Groups(fn, live);
     const loops = loopsOf(cfg);
     const copies = fn.blocks
       .toSorted((a, b) => loops.depth(b.index) - loops.depth(a.index))
@@ -38,12 +41,43 @@ export const coalesceRegisters: MachinePass = machinePass({
       const [destination, source] = [copy.defs[0].registers[0], trackedRegisters(copy.uses[0])[0]];
       groups.tryToShare(destination, source, MAX_GROWTH);
     }
+    dropOverlaidPlaceholders(fn, placeholders, groups);
     const names = nameCells(fn, groups);
     const removed = renameRegisters(fn, (register) => names[register.index]);
     rematerializeCopies(fn);
     if (removed > 0) context.remark(`Removed ${removed} of ${copies.length} copies`);
   },
 });
+
+/**
+ * Where a phi's input is undefined, its carrier may hold anything, so it interferes with nothing there. That lets a loop
+ * variable that only one arm updates stay in one register. Gives the position of each such `implicit_def`.
+ */
+function forgetUndefinedInputs(fn: MachineFunction, { ranges, writePositions }: LiveRanges): Map<MachineInstr, number> {
+  const definitionCounts = countDefinitions(fn);
+  const placeholders = new Map<MachineInstr, number>();
+  for (const instr of fn.instructions()) {
+    const register = instr.name === 'implicit_def' ? instr.defs[0].registers[0] : undefined;
+    if (!register?.isVirtual || definitionCounts[keyOf(register)] === 1) continue;
+    const position = defined(writePositions.get(instr.id), "an instruction's position");
+    ranges[keyOf(register)]?.removeSegmentAt(position);
+    placeholders.set(instr, position);
+  }
+  return placeholders;
+}
+
+/** An `implicit_def` would end the life of a value that now shares its register. */
+function dropOverlaidPlaceholders(
+  fn: MachineFunction,
+  placeholders: ReadonlyMap<MachineInstr, number>,
+  groups: Groups,
+): void {
+  const isOverlaid = (instr: MachineInstr): boolean => {
+    const position = placeholders.get(instr);
+    return position !== undefined && groups.cellOf(instr.defs[0].registers[0]).range.covers(position);
+  };
+  for (const block of fn.blocks) block.instructions = block.instructions.filter((instr) => !isOverlaid(instr));
+}
 
 function isVirtualCopy(instr: MachineInstr): boolean {
   return sameBankSource(instr)?.[0].isVirtual === true && instr.defs[0].registers[0].isVirtual;

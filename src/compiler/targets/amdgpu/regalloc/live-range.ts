@@ -37,6 +37,14 @@ export class LiveRange {
     return segment;
   }
 
+  covers(position: number): boolean {
+    return (this.segments.at(this.firstEndingAfter(position))?.start ?? Infinity) <= position;
+  }
+
+  removeSegmentAt(position: number): void {
+    if (this.covers(position)) this.segments.splice(this.firstEndingAfter(position), 1);
+  }
+
   interferesWith(other: LiveRange): boolean {
     if (other.segments.length > this.segments.length) return other.interferesWith(this);
     const { segments } = this;

@@ -3,7 +3,9 @@
  *
  * A VGPR that only the second arm of an if/else needs looks live all through the first, although the lanes that run the
  * first arm never read it again. A phi that is undefined from the first arm says so, and frees the register there.
- * Also, the restore of an `if` without an else is marked as waking every lane, so that inner restores can go.
+ *
+ * Two smaller things: the masks that an if/else merges get their first values together, before it, so that switching
+ * arms is two adjacent instructions; and the restore of an `if` without an else is marked as waking every lane.
  *
  * Upstream: SIOptimizeVGPRLiveRange.
  */
@@ -13,7 +15,7 @@ import { opcodeNamed } from '../isa/opcodes.ts';
 import type { Register } from '../isa/registers.ts';
 import type { MachineBlock, MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
-import { registersOf, tupleOf, UNDEF } from '../mir/operand.ts';
+import { isSgpr, registersOf, tupleOf, UNDEF } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
 import { computeLiveness, registerWithKey } from './liveness.ts';
 
@@ -25,7 +27,9 @@ export const prepareJoins: MachinePass = machinePass({
     'may overwrite a register that still holds something for the lanes that are waiting for the second.',
   run(fn, context) {
     markFullRestores(fn);
-    shortenRanges(fn, context);
+    const regions = fn.blocks.flatMap((block) => ifElseAt(block) ?? []);
+    for (const region of regions) hoistInitialMasks(fn, region);
+    if (regions.length > 0) shortenRanges(fn, regions, context);
   },
 });
 
@@ -48,10 +52,19 @@ interface IfElse {
   readonly join: MachineBlock;
 }
 
-function shortenRanges(fn: MachineFunction, context: PassContext): void {
+function hoistInitialMasks(fn: MachineFunction, { head, flow, join }: IfElse): void {
+  for (const phi of join.phis()) {
+    const [result] = phi.defs;
+    const edge = phi.incoming.indexOf(flow);
+    if (!isSgpr(result) || phi.uses[edge].kind !== 'immediate') continue;
+    const mask = fn.createTuple('sgpr', result.registers.length);
+    head.instructions.splice(head.bodyEnd, 0, fn.createInstr('copy', [mask], [phi.uses[edge]], phi));
+    phi.uses[edge] = mask;
+  }
+}
+
+function shortenRanges(fn: MachineFunction, regions: readonly IfElse[], context: PassContext): void {
   const cfg = fn.cfg();
-  const regions = fn.blocks.flatMap((block) => ifElseAt(block) ?? []);
-  if (regions.length === 0) return;
   const { liveIn } = computeLiveness(fn, cfg);
   const dominators = new DominatorTree(cfg);
   const readers = findReaders(fn);
