@@ -1,5 +1,6 @@
 import { snapshotName } from '../../compiler/pass/snapshot.ts';
 import { summarize } from '../../compiler/targets/amdgpu/asm/summary.ts';
+import { nextOccupancy } from '../../compiler/targets/amdgpu/isa/occupancy.ts';
 import { formatRegister } from '../../compiler/targets/amdgpu/mir/format.ts';
 import type { MachineFunction } from '../../compiler/targets/amdgpu/mir/function.ts';
 import { MachineModule } from '../../compiler/targets/amdgpu/mir/module.ts';
@@ -26,14 +27,13 @@ export function assemblyOf(steps: Steps, functionName: string | null): Answer<As
   const listing = functionName === null ? module.wholeListing : module.assemblyListings.get(functions[0]);
   if (!listing) return { unavailable: `@${functionName} has no code of its own: it was inlined or removed.` };
 
-  const pressures = new Map<number | undefined, AssemblyLine['pressure']>();
+  const notes = new Map<number | undefined, Pick<AssemblyLine, 'pressure' | 'meaning'>>();
   for (const fn of functions) {
-    for (const [{ id }, { sgpr, vgpr }] of pressureOf(fn)) pressures.set(id, { sgprs: sgpr, vgprs: vgpr });
+    for (const [{ id, opcode }, { sgpr, vgpr }] of pressureOf(fn)) {
+      notes.set(id, { pressure: { sgprs: sgpr, vgprs: vgpr }, meaning: opcode.description });
+    }
   }
-  const lines = viewListing({ kind: 'assembly', listing }).lines.map((line) => ({
-    ...line,
-    pressure: pressures.get(line.id),
-  }));
+  const lines = viewListing({ kind: 'assembly', listing }).lines.map((line) => ({ ...line, ...notes.get(line.id) }));
   return { lines, summaries: functions.map(viewSummary) };
 }
 
@@ -79,5 +79,7 @@ function viewSummary(fn: MachineFunction): RegisterSummary {
     ldsBytes,
     codeBytes,
     occupancy: occupancy && { waves: occupancy.waves, maximum: occupancy.maxWaves, limiter },
+    nextOccupancy:
+      occupancy && nextOccupancy({ sgprs, vgprs, ldsBytes, workgroupSize: fn.maxWorkgroupSize }, fn.subtarget),
   };
 }

@@ -32,6 +32,21 @@ export function occupancyOf(demand: Demand, subtarget: Subtarget): Occupancy {
   return { waves, maxWaves, limitedBy };
 }
 
+/** The fewest registers to give up, of the bank that limits occupancy, for more waves to fit. */
+export function nextOccupancy(
+  demand: Demand,
+  subtarget: Subtarget,
+): { fewerRegisters: number; waves: number } | undefined {
+  const current = occupancyOf(demand, subtarget);
+  if (current.limitedBy !== 'VGPRs' && current.limitedBy !== 'SGPRs') return undefined;
+  const bank = current.limitedBy === 'VGPRs' ? 'vgprs' : 'sgprs';
+  for (let fewerRegisters = 1; fewerRegisters < demand[bank]; fewerRegisters++) {
+    const { waves } = occupancyOf({ ...demand, [bank]: demand[bank] - fewerRegisters }, subtarget);
+    if (waves > current.waves) return { fewerRegisters, waves };
+  }
+  return undefined;
+}
+
 /** The most VGPRs that still let every wave of one workgroup be resident, without which it cannot start. */
 export function vgprBudget(workgroupSize: number, subtarget: Subtarget): number {
   const { size, granule } = vgprFileOf(subtarget);
