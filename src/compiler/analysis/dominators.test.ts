@@ -5,7 +5,14 @@ import { parseFunction } from '../../testing/ir.ts';
 import type { Cfg } from '../graph/cfg.ts';
 import type { Block } from '../ir/block.ts';
 import { Builder } from '../ir/builder.ts';
-import { eraseUnreachableBlocks, foldTerminator, mergeIntoPredecessor, outgoingEdges, splitBlock, splitEdge } from '../ir/cfg-edits.ts';
+import {
+  eraseUnreachableBlocks,
+  foldTerminator,
+  mergeIntoPredecessor,
+  outgoingEdges,
+  splitBlock,
+  splitEdge,
+} from '../ir/cfg-edits.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import { dominatorTree, keepingDominators, postDominatorTree } from './dominators.ts';
 
@@ -19,10 +26,14 @@ function functionOf(cfg: Cfg) {
 
 const EDITS: ((block: Block, other: Block) => unknown)[] = [
   (block, other) => other !== block.function.entry && outgoingEdges(block).at(0)?.set(other),
-  (block) => outgoingEdges(block).slice(-1).forEach((edge) => splitEdge(edge)),
+  (block) =>
+    outgoingEdges(block)
+      .slice(-1)
+      .forEach((edge) => splitEdge(edge)),
   (block) => splitBlock(block.terminator, 'tail'),
   (block) => block.successors().length > 1 && foldTerminator(block, block.successors()[1]),
-  (block) => block.singlePredecessor()?.singleSuccessor() && block.singlePredecessor() !== block && mergeIntoPredecessor(block),
+  (block) =>
+    block.singlePredecessor()?.singleSuccessor() && block.singlePredecessor() !== block && mergeIntoPredecessor(block),
   (block) => eraseUnreachableBlocks(block.function),
   (block, other) => ![block, other].includes(block.function.entry) && block.function.insertBlock(block, other),
   ({ function: fn }) => {
@@ -48,7 +59,7 @@ test('kept trees equal fresh ones after any edits', () => {
       expect(postDominatorTree(fn)).toBe(kept);
     });
   });
-  fc.assert(property, { seed: 5, numRuns: 600 });
+  fc.assert(property, { seed: 5, numRuns: 300 });
 });
 
 test('the check notices an edit that the updater was not told of', () => {

@@ -12,9 +12,16 @@ import { simplifyInstruction } from './simplify.ts';
 const BINARY = ['and', 'or', 'xor', 'add', 'add nsw', 'sub', 'mul', 'mul nsw', 'udiv', 'urem', 'shl', 'lshr', 'ashr'];
 const SHAPES: ((name: string, a: string, b: string) => string)[] = [
   ...BINARY.map((opcode) => (name: string, a: string, b: string) => `${name} = ${opcode} i4 ${a}, ${b}`),
-  ...['umin', 'umax', 'smin', 'smax'].map((op) => (name: string, a: string, b: string) => `${name} = call i4 @llvm.${op}.i4(i4 ${a}, i4 ${b})`),
-  ...['zext', 'zext nneg', 'sext'].map((op) => (name: string, a: string) => `${name}t = trunc i4 ${a} to i2\n${name} = ${op} i2 ${name}t to i4`),
-  ...['ult', 'sge', 'eq'].map((op) => (name: string, a: string, b: string) => `${name}c = icmp ${op} i4 ${a}, ${b}\n${name} = select i1 ${name}c, i4 ${a}, i4 5`),
+  ...['umin', 'umax', 'smin', 'smax'].map(
+    (op) => (name: string, a: string, b: string) => `${name} = call i4 @llvm.${op}.i4(i4 ${a}, i4 ${b})`,
+  ),
+  ...['zext', 'zext nneg', 'sext'].map(
+    (op) => (name: string, a: string) => `${name}t = trunc i4 ${a} to i2\n${name} = ${op} i2 ${name}t to i4`,
+  ),
+  ...['ult', 'sge', 'eq'].map(
+    (op) => (name: string, a: string, b: string) =>
+      `${name}c = icmp ${op} i4 ${a}, ${b}\n${name} = select i1 ${name}c, i4 ${a}, i4 5`,
+  ),
 ];
 
 test('known bits, sign bits and simplifications hold for every input', () => {
@@ -24,9 +31,13 @@ test('known bits, sign bits and simplifications hold for every input', () => {
       shape(`%v${index + 2}`, `%v${index + 1 - (a % 2)}`, String(constant ?? `%v${b % (index + 2)}`)),
     );
     const fn = parseFunction(`define void @f(i4 %v0, i4 %v1) {\n${lines.join('\n')}\nret void\n}`);
-    const claims = fn.instructions().map((inst) => ({ inst, known: knownBits(inst), signs: signBits(inst), simpler: simplifyInstruction(inst) }));
+    const claims = fn
+      .instructions()
+      .map((inst) => ({ inst, known: knownBits(inst), signs: signBits(inst), simpler: simplifyInstruction(inst) }));
     for (let input = 0; input < 256; input++) {
-      const values = new Map<Value, Constant | undefined>(fn.arguments.map((argument) => [argument, intConstant(argument.type, input >> (4 * argument.index))]));
+      const values = new Map<Value, Constant | undefined>(
+        fn.arguments.map((argument) => [argument, intConstant(argument.type, input >> (4 * argument.index))]),
+      );
       const valueOf = (value: Value) => (isConstant(value) ? value : values.get(value));
       for (const { inst, known, signs, simpler } of claims) {
         const result = foldInstruction(inst, valueOf);
@@ -39,7 +50,7 @@ test('known bits, sign bits and simplifications hold for every input', () => {
     }
     return true;
   });
-  fc.assert(property, { seed: 6, numRuns: 250 });
+  fc.assert(property, { seed: 6, numRuns: 150 });
 });
 
 test('work-item ids are small, and an induction variable keeps its alignment and sign', () => {

@@ -6,6 +6,9 @@
  * stands for lanes that go round again, and may leave by any exit. See Rosemann, Moll and Hack, "An Abstract
  * Interpretation for SPMD Divergence on Reducible Control Flow Graphs", and LLVM's "Convergence and Uniformity" for
  * irreducible cycles.
+ *
+ * We find two cases that LLVM 22 misses: a branch in a loop's header that lets only some lanes reach an exit, and an
+ * exit block that lanes reach by different edges in different iterations.
  */
 import type { Cfg } from './cfg.ts';
 import type { Cycle, CycleForest } from './cycle-forest.ts';
@@ -69,35 +72,45 @@ export class SyncDependence {
     const divergentExits = new Set<number>();
     const pending = new RankedQueue(this.rank);
 
-    function send(label: number, node: number, conflicts: Set<number>): void {
+    /** Says whether the node had another label already. */
+    function send(label: number, node: number): boolean {
       const previous = labels.get(node);
-      if (previous === label) return;
+      if (previous === label) return false;
       if (previous !== node) pending.add(node);
       labels.set(node, previous === undefined ? label : node);
-      if (previous !== undefined) conflicts.add(node);
+      return previous !== undefined;
     }
 
     const home = this.cycles.innermost(branch);
     for (const successor of this.cfg.successors[branch]) {
       if (home && !home.contains(successor)) divergentExits.add(successor);
-      send(successor, successor, joins);
+      if (send(successor, successor)) joins.add(successor);
     }
 
     const irreducibleNest = outermostIrreducible(home);
     for (let node = pending.take(); node !== undefined; node = pending.take()) {
       // All lanes pass through the last pending node, unless a cycle can be entered around it.
       if (pending.isEmpty && !irreducibleNest?.contains(node)) break;
-      if (node === branch) continue;
       const cycle = this.cycles.innermost(node);
       const label = labels.get(node) ?? node;
-      if (cycle?.isReducible && cycle.header === node) {
-        for (const exit of cycle.exits()) send(label, exit, cycle.contains(branch) ? divergentExits : joins);
-      } else {
-        // Outside cycles, all that a node dominates would just inherit its label, so we skip to its frontier.
-        for (const next of cycle ? this.cfg.successors[node] : this.frontiers[node]) send(label, next, joins);
+      const isHeader = cycle?.header === node;
+      if (isHeader && (cycle.isReducible || cycle.contains(branch))) {
+        for (const exit of cycle.exits()) {
+          if (!send(label, exit)) continue;
+          if (cycle.contains(branch)) divergentExits.add(exit);
+          if (!cycle.contains(branch) || this.hasSeveralWaysTo(cycle, exit)) joins.add(exit);
+        }
       }
+      if (node === branch || (isHeader && cycle.isReducible)) continue;
+      // Outside cycles, all that a node dominates would just inherit its label, so we skip to its frontier.
+      for (const next of cycle ? this.cfg.successors[node] : this.frontiers[node])
+        if (send(label, next)) joins.add(next);
     }
     return { labels, joins, divergentExits };
+  }
+
+  private hasSeveralWaysTo(cycle: Cycle, exit: number): boolean {
+    return new Set(this.cfg.predecessors[exit].filter((node) => cycle.contains(node))).size > 1;
   }
 
   /** The irreducible cycle that lanes enter at different places, having parted outside it. */

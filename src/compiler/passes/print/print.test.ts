@@ -13,10 +13,17 @@ exit:
   ret i32 %i
 }`;
 
-const linesOf = (pass: string) => transform(SOURCE, pass).printed.replaceAll(' {4294967295,4294967295}', '').split('\n');
+const linesOf = (pass: string) =>
+  transform(SOURCE, pass).printed.replaceAll(' {4294967295,4294967295}', '').split('\n');
 
 test('trees', () => {
-  expect(linesOf('print<domtree>').slice(3)).toEqual(['  [1] %entry [0]', '    [2] %loop [1]', '      [3] %exit [2]', 'Roots: %entry ', '']);
+  expect(linesOf('print<domtree>').slice(3)).toEqual([
+    '  [1] %entry [0]',
+    '    [2] %loop [1]',
+    '      [3] %exit [2]',
+    'Roots: %entry ',
+    '',
+  ]);
   expect(linesOf('print<postdomtree>').slice(3, 5)).toEqual(['  [1]  <<exit node>> [0]', '    [2] %exit [1]']);
 });
 
