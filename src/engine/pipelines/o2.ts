@@ -1,2 +1,17 @@
+const SIMPLIFY_CFG = 'simplifycfg<switch-range-to-icmp>';
+
+/** Turns a front end's stack slots into values and tidies up, so that later passes see the real computation. */
+const CLEAN_UP = ['simplifycfg', 'sroa', 'early-cse', 'instcombine', SIMPLIFY_CFG];
+
+const SIMPLIFY = ['jump-threading', SIMPLIFY_CFG, 'instcombine', 'reassociate'];
+
+const REMOVE_REDUNDANCY = ['gvn', 'sccp', 'instcombine', 'jump-threading', 'dse', 'adce'];
+
+const FINISH = [
+  'simplifycfg<switch-range-to-icmp;hoist-common-insts;sink-common-insts;no-keep-loops>',
+  'instcombine',
+  'early-cse',
+];
+
 /** `default<O2>`, in `-passes=` syntax. */
-export const O2_PIPELINE = ['mem2reg', 'simplifycfg', 'dce'].join(',');
+export const O2_PIPELINE = [CLEAN_UP, SIMPLIFY, REMOVE_REDUNDANCY, FINISH].flat().join(',');

@@ -11,8 +11,10 @@ import { reassociate } from './reassociate.ts';
 import { reg2mem } from './reg2mem.ts';
 import { sccp } from './sccp.ts';
 import { sink } from './sink.ts';
+import { sroa } from './sroa/sroa.ts';
 
 export const scalarPasses: readonly Pass[] = [
+  sroa,
   mem2reg,
   reg2mem,
   dce,

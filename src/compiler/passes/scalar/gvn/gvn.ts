@@ -14,7 +14,7 @@ import type { FunctionPass, PassContext } from '../../../pass/pass.ts';
 import { describe } from '../describe.ts';
 import { expressionKey, weakenToMatch } from '../equivalence.ts';
 import { simplifyOrErase } from '../instsimplify.ts';
-import { BranchFacts } from './branch-facts.ts';
+import { applyBranchFacts, settleComparison } from './branch-facts.ts';
 import { findLoadedValue } from './loads.ts';
 
 export const gvn: FunctionPass = {
@@ -32,14 +32,13 @@ export const gvn: FunctionPass = {
 function numberValues(fn: Func, context: PassContext): void {
   const dominators = dominatorTree(fn);
   const aliases = new AliasAnalysis(fn);
-  const facts = new BranchFacts(dominators, context);
   const leaders = new Map<string, Instruction[]>();
   for (const block of blocksInReversePostorder(fn)) {
     for (const inst of block.instructions) {
-      if (inst.isTerminator) facts.learnFrom(inst);
+      if (inst.isTerminator) applyBranchFacts(block, dominators, context);
       else if (simplifyOrErase(inst, dominators, context)) continue;
       else if (inst.is('load')) eliminateLoad(inst, aliases, dominators, context);
-      else if (!facts.settle(inst)) joinLeader(inst, leaders, dominators, context);
+      else if (!settleComparison(inst, context)) joinLeader(inst, leaders, dominators, context);
     }
   }
 }

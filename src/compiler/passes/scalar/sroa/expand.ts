@@ -1,0 +1,134 @@
+// Turns accesses to whole aggregates, `memset` and `memcpy` into loads and stores of single members.
+
+import { type BlockOperation, blockOperation } from '../../../analysis/alias.ts';
+import { memoryAccess } from '../../../ir/addressing.ts';
+import { findAttribute } from '../../../ir/attributes.ts';
+import { Builder } from '../../../ir/builder.ts';
+import { i32Constant, intConstant, poisonConstant, zeroConstant } from '../../../ir/constants.ts';
+import { commonAlignment, type DataLayout } from '../../../ir/data-layout.ts';
+import { isSimpleAccess } from '../../../ir/effects.ts';
+import type { Instruction } from '../../../ir/instruction.ts';
+import { INBOUNDS } from '../../../ir/opcodes.ts';
+import { I8, intType, isAggregate, memberCount, type Type } from '../../../ir/types.ts';
+import type { Value } from '../../../ir/value.ts';
+import { allOnes } from '../../../support/integer.ts';
+import { isPlainBytes, reinterpret } from '../reinterpret.ts';
+import type { Access, Slot } from './accesses.ts';
+
+/** A scalar or vector inside an aggregate. */
+interface Leaf {
+  readonly type: Type;
+  readonly offset: number;
+  readonly path: readonly number[];
+}
+
+/** More values than this would not fit in registers anyway. */
+const MAX_MEMBERS = 256;
+
+/** Leaves the access as it is if it is volatile, too large, or of one member already. */
+export function expandAccess(access: Access, slot: Slot): void {
+  const { inst } = access;
+  const { layout } = slot.function.module;
+  const operation = blockOperation(inst);
+  if (isSimpleAccess(inst)) expandAggregateAccess(inst, layout);
+  if (!operation || operation.isVolatile || (!operation.isCopy && operation.source.kind !== 'int')) return;
+  const members = leavesOf(slot.data.allocatedType, layout);
+  if (members) expandBlockOperation(inst, operation, piecesBetween(members, access, layout));
+}
+
+/** In order of address; undefined if there are too many. */
+function leavesOf(root: Type, layout: DataLayout): Leaf[] | undefined {
+  const leaves: Leaf[] = [];
+  const stack: Leaf[] = [{ type: root, offset: 0, path: [] }];
+  let members = 0;
+  for (let next = stack.pop(); next; next = stack.pop()) {
+    const { type, offset, path } = next;
+    if (!isAggregate(type)) {
+      leaves.push(next);
+      continue;
+    }
+    if ((members += memberCount(type)) > MAX_MEMBERS) return undefined;
+    for (let index = memberCount(type) - 1; index >= 0; index--) {
+      const member = type.kind === 'struct' ? type.fields[index] : type.element;
+      const start =
+        type.kind === 'struct' ? layout.structLayout(type).offsets[index] : index * layout.allocSize(member);
+      stack.push({ type: member, offset: offset + start, path: [...path, index] });
+    }
+  }
+  return leaves;
+}
+
+function expandAggregateAccess(inst: Instruction<'load' | 'store'>, layout: DataLayout): void {
+  const access = memoryAccess(inst);
+  const leaves = access && isAggregate(access.type) ? leavesOf(access.type, layout) : undefined;
+  if (!access || !leaves) return;
+  const builder = Builder.before(inst);
+  let loaded: Value = leaves.length > 0 ? poisonConstant(access.type) : zeroConstant(access.type);
+  for (const { type, offset, path } of leaves) {
+    const address = builder.gep(access.type, access.pointer, [0, ...path].map(i32Constant), '', INBOUNDS);
+    const align = commonAlignment(inst.data.align ?? layout.abiAlign(access.type), offset);
+    if (inst.opcode === 'store') builder.store(builder.extractValue(inst.operand(0), path), address, align);
+    else loaded = builder.insertValue(loaded, builder.load(type, address, '', align), path);
+  }
+  inst.replaceWith(loaded);
+}
+
+/** Covers the access with the members that lie wholly inside it, and with integers for the bytes between. */
+function piecesBetween(members: readonly Leaf[], { start, end }: Access, layout: DataLayout): Omit<Leaf, 'path'>[] {
+  const pieces: Omit<Leaf, 'path'>[] = [];
+  let position = start;
+  function add(type: Type): void {
+    pieces.push({ type, offset: position - start });
+    position += layout.storeSize(type);
+  }
+  function fillUpTo(limit: number): void {
+    while (position < limit) add(intType(8 * commonAlignment(commonAlignment(4, position), limit - position)));
+  }
+  for (const { type, offset } of members) {
+    const isCopiedExactly = type.kind === 'pointer' || isPlainBytes(type, layout);
+    if (offset < start || offset + layout.storeSize(type) > end || !isCopiedExactly) continue;
+    fillUpTo(offset);
+    add(type);
+  }
+  fillUpTo(end);
+  return pieces;
+}
+
+function expandBlockOperation(
+  call: Instruction,
+  operation: BlockOperation,
+  pieces: readonly Omit<Leaf, 'path'>[],
+): void {
+  const builder = Builder.before(call);
+  const { destination, source } = operation;
+  const addressIn = (pointer: Value, offset: number): Value =>
+    offset === 0 ? pointer : builder.gep(I8, pointer, [i32Constant(offset)], '', INBOUNDS);
+  const alignAt = (argument: number, offset: number): number =>
+    commonAlignment(argumentAlignment(call, argument), offset);
+
+  // All loads come first, so overlapping ranges are copied rightly too.
+  const values = pieces.map(({ type, offset }) =>
+    source.kind === 'int'
+      ? filledWith(source.value, type, builder)
+      : builder.load(type, addressIn(source, offset), '', alignAt(1, offset)),
+  );
+  pieces.forEach(({ offset }, index) =>
+    builder.store(values[index], addressIn(destination, offset), alignAt(0, offset)),
+  );
+  call.erase();
+}
+
+function filledWith(byte: bigint, type: Type, builder: Builder): Value {
+  if (byte === 0n) return zeroConstant(type);
+  const bits = builder.module.layout.sizeInBits(type);
+  return reinterpret(builder, intConstant(intType(bits), (allOnes(bits) / 0xffn) * byte), type);
+}
+
+/** Before LLVM 7, one alignment for both pointers was the fourth of five arguments. */
+function argumentAlignment(call: Instruction, argument: number): number {
+  if (!call.is('call')) return 1;
+  const shared = call.data.argumentCount === 5 ? call.operand(4) : undefined;
+  const written =
+    shared?.kind === 'int' ? shared.value : findAttribute(call.data.attributes.parameters[argument], 'align')?.value;
+  return Number(written) || 1;
+}
