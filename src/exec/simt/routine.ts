@@ -2,12 +2,13 @@
 import { calledFunction, intrinsicBaseName, isDebugCall } from '../../compiler/ir/calls.ts';
 import type { Block } from '../../compiler/ir/block.ts';
 import { isConstant } from '../../compiler/ir/constants.ts';
-import { poisonDatum, type Datum } from '../../compiler/ir/fold/datum.ts';
+import { POISON, poisonDatum, type Datum } from '../../compiler/ir/fold/datum.ts';
 import { inputsOf, operationOf } from '../../compiler/ir/fold/evaluate.ts';
 import type { Func } from '../../compiler/ir/function.ts';
 import type { Instruction } from '../../compiler/ir/instruction.ts';
 import { incomingValue } from '../../compiler/ir/phi.ts';
 import type { Value } from '../../compiler/ir/value.ts';
+import { volume } from '../launch/launch.ts';
 import { Trap } from '../launch/run-error.ts';
 import { evaluating, noEffect, type Behaviour, type Column, type Site } from './behaviour.ts';
 import { orderBlocks, type EdgePosition } from './block-order.ts';
@@ -43,10 +44,14 @@ export class Routine {
   private readonly prepared = new Map<Instruction, Prepared>();
   private readonly edges = new Map<Block, Map<Block, PreparedEdge>>();
   private readonly registerValues: Value[] = [];
+  private readonly blankColumn: readonly Datum[];
 
   constructor(fn: Func, dispatch: Dispatch) {
     this.fn = fn;
     this.dispatch = dispatch;
+    // A trace shows the whole wave. Otherwise, lanes that are never launched need no room.
+    const length = dispatch.trace ? dispatch.waveSize : Math.min(dispatch.waveSize, volume(dispatch.workgroupSize));
+    this.blankColumn = Array.from({ length }, () => POISON);
     this.positionOf = orderBlocks(fn, (nodes) => dispatch.inOrder(nodes));
   }
 
@@ -86,7 +91,7 @@ export class Routine {
   }
 
   private broadcast(datum: Datum): Datum[] {
-    return Array<Datum>(this.dispatch.waveSize).fill(datum);
+    return this.blankColumn.slice().fill(datum);
   }
 
   private operandOf(value: Value): Operand {
@@ -108,7 +113,7 @@ export class Routine {
     if (evaluate) {
       return evaluating(dispatch.latitude ? withLatitude(inst, operation, evaluate, dispatch.latitude) : evaluate);
     }
-    const site = { ...operation, inst, dispatch };
+    const site = Object.assign(operation, { inst, dispatch });
     const action = inst.is('call') ? callAction(site) : memoryBehaviour(site);
     if (!action) throw new Trap('unsupported', `the interpreter cannot run this '${inst.opcode}'`);
     return action;
