@@ -61,7 +61,7 @@ function save(seed: number, { source, launch, request }: Trial): string {
 
 /** Failures that differ only in their numbers and names are probably one bug. */
 function kindOf({ mark, pass, reason = '' }: Outcome): string {
-  return `${mark} at ${pass}: ${reason.replace(/, at '.*|, (no longer )?stored by.*/, '').replaceAll(/%[\w.]+|-?\b[a-z]?\d\w*/g, '_')}`;
+  return `${mark} at ${pass}: ${reason.replace(/, at '.*|, (no longer )?stored by.*/, '').replaceAll(/%[\w.]+|gfx\d+|-?\b[a-z]?\d\w*/g, '_')}`;
 }
 
 const kinds = new Map<string, number[]>();

@@ -49,7 +49,8 @@ export function backendTrials(seed: number, options: GeneratorOptions = {}): Tri
   const waveSize = random.pick(target.waveSizes);
   // A full wave and part of another, or only some lanes of one, which is quicker.
   const lanes = random.chance(0.25) ? waveSize + 6 : random.between(5, 16);
-  const kernel = generateKernel(seed, { lanes, waveSize, ...options });
+  const without = [...(options.without ?? []), ...(target.name === 'gfx600' ? (['flat'] as const) : [])];
+  const kernel = generateKernel(seed, { lanes, waveSize, ...options, without });
   const limits = {
     'amdgpu-max-vgprs': String(random.between(12, 20)),
     'amdgpu-max-sgprs': String(random.between(26, 36)),

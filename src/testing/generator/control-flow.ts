@@ -65,6 +65,7 @@ export class ControlFlow {
     const choices: [allowed: boolean, write: () => void][] = [
       [true, () => this.ifElse(depth)],
       [has('loops') && this.loops.length < MAX_LOOP_DEPTH, () => this.countedLoop(depth)],
+      [has('guards'), () => this.guard()],
       [has('switches'), () => this.switch(depth)],
       [this.loops.length > 0, () => this.branchAway(this.condition(), this.loopTarget())],
       [has('gotos'), () => this.branchAway(this.condition(), this.forwardTarget())],
@@ -111,13 +112,21 @@ export class ControlFlow {
     writer.enter(join);
   }
 
+  private guard(): void {
+    const { writer } = this;
+    const [safe, join] = [writer.newBlock('guarded'), writer.newBlock('join')];
+    const { condition, write } = this.statements.guarded(this.chooseUniform());
+    writer.branch(condition, safe, join);
+    writer.enter(safe);
+    write();
+    writer.fallInto(join);
+  }
+
   private countedLoop(depth: number): void {
     const { random, writer } = this;
     const [counter, limit]: Variable[] = [{ type: 'i32' }, { type: 'i32' }];
     const [header, latch, exit] = ['loop', 'latch', 'exit'].map((role) => writer.newBlock(role));
-    for (const variable of [counter, limit]) {
-      writer.initialise(variable, '0');
-    }
+    for (const variable of [counter, limit]) writer.initialise(variable, '0');
     const fixedTrips = random.chance(0.35);
     writer.assign(counter, '0');
     writer.assign(limit, fixedTrips ? String(random.between(1, 5)) : this.smallValue(3));
@@ -135,6 +144,7 @@ export class ControlFlow {
     if (random.chance(0.6)) {
       this.statements.absorb(writer.value(`mul i32 ${writer.read(counter)}, ${random.between(1, 9)}`), true);
     }
+    if (!this.plan.features.has('gotos') && random.chance(0.6)) this.statements.stride(writer.read(counter));
     this.loops.push({ latch, exit });
     this.sequence(depth);
     this.loops.pop();
@@ -181,7 +191,7 @@ export class ControlFlow {
 
   private jumpBack(): void {
     const { writer } = this;
-    const target = this.random.pick(writer.blocks.slice(1).filter(({ label }) => !/^(never|dead)/.test(label)));
+    const target = this.random.pick(writer.blocks.slice(1).filter(({ label }) => !/^(never|dead|guarded)/.test(label)));
     writer.assign(this.fuel, writer.value(`sub i32 ${writer.read(this.fuel)}, 1`));
     const hasFuel = writer.value(`icmp sgt i32 ${writer.read(this.fuel)}, 0`);
     this.branchAway(writer.value(`and i1 ${hasFuel}, ${this.condition()}`), target);

@@ -180,6 +180,9 @@ export class Expressions {
 
   private integer(type: string, operand: () => string): string {
     const { random, writer } = this;
+    const vector = vectorParts(type);
+    if (vector && random.chance(0.3)) return this.rearrange(type, vector.length, vector.element, operand);
+    if (this.plan.features.has('guards') && type === 'i32' && random.chance(0.15)) return this.promise(operand);
     if (this.plan.features.has('intrinsics') && random.chance(0.2)) return this.integerIntrinsic(type, operand);
     if (this.plan.features.has('division') && widthOf(type) <= 64 && random.chance(0.15)) {
       return this.division(type, operand);
@@ -194,6 +197,36 @@ export class Expressions {
     }
     const opcode = random.pick(['add', 'add', 'sub', 'sub', 'mul', 'xor', 'xor', 'and', 'or']);
     return writer.value(`${opcode} ${type} ${operand()}, ${operand()}`);
+  }
+
+  private rearrange(type: string, length: number, element: string, operand: () => string): string {
+    const { random, writer } = this;
+    const choice = random.below(3);
+    if (choice === 0) {
+      const mask = integerConstant(`<${length} x i32>`, () => BigInt(random.below(2 * length)));
+      return writer.value(`shufflevector ${type} ${operand()}, ${type} ${operand()}, <${length} x i32> ${mask}`);
+    }
+    if (choice === 1) {
+      const holds = writer.value(`icmp ${random.pick(INTEGER_PREDICATES)} ${type} ${operand()}, ${operand()}`);
+      return writer.value(`select <${length} x i1> ${holds}, ${type} ${operand()}, ${type} ${operand()}`);
+    }
+    const index = (): string => writer.value(`and i32 ${this.convert(operand(), type, 'i32')}, 1`);
+    const moved = writer.value(`extractelement ${type} ${operand()}, i32 ${index()}`);
+    return writer.value(`insertelement ${type} ${operand()}, ${element} ${moved}, i32 ${index()}`);
+  }
+
+  /** Flags that hold because the operands are small, or whose poison a select passes over. */
+  private promise(operand: () => string): string {
+    const { random, writer } = this;
+    const small = (): string => writer.value(`and i32 ${operand()}, ${random.pick([15, 255, 4095])}`);
+    const choice = random.below(3);
+    if (choice === 0) return writer.value(`${random.pick(['add', 'mul'])} nuw nsw i32 ${small()}, ${small()}`);
+    if (choice === 1) {
+      return writer.value(`or disjoint i32 ${writer.value(`shl nuw nsw i32 ${small()}, 12`)}, ${small()}`);
+    }
+    const [a, b] = [operand(), operand()];
+    const difference = writer.value(`sub nuw i32 ${a}, ${b}`);
+    return writer.value(`select i1 ${writer.value(`icmp uge i32 ${a}, ${b}`)}, i32 ${difference}, i32 ${operand()}`);
   }
 
   /** The divisor is positive, or a constant below -1. */
@@ -235,7 +268,7 @@ export class Expressions {
     const { random, writer } = this;
     if (random.chance(0.1)) return writer.value(`fneg ${type} ${operand()}`);
     if (this.plan.features.has('intrinsics') && random.chance(0.3)) {
-      const name = random.pick(['fabs', 'floor', 'ceil', 'trunc', 'rint', 'fma', 'fma', 'minnum', 'maxnum']);
+      const name = random.pick(['fabs', 'floor', 'ceil', 'trunc', 'rint', 'sqrt', 'fma', 'fma', 'minnum', 'maxnum']);
       if (name === 'fma') return this.overloaded(name, type, [operand(), operand(), operand()]);
       if (!name.endsWith('num')) return this.overloaded(name, type, [operand()]);
       return writer.value(`fadd ${type} ${this.overloaded(name, type, [operand(), operand()])}, 0.0`);

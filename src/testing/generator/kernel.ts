@@ -100,6 +100,7 @@ function writeKernel(plan: Plan, lanes: number, callees: readonly string[], cons
     for (let left = random.between(1, 3); left > 0; left--) statements.declareAlloca(random.pick([1, 1, 2, 4, 8]));
   }
   if (features.has('lds')) exchangeThroughLds(plan, writer, statements, id, lanes);
+  if (features.has('pointers')) statements.declarePointer();
 
   const writeReturn = (): void => {
     statements.digests(RESULT_WORDS).forEach((digest, word) => {

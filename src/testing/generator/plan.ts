@@ -27,6 +27,12 @@ const FEATURE_SHARES = {
   calls: 0.2,
   /** Values that are poison on the paths where nothing reads them. */
   poison: 0.2,
+  /** Divisions, loads and `nsw` that are only safe where they stand, so that hoisting them shows. */
+  guards: 0.3,
+  /** A pointer that leads to different arrays on different paths, and copies between arrays. */
+  pointers: 0.25,
+  /** Makes that pointer a flat one, which gfx600 lacks. */
+  flat: 0.5,
   pressure: 0.15,
 } as const;
 

@@ -22,6 +22,11 @@ export interface Surroundings {
   readonly callees: readonly string[];
 }
 
+interface RoamingPointer {
+  readonly pointer: Variable;
+  readonly targets: readonly LaneArray[];
+}
+
 const COMMUTING_ATOMICS = ['add', 'xor', 'umax', 'min'];
 export const COUNTER_COUNT = COMMUTING_ATOMICS.length;
 
@@ -35,6 +40,7 @@ export class Statements {
   private readonly path: Variable = { type: 'i32' };
   private readonly perhapsPoison: Variable = { type: 'i32' };
   private readonly isSet: Variable = { type: 'i1' };
+  private roaming: RoamingPointer | undefined;
 
   constructor(plan: Plan, writer: FunctionWriter, surroundings: Surroundings) {
     this.plan = plan;
@@ -65,6 +71,53 @@ export class Statements {
       this.store(array, this.address(array, 'i32', String(word)), 'i32', this.expressions.make('i32', false, 0));
     }
     this.surroundings.arrays.push(array);
+  }
+
+  /** Adds a pointer variable, which starts at one of the arrays declared so far and may move to another. */
+  declarePointer(): void {
+    const { arrays } = this.surroundings;
+    if (arrays.length === 0) return;
+    const type = this.plan.features.has('flat') ? 'ptr' : this.random.pick(arrays).pointerType;
+    this.roaming = {
+      pointer: { type },
+      targets: arrays.filter(({ pointerType }) => type === 'ptr' || pointerType === type),
+    };
+    this.repoint(this.roaming);
+  }
+
+  /** Reads the input at an index that grows with a loop's counter, which must be small. */
+  stride(counter: string): void {
+    const { random, writer } = this;
+    const { input } = this.surroundings;
+    if (!input) return;
+    const uniform = random.chance(0.5);
+    const start = writer.value(`and i32 ${this.expressions.variable('i32', uniform)}, 31`);
+    const scaled = writer.value(`mul nsw i32 ${counter}, ${random.between(1, 4)}`);
+    const index = this.expressions.convert(writer.value(`add nsw i32 ${scaled}, ${start}`), 'i32', 'i64');
+    const address = writer.value(`getelementptr inbounds i32, ${input.pointerType} ${input.pointer}, i64 ${index}`);
+    this.absorb(writer.value(`load i32, ${input.pointerType} ${address}, align 4`), uniform);
+  }
+
+  /** Writes a test, and gives what writes an operation that is undefined wherever the test fails. */
+  guarded(uniform: boolean): { condition: string; write: () => void } {
+    const { random, writer, expressions } = this;
+    const { input } = this.surroundings;
+    if (input && random.chance(0.5)) {
+      const index = writer.value(`and i32 ${expressions.variable('i32', uniform)}, ${2 * input.words - 1}`);
+      const address = this.address(input, 'i32', index);
+      return {
+        condition: writer.value(`icmp ult i32 ${index}, ${input.words}`),
+        write: () => this.absorb(writer.value(`load i32, ${input.pointerType} ${address}, align 4`), uniform),
+      };
+    }
+    const [dividend, divisor] = [
+      expressions.variable('i32', uniform),
+      writer.value(`and i32 ${expressions.variable('i32', uniform)}, 3`),
+    ];
+    return {
+      condition: writer.value(`icmp ne i32 ${divisor}, 0`),
+      write: () => this.absorb(writer.value(`udiv i32 ${dividend}, ${divisor}`), uniform),
+    };
   }
 
   /** Writes a few statements, or sometimes none, since empty blocks are what CFG passes remove. */
@@ -103,7 +156,9 @@ export class Statements {
     const { random, expressions, writer } = this;
     const { arrays, input, counters, callees } = this.surroundings;
     const word = (): string => expressions.make('i32', false, 1);
-    if (arrays.length > 0 && random.chance(0.35)) {
+    if (this.roaming && random.chance(0.3)) {
+      this.usePointer(this.roaming);
+    } else if (arrays.length > 0 && random.chance(0.35)) {
       const array = random.pick(arrays);
       if (random.chance(0.5)) this.absorb(this.load(array, false), false);
       else this.storeSomewhere(array);
@@ -122,6 +177,37 @@ export class Statements {
       const variable = random.pick(expressions.variables);
       writer.assign(variable, expressions.make(variable.type, variable.uniform, random.between(0, 3)));
     }
+  }
+
+  private repoint({ pointer, targets }: RoamingPointer): void {
+    const target = this.random.pick(targets);
+    const address = this.address(target, 'i32', String(this.random.below(target.words)));
+    const cast = `addrspacecast ${target.pointerType} ${address} to ${pointer.type}`;
+    this.writer.assign(pointer, target.pointerType === pointer.type ? address : this.writer.value(cast));
+  }
+
+  private usePointer(roaming: RoamingPointer): void {
+    const { random, writer } = this;
+    const word = { pointer: writer.read(roaming.pointer), pointerType: roaming.pointer.type, words: 1 };
+    const choice = random.below(4);
+    if (choice === 0) this.repoint(roaming);
+    else if (choice === 1) this.absorb(this.load(word, false), false);
+    else if (choice === 2) this.storeSomewhere(word);
+    else this.copy(random.pick(this.surroundings.arrays), random.pick(this.surroundings.arrays));
+  }
+
+  /** An array that would be copied to itself is filled instead. */
+  private copy(to: LaneArray, from: LaneArray): void {
+    const space = ({ pointerType }: LaneArray): string => `p${/\d/.exec(pointerType)?.[0]}`;
+    const size = this.random.between(1, 4 * Math.min(to.words, from.words));
+    const [name, sourceType, source] =
+      to === from
+        ? [`memset.${space(to)}`, 'i8', this.expressions.make('i8', false, 0)]
+        : [`memcpy.${space(to)}.${space(from)}`, from.pointerType, from.pointer];
+    this.plan.declarations.add(`declare void @llvm.${name}.i32(${to.pointerType}, ${sourceType}, i32, i1)`);
+    this.writer.effect(
+      `call void @llvm.${name}.i32(${to.pointerType} align 4 ${to.pointer}, ${sourceType} ${source}, i32 ${size}, i1 false)`,
+    );
   }
 
   private touchPerhapsPoison(value: string): void {
