@@ -98,11 +98,15 @@ export abstract class ValueBase {
     this.moveMentionsTo(replacement);
   }
 
-  protected moveMentionsTo(replacement: Value): void {
+  moveMentionsTo(replacement: Value, shouldMove: (mention: ValueMetadata) => boolean = () => true): void {
     const { mentions } = this;
     if (!mentions) return;
     this.mentions = undefined;
     for (const mention of mentions) {
+      if (!shouldMove(mention)) {
+        (this.mentions ??= []).push(mention);
+        continue;
+      }
       mention.value = replacement;
       if (replacement.tracksUses) (replacement.mentions ??= []).push(mention);
     }

@@ -10,8 +10,10 @@ import { SsaUpdater } from '../../analysis/ssa-updater.ts';
 import type { Block } from '../../ir/block.ts';
 import { Builder } from '../../ir/builder.ts';
 import { poisonConstant } from '../../ir/constants.ts';
+import { variableNotes } from '../../ir/debug-info.ts';
 import type { Func } from '../../ir/function.ts';
 import type { Instruction } from '../../ir/instruction.ts';
+import type { ValueMetadata } from '../../ir/metadata.ts';
 import { blockOfUse, type Phi } from '../../ir/phi.ts';
 import type { Use } from '../../ir/value.ts';
 import type { FunctionPass } from '../../pass/pass.ts';
@@ -36,7 +38,7 @@ export const lcssa: FunctionPass = {
 export function formLcssa(fn: Func): Phi[] {
   const loops = loopInfo(fn);
   if (loops.all.length === 0) return [];
-  const closer = new LoopCloser(loops, dominatorTree(fn));
+  const closer = new LoopCloser(fn, loops);
   for (const loop of loops.all.toReversed()) closer.close(loop);
   return closer.added;
 }
@@ -45,10 +47,12 @@ class LoopCloser {
   readonly added: Phi[] = [];
   private readonly loops: LoopForest;
   private readonly dominators: BlockDominators;
+  /** Where each mention of a value in debug info stands. Found when first needed. */
+  private notePlaces: Map<ValueMetadata, Block> | undefined;
 
-  constructor(loops: LoopForest, dominators: BlockDominators) {
+  constructor(fn: Func, loops: LoopForest) {
     this.loops = loops;
-    this.dominators = dominators;
+    this.dominators = dominatorTree(fn);
   }
 
   /** The loops nested in `loop` must be closed already. */
@@ -93,12 +97,20 @@ class LoopCloser {
       if (exitPhis.length === 1) use.set(exitPhis[0]);
       else updater.rewriteUseAfterDefinitions(use);
     }
+    if (value.mentions && exitPhis.length === 1) this.moveDebugNotes(value, exitPhis[0]);
 
     for (const phi of exitPhis) {
       if (phi.hasUses) this.added.push(phi);
       else phi.erase();
     }
     return [...exitPhis, ...updater.insertedPhis].filter((phi) => phi.parent);
+  }
+
+  private moveDebugNotes(value: Instruction, phi: Phi): void {
+    const places = (this.notePlaces ??= new Map(
+      variableNotes(value.function).map(({ subject, holder }) => [subject, holder.block]),
+    ));
+    value.moveMentionsTo(phi, (mention) => this.dominators.dominates(phi.block, places.get(mention) ?? value.block));
   }
 
   /** No exit dominates unreachable code, so uses there are given poison instead. */

@@ -2,7 +2,7 @@
  * Gives each natural loop a preheader, a single back edge, and exit blocks that only the loop branches to. Edges that
  * cannot be split, such as those of an `indirectbr`, leave a loop short of that form, so loop passes must still check.
  *
- * Upstream counterpart: `LoopSimplify`, which also merges exiting branches that go to one block.
+ * Upstream counterpart: `LoopSimplify`.
  */
 import { type Loop, loopInfo } from '../../analysis/loops.ts';
 import { reachableFrom } from '../../graph/orders.ts';
@@ -12,11 +12,14 @@ import { canSplitEdge, cutBlockAt, reachableBlocks, splitPredecessors } from '..
 import { boolConstant, isUndefOrPoison } from '../../ir/constants.ts';
 import { isConvergent } from '../../ir/effects.ts';
 import type { Func } from '../../ir/function.ts';
+import { isOp } from '../../ir/instruction.ts';
 import { addIncoming, incomingEntries, removeIncomingWhere } from '../../ir/phi.ts';
 import { conditionalBranch } from '../../ir/terminators.ts';
 import type { FunctionPass, PassContext } from '../../pass/pass.ts';
 import { nameOf } from '../../pass/wording.ts';
-import { foldTrivialPhis } from './block-contents.ts';
+import { codeOf, foldTrivialPhis } from './block-contents.ts';
+import { DEFAULT_SETTINGS } from './simplify/rule.ts';
+import { foldIntoCommonDestination } from './simplify/speculation.ts';
 
 export const loopSimplify: FunctionPass = {
   name: 'loop-simplify',
@@ -26,7 +29,10 @@ export const loopSimplify: FunctionPass = {
     'Loop passes want every loop in one shape: a preheader, where hoisted code can go; a single back edge, so that ' +
     'each header phi has one starting and one next value; and exit blocks that nothing else branches to, where sunk ' +
     'code can go. This pass adds the empty blocks that it takes.',
-  run: simplifyLoops,
+  run(fn, context) {
+    simplifyLoops(fn, context);
+    mergeExitTests(fn, context);
+  },
 };
 
 /** With more back edges than this, looking for a loop nested in the same header is not worth the blocks. */
@@ -81,6 +87,23 @@ function simplifyLoop(loop: LiveLoop, context: Remarks | undefined): LiveLoop | 
   }
   foldTrivialPhis(loop.header);
   return undefined;
+}
+
+/** Two tests in a row that leave for a loop's only exit block become one, so that fewer blocks exit. */
+function mergeExitTests(fn: Func, context: Remarks): void {
+  const loops = loopInfo(fn);
+  const rules = { ...DEFAULT_SETTINGS, loopHeaders: new Set<Block>() };
+  const candidates = loops.all
+    .filter((loop) => loop.exitBlocks().length === 1)
+    .flatMap((loop) => loop.exitingBlocks().filter((block) => loops.loopOf(block) === loop));
+  for (const block of candidates) {
+    const source = block.singlePredecessor();
+    const [test, ...others] = codeOf(block);
+    const isBareTest = others.length === 0 && (isOp(test, 'icmp') || isOp(test, 'fcmp'));
+    if (!isBareTest || !source || loops.loopOf(source) !== loops.loopOf(block)) continue;
+    const remark = foldIntoCommonDestination(block, rules);
+    if (remark) context.remark(remark, source);
+  }
 }
 
 /** Only unreachable code can branch into the middle of a natural loop. */

@@ -32,8 +32,9 @@ export const lowerSwitch: FunctionPass = {
       const inst = block.terminator;
       if (!inst.is('switch')) continue;
       const cases = counted(switchCases(inst).length, 'case');
-      abandoned.add(switchDefault(inst));
-      const tests = counted(lower(inst), 'comparison');
+      const plan = planFor(inst);
+      if (plan.clusters.length > 0) abandoned.add(switchDefault(inst));
+      const tests = counted(lower(inst, plan), 'comparison');
       context.remark(`The switch in ${nameOf(block)}, with ${cases}, became ${tests}`, block);
     }
     eraseBlocks([...abandoned].filter((block) => !block.hasUses));
@@ -60,11 +61,10 @@ interface Plan {
 }
 
 /** Returns the number of comparisons. */
-function lower(inst: Instruction<'switch'>): number {
+function lower(inst: Instruction<'switch'>, plan: Plan): number {
   const { block } = inst;
   const oldTargets = new Set(inst.successors());
   const oldDefault = switchDefault(inst);
-  const plan = planFor(inst);
   const tree = new SearchTree(inst, plan);
   const root = plan.clusters.length > 0 ? tree.build(plan.clusters, plan.bounds) : plan.fallback;
   Builder.before(inst).br(root);

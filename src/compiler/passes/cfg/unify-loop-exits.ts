@@ -5,6 +5,7 @@
  */
 import { type BlockDominators, dominatorTree } from '../../analysis/dominators.ts';
 import { type Loop, loopInfo } from '../../analysis/loops.ts';
+import { reachableFrom } from '../../graph/orders.ts';
 import { Builder } from '../../ir/builder.ts';
 import { poisonConstant } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -31,7 +32,7 @@ export const unifyLoopExits: FunctionPass = {
     const maxBooleans = Number(context.options.flags?.[MAX_BOOLEANS.name] ?? 32);
     // A hub changes neither the blocks of a loop that is still to come nor dominance among them.
     const dominators = dominatorTree(fn);
-    for (const loop of loopInfo(fn).all) {
+    for (const loop of reachableFrom(loopInfo(fn).topLevel.toReversed(), ({ children }) => children)) {
       const routes = loop.exitingBlocks().map((block) => routeFrom(block, (target) => !loop.contains(target)));
       const exitCount = new Set(routes.flatMap((route) => route.targets)).size;
       if (exitCount < 2) continue;
