@@ -5,13 +5,14 @@ import type { Func } from '../ir/function.ts';
 import type { Module } from '../ir/module.ts';
 import type { Diagnostic } from '../support/diagnostics.ts';
 import { checkBlocks, checkDominance, checkPhis } from './verifier/control-flow.ts';
-import { checkGlobal, ConstantChecker } from './verifier/globals.ts';
+import { checkAliasCycles, checkGlobal, ConstantChecker } from './verifier/globals.ts';
 import { Problems } from './verifier/problems.ts';
 import { typeProblem } from './verifier/types.ts';
 
 export function verifyModule(module: Module): Diagnostic[] {
   const problems = new Problems();
   const constants = new ConstantChecker(module, problems);
+  checkAliasCycles(module, problems);
   for (const global of module.globals()) {
     checkGlobal(global, constants, problems);
     if (global.kind === 'function') checkBody(global, constants, problems);

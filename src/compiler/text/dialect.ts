@@ -1,7 +1,7 @@
 import type { Dialect } from '../ir/module.ts';
 
 /** Strings and comments are matched only to be passed over. */
-const CLUES = /"[^"]*"|;.*|\/\*[^]*?\*\/|\*|@dx\.op\.|(?<![-\w$.%@!])(?:ptr|poison)(?![-\w$.:])/g;
+const CLUES = /"[^"]*"|;[^\n]*|\/\*[^]*?(?:\*\/|$)|\*|@dx\.op\.|(?<![-\w$.%@!])(?:ptr|poison)(?![-\w$.:])/g;
 
 export interface DialectClues {
   readonly dialect: Dialect;

@@ -165,6 +165,9 @@ export class Lexer {
         return this.readMetadata();
       case QUOTE:
         return this.readStringOrLabel();
+      case SLASH:
+        // A comment that was closed would have been skipped.
+        return this.finish('stray', this.source.startsWith('/*', at) ? this.source.length : at + 1);
       default:
         if (isNameCharacter(character) || character === PLUS) return this.readBare(character);
         return this.finish(character < 128 ? PUNCTUATION[character] : 'stray', at + 1);

@@ -51,7 +51,7 @@ export function printModule(module: Module, identifier?: string): string {
   const spell = startPrinting(module);
   const aliases = (keyword: string): Paragraph =>
     [...module.aliases].filter((alias) => alias.keyword === keyword).map((alias) => spellAlias(spell, alias));
-  const declared = [...module.functions].filter((fn) => fn.undeclaredAs === undefined);
+  const declared = [...module.functions].filter((fn) => spell.undeclaredName(fn) === undefined);
   const body = [
     ...module.comdats.map(({ name, selection }) => [`$${spell.name(name)} = comdat ${selection}`]),
     [...module.variables].map((variable) => spellVariable(spell, variable)),
@@ -82,8 +82,6 @@ function structLines(spell: Speller): Paragraph {
   const numbered: string[] = [];
   const named: string[] = [];
   for (const struct of structs) {
-    // Left undefined, it is assumed again when this text is read.
-    if (struct.assumed) continue;
     const known = spell.structs.size;
     const fields = struct.fields.map((field) => spell.type(field));
     if (spell.structs.size > known) for (const found of [...spell.structs].slice(known)) structs.add(found);

@@ -34,6 +34,7 @@ export function readSource(text: string, options: ParseOptions = { missing: 'ass
     const foreign = describeForeign(text);
     return foreign ? refusal(foreign) : { module: undefined, diagnostics };
   }
+  if (!/\S/.test(text)) return { module, diagnostics: [{ severity: 'note', message: 'the input is empty' }] };
   const problems = verifyModule(module);
   return { module: problems.length > 0 ? undefined : module, diagnostics: [...problems, ...diagnostics] };
 }

@@ -6,7 +6,9 @@ const IR_LINE = /^[ \t]*(?:(?:define|declare)\s.*@|target\s+(?:triple|datalayout
 const DEFINITION = /^[ \t]*define\s.*@/m;
 const TOP_LEVEL_LINE = /^[ \t]*(?:define|declare|target|source_filename|attributes|module|uselistorder\w*)\s/;
 const CODE_LIKE = /[={}]|(?:^|\s)[%@][\w."]|^[ \t]*;/;
-const SHELL_PROMPT = /^(?:\$ |PS \S.*>|[A-Z]:\\.*>|\S+@\S+.*[$#] )/;
+/** No part of a module starts with a capital, or with a tool's message. */
+const SENTENCE = /^(?:[A-Z]|\S*(?:warning|error|note): ).*[^{]$/;
+const SHELL_PROMPT = /^(?:\$ |PS \S.*>|[A-Z]:\\.*>|[\w.-]+@[^$#]*[$#] )/;
 
 export function containsIr(text: string): boolean {
   return IR_LINE.test(text);
@@ -73,7 +75,7 @@ export function unwrapHeader(text: string): string | undefined {
 }
 
 function isProse(line: string): boolean {
-  if (SHELL_PROMPT.test(line)) return true;
+  if (SHELL_PROMPT.test(line) || SENTENCE.test(line)) return true;
   return /^[^\s"[\]<>()!]/.test(line) && !CODE_LIKE.test(line) && !TOP_LEVEL_LINE.test(line) && !/^\S+[,)]/.test(line);
 }
 

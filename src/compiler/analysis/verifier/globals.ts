@@ -6,6 +6,7 @@ import type { Identified } from '../../ir/origin.ts';
 import { VOID } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { printType } from '../../text/printer.ts';
+import { intrinsicProblem } from './intrinsics.ts';
 import { quoted, type Problem, type Problems } from './problems.ts';
 import { expressionProblem } from './types.ts';
 
@@ -46,7 +47,6 @@ export function checkGlobal(global: Global, constants: ConstantChecker, problems
     problem = signatureProblem(global);
   } else if (global.kind === 'alias') {
     constants.check(global.target, global);
-    if (isCircular(global)) problem = `${quoted(global)} is an alias of itself`;
   } else {
     const { initializer, valueType } = global;
     constants.check(initializer, global);
@@ -61,14 +61,15 @@ function signatureProblem(fn: Func): Problem {
   const isKernel = fn.callingConvention === 'amdgpu_kernel';
   if (isKernel && fn.functionType.result !== VOID) return `kernel ${quoted(fn)} must return void`;
   if (fn.isDeclaration && fn.hasLocalLinkage) return `${quoted(fn)} is ${fn.linkage}, so it needs a body`;
-  return undefined;
+  return fn.hasUses ? intrinsicProblem(fn) : undefined;
 }
 
-function isCircular(alias: GlobalAlias): boolean {
-  const passed = new Set<Constant>();
-  for (let next: Constant | undefined = alias; next?.kind === 'alias'; next = next.target) {
-    if (passed.has(next)) return true;
-    passed.add(next);
+export function checkAliasCycles(module: Module, problems: Problems): void {
+  const walkOf = new Map<GlobalAlias, GlobalAlias>();
+  for (const start of module.aliases) {
+    let next: Constant | undefined = start;
+    for (; next?.kind === 'alias' && !walkOf.has(next); next = next.target) walkOf.set(next, start);
+    if (next?.kind === 'alias' && walkOf.get(next) === start)
+      problems.add(next, `${quoted(next)} is an alias of itself`);
   }
-  return false;
 }

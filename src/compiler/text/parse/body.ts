@@ -6,7 +6,7 @@ import type { Attachment, DebugRecord } from '../../ir/metadata.ts';
 import { sourceOrigin } from '../../ir/origin.ts';
 import { VOID } from '../../ir/types.ts';
 import type { Span } from '../../support/diagnostics.ts';
-import { parseInstruction, atInstruction } from './instructions.ts';
+import { atInstruction, failAtInstruction, parseInstruction } from './instructions.ts';
 import type { LocalScope } from './local-scope.ts';
 import { parseAttachment, parseDebugRecord } from './metadata.ts';
 import { spellKey, type Key } from './reader.ts';
@@ -14,7 +14,7 @@ import type { ParseState } from './state.ts';
 import { parseUseListOrder } from './use-lists.ts';
 
 /** Strings and comments are matched only to be passed over. */
-const LANDMARKS = /[{}]|"[^"]*"|;.*|\/\*[^]*?\*\/|\n(?=(?:define|declare|attributes) |![\w.]+ =|\}[ \t]*\n)/g;
+const LANDMARKS = /[{}]|"[^"]*"|;[^\n]*|\/\*[^]*?(?:\*\/|$)|\n(?=(?:define|declare|attributes) |![\w.]+ =|\}[ \t]*\n)/g;
 
 /**
  * Moves from just inside a body's `{` to after its `}`, and gives the offset of that brace. If the braces do not
@@ -50,7 +50,7 @@ class BodyParser {
   private readonly end: number;
   /** The block that still lacks its terminator. */
   private open: Block | undefined = undefined;
-  private openKey: Key = 0;
+  private openLabel: Key | undefined = undefined;
   /** Whether the last line had an error, and so may have been meant as the terminator. */
   private lastLineFailed = false;
   private records: DebugRecord[] = [];
@@ -105,6 +105,7 @@ class BodyParser {
     } else if (input.acceptWord('uselistorder')) {
       parseUseListOrder(input);
     } else {
+      if (!this.open && !input.atLocal && !atInstruction(input)) failAtInstruction(input);
       this.parseInstructionInto(this.open ?? this.openUnlabelledBlock());
     }
   }
@@ -116,7 +117,7 @@ class BodyParser {
     block.origin = sourceOrigin(span);
     scope.define(key, block);
     scope.fn.insertBlock(block);
-    this.openKey = key;
+    this.openLabel = written;
     return (this.open = block);
   }
 
@@ -125,18 +126,29 @@ class BodyParser {
     const { input } = this;
     const { last } = this.scope.fn.blocks;
     if (last && this.lastLineFailed) return last;
-    const comment = input.labelComment?.span;
-    const followsComment = comment && comment.line > (last?.instructions.last?.origin.span?.line ?? Infinity);
-    return this.openBlock(undefined, followsComment && comment.line < input.line ? comment : input.span());
+    const comment = input.labelComment;
+    const lastLine = last?.instructions.last?.origin.span?.line ?? Infinity;
+    const followsComment = comment && lastLine < comment.span.line && comment.span.line < input.line;
+    const block = this.openBlock(undefined, followsComment ? comment.span : input.span());
+    if (followsComment) this.openLabel = comment.number;
+    return block;
   }
 
   private closeBlock(): void {
-    const { open } = this;
-    if (open && !this.lastLineFailed) {
-      const message = `block '${spellKey('%', this.openKey)}' has no terminator; end it with br, ret, switch or unreachable`;
+    const { open, openLabel } = this;
+    this.open = undefined;
+    if (!open || this.lastLineFailed) return;
+    if (openLabel === undefined && open.previous) {
+      const before = open.previous.instructions.last?.opcode ?? 'terminator';
+      this.input.report(
+        `the '${before}' above ends its block, so this starts a new one, which has no terminator`,
+        open.origin.span,
+      );
+    } else {
+      const block = openLabel === undefined ? 'the entry block' : `block '${spellKey('%', openLabel)}'`;
+      const message = `${block} has no terminator; end it with br, ret, switch or unreachable`;
       this.input.report(message, (open.instructions.last ?? open).origin.span);
     }
-    this.open = undefined;
   }
 
   private parseInstructionInto(block: Block): void {

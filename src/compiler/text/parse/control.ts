@@ -6,7 +6,7 @@ import { TOKEN, VOID } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { parseArgument } from './metadata.ts';
 import type { ParseState } from './state.ts';
-import { parseResultType, parseType } from './types.ts';
+import { isTypeWord, parseResultType, parseType } from './types.ts';
 import { parseLabel, parseTypedValue, parseValue } from './values.ts';
 
 function parseNextLabel(input: ParseState): Value {
@@ -26,7 +26,7 @@ export function parseRet(input: ParseState): Instruction {
 
 export function parseBr(input: ParseState): Instruction {
   if (input.atWord('label')) return new Instruction('br', VOID, [parseLabel(input)], undefined);
-  if (input.atLocal) input.expected("'label' or 'i1'");
+  if (!input.at('word') || !isTypeWord(input.text)) input.expected("'label' or 'i1'", ", as in 'br label %next'");
   return new Instruction('br', VOID, [parseTypedValue(input), parseNextLabel(input), parseNextLabel(input)], undefined);
 }
 

@@ -40,7 +40,7 @@ function noteMissing(
   sigil: string,
   what: string,
 ): void {
-  if (missing.size === 0) return;
+  if (missing.size === 0 || input.hasErrors) return;
   const names = [...missing.keys()].slice(0, MAX_LISTED).map((key) => spellKey(sigil, key));
   const more = missing.size > MAX_LISTED ? ` and ${missing.size - MAX_LISTED} more` : '';
   const [span] = missing.values();

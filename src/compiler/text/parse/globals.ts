@@ -123,7 +123,7 @@ function parseVariable(input: ParseState, name: Name, prefix: Prefix): Global {
   const variable = new GlobalVariable('', input.module.pointerTo(valueType, addressSpace), valueType);
   Object.assign(variable, { isConstant, externallyInitialized });
   register(input, variable, name, prefix);
-  input.hasDeclarations = true;
+  input.has.variables = true;
   const isDeclaration = prefix.linkage === 'external' || prefix.linkage === 'extern_weak';
   input.readUntilResolved(() => {
     if (!isDeclaration) variable.initializer = parseConstant(input, valueType);
@@ -230,20 +230,20 @@ export function parseFunction(input: ParseState, isDefinition: boolean): void {
   fn.attachments = attachments;
   fn.attributes = { function: [], result, parameters: parameters.map(({ attributes }) => attributes) };
   register(input, fn, name, prefix);
-  nameArguments(input, fn, parameters);
+  for (const argument of fn.arguments) argument.origin = sourceOrigin(parameters[argument.index].span);
+  if (isDefinition) nameArguments(input, fn, parameters);
   input.readUntilResolved(() => {
     parseFunctionProperties(input, fn);
     if (isDefinition) fn.attachments = parseAttachments(input);
   });
   if (isDefinition) putOffBody(input, fn);
-  else input.hasDeclarations = true;
+  else input.has.declarations = true;
 }
 
 function nameArguments(input: ParseState, fn: Func, parameters: readonly Parameter[]): void {
   const scope = input.scopeOf(fn);
   for (const argument of fn.arguments) {
     const { key, span } = parameters[argument.index];
-    argument.origin = sourceOrigin(span);
     scope.define(scope.claim(key, span), argument);
     fn.adopt(argument);
   }

@@ -23,14 +23,26 @@ export function atInstruction(input: ParseState): boolean {
   return input.at('word') && (OPCODE_NAMES.has(input.text) || TAIL_MARKERS.some((marker) => marker === input.text));
 }
 
+export function failAtInstruction(input: ParseState): never {
+  input.expected('an instruction', hintAtInstruction(input));
+}
+
+function hintAtInstruction(input: ParseState): string {
+  if (input.source.startsWith('//', input.start)) return "; comments start with ';'";
+  if (!input.at('word')) return '';
+  if (input.lookAhead(() => input.at('='))) return "; a value's name starts with %";
+  if (input.startsLine && input.lookAhead(() => input.startsLine) && input.column === 1)
+    return "; a label ends with ':'";
+  return didYouMean('', input.text, OPCODE_NAMES.keys());
+}
+
 export function parseInstruction(input: ParseState): Instruction {
   const opcode = input.at('word') ? OPCODE_NAMES.get(input.text) : undefined;
   if (opcode) {
     input.next();
     return parseAfterOpcode(input, opcode);
   }
-  const tail = input.acceptOneOf(TAIL_MARKERS);
-  if (!tail) input.expected('an instruction', input.at('word') ? didYouMean('', input.text, OPCODE_NAMES.keys()) : '');
+  const tail = input.acceptOneOf(TAIL_MARKERS) ?? failAtInstruction(input);
   input.expectWord('call');
   return parseCall(input, 'call', tail);
 }

@@ -110,5 +110,7 @@ export function parseNamedMetadata(input: ParseState): void {
   input.expect('!');
   input.expect('{');
   const { namedMetadata } = input.module;
-  namedMetadata.set(name, [...(namedMetadata.get(name) ?? []), ...input.list('}', () => parseNode(input))]);
+  const nodes = namedMetadata.get(name) ?? [];
+  namedMetadata.set(name, nodes);
+  input.list('}', () => nodes.push(parseNode(input)));
 }

@@ -30,6 +30,8 @@ export function gepType(input: ParseState, sourceType: Type, operands: readonly 
   const type = gepResultType(sourceType, base, indices);
   if (type) return type;
   if (hasUnknownFields(input, sourceType)) return input.module.dialect === 'opaque' ? base.type : TYPE_FROM_USE;
+  if (sourceType.kind === 'struct' && sourceType.opaque)
+    input.fail(`the fields of ${printType(sourceType)} are not defined`, span);
   const rule = 'each after the first must step into an array or vector, or name a field with a constant';
   input.fail(`these indices do not fit ${printType(sourceType)}: ${rule}`, span);
 }

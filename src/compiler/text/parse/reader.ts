@@ -147,6 +147,7 @@ export class Reader extends Lexer {
 
   expected(what: string, hint = ''): never {
     if (this.kind === 'unclosed-string') this.fail('this string has no closing quote');
+    if (this.source.startsWith('/*', this.start)) this.fail("this comment has no closing '*/'");
     if (this.kind === 'end') this.fail(`expected ${what}, but the text ends here`, this.spanAfterPrevious());
     if (this.startsLine && this.start > this.statementStart) {
       this.fail(`expected ${what} at the end of the line`, this.spanAfterPrevious());

@@ -35,8 +35,8 @@ function resolveUnknown(input: ParseState, use: GlobalUse, type: PointerType): C
   if (input.isFirstPass) input.noteUnknown();
   if (input.isFirstPass || input.brokenGlobals.has(key)) return undefConstant(type);
   // Recent LLVM declares intrinsics by itself, so a call of one is enough in any text.
-  if ((calledAs && isIntrinsicName(key)) || input.mayAssume(input.hasDeclarations))
-    return assumeGlobal(input, use, type);
+  if (calledAs && isIntrinsicName(key)) return assumeGlobal(input, use, type);
+  if (input.mayAssume(calledAs ? input.has.declarations : input.has.variables)) return assumeGlobal(input, use, type);
   const hint = didYouMean('@', key, input.globals.keys());
   input.report(`'${spellKey('@', key)}' is not defined or declared${hint}`, span);
   input.brokenGlobals.add(key);

@@ -62,8 +62,10 @@ export class ParseState extends Reader {
   readonly brokenGlobals = new Set<Key>();
   /** Globals that were made up because the text uses them. */
   readonly assumedGlobals = new Set<Global>();
-  /** Whether the text declares any function or variable. One that does has not simply been cut from a module. */
-  hasDeclarations = false;
+  /** Whether the text has any `declare`, and any variable. */
+  readonly has = { declarations: false, variables: false };
+  /** How deep each type that has parts is nested. */
+  readonly typeDepths = new Map<Type, number>();
   /** Literals by type and spelling, since reading one again costs more than looking it up. */
   readonly literals = new Map<Type, Map<string, Constant>>();
 
@@ -125,11 +127,18 @@ export class ParseState extends Reader {
     if (this.module.dialect !== 'opaque') this.module.dialect = dialect;
   }
 
-  /** Whether missing things of a kind may be made up. A fragment has no target and defines none of that kind. */
+  /** Whether missing things of a kind may be made up. Text that defines some of that kind is meant to define them all. */
   mayAssume(definesSome: boolean): boolean {
-    if (this.missing !== 'assume-in-fragment') return this.missing === 'assume';
-    const { triple, dataLayout, sourceFileName } = this.module;
-    return !definesSome && (triple ?? dataLayout ?? sourceFileName) === undefined;
+    return this.missing === 'assume' || (this.missing === 'assume-in-fragment' && !definesSome && this.isFragment);
+  }
+
+  /** It lacks a module's first lines, or it stops short of last ones that it must have had. */
+  private get isFragment(): boolean {
+    const { triple, dataLayout, sourceFileName, dialect } = this.module;
+    if ((triple ?? dataLayout ?? sourceFileName) === undefined) return true;
+    const { has, nodes, attributeGroups } = this;
+    const hasLastLines = has.declarations || nodes.definedAt.size > 0 || attributeGroups.definedAt.size > 0;
+    return !hasLastLines && (attributeGroups.undefinedAt.size > 0 || dialect === 'dxc');
   }
 
   get mayAssumeMetadata(): boolean {

@@ -43,13 +43,29 @@ export function atType(input: ParseState): boolean {
 
 /** Any type, even `void`. */
 export function parseResultType(input: ParseState): Type {
-  let type = input.at('word') ? parseTypeWord(input) : parseCompositeType(input);
-  for (let suffixes = 0; ; suffixes++) {
-    const isPointer = input.at('*') || input.atWord('addrspace');
-    if (!isPointer && !input.at('(')) return type;
-    if (suffixes === MAX_NESTING) input.failTooDeep();
-    type = isPointer ? parsePointerSuffix(input, type) : parseFunctionSuffix(input, type);
+  let type = input.at('word') ? parseTypeWord(input) : withinDepth(input, parseCompositeType(input));
+  for (;;) {
+    if (input.at('*') || input.atWord('addrspace')) type = withinDepth(input, parsePointerSuffix(input, type));
+    else if (input.at('(')) type = withinDepth(input, parseFunctionSuffix(input, type));
+    else return type;
   }
+}
+
+function partsOf(type: Type): readonly Type[] {
+  if (type.kind === 'function') return [type.result, ...type.parameters];
+  if (type.kind === 'struct') return type.name === undefined ? type.fields : [];
+  if (type.kind === 'pointer') return type.pointee ? [type.pointee] : [];
+  return type.kind === 'target' ? type.types : 'element' in type ? [type.element] : [];
+}
+
+/** Suffixes and aliases deepen a type without the parser recursing, so depth is counted on the type itself. */
+function withinDepth(input: ParseState, type: Type): Type {
+  const { typeDepths } = input;
+  if (typeDepths.has(type)) return type;
+  const depth = partsOf(type).reduce((deepest, part) => Math.max(deepest, 1 + (typeDepths.get(part) ?? 0)), 0);
+  if (depth > MAX_NESTING) input.failTooDeep();
+  typeDepths.set(type, depth);
+  return type;
 }
 
 export function parseType(input: ParseState): Type {
@@ -65,7 +81,10 @@ function parseTypeWord(input: ParseState): Type {
     input.next();
     return type === PTR && input.atWord('addrspace') ? pointerType(parseAddressSpace(input)) : type;
   }
-  if (input.acceptWord('target')) return input.nested(() => parseTargetType(input));
+  if (input.acceptWord('target')) {
+    const target = input.nested(() => parseTargetType(input));
+    return withinDepth(input, target);
+  }
   if (!isTypeWord(input.text)) input.expected('a type', didYouMean('', input.text, TYPE_WORDS.keys()));
   const bits = Number(input.text.slice(1));
   if (bits < 1 || bits > MAX_INTEGER_BITS) input.fail(`an integer type has from 1 to ${MAX_INTEGER_BITS} bits`);
@@ -75,6 +94,9 @@ function parseTypeWord(input: ParseState): Type {
 
 function parseCompositeType(input: ParseState): Type {
   if (input.atLocal) {
+    const isValue = !input.types.items.has(input.key) && input.locals?.find(input.key) !== undefined;
+    if (isValue && !input.lookAhead(() => input.atLocal || input.at('*')))
+      input.fail(`write the type of '${input.spelling}' before it`);
     const type = input.types.mention(input.key, input);
     assumeFields(input, type);
     input.next();

@@ -114,9 +114,13 @@ function impliedAlignment(module: Module, inst: Instruction): number | undefined
   return inst.opcode === 'alloca' ? layout.preferredAlign(type) : layout.abiAlign(type);
 }
 
+const knownLayouts = new WeakSet<Type>();
+
 function hasKnownLayout(type: Type): boolean {
   if (type.kind === 'array' || type.kind === 'vector') return hasKnownLayout(type.element);
-  return type.kind === 'struct' ? !type.opaque && type.fields.every(hasKnownLayout) : type.kind !== 'target';
+  if (type.kind !== 'struct') return type.kind !== 'target';
+  if (!type.opaque && !knownLayouts.has(type) && type.fields.every(hasKnownLayout)) knownLayouts.add(type);
+  return knownLayouts.has(type);
 }
 
 /** What follows the opcode of a terminator or a pad. */

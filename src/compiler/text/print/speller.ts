@@ -61,8 +61,13 @@ export class Speller {
     return spellName(name, this.module.dialect);
   }
 
+  /** The name that an intrinsic is called by, if it is to go without a declaration. LLVM 3.7 would not allow that. */
+  undeclaredName(global: Global): string | undefined {
+    return global.kind === 'function' && !this.isDxc ? global.undeclaredAs : undefined;
+  }
+
   global(global: Global): string {
-    const name = (global.kind === 'function' && global.undeclaredAs) || global.name;
+    const name = this.undeclaredName(global) ?? global.name;
     return `@${name === '' ? this.numbering.globals.numberOf(global) : this.name(name)}`;
   }
 
