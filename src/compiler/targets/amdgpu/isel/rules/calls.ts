@@ -93,7 +93,6 @@ function call(s: Selector, inst: Instruction): Leaf[] | undefined {
 
   const args = inst.data.functionType.parameters.flatMap((_, index) => {
     const attributes = (callee ?? inst.data).attributes.parameters[index];
-    if (hasAttribute(attributes, 'byval')) s.refuse('byval arguments are not supported');
     const bank = hasAttribute(attributes, 'inreg') ? 'sgpr' : 'vgpr';
     return toWords(s, inst.operand(index + 1), attributes).map((word) => place(s, word, bank));
   });

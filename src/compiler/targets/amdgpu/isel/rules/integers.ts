@@ -118,6 +118,14 @@ function funnelShift(direction: 'left' | 'right'): Rule {
   });
 }
 
+/** `amdgpu-expand-integer` leaves only what the clamp bit can do. */
+function saturating(name: string): Rule {
+  return binary((s, a, b, bits) => {
+    if (bits !== 32) s.refuse('this saturating operation must first be expanded by amdgpu-expand-integer');
+    return [s.op(name, [a[0], b[0]], { clamp: true })];
+  });
+}
+
 export const INTEGER_RULES: Rules = {
   add: binary(addWords),
   sub: binary(subtractWords),
@@ -134,6 +142,10 @@ export const INTEGER_RULES: Rules = {
   'llvm.smax': extreme('max', true),
   'llvm.umin': extreme('min', false),
   'llvm.umax': extreme('max', false),
+  'llvm.uadd.sat': saturating('v_add_u32'),
+  'llvm.usub.sat': saturating('v_sub_u32'),
+  'llvm.sadd.sat': saturating('v_add_i32'),
+  'llvm.ssub.sat': saturating('v_sub_i32'),
   'llvm.abs': elementwise(absolute),
   'llvm.fshl': funnelShift('left'),
   'llvm.fshr': funnelShift('right'),
