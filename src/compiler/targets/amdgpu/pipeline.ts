@@ -10,34 +10,47 @@ import { createSubtarget } from './isa/subtarget.ts';
 import { selectInstructions } from './isel/select.ts';
 import { BACK_END_PASSES } from './late/index.ts';
 import { lowerLaneMasks } from './opt/lane-masks.ts';
+import { combineInstructions } from './opt/combine/combine.ts';
+import { mergeAccesses } from './opt/merge-accesses.ts';
+import { numberValues } from './opt/number-values.ts';
+import { prepareForCodegen } from './prepare/codegen-prepare.ts';
+import { expandAtomics } from './prepare/expand/atomics.ts';
+import { expandFloat } from './prepare/expand/float.ts';
+import { expandInteger } from './prepare/expand/integer.ts';
+import { expandMemoryIntrinsics } from './prepare/expand/memory.ts';
 import { annotateControlFlow } from './prepare/annotate-control-flow.ts';
 import { reduceLoops } from './prepare/reduce-loops.ts';
 import { unifyDivergentExits } from './prepare/unify-divergent-exits.ts';
 import { widenIndices } from './prepare/widen-indices.ts';
 
+const EXPANSIONS = [prepareForCodegen, expandMemoryIntrinsics, expandAtomics, expandInteger, expandFloat];
+const MACHINE_OPTIMISATIONS = [numberValues, combineInstructions, mergeAccesses, numberValues];
+
+/** The passes that belong to this backend, for the registry. */
 export const amdgpuPasses: readonly Pass[] = [
+  ...EXPANSIONS,
   reduceLoops,
   widenIndices,
   unifyDivergentExits,
   annotateControlFlow,
   selectInstructions,
   lowerLaneMasks,
+  ...new Set(MACHINE_OPTIMISATIONS),
   ...BACK_END_PASSES,
 ];
 
 export function amdgpuPipeline(options: Options): ScheduledPass[] {
   const { waveSize } = createSubtarget(options);
+  const always = (...passes: Pass[]): ScheduledPass[] => passes.map((pass) => schedule(pass));
+  const whenOptimising = options.optLevel === 0 ? (): ScheduledPass[] => [] : always;
   return [
-    schedule(loopSimplify),
-    schedule(reduceLoops),
-    schedule(widenIndices),
-    schedule(lowerSwitch),
-    schedule(unifyDivergentExits),
-    schedule(fixIrreducible),
-    schedule(unifyLoopExits),
+    ...always(...EXPANSIONS, loopSimplify),
+    ...whenOptimising(reduceLoops, widenIndices),
+    ...always(lowerSwitch, unifyDivergentExits, fixIrreducible, unifyLoopExits),
     schedule(structurizeCfg, 'skip-uniform-regions'),
     schedule(annotateControlFlow, `wave${waveSize}`),
-    schedule(lcssa),
-    ...[selectInstructions, lowerLaneMasks, ...BACK_END_PASSES].map((pass) => schedule(pass)),
+    ...always(lcssa, selectInstructions, lowerLaneMasks),
+    ...whenOptimising(...MACHINE_OPTIMISATIONS),
+    ...always(...BACK_END_PASSES),
   ];
 }

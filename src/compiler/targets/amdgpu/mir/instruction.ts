@@ -30,6 +30,10 @@ export interface Modifiers {
   readonly invariant?: boolean;
   /** On a phi of lane masks: each lane takes its bit from its own edge. `si-i1-copies` makes it an ordinary phi. */
   readonly perLane?: boolean;
+  /** The result is a boolean, so the bits of inactive lanes may be anything. */
+  readonly ofLanes?: boolean;
+  /** Neighbouring offsets of this buffer need not be neighbours in memory. */
+  readonly swizzled?: boolean;
   readonly clamp?: boolean;
   /** Printed as it is after everything else: `mul:2`, `op_sel:[…]`, a DPP control. It rules out the 32-bit form. */
   readonly suffix?: string;

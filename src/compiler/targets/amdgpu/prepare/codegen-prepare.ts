@@ -60,7 +60,8 @@ const ANNOTATIONS = /^llvm\.amdgcn\.(if|else|if\.break|loop|end\.cf)$/;
 function useTargetLayout(module: Module, context: PassContext): void {
   const { layout } = module;
   const isTargets = layout.pointerBits(AddressSpace.global) === 64 && layout.pointerBits(AddressSpace.local) === 32;
-  if (isTargets && layout.pointerBits(AddressSpace.private) === 32 && layout.pointerBits(AddressSpace.flat) === 64) return;
+  if (isTargets && layout.pointerBits(AddressSpace.private) === 32 && layout.pointerBits(AddressSpace.flat) === 64)
+    return;
   if (module.dataLayout) context.warn("the module's data layout is not AMDGPU's, which is used instead");
   module.dataLayout = AMDGPU_DATA_LAYOUT;
   module.touch();
@@ -74,9 +75,13 @@ function checkCallingConvention({ callingConvention = '', origin }: Func): void 
 
 function checkControlFlow(inst: Instruction): void {
   const { span } = inst.origin;
-  if (inst.isTerminator && !TERMINATORS.has(inst.opcode)) throw new InputError(`'${inst.opcode}' is not supported on AMDGPU`, span);
+  if (inst.isTerminator && !TERMINATORS.has(inst.opcode))
+    throw new InputError(`'${inst.opcode}' is not supported on AMDGPU`, span);
   if (ANNOTATIONS.test(intrinsicName(inst) ?? '')) {
-    throw new InputError('this control flow is already annotated; the backend needs the IR from before si-annotate-control-flow', span);
+    throw new InputError(
+      'this control flow is already annotated; the backend needs the IR from before si-annotate-control-flow',
+      span,
+    );
   }
 }
 
@@ -107,15 +112,22 @@ function materialize(builder: Builder, constant: Constant, user: Instruction): V
   return parts.reduce(insert, poisonConstant(constant.type));
 }
 
-function toInstruction(builder: Builder, { opcode, type, details }: ConstantExpression, parts: Value[], user: Instruction): Value {
+function toInstruction(
+  builder: Builder,
+  { opcode, type, details }: ConstantExpression,
+  parts: Value[],
+  user: Instruction,
+): Value {
   const [first, ...rest] = parts;
   if (details.sourceType) return builder.gep(details.sourceType, first, rest, '', details.flags);
   if (opcode === 'no_cfi' || opcode === 'dso_local_equivalent') return first;
   if (opcode !== 'splat' && opcode !== 'ptrauth') {
     if (isCastOpcode(opcode)) return builder.cast(opcode, first, type);
     if (isBinaryOpcode(opcode)) return builder.binary(opcode, first, rest[0]);
-    if (opcode === 'icmp' || opcode === 'fcmp') return builder.create(opcode, type, parts, { predicate: details.predicate } as never);
-    if (opcode === 'select' || opcode === 'extractelement' || opcode === 'insertelement') return builder.create(opcode, type, parts, undefined);
+    if (opcode === 'icmp' || opcode === 'fcmp')
+      return builder.create(opcode, type, parts, { predicate: details.predicate } as never);
+    if (opcode === 'select' || opcode === 'extractelement' || opcode === 'insertelement')
+      return builder.create(opcode, type, parts, undefined);
   }
   throw new InputError(`a constant '${opcode}' is not supported on AMDGPU`, user.origin.span);
 }
@@ -127,7 +139,11 @@ function copyByValueArguments(fn: Func): void {
     const type = findAttribute(argument.attributes, 'byval')?.type;
     if (!type || !argument.hasUses) continue;
     const builder = Builder.afterPhis(fn.entry, argument);
-    const copy = builder.alloca(type, `${argument.name}.copy`, Number(findAttribute(argument.attributes, 'align')?.value) || undefined);
+    const copy = builder.alloca(
+      type,
+      `${argument.name}.copy`,
+      Number(findAttribute(argument.attributes, 'align')?.value) || undefined,
+    );
     argument.replaceAllUsesWith(copy);
     const size = i64Constant(fn.module.layout.allocSize(type));
     builder.intrinsic('llvm.memcpy', [copy.type, argument.type, I64], VOID, [copy, argument, size, FALSE]);

@@ -52,7 +52,7 @@ export function putInScc(e: Emitter, { mask, test }: Bool): boolean {
 export function not(e: Emitter, { mask, test }: Bool): Bool {
   if (isConstantWord(mask)) return mask.value === 0 ? ALWAYS : NEVER;
   if (test) return fromScc(e, test.steps, !test.inverted);
-  return { mask: e.op(maskOpcode('s_xor', e.subtarget), [mask, ALL_ONES]) };
+  return { mask: e.op(maskOpcode('s_xor', e.subtarget), [mask, ALL_ONES], { ofLanes: true }) };
 }
 
 export function combine(e: Emitter, logic: 'and' | 'or' | 'xor', a: Bool, b: Bool): Bool {

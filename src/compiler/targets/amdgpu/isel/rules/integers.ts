@@ -2,6 +2,7 @@
 import { isOp, type Instruction } from '../../../../ir/instruction.ts';
 import type { IntPredicate } from '../../../../ir/opcodes.ts';
 import { I1, scalarOf } from '../../../../ir/types.ts';
+import type { Value } from '../../../../ir/value.ts';
 import { immediate } from '../../mir/operand.ts';
 import { combine, selectBool, selectWords } from '../emit/booleans.ts';
 import { compare, compareWord } from '../emit/compares.ts';
@@ -9,6 +10,7 @@ import {
   addWords,
   extendWords,
   logicWords,
+  multiplyAddPairs,
   multiplyWords,
   shiftByConstant,
   shiftByWord,
@@ -25,6 +27,16 @@ function binary(operate: (s: Selector, a: Words, b: Words, bits: number) => Word
     const [a, b] = inputsOf(inst);
     return operate(s, s.words(a), s.words(b), s.bitsOf(inst));
   });
+}
+
+/** A 64-bit product that has no other use takes the addend into its own multiply-add. */
+function add(s: Selector, inst: Instruction): Words {
+  const operands = inst.operands();
+  const isFusable = (value: Value): boolean => isOp(value, 'mul') && value.hasOneUse && value.block === inst.block;
+  const at = s.bitsOf(inst) === 64 ? operands.findIndex(isFusable) : -1;
+  const product = operands[at];
+  if (!isOp(product, 'mul')) return addWords(s, s.words(operands[0]), s.words(operands[1]));
+  return multiplyAddPairs(s, s.words(product.operand(0)), s.words(product.operand(1)), s.words(operands[1 - at]));
 }
 
 function logic(name: 'and' | 'or' | 'xor'): Rule {
@@ -127,7 +139,7 @@ function saturating(name: string): Rule {
 }
 
 export const INTEGER_RULES: Rules = {
-  add: binary(addWords),
+  add: elementwise(add),
   sub: binary(subtractWords),
   mul: binary(multiplyWords),
   and: logic('and'),

@@ -84,11 +84,21 @@ function updateInLoop(inst: Atomic, pointer: Term, change: (old: Term) => Term):
   const misalignment = isPartial ? pointer.cast('ptrtoint', I32).and(3) : site.constant(I32, 0);
   const address = isPartial ? site.builder.gep(I8, pointer.value, [misalignment.negate().value]) : pointer.value;
   const shift = misalignment.shl(3);
-  const fieldOf = (word: Term): Term => site.term(site.builder.bitcast((isPartial ? word.lshr(shift).resize(bits) : word).value, type));
+  const fieldOf = (word: Term): Term =>
+    site.term(site.builder.bitcast((isPartial ? word.lshr(shift).resize(bits) : word).value, type));
 
   const trip = (guess: Term): Trip => {
     const changed = site.term(site.builder.bitcast(change(fieldOf(guess)).value, intType(bits)));
-    const word = isPartial ? guess.and(shift.like(2 ** bits - 1).shl(shift).xor(-1)).or(changed.resize(32).shl(shift)) : changed;
+    const word = isPartial
+      ? guess
+          .and(
+            shift
+              .like(2 ** bits - 1)
+              .shl(shift)
+              .xor(-1),
+          )
+          .or(changed.resize(32).shl(shift))
+      : changed;
     const { ordering, syncScope } = inst.data;
     const data = { ordering, syncScope, failureOrdering: 'monotonic', align: wordType.bits / 8 } as const;
     const operands = [site.builder.bitcast(address, retarget(address.type, wordType)), guess.value, word.value];

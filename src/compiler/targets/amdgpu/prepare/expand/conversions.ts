@@ -19,7 +19,9 @@ export function conversionRecipe(name: string, inst: Instruction): Recipe | unde
 
   switch (name) {
     case 'fpext':
-      return isBfloat(from) ? (x) => x.asInteger().resize(32).shl(16).cast('bitcast', F32).cast('fpext', to) : undefined;
+      return isBfloat(from)
+        ? (x) => x.asInteger().resize(32).shl(16).cast('bitcast', F32).cast('fpext', to)
+        : undefined;
     case 'fptrunc':
       if (from === F64 && to !== F32) return (x) => narrowToOdd(x).cast('fptrunc', to);
       return isBfloat(to) ? (x) => roundToBfloat(x).cast('bitcast', to) : undefined;
@@ -32,7 +34,9 @@ export function conversionRecipe(name: string, inst: Instruction): Recipe | unde
       if (isBfloat(from)) return (x) => x.cast('fpext', F32).cast(name, to);
       return bits > 32 ? (x) => floatToWideInteger(x, signed).resize(bits) : undefined;
     default:
-      return bits === 32 && !isBfloat(from) ? undefined : (x) => saturate(x.bits === 16 ? x.cast('fpext', F32) : x, bits, signed);
+      return bits === 32 && !isBfloat(from)
+        ? undefined
+        : (x) => saturate(x.bits === 16 ? x.cast('fpext', F32) : x, bits, signed);
   }
 }
 
@@ -54,7 +58,10 @@ function roundToBfloat(x: Term): Term {
 
 function wideIntegerToFloat(x: Term, to: Type, signed: boolean): Term {
   if (to === F64) {
-    const high = x.lshr(32).resize(32).cast(signed ? 'sitofp' : 'uitofp', F64);
+    const high = x
+      .lshr(32)
+      .resize(32)
+      .cast(signed ? 'sitofp' : 'uitofp', F64);
     return high.fma(2 ** 32, x.resize(32).cast('uitofp', F64));
   }
   const sign = x.sign();
@@ -76,7 +83,11 @@ function floatToWideInteger(x: Term, signed: boolean): Term {
   const whole = (goesByMagnitude ? x.call('fabs') : x).call('trunc');
   const high = whole.mul(2 ** -32).call('floor');
   const low = high.fma(-(2 ** 32), whole).cast('fptoui', I32);
-  const result = high.cast(signed && !goesByMagnitude ? 'fptosi' : 'fptoui', I32).resize(64).shl(32).or(low.resize(64));
+  const result = high
+    .cast(signed && !goesByMagnitude ? 'fptosi' : 'fptoui', I32)
+    .resize(64)
+    .shl(32)
+    .or(low.resize(64));
   if (!goesByMagnitude) return result;
   const sign = x.asInteger().sign().resize(64, true);
   return result.xor(sign).sub(sign);

@@ -66,7 +66,8 @@ function divideUnsigned(n: Term, d: Term, largest: bigint): Division {
   }
   let reciprocal = n.bits === 32 ? estimateReciprocal32(d) : estimateReciprocal64(d);
   const negated = d.negate();
-  for (let bits = 32; bits <= n.bits; bits *= 2) reciprocal = reciprocal.add(multiplyHigh(reciprocal, negated.mul(reciprocal)));
+  for (let bits = 32; bits <= n.bits; bits *= 2)
+    reciprocal = reciprocal.add(multiplyHigh(reciprocal, negated.mul(reciprocal)));
   let { quotient, remainder } = withRemainder(n, d, multiplyHigh(n, reciprocal));
   for (let round = 0; round < 2; round++) {
     const isShort = remainder.icmp('uge', d);
@@ -79,12 +80,19 @@ function divideUnsigned(n: Term, d: Term, largest: bigint): Division {
 
 /** The scales are a little under 2^32 and 2^64, so that the estimate errs on the low side. */
 function estimateReciprocal32(d: Term): Term {
-  return d.cast('uitofp', F32).call('amdgcn.rcp').mul(2 ** 32 - 2 ** 9).cast('fptoui', I32);
+  return d
+    .cast('uitofp', F32)
+    .call('amdgcn.rcp')
+    .mul(2 ** 32 - 2 ** 9)
+    .cast('fptoui', I32);
 }
 
 function estimateReciprocal64(d: Term): Term {
   const [low, high] = [d, d.lshr(32)].map((half) => half.resize(32).cast('uitofp', F32));
-  const scaled = high.fma(2 ** 32, low).call('amdgcn.rcp').mul(2 ** 64 - 2 ** 42);
+  const scaled = high
+    .fma(2 ** 32, low)
+    .call('amdgcn.rcp')
+    .mul(2 ** 64 - 2 ** 42);
   const upper = scaled.mul(2 ** -32).call('trunc');
   const lower = upper.fma(-(2 ** 32), scaled);
   return upper.cast('fptoui', I32).resize(64).shl(32).or(lower.cast('fptoui', I32).resize(64));
@@ -116,7 +124,11 @@ function unsignedQuotient(n: Term, divisor: bigint, largest: bigint): Term {
   if (twos > 0) return unsignedQuotient(n.lshr(twos), divisor >> BigInt(twos), largest >> BigInt(twos));
   // The multiplier has one bit too many. That bit adds `n`, which is done without overflow by averaging.
   const high = multiplyHigh(n, n.like(multiplier));
-  return n.sub(high).lshr(1).add(high).lshr(shift - bits - 1);
+  return n
+    .sub(high)
+    .lshr(1)
+    .add(high)
+    .lshr(shift - bits - 1);
 }
 
 function divideSigned(n: Term, d: Term, significant: number): Division {

@@ -29,14 +29,18 @@ export function expandingPass(description: Description, book: RecipeBook): Funct
     run(fn, context): void {
       const subtarget = createSubtarget({ ...context.options, triple: fn.module.triple });
       const original = new Set(fn.instructions());
-      for (let pending = [...original]; pending.length > 0; ) {
+      for (let pending = [...original]; pending.length > 0;) {
         const newestId = newestIdIn(pending);
         let expanded = false;
         for (const inst of pending) {
           const name = intrinsicName(inst)?.slice('llvm.'.length) ?? inst.opcode;
           const recipe = book(name, inst, subtarget);
           if (!recipe) continue;
-          if (original.has(inst)) context.remark(`Expanded the ${name} ${inst.name ? nameOf(inst) : 'here'}, which has no one instruction`, inst);
+          if (original.has(inst))
+            context.remark(
+              `Expanded the ${name} ${inst.name ? nameOf(inst) : 'here'}, which has no one instruction`,
+              inst,
+            );
           expand(inst, recipe);
           expanded = true;
         }
@@ -61,8 +65,8 @@ function newerThan(fn: Func, id: number): Instruction[] {
 function expand(inst: Instruction, recipe: Recipe): void {
   const site = new Site(inst);
   const inputs = inputsOf(inst).map((input) => site.term(input));
-  const isElementwise = inst.type.kind === 'vector' && inst.opcode !== 'atomicrmw';
-  const result = isElementwise ? scalarize(site, inputs, inst.type) : assemble(site, recipe(...inputs));
+  const shape = inst.opcode === 'atomicrmw' ? undefined : inst.type;
+  const result = shape?.kind === 'vector' ? scalarize(site, inputs, shape) : assemble(site, recipe(...inputs));
   if (result?.kind === 'instruction' && result.name === '' && result.id > inst.id) result.takeName(inst);
   if (result) inst.replaceAllUsesWith(result);
   inst.erase();
@@ -71,7 +75,10 @@ function expand(inst: Instruction, recipe: Recipe): void {
 function assemble({ builder, inst }: Site, result: Term | readonly Term[]): Value | undefined {
   if ('value' in result) return result.value;
   if (result.length === 0) return undefined;
-  return result.reduce<Value>((struct, member, at) => builder.insertValue(struct, member.value, [at]), poisonConstant(inst.type));
+  return result.reduce<Value>(
+    (struct, member, at) => builder.insertValue(struct, member.value, [at]),
+    poisonConstant(inst.type),
+  );
 }
 
 function scalarize(site: Site, inputs: readonly Term[], type: VectorType): Value {
@@ -94,8 +101,15 @@ export function repeatOn(site: Site, inputs: readonly Term[], type: Type): Term 
     values.forEach((value, index) => copy.setOperand(index, value));
     return site.term(builder.insert(copy));
   }
-  const overloads = new Set([type, ...values.map((value) => value.type)].filter((each) => scalarOf(each).kind !== 'metadata'));
-  const call = builder.intrinsic(intrinsic, intrinsic === 'llvm.is.fpclass' ? [values[0].type] : [...overloads], type, values);
+  const overloads = new Set(
+    [type, ...values.map((value) => value.type)].filter((each) => scalarOf(each).kind !== 'metadata'),
+  );
+  const call = builder.intrinsic(
+    intrinsic,
+    intrinsic === 'llvm.is.fpclass' ? [values[0].type] : [...overloads],
+    type,
+    values,
+  );
   call.setFlags(inst.flags);
   call.setAttachment('fpmath', inst.attachment('fpmath'));
   return site.term(call);

@@ -29,7 +29,8 @@ export const expandFloat = expandingPass(
 
 const CONVERSIONS = /^(fpext|fptrunc|[su]itofp|fpto[su]i(\.sat)?)$/;
 /** What has an f16 instruction, on the targets that have any. */
-const HALF_INSTRUCTIONS = /^(f(add|sub|mul|div|cmp|ma|muladd)|(min|max)num|floor|ceil|trunc|rint|nearbyint|roundeven|canonicalize|ldexp)$/;
+const HALF_INSTRUCTIONS =
+  /^(f(add|sub|mul|div|cmp|ma|muladd)|(min|max)num|floor|ceil|trunc|rint|nearbyint|roundeven|canonicalize|ldexp)$/;
 const HALF_FUNCTIONS = /^(frem|sqrt|sin|cos|(exp|log)(2|10)?|pow|round|(min|max)imum(num)?)$/;
 const BASES: Partial<Record<string, number>> = { log: Math.E, exp: Math.E, log10: 10, exp10: 10 };
 
@@ -54,7 +55,9 @@ function promoted(wider: Type): Recipe {
   return (...inputs) => {
     const [{ site, type }] = inputs;
     const widened = inputs.map((input) => (input.type === type ? input.cast('fpext', wider) : input));
-    return site.inst.type === type ? repeatOn(site, widened, wider).cast('fptrunc', type) : repeatOn(site, widened, site.inst.type);
+    return site.inst.type === type
+      ? repeatOn(site, widened, wider).cast('fptrunc', type)
+      : repeatOn(site, widened, site.inst.type);
   };
 }
 
@@ -72,7 +75,8 @@ function classOfBits(x: Term, classes: Term): Term {
 
 function demandsOf(inst: Instruction): math.Demands {
   const accuracy = inst.attachment('fpmath')?.operands[0];
-  const ulps = accuracy?.kind === 'value' && accuracy.value.kind === 'float' ? floatToNumber('float', accuracy.value.bits) : 0;
+  const ulps =
+    accuracy?.kind === 'value' && accuracy.value.kind === 'float' ? floatToNumber('float', accuracy.value.bits) : 0;
   const isApproximate = inst.hasFlag(Flag.afn);
   return { isApproximate, ulps, keepsDenormals: !flushesDenormals(inst.function) };
 }

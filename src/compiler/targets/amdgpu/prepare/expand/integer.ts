@@ -43,7 +43,13 @@ function signedSubtract(a: Term, b: Term): [Term, Term] {
 function checkedMultiply(a: Term, b: Term, signed: boolean): [Term, Term] {
   const wide = a.resize(2 * a.bits, signed).mul(b.resize(2 * a.bits, signed));
   const product = wide.resize(a.bits);
-  return [product, wide.lshr(a.bits).resize(a.bits).icmp('ne', signed ? product.sign() : 0)];
+  return [
+    product,
+    wide
+      .lshr(a.bits)
+      .resize(a.bits)
+      .icmp('ne', signed ? product.sign() : 0),
+  ];
 }
 
 function greatestSigned({ bits }: Term): bigint {
@@ -77,14 +83,19 @@ function funnelShift(direction: 'left' | 'right'): Recipe {
     }
     // The other side moves in two steps, since a shift by the whole width is poison.
     const rest = count.like(high.bits - 1).sub(count);
-    return direction === 'left' ? high.shl(count).or(low.lshr(1).lshr(rest)) : high.shl(1).shl(rest).or(low.lshr(count));
+    return direction === 'left'
+      ? high.shl(count).or(low.lshr(1).lshr(rest))
+      : high.shl(1).shl(rest).or(low.lshr(count));
   };
 }
 
 function threeWay(sign: 's' | 'u'): Recipe {
   return (a, b) => {
     const { bits } = a.site.term(a.site.inst);
-    return a.icmp(`${sign}gt`, b).resize(bits).sub(a.icmp(`${sign}lt`, b).resize(bits));
+    return a
+      .icmp(`${sign}gt`, b)
+      .resize(bits)
+      .sub(a.icmp(`${sign}lt`, b).resize(bits));
   };
 }
 

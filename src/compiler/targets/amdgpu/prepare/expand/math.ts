@@ -58,7 +58,9 @@ function refineRoot(x: Term): Term {
 export function log2(x: Term, { keepsDenormals }: Demands): Term {
   if (!keepsDenormals) return x.call('amdgcn.log');
   const isTiny = x.fcmp('olt', SMALLEST_NORMAL_F32);
-  return scaleIf(isTiny, x, 32).call('amdgcn.log').sub(isTiny.choose(x.like(32), 0));
+  return scaleIf(isTiny, x, 32)
+    .call('amdgcn.log')
+    .sub(isTiny.choose(x.like(32), 0));
 }
 
 export function exp2(x: Term, { keepsDenormals }: Demands): Term {
@@ -86,7 +88,11 @@ export function exponential(x: Term, base: number, demands: Demands): Term {
   if (demands.isApproximate) return exp2(x.mul(factor), demands);
   const [head, tail] = splitProduct(x, factor);
   const whole = head.call('rint');
-  const result = head.sub(whole).add(tail).call('amdgcn.exp2').ldexp(whole.intrinsic('fptosi.sat', [I32, F32], I32));
+  const result = head
+    .sub(whole)
+    .add(tail)
+    .call('amdgcn.exp2')
+    .ldexp(whole.intrinsic('fptosi.sat', [I32, F32], I32));
   return head.fcmp('ule', 129).choose(head.fcmp('uge', -151).choose(result, 0), Infinity);
 }
 
@@ -115,7 +121,13 @@ export function round(x: Term): Term {
 /** Adding 2^52 leaves no room for a fraction. */
 export function roundDoubleToEven(x: Term): Term {
   const magnitude = x.call('fabs');
-  return magnitude.fcmp('olt', 2 ** 52).choose(magnitude.add(2 ** 52).sub(2 ** 52).call('copysign', x), x);
+  return magnitude.fcmp('olt', 2 ** 52).choose(
+    magnitude
+      .add(2 ** 52)
+      .sub(2 ** 52)
+      .call('copysign', x),
+    x,
+  );
 }
 
 export function roundDouble(direction: string, x: Term): Term {
@@ -152,7 +164,10 @@ export function approximateQuotient(n: Term, d: Term, { isApproximate, keepsDeno
   if (isApproximate) return times(d.call('amdgcn.rcp'));
   if (!keepsDenormals) {
     // The reciprocal of a huge divisor would be flushed.
-    const scale = d.call('fabs').fcmp('ogt', 2 ** 96).choose(d.like(2 ** -32), 1);
+    const scale = d
+      .call('fabs')
+      .fcmp('ogt', 2 ** 96)
+      .choose(d.like(2 ** -32), 1);
     return times(d.mul(scale).call('amdgcn.rcp')).mul(scale);
   }
   const [top, bottom] = [n, d].map((side) => side.call('amdgcn.frexp.mant'));

@@ -58,9 +58,15 @@ function findRecipe(name: string, inst: Instruction): Recipe | undefined {
       if (name !== 'memmove') chunks.forEach(move);
       else chunks.map(read).forEach((data, index) => write(chunks[index], data));
     } else if (name === 'memmove' && mayOverlap(destination, source)) {
-      const [to, from] = [destination, source].map((pointer) => (pointer.type === source.type && pointer.type === destination.type ? pointer : pointer.cast('addrspacecast', PTR)));
+      const [to, from] = [destination, source].map((pointer) =>
+        pointer.type === source.type && pointer.type === destination.type
+          ? pointer
+          : pointer.cast('addrspacecast', PTR),
+      );
       const goesBackward = to.icmp('ugt', from);
-      countUp(length.like(0), length, 1, (offset) => move({ offset: goesBackward.choose(length.sub(1).sub(offset), offset), bytes: 1, step: 1 }));
+      countUp(length.like(0), length, 1, (offset) =>
+        move({ offset: goesBackward.choose(length.sub(1).sub(offset), offset), bytes: 1, step: 1 }),
+      );
     } else {
       const bulk = length.and(-CHUNK_BYTES);
       countUp(length.like(0), bulk, CHUNK_BYTES, (offset) => move({ offset, bytes: CHUNK_BYTES, step: CHUNK_BYTES }));
@@ -94,7 +100,8 @@ function repeatByte(byte: Term, bytes: number): Term {
   if (bytes <= 4) return word.resize(8 * bytes);
   const { site } = byte;
   let vector = site.term(poisonConstant(chunkType(bytes)));
-  for (let index = 0; index < bytes / 4; index++) vector = site.folded(site.builder.insertElement(vector.value, word.value, index));
+  for (let index = 0; index < bytes / 4; index++)
+    vector = site.folded(site.builder.insertElement(vector.value, word.value, index));
   return vector;
 }
 

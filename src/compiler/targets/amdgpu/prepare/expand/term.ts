@@ -36,7 +36,9 @@ export class Site {
   constant(type: Type, value: number | bigint): Term {
     const scalar = scalarOf(type);
     if (scalar.kind !== 'float') return this.term(intConstant(type, value));
-    return this.term(splatConstant(type, floatConstant(scalar, numberToFloat(scalar.format as FloatFormat, Number(value)))));
+    return this.term(
+      splatConstant(type, floatConstant(scalar, numberToFloat(scalar.format as FloatFormat, Number(value)))),
+    );
   }
 
   /** A new instruction, or the constant that it folds to. */
@@ -64,7 +66,10 @@ export class Site {
 
     this.builder = Builder.before(this.inst);
     return next.map(({ value }, at) => {
-      const entries = [{ value: initial[at].value, block: before }, { value, block }];
+      const entries = [
+        { value: initial[at].value, block: before },
+        { value, block },
+      ];
       return this.term(enter ? this.builder.phi(value.type, entries) : value);
     });
   }

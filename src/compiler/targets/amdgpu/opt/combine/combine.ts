@@ -1,0 +1,37 @@
+/**
+ * Peephole rules on machine IR in SSA form. Each instruction is offered to every rule until none applies, and a
+ * rewrite happens only if the target can encode the result.
+ * Upstream does this in its selection patterns, `si-fold-operands` and `si-optimize-exec-masking-pre-ra`.
+ */
+import { reversePostorder } from '../../../../graph/orders.ts';
+import { counted } from '../../../../pass/wording.ts';
+import { machinePass } from '../../mir/pass.ts';
+import { removeDeadInstructions } from '../dead-code.ts';
+import { ARITHMETIC_RULES } from './arithmetic.ts';
+import { Combiner } from './combiner.ts';
+import { MASK_RULES } from './masks.ts';
+import { OPERAND_RULES } from './operands.ts';
+
+const RULES = [...OPERAND_RULES, ...MASK_RULES, ...ARITHMETIC_RULES];
+
+export const combineInstructions = machinePass({
+  name: 'si-fold-operands',
+  summary: 'Fuse neighbouring operations, and fold signs and masks into operands',
+  explanation:
+    'Many instructions do two things at once, such as a shift and an add, and float operands can be negated for free. ' +
+    'This pass finds those pairs, trims 64-bit operations of which only half is used, and simplifies lane masks.',
+  run(fn, context): void {
+    const combiner = new Combiner(fn);
+    for (const index of reversePostorder(fn.cfg())) {
+      combiner.block = fn.blocks[index];
+      for (const instr of combiner.block.instructions) {
+        combiner.renaming.applyTo(instr);
+        const isLive = (): boolean => instr.hasSideEffects || instr.defs.some((def) => combiner.isUsed(def));
+        while (!instr.opcode.variadic && isLive() && RULES.some((rule) => rule(combiner, instr)));
+      }
+    }
+    combiner.renaming.applyToPhis(fn);
+    const removed = removeDeadInstructions(fn);
+    if (removed > 0) context.remark(`Saved ${counted(removed, 'instruction')}`);
+  },
+});

@@ -1,0 +1,81 @@
+/** Simplifying lane masks. A vector compare leaves the bits of inactive lanes clear, which often saves an `and`. */
+import { maskOpcode } from '../../isa/opcodes.ts';
+import type { MachineInstr } from '../../mir/instruction.ts';
+import { execOf, sameRegisters, type Operand } from '../../mir/operand.ts';
+import { bothOrders, operationOf, type Combiner, type CombineRule } from './combiner.ts';
+
+const MAX_DEPTH = 4;
+
+const INTEGER_INVERSES: Partial<Record<string, string>> = {
+  eq: 'ne',
+  ne: 'eq',
+  lt: 'ge',
+  ge: 'lt',
+  gt: 'le',
+  le: 'gt',
+};
+const FLOAT_INVERSES: Partial<Record<string, string>> = { o: 'u', u: 'o' };
+
+function inverseCompare(name: string): string | undefined {
+  const [, relation, type] = /^v_cmp_(\w{1,3})_(.\d\d)$/.exec(name) ?? [];
+  if (!relation) return undefined;
+  if (!type.startsWith('f')) return `v_cmp_${INTEGER_INVERSES[relation]}_${type}`;
+  return `v_cmp_${FLOAT_INVERSES[relation] ?? (relation.startsWith('n') ? relation.slice(1) : `n${relation}`)}_${type}`;
+}
+
+function isExec(c: Combiner, operand: Operand): boolean {
+  return sameRegisters(operand, execOf(c.subtarget));
+}
+
+/** Whether the mask is known to have no bit set outside EXEC. */
+function isWithinExec(c: Combiner, mask: Operand, depth = 0): boolean {
+  if (isExec(c, mask)) return true;
+  const instr = depth < MAX_DEPTH ? c.localProducer(mask) : undefined;
+  if (!instr) return false;
+  const isWithin = (use: Operand): boolean => isWithinExec(c, use, depth + 1);
+  if (/^s_and_/.test(instr.name)) return instr.uses.some(isWithin);
+  if (/^s_x?or_/.test(instr.name)) return instr.uses.every(isWithin);
+  return instr.name.startsWith('s_andn2') ? isWithin(instr.uses[0]) : instr.opcode.encoding === 'vopc';
+}
+
+/** What the operand is the bitwise inverse of. */
+function inverted(instr: MachineInstr | undefined): Operand | undefined {
+  const operation = instr?.opcode.unit === 'salu' ? operationOf(instr) : undefined;
+  const isAllOnes = operation?.b.kind === 'immediate' && operation.b.value === -1 && operation.b.high === -1;
+  return operation?.kind === 'xor' && isAllOnes ? operation.a : undefined;
+}
+
+const dropMaskingByExec: CombineRule = (c, instr) => {
+  const operation =
+    instr.name === maskOpcode('s_and', c.subtarget) && !c.providesScc(instr) ? operationOf(instr) : undefined;
+  const pair = operation && bothOrders(operation).find(([exec, mask]) => isExec(c, exec) && isWithinExec(c, mask));
+  return pair?.[1].kind === 'tuple' && pair[1].registers[0].isVirtual && c.forward(instr, pair[1]);
+};
+
+/** The compare changes where it stands, so its operands live no longer than before. */
+const invertCompare: CombineRule = (c, instr) => {
+  const mask = instr.modifiers.ofLanes && !c.providesScc(instr) ? inverted(instr) : undefined;
+  const compare = mask && c.onlyUseOf(mask);
+  const inverse = compare && inverseCompare(compare.name);
+  return (
+    inverse !== undefined &&
+    compare !== undefined &&
+    c.rewrite(compare, inverse, [...compare.uses]) &&
+    c.forward(instr, compare.defs[0])
+  );
+};
+
+const absorbInversion: CombineRule = (c, instr) => {
+  if (instr.name === 'v_cndmask_b32') {
+    const mask = inverted(c.producer(instr.uses[2]));
+    return mask !== undefined && c.rewrite(instr, instr.name, [instr.uses[1], instr.uses[0], mask]);
+  }
+  const [, logic, width] = /^s_(and|or)(_b\d\d)$/.exec(instr.name) ?? [];
+  const operation = logic ? operationOf(instr) : undefined;
+  return (operation ? bothOrders(operation) : []).some(([other, inverse]) => {
+    const source = inverted(c.producer(inverse));
+    return source !== undefined && c.rewrite(instr, `s_${logic}n2${width}`, [other, source]);
+  });
+};
+
+export const MASK_RULES: readonly CombineRule[] = [dropMaskingByExec, invertCompare, absorbInversion];

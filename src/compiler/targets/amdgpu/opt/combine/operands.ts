@@ -1,0 +1,124 @@
+/** Work that an instruction's operands, or its unread results, make unnecessary. */
+import { countTrailingZeros, lowBits } from '../../isel/emit/words.ts';
+import type { MachineInstr } from '../../mir/instruction.ts';
+import { concat, immediate, isVgpr, slice, tupleOf, type Operand, type Tuple } from '../../mir/operand.ts';
+import { operationOf, type Combiner, type CombineRule } from './combiner.ts';
+
+/** The source with one sign operation turned into a modifier, if its top word comes from one. */
+function withoutSignOperation(c: Combiner, source: Tuple, signBit: number): Tuple | undefined {
+  const top = source.registers.length - 1;
+  const operation = operationOf(c.producer(c.original(slice(source, top))));
+  if (!operation || operation.a.kind !== 'tuple') return undefined;
+  const constant = c.constant(operation.b);
+  const flips = operation.kind === 'xor' && constant === signBit;
+  const clears = operation.kind === 'and' && constant === ((signBit - 1) | 0);
+  const sets = operation.kind === 'or' && constant === signBit;
+  if ((!flips && !clears && !sets) || (top > 0 && isVgpr(operation.a) !== isVgpr(source))) return undefined;
+  const plain = concat(slice(source, 0, top), operation.a);
+  if (source.abs) return { ...plain, abs: true, neg: source.neg };
+  return { ...plain, abs: !flips, neg: clears ? source.neg : !source.neg };
+}
+
+/** Float sources can be negated, or lose their sign, for free. */
+const foldSourceModifiers: CombineRule = (c, instr) => {
+  if (instr.opcode.unit !== 'valu' || instr.name.startsWith('v_div_scale')) return false;
+  return instr.opcode.uses.some((slot, index) => {
+    const use = instr.uses[index];
+    if (slot.kind !== 'source' || !slot.type.startsWith('f') || use.kind !== 'tuple') return false;
+    const folded = withoutSignOperation(c, use, slot.type === 'f16' ? 0x8000 : 1 << 31);
+    return folded !== undefined && c.rewrite(instr, instr.name, instr.uses.with(index, folded));
+  });
+};
+
+/** How many low bits of a source the instruction reads. */
+function bitsRead({ name, opcode, uses }: MachineInstr, index: number): number {
+  const slot = opcode.uses.at(index);
+  if (slot?.kind === 'source' && slot.type.endsWith('16')) return 16;
+  const [, reversed, width] = /^[sv]_(?:lshl|lshr|ashr)(rev)?_.(32|64)$/.exec(name) ?? [];
+  if (width) return index === (reversed ? 0 : 1) ? countTrailingZeros(Number(width)) : 32;
+  if (name === 'v_alignbit_b32') return index === 2 ? 5 : 32;
+  if (/^v_(mul|mad).*24$/.test(name)) return index < 2 ? 24 : 32;
+  const isData =
+    opcode.memory?.access === 'store' && index === (opcode.encoding === 'mubuf' ? 0 : 1) && uses.length > 1;
+  if (isData && /_(byte|b8)$/.test(name)) return 8;
+  return isData && /_(short|b16)$/.test(name) ? 16 : 32;
+}
+
+const dropUnneededMasks: CombineRule = (c, instr) =>
+  instr.uses.some((use, index) => {
+    const operation = use.kind === 'tuple' && use.registers.length === 1 ? operationOf(c.producer(use)) : undefined;
+    const mask = operation?.kind === 'and' ? c.constant(operation.b) : undefined;
+    if (!operation || mask === undefined || (lowBits(bitsRead(instr, index)) & ~mask) !== 0) return false;
+    return c.rewrite(instr, instr.name, instr.uses.with(index, operation.a));
+  });
+
+const dropUnreadCarry: CombineRule = (c, instr) => {
+  if (!/^v_(add|sub)_co_u32$/.test(instr.name) || c.isUsed(instr.defs[1])) return false;
+  return c.rewrite(instr, instr.name.replace('_co', ''), [...instr.uses]);
+};
+
+/** The one half of a 64-bit result that is read: 0 for the low one. */
+function onlyHalfRead(c: Combiner, { defs }: MachineInstr): number | undefined {
+  if (defs.at(0)?.registers.length !== 2) return undefined;
+  const [low, high] = [0, 1].map((half) => c.isUsed(slice(defs[0], half)));
+  return low === high ? undefined : Number(high);
+}
+
+function halfOf(operand: Operand, half: number): Operand {
+  if (operand.kind === 'immediate') return immediate(half === 0 ? operand.value : operand.high);
+  return operand.kind === 'tuple' ? tupleOf([operand.registers[half]]) : operand;
+}
+
+const narrowWideOperation: CombineRule = (c, instr) => {
+  const half = onlyHalfRead(c, instr);
+  if (half === undefined) return false;
+  const become = (name: string, ...uses: Operand[]): boolean =>
+    c.rewrite(instr, name, uses, [slice(instr.defs[0], half)]);
+  const [a, b, addend] = instr.uses;
+  if (/^v_mad_.64/.test(instr.name) && addend.kind === 'immediate' && addend.value === 0 && addend.high === 0) {
+    return become(half === 0 ? 'v_mul_lo_u32' : `v_mul_hi_${instr.name.slice(-3)}`, a, b);
+  }
+  if (/^s_(and|or|xor|cselect)_b64$/.test(instr.name))
+    return become(instr.name.replace('64', '32'), halfOf(a, half), halfOf(b, half));
+
+  const [, unit, shift] = /^([sv])_(lshl|lshr|ashr)(?:rev)?_.64$/.exec(instr.name) ?? [];
+  const operation = shift ? operationOf(instr) : undefined;
+  const amount = operation && c.constant(operation.b);
+  if (!operation || amount === undefined || amount <= 0 || amount >= 32) return false;
+  const [low, high] = [halfOf(operation.a, 0), halfOf(operation.a, 1)];
+  const staysInHalf = (shift === 'lshl') === (half === 0);
+  if (!staysInHalf) return become('v_alignbit_b32', high, low, immediate(shift === 'lshl' ? 32 - amount : amount));
+  const [type, source] = [shift === 'ashr' ? 'i32' : 'b32', half === 0 ? low : high];
+  return unit === 's'
+    ? become(`s_${shift}_${type}`, source, operation.b)
+    : become(`v_${shift}rev_${type}`, operation.b, source);
+};
+
+/** Leaves out the words at either end of a load that nothing reads. */
+const narrowLoad: CombineRule = (c, instr) => {
+  const stem = /^((?:s|global|flat|private)_load_dword)x\d+$/.exec(instr.name)?.[1];
+  if (!stem || instr.hasSideEffects) return false;
+  const [result] = instr.defs;
+  const isRead = result.registers.map((_, at) => c.isUsed(slice(result, at)));
+  // Scalar pairs stay aligned.
+  const first =
+    isRead.indexOf(true) & (stem.startsWith('s') && isRead.indexOf(true) < isRead.lastIndexOf(true) ? ~1 : -1);
+  const width = isRead.lastIndexOf(true) + 1 - first;
+  if (first < 0 || width === isRead.length) return false;
+  const modifiers = { ...instr.modifiers, offset: (instr.modifiers.offset ?? 0) + 4 * first };
+  return c.rewrite(
+    instr,
+    width === 1 ? stem : `${stem}x${width}`,
+    [...instr.uses],
+    [slice(result, first, width)],
+    modifiers,
+  );
+};
+
+export const OPERAND_RULES: readonly CombineRule[] = [
+  foldSourceModifiers,
+  dropUnneededMasks,
+  dropUnreadCarry,
+  narrowWideOperation,
+  narrowLoad,
+];
