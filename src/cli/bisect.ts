@@ -86,19 +86,22 @@ function bisectEach(steps: Steps, launches: readonly Launch[]): Verdict[] {
 
 function formatVerdicts({ summaries }: Steps, verdicts: readonly Verdict[]): string {
   const bad = firstBad(verdicts);
-  const same = verdicts.filter(({ mark }) => mark === 'same').length;
   const lines = bad
     ? [`first bad pass: ${summaries[bad.step].name}`, `  step ${bad.step}: ${bad.reason}`]
-    : [
-        'no bad pass',
-        same > 1
-          ? `  ${same} steps gave the same result on these inputs; other inputs may not`
-          : '  nothing could be compared',
-      ];
-  const unknown = verdicts.filter(({ mark }) => mark === 'unknown');
-  unknown.forEach(({ step, reason }, at) => {
-    if (reason !== unknown[at - 1]?.reason) lines.push(`unknown: ${reason}`);
-    lines.push(`  step ${step}: ${summaries[step].name}`);
-  });
+    : ['no bad pass', `  ${describeAgreement(verdicts)}`];
+  const unknownByReason = new Map<string | undefined, string[]>();
+  for (const { step, reason } of verdicts.filter(({ mark }) => mark === 'unknown')) {
+    const names = unknownByReason.get(reason) ?? [];
+    names.push(`${step} ${summaries[step].name}`);
+    unknownByReason.set(reason, names);
+  }
+  for (const [reason, names] of unknownByReason) lines.push(`unknown: ${reason}`, `  ${names.join(', ')}`);
   return `${lines.join('\n')}\n`;
+}
+
+function describeAgreement(verdicts: readonly Verdict[]): string {
+  const same = verdicts.filter(({ mark }) => mark === 'same').length;
+  return same > 1
+    ? `${same} steps gave the same result on these inputs; other inputs may not`
+    : 'nothing could be compared';
 }

@@ -1,0 +1,97 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { afterAll, describe, expect, it } from 'vitest';
+import { reconverge } from '../testing/command-line.ts';
+import { PASTES_FOLDER } from '../testing/pastes.ts';
+
+const folder = mkdtempSync(join(tmpdir(), 'reconverge-run-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function file(name: string, content: string | object) {
+  writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content));
+  return join(folder, name);
+}
+
+const source = file(
+  'scale.ll',
+  `target triple = "amdgcn-amd-amdhsa"
+define amdgpu_kernel void @scale(ptr addrspace(1) %data, i32 %factor) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %slot = getelementptr i32, ptr addrspace(1) %data, i32 %id
+  %old = load i32, ptr addrspace(1) %slot
+  %new = mul i32 %old, %factor
+  store i32 %new, ptr addrspace(1) %slot
+  ret void
+}
+`,
+);
+const LAUNCH = {
+  workgroupSize: [3],
+  args: [
+    { type: 'i32', buffer: [1, 2, 3] },
+    { type: 'i32', value: -2 },
+  ],
+};
+const launch = file('scale.json', LAUNCH);
+const SCALED = { code: 0, out: '{"buffers": {"0": [-2, -4, -6]}}\n', err: '' };
+
+describe('run', () => {
+  it.each([[[]], [['-passes=default<O2>']], [['-mcpu=gfx1100']], [['-mcpu=tahiti', '-O0']]])(
+    'with %j',
+    async (flags) => {
+      expect(await reconverge('run', source, '--launch', launch, ...flags)).toEqual(SCALED);
+    },
+  );
+
+  it('emulates a file of assembly', async () => {
+    const assembly = file('scale.s', (await reconverge('llc', source, '-mcpu=gfx900')).out);
+    expect(await reconverge('run', assembly, '--launch', launch, '-mcpu=gfx900')).toEqual(SCALED);
+    expect(await reconverge('run', assembly)).toMatchObject({ code: 2, err: expect.stringContaining('--launch') });
+  });
+
+  it('prints the launch that it makes up', async () => {
+    const printed = file('seeded.json', (await reconverge('run', source, '-print-launch')).out);
+    expect(await reconverge('run', source, '--launch', printed)).toEqual({
+      ...(await reconverge('run', source)),
+      code: 0,
+    });
+  });
+
+  it.each([
+    [{ ...LAUNCH, workgroupSize: [4] }, 'scale.ll:5:3: error: out of bounds: load of 4 bytes at offset 12'],
+    [{ ...LAUNCH, expect: { 0: [-2, 4] } }, 'element 1 of argument 0 is -4, but the launch expects 4'],
+    ['{\n  "args": [1 2]\n}', 'bad.json:2:14: error: the launch is not valid JSON'],
+  ])('fails on %j', async (content, message) => {
+    const result = await reconverge('run', source, '--launch', file('bad.json', content));
+    expect(result).toMatchObject({ code: 1, err: expect.stringContaining(message) });
+  });
+});
+
+describe('bisect', () => {
+  it('blames nothing in our own pipeline, and lists the machine steps as unknown', async () => {
+    const { code, out } = await reconverge('bisect', source, '--launch', launch);
+    expect(code).toBe(0);
+    expect(out).toMatch(
+      /^no bad pass\n  \d+ steps gave the same result.*\nunknown: machine IR cannot be run.*\n.*amdgpu-isel.*\n$/,
+    );
+  });
+
+  it("finds LLVM 22's miscompile of an irreducible cycle", { timeout: 60_000 }, async () => {
+    const dump = fileURLToPath(new URL('opt22-real-miscompile.txt', PASTES_FOLDER));
+    const buffer = { type: 'u32', buffer: [106, 179] };
+    const { code, out } = await reconverge(
+      'bisect',
+      dump,
+      '--launch',
+      file('two.json', { workgroupSize: [2], args: [buffer, buffer] }),
+    );
+    expect([code, out.split('\n')[0]]).toEqual([1, 'first bad pass: FixIrreduciblePass']);
+  });
+
+  it('refuses a launch that fits no step', async () => {
+    const result = await reconverge('bisect', source, '--launch', file('empty.json', {}));
+    expect(result).toMatchObject({ code: 1, out: '', err: expect.stringContaining('takes 2 arguments') });
+  });
+});
