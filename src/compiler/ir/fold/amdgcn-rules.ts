@@ -1,6 +1,13 @@
 /** The `llvm.amdgcn` intrinsics that are functions of their operands alone. */
 import { frexp, fusedMultiplyAdd, maximumNumber, minimumNumber } from '../../support/float-arithmetic.ts';
-import { FLOAT_LAYOUTS, floatToNumber, numberToFloat, roundTo, type FloatFormat } from '../../support/float.ts';
+import {
+  FLOAT_LAYOUTS,
+  floatToNumber,
+  isNegative,
+  numberToFloat,
+  roundTo,
+  type FloatFormat,
+} from '../../support/float.ts';
 import {
   allOnes,
   countLeadingZeros,
@@ -78,7 +85,8 @@ function permuteByte(source: bigint, selector: bigint): bigint {
 }
 
 function flush(format: FloatFormat, value: number): number {
-  return Math.abs(value) < 2 ** FLOAT_LAYOUTS[format].minExponent ? 0 * value : value;
+  const isSubnormal = Math.abs(value) < 2 ** FLOAT_LAYOUTS[format].minExponent;
+  return isSubnormal ? (isNegative(value) ? -0 : 0) : value;
 }
 
 export const AMDGCN_INTRINSICS: RuleTable = {
