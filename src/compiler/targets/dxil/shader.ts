@@ -1,0 +1,274 @@
+// What a DXIL module's metadata says about it: its stage, entry point, signatures and resources.
+
+import { constantMember } from '../../ir/constants.ts';
+import type { Func } from '../../ir/function.ts';
+import type { Metadata } from '../../ir/metadata.ts';
+import type { Module } from '../../ir/module.ts';
+import { memberCount } from '../../ir/types.ts';
+import type { Value } from '../../ir/value.ts';
+import { InputError } from '../../support/diagnostics.ts';
+import { COMPONENT_TYPES, RESOURCE_CLASSES, RESOURCE_SHAPES, SEMANTICS, STAGE_PREFIXES } from './enumerations.ts';
+import type { ComponentType, ResourceClass, ResourceShape, Semantic } from './enumerations.ts';
+import type { ShaderStage } from './operations.ts';
+
+export interface Version {
+  readonly major: number;
+  readonly minor: number;
+}
+
+export interface SignatureElement {
+  /** What `loadInput` and `storeOutput` call it. */
+  readonly id: number;
+  readonly name: string;
+  readonly componentType: ComponentType;
+  readonly semantic: Semantic;
+  /** One for each row. */
+  readonly semanticIndices: readonly number[];
+  /** An index into `INTERPOLATION_MODES`. */
+  readonly interpolation: number;
+  readonly rows: number;
+  readonly columns: number;
+  /** Both are -1 for a value that takes no register, such as depth. */
+  readonly startRow: number;
+  readonly startColumn: number;
+  readonly stream: number;
+  /** Masks of its own columns. */
+  readonly dynamicallyIndexed: number;
+  readonly used: number;
+}
+
+export interface Resource {
+  readonly resourceClass: ResourceClass;
+  /** What `createHandle` calls it, within its class. */
+  readonly id: number;
+  /** A global, or an undef of its pointer type. */
+  readonly symbol: Value | undefined;
+  /** Empty once DXC has stripped reflection data. */
+  readonly name: string;
+  readonly space: number;
+  readonly lowerBound: number;
+  /** `UNBOUNDED` for an array without a size. */
+  readonly count: number;
+  readonly shape: ResourceShape;
+  /** Of a texture or typed buffer. */
+  readonly componentType?: ComponentType;
+  /** Of a structured buffer's elements, or of a whole constant buffer. */
+  readonly bytes?: number;
+  readonly hasCounter: boolean;
+  readonly usesAtomic64: boolean;
+}
+
+export interface Shader {
+  readonly stage: ShaderStage;
+  readonly model: Version;
+  readonly validator: Version;
+  /** Undefined in a library. */
+  readonly entry: Func | undefined;
+  readonly entryName: string;
+  /** Bit positions are those of `SHADER_FLAGS`. */
+  readonly flags: bigint;
+  readonly inputs: readonly SignatureElement[];
+  readonly outputs: readonly SignatureElement[];
+  /** A mesh shader keeps its per-primitive outputs here. */
+  readonly patchConstants: readonly SignatureElement[];
+  readonly resources: readonly Resource[];
+  readonly groupSize: readonly number[] | undefined;
+  readonly waveSizes: { readonly least: number; readonly most: number } | undefined;
+  /** The fields of a geometry, domain, hull, mesh or amplification shader's state. Those that are not numbers are 0. */
+  readonly stageState: readonly number[];
+  /** Which outputs depend on which inputs, as `dx.viewIdState` packs it. */
+  readonly viewIdState: readonly number[];
+}
+
+export const UNBOUNDED = 0xffffffff;
+
+/** Keys in an entry point's list of properties. */
+export const EntryProperty = {
+  flags: 0,
+  geometry: 1,
+  domain: 2,
+  hull: 3,
+  groupSize: 4,
+  stage: 8,
+  mesh: 9,
+  amplification: 10,
+  waveSize: 11,
+  waveSizeRange: 23,
+} as const;
+
+/** Keys in a resource's list of properties. */
+export const ResourceProperty = { componentType: 0, stride: 1, atomic64: 3 } as const;
+
+const ElementProperty = { stream: 0, dynamicallyIndexed: 2, used: 3 } as const;
+
+/** Whether the module has been given DXIL's metadata. */
+export function hasShaderMetadata(module: Module): boolean {
+  return module.namedMetadata.has('dx.shaderModel') && module.namedMetadata.has('dx.entryPoints');
+}
+
+/** Throws an `InputError` if the metadata is missing or malformed. */
+export function readShader(module: Module): Shader {
+  const named = (name: string): Fields => new Fields(module.namedMetadata.get(name)?.at(0), `!${name}`);
+  const model = named('dx.shaderModel');
+  const stage = STAGE_PREFIXES.get(model.text(0)) ?? model.refuse(`names the unknown stage '${model.text(0)}'`);
+  const entryPoint = named('dx.entryPoints');
+  const entry = entryPoint.value(0);
+  const signatures = entryPoint.tuple(2);
+  const properties = entryPoint.tuple(4);
+  const validator = named('dx.valver');
+  const stageState = properties.tupleFor(
+    stage in EntryProperty ? EntryProperty[stage as keyof typeof EntryProperty] : -1,
+  );
+  const groupSize =
+    stage === 'mesh' || stage === 'amplification' ? stageState.tuple(0) : properties.tupleFor(EntryProperty.groupSize);
+  const flags = properties.value(properties.indexFor(EntryProperty.flags));
+  return {
+    stage,
+    model: { major: model.number(1), minor: model.number(2) },
+    validator:
+      validator.length > 0 ? { major: validator.number(0), minor: validator.number(1) } : { major: 1, minor: 0 },
+    entry: entry?.kind === 'function' ? entry : undefined,
+    entryName: entryPoint.text(1),
+    flags: flags?.kind === 'int' ? flags.value : 0n,
+    inputs: signatures.tuple(0).tuples().map(readElement),
+    outputs: signatures.tuple(1).tuples().map(readElement),
+    patchConstants: signatures.tuple(2).tuples().map(readElement),
+    resources: readResources(module),
+    groupSize: groupSize.length > 0 ? [0, 1, 2].map((axis) => groupSize.number(axis)) : undefined,
+    waveSizes: readWaveSizes(properties),
+    stageState: stageState.numbers(),
+    viewIdState: integersOf(named('dx.viewIdState').value(0)),
+  };
+}
+
+/** In the order of `RESOURCE_CLASSES`. */
+export function readResources(module: Module): Resource[] {
+  const lists = new Fields(module.namedMetadata.get('dx.resources')?.at(0), '!dx.resources');
+  return RESOURCE_CLASSES.flatMap((resourceClass, at) =>
+    lists
+      .tuple(at)
+      .tuples()
+      .map((fields) => readResource(fields, resourceClass)),
+  );
+}
+
+function readResource(fields: Fields, resourceClass: ResourceClass): Resource {
+  const isView = resourceClass === 'SRV' || resourceClass === 'UAV';
+  const properties = fields.tuple(fields.length - 1);
+  const componentType = properties.numberFor(ResourceProperty.componentType);
+  return {
+    resourceClass,
+    id: fields.number(0),
+    symbol: fields.value(1),
+    name: fields.text(2),
+    space: fields.number(3),
+    lowerBound: fields.number(4),
+    count: fields.number(5),
+    shape: isView ? fields.choice(6, RESOURCE_SHAPES) : resourceClass,
+    componentType: isView && componentType !== undefined ? COMPONENT_TYPES[componentType] : undefined,
+    bytes: resourceClass === 'CBuffer' ? fields.number(6) : properties.numberFor(ResourceProperty.stride),
+    hasCounter: resourceClass === 'UAV' && fields.number(8) !== 0,
+    usesAtomic64: resourceClass === 'UAV' && Boolean(properties.numberFor(ResourceProperty.atomic64)),
+  };
+}
+
+function readElement(fields: Fields): SignatureElement {
+  const properties = fields.tuple(10);
+  const startRow = fields.number(8) | 0;
+  return {
+    id: fields.number(0),
+    name: fields.text(1),
+    componentType: fields.choice(2, COMPONENT_TYPES),
+    semantic: fields.choice(3, SEMANTICS),
+    semanticIndices: fields.tuple(4).numbers(),
+    interpolation: fields.number(5),
+    rows: fields.number(6),
+    columns: fields.number(7),
+    startRow,
+    startColumn: startRow < 0 ? -1 : fields.number(9),
+    stream: properties.numberFor(ElementProperty.stream) ?? 0,
+    dynamicallyIndexed: properties.numberFor(ElementProperty.dynamicallyIndexed) ?? 0,
+    used: properties.numberFor(ElementProperty.used) ?? 0,
+  };
+}
+
+function readWaveSizes(properties: Fields): Shader['waveSizes'] {
+  const [least, most] = [EntryProperty.waveSize, EntryProperty.waveSizeRange].flatMap((key) =>
+    properties.tupleFor(key).numbers(),
+  );
+  return least ? { least, most: most || least } : undefined;
+}
+
+function integersOf(array: Value | undefined): number[] {
+  if (array?.kind !== 'aggregate' && array?.kind !== 'zero') return [];
+  const members = Array.from({ length: memberCount(array.type) }, (_, at) => constantMember(array, at));
+  return members.map((member) => (member?.kind === 'int' ? Number(member.value) : 0));
+}
+
+/** A metadata tuple, read with complaints. An absent one is empty. */
+class Fields {
+  private readonly operands: readonly (Metadata | null)[];
+  private readonly owner: string;
+
+  constructor(node: Metadata | null | undefined, owner: string) {
+    this.operands = node?.kind === 'node' ? node.operands : [];
+    this.owner = owner;
+  }
+
+  get length(): number {
+    return this.operands.length;
+  }
+
+  value(index: number): Value | undefined {
+    const operand = this.operands[index];
+    return operand?.kind === 'value' ? operand.value : undefined;
+  }
+
+  number(index: number): number {
+    const value = this.value(index);
+    return value?.kind === 'int' ? Number(value.value) : this.refuse(`lacks a number in field ${index} of a tuple`);
+  }
+
+  numbers(): number[] {
+    return this.operands.map((_, index) => (this.value(index)?.kind === 'int' ? this.number(index) : 0));
+  }
+
+  text(index: number): string {
+    const operand = this.operands[index];
+    return operand?.kind === 'string' ? operand.text : this.refuse(`lacks a string in field ${index} of a tuple`);
+  }
+
+  choice<T>(index: number, choices: readonly T[]): T {
+    return (
+      choices[this.number(index)] ??
+      this.refuse(`has the unknown code ${this.number(index)} in field ${index} of a tuple`)
+    );
+  }
+
+  tuple(index: number): Fields {
+    return new Fields(this.operands[index], this.owner);
+  }
+
+  tuples(): Fields[] {
+    return this.operands.map((_, index) => this.tuple(index));
+  }
+
+  /** In a list of keys and values, where the value for `key` is; otherwise -1. */
+  indexFor(key: number): number {
+    for (let index = 0; index + 1 < this.length; index += 2) if (this.number(index) === key) return index + 1;
+    return -1;
+  }
+
+  numberFor(key: number): number | undefined {
+    const index = this.indexFor(key);
+    return index < 0 ? undefined : this.number(index);
+  }
+
+  tupleFor(key: number): Fields {
+    return this.tuple(this.indexFor(key));
+  }
+
+  refuse(problem: string): never {
+    throw new InputError(this.length === 0 ? `this DXIL lacks part of ${this.owner}` : `${this.owner} ${problem}`);
+  }
+}
