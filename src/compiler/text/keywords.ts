@@ -56,11 +56,9 @@ export const FLAG_WORDS: ReadonlyMap<string, number> = new Map([
   ['fast', FAST_MATH],
   ['inbounds', INBOUNDS],
   ...(
-    [
-      ...['reassoc', 'nnan', 'ninf', 'nsz', 'arcp', 'contract', 'afn'],
-      ...['nusw', 'nuw', 'nsw', 'exact', 'disjoint', 'nneg', 'samesign'],
-      ...['inalloca', 'swifterror', 'weak', 'volatile'],
-    ] as (keyof typeof Flag)[]
+    words(`
+    reassoc nnan ninf nsz arcp contract afn nusw nuw nsw exact disjoint nneg samesign inalloca swifterror weak volatile
+  `) as (keyof typeof Flag)[]
   ).map((word): [string, number] => [word, Flag[word]]),
 ]);
 
