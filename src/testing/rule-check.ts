@@ -22,8 +22,8 @@ import { F16, F32, F64, functionType, I1, I16, intType, type Type, VOID } from '
 import type { Use, Value } from '../compiler/ir/value.ts';
 import { floatToNumber, type FloatFormat } from '../compiler/support/float.ts';
 
-/** The most assignments that one typing of a rule may have. Rules with many names get the narrower types only. */
-const MAX_ASSIGNMENTS = 6600;
+/** The most assignments that one typing of a rule may have: `i4` for two names, `i3` for three, `i2` for four. */
+const MAX_ASSIGNMENTS = 1400;
 const INTEGERS = [1, 2, 3, 4].map(intType);
 const FLOATS = [F16, F32, F64];
 const FLOAT_SAMPLES = ['0.0', '-0.0', '1.0', '-1.0', '2.0', '-0.25', '3.0', '1.0e999', '-1.0e999', 'NaN.'];

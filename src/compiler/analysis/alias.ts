@@ -5,7 +5,7 @@
  * A value that both addresses use is taken to be the same in both, so do not ask across a redefinition of it: see
  * `isComputedFrom`. Upstream counterparts: `BasicAA`, `TypeBasedAA` and `AMDGPUAA`.
  */
-import { pointerSource, underlyingObject } from '../ir/addressing.ts';
+import { finalUses, pointerSource, underlyingObject } from '../ir/addressing.ts';
 import { hasAttribute } from '../ir/attributes.ts';
 import { callArguments, type CallSite, intrinsicName, isCallSite } from '../ir/calls.ts';
 import { callMemoryEffects, isSimpleAccess, mayReadMemory, mayWriteMemory } from '../ir/effects.ts';
@@ -144,18 +144,8 @@ export class AliasAnalysis {
 
   /** Whether the pointer reaches anything but addresses of accesses, so that some other value may equal it. */
   private escapes(object: Value): boolean {
-    let escapes = this.escaping.get(object);
-    if (escapes === undefined) {
-      escapes = false;
-      const derived = new Set([object]);
-      for (const pointer of derived) {
-        for (const use of pointer.uses()) {
-          if (pointerSource(use.user) === pointer) derived.add(use.user);
-          else escapes ||= !onlyAccesses(use);
-        }
-      }
-      this.escaping.set(object, escapes);
-    }
+    const escapes = this.escaping.get(object) ?? !finalUses(object).every(onlyAccesses);
+    this.escaping.set(object, escapes);
     return escapes;
   }
 }

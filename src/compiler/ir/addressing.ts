@@ -4,7 +4,7 @@ import { splatValue } from './constants.ts';
 import type { DataLayout } from './data-layout.ts';
 import type { Instruction } from './instruction.ts';
 import { addressSpaceOf, memberType, retarget, withScalar, type Type } from './types.ts';
-import type { Value } from './value.ts';
+import type { Use, Value } from './value.ts';
 
 /** A GEP, whether it is an instruction or a constant expression. */
 export interface Gep {
@@ -75,6 +75,22 @@ export function pointerSource(pointer: Value): Value | undefined {
   const { opcode } = pointer;
   if (opcode !== 'getelementptr' && opcode !== 'bitcast' && opcode !== 'addrspacecast') return undefined;
   return pointer.kind === 'instruction' ? pointer.operand(0) : pointer.operands[0];
+}
+
+/** `object` and the GEPs and casts that are built on it, each after its own source. */
+export function derivedPointers<Root extends Value>(object: Root): (Root | Instruction)[] {
+  const pointers = new Set<Root | Instruction>([object]);
+  for (const pointer of pointers) {
+    for (const user of pointer.users()) if (pointerSource(user) === pointer) pointers.add(user);
+  }
+  return [...pointers];
+}
+
+/** The uses of all `derivedPointers`, apart from those that derive another one. */
+export function finalUses(object: Value): Use[] {
+  return derivedPointers(object).flatMap((pointer) =>
+    pointer.uses().filter(({ user }) => pointerSource(user) !== pointer),
+  );
 }
 
 /** Unreachable code may hold a GEP of itself, so walks over pointers are bounded. */

@@ -7,11 +7,7 @@ const SIMPLIFY = ['jump-threading', SIMPLIFY_CFG, 'instcombine', 'reassociate'];
 
 const REMOVE_REDUNDANCY = ['gvn', 'sccp', 'instcombine', 'jump-threading', 'dse', 'adce'];
 
-const FINISH = [
-  'simplifycfg<switch-range-to-icmp;hoist-common-insts;sink-common-insts;no-keep-loops>',
-  'instcombine',
-  'early-cse',
-];
+const FINISH = ['simplifycfg<switch-range-to-icmp;hoist-common-insts;sink-common-insts>', 'instcombine', 'early-cse'];
 
 /** `default<O2>`, in `-passes=` syntax. */
 export const O2_PIPELINE = [CLEAN_UP, SIMPLIFY, REMOVE_REDUNDANCY, FINISH].flat().join(',');

@@ -66,7 +66,8 @@ class Solver {
       this.pending.delete(inst);
       if (!this.enteredFrom.has(inst.block)) continue;
       if (inst.isTerminator) for (const successor of this.possibleSuccessors(inst)) this.enter(successor, inst.block);
-      if (inst.hasUses) this.lower(inst, inst.is('phi') ? this.merge(inst) : this.evaluate(inst));
+      if (!inst.hasUses || this.stateOf(inst) === 'varying') continue;
+      this.lower(inst, inst.is('phi') ? this.merge(inst) : this.evaluate(inst));
     }
   }
 
@@ -84,7 +85,7 @@ class Solver {
 
   private lower(inst: Instruction, state: State): void {
     const old = this.stateOf(inst);
-    if (old === state || old === 'varying' || state === 'unseen') return;
+    if (old === state || state === 'unseen') return;
     this.states.set(inst, old === 'unseen' ? state : 'varying');
     for (const user of inst.users()) this.pending.add(user);
   }

@@ -15,12 +15,14 @@ import type { Instruction } from '../../../ir/instruction.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { FunctionPass, PassContext } from '../../../pass/pass.ts';
 import { describe } from '../describe.ts';
+import { ADDRESS_COMBINERS } from './addresses.ts';
 import { buildDraft, isWorthBuilding } from './build.ts';
 import type { Combiner } from './combiner.ts';
 import { FLOW_COMBINERS } from './flow.ts';
 import { INTEGER_COMBINERS } from './integers.ts';
 import { MEMORY_COMBINERS } from './memory.ts';
 import { COMBINING_RULES } from './rules.ts';
+import { spellRule } from './spell-rule.ts';
 import { VECTOR_COMBINERS } from './vectors.ts';
 
 export const instCombine: FunctionPass = {
@@ -40,6 +42,7 @@ const rules = new RuleSet(COMBINING_RULES);
 const COMBINERS: readonly Combiner[] = [
   ...INTEGER_COMBINERS,
   ...FLOW_COMBINERS,
+  ...ADDRESS_COMBINERS,
   ...MEMORY_COMBINERS,
   ...VECTOR_COMBINERS,
 ];
@@ -82,7 +85,7 @@ class Combination {
 
     const rewrite = rules.find(inst, isWorthBuilding);
     if (rewrite) {
-      const message = `Rewrote ${describe(inst)} by the rule ${rewrite.rule.text}`;
+      const message = `Rewrote ${describe(inst)} by the rule ${spellRule(rewrite.rule)}`;
       return this.replace(inst, buildDraft(rewrite.replacement, Builder.before(inst)), message);
     }
 

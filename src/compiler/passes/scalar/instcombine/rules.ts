@@ -102,6 +102,7 @@ const CASTS = [
   'r@(zext t@(trunc x)) => (and x (zext (ones t))) if (same-type x r)',
   'r@(zext (and (trunc x) A)) => (and x (zext A)) if (same-type x r)',
   '(sext x) => (zext.nneg x) if (non-negative x)',
+  '(zext (add.nuw (zext x) A)) => (add.nuw (zext x) (zext A))',
   '(neg (zext|sext c)) => (sext|zext c) if (boolean c)',
   '(add (zext c) -1) => (sext (not c)) if (boolean c)',
   '(zext|sext (slt x 0)) => (zcast|scast (lshr|ashr x TOP))',
@@ -119,6 +120,7 @@ const COMPARISONS = [
   '(not (eq|ne|ult|ule|slt|sle x y)) => (ne|eq|uge|ugt|sge|sgt x y)',
   '(eq|ne x false|true) => (not x)',
   '(ne x y) => (xor x y) if (boolean x)',
+  '(eq (eq|ne|ult|ule|slt|sle x y) c) => (xor (ne|eq|uge|ugt|sge|sgt x y) c)',
 
   // An operation that can be undone moves to the other side
   '(eq|ne (add x A) B) => (eq|ne x (sub B A))',

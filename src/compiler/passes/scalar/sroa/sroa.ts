@@ -19,6 +19,7 @@ import { isPromotable, promoteAllocas } from '../promote.ts';
 import { describe } from '../describe.ts';
 import { extractBytes, insertBytes, isPlainBytes, lanesAt, reinterpret } from '../reinterpret.ts';
 import { type Access, findUses, type Slot, type SlotUses } from './accesses.ts';
+import { loadBeforeChoosing } from './choices.ts';
 import { expandAccess } from './expand.ts';
 
 export const sroa: FunctionPass = {
@@ -46,6 +47,7 @@ const MAX_INTEGER_BYTES = 32;
 function replaceAggregates(fn: Func, context: PassContext): void {
   for (let version = -1; version !== fn.version;) {
     version = fn.version;
+    for (const slot of slotsOf(fn)) loadBeforeChoosing(slot, context);
     for (const slot of slotsOf(fn)) if (slot.parent && !isReadyToPromote(slot)) split(slot, context);
     const ready = slotsOf(fn).filter(isReadyToPromote);
     for (const slot of ready) context.remark(`Turned ${describe(slot)} into values`, slot);
