@@ -6,11 +6,11 @@ import type { Options, Program } from '../compiler/pass/pass.ts';
 import { Snapshotter, type Snapshot } from '../compiler/pass/snapshot.ts';
 import { defined } from '../compiler/support/assert.ts';
 import { printModule } from '../compiler/text/printer.ts';
-import { decodeText, readSource } from '../engine/paste/read-source.ts';
+import { readSource } from '../engine/paste/read-source.ts';
 import { startProgram, type Plan } from '../engine/plan.ts';
 import { passFlags } from '../engine/registry.ts';
 import { columns, type Arguments, type FlagTable } from './arguments.ts';
-import { readInput } from './files.ts';
+import { readSourceText } from './files.ts';
 import { Reporter } from './report.ts';
 
 /** Flags that RUN lines carry and that have nothing to act on here. docs/command-line.md says why. */
@@ -52,8 +52,7 @@ export interface Input {
 
 /** Ends the command if the file is not valid IR. */
 export async function readModule(path: string | undefined): Promise<Input> {
-  const { name, bytes } = await readInput(path);
-  const text = decodeText(bytes);
+  const { name, text } = await readSourceText(path);
   const reporter = new Reporter(name, text);
   return { module: moduleOf(text, reporter), reporter };
 }

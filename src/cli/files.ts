@@ -1,6 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { getSystemErrorMap } from 'node:util';
+import { fileText } from '../engine/paste/file-text.ts';
 import type { OpenedFile } from '../protocol/index.ts';
 import { Reporter } from './report.ts';
 
@@ -8,6 +9,12 @@ import { Reporter } from './report.ts';
 export async function readInput(path = '-'): Promise<OpenedFile> {
   if (path === '-') return { name: '<stdin>', bytes: await buffer(process.stdin) };
   return { name: path, bytes: await readFile(path).catch(refuse('read', path)) };
+}
+
+/** Text, or the disassembly of a DXIL container. */
+export async function readSourceText(path?: string): Promise<{ name: string; text: string }> {
+  const { name, bytes } = await readInput(path);
+  return { name, text: new Reporter(name).guard(() => fileText(bytes)) };
 }
 
 /** No path, or `-`, means standard output. */

@@ -1,11 +1,10 @@
-import { decodeText } from '../engine/paste/read-source.ts';
 import { OptionError, parsePipeline, printPipeline } from '../engine/pipelines/parse.ts';
 import { findTarget } from '../engine/targets.ts';
 import { encodeLink } from '../formats/link.ts';
 import { createWorkspace, FormatError } from '../formats/workspace.ts';
 import { DEFAULT_PORT, pageUrl } from './address.ts';
 import type { Command } from './arguments.ts';
-import { readInput, writeOutput } from './files.ts';
+import { readSourceText, writeOutput } from './files.ts';
 import { Exit, Reporter } from './report.ts';
 
 export const command: Command = {
@@ -24,10 +23,10 @@ export const command: Command = {
     const cpu = args.value('mcpu');
     const target = cpu && findTarget(cpu).name;
     const pipeline = printPipeline(parsePipeline(args.value('passes') ?? ''));
-    const { name, bytes } = await readInput(args.file);
+    const { name, text } = await readSourceText(args.file);
     const url = new URL(base);
     try {
-      url.hash = await encodeLink(createWorkspace({ source: decodeText(bytes), target, pipeline }));
+      url.hash = await encodeLink(createWorkspace({ source: text, target, pipeline }));
     } catch (error) {
       if (error instanceof FormatError) new Reporter(name).fail(error.message);
       throw error;

@@ -1,6 +1,5 @@
 import { defined } from '../compiler/support/assert.ts';
 import { InputError } from '../compiler/support/diagnostics.ts';
-import { decodeText } from '../engine/paste/read-source.ts';
 import { OptionError, parsePipeline } from '../engine/pipelines/parse.ts';
 import { planFor } from '../engine/plan.ts';
 import { generatedAssembly } from '../engine/run/executable.ts';
@@ -13,7 +12,7 @@ import { interpret } from '../exec/simt/interpret.ts';
 import { emulate } from '../exec/wave/emulate.ts';
 import type { Arguments, Command } from './arguments.ts';
 import { compileFlags, moduleOf, runPlan } from './compile.ts';
-import { readInput, writeOutput } from './files.ts';
+import { readSourceText, writeOutput } from './files.ts';
 import { LAUNCH_FLAGS, launchOptions, readLaunch } from './launch.ts';
 import { Exit, Reporter } from './report.ts';
 
@@ -30,8 +29,7 @@ export const command: Command = {
 
   async run(args) {
     const given = await readLaunch(args);
-    const { name, bytes } = await readInput(args.file);
-    const text = decodeText(bytes);
+    const { name, text } = await readSourceText(args.file);
     const reporter = new Reporter(name, text);
     const isAssembly = name.endsWith('.s') || /^\s*\.amdhsa_kernel\s/m.test(text);
     const { launch, run } = isAssembly ? prepareAssembly(text, given, args) : prepareIr(text, reporter, given, args);

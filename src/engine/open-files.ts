@@ -1,7 +1,9 @@
-import { MAX_DUMP_BYTES, MAX_SOURCE_BYTES, type Answer, type OpenedFile } from '../protocol/index.ts';
+import { InputError } from '../compiler/support/diagnostics.ts';
+import { MAX_DUMP_BYTES, MAX_SOURCE_BYTES, type Answer, type OpenedFile, type Unavailable } from '../protocol/index.ts';
 import type { DumpSteps } from './dump/dump-steps.ts';
 import { isStepFile } from './dump/folder.ts';
 import { isDump, openDump, openFolder } from './dump/open-dump.ts';
+import { fileText } from './paste/file-text.ts';
 import { decodeText } from './paste/read-source.ts';
 
 export type OpenedInput =
@@ -22,10 +24,20 @@ export async function openFiles(files: readonly OpenedFile[]): Promise<Answer<Op
     const texts = files.map(({ name, bytes }) => ({ name, text: isStepFile(name) ? decodeText(bytes) : '' }));
     return { kind: 'dump', steps: await openFolder(texts) };
   }
-  const text = decodeText(files[0].bytes);
+  const text = textOf(files[0]);
+  if (typeof text !== 'string') return text;
   if (isDump(text)) return { kind: 'dump', steps: await openDump(text) };
   if (size <= MAX_SOURCE_BYTES) return { kind: 'source', text };
   return {
     unavailable: `This file is ${megabytes(size)}, and the limit for a source is ${megabytes(MAX_SOURCE_BYTES)}.`,
   };
+}
+
+function textOf({ bytes }: OpenedFile): string | Unavailable {
+  try {
+    return fileText(bytes);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { unavailable: `${error.message[0].toUpperCase()}${error.message.slice(1)}.` };
+  }
 }

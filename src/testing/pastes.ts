@@ -11,3 +11,8 @@ export function paste(name: string): OpenedFile {
 export function textFile(name: string, text: string): OpenedFile {
   return { name, bytes: new TextEncoder().encode(text) };
 }
+
+/** A shader that DXC compiled: its container (`.dxil`) or its disassembly (`.ll`). */
+export function shaderFile(name: string): OpenedFile {
+  return { name, bytes: readFileSync(new URL(`./fixtures/shaders/${name}`, import.meta.url)) };
+}

@@ -1,4 +1,3 @@
-import type { Module } from '../ir/module.ts';
 import {
   arrayType,
   F16,
@@ -37,17 +36,14 @@ export class TypeTable {
   private readonly depths: number[] = [];
   private readonly promised = new Map<number, StructType>();
 
-  constructor(blocks: readonly BitBlock[], module: Module) {
+  constructor(blocks: readonly BitBlock[]) {
     let name = '';
     for (const record of blocks.flatMap(recordsOf)) {
       if (record.code === TypeCode.structName) {
         name = new Cursor(record).text();
       } else if (record.code !== TypeCode.count) {
         const type = this.define(record, name);
-        if (type.kind === 'struct' && type.name !== undefined) {
-          module.structs.push(type);
-          name = '';
-        }
+        if (type.kind === 'struct' && type.name !== undefined) name = '';
       }
     }
     if (this.promised.size > 0) corrupt('a type is used but not defined');

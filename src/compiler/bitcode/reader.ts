@@ -23,7 +23,7 @@ export function readBitcode(bytes: Uint8Array): Module {
   if (root.id !== BlockId.module) corrupt('it holds no module');
 
   const module = new Module('dxc');
-  const types = new TypeTable(blocksOf(root, BlockId.types), module);
+  const types = new TypeTable(blocksOf(root, BlockId.types));
   const values = new ValueTable(types);
   const early = { types, values, attributes: readAttributeLists(root) };
   const { initializers, definitions } = readGlobals(root, module, early);

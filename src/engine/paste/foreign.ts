@@ -16,7 +16,7 @@ const FROM_SPIRV =
 /** The first match wins, so languages that borrow from C or HLSL come before them. */
 const LANGUAGES: readonly Language[] = [
   { name: 'LLVM bitcode', sign: /^(?:BC\ufffd|\ufffd+\x17\x0b)/, advice: "run 'llvm-dis file.bc'" },
-  { name: 'a compiled DirectX shader', sign: /^DXBC/, advice: "run 'dxc -dumpbin shader.dxil'" },
+  { name: 'a compiled DirectX shader', sign: /^DXBC/, advice: 'open it as a file, since pasting loses bytes' },
   { name: 'a SPIR-V binary', sign: /^\x03\x02#\x07/, advice: FROM_SPIRV },
   { name: 'an ELF object file', sign: /^\x7fELF/, advice: "compile its source with 'clang -S -emit-llvm'" },
   { name: 'a compressed archive', sign: /^(?:PK\x03\x04|\x1f\ufffd)/, advice: 'unpack it first' },
