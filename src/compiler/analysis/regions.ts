@@ -14,6 +14,8 @@ export class Region {
   readonly entry: Block;
   /** The first block after the region. Undefined for the whole function. */
   exit: Block | undefined;
+  /** No path gets to the exit but through the region. */
+  readonly dominatesExit: boolean;
   parent: Region | undefined = undefined;
   readonly children: Region[] = [];
   /** Its position in the tree's `all`, where its descendants follow it up to `lastDescendant`. */
@@ -23,6 +25,7 @@ export class Region {
   constructor(entry: Block, exit: Block | undefined) {
     this.entry = entry;
     this.exit = exit;
+    this.dominatesExit = exit !== undefined && freshDominatorTree(entry.function).dominates(entry, exit);
   }
 
   adopt(child: Region): void {

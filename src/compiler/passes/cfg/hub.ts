@@ -25,7 +25,7 @@ export interface Route {
 export interface Hub {
   /** The first is where the routes meet. */
   readonly guards: readonly Block[];
-  /** For each predecessor of the first guard, the block whose edge it carries: itself, or a switch before it. */
+  /** For each predecessor of the first guard, the block whose edge it carries: itself, unless that is no `br`. */
   readonly sources: ReadonlyMap<Block, Block>;
 }
 

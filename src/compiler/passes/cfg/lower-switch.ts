@@ -13,7 +13,7 @@ import type { Instruction } from '../../ir/instruction.ts';
 import { addIncoming, incomingValue, removeIncomingWhere, setIncomingBlock } from '../../ir/phi.ts';
 import { switchCases, switchDefault } from '../../ir/terminators.ts';
 import type { Value } from '../../ir/value.ts';
-import type { FunctionPass } from '../../pass/pass.ts';
+import type { FunctionPass, PassContext } from '../../pass/pass.ts';
 import { counted, nameOf } from '../../pass/wording.ts';
 import { foldTrivialPhis, isDeadEnd } from './block-contents.ts';
 
@@ -26,20 +26,22 @@ export const lowerSwitch: FunctionPass = {
     'A wave splits only two ways at a time, so a `switch` becomes a binary search. Each `NodeBlock` halves the cases ' +
     'with one comparison, and each `LeafBlock` tests for one case or range and otherwise goes to the default.',
   establishes: ['no-switch'],
-  run(fn, context) {
-    const abandoned = new Set<Block>();
-    for (const block of [...fn.blocks]) {
-      const inst = block.terminator;
-      if (!inst.is('switch')) continue;
-      const cases = counted(switchCases(inst).length, 'case');
-      const plan = planFor(inst);
-      if (plan.clusters.length > 0) abandoned.add(switchDefault(inst));
-      const tests = counted(lower(inst, plan), 'comparison');
-      context.remark(`The switch in ${nameOf(block)}, with ${cases}, became ${tests}`, block);
-    }
-    eraseBlocks([...abandoned].filter((block) => !block.hasUses));
-  },
+  run: (fn, context) => lowerSwitchesIn([...fn.blocks], context),
 };
+
+export function lowerSwitchesIn(blocks: readonly Block[], context: PassContext): void {
+  const abandoned = new Set<Block>();
+  for (const block of blocks) {
+    const inst = block.terminator;
+    if (!inst.is('switch')) continue;
+    const cases = counted(switchCases(inst).length, 'case');
+    const plan = planFor(inst);
+    if (plan.clusters.length > 0) abandoned.add(switchDefault(inst));
+    const tests = counted(lower(inst, plan), 'comparison');
+    context.remark(`The switch in ${nameOf(block)}, with ${cases}, became ${tests}`, block);
+  }
+  eraseBlocks([...abandoned].filter((block) => !block.hasUses));
+}
 
 /** Signed and inclusive. */
 interface Range {

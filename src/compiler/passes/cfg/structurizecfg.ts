@@ -8,7 +8,7 @@
  * whole under a guard; no instruction is hoisted out of an else; and a value is not carried round an outer loop that
  * redefines it.
  */
-import { dominatorTree, keepingDominators } from '../../analysis/dominators.ts';
+import { keepingDominators } from '../../analysis/dominators.ts';
 import { type Region, RegionTree } from '../../analysis/regions.ts';
 import { UNIFORM_MARK } from '../../analysis/structure.ts';
 import { type Uniformity, uniformity } from '../../analysis/uniformity.ts';
@@ -82,11 +82,10 @@ function structurizeFunction(fn: Func, context: PassContext): void {
 }
 
 function structurizeRegion(region: Region, exit: Block, nodes: readonly RegionNode[], regions: RegionTree): Wiring {
-  const ownsExit = dominatorTree(exit.function).dominates(region.entry, exit);
   const steps = gatherPredicates(orderNodes(nodes));
   const detached = detachPhis(nodes);
 
-  const wiring = wireNodes(steps, exit, ownsExit);
+  const wiring = wireNodes(steps, exit, region.dominatesExit);
   for (const flow of wiring.flowBlocks) regions.addBlock(region, flow);
   addPlaceholders(detached, wiring);
 
@@ -94,7 +93,7 @@ function structurizeRegion(region: Region, exit: Block, nodes: readonly RegionNo
   const affected = reattachPhis(detached, wiring);
   foldNegatedComparisons(steps);
   simplifyPhis(affected, region, regions);
-  restoreDominance(region, regions);
+  if (wiring.guards.length > 0) restoreDominance(region, regions);
   return wiring;
 }
 

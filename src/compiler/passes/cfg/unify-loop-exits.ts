@@ -1,7 +1,7 @@
 /**
  * Gives each natural loop a single exit block, by sending all its exit edges through a hub.
  *
- * Upstream counterpart: `UnifyLoopExits`. Ours also takes switches.
+ * Upstream counterpart: `UnifyLoopExits`. Ours lowers a switch that is in the way, rather than refuse it.
  */
 import { type BlockDominators, dominatorTree } from '../../analysis/dominators.ts';
 import { type Loop, loopInfo } from '../../analysis/loops.ts';
@@ -13,6 +13,7 @@ import type { Use } from '../../ir/value.ts';
 import type { FunctionPass, PassFlag } from '../../pass/pass.ts';
 import { nameOf } from '../../pass/wording.ts';
 import { buildHub, canRoute, type Hub, routeFrom } from './hub.ts';
+import { lowerSwitchesIn } from './lower-switch.ts';
 
 const MAX_BOOLEANS: PassFlag = {
   name: 'max-booleans-in-control-flow-hub',
@@ -30,6 +31,12 @@ export const unifyLoopExits: FunctionPass = {
   flags: [MAX_BOOLEANS],
   run(fn, context) {
     const maxBooleans = Number(context.options.flags?.[MAX_BOOLEANS.name] ?? 32);
+    const unruly = loopInfo(fn).all.filter((loop) => loop.exitBlocks().length > 1);
+    lowerSwitchesIn(
+      unruly.flatMap((loop) => loop.exitingBlocks()),
+      context,
+    );
+
     // A hub changes neither the blocks of a loop that is still to come nor dominance among them.
     const dominators = dominatorTree(fn);
     for (const loop of reachableFrom(loopInfo(fn).topLevel.toReversed(), ({ children }) => children)) {

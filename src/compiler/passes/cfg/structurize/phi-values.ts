@@ -8,6 +8,7 @@ import { isConstant, poisonConstant } from '../../../ir/constants.ts';
 import { isOp } from '../../../ir/instruction.ts';
 import { addIncoming, incomingEntries, type Phi, removeIncomingWhere, setIncomingValue } from '../../../ir/phi.ts';
 import type { Value } from '../../../ir/value.ts';
+import { defined } from '../../../support/assert.ts';
 import { type RegionNode, targetsOf } from './nodes.ts';
 import { commonDominator } from './ssa.ts';
 import type { Wiring } from './wiring.ts';
@@ -76,6 +77,11 @@ function shareSources(phis: readonly Phi[], detached: DetachedPhis): void {
  */
 function reattach(phi: Phi, values: ReadonlyMap<Block, Value>, { newSources, flowBlocks }: Wiring): readonly Phi[] {
   const sources = newSources.get(phi.block) ?? [];
+  if (sources.every((source) => values.has(source))) {
+    for (const source of sources) setIncomingValue(phi, source, defined(values.get(source), "an old edge's value"));
+    return [];
+  }
+
   const dominators = dominatorTree(phi.function);
   const poison = poisonConstant(phi.type);
   const top = commonDominator(dominators, [...sources, ...values.keys()]);
