@@ -6,12 +6,12 @@
  * Upstream: SIInsertWaitcnts.
  */
 import type { MachinePass } from '../../../pass/pass.ts';
-import { VCC_INDEX, type Register } from '../isa/registers.ts';
+import { VCC_INDEX } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import { MachineBuilder } from '../mir/builder.ts';
 import type { MachineBlock, MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
-import { immediate, isVgpr, registersOf, startsAtSgpr, vccOf } from '../mir/operand.ts';
+import { immediate, isVgpr, registersOf, startsAtSgpr, vccOf, type Operand } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
 import { COUNTERS, Scoreboard, type Counter } from './scoreboard.ts';
 
@@ -89,24 +89,24 @@ function waitBefore(
     if (!board.isBusy(counter)) continue;
     const mustDrain = drained.includes(counter) || (repairsVccz && counter === 'lgkm');
     let count = mustDrain ? 0 : Infinity;
-    for (const register of conflictsOf(instr, counter, board))
-      count = Math.min(count, board.countToFree(counter, register) ?? count);
+    for (const operand of conflictsOf(instr, counter, board))
+      count = Math.min(count, board.countToFree(counter, operand));
     if (count !== Infinity) (wait ??= {})[counter] = count;
   }
   return wait;
 }
 
-/** The registers of an instruction that must not be held by an operation on this counter. */
-function conflictsOf({ opcode, defs, uses }: MachineInstr, counter: Counter, board: Scoreboard): Register[] {
+/** The operands of an instruction that must not be held by an operation on this counter. */
+function conflictsOf({ opcode, defs, uses }: MachineInstr, counter: Counter, board: Scoreboard): readonly Operand[] {
   // `exp` guards data that is still being read, which only a write can harm.
-  if (counter === 'exp') return registersOf(defs);
+  if (counter === 'exp') return defs;
   const landsAfterOlderLoads =
     counter === 'vm' &&
     board.isOrdered('vm') &&
     opcode.unit === 'vmem' &&
     opcode.encoding !== 'flat' &&
     opcode.encoding !== 'mimg';
-  return registersOf(landsAfterOlderLoads ? uses : [...defs, ...uses]);
+  return landsAfterOlderLoads ? uses : uses.concat(defs);
 }
 
 const NO_COUNTERS: readonly Counter[] = [];

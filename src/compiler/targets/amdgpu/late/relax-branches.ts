@@ -11,6 +11,7 @@ import type { MachineInstr } from '../mir/instruction.ts';
 import { label } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
 
+const LONGEST_INSTRUCTION = 20;
 const REACH = 4 * 0x7fff;
 /** Well short of the reach, so that hops added later do not push this one out of it. */
 const HOP = REACH / 2;
@@ -22,6 +23,7 @@ export const relaxBranches: MachinePass = machinePass({
     'A branch holds a 16-bit distance. In a very long function, it goes to a nearer jump that goes the rest of the way.',
   form: 'physical',
   run(fn, context) {
+    if (LONGEST_INSTRUCTION * fn.instructions().length <= REACH) return;
     for (let far = findFarBranch(fn); far; far = findFarBranch(fn)) {
       addHop(fn, far.branch, far.hopBefore);
       context.remark('The target is out of reach, so the branch goes by way of a jump', far.branch);

@@ -2,6 +2,7 @@
 import { UNIT_COUNT, unitOf, type Register } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import type { WaitCounts } from '../mir/instruction.ts';
+import type { Operand } from '../mir/operand.ts';
 
 export type Counter = keyof WaitCounts;
 
@@ -49,10 +50,13 @@ export class Scoreboard {
     return !this.ages[counter].has(UNORDERED);
   }
 
-  /** The count to wait for before the register is free of this counter's operations; undefined if it already is. */
-  countToFree(counter: Counter, register: Register): number | undefined {
-    const age = this.ages[counter].get(unitOf(register));
-    return age === undefined || this.isOrdered(counter) ? age : 0;
+  /** The count to wait for before the operand is free of this counter's operations; Infinity if it already is. */
+  countToFree(counter: Counter, operand: Operand): number {
+    if (operand.kind !== 'tuple') return Infinity;
+    let count = Infinity;
+    for (const register of operand.registers)
+      count = Math.min(count, this.ages[counter].get(unitOf(register)) ?? count);
+    return count === Infinity || this.isOrdered(counter) ? count : 0;
   }
 
   waitFor(counter: Counter, count: number): void {

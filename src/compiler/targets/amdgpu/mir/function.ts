@@ -105,8 +105,7 @@ export class MachineBlock {
   /** Where its branches go, once each. */
   targets(): MachineBlock[] {
     const targets: MachineBlock[] = [];
-    for (let position = this.branchStart; position < this.instructions.length; position++) {
-      const { target } = this.instructions[position];
+    for (const { target } of this.instructions.slice(this.branchStart)) {
       if (target && !targets.includes(target)) targets.push(target);
     }
     return targets;
@@ -143,23 +142,6 @@ export interface Usage {
   spilledVgprs: number;
 }
 
-/** One value's time in a physical register: the positions from `start` up to but not including `end`. */
-export interface Stay {
-  readonly register: Register;
-  readonly start: number;
-  readonly end: number;
-  /** The instruction that wrote it, or where paths have met, one of those that may have. */
-  readonly definition: MachineInstr | undefined;
-  readonly valueName: string | undefined;
-}
-
-/** What the allocator decided, kept so that regalloc/pressure.ts can explain it. */
-export interface Allocation {
-  readonly stays: readonly Stay[];
-  /** The position at which each instruction writes its results, by id. */
-  readonly writePositions: ReadonlyMap<number, number>;
-}
-
 export class MachineFunction {
   readonly source: Func;
   readonly subtarget: Subtarget;
@@ -190,7 +172,6 @@ export class MachineFunction {
     spilledSgprs: 0,
     spilledVgprs: 0,
   };
-  allocation: Allocation | undefined = undefined;
   /** The first block made must be the entry; it starts with this. */
   readonly inputs: MachineInstr;
 
@@ -251,7 +232,9 @@ export class MachineFunction {
   }
 
   instructions(): MachineInstr[] {
-    return this.blocks.flatMap((block) => block.instructions);
+    const all: MachineInstr[] = [];
+    for (const block of this.blocks) for (const instr of block.instructions) all.push(instr);
+    return all;
   }
 
   /** The graph of block positions, computed afresh. */

@@ -79,7 +79,7 @@ export class MachineInstr {
 
   /** Where a branch goes. */
   get target(): MachineBlock | undefined {
-    const [first] = this.uses;
+    const first = this.uses.at(0);
     return first?.kind === 'label' ? first.block : undefined;
   }
 

@@ -88,7 +88,7 @@ function assignOrSpill(fn: MachineFunction, clobbersOf: ClobberList, options: Op
     const failed = [...sgprs.failed, ...vgprs.failed].map(({ group }) => group);
     if (failed.length === 0) {
       const assignment = assignmentFrom(groups, { sgpr: sgprs, vgpr: vgprs });
-      fn.allocation = recordAllocation(fn, live, assignment);
+      recordAllocation(fn, live, assignment);
       return assignment;
     }
 

@@ -21,6 +21,7 @@ export interface LiveRanges {
   readonly ranges: readonly (LiveRange | undefined)[];
   /** The second position of each instruction, by id. */
   readonly writePositions: ReadonlyMap<number, number>;
+  readonly definitionCounts: Int32Array;
 }
 
 export function buildLiveRanges(fn: MachineFunction, cfg: Cfg, clobbersOf?: ClobberList): LiveRanges {
@@ -44,6 +45,12 @@ export function buildLiveRanges(fn: MachineFunction, cfg: Cfg, clobbersOf?: Clob
     const value = (source && latest[keyOf(source)]?.value) ?? UNKNOWN_VALUE;
     return value === UNKNOWN_VALUE ? valueCount++ : value;
   };
+  const clobber = (call: MachineInstr): void => {
+    for (const key of clobbersOf?.(call).map(keyOf) ?? []) {
+      const isResult = latest[key]?.end === position + 2;
+      if (!isResult) open(key, position + 1, position + 2, valueCount++, call);
+    }
+  };
 
   for (const block of fn.blocks) {
     for (const key of liveIn[block.index]) {
@@ -60,16 +67,13 @@ export function buildLiveRanges(fn: MachineFunction, cfg: Cfg, clobbersOf?: Clob
           open(keyOf(registers[piece]), start, position + 2, valueOfResult(instr, piece), instr);
         }
       }
-      for (const register of instr.name === 'si_call' ? (clobbersOf?.(instr) ?? []) : []) {
-        const isResult = latest[keyOf(register)]?.end === position + 2;
-        if (!isResult) open(keyOf(register), position + 1, position + 2, valueCount++, instr);
-      }
+      if (instr.name === 'si_call') clobber(instr);
       writePositions.set(instr.id, position + 1);
       position += 2;
     }
     for (const key of liveOut[block.index]) extend(key, position);
   }
-  return { ranges, writePositions };
+  return { ranges, writePositions, definitionCounts };
 }
 
 /** The registers that a copy reads, if it stays within one bank. */

@@ -12,10 +12,10 @@ import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { loopsOf } from '../mir/loops.ts';
 import { machinePass } from '../mir/pass.ts';
-import { buildLiveRanges, countDefinitions, sameBankSource, type LiveRanges } from './build-ranges.ts';
+import { buildLiveRanges, sameBankSource, type LiveRanges } from './build-ranges.ts';
 import { findConstants, makesConstant } from './constants.ts';
 import { Groups } from './groups.ts';
-import { keyOf, trackedRegisters } from './liveness.ts';
+import { keyCount, keyOf, trackedRegisters } from './liveness.ts';
 import { renameRegisters } from './rename.ts';
 
 /** How much wider than both its parts a joined group may be. Long rows of overlapping tuples are hard to place. */
@@ -53,8 +53,10 @@ export const coalesceRegisters: MachinePass = machinePass({
  * Where a phi's input is undefined, its carrier may hold anything, so it interferes with nothing there. That lets a loop
  * variable that only one arm updates stay in one register. Gives the position of each such `implicit_def`.
  */
-function forgetUndefinedInputs(fn: MachineFunction, { ranges, writePositions }: LiveRanges): Map<MachineInstr, number> {
-  const definitionCounts = countDefinitions(fn);
+function forgetUndefinedInputs(
+  fn: MachineFunction,
+  { ranges, writePositions, definitionCounts }: LiveRanges,
+): Map<MachineInstr, number> {
   const placeholders = new Map<MachineInstr, number>();
   for (const instr of fn.instructions()) {
     const register = instr.name === 'implicit_def' ? instr.defs[0].registers[0] : undefined;
@@ -87,6 +89,7 @@ function isVirtualCopy(instr: MachineInstr): boolean {
 function nameCells(fn: MachineFunction, groups: Groups): Register[] {
   const names = fn.registers.slice();
   for (const { bank, cells } of groups.all()) {
+    if (cells.length === 1 && cells[0].members.length === 1) continue;
     const oldest = cells.map(({ members }) => members.reduce((a, b) => (a.index <= b.index ? a : b)));
     const isRun = oldest.every(({ index }, offset) => index === oldest[0].index + offset);
     const chosen = isRun ? oldest : fn.createTuple(bank, cells.length).registers;
@@ -102,16 +105,16 @@ function nameCells(fn: MachineFunction, groups: Groups): Register[] {
 /** A surviving copy of a constant makes the constant itself, after which the original may be dead. */
 function rematerializeCopies(fn: MachineFunction): void {
   const constants = findConstants(fn);
-  const used = new Set<Register>();
+  const isUsed = new Uint8Array(keyCount(fn));
   for (const instr of fn.instructions()) {
     const source = instr.name === 'copy' ? trackedRegisters(instr.uses[0]) : [];
     const constant = source.length === 1 ? constants.get(source[0]) : undefined;
     if (constant?.kind === 'undef') [instr.opcode, instr.uses] = [opcodeNamed('implicit_def'), []];
     else if (constant) instr.uses = [constant];
-    for (const use of instr.uses) for (const register of trackedRegisters(use)) used.add(register);
+    for (const use of instr.uses) for (const register of trackedRegisters(use)) isUsed[keyOf(register)] = 1;
   }
   const isDead = (instr: MachineInstr): boolean =>
     (makesConstant(instr) || (instr.name === 'copy' && !instr.hasSideEffects)) &&
-    !instr.defs[0].registers.some((register) => used.has(register));
+    !instr.defs[0].registers.some((register) => isUsed[keyOf(register)]);
   for (const block of fn.blocks) block.instructions = block.instructions.filter((instr) => !isDead(instr));
 }

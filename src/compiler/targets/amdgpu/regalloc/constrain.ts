@@ -20,7 +20,6 @@ import type { MachineInstr } from '../mir/instruction.ts';
 import { needsShortForm } from '../mir/legality.ts';
 import { bankOf, immediate, isSgpr, slice, vccOf, type Operand, type Tuple } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
-import { trackedRegisters } from './liveness.ts';
 
 export const constrainOperands: MachinePass = machinePass({
   name: 'amdgpu-constrain-operands',
@@ -32,9 +31,7 @@ export const constrainOperands: MachinePass = machinePass({
   run(fn) {
     if (fn.kind === 'function') fn.input('returnAddress');
     const returnAddress = fn.inputs.defs[fn.inputRoles.indexOf('returnAddress')] as Tuple | undefined;
-    const used = new Set(fn.instructions().flatMap((instr) => instr.uses.flatMap(trackedRegisters)));
-    for (const register of returnAddress?.registers ?? []) used.add(register);
-    rewriteInstructions(fn, (instr, builder) => pinOperands(instr, builder, used, returnAddress));
+    rewriteInstructions(fn, (instr, builder) => pinOperands(instr, builder, returnAddress));
 
     const neighbours = new Neighbours();
     for (const instr of fn.instructions()) if (!isMove(instr)) for (const def of instr.defs) neighbours.tryToJoin(def);
@@ -48,14 +45,10 @@ function isMove({ name }: MachineInstr): boolean {
   return name === 'copy' || name === 'implicit_def';
 }
 
-function pinOperands(
-  instr: MachineInstr,
-  builder: MachineBuilder,
-  used: ReadonlySet<Register>,
-  returnAddress: Tuple | undefined,
-): boolean {
+function pinOperands(instr: MachineInstr, builder: MachineBuilder, returnAddress: Tuple | undefined): boolean {
   const { fn } = builder;
   const { opcode, defs: results, uses } = instr;
+  if (!hasDemands(instr)) return false;
   const moveInto = (place: Tuple, value: Operand): Tuple => {
     if (value.kind === 'undef') builder.append('implicit_def', [place], []);
     else builder.append('copy', [place], [value]);
@@ -72,27 +65,26 @@ function pinOperands(
   } else if (instr.name === 'si_return') {
     instr.uses = pass(uses);
     if (returnAddress) instr.uses.push(moveInto(RETURN_ADDRESS, returnAddress));
-  } else if (hasMask(opcode.defs) || hasMask(opcode.uses) || opcode.tied !== undefined) {
+  } else {
     const isShort = needsShortForm(instr, fn.subtarget);
     const needsVcc = (slot: Slot): boolean => slot.kind === 'mask' && (slot.inVcc || isShort);
     instr.uses = uses.map((use, index) => (needsVcc(opcode.uses[index]) ? moveInto(vccOf(fn.subtarget), use) : use));
     instr.defs = results.map((def, index) => (needsVcc(opcode.defs[index]) ? vccOf(fn.subtarget) : def));
     if (opcode.tied !== undefined)
       instr.defs[0] = instr.uses[opcode.tied] = builder.copy(bankOf(results[0]), uses[opcode.tied]);
-  } else {
-    return false;
   }
 
   builder.output.push(instr);
   results.forEach((result, index) => {
-    const isNeeded = result !== instr.defs[index] && result.registers.some((register) => used.has(register));
-    if (isNeeded) moveInto(result, instr.defs[index]);
+    if (result !== instr.defs[index]) moveInto(result, instr.defs[index]);
   });
   return true;
 }
 
-function hasMask(slots: readonly Slot[]): boolean {
-  return slots.some((slot) => slot.kind === 'mask');
+function hasDemands({ name, opcode }: MachineInstr): boolean {
+  const isMask = (slot: Slot): boolean => slot.kind === 'mask';
+  if (opcode.unit === 'pseudo') return name === 'inputs' || name === 'si_call' || name === 'si_return';
+  return opcode.tied !== undefined || opcode.defs.some(isMask) || opcode.uses.some(isMask);
 }
 
 /** Which virtual registers have been promised to stand side by side. */
@@ -119,6 +111,7 @@ class Neighbours {
 
 function gatherTuples(instr: MachineInstr, builder: MachineBuilder, neighbours: Neighbours): boolean {
   if (isMove(instr) || instr.name === 'si_return') return false;
+  if (instr.uses.every((use) => use.kind !== 'tuple' || use.registers.length === 1)) return false;
   const gathered = new Map<string, Tuple>();
   instr.uses.forEach((use, index) => {
     if (use.kind !== 'tuple' || !use.registers[0].isVirtual || neighbours.tryToJoin(use)) return;

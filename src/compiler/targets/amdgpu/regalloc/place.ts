@@ -4,7 +4,7 @@ import { physicalRegister, VCC_INDEX, type Register } from '../isa/registers.ts'
 import type { LiveRanges } from './build-ranges.ts';
 import type { Affinity, Candidate } from './candidates.ts';
 import type { Group, Groups } from './groups.ts';
-import { LiveRange } from './live-range.ts';
+import { LiveRange, type Segment } from './live-range.ts';
 import { keyOf } from './liveness.ts';
 
 export interface Problem {
@@ -32,8 +32,8 @@ export interface Placement {
 type Order = (a: Candidate, b: Candidate) => number;
 
 const width = ({ group }: Candidate): number => group.cells.length;
-const hasFixedHome = ({ affinities }: Candidate): number =>
-  Number(affinities.some(({ partner, savesCopy }) => savesCopy && !partner.isVirtual));
+const hasFixedHome = ({ affinities }: Candidate): boolean =>
+  affinities.some(({ partner, savesCopy }) => savesCopy && !partner.isVirtual);
 
 const byStart: Order = (a, b) => a.start - b.start;
 const widestFirst: Order = (a, b) => width(b) - width(a) || byStart(a, b);
@@ -51,13 +51,15 @@ const ORDERS: Record<Bank, readonly Order[]> = {
 
 export function placeGroups(problem: Problem): Placement {
   const floor = peakPressure(problem.candidates);
+  const homed = problem.candidates.filter(hasFixedHome);
+  const others = problem.candidates.filter((candidate) => !hasFixedHome(candidate));
   let best: Placement | undefined;
   for (const order of floor <= problem.limit ? ORDERS[problem.bank] : []) {
-    const placement = placeInOrder(problem, (a, b) => hasFixedHome(b) - hasFixedHome(a) || order(a, b), floor);
+    const placement = placeInOrder(problem, [...homed.toSorted(order), ...others.toSorted(order)], floor);
     if (placement.failed.length === 0 && placement.count < (best?.count ?? Infinity)) best = placement;
     if (best && best.count <= floor) break;
   }
-  return best ?? placeInOrder(problem, costliestFirst(problem), floor);
+  return best ?? placeInOrder(problem, problem.candidates.toSorted(costliestFirst(problem)), floor);
 }
 
 /** When registers run out, those left over should be the ones that free the most room for the fewest reloads. */
@@ -71,7 +73,9 @@ function costliestFirst({ isSpillable }: Problem): Order {
 
 /** The most cells that are live at once. */
 function peakPressure(candidates: readonly Candidate[]): number {
-  const segments = candidates.flatMap(({ group }) => group.cells.flatMap(({ range }) => range.segments));
+  const segments: Segment[] = [];
+  for (const { group } of candidates)
+    for (const { range } of group.cells) for (const segment of range.segments) segments.push(segment);
   const changes = new Int32Array(segments.reduce((last, { end }) => Math.max(last, end), 0) + 1);
   for (const { start, end } of segments) {
     changes[start]++;
@@ -82,10 +86,10 @@ function peakPressure(candidates: readonly Candidate[]): number {
   return peak;
 }
 
-function placeInOrder(problem: Problem, order: Order, floor: number): Placement {
+function placeInOrder(problem: Problem, candidates: readonly Candidate[], floor: number): Placement {
   const file = new RegisterFile(problem);
   const failed: Candidate[] = [];
-  for (const candidate of problem.candidates.toSorted(order)) {
+  for (const candidate of candidates) {
     const base = file.preferredBase(candidate, floor) ?? file.lowestBase(candidate.group);
     if (base === undefined) failed.push(candidate);
     else file.occupy(candidate.group, base);

@@ -4,8 +4,9 @@ import { sameRegisters, type Tuple } from '../mir/operand.ts';
 
 /** Replaces every virtual register, and drops the copies that then move nothing. Gives the number dropped. */
 export function renameRegisters(fn: MachineFunction, replacementFor: (register: Register) => Register): number {
+  const isKept = (register: Register): boolean => !register.isVirtual || replacementFor(register) === register;
   const rename = (tuple: Tuple): Tuple =>
-    tuple.registers[0].isVirtual ? { ...tuple, registers: tuple.registers.map(replacementFor) } : tuple;
+    tuple.registers.every(isKept) ? tuple : { ...tuple, registers: tuple.registers.map(replacementFor) };
   let dropped = 0;
   for (const block of fn.blocks) {
     for (const instr of block.instructions) {

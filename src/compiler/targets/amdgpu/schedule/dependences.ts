@@ -87,7 +87,8 @@ function linkSteps(bundles: readonly MachineInstr[][]): Step[] {
     };
     for (const producer of producers) producer.consumers.push(step);
     for (const register of writes) writers.set(register, step);
-    for (const each of accesses) memory.add(step, each);
+    for (const { opcode, modifiers } of instructions)
+      if (opcode.memory && !modifiers.invariant) memory.add(step, opcode.memory);
     step.predecessors.sort((a, b) => a.index - b.index);
     return step;
   });

@@ -25,8 +25,8 @@ export const scheduleInstructions: MachinePass = machinePass({
   run(fn, context) {
     const setting = context.options.flags?.['enable-misched'];
     if (context.options.optLevel === 0 || setting === '0' || setting === 'false') return;
-    const tasks = findTasks(fn).map((task) => ({ ...task, ...leanestOrder(task) }));
-    const loadBudget = tasks.reduce((peak, { order }) => Math.max(peak, order.peak), 0) + SPARE_VGPRS_FOR_LOADS;
+    const tasks = findTasks(fn).map((task) => ({ ...task, ...attempt(task, LAZINESS_RULES[0]) }));
+    const loadBudget = lowerPeak(tasks) + SPARE_VGPRS_FOR_LOADS;
     for (const task of tasks) {
       const hasLoads = task.steps.filter(({ access }) => access === 'load').length > 1;
       const overlapped = hasLoads ? orderSteps(task, { isLazy: task.isLazy, loadBudget }) : task.order;
@@ -83,18 +83,42 @@ function measureBlock(
   return { lastReads, pressures };
 }
 
-/** No one rule is best everywhere, so we try several, from the least disruptive up. */
-function leanestOrder(task: Task): { order: Order; isLazy: Policy['isLazy'] } {
-  // Updating a loop variable last lets it stay in one register, with no copy.
-  const updatesVariable = ({ access, writes }: Step): boolean => !access && writes.some(task.feedsPhi);
-  const takesMoreThanItCouldFree = ({ access, reads, writes }: Step): boolean =>
-    !access && countVgprs(writes) > countVgprs(reads.filter((register) => !task.isLiveAfter(register)));
-  const rules: Policy['isLazy'][] = [
-    updatesVariable,
-    (step) => updatesVariable(step) || takesMoreThanItCouldFree(step),
-    ({ access }) => access === undefined,
-    ({ access, instructions }) => access === undefined || (access === 'load' && instructions[0].opcode.unit !== 'smem'),
-  ];
-  const attempts = rules.map((isLazy) => ({ isLazy, order: orderSteps(task, { isLazy, loadBudget: 0 }) }));
-  return attempts.reduce((best, attempt) => (attempt.order.peak < best.order.peak ? attempt : best));
+interface Attempt {
+  readonly isLazy: Policy['isLazy'];
+  readonly order: Order;
+}
+
+type LazinessRule = (step: Step, task: Task) => boolean;
+
+/** Updating a loop variable last lets it stay in one register, with no copy. */
+const updatesVariable: LazinessRule = ({ access, writes }, task) => !access && writes.some(task.feedsPhi);
+
+const takesMoreThanItCouldFree: LazinessRule = ({ access, reads, writes }, task) =>
+  !access && countVgprs(writes) > countVgprs(reads.filter((register) => !task.isLiveAfter(register)));
+
+/** No one rule is best everywhere. These run from the least disruptive to the most. */
+const LAZINESS_RULES: readonly LazinessRule[] = [
+  updatesVariable,
+  (step, task) => updatesVariable(step, task) || takesMoreThanItCouldFree(step, task),
+  ({ access }) => access === undefined,
+  ({ access, instructions }) => access === undefined || (access === 'load' && instructions[0].opcode.unit !== 'smem'),
+];
+
+function attempt(task: Task, rule: LazinessRule): Attempt {
+  const isLazy = (step: Step): boolean => rule(step, task);
+  return { isLazy, order: orderSteps(task, { isLazy, loadBudget: 0 }) };
+}
+
+/** Tries the other rules on the regions that decide how many VGPRs the function needs, and gives that number. */
+function lowerPeak(tasks: readonly (Task & Attempt)[]): number {
+  let peak = 0;
+  for (const task of tasks.toSorted((a, b) => b.order.peak - a.order.peak)) {
+    for (const rule of LAZINESS_RULES.slice(1)) {
+      if (task.order.peak <= Math.max(peak, task.initialPressure)) break;
+      const other = attempt(task, rule);
+      if (other.order.peak < task.order.peak) Object.assign(task, other);
+    }
+    peak = Math.max(peak, task.order.peak);
+  }
+  return peak;
 }
