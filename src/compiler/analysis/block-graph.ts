@@ -16,9 +16,13 @@ export interface BlockGraph {
 /** Nodes are numbered in layout order. Edges are listed in the order of `successors()` and `predecessors()`. */
 export function buildBlockGraph(fn: Func): BlockGraph {
   const blocks = [...fn.blocks];
-  const nodes = new Map(blocks.map((block, node) => [block, node]));
+  const nodes = new Map<Block, number>();
+  for (const block of blocks) nodes.set(block, nodes.size);
   const nodeOf = (block: Block): number => nodes.get(block) ?? blocks.length;
-  const nodesOf = (neighbours: Block[]): number[] => neighbours.map(nodeOf).filter((node) => node < blocks.length);
+  const nodesOf = (neighbours: Block[]): number[] => {
+    const numbers = neighbours.map(nodeOf);
+    return numbers.includes(blocks.length) ? numbers.filter((node) => node < blocks.length) : numbers;
+  };
   const successors = blocks.map((block) => nodesOf(block.successors()));
   const predecessors = blocks.map((block) => nodesOf(block.predecessors()));
   return { cfg: { size: blocks.length, successors, predecessors }, blocks, nodeOf };

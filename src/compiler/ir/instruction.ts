@@ -3,7 +3,7 @@ import type { Block } from './block.ts';
 import { undefConstant } from './constants.ts';
 import type { Func } from './function.ts';
 import type { Attachment, DebugRecord, MetadataNode } from './metadata.ts';
-import { OPCODES, type Opcode, type Payload } from './opcodes.ts';
+import { OPCODES, type Opcode, type OpcodeClass, type Payload } from './opcodes.ts';
 import { UNKNOWN_ORIGIN, type Origin } from './origin.ts';
 import type { Type } from './types.ts';
 import { Use, ValueBase, type Value } from './value.ts';
@@ -18,6 +18,8 @@ const NOTHING: readonly never[] = [];
 export class Instruction<O extends Opcode = Opcode> extends ValueBase {
   readonly kind = 'instruction';
   readonly opcode: O;
+  /** The opcode's row of the table, kept here because nearly every walk asks for it. */
+  readonly opcodeClass: OpcodeClass;
   data: Payload<O>;
   flags: number;
   /** Given when it first enters a function. */
@@ -37,6 +39,7 @@ export class Instruction<O extends Opcode = Opcode> extends ValueBase {
   constructor(opcode: O, type: Type, operands: readonly Value[], data: Payload<O>, flags = 0) {
     super(type, true);
     this.opcode = opcode;
+    this.opcodeClass = OPCODES[opcode];
     this.data = data;
     this.flags = flags;
     this.operandUses = operands.map((value, index) => new Use(this, index, value));
@@ -47,7 +50,7 @@ export class Instruction<O extends Opcode = Opcode> extends ValueBase {
   }
 
   get isTerminator(): boolean {
-    return OPCODES[this.opcode] === 'terminator';
+    return this.opcodeClass === 'terminator';
   }
 
   /** Its block, for code that knows it is placed. */

@@ -20,8 +20,33 @@ const NO_PARENTS: readonly number[] = [];
 
 export const UNKNOWN_ORIGIN: Origin = { span: undefined, step: 0, parents: NO_PARENTS };
 
+/** There is one of these for nearly every line of input, so it holds three numbers and nothing more. */
+class SourceOrigin implements Origin {
+  private readonly line: number;
+  private readonly column: number;
+  private readonly endColumn: number | undefined;
+
+  constructor({ line, column, endColumn }: Span) {
+    this.line = line;
+    this.column = column;
+    this.endColumn = endColumn;
+  }
+
+  get span(): Span {
+    return { line: this.line, column: this.column, endColumn: this.endColumn };
+  }
+
+  get step(): number {
+    return 0;
+  }
+
+  get parents(): readonly number[] {
+    return NO_PARENTS;
+  }
+}
+
 export function sourceOrigin(span: Span): Origin {
-  return { span, step: 0, parents: NO_PARENTS };
+  return new SourceOrigin(span);
 }
 
 /** Hands out a module's ids and origins, for IR and machine IR alike. */

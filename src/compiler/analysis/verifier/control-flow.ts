@@ -2,7 +2,6 @@ import { DominatorTree } from '../../graph/dominators.ts';
 import type { Block } from '../../ir/block.ts';
 import type { Func } from '../../ir/function.ts';
 import type { Instruction } from '../../ir/instruction.ts';
-import { OPCODES } from '../../ir/opcodes.ts';
 import { blockOfUse, type Phi } from '../../ir/phi.ts';
 import type { Use, Value } from '../../ir/value.ts';
 import { buildBlockGraph } from '../block-graph.ts';
@@ -33,7 +32,7 @@ function placementProblem(inst: Instruction): Problem {
   if (next && inst.isTerminator) return `this '${opcode}' is in the middle of block ${quoted(inst.block)}`;
   if (!previous || previous.opcode === 'phi') return undefined;
   if (opcode === 'phi') return `phis must come first in their block, but this one follows a '${previous.opcode}'`;
-  return OPCODES[opcode] === 'pad' ? `only phis may come before a '${opcode}' in its block` : undefined;
+  return inst.opcodeClass === 'pad' ? `only phis may come before a '${opcode}' in its block` : undefined;
 }
 
 function isOutside(value: Value, fn: Func): boolean {

@@ -5,7 +5,7 @@ import { hasAttribute } from '../../ir/attributes.ts';
 import { callArguments, isCallSite, type CallSite } from '../../ir/calls.ts';
 import type { ConstantExpression } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
-import { FAST_MATH, isBinaryOpcode, isCastOpcode, OPCODES, type Opcode } from '../../ir/opcodes.ts';
+import { FAST_MATH, isBinaryOpcode, isCastOpcode, type CastOpcode, type Opcode } from '../../ir/opcodes.ts';
 import { switchCases } from '../../ir/terminators.ts';
 import { I1, I32, memberCount, memberType, scalarOf, typeAtPath, VOID, withScalar, type Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
@@ -17,15 +17,29 @@ import { mismatch, quoted, type Problem } from './problems.ts';
 export function typeProblem(inst: Instruction): Problem {
   const { opcode, type } = inst;
   if (isCallSite(inst)) return callProblem(inst) ?? fastMathProblem(inst);
-  if (isBinaryOpcode(opcode)) return binaryProblem(opcode, type, inst.operand(0), inst.operand(1));
-  if (isCastOpcode(opcode)) return castProblem(opcode, inst.operand(0).type, type);
-  if (OPCODES[opcode] === 'memory') return memoryProblem(inst);
-  if (inst.isTerminator) return terminatorProblem(inst);
+  switch (inst.opcodeClass) {
+    case 'binary':
+      return binaryProblem(opcode, type, inst.operand(0), inst.operand(1));
+    case 'unary':
+      return binaryProblem(opcode, type, inst.operand(0), inst.operand(0));
+    case 'cast':
+      return castProblem(opcode as CastOpcode, inst.operand(0).type, type);
+    case 'memory':
+      return memoryProblem(inst);
+    case 'terminator':
+      return terminatorProblem(inst);
+    case 'pad':
+      return undefined;
+    case 'other':
+      return computationProblem(inst);
+  }
+}
+
+function computationProblem(inst: Instruction): Problem {
+  const { opcode, type } = inst;
   if (inst.is('getelementptr')) return gepProblem(inst.data.sourceType, type, inst.operands());
   if (inst.is('phi')) return phiProblem(inst) ?? fastMathProblem(inst);
   switch (opcode) {
-    case 'fneg':
-      return binaryProblem(opcode, type, inst.operand(0), inst.operand(0));
     case 'freeze':
       return mismatch('the operand', inst.operand(0).type, type);
     case 'icmp':
@@ -128,7 +142,6 @@ function gepProblem(sourceType: Type, type: Type, [base, ...indices]: readonly V
 
 /** The instructions that reach into vectors and aggregates. */
 function memberProblem(inst: Instruction): Problem {
-  if (OPCODES[inst.opcode] === 'pad') return undefined;
   const [whole, second, third] = inst.operands();
   if (inst.is('extractvalue') || inst.is('insertvalue')) {
     if (whole.type.kind === 'struct' && whole.type.assumed) return undefined;

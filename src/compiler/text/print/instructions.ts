@@ -4,7 +4,7 @@ import { i32Constant } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { DebugRecord } from '../../ir/metadata.ts';
 import type { Module } from '../../ir/module.ts';
-import { Flag, OPCODES, type AccessData } from '../../ir/opcodes.ts';
+import { Flag, type AccessData } from '../../ir/opcodes.ts';
 import { addressSpaceOf, scalarOf, VOID, type Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { spellMask } from './constants.ts';
@@ -26,7 +26,7 @@ export function spellDebugRecord(spell: Speller, { name, operands }: DebugRecord
 function spellOperation(spell: Speller, inst: Instruction): string {
   if (isCallSite(inst)) return spellCall(spell, inst);
   const head = inst.opcode + spell.flags(inst.opcode, inst.flags);
-  switch (OPCODES[inst.opcode]) {
+  switch (inst.opcodeClass) {
     case 'binary':
       return `${head} ${spellPair(spell, inst)}`;
     case 'cast':
