@@ -57,6 +57,7 @@ export class Uniformity {
   private readonly rules: LaneRules | undefined;
   private readonly causes = new Map<Value, DivergenceCause>();
   private readonly divergentBranches = new Set<Block>();
+  private readonly divergentJoins = new Set<Block>();
   private readonly pending: (Argument | Instruction)[] = [];
   private sync: SyncDependence | undefined;
 
@@ -128,13 +129,16 @@ export class Uniformity {
     const { graph, nodes, all: loops } = this.cycles;
     this.sync ??= new SyncDependence(graph.cfg, dominators.nodes, nodes);
     const effects = this.sync.effectsOf(graph.nodeOf(branch.block));
-    for (const join of effects.joins) {
-      for (const phi of graph.blocks[join].phis())
-        if (mergesSeveralValues(phi)) this.mark(phi, { kind: 'join', branch });
-    }
+    for (const join of effects.joins) this.markPhis(graph.blocks[join], branch);
     const innermostFirst = [...effects.unsynchronisedCycles].sort((a, b) => b.depth - a.depth);
     for (const cycle of innermostFirst) this.assumeDivergent(loops[cycle.index], branch);
     for (const cycle of effects.divergentExitCycles) this.markUsesAfter(loops[cycle.index], branch);
+  }
+
+  private markPhis(join: Block, branch: Instruction): void {
+    if (this.divergentJoins.has(join)) return;
+    this.divergentJoins.add(join);
+    for (const phi of join.phis()) if (mergesSeveralValues(phi)) this.mark(phi, { kind: 'join', branch });
   }
 
   private isAssumedDivergent(cycle: Loop): boolean {

@@ -31,14 +31,14 @@ export class SyncDependence {
   private readonly dominators: Dominance;
   private readonly cycles: CycleForest;
   private readonly rank: Int32Array;
-  private readonly frontiers: number[][];
+  private readonly onwards: (readonly number[])[];
 
   constructor(cfg: Cfg, dominators: Dominance, cycles: CycleForest) {
     this.cfg = cfg;
     this.dominators = dominators;
     this.cycles = cycles;
     this.rank = positionsIn(headersLastOrder(cfg, cycles), cfg.size);
-    this.frontiers = dominanceFrontiers(cfg, dominators);
+    this.onwards = labelTargets(cfg, dominators, cycles);
   }
 
   /** What follows if lanes disagree at the reachable node `branch`. */
@@ -102,15 +102,15 @@ export class SyncDependence {
         }
       }
       if (node === branch || (isHeader && cycle.isReducible)) continue;
-      // Outside cycles, all that a node dominates would just inherit its label, so we skip to its frontier.
-      for (const next of cycle ? this.cfg.successors[node] : this.frontiers[node])
-        if (send(label, next)) joins.add(next);
+      for (const next of this.onwards[node]) if (send(label, next)) joins.add(next);
     }
     return { labels, joins, divergentExits };
   }
 
   private hasSeveralWaysTo(cycle: Cycle, exit: number): boolean {
-    return new Set(this.cfg.predecessors[exit].filter((node) => cycle.contains(node))).size > 1;
+    const predecessors = this.cfg.predecessors[exit];
+    const first = predecessors.find((node) => cycle.contains(node));
+    return predecessors.some((node) => node !== first && cycle.contains(node));
   }
 
   /** The irreducible cycle that lanes enter at different places, having parted outside it. */
@@ -128,6 +128,27 @@ export class SyncDependence {
     while (cycle.parent && !guardsJoin(cycle.parent.header)) cycle = cycle.parent;
     return cycle;
   }
+}
+
+/**
+ * Where each node sends its label. All that it dominates would just inherit the label, so we skip to its dominance
+ * frontier, which keeps long functions linear. We cannot skip an exit of its cycle, whose label is compared later.
+ */
+function labelTargets(cfg: Cfg, dominators: Dominance, cycles: CycleForest): (readonly number[])[] {
+  const dominatesExit = new Set<number>();
+  for (const cycle of cycles.all) {
+    for (const exit of cycle.exits()) {
+      for (
+        let node = dominators.idom(exit);
+        cycle.contains(node) && !dominatesExit.has(node);
+        node = dominators.idom(node)
+      ) {
+        dominatesExit.add(node);
+      }
+    }
+  }
+  const maySkip = (node: number): boolean => !dominatesExit.has(node) && cycles.innermost(node)?.isReducible !== false;
+  return dominanceFrontiers(cfg, dominators).map((frontier, node) => (maySkip(node) ? frontier : cfg.successors[node]));
 }
 
 /** The largest of `cycle` and its ancestors that does not contain `node`. */
