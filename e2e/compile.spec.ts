@@ -86,11 +86,33 @@ test('a pass that fails leaves the steps before it on show', async ({ app }) => 
   await expect(app.view('Diff').locator('[data-change=removed]')).toContainText('%dead');
 });
 
+test('a missing precondition offers its fix', async ({ app }) => {
+  await app.choose('Examples', 'A switch');
+  await app.setPipeline('structurizecfg');
+  await app.pass('structurizecfg').click();
+  await app.button('Run lower-switch first').click();
+  await expect(app.block('Flow')).toBeVisible();
+});
+
+test('any two steps can be compared, and so can a pinned result and another target', async ({ app }) => {
+  await app.pass('input').click({ modifiers: ['Shift'] });
+  await app.pass('si-annotate-control-flow').click();
+  await expect(app.view('Diff')).toContainText('Compared with input');
+  await expect(app.block('Flow')).toHaveAttribute('data-change', 'added');
+
+  const assembly = await app.show('Assembly');
+  await app.button('Pin this result to compare with').click();
+  await app.page.getByRole('combobox', { name: 'Target' }).selectOption('gfx1030');
+  await expect(assembly).toContainText('16 of 16 waves +6');
+  await app.button('Show the differences').click();
+  await expect(assembly).toContainText(/s_and_saveexec_b64[^]*s_and_saveexec_b32/);
+});
+
 test('a messy paste compiles, with a note of what was set aside', async ({ app }) => {
   const message = `Can you look at this?\n\n\`\`\`llvm\n${fixture('scale.ll')}\`\`\`\nThanks!\n`;
   await app.paste(message.replaceAll('\n', '\r\n').replaceAll('  ', '\u00a0\u00a0'));
   await expect(app.page.getByRole('combobox', { name: 'Function' })).toHaveValue('@scale');
-  await expect(app.page.getByRole('list', { name: 'Problems' })).toContainText(/fence/i);
+  await expect(app.page.getByRole('list', { name: 'Problems' })).toContainText('Markdown code block');
   await expect(app.status).toContainText('0 problems');
 });
 

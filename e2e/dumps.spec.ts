@@ -55,7 +55,9 @@ test('a log without IR lists its passes and names the flag to add', async ({ app
 });
 
 test('a step that is not IR stays text', async ({ app }) => {
-  await app.paste(`${fixture('miscompile.txt')}*** IR Dump After OddPass on scale ***\nnot IR at all\n`);
+  await app.paste(
+    `${fixture('miscompile.txt')}*** IR Dump After OddPass on scale ***\ndefine void @scale() {\n  not IR at all\n`,
+  );
   await app.pass('OddPass').click();
   await expect(app.view('Diff')).toContainText('not IR at all');
   await expect(app.view('CFG')).toContainText('has no graph');

@@ -13,7 +13,7 @@ test.beforeEach(async ({ app }) => {
 
 test('a hover gives the type and the meaning', async ({ app }) => {
   await app.source.getByText('mul', { exact: true }).hover();
-  await expect(app.page.locator('.monaco-hover:visible')).toContainText(/multipl/i);
+  await expect(app.page.locator('.monaco-hover:visible')).toContainText('integer product');
 });
 
 test('go to definition, and references', async ({ app }) => {

@@ -129,7 +129,7 @@ export const test = base.extend<Fixtures, { readonly origin: string }>({
     page.on('console', (message) => message.text().includes('Content Security Policy') && faults.push(message.text()));
     page.on(
       'request',
-      (request) => /^http/.test(request.url()) && !request.url().startsWith(origin) && faults.push(request.url()),
+      (request) => request.url().startsWith('http') && !request.url().startsWith(origin) && faults.push(request.url()),
     );
     await page.goto(origin);
     const app = new Playground(page);

@@ -46,6 +46,8 @@ export const workspaceSchema = v.object({
   /** The id of the selected instruction or block. */
   selection: v.nullish(count, null),
   launch: v.nullish(v.string(), null),
+  /** A result to compare with: its assembly, and its figures by name. */
+  pinned: v.nullish(v.object({ label: v.string(), text: v.string(), figures: v.record(v.string(), v.number()) }), null),
   notes: v.optional(v.array(v.object({ step: stepKey, text: v.string() })), []),
   lesson: v.nullish(v.object({ id: v.string(), page: count }), null),
 

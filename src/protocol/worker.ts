@@ -3,6 +3,7 @@ import type { Opened } from './compile.ts';
 import type { Drawing, DrawingRequest } from './drawing.ts';
 import type { Engine } from './engine.ts';
 import type { HistoryEntry, HistoryRequest } from './history.ts';
+import type { Diff } from './views.ts';
 
 /** The engine, with the views that are derived from its answers. */
 export interface WorkerApi extends Omit<Engine, 'open'> {
@@ -11,5 +12,6 @@ export interface WorkerApi extends Omit<Engine, 'open'> {
   /** Takes files rather than bytes, so that the page never holds a large dump. */
   open(files: readonly File[]): Promise<Answer<Opened>>;
   drawing(request: DrawingRequest): Answer<Drawing>;
+  assemblyDiff(texts: { readonly before: string; readonly after: string }): Diff;
   history(request: HistoryRequest): readonly HistoryEntry[];
 }

@@ -12,7 +12,7 @@ import { start } from './state/startup.ts';
 import { startTheme } from './state/theme.ts';
 
 startTheme();
-await start();
+void start();
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>
     <App />

@@ -1,5 +1,6 @@
 import { expose } from 'comlink';
 import { createSession } from '../engine/session.ts';
+import { diffAssembly } from '../engine/views/assembly-diff.ts';
 import { drawCfg } from '../engine/views/drawing.ts';
 import { historyOf } from '../engine/views/history.ts';
 import { isUnavailable, MAX_DUMP_BYTES, type Answer, type Opened, type WorkerApi } from '../protocol/index.ts';
@@ -8,7 +9,10 @@ const engine = createSession();
 
 async function open(files: readonly File[]): Promise<Answer<Opened>> {
   if (files.reduce((bytes, file) => bytes + file.size, 0) > MAX_DUMP_BYTES) {
-    return { unavailable: `A pass dump can be at most ${MAX_DUMP_BYTES / 2 ** 20} MB.` };
+    // The engine would refuse it too, but only after it had been read into memory.
+    return {
+      unavailable: `A pass dump can be at most ${MAX_DUMP_BYTES / 2 ** 20} MB. Narrow it with -filter-print-funcs.`,
+    };
   }
   const read = files.map(async (file) => ({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) }));
   return engine.open(await Promise.all(read));
@@ -36,6 +40,7 @@ const additions: Partial<WorkerApi> = {
     const cfg = engine.cfg(request);
     return isUnavailable(cfg) ? cfg : drawCfg(cfg, request);
   },
+  assemblyDiff: diffAssembly,
   history: (request) => historyOf(engine, request),
 };
 

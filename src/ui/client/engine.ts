@@ -1,5 +1,6 @@
 /** The page's line to the worker, with a watchdog that replaces a worker that hangs or dies. */
 import { wrap } from 'comlink';
+import { create } from 'zustand';
 import type { WorkerApi } from '../../protocol/index.ts';
 
 const WATCH_INTERVAL_MS = 1000;
@@ -21,17 +22,24 @@ interface Connection {
   readonly watchdog: number;
 }
 
+/** Whether any call is waiting for its answer. */
+export const useEngineBusy = create(() => false);
+
 let connection: Connection | null = null;
 let stopListener: (reason: string) => void = () => {};
 
-export function callEngine<T>(call: (api: RemoteApi) => Promise<T>): Promise<T> {
+export async function callEngine<T>(call: (api: RemoteApi) => Promise<T>): Promise<T> {
   const { api, waiting } = (connection ??= connect());
-  return new Promise((resolve, reject) => {
-    waiting.add(reject);
-    void call(api)
-      .then(resolve, reject)
-      .finally(() => waiting.delete(reject));
-  });
+  let abandon: (reason: EngineStopped) => void = () => {};
+  const abandoned = new Promise<never>((_, reject) => (abandon = reject));
+  waiting.add(abandon);
+  useEngineBusy.setState(true);
+  try {
+    return await Promise.race([call(api), abandoned]);
+  } finally {
+    waiting.delete(abandon);
+    useEngineBusy.setState(Boolean(connection?.waiting.size));
+  }
 }
 
 /** Ends the worker and all that it holds. The next call starts a new one. */
@@ -41,7 +49,7 @@ export function stopEngine(reason: string): void {
   connection = null;
   clearInterval(watchdog);
   worker.terminate();
-  for (const reject of waiting) reject(new EngineStopped(reason));
+  for (const abandon of waiting) abandon(new EngineStopped(reason));
   stopListener(reason);
 }
 

@@ -9,6 +9,7 @@ type Query =
   | 'drawing'
   | 'remarks'
   | 'assembly'
+  | 'assemblyDiff'
   | 'liveValues'
   | 'history'
   | 'facts'

@@ -29,7 +29,7 @@ const REGISTER = String.raw`(?:[sv]\d+|[sv]\[\d+:\d+\]|(?:vcc|exec)(?:_lo|_hi)?|
 const RULES: readonly (readonly [TokenKind, string])[] = [
   ['comment', ';.*'],
   ['label', String.raw`^${NAME}:|(?<=\blabel )%${NAME}|%bb\.[\w.]+|\.L[\w.$]+`],
-  ['plain', String.raw`[%$]${NAME}|${REGISTER}`],
+  ['plain', String.raw`[%$]${NAME}(?::[a-z]\w*)?|${REGISTER}`],
   ['global', `@${NAME}`],
   ['string', String.raw`[c!]?"[^"]*"?`],
   ['meta', String.raw`[!#][-\w$.]*|\.[a-z_][\w.]*`],

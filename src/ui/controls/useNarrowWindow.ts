@@ -7,6 +7,10 @@ function subscribe(onChange: () => void): () => void {
   return () => narrowWindow.removeEventListener('change', onChange);
 }
 
+export function isNarrowWindow(): boolean {
+  return narrowWindow.matches;
+}
+
 export function useNarrowWindow(): boolean {
-  return useSyncExternalStore(subscribe, () => narrowWindow.matches);
+  return useSyncExternalStore(subscribe, isNarrowWindow);
 }

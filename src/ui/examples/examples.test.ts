@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { openWorkspace } from '../../testing/workspace.ts';
-import { EXAMPLES } from './index.ts';
+import { EXAMPLE_DUMP, EXAMPLES } from './index.ts';
 
 test.each(EXAMPLES)('“$title” compiles, opens on a pass that changes it, and bisects clean', async ({ workspace }) => {
   const { engine, summary, step, place } = await openWorkspace(workspace);
@@ -8,4 +8,10 @@ test.each(EXAMPLES)('“$title” compiles, opens on a pass that changes it, and
   expect(step.changes).not.toEqual([]);
   const bisection = await engine.bisect({ function: place.function, launch: null, budget: null }, () => {});
   expect('firstBadStep' in bisection ? bisection.firstBadStep : null).toBeNull();
+});
+
+test('bisecting the example dump blames the pass that its menu item names', async () => {
+  const { engine, steps, place } = await openWorkspace({ source: EXAMPLE_DUMP.text });
+  const bisection = await engine.bisect({ function: place.function, launch: null, budget: null }, () => {});
+  expect(bisection).toMatchObject({ firstBadStep: steps.findIndex(({ name }) => name === 'FixIrreduciblePass') });
 });

@@ -1,5 +1,6 @@
 /** The examples. Each is a file in `sources/` and the pass that it opens on. */
 import type { WorkspaceFields } from '../../formats/workspace.ts';
+import hopsDump from './sources/hops-dump.txt?raw';
 
 export interface Example {
   readonly title: string;
@@ -40,6 +41,7 @@ const GROUPS: Record<string, Record<string, WorkspaceFields>> = {
   },
   DirectX: {
     'Modern IR made fit for DXIL': withPass('modern-ir', 'dxil-prepare', { target: 'none', wholeModule: true }),
+    'A pixel shader, as DXC prints it': withPass('ray-march', 'structurizecfg'),
     'A constant switch with twin edges': withPass('constant-switch', 'dxil-remove-dead-blocks', { target: 'none' }),
   },
   'Intel IGC': {
@@ -54,3 +56,6 @@ export const EXAMPLES: readonly Example[] = Object.entries(GROUPS).flatMap(([gro
 
 /** What a first visit shows. */
 export const FIRST_EXAMPLE = EXAMPLES[0];
+
+/** What `opt-22 -print-changed` prints for a small kernel. Its `fix-irreducible` drops a phi entry, which Bisect finds. */
+export const EXAMPLE_DUMP = { title: 'A bug in LLVM 22, to bisect', name: 'opt-22 -print-changed', text: hopsDump };

@@ -10,11 +10,20 @@ import { useSession } from '../state/session.ts';
 import { notableSteps, selectStep, type Focus } from '../state/steps.ts';
 import { useWorkspace } from '../state/workspace.ts';
 
+/** Each step costs a diff, and a dump's steps a parse. */
+const MAX_SEARCHED_STEPS = 300;
+
 /** The passes that made, changed, moved and removed the selection. */
 export function History({ focus: { functionName, step } }: { readonly focus: Focus }): ReactNode {
   const steps = useSession((session) => session.steps);
   const id = useWorkspace((workspace) => workspace.selection);
-  const indices = useMemo(() => notableSteps(steps, functionName).map(({ index }) => index), [steps, functionName]);
+  const indices = useMemo(
+    () =>
+      notableSteps(steps, functionName)
+        .slice(0, MAX_SEARCHED_STEPS)
+        .map(({ index }) => index),
+    [steps, functionName],
+  );
   const wanted = id !== null && functionName !== null;
   const { answer } = useQuery('history', wanted ? { id, function: functionName, steps: indices } : undefined);
   if (id === null || !answer || isUnavailable(answer) || answer.length === 0) return null;

@@ -6,7 +6,7 @@ import { Select } from '../controls/Select.tsx';
 import { counted } from '../controls/words.ts';
 import { bisect } from '../state/bisect.ts';
 import { useSession } from '../state/session.ts';
-import { useFocus, type Focus } from '../state/steps.ts';
+import { selectFunction, useFocus, type Focus } from '../state/steps.ts';
 import { updateWorkspace } from '../state/workspace.ts';
 import { BisectReport } from './BisectReport.tsx';
 import { History } from './History.tsx';
@@ -64,7 +64,7 @@ const WHOLE_MODULE = '';
 function FunctionPicker({ focus }: { readonly focus: Focus }): ReactNode {
   const functions = useSession((session) => session.summary?.functions) ?? [];
   const choose = (value: string): void =>
-    updateWorkspace(value === WHOLE_MODULE ? { wholeModule: true } : { wholeModule: false, function: value.slice(1) });
+    value === WHOLE_MODULE ? updateWorkspace({ wholeModule: true }) : selectFunction(value.slice(1));
   return (
     <Select
       label="Function"

@@ -23,3 +23,15 @@ export function commandLine(pipeline: string, target: string | null, waveSize: n
   const llcFlags = `-mcpu=${target}${waveSize === null ? '' : ` -mattr=+wavefrontsize${waveSize}`}`;
   return passes === '' ? `reconverge llc input.ll ${llcFlags}` : `${opt} | reconverge llc ${llcFlags}`;
 }
+
+/** When a failure's message names a pass to run first, the pipeline with that pass put before the one that failed. */
+export function mendPipeline(
+  pipeline: string,
+  failed: string,
+  message: string,
+): { added: string; pipeline: string } | null {
+  const added = /run ([\w-]+) before it/.exec(message)?.[1];
+  const passes = splitPipeline(pipeline);
+  const at = passes.indexOf(failed);
+  return added && at >= 0 ? { added, pipeline: passes.toSpliced(at, 0, added).join(',') } : null;
+}

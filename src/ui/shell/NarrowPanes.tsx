@@ -1,6 +1,7 @@
 import { Tabs } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
 import { VIEW_NAMES } from '../../formats/workspace.ts';
+import { passOf } from '../../protocol/index.ts';
 import { SourcePane } from '../editor/SourcePane.tsx';
 import { PassPane } from '../passes/PassPane.tsx';
 import { StepPlayer } from '../passes/StepPlayer.tsx';
@@ -12,16 +13,18 @@ import { TabList, View, ViewTools } from '../views/ViewSlot.tsx';
 /** One column, in which the source and the pass list are tabs beside the views. */
 export function NarrowPanes(): ReactNode {
   const showsDump = useSession((session) => session.dump !== null);
-  const view = useWorkspace((workspace) => workspace.views[0]);
-  const stepName = useFocus()?.step.name;
-  const [pane, setPane] = useState<string | null>(null);
+  const views = useWorkspace((workspace) => workspace.views);
+  const [view] = views;
+  const step = useFocus()?.step;
+  // A pane covers the views until something sets them again.
+  const [pane, setPane] = useState<{ name: string; over: typeof views }>();
   const panes = showsDump ? ['Passes'] : ['Source', 'Passes'];
-  const shown = panes.find((name) => name === pane) ?? view;
+  const shown = panes.find((name) => name === pane?.name && views === pane.over) ?? view;
 
   const choose = (tab: string): void => {
     const chosenView = VIEW_NAMES.find((name) => name === tab);
     if (chosenView) setView(0, chosenView);
-    setPane(tab);
+    else setPane({ name: tab, over: views });
   };
   return (
     <Tabs.Root className="pane" value={shown} onValueChange={choose}>
@@ -36,7 +39,7 @@ export function NarrowPanes(): ReactNode {
       </Tabs.Content>
       <Tabs.Content className="pane" value={view}>
         <div className="bar">
-          <code className="truncated">{stepName}</code>
+          <code className="truncated">{step && passOf(step)}</code>
           <ViewTools name={view} />
         </div>
         <View name={view} />

@@ -1,7 +1,7 @@
 import { CircleCheck, CircleX, LoaderCircle, Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isUnavailable } from '../../protocol/index.ts';
-import { stopEngine } from '../client/engine.ts';
+import { stopEngine, useEngineBusy } from '../client/engine.ts';
 import { useQuery } from '../client/useQuery.ts';
 import { counted } from '../controls/words.ts';
 import { useSession } from '../state/session.ts';
@@ -13,7 +13,7 @@ export function StatusBar(): ReactNode {
   const summary = useSession((session) => session.summary);
   const passes = useSession((session) => session.steps.length - 1);
   const problems = useSession((session) => session.diagnostics.filter(({ severity }) => severity !== 'note').length);
-  const compiling = useSession((session) => session.compiling);
+
   return (
     <footer className="page-status">
       {summary && <span>{summary.dialect}</span>}
@@ -27,7 +27,7 @@ export function StatusBar(): ReactNode {
         </span>
       )}
       <Registers />
-      {compiling && <Progress />}
+      <Progress />
       <span className="spacer" />
       <span className="optional">
         <Lock />
@@ -54,8 +54,9 @@ function Registers(): ReactNode {
   );
 }
 
-/** Its style keeps it hidden for the first moments, so that quick compiles do not flicker. */
+/** Its style keeps it hidden for the first moments, so that quick answers do not flicker. */
 function Progress(): ReactNode {
+  if (!useEngineBusy()) return null;
   return (
     <span className="progress">
       <LoaderCircle />

@@ -2,11 +2,11 @@
 import { create } from 'zustand';
 import { VIEW_NAMES } from '../../formats/workspace.ts';
 import type { MenuItem } from '../controls/Menu.tsx';
-import { EXAMPLES } from '../examples/index.ts';
+import { EXAMPLE_DUMP, EXAMPLES } from '../examples/index.ts';
 import { LESSONS } from '../lessons/course/index.ts';
 import { startLesson } from '../lessons/navigation.ts';
 import { bisect } from '../state/bisect.ts';
-import { adoptStepAsSource, replaceWorkspace } from '../state/open.ts';
+import { adoptStepAsSource, openText, replaceWorkspace } from '../state/open.ts';
 import { select } from '../state/selection.ts';
 import { copyEmbedding, copyLink } from '../state/share.ts';
 import { setNote } from '../state/step-notes.ts';
@@ -26,12 +26,20 @@ export function showDialog(dialog: 'help' | 'palette' | null): void {
   useDialog.setState(dialog, true);
 }
 
-export const EXAMPLE_COMMANDS: readonly Command[] = EXAMPLES.map(({ title, group, workspace }) => ({
-  title,
-  group,
-  detail: workspace.step?.name,
-  run: () => replaceWorkspace(workspace, `Opened the example “${title}”.`),
-}));
+export const EXAMPLE_COMMANDS: readonly Command[] = [
+  ...EXAMPLES.map(({ title, group, workspace }) => ({
+    title,
+    group,
+    detail: workspace.step?.name,
+    run: () => replaceWorkspace(workspace, `Opened the example “${title}”.`),
+  })),
+  {
+    title: EXAMPLE_DUMP.title,
+    group: 'Pass dumps',
+    detail: 'FixIrreduciblePass',
+    run: () => void openText(EXAMPLE_DUMP.text, EXAMPLE_DUMP.name),
+  },
+];
 
 export const LESSON_COMMANDS: readonly Command[] = LESSONS.map((lesson) => ({
   title: lesson.title,

@@ -6,7 +6,7 @@ import { describeFailure } from '../client/useQuery.ts';
 import { updateSession, useSession, type OpenDump } from './session.ts';
 import { useWorkspace } from './workspace.ts';
 
-/** A quick compile replaces the steps all at once. A slow one shows them as they come, this often. */
+/** Steps are replaced all at once. While there are none yet, those that have come are counted this often. */
 const PROGRESS_INTERVAL_MS = 300;
 
 let revision = 0;
@@ -47,6 +47,7 @@ function typingPause(source: string): number {
 
 async function compile(): Promise<void> {
   const mine = ++revision;
+  const { dump } = useSession.getState();
   unanswered.add(mine);
   updateSession({ compiling: true, stopped: null });
 
@@ -60,9 +61,10 @@ async function compile(): Promise<void> {
   };
 
   try {
-    const request = await prepareRequest(mine);
+    const request = await prepareRequest(mine, dump);
     const summary = await callEngine((api) => api.compile(request, proxy(receive)));
-    if (mine === revision) finish(summary, steps);
+    // Steps that an edit has already overtaken are still the ones that the engine's views now describe.
+    if (dump === useSession.getState().dump) finish(summary, steps, mine !== revision);
   } catch (error) {
     if (mine === revision && !(error instanceof EngineStopped)) showStopped(describeFailure(error));
   } finally {
@@ -70,8 +72,7 @@ async function compile(): Promise<void> {
   }
 }
 
-async function prepareRequest(requestRevision: number): Promise<CompileRequest> {
-  const { dump } = useSession.getState();
+async function prepareRequest(requestRevision: number, dump: OpenDump | null): Promise<CompileRequest> {
   if (dump && dump !== dumpInWorker) {
     const opened = await callEngine((api) => api.open(dump.files));
     if (isUnavailable(opened)) throw new Error(opened.unavailable);
@@ -82,14 +83,14 @@ async function prepareRequest(requestRevision: number): Promise<CompileRequest> 
   return { revision: requestRevision, input, target, waveSize, pipeline };
 }
 
-function finish(summary: CompileSummary, steps: readonly StepSummary[]): void {
+function finish(summary: CompileSummary, steps: readonly StepSummary[], compiling: boolean): void {
   const { diagnostics } = summary;
   const session = useSession.getState();
   if (summary.outcome === 'compiled') {
     const generation = session.generation + 1;
-    updateSession({ steps, summary, diagnostics, generation, stale: false, compiling: false, bisection: null });
-  } else {
-    updateSession({ diagnostics, stale: session.steps.length > 0, compiling: false });
+    updateSession({ steps, summary, diagnostics, generation, stale: false, compiling, bisection: null });
+  } else if (!compiling) {
+    updateSession({ diagnostics, stale: session.summary !== null, compiling });
   }
 }
 

@@ -39,8 +39,8 @@ export function replaceWorkspace(fields: WorkspaceFields, announcement: string):
     showWorkspace(previous);
     updateSession({ dump });
   };
-  const { arrangement, inlineDiff, largeType } = previous;
-  showWorkspace(createWorkspace({ arrangement, inlineDiff, largeType, ...fields }));
+  const { arrangement, inlineDiff, largeType, pinned } = previous;
+  showWorkspace(createWorkspace({ arrangement, inlineDiff, largeType, pinned, ...fields }));
   notify({ tone: 'done', text: announcement, action: { label: 'Undo', run: undo } });
 }
 

@@ -15,15 +15,33 @@ export interface Focus {
 
 type Choices = Pick<Workspace, 'step' | 'base' | 'function' | 'wholeModule'>;
 
+/** A dump can have a hundred thousand steps, and each view looks one up. */
+const stepsByPass = new WeakMap<readonly StepSummary[], Map<string, StepSummary[]>>();
+
+function stepsOfPass(steps: readonly StepSummary[], pass: string): readonly StepSummary[] {
+  let byPass = stepsByPass.get(steps);
+  if (!byPass) {
+    byPass = new Map();
+    for (const step of steps) {
+      const name = passOf(step);
+      const same = byPass.get(name);
+      if (same) same.push(step);
+      else byPass.set(name, [step]);
+    }
+    stepsByPass.set(steps, byPass);
+  }
+  return byPass.get(pass) ?? [];
+}
+
 export function findStep(steps: readonly StepSummary[], key: StepKey | null): StepSummary | undefined {
   if (!key) return undefined;
-  const named = steps.filter((step) => passOf(step) === key.name);
-  return named[key.occurrence] ?? named.at(-1);
+  const named = stepsOfPass(steps, key.name);
+  return named.at(key.occurrence) ?? named.at(-1);
 }
 
 export function keyOfStep(steps: readonly StepSummary[], index: number): StepKey {
   const name = passOf(steps[index]);
-  return { name, occurrence: steps.slice(0, index).filter((step) => passOf(step) === name).length };
+  return { name, occurrence: stepsOfPass(steps, name).indexOf(steps[index]) };
 }
 
 /** A null function stands for the whole module. */
@@ -63,6 +81,16 @@ export function useFocus(): Focus | null {
 
 export function selectStep(index: number): void {
   updateWorkspace({ step: keyOfStep(useSession.getState().steps, index) });
+}
+
+/** A dump has a step of each pass for each function, so the selected step moves to the new function's. */
+export function selectFunction(name: string): void {
+  const step = currentFocus()?.step;
+  updateWorkspace({ function: name, wholeModule: false });
+  if (step?.onlyFunction === undefined) return;
+  const twin = stepsOfPass(useSession.getState().steps, passOf(step)).find((other) => other.onlyFunction === name);
+  if (twin) selectStep(twin.index);
+  else updateWorkspace({ step: null });
 }
 
 /** Makes the views compare with this step, or with the previous one again. */

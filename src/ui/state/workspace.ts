@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import { createWorkspace, type ViewName, type Workspace } from '../../formats/workspace.ts';
+import { isNarrowWindow } from '../controls/useNarrowWindow.ts';
 
 /** What the user chose: exactly the state that links and drafts hold. */
 export const useWorkspace = create<Workspace>(() => createWorkspace({ source: '' }));
@@ -23,5 +24,6 @@ export function setView(slot: 0 | 1, view: ViewName): void {
 /** Brings a view on show, if it is not there already. */
 export function showView(view: ViewName): void {
   const { views, maximised } = useWorkspace.getState();
-  if (maximised !== null || !views.includes(view)) setView(maximised ?? 1, view);
+  if (isNarrowWindow()) setView(0, view);
+  else if (maximised !== null || !views.includes(view)) setView(maximised ?? 1, view);
 }

@@ -9,6 +9,7 @@ entry:
   %steady = freeze float %x
   %flipped = fneg float %steady
   %scaled = call noundef float @scale(float noundef %flipped) #0
+  store i32 0, ptr %bits
   store float %scaled, ptr %bits
   ret float %scaled
 }

@@ -1,10 +1,11 @@
 import './diff.css';
-import { FileInput, Pin, SquareSplitVertical } from 'lucide-react';
+import { FileInput, GitCompareArrows, SquareSplitVertical } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useQuery } from '../../client/useQuery.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { Placeholder } from '../../controls/Placeholder.tsx';
 import { asSentence } from '../../controls/words.ts';
+import { mendPipeline } from '../../pipeline/pipeline-text.ts';
 import { adoptStepAsSource } from '../../state/open.ts';
 import { compareWith, useFocus, type Focus } from '../../state/steps.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
@@ -19,11 +20,28 @@ export function DiffView({ focus }: { readonly focus: Focus }): ReactNode {
     <>
       <StepHeader focus={focus} diff={pending ? undefined : answer} />
       {step.failure ? (
-        <Placeholder text={`${asSentence(step.failure.message)} The steps before this one are still on show.`} />
+        <Failure pass={step.name} message={step.failure.message} />
       ) : (
         <Answered answer={answer}>{(diff) => <DiffTable diff={diff} subject={JSON.stringify(comparison)} />}</Answered>
       )}
     </>
+  );
+}
+
+function Failure({ pass, message }: { readonly pass: string; readonly message: string }): ReactNode {
+  const fix = mendPipeline(
+    useWorkspace((workspace) => workspace.pipeline),
+    pass,
+    message,
+  );
+  return (
+    <Placeholder text={`${asSentence(message)} The steps before this one are still on show.`}>
+      {fix && (
+        <button className="btn outlined" onClick={() => updateWorkspace({ pipeline: fix.pipeline })}>
+          Run {fix.added} first
+        </button>
+      )}
+    </Placeholder>
   );
 }
 
@@ -35,7 +53,7 @@ export function DiffTools(): ReactNode {
   return (
     <>
       <IconButton
-        icon={Pin}
+        icon={GitCompareArrows}
         label="Compare other steps with this one"
         pressed={pinned}
         onClick={() => compareWith(pinned ? null : focus.step.index)}
