@@ -28,6 +28,7 @@ export function compileFlags(): FlagTable {
     o: { value: 'FILE', summary: 'Write the output here' },
     mtriple: { value: 'TRIPLE', summary: "Override the module's target triple" },
     'verify-each': { summary: 'Verify the IR after every pass' },
+    'verify-machineinstrs': { summary: 'Verify the machine code after every machine pass' },
     'print-changed': { summary: 'Print the input, and the program after each pass that changes it' },
     'print-after-all': { summary: 'Print the whole program after every pass' },
     'print-remarks': { summary: 'Print what each pass did, and what it declined to do' },
@@ -41,6 +42,7 @@ export function compileOptions(args: Arguments): Options {
   return {
     triple: args.value('mtriple'),
     verifyEach: args.isSet('verify-each'),
+    verifyMachineCode: args.isSet('verify-machineinstrs'),
     flags: Object.fromEntries(args.flags.map(({ name, value }) => [name, value])),
   };
 }

@@ -20,7 +20,6 @@ export const command: Command = {
     O2: { summary: 'Optimise (the default)' },
     passes: { value: 'PIPELINE', summary: 'Passes to run before the backend' },
     filetype: { value: 'asm', summary: 'The form of the output' },
-    'verify-machineinstrs': { summary: 'Verify the machine code after every machine pass' },
     ...compileFlags(),
   },
 
@@ -39,7 +38,6 @@ export const command: Command = {
       passes,
       target: args.value('mcpu') ?? impliedTarget(input.module, triple),
       optLevel: args.flags.findLast(({ name }) => name === 'O0' || name === 'O2')?.name === 'O0' ? 0 : 2,
-      verifyMachineCode: args.isSet('verify-machineinstrs'),
     });
     if (plan.target.name === 'none') {
       const found = input.module.triple

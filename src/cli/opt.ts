@@ -23,6 +23,7 @@ export const command: Command = {
   summary: 'Run passes on IR and print the result',
   flags: {
     passes: { value: 'PIPELINE', summary: "The passes to run, in LLVM's syntax" },
+    p: { value: 'PIPELINE' },
     'list-passes': { summary: 'List the passes and stop' },
     S: { summary: 'Print text, which is also what happens without it' },
     'disable-output': { summary: 'Do not print the result' },
@@ -46,5 +47,7 @@ export const command: Command = {
 };
 
 function requestedPasses({ flags }: Arguments): ScheduledPass[] {
-  return flags.flatMap(({ name, value }) => parsePipeline(name === 'passes' ? value : (PASS_FLAGS.get(name) ?? '')));
+  return flags.flatMap(({ name, value }) =>
+    parsePipeline(name === 'passes' || name === 'p' ? value : (PASS_FLAGS.get(name) ?? '')),
+  );
 }

@@ -25,7 +25,7 @@ const DIALECT_NAMES: Record<Dialect, string> = {
 const STEPS_PER_BATCH = 2000;
 
 export class Compiler {
-  /** What views describe: the newest compile that sent steps. */
+  /** What views describe: the newest compile that ran to its end. */
   steps: Steps | undefined;
   /** The dump that was opened last. */
   dump: DumpSteps | undefined;
@@ -89,7 +89,6 @@ export class Compiler {
     const pacer = new Pacer();
     let batch: StepSummary[] = [];
     const send = (): void => {
-      this.steps = steps;
       onSteps(batch);
       batch = [];
     };
@@ -101,6 +100,7 @@ export class Compiler {
       await pacer.pause();
       if (revision < this.newestRevision) return 'superseded';
     }
+    this.steps = steps;
     if (batch.length > 0) send();
     return 'compiled';
   }

@@ -20,8 +20,8 @@ export interface LanguageQueries {
 }
 
 /**
- * Everything that the page can ask. Arguments and results are plain data. Views describe the newest compile that sent
- * steps. The asynchronous methods yield to the event loop as they work: a worker that stays silent is restarted.
+ * Everything that the page can ask. Arguments and results are plain data. Views describe the newest compile that
+ * finished. The asynchronous methods yield to the event loop as they work: a worker that stays silent is restarted.
  */
 export interface Engine extends LanguageQueries {
   catalog(): Catalog;
