@@ -49,8 +49,17 @@ export function nextOccupancy(
 
 /** The most VGPRs that still let every wave of one workgroup be resident, without which it cannot start. */
 export function vgprBudget(workgroupSize: number, subtarget: Subtarget): number {
+  return vgprsForWaves(Math.ceil(workgroupSize / subtarget.waveSize / SIMDS_PER_UNIT), subtarget);
+}
+
+/** The most VGPRs that let as many waves run as `vgprs` do. */
+export function vgprsAtSameOccupancy(vgprs: number, subtarget: Subtarget): number {
+  const waves = Math.min(subtarget.maxWavesPerSimd, wavesThatFit(vgprs, vgprFileOf(subtarget)));
+  return vgprsForWaves(Math.max(1, waves), subtarget);
+}
+
+function vgprsForWaves(wavesPerSimd: number, subtarget: Subtarget): number {
   const { size, granule } = vgprFileOf(subtarget);
-  const wavesPerSimd = Math.ceil(workgroupSize / subtarget.waveSize / SIMDS_PER_UNIT);
   return Math.min(VGPR_COUNT, Math.floor(size / wavesPerSimd / granule) * granule);
 }
 

@@ -14,6 +14,7 @@ import { lowerControlFlow } from './lower-control-flow.ts';
 import { lowerFrames } from './lower-frame.ts';
 import { placeBlocks } from './place-blocks.ts';
 import { relaxBranches } from './relax-branches.ts';
+import { removeRedundantMoves } from './remove-redundant-moves.ts';
 import { removeSkips } from './remove-skips.ts';
 import { shrinkInstructions } from './shrink.ts';
 
@@ -29,6 +30,7 @@ export const BACK_END_PASSES: readonly MachinePass[] = [
   lowerFrames,
   expandPseudos,
   lowerControlFlow,
+  removeRedundantMoves,
   shrinkInstructions,
   foldBranches,
   removeSkips,

@@ -1,10 +1,11 @@
 /**
  * Reorders each block, first so that few VGPRs are live at once, and then so that independent loads are all under way
- * before the first wait. The second aim may use only the VGPRs that the function needs anyway, and a few more.
+ * before the first wait. The second aim may use only the VGPRs that the function needs anyway, and a few more if they cost no wave.
  *
  * Upstream: the machine scheduler, which also models latencies and spends registers on them up to the next occupancy step.
  */
 import type { MachinePass } from '../../../pass/pass.ts';
+import { vgprsAtSameOccupancy } from '../isa/occupancy.ts';
 import type { Register } from '../isa/registers.ts';
 import type { MachineBlock, MachineFunction } from '../mir/function.ts';
 import { registersOf } from '../mir/operand.ts';
@@ -13,7 +14,7 @@ import { computeLiveness, registerWithKey } from '../regalloc/liveness.ts';
 import { findRegions, type Region, type Step } from './dependences.ts';
 import { countVgprs, orderSteps, type Order, type Policy, type Problem } from './order.ts';
 
-const SPARE_VGPRS_FOR_LOADS = 1;
+const SPARE_VGPRS_FOR_LOADS = 4;
 
 export const scheduleInstructions: MachinePass = machinePass({
   name: 'machine-scheduler',
@@ -26,7 +27,8 @@ export const scheduleInstructions: MachinePass = machinePass({
     const setting = context.options.flags?.['enable-misched'];
     if (context.options.optLevel === 0 || setting === '0' || setting === 'false') return;
     const tasks = findTasks(fn).map((task) => ({ ...task, ...attempt(task, LAZINESS_RULES[0]) }));
-    const loadBudget = lowerPeak(tasks) + SPARE_VGPRS_FOR_LOADS;
+    const peak = lowerPeak(tasks);
+    const loadBudget = Math.min(peak + SPARE_VGPRS_FOR_LOADS, vgprsAtSameOccupancy(peak, fn.subtarget));
     for (const task of tasks) {
       const hasLoads = task.steps.filter(({ access }) => access === 'load').length > 1;
       const overlapped = hasLoads ? orderSteps(task, { isLazy: task.isLazy, loadBudget }) : task.order;
