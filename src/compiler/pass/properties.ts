@@ -25,7 +25,7 @@ const TESTS: Record<Property, PropertyTest> = {
   },
   structured: {
     obstacle: 'a divergent branch that is neither an if nor the end of a loop',
-    providedBy: 'structurizecfg',
+    providedBy: 'amdgpu-unify-divergent-exit-nodes and structurizecfg',
     findViolation: (fn) => findUnstructuredBranch(fn)?.terminator,
   },
 };

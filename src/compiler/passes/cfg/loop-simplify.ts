@@ -92,7 +92,7 @@ function simplifyLoop(loop: LiveLoop, context: Remarks | undefined): LiveLoop | 
 /** Two tests in a row that leave for a loop's only exit block become one, so that fewer blocks exit. */
 function mergeExitTests(fn: Func, context: Remarks): void {
   const loops = loopInfo(fn);
-  const rules = { ...DEFAULT_SETTINGS, loopHeaders: new Set<Block>() };
+  const rules = { ...DEFAULT_SETTINGS, bonusInstructions: 0, loopHeaders: new Set<Block>() };
   const candidates = loops.all
     .filter((loop) => loop.exitBlocks().length === 1)
     .flatMap((loop) => loop.exitingBlocks().filter((block) => loops.loopOf(block) === loop));
@@ -138,6 +138,7 @@ function addPreheader(loop: LiveLoop): Block | undefined {
   if (outside.length === 1 && outside[0].terminator.opcode === 'br' && outside[0].singleSuccessor()) return undefined;
   if (!outside.every((block) => canSplitEdge(block, header))) return undefined;
   const preheader = splitPredecessors(header, outside, `${header.name}.preheader`);
+  preheader.terminator.setAttachment('dbg', header.terminator.attachment('dbg'));
   placeAfterSource(preheader, outside, loop);
   addToLoops(preheader, loop.parent);
   return preheader;

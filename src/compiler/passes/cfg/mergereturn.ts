@@ -5,6 +5,7 @@
  */
 import type { Block } from '../../ir/block.ts';
 import { Builder } from '../../ir/builder.ts';
+import { intrinsicName } from '../../ir/calls.ts';
 import type { Func } from '../../ir/function.ts';
 import { isOp } from '../../ir/instruction.ts';
 import { VOID } from '../../ir/types.ts';
@@ -33,11 +34,13 @@ export const mergeReturn: FunctionPass = {
   },
 };
 
-/** A `musttail` call must keep its `ret`, with at most a cast between them. */
+/** A `musttail` call and a deoptimisation must keep their `ret`, with at most a cast before it. */
 export function endsInMovableReturn(block: Block): boolean {
   const { opcode, previous } = block.terminator;
   const call = isOp(previous, 'bitcast') ? previous.previous : previous;
-  return opcode === 'ret' && !(isOp(call, 'call') && call.data.tail === 'musttail');
+  const isTied =
+    isOp(call, 'call') && (call.data.tail === 'musttail' || intrinsicName(call) === 'llvm.experimental.deoptimize');
+  return opcode === 'ret' && !isTied;
 }
 
 export function unifyUnreachables(fn: Func, blocks: readonly Block[]): Block {

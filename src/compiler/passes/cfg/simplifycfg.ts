@@ -6,7 +6,7 @@
  */
 import { cutBlockAt } from '../../ir/cfg-edits.ts';
 import type { Func } from '../../ir/function.ts';
-import type { FunctionPass, PassContext } from '../../pass/pass.ts';
+import { type FunctionPass, isFlagSet, type PassContext, type PassFlag } from '../../pass/pass.ts';
 import { nameOf } from '../../pass/wording.ts';
 import { InputError } from '../../support/diagnostics.ts';
 import { endsInMovableReturn, unifyReturns } from './mergereturn.ts';
@@ -58,6 +58,11 @@ const IGNORED_SWITCHES = [
 
 const THRESHOLD = 'bonus-inst-threshold=';
 
+const KEEP_LOOPS: PassFlag = {
+  name: 'keep-loops',
+  summary: "Whether simplifycfg keeps loops' empty preheaders and latches, whatever its parameters say",
+};
+
 export const simplifyCfg: FunctionPass = {
   name: 'simplifycfg',
   unit: 'function',
@@ -68,15 +73,15 @@ export const simplifyCfg: FunctionPass = {
     'skips empty ones, and folds branches whose outcome is known. An if with cheap arms becomes a `select`, which ' +
     'matters on a GPU: a wave would have run both arms anyway, and now needs no mask to do it.',
   parameters: [THRESHOLD, ...[...Object.keys(SWITCHES), ...IGNORED_SWITCHES].flatMap((name) => [name, `no-${name}`])],
-  flags: [CHECK_TREES],
+  flags: [CHECK_TREES, KEEP_LOOPS],
   run(fn, context) {
-    const settings = settingsFrom(context.parameters);
+    const settings = settingsFrom(context);
     cutUnreachedCode(fn, context);
     applyRules(fn, RULES, settings, context, () => mergeReturns(fn, context));
   },
 };
 
-function settingsFrom(parameters: readonly string[]): Settings {
+function settingsFrom({ parameters, options }: PassContext): Settings {
   const settings = { ...DEFAULT_SETTINGS };
   for (const parameter of parameters) {
     for (const [name, setting] of Object.entries(SWITCHES)) {
@@ -84,6 +89,7 @@ function settingsFrom(parameters: readonly string[]): Settings {
     }
     if (parameter.startsWith(THRESHOLD)) settings.bonusInstructions = Number(parameter.slice(THRESHOLD.length));
   }
+  if (options.flags?.[KEEP_LOOPS.name] !== undefined) settings.keepsLoops = isFlagSet(options, KEEP_LOOPS);
   if (!Number.isInteger(settings.bonusInstructions)) throw new InputError(`${THRESHOLD} takes a whole number`);
   return settings;
 }

@@ -34,6 +34,8 @@ const RELAXED_UNIFORM: PassFlag = {
   summary: 'Count a region with one uniform branch as uniform even if a region in it is not (on by default)',
 };
 
+const EMPTY_NODE = tupleMetadata([]);
+
 export const structurizeCfg: FunctionPass = {
   name: 'structurizecfg',
   unit: 'function',
@@ -126,7 +128,6 @@ function branchingBlocks(nodes: readonly RegionNode[]): Block[] {
 class UniformRegions {
   private readonly lanes: Uniformity;
   private readonly isRelaxed: boolean;
-  private readonly mark = tupleMetadata([]);
   /** The skipped regions in which every nested region was skipped too. */
   private readonly whollyUniform = new Set<Region>();
 
@@ -140,7 +141,7 @@ class UniformRegions {
     if (branching.some((block) => this.lanes.hasDivergentTerminator(block))) return false;
     if (region.children.every((child) => this.whollyUniform.has(child))) this.whollyUniform.add(region);
     else if (!this.isRelaxed || branching.length > 1) return false;
-    for (const { entry, subregion } of nodes) if (!subregion) entry.terminator.setAttachment(UNIFORM_MARK, this.mark);
+    for (const { entry, subregion } of nodes) if (!subregion) entry.terminator.setAttachment(UNIFORM_MARK, EMPTY_NODE);
     return true;
   }
 }

@@ -28,3 +28,17 @@ call:
 plain:
   ret i32 0
 }
+
+; CHECK: @llvm.experimental.deoptimize
+; NEXT: ret i32 %r
+define i32 @deoptimised(i1 %c) {
+entry:
+  br i1 %c, label %slow, label %plain
+slow:
+  %r = call i32 (...) @llvm.experimental.deoptimize.i32() [ "deopt"() ]
+  ret i32 %r
+plain:
+  ret i32 0
+}
+
+declare i32 @llvm.experimental.deoptimize.i32(...)

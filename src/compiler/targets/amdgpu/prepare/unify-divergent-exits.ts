@@ -36,6 +36,7 @@ export const unifyDivergentExits: FunctionPass = {
     const isDivergent = isReachedDivergently(fn, roots);
     keepingDominators(fn, (updater) => {
       const formerExits = unifyExits(fn, roots, isDivergent, context);
+      if (formerExits.length === 0) return;
       // Many of them now hold only a branch, which would cost the structurizer a Flow block each.
       new Sweeper(fn, updater, [mergeWithPredecessor, forwardEmptyBlock], DEFAULT_SETTINGS, context).sweep(formerExits);
     });

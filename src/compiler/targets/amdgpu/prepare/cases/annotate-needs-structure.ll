@@ -1,5 +1,5 @@
 ; PASSES: si-annotate-control-flow
-; ERROR: run structurizecfg before it
+; ERROR: and structurizecfg before it
 target triple = "amdgcn-amd-amdhsa"
 
 define void @diamond(i1 %c) {
