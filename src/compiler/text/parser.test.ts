@@ -35,6 +35,7 @@ test.each([
   ['call void @g()', "2:11 '@g' is not defined or declared"],
   ['%x = alloca %missing', "2:13 type '%missing' is not defined"],
   ['fence acquire, !note !4', "2:22 metadata '!4' is not defined"],
+  ['fence acquire, !note !{i32 %count}', "2:28 '%count' is not a constant, and only constants can stand here"],
   ['br label %nowhere', "2:10 block '%nowhere' is not defined in this function"],
   ['fence acquire\nnext:', '2:1 the entry block has no terminator; end it with br, ret, switch or unreachable'],
   ['call void asm "', '2:15 this string has no closing quote'],

@@ -1,5 +1,8 @@
 // Characters that terminals, Windows and web pages add to text. Removing them moves no token to another line or column.
 
+import type { Diagnostic } from '../../compiler/support/diagnostics.ts';
+import { Lexer } from '../../compiler/text/lexer.ts';
+
 /* oxlint-disable no-control-regex -- the escape character is what is being looked for */
 const COLOUR_CODE = /\x1b\[[\d;:]*[A-Za-z]/g;
 const INVISIBLE = /\x1b\[[\d;:]*[A-Za-z]|[\u200b-\u200d\u2060\ufeff\u00ad]/g;
@@ -34,4 +37,16 @@ export function replaceLookalikes(text: string): string {
   return text.replace(STRING_COMMENT_OR_LOOKALIKE, (match) => {
     return LOOKALIKE.test(match[0]) ? (ASCII_FOR[match] ?? ' ') : match;
   });
+}
+
+/** Decoding turns a byte that is not UTF-8 into U+FFFD. In a comment that is harmless, but in a string it changes data. */
+export function findLostBytes(text: string): Diagnostic[] {
+  if (!text.includes('\ufffd')) return [];
+  for (const lexer = new Lexer(text); lexer.kind !== 'end'; lexer.next()) {
+    if (!lexer.spelling.includes('\ufffd')) continue;
+    const message =
+      'a byte here was not UTF-8 and is lost; write it as an escape such as \\E9, or save the file as UTF-8';
+    return [{ severity: 'error', message, span: lexer.span() }];
+  }
+  return [];
 }

@@ -52,6 +52,12 @@ test("decodes PowerShell's UTF-16", () => {
   expect(printed(decodeText(Buffer.from(`\ufeff${CLEAN}`, 'utf16le')))).toBe(CLEAN);
 });
 
+test('refuses a byte that is not UTF-8 only where it matters', () => {
+  const latin1 = (text: string) => decodeText(Buffer.from(text, 'latin1'));
+  expect(printed(latin1(`; caf\u00e9\n${CLEAN}`))).toBe(CLEAN);
+  expect(printed(latin1('declare void @"caf\u00e9"()'))).toContain('not UTF-8');
+});
+
 test('leaves strings alone while it tidies', () => {
   expect(printed('@s\u00a0= constant [2 x i8] c"\u00a0"')).toBe('@s = constant [2 x i8] c"\\C2\\A0"\n');
 });

@@ -5,7 +5,7 @@ import { verifyModule } from '../../compiler/analysis/verifier.ts';
 import type { Module } from '../../compiler/ir/module.ts';
 import { hasErrors, type Diagnostic } from '../../compiler/support/diagnostics.ts';
 import { parseModule, type ParseOptions, type ParseResult } from '../../compiler/text/parser.ts';
-import { withPlainLineEnds } from './characters.ts';
+import { findLostBytes, withPlainLineEnds } from './characters.ts';
 import { completeDxilFragment } from './dxil-fragment.ts';
 import { describeForeign } from './foreign.ts';
 import { withoutProse, withoutWrappers, type TidyText } from './tidy.ts';
@@ -48,7 +48,8 @@ function parsePaste(text: string, options: ParseOptions): ParseResult {
     if (better !== paste) parsed = parseModule(better.text, options);
     paste = better;
   }
-  return { ...parsed, diagnostics: [...parsed.diagnostics, ...paste.notes, ...completeDxilFragment(parsed)] };
+  const notes = [...paste.notes, ...completeDxilFragment(parsed)];
+  return { ...parsed, diagnostics: [...findLostBytes(paste.text), ...parsed.diagnostics, ...notes] };
 }
 
 function refusal(message: string): Source {

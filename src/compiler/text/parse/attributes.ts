@@ -20,6 +20,11 @@ function parseAttribute(input: ParseState): Attribute {
   if (quoted) return { name, quoted, value: (input.accept('=') && input.expectString()) || undefined };
   if (input.accept('=') || (name === 'align' && !input.at('('))) return { name, value: String(parseAlignment(input)) };
   if (!input.accept('(')) return { name };
+  if (name === 'align') {
+    const value = String(parseAlignment(input));
+    input.expect(')');
+    return { name, value };
+  }
   const type = TYPED_ATTRIBUTES.has(name) ? parseType(input) : undefined;
   const value = parseUpToClose(input);
   return type ? { name, type, value: value || undefined } : { name, value };

@@ -45,7 +45,14 @@ function parseNode(input: ParseState): MetadataNode {
     return node;
   }
   const node = tupleMetadata([]);
-  input.nested(() => parseContents(input, node));
+  // A node belongs to the module even when it is written inside a function. Only an argument list sees locals.
+  const { locals } = input;
+  if (input.text !== 'DIArgList' || !input.at('metadata-name')) input.locals = undefined;
+  try {
+    input.nested(() => parseContents(input, node));
+  } finally {
+    input.locals = locals;
+  }
   return node;
 }
 
