@@ -4,7 +4,7 @@
  * Addition, subtraction, multiplication, division and square root need nothing here: a double has more than twice the
  * precision of each narrower format, so `roundTo(format, a + b)` gives the same result as rounding once.
  */
-import { FLOAT_LAYOUTS, exponentOf, numberToFloat, roundTo, type FloatFormat } from './float.ts';
+import { FLOAT_LAYOUTS, exponentOf, roundTo, type FloatFormat } from './float.ts';
 import { bitLength } from './integer.ts';
 
 /** The number `significand * 2^exponent`. */
@@ -98,10 +98,4 @@ export function maximumNumber(a: number, b: number): number {
 /** C's `pow`, which unlike JavaScript's is 1 for a base of 1, and for -1 to an infinite power. */
 export function power(base: number, exponent: number): number {
   return base === 1 || (base === -1 && Math.abs(exponent) === Infinity) ? 1 : base ** exponent;
-}
-
-/** How many steps from one value of the format to the next lie between two that are not NaN. */
-export function unitsApart(format: FloatFormat, a: number, b: number): number {
-  const rank = (value: number): number => Math.sign(value) * Number(numberToFloat(format, Math.abs(value)));
-  return Math.abs(rank(a) - rank(b));
 }

@@ -5,10 +5,10 @@
  */
 import { defined } from '../../compiler/support/assert.ts';
 import { floatToNumber } from '../../compiler/support/float.ts';
-import { toSigned, wrap } from '../../compiler/support/integer.ts';
+import { toSigned } from '../../compiler/support/integer.ts';
 import { Random } from '../../compiler/support/random.ts';
 import type { Module } from '../../compiler/ir/module.ts';
-import { elementFormat, elementSize } from '../../exec/launch/elements.ts';
+import { elementFormat, elementSize, type ElementType } from '../../exec/launch/elements.ts';
 import { DEFAULT_STEP_BUDGET, type Launch } from '../../exec/launch/launch.ts';
 import { DEFINED, POISONED, UNDEFINED } from '../../exec/launch/memory.ts';
 import {
@@ -43,6 +43,11 @@ const DIRECTIONS: Readonly<Record<Latitude['varies'], readonly Latitude['directi
 /** A few trials do not find the worst case, so a result may stray this many times as far as they did. */
 const SPREAD_FACTOR = 8;
 
+/** Lowering multiplies the steps of a run. One is allowed the ample factor, and is taken to loop past the plausible one. */
+const AMPLE_GROWTH = 1000;
+const PLAUSIBLE_GROWTH = 100;
+const FIXED_ALLOWANCE = 100_000;
+
 export class Reference {
   readonly result: RunResult;
   private readonly readModule: () => Module;
@@ -58,41 +63,52 @@ export class Reference {
 
   /** Runs a later version of the program, on the launch that `run` is handed, and says how it compares. */
   judge(run: (launch: Launch) => RunResult): Judgement {
-    // Lowering multiplies the steps, but not by this much. A run that needs more is caught in a loop.
-    const ample = 100_000 + 1000 * this.result.steps;
-    const stepBudget = Math.min(ample, this.launch.stepBudget ?? DEFAULT_STEP_BUDGET);
+    const stepBudget = Math.min(this.stepsAt(AMPLE_GROWTH), this.launch.stepBudget ?? DEFAULT_STEP_BUDGET);
     let result: RunResult;
     try {
       result = run({ ...this.launch, stepBudget });
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      if (error instanceof RunError && error.kind === 'step-budget' && stepBudget === ample) {
-        const who = error.lane ? describeLane(error.lane) : 'it';
-        const where = error.instruction ? `, at '${error.instruction}'` : '';
-        const reason = `the run used to end after ${this.result.steps} steps, and now ${who} still runs after ${ample}${where}`;
-        return { mark: 'differs', reason };
-      }
-      const isInconclusive =
-        !(error instanceof RunError) || error.kind === 'unsupported' || error.kind === 'step-budget';
-      return { mark: isInconclusive ? 'unknown' : 'differs', reason: describeFailure(error) };
+      if (error instanceof RunError) return this.judgeFailure(error, stepBudget);
+      if (error instanceof InputError) return { mark: 'unknown', reason: error.message };
+      throw error;
     }
     return this.compare(result);
   }
 
-  private compare(result: RunResult): Judgement {
-    const changed = [...this.result.buffers].flatMap(([key, before]) => {
+  private stepsAt(growth: number): number {
+    return FIXED_ALLOWANCE + growth * this.result.steps;
+  }
+
+  private judgeFailure(error: RunError, stepBudget: number): Judgement {
+    if (error.kind === 'step-budget' && stepBudget >= this.stepsAt(PLAUSIBLE_GROWTH)) {
+      const who = error.lane ? describeLane(error.lane) : 'it';
+      const where = error.instruction ? `, at '${error.instruction}'` : '';
+      const reason = `the run used to end after ${this.result.steps} steps, and now ${who} still runs after ${stepBudget}`;
+      return { mark: 'differs', reason: reason + where };
+    }
+    const isInconclusive = error.kind === 'unsupported' || error.kind === 'step-budget';
+    return { mark: isInconclusive ? 'unknown' : 'differs', reason: describeFailure(error) };
+  }
+
+  private changedCells(result: RunResult): Cell[] {
+    return [...this.result.buffers].flatMap(([key, before]) => {
       const after = result.buffers.get(key);
       return after?.region.size === before.region.size
         ? changedElements(before, after).map((index) => ({ key, index }))
         : [];
     });
-    const unexcused = changed.filter((cell) => !this.isWithinLatitude(cell, result));
+  }
+
+  private compare(result: RunResult): Judgement {
+    const unexcused = this.changedCells(result).filter((cell) => !this.isWithinLatitude(cell, result));
     if (unexcused.length === 0) return { mark: 'same' };
-    const wrong = unexcused.filter((cell) => !this.dependsOn('order', cell));
+    // One other order shows that lanes race, but not every element that they race for, so the whole buffer is in doubt.
+    const raced = new Set(this.rerunsVarying('order').flatMap((run) => this.changedCells(run).map(({ key }) => key)));
+    const wrong = unexcused.filter(({ key }) => !raced.has(key));
     if (wrong.length === 0) {
       return {
         mark: 'unknown',
-        reason: `${this.evidence(unexcused[0], result)}, but it depends on the order in which lanes run`,
+        reason: `${this.evidence(unexcused[0], result)}, but that buffer depends on the order in which lanes run`,
       };
     }
     const count = wrong.length > 1 ? `; ${wrong.length} elements differ` : '';
@@ -110,34 +126,21 @@ export class Reference {
   }
 
   private isWithinLatitude(cell: Cell, result: RunResult): boolean {
-    const { type } = bufferOf(this.result, cell.key);
+    const { type, region } = bufferOf(result, cell.key);
     const size = elementSize(type);
-    if (bufferOf(result, cell.key).region.state(cell.index * size, size) !== DEFINED) return false;
+    if (region.state(cell.index * size, size) !== DEFINED) return false;
+    const before = bitsOf(this.result, cell, size);
+    const distanceOf = (run: RunResult): number => distance(type, before, bitsOf(run, cell, size));
     const format = elementFormat(type);
-    const valueIn = (run: RunResult): number | bigint => {
-      const bits = bitsOf(run, cell, size);
-      return format ? floatToNumber(format, bits) : bits;
-    };
-    const before = valueIn(this.result);
-    const distance = (run: RunResult): number => {
-      const value = valueIn(run);
-      if (typeof value === 'bigint')
-        return Math.abs(Number(toSigned(8 * size, wrap(8 * size, value - BigInt(before)))));
-      if (Object.is(value, before)) return 0;
-      const apart = Math.abs(value - Number(before));
-      // The two zeros are the least distance apart, and a NaN is infinitely far from any number.
-      return Number.isNaN(apart) ? Infinity : Math.max(apart, Number.MIN_VALUE);
-    };
     const { tolerance } = this.launch;
-    if (distance(result) === 0) return true;
-    if (format && tolerance && isClose(Number(valueIn(result)), Number(before), tolerance)) return true;
-    const spread = Math.max(0, ...this.rerunsVarying('rounding').map(distance));
-    return distance(result) <= SPREAD_FACTOR * spread || this.dependsOn('freeze', cell);
-  }
-
-  private dependsOn(varies: Latitude['varies'], cell: Cell): boolean {
-    const size = elementSize(bufferOf(this.result, cell.key).type);
-    return this.rerunsVarying(varies).some((run) => bitsOf(run, cell, size) !== bitsOf(this.result, cell, size));
+    if (format && tolerance) {
+      if (isClose(floatToNumber(format, bitsOf(result, cell, size)), floatToNumber(format, before), tolerance)) return true;
+    }
+    return (
+      distanceOf(result) === 0 ||
+      this.rerunsVarying('rounding').some((run) => distanceOf(result) <= SPREAD_FACTOR * distanceOf(run)) ||
+      this.rerunsVarying('freeze').some((run) => distanceOf(run) > 0)
+    );
   }
 
   /** A trial that goes wrong tells nothing about any element, and is left out. */
@@ -164,6 +167,15 @@ function bufferOf(run: RunResult, key: string): BoundBuffer {
 
 function bitsOf(run: RunResult, { key, index }: Cell, size: number): bigint {
   return bufferOf(run, key).region.readBits(index * size, size);
+}
+
+/** All NaNs are alike and infinitely far from any number. The two zeros are the least distance apart. */
+function distance(type: ElementType, first: bigint, second: bigint): number {
+  const format = elementFormat(type);
+  if (!format) return Math.abs(Number(toSigned(8 * elementSize(type), second - first)));
+  const [a, b] = [floatToNumber(format, first), floatToNumber(format, second)];
+  if (Object.is(a, b)) return 0;
+  return Number.isNaN(a - b) ? Infinity : Math.max(Math.abs(a - b), Number.MIN_VALUE);
 }
 
 /** The elements in which some bit that was defined has changed, or is no longer defined. */
