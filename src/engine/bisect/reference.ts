@@ -134,7 +134,8 @@ export class Reference {
     const format = elementFormat(type);
     const { tolerance } = this.launch;
     if (format && tolerance) {
-      if (isClose(floatToNumber(format, bitsOf(result, cell, size)), floatToNumber(format, before), tolerance)) return true;
+      if (isClose(floatToNumber(format, bitsOf(result, cell, size)), floatToNumber(format, before), tolerance))
+        return true;
     }
     return (
       distanceOf(result) === 0 ||

@@ -50,7 +50,7 @@ export interface Trace {
   readonly truncated: boolean;
 }
 
-export const DEFAULT_TRACE_STEPS = 50_000;
+const DEFAULT_TRACE_STEPS = 50_000;
 
 /** Collects the trace of one chosen wave. An executor calls `step` and then reports what that instruction wrote. */
 export class TraceRecorder implements Trace {

@@ -7,7 +7,6 @@ import { LOCAL_APERTURE, MAX_MEMORY_BYTES, Memory, PRIVATE_APERTURE, createGloba
 export const FLAT = 0;
 export const GLOBAL = 1;
 export const LOCAL = 3;
-export const CONSTANT = 4;
 export const PRIVATE = 5;
 export const BUFFER_FAT_POINTER = 7;
 export const BUFFER_RESOURCE = 8;

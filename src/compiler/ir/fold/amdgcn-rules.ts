@@ -18,7 +18,7 @@ import {
   wrap,
 } from '../../support/integer.ts';
 import { FLOAT_INTRINSICS, formatted } from './float-rules.ts';
-import { numeric, operandWidth, resultWidth, type Operation, type Rule, type RuleTable } from './rule.ts';
+import { numeric, operandWidth, resultWidth, type Rule, type RuleMaker, type RuleTable } from './rule.ts';
 
 type Read = (width: number, bits: bigint) => bigint;
 
@@ -34,11 +34,11 @@ export const APPROXIMATE_AMDGCN_INTRINSICS: RuleTable = {
   'llvm.amdgcn.fdiv.fast': numeric((a, b) => a / b),
 };
 
-function multiply24(read: Read, shift: bigint): (operation: Operation) => Rule {
+function multiply24(read: Read, shift: bigint): RuleMaker {
   return (operation) => (a, b) => wrap(resultWidth(operation), (read(24, a) * read(24, b)) >> shift);
 }
 
-function bitField(read: Read): (operation: Operation) => Rule {
+function bitField(read: Read): RuleMaker {
   return (operation) => {
     const width = operandWidth(operation);
     const modulus = BigInt(width);

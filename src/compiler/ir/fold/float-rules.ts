@@ -32,9 +32,15 @@ import {
 } from '../../support/integer.ts';
 import { FLOAT_PREDICATES, Flag, type FloatPredicate } from '../opcodes.ts';
 import { POISON, Undef, fromBoolean, type Datum } from './datum.ts';
-import { formatOf, numeric, operandWidth, resultWidth, type Operation, type Rule, type RuleTable } from './rule.ts';
-
-type RuleMaker = (operation: Operation) => Rule;
+import {
+  formatOf,
+  numeric,
+  operandWidth,
+  resultWidth,
+  type Operation,
+  type RuleMaker,
+  type RuleTable,
+} from './rule.ts';
 
 /** A rule that is told the format of the first operand. */
 export function formatted(rule: (format: FloatFormat, a: bigint, b: bigint, operation: Operation) => Datum): RuleMaker {

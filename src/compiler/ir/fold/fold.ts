@@ -16,15 +16,8 @@ import {
 } from '../constants.ts';
 import type { DataLayout } from '../data-layout.ts';
 import type { Instruction } from '../instruction.ts';
-import {
-  Flag,
-  isBinaryOpcode,
-  type BinaryOpcode,
-  type CastOpcode,
-  type FloatPredicate,
-  type IntPredicate,
-} from '../opcodes.ts';
-import { I1, memberCount, withScalar, type Type } from '../types.ts';
+import { Flag, isBinaryOpcode, type BinaryOpcode, type CastOpcode } from '../opcodes.ts';
+import { memberCount, type Type } from '../types.ts';
 import type { Value } from '../value.ts';
 import {
   POISON,
@@ -78,26 +71,6 @@ export function foldBinary(
 
 export function foldCast(opcode: CastOpcode, value: Constant, type: Type, layout: DataLayout): Constant | undefined {
   return foldWith({ opcode, type, flags: 0, layout }, [value]);
-}
-
-export function foldCompare(
-  opcode: 'icmp' | 'fcmp',
-  predicate: IntPredicate | FloatPredicate,
-  left: Constant,
-  right: Constant,
-  layout: DataLayout,
-): Constant | undefined {
-  return foldWith({ opcode, predicate, type: withScalar(left.type, I1), flags: 0, layout }, [left, right]);
-}
-
-/** `intrinsic` is the name without type suffixes, such as `llvm.umin`. */
-export function foldIntrinsic(
-  intrinsic: string,
-  type: Type,
-  args: readonly Constant[],
-  layout: DataLayout,
-): Constant | undefined {
-  return foldWith({ opcode: 'call', intrinsic, type, flags: 0, layout }, args);
 }
 
 function foldWith(operation: Omit<Operation, 'operandTypes'>, operands: readonly Constant[]): Constant | undefined {

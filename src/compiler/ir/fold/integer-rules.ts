@@ -17,11 +17,10 @@ import {
 } from '../../support/integer.ts';
 import { Flag, type IntPredicate } from '../opcodes.ts';
 import { POISON, UndefinedBehaviour, fromBoolean, type Datum } from './datum.ts';
-import { operandWidth, resultWidth, type Operation, type Rule, type RuleTable } from './rule.ts';
+import { operandWidth, resultWidth, type Operation, type Rule, type RuleMaker, type RuleTable } from './rule.ts';
 
 /** An operation on unbounded integers. */
 type Exact = (a: bigint, b: bigint) => bigint;
-type RuleMaker = (operation: Operation) => Rule;
 
 const add: Exact = (a, b) => a + b;
 const subtract: Exact = (a, b) => a - b;

@@ -26,8 +26,11 @@ export type Evaluator = (operands: readonly Datum[]) => Datum;
 /** Computes a result from scalar operands that are fully defined. */
 export type Rule = (a: bigint, b: bigint, c: bigint, d: bigint) => Datum;
 
-/** Rules by opcode or intrinsic. Each is made once for an operation, so that widths and flags are looked up once. */
-export type RuleTable = Readonly<Record<string, ((operation: Operation) => Rule) | undefined>>;
+/** A rule is made once for an operation, so that widths and flags are looked up once. */
+export type RuleMaker = (operation: Operation) => Rule;
+
+/** By opcode or intrinsic. */
+export type RuleTable = Readonly<Record<string, RuleMaker | undefined>>;
 
 /** The width of the first operand's scalars. */
 export function operandWidth({ operandTypes, layout }: Operation, index: number = 0): number {
@@ -51,9 +54,7 @@ export function formatOf(type: Type): FloatFormat {
 }
 
 /** A rule from a function of up to three numbers, whose result is rounded to the operands' format. */
-export function numeric(
-  compute: (a: number, b: number, c: number, format: FloatFormat) => number,
-): (operation: Operation) => Rule {
+export function numeric(compute: (a: number, b: number, c: number, format: FloatFormat) => number): RuleMaker {
   return ({ operandTypes }) => {
     const format = formatOf(operandTypes[0]);
     const read = (bits: bigint, index: number): number =>

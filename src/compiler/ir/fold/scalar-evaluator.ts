@@ -17,7 +17,7 @@ import {
   type Datum,
   type Scalar,
 } from './datum.ts';
-import { computableFormat, type Evaluator, type Operation, type Rule } from './rule.ts';
+import { computableFormat, type Evaluator, type Operation, type Rule, type RuleMaker } from './rule.ts';
 
 const DIVISIONS: ReadonlySet<string> = new Set(['udiv', 'sdiv', 'urem', 'srem']);
 
@@ -26,7 +26,7 @@ const BIT_MOVES: ReadonlySet<string> = new Set(
   'trunc zext sext ptrtoint inttoptr shl lshr ashr llvm.bswap llvm.bitreverse'.split(' '),
 );
 
-export function evaluatorFromRule(operation: Operation, makeRule: (operation: Operation) => Rule): Evaluator {
+export function evaluatorFromRule(operation: Operation, makeRule: RuleMaker): Evaluator {
   const vector = operation.operandTypes.find((type) => type.kind === 'vector');
   if (!vector) return scalarEvaluator(operation, makeRule);
   const { type } = operation;
@@ -52,7 +52,7 @@ export function elementwise(evaluate: Evaluator, length: number): Evaluator {
     );
 }
 
-function scalarEvaluator(operation: Operation, makeRule: (operation: Operation) => Rule): Evaluator {
+function scalarEvaluator(operation: Operation, makeRule: RuleMaker): Evaluator {
   const rule = makeRule(operation);
   const evaluate: Evaluator = (operands) => {
     for (const operand of operands) {
@@ -89,11 +89,7 @@ export function keepingPromises(operation: Operation, evaluate: Evaluator): Eval
   };
 }
 
-function evaluateUndefined(
-  operation: Operation,
-  makeRule: (operation: Operation) => Rule,
-  operands: readonly Scalar[],
-): Datum {
+function evaluateUndefined(operation: Operation, makeRule: RuleMaker, operands: readonly Scalar[]): Datum {
   const { opcode, type } = operation;
   if (DIVISIONS.has(opcode) && (operands[1] === POISON || (someBits(operands[1]) & ~unknownBits(operands[1])) === 0n)) {
     const divisor = typeof operands[1] === 'bigint' ? 'zero' : operands[1] === POISON ? 'poison' : 'undef';
