@@ -74,3 +74,9 @@ function remapMetadata(metadata: Metadata, map: ValueMap): Metadata {
   });
   return { ...metadata, fields };
 }
+
+/** Alias scopes hold within one run of the code that declares them, so two copies of it must not share them. */
+export function dropAliasScopes(copy: Instruction): void {
+  copy.setAttachment('alias.scope', undefined);
+  copy.setAttachment('noalias', undefined);
+}

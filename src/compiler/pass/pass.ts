@@ -1,7 +1,7 @@
 import type { Func } from '../ir/function.ts';
 import type { Module } from '../ir/module.ts';
 import type { Identified } from '../ir/origin.ts';
-import type { Diagnostic } from '../support/diagnostics.ts';
+import { type Diagnostic, InputError } from '../support/diagnostics.ts';
 import type { Listing } from '../text/listing.ts';
 
 /** What a pass may need of a function's control flow. properties.ts says how each is tested and who provides it. */
@@ -135,4 +135,12 @@ export function schedule(pass: Pass, ...parameters: string[]): ScheduledPass {
 export function isFlagSet(options: Options, flag: PassFlag): boolean {
   const value = options.flags?.[flag.name];
   return value === 'true' || value === '1';
+}
+
+/** The value of a parameter such as `threshold=225`, given its spelling up to the `=`. */
+export function numberParameter({ parameters }: Pick<PassContext, 'parameters'>, prefix: string): number | undefined {
+  const text = parameters.findLast((parameter) => parameter.startsWith(prefix))?.slice(prefix.length);
+  if (text === undefined) return undefined;
+  if (!/^\d+$/.test(text)) throw new InputError(`${prefix} takes a whole number`);
+  return Number(text);
 }

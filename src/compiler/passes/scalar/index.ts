@@ -4,11 +4,13 @@ import { dce } from './dce.ts';
 import { dse } from './dse.ts';
 import { earlyCse } from './early-cse.ts';
 import { gvn } from './gvn/gvn.ts';
+import { inferAddressSpaces } from './infer-address-spaces.ts';
 import { instCombine } from './instcombine/instcombine.ts';
 import { instSimplify } from './instsimplify.ts';
 import { mem2reg } from './mem2reg.ts';
 import { reassociate } from './reassociate.ts';
 import { reg2mem } from './reg2mem.ts';
+import { scalarizer } from './scalarizer/scalarizer.ts';
 import { sccp } from './sccp.ts';
 import { sink } from './sink.ts';
 import { sroa } from './sroa/sroa.ts';
@@ -27,4 +29,6 @@ export const scalarPasses: readonly Pass[] = [
   dse,
   reassociate,
   sink,
+  inferAddressSpaces,
+  scalarizer,
 ];
