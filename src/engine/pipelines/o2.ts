@@ -3,6 +3,9 @@ const SIMPLIFY_CFG = 'simplifycfg<switch-range-to-icmp>';
 /** Turns a front end's stack slots into values and tidies up, so that later passes see the real computation. */
 const CLEAN_UP = ['simplifycfg', 'sroa', 'early-cse', 'instcombine', SIMPLIFY_CFG];
 
+/** Callees are weighed once they are tidy. Inlining exposes more stack slots, so the clean-up follows again. */
+const INLINE = ['inline', 'globaldce', 'infer-address-spaces'];
+
 const SIMPLIFY = ['jump-threading', SIMPLIFY_CFG, 'instcombine', 'reassociate'];
 
 const REMOVE_REDUNDANCY = ['gvn', 'sccp', 'instcombine', 'jump-threading', 'dse', 'adce'];
@@ -10,4 +13,4 @@ const REMOVE_REDUNDANCY = ['gvn', 'sccp', 'instcombine', 'jump-threading', 'dse'
 const FINISH = ['simplifycfg<switch-range-to-icmp;hoist-common-insts;sink-common-insts>', 'instcombine', 'early-cse'];
 
 /** `default<O2>`, in `-passes=` syntax. */
-export const O2_PIPELINE = [CLEAN_UP, SIMPLIFY, REMOVE_REDUNDANCY, FINISH].flat().join(',');
+export const O2_PIPELINE = [CLEAN_UP, INLINE, CLEAN_UP, SIMPLIFY, REMOVE_REDUNDANCY, FINISH].flat().join(',');
