@@ -15,7 +15,6 @@ import {
   valueMetadata,
   type ValueMetadata,
 } from './metadata.ts';
-import type { Module } from './module.ts';
 import { VOID } from './types.ts';
 import type { Value } from './value.ts';
 
@@ -91,19 +90,4 @@ export function eraseNotes(fn: Func, notes: readonly VariableNote[]): void {
 
 export function fieldOf(node: MetadataNode, name: string): MetadataField['value'] | undefined {
   return node.fields.find((field) => field.name === name)?.value;
-}
-
-/** Rewrites calls of `llvm.dbg.*` as records, as LLVM does on reading since version 19. */
-export function convertDebugCallsToRecords(module: Module): void {
-  const intrinsics = [...module.functions].filter(({ name }) => name.startsWith('llvm.dbg.'));
-  const calls = intrinsics.flatMap((fn) => fn.users());
-  const isConvertible = (call: Instruction): boolean =>
-    call.attachment('dbg') !== undefined && asRecord(call)?.operands.length === call.operandCount;
-  // The two forms may not be mixed.
-  if (!calls.every(isConvertible) || module.findFunction('llvm.dbg.addr')) return;
-  for (const call of calls) {
-    call.debugRecords = call.debugRecords.concat(asRecord(call) ?? []);
-    call.erase();
-  }
-  for (const fn of intrinsics) module.remove(fn);
 }
