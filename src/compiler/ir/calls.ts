@@ -37,13 +37,15 @@ export function callAttribute(call: CallSite, name: string): Attribute | undefin
 }
 
 const TYPE_SUFFIXES = /(\.((nx)?v\d+|a\d+)*(i\d+|b?f\d+|ppcf128|p\d+\w*|sl?_.*|t[a-z]+\..*_t))+$/;
+const ENDS_LIKE_A_TYPE = /^llvm\.amdgcn\.(mul(hi)?\.i24|cvt\.pk(norm)?\.i16)/;
 const baseNames = new WeakMap<Func, string>();
 
 /** An intrinsic's name without its type suffixes: `llvm.umin` for `@llvm.umin.v2i32`. */
 export function intrinsicBaseName(fn: Func): string | undefined {
   if (!fn.name.startsWith('llvm.')) return undefined;
   let base = baseNames.get(fn);
-  if (base === undefined) baseNames.set(fn, (base = fn.name.replace(TYPE_SUFFIXES, '')));
+  if (base === undefined)
+    baseNames.set(fn, (base = ENDS_LIKE_A_TYPE.exec(fn.name)?.[0] ?? fn.name.replace(TYPE_SUFFIXES, '')));
   return base;
 }
 

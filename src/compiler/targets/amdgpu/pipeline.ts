@@ -19,11 +19,21 @@ import { expandFloat } from './prepare/expand/float.ts';
 import { expandInteger } from './prepare/expand/integer.ts';
 import { expandMemoryIntrinsics } from './prepare/expand/memory.ts';
 import { annotateControlFlow } from './prepare/annotate-control-flow.ts';
+import { lowerKills } from './prepare/lower-kill.ts';
+import { insertWaterfalls } from './prepare/waterfall.ts';
 import { reduceLoops } from './prepare/reduce-loops.ts';
 import { unifyDivergentExits } from './prepare/unify-divergent-exits.ts';
 import { widenIndices } from './prepare/widen-indices.ts';
 
-const EXPANSIONS = [prepareForCodegen, expandMemoryIntrinsics, expandAtomics, expandInteger, expandFloat];
+const EXPANSIONS = [
+  prepareForCodegen,
+  expandMemoryIntrinsics,
+  lowerKills,
+  expandAtomics,
+  expandInteger,
+  expandFloat,
+  insertWaterfalls,
+];
 const MACHINE_OPTIMISATIONS = [numberValues, combineInstructions, mergeAccesses, numberValues];
 
 /** The passes that belong to this backend, for the registry. */

@@ -4,6 +4,7 @@
  * A signature reads `results = operands`, both in assembly order. Its words are:
  *
  *   v1 v2 … s1 s2 …   a tuple of that many VGPRs or SGPRs; with `?`, it may be `OFF`
+ *   v*                any number of VGPRs
  *   b16 b32 b64       an integer source: a constant, an SGPR or, on the vector unit, a VGPR
  *   f16 f32 f64       a float source, which also takes `neg` and `abs`
  *   ss                an SGPR or an inline constant
@@ -23,6 +24,8 @@ export type Slot =
   | { readonly kind: 'source'; readonly type: SourceType; readonly width: 1 | 2 }
   | { readonly kind: 'mask'; readonly inVcc: boolean }
   | { readonly kind: 'scalar' | 'immediate' | 'literal' | 'label' | 'symbol' };
+
+export const ANY_WIDTH = 0;
 
 const UNITS = {
   sop1: 'salu',
@@ -175,6 +178,7 @@ const NAMED_SLOTS: Partial<Record<string, Slot>> = {
   f16: { kind: 'source', type: 'f16', width: 1 },
   f32: { kind: 'source', type: 'f32', width: 1 },
   f64: { kind: 'source', type: 'f64', width: 2 },
+  'v*': { kind: 'register', bank: 'vgpr', width: ANY_WIDTH, optional: false },
   mask: { kind: 'mask', inVcc: false },
   vcc: { kind: 'mask', inVcc: true },
   ss: { kind: 'scalar' },

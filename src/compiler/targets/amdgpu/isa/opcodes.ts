@@ -1,5 +1,6 @@
 /** The one opcode table. It is built on first use, since most runs never reach the backend. */
 import { defined } from '../../../support/assert.ts';
+import { graphicsOpcodes } from './graphics-opcodes.ts';
 import { memoryOpcodes } from './memory-opcodes.ts';
 import type { Generation, Subtarget } from './subtarget.ts';
 import type { Opcode } from './opcode.ts';
@@ -11,7 +12,9 @@ let table: Map<string, Opcode> | undefined;
 
 export function allOpcodes(): ReadonlyMap<string, Opcode> {
   table ??= new Map(
-    [...scalarOpcodes(), ...vectorOpcodes(), ...memoryOpcodes(), ...pseudoOpcodes()].map((row) => [row.name, row]),
+    [...scalarOpcodes(), ...vectorOpcodes(), ...memoryOpcodes(), ...graphicsOpcodes(), ...pseudoOpcodes()].map(
+      (row) => [row.name, row],
+    ),
   );
   return table;
 }

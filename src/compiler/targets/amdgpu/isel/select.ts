@@ -27,6 +27,7 @@ import { PhiSelector } from './phis.ts';
 import { findRule } from './rules/index.ts';
 import { receiveArguments } from './rules/calls.ts';
 import { loadKernelArguments } from './rules/kernel-arguments.ts';
+import { enterWholeQuadMode } from './rules/shaders.ts';
 import { Selector } from './selector.ts';
 
 export const selectInstructions: MachinePass = {
@@ -57,6 +58,7 @@ function selectFunction(fn: MachineFunction, plan: ModulePlan): void {
   for (const block of layoutOrder(source)) s.blocks.set(block, fn.createBlock(block.name, block));
 
   s.output = s.blockFor(source.entry).instructions;
+  enterWholeQuadMode(s);
   if (fn.kind === 'kernel') loadKernelArguments(s);
   else receiveArguments(s);
   const phis = new PhiSelector(s, blocks);

@@ -46,6 +46,8 @@ export class Selector extends Emitter {
   readonly addresses = new Map<Value, Address>();
   /** What a callable function gets from its caller in place of the hardware's preloaded registers. */
   readonly inherited = new Map<Preload, Tuple>();
+  /** In whole-quad mode, the lanes that are not just helpers. */
+  livePixels: Bool | undefined = undefined;
   /** The element of vector operands that an `elementwise` rule is working on. */
   element = 0;
   private readonly values = new Map<Value, readonly Leaf[]>();

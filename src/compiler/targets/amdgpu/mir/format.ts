@@ -41,7 +41,10 @@ export function formatAssembly(instr: MachineInstr, style: Style): string {
     const isCount = opcode.encoding === 'sopp' && use.kind === 'immediate' && use.value < 256;
     operands.push(isCount ? String(use.value) : formatOperand(use, slot, style));
   });
-  const returnsOldValue = opcode.unit === 'vmem' && opcode.memory?.access === 'atomic' && instr.defs.length > 0;
+  if (opcode.encoding === 'exp')
+    return joinWords([mnemonic, operands[0], operands.slice(1).join(', '), instr.modifiers.suffix]);
+  const returnsOldValue =
+    opcode.unit === 'vmem' && opcode.encoding !== 'mimg' && opcode.memory?.access === 'atomic' && instr.defs.length > 0;
   return joinWords([
     mnemonic,
     operands.join(', '),
@@ -133,6 +136,7 @@ const LATER_FLAGS = ['glc', 'slc', 'dlc', 'clamp'] as const;
 function modifierWords({ opcode, modifiers }: MachineInstr): Word[] {
   const { offset = 0, offset1 = 0, wait, suffix } = modifiers;
   return [
+    modifiers.format !== undefined && `format:${modifiers.format}`,
     ...ADDRESS_FLAGS.filter((flag) => modifiers[flag]),
     offset !== 0 && `${hasTwoOffsets(opcode) ? 'offset0' : 'offset'}:${offset}`,
     offset1 !== 0 && `offset1:${offset1}`,

@@ -34,6 +34,8 @@ export interface Modifiers {
   readonly ofLanes?: boolean;
   /** Neighbouring offsets of this buffer need not be neighbours in memory. */
   readonly swizzled?: boolean;
+  /** Of a typed buffer access. */
+  readonly format?: number;
   readonly clamp?: boolean;
   /** Printed as it is after everything else: `mul:2`, `op_sel:[…]`, a DPP control. It rules out the 32-bit form. */
   readonly suffix?: string;

@@ -1,6 +1,6 @@
 /** What the hardware can encode. Operand folding and the machine verifier both ask here. */
 import { isInlineConstant, literalFor } from '../isa/constants.ts';
-import type { Opcode, Slot, SourceType } from '../isa/opcode.ts';
+import { ANY_WIDTH, type Opcode, type Slot, type SourceType } from '../isa/opcode.ts';
 import { hasOpcode, isAvailable, opcodeNamed } from '../isa/opcodes.ts';
 import { M0_INDEX } from '../isa/registers.ts';
 import type { OffsetRange, Subtarget } from '../isa/subtarget.ts';
@@ -119,7 +119,9 @@ function fits(operand: Operand, slot: Slot, opcode: Opcode, subtarget: Subtarget
   switch (slot.kind) {
     case 'register':
       if (operand.kind === 'off') return slot.optional;
-      return operand.kind === 'tuple' && bankOf(operand) === slot.bank && width === slot.width;
+      return (
+        operand.kind === 'tuple' && bankOf(operand) === slot.bank && (width === slot.width || slot.width === ANY_WIDTH)
+      );
     case 'source':
       if (operand.kind === 'symbol') return operand.relocation !== undefined || opcode.unit === 'salu';
       if (operand.kind !== 'immediate') return width === slot.width && (opcode.unit === 'valu' || isSgpr(operand));

@@ -15,7 +15,8 @@ export interface AddressingMode {
   readonly modifiers: Modifiers;
 }
 
-const TWELVE_BITS: OffsetRange = { min: 0, max: 4095 };
+export const TWELVE_BITS: OffsetRange = { min: 0, max: 4095 };
+const PRIVATE_OFFSETS: OffsetRange = { min: 0, max: 4080 };
 const LDS_OFFSETS: OffsetRange = { min: 0, max: 65535 };
 const NO_OFFSETS: OffsetRange = { min: 0, max: 0 };
 /** The last word of a descriptor for untyped 32-bit data. */
@@ -24,7 +25,7 @@ const RAW_BUFFER_FORMAT = 0xf000;
 /** The part of an offset that fits in an instruction. What is left is round, so that neighbours share it. */
 export function foldableOffset(offset: number, { min, max }: OffsetRange): number {
   if (offset >= min && offset <= max) return offset;
-  return offset < 0 && min === 0 ? 0 : offset % (max + 1);
+  return offset < 0 && min === 0 ? 0 : offset % 2 ** Math.floor(Math.log2(max + 1));
 }
 
 export function operandsOf({ family, address, rest }: AddressingMode, ...data: Tuple[]): Operand[] {
@@ -41,7 +42,7 @@ export function addressingMode(s: Selector, space: number, address: Address, dis
   }
   if (space === AddressSpace.private) {
     const checksRange = !subtarget.hasFlatMemory || subtarget.hasArchitectedScratch;
-    return registerMode(s, 'private', moved, !checksRange || isNonNegative ? TWELVE_BITS : NO_OFFSETS);
+    return registerMode(s, 'private', moved, !checksRange || isNonNegative ? PRIVATE_OFFSETS : NO_OFFSETS);
   }
   if (isGlobalSpace(space)) return subtarget.hasFlatMemory ? globalMode(s, moved) : bufferMode(s, moved);
   if (space !== AddressSpace.flat) s.refuse(`memory in address space ${space} is not supported`);

@@ -88,8 +88,6 @@ function call(s: Selector, inst: Instruction): Leaf[] | undefined {
   if (inst.data.functionType.variadic) s.refuse('calls of variadic functions are not supported');
   if (target.kind === 'function' && kindOf(target.callingConvention) !== 'function')
     s.refuse('an entry point cannot be called');
-  if (s.uniformity.isDivergent(target))
-    s.refuse('calls through a pointer that differs between lanes are not supported');
 
   const args = inst.data.functionType.parameters.flatMap((_, index) => {
     const attributes = (callee ?? inst.data).attributes.parameters[index];

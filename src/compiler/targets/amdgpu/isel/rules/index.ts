@@ -2,6 +2,9 @@ import type { Rule } from '../selector.ts';
 import { AGGREGATE_RULES } from './aggregates.ts';
 import { ATOMIC_RULES } from './atomics.ts';
 import { BIT_RULES } from './bits.ts';
+import { accessBuffer, BUFFER_RULES } from './buffers.ts';
+import { accessImage } from './images.ts';
+import { SHADER_RULES } from './shaders.ts';
 import { CALL_RULES } from './calls.ts';
 import { CAST_RULES } from './casts.ts';
 import { CONTROL_FLOW_RULES } from './control-flow.ts';
@@ -18,6 +21,7 @@ const FAMILIES = [
   AGGREGATE_RULES,
   ATOMIC_RULES,
   BIT_RULES,
+  BUFFER_RULES,
   CALL_RULES,
   CAST_RULES,
   CONTROL_FLOW_RULES,
@@ -27,6 +31,7 @@ const FAMILIES = [
   LAUNCH_VALUE_RULES,
   MEMORY_RULES,
   POINTER_RULES,
+  SHADER_RULES,
   SYSTEM_RULES,
   WAVE_RULES,
 ];
@@ -35,5 +40,6 @@ const RULES = new Map(FAMILIES.flatMap((family) => Object.entries(family)));
 
 /** `name` is an opcode, or an intrinsic without its type suffixes. */
 export function findRule(name: string): Rule | undefined {
-  return RULES.get(name);
+  if (name.startsWith('llvm.amdgcn.image.')) return accessImage;
+  return /^llvm\.amdgcn\.(raw|struct)\./.test(name) ? accessBuffer : RULES.get(name);
 }

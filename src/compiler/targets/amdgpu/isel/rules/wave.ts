@@ -3,7 +3,7 @@ import type { Instruction } from '../../../../ir/instruction.ts';
 import { FLOAT_PREDICATES, INT_PREDICATES } from '../../../../ir/opcodes.ts';
 import { maskOpcode } from '../../isa/opcodes.ts';
 import { hex } from '../../mir/format.ts';
-import { immediate, M0, type Tuple } from '../../mir/operand.ts';
+import { immediate, M0, sameRegisters, type Tuple } from '../../mir/operand.ts';
 import { compare } from '../emit/compares.ts';
 import { areScalar, isConstantWord, lowBits, wordCount, wordsOf, ZERO, type Word, type Words } from '../emit/words.ts';
 import { asBool, packWords, unpackWords, type Leaf } from '../leaves.ts';
@@ -75,7 +75,12 @@ function writeLane(s: Selector, [value, old]: Word[], [lane]: Word[]): Word {
 
 /** The instruction that reads M0 must come next. */
 export function setM0(s: Selector, value: Word): Tuple {
-  s.append('s_mov_b32', [M0], [s.toScalar(value)]);
+  const source = s.toScalar(value);
+  // Calls change M0, and so may the set-up for LDS.
+  const last = s.output.findLast(
+    ({ name, opcode, defs }) => defs[0] === M0 || name === 'si_call' || opcode.unit === 'lds',
+  );
+  if (last?.defs[0] !== M0 || !sameRegisters(last.uses[0], source)) s.append('s_mov_b32', [M0], [source]);
   return M0;
 }
 

@@ -4,7 +4,7 @@
  */
 import { splatValue } from '../../../../ir/constants.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
-import { Flag } from '../../../../ir/opcodes.ts';
+import { Flag, type BinaryOpcode, type CastOpcode, type FloatPredicate } from '../../../../ir/opcodes.ts';
 import { F16, F32, F64, I16, memberType, scalarOf, type Type } from '../../../../ir/types.ts';
 import { floatToNumber, type FloatFormat } from '../../../../support/float.ts';
 import { flushesDenormals } from '../../float-mode.ts';
@@ -27,6 +27,7 @@ export const expandFloat = expandingPass(
   findRecipe,
 );
 
+const CONSTRAINED = 'experimental.constrained.';
 const CONVERSIONS = /^(fpext|fptrunc|[su]itofp|fpto[su]i(\.sat)?)$/;
 /** What has an f16 instruction, on the targets that have any. */
 const HALF_INSTRUCTIONS =
@@ -36,6 +37,7 @@ const BASES: Partial<Record<string, number>> = { log: Math.E, exp: Math.E, log10
 
 function findRecipe(name: string, inst: Instruction, subtarget: Subtarget): Recipe | undefined {
   if (CONVERSIONS.test(name)) return conversionRecipe(name, inst);
+  if (name.startsWith(CONSTRAINED)) return unconstrained(name.slice(CONSTRAINED.length), inst);
   if (name === 'convert.from.fp16') return (x) => x.cast('bitcast', F16).cast('fpext', inst.type);
   if (name === 'convert.to.fp16') return (x) => x.cast('fptrunc', F16).cast('bitcast', I16);
   const first = inst.opcode === 'call' || name.startsWith('f') ? inputsOf(inst).at(0) : undefined;
@@ -49,6 +51,21 @@ function findRecipe(name: string, inst: Instruction, subtarget: Subtarget): Reci
   if (lacksType && HALF_INSTRUCTIONS.test(name)) return promoted(name === 'fma' ? F64 : F32);
   if (lacksType && name === 'is.fpclass') return classOfBits;
   return name === 'fdiv' ? divisionRecipe(inst, type, subtarget) : functionRecipe(name, inst, type, subtarget);
+}
+
+/** Nothing here changes the rounding mode or traps, so a constrained operation is the plain one. */
+function unconstrained(name: string, inst: Instruction): Recipe | undefined {
+  const modes = inputsOf(inst).flatMap((input) =>
+    input.kind === 'metadata' && input.metadata.kind === 'string' ? [input.metadata.text] : [],
+  );
+  if (modes.some((mode) => /^round\.(?!dynamic|tonearest$)/.test(mode)))
+    refuse(inst, 'only rounding to nearest is supported');
+  if (/^fcmps?$/.test(name)) return (a, b) => a.fcmp(modes[0] as FloatPredicate, b);
+  if (CONVERSIONS.test(name)) return (x) => x.cast(name as CastOpcode, inst.type);
+  if (/^f(add|sub|mul|div|rem)$/.test(name)) return (a, b) => a.apply(name as BinaryOpcode, b);
+  if (name === 'ldexp') return (x, exponent) => x.intrinsic(name, [x.type, exponent.type], x.type, exponent);
+  if (inst.type !== inst.operand(1).type) return undefined;
+  return (x, ...others) => x.call(name, ...others.filter(({ value }) => value.kind !== 'metadata'));
 }
 
 function promoted(wider: Type): Recipe {

@@ -1,0 +1,87 @@
+/**
+ * Images, typed buffers, interpolation and exports. Masks, dimensions and formats are in the `suffix` modifier, and
+ * attributes and export targets are symbols.
+ *
+ *   image_*      data = address resource(s8) sampler(s4)       data address resource
+ *   tbuffer_*    as buffer_*
+ */
+import { family, type MemoryClass, type Opcode, type Row, type Traits } from './opcode.ts';
+
+const image = (access: MemoryClass['access']): Traits => ({ memory: { space: 'image', access } });
+
+/** How the level of detail is chosen, and whether it can also be clamped. */
+const LEVELS = [
+  ['', 'at the level that neighbouring lanes imply', true],
+  ['_b', 'at a biased level', true],
+  ['_d', 'at the level that the given derivatives imply', true],
+  ['_cd', 'at the level that the given coarse derivatives imply', true],
+  ['_l', 'at a given level', false],
+  ['_lz', 'at level zero', false],
+] as const;
+
+function sampling(stem: string, what: string): Row[] {
+  return LEVELS.filter(([level]) => stem === 'sample' || !level.includes('d')).flatMap(([level, where, canClamp]) =>
+    ['', '_c'].flatMap((comparison) =>
+      (canClamp ? ['', '_o', '_cl', '_cl_o'] : ['', '_o']).map((extras): Row => [
+        `image_${stem}${comparison}${level}${extras}`,
+        'v* = v* s8 s4',
+        `${what}${comparison && ' and compare'}, ${where}`,
+        { until: level === '_cd' ? 10 : 11 },
+      ]),
+    ),
+  );
+}
+
+const ATOMICS = ['swap', 'cmpswap', 'add', 'sub', 'smin', 'umin', 'smax', 'umax', 'and', 'or', 'xor', 'inc', 'dec'];
+
+function typedTransfers(): Row[] {
+  return ['x', 'xy', 'xyz', 'xyzw'].flatMap((channels): Row[] => [
+    [
+      `tbuffer_load_format_${channels}`,
+      `v${channels.length} = v1? s4 ss`,
+      'Load an element, converting from the format given',
+      { memory: { space: 'buffer', access: 'load' } },
+    ],
+    [
+      `tbuffer_store_format_${channels}`,
+      `v${channels.length} v1? s4 ss`,
+      'Store an element, converting to the format given',
+      { memory: { space: 'buffer', access: 'store' } },
+    ],
+  ]);
+}
+
+export function graphicsOpcodes(): Opcode[] {
+  return [
+    ...family('mimg', image('load'), [
+      ...sampling('sample', 'Filter a texture'),
+      ...sampling('gather4', 'Fetch one channel of four texels'),
+      ['image_get_lod', 'v* = v* s8 s4', 'The level that sampling would use'],
+      ['image_get_resinfo', 'v* = v* s8', 'The size of an image at a level'],
+      ['image_load', 'v* = v* s8', 'Load a texel'],
+      ['image_load_mip', 'v* = v* s8', 'Load a texel from a given level'],
+    ]),
+    ...family('mimg', image('store'), [
+      ['image_store', 'v* v* s8', 'Store a texel'],
+      ['image_store_mip', 'v* v* s8', 'Store a texel to a given level'],
+    ]),
+    ...family(
+      'mimg',
+      { ...image('atomic'), tied: 0 },
+      ATOMICS.map((name) => [
+        `image_atomic_${name}`,
+        'v* = v* v* s8',
+        `Atomic ${name} on a texel; returns the old value`,
+      ]),
+    ),
+    ...family('mubuf', {}, typedTransfers()),
+    ...family('vintrp', { until: 10, readsM0: true }, [
+      ['v_interp_p1_f32', 'v1 = v1 symbol', 'Start to interpolate an attribute, along i', { earlyClobber: true }],
+      ['v_interp_p2_f32', 'v1 = v1 v1 symbol', 'Finish interpolating an attribute, along j', { tied: 0 }],
+      ['v_interp_mov_f32', 'v1 = symbol symbol', "An attribute at one of the triangle's vertices"],
+    ]),
+    ...family('exp', { hasSideEffects: true }, [
+      ['exp', 'symbol v1? v1? v1? v1?', 'Export four channels to the next stage'],
+    ]),
+  ];
+}

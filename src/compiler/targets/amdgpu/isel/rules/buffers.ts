@@ -1,0 +1,177 @@
+/** Buffer intrinsics. The hardware checks their bounds against a descriptor, which `amdgpu-waterfall` has made uniform. */
+import { isOp, type Instruction } from '../../../../ir/instruction.ts';
+import { Flag } from '../../../../ir/opcodes.ts';
+import type { Type } from '../../../../ir/types.ts';
+import type { Value } from '../../../../ir/value.ts';
+import { AddressSpace } from '../../address-spaces.ts';
+import { asBufferCall, type BufferCall } from '../../graphics-intrinsics.ts';
+import type { Modifiers } from '../../mir/instruction.ts';
+import { immediate, OFF, type Tuple } from '../../mir/operand.ts';
+import { add, extend, or, shiftLeft } from '../emit/word-ops.ts';
+import { areScalar, isConstantWord, isZeroWord, wordsOf, ZERO, type Word } from '../emit/words.ts';
+import { asWords, leavesFrom, packWords, piecesOf, unpackWords, type Leaf } from '../leaves.ts';
+import { inputsOf, type Rules, type Selector } from '../selector.ts';
+import { foldableOffset, operandsOf, TWELVE_BITS, type AddressingMode } from './addressing-modes.ts';
+import { vectorAtomicOpcode } from './atomics.ts';
+import { dwordSuffix, loadedPieces, planTransfers, storedData, transferOpcode, type Transfer } from './memory.ts';
+
+/** Where in a buffer: an offset in a register, and a constant on top. */
+interface Position {
+  readonly variable: Word;
+  readonly constant: number;
+}
+
+export function descriptor(s: Selector, value: Value, width: number): Tuple {
+  const words = packWords(s, s.leaves(value), value.type);
+  if (words.length !== width) s.refuse(`this descriptor must have ${32 * width} bits`);
+  return s.tuple(words, 'sgpr');
+}
+
+/** The last argument of buffer and image intrinsics. */
+export function decodeCachePolicy(s: Selector, value: Value): Modifiers {
+  const bits = s.immediateArgument(value);
+  const dlc = (bits & 4) !== 0 && s.subtarget.generation >= 10;
+  return { glc: (bits & 1) !== 0, slc: (bits & 2) !== 0, dlc, swizzled: (bits & 8) !== 0, ordered: bits < 0 };
+}
+
+/** The bounds check does not wrap, so a constant is taken out of a sum only if the sum cannot wrap either. */
+function positionOf(s: Selector, offset: Value): Position {
+  const whole = s.word(offset);
+  if (isConstantWord(whole) && whole.value >= 0) return { variable: ZERO, constant: whole.value };
+  if (isOp(offset, 'add') || (isOp(offset, 'or') && offset.hasFlag(Flag.disjoint))) {
+    const [variable, constant] = offset.operands().map((operand) => s.word(operand));
+    const cannotWrap = offset.opcode === 'or' || offset.hasFlag(Flag.nuw) || s.fitsUnsigned(variable, 31);
+    if (isConstantWord(constant) && constant.value >= 0 && cannotWrap) return { variable, constant: constant.value };
+  }
+  return { variable: whole, constant: 0 };
+}
+
+function modeAt(
+  s: Selector,
+  resource: Tuple,
+  { variable, constant }: Position,
+  scalarOffset: Word,
+  index?: Word,
+): AddressingMode {
+  const offset = foldableOffset(constant, TWELVE_BITS);
+  const rest = add(s, variable, immediate(constant - offset));
+  const parts = [...(index ? [index] : []), ...(isZeroWord(rest) ? [] : [rest])];
+  const address = parts.length > 0 ? s.tuple(parts, 'vgpr') : OFF;
+  const modifiers = { offset, idxen: index !== undefined, offen: !isZeroWord(rest) };
+  return { family: 'buffer', address, rest: [resource, scalarOffset], modifiers };
+}
+
+function modeOf(s: Selector, call: BufferCall, displacement = 0): AddressingMode {
+  const { variable, constant } = positionOf(s, call.offset);
+  const position = { variable, constant: constant + displacement };
+  const mode = modeAt(
+    s,
+    descriptor(s, call.resource, 4),
+    position,
+    s.word(call.scalarOffset),
+    call.index && s.word(call.index),
+  );
+  return { ...mode, modifiers: { ...mode.modifiers, ...decodeCachePolicy(s, call.cachePolicy) } };
+}
+
+function transfersOf(s: Selector, type: Type): Transfer[] {
+  return planTransfers(s, AddressSpace.global, s.layout.storeSize(type), 4);
+}
+
+function loadThrough(s: Selector, type: Type, modeFor: (start: number) => AddressingMode): Leaf[] {
+  const pieces = transfersOf(s, type).flatMap((transfer) => {
+    const mode = modeFor(transfer.start);
+    return loadedPieces(
+      s,
+      s.op(transferOpcode('buffer', 'load', transfer.bytes), operandsOf(mode), mode.modifiers),
+      transfer,
+    );
+  });
+  return leavesFrom(s, pieces, type);
+}
+
+function store(s: Selector, call: BufferCall): undefined {
+  const [value] = call.data;
+  const pieces = piecesOf(s, s.leaves(value), value.type);
+  for (const transfer of transfersOf(s, value.type)) {
+    const data = storedData(s, pieces, transfer);
+    const mode = modeOf(s, call, transfer.start);
+    if (data) s.instr(transferOpcode('buffer', 'store', transfer.bytes), operandsOf(mode, data), mode.modifiers);
+  }
+}
+
+/** Up to four channels of 32 bits. */
+export function channelCount(s: Selector, type: Type): number {
+  const count = type.kind === 'vector' ? type.length : 1;
+  if (type.kind === 'struct') s.refuse('accesses that report their status are not supported');
+  if (count > 4 || s.bitsOf({ type }) !== 32) s.refuse('only up to four channels of 32 bits can be converted');
+  return count;
+}
+
+function convertingAccess(s: Selector, inst: Instruction, call: BufferCall): Leaf[] | undefined {
+  const value = call.data.at(0);
+  const channels = 'xyzw'.slice(0, channelCount(s, (value ?? inst).type));
+  const mode = modeOf(s, call);
+  const format = call.format && s.immediateArgument(call.format) & 0x7f;
+  const name = `${format === undefined ? '' : 't'}buffer_${call.operation}_format_${channels}`;
+  const data = value ? [s.tuple(packWords(s, s.leaves(value), value.type), 'vgpr')] : [];
+  const { defs } = s.instr(name, operandsOf(mode, ...data), { ...mode.modifiers, format });
+  return value ? undefined : unpackWords(s, wordsOf(defs[0]), inst.type);
+}
+
+function atomic(s: Selector, inst: Instruction, call: BufferCall): Leaf[] | undefined {
+  const bits = s.layout.sizeInBits(inst.type);
+  if (bits !== 32 && bits !== 64) s.refuse(`there are no atomics of ${bits} bits`);
+  const mode = modeOf(s, call);
+  const data = s.tuple(
+    call.data.flatMap((value) => packWords(s, s.leaves(value), value.type)),
+    'vgpr',
+  );
+  const name = vectorAtomicOpcode('buffer', call.operation, bits, inst.hasUses);
+  const { defs } = s.instr(name, operandsOf(mode, data), { ...mode.modifiers, glc: false, dlc: false, ordered: true });
+  return inst.hasUses ? unpackWords(s, wordsOf(defs[0]), inst.type) : undefined;
+}
+
+export function accessBuffer(s: Selector, inst: Instruction): Leaf[] | undefined {
+  const call = asBufferCall(inst) ?? s.refuse('this buffer operation is not supported');
+  if (call.conversion !== 'none') return convertingAccess(s, inst, call);
+  if (call.operation === 'load') return loadThrough(s, inst.type, (start) => modeOf(s, call, start));
+  return call.operation === 'store' ? store(s, call) : atomic(s, inst, call);
+}
+
+/** The buffer is constant, so the vector unit may stand in when lanes read different places. */
+function loadConstantBuffer(s: Selector, inst: Instruction): Leaf[] {
+  const [resourceValue, offset, policy] = inputsOf(inst);
+  const resource = descriptor(s, resourceValue, 4);
+  const position = positionOf(s, offset);
+  const size = s.layout.storeSize(inst.type);
+  if (!areScalar(position.variable) || size % 4 !== 0 || size > 64) {
+    return loadThrough(s, inst.type, (start) => {
+      const mode = modeAt(s, resource, { ...position, constant: position.constant + start }, ZERO);
+      return { ...mode, modifiers: { ...mode.modifiers, invariant: true } };
+    });
+  }
+  const { scalarOffsets, scalarOffsetUnit } = s.subtarget;
+  const hasRegister = !isZeroWord(position.variable);
+  const folds =
+    position.constant % 4 === 0 && position.constant <= scalarOffsets.max && !(hasRegister && scalarOffsetUnit > 1);
+  const register = folds ? (hasRegister ? position.variable : OFF) : s.word(offset);
+  const modifiers = {
+    offset: folds ? position.constant : 0,
+    invariant: true,
+    glc: decodeCachePolicy(s, policy).glc && scalarOffsetUnit === 1,
+  };
+  const name = `s_buffer_load_${dwordSuffix(2 ** Math.ceil(Math.log2(size / 4)))}`;
+  return unpackWords(s, wordsOf(s.op(name, [resource, register], modifiers)), inst.type);
+}
+
+function makeDescriptor(s: Selector, inst: Instruction): Leaf[] {
+  if (s.bitsOf(inst) !== 128) s.refuse('buffer fat pointers are not supported');
+  const [[low, high], [stride], [records], [flags]] = inputsOf(inst).map((input) => asWords(s, s.leaf(input)));
+  return [[low, or(s, extend(s, high ?? ZERO, 16, false), shiftLeft(s, stride, immediate(16))), records, flags]];
+}
+
+export const BUFFER_RULES: Rules = {
+  'llvm.amdgcn.s.buffer.load': loadConstantBuffer,
+  'llvm.amdgcn.make.buffer.rsrc': makeDescriptor,
+};

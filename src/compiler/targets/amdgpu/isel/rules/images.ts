@@ -1,0 +1,104 @@
+/** Image intrinsics: loads, stores, samples, gathers, queries and atomics, with 32-bit coordinates and channels. */
+import { isZero } from '../../../../ir/constants.ts';
+import type { Instruction } from '../../../../ir/instruction.ts';
+import { asImageCall, type ImageCall } from '../../graphics-intrinsics.ts';
+import { hex } from '../../mir/format.ts';
+import type { Modifiers } from '../../mir/instruction.ts';
+import type { Tuple } from '../../mir/operand.ts';
+import { lowBits, UNDEFINED, wordsOf, type Words } from '../emit/words.ts';
+import { packWords, unpackWords, type Leaf } from '../leaves.ts';
+import type { Selector } from '../selector.ts';
+import { channelCount, decodeCachePolicy, descriptor } from './buffers.ts';
+
+const DIMENSIONS: Record<string, string> = {
+  '1d': '1D',
+  '2d': '2D',
+  '3d': '3D',
+  cube: 'CUBE',
+  '1darray': '1D_ARRAY',
+  '2darray': '2D_ARRAY',
+  '2dmsaa': '2D_MSAA',
+  '2darraymsaa': '2D_MSAA_ARRAY',
+};
+const OPCODE_STEMS: Partial<Record<string, string>> = { getlod: 'get_lod', getresinfo: 'get_resinfo' };
+/** The assembler has VGPR tuples of up to 12 registers, and of 16. */
+const MAX_EXACT_ADDRESS = 12;
+
+export function accessImage(s: Selector, inst: Instruction): Leaf[] | undefined {
+  const call = asImageCall(inst) ?? s.refuse('this image operation is not supported');
+  if (!isZero(call.failureControl)) s.refuse('accesses that report their status are not supported');
+  if (call.operation.startsWith('atomic')) return atomic(s, inst, call);
+  const value = call.data.at(0);
+  const count = channelCount(s, (value ?? inst).type);
+  const channels = [0, 1, 2, 3].filter((channel) => (s.immediateArgument(call.channelMask) >> channel) & 1);
+  if (call.operation.startsWith('gather')) {
+    if (channels.length !== 1) s.refuse('a gather must select one channel');
+    return unpackWords(s, emit(s, call, maskOf(channels), 4), inst.type);
+  }
+  if (value) {
+    const words = packWords(s, s.leaves(value), value.type);
+    if (channels.length > 0)
+      emit(
+        s,
+        call,
+        maskOf(channels),
+        0,
+        channels.map((_, at) => words[at] ?? UNDEFINED),
+      );
+    return undefined;
+  }
+  // Results are packed, one for each channel in the mask, so leaving out the unused ones saves registers.
+  const isRead = elementsRead(inst);
+  const wanted = channels.filter((_, at) => at < count && isRead(at));
+  const words = wanted.length > 0 ? emit(s, call, maskOf(wanted), wanted.length) : [];
+  return Array.from({ length: count }, (_, at) => [words[wanted.indexOf(channels[at])] ?? UNDEFINED]);
+}
+
+function maskOf(channels: readonly number[]): number {
+  return channels.reduce((mask, channel) => mask | (1 << channel), 0);
+}
+
+function elementsRead(inst: Instruction): (element: number) => boolean {
+  const indices = inst.users().map((user) => (user.is('extractelement') ? user.operand(1) : undefined));
+  return (element) => indices.some((index) => index?.kind !== 'int' || Number(index.value) === element);
+}
+
+function atomic(s: Selector, inst: Instruction, call: ImageCall): Leaf[] {
+  const bits = s.layout.sizeInBits(inst.type);
+  if (bits !== 32 && bits !== 64) s.refuse(`there are no atomics of ${bits} bits`);
+  const data = call.data.flatMap((value) => packWords(s, s.leaves(value), value.type));
+  return unpackWords(s, emit(s, call, lowBits(data.length), data.length, data), inst.type);
+}
+
+function addressOf(s: Selector, { address }: ImageCall): Tuple {
+  if (address.some((value) => s.bitsOf(value) !== 32)) s.refuse('16-bit image coordinates are not supported');
+  const words = address.map((value) => s.word(value));
+  while (words.length > MAX_EXACT_ADDRESS && words.length < 16) words.push(UNDEFINED);
+  return s.tuple(words, 'vgpr');
+}
+
+function emit(s: Selector, call: ImageCall, mask: number, resultWidth: number, data?: Words): Words {
+  const name = `image_${OPCODE_STEMS[call.operation] ?? call.operation.replaceAll('.', '_')}`;
+  if (!s.has(name)) s.refuse(`${s.subtarget.cpu} has no ${name} instruction`);
+  const uses = [...(data ? [s.tuple(data, 'vgpr')] : []), addressOf(s, call), descriptor(s, call.resource, 8)];
+  if (call.sampler) uses.push(descriptor(s, call.sampler, 4));
+  const defs = resultWidth > 0 ? [s.fn.createTuple('vgpr', resultWidth)] : [];
+  s.append(name, defs, uses, modifiersOf(s, call, mask));
+  return defs.flatMap(wordsOf);
+}
+
+function modifiersOf(s: Selector, call: ImageCall, mask: number): Modifiers {
+  const isAtomic = call.operation.startsWith('atomic');
+  const policy = decodeCachePolicy(s, call.cachePolicy);
+  const namesDimension = s.subtarget.generation >= 10;
+  const words = [
+    `dmask:${hex(mask)}`,
+    namesDimension && `dim:SQ_RSRC_IMG_${DIMENSIONS[call.dimension]}`,
+    !(call.isUnnormalized && isZero(call.isUnnormalized)) && 'unorm',
+    (policy.glc || isAtomic) && 'glc',
+    policy.slc && 'slc',
+    policy.dlc && !isAtomic && 'dlc',
+    !namesDimension && /array|cube/.test(call.dimension) && 'da',
+  ];
+  return { suffix: words.filter(Boolean).join(' '), ordered: policy.ordered || isAtomic };
+}

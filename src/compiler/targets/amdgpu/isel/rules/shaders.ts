@@ -1,0 +1,93 @@
+/** What graphics stages do besides computing: interpolating inputs, exporting outputs and running whole quads. */
+import { intrinsicName } from '../../../../ir/calls.ts';
+import { isZero } from '../../../../ir/constants.ts';
+import type { Instruction } from '../../../../ir/instruction.ts';
+import { readsQuad } from '../../graphics-intrinsics.ts';
+import { maskOpcode } from '../../isa/opcodes.ts';
+import { OFF, symbol, type Operand } from '../../mir/operand.ts';
+import { ALWAYS } from '../emit/booleans.ts';
+import { UNDEFINED, type Word } from '../emit/words.ts';
+import { packWords } from '../leaves.ts';
+import { inputsOf, type Rule, type Rules, type Selector } from '../selector.ts';
+import { setM0 } from './wave.ts';
+
+const MAX_ATTRIBUTE = 32;
+const VERTEX_PARAMETERS = ['p10', 'p20', 'p0'];
+
+/** A pixel shader that reads its neighbours first notes which lanes are real, and then wakes the rest of their quads. */
+export function enterWholeQuadMode(s: Selector): void {
+  const { source } = s.fn;
+  if (source.callingConvention !== 'amdgpu_ps' || !source.instructions().some(readsQuad)) return;
+  s.livePixels = { mask: s.op(maskOpcode('s_mov', s.subtarget), [s.exec]) };
+  s.append(maskOpcode('s_wqm', s.subtarget), [s.exec], [s.exec]);
+}
+
+/** `amdgpu-lower-kill` leaves only a last kill, after which no lane wakes up again. */
+function kill(s: Selector, inst: Instruction): undefined {
+  s.append(maskOpcode('s_and', s.subtarget), [s.exec], [s.exec, s.bool(inst.operand(1)).mask]);
+}
+
+function exportTarget(s: Selector, code: number): string {
+  const { generation, cpu } = s.subtarget;
+  if (code >= 0 && code < 8) return `mrt${code}`;
+  if (code === 8) return 'mrtz';
+  if (code === 9 && generation < 11) return 'null';
+  if (code >= 12 && code < (generation >= 10 ? 17 : 16)) return `pos${code - 12}`;
+  if (code === 20 && generation >= 10) return 'prim';
+  return code >= 32 && code < 64 && generation < 11
+    ? `param${code - 32}`
+    : s.refuse(`${cpu} has no export target ${code}`);
+}
+
+function exportChannels(s: Selector, inst: Instruction): undefined {
+  const [target, enabled, ...values] = inputsOf(inst);
+  const [isDone, hasValidMask] = values.splice(-2).map((flag) => !isZero(flag));
+  const isCompressed = intrinsicName(inst) === 'llvm.amdgcn.exp.compr';
+  const isLatest = s.subtarget.generation >= 11;
+  if (isCompressed && isLatest) s.refuse(`${s.subtarget.cpu} has no compressed exports`);
+  const mask = s.immediateArgument(enabled);
+  const place = (word: Word): Operand => (word === UNDEFINED ? s.implicitDef('vgpr') : s.tuple([word], 'vgpr'));
+  // A compressed export names each of its two registers twice.
+  const copies = isCompressed ? 2 : 1;
+  const channels = values.flatMap((value, at) => {
+    const isEnabled = (mask >> (copies * at)) & (2 * copies - 1);
+    const register = isEnabled ? place(packWords(s, s.leaves(value), value.type)[0]) : OFF;
+    return Array.from({ length: copies }, () => register);
+  });
+  const suffix = [isDone && 'done', isCompressed && 'compr', hasValidMask && !isLatest && 'vm']
+    .filter(Boolean)
+    .join(' ');
+  s.instr('exp', [symbol(exportTarget(s, s.immediateArgument(target))), ...channels], { suffix });
+}
+
+/** The last three arguments are the channel, the attribute, and the value for M0 that says where attributes lie. */
+function interpolation(name: string): Rule {
+  return (s, inst) => {
+    const inputs = inputsOf(inst);
+    const [channel, attribute, parameters] = inputs.splice(-3);
+    const [component, index] = ['xyzw'[s.immediateArgument(channel)], s.immediateArgument(attribute)];
+    if (!component || index < 0 || index > MAX_ATTRIBUTE) s.refuse('there is no such attribute');
+    const sources = inputs.map((input): Operand => {
+      if (!name.includes('mov')) return s.tuple([s.word(input)], 'vgpr');
+      return symbol(VERTEX_PARAMETERS[s.immediateArgument(input)] ?? s.refuse('a triangle has three vertices'));
+    });
+    setM0(s, s.word(parameters));
+    return [[s.op(name, [...sources, symbol(`attr${index}.${component}`)])]];
+  };
+}
+
+export const SHADER_RULES: Rules = {
+  'llvm.amdgcn.exp': exportChannels,
+  'llvm.amdgcn.exp.compr': exportChannels,
+  'llvm.amdgcn.interp.p1': interpolation('v_interp_p1_f32'),
+  'llvm.amdgcn.interp.p2': interpolation('v_interp_p2_f32'),
+  'llvm.amdgcn.interp.mov': interpolation('v_interp_mov_f32'),
+  'llvm.amdgcn.kill': kill,
+  'llvm.amdgcn.ps.live': (s) => [s.livePixels ?? ALWAYS],
+  'llvm.amdgcn.wqm': (s, inst) => s.leaves(inst.operand(1)),
+  'llvm.amdgcn.softwqm': (s, inst) => s.leaves(inst.operand(1)),
+  'llvm.amdgcn.wqm.vote': (s, inst) => {
+    const active = s.op(maskOpcode('s_and', s.subtarget), [s.bool(inst.operand(1)).mask, s.exec]);
+    return [{ mask: s.op(maskOpcode('s_wqm', s.subtarget), [active]) }];
+  },
+};
