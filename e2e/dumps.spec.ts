@@ -29,6 +29,7 @@ test('an engineer bisects a dump and sends a link that shows the bad pass', asyn
   await expect(visitor.page.getByText('holds only selected steps of miscompile.txt')).toBeVisible();
   await expect(visitor.selectedPass).toContainText('OffByOnePass');
   await expect(visitor.view('Diff').locator('mark')).toHaveText(['ult', 'ule']);
+  await expect(visitor.page.getByRole('textbox', { name: /^Note on/ })).toHaveValue(/first bad pass.*4004/);
   await expect(visitor.pass('FlagsPass')).toHaveCount(0);
 });
 

@@ -8,8 +8,9 @@ export interface HistoryRequest {
 
 export interface HistoryEntry {
   readonly step: number;
-  readonly event: 'made' | 'changed' | 'moved' | 'removed';
-  /** The line as that step left it; for `removed`, as it found it. */
+  /** `lowered` is the end of an IR instruction that went on as machine code. */
+  readonly event: 'made' | 'changed' | 'moved' | 'removed' | 'lowered';
+  /** The line as that step left it; if it left none, as it found it. */
   readonly text: string;
   readonly remarks: readonly string[];
 }

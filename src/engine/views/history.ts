@@ -24,7 +24,10 @@ export function historyOf(engine: Pick<Engine, 'diff' | 'remarks'>, request: His
 function whatHappened(diff: Diff, id: number, isInput: boolean): Pick<HistoryEntry, 'event' | 'text'> | null {
   const before = diff.before.lines.findIndex((line) => line.id === id);
   const after = diff.after.lines.findIndex((line) => line.id === id);
-  if (after < 0) return before < 0 ? null : { event: 'removed', text: diff.before.lines[before].text.trim() };
+  if (after < 0) {
+    const event = diff.before.kind === 'ir' && diff.after.kind === 'machine' ? 'lowered' : 'removed';
+    return before < 0 ? null : { event, text: diff.before.lines[before].text.trim() };
+  }
 
   const text = diff.after.lines[after].text.trim();
   if (before < 0 || isInput) return { event: 'made', text };

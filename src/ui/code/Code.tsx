@@ -15,9 +15,10 @@ export const Code = memo(function Code({ text, marks = [] }: CodeProps): ReactNo
     tokens
       .filter((token) => token.end > from && token.start < to)
       .map(({ start, end, kind }) => {
-        const part = text.slice(Math.max(start, from), Math.min(end, to));
         // LLVM pads comments out to a column, which would make every label wrap in a narrow pane.
-        if (kind === 'plain') return start > 0 ? part.replace(/(?<! ) {8,}$/, '  ') : part;
+        const written = text.slice(Math.max(start, from), Math.min(end, to));
+        const part = start > 0 || kind === 'comment' ? written.replace(/(?<! ) {8,}(?=;|$)/, '  ') : written;
+        if (kind === 'plain') return part;
         return (
           <span key={start} className={`token-${kind}`}>
             {part}

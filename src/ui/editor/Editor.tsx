@@ -68,11 +68,16 @@ function keepModelInStep(): void {
     model.pushEditOperations(null, [{ range: model.getFullModelRange(), text: source }], () => null);
     model.pushStackElement();
     replacing = false;
-    for (const view of editor.getEditors()) {
-      view.setPosition({ lineNumber: 1, column: 1 });
-      view.setScrollTop(0);
-    }
+    for (const view of editor.getEditors()) showFirstFunction(view);
   });
+}
+
+/** DXC's disassembly starts with pages of comments. */
+function showFirstFunction(view: editor.ICodeEditor): void {
+  const first = model.findNextMatch('^define ', { lineNumber: 1, column: 1 }, true, true, null, false);
+  view.setPosition({ lineNumber: 1, column: 1 });
+  view.setScrollTop(0);
+  if (first) view.revealRangeNearTopIfOutsideViewport(first.range, editor.ScrollType.Immediate);
 }
 
 /** `jump` moves the caret there whenever it is a new object. */
@@ -92,6 +97,7 @@ export default function Editor({ jump }: { readonly jump: Span | null }): ReactN
   useEffect(() => {
     const created = editor.create(container.current as HTMLElement, { ...OPTIONS, model });
     view.current = created;
+    showFirstFunction(created);
     created.onDidChangeCursorPosition(({ position, reason, source }) => {
       const movedByUser = reason === editor.CursorChangeReason.Explicit && source !== 'api';
       if (movedByUser && created.getSelection()?.isEmpty()) void selectSourceLine(position.lineNumber);

@@ -45,7 +45,7 @@ export function History({ focus: { functionName, step } }: { readonly focus: Foc
                   <span className="muted">{entry.step === 0 ? 'in the' : `${entry.event} by`}</span>{' '}
                   {passOf(steps.at(entry.step) ?? step)}
                 </span>
-                {entry.event !== 'removed' && (
+                {entry.event !== 'removed' && entry.event !== 'lowered' && (
                   <span className="truncated" title={entry.text}>
                     <Code text={entry.text} />
                   </span>
@@ -75,7 +75,7 @@ function KnownFacts(about: Place & { readonly id: number }): ReactNode {
           <span className="muted">{`${shaderLine.file}:${shaderLine.line}`}</span> <code>{shaderLine.text}</code>
         </p>
       )}
-      {divergence.length > 0 && <p>{divergence.join(' ')}</p>}
+      {divergence.length > 0 && <p className="history-causes">{divergence.join('\n')}</p>}
     </>
   );
 }

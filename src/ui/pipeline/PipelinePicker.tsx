@@ -84,18 +84,19 @@ function PipelineEditor({ catalog, pipeline }: { readonly catalog: Catalog; read
             {preset.name}
           </button>
         ))}
-        <span className="spacer" />
+      </div>
+      <div className="field">
+        <label className="field spacer">
+          <code>-passes=</code>
+          <input
+            className="text-field"
+            spellCheck={false}
+            value={pipeline}
+            onChange={(event) => updateWorkspace({ pipeline: event.target.value })}
+          />
+        </label>
         <IconButton icon={Terminal} label="Copy as a command line" onClick={copyCommand} />
       </div>
-      <label className="field">
-        <code>-passes=</code>
-        <input
-          className="text-field"
-          spellCheck={false}
-          value={pipeline}
-          onChange={(event) => updateWorkspace({ pipeline: event.target.value })}
-        />
-      </label>
       {error && <p className="pipeline-error">{asSentence(error.message)}</p>}
       <EntryList entries={entries} onEdit={edit} />
       <p className="muted">These passes run first. The target’s backend follows them.</p>

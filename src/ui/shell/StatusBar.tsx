@@ -11,6 +11,7 @@ import { fullPageAddress, IS_EMBEDDED } from './embedding.ts';
 
 export function StatusBar(): ReactNode {
   const summary = useSession((session) => session.summary);
+  const showsDump = useSession((session) => session.dump !== null);
   const passes = useSession((session) => session.steps.length - 1);
   const problems = useSession((session) => session.diagnostics.filter(({ severity }) => severity !== 'note').length);
 
@@ -23,7 +24,8 @@ export function StatusBar(): ReactNode {
       </span>
       {summary && (
         <span className="optional">
-          {counted(passes, 'pass', 'passes')} in {Math.round(summary.milliseconds)} ms
+          {counted(passes, 'pass', 'passes')}
+          {!showsDump && ` in ${Math.round(summary.milliseconds)} ms`}
         </span>
       )}
       <Registers />

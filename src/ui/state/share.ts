@@ -5,7 +5,7 @@ import { callEngine } from '../client/engine.ts';
 import { describeFailure } from '../client/useQuery.ts';
 import { copyText, notifyProblem } from './notices.ts';
 import { useSession, type OpenDump } from './session.ts';
-import { currentFocus, type Focus } from './steps.ts';
+import { currentFocus, keyOfStep, type Focus } from './steps.ts';
 import { NO_IDS, useWorkspace } from './workspace.ts';
 
 export function copyLink(): Promise<void> {
@@ -25,10 +25,26 @@ async function share(confirmation: string, wrap: (fragment: string) => string): 
   try {
     const workspace = dump && focus ? await excerptWorkspace(dump, focus) : sourceWorkspace();
     const holds = dump ? ' It holds the selected step and the one it is compared with, not the whole dump.' : '';
-    await copyText(wrap(await encodeLink(workspace)), confirmation + holds);
+    await copyText(
+      wrap(await encodeLink({ ...workspace, notes: [...workspace.notes, ...bisectionNotes()] })),
+      confirmation + holds,
+    );
   } catch (error) {
     notifyProblem(error instanceof FormatError ? error.message : describeFailure(error));
   }
+}
+
+/** A link cannot hold a bisection, but it can hold what that found. */
+function bisectionNotes(): Workspace['notes'] {
+  const { steps, bisection } = useSession.getState();
+  const bad = bisection?.verdicts.get(bisection.result?.firstBadStep ?? -1);
+  if (!bad) return [];
+  return [
+    {
+      step: keyOfStep(steps, bad.step),
+      text: `Bisect named this the first bad pass: ${bad.reason ?? 'its result differs'}`,
+    },
+  ];
 }
 
 /** The link names each pass, so it keeps its meaning when a later version changes a preset. */

@@ -17,7 +17,7 @@ export const dxil: Lesson = {
     },
   ],
   exercise: {
-    text: 'On the right of the diff, click the instruction that exists only because LLVM 3.7’s pointers had a type.',
+    text: 'On the right of the diff, click an instruction that exists only because LLVM 3.7’s pointers had a type.',
     show,
     goals: [
       {
@@ -26,6 +26,6 @@ export const dxil: Lesson = {
         otherwise: 'Not that one. Look for an instruction that changes nothing.',
       },
     ],
-    praise: 'When the module is written, that cast becomes one to `float*`.',
+    praise: 'When the module is written, each of those casts gets the type that its store needs.',
   },
 };

@@ -33,6 +33,7 @@ export const BlockShape = memo(function BlockShape({
       className="block"
       data-change={change}
       data-tone={tone}
+      data-distant={distant}
       data-highlight={holdsHighlight ? 'selected' : highlight(block)}
       style={translated(box)}
       onClick={() => toggleSelection(block)}
@@ -62,7 +63,10 @@ export const BlockShape = memo(function BlockShape({
           </>
         )}
         <rect className="block-outline" width={box.width} height={box.height} rx={5} />
-        {tag && <Tag text={tag} right={box.width} scale={distant ? 2 : 1.15} />}
+        {tag && distant && <Tag text={tag} left={box.width - padding} right={box.width} scale={2.2} />}
+        {tag && !distant && (
+          <Tag text={tag} left={2 * padding + title.length * characterWidth} right={box.width - 3} scale={1} />
+        )}
       </g>
     </g>
   );
@@ -114,20 +118,21 @@ function LineShape({ line, index, width, highlight }: LineShapeProps): ReactNode
   );
 }
 
-function Tag({
-  text,
-  right,
-  scale,
-}: {
+interface TagProps {
   readonly text: string;
+  /** It ends here, unless it would then start before `left`. */
   readonly right: number;
+  readonly left: number;
   readonly scale: number;
-}): ReactNode {
+}
+
+function Tag({ text, left, right, scale }: TagProps): ReactNode {
   const width = text.length * characterWidth + 12;
+  const x = Math.max(left, right - width * scale);
   return (
-    <g className="block-tag" transform={`translate(${right + 8} 1) scale(${scale})`}>
-      <rect x={-width} y={-9} width={width} height={17} rx={8.5} />
-      <text x={6 - width}>{text}</text>
+    <g className="block-tag" transform={`translate(${x} ${headerHeight / 2}) scale(${scale})`}>
+      <rect y={-8} width={width} height={16} rx={8} />
+      <text x={6}>{text}</text>
     </g>
   );
 }

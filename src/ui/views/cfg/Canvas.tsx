@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import type { Drawing } from '../../../protocol/index.ts';
+import { useSize } from '../../controls/useSize.ts';
 import { counted } from '../../controls/words.ts';
 import { select } from '../../state/selection.ts';
 import { useSession } from '../../state/session.ts';
@@ -31,6 +32,7 @@ export function Canvas({
   readonly functionName: string;
 }): ReactNode {
   const { blocks } = drawing;
+  const frame = useRef<HTMLDivElement>(null);
   const canvas = useRef<SVGSVGElement>(null);
   const scene = useRef<SVGGElement>(null);
   const [exporting, setExporting] = useState(false);
@@ -41,7 +43,7 @@ export function Canvas({
   );
 
   const interest = blocks.find((block) => block.change !== 'same') ?? blocks[0];
-  const camera = useCamera(canvas, drawing, centreOf(interest.box), functionName);
+  const camera = useCamera(canvas, useSize(frame), drawing, centreOf(interest.box), functionName);
   const { transform, visible } = camera;
   const measured = visible.width > 0;
   const running = useSession((session) => session.waveState?.next?.blockId);
@@ -62,7 +64,7 @@ export function Canvas({
 
   return (
     <>
-      <div className="canvas">
+      <div ref={frame} className="canvas">
         <svg
           ref={canvas}
           role="img"

@@ -35,11 +35,11 @@ export function centreOf({ x, y, width, height }: Box): Point {
 /** `interest` is what to show when the graph is too large to fit. A new `subject` starts afresh. */
 export function useCamera(
   canvas: RefObject<SVGSVGElement | null>,
+  viewport: Size,
   graph: Size,
   interest: Point,
   subject: string,
 ): Camera {
-  const [viewport, setViewport] = useState<Size>({ width: 0, height: 0 });
   const [moved, setMoved] = useState<{ subject: string; position: Position }>();
   const [behaviour] = useState(() => zoom<SVGSVGElement, unknown>().scaleExtent(SCALE_RANGE).clickDistance(4));
   const position = moved?.subject === subject ? moved.position : 'automatic';
@@ -48,14 +48,12 @@ export function useCamera(
 
   useEffect(() => {
     const element = canvas.current as SVGSVGElement;
-    const observer = new ResizeObserver(([{ contentRect }]) => setViewport(contentRect));
-    observer.observe(element.parentElement as HTMLElement);
+
     behaviour.on('zoom', ({ sourceEvent, transform }: D3ZoomEvent<SVGSVGElement, unknown>) => {
       if (sourceEvent)
         setMoved({ subject, position: { x: transform.x, y: transform.y, k: transform.k, byHand: true } });
     });
     select(element).call(behaviour).on('dblclick.zoom', null);
-    return () => observer.disconnect();
   }, [canvas, behaviour, subject]);
 
   // Gestures must start from wherever the camera has put itself.

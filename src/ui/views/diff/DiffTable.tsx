@@ -1,20 +1,23 @@
 import { UnfoldVertical } from 'lucide-react';
-import { useMemo, useState, type ReactNode } from 'react';
+import { useMemo, useRef, useState, type ReactNode } from 'react';
 import type { Change, Diff, DiffRow } from '../../../protocol/index.ts';
 import { CodeLine } from '../../code/CodeLine.tsx';
 import { CodeList } from '../../code/CodeList.tsx';
 import { Placeholder } from '../../controls/Placeholder.tsx';
-import { useNarrowWindow } from '../../controls/useNarrowWindow.ts';
+import { useSize } from '../../controls/useSize.ts';
 import { rowToReveal, useHighlighter, type Highlight } from '../../state/selection.ts';
 import { useWorkspace } from '../../state/workspace.ts';
 import { foldUnchanged, inOneColumn, inTwoColumns, isFold, type Fold } from './rows.ts';
+
+const MIN_TWO_COLUMN_WIDTH = 560;
 
 type Side = 'before' | 'after';
 
 export function DiffTable({ diff, subject }: { readonly diff: Diff; readonly subject: string }): ReactNode {
   const highlight = useHighlighter();
   const prefersInline = useWorkspace((workspace) => workspace.inlineDiff);
-  const narrow = useNarrowWindow();
+  const frame = useRef<HTMLDivElement>(null);
+  const narrow = useSize(frame).width < MIN_TWO_COLUMN_WIDTH;
   const [opened, setOpened] = useState<{ diff: Diff; folds: readonly Fold[] }>();
   const unchanged = diff.rows.every((row) => row.change === 'same');
   const oneColumn = prefersInline || narrow || unchanged;
@@ -66,15 +69,20 @@ export function DiffTable({ diff, subject }: { readonly diff: Diff; readonly sub
     );
   };
 
-  if (rows.length === 0) {
-    return (
-      <Placeholder
-        text={diff.after.kind === 'absent' ? 'There is no IR in this log.' : 'There is nothing here at this step.'}
-      />
-    );
-  }
   return (
-    <CodeList label="Lines of the diff" count={rows.length} renderRow={renderRow} reveal={reveal} subject={subject} />
+    <div ref={frame} className="pane">
+      {rows.length === 0 ? (
+        <Placeholder text="This function has no body at this step." />
+      ) : (
+        <CodeList
+          label="Lines of the diff"
+          count={rows.length}
+          renderRow={renderRow}
+          reveal={reveal}
+          subject={subject}
+        />
+      )}
+    </div>
   );
 }
 
