@@ -2,14 +2,17 @@
 import { defined } from '../../compiler/support/assert.ts';
 import { wrap } from '../../compiler/support/integer.ts';
 import type { DataLayout } from '../../compiler/ir/data-layout.ts';
+import { AddressSpace } from '../../compiler/targets/amdgpu/address-spaces.ts';
 import { LOCAL_APERTURE, MAX_MEMORY_BYTES, Memory, PRIVATE_APERTURE, createGlobalMemory } from '../launch/memory.ts';
 
-export const FLAT = 0;
-export const GLOBAL = 1;
-export const LOCAL = 3;
-export const PRIVATE = 5;
+export const {
+  flat: FLAT,
+  global: GLOBAL,
+  local: LOCAL,
+  private: PRIVATE,
+  bufferResource: BUFFER_RESOURCE,
+} = AddressSpace;
 export const BUFFER_FAT_POINTER = 7;
-export const BUFFER_RESOURCE = 8;
 
 /** Null in LDS and private memory, where zero is an ordinary address. */
 const SEGMENT_NULL = 0xffffffffn;

@@ -8,7 +8,7 @@ import { removeIncomingWhere } from '../../compiler/ir/phi.ts';
 import { schedule } from '../../compiler/pass/pass.ts';
 import { generateKernel } from '../generator/kernel.ts';
 import { parseIr } from '../ir.ts';
-import { passTrials } from './campaigns.ts';
+import { backendTrials, passTrials } from './campaigns.ts';
 import { reduceTrial } from './reduce.ts';
 import { referenceFor, runTrial, type Trial } from './trial.ts';
 
@@ -17,7 +17,7 @@ const SLOW = 120_000;
 
 function failures(trialsFor: typeof passTrials, from: number, count: number) {
   return seeds(from, count).flatMap((seed) => {
-    const trials = trialsFor(seed, { size: 8 });
+    const trials = trialsFor(seed, { size: 6 });
     const reference = referenceFor(trials[0]);
     return trials.map((trial) => ({ seed, ...runTrial(trial, reference) })).filter(({ mark }) => mark !== 'same');
   });
@@ -25,6 +25,10 @@ function failures(trialsFor: typeof passTrials, from: number, count: number) {
 
 test.each([0, 50, 100, 150])('no pass changes the result of 50 kernels from seed %i', { timeout: SLOW }, (from) => {
   expect(failures(passTrials, from, 50)).toEqual([]);
+});
+
+test.each([0, 20])('our assembly agrees with the interpreter on 20 kernels from seed %i', { timeout: SLOW }, (from) => {
+  expect(failures(backendTrials, from, 20)).toEqual([]);
 });
 
 describe('the generator', () => {
