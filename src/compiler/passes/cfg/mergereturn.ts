@@ -7,7 +7,7 @@ import type { Block } from '../../ir/block.ts';
 import { Builder } from '../../ir/builder.ts';
 import { intrinsicName } from '../../ir/calls.ts';
 import type { Func } from '../../ir/function.ts';
-import { isOp } from '../../ir/instruction.ts';
+import { type Instruction, isOp } from '../../ir/instruction.ts';
 import { VOID } from '../../ir/types.ts';
 import type { FunctionPass } from '../../pass/pass.ts';
 import { nameOf } from '../../pass/wording.ts';
@@ -38,9 +38,12 @@ export const mergeReturn: FunctionPass = {
 export function endsInMovableReturn(block: Block): boolean {
   const { opcode, previous } = block.terminator;
   const call = isOp(previous, 'bitcast') ? previous.previous : previous;
-  const isTied =
-    isOp(call, 'call') && (call.data.tail === 'musttail' || intrinsicName(call) === 'llvm.experimental.deoptimize');
+  const isTied = isOp(call, 'call') && (call.data.tail === 'musttail' || isDeoptimisation(call));
   return opcode === 'ret' && !isTied;
+}
+
+function isDeoptimisation(call: Instruction): boolean {
+  return intrinsicName(call)?.startsWith('llvm.experimental.deoptimize') ?? false;
 }
 
 export function unifyUnreachables(fn: Func, blocks: readonly Block[]): Block {

@@ -6,9 +6,8 @@
  */
 import { cutBlockAt } from '../../ir/cfg-edits.ts';
 import type { Func } from '../../ir/function.ts';
-import { type FunctionPass, isFlagSet, type PassContext, type PassFlag } from '../../pass/pass.ts';
+import { type FunctionPass, isFlagSet, numberParameter, type PassContext, type PassFlag } from '../../pass/pass.ts';
 import { nameOf } from '../../pass/wording.ts';
-import { InputError } from '../../support/diagnostics.ts';
 import { endsInMovableReturn, unifyReturns } from './mergereturn.ts';
 import { foldPhis, forwardEmptyBlock, mergeWithPredecessor } from './simplify/blocks.ts';
 import { foldConstantBranch, foldImpliedBranch, threadKnownCondition } from './simplify/branches.ts';
@@ -87,10 +86,9 @@ function settingsFrom({ parameters, options }: PassContext): Settings {
     for (const [name, setting] of Object.entries(SWITCHES)) {
       if (parameter === name || parameter === `no-${name}`) settings[setting] = parameter === name;
     }
-    if (parameter.startsWith(THRESHOLD)) settings.bonusInstructions = Number(parameter.slice(THRESHOLD.length));
   }
   if (options.flags?.[KEEP_LOOPS.name] !== undefined) settings.keepsLoops = isFlagSet(options, KEEP_LOOPS);
-  if (!Number.isInteger(settings.bonusInstructions)) throw new InputError(`${THRESHOLD} takes a whole number`);
+  settings.bonusInstructions = numberParameter({ parameters }, THRESHOLD) ?? settings.bonusInstructions;
   return settings;
 }
 

@@ -44,3 +44,19 @@ join:
 }
 
 declare i64 @llvm.amdgcn.ballot.i64(i1)
+
+; A swifterror pointer may not pass through a phi or a select.
+; CHECK: store ptr null, ptr %plain
+; CHECK: store ptr null, ptr %error
+define swiftcc void @restricted(i1 %c, ptr %plain, ptr swifterror %error) {
+entry:
+  br i1 %c, label %then, label %else
+then:
+  store ptr null, ptr %plain
+  br label %join
+else:
+  store ptr null, ptr %error
+  br label %join
+join:
+  ret void
+}

@@ -1,6 +1,7 @@
 // Rules that keep one copy of what all arms of a branch start or end with.
 
 import { underlyingObject } from '../../../ir/addressing.ts';
+import { hasAttribute } from '../../../ir/attributes.ts';
 import type { Block } from '../../../ir/block.ts';
 import { Builder } from '../../../ir/builder.ts';
 import { isConstant } from '../../../ir/constants.ts';
@@ -110,6 +111,7 @@ function mayBePhi(inst: Instruction, index: number): boolean {
   const operand = inst.operand(index);
   if (inst.opcode === 'call' || isOp(underlyingObject(operand), 'alloca') || operand.type.kind === 'token')
     return false;
+  if (operand.kind === 'argument' && hasAttribute(operand.attributes, 'swifterror')) return false;
   const gainsFromConstant = /^(getelementptr|[us]div|[us]rem|extractelement|insertelement)$/.test(inst.opcode);
   return !(gainsFromConstant && index > 0 && isConstant(operand));
 }
