@@ -89,7 +89,6 @@ export class PhiSelector {
 
   private needsVectorUnit(inst: Instruction): boolean {
     if (inst.is('load')) return !this.s.scalarLoads.has(inst);
-    if (inst.is('mul')) return this.s.bitsOf(inst) > 32 && !this.s.has('s_mul_hi_u32');
     const isFloatCall = inst.is('call') && scalarOf(inst.type).kind === 'float' && passesBankOn(inst);
     return FLOAT_ARITHMETIC.has(inst.opcode) || (isFloatCall && intrinsicName(inst) !== 'llvm.fabs');
   }

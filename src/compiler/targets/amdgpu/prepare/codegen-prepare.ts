@@ -1,13 +1,13 @@
 /**
  * The backend's first pass. It refuses control flow that a GPU cannot have, and removes what later passes would rather
- * not meet: unreachable blocks, constant expressions, `byval` arguments and undefined values that are frozen later.
+ * not meet: constant branches, unreachable blocks, constant expressions, `byval` arguments and undefined values that are frozen later.
  * Upstream's pass of this name also expands division, which here is `amdgpu-expand-integer`.
  */
 import { reachableFrom } from '../../../graph/orders.ts';
 import { findAttribute } from '../../../ir/attributes.ts';
 import { Builder } from '../../../ir/builder.ts';
 import { intrinsicName } from '../../../ir/calls.ts';
-import { eraseUnreachableBlocks } from '../../../ir/cfg-edits.ts';
+import { eraseUnreachableBlocks, foldTerminator } from '../../../ir/cfg-edits.ts';
 import {
   constantParts,
   FALSE,
@@ -25,6 +25,7 @@ import { isOp, type Instruction } from '../../../ir/instruction.ts';
 import type { Module } from '../../../ir/module.ts';
 import { isBinaryOpcode, isCastOpcode } from '../../../ir/opcodes.ts';
 import { setIncomingValue } from '../../../ir/phi.ts';
+import { branchCondition, targetFor } from '../../../ir/terminators.ts';
 import { I64, VOID } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { ModulePass, PassContext } from '../../../pass/pass.ts';
@@ -43,6 +44,7 @@ export const prepareForCodegen: ModulePass = {
     useTargetLayout(module, context);
     for (const fn of module.definitions()) {
       checkCallingConvention(fn);
+      foldConstantBranches(fn);
       eraseUnreachableBlocks(fn);
       for (const inst of fn.instructions()) {
         checkControlFlow(inst);
@@ -70,6 +72,13 @@ function useTargetLayout(module: Module, context: PassContext): void {
 function checkCallingConvention({ callingConvention = '', origin }: Func): void {
   if (kindOf(callingConvention) === 'function' && /^amdgpu_(?!gfx$)/.test(callingConvention)) {
     throw new InputError(`the calling convention ${callingConvention} is not supported`, origin.span);
+  }
+}
+
+function foldConstantBranches(fn: Func): void {
+  for (const block of fn.blocks) {
+    const condition = branchCondition(block.terminator);
+    if (condition?.kind === 'int') foldTerminator(block, targetFor(block.terminator, condition));
   }
 }
 

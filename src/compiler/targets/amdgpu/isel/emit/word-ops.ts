@@ -76,7 +76,9 @@ export function multiplyHigh(e: Emitter, a: Word, b: Word, signed: boolean): Wor
   const scalar = `s_mul_hi_${sign}32`;
   const vector = factorsOf24Bits(e, a, b) === sign ? `v_mul_hi_${sign}32_${sign}24` : `v_mul_hi_${sign}32`;
   const high = onEitherUnit(e, e.has(scalar) ? scalar : vector, vector, a, b);
-  return signed ? high : e.knowing(high, { possible: bitsUpTo(Math.floor(largest)) });
+  // Without a scalar instruction, a uniform result goes back to the scalar unit, so that what follows can stay there.
+  const result = areScalar(a, b) ? e.tuple([high], 'sgpr') : high;
+  return signed ? result : e.knowing(result, { possible: bitsUpTo(Math.floor(largest)) });
 }
 
 export function and(e: Emitter, a: Word, b: Word): Word {
