@@ -6,8 +6,10 @@
 import { type BlockDominators, dominatorTree } from '../../analysis/dominators.ts';
 import { type Loop, loopInfo } from '../../analysis/loops.ts';
 import { reachableFrom } from '../../graph/orders.ts';
+import type { Block } from '../../ir/block.ts';
 import { Builder } from '../../ir/builder.ts';
 import { poisonConstant } from '../../ir/constants.ts';
+import type { Func } from '../../ir/function.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Use } from '../../ir/value.ts';
 import type { FunctionPass, PassFlag } from '../../pass/pass.ts';
@@ -31,11 +33,8 @@ export const unifyLoopExits: FunctionPass = {
   flags: [MAX_BOOLEANS],
   run(fn, context) {
     const maxBooleans = Number(context.options.flags?.[MAX_BOOLEANS.name] ?? 32);
-    const unruly = loopInfo(fn).all.filter((loop) => loop.exitBlocks().length > 1);
-    lowerSwitchesIn(
-      unruly.flatMap((loop) => loop.exitingBlocks()),
-      context,
-    );
+    // Lowering drops edges that are never taken, which can shrink a loop and make another switch leave it.
+    while (exitingSwitches(fn).length > 0) lowerSwitchesIn(exitingSwitches(fn), context);
 
     // A hub changes neither the blocks of a loop that is still to come nor dominance among them.
     const dominators = dominatorTree(fn);
@@ -58,6 +57,12 @@ export const unifyLoopExits: FunctionPass = {
     }
   },
 };
+
+function exitingSwitches(fn: Func): Block[] {
+  return loopInfo(fn)
+    .all.filter((loop) => loop.exitBlocks().length > 1)
+    .flatMap((loop) => loop.exitingBlocks().filter((block) => block.terminator.opcode === 'switch'));
+}
 
 function usesAfter(value: Instruction, loop: Loop): Use[] {
   return value.uses().filter(({ user }) => !loop.contains(user.block));
