@@ -31,10 +31,26 @@ function describe({ id, name, divergent }: Block, change: Change, lines: CfgLine
   return { id, name, divergent, change, lines, edges };
 }
 
-function changesByLine(diff: Diff): Change[] {
+/** A diff shows a line that moved as removed and added. In a graph it is not new, and moving with its block is nothing. */
+function changesByLine({ before, after, rows }: Diff): Change[] {
+  const [was, is] = [placesById(before), placesById(after)];
   const changes: Change[] = [];
-  for (const row of diff.rows) if (row.after !== undefined) changes[row.after] = row.change;
+  for (const row of rows) {
+    if (row.after === undefined) continue;
+    const { id } = after.lines[row.after];
+    if (row.change !== 'added' || id === undefined || !was.has(id)) changes[row.after] = row.change;
+    else changes[row.after] = was.get(id) === is.get(id) ? 'same' : 'changed';
+  }
   return changes;
+}
+
+/** Each instruction's block, position in that block and text, as one string. */
+function placesById({ blocks, lines }: Listing): Map<number | undefined, string> {
+  return new Map(
+    blocks.flatMap((block) =>
+      lines.slice(block.start, block.end).map(({ id, text }, offset) => [id, `${block.id} ${offset} ${text}`] as const),
+    ),
+  );
 }
 
 function linesOf(listing: Listing, block: Block, changeAt: (line: number) => Change): CfgLine[] {

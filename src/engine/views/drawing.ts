@@ -16,7 +16,7 @@ import { structureOf } from './structure.ts';
 export const MAX_DRAWN_BLOCKS = 2500;
 const MAX_DRAWN_EDGES = 6000;
 const NEIGHBOURHOOD_BLOCKS = 150;
-const MAX_LINES = 24;
+const MAX_LINES = 16;
 const MAX_COLUMNS = 56;
 const MAX_LABEL_COLUMNS = 11;
 /** Room in a block's header for its change sign and its badges. */

@@ -58,6 +58,17 @@ done:
     expect(blocks.find(({ name }) => name === 'gone')?.change).toBe('removed');
   });
 
+  test('does not call a block new or changed when it only moved in the text', async () => {
+    const [entry, first, second] = [
+      'entry:\n  br label %a\n',
+      'a:\n  call void @f()\n  br label %b\n',
+      'b:\n  ret void\n',
+    ];
+    const step = (title: string, body: string) => `*** IR Dump ${title} ***\ndefine void @f() {\n${entry}${body}}\n`;
+    const { cfgAt } = await open(step('At Start', first + second) + step('After Shuffle on f', second + first));
+    expect(cfgAt(1).blocks.map(({ change }) => change)).toEqual(['same', 'same', 'same']);
+  });
+
   test('folds a loop into its header, which takes over its exit', async () => {
     const { cfgAt, idOf } = await open(KERNEL);
     const { blocks } = value(drawCfg(cfgAt(0), { ...WHOLE, foldedLoops: [idOf('loop:')] }));

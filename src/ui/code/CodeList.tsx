@@ -3,7 +3,7 @@ import { useEffect, useRef, type ReactNode } from 'react';
 
 const ROW_HEIGHT = 18;
 /** Up to this many rows are all in the page, so that the browser can find and copy them. */
-const ALL_RENDERED_ROWS = 300;
+const ALL_RENDERED_ROWS = 200;
 
 interface CodeListProps {
   readonly label: string;

@@ -1,5 +1,5 @@
 import { CircleHelp, Equal, EqualNot, MessageSquareText } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { passOf, type StepKind, type StepSummary, type Verdict } from '../../protocol/index.ts';
 import { changesFunction } from '../state/steps.ts';
 
@@ -21,7 +21,13 @@ interface StepRowProps {
   readonly verdict: Verdict | undefined;
 }
 
-export function StepRow({ step, functionName, isBase, hasNote, verdict }: StepRowProps): ReactNode {
+export const StepRow = memo(function StepRow({
+  step,
+  functionName,
+  isBase,
+  hasNote,
+  verdict,
+}: StepRowProps): ReactNode {
   const changed = changesFunction(step, functionName);
   const state = step.failure ? 'failed' : changed || step.index === 0 ? 'changed' : 'unchanged';
   return (
@@ -38,7 +44,7 @@ export function StepRow({ step, functionName, isBase, hasNote, verdict }: StepRo
       {verdict && <VerdictMark verdict={verdict} />}
     </>
   );
-}
+});
 
 function Outcome({ step, functionName }: Pick<StepRowProps, 'step' | 'functionName'>): ReactNode {
   if (step.failure) return <span className="count-removed">failed</span>;
