@@ -17,6 +17,8 @@ import { endLabel, listAssembly } from './print-function.ts';
 import { describeSummary, summarize } from './summary.ts';
 import { linkageDirectives, spellSymbol } from './symbols.ts';
 
+const S_CODE_END = '0xbf9f0000';
+
 export const printAssembly: MachinePass = {
   name: 'amdgpu-asm-printer',
   summary: 'Print the assembly, with its descriptors and metadata',
@@ -29,6 +31,7 @@ export const printAssembly: MachinePass = {
     const writer = new ListingWriter();
     writer.writeAll(printHeader(module.subtarget));
     module.machineFunctions.forEach((fn, number) => printFunction(fn, number, module, writer));
+    writer.writeAll(printPadding(module.subtarget));
     writer.writeAll(printData(module.source));
     writer.writeAll(printMetadata(module));
     module.wholeListing = writer.finish('asm');
@@ -71,6 +74,13 @@ function printFunction(fn: MachineFunction, number: number, module: MachineModul
     ...describeSummary(fn, summarize(fn)),
     '',
   ]);
+}
+
+/** From gfx10 on, instructions are fetched three cache lines ahead, so the code ends with that much `s_code_end`. */
+function printPadding({ generation, platform }: Subtarget): string[] {
+  if (generation < 10 || platform === 'bare') return [];
+  const lineBytes = generation >= 11 ? 128 : 64;
+  return [`\t.p2alignl ${Math.log2(lineBytes)}, ${S_CODE_END}`, `\t.fill ${(3 * lineBytes) / 4}, 4, ${S_CODE_END}`];
 }
 
 function printMetadata({ subtarget, machineFunctions }: MachineModule): string[] {

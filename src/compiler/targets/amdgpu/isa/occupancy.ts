@@ -58,7 +58,7 @@ export function vgprsAtSameOccupancy(vgprs: number, subtarget: Subtarget): numbe
   return vgprsForWaves(Math.max(1, waves), subtarget);
 }
 
-function vgprsForWaves(wavesPerSimd: number, subtarget: Subtarget): number {
+export function vgprsForWaves(wavesPerSimd: number, subtarget: Subtarget): number {
   const { size, granule } = vgprFileOf(subtarget);
   return Math.min(VGPR_COUNT, Math.floor(size / wavesPerSimd / granule) * granule);
 }

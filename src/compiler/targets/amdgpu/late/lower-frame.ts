@@ -54,12 +54,20 @@ export const lowerFrames: MachinePass = machinePass({
   order: calleesFirst,
   run(fn, _context, module) {
     const calls = callsOf(fn);
-    const lowering = new FrameLowering(fn);
+    const lowering = new FrameLowering(fn, stackAlignmentOf(module));
     rewriteInstructions(fn, (instr, builder) => lowering.expand(instr, builder));
     lowering.recordUsage();
     addCalleeUsage(fn, calls, module);
   },
 });
+
+/** No frame is realigned at run time, so every one keeps the stack as aligned as any callable function wants it. */
+function stackAlignmentOf({ machineFunctions }: MachineModule): number {
+  return machineFunctions.reduce(
+    (align, { kind, frame }) => Math.max(align, kind === 'function' ? frame.align : 1),
+    STACK_ALIGNMENT,
+  );
+}
 
 class FrameLowering {
   private readonly fn: MachineFunction;
@@ -73,7 +81,7 @@ class FrameLowering {
   private readonly size: number;
   private readonly stackScale: number;
 
-  constructor(fn: MachineFunction) {
+  constructor(fn: MachineFunction, stackAlignment: number) {
     const { usage, subtarget } = fn;
     const isCallable = fn.kind === 'function';
     const results = fn.instructions().flatMap((instr) => (instr.name === 'si_return' ? instr.uses : []));
@@ -85,10 +93,10 @@ class FrameLowering {
     this.savedVgprs = physicalTuple('vgpr', firstSavedVgpr, isCallable ? usage.vgprs - firstSavedVgpr : 0);
     const savedCount = isCallable ? this.savedVgprs.registers.length + this.laneVgprs.registers.length : 0;
     const spillEnd = this.layout.spillStart + 4 * (usage.spilledVgprs + savedCount);
-    this.objectStart = isCallable ? alignTo(spillEnd, STACK_ALIGNMENT) : 0;
+    this.objectStart = isCallable ? alignTo(spillEnd, fn.frame.align) : 0;
     this.size = alignTo(
       Math.max(spillEnd, this.objectStart + fn.frame.size),
-      this.layout.hasCalls ? STACK_ALIGNMENT : 4,
+      this.layout.hasCalls ? stackAlignment : 4,
     );
     this.stackScale = subtarget.hasArchitectedScratch ? 1 : subtarget.waveSize;
     if ((isCallable && spillEnd > MAX_PRIVATE_OFFSET) || usage.vgprs + this.laneVgprs.registers.length > VGPR_COUNT) {

@@ -38,6 +38,9 @@ export function formatAssembly(instr: MachineInstr, style: Style): string {
     const slot = opcode.uses[index];
     const isImplied = index === opcode.tied || (slot.kind === 'mask' && slot.inVcc);
     if (isImplied) return;
+    if (use.kind === 'immediate' && slot.kind === 'immediate' && /^s_[gs]etreg/.test(opcode.name)) {
+      return void operands.push(formatHardwareRegister(use.value, style.subtarget));
+    }
     const isCount = opcode.encoding === 'sopp' && use.kind === 'immediate' && use.value < 256;
     operands.push(isCount ? String(use.value) : formatOperand(use, slot, style));
   });
@@ -114,6 +117,19 @@ function formatImmediate(constant: Immediate, slot: Slot | undefined, subtarget:
   if (inline !== undefined) return inline;
   const literal = literalFor(constant, type);
   return literal === undefined ? hex(constant.high) + hex(constant.value).slice(2).padStart(8, '0') : hex(literal);
+}
+
+const HARDWARE_REGISTERS: Partial<Record<number, string>> = {
+  1: 'HW_REG_MODE',
+  20: 'HW_REG_FLAT_SCR_LO',
+  21: 'HW_REG_FLAT_SCR_HI',
+};
+
+/** The operand packs a register's number with the offset and width of a field in it. */
+function formatHardwareRegister(packed: number, { generation }: Subtarget): string {
+  const [id, offset, width] = [packed & 63, (packed >> 6) & 31, ((packed >> 11) & 31) + 1];
+  const name = (id === 1 || generation >= 10 ? HARDWARE_REGISTERS[id] : undefined) ?? id;
+  return offset === 0 && width === 32 ? `hwreg(${name})` : `hwreg(${name}, ${offset}, ${width})`;
 }
 
 function formatSymbol({ name, relocation, offset }: SymbolOperand): string {

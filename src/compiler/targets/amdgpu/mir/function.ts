@@ -115,10 +115,13 @@ export class MachineBlock {
 /** Space handed out from the bottom up: a private frame, or a workgroup's LDS. */
 export class Segment {
   size = 0;
+  /** The strictest alignment asked for. */
+  align = 1;
 
   allocate(size: number, align: number): number {
     const offset = alignTo(this.size, align);
     this.size = offset + size;
+    this.align = Math.max(this.align, align);
     return offset;
   }
 }
@@ -147,8 +150,8 @@ export class MachineFunction {
   readonly subtarget: Subtarget;
   readonly kind: FunctionKind;
   blocks: MachineBlock[] = [];
-  /** `ssa` until phis are eliminated, then `virtual` until registers are assigned. */
-  form: 'ssa' | 'virtual' | 'physical' = 'ssa';
+  /** How far allocation has come: phis eliminated, then operands constrained, then registers assigned. */
+  form: 'ssa' | 'phi-free' | 'virtual' | 'physical' = 'ssa';
   /** Every virtual register ever made, by index. */
   readonly registers: Register[] = [];
   /** The names of the IR values that virtual registers hold, for people. */

@@ -15,7 +15,8 @@ interface MachineFunctionPass extends PassDescription {
 
 const FORM_NAMES: Record<MachineFunction['form'], string> = {
   ssa: 'in SSA form',
-  virtual: 'without phis and with virtual registers',
+  'phi-free': 'straight from phi-node-elimination',
+  virtual: 'between amdgpu-constrain-operands and register assignment',
   physical: 'with registers assigned',
 };
 

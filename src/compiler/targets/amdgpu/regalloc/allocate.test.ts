@@ -2,14 +2,14 @@ import { expect, test } from 'vitest';
 import { resultElements } from '../../../../exec/launch/results.ts';
 import { emulate } from '../../../../exec/wave/emulate.ts';
 import { launchOf } from '../../../../testing/behaviour.ts';
-import { parseIr } from '../../../../testing/ir.ts';
+import { TestKernel } from '../../../../testing/machine-code.ts';
 import { writeRandomKernel } from '../../../../testing/machine-programs.ts';
-import { runToEnd } from '../../../pass/driver.ts';
-import { schedule } from '../../../pass/pass.ts';
 import { Random } from '../../../support/random.ts';
-import { createSubtarget } from '../isa/subtarget.ts';
 import { BACK_END_PASSES } from '../late/index.ts';
-import { MachineModule } from '../mir/module.ts';
+import { physicalRegister } from '../isa/registers.ts';
+import { immediate, OFF } from '../mir/operand.ts';
+import { findAssignmentError } from './check.ts';
+import { liveValuesAt, pressureOf } from './pressure.ts';
 
 const LANES = 24;
 const TARGETS = [
@@ -21,15 +21,10 @@ const TARGETS = [
 
 function compileAndRun(seed: number, flags: Record<string, string>) {
   const target = TARGETS[seed % TARGETS.length];
-  const module = parseIr('define amdgpu_kernel void @k() { ret void }');
-  const machine = new MachineModule(module, createSubtarget({ ...target, triple: 'amdgcn-amd-amdhsa' }));
-  const fn = machine.createFunction(module.definitions()[0]);
+  const kernel = new TestKernel(target);
+  const { fn, machine } = kernel;
   const expected = writeRandomKernel(fn, new Random(seed));
-  runToEnd(
-    { module, machine },
-    BACK_END_PASSES.map((pass) => schedule(pass)),
-    { verifyMachineCode: true, flags },
-  );
+  kernel.run(BACK_END_PASSES, { flags });
 
   const args = [{ type: 'u32' as const, buffer: Array(LANES).fill(0) }];
   const launch = launchOf({ workgroupSize: [LANES, 1, 1], waveSize: target.waveSize, args });
@@ -53,4 +48,35 @@ test('they stay right when both banks spill', () => {
 
 test('a cap that no instruction could meet gives way', () => {
   for (let seed = 80; seed < 84; seed++) compileAndRun(seed, { 'amdgpu-max-sgprs': '0', 'amdgpu-max-vgprs': '0' });
+});
+
+/** Stores `a + b`, where both are live at the addition. */
+function sumKernel() {
+  const kernel = new TestKernel({ cpu: 'gfx1100' });
+  const code = kernel.addBlock();
+  const [a, b] = [1, 2].map((value) => code.emit('v_not_b32', [immediate(value)]));
+  const sum = code.emit('v_add_u32', [a.defs[0], b.defs[0]]);
+  code.emit('private_store_dword', [OFF, sum.defs[0]]);
+  code.emit('s_endpgm');
+  return { kernel, a, b, sum };
+}
+
+test('the independent check sees two live values in one register', () => {
+  const { fn } = sumKernel().kernel;
+  const errorWith = (place: (index: number) => number) =>
+    findAssignmentError(
+      fn,
+      ({ index }) => physicalRegister('vgpr', place(index)),
+      () => [],
+    );
+  expect(errorWith((index) => index)).toBeUndefined();
+  expect(errorWith(() => 0)).toContain('v0 may not hold %v0');
+});
+
+test('the allocator can say what is live after each instruction', () => {
+  const { kernel, a, b, sum } = sumKernel();
+  kernel.run(BACK_END_PASSES);
+  const pressure = pressureOf(kernel.fn);
+  expect([a, b, sum].map((instr) => pressure.get(instr)?.vgpr)).toEqual([1, 2, 1]);
+  expect(liveValuesAt(kernel.fn, b).map(({ definition }) => definition)).toEqual([a, b]);
 });

@@ -7,14 +7,14 @@
  *
  * Upstream: RAGreedy and VirtRegRewriter. We split no live ranges.
  */
-import type { MachinePass, Options, PassContext, PassFlag } from '../../../pass/pass.ts';
+import type { MachinePass, Options, PassContext } from '../../../pass/pass.ts';
 import { assert, defined } from '../../../support/assert.ts';
 import { InputError } from '../../../support/diagnostics.ts';
 import { vgprBudget } from '../isa/occupancy.ts';
 import type { Bank } from '../isa/opcode.ts';
 import { physicalRegister, VCC_INDEX, VGPR_COUNT, type Register } from '../isa/registers.ts';
 import { calleeOf, calleesFirst } from '../mir/call-graph.ts';
-import { callsOf, firstPreserved, layOutInputs, type RegisterCounts } from '../mir/convention.ts';
+import { callsOf, firstPreserved, layOutInputs } from '../mir/convention.ts';
 import { FrameLayout } from '../mir/frame.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
@@ -24,6 +24,7 @@ import { physicalTuple, vccOf } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
 import { buildLiveRanges, type ClobberList } from './build-ranges.ts';
 import { findCandidates } from './candidates.ts';
+import { CAP_FLAGS, requestedCaps } from './caps.ts';
 import { findAssignmentError, type Assignment } from './check.ts';
 import { Groups, type Group } from './groups.ts';
 import { trackedRegisters } from './liveness.ts';
@@ -31,11 +32,6 @@ import { placeGroups, type Placement } from './place.ts';
 import { recordAllocation } from './pressure.ts';
 import { renameRegisters } from './rename.ts';
 import { Spiller } from './spill.ts';
-
-const CAP_FLAGS: Record<Bank, PassFlag> = {
-  sgpr: { name: 'amdgpu-max-sgprs', summary: 'Spill to stay within this many SGPRs, where spilling can' },
-  vgpr: { name: 'amdgpu-max-vgprs', summary: 'Spill to stay within this many VGPRs, where spilling can' },
-};
 
 export const allocateRegisters: MachinePass = machinePass({
   name: 'amdgpu-regalloc',
@@ -65,7 +61,7 @@ function assignOrSpill(fn: MachineFunction, clobbersOf: ClobberList, options: Op
   const loops = loopsOf(cfg);
   const spiller = new Spiller(fn);
   const isSpillable = ({ cells }: Group): boolean => !spiller.temporaries.has(cells[0].members[0]);
-  const caps: RegisterCounts = { sgpr: capOf('sgpr', options), vgpr: capOf('vgpr', options) };
+  const caps = requestedCaps(fn, options);
   let vgprLimit = vgprBudget(fn.maxWorkgroupSize, fn.subtarget);
   for (;;) {
     const live = buildLiveRanges(fn, cfg, clobbersOf);
@@ -78,13 +74,13 @@ function assignOrSpill(fn: MachineFunction, clobbersOf: ClobberList, options: Op
         candidates: candidates.filter(({ group }) => group.bank === bank),
         groups,
         ranges: live.ranges,
-        limit: Math.min(limit, caps[bank]),
+        limit,
         reserved: new Set(frame.reservedSgprs()),
         maskWidth: fn.subtarget.maskWidth,
         isSpillable,
       });
-    const sgprs = place('sgpr', fn.subtarget.addressableSgprs);
-    const vgprs = place('vgpr', vgprLimit - frame.laneVgprCount(sgprs.count));
+    const sgprs = place('sgpr', Math.min(caps.sgpr, fn.subtarget.addressableSgprs));
+    const vgprs = place('vgpr', Math.min(caps.vgpr, vgprLimit) - frame.laneVgprCount(sgprs.count));
     const failed = [...sgprs.failed, ...vgprs.failed].map(({ group }) => group);
     if (failed.length === 0) {
       const assignment = assignmentFrom(groups, { sgpr: sgprs, vgpr: vgprs });
@@ -102,14 +98,6 @@ function assignOrSpill(fn: MachineFunction, clobbersOf: ClobberList, options: Op
         fn.source.origin.span,
       );
   }
-}
-
-function capOf(bank: Bank, options: Options): number {
-  const { name } = CAP_FLAGS[bank];
-  const text = options.flags?.[name];
-  if (text === undefined) return Infinity;
-  if (!/^\d+$/.test(text)) throw new InputError(`-${name} takes a number of registers, not '${text}'`);
-  return Number(text);
 }
 
 function assignmentFrom(groups: Groups, placements: Record<Bank, Placement>): Assignment {

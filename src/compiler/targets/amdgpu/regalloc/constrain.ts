@@ -27,7 +27,7 @@ export const constrainOperands: MachinePass = machinePass({
   explanation:
     'Arguments arrive in fixed registers, some instructions read only VCC or overwrite an operand, and wide operands ' +
     'need neighbouring registers. Each such demand becomes a copy here, and coalescing removes the needless ones.',
-  form: 'virtual',
+  form: 'phi-free',
   run(fn) {
     if (fn.kind === 'function') fn.input('returnAddress');
     const returnAddress = fn.inputs.defs[fn.inputRoles.indexOf('returnAddress')] as Tuple | undefined;
@@ -37,6 +37,7 @@ export const constrainOperands: MachinePass = machinePass({
     for (const instr of fn.instructions()) if (!isMove(instr)) for (const def of instr.defs) neighbours.tryToJoin(def);
     rewriteInstructions(fn, (instr, builder) => gatherTuples(instr, builder, neighbours));
     rewriteInstructions(fn, (instr, builder) => isMove(instr) && splitMove(instr, builder, neighbours));
+    fn.form = 'virtual';
   },
 });
 

@@ -23,7 +23,7 @@ export const eliminatePhis: MachinePass = machinePass({
     const outgoing = new Map<MachineBlock, Transfer[]>(fn.blocks.map((block) => [block, []]));
     for (const block of fn.blocks) replacePhis(fn, block, outgoing);
     for (const [block, transfers] of outgoing) if (transfers.length > 0) fillCarriers(fn, block, transfers);
-    fn.form = 'virtual';
+    fn.form = 'phi-free';
   },
 });
 
@@ -40,9 +40,7 @@ function replacePhis(fn: MachineFunction, block: MachineBlock, outgoing: Map<Mac
   const copies = phis.map((phi) => {
     const [result] = phi.defs;
     const carrier = fn.createTuple(bankOf(result), result.registers.length);
-    phi.incoming.forEach((from, index) =>
-      outgoing.get(from)?.push({ phi, carrier, source: phi.uses[index] }),
-    );
+    phi.incoming.forEach((from, index) => outgoing.get(from)?.push({ phi, carrier, source: phi.uses[index] }));
     return fn.createInstr('copy', [result], [carrier], phi);
   });
   // An EXEC restore may read a scalar phi, and a vector copy has to wait until the restore has woken its lanes.

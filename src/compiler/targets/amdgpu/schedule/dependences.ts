@@ -68,6 +68,7 @@ function findBundleEnds(instructions: readonly MachineInstr[]): number[] {
 function linkSteps(bundles: readonly MachineInstr[][]): Step[] {
   const writers = new Map<Register, Step>();
   const memory = new MemoryOrder();
+  const depths: number[] = [];
   return bundles.map((instructions, index) => {
     const writes = registersOf(instructions.flatMap(({ defs }) => defs));
     const mentioned = new Set(registersOf(instructions.flatMap(({ uses }) => uses)));
@@ -89,7 +90,9 @@ function linkSteps(bundles: readonly MachineInstr[][]): Step[] {
     for (const register of writes) writers.set(register, step);
     for (const { opcode, modifiers } of instructions)
       if (opcode.memory && !modifiers.invariant) memory.add(step, opcode.memory);
-    step.predecessors.sort((a, b) => a.index - b.index);
+    // Doing the longest chain first keeps the results of the shorter ones from waiting in registers.
+    step.predecessors.sort((a, b) => depths[b.index] - depths[a.index] || a.index - b.index);
+    depths.push(step.predecessors.length > 0 ? depths[step.predecessors[0].index] + 1 : 0);
     return step;
   });
 }
