@@ -2,7 +2,7 @@ import { asGep, gepOffset, memoryAccess, pointerSource } from '../ir/addressing.
 import type { DataLayout } from '../ir/data-layout.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { MetadataNode } from '../ir/metadata.ts';
-import { addressSpaceOf, type Type } from '../ir/types.ts';
+import { addressSpaceOf, hasFixedSize } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
 
 /** Bytes in memory, starting at `base + offset + Σ index × scale`. */
@@ -46,17 +46,6 @@ export function locationOf(inst: Instruction): Location | undefined {
   const { layout } = inst.function.module;
   const size = hasFixedSize(access.type) ? layout.storeSize(access.type) : undefined;
   return { ...locationAt(access.pointer, size, layout), typeTag: inst.attachment('tbaa') };
-}
-
-/** False for scalable vectors, target types and whatever holds them. */
-export function hasFixedSize(type: Type): boolean {
-  const types = new Set([type]);
-  for (const next of types) {
-    if (next.kind === 'target' || (next.kind === 'vector' && next.scalable)) return false;
-    if (next.kind === 'array') types.add(next.element);
-    if (next.kind === 'struct') for (const field of next.fields) types.add(field);
-  }
-  return true;
 }
 
 /** How many bytes `to` starts after `from`, if that is a constant. */

@@ -169,6 +169,17 @@ export function isAggregate(type: Type): type is ArrayType | StructType {
   return type.kind === 'array' || type.kind === 'struct';
 }
 
+/** False for scalable vectors, target types and whatever holds them. */
+export function hasFixedSize(type: Type): boolean {
+  const types = new Set([type]);
+  for (const next of types) {
+    if (next.kind === 'target' || (next.kind === 'vector' && next.scalable)) return false;
+    if (next.kind === 'array') types.add(next.element);
+    if (next.kind === 'struct') for (const field of next.fields) types.add(field);
+  }
+  return true;
+}
+
 /** The number of members of a vector, array or struct; otherwise 0. */
 export function memberCount(type: Type): number {
   if (type.kind === 'struct') return type.fields.length;

@@ -17,7 +17,7 @@ import {
 import type { DataLayout } from '../data-layout.ts';
 import type { Instruction } from '../instruction.ts';
 import { Flag, isBinaryOpcode, type BinaryOpcode, type CastOpcode } from '../opcodes.ts';
-import { memberCount, type Type } from '../types.ts';
+import { hasFixedSize, memberCount, type Type } from '../types.ts';
 import type { Value } from '../value.ts';
 import {
   POISON,
@@ -55,7 +55,7 @@ export function foldInstruction(
     operands.push(value);
   }
   const gep = asGep(inst);
-  if (gep) return foldGep(inst.type, gep.sourceType, operands, inst.flags);
+  if (gep) return hasFixedSize(gep.sourceType) ? foldGep(inst.type, gep.sourceType, operands, inst.flags) : undefined;
   return foldOperation(operationOf(inst, layout), operands);
 }
 

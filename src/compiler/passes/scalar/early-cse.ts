@@ -6,7 +6,6 @@
  * memory SSA; `gvn` does the rest.
  */
 import { type BlockDominators, dominatorTree } from '../../analysis/dominators.ts';
-import { isLifetimeMarker } from '../../analysis/alias.ts';
 import { memoryAccess } from '../../ir/addressing.ts';
 import type { Block } from '../../ir/block.ts';
 import { isSimpleAccess, mayReadMemory, mayWriteMemory } from '../../ir/effects.ts';
@@ -48,7 +47,7 @@ function eliminateCommonSubexpressions(fn: Func, context: PassContext): void {
       const key = isSimpleAccess(inst) ? memoryAccess(inst)?.pointer : expressionKey(inst);
       const earlier = key === undefined ? undefined : table.find(key, inst, generation);
       if (earlier && reuse(inst, earlier, context)) continue;
-      if (mayWriteMemory(inst) && !isLifetimeMarker(inst)) generation = ++newestGeneration;
+      if (mayWriteMemory(inst)) generation = ++newestGeneration;
       if (key !== undefined) table.add(key, { inst, generation });
     }
     generationAfter.set(block, generation);

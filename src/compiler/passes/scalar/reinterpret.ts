@@ -1,12 +1,11 @@
 // Does in registers what a store and a load of another type would do in memory. Shared by `sroa` and `gvn`.
 
-import { hasFixedSize } from '../../analysis/address.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { intConstant, isConstant } from '../../ir/constants.ts';
 import type { DataLayout } from '../../ir/data-layout.ts';
 import { foldCast } from '../../ir/fold/fold.ts';
 import type { CastOpcode } from '../../ir/opcodes.ts';
-import { intType, memberCount, scalarOf, type Type, vectorType } from '../../ir/types.ts';
+import { hasFixedSize, intType, memberCount, scalarOf, type Type, vectorType } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { allOnes } from '../../support/integer.ts';
 

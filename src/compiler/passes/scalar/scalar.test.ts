@@ -56,6 +56,20 @@ describe.each(['early-cse', 'gvn'])('%s', (pass) => {
   });
 });
 
+test('early-cse keeps a repeated store to a slot whose life has restarted', () => {
+  const body = `%slot = alloca i32
+    store i32 %x, ptr %slot
+    call void @llvm.lifetime.start.p0(ptr %slot)
+    store i32 %x, ptr %slot
+    ret i32 0`;
+  expect(countOf(transform(withBody(body), 'early-cse'), 'store')).toBe(2);
+});
+
+test('the address of a scalable vector is not folded, since no constant can spell it', () => {
+  const source = 'define ptr @f() {\n%p = getelementptr <vscale x 4 x i32>, ptr null, i64 1\nret ptr %p\n}';
+  expect(countOf(transform(source, 'sccp'), 'getelementptr')).toBe(1);
+});
+
 describe('gvn', () => {
   test('merges the values stored on two paths, past a store to other memory', () => {
     const stores = 'store i32 2, ptr addrspace(1) %p\nstore i32 3, ptr addrspace(3) %lds';

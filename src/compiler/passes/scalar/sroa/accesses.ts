@@ -1,9 +1,9 @@
 // Finds every access to a stack slot, and the bytes that each one touches.
 
-import { hasFixedSize } from '../../../analysis/address.ts';
 import { blockOperation, isLifetimeMarker } from '../../../analysis/alias.ts';
 import { asGep, gepOffset, memoryAccess, pointerSource } from '../../../ir/addressing.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
+import { hasFixedSize } from '../../../ir/types.ts';
 import type { Use } from '../../../ir/value.ts';
 
 export type Slot = Instruction<'alloca'>;

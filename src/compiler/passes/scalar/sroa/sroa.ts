@@ -5,7 +5,6 @@
  * only ever loaded and stored whole, and `mem2reg`'s algorithm then turns those into values. Promoting one slot may
  * free another whose address it held, so the steps repeat. Upstream counterpart: `SROAPass`. We never change the CFG.
  */
-import { hasFixedSize } from '../../../analysis/address.ts';
 import { memoryAccess } from '../../../ir/addressing.ts';
 import { Builder } from '../../../ir/builder.ts';
 import { zeroConstant } from '../../../ir/constants.ts';
@@ -13,7 +12,7 @@ import type { DataLayout } from '../../../ir/data-layout.ts';
 import { isSimpleAccess } from '../../../ir/effects.ts';
 import type { Func } from '../../../ir/function.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
-import { intType, isAggregate, type Type } from '../../../ir/types.ts';
+import { hasFixedSize, intType, isAggregate, type Type } from '../../../ir/types.ts';
 import type { FunctionPass, PassContext } from '../../../pass/pass.ts';
 import { isPromotable, promoteAllocas } from '../promote.ts';
 import { describe } from '../describe.ts';
