@@ -1,8 +1,9 @@
 import type { Module } from '../compiler/ir/module.ts';
-import { defined } from '../compiler/support/assert.ts';
+import { writeContainer } from '../compiler/targets/dxil/container/write.ts';
+import { disassemble } from '../compiler/targets/dxil/disassembly.ts';
 import { OptionError, parsePipeline } from '../engine/pipelines/parse.ts';
 import { planFor } from '../engine/plan.ts';
-import { targetOf } from '../engine/targets.ts';
+import { DXIL_TARGET, targetOf } from '../engine/targets.ts';
 import type { WaveSize } from '../protocol/index.ts';
 import type { Arguments, Command } from './arguments.ts';
 import { compileFlags, compileOptions, readModule, runPlan } from './compile.ts';
@@ -19,14 +20,14 @@ export const command: Command = {
     O0: { summary: 'Optimise nothing' },
     O2: { summary: 'Optimise (the default)' },
     passes: { value: 'PIPELINE', summary: 'Passes to run before the backend' },
-    filetype: { value: 'asm', summary: 'The form of the output' },
+    filetype: { value: 'asm|obj', summary: 'Text, or for DXIL a container' },
     ...compileFlags(),
   },
 
   async run(args) {
     const filetype = args.value('filetype') ?? 'asm';
-    if (filetype !== 'asm')
-      throw new OptionError(`-filetype=${filetype} is not offered; assemble the output with llvm-mc`);
+    if (filetype !== 'asm' && filetype !== 'obj')
+      throw new OptionError(`-filetype takes asm or obj, not '${filetype}'`);
     const passes = parsePipeline(args.value('passes') ?? '');
     const triple = requestedTriple(args);
     const waveSize = requestedWaveSize(args);
@@ -45,8 +46,15 @@ export const command: Command = {
         : 'the module names no target';
       input.reporter.fail(`${found}; choose one with -mcpu, such as -mcpu=gfx900`);
     }
-    const { machine } = runPlan(input, plan, args);
-    await writeOutput(defined(machine?.assembly, "the backend's output"), args.value('o'));
+    if (filetype === 'obj' && plan.target !== DXIL_TARGET) {
+      throw new OptionError('-filetype=obj is for DXIL; assemble GCN output with llvm-mc');
+    }
+    const { module, machine } = runPlan(input, plan, args);
+    const output =
+      filetype === 'obj'
+        ? input.reporter.guard(() => writeContainer(module))
+        : (machine?.assembly ?? disassemble(module));
+    await writeOutput(output, args.value('o'));
     return Exit.success;
   },
 };
@@ -54,13 +62,14 @@ export const command: Command = {
 function requestedTriple(args: Arguments): string | undefined {
   const architecture = args.value('march');
   const triple = args.value('mtriple') ?? (architecture && `${architecture}--`);
-  if (triple && !triple.startsWith('amdgcn'))
+  if (triple && !/^(amdgcn|dxil)/.test(triple))
     throw new OptionError(`there is no backend for '${architecture ?? triple}'`);
   return triple;
 }
 
 /** As in llc, a triple on the command line without a processor means the oldest one. */
 function impliedTarget(module: Module, triple: string | undefined): string {
+  if ((triple ?? module.triple)?.startsWith('dxil')) return DXIL_TARGET.name;
   return triple ? 'gfx600' : targetOf(module).name;
 }
 

@@ -8,6 +8,7 @@ import { modulePasses } from '../compiler/passes/module/index.ts';
 import { printPasses } from '../compiler/passes/print/index.ts';
 import { scalarPasses } from '../compiler/passes/scalar/index.ts';
 import { amdgpuPasses } from '../compiler/targets/amdgpu/pipeline.ts';
+import { dxilOutputPasses } from '../compiler/targets/dxil/backend.ts';
 import { dxilPrepare } from '../compiler/targets/dxil/prepare.ts';
 
 // prettier-ignore
@@ -20,6 +21,7 @@ export const PASSES: readonly Pass[] = [
   ...modulePasses,
   ...printPasses,
   ...amdgpuPasses,
+  ...dxilOutputPasses,
 ];
 
 export function findPass(name: string): Pass | undefined {

@@ -4,6 +4,7 @@ import { findAttribute } from '../compiler/ir/attributes.ts';
 import type { Module } from '../compiler/ir/module.ts';
 import type { Options, ScheduledPass } from '../compiler/pass/pass.ts';
 import { amdgpuPipeline } from '../compiler/targets/amdgpu/pipeline.ts';
+import { dxilPipeline, isForDxil } from '../compiler/targets/dxil/backend.ts';
 import type { TargetInfo } from '../protocol/index.ts';
 import { OptionError } from './pipelines/parse.ts';
 
@@ -22,6 +23,14 @@ const NO_TARGET: Target = {
   backend: () => [],
 };
 
+export const DXIL_TARGET: Target = {
+  name: 'dxil',
+  summary: 'DXIL for Direct3D 12, shader models 6.0 to 6.8',
+  waveSizes: [],
+  triple: (named) => named,
+  backend: dxilPipeline,
+};
+
 function amdgpuTarget(info: Omit<Target, 'triple' | 'backend'>): Target {
   return { ...info, triple: amdgpuTriple, backend: amdgpuPipeline };
 }
@@ -31,6 +40,7 @@ export const TARGETS: readonly Target[] = [
   amdgpuTarget({ name: 'gfx900', summary: 'GCN 5, as in the Radeon RX Vega', waveSizes: [64] }),
   amdgpuTarget({ name: 'gfx1030', summary: 'RDNA 2, as in the Radeon RX 6800', waveSizes: [32, 64] }),
   amdgpuTarget({ name: 'gfx1100', summary: 'RDNA 3, as in the Radeon RX 7900', waveSizes: [32, 64] }),
+  DXIL_TARGET,
   NO_TARGET,
 ];
 
@@ -43,7 +53,7 @@ export function findTarget(name: string): Target {
 
 /** The target that a module was written for. A processor that we lack gives way to gfx900. */
 export function targetOf(module: Module): Target {
-  if (!isForAmdgpu(module)) return NO_TARGET;
+  if (!isForAmdgpu(module)) return isForDxil(module) ? DXIL_TARGET : NO_TARGET;
   const cpus = module.definitions().map((fn) => findAttribute(fn.attributes.function, 'target-cpu')?.value);
   return TARGETS.find(({ name }) => cpus.includes(name)) ?? findTarget('gfx900');
 }

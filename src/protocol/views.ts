@@ -127,6 +127,10 @@ export interface Assembly {
   readonly lines: readonly AssemblyLine[];
   /** One for each function in `lines`. */
   readonly summaries: readonly RegisterSummary[];
+  /** Set for the DXIL target, whose output is IR. */
+  readonly language?: 'llvm';
+  /** The DXIL container, unless the shader is a library. */
+  readonly container?: Uint8Array;
 }
 
 /** What a pass did and why, or why it declined. */

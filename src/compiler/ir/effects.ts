@@ -16,7 +16,7 @@ export interface MemoryEffects {
 }
 
 /** Reads `memory(read, argmem: readwrite)`. */
-function parseMemoryAttribute(text: string): MemoryEffects {
+export function parseMemoryAttribute(text: string): MemoryEffects {
   const parts = text.split(',').filter((part) => !/\bnone\b/.test(part));
   return {
     reads: parts.some((part) => part.includes('read')),

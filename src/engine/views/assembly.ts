@@ -15,10 +15,14 @@ import {
 } from '../../protocol/index.ts';
 import { CompiledSteps } from '../compiled-steps.ts';
 import type { Steps } from '../steps.ts';
+import { DXIL_TARGET } from '../targets.ts';
+import { dxilOutput } from './dxil-output.ts';
 import { viewListing } from './listing.ts';
 
 /** The backend's output for one function, or the whole file. */
 export function assemblyOf(steps: Steps, functionName: string | null): Answer<Assembly> {
+  const dxil = steps instanceof CompiledSteps && steps.plan.target === DXIL_TARGET ? steps.output : undefined;
+  if (dxil) return dxilOutput(dxil.module);
   const module = finishedModule(steps);
   if (isUnavailable(module)) return module;
   const functions = module.machineFunctions.filter(

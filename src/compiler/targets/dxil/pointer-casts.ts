@@ -26,10 +26,12 @@ export function insertPointerCasts(fn: Func): number {
   return uses.length;
 }
 
-function typeAccessedBy({ user, index, value }: Use): Type | undefined {
+/** What a user takes this operand to point to, if it accesses it. */
+export function typeAccessedBy({ user, index, value }: Use): Type | undefined {
   if (value.type.kind !== 'pointer') return undefined;
   if (user.is('load')) return user.type;
   if (user.is('store')) return index === 1 ? user.operand(0).type : undefined;
+  if (user.is('atomicrmw') || user.is('cmpxchg')) return index === 0 ? user.operand(1).type : undefined;
   if (user.is('getelementptr')) return user.data.sourceType;
   return index === 2 && isLifetimeMarker(user) ? I8 : undefined;
 }

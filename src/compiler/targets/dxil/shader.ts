@@ -4,10 +4,17 @@ import { constantMember } from '../../ir/constants.ts';
 import type { Func } from '../../ir/function.ts';
 import type { Metadata } from '../../ir/metadata.ts';
 import type { Module } from '../../ir/module.ts';
-import { memberCount } from '../../ir/types.ts';
+import { addressSpaceOf, memberCount } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { InputError } from '../../support/diagnostics.ts';
-import { COMPONENT_TYPES, RESOURCE_CLASSES, RESOURCE_SHAPES, SEMANTICS, STAGE_PREFIXES } from './enumerations.ts';
+import {
+  COMPONENT_TYPES,
+  REGISTER_LETTERS,
+  RESOURCE_CLASSES,
+  RESOURCE_SHAPES,
+  SEMANTICS,
+  STAGE_PREFIXES,
+} from './enumerations.ts';
 import type { ComponentType, ResourceClass, ResourceShape, Semantic } from './enumerations.ts';
 import type { ShaderStage } from './operations.ts';
 
@@ -81,6 +88,7 @@ export interface Shader {
 }
 
 export const UNBOUNDED = 0xffffffff;
+export const GROUP_SHARED_SPACE = 3;
 
 /** Keys in an entry point's list of properties. */
 export const EntryProperty = {
@@ -139,6 +147,20 @@ export function readShader(module: Module): Shader {
     stageState: stageState.numbers(),
     viewIdState: integersOf(named('dx.viewIdState').value(0)),
   };
+}
+
+export function describeShader({ stage, model }: Shader): string {
+  return `a ${stage} shader for model ${model.major}.${model.minor}`;
+}
+
+/** As HLSL spells it: `t0`, or `u1,space2`. */
+export function bindingOf({ resourceClass, lowerBound, space }: Resource): string {
+  return `${REGISTER_LETTERS[resourceClass]}${lowerBound}${space === 0 ? '' : `,space${space}`}`;
+}
+
+export function groupSharedBytes({ variables, layout }: Module): number {
+  const shared = [...variables].filter(({ type }) => addressSpaceOf(type) === GROUP_SHARED_SPACE);
+  return shared.reduce((sum, { valueType }) => sum + layout.allocSize(valueType), 0);
 }
 
 /** In the order of `RESOURCE_CLASSES`. */

@@ -1,9 +1,8 @@
 // The PSV0 part: what the runtime needs to check a pipeline without reading bitcode.
 
 import type { Module } from '../../../ir/module.ts';
-import { addressSpaceOf } from '../../../ir/types.ts';
 import { INTERPOLATION_MODES, RESOURCE_SHAPES, SEMANTICS, STAGES, type ResourceClass } from '../enumerations.ts';
-import { UNBOUNDED, type Resource, type Shader, type SignatureElement } from '../shader.ts';
+import { groupSharedBytes, UNBOUNDED, type Resource, type Shader, type SignatureElement } from '../shader.ts';
 import { padded, terminated, u16, u32, type Bytes } from './bytes.ts';
 import { hasFlag, isAtLeast } from './features.ts';
 import { registerType, tessellatorDomain } from './signatures.ts';
@@ -12,7 +11,6 @@ import { registerType, tessellatorDomain } from './signatures.ts';
 const VERSION_STARTS = [1, 6, 8, 10];
 const BINDING_ORDER: readonly ResourceClass[] = ['CBuffer', 'Sampler', 'SRV', 'UAV'];
 const STREAMS = [0, 1, 2, 3];
-const GROUP_SHARED = 3;
 const STAGE_INFO_SIZE = 16;
 const ELEMENT_SIZE = 16;
 
@@ -99,11 +97,6 @@ function signatureCounts(shader: Shader): Bytes {
 function rowsUsed(elements: readonly SignatureElement[], wanted = 0): number {
   const placed = elements.filter(({ stream, startRow }) => stream === wanted && startRow >= 0);
   return placed.reduce((most, { startRow, rows }) => Math.max(most, startRow + rows), 0);
-}
-
-function groupSharedBytes({ variables, layout }: Module): number {
-  const shared = [...variables].filter(({ type }) => addressSpaceOf(type) === GROUP_SHARED);
-  return shared.reduce((sum, { valueType }) => sum + layout.allocSize(valueType), 0);
 }
 
 function bindingFields(resource: Resource): number[] {

@@ -1,0 +1,106 @@
+/**
+ * Respells a typed-pointer module as LLVM 3.7: the older attributes for memory effects, no newer flags or linkage
+ * words, DXC's triple, and a validator version. Debug info is dropped, since 3.7's has another shape.
+ *
+ * Precondition: `dxil-prepare` and `dxil-typed-pointers` have run. Upstream counterpart: part of `DXILBitcodeWriter`.
+ */
+import type { Attribute, AttributeList, AttributeSet } from '../../ir/attributes.ts';
+import { intrinsicName, isCallSite, isDebugCall } from '../../ir/calls.ts';
+import { i32Constant } from '../../ir/constants.ts';
+import { DXIL_DATA_LAYOUT } from '../../ir/data-layout.ts';
+import { parseMemoryAttribute } from '../../ir/effects.ts';
+import type { Func } from '../../ir/function.ts';
+import { tupleMetadata, valueMetadata, type Attachment } from '../../ir/metadata.ts';
+import type { Module } from '../../ir/module.ts';
+import { FAST_MATH, Flag, INBOUNDS } from '../../ir/opcodes.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import type { ModulePass } from '../../pass/pass.ts';
+import { InputError } from '../../support/diagnostics.ts';
+
+/** The oldest validator that knows every shader model that we lower to. */
+const VALIDATOR_VERSION = [1, 8];
+const OLD_FAST_MATH = Flag.nnan | Flag.ninf | Flag.nsz | Flag.arcp;
+
+export const dxilDialect: ModulePass = {
+  name: 'dxil-dialect',
+  unit: 'module',
+  summary: 'Respell the module as LLVM 3.7',
+  explanation:
+    'What is left differs from DXIL only in spelling. `memory(none)` becomes `readnone`, flags that LLVM 3.7 lacks are ' +
+    'dropped, and the module takes the triple that DXC writes. From here on it prints as DXC would print it.',
+  run(module, context) {
+    if (module.dialect === 'dxc') return;
+    if (module.dialect === 'opaque')
+      throw new InputError('dxil-dialect cannot handle opaque pointers: run dxil-typed-pointers before it');
+    if (module.namedMetadata.delete('llvm.dbg.cu')) context.remark('Dropped the debug info');
+    module.namedMetadata.delete('llvm.module.flags');
+    if (!module.namedMetadata.has('dx.valver')) {
+      module.namedMetadata.set('dx.valver', [
+        tupleMetadata(VALIDATOR_VERSION.map((part) => valueMetadata(i32Constant(part)))),
+      ]);
+    }
+    for (const fn of module.functions) respellFunction(fn);
+    for (const fn of module.functions) if (fn.isDeclaration && !fn.hasUses) module.remove(fn);
+    respellModule(module);
+    context.remark('The module is now in the dialect of LLVM 3.7');
+  },
+};
+
+function respellModule(module: Module): void {
+  module.dataLayout ??= DXIL_DATA_LAYOUT;
+  Object.assign(module, {
+    dialect: 'dxc',
+    hasModernSpelling: false,
+    triple: 'dxil-ms-dx',
+    sourceFileName: undefined,
+    structs: [],
+    comdats: [],
+  });
+  for (const global of module.globals()) {
+    Object.assign(global, {
+      dsoLocal: false,
+      visibility: undefined,
+      comdat: undefined,
+      attachments: withoutDebugInfo(global.attachments),
+    });
+    if (global.unnamedAddress === 'local_unnamed_addr') global.unnamedAddress = undefined;
+  }
+  module.touch();
+}
+
+function respellFunction(fn: Func): void {
+  fn.setAttributes(respellAttributes(fn.attributes));
+  for (const inst of fn.instructions()) {
+    // Lifetime markers are only hints, and 3.7's have another signature.
+    if (isDebugCall(inst) || intrinsicName(inst)?.startsWith('llvm.lifetime.')) {
+      inst.erase();
+      continue;
+    }
+    inst.debugRecords = [];
+    inst.attachments = withoutDebugInfo(inst.attachments);
+    inst.setFlags(inst.flags & oldFlags(inst));
+    if (isCallSite(inst)) inst.update({ attributes: respellAttributes(inst.data.attributes) });
+  }
+}
+
+function withoutDebugInfo(attachments: readonly Attachment[]): Attachment[] {
+  return attachments.filter(({ node }) => node.specialisation === undefined);
+}
+
+/** The flags that this instruction could carry in LLVM 3.7, where `reassoc` exists only as part of `fast`. */
+function oldFlags(inst: Instruction): number {
+  if (inst.opcode === 'getelementptr') return inst.hasFlag(INBOUNDS) ? INBOUNDS : 0;
+  if (inst.opcodeClass !== 'binary' && inst.opcode !== 'fcmp') return Flag.volatile | Flag.weak;
+  return Flag.nuw | Flag.nsw | Flag.exact | (inst.hasFlag(FAST_MATH) ? FAST_MATH : OLD_FAST_MATH);
+}
+
+function respellAttributes({ function: own, result, parameters }: AttributeList): AttributeList {
+  const respell = (set: AttributeSet): AttributeSet => set.flatMap(respellAttribute);
+  return { function: respell(own), result: respell(result), parameters: parameters.map(respell) };
+}
+
+function respellAttribute({ name, quoted, value }: Attribute): Attribute[] {
+  if (name !== 'memory' || quoted) return [{ name, quoted, value }];
+  const { reads, writes } = parseMemoryAttribute(value ?? '');
+  return writes ? [] : [{ name: reads ? 'readonly' : 'readnone' }];
+}
