@@ -1,6 +1,5 @@
 import { snapshotName } from '../../compiler/pass/snapshot.ts';
 import { summarize } from '../../compiler/targets/amdgpu/asm/summary.ts';
-import { nextOccupancy } from '../../compiler/targets/amdgpu/isa/occupancy.ts';
 import { formatRegister } from '../../compiler/targets/amdgpu/mir/format.ts';
 import type { MachineFunction } from '../../compiler/targets/amdgpu/mir/function.ts';
 import { MachineModule } from '../../compiler/targets/amdgpu/mir/module.ts';
@@ -73,7 +72,7 @@ function finishedModule(steps: Steps): Answer<MachineModule> {
 }
 
 function viewSummary(fn: MachineFunction): RegisterSummary {
-  const { sgprs, vgprs, scratchBytes, ldsBytes, codeBytes, occupancy } = summarize(fn);
+  const { sgprs, vgprs, scratchBytes, ldsBytes, codeBytes, occupancy, nextStep } = summarize(fn);
   const limiter = occupancy?.limitedBy === 'hardware' ? null : (occupancy?.limitedBy ?? null);
   return {
     function: snapshotName(fn.source),
@@ -83,7 +82,6 @@ function viewSummary(fn: MachineFunction): RegisterSummary {
     ldsBytes,
     codeBytes,
     occupancy: occupancy && { waves: occupancy.waves, maximum: occupancy.maxWaves, limiter },
-    nextOccupancy:
-      occupancy && nextOccupancy({ sgprs, vgprs, ldsBytes, workgroupSize: fn.maxWorkgroupSize }, fn.subtarget),
+    nextOccupancy: nextStep,
   };
 }

@@ -36,6 +36,7 @@ test.each([
   ['gfx900', { vgprs: 25 }, 9, 'VGPRs'],
   ['gfx900', { sgprs: 90 }, 8, 'SGPRs'],
   ['gfx900', { ldsBytes: 32768 }, 2, 'LDS'],
+  ['gfx900', { workgroupSize: 128, isSizeFixed: true }, 8, 'workgroup size'],
   ['gfx1030', { vgprs: 65 }, 12, 'VGPRs'],
   ['gfx1100', { vgprs: 96, sgprs: 106 }, 16, 'hardware'],
 ])('occupancy on %s with %o', (cpu, needs, waves, limitedBy) => {

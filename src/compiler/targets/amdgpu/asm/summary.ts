@@ -1,4 +1,4 @@
-import { occupancyOf, type Occupancy } from '../isa/occupancy.ts';
+import { nextOccupancy, occupancyOf, type Occupancy, type OccupancyStep } from '../isa/occupancy.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { sizeOf } from './code-size.ts';
 
@@ -14,6 +14,7 @@ export interface Summary {
   readonly codeBytes: number;
   /** A callable function has none of its own. */
   readonly occupancy: Occupancy | undefined;
+  readonly nextStep: OccupancyStep | undefined;
 }
 
 export function summarize(fn: MachineFunction): Summary {
@@ -22,9 +23,16 @@ export function summarize(fn: MachineFunction): Summary {
   const sgprs = usage.sgprs + specialSgprs(fn);
   const ldsBytes = fn.lds.size;
   const codeBytes = fn.instructions().reduce((bytes, instr) => bytes + sizeOf(instr, subtarget), 0);
-  const demand = { sgprs, vgprs, ldsBytes, workgroupSize: fn.maxWorkgroupSize };
+  const demand = {
+    sgprs,
+    vgprs,
+    ldsBytes,
+    workgroupSize: fn.maxWorkgroupSize,
+    isSizeFixed: fn.requiredWorkgroupSize !== undefined,
+  };
   const occupancy = fn.kind === 'function' ? undefined : occupancyOf(demand, subtarget);
-  return { sgprs, vgprs, spilledSgprs, spilledVgprs, scratchBytes, ldsBytes, codeBytes, occupancy };
+  const nextStep = occupancy && nextOccupancy(demand, subtarget);
+  return { sgprs, vgprs, spilledSgprs, spilledVgprs, scratchBytes, ldsBytes, codeBytes, occupancy, nextStep };
 }
 
 /** The summary as comments, under llc's names where it has them. */

@@ -11,13 +11,20 @@ export interface Demand {
   readonly vgprs: number;
   readonly ldsBytes: number;
   readonly workgroupSize: number;
+  /** Otherwise `workgroupSize` is only the largest that a launch may choose. */
+  readonly isSizeFixed?: boolean;
 }
 
 export interface Occupancy {
   readonly waves: number;
   readonly maxWaves: number;
   /** `hardware` when nothing that the code does costs a wave. */
-  readonly limitedBy: 'hardware' | 'VGPRs' | 'SGPRs' | 'LDS';
+  readonly limitedBy: 'hardware' | 'VGPRs' | 'SGPRs' | 'LDS' | 'workgroup size';
+}
+
+export interface OccupancyStep {
+  readonly fewerRegisters: number;
+  readonly waves: number;
 }
 
 export function occupancyOf(demand: Demand, subtarget: Subtarget): Occupancy {
@@ -26,17 +33,15 @@ export function occupancyOf(demand: Demand, subtarget: Subtarget): Occupancy {
     ['hardware', maxWaves],
     ['VGPRs', wavesThatFit(demand.vgprs, vgprFileOf(subtarget))],
     ['SGPRs', subtarget.sgprFile ? wavesThatFit(demand.sgprs, subtarget.sgprFile) : Infinity],
-    ['LDS', wavesThatFitInLds(demand, subtarget)],
+    ['LDS', wavesInWorkgroups(workgroupsThatFitInLds(demand, subtarget), demand, subtarget)],
+    ['workgroup size', wavesInWorkgroups(workgroupsThatCanBeResident(demand, subtarget), demand, subtarget)],
   ];
   const [limitedBy, waves] = bounds.reduce((tightest, bound) => (bound[1] < tightest[1] ? bound : tightest));
   return { waves, maxWaves, limitedBy };
 }
 
 /** The fewest registers to give up, of the bank that limits occupancy, for more waves to fit. */
-export function nextOccupancy(
-  demand: Demand,
-  subtarget: Subtarget,
-): { fewerRegisters: number; waves: number } | undefined {
+export function nextOccupancy(demand: Demand, subtarget: Subtarget): OccupancyStep | undefined {
   const current = occupancyOf(demand, subtarget);
   if (current.limitedBy !== 'VGPRs' && current.limitedBy !== 'SGPRs') return undefined;
   const bank = current.limitedBy === 'VGPRs' ? 'vgprs' : 'sgprs';
@@ -71,9 +76,18 @@ function wavesThatFit(registers: number, { size, granule }: RegisterFile): numbe
   return Math.floor(size / alignTo(Math.max(1, registers), granule));
 }
 
-function wavesThatFitInLds({ ldsBytes, workgroupSize }: Demand, subtarget: Subtarget): number {
-  if (ldsBytes === 0) return Infinity;
-  const sharedBytes = subtarget.hasWorkgroupProcessors ? 131072 : 65536;
-  const waves = Math.floor(sharedBytes / ldsBytes) * Math.ceil(workgroupSize / subtarget.waveSize);
-  return Math.max(1, Math.ceil(waves / SIMDS_PER_UNIT));
+function workgroupsThatFitInLds({ ldsBytes }: Demand, subtarget: Subtarget): number {
+  return Math.floor((subtarget.hasWorkgroupProcessors ? 131072 : 65536) / ldsBytes);
+}
+
+/** Only whole workgroups are resident, and each that has several waves takes one of the unit's barriers. */
+function workgroupsThatCanBeResident({ workgroupSize, isSizeFixed }: Demand, subtarget: Subtarget): number {
+  const waves = Math.ceil(workgroupSize / subtarget.waveSize);
+  if (!isSizeFixed || waves === 1) return Infinity;
+  const barriers = subtarget.hasWorkgroupProcessors ? 32 : 16;
+  return Math.min(barriers, Math.floor((subtarget.maxWavesPerSimd * SIMDS_PER_UNIT) / waves));
+}
+
+function wavesInWorkgroups(workgroups: number, { workgroupSize }: Demand, { waveSize }: Subtarget): number {
+  return Math.max(1, Math.ceil((workgroups * Math.ceil(workgroupSize / waveSize)) / SIMDS_PER_UNIT));
 }
