@@ -96,7 +96,8 @@ function layOut(
   const reprinted = new Set(old.blocks.filter(({ name }) => waiting.has(newNames.get(name) ?? '')));
   for (const block of old.blocks) {
     const replacement = reprinted.has(block) ? waiting.get(newNames.get(block.name) ?? '') : undefined;
-    if (layout.length > 0) emitWhatIsDue();
+    // A block without numbers can stay where it was, whatever is due.
+    if (layout.length > 0 && numberedNames(replacement ?? { text: old, block }).length > 0) emitWhatIsDue();
     if (replacement && waiting.has(replacement.block.name)) emit(replacement);
     else if (!reprinted.has(block) && !wasMergedAway(old, block, newNames, mentioned)) emit({ text: old, block });
   }

@@ -95,6 +95,11 @@ describe('what real tools print', () => {
     }
   });
 
+  it('keeps the order of blocks when it places a region', async () => {
+    const { steps } = await openSession(paste('llc22-after-all.txt'));
+    expect(steps.filter(({ name }) => name === 'structurizecfg').map(({ changes }) => changes)).toEqual([[], []]);
+  });
+
   it("does not take DXC's line comments for changes", async () => {
     const { steps } = await openSession(paste('dxc-after-all.txt'));
     expect(steps.find(({ name }) => name === 'hlsl-hlensure')?.changes).toEqual([]);
