@@ -25,8 +25,8 @@ export const ADDRESS_COMBINERS: readonly Combiner[] = [
 ];
 
 /** Typed pointers and DXIL must address by element. */
-export function allowsByteOffsets({ dialect, triple }: Module): boolean {
-  return dialect === 'opaque' && !/^(dxil|spir)/.test(triple ?? '');
+export function allowsByteOffsets({ dialect, triple, layout }: Module): boolean {
+  return dialect === 'opaque' && layout.allocSize(I8) === 1 && !/^(dxil|spir)/.test(triple ?? '');
 }
 
 function mergeConstantOffsets(outer: Instruction, builder: Builder): Value | undefined {

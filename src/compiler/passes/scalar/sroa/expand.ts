@@ -11,14 +11,18 @@ import type { Instruction } from '../../../ir/instruction.ts';
 import { INBOUNDS } from '../../../ir/opcodes.ts';
 import { I8, intType, isAggregate, memberCount, type Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
+import { defined } from '../../../support/assert.ts';
 import { allOnes } from '../../../support/integer.ts';
 import { isPlainBytes, reinterpret } from '../reinterpret.ts';
 import type { Access, Slot } from './accesses.ts';
 
-/** A scalar or vector inside an aggregate. */
-interface Leaf {
+interface Piece {
   readonly type: Type;
   readonly offset: number;
+}
+
+/** A scalar or vector inside an aggregate. */
+interface Leaf extends Piece {
   readonly path: readonly number[];
 }
 
@@ -33,7 +37,8 @@ export function expandAccess(access: Access, slot: Slot): void {
   if (isSimpleAccess(inst)) expandAggregateAccess(inst, layout);
   if (!operation || operation.isVolatile || (!operation.isCopy && operation.source.kind !== 'int')) return;
   const members = leavesOf(slot.data.allocatedType, layout);
-  if (members) expandBlockOperation(inst, operation, piecesBetween(members, access, layout));
+  const pieces = members && piecesBetween(members, access, layout);
+  if (pieces?.every((piece) => strideFor(piece, layout))) expandBlockOperation(inst, operation, pieces);
 }
 
 /** In order of address; undefined if there are too many. */
@@ -74,8 +79,8 @@ function expandAggregateAccess(inst: Instruction<'load' | 'store'>, layout: Data
 }
 
 /** Covers the access with the members that lie wholly inside it, and with integers for the bytes between. */
-function piecesBetween(members: readonly Leaf[], { start, end }: Access, layout: DataLayout): Omit<Leaf, 'path'>[] {
-  const pieces: Omit<Leaf, 'path'>[] = [];
+function piecesBetween(members: readonly Leaf[], { start, end }: Access, layout: DataLayout): Piece[] {
+  const pieces: Piece[] = [];
   let position = start;
   function add(type: Type): void {
     pieces.push({ type, offset: position - start });
@@ -94,28 +99,34 @@ function piecesBetween(members: readonly Leaf[], { start, end }: Access, layout:
   return pieces;
 }
 
-function expandBlockOperation(
-  call: Instruction,
-  operation: BlockOperation,
-  pieces: readonly Omit<Leaf, 'path'>[],
-): void {
+function expandBlockOperation(call: Instruction, operation: BlockOperation, pieces: readonly Piece[]): void {
   const builder = Builder.before(call);
   const { destination, source } = operation;
-  const addressIn = (pointer: Value, offset: number): Value =>
-    offset === 0 ? pointer : builder.gep(I8, pointer, [i32Constant(offset)], '', INBOUNDS);
   const alignAt = (argument: number, offset: number): number =>
     commonAlignment(argumentAlignment(call, argument), offset);
 
   // All loads come first, so overlapping ranges are copied rightly too.
-  const values = pieces.map(({ type, offset }) =>
+  const values = pieces.map((piece) =>
     source.kind === 'int'
-      ? filledWith(source.value, type, builder)
-      : builder.load(type, addressIn(source, offset), '', alignAt(1, offset)),
+      ? filledWith(source.value, piece.type, builder)
+      : builder.load(piece.type, addressOf(piece, source, builder), '', alignAt(1, piece.offset)),
   );
-  pieces.forEach(({ offset }, index) =>
-    builder.store(values[index], addressIn(destination, offset), alignAt(0, offset)),
+  pieces.forEach((piece, index) =>
+    builder.store(values[index], addressOf(piece, destination, builder), alignAt(0, piece.offset)),
   );
   call.erase();
+}
+
+/** A type in whose steps a GEP can reach the piece. Bytes do not always serve: DXC lays an `i8` out in four. */
+function strideFor({ type, offset }: Piece, layout: DataLayout): Type | undefined {
+  return [type, I8].find((stride) => offset % layout.allocSize(stride) === 0);
+}
+
+function addressOf(piece: Piece, start: Value, builder: Builder): Value {
+  if (piece.offset === 0) return start;
+  const { layout } = builder.module;
+  const stride = defined(strideFor(piece, layout), 'a stride');
+  return builder.gep(stride, start, [i32Constant(piece.offset / layout.allocSize(stride))], '', INBOUNDS);
 }
 
 function filledWith(byte: bigint, type: Type, builder: Builder): Value {

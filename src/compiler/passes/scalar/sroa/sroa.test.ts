@@ -109,3 +109,16 @@ test('a volatile field stays in memory and its neighbour does not', () => {
     'ret i32 %y',
   ]);
 });
+
+test("a copy keeps its offsets in DXC's layout, where an i8 takes four bytes", () => {
+  const source = `target datalayout = "e-p:32:32-i8:32"
+  ${withBody(`%a = alloca [2 x i32]
+    %b = alloca [2 x i32]
+    %from = getelementptr [2 x i32], ptr %a, i32 0, i32 1
+    %to = getelementptr [2 x i32], ptr %b, i32 0, i32 1
+    store i32 %x, ptr %from
+    call void @llvm.memcpy.p0.p0.i32(ptr %b, ptr %a, i32 8, i1 false)
+    %v = load i32, ptr %to
+    ret i32 %v`)}`;
+  expect(bodyOf(transformChecked(source, 'sroa')).at(-1)).toBe('ret i32 %x');
+});
