@@ -1,8 +1,8 @@
 // Dominance in terms of blocks, instructions, uses and edges. Get the trees from dominators.ts.
 
-import { type Dominance, type DominatorTree } from '../graph/dominators.ts';
-import { iteratedFrontier, reverseCfg } from '../graph/frontiers.ts';
-import { type PostDominatorTree, VIRTUAL_EXIT } from '../graph/post-dominators.ts';
+import type { Dominance, DominatorTree } from '../graph/dominators.ts';
+import { iteratedFrontier } from '../graph/frontiers.ts';
+import type { PostDominatorTree } from '../graph/post-dominators.ts';
 import type { Block } from '../ir/block.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import { blockOfUse } from '../ir/phi.ts';
@@ -113,19 +113,5 @@ export class BlockPostDominators extends BlockTree<PostDominatorTree> {
   /** The blocks without successors, and one block of each endless region. */
   roots(): Block[] {
     return this.blocksOf(this.nodes.roots);
-  }
-
-  /** The children of the virtual exit. */
-  topLevel(): Block[] {
-    return this.blocksOf(this.nodes.children(VIRTUAL_EXIT));
-  }
-
-  /** The blocks whose branches decide, directly or not, whether one of `blocks` runs. */
-  controllingBlocks(blocks: Iterable<Block>, isWanted: (block: Block) => boolean = () => true): Block[] {
-    const { graph } = this;
-    const starts = [...blocks].map(graph.nodeOf);
-    return this.blocksOf(
-      iteratedFrontier(reverseCfg(graph.cfg), this.nodes, starts, (node) => isWanted(graph.blocks[node])),
-    );
   }
 }

@@ -1,8 +1,8 @@
-import { intrinsicName } from '../ir/calls.ts';
 import { isConstant } from '../ir/constants.ts';
 import { isSimpleAccess } from '../ir/effects.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { Module } from '../ir/module.ts';
+import { isLifetimeMarker } from './alias.ts';
 
 /** Whether the module keeps a variable in a stack slot that could be a value, as a front end's raw output does. */
 export function hasPromotableAllocas(module: Module): boolean {
@@ -25,8 +25,4 @@ function isFixedOffset(inst: Instruction): boolean {
   return (
     ['bitcast', 'addrspacecast', 'getelementptr'].includes(inst.opcode) && inst.operands().slice(1).every(isConstant)
   );
-}
-
-function isLifetimeMarker(inst: Instruction): boolean {
-  return intrinsicName(inst)?.startsWith('llvm.lifetime.') ?? false;
 }

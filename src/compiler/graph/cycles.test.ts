@@ -4,7 +4,7 @@ import { arbitraryCfg, ascending, nodesOf, reachableAvoiding } from '../../testi
 import { type Cfg, cfgFromSuccessors, NO_NODE } from './cfg.ts';
 import { stronglyConnectedComponents } from './components.ts';
 import type { Cycle } from './cycle-forest.ts';
-import { findCycles, findLoops, isReducible } from './cycles.ts';
+import { findCycles, findLoops } from './cycles.ts';
 import { DominatorTree } from './dominators.ts';
 import { reverseCfg } from './frontiers.ts';
 import { preorder } from './orders.ts';
@@ -69,5 +69,5 @@ test('the header of an irreducible cycle is the entry behind the last successor'
   const cfg = cfgFromSuccessors([[1, 2], [2], [1, 3], []]);
   const [cycle] = findCycles(cfg).all;
   expect([cycle.entries, cycle.exits(), cycle.exiting(), cycle.latches()]).toEqual([[2, 1], [3], [2], [1]]);
-  expect(isReducible(cfg)).toBe(false);
+  expect(cycle.isReducible).toBe(false);
 });

@@ -41,10 +41,6 @@ export function findLoops(cfg: Cfg, dominators: Dominance): CycleForest {
   return new CycleForest(cfg, topLevel, rank);
 }
 
-export function isReducible(cfg: Cfg): boolean {
-  return findCycles(cfg).all.every((cycle) => cycle.isReducible);
-}
-
 /** The cycles found so far. */
 class CycleNest {
   readonly topLevel: CycleDraft[] = [];

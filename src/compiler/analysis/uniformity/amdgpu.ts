@@ -22,10 +22,7 @@ const SOURCES: SourceTable = [
   [/^(interp(\.mov)?$|lds\.(direct|param)\.load)/, Reason.laneInput],
   [/(^|\.)(buffer|image|global|flat)\.atomic\.|^atomic\.|^ds\.(ordered|f(add|min|max))/, Reason.atomic],
   [/^(ps\.live|live\.mask|init\.whole\.wave|inverse\.ballot|if|else|loop|dead)$/, Reason.laneState],
-  [
-    /^(ds\.(swizzle|permute)|permlane|mov\.dpp|update\.dpp|writelane|call\.whole\.wave)/,
-    Reason.crossLane,
-  ],
+  [/^(ds\.(swizzle|permute)|permlane|mov\.dpp|update\.dpp|writelane|call\.whole\.wave)/, Reason.crossLane],
   [/^((global|ds)\.(load|read)\.tr|s?mfmac?\.|s?wmmac?\.)/, Reason.crossLane],
 ];
 
@@ -50,6 +47,7 @@ export function amdgpuRules(fn: Func): LaneRules {
       const asm = inlineAsmOf(value);
       if (asm) return hasScalarOutputs(asm) ? undefined : Reason.vectorRegister;
       if (readsVectorRegister(value)) return Reason.vectorRegister;
+      if (intrinsicName(value)?.startsWith('llvm.r600.read.tidig.')) return Reason.laneId;
       const name = amdgcnName(value);
       if (name === undefined) return commonSource(value, FLAT_AND_PRIVATE);
       return uniformIds.has(name) || name === FOLLOWS_OPERANDS ? undefined : lookUpSource(SOURCES, name);
