@@ -11,18 +11,30 @@ import type { OperandReader } from './reader.ts';
 const ROUNDING: Field = { offset: 0, width: 4 };
 const DENORMALS: Field = { offset: 4, width: 4 };
 
-const SCRATCH_BASE_HALVES = ['hwreg(HW_REG_FLAT_SCR_LO)', 'hwreg(HW_REG_FLAT_SCR_HI)'];
+const MODE_ID = 1;
+const SCRATCH_BASE_IDS = [20, 21];
+const IDS: ReadonlyMap<string, number> = new Map([
+  ['HW_REG_MODE', MODE_ID],
+  ['HW_REG_FLAT_SCR_LO', SCRATCH_BASE_IDS[0]],
+  ['HW_REG_FLAT_SCR_HI', SCRATCH_BASE_IDS[1]],
+]);
+
+interface RegisterField extends Field {
+  readonly text: string;
+  readonly id: number | undefined;
+}
 
 export function decodeHardwareRegister(reader: OperandReader): Instruction | undefined {
   switch (reader.statement.mnemonic) {
     case 's_getreg_b32':
       return getMode(reader);
     case 's_setreg_b32': {
-      const half = SCRATCH_BASE_HALVES.findIndex((name) => reader.accept(name));
-      return half < 0 ? setMode(reader, readModeField(reader)) : setScratchBase(reader, FLAT_SCRATCH + half);
+      const field = readField(reader);
+      const half = SCRATCH_BASE_IDS.findIndex((id) => id === field.id && field.width === WHOLE_WORD.width);
+      return half < 0 ? setMode(reader, ofMode(field)) : setScratchBase(reader, FLAT_SCRATCH + half);
     }
     case 's_setreg_imm32_b32':
-      return setMode(reader, readModeField(reader));
+      return setMode(reader, ofMode(readField(reader)));
     case 's_denorm_mode':
       return setMode(reader, DENORMALS);
     case 's_round_mode':
@@ -39,17 +51,28 @@ function setScratchBase(reader: OperandReader, register: number): Instruction {
   return reader.finish('scalar', (wave) => wave.write(register, 0, wave.values[first], wave.unknown[first]));
 }
 
-function readModeField(reader: OperandReader): Field {
+/** Either `hwreg(…)`, or the number that it stands for. */
+function readField(reader: OperandReader): RegisterField {
   const text = reader.text();
-  const [name, ...numbers] = splitOutsideBrackets(/^hwreg\((.*)\)$/.exec(text)?.[1] ?? '', ',');
-  if (name !== 'HW_REG_MODE' && name !== '1') refuse(`the emulator does not model ${text}`);
-  const [offset, width] = numbers.map((number) => Number(reader.image.evaluate(number)));
-  return numbers.length === 0 ? WHOLE_WORD : { offset, width };
+  const evaluate = (expression: string): number => Number(reader.image.evaluate(expression));
+  const inner = /^hwreg\((.*)\)$/.exec(text)?.[1];
+  if (inner === undefined) {
+    const bits = evaluate(text);
+    const [id, offset, width] = [unsignedField(bits, 0, 6), unsignedField(bits, 6, 5), unsignedField(bits, 11, 5) + 1];
+    return { text, id, offset, width };
+  }
+  const [name, ...numbers] = splitOutsideBrackets(inner, ',');
+  const [offset = WHOLE_WORD.offset, width = WHOLE_WORD.width] = numbers.map(evaluate);
+  return { text, id: name.startsWith('HW_REG_') ? IDS.get(name) : evaluate(name), offset, width };
+}
+
+function ofMode(field: RegisterField): Field {
+  return field.id === MODE_ID ? field : refuse(`the emulator does not model the hardware register ${field.text}`);
 }
 
 function getMode(reader: OperandReader): Instruction {
   const { first } = reader.destination('scalar', 1);
-  const { offset, width } = readModeField(reader);
+  const { offset, width } = ofMode(readField(reader));
   reader.read({ first: MODE, count: 1 });
   return reader.finish('scalar', (wave) => wave.write(first, 0, unsignedField(wave.values[MODE], offset, width)));
 }
