@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { openWorkspace } from '../../testing/workspace.ts';
 import { EXAMPLE_DUMP, EXAMPLES } from './index.ts';
+import { loadShader, SHADER_EXAMPLES } from './shaders.ts';
 
 test.each(EXAMPLES)('“$title” compiles, opens on a pass that changes it, and bisects clean', async ({ workspace }) => {
   const { engine, summary, step, place } = await openWorkspace(workspace);
@@ -8,6 +9,13 @@ test.each(EXAMPLES)('“$title” compiles, opens on a pass that changes it, and
   expect(step.changes).not.toEqual([]);
   const bisection = await engine.bisect({ function: place.function, launch: null, budget: null }, () => {});
   expect('firstBadStep' in bisection ? bisection.firstBadStep : null).toBeNull();
+});
+
+test.each(SHADER_EXAMPLES)('the shader “$title” shows its HLSL and compiles', async (shader) => {
+  const workspace = await loadShader(shader);
+  expect(workspace.source).toMatch(/^; .* main\(/m);
+  const { summary } = await openWorkspace(workspace);
+  expect(summary.diagnostics.filter(({ severity }) => severity !== 'note')).toEqual([]);
 });
 
 test('bisecting the example dump blames the pass that its menu item names', async () => {

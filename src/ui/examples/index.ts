@@ -41,7 +41,6 @@ const GROUPS: Record<string, Record<string, WorkspaceFields>> = {
   },
   DirectX: {
     'Modern IR made fit for DXIL': withPass('modern-ir', 'dxil-prepare', { target: 'none', wholeModule: true }),
-    'A pixel shader, as DXC prints it': withPass('ray-march', 'structurizecfg'),
     'A constant switch with twin edges': withPass('constant-switch', 'dxil-remove-dead-blocks', { target: 'none' }),
   },
   'Intel IGC': {

@@ -1,11 +1,13 @@
 /** Everything that can be done by name: the menus, the command palette and the shortcuts all read these lists. */
 import { create } from 'zustand';
-import { VIEW_NAMES } from '../../formats/workspace.ts';
+import { VIEW_NAMES, type WorkspaceFields } from '../../formats/workspace.ts';
 import type { MenuItem } from '../controls/Menu.tsx';
 import { EXAMPLE_DUMP, EXAMPLES } from '../examples/index.ts';
+import { loadShader, SHADER_EXAMPLES, type ShaderExample } from '../examples/shaders.ts';
 import { LESSONS } from '../lessons/course/index.ts';
 import { startLesson } from '../lessons/navigation.ts';
 import { bisect } from '../state/bisect.ts';
+import { notifyProblem } from '../state/notices.ts';
 import { adoptStepAsSource, openText, replaceWorkspace } from '../state/open.ts';
 import { select } from '../state/selection.ts';
 import { copyEmbedding, copyLink } from '../state/share.ts';
@@ -26,12 +28,29 @@ export function showDialog(dialog: 'help' | 'palette' | null): void {
   useDialog.setState(dialog, true);
 }
 
+function openExample(title: string, workspace: WorkspaceFields): void {
+  replaceWorkspace(workspace, `Opened the example “${title}”.`);
+}
+
+function openShader(shader: ShaderExample): void {
+  loadShader(shader).then(
+    (workspace) => openExample(shader.title, workspace),
+    () => notifyProblem(`Could not fetch the example “${shader.title}”. Check the connection and reload.`),
+  );
+}
+
 export const EXAMPLE_COMMANDS: readonly Command[] = [
   ...EXAMPLES.map(({ title, group, workspace }) => ({
     title,
     group,
     detail: workspace.step?.name,
-    run: () => replaceWorkspace(workspace, `Opened the example “${title}”.`),
+    run: () => openExample(title, workspace),
+  })),
+  ...SHADER_EXAMPLES.map((shader) => ({
+    title: shader.title,
+    group: 'Shaders from DXC',
+    detail: shader.file,
+    run: () => openShader(shader),
   })),
   {
     title: EXAMPLE_DUMP.title,
@@ -58,7 +77,7 @@ export const TEACHING_COMMANDS: readonly Command[] = [
 ];
 
 export const OPEN_COMMANDS: readonly Command[] = [
-  { title: 'Open IR or a pass dump…', run: () => pickFiles('files') },
+  { title: 'Open IR, a DXIL container or a pass dump…', run: () => pickFiles('files') },
   { title: 'Open a folder of steps…', run: () => pickFiles('folder') },
 ];
 
