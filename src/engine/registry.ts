@@ -4,6 +4,7 @@ import type { Pass, PassFlag } from '../compiler/pass/pass.ts';
 import { cfgPasses } from '../compiler/passes/cfg/index.ts';
 import { dxcPasses } from '../compiler/passes/dxc/index.ts';
 import { igcPasses } from '../compiler/passes/igc/index.ts';
+import { loopPasses } from '../compiler/passes/loop/index.ts';
 import { modulePasses } from '../compiler/passes/module/index.ts';
 import { printPasses } from '../compiler/passes/print/index.ts';
 import { scalarPasses } from '../compiler/passes/scalar/index.ts';
@@ -18,6 +19,7 @@ export const PASSES: readonly Pass[] = [
   ...igcPasses,
   dxilPrepare,
   ...scalarPasses,
+  ...loopPasses,
   ...modulePasses,
   ...printPasses,
   ...amdgpuPasses,

@@ -8,9 +8,12 @@ const INLINE = ['inline', 'globaldce', 'infer-address-spaces'];
 
 const SIMPLIFY = ['jump-threading', SIMPLIFY_CFG, 'instcombine', 'reassociate'];
 
+/** Rotation makes a body sure to run, so that loads can leave it. Unrolling gives `sroa` constant indices. */
+const LOOPS = ['loop-rotate', 'licm', SIMPLIFY_CFG, 'instcombine', 'indvars', 'loop-deletion', 'loop-unroll', 'sroa'];
+
 const REMOVE_REDUNDANCY = ['gvn', 'sccp', 'instcombine', 'jump-threading', 'dse', 'adce'];
 
 const FINISH = ['simplifycfg<switch-range-to-icmp;hoist-common-insts;sink-common-insts>', 'instcombine', 'early-cse'];
 
 /** `default<O2>`, in `-passes=` syntax. */
-export const O2_PIPELINE = [CLEAN_UP, INLINE, CLEAN_UP, SIMPLIFY, REMOVE_REDUNDANCY, FINISH].flat().join(',');
+export const O2_PIPELINE = [CLEAN_UP, INLINE, CLEAN_UP, SIMPLIFY, LOOPS, REMOVE_REDUNDANCY, FINISH].flat().join(',');

@@ -6,6 +6,7 @@ import { loopSimplify } from '../../passes/cfg/loop-simplify.ts';
 import { lowerSwitch } from '../../passes/cfg/lower-switch.ts';
 import { structurizeCfg } from '../../passes/cfg/structurizecfg.ts';
 import { unifyLoopExits } from '../../passes/cfg/unify-loop-exits.ts';
+import { reduceLoops } from '../../passes/loop/loop-reduce.ts';
 import { createSubtarget } from './isa/subtarget.ts';
 import { selectInstructions } from './isel/select.ts';
 import { BACK_END_PASSES } from './late/index.ts';
@@ -21,7 +22,6 @@ import { expandMemoryIntrinsics } from './prepare/expand/memory.ts';
 import { annotateControlFlow } from './prepare/annotate-control-flow.ts';
 import { lowerKills } from './prepare/lower-kill.ts';
 import { insertWaterfalls } from './prepare/waterfall.ts';
-import { reduceLoops } from './prepare/reduce-loops.ts';
 import { unifyDivergentExits } from './prepare/unify-divergent-exits.ts';
 import { widenIndices } from './prepare/widen-indices.ts';
 
@@ -39,7 +39,6 @@ const MACHINE_OPTIMISATIONS = [numberValues, combineInstructions, mergeAccesses,
 /** The passes that belong to this backend, for the registry. */
 export const amdgpuPasses: readonly Pass[] = [
   ...EXPANSIONS,
-  reduceLoops,
   widenIndices,
   unifyDivergentExits,
   annotateControlFlow,

@@ -6,22 +6,30 @@
  * Needs preheaders and single latches. Upstream: LoopStrengthReduce, which also rewrites loops whose exit would gain
  * nothing. We do not, since each rewritten address holds two VGPRs for the whole loop.
  */
-import { loopInfo, type Loop } from '../../../analysis/loops.ts';
-import { uniformity, type Uniformity } from '../../../analysis/uniformity.ts';
-import { asGep, gepOffset } from '../../../ir/addressing.ts';
-import type { Block } from '../../../ir/block.ts';
-import { Builder } from '../../../ir/builder.ts';
-import { intConstant, type IntConstant } from '../../../ir/constants.ts';
-import { eraseIfDead } from '../../../ir/effects.ts';
-import { isOp, type Instruction } from '../../../ir/instruction.ts';
-import { Flag } from '../../../ir/opcodes.ts';
-import { addIncoming, incomingValue, type Phi } from '../../../ir/phi.ts';
-import { conditionalBranch } from '../../../ir/terminators.ts';
-import { addressSpaceOf, I8, intType } from '../../../ir/types.ts';
-import type { Value } from '../../../ir/value.ts';
-import type { FunctionPass } from '../../../pass/pass.ts';
-import { nameOf } from '../../../pass/wording.ts';
-import { fitsSigned } from '../../../support/integer.ts';
+import {
+  addedTo,
+  asSimpleLoop,
+  eraseIfUnused,
+  exitAt,
+  exitTestOf,
+  type Induction,
+  inductionsOf,
+  type SimpleLoop,
+} from '../../analysis/induction.ts';
+import { loopInfo, type Loop } from '../../analysis/loops.ts';
+import { uniformity, type Uniformity } from '../../analysis/uniformity.ts';
+import { asGep, gepOffset } from '../../ir/addressing.ts';
+import { Builder } from '../../ir/builder.ts';
+import { intConstant } from '../../ir/constants.ts';
+import { eraseIfDead } from '../../ir/effects.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import { Flag } from '../../ir/opcodes.ts';
+import { addIncoming } from '../../ir/phi.ts';
+import { addressSpaceOf, I8, intType } from '../../ir/types.ts';
+import type { Value } from '../../ir/value.ts';
+import type { FunctionPass } from '../../pass/pass.ts';
+import { nameOf } from '../../pass/wording.ts';
+import { fitsSigned } from '../../support/integer.ts';
 
 export const reduceLoops: FunctionPass = {
   name: 'loop-reduce',
@@ -45,56 +53,23 @@ export const reduceLoops: FunctionPass = {
   },
 };
 
-/** `variable` runs from `start` by `step`, and `test` asks whether it, or `next`, has reached `start + distance`. */
-interface CountedLoop {
-  readonly loop: Loop;
-  readonly preheader: Block;
-  readonly latch: Block;
-  readonly variable: Phi;
-  readonly start: Value;
-  readonly next: Instruction;
-  readonly step: IntConstant;
+/** `test` asks whether the variable, or its next value, has reached `start + distance`. */
+interface CountedLoop extends SimpleLoop, Induction {
   readonly test: Instruction<'icmp'>;
   readonly testsNext: boolean;
   readonly distance: Value;
 }
 
 function findCountedLoop(loop: Loop, lanes: Uniformity): CountedLoop | undefined {
-  const [preheader, latches] = [loop.preheader(), loop.latches()];
-  const [latch] = latches;
-  const test = conditionalBranch(latch.terminator)?.condition;
-  if (!preheader || latches.length > 1 || !isOp(test, 'icmp') || !lanes.isDivergent(test) || !loop.contains(test.block))
-    return undefined;
-  if (test.data.predicate !== 'eq' && test.data.predicate !== 'ne') return undefined;
-  for (const variable of loop.header.phis()) {
-    const [start, next] = [incomingValue(variable, preheader), incomingValue(variable, latch)];
-    const side = test.operands().findIndex((operand) => operand === variable || operand === next);
-    const step = addedTo(variable, next);
-    if (side < 0 || step?.kind !== 'int' || next.kind !== 'instruction') continue;
-    const limit = test.operand(1 - side);
-    const distance = addedTo(start, limit);
-    if (!distance || !loop.isInvariant(distance) || lanes.isDivergent(distance)) continue;
-    return {
-      loop,
-      preheader,
-      latch,
-      variable,
-      start,
-      next,
-      step,
-      test,
-      testsNext: test.operand(side) === next,
-      distance,
-    };
-  }
-  return undefined;
-}
-
-/** The `x` for which `sum` is `base + x`. */
-function addedTo(base: Value, sum: Value): Value | undefined {
-  if (!isOp(sum, 'add')) return undefined;
-  const side = sum.operands().indexOf(base);
-  return side < 0 ? undefined : sum.operand(1 - side);
+  const simple = asSimpleLoop(loop);
+  const exit = simple && exitAt(simple.latch, loop);
+  const found = exit && exitTestOf(exit, inductionsOf(simple));
+  if (found?.predicate !== 'ne' || !simple) return undefined;
+  const { compare: test, induction, testsNext, limit } = found;
+  if (!lanes.isDivergent(test) || !loop.contains(test.block)) return undefined;
+  const distance = addedTo(induction.start, limit);
+  if (!distance || !loop.isInvariant(distance) || lanes.isDivergent(distance)) return undefined;
+  return { ...simple, ...induction, test, testsNext, distance };
 }
 
 function introduceCounter(counted: CountedLoop): void {
@@ -129,7 +104,7 @@ function introduceCounter(counted: CountedLoop): void {
     address.replaceWith(here.bitcast(here.gep(I8, first, [counter], 'lsr.address'), address.type));
   }
   for (const operand of oldOperands) eraseIfDead(operand);
-  eraseUnusedVariable(variable, next);
+  eraseIfUnused(counted);
 }
 
 /**
@@ -158,13 +133,4 @@ function findAddresses(
     return undefined;
   const isReached = step.signed !== 0n && distance.signed % step.signed === 0n && distance.signed / step.signed > 0n;
   return isReached && fitsSigned(step.type.bits, distance.signed * scale) ? { addresses, scale, bits } : undefined;
-}
-
-function eraseUnusedVariable(variable: Phi, next: Instruction): void {
-  if (!variable.parent || !next.parent) return;
-  const feedsOnly = (value: Instruction, user: Instruction): boolean => value.users().every((each) => each === user);
-  if (!feedsOnly(variable, next) || !feedsOnly(next, variable)) return;
-  variable.dropOperands();
-  next.erase();
-  variable.erase();
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { transformChecked } from '../../../../testing/behaviour.ts';
-import { reduceLoops } from './reduce-loops.ts';
+import { transformChecked } from '../../../testing/behaviour.ts';
+import { reduceLoops } from './loop-reduce.ts';
 
 function countedLoop({ limit = '%end', stored = '7' }) {
   const source = `
