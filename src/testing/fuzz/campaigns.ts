@@ -1,6 +1,7 @@
 /** The trials that one seed stands for, in each of the two kinds of campaign. */
 import { schedule, type Pass, type ScheduledPass } from '../../compiler/pass/pass.ts';
 import { Random } from '../../compiler/support/random.ts';
+import { dxilOutputPasses } from '../../compiler/targets/dxil/backend.ts';
 import { parsePipeline } from '../../engine/pipelines/parse.ts';
 import { selectablePasses } from '../../engine/registry.ts';
 import { findTarget } from '../../engine/targets.ts';
@@ -11,6 +12,11 @@ const BACKEND_TARGETS = ['gfx600', 'gfx900', 'gfx1030', 'gfx1100'];
 
 /** Each pass that needs something of the CFG comes after the passes that provide it. */
 const STRUCTURIZE = 'lower-switch,fix-irreducible,unify-loop-exits,structurizecfg';
+
+/** The passes that take any kernel. Those that write DXIL out need a shader. */
+const FREE_PASSES = selectablePasses().filter(
+  (pass) => !pass.requires?.length && !pass.name.startsWith('print') && !dxilOutputPasses.includes(pass),
+);
 
 function shuffled<T>(items: readonly T[], random: Random): T[] {
   return items
@@ -32,10 +38,9 @@ function scheduleAtRandom(pass: Pass, random: Random): ScheduledPass {
 export function passTrials(seed: number, options: GeneratorOptions = {}): Trial[] {
   const random = new Random(~seed);
   const kernel = generateKernel(seed, { lanes: 8, ...options });
-  const free = selectablePasses().filter(({ name, requires }) => !requires?.length && !name.startsWith('print'));
   const unify = random.pick(['mergereturn', 'amdgpu-unify-divergent-exit-nodes']);
   const pipelines = [
-    shuffled(free, random).map((pass) => scheduleAtRandom(pass, random)),
+    shuffled(FREE_PASSES, random).map((pass) => scheduleAtRandom(pass, random)),
     parsePipeline(`lower-switch,${unify},${STRUCTURIZE}${unify === 'mergereturn' ? '' : ',si-annotate-control-flow'}`),
     ...(random.chance(0.25) ? [parsePipeline('default<O2>')] : []),
   ];
