@@ -97,7 +97,9 @@ describe('what real tools print', () => {
 
   it('keeps the order of blocks when it places a region', async () => {
     const { steps } = await openSession(paste('llc22-after-all.txt'));
-    expect(steps.filter(({ name }) => name === 'structurizecfg').map(({ changes }) => changes)).toEqual([[], []]);
+    const [first, second] = steps.filter(({ name }) => name === 'structurizecfg');
+    expect(first.changes).toMatchObject([{ added: 1, removed: 1 }]);
+    expect(second.changes).toEqual([]);
   });
 
   it("does not take DXC's line comments for changes", async () => {
