@@ -1,7 +1,9 @@
 /** Settles a launch once, so that every step is run on the same one. */
 import type { Module } from '../../compiler/ir/module.ts';
 import { InputError } from '../../compiler/support/diagnostics.ts';
+import { hasShaderMetadata } from '../../compiler/targets/dxil/shader.ts';
 import { parseLaunch, type Launch } from '../../exec/launch/launch.ts';
+import { isDxil, shaderOf } from '../../exec/simt/dxil/shader-launch.ts';
 import { defaultWaveSize, defaultWorkgroupSize, findEntry } from '../../exec/simt/entry.ts';
 import { seededLaunch } from '../../exec/simt/seeded-launch.ts';
 import { isUnavailable, type BisectRequest, type WaveSize } from '../../protocol/index.ts';
@@ -46,7 +48,18 @@ export function firstModule(steps: Steps, functionName: string | undefined): Mod
 
 export function launchForSteps(steps: Steps, request: Omit<LaunchRequest, 'waveSize'>): Launch {
   const waveSize = steps instanceof CompiledSteps ? steps.plan.options.waveSize : undefined;
-  return completeLaunch(firstModule(steps, request.launch?.kernel ?? request.kernel), { ...request, waveSize });
+  const first = firstModule(steps, request.launch?.kernel ?? request.kernel);
+  const module = isDxil(first) && !hasShaderMetadata(first) ? finishedShader(steps, request) : first;
+  const launch = completeLaunch(module, { ...request, waveSize });
+  return { ...launch, shader: shaderOf(findEntry(module, launch.kernel)) };
+}
+
+/** Group sizes and bindings are in metadata, which compilers write last. */
+function finishedShader(steps: Steps, request: LaunchRequest): Module {
+  const last = steps.summaries.findLast(({ kind, failure }) => kind === 'ir' && !failure);
+  const module = last && steps.module(last.index);
+  const isFinished = module && !isUnavailable(module) && hasShaderMetadata(module);
+  return isFinished ? module : firstModule(steps, request.launch?.kernel ?? request.kernel);
 }
 
 /** The launch to show and the one to run, which differ in their budget. */

@@ -1,6 +1,7 @@
 /** Launch files: which kernel to run, on what grid, with what data, and optionally what it should produce. */
 import * as v from 'valibot';
 import { InputError, type Span } from '../../compiler/support/diagnostics.ts';
+import type { Shader } from '../../compiler/targets/dxil/shader.ts';
 import { ELEMENT_TYPES, elementProblem, type Element, type ElementType } from './elements.ts';
 
 export type Dimensions = readonly [x: number, y: number, z: number];
@@ -43,6 +44,8 @@ export interface Launch {
   readonly tolerance?: number;
   /** How many instructions the waves may execute between them. */
   readonly stepBudget?: number;
+  /** For the steps of a compilation that lack DXIL's metadata, what another step's says. No file holds it. */
+  readonly shader?: Shader;
 }
 
 export const DEFAULT_STEP_BUDGET = 2_000_000;
@@ -205,7 +208,7 @@ export function formatLaunch({ args, resources, ...settings }: Launch): string {
   const entry = ([key, value]: [string, unknown]): string => `${JSON.stringify(key)}: ${formatJson(value)}`;
   const nested = (lines: string[]): string => `\n    ${lines.join(',\n    ')}\n  `;
   const lines = Object.entries(settings)
-    .filter(([, value]) => value !== undefined)
+    .filter(([key, value]) => key !== 'shader' && value !== undefined)
     .map(entry);
   const bindings = Object.entries(resources);
   if (args.length > 0) lines.push(`"args": [${nested(args.map(formatJson))}]`);

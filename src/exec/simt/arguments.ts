@@ -1,7 +1,7 @@
 /** Turns a launch's arguments into the values that the entry function starts with. */
 import { findAttribute } from '../../compiler/ir/attributes.ts';
 import { alignTo } from '../../compiler/ir/data-layout.ts';
-import { unpack, type Datum } from '../../compiler/ir/fold/datum.ts';
+import { undefDatum, unpack, type Datum } from '../../compiler/ir/fold/datum.ts';
 import type { Argument, Func } from '../../compiler/ir/function.ts';
 import { I32, addressSpaceOf, isAggregate, vectorType, type Type } from '../../compiler/ir/types.ts';
 import { defined } from '../../compiler/support/assert.ts';
@@ -20,6 +20,8 @@ const BARE_ARGUMENT_OFFSET = 36;
 
 /** For each argument, the values that the lanes take in turn. Most have just one. */
 export function bindArguments(fn: Func, launch: Launch, dispatch: Dispatch): Datum[][] {
+  // Until its last passes, DXC keeps the parameters of the HLSL function, which nothing reads any more.
+  if (dispatch.isDxil && dispatch.shader) return fn.arguments.map(({ type }) => [undefDatum(type, dispatch.layout)]);
   if (launch.args.length !== fn.arguments.length) {
     const takes = `${fn.arguments.length} argument${fn.arguments.length === 1 ? '' : 's'}`;
     throw new InputError(`@${fn.name} takes ${takes}, but the launch gives ${launch.args.length}`, fn.origin.span);

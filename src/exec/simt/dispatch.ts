@@ -1,12 +1,15 @@
 /** What all the waves of one run share. */
 import type { DataLayout } from '../../compiler/ir/data-layout.ts';
 import type { Module } from '../../compiler/ir/module.ts';
+import { readResources, type Resource, type Shader } from '../../compiler/targets/dxil/shader.ts';
 import { DEFAULT_STEP_BUDGET, type Dimensions, type Launch } from '../launch/launch.ts';
 import type { Region } from '../launch/memory.ts';
 import { bindBuffers, type BoundBuffer, type RunOptions } from '../launch/results.ts';
 import type { Grid } from '../launch/runtime-data.ts';
 import type { TraceRecorder } from '../launch/trace.ts';
 import { AddressSpaces } from './address-spaces.ts';
+import { isDxil } from './dxil/shader-launch.ts';
+import { Views } from './dxil/views.ts';
 import { Globals } from './globals.ts';
 import type { Latitude } from './latitude.ts';
 
@@ -25,6 +28,11 @@ export class Dispatch implements Grid {
   readonly globals: Globals;
   /** The launch's buffers, by argument index or binding. */
   readonly buffers: Map<string, BoundBuffer>;
+  readonly isDxil: boolean;
+  readonly shader: Shader | undefined;
+  /** The resources that DXIL's metadata declares. */
+  readonly declared: readonly Resource[];
+  readonly views: Views;
   readonly trace: TraceRecorder | undefined;
   readonly latitude: Latitude | undefined;
   readonly stepBudget: number;
@@ -32,18 +40,22 @@ export class Dispatch implements Grid {
   /** Set when the arguments are bound. */
   kernelArguments: { readonly region: Region; readonly hiddenOffset: number } | undefined = undefined;
 
-  constructor(module: Module, launch: Launch & Grid & { readonly waveSize: number }, options: InterpretOptions) {
+  constructor(module: Module, launch: Launch, grid: Grid & { readonly waveSize: number }, options: InterpretOptions) {
     this.module = module;
     this.layout = module.layout;
-    this.workgroupSize = launch.workgroupSize;
-    this.workgroups = launch.workgroups;
-    this.waveSize = launch.waveSize;
+    this.workgroupSize = grid.workgroupSize;
+    this.workgroups = grid.workgroups;
+    this.waveSize = grid.waveSize;
     this.trace = options.trace;
     this.latitude = options.latitude;
     this.stepBudget = launch.stepBudget ?? DEFAULT_STEP_BUDGET;
     this.spaces = new AddressSpaces(this.layout);
     this.globals = new Globals(this.spaces, this.layout, (region) => this.trace?.store(region));
     this.buffers = bindBuffers(launch, this.spaces.global);
+    this.isDxil = isDxil(module);
+    this.shader = launch.shader;
+    this.declared = launch.shader?.resources ?? readResources(module);
+    this.views = new Views(this.buffers);
     if (!this.trace) return;
     this.trace.waveSize = this.waveSize;
     for (const { region } of this.buffers.values()) this.trace.store(region);

@@ -5,15 +5,16 @@ import type { Func } from '../../compiler/ir/function.ts';
 import type { Module } from '../../compiler/ir/module.ts';
 import { InputError } from '../../compiler/support/diagnostics.ts';
 import type { Dimensions } from '../launch/launch.ts';
+import { groupSizeOf, shaderOf, usualWaveSize } from './dxil/shader-launch.ts';
 
 export function isKernel(fn: Func): boolean {
   return ['amdgpu_kernel', 'spir_kernel', 'ptx_kernel'].includes(fn.callingConvention ?? '');
 }
 
-/** The functions that could be run without being named: the kernels, or else those that nothing calls. */
+/** The functions that could be run without being named: the kernels, the shaders, or else those that nothing calls. */
 export function entryCandidates(module: Module): Func[] {
   const functions = module.definitions();
-  const choices = [functions.filter(isKernel), functions.filter((fn) => !fn.hasUses)];
+  const choices = [functions.filter(isKernel), functions.filter(shaderOf), functions.filter((fn) => !fn.hasUses)];
   return choices.find((choice) => choice.length > 0) ?? functions;
 }
 
@@ -34,13 +35,20 @@ export function findEntry(module: Module, name: string | undefined): Func {
 export function defaultWorkgroupSize(fn: Func): Dimensions {
   const required = requiredWorkgroupSize(fn);
   if (required) return [required[0], required[1], required[2]];
-  const usesLanes = [...fn.module.functions].some(({ name }) => name.startsWith('llvm.amdgcn.'));
+  const declared = groupSizeOf(shaderOf(fn));
+  if (declared) return declared;
+  const usesLanes = [...fn.module.functions].some(({ name }) => /^(llvm\.amdgcn|dx\.op)\./.test(name));
   const isGpuCode = isKernel(fn) || usesLanes || fn.callingConvention?.startsWith('amdgpu_');
   return [isGpuCode ? Math.min(64, maxWorkitemId(fn, 0) + 1) : 1, 1, 1];
 }
 
-/** Follows the width of the module's lane masks, then the function's features, then its processor. */
+/**
+ * A shader's is 32 unless it requires another. Other code goes by the width of the module's lane masks, then the
+ * function's features, then its processor.
+ */
 export function defaultWaveSize(fn: Func): 32 | 64 {
+  const shader = shaderOf(fn);
+  if (shader) return usualWaveSize(shader);
   const masks = [...fn.module.functions].filter(({ name }) => /^llvm\.amdgcn\.(if|loop|ballot|[if]cmp)\.i/.test(name));
   if (masks.length > 0) return masks.some(({ name }) => /^llvm\.amdgcn\.\w+\.i32/.test(name)) ? 32 : 64;
   const attribute = (name: string): string => findAttribute(fn.attributes.function, name)?.value ?? '';

@@ -1,5 +1,6 @@
 /** Runs one wave: its instructions in order, its branches, and its calls. */
 import type { Block } from '../../compiler/ir/block.ts';
+import { calledFunction } from '../../compiler/ir/calls.ts';
 import { UndefinedBehaviour, type Datum } from '../../compiler/ir/fold/datum.ts';
 import type { Func } from '../../compiler/ir/function.ts';
 import type { Instruction } from '../../compiler/ir/instruction.ts';
@@ -179,6 +180,7 @@ export class Executor {
 
 function mayPoll(inst: Instruction): boolean {
   if (inst.is('load')) return inst.data.ordering !== undefined || inst.flags !== 0;
+  if (inst.is('call')) return calledFunction(inst)?.name.startsWith('dx.op.atomic') ?? false;
   return inst.opcode === 'atomicrmw' || inst.opcode === 'cmpxchg';
 }
 

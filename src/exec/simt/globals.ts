@@ -13,7 +13,7 @@ import { defined } from '../../compiler/support/assert.ts';
 import { DEFINED, UNDEFINED, type Region } from '../launch/memory.ts';
 import { Trap } from '../launch/run-error.ts';
 import { addressSpaceCastEvaluator, gepEvaluator } from './address-arithmetic.ts';
-import { LOCAL, PRIVATE, type AddressSpaces } from './address-spaces.ts';
+import { FLAT, LOCAL, PRIVATE, createStack, type AddressSpaces } from './address-spaces.ts';
 import { memberOffset, writeDatum } from './stored-values.ts';
 
 /** What an LDS array of no length gets, since its size is the host's to choose. */
@@ -31,10 +31,13 @@ export function pureEvaluator(
 }
 
 export class Globals {
+  /** The variables that each lane has a copy of, as they start out at the bottom of its stack. */
+  readonly laneVariables: Region[] = [];
   private readonly spaces: AddressSpaces;
   private readonly layout: DataLayout;
   private readonly onAllocate: (region: Region) => void;
   private readonly regions = new Map<GlobalVariable | Func, Region>();
+  private readonly laneAddresses = new Map<Constant, bigint>();
   private readonly functions = new Map<bigint, Func>();
   /** Variables that have an address but not yet their contents. Initializers may refer to each other at any length. */
   private readonly uninitialised: GlobalVariable[] = [];
@@ -59,6 +62,25 @@ export class Globals {
   /** For a global that `valueOf` has seen. */
   regionOf(global: GlobalVariable | Func): Region {
     return defined(this.regions.get(global), "a global's region");
+  }
+
+  /** Gives a variable that has not been used yet a region that is already filled. */
+  place(variable: GlobalVariable, region: Region): void {
+    this.regions.set(variable, region);
+  }
+
+  /** To be called before any lane runs. All stacks start alike, so a variable has one address in all of them. */
+  makePrivate(variables: readonly GlobalVariable[]): void {
+    const stack = createStack(1);
+    const regions = variables.map((variable) => {
+      const region = stack.allocate(`@${variable.name}`, this.layout.allocSize(variable.valueType), { zeroed: true });
+      this.laneAddresses.set(variable, this.spaces.cast(BigInt(region.base), PRIVATE, FLAT));
+      return region;
+    });
+    variables.forEach(({ initializer }, index) => {
+      if (initializer) this.initialise(regions[index], 0, initializer);
+      this.laneVariables.push(regions[index]);
+    });
   }
 
   functionAt(address: bigint): Func | undefined {
@@ -89,7 +111,7 @@ export class Globals {
       case 'blockaddress':
         throw new Trap('unsupported', 'the interpreter has no block addresses');
       default:
-        return BigInt((this.regions.get(constant) ?? this.allocate(constant)).base);
+        return this.laneAddresses.get(constant) ?? BigInt((this.regions.get(constant) ?? this.allocate(constant)).base);
     }
   }
 

@@ -15,6 +15,8 @@ import { RunError, Trap } from '../launch/run-error.ts';
 import { FLAT, GLOBAL } from './address-spaces.ts';
 import { bindArguments } from './arguments.ts';
 import { Dispatch, type InterpretOptions } from './dispatch.ts';
+import { fillResourceVariables } from './dxil/handles.ts';
+import { checkShaderLaunch, isDxil, refuseHighLevel, shaderOf, waveSizeFor } from './dxil/shader-launch.ts';
 import { elementTypeFor } from './element-types.ts';
 import { defaultWaveSize, defaultWorkgroupSize, findEntry } from './entry.ts';
 import { Executor } from './executor.ts';
@@ -28,17 +30,36 @@ const MAX_REPORTED_BYTES = 1 << 20;
 /** Throws a `RunError` when the program goes wrong, and another `InputError` when the launch does not fit it. */
 export function interpret(module: Module, launch: Launch, options: InterpretOptions = {}): RunResult {
   const fn = findEntry(module, launch.kernel);
-  const { workgroupSize = defaultWorkgroupSize(fn), waveSize = defaultWaveSize(fn) } = launch;
   try {
     if (module.layout.isBigEndian) throw new Trap('unsupported', 'the interpreter has no big-endian memory');
-    const dispatch = new Dispatch(module, { ...launch, workgroupSize, waveSize }, options);
+    const dispatch = createDispatch(fn, launch, options);
+    if (dispatch.isDxil) placeShaderVariables(dispatch);
+    else exposeVariables(dispatch);
     const args = bindArguments(fn, launch, dispatch);
-    exposeVariables(dispatch);
     runGrid(fn, args, dispatch);
     return { buffers: dispatch.buffers, steps: dispatch.steps };
   } catch (error) {
     throw error instanceof Trap ? new RunError(error.kind, error.message, fn.origin.span) : error;
   }
+}
+
+function createDispatch(fn: Func, launch: Launch, options: InterpretOptions): Dispatch {
+  const shader = shaderOf(fn) ?? launch.shader;
+  if (shader) checkShaderLaunch(fn, shader, launch);
+  if (isDxil(fn.module)) refuseHighLevel(fn, launch);
+  const { workgroups, workgroupSize = defaultWorkgroupSize(fn), waveSize = defaultWaveSize(fn) } = launch;
+  const grid = { workgroups, workgroupSize, waveSize: shader ? waveSizeFor(shader, waveSize) : waveSize };
+  return new Dispatch(fn.module, { ...launch, shader }, grid, options);
+}
+
+/** In DXIL, a variable in address space 0 is a resource, or else each thread's own. */
+function placeShaderVariables(dispatch: Dispatch): void {
+  fillResourceVariables(dispatch);
+  dispatch.globals.makePrivate(
+    [...dispatch.module.variables].filter(
+      ({ type, isConstant, hasLocalLinkage }) => addressSpaceOf(type) === FLAT && !isConstant && hasLocalLinkage,
+    ),
+  );
 }
 
 /** Variables that the host could read afterwards are results too. */

@@ -30,11 +30,13 @@ const BIT_EXACT = /^(fneg|select|bitcast|(extract|insert)(element|value)|shuffle
 /** The error that each rounding is given, in units in the last place. */
 const ERROR_UNITS = 2;
 
+/** With `absoluteError`, the operation is approximate, and may be off by that much however small its result. */
 export function withLatitude(
   inst: Instruction,
   operation: Operation,
   evaluate: Evaluator,
   latitude: Latitude,
+  absoluteError?: number,
 ): Evaluator {
   const { type, layout, flags } = operation;
   const { varies, random, direction } = latitude;
@@ -46,7 +48,7 @@ export function withLatitude(
   if (varies !== 'rounding' || !format || (BIT_EXACT.test(name) && flags === 0)) return evaluate;
   const { signMask, fractionBits } = FLOAT_LAYOUTS[format];
   const isLoose = (flags & ROUNDING_FLAGS) !== 0 || inst.attachment('fpmath') !== undefined;
-  const mayErr = isApproximate(name) || (isLoose && ARITHMETIC.test(name));
+  const mayErr = absoluteError !== undefined || isApproximate(name) || (isLoose && ARITHMETIC.test(name));
   const mayFlipZero = (flags & Flag.nsz) !== 0 || PICKS_A_ZERO.test(name);
   const cancels = CANCELLING.test(name);
 
@@ -58,7 +60,7 @@ export function withLatitude(
     if (Number.isNaN(value) || (value === 0 && mayFlipZero)) return outwards ? result ^ signMask : result;
     if (!mayErr || !Number.isFinite(value)) return result;
     const input = cancels && typeof operand === 'bigint' ? Math.abs(floatToNumber(format, operand)) : 0;
-    const error = Math.max(Math.abs(value), input) * ERROR_UNITS * 2 ** -fractionBits;
+    const error = Math.max(Math.abs(value), input) * ERROR_UNITS * 2 ** -fractionBits + (absoluteError ?? 0);
     return numberToFloat(format, outwards === value >= 0 ? value + error : value - error);
   };
   return (operands) => vary(evaluate(operands), operands[name.includes('.fm') ? 2 : 0] ?? 0n);

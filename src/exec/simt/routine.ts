@@ -14,6 +14,8 @@ import { evaluating, noEffect, type Behaviour, type Column, type Site } from './
 import { orderBlocks, type EdgePosition } from './block-order.ts';
 import { findCall, isBarrier } from './calls/index.ts';
 import type { Dispatch } from './dispatch.ts';
+import { direct3dEvaluator } from './dxil/arithmetic.ts';
+import { dxilCall } from './dxil/calls.ts';
 import { pureEvaluator } from './globals.ts';
 import { withLatitude } from './latitude.ts';
 import { memoryBehaviour } from './memory-instructions.ts';
@@ -109,11 +111,14 @@ export class Routine {
     if (inst.isTerminator) return 'terminator';
     const { dispatch } = this;
     const operation = operationOf(inst, dispatch.layout);
-    const evaluate = pureEvaluator(inst, operation, dispatch.spaces);
+    const site = Object.assign(operation, { inst, dispatch });
+    // Passes may hold a shader to LLVM's rules, so the trial that finds out which results are free goes by those.
+    const followsDirect3d = dispatch.isDxil && dispatch.latitude?.varies !== 'freeze';
+    const evaluate =
+      (followsDirect3d ? direct3dEvaluator(site) : undefined) ?? pureEvaluator(inst, operation, dispatch.spaces);
     if (evaluate) {
       return evaluating(dispatch.latitude ? withLatitude(inst, operation, evaluate, dispatch.latitude) : evaluate);
     }
-    const site = Object.assign(operation, { inst, dispatch });
     const action = inst.is('call') ? callAction(site) : memoryBehaviour(site);
     if (!action) throw new Trap('unsupported', `the interpreter cannot run this '${inst.opcode}'`);
     return action;
@@ -133,8 +138,9 @@ function callAction(site: Site): Prepared['action'] {
   const name = intrinsicBaseName(callee) ?? callee.name;
   if (isBarrier(name)) return 'barrier';
   const makeBehaviour = findCall(name);
-  if (!makeBehaviour) throw missingBody(callee);
-  return makeBehaviour(site);
+  const action = makeBehaviour ? makeBehaviour(site) : dxilCall(name, site);
+  if (!action) throw missingBody(callee);
+  return action;
 }
 
 export function missingBody({ name }: Func): Trap {

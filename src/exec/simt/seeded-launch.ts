@@ -1,4 +1,4 @@
-/** Makes up a launch from a function's signature, so that pasted code runs with one click. */
+/** Makes up a launch from a function's signature or a shader's resources, so that pasted code runs with one click. */
 import { asGep, memoryAccess } from '../../compiler/ir/addressing.ts';
 import { hasAttribute } from '../../compiler/ir/attributes.ts';
 import { calledFunction, isCallSite } from '../../compiler/ir/calls.ts';
@@ -14,6 +14,8 @@ import { volume, type Launch, type LaunchArgument } from '../launch/launch.ts';
 import { RunError } from '../launch/run-error.ts';
 import { LOCAL } from './address-spaces.ts';
 import { referencedType } from './arguments.ts';
+import { seededResources } from './dxil/seeded-resources.ts';
+import { shaderOf } from './dxil/shader-launch.ts';
 import { elementTypeFor } from './element-types.ts';
 import { defaultWaveSize, defaultWorkgroupSize, isKernel } from './entry.ts';
 import { interpret } from './interpret.ts';
@@ -58,6 +60,14 @@ export function seededLaunch(fn: Func, waveSize: 32 | 64 = defaultWaveSize(fn), 
 
 function makeLaunch(fn: Func, scale: Scale, random: Random): Launch {
   const size = defaultWorkgroupSize(fn);
+  const shader = shaderOf(fn);
+  if (shader) {
+    const length = Math.max(volume(size), scale.bufferLength / 2);
+    const resources = seededResources(shader, fn.module.layout, length, (type, isConstant) =>
+      isConstant ? makeElement(type, ...scale.scalars, random) : makeElement(type, 1, scale.largestElement, random),
+    );
+    return { kernel: fn.name, workgroupSize: size, workgroups: [1, 1, 1], args: [], resources };
+  }
   // A plain function that shares no memory can try many inputs at once, one in each lane.
   const isSelfContained = fn.module.variables.size === 0 && fn.arguments.every(({ type }) => type.kind !== 'pointer');
   const workgroupSize =
@@ -66,13 +76,16 @@ function makeLaunch(fn: Func, scale: Scale, random: Random): Launch {
   return { kernel: fn.name || undefined, workgroupSize, workgroups: [1, 1, 1], args, resources: {} };
 }
 
+/** The bounds are for integers. */
+function makeElement(type: ElementType, low: number, high: number, random: Random): Element {
+  if (elementFormat(type)) return random.between(-16, 64) / 16;
+  return elementSize(type) === 8 ? String(random.between(low, high)) : random.between(low, high);
+}
+
 function makeArgument(argument: Argument, lanes: number, scale: Scale, random: Random): LaunchArgument {
   const { layout } = argument.parent.module;
   const list = (type: ElementType, length: number, low: number, high: number): Element[] =>
-    Array.from({ length }, () => {
-      if (elementFormat(type)) return random.between(-16, 64) / 16;
-      return elementSize(type) === 8 ? String(random.between(low, high)) : random.between(low, high);
-    });
+    Array.from({ length }, () => makeElement(type, low, high, random));
   const valueType = referencedType(argument) ?? argument.type;
   if (valueType.kind === 'pointer' && valueType.addressSpace === LOCAL)
     return { localBytes: Math.min(65536, 16 * scale.bufferLength) };

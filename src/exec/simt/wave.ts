@@ -56,7 +56,17 @@ export class Wave {
 
   /** A lane's private memory. */
   stackOf(lane: number): Memory {
-    return (this.stacks[lane] ??= createStack(volume(this.dispatch.workgroupSize)));
+    return (this.stacks[lane] ??= this.newStack());
+  }
+
+  private newStack(): Memory {
+    const stack = createStack(volume(this.dispatch.workgroupSize));
+    for (const { name, bytes, states } of this.dispatch.globals.laneVariables) {
+      const copy = stack.allocate(name, bytes.length);
+      copy.bytes.set(bytes);
+      copy.states.set(states);
+    }
+    return stack;
   }
 
   /** Checks an access by the current lane. */

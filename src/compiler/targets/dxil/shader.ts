@@ -14,6 +14,7 @@ import {
   RESOURCE_SHAPES,
   SEMANTICS,
   STAGE_PREFIXES,
+  STAGES,
 } from './enumerations.ts';
 import type { ComponentType, ResourceClass, ResourceShape, Semantic } from './enumerations.ts';
 import type { ShaderStage } from './operations.ts';
@@ -114,15 +115,19 @@ export function hasShaderMetadata(module: Module): boolean {
   return module.namedMetadata.has('dx.shaderModel') && module.namedMetadata.has('dx.entryPoints');
 }
 
-/** Throws an `InputError` if the metadata is missing or malformed. */
-export function readShader(module: Module): Shader {
+/** Throws an `InputError` if the metadata is missing or malformed. `fn` picks one of a library's entry points. */
+export function readShader(module: Module, fn?: Func): Shader {
   const named = (name: string): Fields => new Fields(module.namedMetadata.get(name)?.at(0), `!${name}`);
   const model = named('dx.shaderModel');
-  const stage = STAGE_PREFIXES.get(model.text(0)) ?? model.refuse(`names the unknown stage '${model.text(0)}'`);
-  const entryPoint = named('dx.entryPoints');
+  const profile = STAGE_PREFIXES.get(model.text(0)) ?? model.refuse(`names the unknown stage '${model.text(0)}'`);
+  const entryPoints = (module.namedMetadata.get('dx.entryPoints') ?? []).map(
+    (node) => new Fields(node, '!dx.entryPoints'),
+  );
+  const entryPoint = entryPoints.find((each) => fn && each.value(0) === fn) ?? named('dx.entryPoints');
   const entry = entryPoint.value(0);
   const signatures = entryPoint.tuple(2);
   const properties = entryPoint.tuple(4);
+  const stage = (profile === 'library' && STAGES.at(properties.numberFor(EntryProperty.stage) ?? Infinity)) || profile;
   const validator = named('dx.valver');
   const stageState = properties.tupleFor(
     stage in EntryProperty ? EntryProperty[stage as keyof typeof EntryProperty] : -1,

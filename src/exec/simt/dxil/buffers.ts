@@ -1,0 +1,205 @@
+/** Typed, raw, structured and constant buffers. Out of bounds, a load gives zero and a store is dropped. */
+import { members, undefDatum, type Datum } from '../../../compiler/ir/fold/datum.ts';
+import { computableFormat } from '../../../compiler/ir/fold/rule.ts';
+import type { AtomicOperation } from '../../../compiler/ir/opcodes.ts';
+import { I32, scalarOf, type Type } from '../../../compiler/ir/types.ts';
+import { numberToFloat } from '../../../compiler/support/float.ts';
+import { wrap } from '../../../compiler/support/integer.ts';
+import { evaluating, perLane, type Behaviour, type BehaviourMaker, type Site } from '../behaviour.ts';
+import type { Dispatch } from '../dispatch.ts';
+import { atomicEvaluator, compareAndSwap } from '../memory-instructions.ts';
+import { definedBits, type Place, type Wave } from '../wave.ts';
+import { channelFormat, entriesOf, plainFormat, type Format } from './formats.ts';
+import { immediate, malformed, resultFields, selected, type OperationTable } from './operation.ts';
+import type { BufferView } from './views.ts';
+
+/** In the order of their codes. */
+const ATOMICS: readonly AtomicOperation[] = ['add', 'and', 'or', 'xor', 'min', 'max', 'umin', 'umax', 'xchg'];
+
+const CONSTANT_ROW_BYTES = 16;
+const ALPHA_CHANNEL = 3;
+
+/** No buffer is tiled, so every load reports this status. */
+const FULLY_MAPPED = 1n;
+
+/** The components from one address of a buffer on. Each is checked against the bounds by itself. */
+interface Components {
+  readonly view: BufferView;
+  readonly format: Format;
+  readonly start: number;
+  /** The offset at which the bounds end. */
+  readonly end: number;
+}
+
+function isTyped({ shape }: BufferView): boolean {
+  return shape === 'TypedBuffer' || shape === 'TBuffer';
+}
+
+/** What an index counts in. */
+function strideOf(view: BufferView): number {
+  if (isTyped(view)) return entriesOf(view).stride;
+  return view.shape === 'StructuredBuffer' ? view.bytes || 1 : 1;
+}
+
+function lengthOf(view: BufferView): number {
+  return Math.floor(view.buffer.region.size / strideOf(view));
+}
+
+function addressPart(datum: Datum): number {
+  return Number(definedBits(datum, 'the address in the buffer'));
+}
+
+/** `offset` counts only in a structured buffer, where it is the place within an element. */
+function componentsAt({ dispatch, layout }: Site, type: Type, handle: Datum, index: Datum, offset: Datum): Components {
+  const view = dispatch.views.open(handle);
+  const stride = strideOf(view);
+  const end = lengthOf(view) * stride;
+  const start = addressPart(index) * stride + (view.shape === 'StructuredBuffer' ? addressPart(offset) : 0);
+  if (!isTyped(view)) return { view, format: plainFormat(type, layout), start, end };
+  const isNormalised = view.componentType?.includes('norm') ?? false;
+  const format = channelFormat(entriesOf(view).type, type, layout, isNormalised);
+  return { view, format, start, end: Math.min(end, start + stride) };
+}
+
+function placeOf({ view, start, end }: Components, index: number, size: number): Place | undefined {
+  const offset = start + index * size;
+  return offset + size <= end ? { region: view.buffer.region, offset, shared: true } : undefined;
+}
+
+function readComponent(wave: Wave, components: Components, index: number, type: Type): Datum {
+  const { view, format, start, end } = components;
+  const place = placeOf(components, index, format.size);
+  if (place) return format.load(wave.read(place, format.stored));
+  const lacksAlpha = index === ALPHA_CHANNEL && isTyped(view) && start < end;
+  if (!lacksAlpha) return 0n;
+  const float = computableFormat(type);
+  return float ? numberToFloat(float, 1) : 1n;
+}
+
+function writeComponent(wave: Wave, components: Components, index: number, value: Datum): void {
+  const { format } = components;
+  const place = placeOf(components, index, format.size);
+  if (place) wave.write(place, format.stored, format.store(value));
+}
+
+/** Four scalars and a status. */
+function load(maskOperand?: number): BehaviourMaker {
+  return (site) => {
+    const types = resultFields(site).slice(0, -1);
+    const mask = maskOperand === undefined ? 0xf : immediate(site, maskOperand);
+    return perLane((wave, handle, index, offset) => {
+      const components = componentsAt(site, types[0], handle, index, offset);
+      const values = types.map((type, at) =>
+        (mask >> at) & 1 ? readComponent(wave, components, at, type) : undefDatum(type, site.layout),
+      );
+      return [...values, FULLY_MAPPED];
+    });
+  };
+}
+
+function store(site: Site): Behaviour {
+  const mask = immediate(site, 7);
+  return perLane((wave, handle, index, offset, ...values) => {
+    const components = componentsAt(site, site.operandTypes[3], handle, index, offset);
+    for (let at = 0; at < 4; at++) if ((mask >> at) & 1) writeComponent(wave, components, at, values[at]);
+  });
+}
+
+function loadVector(site: Site): Behaviour {
+  const [type] = resultFields(site);
+  return perLane((wave, handle, index, offset) => {
+    const components = componentsAt(site, scalarOf(type), handle, index, offset);
+    const read = (at: number): Datum => readComponent(wave, components, at, scalarOf(type));
+    return [type.kind === 'vector' ? Array.from({ length: type.length }, (_, at) => read(at)) : read(0), FULLY_MAPPED];
+  });
+}
+
+function storeVector(site: Site): Behaviour {
+  const type = site.operandTypes[3];
+  return perLane((wave, handle, index, offset, value) => {
+    const components = componentsAt(site, scalarOf(type), handle, index, offset);
+    const values = type.kind === 'vector' ? members(value) : [value];
+    values.forEach((each, at) => writeComponent(wave, components, at, each));
+  });
+}
+
+function loadConstant(site: Site): Behaviour {
+  const { type } = site;
+  return perLane((wave, handle, offset) => readComponent(wave, componentsAt(site, type, handle, offset, 0n), 0, type));
+}
+
+function loadConstantRow(site: Site): Behaviour {
+  const types = resultFields(site);
+  return perLane((wave, handle, row) => {
+    const components = componentsAt(site, types[0], handle, BigInt(addressPart(row) * CONSTANT_ROW_BYTES), 0n);
+    return types.map((type, at) => readComponent(wave, components, at, type));
+  });
+}
+
+/** Atomics work on the bits as they lie, whatever the format. */
+function atomicPlace(site: Site, handle: Datum, index: Datum, offset: Datum): Place | undefined {
+  return placeOf(componentsAt(site, site.type, handle, index, offset), 0, site.layout.storeSize(site.type));
+}
+
+function atomic(site: Site): Behaviour {
+  const { type, layout } = site;
+  const combine = atomicEvaluator(selected(site, 1, ATOMICS), type, layout);
+  return perLane((wave, handle, _operation, index, offset, _depth, operand) => {
+    const place = atomicPlace(site, handle, index, offset);
+    if (!place) return undefDatum(type, layout);
+    const old = wave.read(place, type);
+    wave.write(place, type, combine([old, operand]));
+    return old;
+  });
+}
+
+function compareExchange(site: Site): Behaviour {
+  const { type, layout } = site;
+  return perLane((wave, handle, index, offset, _depth, expected, replacement) => {
+    const place = atomicPlace(site, handle, index, offset);
+    return place ? compareAndSwap(wave, place, type, expected, replacement)[0] : undefDatum(type, layout);
+  });
+}
+
+/** A counter starts at zero, and joins the results once it is used. */
+function counterOf({ buffers, spaces }: Dispatch, { binding }: BufferView): Place {
+  const key = `${binding}.counter`;
+  const region = buffers.get(key)?.region ?? spaces.global.allocate(key, 4, { zeroed: true, tracksWriters: true });
+  buffers.set(key, { type: 'u32', region });
+  return { region, offset: 0, shared: true };
+}
+
+/** Gives the index of the element that was appended or consumed. */
+function updateCounter(site: Site): Behaviour {
+  const { dispatch } = site;
+  const step = BigInt.asIntN(8, BigInt(immediate(site, 1)));
+  if (step !== 1n && step !== -1n) throw malformed('a counter moves by 1 or -1');
+  return perLane((wave, handle) => {
+    const counter = counterOf(dispatch, dispatch.views.open(handle));
+    const before = definedBits(wave.read(counter, I32), 'the counter');
+    const after = wrap(32, before + step);
+    wave.write(counter, I32, after);
+    return step > 0n ? before : after;
+  });
+}
+
+function dimensions(site: Site): Behaviour {
+  const unused = resultFields(site).map((type) => undefDatum(type, site.layout));
+  return evaluating(([handle]) => unused.with(0, BigInt(lengthOf(site.dispatch.views.open(handle)))));
+}
+
+export const BUFFER_OPERATIONS: OperationTable = {
+  CBufferLoad: loadConstant,
+  CBufferLoadLegacy: loadConstantRow,
+  BufferLoad: load(),
+  BufferStore: store,
+  RawBufferLoad: load(3),
+  RawBufferStore: store,
+  RawBufferVectorLoad: loadVector,
+  RawBufferVectorStore: storeVector,
+  AtomicBinOp: atomic,
+  AtomicCompareExchange: compareExchange,
+  BufferUpdateCounter: updateCounter,
+  GetDimensions: dimensions,
+  CheckAccessFullyMapped: () => evaluating(([status]) => (status === FULLY_MAPPED ? 1n : 0n)),
+};

@@ -1,0 +1,55 @@
+/** Calls of `dx.op.*`, which the first argument tells apart, and of the markers that DXC uses between its passes. */
+import { dxilOperation, type DxilOperation } from '../../../compiler/targets/dxil/operations.ts';
+import { Trap } from '../../launch/run-error.ts';
+import { noEffect, perWave, type Behaviour, type Site } from '../behaviour.ts';
+import { BUFFER_OPERATIONS } from './buffers.ts';
+import { HANDLE_OPERATIONS } from './handles.ts';
+import { MATH_OPERATIONS } from './math.ts';
+import { immediate, malformed, type OperationTable } from './operation.ts';
+import { THREAD_OPERATIONS } from './threads.ts';
+import { WAVE_OPERATIONS } from './waves.ts';
+
+const OPERATIONS: OperationTable = {
+  ...HANDLE_OPERATIONS,
+  ...BUFFER_OPERATIONS,
+  ...MATH_OPERATIONS,
+  ...THREAD_OPERATIONS,
+  ...WAVE_OPERATIONS,
+};
+
+/** In the last operand of every kind of barrier. */
+const SYNCHRONISES_GROUP = 1;
+
+/** Undefined if the name is not one of DXIL's. */
+export function dxilCall(name: string, site: Site): Behaviour | 'barrier' | undefined {
+  if (name.startsWith('dx.op.')) return operationCall({ ...site, operandTypes: site.operandTypes.slice(1) });
+  // An always-true condition that keeps wave operations inside the loop that they break from.
+  if (name === 'dx.break') return perWave(() => 1n);
+  return name === 'dx.noop' || name.startsWith('dx.attribute.precise') ? noEffect(site) : undefined;
+}
+
+function operationCall(site: Site): Behaviour | 'barrier' {
+  const operation = operationAt(site);
+  const { name, operands } = operation;
+  if (!Object.hasOwn(OPERATIONS, name)) throw refusal(operation);
+  if (site.operandTypes.length !== operands.length) throw malformed(`${name} takes ${operands.length + 1} arguments`);
+  if (name.startsWith('Barrier') && immediate(site, operands.length - 1) & SYNCHRONISES_GROUP) return 'barrier';
+  const behaviour = OPERATIONS[name](site);
+  return (wave, columns, result) => behaviour(wave, columns.slice(1), result);
+}
+
+function operationAt({ inst }: Site): DxilOperation {
+  const number = inst.operands().at(1);
+  const operation = number?.kind === 'int' ? dxilOperation(Number(number.value)) : undefined;
+  if (!operation) throw malformed('its first argument is not the number of an operation');
+  return operation;
+}
+
+function refusal({ name, stages }: DxilOperation): Trap {
+  if (/Texture|^Sample(?!Index)|LOD|Feedback/.test(name)) {
+    return new Trap('unsupported', `the interpreter has no textures, so it cannot run ${name}`);
+  }
+  const isForOtherStages = stages?.includes('compute') === false || name === 'LoadInput' || name === 'StoreOutput';
+  const problem = isForOtherStages ? `runs only compute shaders, which have no ${name}` : `cannot run ${name}`;
+  return new Trap('unsupported', `the interpreter ${problem}`);
+}

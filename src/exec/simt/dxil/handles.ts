@@ -1,0 +1,106 @@
+/** The ways in which a shader comes by a handle. */
+import { members } from '../../../compiler/ir/fold/datum.ts';
+import type { GlobalVariable } from '../../../compiler/ir/globals.ts';
+import { COMPONENT_TYPES, RESOURCE_CLASSES, RESOURCE_SHAPES } from '../../../compiler/targets/dxil/enumerations.ts';
+import type { Resource } from '../../../compiler/targets/dxil/shader.ts';
+import { Trap } from '../../launch/run-error.ts';
+import { evaluating, type Behaviour, type Site } from '../behaviour.ts';
+import type { Dispatch } from '../dispatch.ts';
+import { definedBits } from '../wave.ts';
+import { immediate, malformed, selected, type OperationTable } from './operation.ts';
+import { bindingName, viewOfElement, type Usage } from './views.ts';
+
+/** A view's number must fit the narrowest scalar that a resource's type may start with. */
+const VIEW_NUMBER_BYTES = 2;
+
+/** How many elements of an unbounded array a global variable has room for. */
+const MAX_ARRAY_ELEMENTS = 1024;
+
+function checkedRegister(index: bigint, lowerBound: number, count: number): number {
+  const register = Number(index);
+  if (register >= lowerBound && register < lowerBound + count) return register;
+  const element = (register - lowerBound) | 0;
+  throw new Trap('out-of-bounds', `out of bounds: element ${element} of an array of ${count} resources`);
+}
+
+function createHandle(site: Site): Behaviour {
+  const { views, declared } = site.dispatch;
+  const [resourceClass, id] = [selected(site, 0, RESOURCE_CLASSES), immediate(site, 1)];
+  const resource = declared.find((each) => each.resourceClass === resourceClass && each.id === id);
+  if (!resource) throw new Trap('unsupported', `!dx.resources declares no ${resourceClass} with the id ${id}`);
+  return evaluating((operands) => {
+    const index = definedBits(operands[2], "the resource's index");
+    return [views.numberOf(viewOfElement(resource, checkedRegister(index, resource.lowerBound, resource.count)))];
+  });
+}
+
+function createHandleFromBinding({ dispatch: { views } }: Site): Behaviour {
+  return evaluating(([range, index]) => {
+    const [lower, upper, space, classCode] = members(range).map((field) => Number(definedBits(field, 'the binding')));
+    const resourceClass = RESOURCE_CLASSES.at(classCode);
+    if (!resourceClass) throw malformed(`there is no resource class ${classCode}`);
+    const register = checkedRegister(definedBits(index, "the resource's index"), lower, upper - lower + 1);
+    const binding = bindingName({ resourceClass, space }, register);
+    return [views.numberOf({ binding, isInArray: upper > lower, usage: undefined })];
+  });
+}
+
+/** The low byte of the first word is the shape. The second holds a size, or a component type in its low byte. */
+function annotatedUsage([kind, detail]: readonly number[]): Usage {
+  const shape = RESOURCE_SHAPES.at(kind & 0xff) ?? 'Invalid';
+  return shape === 'TypedBuffer' ? { shape, componentType: COMPONENT_TYPES[detail & 0xff] } : { shape, bytes: detail };
+}
+
+function annotateHandle({ dispatch: { views } }: Site): Behaviour {
+  return evaluating(([handle, properties]) => {
+    const view = views.find(handle);
+    const words = members(properties).map((word) => Number(definedBits(word, "the resource's properties")));
+    return view ? [views.numberOf({ ...view, usage: annotatedUsage(words) })] : handle;
+  });
+}
+
+function createHandleForLib({ dispatch: { views } }: Site): Behaviour {
+  return evaluating(([value]) => {
+    const view = views.find(value);
+    return [view ? views.numberOf(view) : 0n];
+  });
+}
+
+function variableOf({ symbol, name }: Resource, { module }: Dispatch): GlobalVariable | undefined {
+  const named = symbol?.kind === 'expression' ? symbol.operands[0] : symbol;
+  // Metadata from a later step has lost the symbol, but not the name.
+  const variable = module.find(named?.kind === 'variable' ? named.name : name);
+  return variable?.kind === 'variable' && !variable.initializer ? variable : undefined;
+}
+
+/**
+ * In libraries, and in DXC's steps before it assigns registers, a resource is a global variable whose loaded value goes
+ * to `createHandleForLib`. Each element of such a variable is made to start with the number of its view.
+ */
+export function fillResourceVariables(dispatch: Dispatch): void {
+  const { layout, views, spaces, globals } = dispatch;
+  for (const resource of dispatch.declared) {
+    const variable = variableOf(resource, dispatch);
+    if (!variable) continue;
+    let element = variable.valueType;
+    while (element.kind === 'array') element = element.element;
+    const stride = Math.max(layout.allocSize(element), VIEW_NUMBER_BYTES);
+    const count = Math.min(resource.count, MAX_ARRAY_ELEMENTS);
+    const region = spaces.global.allocate(`@${variable.name}`, stride * count, { zeroed: true });
+    for (let index = 0; index < count; index++) {
+      const number = views.numberOf(viewOfElement(resource, resource.lowerBound + index));
+      region.writeBits(index * stride, VIEW_NUMBER_BYTES, number);
+    }
+    globals.place(variable, region);
+  }
+}
+
+export const HANDLE_OPERATIONS: OperationTable = {
+  CreateHandle: createHandle,
+  CreateHandleFromBinding: createHandleFromBinding,
+  CreateHandleForLib: createHandleForLib,
+  AnnotateHandle: annotateHandle,
+  CreateHandleFromHeap: () => {
+    throw new Trap('unsupported', 'a launch binds resources to registers, and has no descriptor heap');
+  },
+};

@@ -1,0 +1,64 @@
+/** What a DXIL shader's metadata decides about its launch. */
+import type { Func } from '../../../compiler/ir/function.ts';
+import type { Module } from '../../../compiler/ir/module.ts';
+import { InputError } from '../../../compiler/support/diagnostics.ts';
+import { hasShaderMetadata, readShader, type Shader } from '../../../compiler/targets/dxil/shader.ts';
+import { MAX_WORKGROUP_SIZE, volume, type Dimensions, type Launch } from '../../launch/launch.ts';
+import { Trap } from '../../launch/run-error.ts';
+
+/** The triple does not always tell: a pasted function has none, and a compilation for GCN starts by changing it. */
+export function isDxil(module: Module): boolean {
+  if (module.triple?.startsWith('dxil') || hasShaderMetadata(module)) return true;
+  return [...module.functions].some(({ name }) => name.startsWith('dx.op.'));
+}
+
+/** The shader whose entry point this is, as its own module describes it. */
+export function shaderOf(fn: Func): Shader | undefined {
+  const shader = hasShaderMetadata(fn.module) ? readShader(fn.module, fn) : undefined;
+  return shader?.entry === fn ? shader : undefined;
+}
+
+export function groupSizeOf(shader: Shader | undefined): Dimensions | undefined {
+  const size = shader?.groupSize;
+  return size && [size[0], size[1], size[2]];
+}
+
+function allowsWaveSize({ waveSizes }: Shader, size: number): boolean {
+  return !waveSizes || (waveSizes.least <= size && size <= waveSizes.most);
+}
+
+export function usualWaveSize(shader: Shader): 32 | 64 {
+  return !allowsWaveSize(shader, 32) && allowsWaveSize(shader, 64) ? 64 : 32;
+}
+
+/** A launch can only ask for 32 or 64 lanes, so a shader that allows neither gets a size of its own. */
+export function waveSizeFor(shader: Shader, asked: number): number {
+  if (!shader.waveSizes || allowsWaveSize(shader, asked)) return asked;
+  const usual = usualWaveSize(shader);
+  if (!allowsWaveSize(shader, usual)) return shader.waveSizes.most;
+  throw new InputError(`the shader requires waves of ${usual} lanes, but the launch asks for ${asked}`);
+}
+
+/** Throws unless this is a compute shader, past DXC's high-level form, that the launch fits. */
+export function checkShaderLaunch(fn: Func, shader: Shader, launch: Launch): void {
+  if (shader.stage !== 'compute') {
+    throw new Trap('unsupported', `only compute shaders can be run, and this is a ${shader.stage} shader`);
+  }
+  const size = groupSizeOf(shader);
+  if (!size) return;
+  if (volume(size) < 1 || volume(size) > MAX_WORKGROUP_SIZE) {
+    throw new InputError(`a group has 1 to ${MAX_WORKGROUP_SIZE} threads, not ${volume(size)}`, fn.origin.span);
+  }
+  if (launch.workgroupSize?.some((length, axis) => length !== size[axis])) {
+    throw new InputError(`the shader's groups are ${size.join(' by ')}, so the launch must leave "workgroupSize" out`);
+  }
+}
+
+/** Until DXC has generated DXIL, a shader calls `dx.hl.*` and takes its system values as arguments. */
+export function refuseHighLevel(fn: Func, launch: Launch): void {
+  const callsHighLevel = [...fn.module.functions].some(({ name, hasUses }) => hasUses && name.startsWith('dx.hl.'));
+  const readsSystemValues = launch.shader && fn.arguments.some(({ hasUses }) => hasUses);
+  if (callsHighLevel || readsSystemValues) {
+    throw new Trap('unsupported', "DXC's high-level IR (dx.hl.*) cannot be run; the steps from dxilgen on can");
+  }
+}
