@@ -2,17 +2,7 @@ import react from '@vitejs/plugin-react';
 import type { Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig, type ViteUserConfig } from 'vitest/config';
-
-const commandLine: ViteUserConfig = {
-  publicDir: false,
-  ssr: { noExternal: true },
-  build: {
-    ssr: true,
-    target: 'node20',
-    outDir: 'dist/cli',
-    rolldownOptions: { input: { reconverge: 'src/cli/main.ts' }, output: { chunkFileNames: '[name]-[hash].js' } },
-  },
-};
+import { commandLine } from './tools/command-line-build.ts';
 
 /** Nothing may leave the origin. Monaco needs inline styles, and saving a graph as PNG goes through a data URL. */
 const CONTENT_SECURITY_POLICY = [
