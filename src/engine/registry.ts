@@ -10,6 +10,7 @@ import { printPasses } from '../compiler/passes/print/index.ts';
 import { scalarPasses } from '../compiler/passes/scalar/index.ts';
 import { amdgpuPasses } from '../compiler/targets/amdgpu/pipeline.ts';
 import { dxilOutputPasses } from '../compiler/targets/dxil/backend.ts';
+import { dxilLoweringPasses } from '../compiler/targets/dxil/pipeline.ts';
 import { dxilPrepare } from '../compiler/targets/dxil/prepare.ts';
 
 // prettier-ignore
@@ -17,6 +18,7 @@ export const PASSES: readonly Pass[] = [
   ...cfgPasses,
   ...dxcPasses,
   ...igcPasses,
+  ...dxilLoweringPasses,
   dxilPrepare,
   ...scalarPasses,
   ...loopPasses,

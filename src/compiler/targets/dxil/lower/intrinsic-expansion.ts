@@ -1,0 +1,70 @@
+/**
+ * Writes out the intrinsics that have no DXIL operation, and splits 64-bit buffer accesses where the shader model has
+ * none. Vectors stay whole.
+ *
+ * Upstream counterpart: `DXILIntrinsicExpansion`. Unlike it, this keeps the sign when it normalises a scalar, keeps the
+ * variable start of a sum, and knows funnel shifts and every class test.
+ */
+import { Builder } from '../../../ir/builder.ts';
+import { callArguments, intrinsicBaseName, mangleType } from '../../../ir/calls.ts';
+import type { Func } from '../../../ir/function.ts';
+import type { Module } from '../../../ir/module.ts';
+import type { PassContext } from '../../../pass/pass.ts';
+import { ACCESS_SIGNATURES, type AccessIntrinsic } from './buffer-operations.ts';
+import { EXPANSIONS, Formula, type Expansion } from './expansions.ts';
+import { callsOf, checkSignature, refuse, type Call } from './intrinsic-calls.ts';
+import { loweringPass } from './lowering-pass.ts';
+import { HANDLE_FROM_BINDING } from './resources.ts';
+import { splitWideAccess } from './wide-accesses.ts';
+
+export const dxilIntrinsicExpansion = loweringPass({
+  name: 'dxil-intrinsic-expansion',
+  summary: 'Write out the intrinsics that have no DXIL operation',
+  explanation:
+    'DXIL has `exp2` but no `exp`, a dot product of scalars but no `normalize`, and typed buffers of 32-bit values ' +
+    'only. This pass writes each missing intrinsic as a short formula of those that exist, and moves 64-bit values ' +
+    'through buffers as pairs of words.',
+  run: expandIntrinsics,
+});
+
+function expandIntrinsics(module: Module, context: PassContext): void {
+  for (const fn of module.functions) {
+    const name = intrinsicBaseName(fn) ?? '';
+    const expansion = EXPANSIONS[name];
+    const calls = name === '' ? [] : callsOf(fn);
+    if (name === HANDLE_FROM_BINDING) nameAfterResult(fn);
+    for (const call of calls) {
+      if (expansion) expandCall(call, name, expansion, context);
+      else if (isAccess(name) && splitWideAccess(call, name)) {
+        context.remark('Split a 64-bit buffer access into 32-bit words', call);
+      }
+    }
+    if (calls.length > 0 && !fn.hasUses) module.remove(fn);
+  }
+}
+
+function isAccess(name: string): name is AccessIntrinsic {
+  return name in ACCESS_SIGNATURES;
+}
+
+function expandCall(call: Call, name: string, expansion: Expansion, context: PassContext): void {
+  checkSignature(call, expansion.signature);
+  const value = expansion.expand(new Formula(Builder.before(call), call), ...callArguments(call));
+  if (!value) return;
+  if (value.type !== call.type) refuse(call, `invalid intrinsic signature: the result of ${name} does not fit its operands`);
+  context.remark(`Wrote ${name} as ${expansion.meaning}`, value.kind === 'instruction' ? value : call);
+  call.replaceWith(value);
+}
+
+/** Handle types make long suffixes that people leave out or get wrong. LLVM corrects them, and so the new calls agree. */
+function nameAfterResult(fn: Func): void {
+  const name = `${HANDLE_FROM_BINDING}.${mangleType(fn.functionType.result)}`;
+  if (fn.name === name) return;
+  const twin = fn.module.findFunction(name);
+  if (twin?.functionType === fn.functionType) {
+    fn.replaceAllUsesWith(twin);
+  } else if (!twin) {
+    fn.undeclaredAs = undefined;
+    fn.module.rename(fn, name);
+  }
+}

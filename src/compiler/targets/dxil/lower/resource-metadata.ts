@@ -1,0 +1,112 @@
+// Writes `!dx.resources`, which lists every resource with its binding.
+
+import { boolConstant, i32Constant } from '../../../ir/constants.ts';
+import type { DataLayout } from '../../../ir/data-layout.ts';
+import type { GlobalVariable } from '../../../ir/globals.ts';
+import { stringMetadata, tupleMetadata, valueMetadata, type MetadataNode } from '../../../ir/metadata.ts';
+import type { Module } from '../../../ir/module.ts';
+import { arrayType, I32, namedStructType, scalarOf, structType, type Type } from '../../../ir/types.ts';
+import type { Value } from '../../../ir/value.ts';
+import { COMPONENT_TYPES, RESOURCE_CLASSES, RESOURCE_SHAPES } from '../enumerations.ts';
+import { ResourceProperty } from '../shader.ts';
+import { cbufferSize, isLayoutType, isPadding, type BoundResource } from './resources.ts';
+
+/** A number is an `i32` and a boolean an `i1`. */
+export type Field = number | boolean | string | Value | MetadataNode | null;
+
+export function tupleOf(fields: readonly Field[]): MetadataNode {
+  return tupleMetadata(
+    fields.map((field) => {
+      if (typeof field === 'string') return stringMetadata(field);
+      if (typeof field === 'number') return valueMetadata(i32Constant(field));
+      if (typeof field === 'boolean') return valueMetadata(boolConstant(field));
+      return field === null || field.kind === 'node' ? field : valueMetadata(field);
+    }),
+  );
+}
+
+/** DXIL writes an empty list as null. */
+export function listOf(fields: readonly Field[]): MetadataNode | null {
+  return fields.length === 0 ? null : tupleOf(fields);
+}
+
+/** One list for each class, or null if there are no resources at all. */
+export function resourceLists(module: Module, resources: readonly BoundResource[]): MetadataNode | null {
+  if (resources.length === 0) return null;
+  const record = (resource: BoundResource): MetadataNode => {
+    const { id, name, space, lowerBound, count } = resource;
+    const symbol = createSymbol(module, resource);
+    return tupleOf([id, symbol, name, space, lowerBound, count, ...classFields(resource, module.layout)]);
+  };
+  return tupleOf(
+    RESOURCE_CLASSES.map((wanted) => listOf(resources.filter((each) => each.resourceClass === wanted).map(record))),
+  );
+}
+
+function classFields(resource: BoundResource, layout: DataLayout): Field[] {
+  const { resourceClass, element, hasCounter, isRasterizerOrdered = false, samples = 0, samplerMode = 0 } = resource;
+  if (resourceClass === 'CBuffer') return [cbufferSize(element, layout), null];
+  if (resourceClass === 'Sampler') return [samplerMode, null];
+  const shape = RESOURCE_SHAPES.indexOf(resource.shape);
+  const properties = listOf(elementProperties(resource, layout));
+  if (resourceClass === 'SRV') return [shape, samples, properties];
+  const isGloballyCoherent = false;
+  return [shape, isGloballyCoherent, hasCounter, isRasterizerOrdered, properties];
+}
+
+function elementProperties({ shape, element, componentType }: BoundResource, layout: DataLayout): Field[] {
+  if (shape === 'StructuredBuffer') return [ResourceProperty.stride, layout.allocSize(element)];
+  return componentType ? [ResourceProperty.componentType, COMPONENT_TYPES.indexOf(componentType)] : [];
+}
+
+/** A global that nothing uses, whose type shows reflection tools what the resource holds. */
+function createSymbol(module: Module, resource: BoundResource): GlobalVariable {
+  const name = hlslTypeName(resource);
+  const fields = symbolFields(resource);
+  const namesakes = module.structs.filter((each) => each.name === name || each.name?.startsWith(`${name}.`));
+  let struct = namesakes.find((each) => sameTypes(each.fields, fields));
+  if (!struct) {
+    struct = namedStructType(namesakes.length === 0 ? name : `${name}.${namesakes.length}`);
+    module.structs.push(Object.assign(struct, { fields, opaque: false }));
+  }
+  const symbol = module.createVariable(resource.name, struct);
+  symbol.isConstant = true;
+  return symbol;
+}
+
+function symbolFields({ shape, element }: BoundResource): readonly Type[] {
+  if (shape === 'RawBuffer' || shape === 'Sampler') return [I32];
+  const plain = withoutLayouts(element);
+  return shape === 'CBuffer' && plain.kind === 'struct' ? plain.fields : [plain];
+}
+
+/** DXIL has no target types. */
+function withoutLayouts(type: Type): Type {
+  if (isLayoutType(type)) return withoutLayouts(type.types[0]);
+  if (type.kind === 'array') return arrayType(withoutLayouts(type.element), type.length);
+  if (type.kind !== 'struct') return type;
+  const fields = type.fields.filter((field) => !isPadding(field)).map(withoutLayouts);
+  return sameTypes(fields, type.fields) ? type : structType(fields, type.packed);
+}
+
+function sameTypes(some: readonly Type[], others: readonly Type[]): boolean {
+  return some.length === others.length && some.every((type, at) => type === others[at]);
+}
+
+function hlslTypeName(resource: BoundResource): string {
+  const { shape, name } = resource;
+  if (shape === 'CBuffer') return name === '' ? 'CBuffer' : `CBuffer.${name}`;
+  if (shape === 'Sampler') return resource.samplerMode === 1 ? 'SamplerComparisonState' : 'SamplerState';
+  const prefix = resource.resourceClass === 'SRV' ? '' : resource.isRasterizerOrdered ? 'RasterizerOrdered' : 'RW';
+  if (shape === 'RawBuffer') return `${prefix}ByteAddressBuffer`;
+  const element = hlslElementName(resource);
+  return `${prefix}${shape === 'TypedBuffer' ? 'Buffer' : shape}${element && `<${element}>`}`;
+}
+
+function hlslElementName({ element, componentType }: BoundResource): string {
+  const scalar = scalarOf(element);
+  const lanes = element.kind === 'vector' ? element.length : '';
+  if (scalar.kind === 'float') return `${scalar.format}${lanes}`;
+  if (scalar.kind === 'int') return `${componentType?.startsWith('u') ? 'u' : ''}int${scalar.bits}_t${lanes}`;
+  return (scalar.kind === 'struct' && scalar.name) || '';
+}

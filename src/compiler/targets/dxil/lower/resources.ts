@@ -1,0 +1,162 @@
+// The resources of a module in modern IR: what each handle's type says, and where `handlefrombinding` binds it.
+
+import { callArguments, intrinsicName } from '../../../ir/calls.ts';
+import { alignTo, type DataLayout } from '../../../ir/data-layout.ts';
+import type { Module } from '../../../ir/module.ts';
+import { I8, scalarOf, VOID, type TargetType, type Type } from '../../../ir/types.ts';
+import type { Value } from '../../../ir/value.ts';
+import { printType } from '../../../text/print/types.ts';
+import { COMPONENT_TYPES, RESOURCE_CLASSES, RESOURCE_SHAPES } from '../enumerations.ts';
+import type { ComponentType, ResourceClass, ResourceShape } from '../enumerations.ts';
+import { callsOfIntrinsic, checkSignature, refuse, type Call } from './intrinsic-calls.ts';
+
+export const HANDLE_FROM_BINDING = 'llvm.dx.resource.handlefrombinding';
+export const UPDATE_COUNTER = 'llvm.dx.resource.updatecounter';
+
+export interface ResourceType {
+  readonly resourceClass: ResourceClass;
+  readonly shape: ResourceShape;
+  /** Void for a sampler. */
+  readonly element: Type;
+  /** Of a texture or typed buffer. */
+  readonly componentType?: ComponentType;
+  readonly isRasterizerOrdered?: boolean;
+  /** Of a multisampled texture. */
+  readonly samples?: number;
+  /** 1 for a comparison sampler. */
+  readonly samplerMode?: number;
+}
+
+export interface BoundResource extends ResourceType {
+  /** Its position among the resources of its class. */
+  readonly id: number;
+  readonly name: string;
+  readonly space: number;
+  readonly lowerBound: number;
+  readonly count: number;
+  readonly hasCounter: boolean;
+  /** The calls that make handles to it. */
+  readonly calls: readonly Call[];
+}
+
+/** Undefined for a type that is no resource handle. */
+export function resourceType(handle: Type): ResourceType | undefined {
+  if (handle.kind !== 'target') return undefined;
+  const [element = VOID] = handle.types;
+  const [writes, second, signed, dimension] = handle.integers;
+  const view = { resourceClass: writes ? 'UAV' : 'SRV', element, isRasterizerOrdered: second === 1 } as const;
+  const componentType = componentTypeOf(element, signed === 1);
+  const shape = RESOURCE_SHAPES[dimension] ?? 'Invalid';
+  switch (handle.name) {
+    case 'dx.RawBuffer':
+      return { ...view, shape: element === I8 || element === VOID ? 'RawBuffer' : 'StructuredBuffer' };
+    case 'dx.TypedBuffer':
+      return { ...view, shape: 'TypedBuffer', componentType };
+    case 'dx.Texture':
+      return { ...view, shape, componentType };
+    case 'dx.MSTexture':
+      return { ...view, shape, componentType, isRasterizerOrdered: false, samples: second };
+    case 'dx.CBuffer':
+      return { resourceClass: 'CBuffer', shape: 'CBuffer', element };
+    case 'dx.Sampler':
+      return { resourceClass: 'Sampler', shape: 'Sampler', element, samplerMode: handle.integers[0] };
+    default:
+      return undefined;
+  }
+}
+
+/** The type of the handle that a call makes or takes. */
+export function resourceTypeAt(call: Call, handle: Type): ResourceType {
+  return resourceType(handle) ?? refuse(call, `${printType(handle)} is no resource type that DXIL has`);
+}
+
+function componentTypeOf(element: Type, isSigned: boolean): ComponentType {
+  const scalar = scalarOf(element);
+  if (scalar.kind !== 'int' && scalar.kind !== 'float') return 'invalid';
+  const letter = scalar.kind === 'float' ? 'f' : isSigned || scalar.bits === 1 ? 'i' : 'u';
+  return COMPONENT_TYPES.find((name) => name === `${letter}${scalar.bits}`) ?? 'invalid';
+}
+
+/** `target("dx.Layout", %struct, size, offsets…)`, by which LLVM 21 places the members of a constant buffer. */
+export function isLayoutType(type: Type): type is TargetType {
+  return type.kind === 'target' && type.name === 'dx.Layout';
+}
+
+/** `target("dx.Padding", bytes)`, which does that from LLVM 22 on. */
+export function isPadding(type: Type): type is TargetType {
+  return type.kind === 'target' && type.name === 'dx.Padding';
+}
+
+export const CBUFFER_ROW_BYTES = 16;
+
+/** The bytes that a value takes in a constant buffer, where each element of an array starts a row. */
+export function cbufferSize(type: Type, layout: DataLayout): number {
+  if (isLayoutType(type) || isPadding(type)) return type.integers[0];
+  if (type.kind === 'struct') return type.fields.reduce((sum, field) => sum + cbufferSize(field, layout), 0);
+  if (type.kind !== 'array') return layout.storeSize(type);
+  const element = cbufferSize(type.element, layout);
+  return Math.max(0, alignTo(element, CBUFFER_ROW_BYTES) * (type.length - 1) + element);
+}
+
+/** The arguments of `handlefrombinding`. In `handlefromimplicitbinding`, an order and the space come first. */
+export interface Binding {
+  readonly space: number;
+  readonly lowerBound: number;
+  readonly count: number;
+  readonly index: Value;
+  /** LLVM 22 has no such argument, and marks the index instead. */
+  readonly nonUniform: Value | undefined;
+  readonly name: Value | undefined;
+}
+
+export function readBinding(call: Call): Binding {
+  const signature = 'handle i32 i32 i32 i32';
+  checkSignature(call, `${signature} i1 pointer`, `${signature} pointer`, `${signature} i1`);
+  const args = callArguments(call);
+  const [space, lowerBound, count] = args
+    .slice(0, 3)
+    .map((each) => (each.kind === 'int' ? Number(each.value) : refuse(call, "a resource's binding must be constant")));
+  const [nonUniform, name] = ['int', 'pointer'].map((kind) => args.slice(4).find(({ type }) => type.kind === kind));
+  return { space, lowerBound, count, index: args[3], nonUniform, name };
+}
+
+/** In the order that gives them their ids: by class, space and register. */
+export function boundResources(module: Module): BoundResource[] {
+  const callsByResource = new Map<string, Call[]>();
+  for (const call of callsOfIntrinsic(module, HANDLE_FROM_BINDING)) {
+    const { space, lowerBound, count } = readBinding(call);
+    const key = [call.type.key, space, lowerBound, count].join();
+    const calls = callsByResource.get(key) ?? [];
+    calls.push(call);
+    callsByResource.set(key, calls);
+  }
+  const resources = [...callsByResource.values()].map(describeResource);
+  resources.sort((a, b) => a.space - b.space || a.lowerBound - b.lowerBound || a.count - b.count);
+  return RESOURCE_CLASSES.flatMap((wanted) =>
+    resources.filter(({ resourceClass }) => resourceClass === wanted).map((resource, id) => ({ ...resource, id })),
+  );
+}
+
+function describeResource(calls: Call[]): Omit<BoundResource, 'id'> {
+  const { space, lowerBound, count, name } = readBinding(calls[0]);
+  const hasCounter = [...copiesOf(calls)].some((handle) =>
+    handle.users().some((user) => intrinsicName(user) === UPDATE_COUNTER),
+  );
+  const type = resourceTypeAt(calls[0], calls[0].type);
+  return { ...type, name: stringAt(name), space, lowerBound, count, hasCounter, calls };
+}
+
+/** `handles`, and the phis and selects that may yield one of them. */
+export function copiesOf(handles: readonly Value[]): Set<Value> {
+  const copies = new Set(handles);
+  for (const copy of copies) {
+    for (const user of copy.users()) if (user.opcode === 'phi' || user.opcode === 'select') copies.add(user);
+  }
+  return copies;
+}
+
+function stringAt(pointer: Value | undefined): string {
+  if (pointer?.kind !== 'variable' || pointer.initializer?.kind !== 'aggregate') return '';
+  const codes = pointer.initializer.elements.map((byte) => (byte.kind === 'int' ? Number(byte.value) : 0));
+  return codes.map((code) => (code === 0 ? '' : String.fromCharCode(code))).join('');
+}

@@ -1,0 +1,87 @@
+// The flags by which a shader tells the runtime what it needs of the hardware, worked out from modern IR.
+
+import { hasAttribute } from '../../../ir/attributes.ts';
+import { callArgument, intrinsicName } from '../../../ir/calls.ts';
+import { isZero } from '../../../ir/constants.ts';
+import type { Func } from '../../../ir/function.ts';
+import type { Instruction } from '../../../ir/instruction.ts';
+import type { Module } from '../../../ir/module.ts';
+import { F16, F64, I16, I64, scalarOf } from '../../../ir/types.ts';
+import { InputError } from '../../../support/diagnostics.ts';
+import type { ShaderFlag } from '../enumerations.ts';
+import { readTriple, requiredStage, validatorMinor } from '../triple.ts';
+import { readersOf } from './intrinsic-calls.ts';
+import { resourceType, type BoundResource } from './resources.ts';
+
+type Conditions = Partial<Record<ShaderFlag, boolean>>;
+
+const DOUBLE_EXTENSIONS = ['fdiv', 'uitofp', 'sitofp', 'fptoui', 'fptosi', 'llvm.fma'];
+/** More than this many UAVs need a flag. */
+const BASIC_UAV_SLOTS = 8;
+
+export function shaderFlags(module: Module, entries: readonly Func[], resources: readonly BoundResource[]): ShaderFlag[] {
+  const flags = new Set<ShaderFlag>();
+  const raise = (conditions: Conditions): void => {
+    for (const flag of Object.keys(conditions) as ShaderFlag[]) if (conditions[flag]) flags.add(flag);
+  };
+  for (const fn of module.definitions()) for (const inst of fn.instructions()) raise(instructionFlags(inst));
+  raise(resourceFlags(module, resources));
+  raise({
+    disableOptimizations: areUnoptimised(entries),
+    nativeLowPrecision: isModuleFlagSet(module, 'dx.nativelowprec') && readTriple(module).minor >= 2,
+  });
+  return [...flags];
+}
+
+function instructionFlags(inst: Instruction): Conditions {
+  const intrinsic = intrinsicName(inst) ?? '';
+  if (intrinsic.startsWith('llvm.lifetime.')) return {};
+  const types = [inst, ...inst.operands()].map(({ type }) => scalarOf(type));
+  const isBufferLoad = /^llvm\.dx\.resource\.load\.(typed|raw)buffer$/.test(intrinsic);
+  return {
+    doubles: types.includes(F64),
+    doubleExtensions: types.includes(F64) && DOUBLE_EXTENSIONS.includes(intrinsic || inst.opcode),
+    lowPrecision: types.includes(F16) || types.includes(I16),
+    int64Ops: types.includes(I64),
+    waveOps: intrinsic.startsWith('llvm.dx.wave.'),
+    typedUavLoadFormats: isBufferLoad && readsSeveralUavComponents(inst),
+    tiledResources: isBufferLoad && readersOf(inst, 1).length > 0,
+  };
+}
+
+function readsSeveralUavComponents(load: Instruction): boolean {
+  const type = load.is('call') && load.data.argumentCount > 0 ? resourceType(callArgument(load, 0).type) : undefined;
+  const isTypedUav = type?.resourceClass === 'UAV' && type.componentType !== undefined;
+  return isTypedUav && type.element.kind === 'vector' && type.element.length > 1;
+}
+
+/** What some flags mean changed with the validator's version. */
+function resourceFlags(module: Module, resources: readonly BoundResource[]): Conditions {
+  const stage = requiredStage(module);
+  const validator = validatorMinor(module);
+  const uavs = resources.filter(({ resourceClass }) => resourceClass === 'UAV');
+  const slots = uavs.reduce((sum, { count }) => sum + (validator >= 6 ? count : 1), 0);
+  const isUnusualStageForUavs =
+    validator >= 8 ? ['vertex', 'hull', 'domain', 'geometry'].includes(stage) : stage !== 'compute' && stage !== 'pixel';
+  return {
+    rawAndStructuredBuffers: resources.some(({ shape }) => shape === 'RawBuffer' || shape === 'StructuredBuffer'),
+    rasterizerOrderedViews: uavs.some(({ isRasterizerOrdered }) => isRasterizerOrdered),
+    manyUavs: slots > BASIC_UAV_SLOTS,
+    uavsAtEveryStage: uavs.length > 0 && isUnusualStageForUavs,
+    resourcesMayNotAlias: uavs.length > 0 && readTriple(module).minor >= 7 && !isModuleFlagSet(module, 'dx.resmayalias'),
+  };
+}
+
+function areUnoptimised(entries: readonly Func[]): boolean {
+  const marks = entries.map((fn) => hasAttribute(fn.attributes.function, 'optnone'));
+  const odd = entries.find((_, at) => marks[at] !== marks[0]);
+  if (odd) throw new InputError(`in function ${odd.name}: Inconsistent optnone attribute among the entry points`, odd.origin.span);
+  return marks.includes(true);
+}
+
+function isModuleFlagSet(module: Module, name: string): boolean {
+  return (module.namedMetadata.get('llvm.module.flags') ?? []).some(
+    ({ operands: [, key, value] }) =>
+      key?.kind === 'string' && key.text === name && value?.kind === 'value' && !isZero(value.value),
+  );
+}

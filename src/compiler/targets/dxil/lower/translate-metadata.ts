@@ -1,0 +1,105 @@
+/**
+ * Writes the metadata that makes a module a shader: its model, its entry points with their flags, and its resources.
+ *
+ * It reads resources and flags from the intrinsics, so it must run before `dxil-op-lower`.
+ *
+ * Upstream counterparts: `DXILTranslateMetadata` and the analyses that it uses. As there, signatures are left empty.
+ * An entry point gets the flags of the whole module, which is what DXC's validator compares them with.
+ */
+import { findAttribute } from '../../../ir/attributes.ts';
+import { i64Constant } from '../../../ir/constants.ts';
+import type { Func } from '../../../ir/function.ts';
+import { stringMetadata, tupleMetadata, type MetadataNode } from '../../../ir/metadata.ts';
+import type { Module } from '../../../ir/module.ts';
+import type { PassContext } from '../../../pass/pass.ts';
+import { counted } from '../../../pass/wording.ts';
+import { InputError } from '../../../support/diagnostics.ts';
+import { shaderFlagBit, STAGE_PREFIXES, STAGES } from '../enumerations.ts';
+import type { ShaderStage } from '../operations.ts';
+import { EntryProperty, hasShaderMetadata } from '../shader.ts';
+import { entryStage, readTriple, requiredStage } from '../triple.ts';
+import { loweringPass } from './lowering-pass.ts';
+import { listOf, resourceLists, tupleOf, type Field } from './resource-metadata.ts';
+import { boundResources } from './resources.ts';
+import { shaderFlags } from './shader-flags.ts';
+
+export const dxilTranslateMetadata = loweringPass({
+  name: 'dxil-translate-metadata',
+  summary: "Describe the shader, its entry points and its resources in DXIL's metadata",
+  explanation:
+    'Modern IR says what kind of shader it is in the triple, in function attributes and in the types of its handles. ' +
+    'DXIL says it all in named metadata, which is what the runtime and the driver read. This pass writes that ' +
+    'metadata, with flags for the optional hardware features that the code uses.',
+  run(module, context) {
+    if (hasShaderMetadata(module)) context.missed('The module already describes its entry points');
+    else describeShader(module, context);
+    renameBranchHints(module, context);
+  },
+});
+
+function describeShader(module: Module, context: PassContext): void {
+  const stage = requiredStage(module);
+  const { minor } = readTriple(module);
+  const entries = module.definitions().filter((fn) => entryStage(fn) !== undefined);
+  if (stage !== 'library') checkSoleEntry(entries, stage);
+
+  const resources = boundResources(module);
+  const flags = shaderFlags(module, entries, resources);
+  const lists = resourceLists(module, resources);
+  const bits = flags.reduce((sum, flag) => sum | shaderFlagBit(flag), 0n);
+  const flagFields = bits === 0n ? [] : [EntryProperty.flags, i64Constant(bits)];
+  const record = (fn: Func | null, properties: readonly Field[]): MetadataNode =>
+    tupleOf([fn, fn?.name ?? '', null, lists, listOf(properties)]);
+  const records =
+    stage === 'library'
+      ? [record(null, flagFields), ...entries.map((fn) => record(fn, [...stageFields(fn), ...groupSizeFields(fn)]))]
+      : entries.map((fn) => record(fn, [...flagFields, ...groupSizeFields(fn)]));
+
+  if (lists) module.namedMetadata.set('dx.resources', [lists]);
+  module.namedMetadata.set('dx.shaderModel', [tupleOf([prefixOf(stage), 6, minor])]);
+  module.namedMetadata.set('dx.version', [tupleOf([1, minor])]);
+  module.namedMetadata.set('dx.entryPoints', records);
+  module.touch();
+  const contents = `${counted(entries.length, 'entry point')} and ${counted(resources.length, 'resource')}`;
+  context.remark(`Described a ${prefixOf(stage)}_6_${minor} shader with ${contents}`, ...entries);
+  if (flags.length > 0) context.remark(`Set the shader flags ${flags.join(', ')}`);
+}
+
+function prefixOf(stage: ShaderStage | undefined): string {
+  return [...STAGE_PREFIXES].find(([, each]) => each === stage)?.[0] ?? 'lib';
+}
+
+function checkSoleEntry([entry, second]: readonly (Func | undefined)[], stage: ShaderStage): void {
+  if (second) throw new InputError('Non-library shader: One and only one entry expected', second.origin.span);
+  if (entry && entryStage(entry) !== stage) {
+    const declared = `Shader stage '${prefixOf(entryStage(entry))}' for entry '${entry.name}'`;
+    throw new InputError(`${declared} different from specified target profile '${stage}'`, entry.origin.span);
+  }
+}
+
+function stageFields(entry: Func): Field[] {
+  return [EntryProperty.stage, STAGES.findIndex((stage) => stage === entryStage(entry))];
+}
+
+function groupSizeFields(entry: Func): Field[] {
+  const size = findAttribute(entry.attributes.function, 'hlsl.numthreads')?.value;
+  if (entryStage(entry) !== 'compute') return [];
+  if (size !== undefined && !/^\d+,\d+,\d+$/.test(size)) {
+    throw new InputError(`"hlsl.numthreads" takes three numbers, as in "8,8,1"`, entry.origin.span);
+  }
+  return [EntryProperty.groupSize, tupleOf(size?.split(',').map(Number) ?? [0, 0, 0])];
+}
+
+/** `[branch]` and `[flatten]`. */
+function renameBranchHints(module: Module, context: PassContext): void {
+  const renamed = new Map<MetadataNode, MetadataNode>();
+  for (const { terminator } of module.definitions().flatMap((fn) => [...fn.blocks])) {
+    const hint = terminator.attachment('hlsl.controlflow.hint');
+    if (!hint) continue;
+    const node = renamed.get(hint) ?? tupleMetadata([stringMetadata('dx.controlflow.hints'), ...hint.operands.slice(1)]);
+    renamed.set(hint, node);
+    terminator.setAttachment('hlsl.controlflow.hint', undefined);
+    terminator.setAttachment('dx.controlflow.hints', node);
+    context.remark("Gave a [branch] or [flatten] hint DXIL's name for it", terminator);
+  }
+}

@@ -1,0 +1,44 @@
+// What a triple such as `dxil-pc-shadermodel6.6-compute` asks for.
+
+import { findAttribute } from '../../ir/attributes.ts';
+import type { Func } from '../../ir/function.ts';
+import type { Module } from '../../ir/module.ts';
+import { InputError } from '../../support/diagnostics.ts';
+import { STAGES } from './enumerations.ts';
+import type { ShaderStage } from './operations.ts';
+
+export interface ShaderTarget {
+  readonly stage: ShaderStage | undefined;
+  /** Of shader model 6.`minor`, which DXIL 1.`minor` expresses. */
+  readonly minor: number;
+}
+
+export function readTriple({ triple = '' }: Module): ShaderTarget {
+  const minor = /shadermodel6\.(\d+)/.exec(triple) ?? /^dxilv1\.(\d+)/.exec(triple);
+  return { stage: STAGES.find((stage) => triple.endsWith(`-${stage}`)), minor: Number(minor?.[1] ?? 0) };
+}
+
+/** The triple's stage, for work that cannot go on without one. */
+export function requiredStage(module: Module): ShaderStage {
+  const { stage, minor } = readTriple(module);
+  if (stage) return stage;
+  throw new InputError(
+    'the triple must end in a shader stage, as dxil-pc-shadermodel6.0-compute does ' +
+      `(llc says "LLVM ERROR: 1.${minor}: Unknown Compilation Target Shader Stage specified")`,
+  );
+}
+
+/** The stage that an entry point declares. Other functions have none. */
+export function entryStage(fn: Func): ShaderStage | undefined {
+  const declared = findAttribute(fn.attributes.function, 'hlsl.shader');
+  if (!declared) return undefined;
+  const stage = STAGES.find((each) => each === declared.value);
+  if (!stage) throw new InputError(`"hlsl.shader" names the unknown stage '${declared.value}'`, fn.origin.span);
+  return stage;
+}
+
+/** The minor part of the validator version in `!dx.valver`, or 0 without one. */
+export function validatorMinor(module: Module): number {
+  const minor = module.namedMetadata.get('dx.valver')?.at(0)?.operands[1];
+  return minor?.kind === 'value' && minor.value.kind === 'int' ? Number(minor.value.value) : 0;
+}
