@@ -37,6 +37,11 @@ export function commonAlignment(align: number, offset: number): number {
   return common;
 }
 
+/** `target("dx.Padding", bytes)`, by which LLVM 22 places the members of a constant buffer. */
+export function isPadding(type: Type): boolean {
+  return type.kind === 'target' && type.name === 'dx.Padding';
+}
+
 function alignments(abiBits = 8, preferredBits = abiBits): Alignments {
   return { abi: Math.max(1, abiBits / 8), preferred: Math.max(1, preferredBits / 8) };
 }
@@ -90,7 +95,7 @@ export class DataLayout {
       case 'struct':
         return this.structLayout(type).size * 8;
       case 'target':
-        return this.pointerBits(0);
+        return isPadding(type) ? type.integers[0] * 8 : this.pointerBits(0);
       default:
         return 0;
     }
@@ -150,7 +155,7 @@ export class DataLayout {
       case 'pointer':
         return this.pointer(type.addressSpace);
       case 'target':
-        return this.pointer(0);
+        return isPadding(type) ? alignments() : this.pointer(0);
       case 'array':
         return this.alignmentsOf(type.element);
       case 'struct': {

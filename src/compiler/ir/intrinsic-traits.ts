@@ -42,6 +42,9 @@ const FAMILIES: readonly (readonly [IntrinsicTraits, string])[] = [
   ],
   [traits(ANYTHING, 'convergent'), String.raw`amdgcn\.(s|wave)\.barrier amdgcn\.(if|else|loop|end\.cf|unreachable)`],
   [traits(READS), String.raw`amdgcn\.(raw|struct)(\.ptr)?\.t?buffer\.load(\.format)? masked\.(load|gather)`],
+  [traits(ANYTHING, 'convergent'), String.raw`dx\.(wave|group\.memory\.barrier|dd[xy])\..*`],
+  [traits(NONE), String.raw`dx\.((flattened\.)?thread|group)\.id.* dx\.resource\.(handlefrom\w+|getpointer)`],
+  [traits(READS), String.raw`dx\.resource\.load\..*`],
   [traits(WRITES_ARGUMENTS), String.raw`memset(\.inline)?`],
   [
     traits(ARGUMENTS),

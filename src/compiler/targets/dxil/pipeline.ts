@@ -1,22 +1,62 @@
 // The passes that turn modern IR into DXIL.
 
-import { schedule, type Pass, type ScheduledPass } from '../../pass/pass.ts';
+import { schedule, type FunctionPass, type Options, type Pass, type ScheduledPass } from '../../pass/pass.ts';
+import { adce } from '../../passes/scalar/adce.ts';
+import { earlyCse } from '../../passes/scalar/early-cse.ts';
+import { instSimplify } from '../../passes/scalar/instsimplify.ts';
 import { scalarizer } from '../../passes/scalar/scalarizer/scalarizer.ts';
+import { sroa } from '../../passes/scalar/sroa/sroa.ts';
 import { dxilFinalizeLinkage } from './lower/finalize-linkage.ts';
-import { dxilIntrinsicExpansion } from './lower/intrinsic-expansion.ts';
-import { dxilOpLower } from './lower/op-lower.ts';
+import { dxilInline } from './lower/inline-all.ts';
+import { dxilIntrinsicExpansion } from './lower/intrinsics/intrinsic-expansion.ts';
+import { dxilOpLower } from './lower/intrinsics/op-lower.ts';
+import { dxilLegalize } from './lower/legalize.ts';
+import { dxilDataScalarization } from './lower/memory/data-scalarization.ts';
+import { dxilFlattenArrays } from './lower/memory/flatten-arrays.ts';
+import { dxilMemIntrinsics } from './lower/memory/mem-intrinsics.ts';
+import { dxilResolvePointers } from './lower/memory/resolve-pointers.ts';
+import { dxilRetypeMemory } from './lower/memory/retype-memory.ts';
+import { dxilCBufferAccess } from './lower/resources/cbuffer-access.ts';
+import { dxilForwardHandleAccesses } from './lower/resources/forward-handle-accesses.ts';
+import { dxilResourceImplicitBinding } from './lower/resources/implicit-binding.ts';
+import { dxilResourceAccess } from './lower/resources/resource-access.ts';
 import { dxilTranslateMetadata } from './lower/translate-metadata.ts';
+import { dxilPrepare } from './prepare.ts';
+
+/** DXIL cannot hold what these clear away, so they run at -O0 and on `optnone` functions too. */
+function required(pass: FunctionPass): ScheduledPass {
+  return schedule({ ...pass, optional: false });
+}
 
 /** In order. Afterwards the module has `dx.op` calls and DXIL's metadata, but still opaque pointers. */
-export const DXIL_LOWERING_PASSES: readonly ScheduledPass[] = [
-  schedule(dxilFinalizeLinkage),
-  schedule(dxilIntrinsicExpansion),
-  schedule(scalarizer, 'load-store'),
-  schedule(dxilTranslateMetadata),
-  schedule(dxilOpLower, 'whole-byte-addresses'),
-];
+export function dxilLowering({ optLevel }: Options): ScheduledPass[] {
+  const tidy = [required(instSimplify), required(adce)];
+  return [
+    schedule(dxilInline),
+    schedule(dxilFinalizeLinkage),
+    required(sroa),
+    schedule(dxilResourceImplicitBinding),
+    schedule(dxilResolvePointers),
+    schedule(dxilCBufferAccess),
+    schedule(dxilMemIntrinsics),
+    schedule(dxilResourceAccess),
+    schedule(dxilForwardHandleAccesses),
+    schedule(dxilIntrinsicExpansion),
+    schedule(dxilDataScalarization),
+    schedule(scalarizer, 'load-store'),
+    schedule(dxilFlattenArrays),
+    schedule(dxilRetypeMemory),
+    schedule(dxilLegalize),
+    ...(optLevel === 0 ? [] : [schedule(earlyCse)]),
+    ...tidy,
+    schedule(dxilTranslateMetadata),
+    schedule(dxilOpLower, 'whole-byte-addresses'),
+    ...tidy,
+    schedule(dxilPrepare),
+  ];
+}
 
 /** The registry's rows. */
-export const dxilLoweringPasses: readonly Pass[] = DXIL_LOWERING_PASSES.map(({ pass }) => pass).filter(({ name }) =>
-  name.startsWith('dxil-'),
-);
+export const dxilLoweringPasses: readonly Pass[] = dxilLowering({})
+  .map(({ pass }) => pass)
+  .filter(({ name }) => name.startsWith('dxil-'));

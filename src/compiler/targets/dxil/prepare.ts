@@ -106,16 +106,21 @@ function prepareBody(fn: Func, filter: AttributeFilter, context: PassContext): v
     const attributes = isCallSite(inst) && filter.apply(inst.data.attributes);
     if (attributes) inst.update({ attributes });
     if (dialect !== 'dxc') dropNewAttachments(inst);
-    if (inst.opcode === 'fneg') {
-      context.remark('Wrote an fneg as a subtraction from -0.0', subtractFromZero(inst));
-    } else if (inst.opcode === 'freeze') {
-      context.remark('Removed a freeze: DXIL has no poison to stop', inst);
-      inst.replaceWith(inst.operand(0) === inst ? poisonConstant(inst.type) : inst.operand(0));
-    }
+    replaceNewInstruction(inst, context);
   }
   const casts = dialect === 'opaque' ? insertPointerCasts(fn) : 0;
   if (casts > 0)
     context.remark(`Added ${counted(casts, 'pointer cast')} to @${fn.name} for the typed-pointer writer`, fn);
+}
+
+/** `fneg` and `freeze` came after LLVM 3.7. */
+export function replaceNewInstruction(inst: Instruction, context: PassContext): void {
+  if (inst.opcode === 'fneg') {
+    context.remark('Wrote an fneg as a subtraction from -0.0', subtractFromZero(inst));
+  } else if (inst.opcode === 'freeze') {
+    context.remark('Removed a freeze: DXIL has no poison to stop', inst);
+    inst.replaceWith(inst.operand(0) === inst ? poisonConstant(inst.type) : inst.operand(0));
+  }
 }
 
 function dropNewAttachments(inst: Instruction): void {

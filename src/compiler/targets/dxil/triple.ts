@@ -11,11 +11,13 @@ export interface ShaderTarget {
   readonly stage: ShaderStage | undefined;
   /** Of shader model 6.`minor`, which DXIL 1.`minor` expresses. */
   readonly minor: number;
+  /** 6, unless the triple names a model from before DXIL. */
+  readonly major: number;
 }
 
 export function readTriple({ triple = '' }: Module): ShaderTarget {
-  const minor = /shadermodel6\.(\d+)/.exec(triple) ?? /^dxilv1\.(\d+)/.exec(triple);
-  return { stage: STAGES.find((stage) => triple.endsWith(`-${stage}`)), minor: Number(minor?.[1] ?? 0) };
+  const [, major = 6, minor = /^dxilv1\.(\d+)/.exec(triple)?.[1] ?? 0] = /shadermodel(\d+)\.(\d+)/.exec(triple) ?? [];
+  return { stage: STAGES.find((stage) => triple.endsWith(`-${stage}`)), major: Number(major), minor: Number(minor) };
 }
 
 /** The triple's stage, for work that cannot go on without one. */

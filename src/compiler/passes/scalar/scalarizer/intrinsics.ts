@@ -1,7 +1,7 @@
 // The intrinsics that treat each lane of a vector alone, and how their scalar forms are named.
 
 import { NO_ATTRIBUTES } from '../../../ir/attributes.ts';
-import { calledFunction, declareIntrinsic, intrinsicName } from '../../../ir/calls.ts';
+import { calledFunction, declareIntrinsic, intrinsicName, mangleType } from '../../../ir/calls.ts';
 import type { Func } from '../../../ir/function.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { functionType, type FunctionType, scalarOf, structType, type Type } from '../../../ir/types.ts';
@@ -21,7 +21,7 @@ const FAMILIES: readonly (readonly [Overloads, string])[] = [
       [su](add|sub|mul)\.with\.overflow sqrt pow a?(sin|cos|tan) (sin|cos|tan)h atan2 sincos (exp|log)(2|10)? modf fabs
       copysign fma fmuladd (min|max)(num|imum|imumnum) floor ceil trunc rint round nearbyint roundeven canonicalize
       is\.fpclass
-      dx\.(asdouble|frac|rsqrt|saturate|isinf|isnan|imad|umad|firstbit(low|[su]high)|dd[xy]\.(coarse|fine))
+      dx\.(asdouble|frac|rsqrt|saturate|isinf|isnan|legacyf16tof32|imad|umad|firstbit(low|[su]high)|dd[xy]\.(coarse|fine))
       dx\.wave\.(readlane|reduce\.u?(sum|product|min|max))`,
   ],
   [({ parameters }) => parameters, 'powi ldexp'],
@@ -47,6 +47,13 @@ export function scalarIntrinsic(call: Instruction<'call'>): Func | undefined {
   const type = functionType(scalarResult, parameters.map(scalarOf));
   const attributes = { ...NO_ATTRIBUTES, function: calledFunction(call)?.attributes.function ?? [] };
   const [overloads] = family;
-  const scalar = declareIntrinsic(call.function.module, name, overloads(type), type, attributes);
+  const { module } = call.function;
+  const declare = (): Func => declareIntrinsic(module, name, overloads(type), type, attributes);
+  const namesake = declare();
+  // Hand-written IR may give the vector form a scalar's suffix, which LLVM corrects as it reads.
+  if (namesake === calledFunction(call)) {
+    module.rename(namesake, [name, ...overloads(namesake.functionType).map(mangleType)].join('.'));
+  }
+  const scalar = declare();
   return scalar.functionType === type ? scalar : undefined;
 }

@@ -16,7 +16,7 @@ import { allOnes } from '../../../support/integer.ts';
 import { isPlainBytes, reinterpret } from '../reinterpret.ts';
 import type { Access, Slot } from './accesses.ts';
 
-interface Piece {
+export interface Piece {
   readonly type: Type;
   readonly offset: number;
 }
@@ -42,7 +42,7 @@ export function expandAccess(access: Access, slot: Slot): void {
 }
 
 /** In order of address; undefined if there are too many. */
-function leavesOf(root: Type, layout: DataLayout): Leaf[] | undefined {
+export function leavesOf(root: Type, layout: DataLayout, limit = MAX_MEMBERS): Leaf[] | undefined {
   const leaves: Leaf[] = [];
   const stack: Leaf[] = [{ type: root, offset: 0, path: [] }];
   let members = 0;
@@ -52,7 +52,7 @@ function leavesOf(root: Type, layout: DataLayout): Leaf[] | undefined {
       leaves.push(next);
       continue;
     }
-    if ((members += memberCount(type)) > MAX_MEMBERS) return undefined;
+    if ((members += memberCount(type)) > limit) return undefined;
     for (let index = memberCount(type) - 1; index >= 0; index--) {
       const member = type.kind === 'struct' ? type.fields[index] : type.element;
       const start =
@@ -63,9 +63,9 @@ function leavesOf(root: Type, layout: DataLayout): Leaf[] | undefined {
   return leaves;
 }
 
-function expandAggregateAccess(inst: Instruction<'load' | 'store'>, layout: DataLayout): void {
+export function expandAggregateAccess(inst: Instruction<'load' | 'store'>, layout: DataLayout, limit?: number): void {
   const access = memoryAccess(inst);
-  const leaves = access && isAggregate(access.type) ? leavesOf(access.type, layout) : undefined;
+  const leaves = access && isAggregate(access.type) ? leavesOf(access.type, layout, limit) : undefined;
   if (!access || !leaves) return;
   const builder = Builder.before(inst);
   let loaded: Value = leaves.length > 0 ? poisonConstant(access.type) : zeroConstant(access.type);
@@ -79,7 +79,7 @@ function expandAggregateAccess(inst: Instruction<'load' | 'store'>, layout: Data
 }
 
 /** Covers the access with the members that lie wholly inside it, and with integers for the bytes between. */
-function piecesBetween(members: readonly Leaf[], { start, end }: Access, layout: DataLayout): Piece[] {
+export function piecesBetween(members: readonly Piece[], { start, end }: Pick<Access, 'start' | 'end'>, layout: DataLayout): Piece[] {
   const pieces: Piece[] = [];
   let position = start;
   function add(type: Type): void {
@@ -129,7 +129,7 @@ function addressOf(piece: Piece, start: Value, builder: Builder): Value {
   return builder.gep(stride, start, [i32Constant(piece.offset / layout.allocSize(stride))], '', INBOUNDS);
 }
 
-function filledWith(byte: bigint, type: Type, builder: Builder): Value {
+export function filledWith(byte: bigint, type: Type, builder: Builder): Value {
   if (byte === 0n) return zeroConstant(type);
   const bits = builder.module.layout.sizeInBits(type);
   return reinterpret(builder, intConstant(intType(bits), (allOnes(bits) / 0xffn) * byte), type);

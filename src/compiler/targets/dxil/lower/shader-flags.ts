@@ -11,7 +11,7 @@ import { InputError } from '../../../support/diagnostics.ts';
 import type { ShaderFlag } from '../enumerations.ts';
 import { readTriple, requiredStage, validatorMinor } from '../triple.ts';
 import { readersOf } from './intrinsic-calls.ts';
-import { resourceType, type BoundResource } from './resources.ts';
+import { resourceType, type BoundResource } from './resources/bindings.ts';
 
 type Conditions = Partial<Record<ShaderFlag, boolean>>;
 

@@ -19,8 +19,8 @@ import type { ShaderStage } from '../operations.ts';
 import { EntryProperty, hasShaderMetadata } from '../shader.ts';
 import { entryStage, readTriple, requiredStage } from '../triple.ts';
 import { loweringPass } from './lowering-pass.ts';
-import { listOf, resourceLists, tupleOf, type Field } from './resource-metadata.ts';
-import { boundResources } from './resources.ts';
+import { listOf, resourceLists, tupleOf, type Field } from './resources/resource-metadata.ts';
+import { boundResources } from './resources/bindings.ts';
 import { shaderFlags } from './shader-flags.ts';
 
 export const dxilTranslateMetadata = loweringPass({
@@ -39,7 +39,7 @@ export const dxilTranslateMetadata = loweringPass({
 
 function describeShader(module: Module, context: PassContext): void {
   const stage = requiredStage(module);
-  const { minor } = readTriple(module);
+  const { major, minor } = readTriple(module);
   const entries = module.definitions().filter((fn) => entryStage(fn) !== undefined);
   if (stage !== 'library') checkSoleEntry(entries, stage);
 
@@ -56,12 +56,12 @@ function describeShader(module: Module, context: PassContext): void {
       : entries.map((fn) => record(fn, [...flagFields, ...groupSizeFields(fn)]));
 
   if (lists) module.namedMetadata.set('dx.resources', [lists]);
-  module.namedMetadata.set('dx.shaderModel', [tupleOf([prefixOf(stage), 6, minor])]);
-  module.namedMetadata.set('dx.version', [tupleOf([1, minor])]);
+  module.namedMetadata.set('dx.shaderModel', [tupleOf([prefixOf(stage), major, minor])]);
+  module.namedMetadata.set('dx.version', [tupleOf([1, major === 6 ? minor : 0])]);
   module.namedMetadata.set('dx.entryPoints', records);
   module.touch();
   const contents = `${counted(entries.length, 'entry point')} and ${counted(resources.length, 'resource')}`;
-  context.remark(`Described a ${prefixOf(stage)}_6_${minor} shader with ${contents}`, ...entries);
+  context.remark(`Described a ${prefixOf(stage)}_${major}_${minor} shader with ${contents}`, ...entries);
   if (flags.length > 0) context.remark(`Set the shader flags ${flags.join(', ')}`);
 }
 

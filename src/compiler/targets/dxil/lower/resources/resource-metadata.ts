@@ -1,15 +1,15 @@
 // Writes `!dx.resources`, which lists every resource with its binding.
 
-import { boolConstant, i32Constant } from '../../../ir/constants.ts';
-import type { DataLayout } from '../../../ir/data-layout.ts';
-import type { GlobalVariable } from '../../../ir/globals.ts';
-import { stringMetadata, tupleMetadata, valueMetadata, type MetadataNode } from '../../../ir/metadata.ts';
-import type { Module } from '../../../ir/module.ts';
-import { arrayType, I32, namedStructType, scalarOf, structType, type Type } from '../../../ir/types.ts';
-import type { Value } from '../../../ir/value.ts';
-import { COMPONENT_TYPES, RESOURCE_CLASSES, RESOURCE_SHAPES } from '../enumerations.ts';
-import { ResourceProperty } from '../shader.ts';
-import { cbufferSize, isLayoutType, isPadding, type BoundResource } from './resources.ts';
+import { boolConstant, i32Constant } from '../../../../ir/constants.ts';
+import { isPadding, type DataLayout } from '../../../../ir/data-layout.ts';
+import type { GlobalVariable } from '../../../../ir/globals.ts';
+import { stringMetadata, tupleMetadata, valueMetadata, type MetadataNode } from '../../../../ir/metadata.ts';
+import type { Module } from '../../../../ir/module.ts';
+import { arrayType, I32, namedStructType, scalarOf, structType, type Type } from '../../../../ir/types.ts';
+import type { Value } from '../../../../ir/value.ts';
+import { COMPONENT_TYPES, RESOURCE_CLASSES, RESOURCE_SHAPES } from '../../enumerations.ts';
+import { ResourceProperty } from '../../shader.ts';
+import { cbufferSize, isLayoutType, type BoundResource } from './bindings.ts';
 
 /** A number is an `i32` and a boolean an `i1`. */
 export type Field = number | boolean | string | Value | MetadataNode | null;
@@ -81,7 +81,7 @@ function symbolFields({ shape, element }: BoundResource): readonly Type[] {
 }
 
 /** DXIL has no target types. */
-function withoutLayouts(type: Type): Type {
+export function withoutLayouts(type: Type): Type {
   if (isLayoutType(type)) return withoutLayouts(type.types[0]);
   if (type.kind === 'array') return arrayType(withoutLayouts(type.element), type.length);
   if (type.kind !== 'struct') return type;

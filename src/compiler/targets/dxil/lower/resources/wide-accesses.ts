@@ -1,16 +1,16 @@
 // Writes a buffer access of doubles or i64s as accesses of twice as many i32s.
 
-import { Builder } from '../../../ir/builder.ts';
-import { callArgument, callArguments } from '../../../ir/calls.ts';
-import { i32Constant, intConstant, poisonConstant } from '../../../ir/constants.ts';
-import { F64, I1, I32, I64, memberCount, scalarOf, structType, vectorType, VOID } from '../../../ir/types.ts';
-import { withScalar, type Type } from '../../../ir/types.ts';
-import type { Value } from '../../../ir/value.ts';
-import { readTriple } from '../triple.ts';
+import { Builder } from '../../../../ir/builder.ts';
+import { callArgument, callArguments } from '../../../../ir/calls.ts';
+import { i32Constant, intConstant, poisonConstant } from '../../../../ir/constants.ts';
+import { F64, I1, I32, I64, memberCount, scalarOf, structType, vectorType, VOID } from '../../../../ir/types.ts';
+import { withScalar, type Type } from '../../../../ir/types.ts';
+import type { Value } from '../../../../ir/value.ts';
+import { readTriple } from '../../triple.ts';
 import { ACCESS_SIGNATURES, type AccessIntrinsic } from './buffer-operations.ts';
-import { buildVector, checkSignature, folded, refuse, replaceMembers, timesOf, type Call } from './intrinsic-calls.ts';
-import { WIDE_RAW_ACCESS_MINOR } from './operation-builder.ts';
-import { resourceType } from './resources.ts';
+import { buildVector, checkSignature, folded, refuse, replaceMembers, timesOf, type Call } from '../intrinsic-calls.ts';
+import { WIDE_RAW_ACCESS_MINOR } from '../intrinsics/operation-builder.ts';
+import { resourceType } from './bindings.ts';
 
 const WORDS_PER_ACCESS = 4;
 const WORD_BYTES = 4;

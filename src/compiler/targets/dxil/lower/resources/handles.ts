@@ -1,23 +1,21 @@
 // Lowers `handlefrombinding` to the operations that make a `%dx.types.Handle`.
 
-import { reachableFrom } from '../../../graph/orders.ts';
-import { underlyingObject } from '../../../ir/addressing.ts';
-import { intrinsicName } from '../../../ir/calls.ts';
-import { aggregateConstant, boolConstant, i32Constant, intConstant, type Constant } from '../../../ir/constants.ts';
-import type { DataLayout } from '../../../ir/data-layout.ts';
-import { globalsUsedBy } from '../../../ir/global-references.ts';
-import type { Global } from '../../../ir/globals.ts';
-import type { Module } from '../../../ir/module.ts';
-import { I8, memberCount } from '../../../ir/types.ts';
-import type { Value } from '../../../ir/value.ts';
-import type { PassContext } from '../../../pass/pass.ts';
-import { COMPONENT_TYPES, REGISTER_LETTERS, RESOURCE_CLASSES, RESOURCE_SHAPES } from '../enumerations.ts';
-import { UNBOUNDED } from '../shader.ts';
-import { folded, refuse, type Call } from './intrinsic-calls.ts';
-import { dxilStruct, handleType, OperationBuilder } from './operation-builder.ts';
-import { boundResources, cbufferSize, copiesOf, readBinding, type BoundResource } from './resources.ts';
-
-export const NON_UNIFORM_INDEX = 'llvm.dx.resource.nonuniformindex';
+import { reachableFrom } from '../../../../graph/orders.ts';
+import { underlyingObject } from '../../../../ir/addressing.ts';
+import { intrinsicName } from '../../../../ir/calls.ts';
+import { aggregateConstant, boolConstant, i32Constant, intConstant, type Constant } from '../../../../ir/constants.ts';
+import type { DataLayout } from '../../../../ir/data-layout.ts';
+import { globalsUsedBy } from '../../../../ir/global-references.ts';
+import type { Global } from '../../../../ir/globals.ts';
+import type { Module } from '../../../../ir/module.ts';
+import { I8, memberCount } from '../../../../ir/types.ts';
+import type { Value } from '../../../../ir/value.ts';
+import type { PassContext } from '../../../../pass/pass.ts';
+import { COMPONENT_TYPES, REGISTER_LETTERS, RESOURCE_CLASSES, RESOURCE_SHAPES } from '../../enumerations.ts';
+import { UNBOUNDED } from '../../shader.ts';
+import { folded, refuse, type Call } from '../intrinsic-calls.ts';
+import { dxilStruct, handleType, OperationBuilder } from '../intrinsics/operation-builder.ts';
+import { boundResources, cbufferSize, copiesOf, NON_UNIFORM_INDEX, readBinding, type BoundResource } from './bindings.ts';
 
 /** From shader model 6.6 on, a handle carries its own description instead of pointing into `!dx.resources`. */
 const ANNOTATED_HANDLES_MINOR = 6;

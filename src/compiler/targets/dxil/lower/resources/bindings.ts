@@ -1,16 +1,19 @@
 // The resources of a module in modern IR: what each handle's type says, and where `handlefrombinding` binds it.
 
-import { callArguments, intrinsicName } from '../../../ir/calls.ts';
-import { alignTo, type DataLayout } from '../../../ir/data-layout.ts';
-import type { Module } from '../../../ir/module.ts';
-import { I8, scalarOf, VOID, type TargetType, type Type } from '../../../ir/types.ts';
-import type { Value } from '../../../ir/value.ts';
-import { printType } from '../../../text/print/types.ts';
-import { COMPONENT_TYPES, RESOURCE_CLASSES, RESOURCE_SHAPES } from '../enumerations.ts';
-import type { ComponentType, ResourceClass, ResourceShape } from '../enumerations.ts';
-import { callsOfIntrinsic, checkSignature, refuse, type Call } from './intrinsic-calls.ts';
+import { callArguments, intrinsicName } from '../../../../ir/calls.ts';
+import { alignTo, type DataLayout } from '../../../../ir/data-layout.ts';
+import type { Module } from '../../../../ir/module.ts';
+import { I8, scalarOf, VOID, type TargetType, type Type } from '../../../../ir/types.ts';
+import type { Value } from '../../../../ir/value.ts';
+import { printType } from '../../../../text/print/types.ts';
+import { COMPONENT_TYPES, RESOURCE_CLASSES, RESOURCE_SHAPES } from '../../enumerations.ts';
+import type { ComponentType, ResourceClass, ResourceShape } from '../../enumerations.ts';
+import { callsOfIntrinsic, checkSignature, refuse, type Call } from '../intrinsic-calls.ts';
 
 export const HANDLE_FROM_BINDING = 'llvm.dx.resource.handlefrombinding';
+export const HANDLE_FROM_IMPLICIT_BINDING = 'llvm.dx.resource.handlefromimplicitbinding';
+export const GET_POINTER = 'llvm.dx.resource.getpointer';
+export const NON_UNIFORM_INDEX = 'llvm.dx.resource.nonuniformindex';
 export const UPDATE_COUNTER = 'llvm.dx.resource.updatecounter';
 
 export interface ResourceType {
@@ -82,16 +85,11 @@ export function isLayoutType(type: Type): type is TargetType {
   return type.kind === 'target' && type.name === 'dx.Layout';
 }
 
-/** `target("dx.Padding", bytes)`, which does that from LLVM 22 on. */
-export function isPadding(type: Type): type is TargetType {
-  return type.kind === 'target' && type.name === 'dx.Padding';
-}
-
 export const CBUFFER_ROW_BYTES = 16;
 
 /** The bytes that a value takes in a constant buffer, where each element of an array starts a row. */
 export function cbufferSize(type: Type, layout: DataLayout): number {
-  if (isLayoutType(type) || isPadding(type)) return type.integers[0];
+  if (isLayoutType(type)) return type.integers[0];
   if (type.kind === 'struct') return type.fields.reduce((sum, field) => sum + cbufferSize(field, layout), 0);
   if (type.kind !== 'array') return layout.storeSize(type);
   const element = cbufferSize(type.element, layout);

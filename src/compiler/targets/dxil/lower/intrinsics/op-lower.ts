@@ -7,20 +7,21 @@
  * operations, so `dot2add` needs model 6.4 and gets the suffix that DXC's validator wants, unlike in LLVM 21. In a
  * library, an entry point may use the operations of its own stage.
  */
-import { callArgument, intrinsicBaseName } from '../../../ir/calls.ts';
-import { undefConstant, zeroConstant } from '../../../ir/constants.ts';
-import type { Func } from '../../../ir/function.ts';
-import type { Module } from '../../../ir/module.ts';
-import type { PassContext } from '../../../pass/pass.ts';
-import { counted } from '../../../pass/wording.ts';
-import { InputError } from '../../../support/diagnostics.ts';
-import { readTriple, validatorMinor } from '../triple.ts';
-import { bufferLowerings } from './buffer-operations.ts';
+import { callArgument, intrinsicBaseName } from '../../../../ir/calls.ts';
+import { undefConstant, zeroConstant } from '../../../../ir/constants.ts';
+import type { Func } from '../../../../ir/function.ts';
+import type { Module } from '../../../../ir/module.ts';
+import type { PassContext } from '../../../../pass/pass.ts';
+import { counted } from '../../../../pass/wording.ts';
+import { InputError } from '../../../../support/diagnostics.ts';
+import { readTriple, validatorMinor } from '../../triple.ts';
+import { bufferLowerings } from '../resources/buffer-operations.ts';
 import { DIRECT_LOWERINGS, type Lowering, type LoweringTable } from './direct-operations.ts';
-import { lowerHandles, NON_UNIFORM_INDEX } from './handles.ts';
-import { callsOf, checkSignature, removeUnusedIntrinsics, type Call } from './intrinsic-calls.ts';
-import { loweringPass } from './lowering-pass.ts';
+import { lowerHandles } from '../resources/handles.ts';
+import { callsOf, checkSignature, removeUnusedIntrinsics, type Call } from '../intrinsic-calls.ts';
+import { loweringPass } from '../lowering-pass.ts';
 import { OperationBuilder } from './operation-builder.ts';
+import { NON_UNIFORM_INDEX } from '../resources/bindings.ts';
 
 /** Shader model 6.6 and validator 1.6 were the first to know lifetime markers. */
 const LIFETIME_MINOR = 6;

@@ -1,16 +1,16 @@
 // The intrinsics that DXIL lacks, each written with those that it has.
 
-import type { Builder } from '../../../ir/builder.ts';
-import { floatConstant, i32Constant, i64Constant, intConstant, isZero } from '../../../ir/constants.ts';
-import { poisonConstant, splatConstant, splatValue, zeroConstant, type Constant } from '../../../ir/constants.ts';
-import { computableFormat } from '../../../ir/fold/rule.ts';
-import type { BinaryOpcode, FloatPredicate } from '../../../ir/opcodes.ts';
-import { F64, intType, memberCount, scalarOf, withScalar, type Type } from '../../../ir/types.ts';
-import type { Value } from '../../../ir/value.ts';
-import { assert } from '../../../support/assert.ts';
-import { numberToFloat } from '../../../support/float.ts';
+import type { Builder } from '../../../../ir/builder.ts';
+import { floatConstant, i32Constant, i64Constant, intConstant, isZero } from '../../../../ir/constants.ts';
+import { poisonConstant, splatConstant, splatValue, zeroConstant, type Constant } from '../../../../ir/constants.ts';
+import { computableFormat } from '../../../../ir/fold/rule.ts';
+import type { BinaryOpcode, FloatPredicate } from '../../../../ir/opcodes.ts';
+import { F64, intType, memberCount, scalarOf, withScalar, type Type } from '../../../../ir/types.ts';
+import type { Value } from '../../../../ir/value.ts';
+import { assert } from '../../../../support/assert.ts';
+import { numberToFloat } from '../../../../support/float.ts';
 import { CLASS_OPERATIONS } from './direct-operations.ts';
-import { folded, refuse, timesOf, type Call } from './intrinsic-calls.ts';
+import { folded, refuse, timesOf, type Call } from '../intrinsic-calls.ts';
 
 /** Writes instructions in front of a call. */
 export class Formula {

@@ -1,10 +1,10 @@
 // The intrinsics that are one DXIL operation each.
 
-import { callArguments } from '../../../ir/calls.ts';
-import { i32Constant, intConstant } from '../../../ir/constants.ts';
-import { I32, I8 } from '../../../ir/types.ts';
-import type { Value } from '../../../ir/value.ts';
-import { checkSignature, refuse, replaceMembers, type Call } from './intrinsic-calls.ts';
+import { callArguments } from '../../../../ir/calls.ts';
+import { i32Constant, intConstant } from '../../../../ir/constants.ts';
+import { I32, I8 } from '../../../../ir/types.ts';
+import type { Value } from '../../../../ir/value.ts';
+import { checkSignature, refuse, replaceMembers, type Call } from '../intrinsic-calls.ts';
 import { dxilStruct, type OperationBuilder } from './operation-builder.ts';
 
 /** Replaces the builder's call. */

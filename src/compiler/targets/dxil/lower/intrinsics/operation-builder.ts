@@ -1,18 +1,18 @@
 // Makes `dx.op` calls, after checking them against the table of operations.
 
-import { functionAttributes, NO_ATTRIBUTES, type AttributeList } from '../../../ir/attributes.ts';
-import { Builder } from '../../../ir/builder.ts';
-import { mangleType } from '../../../ir/calls.ts';
-import { i32Constant, undefConstant } from '../../../ir/constants.ts';
-import type { Module } from '../../../ir/module.ts';
-import { F16, F32, F64, functionType, I1, I16, I32, I64, namedStructType, PTR } from '../../../ir/types.ts';
-import type { StructType, Type } from '../../../ir/types.ts';
-import type { Value } from '../../../ir/value.ts';
-import { defined } from '../../../support/assert.ts';
-import { printType } from '../../../text/print/types.ts';
-import { DXIL_OPERATIONS, type DxilEffect, type DxilOperation } from '../operations.ts';
-import { entryStage, readTriple, requiredStage } from '../triple.ts';
-import { refuse, type Call } from './intrinsic-calls.ts';
+import { functionAttributes, NO_ATTRIBUTES, type AttributeList } from '../../../../ir/attributes.ts';
+import { Builder } from '../../../../ir/builder.ts';
+import { mangleType } from '../../../../ir/calls.ts';
+import { i32Constant, undefConstant } from '../../../../ir/constants.ts';
+import type { Module } from '../../../../ir/module.ts';
+import { F16, F32, F64, functionType, I1, I16, I32, I64, namedStructType, PTR } from '../../../../ir/types.ts';
+import type { StructType, Type } from '../../../../ir/types.ts';
+import type { Value } from '../../../../ir/value.ts';
+import { defined } from '../../../../support/assert.ts';
+import { printType } from '../../../../text/print/types.ts';
+import { DXIL_OPERATIONS, type DxilEffect, type DxilOperation } from '../../operations.ts';
+import { entryStage, readTriple, requiredStage } from '../../triple.ts';
+import { refuse, type Call } from '../intrinsic-calls.ts';
 
 const OPERATIONS = new Map(DXIL_OPERATIONS.map((operation) => [operation.name, operation]));
 

@@ -1,17 +1,17 @@
 // Lowers the intrinsics that take a handle. DXIL moves up to four scalars at once, in a struct or as separate operands.
 
-import { callArgument, callArguments, mangleType } from '../../../ir/calls.ts';
-import { constantMember, i32Constant, intConstant, isConstant, isZero, undefConstant } from '../../../ir/constants.ts';
-import { eraseIfDead } from '../../../ir/effects.ts';
-import { I1, I32, I8, memberCount, scalarOf, typeAtPath, VOID, type Type } from '../../../ir/types.ts';
-import type { Value } from '../../../ir/value.ts';
-import { defined } from '../../../support/assert.ts';
-import { replaceCall, type LoweringTable } from './direct-operations.ts';
-import { buildVector, checkSignature, onceEach, readersOf, refuse } from './intrinsic-calls.ts';
-import { replaceMembers, timesOf, type Call } from './intrinsic-calls.ts';
-import { dxilStruct, type OperationBuilder } from './operation-builder.ts';
-import { CBUFFER_ROW_BYTES, resourceType, UPDATE_COUNTER } from './resources.ts';
-import { VectorCopy } from './vector-copy.ts';
+import { callArgument, callArguments, mangleType } from '../../../../ir/calls.ts';
+import { constantMember, i32Constant, intConstant, isConstant, isZero, undefConstant } from '../../../../ir/constants.ts';
+import { eraseIfDead } from '../../../../ir/effects.ts';
+import { I1, I32, I8, memberCount, scalarOf, typeAtPath, VOID, type Type } from '../../../../ir/types.ts';
+import type { Value } from '../../../../ir/value.ts';
+import { defined } from '../../../../support/assert.ts';
+import { replaceCall, type LoweringTable } from '../intrinsics/direct-operations.ts';
+import { buildVector, checkSignature, onceEach, readersOf, refuse } from '../intrinsic-calls.ts';
+import { replaceMembers, timesOf, type Call } from '../intrinsic-calls.ts';
+import { dxilStruct, type OperationBuilder } from '../intrinsics/operation-builder.ts';
+import { CBUFFER_ROW_BYTES, resourceType, UPDATE_COUNTER } from './bindings.ts';
+import { VectorCopy } from '../memory/vector-copy.ts';
 
 const COMPONENTS = 4;
 /** Before shader model 6.2, raw buffers use the operations of typed ones. */

@@ -5,17 +5,17 @@
  * Upstream counterpart: `DXILIntrinsicExpansion`. Unlike it, this keeps the sign when it normalises a scalar, keeps the
  * variable start of a sum, and knows funnel shifts and every class test.
  */
-import { Builder } from '../../../ir/builder.ts';
-import { callArguments, intrinsicBaseName, mangleType } from '../../../ir/calls.ts';
-import type { Func } from '../../../ir/function.ts';
-import type { Module } from '../../../ir/module.ts';
-import type { PassContext } from '../../../pass/pass.ts';
-import { ACCESS_SIGNATURES, type AccessIntrinsic } from './buffer-operations.ts';
+import { Builder } from '../../../../ir/builder.ts';
+import { callArguments, intrinsicBaseName, mangleType } from '../../../../ir/calls.ts';
+import type { Func } from '../../../../ir/function.ts';
+import type { Module } from '../../../../ir/module.ts';
+import type { PassContext } from '../../../../pass/pass.ts';
+import { ACCESS_SIGNATURES, type AccessIntrinsic } from '../resources/buffer-operations.ts';
 import { EXPANSIONS, Formula, type Expansion } from './expansions.ts';
-import { callsOf, checkSignature, refuse, type Call } from './intrinsic-calls.ts';
-import { loweringPass } from './lowering-pass.ts';
-import { HANDLE_FROM_BINDING } from './resources.ts';
-import { splitWideAccess } from './wide-accesses.ts';
+import { callsOf, checkSignature, refuse, type Call } from '../intrinsic-calls.ts';
+import { loweringPass } from '../lowering-pass.ts';
+import { HANDLE_FROM_BINDING } from '../resources/bindings.ts';
+import { splitWideAccess } from '../resources/wide-accesses.ts';
 
 export const dxilIntrinsicExpansion = loweringPass({
   name: 'dxil-intrinsic-expansion',

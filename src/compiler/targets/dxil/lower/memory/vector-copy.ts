@@ -1,11 +1,11 @@
-import { Builder } from '../../../ir/builder.ts';
-import { i32Constant, poisonConstant } from '../../../ir/constants.ts';
-import type { Func } from '../../../ir/function.ts';
-import type { Instruction } from '../../../ir/instruction.ts';
-import { INBOUNDS } from '../../../ir/opcodes.ts';
-import { arrayType, I32, memberCount, scalarOf, type ArrayType, type Type } from '../../../ir/types.ts';
-import type { Value } from '../../../ir/value.ts';
-import { timesOf } from './intrinsic-calls.ts';
+import { Builder } from '../../../../ir/builder.ts';
+import { i32Constant, poisonConstant } from '../../../../ir/constants.ts';
+import type { Func } from '../../../../ir/function.ts';
+import type { Instruction } from '../../../../ir/instruction.ts';
+import { INBOUNDS } from '../../../../ir/opcodes.ts';
+import { arrayType, I32, memberCount, scalarOf, type ArrayType, type Type } from '../../../../ir/types.ts';
+import type { Value } from '../../../../ir/value.ts';
+import { timesOf } from '../intrinsic-calls.ts';
 
 /** The first instruction after the allocas that open a function. */
 export function afterAllocas(fn: Func): Instruction {
