@@ -11,7 +11,6 @@ import { scalarPasses } from '../compiler/passes/scalar/index.ts';
 import { amdgpuPasses } from '../compiler/targets/amdgpu/pipeline.ts';
 import { dxilOutputPasses } from '../compiler/targets/dxil/backend.ts';
 import { dxilLoweringPasses } from '../compiler/targets/dxil/pipeline.ts';
-import { dxilPrepare } from '../compiler/targets/dxil/prepare.ts';
 
 // prettier-ignore
 export const PASSES: readonly Pass[] = [
@@ -19,7 +18,6 @@ export const PASSES: readonly Pass[] = [
   ...dxcPasses,
   ...igcPasses,
   ...dxilLoweringPasses,
-  dxilPrepare,
   ...scalarPasses,
   ...loopPasses,
   ...modulePasses,

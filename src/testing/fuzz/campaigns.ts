@@ -2,6 +2,7 @@
 import { schedule, type Pass, type ScheduledPass } from '../../compiler/pass/pass.ts';
 import { Random } from '../../compiler/support/random.ts';
 import { dxilOutputPasses } from '../../compiler/targets/dxil/backend.ts';
+import { dxilLoweringPasses } from '../../compiler/targets/dxil/pipeline.ts';
 import { parsePipeline } from '../../engine/pipelines/parse.ts';
 import { selectablePasses } from '../../engine/registry.ts';
 import { findTarget } from '../../engine/targets.ts';
@@ -13,9 +14,11 @@ const BACKEND_TARGETS = ['gfx600', 'gfx900', 'gfx1030', 'gfx1100'];
 /** Each pass that needs something of the CFG comes after the passes that provide it. */
 const STRUCTURIZE = 'lower-switch,fix-irreducible,unify-loop-exits,structurizecfg';
 
-/** The passes that take any kernel. Those that write DXIL out need a shader. */
+const DXIL_PASSES = new Set([...dxilLoweringPasses, ...dxilOutputPasses]);
+
+/** The passes that take any kernel. Those that make DXIL need a shader. */
 const FREE_PASSES = selectablePasses().filter(
-  (pass) => !pass.requires?.length && !pass.name.startsWith('print') && !dxilOutputPasses.includes(pass),
+  (pass) => !pass.requires?.length && !pass.name.startsWith('print') && !DXIL_PASSES.has(pass),
 );
 
 function shuffled<T>(items: readonly T[], random: Random): T[] {

@@ -1,7 +1,7 @@
 import type { Module } from '../../ir/module.ts';
 import { schedule, type Options, type Pass, type ScheduledPass } from '../../pass/pass.ts';
 import { dxilDialect } from './dialect.ts';
-import { dxilPrepare } from './prepare.ts';
+import { dxilLowering } from './pipeline.ts';
 import { hasShaderMetadata } from './shader.ts';
 import { dxilTypedPointers } from './typed-pointers.ts';
 import { dxilValidate } from './validator/validate.ts';
@@ -10,9 +10,9 @@ import { dxilValidate } from './validator/validate.ts';
 export const dxilOutputPasses: readonly Pass[] = [dxilTypedPointers, dxilDialect, dxilValidate];
 
 /** Modern IR is lowered. What DXC wrote is DXIL already, so it is only checked. */
-export function dxilPipeline(_: Options, module: Module): ScheduledPass[] {
+export function dxilPipeline(options: Options, module: Module): ScheduledPass[] {
   if (module.dialect === 'dxc') return [schedule(dxilValidate)];
-  return [dxilPrepare, ...dxilOutputPasses].map((pass) => schedule(pass));
+  return [...dxilLowering(options), ...dxilOutputPasses.map((pass) => schedule(pass))];
 }
 
 /** Modern IR whose triple names a shader model, or DXC's final output. DXC's high-level IR is neither. */

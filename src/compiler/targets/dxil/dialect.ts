@@ -4,18 +4,20 @@
  *
  * Precondition: `dxil-prepare` and `dxil-typed-pointers` have run. Upstream counterpart: part of `DXILBitcodeWriter`.
  */
-import type { Attribute, AttributeList, AttributeSet } from '../../ir/attributes.ts';
-import { intrinsicName, isCallSite, isDebugCall } from '../../ir/calls.ts';
+import { NO_ATTRIBUTES, type Attribute, type AttributeList, type AttributeSet } from '../../ir/attributes.ts';
+import { calledFunction, intrinsicName, isCallSite, isDebugCall, type CallSite } from '../../ir/calls.ts';
 import { i32Constant } from '../../ir/constants.ts';
 import { DXIL_DATA_LAYOUT } from '../../ir/data-layout.ts';
 import { parseMemoryAttribute } from '../../ir/effects.ts';
 import type { Func } from '../../ir/function.ts';
+import { globalsUsedBy } from '../../ir/global-references.ts';
 import { tupleMetadata, valueMetadata, type Attachment } from '../../ir/metadata.ts';
 import type { Module } from '../../ir/module.ts';
 import { FAST_MATH, Flag, INBOUNDS } from '../../ir/opcodes.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { ModulePass } from '../../pass/pass.ts';
 import { InputError } from '../../support/diagnostics.ts';
+import { metadataValuesOf } from './metadata-values.ts';
 
 /** The oldest validator that knows every shader model that we lower to. */
 const VALIDATOR_VERSION = [1, 8];
@@ -33,18 +35,39 @@ export const dxilDialect: ModulePass = {
     if (module.dialect === 'opaque')
       throw new InputError('dxil-dialect cannot handle opaque pointers: run dxil-typed-pointers before it');
     if (module.namedMetadata.delete('llvm.dbg.cu')) context.remark('Dropped the debug info');
-    module.namedMetadata.delete('llvm.module.flags');
+    for (const name of module.namedMetadata.keys()) {
+      if (!name.startsWith('dx.') && name !== 'llvm.ident') module.namedMetadata.delete(name);
+    }
     if (!module.namedMetadata.has('dx.valver')) {
       module.namedMetadata.set('dx.valver', [
         tupleMetadata(VALIDATOR_VERSION.map((part) => valueMetadata(i32Constant(part)))),
       ]);
     }
     for (const fn of module.functions) respellFunction(fn);
-    for (const fn of module.functions) if (fn.isDeclaration && !fn.hasUses) module.remove(fn);
+    removeUnused(module);
     respellModule(module);
     context.remark('The module is now in the dialect of LLVM 3.7');
   },
 };
+
+/** Validators reject a variable or declaration that nothing uses. Metadata keeps the symbols of resources. */
+function removeUnused(module: Module): void {
+  const mentioned = metadataValuesOf(module).map(({ value }) => value);
+  const used = new Set([...mentioned, ...module.globals().flatMap((global) => [...globalsUsedBy(global)])]);
+  for (const global of module.globals()) {
+    if (!used.has(global) && (global.kind !== 'function' || global.isDeclaration)) module.remove(global);
+  }
+}
+
+/** DXC puts an operation's attributes on its declaration, and LLVM on each call. */
+function moveAttributesToCallee(call: CallSite): void {
+  const callee = calledFunction(call);
+  if (!callee?.name.startsWith('dx.op.')) return;
+  if (callee.attributes.function.length === 0) {
+    callee.setAttributes({ ...NO_ATTRIBUTES, function: [...call.data.attributes.function, { name: 'nounwind' }] });
+  }
+  call.update({ attributes: NO_ATTRIBUTES });
+}
 
 function respellModule(module: Module): void {
   module.dataLayout ??= DXIL_DATA_LAYOUT;
@@ -79,7 +102,9 @@ function respellFunction(fn: Func): void {
     inst.debugRecords = [];
     inst.attachments = withoutDebugInfo(inst.attachments);
     inst.setFlags(inst.flags & oldFlags(inst));
-    if (isCallSite(inst)) inst.update({ attributes: respellAttributes(inst.data.attributes) });
+    if (!isCallSite(inst)) continue;
+    inst.update({ attributes: respellAttributes(inst.data.attributes) });
+    moveAttributesToCallee(inst);
   }
 }
 

@@ -79,7 +79,11 @@ export function expandAggregateAccess(inst: Instruction<'load' | 'store'>, layou
 }
 
 /** Covers the access with the members that lie wholly inside it, and with integers for the bytes between. */
-export function piecesBetween(members: readonly Piece[], { start, end }: Pick<Access, 'start' | 'end'>, layout: DataLayout): Piece[] {
+export function piecesBetween(
+  members: readonly Piece[],
+  { start, end }: Pick<Access, 'start' | 'end'>,
+  layout: DataLayout,
+): Piece[] {
   const pieces: Piece[] = [];
   let position = start;
   function add(type: Type): void {

@@ -55,7 +55,9 @@ export class Choices {
     );
     const mirrored = (option: Value, place: Instruction): Value => {
       const base = this.baseOf(option);
-      return isUndefOrPoison(base) ? blank : along(Builder.before(place), option, mirrors.get(base) ?? propertyOf(base));
+      return isUndefOrPoison(base)
+        ? blank
+        : along(Builder.before(place), option, mirrors.get(base) ?? propertyOf(base));
     };
     for (const choice of this.choices) {
       const mirror = defined(mirrors.get(choice), 'a mirrored choice');
@@ -79,7 +81,11 @@ export class Choices {
 }
 
 /** Gives the user one copy for each of `operands`, and runs the copy that `selector` numbers. Returns the copies. */
-export function branchOver(use: Use, selector: Value, operands: readonly ((builder: Builder) => Value)[]): Instruction[] {
+export function branchOver(
+  use: Use,
+  selector: Value,
+  operands: readonly ((builder: Builder) => Value)[],
+): Instruction[] {
   const { user, index } = use;
   if (operands.length === 1) {
     use.set(operands[0](Builder.before(user)));

@@ -80,7 +80,9 @@ class Widener {
   private wideResult(builder: Builder, inst: Instruction): Value {
     const { opcode, type } = inst;
     const isSigned = SIGNED_OPCODES.includes(opcode) || (inst.is('icmp') && inst.data.predicate.startsWith('s'));
-    const operands = inst.operands().map((each) => (isSigned ? this.signed(builder, each) : this.unsigned(builder, each)));
+    const operands = inst
+      .operands()
+      .map((each) => (isSigned ? this.signed(builder, each) : this.unsigned(builder, each)));
     const result = ['trunc', 'zext', 'sext'].includes(opcode)
       ? builder.resize(operands[0], widened(type), isSigned ? 'sext' : 'zext')
       : folded(builder.create(opcode, widened(type), operands, inst.data, inst.name));

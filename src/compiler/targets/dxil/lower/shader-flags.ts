@@ -19,7 +19,11 @@ const DOUBLE_EXTENSIONS = ['fdiv', 'uitofp', 'sitofp', 'fptoui', 'fptosi', 'llvm
 /** More than this many UAVs need a flag. */
 const BASIC_UAV_SLOTS = 8;
 
-export function shaderFlags(module: Module, entries: readonly Func[], resources: readonly BoundResource[]): ShaderFlag[] {
+export function shaderFlags(
+  module: Module,
+  entries: readonly Func[],
+  resources: readonly BoundResource[],
+): ShaderFlag[] {
   const flags = new Set<ShaderFlag>();
   const raise = (conditions: Conditions): void => {
     for (const flag of Object.keys(conditions) as ShaderFlag[]) if (conditions[flag]) flags.add(flag);
@@ -62,20 +66,27 @@ function resourceFlags(module: Module, resources: readonly BoundResource[]): Con
   const uavs = resources.filter(({ resourceClass }) => resourceClass === 'UAV');
   const slots = uavs.reduce((sum, { count }) => sum + (validator >= 6 ? count : 1), 0);
   const isUnusualStageForUavs =
-    validator >= 8 ? ['vertex', 'hull', 'domain', 'geometry'].includes(stage) : stage !== 'compute' && stage !== 'pixel';
+    validator >= 8
+      ? ['vertex', 'hull', 'domain', 'geometry'].includes(stage)
+      : stage !== 'compute' && stage !== 'pixel';
   return {
     rawAndStructuredBuffers: resources.some(({ shape }) => shape === 'RawBuffer' || shape === 'StructuredBuffer'),
     rasterizerOrderedViews: uavs.some(({ isRasterizerOrdered }) => isRasterizerOrdered),
     manyUavs: slots > BASIC_UAV_SLOTS,
     uavsAtEveryStage: uavs.length > 0 && isUnusualStageForUavs,
-    resourcesMayNotAlias: uavs.length > 0 && readTriple(module).minor >= 7 && !isModuleFlagSet(module, 'dx.resmayalias'),
+    resourcesMayNotAlias:
+      uavs.length > 0 && readTriple(module).minor >= 7 && !isModuleFlagSet(module, 'dx.resmayalias'),
   };
 }
 
 function areUnoptimised(entries: readonly Func[]): boolean {
   const marks = entries.map((fn) => hasAttribute(fn.attributes.function, 'optnone'));
   const odd = entries.find((_, at) => marks[at] !== marks[0]);
-  if (odd) throw new InputError(`in function ${odd.name}: Inconsistent optnone attribute among the entry points`, odd.origin.span);
+  if (odd)
+    throw new InputError(
+      `in function ${odd.name}: Inconsistent optnone attribute among the entry points`,
+      odd.origin.span,
+    );
   return marks.includes(true);
 }
 

@@ -96,7 +96,8 @@ function renameBranchHints(module: Module, context: PassContext): void {
   for (const { terminator } of module.definitions().flatMap((fn) => [...fn.blocks])) {
     const hint = terminator.attachment('hlsl.controlflow.hint');
     if (!hint) continue;
-    const node = renamed.get(hint) ?? tupleMetadata([stringMetadata('dx.controlflow.hints'), ...hint.operands.slice(1)]);
+    const node =
+      renamed.get(hint) ?? tupleMetadata([stringMetadata('dx.controlflow.hints'), ...hint.operands.slice(1)]);
     renamed.set(hint, node);
     terminator.setAttachment('hlsl.controlflow.hint', undefined);
     terminator.setAttachment('dx.controlflow.hints', node);

@@ -244,7 +244,12 @@ export const EXPANSIONS: Readonly<Record<string, Expansion | undefined>> = {
   'llvm.pow': row('F F F', POWER, power),
   'llvm.powi': row('F F int', POWER, integerPower),
   'llvm.usub.sat': row('I I I', 'a subtraction and a select', (f, a, b) =>
-    f.builder.select(f.builder.icmp('ult', a, b, 'usub.cmp'), f.number(a, 0), f.op('sub', a, b, 'usub.sub'), 'usub.sat'),
+    f.builder.select(
+      f.builder.icmp('ult', a, b, 'usub.cmp'),
+      f.number(a, 0),
+      f.op('sub', a, b, 'usub.sub'),
+      'usub.sat',
+    ),
   ),
   'llvm.vector.reduce.add': row('int W', 'a chain of additions', (f, vector) => f.reduce('add', vector)),
   'llvm.vector.reduce.fadd': row('F F V', 'a chain of additions', floatSum),

@@ -51,7 +51,8 @@ function expandCall(call: Call, name: string, expansion: Expansion, context: Pas
   checkSignature(call, expansion.signature);
   const value = expansion.expand(new Formula(Builder.before(call), call), ...callArguments(call));
   if (!value) return;
-  if (value.type !== call.type) refuse(call, `invalid intrinsic signature: the result of ${name} does not fit its operands`);
+  if (value.type !== call.type)
+    refuse(call, `invalid intrinsic signature: the result of ${name} does not fit its operands`);
   context.remark(`Wrote ${name} as ${expansion.meaning}`, value.kind === 'instruction' ? value : call);
   call.replaceWith(value);
 }

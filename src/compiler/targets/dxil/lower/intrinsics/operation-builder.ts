@@ -71,7 +71,8 @@ export class OperationBuilder {
   emit(operationName: string, overload: Type | undefined, result: Type, operands: readonly Value[], name = ''): Call {
     const operation = defined(OPERATIONS.get(operationName), `the DXIL operation ${operationName}`);
     const obstacle = this.obstacleTo(operation, overload);
-    if (obstacle) refuse(this.call, `Cannot create ${LLVM_NAMES[operationName] ?? operationName} operation: ${obstacle}`);
+    if (obstacle)
+      refuse(this.call, `Cannot create ${LLVM_NAMES[operationName] ?? operationName} operation: ${obstacle}`);
 
     const withoutPoison = operands.map((each) => (each.kind === 'poison' ? undefConstant(each.type) : each));
     const args = [i32Constant(operation.number), ...withoutPoison];

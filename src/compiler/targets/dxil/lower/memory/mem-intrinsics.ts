@@ -1,10 +1,11 @@
 /**
- * Writes `memcpy`, `memmove`, `memset` and accesses to whole structs and arrays as loads and stores of single members.
+ * Writes `memcpy`, `memmove`, `memset` and accesses to whole structs and arrays as loads and stores of single members,
+ * and removes lifetime markers.
  *
  * Upstream counterparts: `DXILMemIntrinsics` in LLVM 22, and part of `DXILLegalizePass` in LLVM 21. Unlike them, a
  * `memset` fills every byte of an element, not just the lowest.
  */
-import { blockOperation, type BlockOperation } from '../../../../analysis/alias.ts';
+import { blockOperation, isLifetimeMarker, type BlockOperation } from '../../../../analysis/alias.ts';
 import { intrinsicName } from '../../../../ir/calls.ts';
 import { Builder } from '../../../../ir/builder.ts';
 import { i32Constant, intConstant } from '../../../../ir/constants.ts';
@@ -40,9 +41,13 @@ export const dxilMemIntrinsics = loweringPass({
   run(module, context) {
     expandBlockOperations(module, context);
     for (const inst of module.definitions().flatMap((fn) => fn.instructions())) {
-      if (!isSimpleAccess(inst) || !isAggregate(inst.opcode === 'load' ? inst.type : inst.operand(0).type)) continue;
-      context.remark(`Split a ${inst.opcode} of a whole struct or array`, inst);
-      expandAggregateAccess(inst, module.layout, MAX_MEMBERS);
+      if (isLifetimeMarker(inst)) {
+        context.remark('Removed a lifetime marker, which is only a hint', inst);
+        inst.erase();
+      } else if (isSimpleAccess(inst) && isAggregate(inst.opcode === 'load' ? inst.type : inst.operand(0).type)) {
+        context.remark(`Split a ${inst.opcode} of a whole struct or array`, inst);
+        expandAggregateAccess(inst, module.layout, MAX_MEMBERS);
+      }
     }
   },
 });
@@ -90,7 +95,9 @@ function membersAt(pointer: Value, length: number, layout: DataLayout): Piece[] 
 
 function pointeeOf(base: Value): Type | undefined {
   if (base.kind === 'variable' || isOp(base, 'alloca')) return contentsOf(base);
-  return isOp(base, 'call') && intrinsicName(base) === GET_POINTER ? resourceType(base.operand(1).type)?.element : undefined;
+  return isOp(base, 'call') && intrinsicName(base) === GET_POINTER
+    ? resourceType(base.operand(1).type)?.element
+    : undefined;
 }
 
 function addressOf(builder: Builder, start: Value, { type, offset }: Piece, flags: number): Value {
@@ -104,7 +111,9 @@ function copy(call: Instruction, { destination, source }: BlockOperation, pieces
   const load = (piece: Piece): Value => builder.load(piece.type, addressOf(builder, source, piece, INBOUNDS));
   // The ranges of a memmove may overlap, so it reads everything before it writes.
   const early = intrinsicName(call) === 'llvm.memmove' ? pieces.map(load) : [];
-  pieces.forEach((piece, at) => builder.store(early[at] ?? load(piece), addressOf(builder, destination, piece, INBOUNDS)));
+  pieces.forEach((piece, at) =>
+    builder.store(early[at] ?? load(piece), addressOf(builder, destination, piece, INBOUNDS)),
+  );
 }
 
 function fill(call: Instruction, { destination, source: byte }: BlockOperation, pieces: readonly Piece[]): void {

@@ -50,7 +50,8 @@ export function replacePointer(use: Use, pointer: Value): void {
 /** A GEP: a constant if all its parts are, and otherwise an instruction. */
 export function addressIn(builder: Builder, sourceType: Type, base: Value, indices: Value[], flags: number): Value {
   const operands = [base, ...indices];
-  if (operands.every(isConstant)) return constantExpression('getelementptr', base.type, operands, { sourceType, flags });
+  if (operands.every(isConstant))
+    return constantExpression('getelementptr', base.type, operands, { sourceType, flags });
   return builder.gep(sourceType, base, indices, '', flags);
 }
 

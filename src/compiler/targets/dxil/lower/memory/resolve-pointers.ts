@@ -60,7 +60,11 @@ function isBufferPointer(value: Value): value is Call {
 }
 
 function isObject(value: Value): boolean {
-  return value.kind === 'variable' || (isOp(value, 'alloca') && value.block === value.function.entry) || isBufferPointer(value);
+  return (
+    value.kind === 'variable' ||
+    (isOp(value, 'alloca') && value.block === value.function.entry) ||
+    isBufferPointer(value)
+  );
 }
 
 function resolve(use: Use): Instruction[] | undefined {
@@ -80,15 +84,23 @@ function resolve(use: Use): Instruction[] | undefined {
   const unit = distances.reduce(greatestCommonDivisor, 0);
   const advance = (builder: Builder, pointer: Value, start: Value): Value =>
     offsetValue(builder, sum(variableOffset(start), divide(builder, placeOf(pointer, layout).offset, unit)[0]));
-  const units = unit > 0 && advance(Builder.before(use.user), use.value, choices.mirror(I32, () => i32Constant(0), advance));
+  const units =
+    unit > 0 &&
+    advance(
+      Builder.before(use.user),
+      use.value,
+      choices.mirror(I32, () => i32Constant(0), advance),
+    );
 
   // Pointers into buffers of one type count as one object, with a chosen handle.
   const objectOf = (source: Value): Value => (isBufferPointer(source) ? source.operand(0) : source);
   const objects = [...new Map(choices.sources.map((source) => [objectOf(source), source])).values()];
-  const numberOf = (source: Value): Value => i32Constant(objects.findIndex((each) => objectOf(each) === objectOf(source)));
+  const numberOf = (source: Value): Value =>
+    i32Constant(objects.findIndex((each) => objectOf(each) === objectOf(source)));
   const addresses = objects.map((object) => {
     const start = startOf(object, choices);
-    return (builder: Builder): Value => (units ? builder.gep(arrayType(I8, unit), start(builder), [units]) : start(builder));
+    return (builder: Builder): Value =>
+      units ? builder.gep(arrayType(I8, unit), start(builder), [units]) : start(builder);
   });
   return branchOver(use, choices.choose(I32, numberOf), addresses);
 }

@@ -59,7 +59,8 @@ function retypeMemory(module: Module, context: PassContext): void {
     if (!accesses || accesses.length === 0) continue;
     const type = contentsOf(object);
     const { element } = flattened(type);
-    const fits = (access: Access): boolean => access.type === element && isMultiple(access.offset, layout.allocSize(element));
+    const fits = (access: Access): boolean =>
+      access.type === element && isMultiple(access.offset, layout.allocSize(element));
     if (isDxilScalar(element) && accesses.every(fits)) {
       for (const { use } of accesses) alignNaturally(use.user, element);
       continue;
@@ -148,7 +149,8 @@ function wordsOf(initializer: Constant, { object, type, word, bytes }: Words, la
     const { type: own } = constant;
     if (constant.kind === 'int' || constant.kind === 'float') {
       const bits = constant.kind === 'int' ? constant.value : constant.bits;
-      for (let at = 0; at < layout.storeSize(own); at++) image[start + at] = Number((bits >> BigInt(at * 8)) & allOnes(8));
+      for (let at = 0; at < layout.storeSize(own); at++)
+        image[start + at] = Number((bits >> BigInt(at * 8)) & allOnes(8));
     } else if (constant.kind === 'aggregate' && (isAggregate(own) || layout.sizeInBits(scalarOf(own)) % 8 === 0)) {
       const members = membersOf(constant, object);
       const startOf = (at: number): number =>

@@ -1,7 +1,14 @@
 // Lowers the intrinsics that take a handle. DXIL moves up to four scalars at once, in a struct or as separate operands.
 
 import { callArgument, callArguments, mangleType } from '../../../../ir/calls.ts';
-import { constantMember, i32Constant, intConstant, isConstant, isZero, undefConstant } from '../../../../ir/constants.ts';
+import {
+  constantMember,
+  i32Constant,
+  intConstant,
+  isConstant,
+  isZero,
+  undefConstant,
+} from '../../../../ir/constants.ts';
 import { eraseIfDead } from '../../../../ir/effects.ts';
 import { I1, I32, I8, memberCount, scalarOf, typeAtPath, VOID, type Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';

@@ -46,7 +46,9 @@ function lowerCBufferAccesses(module: Module, context: PassContext): void {
     for (const use of reads) replaceRead(use, member);
     for (const { user } of uses) eraseUnusedPointer(user);
     if (reads.length > 0) {
-      context.remark(`Turned ${counted(reads.length, 'read')} of @${variable.name} into rows of @${buffer.name}, from byte ${start}`);
+      context.remark(
+        `Turned ${counted(reads.length, 'read')} of @${variable.name} into rows of @${buffer.name}, from byte ${start}`,
+      );
     }
   }
   for (const { variable } of members) module.remove(variable);
@@ -59,7 +61,10 @@ function replaceRead({ user, value: pointer }: Use, member: CBufferMember): void
   const copy = blockOperation(user);
   const isRead = user.opcode === 'load' || (copy?.source === pointer && copy.destination !== pointer);
   if (!isRead || base !== member.variable) {
-    refuse(user, `@${member.variable.name} is in a constant buffer, so it can be loaded but not given to this ${user.opcode}`);
+    refuse(
+      user,
+      `@${member.variable.name} is in a constant buffer, so it can be loaded but not given to this ${user.opcode}`,
+    );
   }
   const reader = new RowReader(user, member);
   if (copy) copyOut(reader, copy, offset, layout);
@@ -76,7 +81,8 @@ function copyOut(reader: RowReader, copy: BlockOperation, offset: Offset, layout
   const start = offset.terms.length > 0 ? ((offset.constant % period) + period) % period : offset.constant;
   for (const { type, offset: at } of leaves) {
     if (at < start || at >= start + length || isPadding(type)) continue;
-    if (at + layout.storeSize(type) > start + length) refuse(user, 'this copy ends inside a member of a constant buffer');
+    if (at + layout.storeSize(type) > start + length)
+      refuse(user, 'this copy ends inside a member of a constant buffer');
     const value = reader.read(type, sum(offset, constantOffset(at - start)));
     builder.store(value, builder.gep(I8, copy.destination, [i32Constant(at - start)], '', INBOUNDS));
   }
@@ -104,7 +110,8 @@ class RowReader {
       return leaves
         .filter((leaf) => !isPadding(leaf.type))
         .reduce<Value>(
-          (whole, leaf) => builder.insertValue(whole, this.read(leaf.type, sum(offset, constantOffset(leaf.offset))), leaf.path),
+          (whole, leaf) =>
+            builder.insertValue(whole, this.read(leaf.type, sum(offset, constantOffset(leaf.offset))), leaf.path),
           poisonConstant(type),
         );
     }
@@ -137,7 +144,9 @@ class RowReader {
     const row = this.loadRow(scalar, index);
     const column = offsetValue(builder, divide(builder, inRow, builder.module.layout.storeSize(scalar))[0]);
     const values = timesOf<Value>(memberCount(row.type), (at) => builder.extractValue(row, [at]));
-    return values.reduce((others, value, at) => builder.select(builder.icmp('eq', column, i32Constant(at)), value, others));
+    return values.reduce((others, value, at) =>
+      builder.select(builder.icmp('eq', column, i32Constant(at)), value, others),
+    );
   }
 
   private loadRow(scalar: Type, index: Offset): Value {
@@ -147,6 +156,12 @@ class RowReader {
     const columns = timesOf(CBUFFER_ROW_BYTES / builder.module.layout.storeSize(scalar), () => scalar);
     const name = `llvm.dx.resource.load.cbufferrow.${columns.length}`;
     const args = [handle, offsetValue(builder, index)];
-    return builder.intrinsic(name, [...columns, handle.type], structType(columns), args, `${this.member.variable.name}.row`);
+    return builder.intrinsic(
+      name,
+      [...columns, handle.type],
+      structType(columns),
+      args,
+      `${this.member.variable.name}.row`,
+    );
   }
 }

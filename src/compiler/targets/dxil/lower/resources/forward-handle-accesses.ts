@@ -20,7 +20,13 @@ import { branchOver, Choices, eraseUnusedChoices, isChoice } from '../choices.ts
 import { refuse, type Call } from '../intrinsic-calls.ts';
 import { loweringPass } from '../lowering-pass.ts';
 import { placeOf } from '../memory/offsets.ts';
-import { HANDLE_FROM_BINDING, HANDLE_FROM_IMPLICIT_BINDING, NON_UNIFORM_INDEX, readBinding, resourceType } from './bindings.ts';
+import {
+  HANDLE_FROM_BINDING,
+  HANDLE_FROM_IMPLICIT_BINDING,
+  NON_UNIFORM_INDEX,
+  readBinding,
+  resourceType,
+} from './bindings.ts';
 
 export const dxilForwardHandleAccesses = loweringPass({
   name: 'dxil-forward-handle-accesses',
@@ -84,7 +90,7 @@ class WrittenOnce {
 
   sourceOf(value: Value): Value {
     let source = value;
-    for (const seen = new Set<Value>(); isOp(source, 'load') && !seen.has(source); ) {
+    for (const seen = new Set<Value>(); isOp(source, 'load') && !seen.has(source);) {
       seen.add(source);
       const { base, offset } = this.placeOf(source.operand(0));
       const known = this.contents.get(base);
@@ -96,7 +102,7 @@ class WrittenOnce {
   /** A variable offset is NaN. */
   private placeOf(pointer: Value): { base: Value; offset: number } {
     let [base, offset] = [pointer, 0];
-    for (const seen = new Set<Value>(); !seen.has(base); ) {
+    for (const seen = new Set<Value>(); !seen.has(base);) {
       seen.add(base);
       const place = placeOf(base, this.module.layout);
       offset += place.offset.terms.length > 0 ? NaN : place.offset.constant;
@@ -135,7 +141,8 @@ function resolveChoices(fn: Func, context: PassContext): void {
 function resolveChoice(use: Use): Instruction[] {
   const { user, value } = use;
   const choices = isChoice(value) ? new Choices(value) : undefined;
-  const bindingOf = (source: Value): Call => (isBinding(source) ? source : refuse(user, 'this handle does not come from a binding'));
+  const bindingOf = (source: Value): Call =>
+    isBinding(source) ? source : refuse(user, 'this handle does not come from a binding');
   if (!choices || choices.sources.length === 0) refuse(user, 'this handle does not come from a binding');
   const rangeOf = (source: Value): string => {
     const { space, lowerBound, count } = readBinding(bindingOf(source));

@@ -15,7 +15,14 @@ import { COMPONENT_TYPES, REGISTER_LETTERS, RESOURCE_CLASSES, RESOURCE_SHAPES } 
 import { UNBOUNDED } from '../../shader.ts';
 import { folded, refuse, type Call } from '../intrinsic-calls.ts';
 import { dxilStruct, handleType, OperationBuilder } from '../intrinsics/operation-builder.ts';
-import { boundResources, cbufferSize, copiesOf, NON_UNIFORM_INDEX, readBinding, type BoundResource } from './bindings.ts';
+import {
+  boundResources,
+  cbufferSize,
+  copiesOf,
+  NON_UNIFORM_INDEX,
+  readBinding,
+  type BoundResource,
+} from './bindings.ts';
 
 /** From shader model 6.6 on, a handle carries its own description instead of pointing into `!dx.resources`. */
 const ANNOTATED_HANDLES_MINOR = 6;

@@ -43,10 +43,14 @@ function assignBindings(module: Module, context: PassContext): void {
   for (const { call, order, ...range } of requests.toSorted((a, b) => a.order - b.order)) {
     let lowerBound = registers.get(order);
     if (lowerBound === undefined) {
-      lowerBound = firstGap(taken, range) ?? refuse(call, 'resource cannot be allocated: its space has no gap so large');
+      lowerBound =
+        firstGap(taken, range) ?? refuse(call, 'resource cannot be allocated: its space has no gap so large');
       registers.set(order, lowerBound);
       taken.push({ ...range, lowerBound });
-      context.remark(`Bound a resource to ${REGISTER_LETTERS[range.resourceClass]}${lowerBound}, space ${range.space}`, call);
+      context.remark(
+        `Bound a resource to ${REGISTER_LETTERS[range.resourceClass]}${lowerBound}, space ${range.space}`,
+        call,
+      );
     }
     const args = [i32Constant(range.space), i32Constant(lowerBound), ...callArguments(call).slice(2)];
     const bound = Builder.before(call).intrinsic(HANDLE_FROM_BINDING, [call.type], call.type, args);
@@ -56,7 +60,10 @@ function assignBindings(module: Module, context: PassContext): void {
   removeUnusedIntrinsics(module, (name) => name === HANDLE_FROM_IMPLICIT_BINDING);
 }
 
-function firstGap(taken: readonly Range[], { resourceClass, space, count }: Omit<Range, 'lowerBound'>): number | undefined {
+function firstGap(
+  taken: readonly Range[],
+  { resourceClass, space, count }: Omit<Range, 'lowerBound'>,
+): number | undefined {
   const rivals = taken.filter((each) => each.resourceClass === resourceClass && each.space === space);
   let start = 0;
   for (const rival of rivals.toSorted((a, b) => a.lowerBound - b.lowerBound)) {
