@@ -12,6 +12,7 @@ import { passFlags } from '../engine/registry.ts';
 import { columns, type Arguments, type FlagTable } from './arguments.ts';
 import { readSourceText } from './files.ts';
 import { Reporter } from './report.ts';
+import { tuneV8For } from './tune-v8.ts';
 
 /** Flags that RUN lines carry and that have nothing to act on here. docs/command-line.md says why. */
 const WITHOUT_EFFECT = [
@@ -55,6 +56,7 @@ export interface Input {
 /** Ends the command if the file is not valid IR. */
 export async function readModule(path: string | undefined): Promise<Input> {
   const { name, text } = await readSourceText(path);
+  tuneV8For(text);
   const reporter = new Reporter(name, text);
   return { module: moduleOf(text, reporter), reporter };
 }
