@@ -1,0 +1,102 @@
+/**
+ * A pixel shader interpolates its own inputs. It is given two barycentric weights, i and j, and finds each attribute in
+ * LDS as its value at the first vertex and its differences to the other two.
+ */
+import { F32, I32, vectorType } from '../../../../ir/types.ts';
+import { INTERPOLATION_MODES } from '../../../dxil/enumerations.ts';
+import type { SignatureElement } from '../../../dxil/shader.ts';
+import type { Term } from '../../prepare/expand/term.ts';
+import { vectorParameter } from '../entry-arguments.ts';
+import { derivative, fromQuadLane, permuteQuad } from '../lanes.ts';
+import type { GcnSite, Job } from '../lowering.ts';
+import { elementsOf } from '../resources/channels.ts';
+import { argument, type Component } from './signatures.ts';
+
+export type Location = 'sample' | 'center' | 'centroid';
+
+const LOCATIONS: readonly Location[] = ['sample', 'center', 'centroid'];
+const WEIGHTS = vectorType(F32, 2);
+
+/** In the order in which the hardware loads them. The pull model is i/w, j/w and 1/w. */
+export const WEIGHT_PARAMETERS = [
+  ...LOCATIONS.map((location) => vectorParameter(`perspective.${location}`, WEIGHTS)),
+  vectorParameter('perspective.pull', vectorType(F32, 3)),
+  ...LOCATIONS.map((location) => vectorParameter(`linear.${location}`, WEIGHTS)),
+];
+
+/** How `interp.mov` numbers the value at the first vertex and the two differences. */
+const MOVE_SOURCES = [2, 0, 1];
+
+function modeOf({ interpolation }: SignatureElement): string {
+  return INTERPOLATION_MODES[interpolation] ?? 'undefined';
+}
+
+export function isFlat(element: SignatureElement): boolean {
+  return ['undefined', 'nointerpolation'].includes(modeOf(element));
+}
+
+function hasPerspective(element: SignatureElement): boolean {
+  return !modeOf(element).startsWith('noperspective');
+}
+
+/** Whatever reads other lanes is built at the start of the shader, where whole quads are sure to be running. */
+export class Interpolator {
+  private readonly start: GcnSite;
+  /** From gfx11 on, an attribute is first loaded into three lanes of each quad, and interpolated from there. */
+  private readonly loadsAttributes: boolean;
+
+  constructor(start: GcnSite, { subtarget }: Job) {
+    this.start = start;
+    this.loadsAttributes = subtarget.generation >= 11;
+  }
+
+  weights(element: SignatureElement, location?: Location): Term[] {
+    const declared = LOCATIONS.find((each) => modeOf(element).endsWith(each)) ?? 'center';
+    return elementsOf(argument(this.start, `${hasPerspective(element) ? 'perspective' : 'linear'}.${location ?? declared}`));
+  }
+
+  /** The weights some way from the pixel's centre. Only those without perspective, or over w, vary linearly. */
+  weightsAt(element: SignatureElement, [x, y]: readonly Term[]): Term[] {
+    const atCentre = elementsOf(argument(this.start, hasPerspective(element) ? 'perspective.pull' : 'linear.center'));
+    const [i, j, inverseW] = atCentre.map((value) => {
+      const [dx, dy] = (['x', 'y'] as const).map((axis) => derivative(this.start, value, axis, true).call('amdgcn.wqm'));
+      return y.call('fmuladd', dy, x.call('fmuladd', dx, value));
+    });
+    if (!inverseW) return [i, j];
+    const w = inverseW.call('amdgcn.rcp');
+    return [i.mul(w), j.mul(w)];
+  }
+
+  interpolate(site: GcnSite, component: Component, location?: Location): Term {
+    if (isFlat(component.element)) return this.coefficient(component, 0);
+    const [i, j] = this.weights(component.element, location);
+    if (!this.loadsAttributes) {
+      const partial = site.amdgcn('interp.p1', [], F32, i, ...this.addressOf(component));
+      return site.amdgcn('interp.p2', [], F32, partial, j, ...this.addressOf(component));
+    }
+    const attribute = this.load(component);
+    const partial = this.start.amdgcn('interp.inreg.p10', [], F32, attribute, i, attribute);
+    return this.start.amdgcn('interp.inreg.p2', [], F32, attribute, j, partial);
+  }
+
+  /** For weights that are not known at the start. */
+  interpolateWith(component: Component, [i, j]: readonly Term[]): Term {
+    const [first, alongI, alongJ] = [0, 1, 2].map((which) => this.coefficient(component, which));
+    return j.call('fmuladd', alongJ, i.call('fmuladd', alongI, first));
+  }
+
+  /** For an attribute that is read at its vertices, the hardware is set to keep all three values as they are. */
+  coefficient(component: Component, which: number): Term {
+    if (this.loadsAttributes) return permuteQuad(this.start, this.load(component), fromQuadLane(which));
+    return this.start.amdgcn('interp.mov', [], F32, MOVE_SOURCES[which], ...this.addressOf(component));
+  }
+
+  private load(component: Component): Term {
+    return this.start.amdgcn('lds.param.load', [], F32, ...this.addressOf(component));
+  }
+
+  private addressOf({ element, row, column }: Component): Term[] {
+    const numbers = [element.startColumn + column, element.startRow + row];
+    return [...numbers.map((number) => this.start.constant(I32, number)), argument(this.start, 'primitive.mask')];
+  }
+}
