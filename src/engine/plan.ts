@@ -2,7 +2,7 @@ import { hasPromotableAllocas } from '../compiler/analysis/promotable-allocas.ts
 import type { Module } from '../compiler/ir/module.ts';
 import type { Options, Program, ScheduledPass } from '../compiler/pass/pass.ts';
 import { OptionError, parsePipeline } from './pipelines/parse.ts';
-import { DXIL_TARGET, findTarget, targetOf, type Target } from './targets.ts';
+import { DXIL_TARGET, findTarget, targetOf, waveSizesFor, type Target } from './targets.ts';
 
 export interface PlanRequest extends Omit<Options, 'cpu'> {
   /** Undefined follows the module. `none` runs no backend. */
@@ -32,11 +32,11 @@ export function planFor(module: Module, { target: targetName, passes = [], ...as
     optLevel: asked.optLevel ?? 2,
     triple: target.triple(asked.triple ?? module.triple, module),
     cpu: hasWaves ? target.name : undefined,
-    waveSize: asked.waveSize ?? target.waveSizes.at(0),
+    waveSize: asked.waveSize ?? waveSizesFor(target, module).at(0) ?? target.waveSizes.at(0),
   };
   // Unoptimised input would otherwise keep every variable in scratch memory, which says nothing about its registers.
   const promotes = passes.some(({ pass }) => PROMOTING_PASSES.includes(pass.name));
-  const compilesCode = hasWaves || (target === DXIL_TARGET && module.dialect !== 'dxc');
+  const compilesCode = (hasWaves || target === DXIL_TARGET) && module.dialect !== 'dxc';
   const needsOptimising = compilesCode && options.optLevel === 2 && !promotes && hasPromotableAllocas(module);
   const optimisations = needsOptimising ? parsePipeline('default<O2>') : [];
   return { target, options, passes: [...passes, ...optimisations, ...target.backend(options, module)] };

@@ -3,9 +3,10 @@
 import { findAttribute } from '../compiler/ir/attributes.ts';
 import type { Module } from '../compiler/ir/module.ts';
 import type { Options, ScheduledPass } from '../compiler/pass/pass.ts';
+import { dxilToGcnPipeline, gcnShaderOf } from '../compiler/targets/amdgpu/dxil/pipeline.ts';
 import { amdgpuPipeline } from '../compiler/targets/amdgpu/pipeline.ts';
 import { dxilPipeline, isForDxil } from '../compiler/targets/dxil/backend.ts';
-import type { TargetInfo } from '../protocol/index.ts';
+import type { TargetInfo, WaveSize } from '../protocol/index.ts';
 import { OptionError } from './pipelines/parse.ts';
 
 export interface Target extends TargetInfo {
@@ -32,7 +33,11 @@ export const DXIL_TARGET: Target = {
 };
 
 function amdgpuTarget(info: Omit<Target, 'triple' | 'backend'>): Target {
-  return { ...info, triple: amdgpuTriple, backend: amdgpuPipeline };
+  return {
+    ...info,
+    triple: amdgpuTriple,
+    backend: (options, module) => [...dxilToGcnPipeline(options, module), ...amdgpuPipeline(options)],
+  };
 }
 
 export const TARGETS: readonly Target[] = [
@@ -51,8 +56,21 @@ export function findTarget(name: string): Target {
   throw new OptionError(`unknown target '${name}'; the targets are ${names.join(', ')}`);
 }
 
-/** The target that a module was written for. A processor that we lack gives way to gfx900. */
+/** The target's wave sizes that the module allows, its default first. A DXIL shader may insist on some. */
+export function waveSizesFor(target: Target, module: Module): readonly WaveSize[] {
+  const wanted = gcnShaderOf(module)?.waveSizes;
+  return target.waveSizes.filter((size) => !wanted || (wanted.least <= size && size <= wanted.most));
+}
+
+/**
+ * The target that a module was written for. A processor that we lack gives way to gfx900, and so does DXC's output
+ * where it can be compiled that far.
+ */
 export function targetOf(module: Module): Target {
+  if (module.dialect === 'dxc' && gcnShaderOf(module)) {
+    const candidates = ['gfx900', 'gfx1030'].map(findTarget);
+    return candidates.find((target) => waveSizesFor(target, module).length > 0) ?? DXIL_TARGET;
+  }
   if (!isForAmdgpu(module)) return isForDxil(module) ? DXIL_TARGET : NO_TARGET;
   const cpus = module.definitions().map((fn) => findAttribute(fn.attributes.function, 'target-cpu')?.value);
   return TARGETS.find(({ name }) => cpus.includes(name)) ?? findTarget('gfx900');
@@ -67,6 +85,8 @@ function isForAmdgpu(module: Module): boolean {
 
 function amdgpuTriple(named: string | undefined, module: Module): string {
   if (named?.startsWith('amdgcn')) return named;
-  const isGraphics = module.definitions().some((fn) => /^amdgpu_(?!kernel)/.test(fn.callingConvention ?? ''));
+  const isGraphics =
+    (gcnShaderOf(module)?.stage ?? 'compute') !== 'compute' ||
+    module.definitions().some((fn) => /^amdgpu_(?!kernel)/.test(fn.callingConvention ?? ''));
   return isGraphics ? 'amdgcn-amd-amdpal' : 'amdgcn-amd-amdhsa';
 }

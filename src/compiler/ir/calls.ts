@@ -37,9 +37,9 @@ export function callAttribute(call: CallSite, name: string): Attribute | undefin
 }
 
 const TYPE_SUFFIXES = /(\.((nx)?v\d+|a\d+)*(i\d+|b?f\d+|ppcf128|p\d+\w*|sl?_.*|t[a-z]+\..*_t))+$/;
-const ENDS_LIKE_A_TYPE = /^llvm\.amdgcn\.(mul(hi)?\.i24|cvt\.pk(norm)?\.i16)/;
 /** Handle types make long suffixes that people often misspell, so all is cut from the first thing like a type. */
 const DIRECTX_NAME = /^llvm\.dx\..*?(?=\.([vpa]\d|[if]\d+\b|tdx\.|sl?_)|$)/;
+const ENDS_LIKE_A_TYPE = /^llvm\.amdgcn\.(mul(hi)?\.i24|cvt\.pk(norm)?\.i16|interp\.(inreg\.)?p\d+(\.f16)?)/;
 const baseNames = new WeakMap<Func, string>();
 
 /** An intrinsic's name without its type suffixes: `llvm.umin` for `@llvm.umin.v2i32`. */

@@ -31,20 +31,30 @@ const FAMILIES: readonly (readonly [IntrinsicTraits, string])[] = [
       amdgcn\.work(item|group)\.id\.[xyz] amdgcn\.(dispatch|implicitarg|queue|kernarg\.segment)\.ptr amdgcn\.dispatch\.id
       amdgcn\.(rcp|rsq|sqrt|sin|cos|log|exp2|fract|ldexp|class|fmed3|sffbh|alignbit|alignbyte|perm|lerp|[su]bfe)
       amdgcn\.(frexp|div|cvt|mul|mulhi|fmul|rcp|rsq|fma|fmad)\..* amdgcn\.is\.(shared|private) amdgcn\.wavefrontsize
-      amdgcn\.make\.buffer\.rsrc`,
+      amdgcn\.make\.buffer\.rsrc amdgcn\.cube(id|ma|sc|tc) amdgcn\.msad\.u8 amdgcn\.[su]dot[248] amdgcn\.interp\.(mov|p[12])`,
   ],
-  [traits(NONE), String.raw`expect(\.with\.probability)? donothing objectsize amdgcn\.mbcnt\.(lo|hi)`],
+  [
+    traits(NONE),
+    String.raw`expect(\.with\.probability)? donothing objectsize amdgcn\.mbcnt\.(lo|hi)
+    amdgcn\.s\.buffer\.load amdgcn\.image\.getresinfo\..*`,
+  ],
   [
     traits(NONE, 'convergent'),
     String.raw`is\.constant experimental\.convergence\..*
       amdgcn\.(ballot|inverse\.ballot|[if]cmp|readfirstlane|readlane|writelane|if\.break|permlanex?(16|64))
-      amdgcn\.ds\.(b?permute|swizzle) amdgcn\.(mov|update)\.dpp8? amdgcn\.wave\.reduce\..* amdgcn\.set\.inactive`,
+      amdgcn\.ds\.(b?permute|swizzle) amdgcn\.(mov|update)\.dpp8? amdgcn\.wave\.reduce\..* amdgcn\.set\.inactive
+      amdgcn\.wqm amdgcn\.lds\.param\.load amdgcn\.interp\.inreg\..* amdgcn\.image\.getlod\..*`,
   ],
   [traits(ANYTHING, 'convergent'), String.raw`amdgcn\.(s|wave)\.barrier amdgcn\.(if|else|loop|end\.cf|unreachable)`],
-  [traits(READS), String.raw`amdgcn\.(raw|struct)(\.ptr)?\.t?buffer\.load(\.format)? masked\.(load|gather)`],
   [traits(ANYTHING, 'convergent'), String.raw`dx\.(wave|group\.memory\.barrier|dd[xy])\..*`],
   [traits(NONE), String.raw`dx\.((flattened\.)?thread|group)\.id.* dx\.resource\.(handlefrom\w+|getpointer)`],
   [traits(READS), String.raw`dx\.resource\.load\..*`],
+  [
+    traits(READS),
+    String.raw`amdgcn\.(raw|struct)(\.ptr)?\.t?buffer\.load(\.format)? masked\.(load|gather)
+      amdgcn\.image\.(load|(sample|gather4)(\.c)?\.(lz?|c?d))\..*`,
+  ],
+  [traits(READS, 'convergent'), String.raw`amdgcn\.image\.(sample|gather4)\..*`],
   [traits(WRITES_ARGUMENTS), String.raw`memset(\.inline)?`],
   [
     traits(ARGUMENTS),

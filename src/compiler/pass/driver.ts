@@ -108,16 +108,17 @@ function applyPass(program: Program, report: StepReport, options: Options): void
 }
 
 function createContext(report: StepReport, options: Options, functionId: number): PassContext {
-  const note = (kind: Remark['kind'], message: string, subjects: readonly Identified[]): void => {
+  const record = (kind: Remark['kind'], message: string, subjects: readonly Identified[]): void => {
     const line = subjects.find(({ origin }) => origin.span)?.origin.span?.line;
     report.remarks.push({ kind, message, functionId, ids: subjects.map(({ id }) => id), line });
   };
   return {
     options,
     parameters: report.scheduled.parameters,
-    remark: (message, ...subjects) => note('applied', message, subjects),
-    missed: (message, ...subjects) => note('missed', message, subjects),
+    remark: (message, ...subjects) => record('applied', message, subjects),
+    missed: (message, ...subjects) => record('missed', message, subjects),
     warn: (message, subject) => report.warnings.push({ severity: 'warning', message, span: subject?.origin.span }),
+    note: (message, subject) => report.warnings.push({ severity: 'note', message, span: subject?.origin.span }),
     print: (text) => (report.printed += text),
   };
 }

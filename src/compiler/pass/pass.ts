@@ -74,6 +74,8 @@ export interface PassContext {
   missed(message: string, ...subjects: Identified[]): void;
   /** A problem that does not stop the compilation. To stop it, throw an `InputError`. */
   warn(message: string, subject?: Identified): void;
+  /** What the user should know of the whole result, though nothing is wrong. */
+  note(message: string, subject?: Identified): void;
   /** Output of a `print<…>` pass. The command line sends it to standard error. */
   print(text: string): void;
 }

@@ -62,6 +62,7 @@ export interface Resource {
   readonly componentType?: ComponentType;
   /** Of a structured buffer's elements, or of a whole constant buffer. */
   readonly bytes?: number;
+  readonly isGloballyCoherent?: boolean;
   readonly hasCounter: boolean;
   readonly usesAtomic64: boolean;
 }
@@ -194,6 +195,7 @@ function readResource(fields: Fields, resourceClass: ResourceClass): Resource {
     shape: isView ? fields.choice(6, RESOURCE_SHAPES) : resourceClass,
     componentType: isView && componentType !== undefined ? COMPONENT_TYPES[componentType] : undefined,
     bytes: resourceClass === 'CBuffer' ? fields.number(6) : properties.numberFor(ResourceProperty.stride),
+    isGloballyCoherent: resourceClass === 'UAV' && fields.number(7) !== 0,
     hasCounter: resourceClass === 'UAV' && fields.number(8) !== 0,
     usesAtomic64: resourceClass === 'UAV' && Boolean(properties.numberFor(ResourceProperty.atomic64)),
   };

@@ -42,7 +42,8 @@ function setParameters(fn: Func, added: readonly Parameter[], kept: readonly Arg
   const parameters = [...added, ...kept].map(({ name, type, attributes }) => ({ name, type, attributes }));
   // Arguments are found by name, so a value that has the name already gives way.
   const names = new Set(added.map(({ name }) => name));
-  for (const local of [...fn.blocks, ...fn.instructions()]) if (names.has(local.name)) fn.rename(local, `${local.name}.1`);
+  for (const local of [...fn.blocks, ...fn.instructions()])
+    if (names.has(local.name)) fn.rename(local, `${local.name}.1`);
   const types = parameters.map(({ type }) => type);
   fn.setSignature(functionType(VOID, types));
   fn.setAttributes({ ...fn.attributes, parameters: parameters.map(({ attributes }) => attributes) });

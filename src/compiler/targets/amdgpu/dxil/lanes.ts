@@ -44,7 +44,9 @@ export function derivative(site: GcnSite, value: Term, axis: 'x' | 'y', isFine: 
   const near: QuadPattern = [0, 1 & other, 2 & other, other];
   const far: QuadPattern = [step, near[1] | step, near[2] | step, near[3] | step];
   const wide = value.cast('fpext', F32);
-  return permuteQuad(site, wide, far).sub(permuteQuad(site, wide, near)).cast('fptrunc', value.type);
+  return permuteQuad(site, wide, far)
+    .sub(permuteQuad(site, wide, near))
+    .cast('fptrunc', value.type);
 }
 
 /** How many bits of a lane mask are set below this lane's. */

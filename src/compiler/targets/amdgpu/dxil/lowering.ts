@@ -68,7 +68,9 @@ export class GcnSite extends Site {
   vector(elements: readonly Term[]): Term {
     if (elements.length === 1) return elements[0];
     const empty = poisonConstant(vectorType(elements[0].type, elements.length));
-    return this.term(elements.reduce<Value>((vector, { value }, at) => this.builder.insertElement(vector, value, at), empty));
+    return this.term(
+      elements.reduce<Value>((vector, { value }, at) => this.builder.insertElement(vector, value, at), empty),
+    );
   }
 
   bitcast(term: Term, type: Type): Term {
@@ -102,7 +104,10 @@ export class OperationCall extends GcnSite {
   }
 
   operand(name: string): Term {
-    return defined(this.optional(name, () => false), `the operand ${name}`);
+    return defined(
+      this.optional(name, () => false),
+      `the operand ${name}`,
+    );
   }
 
   /** Undefined if the operation has no such operand, or if the call leaves it out. */
@@ -177,6 +182,7 @@ function replace(call: OperationCall, result: Lowered): void {
 
 function handOver(call: OperationCall, old: Instruction, replacement: Value): void {
   if (old.type !== replacement.type) call.refuse('does not return this type');
-  if (replacement.kind === 'instruction' && replacement.name === '' && replacement.id > old.id) replacement.takeName(old);
+  if (replacement.kind === 'instruction' && replacement.name === '' && replacement.id > old.id)
+    replacement.takeName(old);
   old.replaceWith(replacement);
 }

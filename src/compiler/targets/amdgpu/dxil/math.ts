@@ -91,7 +91,10 @@ function halfPower(x: Term, sign: number): Term {
 }
 
 function hyperbolicTangent(x: Term): Term {
-  const power = x.call('fabs').mul(2 * Math.LOG2E).call('amdgcn.exp2');
+  const power = x
+    .call('fabs')
+    .mul(2 * Math.LOG2E)
+    .call('amdgcn.exp2');
   return reciprocal(power.add(1)).call('fmuladd', -2, 1).call('copysign', x);
 }
 
@@ -132,11 +135,19 @@ function withCarry(name: string): Lowering {
 function insertBits(width: Term, offset: Term, value: Term, replaced: Term): Term {
   const shift = offset.and(31);
   const mask = width.like(1).shl(width.and(31)).sub(1).shl(shift);
-  return value.shl(shift).and(mask).or(replaced.and(mask.xor(-1)));
+  return value
+    .shl(shift)
+    .and(mask)
+    .or(replaced.and(mask.xor(-1)));
 }
 
 function bytesOf(word: Term, type: Type, isSigned: boolean): Term[] {
-  return [0, 8, 16, 24].map((shift) => word.lshr(shift).cast('trunc', I8).cast(isSigned ? 'sext' : 'zext', type));
+  return [0, 8, 16, 24].map((shift) =>
+    word
+      .lshr(shift)
+      .cast('trunc', I8)
+      .cast(isSigned ? 'sext' : 'zext', type),
+  );
 }
 
 function dotOfBytes(isSigned: boolean): Lowering {
@@ -149,7 +160,12 @@ function dotOfBytes(isSigned: boolean): Lowering {
 function packBytes(call: OperationCall): Term {
   const limits = call.choice('packMode', [[], [0, 255], [-128, 127]]);
   const clamp = (x: Term): Term => (limits.length > 0 ? x.call('smax', limits[0]).call('smin', limits[1]) : x);
-  const bytes = call.inputs.slice(1).map((x, at) => clamp(x).and(255).resize(32).shl(8 * at));
+  const bytes = call.inputs.slice(1).map((x, at) =>
+    clamp(x)
+      .and(255)
+      .resize(32)
+      .shl(8 * at),
+  );
   return bytes.reduce((word, byte) => word.or(byte));
 }
 
@@ -177,7 +193,14 @@ function lowerEach<T>(table: Readonly<Record<string, T>>, lower: (entry: T) => L
   return Object.fromEntries(Object.entries(table).map(([name, entry]) => [name, lower(entry)]));
 }
 
-const BITCASTS = { BitcastI16toF16: F16, BitcastF16toI16: I16, BitcastI32toF32: F32, BitcastF32toI32: I32, BitcastI64toF64: F64, BitcastF64toI64: I64 };
+const BITCASTS = {
+  BitcastI16toF16: F16,
+  BitcastF16toI16: I16,
+  BitcastI32toF32: F32,
+  BitcastF32toI32: I32,
+  BitcastI64toF64: F64,
+  BitcastF64toI64: I64,
+};
 
 export const MATH_LOWERINGS: Lowerings = {
   ...lowerEach(INTRINSICS, (name) => formula((x, ...others) => x.call(name, ...others))),

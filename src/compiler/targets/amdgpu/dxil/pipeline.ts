@@ -8,6 +8,7 @@ import { inferAddressSpaces } from '../../../passes/scalar/infer-address-spaces.
 import { instCombine } from '../../../passes/scalar/instcombine/instcombine.ts';
 import { sroa } from '../../../passes/scalar/sroa/sroa.ts';
 import { InputError } from '../../../support/diagnostics.ts';
+import { isForDxil } from '../../dxil/backend.ts';
 import { hasShaderMetadata, readShader, type Shader } from '../../dxil/shader.ts';
 import { finishDxil } from './finish.ts';
 import { hasGcnStage } from './lowering.ts';
@@ -28,13 +29,19 @@ export const dxilToGcnPasses: readonly Pass[] = [retargetDxil, ...LOWERINGS];
 /** Empty unless the module is DXIL. */
 export function dxilToGcnPipeline(options: Options, module: Module): ScheduledPass[] {
   if (!hasShaderMetadata(module)) return [];
-  const passes = [retargetDxil, inferAddressSpaces, mergeReturn, ...LOWERINGS, ...(options.optLevel === 0 ? [] : CLEAN_UP)];
+  const passes = [
+    retargetDxil,
+    inferAddressSpaces,
+    mergeReturn,
+    ...LOWERINGS,
+    ...(options.optLevel === 0 ? [] : CLEAN_UP),
+  ];
   return passes.map((pass) => schedule(pass));
 }
 
 /** The shader, if the module is DXIL of a stage that compiles to GCN. Faults in its metadata are left to the passes. */
 export function gcnShaderOf(module: Module): Shader | undefined {
-  if (!hasShaderMetadata(module)) return undefined;
+  if (!hasShaderMetadata(module) || !isForDxil(module)) return undefined;
   try {
     const shader = readShader(module);
     return hasGcnStage(shader) ? shader : undefined;

@@ -26,7 +26,12 @@ function tableIn(module: Module): Value {
   if (existing) return existing;
   const type = arrayType(PAIR, POSITIONS.length);
   const table = module.createVariable(TABLE_NAME, type, AddressSpace.constant);
-  const pairs = POSITIONS.map((pair) => aggregateConstant(PAIR, pair.map((value) => intConstant(I8, value))));
+  const pairs = POSITIONS.map((pair) =>
+    aggregateConstant(
+      PAIR,
+      pair.map((value) => intConstant(I8, value)),
+    ),
+  );
   table.initializer = aggregateConstant(type, pairs);
   table.linkage = 'internal';
   table.isConstant = true;
@@ -34,7 +39,10 @@ function tableIn(module: Module): Value {
 }
 
 export function fromSixteenths(offset: Term): Term {
-  return offset.cast('sext', I32).cast('sitofp', F32).mul(1 / 16);
+  return offset
+    .cast('sext', I32)
+    .cast('sitofp', F32)
+    .mul(1 / 16);
 }
 
 /** In pixels from the centre, which is also the answer for a sample that does not exist. */

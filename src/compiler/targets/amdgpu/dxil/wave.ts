@@ -142,7 +142,8 @@ function maskOperand(call: OperationCall): Term {
 
 function readQuadLane(call: OperationCall): Term {
   const [value, lane] = call.inputs;
-  if (lane.value.kind === 'int') return lanes.permuteQuad(call, value, lanes.fromQuadLane(Number(lane.value.value & 3n)));
+  if (lane.value.kind === 'int')
+    return lanes.permuteQuad(call, value, lanes.fromQuadLane(Number(lane.value.value & 3n)));
   return lanes.shuffle(call, value, lanes.laneIndex(call).and(~3).or(lane.and(3)));
 }
 
@@ -166,7 +167,8 @@ function barrier(operand: string, deviceScope: number): (call: OperationCall) =>
   return (call) => {
     const flags = call.number(operand);
     const syncScope = flags & deviceScope ? 'agent' : 'workgroup';
-    const fence = (ordering: Ordering): undefined => void call.builder.create('fence', VOID, [], { ordering, syncScope });
+    const fence = (ordering: Ordering): undefined =>
+      void call.builder.create('fence', VOID, [], { ordering, syncScope });
     if (!(flags & SYNCHRONISES)) return fence('acq_rel');
     fence('release');
     call.amdgcn('s.barrier', [], VOID);

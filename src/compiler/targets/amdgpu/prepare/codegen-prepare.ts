@@ -99,7 +99,7 @@ function holdsExpression(constant: Constant): boolean {
   return constantParts(constant).some(holdsExpression);
 }
 
-function expandConstantOperands(inst: Instruction): void {
+export function expandConstantOperands(inst: Instruction): void {
   for (const { value, index } of inst.operandUses) {
     if (!isConstant(value) || !holdsExpression(value)) continue;
     if (!inst.is('phi')) {

@@ -31,7 +31,9 @@ function positionOf(call: OperationCall, view: View, first = 1): Position {
   const coordinate = call.input(first);
   if (view.shape === 'RawBuffer') return { descriptor, index: undefined, offset: coordinate };
   if (view.shape === 'StructuredBuffer') return { descriptor, index: coordinate, offset: call.input(first + 1) };
-  return isTyped(view) ? { descriptor, index: coordinate, offset: call.i32(0) } : call.refuse(`cannot use a ${view.shape}`);
+  return isTyped(view)
+    ? { descriptor, index: coordinate, offset: call.i32(0) }
+    : call.refuse(`cannot use a ${view.shape}`);
 }
 
 /** No buffer reaches the end of the address space, so the sum can go in the instruction's own offset. */
@@ -49,7 +51,16 @@ function advance(position: Position, bytes: number): Position {
 function access(call: OperationCall, name: string, result: Type, data: Term[], at: Position, policy = 0): Term {
   const [addressing, coordinates] = at.index ? ['struct', [at.index, at.offset]] : ['raw', [at.offset]];
   const overload = data.at(0)?.type ?? result;
-  return call.amdgcn(`${addressing}.buffer.${name}`, [overload], result, ...data, at.descriptor, ...coordinates, 0, policy);
+  return call.amdgcn(
+    `${addressing}.buffer.${name}`,
+    [overload],
+    result,
+    ...data,
+    at.descriptor,
+    ...coordinates,
+    0,
+    policy,
+  );
 }
 
 /** Without native 16-bit types, a minimum-precision value takes 32 bits in memory. */
@@ -95,7 +106,14 @@ export function loadBuffer(call: OperationCall, view: View): Lowered {
   const type = typeInMemory(call, call.resultType);
   const values: Term[] = [];
   for (const { first, count } of runsOf(read, type)) {
-    const loaded = access(call, 'load', channels.typeOfMany(type, count), [], advance(position, first * bytesOf(type)), policy);
+    const loaded = access(
+      call,
+      'load',
+      channels.typeOfMany(type, count),
+      [],
+      advance(position, first * bytesOf(type)),
+      policy,
+    );
     channels.elementsOf(loaded).forEach((value, at) => (values[first + at] = value));
   }
   return channels.loadResult(call, values);
@@ -108,7 +126,9 @@ export function storeBuffer(call: OperationCall, view: View): undefined {
   const type = typeInMemory(call, values[0].type);
   const written = values.map((_, at) => at).filter((at) => (call.number('mask') >> at) & 1);
   for (const { first, count } of runsOf(written, type)) {
-    const run = values.slice(first, first + count).map((value) => (value.type === type ? value : channels.widen(value, view)));
+    const run = values
+      .slice(first, first + count)
+      .map((value) => (value.type === type ? value : channels.widen(value, view)));
     access(call, 'store', VOID, [call.vector(run)], advance(position, first * bytesOf(type)));
   }
 }
@@ -157,7 +177,12 @@ export function loadConstantRow(call: OperationCall): Lowered {
 
 export function loadConstant(call: OperationCall): Term {
   const type = typeInMemory(call, call.resultType);
-  const position = { descriptor: loadFromTable(call, BUFFER_DESCRIPTOR, call.input(0)), index: undefined, offset: call.operand('byteOffset') };
-  const value = bytesOf(type) < 4 ? access(call, 'load', type, [], position) : loadConstants(call, position.offset, type, [0])[0];
+  const position = {
+    descriptor: loadFromTable(call, BUFFER_DESCRIPTOR, call.input(0)),
+    index: undefined,
+    offset: call.operand('byteOffset'),
+  };
+  const value =
+    bytesOf(type) < 4 ? access(call, 'load', type, [], position) : loadConstants(call, position.offset, type, [0])[0];
   return channels.narrow(value, call.resultType);
 }

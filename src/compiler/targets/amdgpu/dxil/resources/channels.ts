@@ -33,7 +33,9 @@ export function typeOfMany(element: Type, count: number): Type {
 }
 
 export function elementsOf(value: Term): Term[] {
-  return value.type.kind === 'vector' ? Array.from({ length: value.type.length }, (_, at) => value.element(at)) : [value];
+  return value.type.kind === 'vector'
+    ? Array.from({ length: value.type.length }, (_, at) => value.element(at))
+    : [value];
 }
 
 export function storedChannels(call: OperationCall, view: View): Term {

@@ -15,7 +15,9 @@ export interface CubeAddress {
 }
 
 export function projectOntoCube(site: GcnSite, [x, y, z, layer]: readonly Term[], gradients: Term[][]): CubeAddress {
-  const [across, down, major, face] = ['sc', 'tc', 'ma', 'id'].map((part) => site.amdgcn(`cube${part}`, [], F32, x, y, z));
+  const [across, down, major, face] = ['sc', 'tc', 'ma', 'id'].map((part) =>
+    site.amdgcn(`cube${part}`, [], F32, x, y, z),
+  );
   // `major` is twice the longest component.
   const scale = major.call('fabs').call('amdgcn.rcp');
   const onFace = [across, down].map((coordinate) => coordinate.mul(scale));

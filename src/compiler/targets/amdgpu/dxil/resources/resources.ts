@@ -6,7 +6,15 @@ import { refuse } from '../../prepare/expand/expander.ts';
 import { lowerCalls, operationCalls, startJob, type Lowered, type Lowerings, type OperationCall } from '../lowering.ts';
 import { lowerScopedBarrier } from '../wave.ts';
 import * as buffers from './buffers.ts';
-import { Bindings, findViews, HANDLE_LOWERINGS, isTexture, retypeHandles, TABLE_POINTER, type View } from './handles.ts';
+import {
+  Bindings,
+  findViews,
+  HANDLE_LOWERINGS,
+  isTexture,
+  retypeHandles,
+  TABLE_POINTER,
+  type View,
+} from './handles.ts';
 import * as textures from './textures.ts';
 
 export const lowerDxilResources: ModulePass = {
@@ -28,7 +36,10 @@ export const lowerDxilResources: ModulePass = {
     lowerCalls(job, HANDLE_LOWERINGS, new Bindings(job, calls));
     lowerCalls(job, ACCESS_LOWERINGS, viewsUsed);
     if (job.shader.flags & shaderFlagBit('rasterizerOrderedViews'))
-      context.warn('rasterizer-ordered views are compiled as plain ones, so overlapping pixels are not ordered', job.entry);
+      context.warn(
+        'rasterizer-ordered views are compiled as plain ones, so overlapping pixels are not ordered',
+        job.entry,
+      );
   },
 };
 
@@ -39,7 +50,9 @@ type Access = (call: OperationCall, view: View) => Lowered;
 function checkHandleUsers(instructions: readonly Instruction[], calls: readonly OperationCall[]): void {
   const takers = new Set(calls.map(({ inst }) => inst));
   const handles = instructions.filter((inst) => inst.type === TABLE_POINTER && takers.has(inst));
-  const stray = handles.flatMap((handle) => handle.users()).find((user) => !takers.has(user) && user.type !== TABLE_POINTER);
+  const stray = handles
+    .flatMap((handle) => handle.users())
+    .find((user) => !takers.has(user) && user.type !== TABLE_POINTER);
   if (stray) refuse(stray, 'a resource handle can only be passed to an operation, a phi or a select');
 }
 

@@ -55,7 +55,14 @@ function coordinatesOf(call: OperationCall, { axes, hasLayers }: Geometry, stem 
 }
 
 /** An image intrinsic that takes no sampler. */
-function access(call: OperationCall, name: string, result: Type, overload: Type, args: (Term | number)[], policy = 0): Term {
+function access(
+  call: OperationCall,
+  name: string,
+  result: Type,
+  overload: Type,
+  args: (Term | number)[],
+  policy = 0,
+): Term {
   const descriptor = loadFromTable(call, IMAGE_DESCRIPTOR, call.input(0));
   return call.amdgcn(`image.${name}`, [overload, I32], result, ...args, descriptor, 0, policy);
 }
@@ -69,7 +76,14 @@ export function loadTexel(call: OperationCall, view: View): Lowered {
   const detail = call.optional('mipLevelOrSampleCount', isNothing);
   if (detail || geometry.hasSamples) address.push(detail ?? call.i32(0));
   const name = `load.${detail && !geometry.hasSamples ? 'mip.' : ''}${geometry.dimension}`;
-  const texel = access(call, name, texelType(call), texelType(call), [ALL_CHANNELS, ...address], channels.loadPolicy(call, view));
+  const texel = access(
+    call,
+    name,
+    texelType(call),
+    texelType(call),
+    [ALL_CHANNELS, ...address],
+    channels.loadPolicy(call, view),
+  );
   return channels.loadResult(call, channels.elementsOf(texel));
 }
 
@@ -101,7 +115,12 @@ export function textureSize(call: OperationCall, view: View): Term[] {
   const answer = access(call, `getresinfo.${dimension}`, type, type, [ALL_CHANNELS, call.optional('mipLevel') ?? 0]);
   const [width, height, depth, levels] = channels.elementsOf(answer).map((size) => size.asInteger());
   const isCubeArray = dimension === 'cube' && hasLayers;
-  return [width, height, isCubeArray ? depth.apply('udiv', CUBE_FACES) : depth, hasSamples ? sampleCount(call) : levels];
+  return [
+    width,
+    height,
+    isCubeArray ? depth.apply('udiv', CUBE_FACES) : depth,
+    hasSamples ? sampleCount(call) : levels,
+  ];
 }
 
 export function textureSamplePosition(call: OperationCall): Term[] {
@@ -110,22 +129,43 @@ export function textureSamplePosition(call: OperationCall): Term[] {
 
 /** Six bits for each axis, a byte apart. */
 function packedOffsets(call: OperationCall): Term | undefined {
-  const fields = [0, 1, 2].flatMap((axis) => call.optional(`offset${axis}`, isNothing)?.and(0x3f).shl(8 * axis) ?? []);
+  const fields = [0, 1, 2].flatMap(
+    (axis) =>
+      call
+        .optional(`offset${axis}`, isNothing)
+        ?.and(0x3f)
+        .shl(8 * axis) ?? [],
+  );
   return fields.length > 0 ? fields.reduce((packed, field) => packed.or(field)) : undefined;
 }
 
 function samplingAddress(call: OperationCall, geometry: Geometry): { coordinates: Term[]; gradients: Term[][] } {
   const { axes, dimension } = geometry;
   if (geometry.hasSamples) call.refuse('cannot use a multisampled texture');
-  const coordinates = coordinatesOf(call, geometry).map((value, axis) => (axis < axes ? value : value.call('roundeven')));
-  const gradients = call.operation.operands.includes('ddx0') ? [call.series('ddx', axes), call.series('ddy', axes)] : [];
+  const coordinates = coordinatesOf(call, geometry).map((value, axis) =>
+    axis < axes ? value : value.call('roundeven'),
+  );
+  const gradients = call.operation.operands.includes('ddx0')
+    ? [call.series('ddx', axes), call.series('ddy', axes)]
+    : [];
   return dimension === 'cube' ? projectOntoCube(call, coordinates, gradients) : { coordinates, gradients };
 }
 
 function filter(call: OperationCall, name: string, overloads: Type[], mask: number, address: Term[]): Term {
   const image = loadFromTable(call, IMAGE_DESCRIPTOR, call.input(0));
   const sampler = loadFromTable(call, BUFFER_DESCRIPTOR, call.input(1));
-  return call.amdgcn(`image.${name}`, overloads, overloads[0], mask, ...address, image, sampler, call.constant(I1, 0), 0, 0);
+  return call.amdgcn(
+    `image.${name}`,
+    overloads,
+    overloads[0],
+    mask,
+    ...address,
+    image,
+    sampler,
+    call.constant(I1, 0),
+    0,
+    0,
+  );
 }
 
 /** Every kind of sample and gather. The operands that an operation has say which parts its address needs. */
@@ -137,9 +177,20 @@ function sampleWith(call: OperationCall, view: View, stem: 'sample' | 'gather4',
   const level = call.optional('LOD', isNothing) ?? call.optional('lod', isNothing);
   // Only the operations that choose their own level can have it clamped.
   const isLevelZero = !level && !call.operation.operands.includes('clamp');
-  const parts = [stem, comparison && 'c', bias && 'b', gradients.length > 0 && 'd', level && 'l', isLevelZero && 'lz', clamp && 'cl', offsets && 'o'];
+  const parts = [
+    stem,
+    comparison && 'c',
+    bias && 'b',
+    gradients.length > 0 && 'd',
+    level && 'l',
+    isLevelZero && 'lz',
+    clamp && 'cl',
+    offsets && 'o',
+  ];
   const name = [...parts, geometry.dimension].filter(Boolean).join('.');
-  const address = [offsets, bias, comparison, ...gradients.flat(), ...coordinates, level, clamp].filter((part) => part !== undefined);
+  const address = [offsets, bias, comparison, ...gradients.flat(), ...coordinates, level, clamp].filter(
+    (part) => part !== undefined,
+  );
   const overloads = [texelType(call), ...(bias || gradients.length > 0 ? [F32] : []), F32];
   return channels.elementsOf(filter(call, name, overloads, mask, address));
 }
@@ -156,7 +207,10 @@ export function gather(call: OperationCall, view: View): Lowered {
   const texels = sampleWith(call, view, 'gather4', mask);
   if (call.resultType !== I64) return channels.loadResult(call, texels);
   const highs = sampleWith(call, view, 'gather4', 2);
-  return channels.loadResult(call, texels.map((low, at) => call.bitcast(call.vector([low, highs[at]]), I64)));
+  return channels.loadResult(
+    call,
+    texels.map((low, at) => call.bitcast(call.vector([low, highs[at]]), I64)),
+  );
 }
 
 /** The layer plays no part. The hardware gives the clamped level first, then the unclamped one. */

@@ -37,7 +37,9 @@ function flatten({ size }: Group, idOn: (axis: number) => Term): Term {
 function idInGroup(call: OperationCall, group: Group, axis: number): Term {
   if (!group.hasSquareQuads || axis === 2) return workitemId(call, group, axis);
   const [width] = group.size;
-  const inPlane = workitemId(call, group, 1).mul(width).add(workitemId(call, group, 0));
+  const inPlane = workitemId(call, group, 1)
+    .mul(width)
+    .add(workitemId(call, group, 0));
   const square = inPlane.lshr(2).apply(axis === 0 ? 'urem' : 'udiv', width / 2);
   return square.shl(1).or(inPlane.lshr(axis).and(1));
 }
@@ -53,6 +55,9 @@ function groupId(call: OperationCall): Term {
 export const COMPUTE_LOWERINGS: Lowerings<Group> = {
   GroupId: groupId,
   ThreadIdInGroup: (call, group) => idInGroup(call, group, axisOf(call)),
-  ThreadId: (call, group) => groupId(call).mul(group.size[axisOf(call)]).add(idInGroup(call, group, axisOf(call))),
+  ThreadId: (call, group) =>
+    groupId(call)
+      .mul(group.size[axisOf(call)])
+      .add(idInGroup(call, group, axisOf(call))),
   FlattenedThreadIdInGroup: (call, group) => flatten(group, (axis) => idInGroup(call, group, axis)),
 };

@@ -52,14 +52,18 @@ export class Interpolator {
 
   weights(element: SignatureElement, location?: Location): Term[] {
     const declared = LOCATIONS.find((each) => modeOf(element).endsWith(each)) ?? 'center';
-    return elementsOf(argument(this.start, `${hasPerspective(element) ? 'perspective' : 'linear'}.${location ?? declared}`));
+    return elementsOf(
+      argument(this.start, `${hasPerspective(element) ? 'perspective' : 'linear'}.${location ?? declared}`),
+    );
   }
 
   /** The weights some way from the pixel's centre. Only those without perspective, or over w, vary linearly. */
   weightsAt(element: SignatureElement, [x, y]: readonly Term[]): Term[] {
     const atCentre = elementsOf(argument(this.start, hasPerspective(element) ? 'perspective.pull' : 'linear.center'));
     const [i, j, inverseW] = atCentre.map((value) => {
-      const [dx, dy] = (['x', 'y'] as const).map((axis) => derivative(this.start, value, axis, true).call('amdgcn.wqm'));
+      const [dx, dy] = (['x', 'y'] as const).map((axis) =>
+        derivative(this.start, value, axis, true).call('amdgcn.wqm'),
+      );
       return y.call('fmuladd', dy, x.call('fmuladd', dx, value));
     });
     if (!inverseW) return [i, j];

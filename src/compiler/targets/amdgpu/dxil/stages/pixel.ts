@@ -41,7 +41,9 @@ export function lowerPixelStage(job: Job): void {
   withStart(job, (start) => lowerCalls(job, PIXEL_LOWERINGS, { outputs, interpolator: new Interpolator(start, job) }));
   outputs.finish((site, written) => exportPixel(site, written, job));
   // The hardware always loads the primitive mask, and hangs unless it loads some weights.
-  const hasWeights = entry.arguments.some(({ name, hasUses }) => hasUses && WEIGHT_PARAMETERS.some((each) => each.name === name));
+  const hasWeights = entry.arguments.some(
+    ({ name, hasUses }) => hasUses && WEIGHT_PARAMETERS.some((each) => each.name === name),
+  );
   dropUnusedArguments(entry, ({ name }) => name === 'primitive.mask' || (name === 'perspective.center' && !hasWeights));
 }
 
@@ -49,7 +51,12 @@ function sampleIndex(site: GcnSite): Term {
   return argument(site, 'ancillary').lshr(SAMPLE_INDEX.shift).and(SAMPLE_INDEX.mask);
 }
 
-function readComponent(call: OperationCall, interpolator: Interpolator, component: Component, location?: Location): Term {
+function readComponent(
+  call: OperationCall,
+  interpolator: Interpolator,
+  component: Component,
+  location?: Location,
+): Term {
   const { element, column } = component;
   switch (element.semantic) {
     case 'Position':
@@ -63,7 +70,8 @@ function readComponent(call: OperationCall, interpolator: Interpolator, componen
       return column === 0 ? call.f32(1).sub(i).sub(j) : [i, j][column - 1];
     }
     default:
-      if (element.startRow < 0 || element.semantic === 'ShadingRate') call.refuse(`of ${element.name} is not supported`);
+      if (element.startRow < 0 || element.semantic === 'ShadingRate')
+        call.refuse(`of ${element.name} is not supported`);
       return interpolator.interpolate(call, component, location);
   }
 }

@@ -89,7 +89,10 @@ export class Outputs {
       const site = new GcnSite(exit);
       send(site, new Map(slots.map(({ component, slot }) => [component, site.term(site.builder.load(F32, slot))])));
     }
-    promoteAllocas(entry, slots.map(({ slot }) => slot));
+    promoteAllocas(
+      entry,
+      slots.map(({ slot }) => slot),
+    );
   }
 
   private slotFor(component: Component): Instruction<'alloca'> {

@@ -8,7 +8,16 @@ import { dropUnusedArguments, prependArguments, scalarParameter, vectorParameter
 import { lowerCalls, operationCalls, type GcnSite, type Job, type Lowerings } from '../lowering.ts';
 import { elementsOf, typeOfMany } from '../resources/channels.ts';
 import { BUFFER_DESCRIPTOR, loadFromTable, TABLE_POINTER } from '../resources/handles.ts';
-import { argument, emitExport, ExportList, Outputs, readInput, withStart, type Component, type Export } from './signatures.ts';
+import {
+  argument,
+  emitExport,
+  ExportList,
+  Outputs,
+  readInput,
+  withStart,
+  type Component,
+  type Export,
+} from './signatures.ts';
 
 const PARAMETERS = [
   scalarParameter('vertex.buffers', TABLE_POINTER),
@@ -65,7 +74,12 @@ function vertexFetcher(site: GcnSite, job: Job): VertexState['fetch'] {
     const register = element.startRow + row;
     let values = fetched.get(register);
     if (!values) {
-      const descriptor = loadFromTable(site, BUFFER_DESCRIPTOR, argument(site, 'vertex.buffers'), REGISTER_BYTES * register);
+      const descriptor = loadFromTable(
+        site,
+        BUFFER_DESCRIPTOR,
+        argument(site, 'vertex.buffers'),
+        REGISTER_BYTES * register,
+      );
       const index = argument(site, 'vertex.id').add(argument(site, 'base.vertex'));
       const type = typeOfMany(F32, Math.min(element.columns, widths.get(element.id) ?? 1));
       values = elementsOf(site.amdgcn('struct.buffer.load.format', [type], type, descriptor, index, 0, 0, 0));
@@ -75,7 +89,11 @@ function vertexFetcher(site: GcnSite, job: Job): VertexState['fetch'] {
   };
 }
 
-function exportPositions(site: GcnSite, written: ReadonlyMap<Component, Term>, signature: readonly SignatureElement[]): void {
+function exportPositions(
+  site: GcnSite,
+  written: ReadonlyMap<Component, Term>,
+  signature: readonly SignatureElement[],
+): void {
   const positions = new ExportList();
   // The hardware waits for a position even from a shader that feeds another stage.
   [0, 0, 0, 1].forEach((value, channel) => positions.set(Position.coordinates, channel, site.f32(value)));
@@ -95,12 +113,16 @@ function exportPositions(site: GcnSite, written: ReadonlyMap<Component, Term>, s
     }
   }
   const all = positions.exports();
-  all.forEach(({ channels }, at) => emitExport(site, { target: FIRST_POSITION_TARGET + at, channels }, at === all.length - 1));
+  all.forEach(({ channels }, at) =>
+    emitExport(site, { target: FIRST_POSITION_TARGET + at, channels }, at === all.length - 1),
+  );
 }
 
 /** Clip distances come first and cull distances after them, with no gaps. */
 function distanceIndex({ element, row, column }: Component, signature: readonly SignatureElement[]): number {
-  const distances = ['ClipDistance', 'CullDistance'].flatMap((kind) => signature.filter(({ semantic }) => semantic === kind));
+  const distances = ['ClipDistance', 'CullDistance'].flatMap((kind) =>
+    signature.filter(({ semantic }) => semantic === kind),
+  );
   const before = distances.slice(0, distances.indexOf(element));
   return before.reduce((count, { rows, columns }) => count + rows * columns, row * element.columns + column);
 }
@@ -117,7 +139,17 @@ function parametersOf(written: ReadonlyMap<Component, Term>): Export[] {
 function storeToAttributeRing(site: GcnSite, { target, channels }: Export): void {
   const data = site.vector(channels.map((channel) => channel ?? site.term(poisonConstant(F32))));
   const [ring, slot, base] = ['attribute.ring', 'vertex.slot', 'attribute.offset'].map((name) => argument(site, name));
-  site.amdgcn('struct.buffer.store', [data.type], VOID, data, ring, slot, REGISTER_BYTES * target, base, ATTRIBUTE_RING_POLICY);
+  site.amdgcn(
+    'struct.buffer.store',
+    [data.type],
+    VOID,
+    data,
+    ring,
+    slot,
+    REGISTER_BYTES * target,
+    base,
+    ATTRIBUTE_RING_POLICY,
+  );
 }
 
 export const VERTEX_LOWERINGS: Lowerings<VertexState> = {
