@@ -16,10 +16,10 @@ const WAVE_SIZE = 64;
 const LANE_BITS = Math.log2(WAVE_SIZE);
 const FLAT_AND_PRIVATE = [0, 5];
 
-/** By name after `llvm.amdgcn.` and without type suffixes, which is also how the `.p1` of `interp.p1` reads. */
+/** By name after `llvm.amdgcn.` and without type suffixes. */
 const SOURCES: SourceTable = [
   [/^(workitem\.id\.[xyz]|mbcnt\.(lo|hi))$/, Reason.laneId],
-  [/^(interp(\.mov)?$|lds\.(direct|param)\.load)/, Reason.laneInput],
+  [/^(interp\.|lds\.(direct|param)\.load)/, Reason.laneInput],
   [/(^|\.)(buffer|image|global|flat)\.atomic\.|^atomic\.|^ds\.(ordered|f(add|min|max))/, Reason.atomic],
   [/^(ps\.live|live\.mask|init\.whole\.wave|inverse\.ballot|if|else|loop|dead)$/, Reason.laneState],
   [/^(ds\.(swizzle|permute)|permlane|mov\.dpp|update\.dpp|writelane|call\.whole\.wave)/, Reason.crossLane],

@@ -49,8 +49,8 @@ export function isTexture({ shape }: View): boolean {
 function kindOf(resource: Resource): string {
   if (isTexture(resource)) return 'texture';
   if (resource.shape === 'StructuredBuffer') return `stride${resource.bytes ?? 0}`;
-  if (resource.shape === 'TypedBuffer' || resource.shape === 'TBuffer')
-    return resource.componentType?.includes('norm') ? 'typed.norm' : 'typed';
+  if (resource.shape === 'TypedBuffer') return `typed.${resource.componentType ?? 'u32'}`;
+  if (resource.shape === 'TBuffer') return 'tbuffer';
   return resource.shape === 'Sampler' ? 'sampler' : 'raw';
 }
 
