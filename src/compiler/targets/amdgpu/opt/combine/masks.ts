@@ -46,8 +46,8 @@ function inverted(instr: MachineInstr | undefined): Operand | undefined {
 }
 
 const dropMaskingByExec: CombineRule = (c, instr) => {
-  const operation =
-    instr.name === maskOpcode('s_and', c.subtarget) && !c.providesScc(instr) ? operationOf(instr) : undefined;
+  const masks = instr.name === maskOpcode('s_and', c.subtarget) && !isExec(c, instr.defs[0]);
+  const operation = masks && !c.providesScc(instr) ? operationOf(instr) : undefined;
   const pair = operation && bothOrders(operation).find(([exec, mask]) => isExec(c, exec) && isWithinExec(c, mask));
   return pair?.[1].kind === 'tuple' && pair[1].registers[0].isVirtual && c.forward(instr, pair[1]);
 };
