@@ -7,6 +7,8 @@ import { lowerSwitch } from '../../passes/cfg/lower-switch.ts';
 import { structurizeCfg } from '../../passes/cfg/structurizecfg.ts';
 import { unifyLoopExits } from '../../passes/cfg/unify-loop-exits.ts';
 import { reduceLoops } from '../../passes/loop/loop-reduce.ts';
+import { alwaysInline } from '../../passes/module/inline.ts';
+import { inferAddressSpaces } from '../../passes/scalar/infer-address-spaces.ts';
 import { createSubtarget } from './isa/subtarget.ts';
 import { selectInstructions } from './isel/select.ts';
 import { BACK_END_PASSES } from './late/index.ts';
@@ -22,22 +24,18 @@ import { expandMemoryIntrinsics } from './prepare/expand/memory.ts';
 import { annotateControlFlow } from './prepare/annotate-control-flow.ts';
 import { lowerKills } from './prepare/lower-kill.ts';
 import { insertWaterfalls } from './prepare/waterfall.ts';
+import { promoteArrays } from './prepare/promote-alloca.ts';
 import { unifyDivergentExits } from './prepare/unify-divergent-exits.ts';
 import { widenIndices } from './prepare/widen-indices.ts';
 
-const EXPANSIONS = [
-  prepareForCodegen,
-  expandMemoryIntrinsics,
-  lowerKills,
-  expandAtomics,
-  expandInteger,
-  expandFloat,
-  insertWaterfalls,
-];
+const EXPANSIONS = [lowerKills, expandAtomics, expandInteger, expandFloat, insertWaterfalls];
 const MACHINE_OPTIMISATIONS = [numberValues, combineInstructions, mergeAccesses, numberValues];
 
 /** The passes that belong to this backend, for the registry. */
 export const amdgpuPasses: readonly Pass[] = [
+  prepareForCodegen,
+  expandMemoryIntrinsics,
+  promoteArrays,
   ...EXPANSIONS,
   widenIndices,
   unifyDivergentExits,
@@ -53,6 +51,10 @@ export function amdgpuPipeline(options: Options): ScheduledPass[] {
   const always = (...passes: Pass[]): ScheduledPass[] => passes.map((pass) => schedule(pass));
   const whenOptimising = options.optLevel === 0 ? (): ScheduledPass[] => [] : always;
   return [
+    ...always(alwaysInline),
+    ...whenOptimising(inferAddressSpaces),
+    ...always(prepareForCodegen, expandMemoryIntrinsics),
+    ...whenOptimising(promoteArrays),
     ...always(...EXPANSIONS, loopSimplify),
     ...whenOptimising(reduceLoops, widenIndices),
     ...always(lowerSwitch, unifyDivergentExits, fixIrreducible, unifyLoopExits),

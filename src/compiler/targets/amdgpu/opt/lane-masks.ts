@@ -6,14 +6,17 @@
  * this side of the branch, or left the loop earlier. The new bits are merged in under EXEC at the end of the
  * predecessor. Upstream counterpart: `si-i1-copies`, which uses an SSA updater; structured flow lets us do without.
  */
+import type { Cfg } from '../../../graph/cfg.ts';
 import { DominatorTree } from '../../../graph/dominators.ts';
+import { reversePostorder } from '../../../graph/orders.ts';
 import { counted } from '../../../pass/wording.ts';
 import { maskOpcode } from '../isa/opcodes.ts';
 import { addIncoming, MachineBuilder } from '../mir/builder.ts';
 import type { MachineBlock, MachineFunction } from '../mir/function.ts';
 import { NO_MODIFIERS, type MachineInstr } from '../mir/instruction.ts';
-import { execOf, isSgpr, sameRegisters, UNDEF, type Operand, type Tuple } from '../mir/operand.ts';
+import { execOf, immediate, isSgpr, UNDEF, type Operand, type Tuple } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
+import { operandKey } from './renaming.ts';
 
 export const lowerLaneMasks = machinePass({
   name: 'si-i1-copies',
@@ -27,22 +30,38 @@ export const lowerLaneMasks = machinePass({
   },
 });
 
+/** A vector compare keeps zeros, a merge keeps its parked mask, and a phi keeps whatever all its inputs do. */
+interface Keeper {
+  readonly block: MachineBlock;
+  readonly kept: readonly Operand[];
+}
+
+const MAX_KEEPERS_VISITED = 32;
+
 class MaskMerger {
   private readonly fn: MachineFunction;
   private readonly dominators: DominatorTree;
-  private readonly predecessors: readonly (readonly number[])[];
+  private readonly cfg: Cfg;
+  /** For each mask that keeps another's bits in the lanes that did not run its block: those others. */
+  private readonly keepers = new Map<string, Keeper>();
   private merges = 0;
 
   constructor(fn: MachineFunction) {
     this.fn = fn;
-    const cfg = fn.cfg();
-    this.dominators = new DominatorTree(cfg);
-    this.predecessors = cfg.predecessors;
+    this.cfg = fn.cfg();
+    this.dominators = new DominatorTree(this.cfg);
   }
 
   run(): number {
     const scalarPhis = this.fn.blocks.map((block) => block.phis().filter((phi) => isSgpr(phi.defs[0])));
-    for (const join of this.fn.blocks) for (const phi of scalarPhis[join.index]) this.lower(phi, join);
+    for (const index of reversePostorder(this.cfg)) {
+      const block = this.fn.blocks[index];
+      for (const phi of scalarPhis[index]) this.lower(phi, block);
+      for (const { opcode, name, defs, uses } of block.instructions) {
+        const kept = opcode.encoding === 'vopc' ? [immediate(0)] : name === 'phi' && isSgpr(defs[0]) ? uses : undefined;
+        if (kept) this.keepers.set(operandKey(defs[0]), { block, kept });
+      }
+    }
     return this.merges;
   }
 
@@ -55,11 +74,26 @@ class MaskMerger {
       const from = phi.incoming[edge];
       const bypass = bypasses.findLast((other) => this.dominators.dominates(phi.incoming[other].index, from.index));
       const parked = bypass === undefined ? UNDEF : phi.uses[bypass];
-      if (phi.modifiers.perLane) phi.uses[edge] = this.maskOnEdge(phi, from, join, parked, phi.uses[edge]);
-      else if (phi.uses[edge].kind === 'undef') phi.uses[edge] = parked;
+      const value = phi.uses[edge];
+      const isMerged = bypass !== undefined && !isLatch(from) && this.keeps(value, parked, phi.incoming[bypass]);
+      if (!phi.modifiers.perLane) phi.uses[edge] = value.kind === 'undef' ? parked : value;
+      else if (!isMerged) phi.uses[edge] = this.maskOnEdge(phi, from, join, parked, value);
       if (branchTarget(from, 's_cbranch_execz') === join) bypasses.push(edge);
     }
     phi.modifiers = NO_MODIFIERS;
+  }
+
+  /** Whether `mask` already has the bits of `parked` in every lane that bypassed the arm which starts at `branch`. */
+  private keeps(mask: Operand, parked: Operand, branch: MachineBlock): boolean {
+    const pending = [mask];
+    for (const next of pending) {
+      if (isSameMask(next, parked)) continue;
+      const keeper = this.keepers.get(operandKey(next));
+      const isInArm = keeper && keeper.block !== branch && this.dominators.dominates(branch.index, keeper.block.index);
+      if (!isInArm || pending.length > MAX_KEEPERS_VISITED) return false;
+      for (const kept of keeper.kept) pending.push(kept);
+    }
+    return true;
   }
 
   private depthOf(block: MachineBlock): number {
@@ -80,7 +114,7 @@ class MaskMerger {
 
     const carried = this.fn.createInstr('phi', [this.fn.createMask()], [], phi);
     const merged = this.merge(phi, from, carried.defs[0], value);
-    for (const index of this.predecessors[header.index]) {
+    for (const index of this.cfg.predecessors[header.index]) {
       addIncoming(carried, index === from.index ? merged : parked, this.fn.blocks[index]);
     }
     header.instructions.unshift(carried);
@@ -90,9 +124,8 @@ class MaskMerger {
   /** `(parked & ~EXEC) | (active & EXEC)`, at the end of `block`. */
   private merge(phi: MachineInstr, block: MachineBlock, parked: Operand, active: Operand): Operand {
     if (parked.kind === 'undef') return active;
-    if (active.kind === 'undef' || sameRegisters(parked, active)) return parked;
+    if (active.kind === 'undef' || isSameMask(parked, active)) return parked;
     const [parkedBits, activeBits] = [uniformBits(parked), uniformBits(active)];
-    if (parkedBits !== undefined && parkedBits === activeBits) return parked;
 
     const builder = new MachineBuilder(this.fn, [], phi);
     const exec = execOf(this.fn.subtarget);
@@ -107,6 +140,7 @@ class MaskMerger {
     else if (parkedBits === -1) merged = logic('s_orn2', active, exec);
     else merged = logic('s_or', logic('s_andn2', parked, exec), logic('s_and', active, exec));
     block.instructions.splice(endOfCode(block), 0, ...builder.output);
+    this.keepers.set(operandKey(merged), { block, kept: [parked] });
     this.merges++;
     return merged;
   }
@@ -115,6 +149,14 @@ class MaskMerger {
 /** 0 or -1, for a constant that is the same in every lane. */
 function uniformBits(mask: Operand): number | undefined {
   return mask.kind === 'immediate' ? mask.value : undefined;
+}
+
+function isSameMask(a: Operand, b: Operand): boolean {
+  return a.kind !== 'undef' && operandKey(a) === operandKey(b);
+}
+
+function isLatch(block: MachineBlock): boolean {
+  return branchTarget(block, 's_cbranch_execnz') !== undefined;
 }
 
 function branchTarget(block: MachineBlock, name: string): MachineBlock | undefined {

@@ -54,6 +54,8 @@ export function multiply(e: Emitter, a: Word, b: Word, bits = 32): Word {
   if (shift !== undefined) return shiftLeft(e, a, immediate(shift));
 
   const fast = factorsOf24Bits(e, a, b);
+  const shiftBeforeAdd = isConstantWord(b) && !fast && !areScalar(a) ? exactLog2(b.value - 1) : undefined;
+  if (shiftBeforeAdd && e.has('v_lshl_add_u32')) return add(e, shiftLeft(e, a, immediate(shiftBeforeAdd)), a);
   if (!fast && bits <= 24 && !areScalar(a, b)) return e.op('v_mul_u32_u24', [a, b]);
   const product = onEitherUnit(e, 's_mul_i32', fast ? `v_mul_${fast}32_${fast}24` : 'v_mul_lo_u32', a, b);
   const zeros = countTrailingZeros(e.possibleBits(a)) + countTrailingZeros(e.possibleBits(b));
@@ -153,6 +155,7 @@ export function funnelShiftRight(e: Emitter, high: Word, low: Word, amount: Word
     if (isZeroWord(low) || areScalar(high, low)) {
       return or(e, shiftLeft(e, high, immediate(32 - count)), shiftRight(e, low, amount));
     }
+    return e.op('v_alignbit_b32', [high, low, immediate(count)]);
   }
   return e.op('v_alignbit_b32', [high, low, amount]);
 }

@@ -87,11 +87,12 @@ function bufferMode(s: Selector, address: Address): AddressingMode {
   const offset = isPositive ? foldableOffset(address.offset, TWELVE_BITS) : 0;
   const moved = isPositive ? address.base : addOffset(s, address.base, address.offset);
   const [base, index] = areScalar(...moved) ? [moved, address.index] : [[ZERO, ZERO], moved];
+  // The copy gives each base a descriptor of its own, which value numbering then shares between its accesses.
   const descriptor = [...base, immediate(-1), immediate(RAW_BUFFER_FORMAT)];
   return {
     family: 'buffer',
     address: index ? s.tuple(index, 'vgpr') : OFF,
-    rest: [s.tuple(descriptor, 'sgpr'), immediate(isPositive ? address.offset - offset : 0)],
+    rest: [s.copy('sgpr', s.tuple(descriptor, 'sgpr')), immediate(isPositive ? address.offset - offset : 0)],
     modifiers: { offset, addr64: index !== undefined },
   };
 }

@@ -1,8 +1,11 @@
 /** Floating-point arithmetic that the vector unit does directly. `amdgpu-expand-float` reduces the rest to this. */
+import { intrinsicName } from '../../../../ir/calls.ts';
+import { isUndefOrPoison, isZero, splatValue } from '../../../../ir/constants.ts';
 import { isOp, type Instruction } from '../../../../ir/instruction.ts';
 import { Flag, type FloatPredicate } from '../../../../ir/opcodes.ts';
 import { scalarOf } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
+import { isNaNBits, type FloatFormat } from '../../../../support/float.ts';
 import { immediate } from '../../mir/operand.ts';
 import { ALWAYS, NEVER } from '../emit/booleans.ts';
 import { and, extend, mergeBits, minOrMax, xor } from '../emit/word-ops.ts';
@@ -19,6 +22,11 @@ const RELATIONS: Partial<Record<FloatPredicate, string>> = {
   oeq: 'eq', ogt: 'gt', oge: 'ge', olt: 'lt', ole: 'le', one: 'lg', ord: 'o',
   uno: 'u', ueq: 'nlg', ugt: 'nle', uge: 'nlt', ult: 'nge', ule: 'ngt', une: 'neq',
 };
+
+const PASSES_BITS_ON = /^(phi|select|fneg|freeze|(extract|insert)element|shufflevector|llvm\.(fabs|copysign))$/;
+const GIVES_QUIET_RESULT =
+  /^(f(add|sub|mul|div|pext|ptrunc)|[su]itofp|llvm\.(fma|fmuladd|m..num|floor|ceil|trunc|rint|ldexp|canonicalize|amdgcn\.(rcp|rsq|sqrt|log|exp2|sin|cos|fract)))$/;
+const MAX_QUIET_SEARCH = 16;
 
 export function suffixOf(s: Selector, value: Value): FloatSuffix {
   const type = scalarOf(value.type);
@@ -120,11 +128,33 @@ function exponentOf(s: Selector, inst: Instruction): Words {
 }
 
 /** Quiets a signalling NaN and, in that mode, flushes a denormal. Before gfx9 `v_max` does not flush. */
-function canonicalize(s: Selector, inst: Instruction): Words {
-  const [suffix, value] = [suffixOf(s, inst), s.words(inst.operand(1))];
-  return suffix === 'f32'
-    ? operate(s, 'v_mul_f32', [immediate(0x3f800000)], value)
-    : operate(s, `v_max_${suffix}`, value, value);
+function canonicalize(s: Selector, value: Value): Words {
+  const [suffix, words] = [suffixOf(s, value), s.words(value)];
+  return suffix === 'f32' ? operate(s, 'v_mul_f32', [immediate(0x3f800000)], words) : operate(s, `v_max_${suffix}`, words, words);
+}
+
+/** Arithmetic never gives a signalling NaN. What only passes bits along is looked through, a short way. */
+function isKnownQuiet(value: Value): boolean {
+  const sources = new Set([value]);
+  for (const source of sources) {
+    if (isUndefOrPoison(source) || isZero(source)) continue;
+    const constant = splatValue(source);
+    if (constant?.kind === 'float' && !isNaNBits(constant.type.format as FloatFormat, constant.bits)) continue;
+    if (source.kind !== 'instruction' || sources.size > MAX_QUIET_SEARCH) return false;
+    const name = intrinsicName(source) ?? source.opcode;
+    if (PASSES_BITS_ON.test(name)) for (const input of inputsOf(source).filter(({ type }) => scalarOf(type).kind === 'float')) sources.add(input);
+    else if (!GIVES_QUIET_RESULT.test(name)) return false;
+  }
+  return true;
+}
+
+/** Outside graphics stages the hardware lets a signalling NaN win, so one is made quiet first. */
+function extreme(which: 'min' | 'max'): Rule {
+  return elementwise((s, inst) => {
+    const mayMeetNaN = s.fn.kind !== 'shader' && !inst.hasFlag(Flag.nnan);
+    const sources = inputsOf(inst).map((input) => (mayMeetNaN && !isKnownQuiet(input) ? canonicalize(s, input) : s.words(input)));
+    return operate(s, `v_${which}_${suffixOf(s, inst)}`, ...sources);
+  });
 }
 
 const UNARY_OPERATIONS = ['rcp', 'rsq', 'sqrt', 'log', 'sin', 'cos', 'fract'];
@@ -142,15 +172,15 @@ export const FLOAT_RULES: Rules = {
     const [a, b, c] = inputsOf(inst).map((input) => s.words(input));
     return multiplyAdd(s, suffixOf(s, inst), a, b, c);
   }),
-  'llvm.minnum': direct('v_min_#'),
-  'llvm.maxnum': direct('v_max_#'),
+  'llvm.minnum': extreme('min'),
+  'llvm.maxnum': extreme('max'),
   'llvm.floor': direct('v_floor_#'),
   'llvm.ceil': direct('v_ceil_#'),
   'llvm.trunc': direct('v_trunc_#'),
   'llvm.rint': direct('v_rndne_#'),
   'llvm.nearbyint': direct('v_rndne_#'),
   'llvm.roundeven': direct('v_rndne_#'),
-  'llvm.canonicalize': elementwise(canonicalize),
+  'llvm.canonicalize': elementwise((s, inst) => canonicalize(s, inst.operand(1))),
   'llvm.ldexp': elementwise(scale),
   'llvm.is.fpclass': elementwise(testClass),
   'llvm.amdgcn.ldexp': elementwise(scale),

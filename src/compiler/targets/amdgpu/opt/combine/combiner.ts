@@ -91,7 +91,7 @@ export class Combiner {
   /** What an operand is a copy of, or else the operand. */
   original(operand: Operand): Operand {
     const instr = this.producer(operand);
-    return instr?.name === 'copy' ? instr.uses[0] : operand;
+    return instr?.name === 'copy' && instr.defs[0].registers.length <= 2 ? instr.uses[0] : operand;
   }
 
   constant(operand: Operand): number | undefined {

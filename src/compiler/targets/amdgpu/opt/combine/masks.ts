@@ -33,7 +33,7 @@ function isWithinExec(c: Combiner, mask: Operand, depth = 0): boolean {
   const instr = depth < MAX_DEPTH ? c.localProducer(mask) : undefined;
   if (!instr) return false;
   const isWithin = (use: Operand): boolean => isWithinExec(c, use, depth + 1);
-  if (/^s_and_/.test(instr.name)) return instr.uses.some(isWithin);
+  if (instr.name.startsWith('s_and_')) return instr.uses.some(isWithin);
   if (/^s_x?or_/.test(instr.name)) return instr.uses.every(isWithin);
   return instr.name.startsWith('s_andn2') ? isWithin(instr.uses[0]) : instr.opcode.encoding === 'vopc';
 }

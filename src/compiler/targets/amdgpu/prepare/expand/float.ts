@@ -140,7 +140,7 @@ function functionRecipe(name: string, inst: Instruction, type: Type, subtarget: 
       return (a, b) => a.fcmp('ord', b).choose(a.call(`${name.slice(0, 3)}num`, b), NaN);
     case 'minimumnum':
     case 'maximumnum':
-      return (a, b) => a.call('canonicalize').call(`${name.slice(0, 3)}num`, b.call('canonicalize'));
+      return (a, b) => a.call(`${name.slice(0, 3)}num`, b);
     case 'frexp':
       if (type.kind === 'float' && (type.bits === 16 || inst.operand(1).type !== type)) return undefined;
       return (x) => math.splitExponent(x, memberType(inst.type, 1) ?? type);
@@ -156,7 +156,7 @@ function functionRecipe(name: string, inst: Instruction, type: Type, subtarget: 
 function transcendentalRecipe(name: string, inst: Instruction, subtarget: Subtarget): Recipe | undefined {
   const base = BASES[name];
   if (base) return (x) => (name.startsWith('log') ? math.logarithm : math.exponential)(x, base, demandsOf(inst));
-  if (name === 'log2' || name === 'exp2') return (x) => math[name](x, demandsOf(inst));
+  if (name === 'log2' || name === 'exp2') return (x) => (name === 'log2' ? math.log2 : math.exp2)(x, demandsOf(inst));
   if (name === 'sin' || name === 'cos') return (x) => math.trigonometric(name, x, subtarget.generation < 10);
   return name === 'pow' ? (x, y) => math.power(x, y, demandsOf(inst)) : undefined;
 }

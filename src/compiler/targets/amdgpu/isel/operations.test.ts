@@ -1,0 +1,18 @@
+import { expect, test } from 'vitest';
+import { miscompiledOperations } from '../../../../testing/operation-kernels.ts';
+import { OPERATION_SUITES } from '../../../../testing/operation-suites.ts';
+import { CPU_NAMES } from '../isa/subtarget.ts';
+
+const SPREADS = ['divergent', 'uniform', 'mixed'] as const;
+const SAMPLE_STEP = 5;
+
+// A sample: the whole table, on every target and with every spread, takes minutes.
+test.each(OPERATION_SUITES.map((suite, index) => ({ ...suite, index })))(
+  'operations on $type agree with the interpreter',
+  ({ index, ...suite }) => {
+    const operations = suite.operations.filter((_, at) => suite.operations.length < 20 || (at + index) % SAMPLE_STEP === 0);
+    const target = CPU_NAMES[index % CPU_NAMES.length];
+    expect(miscompiledOperations({ ...suite, operations }, SPREADS[index % SPREADS.length], { target })).toEqual([]);
+  },
+  30_000,
+);

@@ -1,0 +1,79 @@
+import { expect, test } from 'vitest';
+import { compileChecked, laneKernel, laneLaunch } from '../../../../testing/amdgpu.ts';
+import { transformChecked } from '../../../../testing/behaviour.ts';
+import { transform } from '../../../../testing/ir.ts';
+
+const TARGET = { cpu: 'gfx900', triple: 'amdgcn-amd-amdhsa' };
+const FILLED_ARRAY = `%array = alloca [80 x i32], addrspace(5)
+  call void @llvm.memset.p5.i32(ptr addrspace(5) align 4 %array, i8 90, i32 320, i1 false)
+  call void @llvm.memcpy.p5.p1.i32(ptr addrspace(5) align 4 %array, ptr addrspace(1) align 4 %source, i32 39, i1 false)`;
+
+// Each case is run three ways: as it is, after its pass, and compiled.
+test.each([
+  ['amdgpu-expand-integer', /[su](div|rem) /, '%d = or i32 %y, 1  %q = udiv i32 %x, %d  %m = srem i32 %x, -7  %r = add i32 %q, %m'],
+  [
+    'amdgpu-expand-float',
+    /frem|to i64/,
+    '%a = sitofp i32 %x to float  %m = frem float %a, 3.5  %s = fmul float %m, %a  %w = fptosi float %s to i64  %r = trunc i64 %w to i32',
+  ],
+  [
+    'amdgpu-expand-memory',
+    /call void @llvm.mem/,
+    `${FILLED_ARRAY}
+     %length = and i32 %x, 31  %shift = and i32 %y, 7
+     %to = getelementptr i8, ptr addrspace(5) %array, i32 %shift
+     %from = getelementptr i8, ptr addrspace(5) %array, i32 4
+     call void @llvm.memmove.p5.p5.i32(ptr addrspace(5) %to, ptr addrspace(5) %from, i32 %length, i1 false)
+     %at = getelementptr i32, ptr addrspace(5) %array, i32 %lane
+     %r = load i32, ptr addrspace(5) %at`,
+  ],
+  [
+    'atomic-expand',
+    /atomicrmw \w+ ptr/,
+    `%counters = getelementptr i32, ptr addrspace(1) %out, i32 32
+     %which = and i32 %x, 7  %byte = trunc i32 %y to i8
+     %p = getelementptr i8, ptr addrspace(1) %counters, i32 %which
+     %ignored = atomicrmw add ptr addrspace(1) %p, i8 %byte seq_cst
+     %r = atomicrmw nand ptr addrspace(1) %slot, i32 %x syncscope("agent") acquire`,
+  ],
+  [
+    'amdgpu-promote-alloca',
+    /addrspace\(5\)/,
+    `%array = alloca [2 x [2 x i32]], addrspace(5)
+     store <4 x i32> <i32 3, i32 0, i32 1, i32 2>, ptr addrspace(5) %array, align 4
+     %row = and i32 %x, 1  %column = lshr i32 %y, 31
+     %p = getelementptr [2 x i32], ptr addrspace(5) %array, i32 %row, i32 %column
+     %index = load i32, ptr addrspace(5) %p
+     %q = getelementptr i32, ptr addrspace(5) %array, i32 %index
+     store i32 %y, ptr addrspace(5) %q
+     %wide = load i64, ptr addrspace(5) %array, align 4
+     %middle = lshr i64 %wide, 16
+     %r = trunc i64 %middle to i32`,
+  ],
+  [
+    'amdgpu-codegenprepare',
+    /getelementptr \(/,
+    '%r = ptrtoint ptr addrspace(3) getelementptr (i32, ptr addrspace(3) null, i32 5) to i32',
+  ],
+])('%s keeps the results', (pass, removed, body) => {
+  const source = laneKernel(body);
+  expect(source).toMatch(removed);
+  expect(transformChecked(source, pass, laneLaunch(), TARGET).text).not.toMatch(removed);
+  compileChecked(source, {}, laneLaunch());
+});
+
+test('an array that stays in memory gets a remark that says why', () => {
+  const { remarks } = transform(laneKernel(`${FILLED_ARRAY}\n%r = add i32 %x, %y`), 'amdgpu-promote-alloca', TARGET);
+  expect(remarks).toMatchObject([{ kind: 'missed', message: expect.stringContaining('too many registers') }]);
+});
+
+test('a store is guarded by the lanes that have not been demoted', () => {
+  const shader = `define amdgpu_ps void @main(ptr addrspace(1) %p, i1 %keep) {
+    call void @llvm.amdgcn.wqm.demote(i1 %keep)
+    store i32 1, ptr addrspace(1) %p
+    %again = call i1 @llvm.amdgcn.live.mask()
+    ret void
+  }`;
+  const { text } = transform(shader, 'amdgpu-lower-kill', TARGET);
+  expect(text).toMatch(/%live = and i1 %\d+, %keep\s+br i1 %live, [^]*store[^]*kill\(i1 %live\)\s+ret void/);
+});
