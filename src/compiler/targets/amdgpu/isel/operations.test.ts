@@ -10,7 +10,9 @@ const SAMPLE_STEP = 5;
 test.each(OPERATION_SUITES.map((suite, index) => ({ ...suite, index })))(
   'operations on $type agree with the interpreter',
   ({ index, ...suite }) => {
-    const operations = suite.operations.filter((_, at) => suite.operations.length < 20 || (at + index) % SAMPLE_STEP === 0);
+    const operations = suite.operations.filter(
+      (_, at) => suite.operations.length < 20 || (at + index) % SAMPLE_STEP === 0,
+    );
     const target = CPU_NAMES[index % CPU_NAMES.length];
     expect(miscompiledOperations({ ...suite, operations }, SPREADS[index % SPREADS.length], { target })).toEqual([]);
   },

@@ -80,7 +80,7 @@ describe.each(CPU_NAMES)('on %s', (target) => {
     const body = `%offset = mul i32 %lane, 3
       %p = getelementptr i8, ptr addrspace(1) %in, i32 %offset
       %v = load <{ i8, i56, <3 x i16> }>, ptr addrspace(1) %p, align 1
-      %local = alloca [16 x i8], align 2, addrspace(5)
+      %local = alloca [20 x i8], align 2, addrspace(5)
       store volatile <{ i8, i56, <3 x i16> }> %v, ptr addrspace(5) %local, align 2
       %start = and i32 %x, 7
       %q = getelementptr i8, ptr addrspace(5) %local, i32 %start
@@ -112,13 +112,17 @@ test('buffer loads keep their bounds with a descriptor that differs between lane
     %base = shl i32 %lane, 2
     %offset = add i32 %base, 8
     %r = call i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(8) %buffer, i32 %offset, i32 0, i32 0)`;
-  expect(compileChecked(laneKernel(body), {}, laneLaunch())).toMatch(/v_readfirstlane[^]*buffer_load_dword .* offen offset:8/);
+  expect(compileChecked(laneKernel(body), {}, laneLaunch())).toMatch(
+    /v_readfirstlane[^]*buffer_load_dword .* offen offset:8/,
+  );
 });
 
 test('a uniform load is scalar only while nothing can have written its memory', () => {
   const load = '%r = load i32, ptr addrspace(1) %in';
   expect(run(load)).toContain('s_load_dword');
-  expect(compileToGcn(laneKernel(`store i32 %x, ptr addrspace(1) %slot\n${load}`))).not.toMatch(/s_load_dword s\d+, s\[\d+:\d+\], 0x0/);
+  expect(compileToGcn(laneKernel(`store i32 %x, ptr addrspace(1) %slot\n${load}`))).not.toMatch(
+    /s_load_dword s\d+, s\[\d+:\d+\], 0x0/,
+  );
 });
 
 test.each([
@@ -129,7 +133,10 @@ test.each([
   ['v_med3_i32', '%a = call i32 @llvm.smax.i32(i32 %x, i32 -3)  %r = call i32 @llvm.smin.i32(i32 %a, i32 9)'],
   ['v_addc_co_u32', '%c = icmp ult i32 %x, %y  %e = zext i1 %c to i32  %r = add i32 %y, %e'],
   ['s_mul_hi_u32', '%r = udiv i32 %n, 10'],
-  ['global_load_dwordx2', '%p = getelementptr i32, ptr addrspace(1) %source, i32 1  %z = load i32, ptr addrspace(1) %p  %r = xor i32 %x, %z'],
+  [
+    'global_load_dwordx2',
+    '%p = getelementptr i32, ptr addrspace(1) %source, i32 1  %z = load i32, ptr addrspace(1) %p  %r = xor i32 %x, %z',
+  ],
 ])('%s is formed', (mnemonic, body) => {
   expect(run(body)).toContain(mnemonic);
 });
@@ -149,7 +156,9 @@ test('a pixel shader samples in whole quads and exports only live pixels', () =>
     ret void
   }`;
   const assembly = compileToGcn(shader, { triple: 'amdgcn-amd-amdpal' });
-  expect(assembly).toMatch(/s_wqm_b64 exec, exec[^]*image_sample v\d+, .* dmask:0x2[^]*s_and_b64 exec, exec[^]*exp mrt0 v\d+, off, off, off done vm/);
+  expect(assembly).toMatch(
+    /s_wqm_b64 exec, exec[^]*image_sample v\d+, .* dmask:0x2[^]*s_and_b64 exec, exec[^]*exp mrt0 v\d+, off, off, off done vm/,
+  );
 });
 
 test.each([
@@ -161,6 +170,10 @@ test.each([
 ])('%s refuses %s at its line', (target, body, message) => {
   const source = laneKernel(body);
   const line = source.split('\n').findIndex((text) => text.includes(body)) + 1;
-  const refusal = { name: 'InputError', message: expect.stringMatching(message), span: expect.objectContaining({ line }) };
+  const refusal = {
+    name: 'InputError',
+    message: expect.stringMatching(message),
+    span: expect.objectContaining({ line }),
+  };
   expect(() => compileToGcn(source, { target })).toThrow(expect.objectContaining(refusal));
 });

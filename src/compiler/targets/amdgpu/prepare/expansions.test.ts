@@ -10,10 +10,14 @@ const FILLED_ARRAY = `%array = alloca [80 x i32], addrspace(5)
 
 // Each case is run three ways: as it is, after its pass, and compiled.
 test.each([
-  ['amdgpu-expand-integer', /[su](div|rem) /, '%d = or i32 %y, 1  %q = udiv i32 %x, %d  %m = srem i32 %x, -7  %r = add i32 %q, %m'],
+  [
+    'amdgpu-expand-integer',
+    /[su](div|rem) /,
+    '%d = or i32 %y, 1  %q = udiv i32 %x, %d  %m = srem i32 %x, -7  %r = add i32 %q, %m',
+  ],
   [
     'amdgpu-expand-float',
-    /frem|to i64/,
+    /= frem|float %s to i64/,
     '%a = sitofp i32 %x to float  %m = frem float %a, 3.5  %s = fmul float %m, %a  %w = fptosi float %s to i64  %r = trunc i64 %w to i32',
   ],
   [

@@ -27,7 +27,7 @@ export const promoteArrays: FunctionPass = {
   run(fn, context): void {
     const slots: Instruction<'alloca'>[] = [];
     let budget = MAX_WORDS_IN_ALL;
-    for (const inst of [...fn.entry.instructions]) {
+    for (const inst of Array.from(fn.entry.instructions)) {
       if (!inst.is('alloca') || inst.data.allocatedType.kind !== 'array') continue;
       const plan = planPromotion(inst, fn.module.layout, budget);
       if (typeof plan === 'string') {
@@ -71,10 +71,12 @@ function planPromotion(slot: Instruction<'alloca'>, layout: DataLayout, budget: 
   let element = slot.data.allocatedType;
   while (element.kind === 'array' || element.kind === 'vector') element = element.element;
   const count = slot.operand(0);
-  if (!isNumber(element, layout) || count.kind !== 'int' || count.value !== 1n) return 'it is no plain array of numbers';
+  if (!isNumber(element, layout) || count.kind !== 'int' || count.value !== 1n)
+    return 'it is no plain array of numbers';
   const size = layout.allocSize(element);
   const type = vectorType(element, layout.allocSize(slot.data.allocatedType) / size);
-  if (type.length === 0 || type.length > MAX_ELEMENTS || wordsIn(type, layout) > budget) return 'it would take too many registers';
+  if (type.length === 0 || type.length > MAX_ELEMENTS || wordsIn(type, layout) > budget)
+    return 'it would take too many registers';
 
   const accesses = new Map<Instruction, Position>();
   const leftovers: Instruction[] = [];
@@ -87,7 +89,8 @@ function planPromotion(slot: Instruction<'alloca'>, layout: DataLayout, budget: 
       if (moved) pointers.set(user, moved);
       else if (isLifetimeMarker(user)) leftovers.push(user);
       else if (access?.pointer !== pointer) return 'its address is used for more than loads and stores';
-      else if (isNumber(scalarOf(access.type), layout) && layout.storeSize(access.type) % size === 0) accesses.set(user, position);
+      else if (isNumber(scalarOf(access.type), layout) && layout.storeSize(access.type) % size === 0)
+        accesses.set(user, position);
       else return 'an access does not cover whole elements';
     }
   }
@@ -97,7 +100,11 @@ function planPromotion(slot: Instruction<'alloca'>, layout: DataLayout, budget: 
 function advance(user: Instruction, from: Position, size: number, layout: DataLayout): Position | undefined {
   const gep = user.type.kind === 'pointer' ? asGep(user) : undefined;
   const offset = gep && gepOffset(gep, layout);
-  if (!offset || [Number(offset.constant), ...offset.terms.map(({ scale }) => scale)].some((bytes) => bytes % size !== 0)) return undefined;
+  if (
+    !offset ||
+    [Number(offset.constant), ...offset.terms.map(({ scale }) => scale)].some((bytes) => bytes % size !== 0)
+  )
+    return undefined;
   const terms = offset.terms.map(({ index, scale }) => ({ index, scale: scale / size }));
   return { constant: from.constant + Number(offset.constant) / size, terms: [...from.terms, ...terms] };
 }
@@ -119,12 +126,18 @@ function rewriteAsVector(array: Instruction<'alloca'>, { type, accesses, leftove
     const whole = builder.load(type, slot);
     if (access.is('load')) {
       const elements = indices.map((index) => builder.extractElement(whole, index));
-      const gathered = part.length === 1 ? elements[0] : elements.reduce<Value>((vector, each, at) => builder.insertElement(vector, each, at), poisonConstant(part));
+      const gathered =
+        part.length === 1
+          ? elements[0]
+          : elements.reduce<Value>((vector, each, at) => builder.insertElement(vector, each, at), poisonConstant(part));
       loaded.set(access, builder.bitcast(gathered, accessed));
     } else {
       const stored = builder.bitcast(access.operand(0), part.length === 1 ? type.element : part);
       const elementAt = (at: number): Value => (part.length === 1 ? stored : site.term(stored).element(at).value);
-      builder.store(indices.reduce((vector, index, at) => builder.insertElement(vector, elementAt(at), index), whole), slot);
+      builder.store(
+        indices.reduce((vector, index, at) => builder.insertElement(vector, elementAt(at), index), whole),
+        slot,
+      );
       access.erase();
     }
   }

@@ -130,7 +130,9 @@ function exponentOf(s: Selector, inst: Instruction): Words {
 /** Quiets a signalling NaN and, in that mode, flushes a denormal. Before gfx9 `v_max` does not flush. */
 function canonicalize(s: Selector, value: Value): Words {
   const [suffix, words] = [suffixOf(s, value), s.words(value)];
-  return suffix === 'f32' ? operate(s, 'v_mul_f32', [immediate(0x3f800000)], words) : operate(s, `v_max_${suffix}`, words, words);
+  return suffix === 'f32'
+    ? operate(s, 'v_mul_f32', [immediate(0x3f800000)], words)
+    : operate(s, `v_max_${suffix}`, words, words);
 }
 
 /** Arithmetic never gives a signalling NaN. What only passes bits along is looked through, a short way. */
@@ -142,7 +144,8 @@ function isKnownQuiet(value: Value): boolean {
     if (constant?.kind === 'float' && !isNaNBits(constant.type.format as FloatFormat, constant.bits)) continue;
     if (source.kind !== 'instruction' || sources.size > MAX_QUIET_SEARCH) return false;
     const name = intrinsicName(source) ?? source.opcode;
-    if (PASSES_BITS_ON.test(name)) for (const input of inputsOf(source).filter(({ type }) => scalarOf(type).kind === 'float')) sources.add(input);
+    if (PASSES_BITS_ON.test(name))
+      for (const input of inputsOf(source).filter(({ type }) => scalarOf(type).kind === 'float')) sources.add(input);
     else if (!GIVES_QUIET_RESULT.test(name)) return false;
   }
   return true;
@@ -152,7 +155,9 @@ function isKnownQuiet(value: Value): boolean {
 function extreme(which: 'min' | 'max'): Rule {
   return elementwise((s, inst) => {
     const mayMeetNaN = s.fn.kind !== 'shader' && !inst.hasFlag(Flag.nnan);
-    const sources = inputsOf(inst).map((input) => (mayMeetNaN && !isKnownQuiet(input) ? canonicalize(s, input) : s.words(input)));
+    const sources = inputsOf(inst).map((input) =>
+      mayMeetNaN && !isKnownQuiet(input) ? canonicalize(s, input) : s.words(input),
+    );
     return operate(s, `v_${which}_${suffixOf(s, inst)}`, ...sources);
   });
 }

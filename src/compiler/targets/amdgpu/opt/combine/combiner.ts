@@ -124,6 +124,7 @@ export class Combiner {
 
   /** Gives the uses of the first result to other registers of the same bank. */
   forward(instr: MachineInstr, replacement: Tuple): boolean {
+    if (instr.hasSideEffects) return false;
     const [result] = instr.defs;
     this.renaming.add(result, replacement);
     result.registers.forEach(({ index }, at) => {
