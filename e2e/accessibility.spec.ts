@@ -21,8 +21,9 @@ for (const colorScheme of ['light', 'dark'] as const) {
 
     await app.page.getByRole('tab', { name: 'Assembly' }).first().click();
     await app.show('Run');
-    await app.button('Run').click();
-    await expect(app.view('Run')).toContainText('Finished');
+    await app.button('What holds the peak?').click();
+    await expect(app.page.getByRole('region', { name: 'Live values' })).toContainText('line');
+    await expect(app.view('Run')).toContainText('64 of 64 lanes');
     await app.page.getByRole('button', { name: /^Pipeline/ }).click();
     await expectNothingSerious(app);
 
@@ -40,6 +41,13 @@ test('the keyboard reaches passes, views and commands', async ({ app }) => {
   await expect(app.selectedPass).toContainText('si-annotate-control-flow');
   await keyboard.press('3');
   await expect(app.view('Assembly')).toContainText('s_endpgm');
+  await app.page.getByRole('region', { name: 'Lines of assembly' }).focus();
+  await keyboard.press('ArrowUp');
+  await expect(app.view('Assembly').locator('[data-highlight=selected]')).toContainText('s_endpgm');
+  await keyboard.press('4');
+  await expect(app.view('Run')).toContainText('Next, in entry');
+  await keyboard.press('>');
+  await expect(app.view('Run')).toContainText('Next, in halve');
   await keyboard.press('ControlOrMeta+k');
   await keyboard.type('dead code');
   await keyboard.press('Enter');

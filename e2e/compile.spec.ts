@@ -61,6 +61,9 @@ test('a pipeline can be typed, extended and switched off', async ({ app }) => {
   await app.page.keyboard.press('Enter');
   await app.page.getByRole('checkbox', { name: 'dce' }).uncheck();
   await expect(app.page.getByRole('textbox', { name: '-passes=' })).toHaveValue('mem2reg');
+  await app.page.keyboard.press('Escape');
+  await app.button('Pipeline: mem2reg').click();
+  await expect(app.page.getByRole('checkbox', { name: 'dce' })).not.toBeChecked();
   await app.page.getByRole('textbox', { name: '-passes=' }).fill('mem2rag');
   await expect(app.page.getByRole('dialog', { name: 'Pipeline' })).toContainText(/mem2rag.*mem2reg/);
 });
@@ -101,7 +104,7 @@ test('any two steps can be compared, and so can a pinned result and another targ
   await expect(app.block('Flow')).toHaveAttribute('data-change', 'added');
 
   const assembly = await app.show('Assembly');
-  await app.button('Pin this result to compare with').click();
+  await app.button('Pin').click();
   await app.page.getByRole('combobox', { name: 'Target' }).selectOption('gfx1030');
   await expect(assembly).toContainText('16 of 16 waves +6');
   await app.button('Show the differences').click();

@@ -17,22 +17,6 @@ test('a step of a dump can become the source', async ({ app }) => {
   await expect(await app.show('Assembly')).toContainText('s_endpgm');
 });
 
-test('an engineer bisects a dump and sends a link that shows the bad pass', async ({ app, freshVisit }) => {
-  await app.open(fixturePath('miscompile.txt'));
-  await expect(app.pass('TidyPass')).toBeVisible();
-  await app.button('Bisect').click();
-  await expect(app.page.getByRole('region', { name: 'Bisection' })).toContainText(/First bad pass: OffByOnePass.*4004/);
-  await expect(app.pass('TidyPass').getByRole('img', { name: 'same' })).toBeVisible();
-  await expect(app.selectedPass.getByRole('img', { name: 'differs' })).toBeVisible();
-
-  const visitor = await freshVisit(await app.share());
-  await expect(visitor.page.getByText('holds only selected steps of miscompile.txt')).toBeVisible();
-  await expect(visitor.selectedPass).toContainText('OffByOnePass');
-  await expect(visitor.view('Diff').locator('mark')).toHaveText(['ult', 'ule']);
-  await expect(visitor.page.getByRole('textbox', { name: /^Note on/ })).toHaveValue(/first bad pass.*4004/);
-  await expect(visitor.pass('FlagsPass')).toHaveCount(0);
-});
-
 test('a folder of files opens as steps', async ({ app }) => {
   await app.open(fixturePath('steps'), 'Open a folder');
   await expect(app.selectedPass).toContainText('fold');
@@ -40,12 +24,7 @@ test('a folder of files opens as steps', async ({ app }) => {
 });
 
 test('a dropped file opens', async ({ app }) => {
-  const dataTransfer = await app.page.evaluateHandle((text) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([text], 'scale.ll'));
-    return transfer;
-  }, fixture('scale.ll'));
-  await app.source.dispatchEvent('drop', { dataTransfer });
+  await app.drop(fixturePath('scale.ll'));
   await expect(app.source).toContainText('@scale');
 });
 

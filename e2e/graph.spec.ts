@@ -56,6 +56,8 @@ test('overlays explain dominance, divergence and cycles', async ({ app }) => {
   await expect(app.view('CFG')).toContainText('back edge');
   await app.block('irr.guard').locator('.block-name').dblclick();
   await expect(app.block('left')).toHaveCount(0);
+  await app.choose('Fold loops', 'Unfold all');
+  await expect(app.block('left')).toBeVisible();
   await app.pass('input').click();
   await expect(app.block('left')).toContainText('irreducible');
 });

@@ -8,8 +8,10 @@ test('a lesson drives the views, checks its exercise, and leaves the draft alone
   await expect(app.selectedPass).toContainText('input');
   await app.button('Next').click();
   await expect(app.block('Flow')).toBeVisible();
-  await app.button('Next').click();
-  await expect(app.view('Run')).toContainText('EXEC');
+  for (const block of ['halve', 'grow', 'Flow']) {
+    await app.button('Next').click();
+    await expect(app.view('Run').locator('.wave-next > :first-child')).toContainText(block);
+  }
   await app.button('Next').click();
 
   await app.button('Check').click();
@@ -21,6 +23,36 @@ test('a lesson drives the views, checks its exercise, and leaves the draft alone
 
   await app.button('Leave the lesson').click();
   await expect(app.source).toContainText('@scale');
+});
+
+test('every page of every lesson fills its views', async ({ app }) => {
+  test.slow();
+  await app.button('Lessons').click();
+  const titles = await app.page
+    .getByRole('group')
+    .filter({ hasText: 'Guided lessons' })
+    .getByRole('menuitem')
+    .allTextContents();
+  await app.page.keyboard.press('Escape');
+  expect(titles).toHaveLength(12);
+
+  const lesson = app.page.getByRole('region', { name: 'Lesson' });
+  const expectFilledViews = async () => {
+    await expect(app.page.locator('.progress')).toHaveCount(0);
+    await expect(app.page.locator('.view .empty-note')).toHaveCount(0);
+    await expect(app.status).toContainText('0 problems');
+  };
+  for (const title of titles) {
+    await app.choose('Lessons', title);
+    await expect(lesson.getByRole('heading')).toHaveText(title);
+    while (await app.button('Next').isVisible()) {
+      await expectFilledViews();
+      await app.button('Next').click();
+    }
+    await expectFilledViews();
+    await app.button('Check').click();
+    await expect(lesson).toContainText('Not yet.');
+  }
 });
 
 test('a teacher’s note travels in an embedded link, in large type', async ({ app, freshVisit }) => {

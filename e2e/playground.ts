@@ -4,6 +4,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
 
@@ -93,6 +94,18 @@ export class Playground {
     const chooser = this.page.waitForEvent('filechooser');
     await this.choose('Open', item);
     await (await chooser).setFiles(paths);
+  }
+
+  async drop(path: string, name = basename(path)): Promise<void> {
+    const dataTransfer = await this.page.evaluateHandle(
+      (file) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([Uint8Array.from(file.bytes)], file.name));
+        return transfer;
+      },
+      { name, bytes: [...readFileSync(path)] },
+    );
+    await this.source.dispatchEvent('drop', { dataTransfer });
   }
 
   async setPipeline(pipeline: string): Promise<void> {

@@ -32,13 +32,13 @@ export class CompiledSteps implements Steps {
   readonly diagnostics: Diagnostic[] = [];
   /** The program after its last pass, once all have run without a failure. */
   output: Program | undefined;
-  private readonly readModule: () => Module;
+  /** Gives a fresh copy of the input each time. */
+  readonly readModule: () => Module;
   private readonly snapshots: Snapshot[] = [];
   private readonly reports = new Map<number, StepReport>();
   private readonly functionIds = new Map<string, number>();
   private replay: Replay | undefined;
 
-  /** `readModule` gives a fresh copy of the input each time. */
   constructor(plan: Plan, readModule: () => Module) {
     this.plan = plan;
     this.readModule = readModule;

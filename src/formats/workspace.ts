@@ -18,7 +18,7 @@ export const OVERLAY_NAMES = [
 ] as const;
 export type OverlayName = (typeof OVERLAY_NAMES)[number];
 
-export const RUN_PAGES = ['Buffers', 'Wave', 'Launch'] as const;
+export const RUN_PAGES = ['Wave', 'Buffers', 'Launch'] as const;
 
 const count = v.pipe(v.number(), v.integer(), v.minValue(0));
 
@@ -35,6 +35,8 @@ export const workspaceSchema = v.object({
   target: v.nullish(v.string(), null),
   waveSize: v.nullish(v.picklist([32, 64]), null),
   pipeline: v.optional(v.string(), ''),
+  /** Passes that the pipeline editor lists but that do not run, each with its place in that list. */
+  switchedOff: v.optional(v.array(v.object({ pass: v.string(), index: count })), []),
 
   /** Null picks the first step that changed something. */
   step: v.nullish(stepKey, null),
@@ -54,15 +56,21 @@ export const workspaceSchema = v.object({
   views: v.optional(v.tuple([view, view]), ['CFG', 'Diff']),
   arrangement: v.optional(v.picklist(['stacked', 'side-by-side']), 'stacked'),
   maximised: v.nullish(v.picklist([0, 1]), null),
+  sourceHidden: v.optional(v.boolean(), false),
   inlineDiff: v.optional(v.boolean(), false),
   largeType: v.optional(v.boolean(), false),
   namesOnly: v.optional(v.boolean(), false),
+  /** Draws the CFG without what the step added, changed and removed. */
+  plainGraph: v.optional(v.boolean(), false),
   overlay: v.optional(v.picklist(OVERLAY_NAMES), 'none'),
   /** The ids of their headers. */
   foldedLoops: v.optional(v.array(count), []),
 
-  /** Null until Run has been pressed. */
-  runPage: v.nullish(v.picklist(RUN_PAGES), null),
+  showsLiveValues: v.optional(v.boolean(), false),
+  /** Whether Assembly shows its differences from the pinned result. */
+  showsPinnedDiff: v.optional(v.boolean(), false),
+
+  runPage: v.nullish(v.picklist(RUN_PAGES), 'Wave'),
   wave: v.optional(count, 0),
   wavePosition: v.optional(count, 0),
   /** The ids of their instructions. */

@@ -1,7 +1,7 @@
 import type { Catalog } from './catalog.ts';
 import type { Answer, Place, Span } from './common.ts';
 import type { CompileRequest, CompileSummary, Opened, OpenedFile, StepSummary } from './compile.ts';
-import type { Facts, Liveness } from './facts.ts';
+import type { Facts, FactsRequest, Liveness } from './facts.ts';
 import type { Completion, Hover, LineRange, OutlineItem, Position, TextEdit } from './language.ts';
 import type { BisectRequest, BisectResult, RunRequest, RunResult, Verdict } from './run.ts';
 import type { Assembly, Cfg, Comparison, Diff, Listing, LiveValue, Remark } from './views.ts';
@@ -35,7 +35,7 @@ export interface Engine extends LanguageQueries {
   diff(comparison: Comparison): Answer<Diff>;
   cfg(comparison: Comparison): Answer<Cfg>;
   remarks(place: Place): readonly Remark[];
-  facts(about: Place & { readonly id: number }): Answer<Facts>;
+  facts(about: FactsRequest): Answer<Facts>;
   liveness(place: Place): Answer<Liveness>;
   /** The backend's output for one function, or the whole file. */
   assembly(functionName: string | null): Answer<Assembly>;

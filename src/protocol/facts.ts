@@ -1,9 +1,23 @@
+import type { Place } from './common.ts';
+
+export interface FactsRequest extends Place {
+  readonly id: number;
+  /** Its line of the user's text, for something that is not in the IR at this step. */
+  readonly sourceLine?: number | null;
+}
+
+/** A line of the shader, known where debug info embeds the shader's source. */
+export interface ShaderLine {
+  readonly file: string;
+  readonly line: number;
+  readonly text: string;
+}
+
 /** What analyses know about one IR instruction, or about a block's branch. */
 export interface Facts {
   /** Sentences that lead from it to a source of divergence, or that say it is uniform. */
   readonly divergence: readonly string[];
-  /** The line of the shader that it comes from, where debug info embeds the shader's source. */
-  readonly shaderLine?: { readonly file: string; readonly line: number; readonly text: string };
+  readonly shaderLine?: ShaderLine;
 }
 
 export interface Liveness {

@@ -1,5 +1,6 @@
 import type { Place } from './common.ts';
 import type { StepKind } from './compile.ts';
+import type { ShaderLine } from './facts.ts';
 
 export interface Line {
   readonly text: string;
@@ -120,6 +121,7 @@ export interface LiveValue {
   readonly name?: string;
   readonly id?: number;
   readonly sourceLine?: number;
+  readonly shaderLine?: ShaderLine;
 }
 
 export interface Assembly {

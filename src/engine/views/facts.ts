@@ -2,26 +2,30 @@
 import { uniformity, type DivergenceCause } from '../../compiler/analysis/uniformity.ts';
 import type { Argument, Func } from '../../compiler/ir/function.ts';
 import type { Instruction } from '../../compiler/ir/instruction.ts';
-import type { MetadataField, MetadataNode } from '../../compiler/ir/metadata.ts';
-import { unescapeBytes } from '../../compiler/text/escapes.ts';
 import { printValue } from '../../compiler/text/printer.ts';
-import { isUnavailable, type Answer, type Facts, type Place } from '../../protocol/index.ts';
-import { decodeText } from '../paste/read-source.ts';
+import { isUnavailable, type Facts, type FactsRequest } from '../../protocol/index.ts';
 import type { Steps } from '../steps.ts';
 import { shownFunction } from './live-function.ts';
+import { shaderLineBehind, shaderLineOf } from './shader-lines.ts';
 
 /** A longer chain keeps its first links and its source. */
 const MAX_LINKS = 5;
+const MAX_NAMED_BETWEEN = 3;
 
 type Subject = Argument | Instruction;
 
-export function factsAbout(steps: Steps, place: Place & { readonly id: number }): Answer<Facts> {
-  const shown = shownFunction(steps, place.step, place.function ?? '');
-  if (isUnavailable(shown)) return shown;
-  const [found] = [...shown.shownIds].find(([, id]) => id === place.id) ?? [];
-  if (!found) return { unavailable: 'It is not in the IR at this step.' };
+interface Link {
+  readonly subject: Subject;
+  cause: DivergenceCause;
+  readonly between: Subject[];
+}
+
+export function factsAbout(steps: Steps, { step, function: name, id, sourceLine }: FactsRequest): Facts {
+  const shown = shownFunction(steps, step, name ?? '');
+  const found = isUnavailable(shown) ? undefined : [...shown.shownIds].find(([, shownId]) => shownId === id)?.[0];
+  if (!found) return { divergence: [], shaderLine: shaderLineBehind(steps, sourceLine) };
   const inst = found.kind === 'block' ? found.terminator : found;
-  return { divergence: explainDivergence(shown.fn, inst), shaderLine: shaderLineOf(inst) };
+  return { divergence: explainDivergence(inst.function, inst), shaderLine: shaderLineOf(inst) };
 }
 
 function explainDivergence(fn: Func, inst: Instruction): string[] {
@@ -30,14 +34,29 @@ function explainDivergence(fn: Func, inst: Instruction): string[] {
   if (!analysis.hasDivergence || !hasOutcome) return [];
   if (analysis.isUniform(inst)) return [`${describe(inst)} is uniform: all active lanes agree on it.`];
 
-  const chain: [Subject, DivergenceCause][] = [];
+  const chain: Link[] = [];
   for (let subject: Subject | undefined = inst; subject;) {
     const cause = analysis.causeOf(subject);
-    if (cause) chain.push([subject, cause]);
+    const last = chain.at(-1);
+    // A run of plain uses is one link: what matters is where it leads.
+    if (cause?.kind === 'operand' && last?.cause.kind === 'operand') {
+      last.between.push(subject);
+      last.cause = cause;
+    } else if (cause) chain.push({ subject, cause, between: [] });
     subject = cause && behind(cause);
   }
   const kept = chain.length > MAX_LINKS ? chain.toSpliced(MAX_LINKS - 1, chain.length - MAX_LINKS) : chain;
-  return kept.map(([subject, cause]) => `${describe(subject)} is divergent because ${reasonFor(cause)}.`);
+  return kept.map(
+    ({ subject, cause, between }) =>
+      `${describe(subject)} is divergent because ${reasonFor(cause)}${byWayOf(between)}.`,
+  );
+}
+
+function byWayOf(values: readonly Subject[]): string {
+  if (values.length === 0) return '';
+  const named = values.slice(0, MAX_NAMED_BETWEEN).map((value) => printValue(value));
+  const more = values.length - named.length;
+  return `, by way of ${named.join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
 }
 
 function behind(cause: DivergenceCause): Subject | undefined {
@@ -63,33 +82,4 @@ function reasonFor(cause: DivergenceCause): string {
     case 'irreducible':
       return `lanes enter its cycle at different blocks after ${printValue(cause.branch.block)}`;
   }
-}
-
-function shaderLineOf(inst: Instruction): Facts['shaderLine'] {
-  const location = inst.attachment('dbg');
-  const file = nodeField(nodeField(location, 'scope'), 'file');
-  const name = textOf(field(file, 'filename'));
-  const line = Number(field(location, 'line'));
-  // Clang embeds the source in the file's own node, and DXC in a list of names and contents.
-  const listed = inst.function.module.namedMetadata
-    .get('dx.source.contents')
-    ?.find(({ operands }) => textOf(operands[0]) === name);
-  const text = textOf(field(file, 'source') ?? listed?.operands[1])?.split('\n')[line - 1];
-  return name !== undefined && text !== undefined ? { file: name, line, text: text.trim() } : undefined;
-}
-
-function field(node: MetadataNode | undefined, name: string): MetadataField['value'] | undefined {
-  return node?.fields.find((candidate) => candidate.name === name)?.value;
-}
-
-function nodeField(node: MetadataNode | undefined, name: string): MetadataNode | undefined {
-  const value = field(node, name);
-  return value && typeof value === 'object' && 'fields' in value ? value : undefined;
-}
-
-/** A node's field keeps its string as written, with quotes and escapes. Either way the string is UTF-8 bytes. */
-function textOf(value: MetadataField['value'] | undefined): string | undefined {
-  const isString = value && typeof value === 'object' && 'text' in value;
-  const bytes = typeof value === 'string' ? unescapeBytes(value.slice(1, -1)) : isString ? value.text : undefined;
-  return bytes && decodeText(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
 }

@@ -17,7 +17,12 @@ export function foldLoops(blocks: readonly CfgBlock[], headerIds: readonly numbe
     folded[header] = {
       ...blocks[header],
       divergent: cycle.exiting().some((node) => blocks[node].divergent),
-      lines: [{ text: `; a folded loop of ${cycle.nodes.length}`, change: 'same' }],
+      lines: [
+        {
+          text: `; a folded loop of ${cycle.nodes.length} block${cycle.nodes.length === 1 ? '' : 's'}`,
+          change: 'same',
+        },
+      ],
       edges: exits.map((edge) => ({ ...edge, label: '' })),
     };
   }

@@ -2,6 +2,7 @@ import { applyTheme, LANGUAGE, rangeOf } from './monaco.ts';
 import { editor, MarkerSeverity, Range } from 'monaco-editor/editor';
 import { useEffect, useRef, type ReactNode } from 'react';
 import type { Span } from '../../protocol/index.ts';
+import { counted } from '../controls/words.ts';
 import { openText } from '../state/open.ts';
 import { belongsInWorker, PASTE_NAME } from '../state/paste.ts';
 import { selectSourceLine } from '../state/selection.ts';
@@ -33,6 +34,8 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   scrollBeyondLastLine: false,
   wordWrap: 'on',
   wrappingIndent: 'deepIndent',
+  // The selection is marked instead.
+  occurrencesHighlight: 'off',
   wordBasedSuggestions: 'off',
   // Enter ends a line far more often than it picks a suggestion.
   acceptSuggestionOnEnter: 'off',
@@ -80,6 +83,22 @@ function showFirstFunction(view: editor.ICodeEditor): void {
   if (first) view.revealRangeNearTopIfOutsideViewport(first.range, editor.ScrollType.Immediate);
 }
 
+function heldBadge([line, vgprs]: [number, number]): editor.IModelDeltaDecoration {
+  const content = counted(vgprs, 'VGPR').replace(' ', '\u00a0');
+  return {
+    range: new Range(line, 1, line, Number.MAX_SAFE_INTEGER),
+    options: {
+      after: {
+        content,
+        inlineClassName: 'editor-held',
+        inlineClassNameAffectsLetterSpacing: true,
+        cursorStops: editor.InjectedTextCursorStops.Left,
+      },
+      overviewRuler: { color: { id: 'editorWarning.foreground' }, position: editor.OverviewRulerLane.Full },
+    },
+  };
+}
+
 /** `jump` moves the caret there whenever it is a new object. */
 export default function Editor({ jump }: { readonly jump: Span | null }): ReactNode {
   const container = useRef<HTMLDivElement>(null);
@@ -91,6 +110,8 @@ export default function Editor({ jump }: { readonly jump: Span | null }): ReactN
   const selectedLine = useSession(
     (session) => session.waveState?.next?.line.sourceLine ?? (hasSelection ? session.selectedSourceLine : null),
   );
+
+  const heldVgprs = useSession((session) => (session.stale ? null : session.heldVgprs));
 
   useEffect(() => applyTheme(theme), [theme]);
 
@@ -122,6 +143,11 @@ export default function Editor({ jump }: { readonly jump: Span | null }): ReactN
     view.current?.revealLineInCenterIfOutsideViewport(selectedLine);
     return () => decorations?.clear();
   }, [selectedLine]);
+
+  useEffect(() => {
+    const decorations = view.current?.createDecorationsCollection([...(heldVgprs ?? [])].map(heldBadge));
+    return () => decorations?.clear();
+  }, [heldVgprs]);
 
   useEffect(() => {
     if (!jump) return;

@@ -1,10 +1,12 @@
 import './editor.css';
-import { CircleX, Info, TriangleAlert } from 'lucide-react';
+import { CircleX, Info, PanelLeftClose, TriangleAlert } from 'lucide-react';
 import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
 import type { Span } from '../../protocol/index.ts';
 import { ErrorBoundary } from '../controls/ErrorBoundary.tsx';
+import { IconButton } from '../controls/IconButton.tsx';
+import { useNarrowWindow } from '../controls/useNarrowWindow.ts';
 import { useSession } from '../state/session.ts';
-import { useWorkspace } from '../state/workspace.ts';
+import { updateWorkspace, useWorkspace } from '../state/workspace.ts';
 
 const Editor = lazy(() => import('./Editor.tsx'));
 const ICONS = { error: CircleX, warning: TriangleAlert, note: Info };
@@ -13,6 +15,7 @@ const PREVIEW_CHARACTERS = 5000;
 
 export function SourcePane(): ReactNode {
   const [jump, setJump] = useState<Span | null>(null);
+  const narrow = useNarrowWindow();
   // The editor is most of the download, so it waits until the rest has been painted.
   const [painted, setPainted] = useState(false);
   useEffect(() => {
@@ -24,7 +27,14 @@ export function SourcePane(): ReactNode {
       <div className="bar source-bar">
         <h2>Source IR</h2>
         <span className="spacer" />
-        <span className="muted truncated">Paste or drop IR or a pass dump</span>
+        <span className="muted truncated">Paste or drop IR, DXIL or a pass dump</span>
+        {!narrow && (
+          <IconButton
+            icon={PanelLeftClose}
+            label="Hide the source"
+            onClick={() => updateWorkspace({ sourceHidden: true })}
+          />
+        )}
       </div>
       <ErrorBoundary>
         <Suspense fallback={<Preview />}>{painted ? <Editor jump={jump} /> : <Preview />}</Suspense>

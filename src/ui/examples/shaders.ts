@@ -23,5 +23,9 @@ export const SHADER_EXAMPLES: readonly ShaderExample[] = [
 export async function loadShader({ file }: ShaderExample): Promise<WorkspaceFields> {
   const [hlsl, dxil] = await Promise.all(['hlsl', 'll'].map((extension) => FILES[`./shaders/${file}.${extension}`]()));
   const comment = `DXC compiled this from ${file}.hlsl:\n\n${hlsl}`.trimEnd().replace(/^/gm, '; ');
-  return { source: dxil.replace(/^define /m, (start) => `${comment}\n${start}`), views: ['Assembly', 'CFG'] };
+  return {
+    source: dxil.replace(/^define /m, (start) => `${comment}\n${start}`),
+    views: ['Assembly', 'CFG'],
+    showsLiveValues: true,
+  };
 }

@@ -1,24 +1,32 @@
 import './lessons.css';
 import { X } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { callEngine } from '../client/engine.ts';
 import { IconButton } from '../controls/IconButton.tsx';
 import { useSession } from '../state/session.ts';
 import { returnToDraft } from '../state/startup.ts';
 import { currentFocus } from '../state/steps.ts';
+import { seekWave } from '../state/wave.ts';
 import { editSource, useWorkspace } from '../state/workspace.ts';
 import { firstUnmet } from './check.ts';
 import { LESSONS } from './course/index.ts';
-import { solvedSource, type Exercise, type Lesson, type Prose } from './lesson.ts';
+import { positionIn, solvedSource, type Exercise, type Lesson, type Prose } from './lesson.ts';
 import { showPage, startLesson } from './navigation.ts';
 
 export function LessonBar({ lesson, page }: { readonly lesson: Lesson; readonly page: number }): ReactNode {
   const isExercise = page >= lesson.pages.length;
+  const waveIn = lesson.pages.at(page)?.waveIn;
+  const start = useSession(({ timeline }) => (timeline && waveIn ? positionIn(timeline, waveIn) : undefined));
+  useEffect(() => {
+    if (start !== undefined) seekWave(start);
+  }, [start, page]);
   return (
     <section className="lesson" aria-label="Lesson">
       <header>
         <h2>{lesson.title}</h2>
-        <span className="muted">{isExercise ? 'Exercise' : `${page + 1} of ${lesson.pages.length + 1}`}</span>
+        <span className="muted">
+          Lesson {LESSONS.indexOf(lesson) + 1}, {isExercise ? 'exercise' : `page ${page + 1} of ${lesson.pages.length}`}
+        </span>
       </header>
       {isExercise ? (
         <ExercisePart key={lesson.id} lesson={lesson} />
@@ -74,7 +82,7 @@ function ExercisePart({ lesson }: { readonly lesson: Lesson }): ReactNode {
             Next lesson
           </button>
         ) : (
-          <button className="btn filled" onClick={() => !compiling && void check(exercise).then(setWrong)}>
+          <button className="btn filled" disabled={compiling} onClick={() => void check(exercise).then(setWrong)}>
             Check
           </button>
         )}

@@ -1,4 +1,5 @@
 import type { WorkspaceFields } from '../../formats/workspace.ts';
+import type { Timeline } from '../../protocol/index.ts';
 
 /** Text between backticks is shown as code. */
 export type Prose = string;
@@ -7,6 +8,21 @@ export interface Page {
   readonly text: Prose;
   /** What the live views show while the page is open. */
   readonly show: WorkspaceFields;
+  /** The block at which the stepper's wave starts. */
+  readonly waveIn?: string;
+}
+
+/** The graph beside the stepper, with nothing else to look at. */
+export const BESIDE_THE_WAVE = {
+  views: ['CFG', 'Run'],
+  arrangement: 'side-by-side',
+  sourceHidden: true,
+  plainGraph: true,
+} satisfies Partial<WorkspaceFields>;
+
+/** Where the wave first enters a block. In assembly, the name follows the block's label. */
+export function positionIn({ visits }: Timeline, block: string): number | undefined {
+  return visits.find((visit) => visit.block.split(/[ %]/).includes(block))?.start;
 }
 
 /** Something that must hold for an exercise to be solved. `otherwise` is what the learner reads when it does not. */

@@ -4,7 +4,7 @@ import { isUnavailable, passOf } from '../../protocol/index.ts';
 import { openWorkspace } from '../../testing/workspace.ts';
 import { firstUnmet, type Examiner } from './check.ts';
 import { LESSONS } from './course/index.ts';
-import { solvedSource, type Exercise } from './lesson.ts';
+import { positionIn, solvedSource, type Exercise } from './lesson.ts';
 
 async function attempt({ goals }: Exercise, fields: WorkspaceFields, selected?: RegExp) {
   const { engine, steps, place } = await openWorkspace(fields);
@@ -19,11 +19,15 @@ async function attempt({ goals }: Exercise, fields: WorkspaceFields, selected?: 
 }
 
 describe.each(LESSONS)('$title', ({ pages, exercise }) => {
-  test('every page compiles and has the step that it shows', async () => {
-    for (const { show } of [...pages, exercise]) {
-      const { summary, step } = await openWorkspace(show);
+  test('every page compiles, and has the step and the block that it shows', async () => {
+    for (const { show, waveIn } of [...pages, exercise]) {
+      const { engine, summary, step, place } = await openWorkspace(show);
       expect(summary.diagnostics).toEqual([]);
       expect(passOf(step)).toBe(show.step?.name);
+      if (!show.views?.includes('Run')) continue;
+      const timeline = engine.timeline({ ...place, launch: show.launch ?? null, budget: null, wave: 0 });
+      if (isUnavailable(timeline)) throw new Error(timeline.unavailable);
+      if (waveIn) expect(positionIn(timeline, waveIn)).toBeGreaterThan(0);
     }
   });
 

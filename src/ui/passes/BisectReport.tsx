@@ -5,8 +5,9 @@ import { IconButton } from '../controls/IconButton.tsx';
 import { asSentence, counted } from '../controls/words.ts';
 import { clearBisection } from '../state/bisect.ts';
 import { useSession } from '../state/session.ts';
+import { copyLink } from '../state/share.ts';
 import { selectStep } from '../state/steps.ts';
-import { showView } from '../state/workspace.ts';
+import { showView, updateWorkspace } from '../state/workspace.ts';
 
 export function BisectReport(): ReactNode {
   const bisection = useSession((session) => session.bisection);
@@ -20,6 +21,11 @@ export function BisectReport(): ReactNode {
       <IconButton icon={X} label="Clear the bisection" onClick={clearBisection} />
     </section>
   );
+}
+
+function showLaunch(): void {
+  updateWorkspace({ runPage: 'Launch' });
+  showView('Run');
 }
 
 function Conclusion({ result: { verdicts, firstBadStep } }: { readonly result: BisectResult }): ReactNode {
@@ -43,6 +49,9 @@ function Conclusion({ result: { verdicts, firstBadStep } }: { readonly result: B
             </button>
           </strong>
           {evidence && <p>{asSentence(evidence)}</p>}
+          <button className="text-button" onClick={() => void copyLink()}>
+            Copy a link that shows this
+          </button>
         </>
       )}
       {unknown.length > 0 && (
@@ -50,7 +59,7 @@ function Conclusion({ result: { verdicts, firstBadStep } }: { readonly result: B
           {counted(unknown.length, 'step')} could not be run. {asSentence(unknown[0].reason ?? '')}
         </p>
       )}
-      <button className="text-button" onClick={() => showView('Run')}>
+      <button className="text-button" onClick={showLaunch}>
         See or change the inputs
       </button>
     </>

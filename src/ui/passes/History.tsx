@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
-import { isUnavailable, passOf, type Place } from '../../protocol/index.ts';
+import { isUnavailable, passOf, type FactsRequest } from '../../protocol/index.ts';
 import { useQuery } from '../client/useQuery.ts';
 import { Code } from '../code/Code.tsx';
 import { IconButton } from '../controls/IconButton.tsx';
@@ -17,6 +17,7 @@ const MAX_SEARCHED_STEPS = 300;
 export function History({ focus: { functionName, step } }: { readonly focus: Focus }): ReactNode {
   const steps = useSession((session) => session.steps);
   const id = useWorkspace((workspace) => workspace.selection);
+  const sourceLine = useSession((session) => session.selectedSourceLine);
   const indices = useMemo(
     () =>
       notableSteps(steps, functionName)
@@ -36,7 +37,7 @@ export function History({ focus: { functionName, step } }: { readonly focus: Foc
         <IconButton icon={X} label="Clear the selection" onClick={() => select(null)} />
       </div>
       <div className="history-body">
-        <KnownFacts step={step.index} function={functionName} id={id} />
+        <KnownFacts step={step.index} function={functionName} id={id} sourceLine={sourceLine} />
         <ol>
           {answer.map((entry) => (
             <li key={entry.step}>
@@ -64,7 +65,7 @@ export function History({ focus: { functionName, step } }: { readonly focus: Foc
   );
 }
 
-function KnownFacts(about: Place & { readonly id: number }): ReactNode {
+function KnownFacts(about: FactsRequest): ReactNode {
   const { answer } = useQuery('facts', about);
   if (!answer || isUnavailable(answer)) return null;
   const { divergence, shaderLine } = answer;

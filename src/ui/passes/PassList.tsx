@@ -6,7 +6,7 @@ import { useSession } from '../state/session.ts';
 import { noteOn } from '../state/step-notes.ts';
 import { compareWith, selectStep, type Focus } from '../state/steps.ts';
 import { useWorkspace } from '../state/workspace.ts';
-import { isFold, rowsOf, type Row } from './rows.ts';
+import { isFold, isHeading, rowsOf, type Row } from './rows.ts';
 import { StepRow } from './StepRow.tsx';
 
 const ROW_HEIGHT = 24;
@@ -41,7 +41,7 @@ export function PassList({ focus, filter }: { readonly focus: Focus; readonly fi
     if (row && isFold(row)) setUnfolded(new Set([...unfolded, ...row.folded]));
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    const shown = rows.filter((row): row is StepSummary => !isFold(row));
+    const shown = rows.filter((row): row is StepSummary => !isFold(row) && !isHeading(row));
     const targets: Record<string, StepSummary | undefined> = {
       ArrowDown: shown.find((step) => step.index > selected),
       ArrowUp: shown.findLast((step) => step.index < selected),
@@ -69,6 +69,13 @@ export function PassList({ focus, filter }: { readonly focus: Focus; readonly fi
       <div style={{ height: virtualizer.getTotalSize() }}>
         {virtualizer.getVirtualItems().map(({ index, start }) => {
           const row = rows[index];
+          if (isHeading(row)) {
+            return (
+              <div key={index} className="pass-heading" style={{ top: start, height: ROW_HEIGHT }} aria-hidden>
+                {row.heading}
+              </div>
+            );
+          }
           const choose = (shift: boolean): void => {
             if (isFold(row)) unfold(row);
             else if (shift) compareWith(row.index === base ? null : row.index);

@@ -1,13 +1,15 @@
 import './passes.css';
-import { ScanSearch } from 'lucide-react';
+import { PanelLeftOpen, ScanSearch } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { IconButton } from '../controls/IconButton.tsx';
 import { Placeholder } from '../controls/Placeholder.tsx';
 import { Select } from '../controls/Select.tsx';
+import { useNarrowWindow } from '../controls/useNarrowWindow.ts';
 import { counted } from '../controls/words.ts';
 import { bisect } from '../state/bisect.ts';
 import { useSession } from '../state/session.ts';
 import { selectFunction, useFocus, type Focus } from '../state/steps.ts';
-import { updateWorkspace } from '../state/workspace.ts';
+import { updateWorkspace, useWorkspace } from '../state/workspace.ts';
 import { BisectReport } from './BisectReport.tsx';
 import { History } from './History.tsx';
 import { PassList } from './PassList.tsx';
@@ -17,10 +19,20 @@ export function PassPane(): ReactNode {
   const focus = useFocus();
   const stepCount = useSession((session) => session.steps.length);
   const canBisect = useSession((session) => !session.stale && session.steps.some((step) => step.kind === 'ir'));
+  const sourceHidden = useWorkspace((workspace) => workspace.sourceHidden);
+  const hasSource = useSession((session) => session.dump === null);
+  const narrow = useNarrowWindow();
   const [filter, setFilter] = useState('');
   return (
     <div className="pane">
       <div className="bar">
+        {sourceHidden && hasSource && !narrow && (
+          <IconButton
+            icon={PanelLeftOpen}
+            label="Show the source"
+            onClick={() => updateWorkspace({ sourceHidden: false })}
+          />
+        )}
         <h2>Passes</h2>
         <span className="spacer" />
         <button

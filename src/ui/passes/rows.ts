@@ -7,7 +7,12 @@ export interface FoldRow {
   readonly folded: readonly StepSummary[];
 }
 
-export type Row = StepSummary | FoldRow;
+/** Stands where IR turns into machine code. */
+export interface HeadingRow {
+  readonly heading: string;
+}
+
+export type Row = StepSummary | FoldRow | HeadingRow;
 
 export interface RowOptions {
   readonly functionName: string | null;
@@ -18,6 +23,10 @@ export interface RowOptions {
 
 export function isFold(row: Row): row is FoldRow {
   return 'folded' in row;
+}
+
+export function isHeading(row: Row): row is HeadingRow {
+  return 'heading' in row;
 }
 
 export function rowsOf(steps: readonly StepSummary[], { functionName, filter, isKept }: RowOptions): Row[] {
@@ -34,7 +43,12 @@ export function rowsOf(steps: readonly StepSummary[], { functionName, filter, is
     if (run.length > 0) rows.push(run.length === 1 ? run[0] : { folded: run });
     run = [];
   };
+  const firstMachine = relevant.find((step) => step.kind === 'machine');
   for (const step of relevant) {
+    if (step === firstMachine) {
+      endRun();
+      rows.push({ heading: 'Machine code' });
+    }
     if (isAlwaysShown(step) || changesFunction(step, functionName) || isKept(step)) {
       endRun();
       rows.push(step);

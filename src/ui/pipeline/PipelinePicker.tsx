@@ -1,7 +1,7 @@
 import './pipeline.css';
 import { ArrowDown, ArrowUp, ChevronDown, Terminal, X } from 'lucide-react';
 import { Popover } from 'radix-ui';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Catalog } from '../../protocol/index.ts';
 import { IconButton } from '../controls/IconButton.tsx';
 import { SearchList } from '../controls/SearchList.tsx';
@@ -9,7 +9,7 @@ import { asSentence, counted } from '../controls/words.ts';
 import { copyText } from '../state/notices.ts';
 import { useSession } from '../state/session.ts';
 import { updateWorkspace, useWorkspace } from '../state/workspace.ts';
-import { commandLine, splitPipeline } from './pipeline-text.ts';
+import { commandLine, entriesOf, pipelineOf, splitPipeline, type Entry } from './pipeline-text.ts';
 
 export function PipelinePicker(): ReactNode {
   const catalog = useSession((session) => session.catalog);
@@ -36,28 +36,16 @@ export function PipelinePicker(): ReactNode {
   );
 }
 
-interface Entry {
-  readonly pass: string;
-  readonly on: boolean;
-}
-
-function pipelineOf(entries: readonly Entry[]): string {
-  return entries.flatMap(({ pass, on }) => (on ? [pass] : [])).join(',');
-}
-
 function PipelineEditor({ catalog, pipeline }: { readonly catalog: Catalog; readonly pipeline: string }): ReactNode {
   const error = useSession((session) =>
     session.diagnostics.find(({ severity, span }) => severity === 'error' && !span),
   );
   const resolved = useSession((session) => session.summary?.resolved);
-  // Passes that are switched off are in no pipeline, so the list remembers them for as long as it matches the text.
-  const [edited, setEdited] = useState<readonly Entry[]>([]);
-  const entries =
-    pipelineOf(edited) === pipeline ? edited : splitPipeline(pipeline).map((pass) => ({ pass, on: true }));
-  const edit = (next: readonly Entry[]): void => {
-    setEdited(next);
-    updateWorkspace({ pipeline: pipelineOf(next) });
-  };
+  const entries = entriesOf(
+    pipeline,
+    useWorkspace((workspace) => workspace.switchedOff),
+  );
+  const edit = (next: readonly Entry[]): void => updateWorkspace(pipelineOf(next));
   const additions = catalog.passes
     .filter((pass) => pass.selectable)
     .map(({ name, summary }) => ({
@@ -79,7 +67,7 @@ function PipelineEditor({ catalog, pipeline }: { readonly catalog: Catalog; read
             className="btn outlined"
             title={preset.summary}
             aria-pressed={preset.pipeline === pipeline}
-            onClick={() => updateWorkspace({ pipeline: preset.pipeline })}
+            onClick={() => updateWorkspace({ pipeline: preset.pipeline, switchedOff: [] })}
           >
             {preset.name}
           </button>

@@ -1,4 +1,24 @@
 /** Edits `-passes=` text as a list. The engine is what parses it. */
+import type { Workspace } from '../../formats/workspace.ts';
+
+export interface Entry {
+  readonly pass: string;
+  readonly on: boolean;
+}
+
+/** The editor's list: the pipeline, with the passes that are switched off back in their places. */
+export function entriesOf(pipeline: string, switchedOff: Workspace['switchedOff']): Entry[] {
+  const entries = splitPipeline(pipeline).map((pass) => ({ pass, on: true }));
+  for (const { pass, index } of switchedOff) entries.splice(index, 0, { pass, on: false });
+  return entries;
+}
+
+export function pipelineOf(entries: readonly Entry[]): Pick<Workspace, 'pipeline' | 'switchedOff'> {
+  return {
+    pipeline: entries.flatMap(({ pass, on }) => (on ? [pass] : [])).join(','),
+    switchedOff: entries.flatMap(({ pass, on }, index) => (on ? [] : [{ pass, index }])),
+  };
+}
 
 /** Splits at the commas outside brackets, so `function(a,b)` stays one item. */
 export function splitPipeline(pipeline: string): string[] {

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { asSentence } from '../controls/words.ts';
 import { LessonBar } from '../lessons/LessonBar.tsx';
 import { findLesson } from '../lessons/navigation.ts';
+import { bisect } from '../state/bisect.ts';
 import { adoptStepAsSource, closeDump } from '../state/open.ts';
 import { useSession, type OpenDump } from '../state/session.ts';
 import { keepAsDraft, returnToDraft } from '../state/startup.ts';
@@ -34,6 +35,9 @@ export function Banners(): ReactNode {
 
 function DumpBanner({ dump }: { readonly dump: OpenDump }): ReactNode {
   const diagnostics = useSession((session) => session.diagnostics);
+  const offersBisect = useSession(
+    ({ bisection, steps }) => !bisection && !dump.excerpt && steps.some(({ kind }) => kind === 'ir'),
+  );
   const isIr = useFocus()?.step.kind === 'ir';
   return (
     <section className="band dump-banner" aria-label="Pass dump">
@@ -47,6 +51,11 @@ function DumpBanner({ dump }: { readonly dump: OpenDump }): ReactNode {
         </span>
       ))}
       <span className="spacer" />
+      {offersBisect && (
+        <button className="btn filled" onClick={() => void bisect()}>
+          Find the pass that changed the result
+        </button>
+      )}
       <button className="btn outlined" disabled={!isIr} onClick={() => void adoptStepAsSource()}>
         Use this step as the source
       </button>

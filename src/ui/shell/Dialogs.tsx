@@ -10,7 +10,7 @@ import { COMMANDS, EXAMPLE_COMMANDS, LESSON_COMMANDS, showDialog, useDialog } fr
 
 const OTHER_SHORTCUTS = [
   ['Ctrl K', 'Find a command, a pass or an example'],
-  ['↑ ↓', 'In the pass list: step through the passes'],
+  ['↑ ↓', 'Step through the passes, or the lines of a listing'],
   ['Shift click', 'In the pass list: compare with that step'],
   ['+ − 0', 'In the graph: zoom in, zoom out, fit. Arrows pan'],
   ['F12', 'In the editor: go to the definition. With Shift: references'],
@@ -42,8 +42,9 @@ function Help(): ReactNode {
         <IconButton icon={X} label="Close" onClick={() => showDialog(null)} />
       </header>
       <p>
-        Paste or drop LLVM IR from clang, DXC or IGC, or a log made with <code>-print-after-all</code>. Pick a pass to
-        see what it changed, and click any line to follow it through every view.
+        Paste or drop LLVM IR from clang, DXC or IGC, a <code>.dxil</code> or <code>.cso</code> container, or a log made
+        with <code>-print-after-all</code>. Pick a pass to see what it changed, and click any line to follow it through
+        every view.
       </p>
       <p className="muted">
         The compiler is Reconverge’s own and runs in this tab: nothing is uploaded, and its figures are not a driver’s.

@@ -11,10 +11,11 @@ import { NarrowPanes } from './NarrowPanes.tsx';
 export function Panes(): ReactNode {
   const narrow = useNarrowWindow();
   const showsDump = useSession((session) => session.dump !== null);
+  const showsSource = useWorkspace((workspace) => !workspace.sourceHidden) && !showsDump;
   if (narrow) return <NarrowPanes />;
   return (
-    <Group key={String(showsDump)} className="panes">
-      {!showsDump && (
+    <Group key={`${showsDump} ${showsSource}`} className="panes">
+      {showsSource && (
         <>
           <Panel id="source" defaultSize="30%" minSize={180} collapsible>
             <SourcePane />
@@ -38,8 +39,8 @@ function ViewSlots(): ReactNode {
   const maximised = useWorkspace((workspace) => workspace.maximised);
   if (maximised !== null) return <ViewSlot slot={maximised} />;
   return (
-    <Group orientation={arrangement === 'stacked' ? 'vertical' : 'horizontal'}>
-      <Panel id="first-view" defaultSize="55%" minSize={120}>
+    <Group key={arrangement} orientation={arrangement === 'stacked' ? 'vertical' : 'horizontal'}>
+      <Panel id="first-view" defaultSize={arrangement === 'stacked' ? '57%' : '50%'} minSize={120}>
         <ViewSlot slot={0} />
       </Panel>
       <Separator className="divider" aria-label="Resize the views" />

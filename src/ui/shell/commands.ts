@@ -1,6 +1,6 @@
 /** Everything that can be done by name: the menus, the command palette and the shortcuts all read these lists. */
 import { create } from 'zustand';
-import { VIEW_NAMES, type WorkspaceFields } from '../../formats/workspace.ts';
+import { OVERLAY_NAMES, VIEW_NAMES, type WorkspaceFields } from '../../formats/workspace.ts';
 import type { MenuItem } from '../controls/Menu.tsx';
 import { EXAMPLE_DUMP, EXAMPLES } from '../examples/index.ts';
 import { loadShader, SHADER_EXAMPLES, type ShaderExample } from '../examples/shaders.ts';
@@ -12,9 +12,11 @@ import { adoptStepAsSource, openText, replaceWorkspace } from '../state/open.ts'
 import { select } from '../state/selection.ts';
 import { copyEmbedding, copyLink } from '../state/share.ts';
 import { setNote } from '../state/step-notes.ts';
-import { goToNextChange } from '../state/steps.ts';
+import { compareWith, currentFocus, goToNextChange } from '../state/steps.ts';
 import { toggleTheme } from '../state/theme.ts';
+import { continueToBreakpoint, stepBlock, stepInstruction } from '../state/wave.ts';
 import { showView, updateWorkspace, useWorkspace } from '../state/workspace.ts';
+import { OVERLAYS } from '../views/cfg/overlays.ts';
 import { pickFiles } from './files.ts';
 
 export interface Command extends MenuItem {
@@ -85,10 +87,35 @@ export const COMMANDS: readonly Command[] = [
   { title: 'Next pass that changed something', key: ']', run: () => goToNextChange(1) },
   { title: 'Previous pass that changed something', key: '[', run: () => goToNextChange(-1) },
   ...VIEW_NAMES.map((view, index) => ({ title: `Show ${view}`, key: String(index + 1), run: () => showView(view) })),
+  { title: 'Wave: next instruction', key: '.', run: () => stepInstruction(1) },
+  { title: 'Wave: previous instruction', key: ',', run: () => stepInstruction(-1) },
+  { title: 'Wave: next block', key: '>', run: () => stepBlock(1) },
+  { title: 'Wave: previous block', key: '<', run: () => stepBlock(-1) },
+  { title: 'Wave: continue to the next breakpoint', key: 'c', run: () => continueToBreakpoint(1) },
+  {
+    title: 'Hide or show the source',
+    key: 's',
+    run: () => updateWorkspace({ sourceHidden: !useWorkspace.getState().sourceHidden }),
+  },
   { title: 'Clear the selection', key: 'Escape', run: () => select(null) },
   { title: 'Help and shortcuts', key: '?', run: () => showDialog('help') },
   { title: 'Bisect: find the pass that changes the result', run: () => void bisect() },
   { title: 'Use this step as the source', run: () => void adoptStepAsSource() },
+  { title: 'Compare other steps with this one', run: () => compareWith(currentFocus()?.step.index ?? null) },
+  {
+    title: 'Registers: what holds the peak?',
+    run: (): void => {
+      updateWorkspace({ showsLiveValues: true });
+      showView('Assembly');
+    },
+  },
+  ...OVERLAY_NAMES.map((overlay) => ({
+    title: `CFG: ${OVERLAYS[overlay].title.toLowerCase()}`,
+    run: (): void => {
+      updateWorkspace({ overlay });
+      showView('CFG');
+    },
+  })),
   { title: 'Share: copy a link', run: () => void copyLink() },
   { title: 'Switch theme', run: toggleTheme },
   ...OPEN_COMMANDS,

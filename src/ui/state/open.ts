@@ -16,7 +16,6 @@ const NO_CHOICES = {
   function: null,
   wholeModule: false,
   ...NO_IDS,
-  runPage: null,
   wave: 0,
   wavePosition: 0,
   launch: null,
@@ -24,9 +23,13 @@ const NO_CHOICES = {
   lesson: null,
 } satisfies Partial<Workspace>;
 
+/** A dump has no assembly of ours, so it opens on the views that have something to show. */
+const DUMP_VIEWS = { views: ['CFG', 'Diff'], maximised: null } satisfies Partial<Workspace>;
+
 /** Shows another source, with the output of the old one cleared so that it is never taken for the new one's. */
 export function showWorkspace(workspace: Workspace): void {
-  const { dump, stale } = useSession.getState();
+  const { dump, stale, openings } = useSession.getState();
+  updateSession({ openings: openings + 1 });
   if (dump || stale) updateSession({ dump: null, steps: [], summary: null, stale: false, compiling: true });
   useWorkspace.setState(workspace, true);
 }
@@ -39,13 +42,16 @@ export function replaceWorkspace(fields: WorkspaceFields, announcement: string):
     showWorkspace(previous);
     updateSession({ dump });
   };
-  const { arrangement, inlineDiff, largeType, pinned } = previous;
-  showWorkspace(createWorkspace({ arrangement, inlineDiff, largeType, pinned, ...fields }));
+  const { inlineDiff, largeType, pinned } = previous;
+  showWorkspace(createWorkspace({ inlineDiff, largeType, pinned, ...fields }));
   notify({ tone: 'done', text: announcement, action: { label: 'Undo', run: undo } });
 }
 
 function replaceSource(source: string, announcement: string, choices: Partial<Workspace> = {}): void {
-  replaceWorkspace({ ...useWorkspace.getState(), ...NO_CHOICES, ...choices, source }, announcement);
+  replaceWorkspace(
+    { ...useWorkspace.getState(), ...NO_CHOICES, sourceHidden: false, ...choices, source },
+    announcement,
+  );
 }
 
 /** One file is a source or a dump. Several are the steps of a dump. */
@@ -58,7 +64,7 @@ export async function openFiles(files: readonly File[], name: string, excerpt = 
     if (opened.kind === 'source') return replaceSource(opened.text, `Opened ${name}.`);
     notify(null);
     showDump({ name, files, excerpt });
-    if (!excerpt) updateWorkspace(NO_CHOICES);
+    if (!excerpt) updateWorkspace({ ...NO_CHOICES, ...DUMP_VIEWS });
   } catch (error) {
     notifyProblem(`Could not open ${name}. ${describeFailure(error)}`);
   }

@@ -5,6 +5,7 @@ import type {
   CompileSummary,
   Diagnostic,
   StepSummary,
+  Timeline,
   Verdict,
   WaveState,
 } from '../../protocol/index.ts';
@@ -44,6 +45,12 @@ export interface Session {
   readonly selectedSourceLine: number | null;
   /** Where the wave stands, while the stepper is on show. */
   readonly waveState: WaveState | null;
+  /** All that the wave does, while the stepper is on show. */
+  readonly timeline: Timeline | null;
+  /** By source line, how many VGPRs its values hold, while the live values are on show. */
+  readonly heldVgprs: ReadonlyMap<number, number> | null;
+  /** Grows when another workspace is shown, so that results are never compared across two of them. */
+  readonly openings: number;
 }
 
 export const useSession = create<Session>(() => ({
@@ -59,6 +66,9 @@ export const useSession = create<Session>(() => ({
   bisection: null,
   selectedSourceLine: null,
   waveState: null,
+  timeline: null,
+  heldVgprs: null,
+  openings: 0,
 }));
 
 export function updateSession(change: Partial<Session>): void {

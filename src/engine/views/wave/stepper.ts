@@ -27,6 +27,7 @@ const MAX_MEMORY_ELEMENTS = 1024;
 interface Recording {
   readonly trace: Trace;
   readonly launch: Launch;
+  readonly buffers: readonly BufferView[];
   readonly sites: Sites;
   readonly cursor: TraceCursor;
   /** A cursor that stays at the start, to tell what has changed in memory. */
@@ -99,6 +100,7 @@ function record(steps: Steps, request: WaveRequest): Answer<Recording> {
   return {
     trace,
     launch: parseLaunch(result.launch),
+    buffers: result.buffers,
     sites: new Sites(steps, request.step, trace.steps),
     cursor: new TraceCursor(trace),
     initial: new TraceCursor(trace),
@@ -128,14 +130,15 @@ function registerRows({ trace, cursor }: Recording): RegisterRow[] {
 }
 
 /** The launch's buffers in their own types, and other memory that has been written, such as LDS, as words. */
-function memoryViews({ launch, cursor, initial }: Recording): BufferView[] {
+function memoryViews({ launch, buffers, cursor, initial }: Recording): BufferView[] {
   const types = new Map([...launchBuffers(launch)].map(([key, { type }]) => [describeBuffer(key), type]));
+  const names = new Map(buffers.map(({ key, name }) => [describeBuffer(key), name]));
   return [...cursor.memory].map(([region, bytes]) => {
     const type = types.get(region) ?? 'u32';
     let end = 0;
     for (const offset of bytes.keys()) end = Math.max(end, offset + 1);
     const count = Math.min(Math.ceil(end / elementSize(type)), MAX_MEMORY_ELEMENTS);
     const before = spellMemory(initial.memory.get(region) ?? new Map(), type, count);
-    return { key: region, name: region, type, before, after: spellMemory(bytes, type, count) };
+    return { key: region, name: names.get(region) ?? region, type, before, after: spellMemory(bytes, type, count) };
   });
 }

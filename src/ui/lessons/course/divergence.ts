@@ -1,5 +1,5 @@
 import { inBackend } from '../../examples/index.ts';
-import type { Lesson } from '../lesson.ts';
+import { BESIDE_THE_WAVE, type Lesson } from '../lesson.ts';
 
 export const divergence: Lesson = {
   id: 'divergence',
@@ -10,8 +10,12 @@ export const divergence: Lesson = {
       show: inBackend('if-else', 'input', { overlay: 'divergence' }),
     },
     {
-      text: 'The hardware cannot branch both ways. It runs each arm with the other lanes switched off in the EXEC mask: `s_and_saveexec` narrows the mask and `s_or` restores it. Step through the wave below to watch.',
-      show: inBackend('if-else', 'input', { views: ['Assembly', 'Run'], runPage: 'Wave' }),
+      text: 'The hardware cannot branch both ways. It runs each arm with the other lanes switched off in the EXEC mask: `s_and_saveexec` narrows the mask and `s_or` restores it. Step through the wave in Run to watch.',
+      show: inBackend('if-else', 'amdgpu-asm-printer', { ...BESIDE_THE_WAVE, views: ['Assembly', 'Run'] }),
+    },
+    {
+      text: 'A loop goes on until its last lane has left, and the lanes that are done sit idle. The timeline in Run has a row for each lane: the gaps are work that the hardware could have done.',
+      show: inBackend('divergent-loop', 'input', BESIDE_THE_WAVE),
     },
   ],
   exercise: {

@@ -17,6 +17,10 @@ export const dominance: Lesson = {
       text: 'A block’s dominance frontier is where its dominance ends: the first blocks that can also be reached around it. That is exactly where phis go.',
       show: input('frontier'),
     },
+    {
+      text: 'Post-dominance is the same idea from the exit backwards. A branch’s immediate post-dominator is the first block that all its paths reach, so that is where lanes that parted there can run together again.',
+      show: input('post-dominators'),
+    },
   ],
   exercise: {
     text: 'Without the overlay: click the name of the block that immediately dominates `done`, the last one that all paths to it share.',

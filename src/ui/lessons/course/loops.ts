@@ -1,5 +1,5 @@
-import { withPass } from '../../examples/index.ts';
-import type { Lesson } from '../lesson.ts';
+import { inBackend, withPass } from '../../examples/index.ts';
+import { BESIDE_THE_WAVE, type Lesson } from '../lesson.ts';
 
 export const loops: Lesson = {
   id: 'loops',
@@ -12,6 +12,10 @@ export const loops: Lesson = {
     {
       text: 'In loop-closed SSA, such a value leaves through a `phi` at the exit. On a GPU that phi matters: lanes leave in different iterations, and each must keep the value that it left with.',
       show: withPass('loop-value', 'lcssa', { overlay: 'loops' }),
+    },
+    {
+      text: 'Here is a wave in such a loop. Press `>` to go from block to block: each time round, some lanes leave and wait at the exit with their values, while the rest carry on.',
+      show: inBackend('divergent-loop', 'input', BESIDE_THE_WAVE),
     },
   ],
   exercise: {

@@ -16,7 +16,11 @@ export const poison: Lesson = {
   ],
   exercise: {
     text: 'The `add nsw` overflows for the largest `i32`, which makes it poison, and the `and` with 0 does not cure that. Keep the `nsw`, and make the function return 0 for every input.',
-    show: withPass('overflow', 'dce', { views: ['Diff', 'Run'] }),
+    show: withPass('overflow', 'dce', {
+      views: ['Diff', 'Run'],
+      runPage: 'Buffers',
+      launch: JSON.stringify({ workgroupSize: [2], args: [{ type: 'i32', value: [1, 2147483647], perLane: true }] }),
+    }),
     goals: [
       {
         kind: 'lines',

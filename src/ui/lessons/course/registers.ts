@@ -12,13 +12,13 @@ export const registers: Lesson = {
       show,
     },
     {
-      text: 'The price is registers: each value needs one from its definition to its last use. The bars show how many are live at each line. The fewer a wave needs at its peak, the more waves fit on the chip to hide each other’s waits.',
-      show,
+      text: 'The price is registers: each value needs one from its definition to its last use. The bars show how many are live at each line. The fewer a wave needs at its peak, the more waves fit on the chip to hide each other’s waits. The list names what is live at the peak, and the source marks those lines.',
+      show: { ...show, showsLiveValues: true },
     },
   ],
   exercise: {
     text: 'Get this kernel down to 10 VGPRs. One way is to let each lane work on half as much at a time, with `<2 x float>`.',
-    show,
+    show: { ...show, showsLiveValues: true },
     goals: [
       {
         kind: 'lines',
@@ -30,7 +30,7 @@ export const registers: Lesson = {
       {
         kind: 'registers',
         mostVgprs: 10,
-        otherwise: 'It still needs more than 10 VGPRs. Click the peak to see what holds them.',
+        otherwise: 'It still needs more than 10 VGPRs. The source marks the values that hold them.',
       },
     ],
     solution: [[/<4 x float>/g, '<2 x float>']],

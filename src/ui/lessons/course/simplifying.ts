@@ -13,6 +13,10 @@ export const simplifying: Lesson = {
       text: '`simplifycfg` applies small rules until none fits. The subtraction is harmless, so it runs either way and a `select` replaces the branch. Open the remarks in Diff to see each rule.',
       show: withPass('tangle', 'simplifycfg'),
     },
+    {
+      text: 'On a GPU this saves more than a jump. A branch that lanes disagree about costs both arms and the masking around them; a `select` is one `v_cndmask`. The graph now shows only what is left.',
+      show: withPass('tangle', 'simplifycfg', { plainGraph: true }),
+    },
   ],
   exercise: {
     text: 'Make the branch on `%negative` survive `simplifycfg`, with the same result. Put something in `negate` that must not run when the branch is not taken, such as a volatile store.',

@@ -1,5 +1,5 @@
 import { inBackend } from '../../examples/index.ts';
-import { rewrites, type Lesson } from '../lesson.ts';
+import { BESIDE_THE_WAVE, rewrites, type Lesson } from '../lesson.ts';
 
 export const structurizing: Lesson = {
   id: 'structurizing',
@@ -14,8 +14,19 @@ export const structurizing: Lesson = {
       show: inBackend('if-else', 'structurizecfg'),
     },
     {
-      text: 'Now the masks have a place to go. `llvm.amdgcn.if` switches lanes off, `else` in `Flow` swaps them for the others, and `end.cf` brings them all back. Step through the wave below and watch EXEC change in `Flow`.',
-      show: inBackend('if-else', 'si-annotate-control-flow', { views: ['CFG', 'Run'], runPage: 'Wave' }),
+      text: 'Now the masks have a place to go. `llvm.amdgcn.if` has switched off the lanes with odd numbers, so only the even ones run `halve`. The others wait at `Flow`.',
+      show: inBackend('if-else', 'si-annotate-control-flow', BESIDE_THE_WAVE),
+      waveIn: 'halve',
+    },
+    {
+      text: 'In `Flow`, `llvm.amdgcn.else` has swapped the two groups: the lanes that waited run `grow`, and the others wait at `done`, where `end.cf` brings them all back. Step back and forth in Run to watch.',
+      show: inBackend('if-else', 'si-annotate-control-flow', BESIDE_THE_WAVE),
+      waveIn: 'grow',
+    },
+    {
+      text: 'In the assembly, `Flow` is a few scalar instructions that exchange EXEC for the mask of the lanes that waited. Step through them in Run and watch EXEC turn into its opposite.',
+      show: inBackend('if-else', 'amdgpu-asm-printer', BESIDE_THE_WAVE),
+      waveIn: 'Flow',
     },
   ],
   exercise: {

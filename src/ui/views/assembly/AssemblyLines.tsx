@@ -1,57 +1,107 @@
-import type { MouseEvent, ReactNode } from 'react';
-import type { AssemblyLine } from '../../../protocol/index.ts';
+import { ChartNoAxesColumn } from 'lucide-react';
+import { useState, type MouseEvent, type ReactNode } from 'react';
+import type { AssemblyLine, RegisterSummary } from '../../../protocol/index.ts';
 import { CodeLine } from '../../code/CodeLine.tsx';
 import { CodeList } from '../../code/CodeList.tsx';
-import { counted } from '../../controls/words.ts';
-import { rowToReveal, useHighlighter } from '../../state/selection.ts';
-import { useWorkspace } from '../../state/workspace.ts';
+import { asSentence, counted } from '../../controls/words.ts';
+import { rowToReveal, select, useHighlighter } from '../../state/selection.ts';
+import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
 import { LiveValues } from './LiveValues.tsx';
+import { OccupancyAdvice, PressureChart } from './PressureChart.tsx';
 
 interface AssemblyLinesProps {
   readonly lines: readonly AssemblyLine[];
+  readonly summary: RegisterSummary | undefined;
   readonly subject: string | null;
-  /** The most VGPRs that are live at once. */
-  readonly peak: number;
-  /** The id of the instruction whose live values were asked for. */
-  readonly inspected: number | null;
-  readonly onInspect: (line: AssemblyLine) => void;
+  readonly caveat: string;
 }
 
-/** The code, with its register pressure charted down the left and the live values of one line at the right. */
-export function AssemblyLines({ lines, subject, peak, inspected, onInspect }: AssemblyLinesProps): ReactNode {
+/** The code, with its register pressure charted above and down the left, and the live values of one line at the right. */
+export function AssemblyLines({ lines, summary, subject, caveat }: AssemblyLinesProps): ReactNode {
   const highlight = useHighlighter();
   const selection = useWorkspace((workspace) => workspace.selection);
-  const rowOf = (id: number | null): number => lines.findIndex((line) => line.id === id && line.pressure);
-  // Once open, the panel follows a selected instruction, and stays when a line of the source is selected.
-  const panelRow = rowOf(inspected) >= 0 && rowOf(selection) >= 0 ? rowOf(selection) : rowOf(inspected);
+  const showsLiveValues = useWorkspace((workspace) => workspace.showsLiveValues);
+  const [hovered, setHovered] = useState(-1);
+  const peak = lines.reduce((most, line) => Math.max(most, line.pressure?.vgprs ?? 0), 0);
+  const peakRow = lines.findIndex((line) => line.pressure?.vgprs === peak);
+  const selectedRow = lines.findIndex((line) => line.id === selection && line.pressure);
 
-  const renderRow = (index: number): ReactNode => {
-    const line = lines[index];
-    const gutter = <PressureBar line={line} peak={peak} onInspect={onInspect} />;
-    return <CodeLine line={line} number={index + 1} highlight={highlight(line)} title={line.meaning} gutter={gutter} />;
+  // The panel follows a selected instruction, stays when something else is selected, and is at the peak after an edit.
+  const [inspected, setInspected] = useState({ lines, row: -1 });
+  if (selectedRow >= 0 && selectedRow !== inspected.row) setInspected({ lines, row: selectedRow });
+  const inspectedRow = inspected.lines === lines && inspected.row >= 0 ? inspected.row : peakRow;
+  const panelRow = showsLiveValues ? inspectedRow : -1;
+  const isAtPeak = panelRow >= 0 && lines[panelRow].pressure?.vgprs === peak;
+
+  const inspect = (row: number): void => {
+    select(lines[row]);
+    updateWorkspace({ showsLiveValues: true });
   };
+  const renderRow = (row: number): ReactNode => {
+    const line = lines[row];
+    const gutter = peakRow >= 0 && <PressureBar line={line} peak={peak} onInspect={() => inspect(row)} />;
+    return (
+      <div onPointerEnter={() => setHovered(row)} onPointerLeave={() => setHovered(-1)}>
+        <CodeLine line={line} number={row + 1} highlight={highlight(line)} title={line.meaning} gutter={gutter} />
+      </div>
+    );
+  };
+  const highlighted = rowToReveal(lines.map(highlight));
+  const explained = [hovered, highlighted].map((row) => lines[row]).find((line) => line?.meaning);
   return (
-    <div className="assembly">
-      <CodeList
-        label="Lines of assembly"
-        count={lines.length}
-        subject={subject}
-        reveal={rowToReveal(lines.map(highlight))}
-        renderRow={renderRow}
-      />
-      {panelRow >= 0 && <LiveValues line={lines[panelRow]} number={panelRow + 1} />}
-    </div>
+    <>
+      {peakRow >= 0 && (
+        <div className="band pressure-band">
+          <PressureChart lines={lines} summary={summary} peak={peak} cursor={panelRow} onInspect={inspect} />
+          {summary && <OccupancyAdvice summary={summary} />}
+          <button
+            className="btn outlined"
+            title="Show the values that are live where the most VGPRs are"
+            aria-pressed={isAtPeak}
+            onClick={() => (isAtPeak ? updateWorkspace({ showsLiveValues: false }) : inspect(peakRow))}
+          >
+            <ChartNoAxesColumn />
+            What holds the peak?
+          </button>
+        </div>
+      )}
+      <div className="assembly">
+        <CodeList
+          label="Lines of assembly"
+          count={lines.length}
+          subject={subject}
+          reveal={highlighted >= 0 ? highlighted : panelRow}
+          lineAt={(row) => lines[row]}
+          renderRow={renderRow}
+        />
+        {panelRow >= 0 && <LiveValues line={lines[panelRow]} number={panelRow + 1} isPeak={isAtPeak} />}
+      </div>
+      <p className="assembly-footer">
+        <span className="spacer truncated">
+          {explained?.meaning && (
+            <>
+              <code>{/\w+/.exec(explained.text)?.[0]}</code> {asSentence(explained.meaning)}
+            </>
+          )}
+        </span>
+        <span>{caveat}</span>
+      </p>
+    </>
   );
 }
 
-type PressureBarProps = Pick<AssemblyLinesProps, 'peak' | 'onInspect'> & { readonly line: AssemblyLine };
+interface PressureBarProps {
+  readonly line: AssemblyLine;
+  readonly peak: number;
+  readonly onInspect: () => void;
+}
 
 function PressureBar({ line, peak, onInspect }: PressureBarProps): ReactNode {
   if (!line.pressure) return <span className="pressure" />;
   const { vgprs, sgprs } = line.pressure;
   const inspect = (event: MouseEvent): void => {
     event.stopPropagation();
-    onInspect(line);
+    onInspect();
   };
   return (
     <span

@@ -1,18 +1,18 @@
 import './assembly.css';
-import { ChartNoAxesColumn, Copy, Pin } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
-import type { Assembly, AssemblyLine } from '../../../protocol/index.ts';
+import { Copy, Download, Pin } from 'lucide-react';
+import { useMemo, type ReactNode } from 'react';
+import type { Assembly } from '../../../protocol/index.ts';
 import { useQuery } from '../../client/useQuery.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
+import { download } from '../../shell/files.ts';
 import { copyText } from '../../state/notices.ts';
-import { select } from '../../state/selection.ts';
 import { useSession } from '../../state/session.ts';
 import type { Focus } from '../../state/steps.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
 import { Answered } from '../Answered.tsx';
 import { DiffTable } from '../diff/DiffTable.tsx';
 import { AssemblyLines } from './AssemblyLines.tsx';
-import { Figures, figuresOf } from './Figures.tsx';
+import { Figures, figuresOf, useEarlierFigures } from './Figures.tsx';
 
 export function AssemblyView({ focus }: { readonly focus: Focus }): ReactNode {
   const { answer } = useQuery('assembly', focus.comparison.function);
@@ -20,50 +20,50 @@ export function AssemblyView({ focus }: { readonly focus: Focus }): ReactNode {
 }
 
 function Result({ assembly, focus }: { readonly assembly: Assembly; readonly focus: Focus }): ReactNode {
-  const { lines } = assembly;
+  const { lines, container } = assembly;
   const pinned = useWorkspace((workspace) => workspace.pinned);
+  const showsDiff = useWorkspace((workspace) => workspace.showsPinnedDiff);
   const target = useSession((session) => session.summary?.resolved.target);
-  const [inspected, setInspected] = useState<number | null>(null);
-  const [showsDiff, setShowsDiff] = useState(false);
 
-  const text = lines.map((line) => `${line.text}\n`).join('');
+  const text = useMemo(() => lines.map((line) => `${line.text}\n`).join(''), [lines]);
   // The whole file has figures of its own only if it holds one function.
   const summary = assembly.summaries.length === 1 ? assembly.summaries[0] : undefined;
-  const figures = summary && figuresOf(assembly, summary);
-  const peak = lines.reduce((most, line) => Math.max(most, line.pressure?.vgprs ?? 0), 0);
-  const peakLine = lines.find((line) => line.pressure?.vgprs === peak);
-  const isInspecting = lines.some((line) => line.id === inspected && line.pressure);
+  const figures = useMemo(() => summary && figuresOf(assembly, summary), [assembly, summary]);
+  const earlier = useEarlierFigures(figures, summary?.function);
+  const isDxil = assembly.language === 'llvm';
 
-  const inspect = (line: AssemblyLine): void => {
-    select(line);
-    setInspected(line.id ?? null);
-    setShowsDiff(false);
-  };
   const togglePin = (): void => {
-    const label = `${summary ? `@${summary.function}` : 'the module'} for ${target}`;
-    updateWorkspace({ pinned: pinned ? null : { label, text, figures: figures ?? {} } });
+    const label = `${summary ? `@${summary.function}` : 'module'} for ${target}`;
+    updateWorkspace({ pinned: pinned ? null : { label, text, figures: figures ?? {} }, showsPinnedDiff: false });
   };
+  const save = (bytes: Uint8Array): void => download(new Blob([bytes.slice()]), `${focus.functionName}.dxil`);
   return (
     <>
       <div className="band assembly-summary">
-        {figures ? (
-          <Figures values={figures} summary={summary} pinned={pinned?.figures} />
+        {figures && summary ? (
+          <Figures values={figures} summary={summary} before={pinned?.figures ?? earlier} isPinned={pinned !== null} />
         ) : (
-          <span className="muted">Pick a function to see its registers and occupancy.</span>
+          <span className="muted spacer">
+            {isDxil
+              ? 'DXIL, as a driver receives it. Choose a gfx target for registers and occupancy.'
+              : 'Pick a function to see its registers and occupancy.'}
+          </span>
         )}
-        <span className="spacer" />
-        {peakLine && (
-          <button
-            className="btn"
-            title="Show the values that are live where the most VGPRs are"
-            aria-pressed={isInspecting}
-            onClick={() => (isInspecting ? setInspected(null) : inspect(peakLine))}
-          >
-            <ChartNoAxesColumn />
-            Peak
+        {container && (
+          <button className="btn outlined" onClick={() => save(container)}>
+            <Download />
+            Download the container
           </button>
         )}
-        <IconButton icon={Pin} label="Pin this result to compare with" pressed={pinned !== null} onClick={togglePin} />
+        <button
+          className="btn"
+          title="Keep this result, to compare it with another source, pipeline or target"
+          aria-pressed={pinned !== null}
+          onClick={togglePin}
+        >
+          <Pin />
+          Pin
+        </button>
         <IconButton icon={Copy} label="Copy" onClick={() => void copyText(text, 'Assembly copied.')} />
       </div>
       {pinned && (
@@ -72,7 +72,7 @@ function Result({ assembly, focus }: { readonly assembly: Assembly; readonly foc
             Compared with the pinned {pinned.label}.
             {pinned.text === text && ' Now change the source, the pipeline or the target.'}
           </span>
-          <button className="text-button" onClick={() => setShowsDiff(!showsDiff)}>
+          <button className="text-button" onClick={() => updateWorkspace({ showsPinnedDiff: !showsDiff })}>
             {showsDiff ? 'Hide the differences' : 'Show the differences'}
           </button>
         </p>
@@ -82,15 +82,15 @@ function Result({ assembly, focus }: { readonly assembly: Assembly; readonly foc
       ) : (
         <AssemblyLines
           lines={lines}
+          summary={summary}
           subject={focus.comparison.function}
-          peak={peak}
-          inspected={inspected}
-          onInspect={inspect}
+          caveat={
+            isDxil
+              ? 'Checked by Reconverge’s validator, not by Microsoft’s.'
+              : 'This code is Reconverge’s; a driver’s will differ.'
+          }
         />
       )}
-      <p className="assembly-caveat">
-        Bars show live VGPRs. This code and its figures are Reconverge’s; a driver’s will differ.
-      </p>
     </>
   );
 }

@@ -1,35 +1,50 @@
-import type { ReactNode } from 'react';
-import { isUnavailable, type AssemblyLine, type LiveValue } from '../../../protocol/index.ts';
+import { X } from 'lucide-react';
+import { useEffect, useMemo, type ReactNode } from 'react';
+import { isUnavailable, type AssemblyLine } from '../../../protocol/index.ts';
 import { useQuery } from '../../client/useQuery.ts';
+import { IconButton } from '../../controls/IconButton.tsx';
 import { counted } from '../../controls/words.ts';
 import { selectSourceLine } from '../../state/selection.ts';
+import { updateSession, useSession } from '../../state/session.ts';
+import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
+import { holdersOf, vgprsByLine, type Holder } from './holders.ts';
 
-interface Holder {
-  readonly name: string;
-  readonly sourceLine?: number;
-  readonly registers: string[];
+interface LiveValuesProps {
+  readonly line: AssemblyLine;
+  readonly number: number;
+  readonly isPeak: boolean;
 }
 
-/** The values that hold registers just after an instruction, those that hold the most VGPRs first. */
-export function LiveValues({ line, number }: { readonly line: AssemblyLine; readonly number: number }): ReactNode {
+/** The values that hold registers just after an instruction. The editor marks their lines meanwhile. */
+export function LiveValues({ line, number, isPeak }: LiveValuesProps): ReactNode {
   const { answer } = useQuery('liveValues', line.id);
-  const holders = answer && !isUnavailable(answer) ? holdersOf(answer.values) : [];
+  const holders = useMemo(
+    () =>
+      answer && !isUnavailable(answer)
+        ? holdersOf(answer.values, useWorkspace.getState().source.split(/\r\n?|\n/))
+        : [],
+    [answer],
+  );
+  useEffect(() => {
+    updateSession({ heldVgprs: vgprsByLine(holders) });
+    return () => updateSession({ heldVgprs: null });
+  }, [holders]);
+
   return (
     <section className="live-values" aria-label="Live values">
-      <h3>
-        <strong>Live after line {number}</strong>
-        <span className="muted">
-          {counted(line.pressure?.vgprs ?? 0, 'VGPR')}, {counted(line.pressure?.sgprs ?? 0, 'SGPR')}
-        </span>
-      </h3>
+      <header>
+        <h3>
+          <strong>{isPeak ? `At the peak, line ${number}` : `Live after line ${number}`}</strong>
+          <span className="muted">
+            {counted(line.pressure?.vgprs ?? 0, 'VGPR')}, {counted(line.pressure?.sgprs ?? 0, 'SGPR')}
+          </span>
+        </h3>
+        <IconButton icon={X} label="Hide the live values" onClick={() => updateWorkspace({ showsLiveValues: false })} />
+      </header>
       <ul>
-        {holders.map(({ name, sourceLine, registers }) => (
-          <li key={registers[0]}>
-            <button disabled={sourceLine === undefined} onClick={() => sourceLine && void selectSourceLine(sourceLine)}>
-              <code className="spacer truncated">{name}</code>
-              {sourceLine !== undefined && <span className="muted">line {sourceLine}</span>}
-              <code className="muted">{registers.join(' ')}</code>
-            </button>
+        {holders.map((holder) => (
+          <li key={holder.registers[0]}>
+            <HolderButton holder={holder} />
           </li>
         ))}
       </ul>
@@ -37,15 +52,28 @@ export function LiveValues({ line, number }: { readonly line: AssemblyLine; read
   );
 }
 
-function holdersOf(values: readonly LiveValue[]): Holder[] {
-  const holders = new Map<string, Holder>();
-  for (const { register, name: valueName, sourceLine } of values) {
-    const name = valueName ? `%${valueName}` : 'temporary';
-    const key = `${name} ${sourceLine}`;
-    const holder = holders.get(key) ?? { name, sourceLine, registers: [] };
-    holder.registers.push(register);
-    holders.set(key, holder);
-  }
-  const vgprs = ({ registers }: Holder): number => registers.filter((register) => /^v\d/.test(register)).length;
-  return [...holders.values()].sort((a, b) => vgprs(b) - vgprs(a));
+function HolderButton({ holder }: { readonly holder: Holder }): ReactNode {
+  const { name, operation, sourceLine, shaderLine, registers, vgprs } = holder;
+  const isCurrent = useSession((session) => session.selectedSourceLine === sourceLine);
+  return (
+    <button
+      disabled={sourceLine === undefined}
+      aria-current={isCurrent}
+      onClick={() => sourceLine && void selectSourceLine(sourceLine)}
+    >
+      <span className="holder-count" data-vector={vgprs > 0}>
+        {vgprs || registers.length}
+      </span>
+      <code className="truncated">
+        <strong>{name}</strong> <span className="token-opcode">{operation}</span>
+      </code>
+      <span className="muted">{sourceLine !== undefined && `line ${sourceLine}`}</span>
+      <code className="muted holder-detail">{registers.join(' ')}</code>
+      {shaderLine && (
+        <code className="holder-detail truncated" title={`${shaderLine.file}:${shaderLine.line}: ${shaderLine.text}`}>
+          {shaderLine.text}
+        </code>
+      )}
+    </button>
+  );
 }

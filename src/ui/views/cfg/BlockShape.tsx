@@ -1,10 +1,12 @@
 import { memo, type MouseEvent, type ReactNode } from 'react';
-import { BLOCK_METRICS, type CfgLine, type DrawnBlock } from '../../../protocol/index.ts';
+import { BLOCK_METRICS, type Box, type CfgLine, type DrawnBlock } from '../../../protocol/index.ts';
 import { CHANGE_SIGNS } from '../../code/CodeLine.tsx';
 import { tokenize } from '../../code/tokens.ts';
 import { toggleSelection, type Highlight, type Selectable } from '../../state/selection.ts';
-import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
+import { useSession } from '../../state/session.ts';
+import { lanePath } from '../run/lanes.ts';
 import { translated } from './EdgeShape.tsx';
+import { toggleFold } from './folding.ts';
 import type { Annotation } from './overlays.ts';
 
 const { characterWidth, lineHeight, headerHeight, padding } = BLOCK_METRICS;
@@ -24,6 +26,7 @@ export const BlockShape = memo(function BlockShape({
   highlight,
   tag,
   tone,
+  lanes,
 }: BlockShapeProps): ReactNode {
   const { box, change } = block;
   const title = `${CHANGE_SIGNS[change]} ${block.name}`.trim();
@@ -37,7 +40,7 @@ export const BlockShape = memo(function BlockShape({
       data-highlight={holdsHighlight ? 'selected' : highlight(block)}
       style={translated(box)}
       onClick={() => toggleSelection(block)}
-      onDoubleClick={() => toggleFold(block)}
+      onDoubleClick={() => block.structure?.cycle?.header === block.id && toggleFold(block.id)}
     >
       <g className="block-shape">
         <rect className="block-body" width={box.width} height={box.height} rx={5} />
@@ -63,6 +66,7 @@ export const BlockShape = memo(function BlockShape({
           </>
         )}
         <rect className="block-outline" width={box.width} height={box.height} rx={5} />
+        {lanes !== undefined && <LaneStrip lanes={lanes} box={box} />}
         {tag && distant && <Tag text={tag} left={box.width - padding} right={box.width} scale={2.2} />}
         {tag && !distant && (
           <Tag text={tag} left={2 * padding + title.length * characterWidth} right={box.width - 3} scale={1} />
@@ -77,12 +81,20 @@ function nameSize({ box }: DrawnBlock, title: string): number {
   return Math.min(fitting, box.height * 0.7, MAX_NAME_SIZE);
 }
 
-function toggleFold({ id, structure }: DrawnBlock): void {
-  if (structure?.cycle?.header !== id) return;
-  const { foldedLoops } = useWorkspace.getState();
-  updateWorkspace({
-    foldedLoops: foldedLoops.includes(id) ? foldedLoops.filter((other) => other !== id) : [...foldedLoops, id],
-  });
+const LANE_STRIP_WIDTH = 9;
+
+/** One stripe for each lane that is here, down the block's left side, in the order of the timeline's. */
+function LaneStrip({ lanes, box }: { readonly lanes: bigint; readonly box: Box }): ReactNode {
+  const laneCount = useSession((session) => session.timeline?.laneCount ?? 1);
+  return (
+    <g
+      className="block-lanes"
+      transform={`translate(${-LANE_STRIP_WIDTH - 2}) scale(${LANE_STRIP_WIDTH} ${box.height / laneCount})`}
+    >
+      <rect width={1} height={laneCount} />
+      <path d={lanePath(lanes)} />
+    </g>
+  );
 }
 
 interface LineShapeProps {

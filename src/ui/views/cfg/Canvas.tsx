@@ -90,7 +90,7 @@ export function Canvas({
             </g>
           )}
         </svg>
-        <CanvasTools drawing={drawing} camera={camera} name={functionName} snapshot={snapshot} />
+        <CanvasTools drawing={drawing} selected={selected} camera={camera} name={functionName} snapshot={snapshot} />
         {measured && <Minimap drawing={drawing} camera={camera} />}
       </div>
       <Legend drawing={drawing} />

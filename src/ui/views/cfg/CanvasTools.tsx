@@ -1,19 +1,21 @@
-import { Download, Minus, Plus, Scan, Search } from 'lucide-react';
+import { Download, FoldVertical, Minus, Plus, Scan, Search } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
-import type { Drawing } from '../../../protocol/index.ts';
+import type { Drawing, DrawnBlock } from '../../../protocol/index.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { Menu, type MenuItem } from '../../controls/Menu.tsx';
 import { SearchList } from '../../controls/SearchList.tsx';
 import { download } from '../../shell/files.ts';
 import { select } from '../../state/selection.ts';
 import { dotOf, pngOf, svgBlob } from './export.ts';
+import { foldingItems } from './folding.ts';
 import { centreOf, type Camera } from './useCamera.ts';
 
 export const ZOOM_STEP = 1.4;
 
 interface CanvasToolsProps {
   readonly drawing: Drawing;
+  readonly selected: DrawnBlock | undefined;
   readonly camera: Camera;
   /** For downloads. */
   readonly name: string;
@@ -21,8 +23,9 @@ interface CanvasToolsProps {
   readonly snapshot: () => string;
 }
 
-export function CanvasTools({ drawing, camera, name, snapshot }: CanvasToolsProps): ReactNode {
+export function CanvasTools({ drawing, selected, camera, name, snapshot }: CanvasToolsProps): ReactNode {
   const [searching, setSearching] = useState(false);
+  const folding = foldingItems(drawing.blocks, selected);
   const exports: MenuItem[] = [
     { title: 'Save as SVG', run: () => download(svgBlob(snapshot()), `${name}.svg`) },
     { title: 'Save as PNG', run: () => void pngOf(snapshot()).then((png) => download(png, `${name}.png`)) },
@@ -49,6 +52,11 @@ export function CanvasTools({ drawing, camera, name, snapshot }: CanvasToolsProp
           </Popover.Content>
         </Popover.Portal>
       </Popover.Root>
+      {folding.length > 0 && (
+        <Menu items={folding}>
+          <IconButton icon={FoldVertical} label="Fold loops" />
+        </Menu>
+      )}
       <Menu items={exports}>
         <IconButton icon={Download} label="Save the graph" />
       </Menu>

@@ -1,5 +1,5 @@
 import './cfg.css';
-import { Rows4 } from 'lucide-react';
+import { Diff, Rows4 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { OVERLAY_NAMES } from '../../../formats/workspace.ts';
 import { isUnavailable } from '../../../protocol/index.ts';
@@ -16,12 +16,13 @@ import { OVERLAYS } from './overlays.ts';
 export function CfgView({ focus }: { readonly focus: Focus }): ReactNode {
   const { step, functionName, comparison } = focus;
   const namesOnly = useWorkspace((workspace) => workspace.namesOnly);
+  const base = useWorkspace((workspace) => (workspace.plainGraph ? step.index : comparison.base));
   const foldedLoops = useWorkspace((workspace) => workspace.foldedLoops);
   // Only a graph that is shown in part depends on the selection.
   const [partial, setPartial] = useState(false);
   const around = useWorkspace((workspace) => (partial ? workspace.selection : null));
 
-  const request = { ...comparison, function: functionName, namesOnly, foldedLoops, around };
+  const request = { step: step.index, base, function: functionName, namesOnly, foldedLoops, around };
   const { answer } = useQuery('drawing', step.failure || functionName === null ? undefined : request);
   const isPartial = answer !== undefined && !isUnavailable(answer) && answer.omitted > 0;
   if (isPartial !== partial) setPartial(isPartial);
@@ -34,6 +35,7 @@ export function CfgView({ focus }: { readonly focus: Focus }): ReactNode {
 
 export function CfgTools(): ReactNode {
   const namesOnly = useWorkspace((workspace) => workspace.namesOnly);
+  const plainGraph = useWorkspace((workspace) => workspace.plainGraph);
   const overlay = useWorkspace((workspace) => workspace.overlay);
   return (
     <>
@@ -42,6 +44,12 @@ export function CfgTools(): ReactNode {
         value={overlay}
         options={OVERLAY_NAMES.map((name) => [name, OVERLAYS[name].title] as const)}
         onChange={(name) => updateWorkspace({ overlay: name })}
+      />
+      <IconButton
+        icon={Diff}
+        label="Mark what the step changed"
+        pressed={!plainGraph}
+        onClick={() => updateWorkspace({ plainGraph: !plainGraph })}
       />
       <IconButton
         icon={Rows4}

@@ -7,6 +7,8 @@ import { countLanes } from '../run/lanes.ts';
 export interface Annotation {
   readonly tag: string;
   readonly tone?: 'accent' | 'divergent' | 'uniform' | 'warning';
+  /** The lanes of the stepper's wave that are here. */
+  readonly lanes?: bigint;
 }
 
 type Blocks = ReadonlyMap<number, DrawnBlock>;
@@ -138,7 +140,8 @@ function liveValues(_: Blocks, selected: DrawnBlock | undefined, liveness?: Live
 
 /** Where the stepper's lanes are. These tags take the place of an overlay's. */
 export function lanesOn({ id }: DrawnBlock, { next, waiting }: WaveState): Annotation | undefined {
-  if (next?.blockId === id) return { tag: `▶ ${counted(countLanes(next.lanes), 'lane')}`, tone: 'uniform' };
+  if (next?.blockId === id)
+    return { tag: `▶ ${counted(countLanes(next.lanes), 'lane')}`, tone: 'uniform', lanes: next.lanes };
   const parked = waiting.filter((group) => group.blockId === id).reduce((mask, group) => mask | group.lanes, 0n);
-  return parked === 0n ? undefined : { tag: `${countLanes(parked)} waiting`, tone: 'divergent' };
+  return parked === 0n ? undefined : { tag: `${countLanes(parked)} waiting`, tone: 'divergent', lanes: parked };
 }

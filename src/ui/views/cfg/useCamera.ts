@@ -5,7 +5,7 @@ import { useEffect, useState, type RefObject } from 'react';
 import type { Box, Point, Size } from '../../../protocol/index.ts';
 
 const MARGIN = 14;
-const MAX_FIT_SCALE = 1.1;
+const MAX_FIT_SCALE = 1.25;
 /** Below this even the names are unreadable, so a graph that would need it is at first shown only in part. */
 const MIN_AUTOMATIC_SCALE = 0.26;
 const SCALE_RANGE: [number, number] = [0.002, 4];

@@ -1,6 +1,6 @@
 import { UnfoldVertical } from 'lucide-react';
 import { useMemo, useRef, useState, type ReactNode } from 'react';
-import type { Change, Diff, DiffRow } from '../../../protocol/index.ts';
+import type { Change, Diff, DiffRow, Line } from '../../../protocol/index.ts';
 import { CodeLine } from '../../code/CodeLine.tsx';
 import { CodeList } from '../../code/CodeList.tsx';
 import { Placeholder } from '../../controls/Placeholder.tsx';
@@ -49,6 +49,10 @@ export function DiffTable({ diff, subject }: { readonly diff: Diff; readonly sub
       />
     );
   };
+  const lineAt = (index: number): Line | undefined => {
+    const row = rows[index];
+    return isFold(row) ? undefined : (diff.after.lines[row.after ?? -1] ?? diff.before.lines[row.before ?? -1]);
+  };
   const renderRow = (index: number): ReactNode => {
     const row = rows[index];
     if (isFold(row)) {
@@ -78,6 +82,7 @@ export function DiffTable({ diff, subject }: { readonly diff: Diff; readonly sub
           label="Lines of the diff"
           count={rows.length}
           renderRow={renderRow}
+          lineAt={lineAt}
           reveal={reveal}
           subject={subject}
         />

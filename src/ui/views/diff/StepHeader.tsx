@@ -12,11 +12,17 @@ interface StepHeaderProps {
   readonly diff: Answer<Diff> | undefined;
 }
 
+/** A dump spells `fix-irreducible` as `FixIrreduciblePass`, or names it in brackets after a description. */
+function bareName(pass: string): string {
+  const name = /\(([\w-]+)\)$/.exec(pass)?.[1] ?? pass;
+  return name.replace(/Pass$|[^a-zA-Z\d]/g, '').toLowerCase();
+}
+
 /** What the pass is for, what it says it did, and what it is compared with. */
 export function StepHeader({ focus, diff }: StepHeaderProps): ReactNode {
   const { step, comparison } = focus;
   const info = useSession((session) =>
-    session.catalog?.passes.find((pass) => pass.name === step.name || pass.name === passOf(step)),
+    session.catalog?.passes.find(({ name }) => bareName(name) === bareName(passOf(step))),
   );
   const { answer } = useQuery('remarks', { step: step.index, function: comparison.function });
   const remarks = answer && !isUnavailable(answer) ? answer : [];

@@ -3,7 +3,7 @@ import type { DiffRow } from '../../../protocol/index.ts';
 
 const CONTEXT_ROWS = 3;
 /** A shorter stretch is shown, since its fold would save next to nothing. */
-const MIN_FOLDED_ROWS = 5;
+const MIN_FOLDED_ROWS = 4;
 
 export interface Fold {
   /** The index of its first row in the diff. */

@@ -1,13 +1,13 @@
 import './run.css';
-import { Play } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { RUN_PAGES } from '../../../formats/workspace.ts';
-import { isUnavailable, passOf, type Fault, type RunResult } from '../../../protocol/index.ts';
+import { isUnavailable, type Fault, type RunResult } from '../../../protocol/index.ts';
 import { useQuery } from '../../client/useQuery.ts';
 import { Code } from '../../code/Code.tsx';
 import { Placeholder } from '../../controls/Placeholder.tsx';
 import { asSentence, counted } from '../../controls/words.ts';
-import type { Focus } from '../../state/steps.ts';
+import { useSession } from '../../state/session.ts';
+import { selectStep, type Focus } from '../../state/steps.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
 import { Answered } from '../Answered.tsx';
 import { Buffers } from './Buffers.tsx';
@@ -16,37 +16,28 @@ import { WaveStepper } from './WaveStepper.tsx';
 
 const BUDGET_FACTOR = 10;
 
-/** After one click it keeps running whichever step is selected, so that stepping through passes compares results. */
+/** Runs whichever step is selected, so that stepping through passes compares results. */
 export function RunView({ focus: { step, functionName } }: { readonly focus: Focus }): ReactNode {
   const launch = useWorkspace((workspace) => workspace.launch);
   const page = useWorkspace((workspace) => workspace.runPage);
   const [budget, setBudget] = useState<number | null>(null);
 
   const request = { step: step.index, function: functionName, launch, budget };
-  const { answer, pending } = useQuery('run', page ? request : undefined);
+  const { answer, pending } = useQuery('run', step.kind === 'machine' ? undefined : request);
   const result = answer && !isUnavailable(answer) ? answer : undefined;
 
-  if (!page) {
-    const inputs = launch === null ? 'inputs made up from its signature, which you can then edit' : 'your launch';
+  if (step.kind === 'machine') {
     return (
-      <Placeholder text={`Runs @${functionName ?? ''} as it stands at ${passOf(step)}, on ${inputs}.`}>
-        <button className="btn filled" onClick={() => updateWorkspace({ runPage: 'Buffers' })}>
-          <Play />
-          Run
-        </button>
-        <button className="text-button" onClick={() => updateWorkspace({ runPage: 'Wave' })}>
-          Step through one wave, lane by lane
-        </button>
+      <Placeholder text="Machine IR cannot be run, but the IR before it and the assembly after it can.">
+        <RunOther kind="assembly" />
+        <RunOther kind="ir" />
       </Placeholder>
     );
   }
   return (
     <>
       <div className="band run-status">
-        <p className="spacer" aria-live="polite">
-          {pending ? 'Running…' : <Outcome result={result} stepName={passOf(step)} />}
-        </p>
-        <div role="group" aria-label="Part of the run">
+        <div className="segmented" role="group" aria-label="Part of the run">
           {RUN_PAGES.map((name) => (
             <button
               key={name}
@@ -58,6 +49,10 @@ export function RunView({ focus: { step, functionName } }: { readonly focus: Foc
             </button>
           ))}
         </div>
+        <p className="spacer truncated" aria-live="polite">
+          {pending ? 'Running…' : <Outcome result={result} isSeeded={launch === null} />}
+        </p>
+        <RunOther kind={step.kind === 'assembly' ? 'ir' : 'assembly'} />
       </div>
       {result?.fault && <FaultReport fault={result.fault} onBudget={setBudget} />}
       {page === 'Wave' && <WaveStepper run={request} />}
@@ -72,19 +67,33 @@ export function RunView({ focus: { step, functionName } }: { readonly focus: Foc
   );
 }
 
-function Outcome({ result, stepName }: { readonly result?: RunResult; readonly stepName: string }): ReactNode {
+/** Goes to the last step of this kind, if there is one. */
+function RunOther({ kind }: { readonly kind: 'ir' | 'assembly' }): ReactNode {
+  const step = useSession(({ steps, dump }) =>
+    dump ? undefined : steps.findLast((other) => other.kind === kind && !other.failure),
+  );
+  if (!step) return null;
+  const run = (): void => {
+    selectStep(step.index);
+    updateWorkspace({ wavePosition: 0 });
+  };
+  return (
+    <button className="text-button" onClick={run}>
+      {kind === 'ir' ? 'Run the final IR' : 'Run the assembly'}
+    </button>
+  );
+}
+
+function Outcome({ result, isSeeded }: { readonly result?: RunResult; readonly isSeeded: boolean }): ReactNode {
   if (!result) return <strong>Could not run</strong>;
   const written = result.buffers.flatMap(({ before, after }) =>
     after.filter((value, index) => value !== before[index]),
   );
   return (
-    <>
-      <strong>{result.fault ? 'Stopped' : 'Finished'}</strong>{' '}
-      <span className="muted">
-        at {stepName}
-        {!result.fault && `, ${counted(written.length, 'element')} changed`}
-      </span>
-    </>
+    <span className="muted">
+      {result.fault ? 'Stopped' : `Changes ${counted(written.length, 'element')}`} on{' '}
+      {isSeeded ? 'made-up inputs' : 'your launch'}
+    </span>
   );
 }
 

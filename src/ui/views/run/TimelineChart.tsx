@@ -1,6 +1,6 @@
 import { useMemo, type MouseEvent, type ReactNode } from 'react';
 import type { Timeline, Visit } from '../../../protocol/index.ts';
-import { countLanes, laneRuns } from './lanes.ts';
+import { countLanes, lanePath } from './lanes.ts';
 
 /** A long run is charted a page at a time. */
 const VISITS_PER_PAGE = 80;
@@ -61,11 +61,7 @@ function Lanes({ visit, laneCount }: { readonly visit: Visit; readonly laneCount
       data-divergent={countLanes(visit.lanes) < laneCount}
       aria-hidden
     >
-      <path
-        d={laneRuns(visit.lanes)
-          .map(({ first, count }) => `M0 ${first}h1v${count}h-1z`)
-          .join('')}
-      />
+      <path d={lanePath(visit.lanes)} />
     </svg>
   );
 }

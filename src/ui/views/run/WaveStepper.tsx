@@ -1,4 +1,4 @@
-import { CircleDot, SkipBack, SkipForward } from 'lucide-react';
+import { ChevronsLeft, ChevronsRight, CircleDot, SkipBack, SkipForward } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import {
   isUnavailable,
@@ -13,11 +13,12 @@ import { IconButton } from '../../controls/IconButton.tsx';
 import { Player } from '../../controls/Player.tsx';
 import { Select } from '../../controls/Select.tsx';
 import { updateSession } from '../../state/session.ts';
+import { continueToBreakpoint, seekWave, stepBlock, toggleBreakpoint } from '../../state/wave.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
 import { Answered } from '../Answered.tsx';
 import { BufferTable } from './Buffers.tsx';
 import { LaneTable } from './LaneTable.tsx';
-import { countLanes } from './lanes.ts';
+import { countLanes, hasLane } from './lanes.ts';
 import { TimelineChart } from './TimelineChart.tsx';
 
 const INSTRUCTION_INTERVAL_MS = 600;
@@ -29,25 +30,22 @@ export function WaveStepper({ run }: { readonly run: RunRequest }): ReactNode {
   return <Answered answer={answer}>{(timeline) => <Stepper request={request} timeline={timeline} />}</Answered>;
 }
 
-function seek(wavePosition: number): void {
-  updateWorkspace({ wavePosition });
-}
-
 function Stepper({ request, timeline }: { readonly request: WaveRequest; readonly timeline: Timeline }): ReactNode {
   const last = timeline.ids.length;
   const position = useWorkspace((workspace) => Math.min(workspace.wavePosition, last));
   const { answer } = useQuery('waveState', { ...request, position });
   const state = answer && !isUnavailable(answer) ? answer : null;
-  useEffect(() => updateSession({ waveState: state }), [state]);
-  useEffect(() => () => updateSession({ waveState: null }), []);
+  useEffect(() => updateSession({ waveState: state, timeline }), [state, timeline]);
+  useEffect(() => () => updateSession({ waveState: null, timeline: null }), []);
 
   return (
     <>
-      <TimelineChart timeline={timeline} position={position} onSeek={seek} />
+      <TimelineChart timeline={timeline} position={position} onSeek={seekWave} />
       {state && <NextInstruction state={state} timeline={timeline} />}
       <div className="wave-state" role="region" aria-label="State of the wave" tabIndex={0}>
         {state && (
           <>
+            <InFlight pending={state.pending} />
             <LaneTable state={state} laneCount={timeline.laneCount} />
             <div className="buffers">
               {state.memory.map((buffer) => (
@@ -57,10 +55,12 @@ function Stepper({ request, timeline }: { readonly request: WaveRequest; readonl
           </>
         )}
       </div>
-      <Player unit="instruction" position={position} last={last} intervalMs={INSTRUCTION_INTERVAL_MS} onSeek={seek}>
+      <Player unit="instruction" position={position} last={last} intervalMs={INSTRUCTION_INTERVAL_MS} onSeek={seekWave}>
         <span className="wave-position muted">
           {position} of {last}
         </span>
+        <IconButton icon={ChevronsLeft} label="Previous block" onClick={() => stepBlock(-1)} />
+        <IconButton icon={ChevronsRight} label="Next block" onClick={() => stepBlock(1)} />
         <Breakpoints timeline={timeline} position={position} />
         {timeline.waveCount > 1 && (
           <Select
@@ -76,32 +76,50 @@ function Stepper({ request, timeline }: { readonly request: WaveRequest; readonl
 }
 
 function NextInstruction({ state, timeline }: { readonly state: WaveState; readonly timeline: Timeline }): ReactNode {
-  const { next, pending } = state;
+  const { next } = state;
+  const { laneCount, truncated } = timeline;
   if (!next) {
     return (
       <p className="band wave-next">
-        {timeline.truncated ? 'The wave runs on, but the record ends here.' : 'The wave has run its last instruction.'}
+        {truncated ? 'The wave runs on, but the record ends here.' : 'The wave has run its last instruction.'}
       </p>
     );
   }
+  const hexadecimal = `0x${next.lanes.toString(16).padStart(Math.ceil(laneCount / 4), '0')}`;
   return (
     <div className="band wave-next">
-      <span className="muted">Next, in {next.block}</span>
-      <span className="spacer truncated" title={next.line.text.trim()}>
+      <span className="muted truncated">Next, in {next.block}</span>
+      <span className="truncated" title={next.line.text.trim()}>
         <Code text={next.line.text.trim()} />
       </span>
-      {pending.length > 0 && (
-        <span className="badge" title={pending.map(({ counter, text }) => `${counter}: ${text}`).join('\n')}>
-          in flight:{' '}
-          {[...new Set(pending.map(({ counter }) => counter))]
-            .map((name) => `${name} ${pending.filter(({ counter }) => counter === name).length}`)
-            .join(', ')}
-        </span>
-      )}
       <span>
-        {countLanes(next.lanes)} of {timeline.laneCount} lanes
+        <strong>EXEC</strong> <span className="muted">{`${countLanes(next.lanes)} of ${laneCount} lanes`}</span>
+      </span>
+      <span
+        className="exec-mask"
+        role="img"
+        aria-label={`EXEC is ${hexadecimal}`}
+        title={`${hexadecimal}; lane 0 is at the left`}
+      >
+        {Array.from({ length: laneCount }, (_, lane) => (
+          <i key={lane} data-active={hasLane(next.lanes, lane)} />
+        ))}
       </span>
     </div>
+  );
+}
+
+/** The memory operations that have been issued and that no `s_waitcnt` has waited for yet. */
+function InFlight({ pending }: Pick<WaveState, 'pending'>): ReactNode {
+  if (pending.length === 0) return null;
+  return (
+    <ul className="in-flight" aria-label="In flight">
+      {pending.map(({ counter, text }, index) => (
+        <li key={index} className="truncated">
+          <span className="badge">in flight, {counter}</span> <Code text={text} />
+        </li>
+      ))}
+    </ul>
   );
 }
 
@@ -116,25 +134,16 @@ function Breakpoints({
   const selection = useWorkspace((workspace) => workspace.selection);
   const id = selection !== null && ids.includes(selection) ? selection : ids.at(position);
   const isSet = id !== undefined && breakpoints.includes(id);
-  const toggle = (): void => {
-    if (id !== undefined)
-      updateWorkspace({ breakpoints: isSet ? breakpoints.filter((other) => other !== id) : [...breakpoints, id] });
-  };
-  const continueTo = (direction: 1 | -1): void => {
-    let stop = position + direction;
-    while (stop > 0 && stop < ids.length && !breakpoints.includes(ids[stop])) stop += direction;
-    seek(Math.min(Math.max(stop, 0), ids.length));
-  };
   return (
     <>
-      <IconButton icon={SkipBack} label="Back to the previous breakpoint" onClick={() => continueTo(-1)} />
+      <IconButton icon={SkipBack} label="Back to the previous breakpoint" onClick={() => continueToBreakpoint(-1)} />
       <IconButton
         icon={CircleDot}
         label="Breakpoint on the selected line, or else here"
         pressed={isSet}
-        onClick={toggle}
+        onClick={() => toggleBreakpoint(id)}
       />
-      <IconButton icon={SkipForward} label="Continue to the next breakpoint" onClick={() => continueTo(1)} />
+      <IconButton icon={SkipForward} label="Continue to the next breakpoint" onClick={() => continueToBreakpoint(1)} />
     </>
   );
 }

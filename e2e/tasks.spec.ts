@@ -1,0 +1,43 @@
+// The three jobs that the page must make easy, each done as someone who has read no manual would do it.
+
+import { expect, fixturePath, test } from './playground.ts';
+
+test('an engineer bisects a dump and sends a link that shows the bad pass', async ({ app, freshVisit }) => {
+  await app.open(fixturePath('miscompile.txt'));
+  await expect(app.pass('TidyPass')).toBeVisible();
+  await app.button('Find the pass that changed the result').click();
+  await expect(app.page.getByRole('region', { name: 'Bisection' })).toContainText(/First bad pass: OffByOnePass.*4004/);
+  await expect(app.pass('TidyPass').getByRole('img', { name: 'same' })).toBeVisible();
+  await expect(app.selectedPass.getByRole('img', { name: 'differs' })).toBeVisible();
+
+  const visitor = await freshVisit(await app.share());
+  await expect(visitor.page.getByText('holds only selected steps of miscompile.txt')).toBeVisible();
+  await expect(visitor.selectedPass).toContainText('OffByOnePass');
+  await expect(visitor.view('Diff').locator('mark')).toHaveText(['ult', 'ule']);
+  await expect(visitor.page.getByRole('textbox', { name: /^Note on/ })).toHaveValue(/first bad pass.*4004/);
+  await expect(visitor.pass('FlagsPass')).toHaveCount(0);
+});
+
+test('a lecturer shows why there is a Flow block and what EXEC does in it', async ({ app, freshVisit }) => {
+  await expect(app.block('Flow')).toHaveAttribute('data-change', 'added');
+  await app.button('Explain').click();
+  await expect(app.view('Diff').locator('.step-details')).toContainText('Flow');
+
+  const run = await app.show('Run');
+  await expect(app.block('entry')).toContainText('64 lanes');
+  await app.button('Next block').click();
+  await expect(run).toContainText(/Next, in halve.*lshr/);
+  await expect(app.block('Flow')).toContainText(/\d+ waiting/);
+  const row = (name: string) => run.getByRole('row', { name: new RegExp(`^${name} `) }).getByRole('cell');
+  const numbers = (await row('%n').allTextContents()).map(Number);
+  const lanesWith = (remainder: number) => numbers.map((value) => (value % 2 === remainder ? '1' : '0'));
+  await expect(row('EXEC')).toHaveText(lanesWith(0));
+
+  await app.button('Run the assembly').click();
+  await expect(run).toContainText('s_load_dword');
+  await run.locator('.timeline-chart > div', { hasText: 'grow' }).first().click();
+  await expect(row('EXEC')).toHaveText(lanesWith(1));
+
+  const student = await freshVisit(await app.share());
+  await expect(student.view('Run')).toContainText(/Next, in .*grow/);
+});
