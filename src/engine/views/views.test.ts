@@ -112,7 +112,9 @@ test('divergence is traced back to its source', async () => {
   const { engine, place, idOf } = await open(KERNEL);
   const explain = (start: string) => value(engine.facts({ ...place, id: idOf(start) })).divergence.join('\n');
   expect(explain('%next')).toContain('uniform');
-  expect(explain('%twice')).toMatch(/^%twice.*after a loop.*\nThe branch in %latch.*\n%again.*\n%lane is divergent/);
+  expect(explain('%twice')).toMatch(
+    /^%twice.*after a loop.*\nThe branch in %latch.*uses %lane, by way of %again.\n%lane is divergent/,
+  );
 });
 
 test('an instruction shows its line of an embedded shader', async () => {
