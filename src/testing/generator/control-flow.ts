@@ -4,6 +4,7 @@
  */
 import type { Random } from '../../compiler/support/random.ts';
 import type { DraftBlock, FunctionWriter, Variable } from './function-writer.ts';
+import { LoopCounters, MAX_TRIPS } from './loop-counters.ts';
 import type { Feature, Plan } from './plan.ts';
 import type { Statements } from './statements.ts';
 
@@ -123,37 +124,28 @@ export class ControlFlow {
   }
 
   private countedLoop(depth: number): void {
-    const { random, writer } = this;
-    const [counter, limit]: Variable[] = [{ type: 'i32' }, { type: 'i32' }];
+    const { random, writer, statements } = this;
     const [header, latch, exit] = ['loop', 'latch', 'exit'].map((role) => writer.newBlock(role));
-    for (const variable of [counter, limit]) writer.initialise(variable, '0');
-    const fixedTrips = random.chance(0.35);
-    writer.assign(counter, '0');
-    writer.assign(limit, fixedTrips ? String(random.between(1, 5)) : this.smallValue(3));
-    // A jump into the loop could find the counter already past its limit.
-    const predicate = fixedTrips && !this.plan.features.has('gotos') ? 'ne' : random.pick(['ult', 'slt']);
-    const goesOn = (): string => writer.value(`icmp ${predicate} i32 ${writer.read(counter)}, ${writer.read(limit)}`);
+    const trips = random.chance(0.35) ? random.between(1, MAX_TRIPS) : this.smallValue(3);
+    const counters = new LoopCounters(this.plan, writer, statements, trips);
     const testsFirst = random.chance(0.4);
 
     writer.fallInto(header);
     if (testsFirst) {
       const body = writer.newBlock('body');
-      writer.branch(goesOn(), body, exit);
+      writer.branch(counters.goesOn(), body, exit);
       writer.enter(body);
     }
-    if (random.chance(0.6)) {
-      this.statements.absorb(writer.value(`mul i32 ${writer.read(counter)}, ${random.between(1, 9)}`), true);
-    }
-    if (!this.plan.features.has('gotos') && random.chance(0.6)) this.statements.stride(writer.read(counter));
+    counters.useInside();
     this.loops.push({ latch, exit });
     this.sequence(depth);
     this.loops.pop();
     writer.fallInto(latch);
-    writer.assign(counter, writer.value(`add ${random.pick(['', 'nsw ', 'nuw nsw '])}i32 ${writer.read(counter)}, 1`));
+    counters.advance();
     if (testsFirst) writer.jump(header);
-    else writer.branch(goesOn(), header, exit);
+    else writer.branch(counters.goesOn(), header, exit);
     writer.enter(exit);
-    if (random.chance(0.7)) this.statements.absorb(writer.read(counter), true);
+    counters.useAfter();
   }
 
   /** Cases share targets, fall through, and may leave or continue a loop. */

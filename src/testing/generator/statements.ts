@@ -88,13 +88,20 @@ export class Statements {
   /** Reads the input at an index that grows with a loop's counter, which must be small. */
   stride(counter: string): void {
     const { random, writer } = this;
-    const { input } = this.surroundings;
-    if (!input) return;
     const uniform = random.chance(0.5);
     const start = writer.value(`and i32 ${this.expressions.variable('i32', uniform)}, 31`);
     const scaled = writer.value(`mul nsw i32 ${counter}, ${random.between(1, 4)}`);
     const index = this.expressions.convert(writer.value(`add nsw i32 ${scaled}, ${start}`), 'i32', 'i64');
-    const address = writer.value(`getelementptr inbounds i32, ${input.pointerType} ${input.pointer}, i64 ${index}`);
+    this.absorbInput(index, 'i64', uniform);
+  }
+
+  /** Reads the input, if there is one, at an index that is within it. */
+  absorbInput(index: string, indexType: string, uniform: boolean): void {
+    const { writer } = this;
+    const { input } = this.surroundings;
+    if (!input) return;
+    const base = `${input.pointerType} ${input.pointer}`;
+    const address = writer.value(`getelementptr inbounds i32, ${base}, ${indexType} ${index}`);
     this.absorb(writer.value(`load i32, ${input.pointerType} ${address}, align 4`), uniform);
   }
 
