@@ -115,3 +115,13 @@ declare i16 @llvm.genx.GenISA.simdLaneId()`;
     expect(causes(text, 'spir64-unknown-unknown')).toEqual({ localIdX: 'source', lane: 'source' });
   });
 });
+
+test('a call marked nodivergencesource follows its operands', () => {
+  const body = `  %plain = call i1 @g(i1 %same)
+  %promised = call i1 @g(i1 %same) nodivergencesource
+  %declared = call i1 @h(i1 %same)
+  %followed = call i1 @h(i1 %lane)
+  ret void`;
+  const declarations = 'declare i1 @g(i1)\ndeclare i1 @h(i1) nodivergencesource';
+  expect(causes(`${shader(body)}\n${declarations}`)).toEqual({ lane: 'source', plain: 'source', followed: 'operand' });
+});

@@ -7,6 +7,7 @@
  */
 import { SyncDependence } from '../graph/sync-dependence.ts';
 import type { Block } from '../ir/block.ts';
+import { callAttribute, isCallSite } from '../ir/calls.ts';
 import { isUndefOrPoison } from '../ir/constants.ts';
 import type { Argument, Func } from '../ir/function.ts';
 import type { Instruction } from '../ir/instruction.ts';
@@ -103,7 +104,7 @@ export class Uniformity {
 
   private spread(rules: LaneRules): void {
     for (const value of [...this.fn.arguments, ...this.fn.instructions()]) {
-      const reason = rules.sourceOfDivergence(value);
+      const reason = promisesNoDivergence(value) ? undefined : rules.sourceOfDivergence(value);
       if (reason) this.mark(value, { kind: 'source', reason });
     }
     for (let value = this.pending.pop(); value; value = this.pending.pop()) {
@@ -172,6 +173,11 @@ export class Uniformity {
       }
     }
   }
+}
+
+/** Such a call still follows its operands. */
+function promisesNoDivergence(value: Argument | Instruction): boolean {
+  return value.kind === 'instruction' && isCallSite(value) && callAttribute(value, 'nodivergencesource') !== undefined;
 }
 
 /** A lane that brings undef may as well bring what the others do. */

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { transformChecked } from '../../../../testing/behaviour.ts';
+import { transform } from '../../../../testing/ir.ts';
 
 /** Says in which block `%x` ends up, and gives the code. */
 function run(pipeline: string, { body = '', test: header = '', after = '', noalias = 'noalias' }) {
@@ -72,6 +73,25 @@ test('a convergent call stays', () => {
 test('what only the exit uses is sunk', () => {
   const shape = { test: '%x = mul i32 %i, 3\n %y = mul i32 %x, %x', after: 'store i32 %y, ptr addrspace(1) %p' };
   expect(run('licm', shape).places('mul')).toEqual(['exit', 'exit']);
+});
+
+test('the user of a token is not sunk', () => {
+  const { text } = transform(
+    `declare token @llvm.example.begin()
+    declare i32 @llvm.example.read(token) memory(none) nounwind willreturn
+    define i32 @f(i1 %again) {
+    entry:
+      br label %loop
+    loop:
+      %token = call token @llvm.example.begin()
+      %x = call i32 @llvm.example.read(token %token)
+      br i1 %again, label %loop, label %exit
+    exit:
+      ret i32 %x
+    }`,
+    'licm',
+  );
+  expect(text).toContain('%x.lcssa = phi i32');
 });
 
 test('a location is kept in a register only if the loop is sure to store to it', () => {

@@ -80,6 +80,8 @@ function sink(inst: Instruction, closed: ClosedLoop, context: PassContext): void
   const isPassedOut = (user: Instruction): boolean =>
     user.is('phi') && !loop.contains(user.block) && onlyIncomingValue(user) === inst;
   if (!inst.hasUses || !inst.users().every(isPassedOut) || !isMovable(inst) || mayReadMemory(inst)) return;
+  // No phi can carry a token to the exit.
+  if (inst.operands().some(({ type }) => type.kind === 'token')) return;
 
   context.remark(`Sank ${nameOf(inst)} out of ${title}, which does not use it`, inst);
   for (const phi of new Set(inst.users())) {
