@@ -36,7 +36,7 @@ export interface Launch {
   readonly workgroups: Dimensions;
   readonly waveSize?: 32 | 64;
   readonly args: readonly LaunchArgument[];
-  /** By binding, such as `t0` or `u1,space2`. */
+  /** By binding, such as `t0` or `u1,space2`, or `u0.counter` for a buffer's counter. */
   readonly resources: Readonly<Record<string, BufferArgument>>;
   /** By argument index or binding. */
   readonly expect?: Readonly<Record<string, readonly Element[]>>;
@@ -90,7 +90,10 @@ function launchSchema(): v.GenericSchema<unknown, Launch> {
     v.maxLength(3, shape),
     v.transform(([x, y = 1, z = 1]): Dimensions => [x, y, z]),
   );
-  const binding = v.pipe(v.string(), v.regex(/^[btus]\d+(,space\d+)?$/, 'expected a binding such as t0 or u1,space2'));
+  const binding = v.pipe(
+    v.string(),
+    v.regex(/^[btus]\d+(,space\d+)?(\.counter)?$/, 'expected a binding such as t0 or u1,space2'),
+  );
   return fields({
     kernel: v.optional(v.string('expected the name of a function')),
     workgroupSize: v.optional(
@@ -182,6 +185,9 @@ function checkContents(launch: Launch): void {
   });
   for (const [binding, { type, buffer }] of Object.entries(launch.resources)) {
     checkElements(`resources.${binding}.buffer`, type, buffer);
+    if (binding.endsWith('.counter') && (!/^[iu]32$/.test(type) || buffer.length !== 1)) {
+      throw fieldError(`resources.${binding}`, 'a counter is one u32');
+    }
   }
   const buffers = launchBuffers(launch);
   for (const [key, expected] of Object.entries(launch.expect ?? {})) {

@@ -9,8 +9,10 @@ import { InputError } from '../../compiler/support/diagnostics.ts';
 import { elementFormat, elementsToBytes } from '../launch/elements.ts';
 import { valueElements, type Launch, type LaunchArgument, type ValueArgument } from '../launch/launch.ts';
 import { Region } from '../launch/memory.ts';
+import { namesResources, resourceArgument } from '../launch/resource-arguments.ts';
 import { HIDDEN_ARGUMENT_BYTES, writeHiddenArguments } from '../launch/runtime-data.ts';
 import { BUFFER_FAT_POINTER, BUFFER_RESOURCE, FLAT, LOCAL, PRIVATE, bufferResource } from './address-spaces.ts';
+import { DESCRIPTOR_GENERATION } from './calls/amdgcn-buffers.ts';
 import type { Dispatch } from './dispatch.ts';
 import { isKernel } from './entry.ts';
 import { readDatum, writeDatum } from './stored-values.ts';
@@ -20,13 +22,20 @@ const BARE_ARGUMENT_OFFSET = 36;
 
 /** For each argument, the values that the lanes take in turn. Most have just one. */
 export function bindArguments(fn: Func, launch: Launch, dispatch: Dispatch): Datum[][] {
+  const { buffers, spaces, layout } = dispatch;
+  const names = fn.arguments.map(({ name }) => name);
+  dispatch.madeDescriptors = launch.args.length === 0 && namesResources(names);
+  const context = { buffers, memory: spaces.global, generation: DESCRIPTOR_GENERATION };
+  const args = dispatch.madeDescriptors ? names.map((name) => resourceArgument(name, context)) : launch.args;
   // Until its last passes, DXC keeps the parameters of the HLSL function, which nothing reads any more.
-  if (dispatch.isDxil && dispatch.shader) return fn.arguments.map(({ type }) => [undefDatum(type, dispatch.layout)]);
-  if (launch.args.length !== fn.arguments.length) {
-    const takes = `${fn.arguments.length} argument${fn.arguments.length === 1 ? '' : 's'}`;
-    throw new InputError(`@${fn.name} takes ${takes}, but the launch gives ${launch.args.length}`, fn.origin.span);
+  if (dispatch.isDxil && dispatch.shader && !isKernel(fn)) {
+    return fn.arguments.map(({ type }) => [undefDatum(type, layout)]);
   }
-  const values = fn.arguments.map((argument) => bindArgument(argument, launch.args[argument.index], dispatch));
+  if (args.length !== fn.arguments.length) {
+    const takes = `${fn.arguments.length} argument${fn.arguments.length === 1 ? '' : 's'}`;
+    throw new InputError(`@${fn.name} takes ${takes}, but the launch gives ${args.length}`, fn.origin.span);
+  }
+  const values = fn.arguments.map((argument) => bindArgument(argument, args[argument.index], dispatch));
   dispatch.kernelArguments = layOutKernelArguments(fn, values, dispatch);
   return values;
 }

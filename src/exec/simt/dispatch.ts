@@ -8,7 +8,7 @@ import { bindBuffers, type BoundBuffer, type RunOptions } from '../launch/result
 import type { Grid } from '../launch/runtime-data.ts';
 import type { TraceRecorder } from '../launch/trace.ts';
 import { AddressSpaces } from './address-spaces.ts';
-import { isDxil } from './dxil/shader-launch.ts';
+import { isDxil, needsSquareQuads } from './dxil/shader-launch.ts';
 import { Views } from './dxil/views.ts';
 import { Globals } from './globals.ts';
 import type { Latitude } from './latitude.ts';
@@ -33,10 +33,13 @@ export class Dispatch implements Grid {
   /** The resources that DXIL's metadata declares. */
   readonly declared: readonly Resource[];
   readonly views: Views;
+  readonly hasSquareQuads: boolean;
   readonly trace: TraceRecorder | undefined;
   readonly latitude: Latitude | undefined;
   readonly stepBudget: number;
   steps = 0;
+  /** Whether the arguments are descriptors of the launch's resources. */
+  madeDescriptors = false;
   /** Set when the arguments are bound. */
   kernelArguments: { readonly region: Region; readonly hiddenOffset: number } | undefined = undefined;
 
@@ -56,6 +59,7 @@ export class Dispatch implements Grid {
     this.shader = launch.shader;
     this.declared = launch.shader?.resources ?? readResources(module);
     this.views = new Views(this.buffers);
+    this.hasSquareQuads = launch.shader !== undefined && needsSquareQuads(module, launch.shader);
     if (!this.trace) return;
     this.trace.waveSize = this.waveSize;
     for (const { region } of this.buffers.values()) this.trace.store(region);

@@ -1,16 +1,15 @@
 /** Lays out a launch's arguments in the kernel-argument segment, with the hidden ones that the metadata asks for. */
 import { elementSize, elementsToBytes } from '../launch/elements.ts';
 import { valueElements, type Launch, type LaunchArgument } from '../launch/launch.ts';
-import { LOCAL_APERTURE, PRIVATE_APERTURE, type Memory, type Region } from '../launch/memory.ts';
-import type { BoundBuffer } from '../launch/results.ts';
+import { LOCAL_APERTURE, PRIVATE_APERTURE, type Region } from '../launch/memory.ts';
+import { namesResources, resourceArgument, type ResourceContext } from '../launch/resource-arguments.ts';
 import { dimensionCount, type Grid } from '../launch/runtime-data.ts';
 import { alignUp } from './assembly/data.ts';
 import type { Kernel } from './assembly/kernel.ts';
 import type { ArgumentMetadata } from './assembly/metadata.ts';
 import { refuse } from './faults.ts';
 
-export interface ArgumentContext extends Grid {
-  readonly buffers: ReadonlyMap<string, BoundBuffer>;
+export interface ArgumentContext extends Grid, ResourceContext {
   readonly queue: Region;
 }
 
@@ -22,28 +21,26 @@ export interface KernelArguments {
 
 const SEGMENT_ALIGNMENT = 16;
 
-export function layOutArguments(
-  kernel: Kernel,
-  launch: Launch,
-  memory: Memory,
-  context: ArgumentContext,
-): KernelArguments {
+export function layOutArguments(kernel: Kernel, launch: Launch, context: ArgumentContext): KernelArguments {
   const slots = kernel.metadata?.args ?? naturalSlots(launch.args);
   const explicit = slots.filter(({ kind }) => !kind.startsWith('hidden_'));
-  if (explicit.length !== launch.args.length) {
-    refuse(`${kernel.name} takes ${explicit.length} arguments, but the launch gives ${launch.args.length}`);
+  const names = explicit.map(({ name }) => name ?? '');
+  const bindsResources = launch.args.length === 0 && namesResources(names);
+  const args = bindsResources ? names.map((name) => resourceArgument(name, context)) : launch.args;
+  if (explicit.length !== args.length) {
+    refuse(`${kernel.name} takes ${explicit.length} arguments, but the launch gives ${args.length}`);
   }
   const end = slots.reduce((size, slot) => Math.max(size, slot.offset + slot.size), 0);
   const declared = kernel.descriptor.kernarg_size;
   if (declared > 0 && declared < end)
     refuse(`the arguments take ${end} bytes, but .amdhsa_kernarg_size is ${declared}`);
-  const segment = memory.allocate('the kernel arguments', alignUp(declared || end, SEGMENT_ALIGNMENT), {
+  const segment = context.memory.allocate('the kernel arguments', alignUp(declared || end, SEGMENT_ALIGNMENT), {
     readOnly: true,
   });
 
   const fixedLocalBytes = kernel.descriptor.group_segment_fixed_size;
   let localBytes = fixedLocalBytes;
-  launch.args.forEach((argument, index) => {
+  args.forEach((argument, index) => {
     const slot = explicit[index];
     checkArgument(argument, slot, index);
     if ('value' in argument) {

@@ -23,11 +23,12 @@ const DYNAMIC_STACK_BYTES = 16384;
 export class Dispatch implements Grid {
   readonly workgroupSize: Dimensions;
   readonly workgroups: Dimensions;
-  readonly buffers: ReadonlyMap<string, BoundBuffer>;
+  readonly buffers: Map<string, BoundBuffer>;
   readonly queue: Region;
+  readonly memory: Memory;
+  readonly generation: number;
   private readonly processor: Processor;
   private readonly kernel: Kernel;
-  private readonly memory: Memory;
   private readonly args: KernelArguments;
   private readonly privateBytes: number;
   private readonly userRegisters: readonly number[];
@@ -37,11 +38,12 @@ export class Dispatch implements Grid {
     this.processor = processor;
     this.kernel = kernel;
     this.memory = memory;
+    this.generation = processor.generation;
     this.workgroups = launch.workgroups;
     this.workgroupSize = chooseWorkgroupSize(kernel, launch);
     this.buffers = bindBuffers(launch, memory);
     this.queue = createQueue(memory);
-    this.args = layOutArguments(kernel, launch, memory, this);
+    this.args = layOutArguments(kernel, launch, this);
     this.privateBytes =
       descriptor.private_segment_fixed_size + (descriptor.uses_dynamic_stack ? DYNAMIC_STACK_BYTES : 0);
     if (this.args.localBytes > MAX_LOCAL_BYTES) breakRule(`a workgroup has at most ${MAX_LOCAL_BYTES} bytes of LDS`);
@@ -121,7 +123,7 @@ export class Dispatch implements Grid {
     for (let lane = 0; lane < count; lane++) {
       const ids = coordinates(firstItem + lane, this.workgroupSize).slice(0, axes);
       // gfx11 packs the three ids into v0, ten bits each.
-      const words = this.processor.generation >= 11 ? [ids.reduceRight((packed, id) => (packed << 10) | id)] : ids;
+      const words = this.generation >= 11 ? [ids.reduceRight((packed, id) => (packed << 10) | id)] : ids;
       words.forEach((word, register) => wave.write(FIRST_VGPR + register, lane, word));
     }
   }

@@ -1,15 +1,14 @@
 /** Typed, raw, structured and constant buffers. Out of bounds, a load gives zero and a store is dropped. */
 import { members, undefDatum, type Datum } from '../../../compiler/ir/fold/datum.ts';
-import { computableFormat } from '../../../compiler/ir/fold/rule.ts';
 import type { AtomicOperation } from '../../../compiler/ir/opcodes.ts';
 import { I32, scalarOf, type Type } from '../../../compiler/ir/types.ts';
-import { numberToFloat } from '../../../compiler/support/float.ts';
 import { wrap } from '../../../compiler/support/integer.ts';
+import { ALPHA_CHANNEL, entryBytes } from '../../launch/buffer-formats.ts';
+import { counterOf } from '../../launch/resources.ts';
 import { evaluating, perLane, type Behaviour, type BehaviourMaker, type Site } from '../behaviour.ts';
-import type { Dispatch } from '../dispatch.ts';
 import { atomicEvaluator, compareAndSwap } from '../memory-instructions.ts';
 import { definedBits, type Place, type Wave } from '../wave.ts';
-import { channelFormat, entriesOf, plainFormat, type Format } from './formats.ts';
+import { channelConversion, oneOf, plainConversion, type Conversion } from './formats.ts';
 import { immediate, malformed, resultFields, selected, type OperationTable } from './operation.ts';
 import type { BufferView } from './views.ts';
 
@@ -17,7 +16,6 @@ import type { BufferView } from './views.ts';
 const ATOMICS: readonly AtomicOperation[] = ['add', 'and', 'or', 'xor', 'min', 'max', 'umin', 'umax', 'xchg'];
 
 const CONSTANT_ROW_BYTES = 16;
-const ALPHA_CHANNEL = 3;
 
 /** No buffer is tiled, so every load reports this status. */
 const FULLY_MAPPED = 1n;
@@ -25,19 +23,15 @@ const FULLY_MAPPED = 1n;
 /** The components from one address of a buffer on. Each is checked against the bounds by itself. */
 interface Components {
   readonly view: BufferView;
-  readonly format: Format;
+  readonly conversion: Conversion;
   readonly start: number;
   /** The offset at which the bounds end. */
   readonly end: number;
 }
 
-function isTyped({ shape }: BufferView): boolean {
-  return shape === 'TypedBuffer' || shape === 'TBuffer';
-}
-
 /** What an index counts in. */
 function strideOf(view: BufferView): number {
-  if (isTyped(view)) return entriesOf(view).stride;
+  if (view.format) return entryBytes(view.format);
   return view.shape === 'StructuredBuffer' ? view.bytes || 1 : 1;
 }
 
@@ -55,10 +49,8 @@ function componentsAt({ dispatch, layout }: Site, type: Type, handle: Datum, ind
   const stride = strideOf(view);
   const end = lengthOf(view) * stride;
   const start = addressPart(index) * stride + (view.shape === 'StructuredBuffer' ? addressPart(offset) : 0);
-  if (!isTyped(view)) return { view, format: plainFormat(type, layout), start, end };
-  const isNormalised = view.componentType?.includes('norm') ?? false;
-  const format = channelFormat(entriesOf(view).type, type, layout, isNormalised);
-  return { view, format, start, end: Math.min(end, start + stride) };
+  if (!view.format) return { view, conversion: plainConversion(type, layout, dispatch.shader), start, end };
+  return { view, conversion: channelConversion(view.format, type, layout), start, end: Math.min(end, start + stride) };
 }
 
 function placeOf({ view, start, end }: Components, index: number, size: number): Place | undefined {
@@ -67,19 +59,17 @@ function placeOf({ view, start, end }: Components, index: number, size: number):
 }
 
 function readComponent(wave: Wave, components: Components, index: number, type: Type): Datum {
-  const { view, format, start, end } = components;
-  const place = placeOf(components, index, format.size);
-  if (place) return format.load(wave.read(place, format.stored));
-  const lacksAlpha = index === ALPHA_CHANNEL && isTyped(view) && start < end;
-  if (!lacksAlpha) return 0n;
-  const float = computableFormat(type);
-  return float ? numberToFloat(float, 1) : 1n;
+  const { view, conversion } = components;
+  const place = placeOf(components, index, conversion.size);
+  if (place) return conversion.load(wave.read(place, conversion.stored));
+  const lacksAlpha = index === ALPHA_CHANNEL && view.format && view.format.channels <= ALPHA_CHANNEL;
+  return lacksAlpha ? oneOf(type) : 0n;
 }
 
 function writeComponent(wave: Wave, components: Components, index: number, value: Datum): void {
-  const { format } = components;
-  const place = placeOf(components, index, format.size);
-  if (place) wave.write(place, format.stored, format.store(value));
+  const { conversion } = components;
+  const place = placeOf(components, index, conversion.size);
+  if (place) wave.write(place, conversion.stored, conversion.store(value));
 }
 
 /** Four scalars and a status. */
@@ -161,21 +151,14 @@ function compareExchange(site: Site): Behaviour {
   });
 }
 
-/** A counter starts at zero, and joins the results once it is used. */
-function counterOf({ buffers, spaces }: Dispatch, { binding }: BufferView): Place {
-  const key = `${binding}.counter`;
-  const region = buffers.get(key)?.region ?? spaces.global.allocate(key, 4, { zeroed: true, tracksWriters: true });
-  buffers.set(key, { type: 'u32', region });
-  return { region, offset: 0, shared: true };
-}
-
 /** Gives the index of the element that was appended or consumed. */
 function updateCounter(site: Site): Behaviour {
   const { dispatch } = site;
   const step = BigInt.asIntN(8, BigInt(immediate(site, 1)));
   if (step !== 1n && step !== -1n) throw malformed('a counter moves by 1 or -1');
   return perLane((wave, handle) => {
-    const counter = counterOf(dispatch, dispatch.views.open(handle));
+    const { region } = counterOf(dispatch.buffers, dispatch.spaces.global, dispatch.views.open(handle).binding);
+    const counter = { region, offset: 0, shared: true };
     const before = definedBits(wave.read(counter, I32), 'the counter');
     const after = wrap(32, before + step);
     wave.write(counter, I32, after);

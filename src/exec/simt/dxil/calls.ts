@@ -1,11 +1,11 @@
 /** Calls of `dx.op.*`, which the first argument tells apart, and of the markers that DXC uses between its passes. */
-import { dxilOperation, type DxilOperation } from '../../../compiler/targets/dxil/operations.ts';
+import type { DxilOperation } from '../../../compiler/targets/dxil/operations.ts';
 import { Trap } from '../../launch/run-error.ts';
 import { noEffect, perWave, type Behaviour, type Site } from '../behaviour.ts';
 import { BUFFER_OPERATIONS } from './buffers.ts';
 import { HANDLE_OPERATIONS } from './handles.ts';
 import { MATH_OPERATIONS } from './math.ts';
-import { immediate, malformed, type OperationTable } from './operation.ts';
+import { calledOperation, immediate, malformed, type OperationTable } from './operation.ts';
 import { THREAD_OPERATIONS } from './threads.ts';
 import { WAVE_OPERATIONS } from './waves.ts';
 
@@ -29,20 +29,14 @@ export function dxilCall(name: string, site: Site): Behaviour | 'barrier' | unde
 }
 
 function operationCall(site: Site): Behaviour | 'barrier' {
-  const operation = operationAt(site);
+  const operation = calledOperation(site.inst);
+  if (!operation) throw malformed('its first argument is not the number of an operation');
   const { name, operands } = operation;
   if (!Object.hasOwn(OPERATIONS, name)) throw refusal(operation);
   if (site.operandTypes.length !== operands.length) throw malformed(`${name} takes ${operands.length + 1} arguments`);
   if (name.startsWith('Barrier') && immediate(site, operands.length - 1) & SYNCHRONISES_GROUP) return 'barrier';
   const behaviour = OPERATIONS[name](site);
   return (wave, columns, result) => behaviour(wave, columns.slice(1), result);
-}
-
-function operationAt({ inst }: Site): DxilOperation {
-  const number = inst.operands().at(1);
-  const operation = number?.kind === 'int' ? dxilOperation(Number(number.value)) : undefined;
-  if (!operation) throw malformed('its first argument is not the number of an operation');
-  return operation;
 }
 
 function refusal({ name, stages }: DxilOperation): Trap {

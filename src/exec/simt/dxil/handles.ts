@@ -3,6 +3,7 @@ import { members } from '../../../compiler/ir/fold/datum.ts';
 import type { GlobalVariable } from '../../../compiler/ir/globals.ts';
 import { COMPONENT_TYPES, RESOURCE_CLASSES, RESOURCE_SHAPES } from '../../../compiler/targets/dxil/enumerations.ts';
 import type { Resource } from '../../../compiler/targets/dxil/shader.ts';
+import { noHeap } from '../../launch/resources.ts';
 import { Trap } from '../../launch/run-error.ts';
 import { evaluating, type Behaviour, type Site } from '../behaviour.ts';
 import type { Dispatch } from '../dispatch.ts';
@@ -101,6 +102,6 @@ export const HANDLE_OPERATIONS: OperationTable = {
   CreateHandleForLib: createHandleForLib,
   AnnotateHandle: annotateHandle,
   CreateHandleFromHeap: () => {
-    throw new Trap('unsupported', 'a launch binds resources to registers, and has no descriptor heap');
+    throw noHeap();
   },
 };

@@ -1,5 +1,7 @@
 /** The form in which DXIL's operations are written down. */
+import type { Instruction } from '../../../compiler/ir/instruction.ts';
 import type { Type } from '../../../compiler/ir/types.ts';
+import { dxilOperation, type DxilOperation } from '../../../compiler/targets/dxil/operations.ts';
 import { Trap } from '../../launch/run-error.ts';
 import type { BehaviourMaker, Site } from '../behaviour.ts';
 
@@ -8,6 +10,12 @@ export type OperationTable = Readonly<Record<string, BehaviourMaker>>;
 
 export function malformed(problem: string): Trap {
   return new Trap('unsupported', `this call is not valid DXIL: ${problem}`);
+}
+
+/** What a call of `dx.op.*` asks for. */
+export function calledOperation(call: Instruction): DxilOperation | undefined {
+  const number = call.operands().at(1);
+  return number?.kind === 'int' ? dxilOperation(Number(number.value)) : undefined;
 }
 
 /** An operand that must be a constant. */

@@ -5,6 +5,9 @@ import { InputError } from '../../../compiler/support/diagnostics.ts';
 import { hasShaderMetadata, readShader, type Shader } from '../../../compiler/targets/dxil/shader.ts';
 import { MAX_WORKGROUP_SIZE, volume, type Dimensions, type Launch } from '../../launch/launch.ts';
 import { Trap } from '../../launch/run-error.ts';
+import { calledOperation } from './operation.ts';
+
+const USES_QUADS = /^(Quad|Deriv)/;
 
 /** The triple does not always tell: a pasted function has none, and a compilation for GCN starts by changing it. */
 export function isDxil(module: Module): boolean {
@@ -21,6 +24,15 @@ export function shaderOf(fn: Func): Shader | undefined {
 export function groupSizeOf(shader: Shader | undefined): Dimensions | undefined {
   const size = shader?.groupSize;
   return size && [size[0], size[1], size[2]];
+}
+
+/** From shader model 6.6, the quads of a shader that uses them are 2 by 2 squares of threads where its group allows. */
+export function needsSquareQuads({ functions }: Module, { model, groupSize = [1, 1] }: Shader): boolean {
+  const usesQuads = [...functions].some(
+    (fn) =>
+      fn.name.startsWith('dx.op.') && fn.users().some((call) => USES_QUADS.test(calledOperation(call)?.name ?? '')),
+  );
+  return model.minor >= 6 && groupSize[0] % 2 === 0 && groupSize[1] % 2 === 0 && usesQuads;
 }
 
 function allowsWaveSize({ waveSizes }: Shader, size: number): boolean {

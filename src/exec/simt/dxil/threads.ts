@@ -5,12 +5,11 @@ import { noEffect, perLane, perWave, type BehaviourMaker } from '../behaviour.ts
 import type { Wave } from '../wave.ts';
 import { selected, type OperationTable } from './operation.ts';
 
-/** Lanes take threads row by row. From shader model 6.6, where the group allows, each quad takes a 2 by 2 square. */
+/** Lanes take threads row by row, unless each quad must take a 2 by 2 square. */
 function idInGroup({ dispatch, index, lane }: Wave): Dimensions {
-  const { workgroupSize, waveSize, shader } = dispatch;
+  const { workgroupSize, waveSize, hasSquareQuads } = dispatch;
   const [width, height, depth] = workgroupSize;
   const position = index * waveSize + lane;
-  const hasSquareQuads = shader && shader.model.minor >= 6 && width % 2 === 0 && height % 2 === 0;
   if (!hasSquareQuads) return coordinates(position, workgroupSize);
   const [x, y, z] = coordinates(position >> 2, [width / 2, height / 2, depth]);
   return [2 * x + (position & 1), 2 * y + ((position >> 1) & 1), z];

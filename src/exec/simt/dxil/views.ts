@@ -2,7 +2,9 @@
 import { isList, type Datum } from '../../../compiler/ir/fold/datum.ts';
 import { REGISTER_LETTERS } from '../../../compiler/targets/dxil/enumerations.ts';
 import type { Resource } from '../../../compiler/targets/dxil/shader.ts';
+import { ROW_FORMAT, formatOfBuffer, type BufferFormat } from '../../launch/buffer-formats.ts';
 import { Region } from '../../launch/memory.ts';
+import { bindingKey, findResource, missingResource } from '../../launch/resources.ts';
 import type { BoundBuffer } from '../../launch/results.ts';
 import { Trap } from '../../launch/run-error.ts';
 
@@ -21,6 +23,8 @@ export interface View {
 export interface BufferView extends Usage {
   readonly binding: string;
   readonly buffer: BoundBuffer;
+  /** Of a typed buffer. */
+  readonly format: BufferFormat | undefined;
 }
 
 const BUFFER_SHAPES: ReadonlySet<string> = new Set([
@@ -41,13 +45,18 @@ export function bindingName(
   { resourceClass, space }: Pick<Resource, 'resourceClass' | 'space'>,
   register: number,
 ): string {
-  return `${REGISTER_LETTERS[resourceClass]}${register}${space === 0 ? '' : `,space${space}`}`;
+  return bindingKey(REGISTER_LETTERS[resourceClass], register, space);
 }
 
 export function viewOfElement(resource: Resource, register: number): View {
   const { shape, componentType, bytes } = resource;
   const usage = { shape, componentType, bytes };
   return { binding: bindingName(resource, register), isInArray: resource.count !== 1, usage };
+}
+
+function formatOf(buffer: BoundBuffer, { shape, componentType }: Usage): BufferFormat | undefined {
+  if (shape === 'TBuffer') return ROW_FORMAT;
+  return shape === 'TypedBuffer' ? formatOfBuffer(buffer, componentType) : undefined;
 }
 
 /** The first scalar of a handle, or of the value of a resource's global variable. */
@@ -92,8 +101,9 @@ export class Views {
     if (!isBuffer(usage)) {
       throw new Trap('unsupported', `${binding} is a ${usage.shape}, and the interpreter has only buffers`);
     }
-    const buffer = this.buffers.get(binding) ?? this.buffers.get(`${binding},space0`);
-    if (!buffer && !isInArray) throw new Trap('unsupported', `the launch's "resources" have nothing for ${binding}`);
-    return { ...usage, binding, buffer: buffer ?? EMPTY_BUFFER };
+    const buffer = findResource(this.buffers, binding);
+    if (!buffer && !isInArray) throw missingResource(binding);
+    const format = buffer && formatOf(buffer, usage);
+    return { ...usage, binding, format, buffer: buffer ?? EMPTY_BUFFER };
   }
 }

@@ -13,11 +13,11 @@ import { evaluatorFor } from '../../../compiler/ir/fold/evaluate.ts';
 import { computableFormat } from '../../../compiler/ir/fold/rule.ts';
 import { I1, I32, scalarOf, vectorType, type Type } from '../../../compiler/ir/types.ts';
 import { defined } from '../../../compiler/support/assert.ts';
-import { numberToFloat } from '../../../compiler/support/float.ts';
 import { allOnes } from '../../../compiler/support/integer.ts';
 import { perWave, type Behaviour, type BehaviourMaker, type Column, type Site } from '../behaviour.ts';
 import { definedBits, laneMask, type Wave } from '../wave.ts';
 import { binaryStep, step } from './arithmetic.ts';
+import { oneOf } from './formats.ts';
 import { immediate, selected, type OperationTable } from './operation.ts';
 
 type Combination = 'sum' | 'product' | 'min' | 'max' | 'and' | 'or' | 'xor';
@@ -59,8 +59,7 @@ function acrossLanes(run: (wave: Wave, operands: readonly Column[]) => Datum): B
 }
 
 function identity(combination: Combination, type: Type, { layout }: Site): Scalar {
-  const format = computableFormat(type);
-  if (combination === 'product') return format ? numberToFloat(format, 1) : 1n;
+  if (combination === 'product') return oneOf(type);
   return combination === 'and' ? allOnes(layout.sizeInBits(type)) : 0n;
 }
 

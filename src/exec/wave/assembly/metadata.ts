@@ -2,6 +2,7 @@
 import { refuse } from '../faults.ts';
 
 export interface ArgumentMetadata {
+  readonly name?: string;
   readonly offset: number;
   readonly size: number;
   /** `global_buffer`, `by_value`, `hidden_block_count_x`… */
@@ -72,6 +73,7 @@ function optionalNumber(node: Node, key: string): number | undefined {
 function readArgument(node: Node): ArgumentMetadata {
   const required = (key: string): Node => node.fields.get(key) ?? refuse(`an argument's metadata lacks ${key}`);
   return {
+    name: node.fields.get('.name')?.text,
     offset: wholeNumber(required('.offset')),
     size: wholeNumber(required('.size')),
     kind: required('.value_kind').text,

@@ -16,6 +16,8 @@ const ADDRESS_LIMIT = 2 ** 48;
 export interface Addressing {
   readonly locate: Locate;
   readonly hasScalarOffset?: boolean;
+  /** The first SGPR of a buffer instruction's descriptor. */
+  readonly descriptor?: number;
 }
 
 /** The VGPR part of an address, which is absent where the instruction says `off`. */
@@ -128,5 +130,5 @@ function bufferAddressing(reader: OperandReader, vector: (count: number) => numb
     const address = base + (index ?? 0) * descriptor.stride + offset;
     return clippedPlace(wave.memory, address, size, bytesInRange(descriptor, generation, index, offset), access);
   };
-  return { locate, hasScalarOffset: scalarOffset.cells.length > 0 };
+  return { locate, descriptor: resource, hasScalarOffset: scalarOffset.cells.length > 0 };
 }

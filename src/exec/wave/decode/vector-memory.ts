@@ -1,6 +1,8 @@
 /** Decodes the buffer, flat, global and scratch instructions, which differ only in how they form an address. */
+import { defined } from '../../../compiler/support/assert.ts';
 import type { Counted, Instruction } from '../instruction.ts';
 import { findAtomic, runAtomic, type Atomic } from '../memory/atomics.ts';
+import { loadFormatted, storeFormatted } from '../memory/formatted.ts';
 import {
   forEachActiveLane,
   loadLane,
@@ -27,6 +29,8 @@ export function decodeVectorMemory(reader: OperandReader): Instruction | undefin
     const atomic = parseAtomic(suffix);
     return atomic && decodeAtomic(reader, memoryClass, atomic);
   }
+  const components = /^format_(x|xy|xyz|xyzw)$/.exec(suffix)?.[1];
+  if (components && memoryClass === 'buffer') return decodeFormatted(reader, action === 'load', components.length);
   const transfer = parseTransfer(suffix);
   if (!transfer || transfer.size > 16) return undefined;
   return action === 'load' ? decodeLoad(reader, memoryClass, transfer) : decodeStore(reader, memoryClass, transfer);
@@ -82,6 +86,27 @@ function decodeStore(reader: OperandReader, memoryClass: MemoryClass, transfer: 
     counted: countersOf(reader, memoryClass, false),
     storeData: reader.read(data, storedHalf(transfer)),
     readsDataLate: data.count > 2 && !hasScalarOffset,
+  });
+}
+
+function decodeFormatted(reader: OperandReader, loads: boolean, count: number): Instruction {
+  const data = loads ? reader.destination('vector', count) : reader.source('vector', count);
+  const { locate, descriptor, hasScalarOffset } = readAddressing(reader, 'buffer', readVectorAddress(reader));
+  const { generation } = reader;
+  const access = {
+    locate,
+    descriptor: defined(descriptor, "a buffer's descriptor"),
+    generation,
+    first: data.first,
+    count,
+  };
+  const counted = countersOf(reader, 'buffer', loads);
+  if (loads) return reader.finish('vector-memory', (wave) => loadFormatted(wave, access), { counted });
+  const { line } = reader.statement.span;
+  return reader.finish('vector-memory', (wave) => storeFormatted(wave, access, line), {
+    counted,
+    storeData: reader.read(data),
+    readsDataLate: count > 2 && !hasScalarOffset,
   });
 }
 

@@ -1,0 +1,37 @@
+/** A launch's resources, by their bindings. */
+import type { Memory } from './memory.ts';
+import type { BoundBuffer } from './results.ts';
+import { Trap } from './run-error.ts';
+
+/** As a launch spells it: `t0`, or `u1,space2`. */
+export function bindingKey(letter: string, register: number, space: number): string {
+  return `${letter}${register}${space === 0 ? '' : `,space${space}`}`;
+}
+
+export function counterKey(binding: string): string {
+  return `${binding}.counter`;
+}
+
+/** Space 0 may be spelled out. */
+export function findResource(buffers: ReadonlyMap<string, BoundBuffer>, binding: string): BoundBuffer | undefined {
+  return buffers.get(binding) ?? buffers.get(binding.replace(/^\w+/, '$&,space0'));
+}
+
+export function missingResource(binding: string): Trap {
+  return new Trap('unsupported', `the launch's "resources" have nothing for ${binding}`);
+}
+
+export function noHeap(): Trap {
+  return new Trap('unsupported', 'a launch binds resources to registers, and has no descriptor heap');
+}
+
+/** A counter that the launch leaves out starts at zero, and joins the results. */
+export function counterOf(buffers: Map<string, BoundBuffer>, memory: Memory, binding: string): BoundBuffer {
+  const key = counterKey(binding);
+  let counter = findResource(buffers, key);
+  if (!counter) {
+    counter = { type: 'u32', region: memory.allocate(key, 4, { zeroed: true, tracksWriters: true }) };
+    buffers.set(key, counter);
+  }
+  return counter;
+}
