@@ -85,7 +85,7 @@ export function asImageCall(inst: Instruction): ImageCall | undefined {
 /** Whether it reads the other lanes of each 2×2 quad of pixels, which must then run even if they are not drawn. */
 export function readsQuad(inst: Instruction): boolean {
   const name = intrinsicName(inst) ?? '';
-  if (name === 'llvm.amdgcn.wqm') return true;
+  if (name === 'llvm.amdgcn.wqm' || name === 'llvm.amdgcn.lds.param.load') return true;
   const operation = name.startsWith('llvm.amdgcn.image') ? asImageCall(inst)?.operation : undefined;
   return operation !== undefined && /^(sample|gather4|getlod)/.test(operation) && !/\.(l|lz|c?d)(\.|$)/.test(operation);
 }

@@ -14,6 +14,7 @@ function baseSizeOf({ name, opcode, isShort }: MachineInstr, { generation }: Sub
       return 0;
     case 'salu':
     case 'control':
+    case 'attribute':
       return 4;
     case 'smem':
       return generation === 6 ? 4 : 8;

@@ -80,6 +80,18 @@ export function graphicsOpcodes(): Opcode[] {
       ['v_interp_p2_f32', 'v1 = v1 v1 symbol', 'Finish interpolating an attribute, along j', { tied: 0 }],
       ['v_interp_mov_f32', 'v1 = symbol symbol', "An attribute at one of the triangle's vertices"],
     ]),
+    ...family('ldsdir', { since: 11, readsM0: true, crossLane: true, memory: { space: 'lds', access: 'load' } }, [
+      ['lds_param_load', 'v1 = symbol', "Load an attribute's first value and two differences into each quad's lanes"],
+    ]),
+    ...family('vinterp', { since: 11, crossLane: true }, [
+      ['v_interp_p10_f32', 'v1 = v1 v1 v1', 'Start to interpolate a loaded attribute, along i'],
+      [
+        'v_interp_p2_f32_inreg',
+        'v1 = v1 v1 v1',
+        'Finish interpolating a loaded attribute, along j',
+        { mnemonics: { 11: 'v_interp_p2_f32' } },
+      ],
+    ]),
     ...family('exp', { hasSideEffects: true }, [
       ['exp', 'symbol v1? v1? v1? v1?', 'Export four channels to the next stage'],
     ]),

@@ -39,6 +39,8 @@ const UNITS = {
   vopc: 'valu',
   vop3: 'valu',
   vintrp: 'valu',
+  vinterp: 'valu',
+  ldsdir: 'attribute',
   ds: 'lds',
   mubuf: 'vmem',
   mimg: 'vmem',

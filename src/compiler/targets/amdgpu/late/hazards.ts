@@ -21,12 +21,15 @@ interface Hazard {
   readonly shortfall: (instr: MachineInstr, history: History) => number;
   /** The operand of the `s_waitcnt_depctr` that cures it. */
   readonly dependencyWait?: number;
+  /** A wait that the instruction itself can hold, and that cures it. */
+  readonly ownWait?: string;
   /** The cure goes after the instruction and not before it. */
   readonly isCuredAfter?: boolean;
 }
 
 const VALU_RESULTS = 0x0fff;
 const SALU_RESULTS = 0xfffe;
+const MEMORY_SOURCES = 0xffe3;
 
 const isValu = ({ opcode }: MachineInstr): boolean => opcode.unit === 'valu';
 const isSalu = ({ opcode }: MachineInstr): boolean => opcode.unit === 'salu';
@@ -57,6 +60,20 @@ function afterWrite(
     return registers.length === 0
       ? 0
       : history.remaining(window, cycles, (earlier) => isWriter(earlier) && writes(earlier, registers));
+  };
+}
+
+/** Attribute loads overtake other instructions, so a recent one of the given kind must not mention their result. */
+function loadsAttributeOver(
+  isAtRisk: (instr: MachineInstr) => boolean,
+  window: number,
+  cost: Cost,
+): Hazard['shortfall'] {
+  return (instr, history) => {
+    if (instr.opcode.unit !== 'attribute') return 0;
+    const isCulprit = (earlier: MachineInstr): boolean =>
+      isAtRisk(earlier) && writes(instr, registersOf([...earlier.defs, ...earlier.uses]));
+    return history.remaining(window, cost, isCulprit);
   };
 }
 
@@ -120,6 +137,22 @@ const HAZARDS: readonly Hazard[] = [
     dependencyWait: VALU_RESULTS,
   },
   {
+    description: 'an attribute is loaded into a register that the vector unit is still using',
+    generations: [11],
+    shortfall: loadsAttributeOver(isValu, 15, vectorSteps),
+    ownWait: 'wait_vdst:0',
+  },
+  {
+    description: 'an attribute is loaded into a register that a memory instruction is still reading',
+    generations: [11],
+    shortfall: loadsAttributeOver(
+      ({ opcode }) => opcode.unit === 'vmem' || opcode.unit === 'lds',
+      1,
+      (instr) => (isValu(instr) || instr.opcode.unit === 'export' || waitsFor(instr, MEMORY_SOURCES) ? Infinity : 0),
+    ),
+    dependencyWait: MEMORY_SOURCES,
+  },
+  {
     description: 'results from both sides of an EXEC change are read together',
     generations: [11],
     waveSize: 64,
@@ -158,6 +191,7 @@ export const fixHazards: MachinePass = machinePass({
         for (const hazard of hazards) {
           const missing = hazard.shortfall(instr, history);
           if (missing > 0 && hazard.isCuredAfter) curedAfter.push(hazard);
+          else if (missing > 0 && hazard.ownWait) instr.modifiers = { ...instr.modifiers, suffix: hazard.ownWait };
           else if (missing > 0) cure(hazard, missing, builder, context);
         }
         builder.output.push(instr);

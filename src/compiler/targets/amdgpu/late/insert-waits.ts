@@ -68,7 +68,7 @@ function runBlock(block: MachineBlock, board: Scoreboard, subtarget: Subtarget, 
     if (repairsVccz) board.hasStaleVccz = false;
     if (builder) {
       builder.from = instr;
-      if (wait) emitWait(builder, wait);
+      if (wait) emitWait(builder, absorbWait(instr, wait));
       if (repairsVccz) builder.append('s_mov_b64', [vccOf(subtarget)], [vccOf(subtarget)]);
       if (instr.name !== 'memory_wait') builder.output.push(instr);
     }
@@ -89,7 +89,7 @@ function waitBefore(
     if (!board.isBusy(counter)) continue;
     const mustDrain = drained.includes(counter) || (repairsVccz && counter === 'lgkm');
     let count = mustDrain ? 0 : Infinity;
-    for (const operand of conflictsOf(instr, counter, board))
+    for (const operand of conflictsOf(instr, counter, board, subtarget))
       count = Math.min(count, board.countToFree(counter, operand));
     if (count !== Infinity) (wait ??= {})[counter] = count;
   }
@@ -97,9 +97,14 @@ function waitBefore(
 }
 
 /** The operands of an instruction that must not be held by an operation on this counter. */
-function conflictsOf({ opcode, defs, uses }: MachineInstr, counter: Counter, board: Scoreboard): readonly Operand[] {
-  // `exp` guards data that is still being read, which only a write can harm.
-  if (counter === 'exp') return defs;
+function conflictsOf(
+  { opcode, defs, uses }: MachineInstr,
+  counter: Counter,
+  board: Scoreboard,
+  subtarget: Subtarget,
+): readonly Operand[] {
+  // `exp` guards data that is still being read, which only a write can harm. On gfx11 it also counts attribute loads.
+  if (counter === 'exp') return subtarget.generation >= 11 && board.hasOrdered('exp') ? uses.concat(defs) : defs;
   const landsAfterOlderLoads =
     counter === 'vm' &&
     board.isOrdered('vm') &&
@@ -127,6 +132,8 @@ function recordIssue(instr: MachineInstr, board: Scoreboard, subtarget: Subtarge
       return board.issue('lgkm', registersOf(defs), false);
     case 'lds':
       return board.issue('lgkm', registersOf(defs), true);
+    case 'attribute':
+      return board.issue('exp', registersOf(defs), true);
     case 'export':
       return board.issue('exp', registersOf(uses.filter(isVgpr)), false);
     case 'vmem':
@@ -164,6 +171,14 @@ function trackVccz({ opcode, defs }: MachineInstr, board: Scoreboard): void {
     if (!startsAtSgpr(def, VCC_INDEX) && !startsAtSgpr(def, VCC_INDEX + 1)) continue;
     board.hasStaleVccz = def.registers.length < 2 || !board.isOrdered('lgkm');
   }
+}
+
+/** gfx11's interpolation has a field for its own wait on `exp`. Gives the rest of the wait. */
+function absorbWait(instr: MachineInstr, wait: Wait): Wait {
+  const { exp, ...others } = wait;
+  if (instr.opcode.encoding !== 'vinterp' || exp === undefined) return wait;
+  instr.modifiers = { ...instr.modifiers, suffix: `wait_exp:${exp}` };
+  return others;
 }
 
 function emitWait(builder: MachineBuilder, { vs, ...others }: Wait): void {

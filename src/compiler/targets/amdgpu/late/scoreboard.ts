@@ -8,9 +8,10 @@ export type Counter = keyof WaitCounts;
 
 export const COUNTERS: readonly Counter[] = ['vm', 'exp', 'lgkm', 'vs'];
 
-/** Entries besides those of registers: the youngest operation, and the youngest that may finish out of turn. */
+/** Entries besides those of registers: the youngest operation, and the youngest that finishes out of turn and in turn. */
 const ANY = UNIT_COUNT;
 const UNORDERED = UNIT_COUNT + 1;
+const ORDERED = UNIT_COUNT + 2;
 
 /** For each register that an operation holds, how many operations have been counted since. */
 type Ages = Map<number, number>;
@@ -39,7 +40,7 @@ export class Scoreboard {
     for (const [unit, age] of ages) if (age < oldest) ages.set(unit, age + 1);
     for (const register of held) ages.set(unitOf(register), 0);
     ages.set(ANY, 0);
-    if (!isOrdered) ages.set(UNORDERED, 0);
+    ages.set(isOrdered ? ORDERED : UNORDERED, 0);
   }
 
   isBusy(counter: Counter): boolean {
@@ -48,6 +49,10 @@ export class Scoreboard {
 
   isOrdered(counter: Counter): boolean {
     return !this.ages[counter].has(UNORDERED);
+  }
+
+  hasOrdered(counter: Counter): boolean {
+    return this.ages[counter].has(ORDERED);
   }
 
   /** The count to wait for before the operand is free of this counter's operations; Infinity if it already is. */

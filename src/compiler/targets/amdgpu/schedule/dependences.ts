@@ -5,7 +5,7 @@ import type { MachineBlock } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { registersOf } from '../mir/operand.ts';
 
-/** Instructions that move as one: usually a single one, but a writer of SCC or M0 keeps its readers with it. */
+/** Instructions that move as one: usually a single one, but a writer of SCC keeps its readers with it. */
 export interface Step {
   readonly index: number;
   readonly instructions: readonly MachineInstr[];
@@ -45,6 +45,7 @@ export function findRegions(block: MachineBlock): Region[] {
   return regions;
 }
 
+/** A write of M0 has side effects, so those that read it stay between it and the next. */
 function isBarrier(instr: MachineInstr): boolean {
   return instr.opcode.memory ? instr.modifiers.ordered === true : instr.hasSideEffects;
 }
@@ -52,12 +53,10 @@ function isBarrier(instr: MachineInstr): boolean {
 /** For each position, the end of the bundle that would start there. */
 function findBundleEnds(instructions: readonly MachineInstr[]): number[] {
   const ends = instructions.map((_, position) => position + 1);
-  let [sccWriter, m0Writer] = [-1, -1];
-  instructions.forEach(({ opcode, defs }, position) => {
+  let sccWriter = -1;
+  instructions.forEach(({ opcode }, position) => {
     if (opcode.readsScc && sccWriter >= 0) ends[sccWriter] = position + 1;
-    if (opcode.readsM0 && m0Writer >= 0) ends[m0Writer] = position + 1;
     if (opcode.writesScc) sccWriter = position;
-    if (defs.some((def) => !def.registers[0].isVirtual)) m0Writer = position;
   });
   for (let start = 0; start < ends.length; start = ends[start]) {
     for (let inner = start + 1; inner < ends[start]; inner++) ends[start] = Math.max(ends[start], ends[inner]);

@@ -4,6 +4,7 @@ import { isZero } from '../../../../ir/constants.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
 import { readsQuad } from '../../graphics-intrinsics.ts';
 import { maskOpcode } from '../../isa/opcodes.ts';
+import type { Modifiers } from '../../mir/instruction.ts';
 import { OFF, symbol, type Operand } from '../../mir/operand.ts';
 import { ALWAYS } from '../emit/booleans.ts';
 import { UNDEFINED, type Word } from '../emit/words.ts';
@@ -61,8 +62,9 @@ function exportChannels(s: Selector, inst: Instruction): undefined {
 }
 
 /** The last three arguments are the channel, the attribute, and the value for M0 that says where attributes lie. */
-function interpolation(name: string): Rule {
+function interpolation(name: string, modifiers?: Modifiers): Rule {
   return (s, inst) => {
+    if (!s.has(name)) s.refuse(`${s.subtarget.cpu} has no ${name} instruction that reads attributes`);
     const inputs = inputsOf(inst);
     const [channel, attribute, parameters] = inputs.splice(-3);
     const [component, index] = ['xyzw'[s.immediateArgument(channel)], s.immediateArgument(attribute)];
@@ -72,7 +74,15 @@ function interpolation(name: string): Rule {
       return symbol(VERTEX_PARAMETERS[s.immediateArgument(input)] ?? s.refuse('a triangle has three vertices'));
     });
     setM0(s, s.word(parameters));
-    return [[s.op(name, [...sources, symbol(`attr${index}.${component}`)])]];
+    return [[s.op(name, [...sources, symbol(`attr${index}.${component}`)], modifiers)]];
+  };
+}
+
+function interpolationInRegisters(name: string): Rule {
+  return (s, inst) => {
+    if (!s.has(name)) s.refuse(`${s.subtarget.cpu} does not interpolate from registers`);
+    const sources = inputsOf(inst).map((input) => s.tuple([s.word(input)], 'vgpr'));
+    return [[s.op(name, sources, { suffix: 'wait_exp:7' })]];
   };
 }
 
@@ -82,6 +92,10 @@ export const SHADER_RULES: Rules = {
   'llvm.amdgcn.interp.p1': interpolation('v_interp_p1_f32'),
   'llvm.amdgcn.interp.p2': interpolation('v_interp_p2_f32'),
   'llvm.amdgcn.interp.mov': interpolation('v_interp_mov_f32'),
+  // The waits that these three hold are at their loosest, until the late passes know what is in flight.
+  'llvm.amdgcn.lds.param.load': interpolation('lds_param_load', { invariant: true, suffix: 'wait_vdst:15' }),
+  'llvm.amdgcn.interp.inreg.p10': interpolationInRegisters('v_interp_p10_f32'),
+  'llvm.amdgcn.interp.inreg.p2': interpolationInRegisters('v_interp_p2_f32_inreg'),
   'llvm.amdgcn.kill': kill,
   'llvm.amdgcn.ps.live': (s) => [s.livePixels ?? ALWAYS],
   'llvm.amdgcn.wqm': (s, inst) => s.leaves(inst.operand(1)),
