@@ -1,8 +1,21 @@
 import react from '@vitejs/plugin-react';
 import type { Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
-import { defineConfig, type ViteUserConfig } from 'vitest/config';
+import { defineConfig, mergeConfig, type ViteUserConfig } from 'vitest/config';
 import { commandLine } from './tools/command-line-build.ts';
+import { notices, PAGE_EXTRAS } from './tools/notices.ts';
+
+
+/** One ES module without dependencies, for Node and for bundlers. */
+const api: ViteUserConfig = {
+  publicDir: false,
+  build: {
+    target: 'es2023',
+    outDir: 'dist/api',
+    minify: false,
+    lib: { entry: 'src/api/index.ts', formats: ['es'], fileName: 'index' },
+  },
+};
 
 /** Nothing may leave the origin. Monaco needs inline styles, and saving a graph as PNG goes through a data URL. */
 const CONTENT_SECURITY_POLICY = [
@@ -30,7 +43,7 @@ const offline = VitePWA({
   injectRegister: false,
   manifest: false,
   workbox: {
-    globPatterns: ['**/*.{html,js,css,svg,ttf}', '**/*-latin-wght-*.woff2'],
+    globPatterns: ['**/*.{html,js,css,svg,ttf,txt}', '**/*-latin-wght-*.woff2'],
     maximumFileSizeToCacheInBytes: 8 * 2 ** 20,
     ignoreURLParametersMatching: [/^embed$/],
     navigateFallback: null,
@@ -46,4 +59,8 @@ const page: ViteUserConfig = {
   test: { include: ['src/**/*.test.ts', 'tools/**/*.test.ts'], isolate: false, testTimeout: 120_000 },
 };
 
-export default defineConfig(({ mode }) => (mode === 'cli' ? commandLine : page));
+export default defineConfig(({ mode }) => {
+  if (mode === 'cli') return mergeConfig(commandLine, notices());
+  if (mode === 'api') return mergeConfig(api, notices());
+  return mergeConfig(page, notices(PAGE_EXTRAS));
+});

@@ -1,6 +1,6 @@
 import type { Module } from '../compiler/ir/module.ts';
 import { writeContainer } from '../compiler/targets/dxil/container/write.ts';
-import { disassemble } from '../compiler/targets/dxil/disassembly.ts';
+import { missingBackend, outputText } from '../engine/output.ts';
 import { OptionError, parsePipeline } from '../engine/pipelines/parse.ts';
 import { planFor } from '../engine/plan.ts';
 import { DXIL_TARGET, targetOf } from '../engine/targets.ts';
@@ -40,20 +40,14 @@ export const command: Command = {
       target: args.value('mcpu') ?? impliedTarget(input.module, triple),
       optLevel: args.flags.findLast(({ name }) => name === 'O0' || name === 'O2')?.name === 'O0' ? 0 : 2,
     });
-    if (plan.target.name === 'none') {
-      const found = input.module.triple
-        ? `there is no backend for '${input.module.triple}'`
-        : 'the module names no target';
-      input.reporter.fail(`${found}; choose one with -mcpu, such as -mcpu=gfx900`);
-    }
+    const missing = missingBackend(input.module, plan);
+    if (missing) input.reporter.fail(`${missing}; choose one with -mcpu, such as -mcpu=gfx900`);
     if (filetype === 'obj' && plan.target !== DXIL_TARGET) {
       throw new OptionError('-filetype=obj is for DXIL; assemble GCN output with llvm-mc');
     }
-    const { module, machine } = runPlan(input, plan, args);
+    const program = runPlan(input, plan, args);
     const output =
-      filetype === 'obj'
-        ? input.reporter.guard(() => writeContainer(module))
-        : (machine?.assembly ?? disassemble(module));
+      filetype === 'obj' ? input.reporter.guard(() => writeContainer(program.module)) : outputText(program);
     await writeOutput(output, args.value('o'));
     return Exit.success;
   },

@@ -1,14 +1,10 @@
-import { defined } from '../compiler/support/assert.ts';
-import { InputError } from '../compiler/support/diagnostics.ts';
 import { OptionError, parsePipeline } from '../engine/pipelines/parse.ts';
 import { planFor } from '../engine/plan.ts';
-import { generatedAssembly } from '../engine/run/executable.ts';
+import { runProgram } from '../engine/run/executable.ts';
 import { completeLaunch } from '../engine/run/launches.ts';
 import { findTarget } from '../engine/targets.ts';
 import { formatLaunch, type Launch } from '../exec/launch/launch.ts';
 import { formatResult, unmetExpectation, type RunResult } from '../exec/launch/results.ts';
-import { describeFailure } from '../exec/launch/run-error.ts';
-import { interpret } from '../exec/simt/interpret.ts';
 import { emulate } from '../exec/wave/emulate.ts';
 import type { Arguments, Command } from './arguments.ts';
 import { compileFlags, moduleOf, runPlan } from './compile.ts';
@@ -62,21 +58,9 @@ function prepareIr(text: string, reporter: Reporter, given: Launch | undefined, 
   const module = moduleOf(text, reporter);
   const target = args.value('mcpu') ?? 'none';
   const plan = planFor(module, { ...launchOptions(args, given), target, passes });
-  const { waveSize, cpu } = plan.options;
+  const { waveSize } = plan.options;
   const launch = reporter.guard(() =>
     completeLaunch(module, { launch: given, kernel: args.value('kernel'), waveSize }),
   );
-  const run = (): RunResult => {
-    const { machine } = runPlan({ module, reporter }, plan, args);
-    try {
-      if (!machine) return interpret(module, launch);
-      return generatedAssembly(defined(machine.assembly, "the backend's output"), cpu).run(launch);
-    } catch (error) {
-      // After passes, the line shown is only where the instruction came from.
-      if (error instanceof InputError && plan.passes.length > 0)
-        throw new InputError(describeFailure(error), error.span);
-      throw error;
-    }
-  };
-  return { launch, run };
+  return { launch, run: () => runProgram(runPlan({ module, reporter }, plan, args), plan, launch) };
 }

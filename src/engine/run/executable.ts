@@ -1,12 +1,15 @@
 /** A step as something to run: IR goes to the interpreter, and assembly to the emulator. */
 import type { Module } from '../../compiler/ir/module.ts';
+import type { Program } from '../../compiler/pass/pass.ts';
+import { defined } from '../../compiler/support/assert.ts';
+import { InputError } from '../../compiler/support/diagnostics.ts';
 import type { Launch } from '../../exec/launch/launch.ts';
 import type { RunOptions, RunResult } from '../../exec/launch/results.ts';
-import { RunError } from '../../exec/launch/run-error.ts';
+import { describeFailure, RunError } from '../../exec/launch/run-error.ts';
 import { interpret } from '../../exec/simt/interpret.ts';
 import { emulate } from '../../exec/wave/emulate.ts';
-import { InputError } from '../../compiler/support/diagnostics.ts';
 import { isUnavailable, type Answer } from '../../protocol/index.ts';
+import type { Plan } from '../plan.ts';
 import type { Steps } from '../steps.ts';
 
 export interface Executable {
@@ -26,6 +29,18 @@ export function executableAt(steps: Steps, step: number): Answer<Executable> {
   }
   const module = steps.module(step);
   return isUnavailable(module) ? module : { module, run: (launch, options) => interpret(module, launch, options) };
+}
+
+/** Runs what a plan made: the assembly if it had a machine backend, and otherwise the IR. */
+export function runProgram({ module, machine }: Program, plan: Plan, launch: Launch): RunResult {
+  try {
+    if (!machine) return interpret(module, launch);
+    return generatedAssembly(defined(machine.assembly, "the backend's output"), plan.options.cpu).run(launch);
+  } catch (error) {
+    // After passes, the line shown is only where the instruction came from.
+    if (error instanceof InputError && plan.passes.length > 0) throw new InputError(describeFailure(error), error.span);
+    throw error;
+  }
 }
 
 /** Assembly that the user has no file of, so an error quotes its line rather than points at it. */

@@ -137,7 +137,11 @@ export function valueElements({ value }: ValueArgument): readonly Element[] {
 
 /** Reads a launch file. Throws an `InputError` that names the field at fault. */
 export function parseLaunch(text: string): Launch {
-  const json = parseJson(text);
+  return checkedLaunch(parseJson(text));
+}
+
+/** The launch that a file's data stands for, with its defaults filled in. */
+export function checkedLaunch(json: unknown): Launch {
   // To the schema a list is an object, and every field that it lacks has a default.
   if (Array.isArray(json)) throw fieldError('', 'expected an object');
   const parsed = v.safeParse(launchSchema(), json, { abortEarly: true });

@@ -1,0 +1,123 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, expectTypeOf, test } from 'vitest';
+import { TARGETS } from '../engine/targets.ts';
+import type { ElementType as EngineElementType } from '../exec/launch/elements.ts';
+import type { Launch as EngineLaunch } from '../exec/launch/launch.ts';
+import * as api from './index.ts';
+import { compile, parse, ReconvergeError, run, runPipeline, type Launch, type Target } from './index.ts';
+
+const collatz = readFileSync('examples/collatz.ll', 'utf8');
+const container = readFileSync('src/testing/fixtures/shaders/compact.cs.dxil');
+const launch: Launch = { workgroupSize: [4], args: [{ type: 'i32', buffer: [1, 2, 3, 4] }] };
+const plain = 'define float @same(float %x) {\n  %unused = fadd float %x, 1.0\n  ret float %x\n}\n';
+
+function refusal(work: () => unknown): ReconvergeError {
+  try {
+    work();
+  } catch (error) {
+    if (error instanceof ReconvergeError) return error;
+    throw error;
+  }
+  throw new Error('nothing was refused');
+}
+
+test('the exports are the promised ones, and their types keep up with the engine', () => {
+  expect(Object.keys(api).sort()).toEqual(['ReconvergeError', 'compile', 'parse', 'run', 'runPipeline']);
+  const promised: Target[] = ['gfx600', 'gfx900', 'gfx1030', 'gfx1100', 'dxil'];
+  expect(TARGETS.map(({ name }) => name)).toEqual([...promised, 'none']);
+  expectTypeOf<api.ElementType>().toEqualTypeOf<EngineElementType>();
+  expectTypeOf<keyof Launch>().toExtend<keyof EngineLaunch>();
+});
+
+test('results are plain data', () => {
+  for (const result of [parse(collatz), runPipeline(collatz, 'default<O2>'), compile(collatz), run(collatz, launch)]) {
+    expect(JSON.parse(JSON.stringify(result))).toEqual(result);
+  }
+});
+
+describe('parse', () => {
+  test('lists the definitions and the target, and prints text that reads back', () => {
+    const parsed = parse(collatz);
+    expect(parsed).toMatchObject({ functions: ['collatz'], target: 'gfx900', diagnostics: [] });
+    expect(parse(parsed.ir).ir).toBe(parsed.ir);
+    expect(parse(plain).target).toBeUndefined();
+  });
+
+  test('takes bytes: text or a container', () => {
+    expect(parse(new TextEncoder().encode(collatz))).toEqual(parse(collatz));
+    expect(parse(container).ir).toContain('@dx.op.');
+  });
+
+  test('notes what it set aside', () => {
+    expect(parse('```llvm\n' + plain + '```\n').diagnostics).toMatchObject([{ severity: 'note' }]);
+  });
+
+  test('throws errors with their place', () => {
+    const error = refusal(() => parse(plain.replace('ret float %x', 'ret float %y')));
+    expect(error.diagnostics).toMatchObject([{ severity: 'error', line: 3, column: 13 }]);
+    expect(error.message).toMatch(/^3:13: .*%y/);
+  });
+
+  test('refuses a cut container, and what is no source', () => {
+    expect(refusal(() => parse(container.subarray(0, 100))).message).toContain('container');
+    expect(refusal(() => parse(undefined as never)).message).toContain('a string or a Uint8Array');
+  });
+});
+
+describe('runPipeline', () => {
+  test('gives the IR and the remarks', () => {
+    const { ir, remarks } = runPipeline(plain, 'dce');
+    expect(ir).not.toContain('fadd');
+    expect(remarks).toEqual([{ pass: 'dce', message: 'Removed 1 unused instruction', line: 2 }]);
+  });
+
+  test('gives what analyses print', () => {
+    expect(runPipeline(collatz, 'print<uniformity>').printed).toMatch(/DIVERGENT:.*%odd/);
+  });
+
+  test('suggests the nearest pass', () => {
+    expect(refusal(() => runPipeline(plain, 'mem2regs')).message).toMatch(/^unknown pass.*mem2reg'/);
+  });
+});
+
+describe('compile', () => {
+  test("follows the module's target, or the one given", () => {
+    expect(compile(collatz)).toMatchObject({ target: 'gfx900', assembly: expect.stringContaining('s_endpgm') });
+    expect(compile(collatz, { target: 'gfx1030' }).assembly).toContain('exec_lo');
+    expect(compile(collatz, { target: 'gfx1030', waveSize: 64 }).assembly).toContain('saveexec_b64');
+    expect(compile(container, { target: 'dxil' }).assembly).toContain('; Bindings');
+  });
+
+  test('runs the pipeline first', () => {
+    expect(compile(collatz, { pipeline: 'default<O2>' }).assembly).not.toContain('saveexec');
+  });
+
+  test('refuses options that make no sense', () => {
+    expect(refusal(() => compile(plain)).message).toContain('names no target');
+    expect(refusal(() => compile(collatz, { waveSize: 32 })).message).toBe('gfx900 has no wave32 mode');
+    expect(refusal(() => compile(collatz, { target: 'gfx9' as never })).message).toContain('unknown target');
+    expect(refusal(() => compile(collatz, { optLevel: 3 as never })).message).toContain('0 or 2');
+  });
+
+  test("throws a pass's refusal at its line", () => {
+    const source = 'define amdgpu_kernel void @k(ptr %p) {\n  store i32 0, ptr %p\n  ret void\n}\n';
+    expect(refusal(() => compile(source, { target: 'gfx600' })).diagnostics).toMatchObject([{ line: 2 }]);
+  });
+});
+
+describe('run', () => {
+  test.each([undefined, 'gfx600', 'gfx1100'] as const)('gives the buffers, on target %s', (target) => {
+    expect(run(collatz, launch, { target }).buffers).toEqual({ 0: [4, 1, 10, 2] });
+    expect(launch.args).toEqual([{ type: 'i32', buffer: [1, 2, 3, 4] }]);
+  });
+
+  test('keeps the sign of zero', () => {
+    expect(run(plain, { args: [{ type: 'f32', value: -0 }] }).buffers).toEqual({ return: [-0] });
+  });
+
+  test('throws for a bad launch, an unmet expectation and a fault', () => {
+    expect(refusal(() => run(collatz, { ...launch, workgroups: [0] })).message).toContain('at workgroups[0]');
+    expect(refusal(() => run(collatz, { ...launch, expect: { 0: [5] } })).message).toContain('expects 5');
+    expect(refusal(() => run(collatz, { ...launch, workgroupSize: [5] })).message).toMatch(/^8:\d+: .*lane 4/);
+  });
+});

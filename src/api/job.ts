@@ -1,0 +1,55 @@
+import type { Module } from '../compiler/ir/module.ts';
+import { failureAsError, runPipeline, type StepReport } from '../compiler/pass/driver.ts';
+import type { Program } from '../compiler/pass/pass.ts';
+import { InputError, type Diagnostic as SpannedDiagnostic } from '../compiler/support/diagnostics.ts';
+import { fileText } from '../engine/paste/file-text.ts';
+import { readSource } from '../engine/paste/read-source.ts';
+import { OptionError } from '../engine/pipelines/parse.ts';
+import { startProgram, type Plan } from '../engine/plan.ts';
+import { ReconvergeError } from './error.ts';
+import type { Diagnostic, Result, Source } from './types.ts';
+
+/** One call of the API: it gathers the diagnostics, and turns the engine's refusals into a `ReconvergeError`. */
+export class Job {
+  private readonly diagnostics: Diagnostic[] = [];
+
+  static perform<T>(source: Source, work: (module: Module, job: Job) => T): T & Result {
+    const job = new Job();
+    try {
+      return { ...work(job.read(source), job), diagnostics: job.diagnostics };
+    } catch (error) {
+      if (error instanceof InputError) job.note([error.diagnostic]);
+      else if (error instanceof OptionError) job.note([{ severity: 'error', message: error.message }]);
+      else throw error;
+      throw new ReconvergeError(job.diagnostics);
+    }
+  }
+
+  /** Always verifies, because a pass of ours that goes wrong must fail by name and not give a wrong answer. */
+  runPlan(module: Module, plan: Plan): { program: Program; reports: StepReport[] } {
+    const program = startProgram(module, plan);
+    const reports: StepReport[] = [];
+    for (const report of runPipeline(program, plan.passes, { ...plan.options, verifyEach: true })) {
+      this.note(report.warnings);
+      if (report.failure) throw failureAsError(report.failure);
+      reports.push(report);
+    }
+    return { program, reports };
+  }
+
+  private read(source: Source): Module {
+    if (typeof source !== 'string' && !ArrayBuffer.isView(source)) {
+      throw new OptionError('the source must be a string or a Uint8Array');
+    }
+    const { module, diagnostics } = readSource(typeof source === 'string' ? source : fileText(source));
+    this.note(diagnostics);
+    if (!module) throw new ReconvergeError(this.diagnostics);
+    return module;
+  }
+
+  private note(diagnostics: readonly SpannedDiagnostic[]): void {
+    for (const { severity, message, span } of diagnostics) {
+      this.diagnostics.push({ severity, message, ...(span && { line: span.line, column: span.column }) });
+    }
+  }
+}

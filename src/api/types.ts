@@ -1,0 +1,113 @@
+// What the package promises. These types import nothing, so that no change inside the compiler can alter them unseen.
+
+/** LLVM IR as text, or the bytes of a file: text, a DXIL container or LLVM 3.7 bitcode. */
+export type Source = string | Uint8Array;
+
+export type Processor = 'gfx600' | 'gfx900' | 'gfx1030' | 'gfx1100';
+export type Target = Processor | 'dxil';
+
+export interface Diagnostic {
+  readonly severity: 'error' | 'warning' | 'note';
+  readonly message: string;
+  /** From 1. Absent when the message concerns no one place. */
+  readonly line?: number;
+  readonly column?: number;
+}
+
+export interface Result {
+  /** Warnings and notes. Errors are thrown. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export interface ParseResult extends Result {
+  /** The module, printed in the dialect that it came in. */
+  readonly ir: string;
+  /** The functions that have a body, without their `@`. */
+  readonly functions: readonly string[];
+  /** What `compile` chooses when it is given no target. */
+  readonly target: Target | undefined;
+}
+
+/** What a pass did or declined to do, in a sentence for people. */
+export interface Remark {
+  readonly pass: string;
+  readonly message: string;
+  /** The line of the source that it is about. */
+  readonly line?: number;
+}
+
+export interface PipelineResult extends Result {
+  readonly ir: string;
+  readonly remarks: readonly Remark[];
+  /** What passes such as `print<uniformity>` wrote. */
+  readonly printed: string;
+}
+
+export interface CompileOptions {
+  /** By default, the one that the module names. */
+  readonly target?: Target;
+  /** Passes to run before the backend, in the syntax of LLVM's `-passes=`. */
+  readonly pipeline?: string;
+  /** By default, the processor's own. */
+  readonly waveSize?: 32 | 64;
+  /** How hard the backend optimises. The default is 2. */
+  readonly optLevel?: 0 | 2;
+}
+
+export interface CompileResult extends Result {
+  readonly target: Target;
+  /** GCN assembly, or DXIL as text. */
+  readonly assembly: string;
+}
+
+export type ElementType = 'i8' | 'i16' | 'i32' | 'i64' | 'u8' | 'u16' | 'u32' | 'u64' | 'f16' | 'f32' | 'f64';
+
+/** Strings spell 64-bit integers in decimal, `nan`, `inf` and `-inf`, and in results `poison` and `undef`. */
+export type Element = number | string;
+
+export interface BufferArgument {
+  readonly type: ElementType;
+  readonly buffer: readonly Element[];
+  /** Marks a typed buffer, and says how many elements make one of its entries. */
+  readonly channels?: number;
+}
+
+export interface ValueArgument {
+  readonly type: ElementType;
+  readonly value: Element | readonly Element[];
+  /** For a function that is not a kernel: the lanes take the listed values in turn. */
+  readonly perLane?: boolean;
+}
+
+export interface LocalArgument {
+  readonly localBytes: number;
+}
+
+/** The contents of a launch file. */
+export interface Launch {
+  readonly kernel?: string;
+  readonly workgroupSize?: readonly number[];
+  readonly workgroups?: readonly number[];
+  readonly waveSize?: 32 | 64;
+  readonly args?: readonly (BufferArgument | ValueArgument | LocalArgument)[];
+  /** By DXIL binding, such as `t0` or `u1,space2`. */
+  readonly resources?: Readonly<Record<string, BufferArgument>>;
+  /** The first elements of buffers, keyed as in the result. A difference is an error. */
+  readonly expect?: Readonly<Record<string, readonly Element[]>>;
+  /** For floats in `expect`, relative to max(1, |expected|). */
+  readonly tolerance?: number;
+  /** How many instructions the waves may execute between them. */
+  readonly stepBudget?: number;
+}
+
+export interface RunOptions {
+  /** Compile for this processor and emulate the assembly. Without one, the IR is interpreted. */
+  readonly target?: Processor;
+  /** Passes to run first, in the syntax of LLVM's `-passes=`. */
+  readonly pipeline?: string;
+}
+
+export interface RunResult extends Result {
+  /** By argument index or binding. What a function returns is under `return`, lane after lane. */
+  readonly buffers: Readonly<Record<string, readonly Element[]>>;
+}
