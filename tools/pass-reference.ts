@@ -7,16 +7,24 @@ export const PASS_REFERENCE_PATH = 'docs/passes.md';
 
 const code = (text: string): string => `\`${text}\``;
 
+/** Explanations mark code with backticks and are otherwise plain text, where `<` and `*` stand for themselves. */
+function prose(text: string): string {
+  return text.replace(/`[^`]*`|[<*]/g, (found) => (found.length > 1 ? found : `\\${found}`));
+}
+
 function section(pass: Pass): string {
   const facts = [
     ['Also spelt', pass.aliases?.map(code)],
     ['Parameters', pass.parameters?.map(code)],
     ['Needs', pass.requires],
     ['Establishes', pass.establishes],
-    ['Flags', pass.flags?.map(({ name, summary }) => `${code(`-${name}`)} (${summary})`)],
   ] as const;
   const list = facts.flatMap(([label, items]) => (items?.length ? [`- ${label}: ${items.join(', ')}`] : []));
-  return [`### ${code(pass.name)}`, `${pass.summary}.`, pass.explanation, list.join('\n')].join('\n\n');
+  const flags = (pass.flags ?? []).map(
+    ({ name, value, summary }) => `- ${code(value ? `-${name}=${value}` : `-${name}`)}: ${prose(summary)}`,
+  );
+  const paragraphs = [`${prose(pass.summary)}.`, prose(pass.explanation), [...list, ...flags].join('\n')];
+  return [`### ${code(pass.name)}`, ...paragraphs].join('\n\n');
 }
 
 /** The text of docs/passes.md, from the registry. */
@@ -27,9 +35,12 @@ export async function passReference(): Promise<string> {
   const markdown = [
     '# Passes',
     `${code('npm run docs')} writes this page from the pass registry.`,
+    'Name passes in [a pipeline](command-line.md#opt), with parameters in angle brackets, as in `simplifycfg<switch-range-to-icmp>`. ' +
+      'What a pass needs of the control flow is checked before it runs, and the message names a pass that establishes it.',
     `## ${code('default<O2>')}`,
     O2_PIPELINE.split(',').map(code).join(', '),
     '## Passes on IR',
+    'These are in alphabetical order.',
     ...irPasses.map(section),
     '## Passes on machine code',
     "These run only in their backend's order.",
