@@ -5,7 +5,6 @@ import { defineConfig, mergeConfig, type ViteUserConfig } from 'vitest/config';
 import { commandLine } from './tools/command-line-build.ts';
 import { notices, PAGE_EXTRAS } from './tools/notices.ts';
 
-
 /** One ES module without dependencies, for Node and for bundlers. */
 const api: ViteUserConfig = {
   publicDir: false,
