@@ -7,7 +7,10 @@ import type { UserConfig } from 'vite';
 
 export const NOTICES_FILE = 'third-party-notices.txt';
 
-/** What the page ships though no chunk of script holds it: the fonts, and the service worker that Workbox builds. */
+/**
+ * What the page ships though the bundler never sees it as script: the fonts, the service worker that Workbox builds, and
+ * the packages that Monaco and dagre have inside them.
+ */
 export const PAGE_EXTRAS = [
   '@fontsource-variable/inter',
   '@fontsource-variable/jetbrains-mono',
@@ -15,6 +18,8 @@ export const PAGE_EXTRAS = [
   'workbox-precaching',
   'workbox-routing',
   'workbox-strategies',
+  'dompurify',
+  '@dagrejs/graphlib',
 ];
 
 /** Where a package credits code that it has copied in. */
@@ -37,8 +42,12 @@ function formatNotices(packages: LicenseMeta[]): string {
   return ['\uFEFF' + heading, ...sections].join(`\n${'='.repeat(80)}\n`);
 }
 
-function section({ name, version, license, licenseText }: LicenseMeta): string {
+function section({ name, version, license, licenseText, author }: LicenseMeta): string {
   const further = FURTHER_NOTICES.get(name);
-  const texts = [licenseText ?? 'The package holds no licence file.', further && readFileSync(further, 'utf8')];
+  const holder = (typeof author === 'object' ? author.name : author) ?? 'its authors';
+  const texts = [
+    licenseText ?? `By ${holder}. The package names its licence and holds no copy of it.`,
+    further && readFileSync(further, 'utf8'),
+  ];
   return `${[`${name} ${version} (${license})`, ...texts].join('\n\n').trimEnd()}\n`;
 }
