@@ -67,9 +67,11 @@ export class Cycle {
   }
 
   exitEdges(): Edge[] {
-    return this.nodes.flatMap((from) =>
-      this.forest.cfg.successors[from].filter((to) => !this.contains(to)).map((to): Edge => [from, to]),
-    );
+    const edges: Edge[] = [];
+    for (const from of this.nodes) {
+      for (const to of this.forest.cfg.successors[from]) if (!this.contains(to)) edges.push([from, to]);
+    }
+    return edges;
   }
 
   /** The nodes outside that the cycle branches to, once each. */

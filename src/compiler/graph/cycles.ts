@@ -54,15 +54,16 @@ class CycleNest {
   constructor(cfg: Cfg, isReachable: (node: number) => boolean) {
     this.cfg = cfg;
     this.isReachable = isReachable;
-    this.towardsHeader = Int32Array.from(cfg.successors.keys());
+    this.towardsHeader = new Int32Array(cfg.size).map((_, node) => node);
     this.slot = new Int32Array(cfg.size).fill(NO_NODE);
   }
 
   /** Adds the cycle of the nodes that lead back to `header` without leaving those that `mayBelong`, if there is one. */
   grow(header: number, mayBelong: (node: number) => boolean): CycleDraft | undefined {
-    const pending = this.cfg.predecessors[header].filter((node) => this.isReachable(node) && mayBelong(node));
-    if (pending.length === 0) return undefined;
+    const isLatch = (node: number): boolean => this.isReachable(node) && mayBelong(node);
+    if (!this.cfg.predecessors[header].some(isLatch)) return undefined;
 
+    const pending = this.cfg.predecessors[header].filter(isLatch);
     const cycle: CycleDraft = { entries: [header], parts: [header] };
     for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
       const leader = this.outermostHeader(node);

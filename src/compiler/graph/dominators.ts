@@ -28,17 +28,16 @@ export class DominatorTree implements Dominance {
   readonly root: number;
   private readonly parents: number[];
   private readonly childLists: number[][];
-  /** Makes `dominates` two comparisons. An update drops it; queries then climb the tree until renumbering pays. */
+  /** Makes `dominates` two comparisons, from its first call. An update drops it; queries then climb the tree until renumbering pays. */
   private numbering: Numbering | undefined;
-  private stepsClimbed = 0;
+  private stepsClimbed = Infinity;
 
   constructor(cfg: Cfg, root: number = ENTRY) {
     const { preorder, idom } = immediateDominators(cfg, root);
     this.root = root;
-    this.parents = Array.from(idom);
+    this.parents = cfg.successors.map((_, node) => idom[node]);
     this.childLists = this.parents.map((): number[] => []);
     for (const node of preorder) if (node !== root) this.childLists[idom[node]].push(node);
-    this.numbered();
   }
 
   contains(node: number): boolean {
@@ -67,7 +66,7 @@ export class DominatorTree implements Dominance {
   dominates(dominator: number, node: number): boolean {
     if (!this.contains(node)) return true;
     if (!this.contains(dominator)) return false;
-    if (!this.numbering && this.stepsClimbed < this.parents.length) return this.climb(dominator, node) === dominator;
+    if (this.prefersClimbing) return this.climb(dominator, node) === dominator;
     const { number, lastDescendant } = this.numbered();
     return number[dominator] <= number[node] && number[node] <= lastDescendant[dominator];
   }
@@ -75,7 +74,7 @@ export class DominatorTree implements Dominance {
   /** `NO_NODE` if either node is unreachable. */
   nearestCommonDominator(first: number, second: number): number {
     if (!this.contains(first) || !this.contains(second)) return NO_NODE;
-    if (!this.numbering) return this.climb(first, second);
+    if (this.prefersClimbing) return this.climb(first, second);
     for (; ; first = this.parents[first], second = this.parents[second]) {
       if (this.dominates(first, second)) return first;
       if (this.dominates(second, first)) return second;
@@ -94,6 +93,10 @@ export class DominatorTree implements Dominance {
     this.numbering = undefined;
     this.stepsClimbed = 0;
     return lost;
+  }
+
+  private get prefersClimbing(): boolean {
+    return !this.numbering && this.stepsClimbed < this.parents.length;
   }
 
   private reparent(moves: ReadonlyMap<number, number>): void {

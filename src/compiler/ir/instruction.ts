@@ -105,8 +105,15 @@ export class Instruction<O extends Opcode = Opcode> extends ValueBase {
 
   /** One entry an edge, in operand order. */
   successors(): Block[] {
+    const uses = this.operandUses;
+    // Most terminators are branches, and a first push would reserve room for seventeen.
+    if (this.opcode === 'br' && (uses.length === 1 || uses.length === 3)) {
+      const last = uses[uses.length - 1].value;
+      const first = uses.length === 3 ? uses[1].value : last;
+      if (first.kind === 'block' && last.kind === 'block') return uses.length === 1 ? [last] : [first, last];
+    }
     const successors: Block[] = [];
-    for (const { value } of this.operandUses) if (value.kind === 'block') successors.push(value);
+    for (const { value } of uses) if (value.kind === 'block') successors.push(value);
     return successors;
   }
 

@@ -23,9 +23,10 @@ export function diffRows(before: ScopedListing, after: ScopedListing): DiffRow[]
 
 /** A changed line counts as one removed and one added. Blank lines do not count. */
 export function countChanges(before: ScopedListing, after: ScopedListing): ChangeCounts {
-  const filled = ({ lines }: ScopedListing): number => lines.filter((line) => line !== '').length;
-  const same = pairLines(before, after).filter((pair) => after.lines[pair[1]] !== '' && isSame(before, after, pair));
-  return { added: filled(after) - same.length, removed: filled(before) - same.length };
+  const filled = ({ lines }: ScopedListing): number => lines.reduce((count, line) => count + (line ? 1 : 0), 0);
+  let same = 0;
+  for (const pair of pairLines(before, after)) if (after.lines[pair[1]] !== '' && isSame(before, after, pair)) same++;
+  return { added: filled(after) - same, removed: filled(before) - same };
 }
 
 function pairLines(before: ScopedListing, after: ScopedListing): Pair[] {
@@ -40,9 +41,9 @@ function pairLines(before: ScopedListing, after: ScopedListing): Pair[] {
   );
   // A line whose value lives on elsewhere has moved. Pairing it with a stranger would hide that.
   const wordUnlessMoved = (listing: ScopedListing, other: ScopedListing): ((line: number) => string | undefined) => {
-    const surviving = new Set(other.ids);
-    surviving.delete(0);
-    return (line) => (surviving.has(listing.ids[line]) ? undefined : leadingWord(listing.lines[line]));
+    let surviving: Set<number> | undefined;
+    const survives = (id: number): boolean => id !== 0 && (surviving ??= new Set(other.ids)).has(id);
+    return (line) => (survives(listing.ids[line]) ? undefined : leadingWord(listing.lines[line]));
   };
   return pairWithinGaps(byText, lengths, wordUnlessMoved(before, after), wordUnlessMoved(after, before));
 }
@@ -64,7 +65,7 @@ function pairsById(before: ScopedListing, after: ScopedListing): Pair[] {
 }
 
 /** Text that reads the same is shown as the same, even if a number in it now stands for a replacement. */
-function isSame(before: ScopedListing, after: ScopedListing, [left, right]: Pair): boolean {
+function isSame(before: ScopedListing, after: ScopedListing, { 0: left, 1: right }: Pair): boolean {
   return before.lines[left] === after.lines[right] || canonicalLine(before, left) === canonicalLine(after, right);
 }
 

@@ -18,8 +18,10 @@ const MAX_EDITS = 600;
 export function longestUncrossed(pairs: readonly Pair[]): Pair[] {
   const tails: number[] = [];
   const previous = new Int32Array(pairs.length);
-  pairs.forEach(([before], at) => {
-    let [low, high] = [0, tails.length];
+  pairs.forEach(({ 0: before }, at) => {
+    // Most pairs are in order already, and extend the longest run.
+    let high = tails.length;
+    let low = high > 0 && pairs[tails[high - 1]][0] < before ? high : 0;
     while (low < high) {
       const middle = (low + high) >> 1;
       if (pairs[tails[middle]][0] < before) low = middle + 1;
@@ -35,10 +37,15 @@ export function longestUncrossed(pairs: readonly Pair[]): Pair[] {
 
 /** The stretches around and between uncrossed pairs: one more than there are pairs. */
 export function gapsAround(pairs: readonly Pair[], beforeLength: number, afterLength: number): Gap[] {
-  return [...pairs, [beforeLength, afterLength]].map(([beforeEnd, afterEnd], at) => {
-    const [before, after] = at > 0 ? pairs[at - 1] : [-1, -1];
-    return { beforeStart: before + 1, beforeEnd, afterStart: after + 1, afterEnd };
-  });
+  return Array.from({ length: pairs.length + 1 }, (_, at) => gapBefore(at, pairs, [beforeLength, afterLength]));
+}
+
+const BEFORE_THE_START: Pair = [-1, -1];
+
+function gapBefore(at: number, pairs: readonly Pair[], lengths: Pair): Gap {
+  const previous = at > 0 ? pairs[at - 1] : BEFORE_THE_START;
+  const next = at < pairs.length ? pairs[at] : lengths;
+  return { beforeStart: previous[0] + 1, beforeEnd: next[0], afterStart: previous[1] + 1, afterEnd: next[1] };
 }
 
 /** Pairs equal keys in order. An undefined key pairs with nothing. */
@@ -76,12 +83,13 @@ export function pairWithinGaps(pairs: readonly Pair[], lengths: Pair, beforeKey:
   const keys = (start: number, end: number, keyAt: KeyAt): (string | undefined)[] =>
     Array.from({ length: end - start }, (_, offset) => keyAt(start + offset));
   const all: Pair[] = [];
-  gapsAround(pairs, ...lengths).forEach(({ beforeStart, beforeEnd, afterStart, afterEnd }, at) => {
+  for (let at = 0; at <= pairs.length; at++) {
+    const { beforeStart, beforeEnd, afterStart, afterEnd } = gapBefore(at, pairs, lengths);
     if (beforeEnd > beforeStart && afterEnd > afterStart) {
       const found = commonSubsequence(keys(beforeStart, beforeEnd, beforeKey), keys(afterStart, afterEnd, afterKey));
       for (const [before, after] of found) all.push([beforeStart + before, afterStart + after]);
     }
     if (at < pairs.length) all.push(pairs[at]);
-  });
+  }
   return all;
 }

@@ -19,6 +19,7 @@ export function withoutComment(line: string): string {
 
 /** A line without its trailing comment, and with a numbered label spelt as its uses spell it. */
 export function essence(line: string): string {
+  if (line.startsWith(' ')) return withoutComment(line);
   return withoutComment(line)
     .replace(/^(?:; <label>:(\d+):?|(\d+):)/, '%$1$2:')
     .replace(/^bb\./, '%bb.');
@@ -30,6 +31,7 @@ export function replaceNumbered(
   language: Listing['language'],
   replace: (name: string) => string,
 ): string {
+  if (text.search(NUMBERED[language]) < 0) return text;
   return text.replace(NUMBERED[language], (name) => (name.startsWith('"') ? name : replace(name)));
 }
 

@@ -17,7 +17,7 @@ import {
   type SimpleLoop,
 } from '../../analysis/induction.ts';
 import { loopInfo, type Loop } from '../../analysis/loops.ts';
-import { uniformity, type Uniformity } from '../../analysis/uniformity.ts';
+import { uniformity } from '../../analysis/uniformity.ts';
 import { asGep, gepOffset } from '../../ir/addressing.ts';
 import { Builder } from '../../ir/builder.ts';
 import { intConstant } from '../../ir/constants.ts';
@@ -40,10 +40,7 @@ export const reduceLoops: FunctionPass = {
   unit: 'function',
   optional: true,
   run(fn, context) {
-    const loops = loopInfo(fn).all;
-    if (loops.length === 0) return;
-    const lanes = uniformity(fn);
-    for (const counted of loops.flatMap((loop) => findCountedLoop(loop, lanes) ?? [])) {
+    for (const counted of loopInfo(fn).all.flatMap((loop) => findCountedLoop(loop) ?? [])) {
       context.remark(
         `Every lane runs ${nameOf(counted.loop.header)} equally often, so a scalar counts it`,
         counted.test,
@@ -60,12 +57,13 @@ interface CountedLoop extends SimpleLoop, Induction {
   readonly distance: Value;
 }
 
-function findCountedLoop(loop: Loop, lanes: Uniformity): CountedLoop | undefined {
+function findCountedLoop(loop: Loop): CountedLoop | undefined {
   const simple = asSimpleLoop(loop);
   const exit = simple && exitAt(simple.latch, loop);
   const found = exit && exitTestOf(exit, inductionsOf(simple));
   if (found?.predicate !== 'ne' || !simple) return undefined;
   const { compare: test, induction, testsNext, limit } = found;
+  const lanes = uniformity(test.function);
   if (!lanes.isDivergent(test) || !loop.contains(test.block)) return undefined;
   const distance = addedTo(induction.start, limit);
   if (!distance || !loop.isInvariant(distance) || lanes.isDivergent(distance)) return undefined;

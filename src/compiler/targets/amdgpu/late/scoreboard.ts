@@ -20,10 +20,12 @@ export class Scoreboard {
   /** VCCZ may disagree with VCC. */
   hasStaleVccz = false;
   private readonly limits: Subtarget['counterLimits'];
-  private readonly ages: Record<Counter, Ages>;
+  /** Most counters are idle at most blocks, and have no map. */
+  private readonly ages: Record<Counter, Ages | undefined>;
 
   constructor(limits: Subtarget['counterLimits'], original?: Scoreboard) {
-    const copyOf = (counter: Counter): Ages => new Map(original?.ages[counter]);
+    const copyOf = (counter: Counter): Ages | undefined =>
+      original?.isBusy(counter) ? new Map(original.ages[counter]) : undefined;
     this.limits = limits;
     this.ages = { vm: copyOf('vm'), exp: copyOf('exp'), lgkm: copyOf('lgkm'), vs: copyOf('vs') };
     this.hasStaleVccz = original?.hasStaleVccz ?? false;
@@ -34,7 +36,7 @@ export class Scoreboard {
   }
 
   issue(counter: Counter, held: readonly Register[], isOrdered: boolean): void {
-    const ages = this.ages[counter];
+    const ages = (this.ages[counter] ??= new Map<number, number>());
     // A counter at its limit may have lost count, so the longest useful wait is for one less.
     const oldest = this.limits[counter] - 1;
     for (const [unit, age] of ages) if (age < oldest) ages.set(unit, age + 1);
@@ -44,11 +46,11 @@ export class Scoreboard {
   }
 
   isBusy(counter: Counter): boolean {
-    return this.ages[counter].size > 0;
+    return Boolean(this.ages[counter]?.size);
   }
 
   isOrdered(counter: Counter): boolean {
-    return !this.ages[counter].has(UNORDERED);
+    return !this.ages[counter]?.has(UNORDERED);
   }
 
   hasOrdered(counter: Counter): boolean {
@@ -60,13 +62,13 @@ export class Scoreboard {
     if (operand.kind !== 'tuple') return Infinity;
     let count = Infinity;
     for (const register of operand.registers)
-      count = Math.min(count, this.ages[counter].get(unitOf(register)) ?? count);
+      count = Math.min(count, this.ages[counter]?.get(unitOf(register)) ?? count);
     return count === Infinity || this.isOrdered(counter) ? count : 0;
   }
 
   waitFor(counter: Counter, count: number): void {
     const ages = this.ages[counter];
-    if (count > 0 && !this.isOrdered(counter)) return;
+    if (!ages || (count > 0 && !this.isOrdered(counter))) return;
     for (const [unit, age] of ages) if (age >= count) ages.delete(unit);
   }
 
@@ -75,8 +77,8 @@ export class Scoreboard {
     let changed = other.hasStaleVccz && !this.hasStaleVccz;
     this.hasStaleVccz ||= other.hasStaleVccz;
     for (const counter of COUNTERS) {
-      const ages = this.ages[counter];
-      for (const [unit, age] of other.ages[counter]) {
+      for (const [unit, age] of other.ages[counter] ?? []) {
+        const ages = (this.ages[counter] ??= new Map<number, number>());
         if (age >= (ages.get(unit) ?? Infinity)) continue;
         ages.set(unit, age);
         changed = true;

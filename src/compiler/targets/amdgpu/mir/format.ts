@@ -5,7 +5,7 @@ import { mnemonicOf } from '../isa/opcodes.ts';
 import { physicalName, type Register } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import type { MachineBlock } from './function.ts';
-import type { MachineInstr, WaitCounts } from './instruction.ts';
+import { NO_MODIFIERS, type MachineInstr, type WaitCounts } from './instruction.ts';
 import { constantType, hasShortForm, hasTwoOffsets } from './legality.ts';
 import type { Immediate, Operand, SymbolOperand, Tuple } from './operand.ts';
 
@@ -58,15 +58,17 @@ export function formatAssembly(instr: MachineInstr, style: Style): string {
 
 /** `%v7`, `%s[4:5]`, `{%v1, %v9}` or a physical name. */
 export function formatTuple({ registers }: Tuple): string {
-  const [first] = registers;
+  return registers.length === 1 ? formatRegister(registers[0]) : formatSeveral(registers);
+}
+
+function formatSeveral(registers: readonly Register[]): string {
+  const first = registers[0];
   const isRun = registers.every(
     ({ index, isVirtual }, at) => index === first.index + at && isVirtual === first.isVirtual,
   );
   if (!isRun) return `{${registers.map(formatRegister).join(', ')}}`;
   if (!first.isVirtual) return physicalName(first, registers.length);
-  return registers.length === 1
-    ? formatRegister(first)
-    : `%${first.bank[0]}[${first.index}:${first.index + registers.length - 1}]`;
+  return `%${first.bank[0]}[${first.index}:${first.index + registers.length - 1}]`;
 }
 
 export function formatRegister(register: Register): string {
@@ -150,6 +152,7 @@ const ADDRESS_FLAGS = ['idxen', 'offen', 'addr64'] as const;
 const LATER_FLAGS = ['glc', 'slc', 'dlc', 'clamp'] as const;
 
 function modifierWords({ opcode, modifiers }: MachineInstr): Word[] {
+  if (modifiers === NO_MODIFIERS) return [];
   const { offset = 0, offset1 = 0, wait, suffix } = modifiers;
   return [
     modifiers.format !== undefined && `format:${modifiers.format}`,
@@ -168,5 +171,7 @@ function formatWait(wait: WaitCounts): string {
 }
 
 function joinWords(words: readonly Word[]): string {
-  return words.filter(Boolean).join(' ');
+  let line = '';
+  for (const word of words) if (word) line = line ? `${line} ${word}` : word;
+  return line;
 }

@@ -99,14 +99,15 @@ export class MachineBlock {
   }
 
   phis(): MachineInstr[] {
-    return this.instructions.slice(0, this.phiEnd).filter((instr) => instr.name === 'phi');
+    return this.instructions.slice(this.instructions[0]?.name === 'inputs' ? 1 : 0, this.phiEnd);
   }
 
   /** Where its branches go, once each. */
   targets(): MachineBlock[] {
-    const targets: MachineBlock[] = [];
-    for (const { target } of this.instructions.slice(this.branchStart)) {
-      if (target && !targets.includes(target)) targets.push(target);
+    let targets: MachineBlock[] = [];
+    for (let position = this.branchStart; position < this.instructions.length; position++) {
+      const { target } = this.instructions[position];
+      if (target && !targets.includes(target)) targets = targets.length === 0 ? [target] : targets.concat(target);
     }
     return targets;
   }
@@ -177,6 +178,7 @@ export class MachineFunction {
   };
   /** The first block made must be the entry; it starts with this. */
   readonly inputs: MachineInstr;
+  private lastCfg: Cfg = cfgFromSuccessors([]);
 
   constructor(source: Func, subtarget: Subtarget) {
     this.source = source;
@@ -240,10 +242,17 @@ export class MachineFunction {
     return all;
   }
 
-  /** The graph of block positions, computed afresh. */
+  /** The graph of block positions. It is the same object for as long as its edges stay, so analyses can be kept by it. */
   cfg(): Cfg {
     this.blocks.forEach((block, index) => (block.index = index));
-    return cfgFromSuccessors(this.blocks.map((block) => this.successorsOf(block).map(({ index }) => index)));
+    const known = this.lastCfg;
+    const isAsBefore = (block: MachineBlock): boolean => {
+      const [now, before] = [this.successorsOf(block), known.successors[block.index]];
+      return now.length === before.length && now.every(({ index }, at) => index === before[at]);
+    };
+    if (known.size === this.blocks.length && this.blocks.every(isAsBefore)) return known;
+    const successors = this.blocks.map((block) => this.successorsOf(block).map(({ index }) => index));
+    return (this.lastCfg = cfgFromSuccessors(successors));
   }
 
   successorsOf(block: MachineBlock): MachineBlock[] {

@@ -81,8 +81,7 @@ export class MachineInstr {
 
   /** Where a branch goes. */
   get target(): MachineBlock | undefined {
-    const first = this.uses.at(0);
-    return first?.kind === 'label' ? first.block : undefined;
+    return this.uses.length > 0 && this.uses[0].kind === 'label' ? this.uses[0].block : undefined;
   }
 
   /** Whether it must stay when none of its results is used. */

@@ -43,15 +43,45 @@ export class ListingWriter {
     return {
       language,
       lines,
-      ids: Int32Array.from(this.ids),
-      sourceLines: Int32Array.from(this.sourceLines),
+      ids: new Int32Array(this.ids),
+      sourceLines: new Int32Array(this.sourceLines),
       localIds,
       blocks,
     };
   }
 }
 
-export function listMachineFunction(fn: MachineFunction): Listing {
+/** Most passes touch few instructions, so each keeps its line from one step's listing to the next. */
+export class LineCache {
+  private readonly known = new Map<MachineInstr, { readonly was: Spelled; readonly line: string }>();
+
+  lineOf(instr: MachineInstr, style: Style): string {
+    const known = this.known.get(instr);
+    if (known && spellsAlike(known.was, instr)) return known.line;
+    const line = `  ${formatMachineInstr(instr, style)}`;
+    const { opcode, defs, uses, modifiers, isShort } = instr;
+    // The names of blocks change with their positions.
+    const namesBlocks = instr.target !== undefined || instr.incoming.length > 0;
+    if (!namesBlocks)
+      this.known.set(instr, { was: { opcode, defs: [...defs], uses: [...uses], modifiers, isShort }, line });
+    return line;
+  }
+}
+
+type Spelled = Pick<MachineInstr, 'opcode' | 'defs' | 'uses' | 'modifiers' | 'isShort'>;
+
+/** Operands and modifiers are never edited, only replaced. */
+function spellsAlike(a: Spelled, b: Spelled): boolean {
+  if (a.opcode !== b.opcode || a.modifiers !== b.modifiers || a.isShort !== b.isShort) return false;
+  return sameItems(a.defs, b.defs) && sameItems(a.uses, b.uses);
+}
+
+function sameItems<T>(a: readonly T[], b: readonly T[]): boolean {
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
+  return a.length === b.length;
+}
+
+export function listMachineFunction(fn: MachineFunction, cache: LineCache = new LineCache()): Listing {
   const writer = new ListingWriter();
   const style = machineStyle(fn);
   fn.blocks.forEach((block, index) => (block.index = index));
@@ -61,7 +91,7 @@ export function listMachineFunction(fn: MachineFunction): Listing {
     writer.localIds.set(style.blockLabel(block), block.id);
     writer.write(`${blockName(block)}:`, block);
     for (const instr of block.instructions) {
-      writer.write(`  ${formatMachineInstr(instr, style)}${commentOn(fn, instr)}`, instr);
+      writer.write(cache.lineOf(instr, style) + commentOn(fn, instr), instr);
       if (fn.form === 'ssa') recordDefinitions(writer, instr);
     }
     writer.endBlock(fn, block, blockName(block), start);
@@ -85,7 +115,7 @@ function commentOn(fn: MachineFunction, instr: MachineInstr): string {
 function recordDefinitions({ localIds }: ListingWriter, instr: MachineInstr): void {
   for (const def of instr.defs) {
     if (!def.registers[0].isVirtual) continue;
-    localIds.set(formatTuple(def), instr.id);
+    if (def.registers.length > 1) localIds.set(formatTuple(def), instr.id);
     for (const register of def.registers) localIds.set(formatRegister(register), instr.id);
   }
 }

@@ -4,7 +4,7 @@ import type { MachineCode, MachineFunctionView } from '../../../pass/pass.ts';
 import type { Listing } from '../../../text/listing.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import { MachineFunction } from './function.ts';
-import { listMachineFunction } from './listing.ts';
+import { LineCache, listMachineFunction } from './listing.ts';
 import { verifyMachineFunction } from './verifier.ts';
 
 /** A module after instruction selection. Global variables outside LDS are printed straight from the IR. */
@@ -28,9 +28,10 @@ export class MachineModule implements MachineCode {
     const fn = new MachineFunction(source, this.subtarget);
     this.machineFunctions.push(fn);
     this.byName.set(fn.name, fn);
+    const lines = new LineCache();
     this.functions.push({
       source,
-      listing: () => this.assemblyListings.get(fn) ?? listMachineFunction(fn),
+      listing: () => this.assemblyListings.get(fn) ?? listMachineFunction(fn, lines),
       verify: () => verifyMachineFunction(fn),
     });
     return fn;

@@ -64,7 +64,7 @@ export function tupleOf(registers: readonly Register[]): Tuple {
 
 /** Puts tuples side by side. This emits nothing: the allocator copies pieces where it has to. */
 export function concat(...parts: readonly Tuple[]): Tuple {
-  return tupleOf(parts.flatMap((part) => part.registers));
+  return tupleOf(registersOf(parts));
 }
 
 export function slice(tuple: Tuple, start: number, width = 1): Tuple {
@@ -72,6 +72,7 @@ export function slice(tuple: Tuple, start: number, width = 1): Tuple {
 }
 
 export function registersOf(operands: readonly Operand[]): Register[] {
+  if (operands.length === 1 && operands[0].kind === 'tuple') return operands[0].registers.slice();
   const registers: Register[] = [];
   for (const operand of operands)
     if (operand.kind === 'tuple') for (const register of operand.registers) registers.push(register);
@@ -115,8 +116,10 @@ export function startsAtSgpr(operand: Operand, index: number): boolean {
 
 export const M0: Tuple = physicalTuple('sgpr', M0_INDEX);
 
+const EXEC_BY_WIDTH = [1, 2].map((width) => physicalTuple('sgpr', EXEC_INDEX, width));
+
 export function execOf(subtarget: Subtarget): Tuple {
-  return physicalTuple('sgpr', EXEC_INDEX, subtarget.maskWidth);
+  return EXEC_BY_WIDTH[subtarget.maskWidth - 1];
 }
 
 export function vccOf(subtarget: Subtarget): Tuple {

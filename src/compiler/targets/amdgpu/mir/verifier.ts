@@ -1,12 +1,12 @@
 /** `-verify-machineinstrs`: the contract in function.ts, and the hardware's rules once registers are assigned. */
 import type { Cfg } from '../../../graph/cfg.ts';
-import { DominatorTree } from '../../../graph/dominators.ts';
 import type { Diagnostic } from '../../../support/diagnostics.ts';
 import { tupleAlignment, VCC_INDEX } from '../isa/registers.ts';
 import { formatMachineInstr, formatRegister } from './format.ts';
 import type { MachineBlock, MachineFunction } from './function.ts';
 import type { MachineInstr } from './instruction.ts';
 import { shortForm, whyIllegal } from './legality.ts';
+import { dominatorsOf } from './loops.ts';
 import { machineStyle } from './listing.ts';
 import { bankOf, isVgpr, sameRegisters, startsAtSgpr, type Operand, type Tuple } from './operand.ts';
 
@@ -88,7 +88,7 @@ function checkShape(fn: MachineFunction, block: MachineBlock, report: Report): v
 }
 
 function checkSsa(fn: MachineFunction, cfg: Cfg, report: Report): void {
-  const dominators = new DominatorTree(cfg);
+  const dominators = dominatorsOf(cfg);
   const definitions: ({ block: number; position: number } | undefined)[] = fn.registers.map(() => undefined);
   for (const block of fn.blocks) {
     if (!dominators.contains(block.index)) report(block.instructions[0], 'the block is unreachable');

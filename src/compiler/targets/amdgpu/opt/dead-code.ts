@@ -43,11 +43,12 @@ function findNeeded(fn: MachineFunction): { isNeeded: Set<MachineInstr>; isRead:
   const pending: number[] = [];
   const read = (use: Operand, half?: number): void => {
     if (use.kind !== 'tuple') return;
-    use.registers.forEach(({ isVirtual, index }, at) => {
-      if (!isVirtual || isRead[index] || (half !== undefined && at !== half)) return;
+    for (let at = 0; at < use.registers.length; at++) {
+      const { isVirtual, index } = use.registers[at];
+      if (!isVirtual || isRead[index] || (half !== undefined && at !== half)) continue;
       isRead[index] = 1;
       pending.push(index);
-    });
+    }
   };
   const need = (first: MachineInstr): void => {
     for (let instr: MachineInstr | undefined = first; instr && !isNeeded.has(instr); instr = sccWriters.get(instr)) {

@@ -7,13 +7,14 @@
  * predecessor. Upstream counterpart: `si-i1-copies`, which uses an SSA updater; structured flow lets us do without.
  */
 import type { Cfg } from '../../../graph/cfg.ts';
-import { DominatorTree } from '../../../graph/dominators.ts';
+import type { Dominance } from '../../../graph/dominators.ts';
 import { reversePostorder } from '../../../graph/orders.ts';
 import { counted } from '../../../pass/wording.ts';
 import { maskOpcode } from '../isa/opcodes.ts';
 import { addIncoming, MachineBuilder } from '../mir/builder.ts';
 import type { MachineBlock, MachineFunction } from '../mir/function.ts';
 import { NO_MODIFIERS, type MachineInstr } from '../mir/instruction.ts';
+import { dominatorsOf } from '../mir/loops.ts';
 import { execOf, immediate, isSgpr, UNDEF, type Operand, type Tuple } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
 import { operandKey } from './renaming.ts';
@@ -40,7 +41,7 @@ const MAX_KEEPERS_VISITED = 32;
 
 class MaskMerger {
   private readonly fn: MachineFunction;
-  private readonly dominators: DominatorTree;
+  private readonly dominators: Dominance;
   private readonly cfg: Cfg;
   /** For each mask that keeps another's bits in the lanes that did not run its block: those others. */
   private readonly keepers = new Map<string, Keeper>();
@@ -49,7 +50,7 @@ class MaskMerger {
   constructor(fn: MachineFunction) {
     this.fn = fn;
     this.cfg = fn.cfg();
-    this.dominators = new DominatorTree(this.cfg);
+    this.dominators = dominatorsOf(this.cfg);
   }
 
   run(): number {

@@ -5,11 +5,11 @@
  * lanes may have left in different iterations. Upstream counterpart: `machine-cse`.
  */
 import type { CycleForest } from '../../../graph/cycle-forest.ts';
-import { findLoops } from '../../../graph/cycles.ts';
-import { DominatorTree } from '../../../graph/dominators.ts';
+import type { Dominance } from '../../../graph/dominators.ts';
 import { counted } from '../../../pass/wording.ts';
 import type { MachineBlock, MachineFunction } from '../mir/function.ts';
 import { NO_MODIFIERS, type MachineInstr } from '../mir/instruction.ts';
+import { dominatorsOf, loopsOf } from '../mir/loops.ts';
 import { isVgpr } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
 import { removeDeadInstructions } from './dead-code.ts';
@@ -37,7 +37,7 @@ const NEVER_EQUAL = new Set(['phi', 'implicit_def']);
 
 class ValueNumbering {
   private readonly fn: MachineFunction;
-  private readonly dominators: DominatorTree;
+  private readonly dominators: Dominance;
   private readonly loops: CycleForest;
   private readonly renaming = new Renaming();
   /** For each key, its occurrences on the way down the dominator tree, and perhaps some stale ones on top. */
@@ -46,8 +46,8 @@ class ValueNumbering {
   constructor(fn: MachineFunction) {
     this.fn = fn;
     const cfg = fn.cfg();
-    this.dominators = new DominatorTree(cfg);
-    this.loops = findLoops(cfg, this.dominators);
+    this.dominators = dominatorsOf(cfg);
+    this.loops = loopsOf(cfg);
   }
 
   run(): void {

@@ -6,6 +6,7 @@ import type { Operand, Tuple } from '../mir/operand.ts';
 /** Registers that are to be read in place of others. Machine IR has no use lists, so passes apply it as they walk. */
 export class Renaming {
   private readonly replacements = new Map<Register, Register>();
+  private readonly isReplaced = (register: Register): boolean => this.replacements.has(register);
 
   add(old: Tuple, replacement: Tuple): void {
     old.registers.forEach((register, at) => this.replacements.set(register, replacement.registers[at]));
@@ -13,7 +14,8 @@ export class Renaming {
 
   applyTo(instr: MachineInstr): void {
     if (this.replacements.size === 0) return;
-    instr.uses.forEach((use, index) => (instr.uses[index] = this.renamed(use)));
+    const { uses } = instr;
+    for (let index = 0; index < uses.length; index++) uses[index] = this.renamed(uses[index]);
   }
 
   /** Phis read values from blocks that a walk reaches later. */
@@ -22,7 +24,7 @@ export class Renaming {
   }
 
   private renamed(use: Operand): Operand {
-    if (use.kind !== 'tuple' || !use.registers.some((register) => this.replacements.has(register))) return use;
+    if (use.kind !== 'tuple' || !use.registers.some(this.isReplaced)) return use;
     return { ...use, registers: use.registers.map((register) => this.replacements.get(register) ?? register) };
   }
 }
@@ -31,8 +33,9 @@ export class Renaming {
 export function operandKey(operand: Operand): string {
   switch (operand.kind) {
     case 'tuple': {
-      const registers = operand.registers.map(({ isVirtual, index }) => (isVirtual ? index : `p${index}`));
-      return `${operand.neg ? '-' : ''}${operand.abs ? '|' : ''}${registers.join(':')}`;
+      let key = (operand.neg ? '-' : '') + (operand.abs ? '|' : '');
+      for (const { isVirtual, index } of operand.registers) key += (isVirtual ? '%' : 'p') + index;
+      return key;
     }
     case 'immediate':
       return `#${operand.value}:${operand.high}`;

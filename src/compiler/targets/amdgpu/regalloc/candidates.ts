@@ -68,8 +68,8 @@ export function findCandidates(fn: MachineFunction, groups: Groups, loops: Cycle
 }
 
 function createCandidate(group: Group): Candidate {
-  let [start, size] = [Infinity, 0];
-  for (const { range } of group.cells) [start, size] = [Math.min(start, range.start), size + range.size];
+  const start = group.cells.reduce((first, { range }) => Math.min(first, range.start), Infinity);
+  const size = group.cells.reduce((sum, { range }) => sum + range.size, 0);
   return { group, start, size, spillCost: 0, affinities: [], touchesMemory: false };
 }
 

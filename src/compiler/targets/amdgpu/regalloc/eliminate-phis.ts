@@ -62,17 +62,14 @@ function fillCarriers(fn: MachineFunction, block: MachineBlock, transfers: reado
     const copy = fn.createInstr(isUndefined ? 'implicit_def' : 'copy', [carrier], isUndefined ? [] : [source], phi);
     (savedMasks.some((mask) => overlaps(mask, source)) ? afterTail : beforeTail).push(copy);
   }
-  block.instructions = [
-    ...instructions.slice(0, bodyEnd),
-    ...beforeTail,
-    ...instructions.slice(bodyEnd, branchStart),
-    ...afterTail,
-    ...instructions.slice(branchStart),
-  ];
+  block.instructions = instructions
+    .slice(0, bodyEnd)
+    .concat(beforeTail, instructions.slice(bodyEnd, branchStart), afterTail, instructions.slice(branchStart));
 }
 
 /** Where one phi feeds another, reads its result before refilling its carrier, so that the two can share a register. */
-function readersFirst(transfers: readonly Transfer[]): Transfer[] {
+function readersFirst(transfers: readonly Transfer[]): readonly Transfer[] {
+  if (transfers.length === 1) return transfers;
   const owners = new Map<Register, Transfer>();
   for (const transfer of transfers)
     for (const register of transfer.phi.defs[0].registers) owners.set(register, transfer);

@@ -87,7 +87,7 @@ export class Groups {
     if (known) return known;
     const group: Group = { bank: register.bank, cells: [], alignment: 1, phase: 0 };
     const cell = { group, offset: 0, members: [register], range: this.ranges[keyOf(register)] ?? new LiveRange() };
-    group.cells.push(cell);
+    group.cells = [cell];
     return (this.cells[register.index] = cell);
   }
 

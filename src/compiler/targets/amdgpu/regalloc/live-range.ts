@@ -14,7 +14,7 @@ export interface Segment {
 
 /** Where a register is live, as disjoint segments in order. Two ranges may overlap where they hold the same value. */
 export class LiveRange {
-  readonly segments: Segment[] = [];
+  segments: Segment[] = [];
 
   get start(): number {
     return this.segments.at(0)?.start ?? Infinity;
@@ -33,7 +33,9 @@ export class LiveRange {
       return last;
     }
     const segment = { start, end, value, definition };
-    this.segments.push(segment);
+    // Most ranges are one segment, and a first push would reserve room for seventeen.
+    if (last) this.segments.push(segment);
+    else this.segments = [segment];
     return segment;
   }
 

@@ -9,12 +9,12 @@
  *
  * Upstream: SIOptimizeVGPRLiveRange.
  */
-import { DominatorTree } from '../../../graph/dominators.ts';
 import type { MachinePass, PassContext } from '../../../pass/pass.ts';
 import { opcodeNamed } from '../isa/opcodes.ts';
 import type { Register } from '../isa/registers.ts';
 import type { MachineBlock, MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
+import { dominatorsOf } from '../mir/loops.ts';
 import { isSgpr, registersOf, tupleOf, UNDEF } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
 import { computeLiveness, registerWithKey } from './liveness.ts';
@@ -66,7 +66,7 @@ function hoistInitialMasks(fn: MachineFunction, { head, flow, join }: IfElse): v
 function shortenRanges(fn: MachineFunction, regions: readonly IfElse[], context: PassContext): void {
   const cfg = fn.cfg();
   const { liveIn } = computeLiveness(fn, cfg);
-  const dominators = new DominatorTree(cfg);
+  const dominators = dominatorsOf(cfg);
   const readers = findReaders(fn);
   // Inner regions go first, so that the phis they add are renamed by the regions around them.
   for (const { head, flow, secondArm, join } of regions.toReversed()) {

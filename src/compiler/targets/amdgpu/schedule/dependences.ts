@@ -69,19 +69,19 @@ function linkSteps(bundles: readonly MachineInstr[][]): Step[] {
   const memory = new MemoryOrder();
   const depths: number[] = [];
   return bundles.map((instructions, index) => {
-    const writes = registersOf(instructions.flatMap(({ defs }) => defs));
-    const mentioned = new Set(registersOf(instructions.flatMap(({ uses }) => uses)));
-    const reads = [...mentioned].filter((register) => register.isVirtual && !writes.includes(register));
-    const producers = [...new Set(reads.flatMap((register) => writers.get(register) ?? []))];
-    const accesses = instructions.flatMap(({ opcode }) => opcode.memory ?? []);
-    const access = (accesses.find((each) => each.access !== 'load') ?? accesses.at(0))?.access;
+    const { reads, writes, access } = effectsOf(instructions);
+    const producers: Step[] = [];
+    for (const register of reads) {
+      const producer = writers.get(register);
+      if (producer && !producers.includes(producer)) producers.push(producer);
+    }
     const step: Step = {
       index,
       instructions,
       reads,
       writes,
       access,
-      predecessors: [...producers],
+      predecessors: producers.slice(),
       producers,
       consumers: [],
     };
@@ -94,6 +94,20 @@ function linkSteps(bundles: readonly MachineInstr[][]): Step[] {
     depths.push(step.predecessors.length > 0 ? depths[step.predecessors[0].index] + 1 : 0);
     return step;
   });
+}
+
+function effectsOf(bundle: readonly MachineInstr[]): Pick<Step, 'reads' | 'writes' | 'access'> {
+  const reads: Register[] = [];
+  const writes: Register[] = [];
+  let access: Step['access'];
+  for (const { opcode, defs, uses } of bundle) {
+    for (const register of registersOf(uses)) {
+      if (register.isVirtual && !reads.includes(register) && !writes.includes(register)) reads.push(register);
+    }
+    for (const def of defs) writes.push(...def.registers);
+    if (access === undefined || access === 'load') access = opcode.memory?.access ?? access;
+  }
+  return { reads, writes, access };
 }
 
 type Heap = 'lds' | 'private' | 'global';

@@ -26,16 +26,15 @@ export const scheduleInstructions: MachinePass = machinePass({
   run(fn, context) {
     const setting = context.options.flags?.['enable-misched'];
     if (context.options.optLevel === 0 || setting === '0' || setting === 'false') return;
-    const tasks = findTasks(fn).map((task) => ({ ...task, ...attempt(task, LAZINESS_RULES[0]) }));
+    const tasks = findTasks(fn).map((task) => Object.assign(task, attempt(task, LAZINESS_RULES[0])));
     const peak = lowerPeak(tasks);
     const loadBudget = Math.min(peak + SPARE_VGPRS_FOR_LOADS, vgprsAtSameOccupancy(peak, fn.subtarget));
     for (const task of tasks) {
       const hasLoads = task.steps.filter(({ access }) => access === 'load').length > 1;
       const overlapped = hasLoads ? orderSteps(task, { isLazy: task.isLazy, loadBudget }) : task.order;
       const { steps } = overlapped.peak <= loadBudget ? overlapped : task.order;
-      steps
-        .flatMap(({ instructions }) => instructions)
-        .forEach((instr, offset) => (task.block.instructions[task.start + offset] = instr));
+      let position = task.start;
+      for (const step of steps) for (const instr of step.instructions) task.block.instructions[position++] = instr;
     }
   },
 });
@@ -57,9 +56,9 @@ function findTasks(fn: MachineFunction): Task[] {
       block,
       liveOut[block.index].map((key) => registerWithKey(fn, key)),
     );
-    return regions.map((region): Task => {
-      const isLiveAfter = (register: Register): boolean => (lastReads.get(register) ?? -1) >= region.end;
-      return { ...region, block, feedsPhi, isLiveAfter, initialPressure: pressures[region.start] };
+    return regions.map(({ start, end, steps }): Task => {
+      const isLiveAfter = (register: Register): boolean => (lastReads.get(register) ?? -1) >= end;
+      return { start, end, steps, block, feedsPhi, isLiveAfter, initialPressure: pressures[start] };
     });
   });
 }
