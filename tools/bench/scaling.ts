@@ -21,10 +21,9 @@ interface Cost {
   readonly megabytes: number;
 }
 
-export function benchScaling(only: readonly string[]): void {
+export function benchScaling(): void {
   const singles = selectablePasses().map((pass): PlanRequest => ({ target: 'none', passes: [schedule(pass)] }));
   for (const [name, shape] of Object.entries(SHAPES)) {
-    if (only.length > 0 && !only.includes(name)) continue;
     const growths = [...singles, { target: 'gfx900' }].flatMap((request) => {
       // The large input goes first, so that the small one is not timed on cold code.
       const large = leastCosts(shape(10), request);
