@@ -40,6 +40,11 @@ describe('opt', () => {
     expect((await openSession(err)).outline).toBe('input dce* dce');
   });
 
+  it('says what to do with a pass dump', async () => {
+    const { code, err } = await reconverge('opt', 'src/ui/examples/sources/hops-dump.txt');
+    expect([code, err]).toEqual([1, expect.stringContaining('this is a pass dump')]);
+  });
+
   it('points at an error with its line and a caret', async () => {
     const broken = file('broken.ll', SOURCE.replace('ret i32 %x', 'ret i32 %y'));
     const { code, err } = await reconverge('opt', broken);

@@ -6,6 +6,7 @@ import type { Options, Program } from '../compiler/pass/pass.ts';
 import { Snapshotter, type Snapshot } from '../compiler/pass/snapshot.ts';
 import { defined } from '../compiler/support/assert.ts';
 import { printModule } from '../compiler/text/printer.ts';
+import { countBanners } from '../engine/dump/sections.ts';
 import { readSource } from '../engine/paste/read-source.ts';
 import { startProgram, type Plan } from '../engine/plan.ts';
 import { passFlags } from '../engine/registry.ts';
@@ -64,6 +65,9 @@ export async function readModule(path: string | undefined): Promise<Input> {
 /** Ends the command if the text is not valid IR. */
 export function moduleOf(text: string, reporter: Reporter): Module {
   const { module, diagnostics } = readSource(text);
+  if (!module && countBanners(text, 2) > 1) {
+    reporter.fail("this is a pass dump, not one module; give it to 'reconverge serve' or 'reconverge bisect'");
+  }
   reporter.report(diagnostics);
   return defined(module, 'the module of a source without errors');
 }
