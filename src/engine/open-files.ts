@@ -1,10 +1,10 @@
-import { InputError } from '../compiler/support/diagnostics.ts';
 import { MAX_DUMP_BYTES, MAX_SOURCE_BYTES, type Answer, type OpenedFile, type Unavailable } from '../protocol/index.ts';
 import type { DumpSteps } from './dump/dump-steps.ts';
 import { isStepFile } from './dump/folder.ts';
 import { isDump, openDump, openFolder } from './dump/open-dump.ts';
 import { fileText } from './paste/file-text.ts';
 import { decodeText } from './paste/read-source.ts';
+import { asUnavailable } from './refusals.ts';
 
 export type OpenedInput =
   { readonly kind: 'source'; readonly text: string } | { readonly kind: 'dump'; readonly steps: DumpSteps };
@@ -37,7 +37,6 @@ function textOf({ bytes }: OpenedFile): string | Unavailable {
   try {
     return fileText(bytes);
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return { unavailable: `${error.message[0].toUpperCase()}${error.message.slice(1)}.` };
+    return asUnavailable(error);
   }
 }

@@ -20,7 +20,8 @@ import {
 } from '../../protocol/index.ts';
 import { Pacer } from '../pacer.ts';
 import { executableAt } from '../run/executable.ts';
-import { asClause, asUnavailable, launchForPage } from '../run/launches.ts';
+import { asClause, asUnavailable } from '../refusals.ts';
+import { launchForPage } from '../run/launches.ts';
 import type { Steps } from '../steps.ts';
 import { Reference, type Judgement } from './reference.ts';
 

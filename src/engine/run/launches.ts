@@ -8,6 +8,7 @@ import { defaultWaveSize, defaultWorkgroupSize, findEntry } from '../../exec/sim
 import { seededLaunch } from '../../exec/simt/seeded-launch.ts';
 import { isUnavailable, type BisectRequest, type WaveSize } from '../../protocol/index.ts';
 import { CompiledSteps } from '../compiled-steps.ts';
+import { asClause } from '../refusals.ts';
 import type { Steps } from '../steps.ts';
 
 /** A run cannot be interrupted, so the page starts with a budget that ends an endless loop within seconds. */
@@ -67,15 +68,4 @@ export function launchForPage(steps: Steps, request: BisectRequest): { shown: La
   const launch = request.launch === null ? undefined : parseLaunch(request.launch);
   const shown = launchForSteps(steps, { launch, kernel: request.function ?? undefined });
   return { shown, budgeted: { ...shown, stepBudget: request.budget ?? shown.stepBudget ?? PAGE_STEP_BUDGET } };
-}
-
-/** Turns a sentence for the page into the form of a diagnostic. */
-export function asClause(sentence: string): string {
-  return sentence.replace(/^[A-Z](?=[a-z ])/, (letter) => letter.toLowerCase()).replace(/\.$/, '');
-}
-
-/** The page's form of an error in what the user gave. Any other error is thrown on. */
-export function asUnavailable(error: unknown): { unavailable: string } {
-  if (!(error instanceof InputError)) throw error;
-  return { unavailable: `${error.message.replace(/^[a-z]/, (letter) => letter.toUpperCase())}.` };
 }

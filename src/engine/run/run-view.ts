@@ -20,9 +20,10 @@ import {
   type RunResult as RunView,
 } from '../../protocol/index.ts';
 import { CompiledSteps } from '../compiled-steps.ts';
+import { asUnavailable } from '../refusals.ts';
 import type { Steps } from '../steps.ts';
 import { executableAt } from './executable.ts';
-import { asUnavailable, firstModule, launchForPage } from './launches.ts';
+import { firstModule, launchForPage } from './launches.ts';
 
 export function runView(steps: Steps, request: RunRequest, options: RunOptions = {}): Answer<RunView> {
   try {
