@@ -57,6 +57,8 @@ export const workspaceSchema = v.object({
   arrangement: v.optional(v.picklist(['stacked', 'side-by-side']), 'stacked'),
   maximised: v.nullish(v.picklist([0, 1]), null),
   sourceHidden: v.optional(v.boolean(), false),
+  /** Null wraps the editor's lines unless they are DXC's, which are mostly long. */
+  wrapsSource: v.nullish(v.boolean(), null),
   inlineDiff: v.optional(v.boolean(), false),
   largeType: v.optional(v.boolean(), false),
   namesOnly: v.optional(v.boolean(), false),

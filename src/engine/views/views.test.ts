@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { isUnavailable, type Answer } from '../../protocol/index.ts';
 import { openWorkspace } from '../../testing/workspace.ts';
+import { shaderFile } from '../../testing/pastes.ts';
+import { decodeText } from '../paste/read-source.ts';
 import { drawCfg, MAX_DRAWN_BLOCKS } from './drawing.ts';
 import { historyOf } from './history.ts';
 
@@ -129,6 +131,14 @@ test('an instruction shows its line of an embedded shader', async () => {
   const { engine, place, idOf } = await open(source);
   const { shaderLine } = value(engine.facts({ ...place, id: idOf('ret') }));
   expect(shaderLine).toEqual({ file: 'a.hlsl', line: 2, text: 'return; // grün' });
+  const machineInstruction = { ...place, id: 1_000_000, sourceLine: 2 };
+  expect(value(engine.facts(machineInstruction)).shaderLine).toEqual(shaderLine);
+});
+
+test('the DXIL output keeps the ids and source lines of its instructions', async () => {
+  const { engine, idOf } = await open(decodeText(shaderFile('compact.cs.ll').bytes), '', 'dxil');
+  const line = value(engine.assembly('main')).lines.find(({ text }) => text.includes('ret void'));
+  expect(line).toMatchObject({ id: idOf('ret void'), sourceLine: expect.any(Number) });
 });
 
 test('a value is live from its definition to its last use, and round the loop that needs it', async () => {

@@ -32,7 +32,6 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   wordWrapBreakBeforeCharacters: '',
   wordWrapBreakAfterCharacters: ' ',
   scrollBeyondLastLine: false,
-  wordWrap: 'on',
   wrappingIndent: 'deepIndent',
   // The selection is marked instead.
   occurrencesHighlight: 'off',
@@ -40,6 +39,8 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   // Enter ends a line far more often than it picks a suggestion.
   acceptSuggestionOnEnter: 'off',
 };
+
+const MAX_PREAMBLE_LINES = 25;
 
 const SEVERITIES = { error: MarkerSeverity.Error, warning: MarkerSeverity.Warning, note: MarkerSeverity.Info };
 
@@ -71,22 +72,27 @@ function keepModelInStep(): void {
     model.pushEditOperations(null, [{ range: model.getFullModelRange(), text: source }], () => null);
     model.pushStackElement();
     replacing = false;
-    for (const view of editor.getEditors()) showFirstFunction(view);
   });
 }
 
-/** DXC's disassembly starts with pages of comments. */
+/** DXC's disassembly starts with pages of comments. A comment just above the function stays in view. */
 function showFirstFunction(view: editor.ICodeEditor): void {
   const first = model.findNextMatch('^define ', { lineNumber: 1, column: 1 }, true, true, null, false);
   view.setPosition({ lineNumber: 1, column: 1 });
-  view.setScrollTop(0);
-  if (first) view.revealRangeNearTopIfOutsideViewport(first.range, editor.ScrollType.Immediate);
+  view.setScrollPosition({ scrollTop: 0, scrollLeft: 0 });
+  let line = first?.range.startLineNumber ?? 1;
+  if (line <= MAX_PREAMBLE_LINES) return;
+  const highest = line - MAX_PREAMBLE_LINES;
+  while (line > highest && model.getLineContent(line - 1).startsWith(';')) line--;
+  view.setScrollTop(view.getTopForLineNumber(line));
 }
 
 function heldBadge([line, vgprs]: [number, number]): editor.IModelDeltaDecoration {
   const content = counted(vgprs, 'VGPR').replace(' ', '\u00a0');
+  // Just after the line's first word, which is the value's name, since its end may be out of sight.
+  const name = /^\s*\S*/.exec(model.getLineContent(Math.min(line, model.getLineCount())))?.[0] ?? '';
   return {
-    range: new Range(line, 1, line, Number.MAX_SAFE_INTEGER),
+    range: new Range(line, 1, line, name.length + 1),
     options: {
       after: {
         content,
@@ -99,8 +105,13 @@ function heldBadge([line, vgprs]: [number, number]): editor.IModelDeltaDecoratio
   };
 }
 
-/** `jump` moves the caret there whenever it is a new object. */
-export default function Editor({ jump }: { readonly jump: Span | null }): ReactNode {
+interface EditorProps {
+  /** Moves the caret there whenever it is a new object. */
+  readonly jump: Span | null;
+  readonly wraps: boolean;
+}
+
+export default function Editor({ jump, wraps }: EditorProps): ReactNode {
   const container = useRef<HTMLDivElement>(null);
   const view = useRef<editor.IStandaloneCodeEditor>(null);
   const theme = useTheme();
@@ -118,7 +129,6 @@ export default function Editor({ jump }: { readonly jump: Span | null }): ReactN
   useEffect(() => {
     const created = editor.create(container.current as HTMLElement, { ...OPTIONS, model });
     view.current = created;
-    showFirstFunction(created);
     created.onDidChangeCursorPosition(({ position, reason, source }) => {
       const movedByUser = reason === editor.CursorChangeReason.Explicit && source !== 'api';
       if (movedByUser && created.getSelection()?.isEmpty()) void selectSourceLine(position.lineNumber);
@@ -126,7 +136,13 @@ export default function Editor({ jump }: { readonly jump: Span | null }): ReactN
     return () => created.dispose();
   }, []);
 
-  useEffect(() => view.current?.updateOptions({ fontSize }), [fontSize]);
+  useEffect(() => view.current?.updateOptions({ fontSize, wordWrap: wraps ? 'on' : 'off' }), [fontSize, wraps]);
+
+  // After the options, since wrapping moves every line.
+  const openings = useSession((session) => session.openings);
+  useEffect(() => {
+    if (view.current) showFirstFunction(view.current);
+  }, [openings]);
 
   useEffect(() => {
     const markers = diagnostics.flatMap(({ severity, message, span }) =>

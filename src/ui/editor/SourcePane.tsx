@@ -1,5 +1,5 @@
 import './editor.css';
-import { CircleX, Info, PanelLeftClose, TriangleAlert } from 'lucide-react';
+import { CircleX, Info, PanelLeftClose, WrapText, TriangleAlert } from 'lucide-react';
 import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
 import type { Span } from '../../protocol/index.ts';
 import { ErrorBoundary } from '../controls/ErrorBoundary.tsx';
@@ -16,6 +16,7 @@ const PREVIEW_CHARACTERS = 5000;
 export function SourcePane(): ReactNode {
   const [jump, setJump] = useState<Span | null>(null);
   const narrow = useNarrowWindow();
+  const wraps = useWorkspace(({ wrapsSource, source }) => wrapsSource ?? !source.includes('@dx.op.'));
   // The editor is most of the download, so it waits until the rest has been painted.
   const [painted, setPainted] = useState(false);
   useEffect(() => {
@@ -27,7 +28,12 @@ export function SourcePane(): ReactNode {
       <div className="bar source-bar">
         <h2>Source IR</h2>
         <span className="spacer" />
-        <span className="muted truncated">Paste or drop IR, DXIL or a pass dump</span>
+        <span className="muted truncated">Paste or drop IR, DXIL or a dump</span>
+        <IconButton
+          icon={WrapText}
+          label={wraps ? 'Do not wrap long lines' : 'Wrap long lines'}
+          onClick={() => updateWorkspace({ wrapsSource: !wraps })}
+        />
         {!narrow && (
           <IconButton
             icon={PanelLeftClose}
@@ -37,7 +43,7 @@ export function SourcePane(): ReactNode {
         )}
       </div>
       <ErrorBoundary>
-        <Suspense fallback={<Preview />}>{painted ? <Editor jump={jump} /> : <Preview />}</Suspense>
+        <Suspense fallback={<Preview />}>{painted ? <Editor jump={jump} wraps={wraps} /> : <Preview />}</Suspense>
       </ErrorBoundary>
       <Problems onJump={(span) => setJump({ ...span })} />
     </div>

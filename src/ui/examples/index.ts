@@ -40,6 +40,7 @@ const GROUPS: Record<string, Record<string, WorkspaceFields>> = {
     'A value used after its loop': withPass('loop-value', 'lcssa'),
   },
   DirectX: {
+    'A compute shader, from LLVM IR to DXIL': inBackend('smooth', 'dxil-op-lower', { views: ['Assembly', 'Diff'] }),
     'Modern IR made fit for DXIL': withPass('modern-ir', 'dxil-prepare', { target: 'none', wholeModule: true }),
     'A constant switch with twin edges': withPass('constant-switch', 'dxil-remove-dead-blocks', { target: 'none' }),
   },

@@ -27,5 +27,6 @@ export async function loadShader({ file }: ShaderExample): Promise<WorkspaceFiel
     source: dxil.replace(/^define /m, (start) => `${comment}\n${start}`),
     views: ['Assembly', 'CFG'],
     showsLiveValues: true,
+    namesOnly: true,
   };
 }

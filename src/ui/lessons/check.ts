@@ -23,19 +23,22 @@ export async function firstUnmet(goals: readonly Goal[], attempt: Attempt, engin
 }
 
 async function isMet(goal: Goal, { steps, place, selection }: Attempt, engine: Examiner): Promise<boolean> {
+  const indexOf = (pass: string): number => steps.findIndex((candidate) => passOf(candidate) === pass);
   switch (goal.kind) {
     case 'selected': {
       const listing = await engine.listing(place);
       return !isUnavailable(listing) && listing.lines.some(({ id, text }) => id === selection && goal.line.test(text));
     }
     case 'lines': {
-      const step = steps.findIndex((candidate) => passOf(candidate) === goal.step);
+      const step = indexOf(goal.step);
       const listing = step < 0 ? null : await engine.listing({ ...place, step });
       if (!listing || isUnavailable(listing)) return false;
       return listing.lines.filter(({ text }) => goal.matching.test(text)).length === goal.count;
     }
     case 'result': {
-      const run = await engine.run({ ...place, step: 0, launch: JSON.stringify(goal.launch), budget: null });
+      const step = indexOf(goal.step ?? 'input');
+      if (step < 0) return false;
+      const run = await engine.run({ ...place, step, launch: JSON.stringify(goal.launch), budget: null });
       if (isUnavailable(run) || run.fault) return false;
       return (
         run.buffers

@@ -30,8 +30,14 @@ export type Goal = { readonly otherwise: Prose } & (
   | { readonly kind: 'selected'; readonly line: RegExp }
   /** The function has this many matching lines after the named step. */
   | { readonly kind: 'lines'; readonly step: string; readonly matching: RegExp; readonly count: number }
-  /** Run on this launch, the source leaves these values in this buffer. */
-  | { readonly kind: 'result'; readonly launch: object; readonly buffer: string; readonly values: readonly number[] }
+  /** Run on this launch, the source (or the named step) leaves these values in this buffer. */
+  | {
+      readonly kind: 'result';
+      readonly step?: string;
+      readonly launch: object;
+      readonly buffer: string;
+      readonly values: readonly number[];
+    }
   | { readonly kind: 'registers'; readonly mostVgprs: number }
 );
 

@@ -59,6 +59,9 @@ function Help(): ReactNode {
           </div>
         ))}
       </dl>
+      <a href="./third-party-notices.txt" target="_blank">
+        Third-party notices
+      </a>
     </>
   );
 }

@@ -25,7 +25,9 @@ export function spellValue(value: TraceValue, type = ''): string {
   // Lanes' addresses differ in their last digits, and whole ones would leave room for few lanes.
   if (/^ptr|\*$/.test(type) && bits > 0xffffn) return `…${bits.toString(16).slice(-4)}`;
   const width = Number(/^i(\d+)$/.exec(type)?.[1]);
-  if (width > 1) return String(toSigned(width, bits));
+  // A number of this size is a lane mask or an address.
+  const isWideMask = width > 32 && toSigned(width, bits) !== toSigned(32, bits & 0xffffffffn);
+  if (width > 1 && !isWideMask) return String(toSigned(width, bits));
   return bits <= LARGEST_DECIMAL_WORD ? String(bits) : `0x${bits.toString(16)}`;
 }
 

@@ -2,19 +2,24 @@ import type { ReactNode } from 'react';
 import type { RegisterRow, WaveState } from '../../../protocol/index.ts';
 import { hasLane } from './lanes.ts';
 
+const MAX_CELL_LENGTH = 10;
+
+const isLong = (value: string): boolean => value.length > MAX_CELL_LENGTH;
+
 /** One column for each lane: whether it is active, and then its values, the newest first. */
 export function LaneTable({ state, laneCount }: { readonly state: WaveState; readonly laneCount: number }): ReactNode {
   const active = Array.from({ length: laneCount }, (_, lane) => hasLane(state.next?.lanes ?? 0n, lane));
   const cells = ({ values }: RegisterRow): ReactNode => {
-    if (values.length < laneCount)
+    // A long value that every lane has, such as a mask, would only push the other lanes out of sight.
+    if (values.length < laneCount || (isLong(values[0]) && values.every((value) => value === values[0])))
       return (
         <td className="lane-scalar" colSpan={laneCount}>
           {values[0]}
         </td>
       );
     return values.map((value, lane) => (
-      <td key={lane} data-active={active[lane]}>
-        {value}
+      <td key={lane} data-active={active[lane]} title={isLong(value) ? value : undefined}>
+        {isLong(value) ? `${value.slice(0, MAX_CELL_LENGTH - 1)}…` : value}
       </td>
     ));
   };

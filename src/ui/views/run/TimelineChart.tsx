@@ -33,13 +33,15 @@ export function TimelineChart({
   return (
     <figure className="timeline">
       <div className="timeline-chart" onClick={seekToPointer}>
-        {shown.map((visit) => (
+        {shown.map((visit, index) => (
           <div
             key={visit.start}
             style={{ flexGrow: visit.length }}
             title={`${visit.block}: ${countLanes(visit.lanes)} of ${laneCount} lanes`}
           >
-            <span className="truncated">{visit.block.replace(/^BB\w+ /, '')}</span>
+            <span className="truncated" data-runs-on={shown[index + 1]?.block === visit.block}>
+              {shown[index - 1]?.block !== visit.block && visit.block.replace(/^BB\w+ /, '')}
+            </span>
             <Lanes visit={visit} laneCount={laneCount} />
           </div>
         ))}
