@@ -15,6 +15,8 @@ const CAMPAIGNS = new Map([
   ['backend', backendTrials],
 ]);
 
+const PROGRESS_INTERVAL = 500;
+
 const { positionals, values } = parseArgs({
   allowPositionals: true,
   options: {
@@ -66,7 +68,16 @@ function kindOf({ mark, pass, reason = '' }: Outcome): string {
 
 const kinds = new Map<string, number[]>();
 const totals = { same: 0, differs: 0, unknown: 0, compared: 0 };
+
+function printTotals(kernels: number): void {
+  const { compared, same, differs, unknown } = totals;
+  console.log(
+    `${kernels} kernels, ${compared} runs compared: ${same} pipelines same, ${differs} differ, ${unknown} unknown`,
+  );
+}
+
 for (let seed = from; seed < from + count; seed++) {
+  if (seed > from && (seed - from) % PROGRESS_INTERVAL === 0) printTotals(seed - from);
   const trials = trialsFor(seed, { size, without });
   const reference = referenceFor(trials[0]);
   for (const trial of trials) {
@@ -82,7 +93,5 @@ for (let seed = from; seed < from + count; seed++) {
   }
 }
 for (const [kind, seeds] of kinds) console.log(`${seeds.length} × ${kind} (seeds ${seeds.slice(0, 8).join(', ')})`);
-console.log(
-  `${count} kernels, ${totals.compared} runs compared: ${totals.same} pipelines same, ${totals.differs} differ, ${totals.unknown} unknown`,
-);
+printTotals(count);
 process.exitCode = kinds.size > 0 ? 1 : 0;
