@@ -1,6 +1,7 @@
 /** The trials that one seed stands for, in each of the two kinds of campaign. */
 import { schedule, type Pass, type ScheduledPass } from '../../compiler/pass/pass.ts';
 import { Random } from '../../compiler/support/random.ts';
+import { dxilToGcnPasses } from '../../compiler/targets/amdgpu/dxil/pipeline.ts';
 import { dxilOutputPasses } from '../../compiler/targets/dxil/backend.ts';
 import { dxilLoweringPasses } from '../../compiler/targets/dxil/pipeline.ts';
 import { parsePipeline } from '../../engine/pipelines/parse.ts';
@@ -14,9 +15,9 @@ const BACKEND_TARGETS = ['gfx600', 'gfx900', 'gfx1030', 'gfx1100'];
 /** Each pass that needs something of the CFG comes after the passes that provide it. */
 const STRUCTURIZE = 'lower-switch,fix-irreducible,unify-loop-exits,structurizecfg';
 
-const DXIL_PASSES = new Set([...dxilLoweringPasses, ...dxilOutputPasses]);
+const DXIL_PASSES = new Set([...dxilLoweringPasses, ...dxilOutputPasses, ...dxilToGcnPasses]);
 
-/** The passes that take any kernel. Those that make DXIL need a shader. */
+/** The passes that take any kernel. Those that make or lower DXIL need a shader. */
 const FREE_PASSES = selectablePasses().filter(
   (pass) => !pass.requires?.length && !pass.name.startsWith('print') && !DXIL_PASSES.has(pass),
 );
