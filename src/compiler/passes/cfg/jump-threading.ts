@@ -29,8 +29,8 @@ export const jumpThreading: FunctionPass = {
   run(fn, context) {
     const lanes = uniformity(fn);
     const declined = new Set<Block>();
-    const thread: Rule = (block, { loopHeaders }) => {
-      const found = findThread(block, loopHeaders, MAX_COPIED);
+    const thread: Rule = (block, ruleContext) => {
+      const found = findThread(block, ruleContext, MAX_COPIED);
       if (!found) return undefined;
       // A merge may have moved a branch to another block, so ask about the instruction.
       if (lanes.isDivergent(block.terminator)) {

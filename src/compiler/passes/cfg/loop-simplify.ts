@@ -4,6 +4,7 @@
  *
  * Upstream counterpart: `LoopSimplify`.
  */
+import { ConvergentCycles } from '../../analysis/convergent-cycles.ts';
 import { type Loop, loopInfo } from '../../analysis/loops.ts';
 import { reachableFrom } from '../../graph/orders.ts';
 import type { Block } from '../../ir/block.ts';
@@ -92,7 +93,12 @@ function simplifyLoop(loop: LiveLoop, context: Remarks | undefined): LiveLoop | 
 /** Two tests in a row that leave for a loop's only exit block become one, so that fewer blocks exit. */
 function mergeExitTests(fn: Func, context: Remarks): void {
   const loops = loopInfo(fn);
-  const rules = { ...DEFAULT_SETTINGS, bonusInstructions: 0, loopHeaders: new Set<Block>() };
+  const rules = {
+    ...DEFAULT_SETTINGS,
+    bonusInstructions: 0,
+    loopHeaders: new Set<Block>(),
+    convergence: new ConvergentCycles(),
+  };
   const candidates = loops.all
     .filter((loop) => loop.exitBlocks().length === 1)
     .flatMap((loop) => loop.exitingBlocks().filter((block) => loops.loopOf(block) === loop));

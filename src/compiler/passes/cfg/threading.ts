@@ -18,6 +18,7 @@ import { addIncoming, blockOfUse, incomingValue } from '../../ir/phi.ts';
 import { branchCondition, targetFor } from '../../ir/terminators.ts';
 import type { Use, Value } from '../../ir/value.ts';
 import { codeOf } from './block-contents.ts';
+import type { RuleContext } from './simplify/rule.ts';
 
 export interface Thread {
   readonly from: Block;
@@ -33,14 +34,18 @@ export function findLoopHeaders(fn: Func): Set<Block> {
 }
 
 /** An edge into `block` on which its branch is decided, if the block has at most `maxSize` instructions to copy. */
-export function findThread(block: Block, loopHeaders: ReadonlySet<Block>, maxSize: number): Thread | undefined {
+export function findThread(
+  block: Block,
+  { loopHeaders, convergence }: RuleContext,
+  maxSize: number,
+): Thread | undefined {
   if (!branchCondition(block.terminator) || block.hasOneUse || loopHeaders.has(block)) return undefined;
   const code = codeOf(block);
   // Each copy of a convergent call would be run by only some of the lanes.
   if (code.length > maxSize || !code.every((inst) => canDuplicate(inst) && !isConvergent(inst))) return undefined;
   for (const from of new Set(block.predecessors())) {
     const to = canSplitEdge(from, block) ? targetComingFrom(from, block) : undefined;
-    if (to && !loopHeaders.has(to)) return { from, through: block, to };
+    if (to && !loopHeaders.has(to) && convergence.allowsThreading(from, block, to)) return { from, through: block, to };
   }
   return undefined;
 }

@@ -5,6 +5,7 @@
  * constants that go round loops, which folding one instruction at a time cannot. Upstream counterpart: `SCCPPass`.
  * We track single constants, not ranges.
  */
+import { ConvergentCycles } from '../../analysis/convergent-cycles.ts';
 import type { Block } from '../../ir/block.ts';
 import { eraseUnreachableBlocks, foldTerminator } from '../../ir/cfg-edits.ts';
 import { type Constant, isConstant, isUndefOrPoison } from '../../ir/constants.ts';
@@ -44,10 +45,18 @@ function propagateConstants(fn: Func, context: PassContext): void {
     inst.replaceAllUsesWith(state);
     if (isTriviallyDead(inst)) inst.erase();
   }
+  const convergence = new ConvergentCycles();
   for (const block of fn.blocks) {
     const condition = branchCondition(block.terminator);
     if (condition?.kind !== 'int') continue;
     const target = targetFor(block.terminator, condition);
+    if (!convergence.allowsFolding(block, target)) {
+      context.missed(
+        `Kept the branch in ${describe(block)}, which holds a convergent call in its loop`,
+        block.terminator,
+      );
+      continue;
+    }
     context.remark(`The branch in ${describe(block)} always goes to ${describe(target)}`, block.terminator);
     foldTerminator(block, target);
   }

@@ -12,7 +12,7 @@ import type { RuleContext } from './rule.ts';
 
 const MAX_COPIED = 10;
 
-export function foldConstantBranch(block: Block): string | undefined {
+export function foldConstantBranch(block: Block, { convergence }: RuleContext): string | undefined {
   const { terminator } = block;
   const condition = branchCondition(terminator);
   if (!condition) return undefined;
@@ -20,22 +20,24 @@ export function foldConstantBranch(block: Block): string | undefined {
   const [first, ...others] = new Set(terminator.successors());
   if (outcome?.kind !== 'int' && others.length > 0) return undefined;
   const target = outcome?.kind === 'int' ? targetFor(terminator, outcome) : first;
+  if (others.length > 0 && !convergence.allowsFolding(block, target)) return undefined;
   foldTerminator(block, target);
   return `The ${terminator.opcode} in ${nameOf(block)} always goes to ${nameOf(target)}`;
 }
 
-export function foldImpliedBranch(block: Block, { rewritesBranches }: RuleContext): string | undefined {
+export function foldImpliedBranch(block: Block, { rewritesBranches, convergence }: RuleContext): string | undefined {
   const condition = branchCondition(block.terminator);
   const outcome = rewritesBranches && condition && !isConstant(condition) && valueKnownIn(condition, block);
   if (!outcome) return undefined;
   const target = targetFor(block.terminator, outcome);
+  if (!convergence.allowsFolding(block, target)) return undefined;
   foldTerminator(block, target);
   return `An earlier branch has decided that ${nameOf(block)} goes to ${nameOf(target)}`;
 }
 
 /** Unlike `jump-threading`, this takes only blocks whose values end with them, so it never adds a phi. */
-export function threadKnownCondition(block: Block, { rewritesBranches, loopHeaders }: RuleContext): string | undefined {
-  const thread = rewritesBranches && findThread(block, loopHeaders, MAX_COPIED);
+export function threadKnownCondition(block: Block, context: RuleContext): string | undefined {
+  const thread = context.rewritesBranches && findThread(block, context, MAX_COPIED);
   if (!thread || [...block.instructions].some((inst) => usesOutside(inst).length > 0)) return undefined;
   const { from, to } = thread;
   threadEdge(thread, `${to.name}.critedge`);

@@ -1,3 +1,4 @@
+import type { ConvergentCycles } from '../../../analysis/convergent-cycles.ts';
 import type { Block } from '../../../ir/block.ts';
 
 export interface Settings {
@@ -26,6 +27,7 @@ export const DEFAULT_SETTINGS: Settings = {
 export interface RuleContext extends Settings {
   /** A rule that replaces a header adds the new one. */
   readonly loopHeaders: Set<Block>;
+  readonly convergence: ConvergentCycles;
 }
 
 /**

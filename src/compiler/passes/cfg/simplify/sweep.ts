@@ -1,5 +1,6 @@
 // Runs rules over a function, with both dominator trees repaired as it goes rather than rebuilt.
 
+import { ConvergentCycles } from '../../../analysis/convergent-cycles.ts';
 import { dominatorTree, type DomTreeUpdater, keepingDominators } from '../../../analysis/dominators.ts';
 import { reachableFrom } from '../../../graph/orders.ts';
 import type { Block } from '../../../ir/block.ts';
@@ -54,7 +55,7 @@ export class Sweeper {
   sweep(blocks: readonly Block[]): boolean {
     const { fn } = this;
     const { version } = fn;
-    const ruleContext = { ...this.settings, loopHeaders: findLoopHeaders(fn) };
+    const ruleContext = { ...this.settings, loopHeaders: findLoopHeaders(fn), convergence: new ConvergentCycles() };
     for (const block of blocks) {
       while (block.parent && (block.hasUses || block === fn.entry) && this.applyOne(block, ruleContext)) {
         if (fn.blocks.size <= MAX_BLOCKS_TO_CHECK_OFTEN) this.treesToCheck?.verify();

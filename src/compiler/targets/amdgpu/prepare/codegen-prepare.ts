@@ -3,6 +3,7 @@
  * not meet: constant branches, unreachable blocks, constant expressions, `byval` arguments and undefined values that are frozen later.
  * Upstream's pass of this name also expands division, which here is `amdgpu-expand-integer`.
  */
+import { ConvergentCycles } from '../../../analysis/convergent-cycles.ts';
 import { reachableFrom } from '../../../graph/orders.ts';
 import { findAttribute } from '../../../ir/attributes.ts';
 import { Builder } from '../../../ir/builder.ts';
@@ -76,9 +77,11 @@ function checkCallingConvention({ callingConvention = '', origin }: Func): void 
 }
 
 function foldConstantBranches(fn: Func): void {
+  const convergence = new ConvergentCycles();
   for (const block of fn.blocks) {
     const condition = branchCondition(block.terminator);
-    if (condition?.kind === 'int') foldTerminator(block, targetFor(block.terminator, condition));
+    const target = condition?.kind === 'int' ? targetFor(block.terminator, condition) : undefined;
+    if (target && convergence.allowsFolding(block, target)) foldTerminator(block, target);
   }
 }
 
