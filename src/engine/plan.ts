@@ -1,6 +1,7 @@
 import { hasPromotableAllocas } from '../compiler/analysis/promotable-allocas.ts';
 import type { Module } from '../compiler/ir/module.ts';
 import type { Options, Program, ScheduledPass } from '../compiler/pass/pass.ts';
+import { goesThroughDxil } from '../compiler/targets/amdgpu/dxil/pipeline.ts';
 import { OptionError, parsePipeline } from './pipelines/parse.ts';
 import { DXIL_TARGET, findTarget, targetOf, waveSizesFor, type Target } from './targets.ts';
 
@@ -44,6 +45,7 @@ export function planFor(module: Module, { target: targetName, passes = [], ...as
 
 /** The state that a plan's first pass starts from. Analyses take their target from the module's triple. */
 export function startProgram(module: Module, { options }: Plan): Program {
-  module.triple = options.triple;
+  // On its way to GCN, DXIL stays DXIL until a pass changes that.
+  if (options.cpu === undefined || !goesThroughDxil(module)) module.triple = options.triple;
   return { module, machine: undefined };
 }

@@ -3,7 +3,8 @@
 import { findAttribute } from '../compiler/ir/attributes.ts';
 import type { Module } from '../compiler/ir/module.ts';
 import type { Options, ScheduledPass } from '../compiler/pass/pass.ts';
-import { dxilToGcnPipeline, gcnShaderOf } from '../compiler/targets/amdgpu/dxil/pipeline.ts';
+import { dxilToGcnPipeline, gcnShaderOf, goesThroughDxil } from '../compiler/targets/amdgpu/dxil/pipeline.ts';
+import { gcnTripleFor } from '../compiler/targets/amdgpu/dxil/retarget.ts';
 import { amdgpuPipeline } from '../compiler/targets/amdgpu/pipeline.ts';
 import { dxilPipeline, isForDxil } from '../compiler/targets/dxil/backend.ts';
 import type { TargetInfo, WaveSize } from '../protocol/index.ts';
@@ -67,7 +68,7 @@ export function waveSizesFor(target: Target, module: Module): readonly WaveSize[
  * where it can be compiled that far.
  */
 export function targetOf(module: Module): Target {
-  if (module.dialect === 'dxc' && gcnShaderOf(module)) {
+  if (gcnShaderOf(module)) {
     const candidates = ['gfx900', 'gfx1030'].map(findTarget);
     return candidates.find((target) => waveSizesFor(target, module).length > 0) ?? DXIL_TARGET;
   }
@@ -85,8 +86,7 @@ function isForAmdgpu(module: Module): boolean {
 
 function amdgpuTriple(named: string | undefined, module: Module): string {
   if (named?.startsWith('amdgcn')) return named;
-  const isGraphics =
-    (gcnShaderOf(module)?.stage ?? 'compute') !== 'compute' ||
-    module.definitions().some((fn) => /^amdgpu_(?!kernel)/.test(fn.callingConvention ?? ''));
+  if (goesThroughDxil(module)) return gcnTripleFor(module);
+  const isGraphics = module.definitions().some((fn) => /^amdgpu_(?!kernel)/.test(fn.callingConvention ?? ''));
   return isGraphics ? 'amdgcn-amd-amdpal' : 'amdgcn-amd-amdhsa';
 }

@@ -9,7 +9,7 @@ import { calledOperation } from './operation.ts';
 
 const USES_QUADS = /^(Quad|Deriv)/;
 
-/** The triple does not always tell: a pasted function has none, and a compilation for GCN starts by changing it. */
+/** The triple does not always tell: a pasted function has none, and a compilation for GCN changes it early. */
 export function isDxil(module: Module): boolean {
   if (module.triple?.startsWith('dxil') || hasShaderMetadata(module)) return true;
   return [...module.functions].some(({ name }) => name.startsWith('dx.op.'));

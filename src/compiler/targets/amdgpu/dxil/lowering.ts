@@ -4,7 +4,8 @@ import { isUndefOrPoison, poisonConstant } from '../../../ir/constants.ts';
 import type { Func } from '../../../ir/function.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Module } from '../../../ir/module.ts';
-import { F32, I32, memberCount, memberType, vectorType, type Type } from '../../../ir/types.ts';
+import type { Ordering } from '../../../ir/opcodes.ts';
+import { F32, I32, memberCount, memberType, vectorType, VOID, type Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { PassContext } from '../../../pass/pass.ts';
 import { counted } from '../../../pass/wording.ts';
@@ -71,6 +72,10 @@ export class GcnSite extends Site {
     return this.term(
       elements.reduce<Value>((vector, { value }, at) => this.builder.insertElement(vector, value, at), empty),
     );
+  }
+
+  fence(ordering: Ordering, syncScope: 'workgroup' | 'agent'): undefined {
+    this.builder.create('fence', VOID, [], { ordering, syncScope });
   }
 
   bitcast(term: Term, type: Type): Term {

@@ -17,11 +17,15 @@ import type { Instruction } from '../../../ir/instruction.ts';
 import { tupleMetadata, valueMetadata } from '../../../ir/metadata.ts';
 import type { Module } from '../../../ir/module.ts';
 import { Flag } from '../../../ir/opcodes.ts';
+import type { Identified } from '../../../ir/origin.ts';
 import { F64, PTR, pointerType, scalarOf, type Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { ModulePass } from '../../../pass/pass.ts';
 import { inlineCalls } from '../../../passes/module/inline.ts';
 import { InputError } from '../../../support/diagnostics.ts';
+import { hasShaderMetadata, readShader, type Shader } from '../../dxil/shader.ts';
+import { readTriple } from '../../dxil/triple.ts';
+import { checkCall } from '../../dxil/validator/operation-rules.ts';
 import { AddressSpace, spaceOf } from '../address-spaces.ts';
 import { expandConstantOperands } from '../prepare/codegen-prepare.ts';
 import { startJob, type Job } from './lowering.ts';
@@ -35,9 +39,11 @@ export const retargetDxil: ModulePass = {
     'the scalar unit can read, and static variables and arrays in private memory. A compute shader becomes a kernel. ' +
     "DXC marks arithmetic `fast`, but Direct3D still promises NaNs and infinities, so LLVM's licence to ignore them goes.",
   run(module, context): void {
+    module.triple = context.options.triple?.startsWith('amdgcn') ? context.options.triple : gcnTripleFor(module);
     const job = startJob(module, context);
     checkWaveSize(job);
     keepOnlyEntry(module, job);
+    checkCalls(module, job);
     for (const inst of job.entry.instructions()) {
       if (isDebugCall(inst) || isLifetimeMarker(inst)) inst.erase();
       else expandConstantOperands(inst);
@@ -49,11 +55,29 @@ export const retargetDxil: ModulePass = {
   },
 };
 
+export const WAVES_INCLUDE_HELPERS = 'waveops-include-helper-lanes';
+
 const CALLING_CONVENTIONS: Partial<Record<string, string>> = {
   compute: 'amdgpu_kernel',
   pixel: 'amdgpu_ps',
   vertex: 'amdgpu_vs',
 };
+
+/** A compute shader is launched as a kernel is, and the other stages by a graphics driver. */
+export function gcnTripleFor(module: Module): string {
+  const { stage } = declaredShader(module) ?? readTriple(module);
+  return stage === 'compute' ? 'amdgcn-amd-amdhsa' : 'amdgcn-amd-amdpal';
+}
+
+/** Undefined if the metadata is missing or faulty, which the passes will report. */
+export function declaredShader(module: Module): Shader | undefined {
+  try {
+    return hasShaderMetadata(module) ? readShader(module) : undefined;
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
 
 function checkWaveSize({ shader: { waveSizes }, subtarget: { cpu, waveSize }, entry }: Job): void {
   if (!waveSizes || (waveSizes.least <= waveSize && waveSize <= waveSizes.most)) return;
@@ -68,6 +92,14 @@ function keepOnlyEntry(module: Module, { entry, context }: Job): void {
   const call = entry.instructions().find((inst) => inst.is('call') && others.some((fn) => fn === inst.operand(0)));
   if (call) throw new InputError('this call cannot be inlined, as every call in a shader must be', call.origin.span);
   for (const fn of others) module.remove(fn);
+}
+
+/** The lowerings rely on each operation having the operands, types and stage that DXIL allows it. */
+function checkCalls(module: Module, { shader, entry }: Job): void {
+  const report = (message: string, at?: Identified): never => {
+    throw new InputError(message, at?.origin.span);
+  };
+  for (const inst of entry.instructions()) if (inst.is('call')) checkCall(inst, { module, shader, report });
 }
 
 function opaque(type: Type): Type {
@@ -142,7 +174,10 @@ function placeVariable(variable: GlobalVariable, { entry, context }: Job): void 
 
 function describeEntry({ entry, shader, context }: Job): void {
   const text = (name: string, value: string): Attribute => ({ name, value, quoted: true });
-  const attributes: Attribute[] = [{ name: 'nounwind' }];
+  const attributes: Attribute[] = [
+    { name: 'nounwind' },
+    ...entry.attributes.function.filter(({ name }) => name === WAVES_INCLUDE_HELPERS),
+  ];
   if (findAttribute(entry.attributes.function, 'fp32-denorm-mode')?.value !== 'preserve')
     attributes.push(text('denormal-fp-math-f32', 'preserve-sign,preserve-sign'));
   if (shader.stage === 'compute') {

@@ -5,13 +5,14 @@
  * moves with all lanes switched on, which is faster and may round differently.
  */
 import { uniformity } from '../../../analysis/uniformity.ts';
+import { hasAttribute } from '../../../ir/attributes.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
-import type { Ordering } from '../../../ir/opcodes.ts';
 import { I1, I32, intType, VOID } from '../../../ir/types.ts';
 import type { ModulePass } from '../../../pass/pass.ts';
 import type { Term, Trip } from '../prepare/expand/term.ts';
 import * as lanes from './lanes.ts';
 import { lowerCalls, operationCalls, startJob, type Job, type Lowerings, type OperationCall } from './lowering.ts';
+import { WAVES_INCLUDE_HELPERS } from './retarget.ts';
 
 export const lowerDxilWave: ModulePass = {
   name: 'amdgpu-dxil-wave',
@@ -60,11 +61,16 @@ function hasHelpers({ job }: OperationCall): boolean {
   return job.shader.stage === 'pixel';
 }
 
-/** The active lanes in which a condition holds. Helper lanes do not count. */
+function skipsHelpers(call: OperationCall): boolean {
+  return hasHelpers(call) && !hasAttribute(call.job.entry.attributes.function, WAVES_INCLUDE_HELPERS);
+}
+
+/** The active lanes in which a condition holds. Helper lanes count only if the shader asks for that. */
 function ballot(call: OperationCall, condition: Term = call.constant(I1, 1)): Term {
   const mask = intType(call.job.subtarget.waveSize);
-  const counts = hasHelpers(call) ? call.amdgcn('live.mask', [], I1).and(condition) : condition;
-  return call.amdgcn('ballot', [mask], mask, counts);
+  if (skipsHelpers(call)) return call.amdgcn('ballot', [mask], mask, call.amdgcn('live.mask', [], I1).and(condition));
+  const vote = hasHelpers(call) ? lanes.inWholeQuads(call, condition.resize(32)).icmp('ne', 0) : condition;
+  return call.amdgcn('ballot', [mask], mask, vote);
 }
 
 function lowestLane(mask: Term): Term {
@@ -80,7 +86,7 @@ function foldLanes(call: OperationCall, initial: Term, step: (soFar: Term, value
     const next = step(soFar, lanes.readLane(call, call.operand('value'), lane), lane);
     return { next: [rest, next], again: rest.icmp('ne', 0) };
   };
-  return call.loop('lanes', [active, initial], trip, hasHelpers(call) ? active.icmp('ne', 0) : undefined)[1];
+  return call.loop('lanes', [active, initial], trip, skipsHelpers(call) ? active.icmp('ne', 0) : undefined)[1];
 }
 
 function reduce(call: OperationCall, { combine, identity }: Combination): Term {
@@ -167,12 +173,10 @@ function barrier(operand: string, deviceScope: number): (call: OperationCall) =>
   return (call) => {
     const flags = call.number(operand);
     const syncScope = flags & deviceScope ? 'agent' : 'workgroup';
-    const fence = (ordering: Ordering): undefined =>
-      void call.builder.create('fence', VOID, [], { ordering, syncScope });
-    if (!(flags & SYNCHRONISES)) return fence('acq_rel');
-    fence('release');
+    if (!(flags & SYNCHRONISES)) return call.fence('acq_rel', syncScope);
+    call.fence('release', syncScope);
     call.amdgcn('s.barrier', [], VOID);
-    return fence('acquire');
+    return call.fence('acquire', syncScope);
   };
 }
 

@@ -54,7 +54,7 @@ export class Scoreboard {
   }
 
   hasOrdered(counter: Counter): boolean {
-    return this.ages[counter].has(ORDERED);
+    return this.ages[counter]?.has(ORDERED) ?? false;
   }
 
   /** The count to wait for before the operand is free of this counter's operations; Infinity if it already is. */

@@ -7,7 +7,7 @@
  */
 import { cycleInfo } from '../../../analysis/loops.ts';
 import { SsaUpdater } from '../../../analysis/ssa-updater.ts';
-import { memoryAccess } from '../../../ir/addressing.ts';
+import { memoryAccess, stripConstantOffsets } from '../../../ir/addressing.ts';
 import type { Block } from '../../../ir/block.ts';
 import { Builder } from '../../../ir/builder.ts';
 import { intrinsicName } from '../../../ir/calls.ts';
@@ -83,6 +83,7 @@ function findLastUseOfHelpers(fn: Func, instructions: readonly Instruction[]): I
   if (!exit || other) refuse(other ?? fn.entry.terminator, 'a pixel shader with helper lanes must end in one place');
   const needsHelpers = (inst: Instruction): boolean =>
     inst.is('phi') ||
+    loadsFromComputedAddress(inst) ||
     readsQuad(inst) ||
     isConvergent(inst) ||
     [KILL, DEMOTE, LIVE_MASK].includes(intrinsicName(inst) ?? '');
@@ -93,6 +94,13 @@ function findLastUseOfHelpers(fn: Func, instructions: readonly Instruction[]): I
   );
   if (early) refuse(early, 'the last export of a pixel shader with helper lanes must be at its end');
   return point;
+}
+
+/** With no lane left, vector instructions compute nothing, and the scalar unit would still load from their result. */
+function loadsFromComputedAddress(inst: Instruction): boolean {
+  return (
+    inst.is('load') && stripConstantOffsets(inst.operand(0), inst.function.module.layout).base.kind === 'instruction'
+  );
 }
 
 function isVisibleWrite(inst: Instruction): boolean {

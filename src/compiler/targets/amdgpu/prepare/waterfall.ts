@@ -2,16 +2,20 @@
  * Makes descriptors and call targets uniform. The hardware reads them from scalar registers, so where lanes disagree
  * a loop serves them one value at a time. Upstream builds the same loop on machine code, in `si-fix-sgpr-copies`.
  */
-import { uniformity } from '../../../analysis/uniformity.ts';
+import { cycleInfo } from '../../../analysis/loops.ts';
+import { uniformity, type Uniformity } from '../../../analysis/uniformity.ts';
 import { Builder } from '../../../ir/builder.ts';
 import { callArgument, intrinsicName } from '../../../ir/calls.ts';
 import { splitBlock } from '../../../ir/cfg-edits.ts';
+import { cloneInstruction, remapInstruction, type ValueMap } from '../../../ir/clone.ts';
 import { poisonConstant, TRUE } from '../../../ir/constants.ts';
+import { eraseIfDead, isSimpleAccess, isSpeculatable } from '../../../ir/effects.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
-import { intType } from '../../../ir/types.ts';
+import { I32, I64, intType, pointerType } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { FunctionPass } from '../../../pass/pass.ts';
 import { defined } from '../../../support/assert.ts';
+import { AddressSpace, spaceOf } from '../address-spaces.ts';
 import { asBufferCall, asImageCall } from '../graphics-intrinsics.ts';
 import { guardInstruction } from './guard.ts';
 
@@ -28,15 +32,49 @@ export const insertWaterfalls: FunctionPass = {
     const lanes = uniformity(fn);
     const work = candidates.map((call) => {
       const scalars = scalarOperandsOf(call);
-      return { call, uses: call.operandUses.filter((use) => scalars.includes(use.value) && lanes.isDivergentUse(use)) };
+      const uses = call.operandUses.filter((use) => scalars.includes(use.value) && lanes.isDivergentUse(use));
+      return { call, operands: uses.map(({ value }) => traceOperand(value, call, lanes)) };
     });
-    for (const { call, uses } of work) {
-      if (uses.length === 0) continue;
+    for (const { call, operands } of work) {
+      if (operands.length === 0) continue;
       context.remark('Added a loop, since lanes may disagree on an operand that must be in scalar registers', call);
-      wrapInLoop(call, new Set(uses.map((use) => use.value)));
+      wrapInLoop(call, operands);
     }
+    for (const { steps } of work.flatMap(({ operands }) => operands)) steps.forEach((step) => eraseIfDead(step));
   },
 };
+
+/** The value that lanes are grouped by, and the instructions that make an operand from it, in order. */
+interface Recipe {
+  readonly key: Value;
+  readonly steps: readonly Instruction[];
+}
+
+const MAX_STEPS = 8;
+
+/** A descriptor from a table is loaded inside the loop, so that lanes compare one index and not eight words. */
+function traceOperand(value: Value, call: Instruction, lanes: Uniformity): Recipe {
+  const loops = cycleInfo(call.function);
+  const steps: Instruction[] = [];
+  let key = value;
+  while (key.kind === 'instruction' && key.type !== I32 && steps.length < MAX_STEPS) {
+    const isRepeatable = key.opcode === 'load' ? readsTable(key) : isSpeculatable(key);
+    const [varying, ...others] = key.operandUses.filter((use) => lanes.isDivergentUse(use));
+    const hasLeftLoop = loops.loopOf(key.block)?.contains(call.block) === false;
+    if (!isRepeatable || !varying || others.length > 0 || hasLeftLoop || !isComparable(varying.value)) break;
+    steps.unshift(key);
+    key = varying.value;
+  }
+  return steps.some((step) => step.is('load')) ? { key, steps } : { key: value, steps: [] };
+}
+
+function readsTable(load: Instruction): boolean {
+  return isSimpleAccess(load) && spaceOf(load.operand(0)) === AddressSpace.constant;
+}
+
+function isComparable({ type }: Value): boolean {
+  return type === I32 || type === I64 || type === pointerType(AddressSpace.constant);
+}
 
 function scalarOperandsOf(inst: Instruction): Value[] {
   if (!inst.is('call')) return [];
@@ -51,17 +89,24 @@ function scalarOperandsOf(inst: Instruction): Value[] {
 }
 
 /** The call stays inside the loop: after it, the chosen value would again differ between lanes. */
-function wrapInLoop(call: Instruction, values: ReadonlySet<Value>): void {
+function wrapInLoop(call: Instruction, operands: readonly Recipe[]): void {
   const header = splitBlock(call, 'waterfall');
   const builder = Builder.before(call);
+  const replacements: ValueMap = new Map();
   let matches: Value = TRUE;
-  for (const value of values) {
-    const chosen = readFirstLane(builder, value);
-    const isSame = builder.icmp('eq', bitsOf(builder, value), bitsOf(builder, chosen));
+  for (const key of new Set(operands.map((operand) => operand.key))) {
+    const chosen = readFirstLane(builder, key);
+    const isSame = builder.icmp('eq', bitsOf(builder, key), bitsOf(builder, chosen));
     matches = matches === TRUE ? isSame : builder.binary('and', matches, isSame);
-    call.replaceOperand(value, chosen);
+    replacements.set(key, chosen);
   }
   const latch = guardInstruction(call, matches, 'waterfall.serve');
+  for (const step of new Set(operands.flatMap(({ steps }) => steps))) {
+    const copy = Builder.before(call).insert(cloneInstruction(step));
+    remapInstruction(copy, replacements);
+    replacements.set(step, copy);
+  }
+  remapInstruction(call, replacements);
   const exit = splitBlock(defined(latch.firstNonPhi(), 'a terminator'), 'waterfall.end');
   latch.terminator.erase();
   Builder.atEnd(latch, call).condBr(matches, exit, header);

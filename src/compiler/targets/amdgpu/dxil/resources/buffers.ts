@@ -8,7 +8,7 @@ import { shaderFlagBit } from '../../../dxil/enumerations.ts';
 import type { Term } from '../../prepare/expand/term.ts';
 import type { Lowered, OperationCall } from '../lowering.ts';
 import * as channels from './channels.ts';
-import { BUFFER_DESCRIPTOR, COUNTER_OFFSET, loadFromTable, type View } from './handles.ts';
+import { BUFFER_DESCRIPTOR, COUNTER_OFFSET, loadFromTable, markInvariant, type View } from './handles.ts';
 
 const ROW_BYTES = 16;
 /** The word of a descriptor that holds its size. */
@@ -37,7 +37,7 @@ function positionOf(call: OperationCall, view: View, first = 1): Position {
 }
 
 /** No buffer reaches the end of the address space, so the sum can go in the instruction's own offset. */
-function displace(offset: Term, bytes: number): Term {
+export function displace(offset: Term, bytes: Term | number): Term {
   if (bytes === 0) return offset;
   const sum = offset.add(bytes);
   if (sum.value.kind === 'instruction') sum.value.setFlags(Flag.nuw);
@@ -114,6 +114,7 @@ export function loadBuffer(call: OperationCall, view: View): Lowered {
       advance(position, first * bytesOf(type)),
       policy,
     );
+    if (view.resourceClass === 'SRV') markInvariant(loaded);
     channels.elementsOf(loaded).forEach((value, at) => (values[first + at] = value));
   }
   return channels.loadResult(call, values);

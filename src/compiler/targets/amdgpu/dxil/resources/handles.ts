@@ -18,7 +18,7 @@ import { prependArguments, scalarParameter, type Parameter } from '../entry-argu
 import type { GcnSite, Job, Lowerings, OperationCall } from '../lowering.ts';
 
 /** What an access must know about its resource. */
-export type View = Pick<Resource, 'shape' | 'componentType' | 'isGloballyCoherent'>;
+export type View = Pick<Resource, 'resourceClass' | 'shape' | 'componentType' | 'isGloballyCoherent'>;
 
 export const TABLE_POINTER = pointerType(AddressSpace.constant);
 export const BUFFER_DESCRIPTOR = vectorType(I32, 4);
@@ -40,9 +40,10 @@ const ENTRY_ALIGNMENT = 16;
 const INVARIANT = tupleMetadata([]);
 
 /** Bits of the first word of `AnnotateHandle`'s properties. */
+const WRITABLE = 1 << 12;
 const GLOBALLY_COHERENT = 1 << 14;
 
-export function isTexture({ shape }: View): boolean {
+export function isTexture({ shape }: Pick<View, 'shape'>): boolean {
   return shape.includes('Texture');
 }
 
@@ -70,9 +71,12 @@ function entryFor(resource: Resource): Entry {
 
 /** Descriptors do not change while a shader runs. */
 export function loadFromTable(site: GcnSite, type: Type, table: Term, offset: Term | number = 0): Term {
-  const load = site.builder.load(type, offsetBy(site, table, offset).value, '', 4);
-  load.setAttachment('invariant.load', INVARIANT);
-  return site.term(load);
+  return markInvariant(site.term(site.builder.load(type, offsetBy(site, table, offset).value, '', 4)));
+}
+
+export function markInvariant(load: Term): Term {
+  if (load.value.kind === 'instruction') load.value.setAttachment('invariant.load', INVARIANT);
+  return load;
 }
 
 function offsetBy(site: GcnSite, pointer: Term, bytes: Term | number): Term {
@@ -154,7 +158,8 @@ function annotatedView(call: OperationCall): View {
   const shape = dxil.RESOURCE_SHAPES[basic & 0xff] ?? call.refuse(`has no kind of resource ${basic & 0xff}`);
   const isTyped = shape === 'TypedBuffer' || isTexture({ shape });
   const componentType = isTyped ? dxil.COMPONENT_TYPES[details & 0xff] : undefined;
-  return { shape, componentType, isGloballyCoherent: (basic & GLOBALLY_COHERENT) !== 0 };
+  const resourceClass = basic & WRITABLE ? 'UAV' : 'SRV';
+  return { resourceClass, shape, componentType, isGloballyCoherent: (basic & GLOBALLY_COHERENT) !== 0 };
 }
 
 function mergesHandles(inst: Instruction): boolean {

@@ -91,7 +91,7 @@ export function storeTexel(call: OperationCall, view: View): undefined {
   const geometry = geometryOf(call, view);
   const address = coordinatesOf(call, geometry);
   if (geometry.hasSamples) address.push(call.optional('sampleIdx') ?? call.i32(0));
-  const texel = channels.storedChannels(call, view);
+  const texel = channels.storedChannels(call, view).cast('bitcast', F32);
   access(call, `store.${geometry.dimension}`, VOID, texel.type, [texel, ALL_CHANNELS, ...address]);
 }
 
@@ -201,9 +201,8 @@ export function sample(call: OperationCall, view: View): Lowered {
   return channels.loadResult(call, compares ? texel.map(() => texel[0]) : texel);
 }
 
-/** A comparing gather always reads the first channel. */
 export function gather(call: OperationCall, view: View): Lowered {
-  const mask = call.operation.name === 'TextureGather' ? call.choice('channel', [1, 2, 4, 8]) : 1;
+  const mask = call.operation.name === 'TextureGatherRaw' ? 1 : call.choice('channel', [1, 2, 4, 8]);
   const texels = sampleWith(call, view, 'gather4', mask);
   if (call.resultType !== I64) return channels.loadResult(call, texels);
   const highs = sampleWith(call, view, 'gather4', 2);

@@ -39,7 +39,7 @@ function hasPerspective(element: SignatureElement): boolean {
   return !modeOf(element).startsWith('noperspective');
 }
 
-/** Whatever reads other lanes is built at the start of the shader, where whole quads are sure to be running. */
+/** Whatever reads other lanes is built in the entry block, where whole quads are sure to be running. */
 export class Interpolator {
   private readonly start: GcnSite;
   /** From gfx11 on, an attribute is first loaded into three lanes of each quad, and interpolated from there. */
@@ -72,31 +72,38 @@ export class Interpolator {
   }
 
   interpolate(site: GcnSite, component: Component, location?: Location): Term {
-    if (isFlat(component.element)) return this.coefficient(component, 0);
+    if (isFlat(component.element)) return this.coefficient(site, component, 0);
     const [i, j] = this.weights(component.element, location);
     if (!this.loadsAttributes) {
       const partial = site.amdgcn('interp.p1', [], F32, i, ...this.addressOf(component));
       return site.amdgcn('interp.p2', [], F32, partial, j, ...this.addressOf(component));
     }
-    const attribute = this.load(component);
-    const partial = this.start.amdgcn('interp.inreg.p10', [], F32, attribute, i, attribute);
-    return this.start.amdgcn('interp.inreg.p2', [], F32, attribute, j, partial);
+    const quads = this.inEntryBlock(site);
+    const attribute = this.load(quads, component);
+    const partial = quads.amdgcn('interp.inreg.p10', [], F32, attribute, i, attribute);
+    return quads.amdgcn('interp.inreg.p2', [], F32, attribute, j, partial);
   }
 
   /** For weights that are not known at the start. */
-  interpolateWith(component: Component, [i, j]: readonly Term[]): Term {
-    const [first, alongI, alongJ] = [0, 1, 2].map((which) => this.coefficient(component, which));
+  interpolateWith(site: GcnSite, component: Component, [i, j]: readonly Term[]): Term {
+    const [first, alongI, alongJ] = [0, 1, 2].map((which) => this.coefficient(site, component, which));
     return j.call('fmuladd', alongJ, i.call('fmuladd', alongI, first));
   }
 
   /** For an attribute that is read at its vertices, the hardware is set to keep all three values as they are. */
-  coefficient(component: Component, which: number): Term {
-    if (this.loadsAttributes) return permuteQuad(this.start, this.load(component), fromQuadLane(which));
-    return this.start.amdgcn('interp.mov', [], F32, MOVE_SOURCES[which], ...this.addressOf(component));
+  coefficient(site: GcnSite, component: Component, which: number): Term {
+    if (!this.loadsAttributes)
+      return site.amdgcn('interp.mov', [], F32, MOVE_SOURCES[which], ...this.addressOf(component));
+    const quads = this.inEntryBlock(site);
+    return permuteQuad(quads, this.load(quads, component), fromQuadLane(which));
   }
 
-  private load(component: Component): Term {
-    return this.start.amdgcn('lds.param.load', [], F32, ...this.addressOf(component));
+  private inEntryBlock(site: GcnSite): GcnSite {
+    return site.inst.block === this.start.inst.block ? site : this.start;
+  }
+
+  private load(site: GcnSite, component: Component): Term {
+    return site.amdgcn('lds.param.load', [], F32, ...this.addressOf(component));
   }
 
   private addressOf({ element, row, column }: Component): Term[] {

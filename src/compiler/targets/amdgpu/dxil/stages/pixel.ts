@@ -1,12 +1,15 @@
 /** A pixel shader's inputs, system values, `discard`, and exports of colour and depth. */
+import { eraseBlocks, foldTerminator, mergeIntoPredecessor } from '../../../../ir/cfg-edits.ts';
+import { branchCondition } from '../../../../ir/terminators.ts';
 import { F32, I32, VOID } from '../../../../ir/types.ts';
 import type { Semantic } from '../../../dxil/enumerations.ts';
 import { refuse } from '../../prepare/expand/expander.ts';
 import type { Term } from '../../prepare/expand/term.ts';
 import { dropUnusedArguments, prependArguments, scalarParameter, vectorParameter } from '../entry-arguments.ts';
-import { lowerCalls, type GcnSite, type Job, type Lowerings, type OperationCall } from '../lowering.ts';
+import { GcnSite, lowerCalls, operationCalls, type Job, type Lowerings, type OperationCall } from '../lowering.ts';
 import { fromSixteenths, samplePosition } from '../sample-positions.ts';
 import { Interpolator, isFlat, WEIGHT_PARAMETERS, type Location } from './interpolation.ts';
+import { decodeShadingRate } from './shading-rate.ts';
 import { argument, emitExport, ExportList, Outputs, readInput, withStart, type Component } from './signatures.ts';
 
 const AXES = ['x', 'y', 'z', 'w'];
@@ -36,15 +39,44 @@ interface PixelState {
 
 export function lowerPixelStage(job: Job): void {
   const { entry } = job;
+  const calls = operationCalls(job);
+  for (const call of calls) if (call.operation.name === 'Discard') flattenDiscard(call);
+  for (const call of calls) if (call.operation.name === 'LoadInput') delayInput(call);
   prependArguments(entry, PARAMETERS);
   const outputs = new Outputs(job);
   withStart(job, (start) => lowerCalls(job, PIXEL_LOWERINGS, { outputs, interpolator: new Interpolator(start, job) }));
   outputs.finish((site, written) => exportPixel(site, written, job));
-  // The hardware always loads the primitive mask, and hangs unless it loads some weights.
-  const hasWeights = entry.arguments.some(
-    ({ name, hasUses }) => hasUses && WEIGHT_PARAMETERS.some((each) => each.name === name),
-  );
+  // The hardware always loads the primitive mask, and hangs unless it loads some weights: for w, with perspective.
+  const isUsed = (prefix: string): boolean =>
+    entry.arguments.some(({ name, hasUses }) => hasUses && name.startsWith(prefix));
+  const hasWeights = isUsed('perspective.') || (isUsed('linear.') && !isUsed('position.w'));
   dropUnusedArguments(entry, ({ name }) => name === 'primitive.mask' || (name === 'perspective.center' && !hasWeights));
+}
+
+/**
+ * DXC reads all inputs at the top, and each takes a register from there on. They stay in their block, since a
+ * derivative inside a branch may need an input of a lane that did not take it.
+ */
+function delayInput({ inst }: OperationCall): void {
+  const users = inst.users().filter((user) => user.block === inst.block && !user.is('phi'));
+  inst.moveBefore(users.reduce((first, user) => (user.comesBefore(first) ? user : first), inst.block.terminator));
+}
+
+/** DXC branches round each `discard`. Giving the branch's condition to the call saves the work on EXEC. */
+function flattenDiscard(call: OperationCall): void {
+  const { inst } = call;
+  const { block } = inst;
+  const [[before, ...others], [after]] = [block.predecessors(), block.successors()];
+  const isAlone = !inst.previous && inst.next === block.terminator && block.successors().length === 1;
+  const condition = isAlone && others.length === 0 && before?.terminator.is('br') && branchCondition(before.terminator);
+  if (!condition || !before.successors().includes(after) || after.phis().length > 0) return;
+  const decision = new GcnSite(before.terminator).term(condition);
+  const isTaken = before.successors()[0] === block ? decision : decision.xor(1);
+  inst.setOperand(2, isTaken.and(call.input(0)).value);
+  inst.moveBefore(before.terminator);
+  foldTerminator(before, after);
+  eraseBlocks([block]);
+  if (after.predecessors().length === 1) mergeIntoPredecessor(after);
 }
 
 function sampleIndex(site: GcnSite): Term {
@@ -65,13 +97,14 @@ function readComponent(
       return argument(call, 'front.face').icmp('ne', 0).resize(32, true);
     case 'SampleIndex':
       return sampleIndex(call);
+    case 'ShadingRate':
+      return decodeShadingRate(argument(call, 'ancillary'), call.job.subtarget);
     case 'Barycentrics': {
       const [i, j] = interpolator.weights(element, location);
       return column === 0 ? call.f32(1).sub(i).sub(j) : [i, j][column - 1];
     }
     default:
-      if (element.startRow < 0 || element.semantic === 'ShadingRate')
-        call.refuse(`of ${element.name} is not supported`);
+      if (element.startRow < 0) call.refuse(`of ${element.name} is not supported`);
       return interpolator.interpolate(call, component, location);
   }
 }
@@ -81,7 +114,7 @@ function evaluateAt(call: OperationCall, interpolator: Interpolator, offset: rea
     const { element } = component;
     if (isFlat(element)) return readComponent(call, interpolator, component);
     if (element.startRow < 0 || element.semantic === 'Position') call.refuse(`of ${element.name} is not supported`);
-    return interpolator.interpolateWith(component, interpolator.weightsAt(element, offset));
+    return interpolator.interpolateWith(call, component, interpolator.weightsAt(element, offset));
   });
 }
 
@@ -116,7 +149,7 @@ export const PIXEL_LOWERINGS: Lowerings<PixelState> = {
   EvalSnapped: (call, { interpolator }) => evaluateAt(call, interpolator, snappedOffset(call)),
   EvalSampleIndex: (call, { interpolator }) => evaluateAt(call, interpolator, positionOfSample(call, 'sampleIndex')),
   AttributeAtVertex: (call, { interpolator }) =>
-    readInput(call, (component) => interpolator.coefficient(component, call.choice('VertexID', [0, 1, 2]))),
+    readInput(call, (component) => interpolator.coefficient(call, component, call.choice('VertexID', [0, 1, 2]))),
   StoreOutput: (call, { outputs }) => outputs.store(call),
   // A discarded pixel runs on as a helper lane, so its neighbours keep their derivatives.
   Discard: (call) => void call.amdgcn('wqm.demote', [], VOID, call.operand('condition').xor(1)),

@@ -8,6 +8,7 @@ import { dropUnusedArguments, prependArguments, scalarParameter, vectorParameter
 import { lowerCalls, operationCalls, type GcnSite, type Job, type Lowerings } from '../lowering.ts';
 import { elementsOf, typeOfMany } from '../resources/channels.ts';
 import { BUFFER_DESCRIPTOR, loadFromTable, TABLE_POINTER } from '../resources/handles.ts';
+import { encodeShadingRate } from './shading-rate.ts';
 import {
   argument,
   emitExport,
@@ -35,6 +36,7 @@ const FIRST_POSITION_TARGET = 12;
 const FIRST_PARAMETER_TARGET = 32;
 /** The position exports in order. Those that a shader leaves out are skipped, and the rest move up. */
 const Position = { coordinates: 0, miscellaneous: 1, distances: 2 } as const;
+const SHADING_RATE_CHANNEL = 1;
 const LAYER_CHANNEL = 2;
 const VIEWPORT_SHIFT = 16;
 const REGISTER_BYTES = 16;
@@ -51,11 +53,12 @@ export function lowerVertexStage(job: Job): void {
   const outputs = new Outputs(job);
   withStart(job, (start) => lowerCalls(job, VERTEX_LOWERINGS, { outputs, fetch: vertexFetcher(start, job) }));
   outputs.finish((site, written) => {
-    exportPositions(site, written, job.shader.outputs);
-    for (const parameter of parametersOf(written)) {
-      if (job.subtarget.generation >= 11) storeToAttributeRing(site, parameter);
-      else emitExport(site, { ...parameter, target: FIRST_PARAMETER_TARGET + parameter.target });
-    }
+    const parameters = parametersOf(written);
+    const hasRing = job.subtarget.generation >= 11;
+    if (hasRing) storeToAttributeRing(site, parameters);
+    exportPositions(site, written, job);
+    for (const { target, channels } of hasRing ? [] : parameters)
+      emitExport(site, { target: FIRST_PARAMETER_TARGET + target, channels });
   });
   dropUnusedArguments(job.entry);
 }
@@ -89,11 +92,7 @@ function vertexFetcher(site: GcnSite, job: Job): VertexState['fetch'] {
   };
 }
 
-function exportPositions(
-  site: GcnSite,
-  written: ReadonlyMap<Component, Term>,
-  signature: readonly SignatureElement[],
-): void {
+function exportPositions(site: GcnSite, written: ReadonlyMap<Component, Term>, { shader, subtarget }: Job): void {
   const positions = new ExportList();
   // The hardware waits for a position even from a shader that feeds another stage.
   [0, 0, 0, 1].forEach((value, channel) => positions.set(Position.coordinates, channel, site.f32(value)));
@@ -102,12 +101,14 @@ function exportPositions(
     if (semantic === 'Position') {
       positions.set(Position.coordinates, component.column, value);
     } else if (semantic === 'ClipDistance' || semantic === 'CullDistance') {
-      const index = distanceIndex(component, signature);
+      const index = distanceIndex(component, shader.outputs);
       positions.set(Position.distances + (index >> 2), index & 3, value);
     } else if (semantic === 'RenderTargetArrayIndex' || semantic === 'ViewportArrayIndex') {
       const field = value.asInteger().shl(semantic === 'ViewportArrayIndex' ? VIEWPORT_SHIFT : 0);
       const both = positions.get(Position.miscellaneous, LAYER_CHANNEL)?.asInteger().or(field) ?? field;
       positions.set(Position.miscellaneous, LAYER_CHANNEL, both.cast('bitcast', F32));
+    } else if (semantic === 'ShadingRate') {
+      positions.set(Position.miscellaneous, SHADING_RATE_CHANNEL, encodeShadingRate(value, subtarget));
     } else if (semantic !== 'Arbitrary') {
       refuse(site.inst, `the output ${name} is not supported in a vertex shader`);
     }
@@ -131,25 +132,20 @@ function distanceIndex({ element, row, column }: Component, signature: readonly 
 function parametersOf(written: ReadonlyMap<Component, Term>): Export[] {
   const parameters = new ExportList();
   for (const [{ element, row, column }, value] of written)
-    if (element.semantic !== 'Position') parameters.set(element.startRow + row, element.startColumn + column, value);
+    if (element.semantic !== 'Position' && element.semantic !== 'ShadingRate')
+      parameters.set(element.startRow + row, element.startColumn + column, value);
   return parameters.exports();
 }
 
-/** From gfx11 on, parameters go through memory, a whole register at a time. */
-function storeToAttributeRing(site: GcnSite, { target, channels }: Export): void {
-  const data = site.vector(channels.map((channel) => channel ?? site.term(poisonConstant(F32))));
+/** From gfx11 on, parameters go through memory. They must be there before the position lets pixel shaders start. */
+function storeToAttributeRing(site: GcnSite, parameters: readonly Export[]): void {
   const [ring, slot, base] = ['attribute.ring', 'vertex.slot', 'attribute.offset'].map((name) => argument(site, name));
-  site.amdgcn(
-    'struct.buffer.store',
-    [data.type],
-    VOID,
-    data,
-    ring,
-    slot,
-    REGISTER_BYTES * target,
-    base,
-    ATTRIBUTE_RING_POLICY,
-  );
+  for (const { target, channels } of parameters) {
+    const data = site.vector(channels.map((channel) => channel ?? site.term(poisonConstant(F32))));
+    const place = [ring, slot, REGISTER_BYTES * target, base];
+    site.amdgcn('struct.buffer.store', [data.type], VOID, data, ...place, ATTRIBUTE_RING_POLICY);
+  }
+  if (parameters.length > 0) site.fence('release', 'agent');
 }
 
 export const VERTEX_LOWERINGS: Lowerings<VertexState> = {
