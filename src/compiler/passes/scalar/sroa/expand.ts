@@ -94,7 +94,7 @@ export function piecesBetween(
     while (position < limit) add(intType(8 * commonAlignment(commonAlignment(4, position), limit - position)));
   }
   for (const { type, offset } of members) {
-    const isCopiedExactly = type.kind === 'pointer' || isPlainBytes(type, layout);
+    const isCopiedExactly = ['pointer', 'target'].includes(type.kind) || isPlainBytes(type, layout);
     if (offset < start || offset + layout.storeSize(type) > end || !isCopiedExactly) continue;
     fillUpTo(offset);
     add(type);

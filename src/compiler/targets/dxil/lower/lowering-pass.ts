@@ -1,4 +1,5 @@
 import type { ModulePass } from '../../../pass/pass.ts';
+import { correctResourceNames } from './intrinsic-names.ts';
 import { makePointersOpaque } from './opaque-pointers.ts';
 
 /** A step from modern IR towards DXIL. It sees only opaque pointers, and never a module that is DXIL already. */
@@ -16,6 +17,7 @@ export function loweringPass(pass: Omit<ModulePass, 'unit'>): ModulePass {
         context.remark('Made every pointer a ptr, as LLVM does on reading typed pointers');
       }
       module.hasModernSpelling = true;
+      correctResourceNames(module);
       pass.run(module, context);
     },
   };

@@ -2,6 +2,7 @@
 
 import { blocksInReversePostorder } from '../../../analysis/block-graph.ts';
 import { Builder } from '../../../ir/builder.ts';
+import { callArguments, intrinsicName } from '../../../ir/calls.ts';
 import { eraseUnreachableBlocks } from '../../../ir/cfg-edits.ts';
 import { intConstant, isUndefOrPoison, zeroConstant } from '../../../ir/constants.ts';
 import { eraseIfDead } from '../../../ir/effects.ts';
@@ -15,9 +16,11 @@ import { counted } from '../../../pass/wording.ts';
 import { allOnes } from '../../../support/integer.ts';
 import { folded } from './intrinsic-calls.ts';
 
-const SIGNED_OPCODES = ['sdiv', 'srem', 'ashr', 'sext', 'sitofp'];
-/** These keep the upper bits zero. */
-const TIDY_OPCODES = ['and', 'or', 'xor', 'udiv', 'urem', 'lshr', 'zext', 'select', 'fptoui'];
+/** Opcodes, predicates and intrinsics that read the top bit as a sign. */
+const SIGNED = /^(sdiv|srem|ashr|sext|sitofp|s[lg][te]|llvm\.s(min|max))$/;
+/** Those that keep the upper bits zero. */
+const TIDY = /^(and|or|xor|udiv|urem|lshr|zext|select|fptoui|llvm\.(umin|umax|ctpop))$/;
+const RESIZES = ['trunc', 'zext', 'sext'];
 
 function isOdd(type: Type): type is IntType {
   return type.kind === 'int' && type.bits < 64 && ![1, 16, 32].includes(type.bits);
@@ -39,7 +42,9 @@ export function widenOddIntegers(fn: Func, context: PassContext): void {
   new Widener().run(candidates);
 }
 
-function isArithmetic({ opcode, opcodeClass }: Instruction): boolean {
+function isArithmetic(inst: Instruction): boolean {
+  const { opcode, opcodeClass } = inst;
+  if (opcode === 'call') return /^llvm\.([su](min|max)|ctpop)$/.test(intrinsicName(inst) ?? '');
   if (opcodeClass === 'cast') return !['bitcast', 'ptrtoint', 'inttoptr'].includes(opcode);
   return opcodeClass === 'binary' || ['icmp', 'select', 'phi', 'switch'].includes(opcode);
 }
@@ -79,15 +84,18 @@ class Widener {
 
   private wideResult(builder: Builder, inst: Instruction): Value {
     const { opcode, type } = inst;
-    const isSigned = SIGNED_OPCODES.includes(opcode) || (inst.is('icmp') && inst.data.predicate.startsWith('s'));
-    const operands = inst
-      .operands()
-      .map((each) => (isSigned ? this.signed(builder, each) : this.unsigned(builder, each)));
-    const result = ['trunc', 'zext', 'sext'].includes(opcode)
-      ? builder.resize(operands[0], widened(type), isSigned ? 'sext' : 'zext')
-      : folded(builder.create(opcode, widened(type), operands, inst.data, inst.name));
-    if (!isOdd(type) || TIDY_OPCODES.includes(opcode)) return result;
-    return folded(builder.binary('and', result, intConstant(result.type, allOnes(type.bits))));
+    const name = inst.is('icmp') ? inst.data.predicate : (intrinsicName(inst) ?? opcode);
+    const isSigned = SIGNED.test(name);
+    const operands = (inst.is('call') ? callArguments(inst) : inst.operands()).map((each) =>
+      isSigned ? this.signed(builder, each) : this.unsigned(builder, each),
+    );
+    const wideType = widened(type);
+    let result: Value;
+    if (opcode === 'call') result = builder.intrinsic(name, [wideType], wideType, operands);
+    else if (RESIZES.includes(opcode)) result = builder.resize(operands[0], wideType, isSigned ? 'sext' : 'zext');
+    else result = folded(builder.create(opcode, wideType, operands, inst.data, inst.name));
+    if (!isOdd(type) || TIDY.test(name)) return result;
+    return folded(builder.binary('and', result, intConstant(wideType, allOnes(type.bits))));
   }
 
   private narrowed(builder: Builder, wide: Value, type: Type): Value {

@@ -1,70 +1,14 @@
 // The intrinsics that DXIL lacks, each written with those that it has.
 
-import type { Builder } from '../../../../ir/builder.ts';
-import { floatConstant, i32Constant, i64Constant, intConstant, isZero } from '../../../../ir/constants.ts';
-import { poisonConstant, splatConstant, splatValue, zeroConstant, type Constant } from '../../../../ir/constants.ts';
-import { computableFormat } from '../../../../ir/fold/rule.ts';
-import type { BinaryOpcode, FloatPredicate } from '../../../../ir/opcodes.ts';
+import { i32Constant, i64Constant, intConstant, isZero } from '../../../../ir/constants.ts';
+import { poisonConstant, splatValue, zeroConstant } from '../../../../ir/constants.ts';
+import type { FloatPredicate } from '../../../../ir/opcodes.ts';
 import { F64, intType, memberCount, scalarOf, withScalar, type Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import { assert } from '../../../../support/assert.ts';
-import { numberToFloat } from '../../../../support/float.ts';
 import { CLASS_OPERATIONS } from './direct-operations.ts';
-import { folded, refuse, timesOf, type Call } from '../intrinsic-calls.ts';
-
-/** Writes instructions in front of a call. */
-export class Formula {
-  readonly builder: Builder;
-  readonly call: Call;
-
-  constructor(builder: Builder, call: Call) {
-    this.builder = builder;
-    this.call = call;
-  }
-
-  op(opcode: BinaryOpcode, left: Value, right: Value, name = ''): Value {
-    return this.builder.binary(opcode, left, right, name);
-  }
-
-  /** Calls an intrinsic that returns the type of its first argument. */
-  apply(intrinsic: string, args: readonly Value[], name = ''): Value {
-    return this.builder.intrinsic(`llvm.${intrinsic}`, [args[0].type], args[0].type, args, name);
-  }
-
-  lane(vector: Value, index: number, name = ''): Value {
-    return folded(this.builder.extractElement(vector, i64Constant(index), name));
-  }
-
-  /** A number, in the type of `like`. */
-  number(like: Value, value: number): Constant {
-    const scalar = scalarOf(like.type);
-    if (scalar.kind !== 'float') return intConstant(like.type, value);
-    const format = computableFormat(scalar) ?? refuse(this.call, `DXIL has no ${scalar.format} type`);
-    return splatConstant(like.type, floatConstant(scalar, numberToFloat(format, value)));
-  }
-
-  /** Folds a vector's lanes from the first to the last. */
-  reduce(opcode: BinaryOpcode, vector: Value, start: Value = this.lane(vector, 0)): Value {
-    let result = start;
-    for (let index = 1; index < memberCount(vector.type); index++) {
-      result = this.op(opcode, result, this.lane(vector, index));
-    }
-    return result;
-  }
-}
-
-export interface Expansion {
-  /** As `checkSignature` takes it. */
-  readonly signature: string;
-  /** Completes "Wrote the intrinsic as …". */
-  readonly meaning: string;
-  /** Undefined if this call needs no expansion. */
-  expand(f: Formula, ...args: Value[]): Value | undefined;
-}
-
-function row(signature: string, meaning: string, expand: Expansion['expand']): Expansion {
-  return { signature, meaning, expand };
-}
+import { row, type Expansion, type Formula } from './formula.ts';
+import { folded, refuse, timesOf } from '../intrinsic-calls.ts';
 
 const isFloat = (value: Value): boolean => scalarOf(value.type).kind === 'float';
 
@@ -213,18 +157,6 @@ function classTest(f: Formula, x: Value, mask: Value): Value | undefined {
   return tests.length === 0 ? zeroConstant(f.call.type) : tests.reduce((a, b) => f.op('or', a, b));
 }
 
-/** The second shift is made in two steps, because shifting by the whole width gives poison. */
-function funnelShift(direction: 'shl' | 'lshr'): Expansion {
-  return row('I I I I', 'two shifts and an or', (f, high, low, amount) => {
-    const width = f.builder.module.layout.sizeInBits(scalarOf(high.type));
-    const distance = folded(f.builder.binary('urem', amount, f.number(amount, width)));
-    const rest = folded(f.builder.binary('sub', f.number(amount, width - 1), distance));
-    const [kept, entering, opposite] = direction === 'shl' ? [high, low, 'lshr' as const] : [low, high, 'shl' as const];
-    const entered = f.op(opposite, f.op(opposite, entering, f.number(amount, 1)), rest);
-    return f.op('or', f.op(direction, kept, distance), entered);
-  });
-}
-
 const POWER = "exp2(y * log2(x)), which like HLSL's pow is NaN for a negative x";
 
 export const EXPANSIONS: Readonly<Record<string, Expansion | undefined>> = {
@@ -235,8 +167,6 @@ export const EXPANSIONS: Readonly<Record<string, Expansion | undefined>> = {
   'llvm.exp': row('F F', 'exp2 of a multiple', (f, x) =>
     f.apply('exp2', [f.op('fmul', f.number(x, Math.LOG2E), x)], 'dx.exp2'),
   ),
-  'llvm.fshl': funnelShift('shl'),
-  'llvm.fshr': funnelShift('lshr'),
   'llvm.is.fpclass': row('i1 F i32', 'tests of its bits', classTest),
   'llvm.log': scaledLogarithm(Math.LN2),
   // The two logarithms are rounded first, to get the factor that LLVM has.

@@ -3,18 +3,18 @@
  * none. Vectors stay whole.
  *
  * Upstream counterpart: `DXILIntrinsicExpansion`. Unlike it, this keeps the sign when it normalises a scalar, keeps the
- * variable start of a sum, and knows funnel shifts and every class test.
+ * variable start of a sum, and knows every class test and the intrinsics that an optimiser makes.
  */
 import { Builder } from '../../../../ir/builder.ts';
-import { callArguments, intrinsicBaseName, mangleType } from '../../../../ir/calls.ts';
-import type { Func } from '../../../../ir/function.ts';
+import { callArguments, intrinsicBaseName } from '../../../../ir/calls.ts';
 import type { Module } from '../../../../ir/module.ts';
 import type { PassContext } from '../../../../pass/pass.ts';
 import { ACCESS_SIGNATURES, type AccessIntrinsic } from '../resources/buffer-operations.ts';
-import { EXPANSIONS, Formula, type Expansion } from './expansions.ts';
+import { EXPANSIONS } from './expansions.ts';
+import { Formula, type Expansion } from './formula.ts';
+import { IDIOM_EXPANSIONS } from './idioms.ts';
 import { callsOf, checkSignature, refuse, type Call } from '../intrinsic-calls.ts';
 import { loweringPass } from '../lowering-pass.ts';
-import { HANDLE_FROM_BINDING } from '../resources/bindings.ts';
 import { splitWideAccess } from '../resources/wide-accesses.ts';
 
 export const dxilIntrinsicExpansion = loweringPass({
@@ -30,9 +30,8 @@ export const dxilIntrinsicExpansion = loweringPass({
 function expandIntrinsics(module: Module, context: PassContext): void {
   for (const fn of module.functions) {
     const name = intrinsicBaseName(fn) ?? '';
-    const expansion = EXPANSIONS[name];
+    const expansion = EXPANSIONS[name] ?? IDIOM_EXPANSIONS[name];
     const calls = name === '' ? [] : callsOf(fn);
-    if (name === HANDLE_FROM_BINDING) nameAfterResult(fn);
     for (const call of calls) {
       if (expansion) expandCall(call, name, expansion, context);
       else if (isAccess(name) && splitWideAccess(call, name)) {
@@ -55,17 +54,4 @@ function expandCall(call: Call, name: string, expansion: Expansion, context: Pas
     refuse(call, `invalid intrinsic signature: the result of ${name} does not fit its operands`);
   context.remark(`Wrote ${name} as ${expansion.meaning}`, value.kind === 'instruction' ? value : call);
   call.replaceWith(value);
-}
-
-/** Handle types make long suffixes that people leave out or get wrong. LLVM corrects them, and so the new calls agree. */
-function nameAfterResult(fn: Func): void {
-  const name = `${HANDLE_FROM_BINDING}.${mangleType(fn.functionType.result)}`;
-  if (fn.name === name) return;
-  const twin = fn.module.findFunction(name);
-  if (twin?.functionType === fn.functionType) {
-    fn.replaceAllUsesWith(twin);
-  } else if (!twin) {
-    fn.undeclaredAs = undefined;
-    fn.module.rename(fn, name);
-  }
 }

@@ -9,7 +9,7 @@ import { blockOperation, isLifetimeMarker, type BlockOperation } from '../../../
 import { intrinsicName } from '../../../../ir/calls.ts';
 import { Builder } from '../../../../ir/builder.ts';
 import { i32Constant, intConstant } from '../../../../ir/constants.ts';
-import type { DataLayout } from '../../../../ir/data-layout.ts';
+import { isPadding, type DataLayout } from '../../../../ir/data-layout.ts';
 import { isSimpleAccess } from '../../../../ir/effects.ts';
 import { isOp, type Instruction } from '../../../../ir/instruction.ts';
 import type { Module } from '../../../../ir/module.ts';
@@ -85,7 +85,7 @@ function membersAt(pointer: Value, length: number, layout: DataLayout): Piece[] 
   const { element } = flattened(pointeeOf(base) ?? I8);
   const stride = layout.allocSize(element);
   if (stride === 0 || !hasFixedRemainder(offset, stride)) return [];
-  const leaves = leavesOf(element, layout, MAX_MEMBERS)?.filter(({ type }) => type !== I8) ?? [];
+  const leaves = leavesOf(element, layout, MAX_MEMBERS)?.filter(({ type }) => type !== I8 && !isPadding(type)) ?? [];
   const members: Piece[] = [];
   for (let start = -(((offset.constant % stride) + stride) % stride); start < length; start += stride) {
     for (const leaf of leaves) members.push({ type: leaf.type, offset: start + leaf.offset });

@@ -96,6 +96,10 @@ export function cbufferSize(type: Type, layout: DataLayout): number {
   return Math.max(0, alignTo(element, CBUFFER_ROW_BYTES) * (type.length - 1) + element);
 }
 
+export function isBinding(value: Value): value is Call {
+  return [HANDLE_FROM_BINDING, HANDLE_FROM_IMPLICIT_BINDING].includes(intrinsicName(value) ?? '');
+}
+
 /** The arguments of `handlefrombinding`. In `handlefromimplicitbinding`, an order and the space come first. */
 export interface Binding {
   readonly space: number;

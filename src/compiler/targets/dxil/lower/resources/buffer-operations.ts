@@ -72,7 +72,8 @@ function coordinatesOf({ call, builder }: OperationBuilder, isRaw: boolean, drop
 
 function componentCount(call: Call, type: Type): number {
   const count = memberCount(type) || 1;
-  return count <= COMPONENTS ? count : refuse(call, `Buffer data must have at most ${COMPONENTS} elements`);
+  const access = call.type === VOID ? 'store' : 'load';
+  return count <= COMPONENTS ? count : refuse(call, `Buffer ${access} data must have at most ${COMPONENTS} elements`);
 }
 
 function componentMask(count: number): Value {
