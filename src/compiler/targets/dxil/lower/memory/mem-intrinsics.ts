@@ -14,7 +14,7 @@ import { isSimpleAccess } from '../../../../ir/effects.ts';
 import { isOp, type Instruction } from '../../../../ir/instruction.ts';
 import type { Module } from '../../../../ir/module.ts';
 import { INBOUNDS } from '../../../../ir/opcodes.ts';
-import { I8, intType, isAggregate, type Type } from '../../../../ir/types.ts';
+import { I8, intType, isAggregate, memberCount, scalarOf, type Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import type { PassContext } from '../../../../pass/pass.ts';
 import { counted } from '../../../../pass/wording.ts';
@@ -22,7 +22,7 @@ import { reinterpret } from '../../../../passes/scalar/reinterpret.ts';
 import { expandAggregateAccess, filledWith, leavesOf, piecesBetween } from '../../../../passes/scalar/sroa/expand.ts';
 import type { Piece } from '../../../../passes/scalar/sroa/expand.ts';
 import { allOnes } from '../../../../support/integer.ts';
-import { refuse, removeUnusedIntrinsics } from '../intrinsic-calls.ts';
+import { buildVector, refuse, removeUnusedIntrinsics, timesOf } from '../intrinsic-calls.ts';
 import { loweringPass } from '../lowering-pass.ts';
 import { GET_POINTER, resourceType } from '../resources/bindings.ts';
 import { contentsOf, flattened } from './objects.ts';
@@ -128,7 +128,8 @@ function fill(call: Instruction, { destination, source: byte }: BlockOperation, 
 
 function repeated(builder: Builder, byte: Value, type: Type): Value {
   if (byte.kind === 'int') return filledWith(byte.value, type, builder);
-  const integer = intType(builder.module.layout.sizeInBits(type));
+  const integer = intType(builder.module.layout.sizeInBits(scalarOf(type)));
   const ones = intConstant(integer, allOnes(integer.bits) / 0xffn);
-  return reinterpret(builder, builder.binary('mul', builder.resize(byte, integer, 'zext'), ones), type);
+  const lane = reinterpret(builder, builder.binary('mul', builder.resize(byte, integer, 'zext'), ones), scalarOf(type));
+  return buildVector(builder, type, timesOf(memberCount(type) || 1, () => lane));
 }
