@@ -114,7 +114,8 @@ class MemoryProgram {
     if (type.kind === 'array' || type.kind === 'struct') {
       const size = LAYOUT.allocSize(type);
       if (random.chance(0.3)) this.fill(pointer, this.value(`trunc i32 ${this.value(`and i32 ${input}, 63`)} to i8`));
-      else if (random.chance(0.5)) this.lines.push(`call void @llvm.memmove(${text}, ${other.text}, i32 ${size}, i1 false)`);
+      else if (random.chance(0.5))
+        this.lines.push(`call void @llvm.memmove(${text}, ${other.text}, i32 ${size}, i1 false)`);
       else this.lines.push(`store ${printType(type)} ${this.value(`load ${printType(type)}, ${other.text}`)}, ${text}`);
       return;
     }
@@ -138,7 +139,8 @@ class MemoryProgram {
 
   private output(value: string, type: Type): void {
     const address = this.value(`getelementptr i32, ptr %data, i32 ${this.outputs}`);
-    const word = type === I8 || type === I16 ? `i32 ${this.value(`sext ${printType(type)} ${value} to i32`)}` : undefined;
+    const word =
+      type === I8 || type === I16 ? `i32 ${this.value(`sext ${printType(type)} ${value} to i32`)}` : undefined;
     this.lines.push(`store ${word ?? `${printType(type)} ${value}`}, ptr ${address}, align 4`);
     this.outputs += 4;
   }

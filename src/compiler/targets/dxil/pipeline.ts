@@ -1,6 +1,7 @@
 // The passes that turn modern IR into DXIL.
 
 import { schedule, type FunctionPass, type Options, type Pass, type ScheduledPass } from '../../pass/pass.ts';
+import { fixIrreducible } from '../../passes/cfg/fix-irreducible.ts';
 import { adce } from '../../passes/scalar/adce.ts';
 import { earlyCse } from '../../passes/scalar/early-cse.ts';
 import { instSimplify } from '../../passes/scalar/instsimplify.ts';
@@ -34,6 +35,7 @@ export function dxilLowering({ optLevel }: Options): ScheduledPass[] {
   return [
     schedule(dxilInline),
     schedule(dxilFinalizeLinkage),
+    schedule(fixIrreducible),
     required(sroa),
     schedule(dxilResourceImplicitBinding),
     schedule(dxilResolvePointers),

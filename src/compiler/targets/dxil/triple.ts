@@ -1,6 +1,7 @@
-// What a triple such as `dxil-pc-shadermodel6.6-compute` asks for.
+// What a triple such as `dxil-pc-shadermodel6.6-compute` and the module's flags ask for.
 
 import { findAttribute } from '../../ir/attributes.ts';
+import { isZero } from '../../ir/constants.ts';
 import type { Func } from '../../ir/function.ts';
 import type { Module } from '../../ir/module.ts';
 import { InputError } from '../../support/diagnostics.ts';
@@ -43,4 +44,21 @@ export function entryStage(fn: Func): ShaderStage | undefined {
 export function validatorMinor(module: Module): number {
   const minor = module.namedMetadata.get('dx.valver')?.at(0)?.operands[1];
   return minor?.kind === 'value' && minor.value.kind === 'int' ? Number(minor.value.value) : 0;
+}
+
+export function isModuleFlagSet(module: Module, name: string): boolean {
+  return (module.namedMetadata.get('llvm.module.flags') ?? []).some(
+    ({ operands: [, key, value] }) =>
+      key?.kind === 'string' && key.text === name && value?.kind === 'value' && !isZero(value.value),
+  );
+}
+
+/** Without this, `i16` and `half` mean "at least 16 bits", and a driver may use more. */
+export function hasNative16BitTypes(module: Module): boolean {
+  return isModuleFlagSet(module, 'dx.nativelowprec') && readTriple(module).minor >= 2;
+}
+
+/** The widths in which DXIL computes exactly. */
+export function integerWidths(module: Module): readonly number[] {
+  return hasNative16BitTypes(module) ? [1, 16, 32, 64] : [1, 32, 64];
 }

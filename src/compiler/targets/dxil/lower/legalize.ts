@@ -7,7 +7,7 @@
 import { Builder } from '../../../ir/builder.ts';
 import { i32Constant, intConstant } from '../../../ir/constants.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
-import { I64, intType, memberCount, scalarOf } from '../../../ir/types.ts';
+import { I64, intType, memberCount, scalarOf, VOID } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { PassContext } from '../../../pass/pass.ts';
 import { replaceNewInstruction } from '../prepare.ts';
@@ -38,6 +38,9 @@ function legalizeInstruction(inst: Instruction, context: PassContext): void {
     if (index.kind === 'int' && index.type === I64 && index.value < 2 ** 32) {
       inst.setOperand(inst.operandCount - 1, i32Constant(index.value));
     }
+  } else if (inst.opcode === 'unreachable' && inst.function.functionType.result === VOID) {
+    context.remark('Wrote an unreachable as a return', Builder.before(inst).ret());
+    inst.erase();
   } else if (inst.opcode === 'bitcast') {
     splitBitcast(inst, context);
   } else {

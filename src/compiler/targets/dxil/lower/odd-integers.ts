@@ -14,6 +14,7 @@ import type { Value } from '../../../ir/value.ts';
 import type { PassContext } from '../../../pass/pass.ts';
 import { counted } from '../../../pass/wording.ts';
 import { allOnes } from '../../../support/integer.ts';
+import { integerWidths } from '../triple.ts';
 import { folded } from './intrinsic-calls.ts';
 
 /** Opcodes, predicates and intrinsics that read the top bit as a sign. */
@@ -22,24 +23,16 @@ const SIGNED = /^(sdiv|srem|ashr|sext|sitofp|s[lg][te]|llvm\.s(min|max))$/;
 const TIDY = /^(and|or|xor|udiv|urem|lshr|zext|select|fptoui|llvm\.(umin|umax|ctpop))$/;
 const RESIZES = ['trunc', 'zext', 'sext'];
 
-function isOdd(type: Type): type is IntType {
-  return type.kind === 'int' && type.bits < 64 && ![1, 16, 32].includes(type.bits);
-}
-
-function widened(type: Type): Type {
-  if (!isOdd(type)) return type;
-  return type.bits < 32 ? I32 : I64;
-}
-
 /** Arguments, results, and the operands of calls, loads and stores keep their types, behind a cast. */
 export function widenOddIntegers(fn: Func, context: PassContext): void {
+  const widener = new Widener(integerWidths(fn.module));
   const isCandidate = (inst: Instruction): boolean =>
-    isArithmetic(inst) && [inst, ...inst.operands()].some(({ type }) => isOdd(type));
+    isArithmetic(inst) && [inst, ...inst.operands()].some(({ type }) => widener.isOdd(type));
   if (!fn.instructions().some(isCandidate)) return;
   eraseUnreachableBlocks(fn);
   const candidates = blocksInReversePostorder(fn).flatMap((block) => [...block.instructions].filter(isCandidate));
   context.remark(`Widened ${counted(candidates.length, 'instruction')} whose integer type DXIL lacks`, ...candidates);
-  new Widener().run(candidates);
+  widener.run(candidates);
 }
 
 function isArithmetic(inst: Instruction): boolean {
@@ -53,6 +46,15 @@ class Widener {
   /** Each narrow result is replaced by a truncation of its wide form. Those that other candidates use die. */
   private readonly wideForms = new Map<Value, Value>();
   private readonly phis: [narrow: Phi, wide: Phi][] = [];
+  private readonly widths: readonly number[];
+
+  constructor(widths: readonly number[]) {
+    this.widths = widths;
+  }
+
+  isOdd(type: Type): type is IntType {
+    return type.kind === 'int' && type.bits < 64 && !this.widths.includes(type.bits);
+  }
 
   run(candidates: readonly Instruction[]): void {
     for (const inst of candidates) this.widen(inst);
@@ -67,18 +69,23 @@ class Widener {
     }
   }
 
+  private widened(type: Type): Type {
+    if (!this.isOdd(type)) return type;
+    return type.bits < 32 ? I32 : I64;
+  }
+
   private widen(inst: Instruction): void {
     if (inst.is('switch')) {
       for (const use of inst.operandUses) use.set(this.unsigned(Builder.before(inst), use.value));
     } else if (inst.is('phi')) {
-      const wide = Builder.before(inst).phi(widened(inst.type));
+      const wide = Builder.before(inst).phi(this.widened(inst.type));
       wide.takeName(inst);
       this.phis.push([inst, wide]);
       inst.replaceAllUsesWith(this.narrowed(Builder.afterPhis(inst.block, inst), wide, inst.type));
     } else {
       const builder = Builder.before(inst);
       const wide = this.wideResult(builder, inst);
-      inst.replaceWith(isOdd(inst.type) ? this.narrowed(builder, wide, inst.type) : wide);
+      inst.replaceWith(this.isOdd(inst.type) ? this.narrowed(builder, wide, inst.type) : wide);
     }
   }
 
@@ -89,12 +96,12 @@ class Widener {
     const operands = (inst.is('call') ? callArguments(inst) : inst.operands()).map((each) =>
       isSigned ? this.signed(builder, each) : this.unsigned(builder, each),
     );
-    const wideType = widened(type);
+    const wideType = this.widened(type);
     let result: Value;
     if (opcode === 'call') result = builder.intrinsic(name, [wideType], wideType, operands);
     else if (RESIZES.includes(opcode)) result = builder.resize(operands[0], wideType, isSigned ? 'sext' : 'zext');
     else result = folded(builder.create(opcode, wideType, operands, inst.data, inst.name));
-    if (!isOdd(type) || TIDY.test(name)) return result;
+    if (!this.isOdd(type) || TIDY.test(name)) return result;
     return folded(builder.binary('and', result, intConstant(wideType, allOnes(type.bits))));
   }
 
@@ -105,13 +112,13 @@ class Widener {
   }
 
   private unsigned(builder: Builder, value: Value): Value {
-    if (!isOdd(value.type)) return value;
-    if (isUndefOrPoison(value)) return zeroConstant(widened(value.type));
-    return this.wideForms.get(value) ?? folded(builder.cast('zext', value, widened(value.type)));
+    if (!this.isOdd(value.type)) return value;
+    if (isUndefOrPoison(value)) return zeroConstant(this.widened(value.type));
+    return this.wideForms.get(value) ?? folded(builder.cast('zext', value, this.widened(value.type)));
   }
 
   private signed(builder: Builder, value: Value): Value {
-    if (!isOdd(value.type)) return value;
+    if (!this.isOdd(value.type)) return value;
     const wide = this.unsigned(builder, value);
     const spare = intConstant(wide.type, builder.module.layout.sizeInBits(wide.type) - value.type.bits);
     return folded(builder.binary('ashr', folded(builder.binary('shl', wide, spare)), spare));

@@ -2,14 +2,13 @@
 
 import { hasAttribute } from '../../../ir/attributes.ts';
 import { callArgument, intrinsicName } from '../../../ir/calls.ts';
-import { isZero } from '../../../ir/constants.ts';
 import type { Func } from '../../../ir/function.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Module } from '../../../ir/module.ts';
 import { F16, F64, I16, I64, scalarOf } from '../../../ir/types.ts';
 import { InputError } from '../../../support/diagnostics.ts';
 import type { ShaderFlag } from '../enumerations.ts';
-import { readTriple, requiredStage, validatorMinor } from '../triple.ts';
+import { hasNative16BitTypes, isModuleFlagSet, readTriple, requiredStage, validatorMinor } from '../triple.ts';
 import { readersOf } from './intrinsic-calls.ts';
 import { resourceType, type BoundResource } from './resources/bindings.ts';
 
@@ -32,7 +31,7 @@ export function shaderFlags(
   raise(resourceFlags(module, resources));
   raise({
     disableOptimizations: areUnoptimised(entries),
-    nativeLowPrecision: isModuleFlagSet(module, 'dx.nativelowprec') && readTriple(module).minor >= 2,
+    nativeLowPrecision: hasNative16BitTypes(module),
   });
   return [...flags];
 }
@@ -88,11 +87,4 @@ function areUnoptimised(entries: readonly Func[]): boolean {
       odd.origin.span,
     );
   return marks.includes(true);
-}
-
-function isModuleFlagSet(module: Module, name: string): boolean {
-  return (module.namedMetadata.get('llvm.module.flags') ?? []).some(
-    ({ operands: [, key, value] }) =>
-      key?.kind === 'string' && key.text === name && value?.kind === 'value' && !isZero(value.value),
-  );
 }

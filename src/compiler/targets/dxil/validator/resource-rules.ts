@@ -15,7 +15,8 @@ const MAX_GROUP_SHARED_BYTES = 32 * 1024;
 const WRITING_OPERATIONS = /^dx\.op\.((raw)?[bB]ufferStore|textureStore|atomic|bufferUpdateCounter)/;
 
 export function checkEntryPoint({ module, shader, report }: Subject): void {
-  const { entry, stage, groupSize } = shader;
+  const { entry, stage, groupSize, model } = shader;
+  if (model.major !== 6) report(`DXIL is for shader model 6, and this asks for ${model.major}.${model.minor}`, entry);
   if (stage === 'library') return;
   if (!entry || entry.isDeclaration) return report('!dx.entryPoints names no function with a body');
   if (entry.arguments.length > 0 || entry.functionType.result !== VOID) {

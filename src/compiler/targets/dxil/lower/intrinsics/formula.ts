@@ -60,4 +60,3 @@ export interface Expansion {
 export function row(signature: string, meaning: string, expand: Expansion['expand']): Expansion {
   return { signature, meaning, expand };
 }
-

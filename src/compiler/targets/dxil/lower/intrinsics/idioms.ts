@@ -48,7 +48,8 @@ function swapBytes(f: Formula, x: Value): Value {
 function copySign(f: Formula, magnitude: Value, sign: Value): Value {
   const type = withScalar(sign.type, intType(widthOf(f, sign)));
   const signBit = 1n << BigInt(widthOf(f, sign) - 1);
-  const masked = (value: Value, mask: bigint): Value => f.op('and', f.builder.bitcast(value, type), intConstant(type, mask));
+  const masked = (value: Value, mask: bigint): Value =>
+    f.op('and', f.builder.bitcast(value, type), intConstant(type, mask));
   return f.builder.bitcast(f.op('or', masked(magnitude, ~signBit), masked(sign, signBit)), sign.type);
 }
 
@@ -74,7 +75,9 @@ export const IDIOM_EXPANSIONS: Readonly<Record<string, Expansion | undefined>> =
   'llvm.copysign': row('F F F', 'masks of the bits', copySign),
   'llvm.ctlz': zeroCount('firstbituhigh'),
   'llvm.cttz': zeroCount('firstbitlow'),
-  'llvm.exp10': row('F F', 'exp2 of a multiple', (f, x) => f.apply('exp2', [f.op('fmul', f.number(x, Math.log2(10)), x)])),
+  'llvm.exp10': row('F F', 'exp2 of a multiple', (f, x) =>
+    f.apply('exp2', [f.op('fmul', f.number(x, Math.log2(10)), x)]),
+  ),
   'llvm.expect': row('I I I', 'its first operand', (_, x) => x),
   'llvm.fshl': funnelShift('shl'),
   'llvm.fshr': funnelShift('lshr'),

@@ -59,7 +59,10 @@ describe('bits', () => {
   it.each([
     ['%r = call i32 @llvm.bswap(i32 %a)', 'i32'],
     [`${asFloats} %z = call float @llvm.copysign(float 2.0, float %y)\n %r = bitcast float %z to i32`, 'i32'],
-    ...[0x3, 0x204, 0x20, 0x2d9].map((mask) => [`${asFloats} %r = call i1 @llvm.is.fpclass(float %x, i32 ${mask})`, 'i1']),
+    ...[0x3, 0x204, 0x20, 0x2d9].map((mask) => [
+      `${asFloats} %r = call i1 @llvm.is.fpclass(float %x, i32 ${mask})`,
+      'i1',
+    ]),
     [`${PAIR} %c = icmp slt <2 x i32> %pair, zeroinitializer\n %r = bitcast <2 x i1> %c to i2`, 'i2'],
     [`${PAIR} %w = bitcast <2 x i32> %pair to i64\n %r = lshr i64 %w, 16`, 'i64'],
     ['%v = bitcast i32 %a to <4 x i8>\n %r = extractelement <4 x i8> %v, i32 2', 'i8'],
@@ -111,7 +114,11 @@ describe('expansions of floats', () => {
 
 describe('operations that do not exist', () => {
   it.each([
-    ['call double @llvm.sin.f64(double %x)', '6.0-compute', 'Cannot create Sin operation: Invalid overload type double'],
+    [
+      'call double @llvm.sin.f64(double %x)',
+      '6.0-compute',
+      'Cannot create Sin operation: Invalid overload type double',
+    ],
     ['call i32 @llvm.dx.thread.id(i32 0)', '6.0-pixel', 'Cannot create ThreadId operation: Invalid stage pixel'],
     ['call i32 @llvm.dx.dot4add.i8packed(i32 0, i32 0, i32 0)', '6.3-compute', 'it needs shader model 6.4'],
     ['call i32 @llvm.dx.firstbitlow(double %x)', '6.0-compute', 'invalid intrinsic signature'],

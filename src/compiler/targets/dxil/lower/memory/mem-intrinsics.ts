@@ -131,5 +131,9 @@ function repeated(builder: Builder, byte: Value, type: Type): Value {
   const integer = intType(builder.module.layout.sizeInBits(scalarOf(type)));
   const ones = intConstant(integer, allOnes(integer.bits) / 0xffn);
   const lane = reinterpret(builder, builder.binary('mul', builder.resize(byte, integer, 'zext'), ones), scalarOf(type));
-  return buildVector(builder, type, timesOf(memberCount(type) || 1, () => lane));
+  return buildVector(
+    builder,
+    type,
+    timesOf(memberCount(type) || 1, () => lane),
+  );
 }

@@ -19,6 +19,7 @@ import type { Use, Value } from '../../../../ir/value.ts';
 import type { PassContext } from '../../../../pass/pass.ts';
 import { allOnes } from '../../../../support/integer.ts';
 import { printType } from '../../../../text/print/types.ts';
+import { integerWidths } from '../../triple.ts';
 import { folded, refuse, timesOf } from '../intrinsic-calls.ts';
 import { loweringPass } from '../lowering-pass.ts';
 import { addressIn, contentsOf, describeObject, eraseUnusedPointer, flattened, isFinalUse } from './objects.ts';
@@ -42,7 +43,7 @@ interface Access {
   readonly offset: Offset;
 }
 
-/** Values take up `bytes` of the old object in each element of the new one. Single bytes get a whole i32. */
+/** Values take up `bytes` of the old object in each element of the new one. A width that DXIL lacks gets a whole i32. */
 interface Words {
   readonly object: MemoryObject;
   readonly type: ArrayType;
@@ -54,6 +55,7 @@ const WIDEST_WORD_BYTES = 8;
 
 function retypeMemory(module: Module, context: PassContext): void {
   const { layout } = module;
+  const widths = integerWidths(module).filter((bits) => bits > 1);
   for (const [object, uses] of objectsOf(module)) {
     const accesses = accessesOf(object, uses, layout);
     if (!accesses || accesses.length === 0) continue;
@@ -61,19 +63,16 @@ function retypeMemory(module: Module, context: PassContext): void {
     const { element } = flattened(type);
     const fits = (access: Access): boolean =>
       access.type === element && isMultiple(access.offset, layout.allocSize(element));
-    if (isDxilScalar(element) && accesses.every(fits)) {
+    const isStorable = element.kind === 'float' || (element.kind === 'int' && widths.includes(element.bits));
+    if (isStorable && accesses.every(fits)) {
       for (const { use } of accesses) alignNaturally(use.user, element);
       continue;
     }
-    const words = wordsFor(object, accesses, layout);
+    const words = wordsFor(object, accesses, widths, layout);
     context.remark(`Changed ${describeObject(object)} from ${printType(type)} to ${printType(words.type)}`, object);
     for (const access of accesses) rewrite(access, words);
     retype(object, words.type, '.words', (initializer) => wordsOf(initializer, words, layout));
   }
-}
-
-function isDxilScalar(type: Type): boolean {
-  return type.kind === 'float' || (type.kind === 'int' && [16, 32, 64].includes(type.bits));
 }
 
 /** Undefined unless all that happens to the object is that numbers are loaded and stored. */
@@ -94,11 +93,16 @@ function alignNaturally(inst: Instruction, type: Type): void {
   if ((inst.is('load') || inst.is('store')) && inst.data.align !== align) inst.update({ align });
 }
 
-function wordsFor(object: MemoryObject, accesses: readonly Access[], layout: DataLayout): Words {
+function wordsFor(
+  object: MemoryObject,
+  accesses: readonly Access[],
+  widths: readonly number[],
+  layout: DataLayout,
+): Words {
   const bytes = accesses
     .flatMap(({ type, offset }) => [layout.storeSize(type), offset.constant, ...offset.terms.map(([, scale]) => scale)])
     .reduce(greatestCommonDivisor, WIDEST_WORD_BYTES);
-  const word = bytes === 1 ? I32 : intType(bytes * 8);
+  const word = widths.includes(bytes * 8) ? intType(bytes * 8) : I32;
   return { object, word, bytes, type: arrayType(word, Math.ceil(layout.allocSize(contentsOf(object)) / bytes)) };
 }
 

@@ -47,9 +47,15 @@ export function promoteHandles(module: Module, context: PassContext): void {
     const writers = new Set(stores.map((store) => store.function));
     if (writers.size > 1) refuse(stores[0], `several functions store handles in ${describeObject(place.object)}`);
     if (loads.length > 0) {
-      context.remark(`Forwarded the handle in ${describeObject(place.object)} to ${counted(loads.length, 'load')}`, ...loads);
+      context.remark(
+        `Forwarded the handle in ${describeObject(place.object)} to ${counted(loads.length, 'load')}`,
+        ...loads,
+      );
     }
-    witnesses.set(place, stores.map((store) => Builder.before(store).store(store.operand(0), place.object)));
+    witnesses.set(
+      place,
+      stores.map((store) => Builder.before(store).store(store.operand(0), place.object)),
+    );
     for (const [fn, owned] of slots) {
       const accesses = place.accesses.filter(({ user }) => user.function === fn);
       if (accesses.length === 0) continue;
@@ -98,7 +104,10 @@ function placesIn(object: MemoryObject, uses: readonly Use[]): Place[] {
   }
   const escape = finalUses.find(({ user, value }) => memoryAccess(user)?.pointer !== value);
   if (escape && places.size > 0) {
-    refuse(escape.user, `${describeObject(object)} holds a handle, so its address cannot go to this ${escape.user.opcode}`);
+    refuse(
+      escape.user,
+      `${describeObject(object)} holds a handle, so its address cannot go to this ${escape.user.opcode}`,
+    );
   }
   return [...places.values()];
 }

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { compileToDxil, computeShader, runAsDxil, runLowered } from '../../../../../testing/dxil.ts';
 import { bindingOf, readShader, UNBOUNDED } from '../../shader.ts';
-import smooth from '../../shaders/smooth.ll?raw';
+import smooth from '../../../../../ui/examples/sources/smooth.ll?raw';
 
 const counting = (length: number): number[] => Array.from({ length }, (_, at) => at);
 const words = (buffer: number[]) => ({ type: 'u32' as const, buffer });
@@ -26,7 +26,9 @@ it.each([0, 2] as const)('runs a shader with a cbuffer, vectors and group-shared
     optLevel,
   );
   const expected = counting(8).flatMap((at) => {
-    const sum = tint.map((scale, lane) => (colours[at * 4 + lane] + colours[(at ^ 1) * 4 + lane]) * scale * gains[at >> 2]);
+    const sum = tint.map(
+      (scale, lane) => (colours[at * 4 + lane] + colours[(at ^ 1) * 4 + lane]) * scale * gains[at >> 2],
+    );
     return sum.map((value) => expect.closeTo(value / Math.hypot(...sum), 5));
   });
   expect(u0).toEqual(expected);
@@ -90,7 +92,8 @@ describe('buffers', () => {
 
 describe('handles', () => {
   const type = 'target("dx.RawBuffer", i32, 1, 0)';
-  const pointer = (handle: string, index = 0): string => `call ptr @llvm.dx.resource.getpointer(${type} ${handle}, i32 ${index})`;
+  const pointer = (handle: string, index = 0): string =>
+    `call ptr @llvm.dx.resource.getpointer(${type} ${handle}, i32 ${index})`;
   const start = `%one = ${bind(type, 1)}
     %two = ${bind(type, 2, 2, '0')}
     %three = ${bind(type, 2, 2, '1')}
@@ -135,7 +138,9 @@ describe('handles', () => {
     const implicit = (order: number, count: number): string =>
       `call ${type} @llvm.dx.resource.handlefromimplicitbinding(i32 ${order}, i32 0, i32 ${count}, i32 0, i1 false, ptr null)`;
     const handles = [bind(type, 2), bind(type, 5), implicit(7, 1), implicit(5, -1), implicit(6, 2)];
-    const body = handles.map((call, at) => `%h${at} = ${call}\n %p${at} = ${pointer(`%h${at}`)}\n store i32 0, ptr %p${at}`);
+    const body = handles.map(
+      (call, at) => `%h${at} = ${call}\n %p${at} = ${pointer(`%h${at}`)}\n store i32 0, ptr %p${at}`,
+    );
     const { resources } = readShader(compileToDxil(computeShader({ body: body.join('\n') })));
     expect(resources.map((each) => [bindingOf(each), each.count])).toEqual([
       ['u1', 1],
