@@ -1,10 +1,4 @@
-import { expect, fixture, test, type Playground } from './playground.ts';
-
-async function putCaret(app: Playground, line: number, column: number) {
-  await app.page.keyboard.press('Control+g');
-  await app.page.keyboard.type(`${line}:${column}`);
-  await app.page.keyboard.press('Enter');
-}
+import { expect, fixture, test } from './playground.ts';
 
 test.beforeEach(async ({ app }) => {
   await app.paste(fixture('scale.ll'));
@@ -17,16 +11,16 @@ test('a hover gives the type and the meaning', async ({ app }) => {
 });
 
 test('go to definition, and references', async ({ app }) => {
-  await putCaret(app, 13, 15);
+  await app.putCaret(13, 15);
   await app.page.keyboard.press('F12');
   await expect(app.page.locator('.active-line-number')).toHaveText('11');
-  await putCaret(app, 5, 5);
+  await app.putCaret(5, 5);
   await app.page.keyboard.press('Shift+F12');
   await expect(app.page.locator('.peekview-title')).toContainText('References (5)');
 });
 
 test('renaming changes every use', async ({ app }) => {
-  await putCaret(app, 11, 5);
+  await app.putCaret(11, 5);
   await app.page.keyboard.press('F2');
   await app.page.locator('.rename-input').fill('%product');
   await app.page.keyboard.press('Enter');
@@ -38,14 +32,14 @@ test('the outline lists blocks, and a block folds', async ({ app }) => {
   await app.page.keyboard.press('ControlOrMeta+Shift+o');
   await expect(app.page.locator('.quick-input-list')).toContainText(/@scale.*entry.*write.*done/);
   await app.page.keyboard.press('Escape');
-  await putCaret(app, 11, 5);
+  await app.putCaret(11, 5);
   await app.page.keyboard.press(process.platform === 'darwin' ? 'Meta+Alt+[' : 'Control+Shift+[');
   await expect(app.source).not.toContainText('1001');
   await expect(app.source).toContainText('%unused');
 });
 
 test('completion offers the values in scope', async ({ app }) => {
-  await putCaret(app, 14, 1);
+  await app.putCaret(14, 1);
   await app.page.keyboard.press('Enter');
   await app.page.keyboard.press('ArrowUp');
   await app.page.keyboard.type('  %more = add i32 1, %sca', { delay: 30 });

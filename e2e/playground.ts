@@ -16,6 +16,12 @@ export function fixturePath(name: string): string {
   return fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
 }
 
+/** A shader that DXC compiled: its container (`.dxil`) or its disassembly (`.ll`). */
+export function shaderPath(name: string): string {
+  const folder = name.endsWith('.dxil') ? 'testing/fixtures' : 'ui/examples';
+  return fileURLToPath(new URL(`../src/${folder}/shaders/${name}`, import.meta.url));
+}
+
 export function fixture(name: string): string {
   return readFileSync(fixturePath(name), 'utf8');
 }
@@ -75,6 +81,12 @@ export class Playground {
 
   async focusEditor(): Promise<void> {
     await this.page.getByRole('textbox', { name: 'Source IR' }).focus();
+  }
+
+  async putCaret(line: number, column: number): Promise<void> {
+    await this.page.keyboard.press('Control+g');
+    await this.page.keyboard.type(`${line}:${column}`);
+    await this.page.keyboard.press('Enter');
   }
 
   /** Replaces the source through the real clipboard. */

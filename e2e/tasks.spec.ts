@@ -1,6 +1,7 @@
 // The three jobs that the page must make easy, each done as someone who has read no manual would do it.
 
-import { expect, fixturePath, test } from './playground.ts';
+import { readFileSync } from 'node:fs';
+import { expect, fixturePath, shaderPath, test } from './playground.ts';
 
 test('an engineer bisects a dump and sends a link that shows the bad pass', async ({ app, freshVisit }) => {
   await app.open(fixturePath('miscompile.txt'));
@@ -16,6 +17,35 @@ test('an engineer bisects a dump and sends a link that shows the bad pass', asyn
   await expect(visitor.view('Diff').locator('mark')).toHaveText(['ult', 'ule']);
   await expect(visitor.page.getByRole('textbox', { name: /^Note on/ })).toHaveValue(/first bad pass.*4004/);
   await expect(visitor.pass('FlagsPass')).toHaveCount(0);
+});
+
+test('a graphics programmer pastes DXIL, learns what holds the registers, edits, and sees the count fall', async ({
+  app,
+}) => {
+  const dxil = readFileSync(shaderPath('point_lights.ps.ll'), 'utf8');
+  const lineOf = (start: string) => dxil.split('\n').findIndex((line) => line.trimStart().startsWith(start)) + 1;
+  await app.paste(dxil);
+  await expect(app.status).toContainText('DXIL');
+  await app.status.getByRole('button', { name: /VGPRs/ }).click();
+  const vgprs = app.view('Assembly').getByRole('definition').first();
+  await expect(app.view('Assembly')).toContainText('main:');
+  const before = parseInt((await vgprs.textContent())!);
+
+  // %24 is part of the view vector, which only the specular term needs.
+  await app.button('What holds the peak?').click();
+  const holder = app.page.getByRole('region', { name: 'Live values' }).getByRole('button', { name: '%24 fmul' });
+  await expect(holder).toContainText(`line ${lineOf('%24 =')}`);
+  await holder.click();
+  await expect(app.source).toContainText(/%24\s*1\sVGPR/);
+
+  await app.focusEditor();
+  await app.putCaret(lineOf('%83 = phi'), '  %83 = phi float [ %'.length + 1);
+  await app.page.keyboard.press('Shift+ArrowRight');
+  await app.page.keyboard.press('Shift+ArrowRight');
+  await app.page.keyboard.insertText('63');
+  await expect(vgprs).toContainText('−');
+  expect(parseInt((await vgprs.textContent())!)).toBeLessThan(before);
+  await expect(holder).toHaveCount(0);
 });
 
 test('a lecturer shows why there is a Flow block and what EXEC does in it', async ({ app, freshVisit }) => {

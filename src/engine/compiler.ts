@@ -61,6 +61,8 @@ export class Compiler {
   private async compileSource(text: string, request: CompileRequest, onSteps: StepListener): Promise<Outcome> {
     const { module, diagnostics } = readSource(text);
     if (!module) return rejected(diagnostics);
+    // Backends change the dialect.
+    const dialect = DIALECT_NAMES[module.dialect];
     const passes = parsePipeline(request.pipeline);
     const plan = planFor(module, {
       target: request.target ?? undefined,
@@ -75,7 +77,7 @@ export class Compiler {
     return {
       outcome: await this.stream(steps, steps.run(module), request, onSteps),
       diagnostics: [...diagnostics, ...steps.diagnostics],
-      dialect: DIALECT_NAMES[module.dialect],
+      dialect,
       resolved: { target: plan.target.name, waveSize: plan.options.waveSize ?? null, pipeline: printPipeline(passes) },
     };
   }

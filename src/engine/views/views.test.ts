@@ -171,6 +171,14 @@ describe('the stepper', () => {
     expect(visits.at(-1)).toMatchObject({ block: 'done', lanes: 0b1111n });
   });
 
+  test('gives each defined element of a vector a row', async () => {
+    const { engine, place } = await open(
+      'define void @k() {\n  %v = insertelement <3 x float> <float 1.5, float poison, float 0.0>, float 2.5, i32 2\n  ret void\n}',
+    );
+    const { registers } = value(engine.waveState({ ...place, launch: null, budget: null, wave: 0, position: 1 }));
+    expect(registers.map(({ name, values }) => `${name} ${values[0]}`)).toEqual(['%v[0] 1.5', '%v[2] 2.5']);
+  });
+
   test.each(['input', 'assembly'])('goes forwards and backwards through the %s', async (which) => {
     const { engine, place, steps } = await open(KERNEL, '', 'gfx900');
     const request = { ...place, step: which === 'input' ? 0 : steps.length - 1, launch, budget: null, wave: 0 };

@@ -133,6 +133,10 @@ export default function Editor({ jump, wraps }: EditorProps): ReactNode {
       const movedByUser = reason === editor.CursorChangeReason.Explicit && source !== 'api';
       if (movedByUser && created.getSelection()?.isEmpty()) void selectSourceLine(position.lineNumber);
     });
+    created.onDidPaste(({ range }) => {
+      const isShader = range.startLineNumber === 1 && model.getValueInRange(range).includes('!dx.entryPoints');
+      if (isShader) showFirstFunction(created);
+    });
     return () => created.dispose();
   }, []);
 

@@ -11,10 +11,12 @@ test.each(EXAMPLES)('“$title” compiles, opens on a pass that changes it, and
   expect('firstBadStep' in bisection ? bisection.firstBadStep : null).toBeNull();
 });
 
-test.each(SHADER_EXAMPLES)('the shader “$title” shows its HLSL and compiles', async (shader) => {
+test.each(SHADER_EXAMPLES)('the shader “$title” shows its HLSL and compiles to GCN', async (shader) => {
   const workspace = await loadShader(shader);
   expect(workspace.source).toMatch(/^; .* main\(/m);
-  const { summary } = await openWorkspace(workspace);
+  const { engine, summary } = await openWorkspace(workspace);
+  expect(summary.dialect).toContain('DXIL');
+  expect(engine.assembly('main')).toHaveProperty('summaries.0.vgprs');
   expect(summary.diagnostics.filter(({ severity }) => severity !== 'note')).toEqual([]);
 });
 

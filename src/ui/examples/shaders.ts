@@ -25,8 +25,8 @@ export async function loadShader({ file }: ShaderExample): Promise<WorkspaceFiel
   const comment = `DXC compiled this from ${file}.hlsl:\n\n${hlsl}`.trimEnd().replace(/^/gm, '; ');
   return {
     source: dxil.replace(/^define /m, (start) => `${comment}\n${start}`),
-    views: ['Assembly', 'CFG'],
+    step: { name: 'amdgpu-dxil-resources', occurrence: 0 },
+    views: ['Assembly', 'Diff'],
     showsLiveValues: true,
-    namesOnly: true,
   };
 }

@@ -54,9 +54,12 @@ function focusOf({ steps, summary }: Pick<Session, 'steps' | 'summary'>, choices
   if (steps.length === 0 || !summary) return null;
   const functionName = summary.functions.find((name) => name === choices.function) ?? summary.functions.at(0) ?? null;
   const shown = choices.wholeModule ? null : functionName;
+  const isChange = (candidate: StepSummary): boolean => candidate.index > 0 && changesFunction(candidate, shown);
+  // The first IR of a dump that lacks its input only seems to be a change.
   const step =
     findStep(steps, choices.step) ??
-    steps.find((candidate) => candidate.index > 0 && changesFunction(candidate, shown)) ??
+    steps.find((candidate) => isChange(candidate) && steps[candidate.index - 1].kind !== 'absent') ??
+    steps.find(isChange) ??
     steps[0];
   const base = findStep(steps, choices.base)?.index ?? null;
   return { step, functionName, comparison: { step: step.index, function: shown, base } };

@@ -18,10 +18,10 @@ import {
 import { runView } from '../../run/run-view.ts';
 import type { Steps } from '../../steps.ts';
 import { Sites } from './sites.ts';
-import { spellMemory, spellValue } from './values.ts';
+import { componentsOf, spellMemory, spellValue } from './values.ts';
 
 const MAX_TRACED_STEPS = 20_000;
-const MAX_REGISTER_ROWS = 24;
+const MAX_REGISTER_ROWS = 48;
 const MAX_MEMORY_ELEMENTS = 1024;
 
 interface Recording {
@@ -96,7 +96,11 @@ function record(steps: Steps, request: WaveRequest): Answer<Recording> {
   const trace = new TraceRecorder(0, request.wave, MAX_TRACED_STEPS);
   const result = runView(steps, request, { trace });
   if (isUnavailable(result)) return result;
-  if (trace.steps.length === 0) return { unavailable: `Wave ${request.wave} ran no instruction.` };
+  if (trace.steps.length === 0) {
+    return {
+      unavailable: result.fault ? 'There is nothing to step through.' : `Wave ${request.wave} ran no instruction.`,
+    };
+  }
   return {
     trace,
     launch: parseLaunch(result.launch),
@@ -112,21 +116,28 @@ function laneCountOf(trace: Trace): number {
 }
 
 function registerRows({ trace, cursor }: Recording): RegisterRow[] {
-  const rows = new Map<string, RegisterRow>();
+  const rows: RegisterRow[] = [];
+  const seen = new Set(['exec']);
   const last = cursor.position - 1;
-  for (let position = last; position >= -1 && rows.size < MAX_REGISTER_ROWS; position--) {
+  for (let position = last; position >= -1 && rows.length < MAX_REGISTER_ROWS; position--) {
     const step = position >= 0 ? trace.steps[position] : undefined;
-    for (const { name, type, values } of (step ?? trace.initial).registers) {
-      if (rows.has(name) || name === 'exec') continue;
-      const spelled = values.slice(0, laneCountOf(trace)).map((value, lane) => {
-        // The interpreter holds poison for the lanes that never computed a value.
-        const neverComputed = value === 'poison' && step && ((step.active >> BigInt(lane)) & 1n) === 0n;
-        return neverComputed ? '·' : spellValue(value, type);
-      });
-      rows.set(name, { name, values: spelled, fresh: position === last && position >= 0 });
+    for (const register of (step ?? trace.initial).registers) {
+      if (seen.has(register.name)) continue;
+      seen.add(register.name);
+      for (const { suffix, type, values } of componentsOf(
+        register.values.slice(0, laneCountOf(trace)),
+        register.type,
+      )) {
+        const spelled = values.map((value, lane) => {
+          // The interpreter holds poison for the lanes that never computed a value.
+          const neverComputed = value === 'poison' && step && ((step.active >> BigInt(lane)) & 1n) === 0n;
+          return neverComputed ? '·' : spellValue(value, type);
+        });
+        rows.push({ name: register.name + suffix, values: spelled, fresh: position === last && position >= 0 });
+      }
     }
   }
-  return [...rows.values()];
+  return rows;
 }
 
 /** The launch's buffers in their own types, and other memory that has been written, such as LDS, as words. */

@@ -10,13 +10,43 @@ import type { TraceValue } from '../../../exec/launch/trace.ts';
 /** A register has no type. Words this small are usually counts, and larger ones addresses, masks or floats. */
 const LARGEST_DECIMAL_WORD = 99_999;
 const FLOAT_DIGITS = 6;
+const MAX_COMPONENTS = 8;
 
-/** `type` is an IR type. The elements of a vector or array take its element type; those of a struct show their bits. */
+/** One scalar of a value, in every lane. */
+export interface Component {
+  /** What follows the value's name, such as `[2]`. Empty for a scalar. */
+  readonly suffix: string;
+  readonly type: string | undefined;
+  readonly values: readonly TraceValue[];
+}
+
+const DXIL_SCALARS: Readonly<Record<string, string>> = { f16: 'half', f32: 'float', f64: 'double' };
+
+/** Splits a short vector or struct into its elements, leaving out those that no lane has defined. */
+export function componentsOf(values: readonly TraceValue[], type = ''): Component[] {
+  const whole = values.find((value) => typeof value === 'object');
+  if (!whole || whole.length > MAX_COMPONENTS) return [{ suffix: '', type, values }];
+  return whole
+    .map((_, index) => ({
+      suffix: `[${index}]`,
+      type: elementTypeOf(type, index),
+      values: values.map((value) => (typeof value === 'object' ? value[index] : value)),
+    }))
+    .filter((component, index) => index === 0 || component.values.some((value) => typeof value !== 'string'));
+}
+
+/** Known for vectors, arrays, flat structs and DXIL's results. Anything else shows its bits. */
+function elementTypeOf(type: string, index: number): string | undefined {
+  const overload = /^%dx\.types\.\w+Ret\.(\w+)/.exec(type)?.[1];
+  if (overload) return DXIL_SCALARS[overload] ?? overload;
+  return /^[<[]\d+ x (.*)[>\]]$/.exec(type)?.[1] ?? /^\{ ([^{}]*) \}$/.exec(type)?.[1].split(', ')[index];
+}
+
+/** `type` is an IR type. */
 export function spellValue(value: TraceValue, type = ''): string {
   if (typeof value === 'string') return value;
   if (typeof value === 'object') {
-    const elementType = /^[<[]\d+ x (.*)[>\]]$/.exec(type)?.[1];
-    return `<${value.map((element) => spellValue(element, elementType)).join(', ')}>`;
+    return `<${value.map((element, index) => spellValue(element, elementTypeOf(type, index))).join(', ')}>`;
   }
   const bits = BigInt(value);
   if (/^(half|bfloat|float|double)$/.test(type)) {

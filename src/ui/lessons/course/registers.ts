@@ -23,9 +23,9 @@ export const registers: Lesson = {
       {
         kind: 'lines',
         step: 'input',
-        matching: /= load |= fsub /,
-        count: 6,
-        otherwise: 'Keep the three loads and the three subtractions.',
+        matching: /= load |= fsub |store .*%total/,
+        count: 7,
+        otherwise: 'Keep the three loads, the three subtractions and the store.',
       },
       {
         kind: 'registers',

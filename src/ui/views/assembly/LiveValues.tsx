@@ -68,7 +68,9 @@ function HolderButton({ holder }: { readonly holder: Holder }): ReactNode {
         <strong>{name}</strong> <span className="token-opcode">{operation}</span>
       </code>
       <span className="muted">{sourceLine !== undefined && `line ${sourceLine}`}</span>
-      <code className="muted holder-detail">{registers.join(' ')}</code>
+      <code className={registers.length > 1 ? 'muted holder-detail' : 'muted holder-register'}>
+        {registers.join(' ')}
+      </code>
       {shaderLine && (
         <code className="holder-detail truncated" title={`${shaderLine.file}:${shaderLine.line}: ${shaderLine.text}`}>
           {shaderLine.text}

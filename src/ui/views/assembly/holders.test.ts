@@ -4,7 +4,7 @@ import { holdersOf, vgprsByLine } from './holders.ts';
 test('registers are grouped by their source line, named as the user sees them, and the largest come first', () => {
   const source = [
     'define void @main(ptr %out) {',
-    '  %7 = fmul fast float %5, %6',
+    '  %7 = call float @dx.op.unary.f32(i32 25, float %6)  ; Rsqrt(value)',
     '  %8 = call %dx.types.ResRet.f32 @dx.op.rawBufferLoad.f32(i32 139, %dx.types.Handle %1)',
   ];
   const holders = holdersOf(
@@ -19,7 +19,7 @@ test('registers are grouped by their source line, named as the user sees them, a
   );
   expect(holders.map(({ name, operation, registers }) => [name, operation, ...registers])).toEqual([
     ['%8', 'rawBufferLoad', 'v1', 'v2'],
-    ['%7', 'fmul', 'v0'],
+    ['%7', 'Rsqrt', 'v0'],
     ['temporary', undefined, 'vcc_lo'],
     ['%out', 'input', 's0'],
   ]);

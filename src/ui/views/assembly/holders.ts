@@ -14,6 +14,9 @@ export interface Holder {
 const DEFINITION = /^\s*(%(?:[-\w$.]+|"[^"]*")) = (\w+)/;
 const CALLEE = /@(?:dx\.op\.(\w+)[\w.]*|(?:llvm\.(?:amdgcn\.)?)?([\w.$]+))\(/;
 
+/** DXC names the operation in a comment, where the callee gives only its class. */
+const DXC_COMMENT = /@dx\.op\..*; ([A-Z]\w*)\(/;
+
 /** Those that hold the most VGPRs come first. */
 export function holdersOf(values: readonly LiveValue[], source: readonly string[]): Holder[] {
   const holders = new Map<string, Holder>();
@@ -24,7 +27,9 @@ export function holdersOf(values: readonly LiveValue[], source: readonly string[
     const callee = isHeader ? null : CALLEE.exec(text);
     // The user knows the names in their text, and DXIL's values have only numbers, which passes do not keep.
     const name = defined ?? (valueName ? `%${valueName}` : 'temporary');
-    const operation = isHeader ? 'input' : (callee?.[1] ?? callee?.[2] ?? opcode ?? /\w+/.exec(text)?.[0]);
+    const operation = isHeader
+      ? 'input'
+      : (DXC_COMMENT.exec(text)?.[1] ?? callee?.[1] ?? callee?.[2] ?? opcode ?? /\w+/.exec(text)?.[0]);
 
     const key = `${name} ${sourceLine}`;
     const holder = holders.get(key) ?? { name, operation, sourceLine, shaderLine, registers: [], vgprs: 0 };

@@ -20,7 +20,7 @@ export function DiffTable({ diff, subject }: { readonly diff: Diff; readonly sub
   const narrow = useSize(frame).width < MIN_TWO_COLUMN_WIDTH;
   const [opened, setOpened] = useState<{ diff: Diff; folds: readonly Fold[] }>();
   const unchanged = diff.rows.every((row) => row.change === 'same');
-  const oneColumn = prefersInline || narrow || unchanged;
+  const oneColumn = prefersInline || narrow || unchanged || diff.before.lines.length === 0;
 
   const { rows, reveal } = useMemo(() => {
     const highlightOf = (row: DiffRow): Highlight =>
