@@ -15,6 +15,7 @@ const SCENES: Record<string, Scene> = {
     colorScheme: 'light',
     async arrange(app) {
       await app.button('Put the views side by side').click();
+      await app.page.getByRole('combobox', { name: 'Target' }).selectOption('gfx900');
       await app.source.getByText('mul', { exact: true }).click();
       await app.page.getByRole('region', { name: 'History of the selection' }).getByText('divergent').waitFor();
     },
@@ -23,7 +24,6 @@ const SCENES: Record<string, Scene> = {
     colorScheme: 'dark',
     async arrange(app) {
       await app.choose('Examples', 'A loop that lanes leave');
-      await app.button('Dismiss').click();
       await app.button('Hide the source').click();
       await app.button('Put the views side by side').click();
       await app.pass('input').click();
@@ -35,7 +35,6 @@ const SCENES: Record<string, Scene> = {
     colorScheme: 'light',
     async arrange(app) {
       await app.choose('Examples', 'Skinning');
-      await app.button('Dismiss').click();
       await app.button('Maximise this view').first().click();
       await app.source.getByText('VGPRs').first().waitFor();
     },
@@ -50,7 +49,7 @@ await serving([], async (url) => {
     await page.goto(url);
     await arrange(new Playground(page));
     await page.mouse.move(0, 0);
-    await expect(page.locator('.progress')).toHaveCount(0);
+    await expect(page.locator('.progress, .toast')).toHaveCount(0, { timeout: 30_000 });
     await page.screenshot({ path: fileURLToPath(new URL(`../docs/${name}.png`, import.meta.url)) });
     await page.close();
   }

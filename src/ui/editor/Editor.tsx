@@ -35,6 +35,7 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   wrappingIndent: 'deepIndent',
   // The selection is marked instead.
   occurrencesHighlight: 'off',
+  matchBrackets: 'near',
   wordBasedSuggestions: 'off',
   // Enter ends a line far more often than it picks a suggestion.
   acceptSuggestionOnEnter: 'off',

@@ -25,7 +25,6 @@ export async function loadShader({ file }: ShaderExample): Promise<WorkspaceFiel
   const comment = `DXC compiled this from ${file}.hlsl:\n\n${hlsl}`.trimEnd().replace(/^/gm, '; ');
   return {
     source: dxil.replace(/^define /m, (start) => `${comment}\n${start}`),
-    step: { name: 'amdgpu-dxil-resources', occurrence: 0 },
     views: ['Assembly', 'Diff'],
     showsLiveValues: true,
   };

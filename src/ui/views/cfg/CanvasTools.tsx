@@ -1,4 +1,4 @@
-import { Download, FoldVertical, Minus, Plus, Scan, Search } from 'lucide-react';
+import { Diff, Download, FoldVertical, Minus, Plus, Rows4, Scan, Search } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
 import type { Drawing, DrawnBlock } from '../../../protocol/index.ts';
@@ -7,6 +7,7 @@ import { Menu, type MenuItem } from '../../controls/Menu.tsx';
 import { SearchList } from '../../controls/SearchList.tsx';
 import { download } from '../../shell/files.ts';
 import { select } from '../../state/selection.ts';
+import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
 import { dotOf, pngOf, svgBlob } from './export.ts';
 import { foldingItems } from './folding.ts';
 import { centreOf, type Camera } from './useCamera.ts';
@@ -25,6 +26,8 @@ interface CanvasToolsProps {
 
 export function CanvasTools({ drawing, selected, camera, name, snapshot }: CanvasToolsProps): ReactNode {
   const [searching, setSearching] = useState(false);
+  const namesOnly = useWorkspace((workspace) => workspace.namesOnly);
+  const plainGraph = useWorkspace((workspace) => workspace.plainGraph);
   const folding = foldingItems(drawing.blocks, selected);
   const exports: MenuItem[] = [
     { title: 'Save as SVG', run: () => download(svgBlob(snapshot()), `${name}.svg`) },
@@ -52,6 +55,17 @@ export function CanvasTools({ drawing, selected, camera, name, snapshot }: Canva
           </Popover.Content>
         </Popover.Portal>
       </Popover.Root>
+      <IconButton
+        icon={Rows4}
+        label="Names only, without the code"
+        pressed={namesOnly}
+        onClick={() => updateWorkspace({ namesOnly: !namesOnly })}
+      />
+      <IconButton
+        icon={Diff}
+        label={plainGraph ? 'Mark what the step changed' : 'Hide the marks of what the step changed'}
+        onClick={() => updateWorkspace({ plainGraph: !plainGraph })}
+      />
       {folding.length > 0 && (
         <Menu items={folding}>
           <IconButton icon={FoldVertical} label="Fold loops" />

@@ -1,10 +1,8 @@
 import './cfg.css';
-import { Diff, Rows4 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { OVERLAY_NAMES } from '../../../formats/workspace.ts';
 import { isUnavailable } from '../../../protocol/index.ts';
 import { useQuery } from '../../client/useQuery.ts';
-import { IconButton } from '../../controls/IconButton.tsx';
 import { Placeholder } from '../../controls/Placeholder.tsx';
 import { Select } from '../../controls/Select.tsx';
 import type { Focus } from '../../state/steps.ts';
@@ -34,29 +32,13 @@ export function CfgView({ focus }: { readonly focus: Focus }): ReactNode {
 }
 
 export function CfgTools(): ReactNode {
-  const namesOnly = useWorkspace((workspace) => workspace.namesOnly);
-  const plainGraph = useWorkspace((workspace) => workspace.plainGraph);
   const overlay = useWorkspace((workspace) => workspace.overlay);
   return (
-    <>
-      <Select
-        label="Overlay"
-        value={overlay}
-        options={OVERLAY_NAMES.map((name) => [name, OVERLAYS[name].title] as const)}
-        onChange={(name) => updateWorkspace({ overlay: name })}
-      />
-      <IconButton
-        icon={Diff}
-        label="Mark what the step changed"
-        pressed={!plainGraph}
-        onClick={() => updateWorkspace({ plainGraph: !plainGraph })}
-      />
-      <IconButton
-        icon={Rows4}
-        label="Show the code in blocks"
-        pressed={!namesOnly}
-        onClick={() => updateWorkspace({ namesOnly: !namesOnly })}
-      />
-    </>
+    <Select
+      label="Overlay"
+      value={overlay}
+      options={OVERLAY_NAMES.map((name) => [name, OVERLAYS[name].title] as const)}
+      onChange={(name) => updateWorkspace({ overlay: name })}
+    />
   );
 }

@@ -57,12 +57,7 @@ export function TimelineChart({
 
 function Lanes({ visit, laneCount }: { readonly visit: Visit; readonly laneCount: number }): ReactNode {
   return (
-    <svg
-      viewBox={`0 0 1 ${laneCount}`}
-      preserveAspectRatio="none"
-      data-divergent={countLanes(visit.lanes) < laneCount}
-      aria-hidden
-    >
+    <svg viewBox={`0 0 1 ${laneCount}`} preserveAspectRatio="none" aria-hidden>
       <path d={lanePath(visit.lanes)} />
     </svg>
   );
