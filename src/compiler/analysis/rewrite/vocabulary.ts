@@ -27,7 +27,11 @@ export const TAKES_POISON_SWITCH = new Set(['abs', 'ctlz', 'cttz']);
 
 export function operatorOf(inst: Instruction): string {
   if (inst.is('icmp')) return inst.data.predicate;
-  return inst.opcode === 'call' ? (intrinsicName(inst)?.slice('llvm.'.length) ?? '') : inst.opcode;
+  if (inst.opcode !== 'call') return inst.opcode;
+  const name = intrinsicName(inst) ?? '';
+  const short = name.slice('llvm.'.length);
+  // `llvm.trunc` rounds a float, and must not pass for the cast.
+  return isOpcode(short) || isComparison(short) ? name : short;
 }
 
 export function isComparison(operator: string): operator is IntPredicate {
