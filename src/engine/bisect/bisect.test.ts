@@ -134,3 +134,10 @@ describe('running a step for the page', () => {
     });
   });
 });
+
+test('a stack slot may move', async () => {
+  const addressOfSlot =
+    '%s = alloca i32, addrspace(5); %a = ptrtoint ptr addrspace(5) %s to i32; %r = uitofp i32 %a to float';
+  const { marks } = await bisectBodies(`%unused = alloca i32, addrspace(5); ${addressOfSlot}`, addressOfSlot);
+  expect(marks).toBe('same same');
+});

@@ -20,6 +20,7 @@ import { checkShaderLaunch, isDxil, refuseHighLevel, shaderOf, waveSizeFor } fro
 import { elementTypeFor } from './element-types.ts';
 import { defaultWaveSize, defaultWorkgroupSize, findEntry } from './entry.ts';
 import { Executor } from './executor.ts';
+import { shiftAddresses } from './latitude.ts';
 import { Routine } from './routine.ts';
 import { writeDatum } from './stored-values.ts';
 import { Wave } from './wave.ts';
@@ -36,6 +37,7 @@ export function interpret(module: Module, launch: Launch, options: InterpretOpti
     if (dispatch.isDxil) placeShaderVariables(dispatch);
     else exposeVariables(dispatch);
     const args = bindArguments(fn, launch, dispatch);
+    for (const memory of [dispatch.spaces.global, dispatch.spaces.local]) shiftAddresses(memory, dispatch.latitude);
     runGrid(fn, args, dispatch);
     return { buffers: dispatch.buffers, steps: dispatch.steps };
   } catch (error) {

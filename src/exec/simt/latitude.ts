@@ -1,6 +1,6 @@
 /**
- * Where the IR allows more than one result: `freeze`, fast-math flags, approximate functions, the sign of a NaN, and
- * the order in which lanes reach memory.
+ * Where the IR allows more than one result: `freeze`, fast-math flags, approximate functions, the sign of a NaN,
+ * the addresses of variables, and the order in which lanes reach memory.
  * Running again with other choices shows which outputs depend on them, and by how much.
  */
 import { freezeDatum, isList, type Datum } from '../../compiler/ir/fold/datum.ts';
@@ -10,6 +10,7 @@ import type { Instruction } from '../../compiler/ir/instruction.ts';
 import { Flag } from '../../compiler/ir/opcodes.ts';
 import { FLOAT_LAYOUTS, floatToNumber, numberToFloat } from '../../compiler/support/float.ts';
 import type { Random } from '../../compiler/support/random.ts';
+import type { Memory } from '../launch/memory.ts';
 
 export interface Latitude {
   /** Which choices are made differently. `order` runs workgroups, waves, branch arms and lanes backwards. */
@@ -17,6 +18,11 @@ export interface Latitude {
   readonly random: Random;
   /** Whether rounding errors all go outwards, all go inwards, or go either way at random. Inwards, `freeze` gives -1. */
   readonly direction: 1 | -1 | 0;
+}
+
+/** Where a variable or stack slot lies is as arbitrary as what `freeze` picks, so one trial varies both. */
+export function shiftAddresses(memory: Memory, latitude: Latitude | undefined): void {
+  if (latitude?.varies === 'freeze') memory.allocate('a gap', 0);
 }
 
 const ROUNDING_FLAGS = Flag.reassoc | Flag.arcp | Flag.contract | Flag.afn;

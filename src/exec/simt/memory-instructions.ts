@@ -13,6 +13,7 @@ import type { Access } from '../launch/memory.ts';
 import { Trap } from '../launch/run-error.ts';
 import { FLAT, PRIVATE } from './address-spaces.ts';
 import { noEffect, perLane, type Behaviour, type Site } from './behaviour.ts';
+import { shiftAddresses } from './latitude.ts';
 import { definedBits, type Place, type Wave } from './wave.ts';
 
 /** Atomic operations that are an opcode or an intrinsic of another name. */
@@ -95,6 +96,7 @@ export function allocateSlot(
   size: number,
   pointerType: Type,
 ): { place: Place; pointer: bigint } {
+  shiftAddresses(wave.stackOf(wave.lane), wave.dispatch.latitude);
   const region = wave.stackOf(wave.lane).allocate(`${name} of lane ${wave.lane}`, size);
   const pointer = wave.dispatch.spaces.cast(BigInt(region.base), PRIVATE, addressSpaceOf(pointerType) ?? FLAT);
   return { place: { region, offset: 0, shared: false }, pointer };
