@@ -36,6 +36,7 @@ const AWKWARD_FLOATS = [
 ];
 
 function awkwardBits(type: string, random: Random): bigint {
+  if (type === '<2 x half>') return (awkwardBits('half', random) << 16n) | awkwardBits('half', random);
   const floatBits = FLOAT_BITS[type];
   if (floatBits) {
     const moderate = (random.word() / 2 ** 31 - 1) * 2 ** random.between(-4, 12);
@@ -75,7 +76,7 @@ function launchFor({ type, tolerance }: OperationSuite, count: number, spread: S
 
 function statements(operation: string, index: number, type: string): string {
   const [, length, element] = /^<(\d+) x (\w+)>$/.exec(type) ?? [];
-  const mangled = length ? `v${length}${element}` : FLOAT_BITS[type] ? `f${FLOAT_BITS[type]}` : type;
+  const mangled = length ? `v${length}${element.replace('half', 'f16')}` : FLOAT_BITS[type] ? `f${FLOAT_BITS[type]}` : type;
   const text = operation
     .replaceAll(/%(?![abc]\b)(\w+)/g, `%$1.${index}`)
     .replaceAll(/\bT\b/g, type)

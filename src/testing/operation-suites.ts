@@ -59,7 +59,8 @@ function integerOperations(bits: number): string[] {
     'T: %l = shl T %a, 3; %r = ashr T %l, 5; add T %r, %b',
     'T: %r = lshr T %a, 2; %m = and T %r, 15; mul T %m, %b',
     'T: %l = call T @llvm.smax.M(T %a, T -5); call T @llvm.smin.M(T %l, T 20)',
-    ...(bits <= 64 ? [...divisions, ...conversions] : []),
+    ...divisions,
+    ...conversions,
   ];
 }
 
@@ -74,7 +75,7 @@ function floatOperations(type: string): string[] {
       `i8: %t = fcmp ${predicate} T %a, %b; zext i1 %t to i8`,
       `T: %t = fcmp ${predicate} T %a, 1.0; %n = xor i1 %t, true; select i1 %n, T %b, T %c`,
     ]),
-    ...words('i8 i32 i64').flatMap((integer) =>
+    ...words('i8 i32 i64 i128').flatMap((integer) =>
       words('fptoui fptosi').flatMap((name) => [
         `${integer}: ${name} T %a to ${integer}`,
         call(`${name}.sat.${integer}.M`, 'T %a', integer),
@@ -85,6 +86,7 @@ function floatOperations(type: string): string[] {
       (classes) => `i8: %t = call i1 @llvm.is.fpclass.M(T %a, i32 ${classes}); zext i1 %t to i8`,
     ),
     call('fma.M', 'T %a, T %b, T %c'),
+    'T: %p = call {T, i32} @llvm.frexp.M.i32(T %a); extractvalue {T, i32} %p, 0',
     call('ldexp.M.i32', 'T %a, i32 -9'),
     'T: %n = fneg T %a; %m = call T @llvm.fabs.M(T %n); %o = fneg T %m; fmul T %o, %n',
     'T: %l = call T @llvm.maxnum.M(T %a, T 0.5); call T @llvm.minnum.M(T %l, T 4.0)',
@@ -96,7 +98,7 @@ function vectorOperations(element: string, length: number, bits: number): string
   const reversed = Array.from({ length }, (_, at) => `i32 ${2 * length - 1 - 2 * at}`).join(', ');
   const whole = `i${bits * length}`;
   return [
-    ...words('add mul xor').map((name) => `T: ${name} T %a, %b`),
+    ...words('add sub mul xor').map((name) => `T: ${name} T %a, %b`),
     `T: %d = or T %b, splat (${element} 1); udiv T %a, %d`,
     'T: %t = icmp slt T %a, %b; select B %t, T %c, T %a',
     `i${length}: %t = icmp ugt T %a, %b; bitcast B %t to i${length}`,
@@ -104,9 +106,21 @@ function vectorOperations(element: string, length: number, bits: number): string
     `${whole}: %s = sub T %a, %c; bitcast T %s to ${whole}`,
     `T: %w = bitcast T %a to ${whole}; %s = lshr ${whole} %w, 5; bitcast ${whole} %s to T`,
     `T: %e = extractelement T %b, i32 0; %i = and ${element} %e, 1; %v = extractelement T %c, ${element} %i; insertelement T %a, ${element} %v, ${element} %i`,
-    call('sadd.sat.M', 'T %a, T %b'),
+    ...words('shl lshr ashr').map((name) => `T: %n = and T %b, splat (${element} 7); ${name} T %a, %n`),
+    ...words('sadd.sat usub.sat smin umax').map((name) => call(`${name}.M`, 'T %a, T %b')),
     ...words('add umax').map((name) => call(`vector.reduce.${name}.M`, 'T %a', element)),
   ];
+}
+
+function halfPairOperations(): string[] {
+  const product = '%p = fmul contract T %a, splat (half 2.0)';
+  const operations = [
+    ...words('fadd fsub fmul').flatMap((name) => ['%b', '<half 4.0, half -1.0>'].map((b) => `%v = ${name} T %a, ${b}`)),
+    ...words('minnum maxnum').map((name) => `%v = call T @llvm.${name}.M(T %a, T %b)`),
+    ...['%p, %h', '%h, %p'].map((terms) => `%h = fmul T %b, splat (half 0.125); ${product}; %v = fsub contract T ${terms}`),
+    '%m = call T @llvm.fabs.M(T %a); %n = fneg T %m; %v = call T @llvm.fma.M(T %n, T %b, T %c)',
+  ];
+  return operations.map((steps) => `half: ${steps}; extractelement T %v, i32 1`);
 }
 
 export const OPERATION_SUITES: readonly OperationSuite[] = [
@@ -123,6 +137,7 @@ export const OPERATION_SUITES: readonly OperationSuite[] = [
     type: `<${length} x i${bits}>`,
     operations: vectorOperations(`i${bits}`, length, bits),
   })),
+  { type: '<2 x half>', operations: halfPairOperations() },
   {
     type: 'float',
     tolerance: 1e-4,

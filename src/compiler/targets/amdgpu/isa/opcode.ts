@@ -76,6 +76,8 @@ export interface Traits {
   readonly tied?: number;
   /** Results must not overlap operands. */
   readonly earlyClobber?: boolean;
+  /** Works on both halves of its sources, which therefore cannot be constants. */
+  readonly packed?: boolean;
   readonly readsScc?: boolean;
   readonly writesScc?: boolean;
   readonly readsM0?: boolean;
@@ -144,6 +146,7 @@ const NO_TRAITS: Record<keyof Traits, undefined> = {
   shortOnly: undefined,
   tied: undefined,
   earlyClobber: undefined,
+  packed: undefined,
   readsScc: undefined,
   writesScc: undefined,
   readsM0: undefined,

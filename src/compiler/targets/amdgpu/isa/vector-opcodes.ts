@@ -194,6 +194,14 @@ const BINARY: Row[] = [
     'Pack two f32 as f16, rounding toward zero',
     { longOnlySince: 9, mnemonics: { 11: 'v_cvt_pk_rtz_f16_f32' } },
   ],
+  ['v_cvt_pk_i16_i32', 'v1 = b32 b32', 'Pack two i32 as i16, saturating', { longOnlySince: 9 }],
+  ['v_cvt_pk_u16_u32', 'v1 = b32 b32', 'Pack two u32 as u16, saturating', { longOnlySince: 9 }],
+  ...['i16', 'u16'].map((type): Row => [
+    `v_cvt_pknorm_${type}_f32`,
+    'v1 = f32 f32',
+    `Pack two f32 as normalised ${type}`,
+    { longOnlySince: 9, mnemonics: { 11: `v_cvt_pk_norm_${type}_f32` } },
+  ]),
   ['v_madak_f32', 'v1 = f32 v1 k', 'a * b + a literal, flushing denormals', { until: 9, shortOnly: true }],
   ['v_madmk_f32', 'v1 = f32 k v1', 'a * a literal + c, flushing denormals', { until: 9, shortOnly: true }],
   ['v_fmaak_f32', 'v1 = f32 v1 k', 'Fused a * b + a literal', { since: 10, shortOnly: true }],
@@ -279,6 +287,7 @@ const LONG: Row[] = [
     'v1 = f32 f32 f32',
     `Cube map coordinate: ${part}`,
   ]),
+  ['v_cvt_pk_u8_f32', 'v1 = f32 b32 b32', 'Convert a to u8, and put it in byte b of c'],
   ['v_pack_b32_f16', 'v1 = f16 f16', 'Pack two f16', GFX9],
   ['v_readlane_b32', 's1 = v1 ss', 'Read one lane, active or not', { crossLane: true }],
   ['v_writelane_b32', 'v1 = ss ss v1', 'Write a to lane b, active or not', { crossLane: true, tied: 2 }],
@@ -290,6 +299,37 @@ const LONG: Row[] = [
     { since: 10, crossLane: true, tied: 3 },
   ],
   ['v_mov_b32_dpp', 'v1 = v1 v1', 'Copy from a neighbouring lane', { since: 9, crossLane: true, tied: 1 }],
+];
+
+const ON_PAIRS = [
+  ['add_u16', 'Add'],
+  ['add_i16', 'Signed add'],
+  ['sub_u16', 'Subtract'],
+  ['sub_i16', 'Signed subtract'],
+  ['mul_lo_u16', 'Multiply'],
+  ['lshlrev_b16', 'b << a'],
+  ['lshrrev_b16', 'b >> a, filling with zeros'],
+  ['ashrrev_i16', 'b >> a, filling with the sign'],
+  ['min_i16', 'Signed minimum'],
+  ['max_i16', 'Signed maximum'],
+  ['min_u16', 'Unsigned minimum'],
+  ['max_u16', 'Unsigned maximum'],
+  ['add_f16', 'Add floats'],
+  ['mul_f16', 'Multiply floats'],
+  ['min_f16', 'Float minimum'],
+  ['max_f16', 'Float maximum'],
+];
+
+const PACKED: Row[] = [
+  ...ON_PAIRS.map(([name, description]): Row => [`v_pk_${name}`, 'v1 = b32 b32', `${description}, in both 16-bit halves`]),
+  ['v_pk_fma_f16', THREE_INTEGERS, 'a * b + c, rounded once, in both 16-bit halves'],
+  ['v_dot2_f32_f16', 'v1 = v1 v1 v1', 'Dot product of pairs of f16, plus c', { since: 10 }],
+  ['v_dot2_i32_i16', 'v1 = v1 v1 v1', 'Dot product of pairs of i16, plus c', { since: 10, until: 10 }],
+  ['v_dot2_u32_u16', 'v1 = v1 v1 v1', 'Dot product of pairs of u16, plus c', { since: 10, until: 10 }],
+  ['v_dot4_i32_i8', 'v1 = v1 v1 v1', 'Dot product of four signed bytes, plus c', { since: 10, until: 10 }],
+  ['v_dot4_u32_u8', 'v1 = v1 v1 v1', 'Dot product of four unsigned bytes, plus c', { since: 10 }],
+  ['v_dot8_i32_i4', 'v1 = v1 v1 v1', 'Dot product of eight signed nibbles, plus c', { since: 10, until: 10 }],
+  ['v_dot8_u32_u4', 'v1 = v1 v1 v1', 'Dot product of eight unsigned nibbles, plus c', { since: 10 }],
 ];
 
 /** Each relation, the one that holds with its sides swapped, and its meaning. */
@@ -332,6 +372,7 @@ export function vectorOpcodes(): Opcode[] {
     ...family('vop1', {}, UNARY),
     ...family('vop2', {}, BINARY),
     ...family('vop3', {}, LONG),
+    ...family('vop3', { since: 9, packed: true }, PACKED),
     ...family('vopc', {}, [
       ...compares(INTEGER_RELATIONS, ['i16', 'u16', 'i32', 'u32', 'i64', 'u64']),
       ...compares(FLOAT_RELATIONS, ALL_FLOATS),

@@ -1,6 +1,7 @@
 /** An IR value of any type is selected as a flat list of its scalars, here called leaves. */
 import type { DataLayout } from '../../../ir/data-layout.ts';
-import { I1, memberCount, type Type } from '../../../ir/types.ts';
+import { F16, I1, I16, memberCount, type Type } from '../../../ir/types.ts';
+import type { Subtarget } from '../isa/subtarget.ts';
 import { boolToWord, type Bool } from './emit/booleans.ts';
 import { testLowBit } from './emit/compares.ts';
 import type { Emitter } from './emit/emitter.ts';
@@ -17,6 +18,13 @@ export interface LeafSlot extends Field {
 
 const MAX_LEAVES = 8192;
 const MAX_LEAF_BITS = 2048;
+const MAX_PAIRED_ELEMENTS = 32;
+
+/** Whether the target works on this type with packed instructions. */
+export function isHeldInPairs(type: Type, { has16BitInstructions }: Subtarget): boolean {
+  if (!has16BitInstructions || type.kind !== 'vector' || (type.element !== F16 && type.element !== I16)) return false;
+  return type.length % 2 === 0 && type.length <= MAX_PAIRED_ELEMENTS;
+}
 
 export function isBool(leaf: Leaf): leaf is Bool {
   return 'mask' in leaf;

@@ -1,6 +1,7 @@
 /** What the functions of a module must agree on: where variables lie in LDS, and what callers pass on to callees. */
 import { reachableFrom } from '../../../graph/orders.ts';
 import { calledFunction, intrinsicName } from '../../../ir/calls.ts';
+import { alignTo } from '../../../ir/data-layout.ts';
 import type { Func } from '../../../ir/function.ts';
 import { globalsUsedBy } from '../../../ir/global-references.ts';
 import type { Global, GlobalVariable } from '../../../ir/globals.ts';
@@ -32,14 +33,17 @@ export class ModulePlan {
   private readonly sharedLds = new Map<Global, number>();
   private readonly sharedSegment = new Segment();
   private readonly ownLds = new Map<Func, Map<Global, number>>();
+  private dynamicLdsStart = 0;
 
   constructor(module: Module) {
     this.module = module;
     this.findNeeds();
     const callable = module.definitions().filter((fn) => kindOf(fn.callingConvention) === 'function');
-    for (const variable of this.ldsVariablesOf(callable)) {
+    const variables = this.ldsVariablesOf(callable);
+    for (const variable of variables) {
       if (this.sizeOf(variable) > 0) this.sharedLds.set(variable, this.allocate(this.sharedSegment, variable));
     }
+    if (variables.length > this.sharedLds.size) this.shareDynamicLds();
   }
 
   /** The preloaded values that a function or its callees read. A caller passes them after the arguments. */
@@ -48,19 +52,8 @@ export class ModulePlan {
     return needs ? (Object.keys(PRELOADS) as Preload[]).filter((role) => needs.has(role)) : [];
   }
 
-  /** Lays out the LDS of an entry point. Arrays without a size all start where the rest ends. */
   allocateLds({ source, lds, subtarget }: MachineFunction): void {
-    const variables = this.ldsVariablesOf([source]);
-    const addresses = new Map<Global, number>();
-    if (this.makesCalls.has(source)) {
-      lds.allocate(this.sharedSegment.size, 1);
-      for (const [variable, address] of this.sharedLds) addresses.set(variable, address);
-    }
-    const rank = (variable: GlobalVariable): number =>
-      this.alignOf(variable) / (this.sizeOf(variable) > 0 ? 1 : Number.MAX_SAFE_INTEGER);
-    for (const variable of variables.sort((a, b) => rank(b) - rank(a))) {
-      if (!addresses.has(variable)) addresses.set(variable, this.allocate(lds, variable));
-    }
+    const addresses = this.layOutLds(source, lds);
     if (lds.size > subtarget.ldsBytes) {
       const message = `@${source.name} needs ${lds.size} bytes of LDS, and ${subtarget.cpu} has ${subtarget.ldsBytes}`;
       throw new InputError(message, source.origin.span);
@@ -70,6 +63,35 @@ export class ModulePlan {
 
   ldsAddress(fn: Func, variable: Global): number | undefined {
     return (this.ownLds.get(fn) ?? this.sharedLds).get(variable);
+  }
+
+  /** Arrays without a size all start where the rest ends. */
+  private layOutLds(entry: Func, lds: Segment): Map<Global, number> {
+    const isSharing = this.makesCalls.has(entry);
+    const addresses = new Map(isSharing ? this.sharedLds : []);
+    if (isSharing) lds.allocate(this.sharedSegment.size, 1);
+    const rank = (variable: GlobalVariable): number =>
+      this.alignOf(variable) / (this.sizeOf(variable) > 0 ? 1 : Number.MAX_SAFE_INTEGER);
+    for (const variable of this.ldsVariablesOf([entry]).sort((a, b) => rank(b) - rank(a))) {
+      if (!addresses.has(variable)) addresses.set(variable, this.allocate(lds, variable));
+    }
+    if (isSharing && this.dynamicLdsStart > lds.size) lds.allocate(this.dynamicLdsStart - lds.size, 1);
+    return addresses;
+  }
+
+  /** A callee cannot tell which kernel runs it, so every kernel that makes calls is padded to the size of the largest. */
+  private shareDynamicLds(): void {
+    const segments = [...this.makesCalls]
+      .filter((fn) => kindOf(fn.callingConvention) !== 'function')
+      .map((entry) => {
+        const segment = new Segment();
+        this.layOutLds(entry, segment);
+        return segment;
+      });
+    const largest = segments.reduce((a, b) => (b.size > a.size ? b : a), this.sharedSegment);
+    const arrays = this.ldsVariablesOf(this.module.definitions()).filter((variable) => this.sizeOf(variable) === 0);
+    this.dynamicLdsStart = arrays.reduce((start, array) => alignTo(start, this.alignOf(array)), largest.size);
+    for (const array of arrays) this.sharedLds.set(array, this.dynamicLdsStart);
   }
 
   private findNeeds(): void {
@@ -103,8 +125,10 @@ export class ModulePlan {
     return this.module.layout.allocSize(variable.valueType);
   }
 
+  /** What fills whole words is aligned to them, which costs no padding and allows wider accesses. */
   private alignOf(variable: GlobalVariable): number {
-    return variable.align ?? this.module.layout.abiAlign(variable.valueType);
+    const asked = variable.align ?? this.module.layout.abiAlign(variable.valueType);
+    return Math.max(asked, this.sizeOf(variable) % 4 === 0 ? 4 : 1);
   }
 
   private allocate(segment: Segment, variable: GlobalVariable): number {

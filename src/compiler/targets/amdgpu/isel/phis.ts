@@ -17,7 +17,7 @@ import { addIncoming } from '../mir/builder.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { bankOf, UNDEF, type Operand } from '../mir/operand.ts';
 import { areScalar, isConstantWord, UNDEFINED, wordCount, wordsOf, type Words } from './emit/words.ts';
-import { asBool, asWords, leafSlots, type Leaf } from './leaves.ts';
+import { asBool, asWords, isHeldInPairs, leafSlots, packWords, type Leaf } from './leaves.ts';
 import { inputsOf, type Selector } from './selector.ts';
 
 const TAKES_MASKS = /^llvm\.amdgcn\.(else|if\.break|loop|end\.cf)$/;
@@ -49,7 +49,13 @@ export class PhiSelector {
 
   /** Defines the phis that need no register of their own, once their input has been selected. */
   enter(block: Block): void {
-    for (const phi of block.phis()) if (!this.parts.has(phi)) this.s.define(phi, this.s.leaves(phi.operand(0)));
+    const { s } = this;
+    for (const phi of block.phis()) {
+      if (this.parts.has(phi)) continue;
+      const packed = s.packedPhis.get(phi.operand(0));
+      if (packed) s.packedPhis.set(phi, packed);
+      else s.define(phi, s.leaves(phi.operand(0)));
+    }
   }
 
   /** Gives the phis of a block's successors their inputs from it. */
@@ -60,7 +66,8 @@ export class PhiSelector {
         const parts = this.parts.get(phi);
         if (!parts) continue;
         s.from = phi;
-        const leaves = s.leaves(incomingValue(phi, block));
+        const incoming = s.leaves(incomingValue(phi, block));
+        const leaves = s.packedPhis.has(phi) ? [packWords(s, incoming, phi.type)] : incoming;
         parts.forEach((machinePhis, index) => {
           machinePhis.forEach((part, at) =>
             addIncoming(part, this.inputFor(part, leaves[index], at), s.blockFor(block)),
@@ -103,7 +110,8 @@ export class PhiSelector {
     s.from = phi;
     s.output = s.blockFor(phi.block).instructions;
     const bank = this.bankFor(phi);
-    const slots = leafSlots(s, phi.type);
+    const isPacked = isHeldInPairs(phi.type, s.subtarget);
+    const slots = isPacked ? [{ type: phi.type, bits: s.layout.sizeInBits(phi.type) }] : leafSlots(s, phi.type);
     const parts = slots.map(({ type, bits }) => {
       if (type === I1) return [s.append('phi', [s.fn.createMask()], [], { perLane: true })];
       const count = wordCount(bits);
@@ -114,7 +122,8 @@ export class PhiSelector {
     const leafOf = (machinePhis: MachineInstr[], index: number): Leaf =>
       slots[index].type === I1 ? { mask: machinePhis[0].defs[0] } : this.wordsOf(phi, machinePhis);
     this.parts.set(phi, parts);
-    s.define(phi, parts.map(leafOf));
+    if (isPacked) s.packedPhis.set(phi, this.wordsOf(phi, parts[0]));
+    else s.define(phi, parts.map(leafOf));
   }
 
   private wordsOf(phi: Phi, machinePhis: readonly MachineInstr[]): Words {

@@ -141,6 +141,64 @@ test.each([
   expect(run(body)).toContain(mnemonic);
 });
 
+test.each(['gfx900', 'gfx1100'])('a pair of 16-bit values goes round a loop in one register on %s', (target) => {
+  const body = `%start = bitcast i32 %x to <2 x i16>
+    br label %loop
+  loop:
+    %pair = phi <2 x i16> [ %start, %entry ], [ %next, %loop ]
+    %left = phi i32 [ %y, %entry ], [ %less, %loop ]
+    %next = mul <2 x i16> %pair, <i16 3, i16 -5>
+    %less = lshr i32 %left, 9
+    %again = icmp ne i32 %less, 0
+    br i1 %again, label %loop, label %done
+  done:
+    %r = bitcast <2 x i16> %next to i32`;
+  const mnemonics = run(body, target);
+  expect(mnemonics).toContain('v_pk_mul_lo_u16');
+  expect(mnemonics).not.toContain('v_perm_b32');
+});
+
+test('an access is as wide as its place in LDS allows', () => {
+  const body = `%offset = shl i32 %lane, 2
+    %p = getelementptr i8, ptr addrspace(3) @bytes, i32 %offset
+    store volatile i32 %x, ptr addrspace(3) %p, align 1
+    %r = load volatile i32, ptr addrspace(3) %p, align 1`;
+  expect(run(body, 'gfx900', '@bytes = addrspace(3) global [64 x i8] poison, align 1\n')).toContain('ds_write_b32');
+});
+
+test('inline assembly without instructions passes its value on', () => {
+  const assembly = compileToGcn(laneKernel('%r = call i32 asm sideeffect "; opaque $0", "=v,0,~{memory}"(i32 %x)'));
+  expect(assembly).toMatch(/global_load_dword (v\d+),[^]*global_store_dword v\d+, \1,/);
+});
+
+test('a callee finds an LDS array without a size after the LDS of the largest kernel', () => {
+  const others = `@dynamic = external addrspace(3) global [0 x i32], align 16
+    @large = addrspace(3) global [5 x i32] poison
+    define internal void @mark() noinline { store i32 1, ptr addrspace(3) @dynamic  ret void }
+    define amdgpu_kernel void @other() { store i32 2, ptr addrspace(3) @large  call void @mark()  ret void }\n`;
+  const assembly = compileToGcn(others + laneKernel('call void @mark()  %r = load i32, ptr addrspace(3) @dynamic'));
+  expect(assembly.match(/(?<=amdhsa_group_segment_fixed_size )\d+/g)).toEqual(['32', '32']);
+  expect(assembly).toMatch(/ds_write_b32 .* offset:32[^]*ds_read_b32 .* offset:32/);
+});
+
+test('an early end of the wave is skipped when no lane asks for it', () => {
+  const body = `%c = icmp eq i32 %x, 7
+    br i1 %c, label %abort, label %rest
+  abort:
+    call void @llvm.amdgcn.endpgm()
+    unreachable
+  rest:
+    %r = add i32 %x, %y`;
+  expect(run(body).filter((name) => name === 's_endpgm')).toHaveLength(2);
+});
+
+test.each([
+  ['v_dot4_u32_u8', '%r = call i32 @llvm.amdgcn.udot4(i32 %x, i32 %y, i32 %n, i1 false)'],
+  ['v_cvt_pk_i16_i32', '%p = call <2 x i16> @llvm.amdgcn.cvt.pk.i16(i32 %x, i32 %lane)  %r = bitcast <2 x i16> %p to i32'],
+])('%s works on packed values', (mnemonic, body) => {
+  expect(mnemonicsOf(compileToGcn(laneKernel(body), { target: 'gfx1030' }))).toContain(mnemonic);
+});
+
 test('signs fold into float operands', () => {
   const body = `%a = sitofp i32 %x to float  %b = sitofp i32 %y to float
     %m = call float @llvm.fabs.f32(float %a)  %d = fneg float %m  %p = fmul float %d, %b  %r = bitcast float %p to i32`;
@@ -164,7 +222,8 @@ test('a pixel shader samples in whole quads and exports only live pixels', () =>
 test.each([
   ['gfx900', '%r = call i32 asm "v_mov_b32 $0, 1", "=v"()', /inline assembly/],
   ['gfx900', '%p = alloca i32, i32 %n, addrspace(5)  %r = load i32, ptr addrspace(5) %p', /constant size/],
-  ['gfx900', '%w = sext i32 %x to i128  %d = udiv i128 %w, 7  %r = trunc i128 %d to i32', /wider than 64 bits/],
+  ['gfx900', '%r = call i32 asm "; def $0", "=v"()', /uses registers/],
+  ['gfx900', '%r = call i32 @llvm.amdgcn.udot4(i32 %x, i32 %y, i32 %n, i1 false)', /v_dot4_u32_u8, which gfx900 lacks/],
   ['gfx600', '%r = call i32 @llvm.amdgcn.ds.bpermute(i32 %x, i32 %y)', /ds_bpermute_b32, which gfx600 lacks/],
   ['gfx600', '%p = inttoptr i32 %x to ptr  %r = load i32, ptr %p', /no flat addresses/],
 ])('%s refuses %s at its line', (target, body, message) => {

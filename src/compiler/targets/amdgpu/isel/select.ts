@@ -27,6 +27,7 @@ import { PhiSelector } from './phis.ts';
 import { findRule } from './rules/index.ts';
 import { receiveArguments } from './rules/calls.ts';
 import { loadKernelArguments } from './rules/kernel-arguments.ts';
+import { selectInPairs } from './rules/packed.ts';
 import { enterWholeQuadMode } from './rules/shaders.ts';
 import { Selector } from './selector.ts';
 
@@ -76,10 +77,11 @@ function selectFunction(fn: MachineFunction, plan: ModulePlan): void {
 function selectInstruction(s: Selector, inst: Instruction): void {
   s.from = inst;
   const intrinsic = intrinsicName(inst);
-  const rule = findRule(intrinsic ?? inst.opcode);
+  const name = intrinsic ?? inst.opcode;
+  const rule = findRule(name);
   if (!rule)
     s.refuse(`${intrinsic ? `the intrinsic ${intrinsic}` : `'${inst.opcode}'`} is not supported on ${s.subtarget.cpu}`);
-  const leaves = rule(s, inst);
+  const leaves = selectInPairs(s, name, inst) ?? rule(s, inst);
   if (leaves) s.define(inst, leaves);
 }
 

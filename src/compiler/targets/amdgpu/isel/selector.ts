@@ -17,7 +17,7 @@ import { symbolName } from '../mir/symbols.ts';
 import { ALWAYS, NEVER, type Bool } from './emit/booleans.ts';
 import { Emitter } from './emit/emitter.ts';
 import { constantWords, UNDEFINED, wordCount, wordsOf, ZERO, type Word, type Words } from './emit/words.ts';
-import { asBool, asWords, isBool, leafSlots, type Leaf } from './leaves.ts';
+import { asBool, asWords, isBool, leafSlots, unpackWords, type Leaf } from './leaves.ts';
 import type { ModulePlan } from './module-plan.ts';
 import { findScalarLoads } from './scalar-loads.ts';
 
@@ -44,6 +44,8 @@ export class Selector extends Emitter {
   readonly scalarLoads: ReadonlySet<Instruction>;
   readonly blocks = new Map<Block, MachineBlock>();
   readonly addresses = new Map<Value, Address>();
+  /** Phis of packed vectors. No vector code may stand at the head of their block, so each use unpacks them. */
+  readonly packedPhis = new Map<Value, Words>();
   /** What a callable function gets from its caller in place of the hardware's preloaded registers. */
   readonly inherited = new Map<Preload, Tuple>();
   /** In whole-quad mode, the lanes that are not just helpers. */
@@ -76,6 +78,8 @@ export class Selector extends Emitter {
 
   leaves(value: Value): readonly Leaf[] {
     if (isConstant(value)) return this.constantLeaves(value);
+    const packed = this.packedPhis.get(value);
+    if (packed) return unpackWords(this, packed, value.type);
     return this.values.get(value) ?? this.refuse('this operand has no value in registers');
   }
 

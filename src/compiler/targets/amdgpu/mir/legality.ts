@@ -125,6 +125,7 @@ function fits(operand: Operand, slot: Slot, opcode: Opcode, subtarget: Subtarget
     case 'source':
       if (operand.kind === 'symbol') return operand.relocation !== undefined || opcode.unit === 'salu';
       if (operand.kind !== 'immediate') return width === slot.width && (opcode.unit === 'valu' || isSgpr(operand));
+      if (opcode.packed) return false;
       return literalFor(operand, slot.type) !== undefined || isInlineConstant(operand, slot.type, subtarget);
     case 'mask':
       if (operand.kind === 'immediate')

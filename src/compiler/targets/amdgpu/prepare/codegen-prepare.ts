@@ -1,6 +1,7 @@
 /**
  * The backend's first pass. It refuses control flow that a GPU cannot have, and removes what later passes would rather
- * not meet: constant branches, unreachable blocks, constant expressions, `byval` arguments and undefined values that are frozen later.
+ * not meet: constant branches, unreachable blocks, constant expressions, empty inline assembly, `byval` arguments and
+ * undefined values that are frozen later.
  * Upstream's pass of this name also expands division, which here is `amdgpu-expand-integer`.
  */
 import { ConvergentCycles } from '../../../analysis/convergent-cycles.ts';
@@ -33,6 +34,7 @@ import type { ModulePass, PassContext } from '../../../pass/pass.ts';
 import { InputError } from '../../../support/diagnostics.ts';
 import { AddressSpace } from '../address-spaces.ts';
 import { kindOf } from '../mir/function.ts';
+import { lowerInlineAsm } from './inline-asm.ts';
 
 export const prepareForCodegen: ModulePass = {
   name: 'amdgpu-codegenprepare',
@@ -50,6 +52,7 @@ export const prepareForCodegen: ModulePass = {
       for (const inst of fn.instructions()) {
         checkControlFlow(inst);
         expandConstantOperands(inst);
+        lowerInlineAsm(inst);
       }
       copyByValueArguments(fn);
       defineFrozenPhis(fn);

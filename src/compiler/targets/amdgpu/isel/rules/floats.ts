@@ -151,12 +151,15 @@ function isKnownQuiet(value: Value): boolean {
   return true;
 }
 
-/** Outside graphics stages the hardware lets a signalling NaN win, so one is made quiet first. */
+/** Outside graphics stages the hardware lets a signalling NaN win a minimum or maximum, so one is made quiet first. */
+export function mayBeSignalling(s: Selector, user: Instruction, input: Value): boolean {
+  return s.fn.kind !== 'shader' && !user.hasFlag(Flag.nnan) && !isKnownQuiet(input);
+}
+
 function extreme(which: 'min' | 'max'): Rule {
   return elementwise((s, inst) => {
-    const mayMeetNaN = s.fn.kind !== 'shader' && !inst.hasFlag(Flag.nnan);
     const sources = inputsOf(inst).map((input) =>
-      mayMeetNaN && !isKnownQuiet(input) ? canonicalize(s, input) : s.words(input),
+      mayBeSignalling(s, inst, input) ? canonicalize(s, input) : s.words(input),
     );
     return operate(s, `v_${which}_${suffixOf(s, inst)}`, ...sources);
   });

@@ -7,7 +7,7 @@ import { AddressSpace, spaceOf } from '../../address-spaces.ts';
 import type { Modifiers } from '../../mir/instruction.ts';
 import { concat, immediate, OFF, slice, type Tuple } from '../../mir/operand.ts';
 import { regroup, wordFields, type Piece } from '../emit/packing.ts';
-import { areScalar, lowBits, UNDEFINED, wordsOf, ZERO, type Words } from '../emit/words.ts';
+import { areScalar, countTrailingZeros, lowBits, UNDEFINED, wordsOf, ZERO, type Words } from '../emit/words.ts';
 import { leavesFrom, piecesOf, unpackWords, type Leaf } from '../leaves.ts';
 import { bytesIntoDword, isInvariantLoad } from '../scalar-loads.ts';
 import type { Address, Rules, Selector } from '../selector.ts';
@@ -16,6 +16,8 @@ import { cachePolicy, withOrdering } from './memory-model.ts';
 import { addOffset, addressOf } from './pointers.ts';
 
 type Access = Instruction<'load' | 'store'>;
+
+const WIDEST_TRANSFER = 16;
 
 /** What one instruction moves. `isPaired` marks an LDS transfer that is made as two halves. */
 export interface Transfer {
@@ -52,11 +54,11 @@ export function planTransfers(s: Selector, space: number, size: number, align: n
 function widestTransfer(s: Selector, space: number, left: number, align: number): Omit<Transfer, 'start'> {
   const { hasFlatMemory, hasArchitectedScratch, hasUsableLdsOffset, platform } = s.subtarget;
   const mayBeSegment = [AddressSpace.local, AddressSpace.private, AddressSpace.flat].some((other) => other === space);
-  const usable = !mayBeSegment && hasFlatMemory && platform === 'hsa' ? 16 : align;
+  const usable = !mayBeSegment && hasFlatMemory && platform === 'hsa' ? WIDEST_TRANSFER : align;
   if (usable < 4 || left < 4) return { bytes: usable >= 2 && left >= 2 ? 2 : 1 };
   if (space === AddressSpace.private && !hasArchitectedScratch) return { bytes: 4 };
   if (space !== AddressSpace.local) {
-    const bytes = Math.min(16, left - (left % 4));
+    const bytes = Math.min(WIDEST_TRANSFER, left - (left % 4));
     return { bytes: bytes === 12 && !hasFlatMemory ? 8 : bytes };
   }
   if (left >= 12 && align >= 16 && s.has('ds_read_b128')) return { bytes: left >= 16 ? 16 : 12 };
@@ -80,8 +82,11 @@ export function loadedPieces(s: Selector, result: Tuple, { start, bytes }: Trans
   return wordFields(8 * start, 8 * bytes).map((field, at) => ({ ...field, word: words[at] }));
 }
 
-function transfersOf(s: Selector, inst: Access, space: number, type: Type): Transfer[] {
-  const transfers = planTransfers(s, space, s.layout.storeSize(type), inst.data.align ?? s.layout.abiAlign(type));
+/** The places of LDS variables and of allocas are known by now, and may be better aligned than an access says. */
+function transfersOf(s: Selector, inst: Access, space: number, type: Type, { sum, offset }: Address): Transfer[] {
+  const known = 2 ** countTrailingZeros(s.possibleBits(sum[0]) | offset | WIDEST_TRANSFER);
+  const align = Math.max(known, inst.data.align ?? s.layout.abiAlign(type));
+  const transfers = planTransfers(s, space, s.layout.storeSize(type), align);
   if (inst.data.ordering && (transfers.length > 1 || transfers[0].isPaired)) {
     s.refuse('this atomic access is too wide, or not aligned enough, for one instruction');
   }
@@ -90,7 +95,7 @@ function transfersOf(s: Selector, inst: Access, space: number, type: Type): Tran
 
 function loadWithVectorUnit(s: Selector, inst: Instruction<'load'>, address: Address): Leaf[] {
   const space = spaceOf(inst.operand(0));
-  const transfers = transfersOf(s, inst, space, inst.type);
+  const transfers = transfersOf(s, inst, space, inst.type, address);
   const signed = transfers.length === 1 && inst.type.kind === 'int' && inst.hasUses && inst.users().every(readsSign);
   const policy: Modifiers = { ...cachePolicy(s, inst, space), invariant: isInvariantLoad(inst) };
   const pieces = transfers.flatMap((transfer) => {
@@ -154,7 +159,7 @@ function store(s: Selector, inst: Instruction): undefined {
   const pieces = piecesOf(s, s.leaves(value), value.type);
   const policy = cachePolicy(s, inst, space);
   withOrdering(s, inst, () => {
-    for (const transfer of transfersOf(s, inst, space, value.type)) {
+    for (const transfer of transfersOf(s, inst, space, value.type, address)) {
       const width = Math.ceil(transfer.bytes / 4);
       let data = storedData(s, pieces, transfer);
       if (inst.hasFlag(Flag.volatile)) data ??= concat(...Array.from({ length: width }, () => s.copy('vgpr', ZERO)));

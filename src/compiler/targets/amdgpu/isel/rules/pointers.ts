@@ -117,7 +117,7 @@ function allocate(s: Selector, inst: Instruction): Words {
   const offset = s.fn.frame.allocate(size, Math.max(align, 4));
   if (offset + size > MAX_FRAME_BYTES)
     s.refuse(`a work-item may have at most ${MAX_FRAME_BYTES} bytes of private memory`);
-  const frame = s.fn.kind === 'function' ? wordsOf(s.knowing(s.value('frame_base'), { possible: 0x3ffff })) : [ZERO];
+  const frame = s.fn.kind === 'function' ? wordsOf(s.knowing(s.value('frame_base'), { possible: 0x3fffc })) : [ZERO];
   s.addresses.set(inst, { ...wholeAddress(frame), offset });
   return addOffset(s, frame, offset);
 }

@@ -3,8 +3,8 @@ import type { Instruction } from '../../../../ir/instruction.ts';
 import { AddressSpace } from '../../address-spaces.ts';
 import { immediate, type Immediate } from '../../mir/operand.ts';
 import { compareWord } from '../emit/compares.ts';
-import { wordsOf, ZERO, type Words } from '../emit/words.ts';
-import { unpackWords, type Leaf } from '../leaves.ts';
+import { wordsOf, ZERO } from '../emit/words.ts';
+import { packWords, unpackWords } from '../leaves.ts';
 import { inputsOf, type Rule, type Rules, type Selector } from '../selector.ts';
 import { aperture } from './casts.ts';
 import { direct } from './floats.ts';
@@ -42,6 +42,22 @@ const INTEGER_OPERATIONS = {
   'msad.u8': 'v_msad_u8',
 };
 
+const PACKED_OPERATIONS = {
+  'cvt.pkrtz': 'v_cvt_pkrtz_f16_f32',
+  'cvt.pk.i16': 'v_cvt_pk_i16_i32',
+  'cvt.pk.u16': 'v_cvt_pk_u16_u32',
+  'cvt.pk.u8': 'v_cvt_pk_u8_f32',
+  'cvt.pknorm.i16': 'v_cvt_pknorm_i16_f32',
+  'cvt.pknorm.u16': 'v_cvt_pknorm_u16_f32',
+  fdot2: 'v_dot2_f32_f16',
+  sdot2: 'v_dot2_i32_i16',
+  udot2: 'v_dot2_u32_u16',
+  sdot4: 'v_dot4_i32_i8',
+  udot4: 'v_dot4_u32_u8',
+  sdot8: 'v_dot8_i32_i4',
+  udot8: 'v_dot8_u32_u4',
+};
+
 function shortConstant(s: Selector, inst: Instruction): Immediate {
   return immediate(s.immediateArgument(inst.operand(1)) & 0xffff);
 }
@@ -73,9 +89,14 @@ function isInSegment(space: number): Rule {
   return (s, inst) => [compareWord(s, 'eq', s.words(inst.operand(1))[1], aperture(s, space))];
 }
 
-function packTowardZero(s: Selector, inst: Instruction): Leaf[] {
-  const sources: Words = inputsOf(inst).map((input) => s.word(input));
-  return unpackWords(s, [s.op('v_cvt_pkrtz_f16_f32', sources)], inst.type);
+/** Each value fills one register. A fourth argument asks for saturation. */
+function packedOperation(name: string): Rule {
+  return (s, inst) => {
+    const inputs = inputsOf(inst);
+    const sources = inputs.slice(0, 3).flatMap((input) => packWords(s, s.leaves(input), input.type));
+    const clamp = inputs.length > 3 && s.immediateArgument(inputs[3]) !== 0;
+    return unpackWords(s, [s.op(name, sources, { clamp })], inst.type);
+  };
 }
 
 const prefixed = (prefix: string, entries: [string, Rule][]): Rules =>
@@ -93,6 +114,10 @@ export const SYSTEM_RULES: Rules = {
   ...prefixed(
     'llvm.amdgcn.',
     Object.entries(INTEGER_OPERATIONS).map(([name, opcode]) => [name, integerOperation(opcode)]),
+  ),
+  ...prefixed(
+    'llvm.amdgcn.',
+    Object.entries(PACKED_OPERATIONS).map(([name, opcode]) => [name, packedOperation(opcode)]),
   ),
   'llvm.invariant.start': () => [[ZERO, ZERO]],
   'llvm.trap': (s) => trap(s, TRAP),
@@ -119,5 +144,5 @@ export const SYSTEM_RULES: Rules = {
   },
   'llvm.amdgcn.is.shared': isInSegment(AddressSpace.local),
   'llvm.amdgcn.is.private': isInSegment(AddressSpace.private),
-  'llvm.amdgcn.cvt.pkrtz': packTowardZero,
+  'llvm.amdgcn.endpgm': control('s_endpgm_early'),
 };

@@ -1,8 +1,8 @@
-/** Conversions that take more than one instruction: 64-bit integers, saturation, bfloat, and double to half. */
+/** Conversions that take more than one instruction: wide integers, saturation, bfloat, and double to half. */
 import { FALSE } from '../../../../ir/constants.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
-import { F16, F32, F64, I16, I32, scalarOf, type Type } from '../../../../ir/types.ts';
-import { refuse, type Recipe } from './expander.ts';
+import { F16, F32, F64, I16, I32, I64, scalarOf, type Type } from '../../../../ir/types.ts';
+import type { Recipe } from './expander.ts';
 import type { Term } from './term.ts';
 
 export function isBfloat(type: Type): boolean {
@@ -15,7 +15,6 @@ export function conversionRecipe(name: string, inst: Instruction): Recipe | unde
   const signed = name.includes('si');
   const integer = [from, to].find((type) => type.kind === 'int');
   const bits = integer?.kind === 'int' ? integer.bits : 0;
-  if (bits > 64) refuse(inst, 'conversions between floats and integers wider than 64 bits are not supported');
 
   switch (name) {
     case 'fpext':
@@ -28,10 +27,12 @@ export function conversionRecipe(name: string, inst: Instruction): Recipe | unde
     case 'uitofp':
     case 'sitofp':
       if (isBfloat(to)) return (x) => x.cast(name, F64).cast('fptrunc', to);
+      if (bits > 64) return (x) => hugeIntegerToFloat(x, to, signed);
       return bits > 32 ? (x) => wideIntegerToFloat(x.resize(64, signed), to, signed) : undefined;
     case 'fptoui':
     case 'fptosi':
       if (isBfloat(from)) return (x) => x.cast('fpext', F32).cast(name, to);
+      if (bits > 64) return (x) => floatToHugeInteger(x.bits === 16 ? x.cast('fpext', F32) : x, bits);
       return bits > 32 ? (x) => floatToWideInteger(x, signed).resize(bits) : undefined;
     default:
       return bits === 32 && !isBfloat(from)
@@ -93,6 +94,24 @@ function floatToWideInteger(x: Term, signed: boolean): Term {
   return result.xor(sign).sub(sign);
 }
 
+/** Converts the leading 64 bits, the last of which also says whether any lower one is set, and scales the result. */
+function hugeIntegerToFloat(x: Term, to: Type, signed: boolean): Term {
+  const magnitude = signed ? x.xor(x.sign()).sub(x.sign()) : x;
+  const zeros = magnitude.intrinsic('ctlz', [x.type], x.type, x.site.term(FALSE)).resize(32);
+  const scale = zeros.like(x.bits - 64).sub(zeros).call('smax', 0);
+  const leading = magnitude.lshr(scale.resize(x.bits));
+  const isInexact = leading.shl(scale.resize(x.bits)).icmp('ne', magnitude);
+  const result = leading.resize(64).or(isInexact.resize(64)).cast('uitofp', to === F64 ? F64 : F32).ldexp(scale);
+  return (signed ? x.icmp('slt', 0).choose(result.negate(), result) : result).cast('fptrunc', to);
+}
+
+function floatToHugeInteger(x: Term, bits: number): Term {
+  const scale = x.exponent().sub(64).call('smax', 0);
+  const leading = x.call('fabs').ldexp(scale.negate()).cast('fptoui', I64);
+  const magnitude = leading.resize(bits).shl(scale.resize(bits));
+  return x.fcmp('olt', 0).choose(magnitude.negate(), magnitude);
+}
+
 function saturate(x: Term, bits: number, signed: boolean): Term {
   const limit = 1n << BigInt(signed ? bits - 1 : bits);
   const least = signed ? -limit : 0n;
@@ -100,7 +119,7 @@ function saturate(x: Term, bits: number, signed: boolean): Term {
     const word = x.intrinsic(signed ? 'fptosi.sat' : 'fptoui.sat', [I32, x.type], I32);
     return (signed ? word.call('smax', least).call('smin', limit - 1n) : word.call('umin', limit - 1n)).resize(bits);
   }
-  const inRange = floatToWideInteger(x, signed).resize(bits);
+  const inRange = bits > 64 ? floatToHugeInteger(x, bits) : floatToWideInteger(x, signed).resize(bits);
   const bounded = x.fcmp('olt', limit).choose(x.fcmp('ogt', least).choose(inRange, least), limit - 1n);
   return x.fcmp('ord', x).choose(bounded, 0);
 }

@@ -1,7 +1,7 @@
 /**
  * Integer division, which the hardware lacks. A constant divisor becomes a multiplication by its scaled reciprocal
  * (Granlund and Montgomery). Any other starts from the float reciprocal, sharpens it by Newton's method in integers,
- * and corrects the quotient, which is then at most two short (Rodeheffer).
+ * and corrects the quotient, which is then at most two short (Rodeheffer). Beyond 64 bits it takes a loop.
  */
 import { knownBits, maxUnsigned, signBits } from '../../../../analysis/known-bits.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
@@ -9,7 +9,7 @@ import { Flag } from '../../../../ir/opcodes.ts';
 import { F32, I1, I32 } from '../../../../ir/types.ts';
 import { bitLength, countTrailingZeros, isPowerOfTwo } from '../../../../support/integer.ts';
 import { refuse, type Recipe } from './expander.ts';
-import type { Term } from './term.ts';
+import type { Term, Trip } from './term.ts';
 
 interface Division {
   readonly quotient: Term;
@@ -18,13 +18,14 @@ interface Division {
 
 /** Below this, f32 has the precision to find a quotient outright. */
 const SMALL_DIVIDEND = 2n ** 20n;
+/** Products of twice this width still fit in registers. */
+const MAX_BITS = 1024;
 
 export function divisionRecipe(inst: Instruction): Recipe {
   const signed = inst.opcode === 'sdiv' || inst.opcode === 'srem';
   return (dividend, divisor) => {
     const needed = Math.max(...[dividend, divisor].map((term) => significantBits(term, signed)));
-    const isShift = divisor.value.kind === 'int' && isPowerOfTwo(divisor.value.value);
-    if (needed > 64 && !isShift) refuse(inst, 'division of integers wider than 64 bits is not supported');
+    if (needed > MAX_BITS) refuse(inst, `division of integers wider than ${MAX_BITS} bits is not supported`);
     const bits = needed > 64 ? dividend.bits : needed > 32 ? 64 : 32;
     const [n, d] = [dividend.resize(bits, signed), divisor.resize(bits, signed)];
     const isExactShift = signed && inst.hasFlag(Flag.exact) && d.value.kind === 'int' && isPowerOfTwo(d.value.signed);
@@ -59,6 +60,7 @@ function divideUnsigned(n: Term, d: Term, largest: bigint): Division {
     if (isPowerOfTwo(divisor)) return { quotient: n.lshr(bitLength(divisor) - 1), remainder: n.and(divisor - 1n) };
     return withRemainder(n, d, unsignedQuotient(n, divisor, largest));
   }
+  if (n.bits > 64) return divideBitByBit(n, d);
   if (largest < SMALL_DIVIDEND && n.bits === 32) {
     // Adding a half keeps the quotient further from a whole number than the reciprocal's error reaches.
     const estimate = n.cast('uitofp', F32).add(0.5).mul(d.cast('uitofp', F32).call('amdgcn.rcp'));
@@ -75,6 +77,18 @@ function divideUnsigned(n: Term, d: Term, largest: bigint): Division {
     // If the subtraction wraps, it is greater than what it started from.
     remainder = n.bits === 32 ? remainder.call('umin', remainder.sub(d)) : isShort.choose(remainder.sub(d), remainder);
   }
+  return { quotient, remainder };
+}
+
+/** Long division. The dividend moves up into the remainder as the quotient moves in behind it. */
+function divideBitByBit(n: Term, d: Term): Division {
+  const trip = (digits: Term, rest: Term, left: Term): Trip => {
+    const grown = rest.shl(1).or(digits.lshr(n.bits - 1));
+    const fits = grown.icmp('uge', d);
+    const next = [digits.shl(1).or(fits.resize(n.bits)), fits.choose(grown.sub(d), grown), left.sub(1)];
+    return { next, again: left.icmp('ne', 1) };
+  };
+  const [quotient, remainder] = n.site.loop('division', [n, n.like(0), n.site.constant(I32, n.bits)], trip);
   return { quotient, remainder };
 }
 
@@ -153,7 +167,7 @@ function signedQuotient(n: Term, divisor: bigint): Term {
   }
   const [multiplier, shift] = smallestMultiplier(divisor, bits, 1n << BigInt(bits - 1));
   let high: Term;
-  if (bits === 64) high = multiplyHigh(n, n.like(multiplier)).sub(n.sign().and(multiplier));
+  if (bits >= 64) high = multiplyHigh(n, n.like(multiplier)).sub(n.sign().and(multiplier));
   else if (bitLength(multiplier) < bits) high = multiplyHigh(n, n.like(multiplier), true);
   else high = multiplyHigh(n, n.like(multiplier), true).add(n);
   return high.ashr(shift - bits).add(n.lshr(bits - 1));

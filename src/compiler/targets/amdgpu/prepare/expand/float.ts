@@ -142,8 +142,9 @@ function functionRecipe(name: string, inst: Instruction, type: Type, subtarget: 
     case 'maximumnum':
       return (a, b) => a.call(`${name.slice(0, 3)}num`, b);
     case 'frexp':
-      if (type.kind === 'float' && (type.bits === 16 || inst.operand(1).type !== type)) return undefined;
-      return (x) => math.splitExponent(x, memberType(inst.type, 1) ?? type);
+      return (x) => math.splitExponent(x, scalarOf(memberType(inst.type, 1) ?? type));
+    case 'amdgcn.rsq.clamp':
+      return (x) => x.call('amdgcn.rsq').call('minnum', largestFinite(type)).call('maxnum', -largestFinite(type));
     case 'powi':
       return (x, n) => x.call('pow', n.cast('sitofp', type));
     case 'amdgcn.fdiv.fast':
@@ -151,6 +152,10 @@ function functionRecipe(name: string, inst: Instruction, type: Type, subtarget: 
     default:
       return type === F32 ? transcendentalRecipe(name, inst, subtarget) : undefined;
   }
+}
+
+function largestFinite(type: Type): number {
+  return type === F64 ? Number.MAX_VALUE : type === F32 ? 2 ** 128 - 2 ** 104 : 65504;
 }
 
 function transcendentalRecipe(name: string, inst: Instruction, subtarget: Subtarget): Recipe | undefined {

@@ -5,6 +5,7 @@
 import type { Instruction } from '../../../../ir/instruction.ts';
 import { I32, memberCount, scalarOf } from '../../../../ir/types.ts';
 import type { Subtarget } from '../../isa/subtarget.ts';
+import { isHeldInPairs } from '../../isel/leaves.ts';
 import { divisionRecipe } from './division.ts';
 import { expandingPass, type Recipe } from './expander.ts';
 import type { Term } from './term.ts';
@@ -26,7 +27,8 @@ function findRecipe(name: string, inst: Instruction, subtarget: Subtarget): Reci
   if (inst.opcode !== 'call') return undefined;
   const isWord = scalarOf(inst.type) === I32;
   if (/^fsh[lr]$/.test(name) && isWord) return undefined;
-  if (/^[su](add|sub)\.sat$/.test(name) && isWord && subtarget.has16BitInstructions) return undefined;
+  const canClamp = isWord ? subtarget.has16BitInstructions : isHeldInPairs(inst.type, subtarget);
+  if (/^[su](add|sub)\.sat$/.test(name) && canClamp) return undefined;
   return name.startsWith('vector.reduce.') ? reduction(name.slice('vector.reduce.'.length)) : RECIPES[name];
 }
 

@@ -2,7 +2,7 @@
  * Float functions in terms of the hardware's approximations. Those flush f32 denormals, so unless the function does
  * too, small inputs are scaled up first and the result is adjusted.
  */
-import { F32, F64, I32, type Type } from '../../../../ir/types.ts';
+import { F32, F64, I32, scalarOf, type Type } from '../../../../ir/types.ts';
 import type { Term, Trip } from './term.ts';
 
 /** How exact a result has to be. */
@@ -175,6 +175,10 @@ export function approximateQuotient(n: Term, d: Term, { isApproximate, keepsDeno
 }
 
 export function splitExponent(x: Term, exponentType: Type): Term[] {
+  if (x.bits === 16) {
+    const [significand, exponent] = splitExponent(x.cast('fpext', F32), exponentType);
+    return [significand.cast('fptrunc', scalarOf(x.type)), exponent];
+  }
   const isFinite = x.isInClass(FINITE);
   const bits = exponentType.kind === 'int' ? exponentType.bits : 32;
   return [isFinite.choose(x.call('amdgcn.frexp.mant'), x), isFinite.choose(x.exponent(), 0).resize(bits, true)];

@@ -198,7 +198,8 @@ export class Term {
 
   /** The exponent that puts this float's significand in [0.5, 1). */
   exponent(): Term {
-    return this.intrinsic('amdgcn.frexp.exp', [I32, this.type], I32);
+    const type = withScalar(this.type, I32);
+    return this.intrinsic('amdgcn.frexp.exp', [type, this.type], type);
   }
 
   isInClass(classes: number): Term {
