@@ -44,12 +44,3 @@ export function mnemonicOf({ name, mnemonics }: Opcode, generation: Generation):
   const renamedIn = NEWEST_FIRST.find((candidate) => candidate <= generation && mnemonics[candidate]);
   return (renamedIn && mnemonics[renamedIn]) ?? name;
 }
-
-/** A line about a mnemonic of any generation, for hovers. Encoding suffixes are ignored. */
-export function describeMnemonic(text: string): string | undefined {
-  const mnemonic = text.replace(/_e(32|64)$/, '');
-  for (const opcode of allOpcodes().values()) {
-    if (opcode.name === mnemonic || Object.values(opcode.mnemonics ?? {}).includes(mnemonic)) return opcode.description;
-  }
-  return undefined;
-}

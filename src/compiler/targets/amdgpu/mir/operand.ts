@@ -46,10 +46,6 @@ export function immediate(value: number, high: number = value >> 31): Immediate 
   return { kind: 'immediate', value: value | 0, high: high | 0 };
 }
 
-export function immediate64(bits: bigint): Immediate {
-  return immediate(Number(BigInt.asIntN(32, bits)), Number(BigInt.asIntN(32, bits >> 32n)));
-}
-
 export function label(block: MachineBlock): Label {
   return { kind: 'label', block };
 }
