@@ -76,7 +76,11 @@ function launchFor({ type, tolerance }: OperationSuite, count: number, spread: S
 
 function statements(operation: string, index: number, type: string): string {
   const [, length, element] = /^<(\d+) x (\w+)>$/.exec(type) ?? [];
-  const mangled = length ? `v${length}${element.replace('half', 'f16')}` : FLOAT_BITS[type] ? `f${FLOAT_BITS[type]}` : type;
+  const mangled = length
+    ? `v${length}${element.replace('half', 'f16')}`
+    : FLOAT_BITS[type]
+      ? `f${FLOAT_BITS[type]}`
+      : type;
   const text = operation
     .replaceAll(/%(?![abc]\b)(\w+)/g, `%$1.${index}`)
     .replaceAll(/\bT\b/g, type)

@@ -117,7 +117,9 @@ function halfPairOperations(): string[] {
   const operations = [
     ...words('fadd fsub fmul').flatMap((name) => ['%b', '<half 4.0, half -1.0>'].map((b) => `%v = ${name} T %a, ${b}`)),
     ...words('minnum maxnum').map((name) => `%v = call T @llvm.${name}.M(T %a, T %b)`),
-    ...['%p, %h', '%h, %p'].map((terms) => `%h = fmul T %b, splat (half 0.125); ${product}; %v = fsub contract T ${terms}`),
+    ...['%p, %h', '%h, %p'].map(
+      (terms) => `%h = fmul T %b, splat (half 0.125); ${product}; %v = fsub contract T ${terms}`,
+    ),
     '%m = call T @llvm.fabs.M(T %a); %n = fneg T %m; %v = call T @llvm.fma.M(T %n, T %b, T %c)',
   ];
   return operations.map((steps) => `half: ${steps}; extractelement T %v, i32 1`);

@@ -125,7 +125,12 @@ const CONTROL: Row[] = [
   ['s_cbranch_execz', 'label', 'Jump if no lane is active', { flow: 'branch' }],
   ['s_cbranch_execnz', 'label', 'Jump if any lane is active', { flow: 'branch' }],
   ['s_endpgm', '', 'End the whole wave', { flow: 'exit' }],
-  ['s_endpgm_early', '', 'End the whole wave, whatever its other lanes have left to do', { mnemonics: { 6: 's_endpgm' } }],
+  [
+    's_endpgm_early',
+    '',
+    'End the whole wave, whatever its other lanes have left to do',
+    { mnemonics: { 6: 's_endpgm' } },
+  ],
   ['s_nop', 'imm', 'Idle for one cycle more than the operand'],
   ['s_waitcnt', '', 'Wait until at most this many memory operations of each kind are in flight'],
   ['s_waitcnt_depctr', 'imm', 'Wait for results inside the ALUs', { since: 10 }],

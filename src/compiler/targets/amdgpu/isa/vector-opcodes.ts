@@ -321,7 +321,11 @@ const ON_PAIRS = [
 ];
 
 const PACKED: Row[] = [
-  ...ON_PAIRS.map(([name, description]): Row => [`v_pk_${name}`, 'v1 = b32 b32', `${description}, in both 16-bit halves`]),
+  ...ON_PAIRS.map(([name, description]): Row => [
+    `v_pk_${name}`,
+    'v1 = b32 b32',
+    `${description}, in both 16-bit halves`,
+  ]),
   ['v_pk_fma_f16', THREE_INTEGERS, 'a * b + c, rounded once, in both 16-bit halves'],
   ['v_dot2_f32_f16', 'v1 = v1 v1 v1', 'Dot product of pairs of f16, plus c', { since: 10 }],
   ['v_dot2_i32_i16', 'v1 = v1 v1 v1', 'Dot product of pairs of i16, plus c', { since: 10, until: 10 }],

@@ -194,9 +194,19 @@ test('an early end of the wave is skipped when no lane asks for it', () => {
 
 test.each([
   ['v_dot4_u32_u8', '%r = call i32 @llvm.amdgcn.udot4(i32 %x, i32 %y, i32 %n, i1 false)'],
-  ['v_cvt_pk_i16_i32', '%p = call <2 x i16> @llvm.amdgcn.cvt.pk.i16(i32 %x, i32 %lane)  %r = bitcast <2 x i16> %p to i32'],
+  [
+    'v_cvt_pk_i16_i32',
+    '%p = call <2 x i16> @llvm.amdgcn.cvt.pk.i16(i32 %x, i32 %lane)  %r = bitcast <2 x i16> %p to i32',
+  ],
 ])('%s works on packed values', (mnemonic, body) => {
   expect(mnemonicsOf(compileToGcn(laneKernel(body), { target: 'gfx1030' }))).toContain(mnemonic);
+});
+
+test('a bound of 0 and 1 folds into the instruction that it bounds', () => {
+  const body = `%a = bitcast i32 %x to float  %b = bitcast i32 %y to float  %p = fmul float %a, %b
+    %l = call float @llvm.maxnum.f32(float %p, float 0.0)  %h = call float @llvm.minnum.f32(float %l, float 1.0)
+    %s = fadd float %h, 1.0  %r = bitcast float %s to i32`;
+  expect(compileChecked(laneKernel(body), {}, laneLaunch())).toMatch(/v_mul_f32_e64 .* clamp/);
 });
 
 test('signs fold into float operands', () => {

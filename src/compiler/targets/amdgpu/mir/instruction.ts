@@ -32,6 +32,8 @@ export interface Modifiers {
   readonly perLane?: boolean;
   /** The result is a boolean, so the bits of inactive lanes may be anything. */
   readonly ofLanes?: boolean;
+  /** Cheaper to compute again than to keep, so value numbering leaves it alone. */
+  readonly unshared?: boolean;
   /** Neighbouring offsets of this buffer need not be neighbours in memory. */
   readonly swizzled?: boolean;
   /** Of a typed buffer access. */

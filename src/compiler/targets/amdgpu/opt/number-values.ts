@@ -88,6 +88,7 @@ function isRepeatable(instr: MachineInstr): boolean {
   const { opcode, modifiers } = instr;
   if (instr.hasSideEffects || NEVER_EQUAL.has(instr.name) || opcode.readsM0 || instr.name === 's_getpc_b64')
     return false;
+  if (modifiers.unshared) return false;
   return opcode.memory === undefined || modifiers.invariant === true;
 }
 

@@ -8,9 +8,11 @@ import { immediate } from '../../mir/operand.ts';
 import { selectBool, selectWords, type Bool } from '../emit/booleans.ts';
 import { compareWord } from '../emit/compares.ts';
 import { extend } from '../emit/word-ops.ts';
-import { isConstantWord, type Word } from '../emit/words.ts';
+import { areScalar, isConstantWord, type Word } from '../emit/words.ts';
 import { asBool, asWords, isBool, leafCount, type Leaf } from '../leaves.ts';
 import type { Rules, Selector } from '../selector.ts';
+
+const MAX_SHARED_MASKS = 9;
 
 function firstLeafAt(aggregate: Type, indices: readonly number[]): number {
   let first = 0;
@@ -51,22 +53,29 @@ function choose(s: Selector, condition: Bool, a: Leaf, b: Leaf): Leaf {
   return isBool(a) ? selectBool(s, condition, a, asBool(s, b)) : selectWords(s, condition, a, asWords(s, b));
 }
 
+/** Tells whether `index` is a given number. The masks of a long vector would fill the SGPRs if they were kept. */
+function indexTest(s: Selector, index: Word, elements: readonly Leaf[]): (at: number) => Bool {
+  const isScalar = areScalar(index) && elements.every((leaf) => isBool(leaf) || areScalar(...leaf));
+  if (isScalar) return (at) => compareWord(s, 'eq', index, immediate(at));
+  const unshared = elements.length > MAX_SHARED_MASKS;
+  return (at) => ({ mask: s.op('v_cmp_eq_u32', [index, immediate(at)], { unshared }) });
+}
+
 function extractElement(s: Selector, inst: Instruction): Leaf[] {
   const elements = s.leaves(inst.operand(0));
   const index = indexOf(s, inst.operand(1));
   if (isConstantWord(index)) return [elements[index.value] ?? poisonElement(s, inst.operand(0))];
-  return [
-    elements.reduce((other, element, at) => choose(s, compareWord(s, 'eq', index, immediate(at)), element, other)),
-  ];
+  const isAt = indexTest(s, index, elements);
+  return [elements.reduce((other, element, at) => choose(s, isAt(at), element, other))];
 }
 
 function insertElement(s: Selector, inst: Instruction): Leaf[] {
   const element = s.leaf(inst.operand(1));
   const index = indexOf(s, inst.operand(2));
-  return s.leaves(inst.operand(0)).map((old, at) => {
-    if (isConstantWord(index)) return index.value === at ? element : old;
-    return choose(s, compareWord(s, 'eq', index, immediate(at)), element, old);
-  });
+  const elements = s.leaves(inst.operand(0));
+  if (isConstantWord(index)) return elements.map((old, at) => (index.value === at ? element : old));
+  const isAt = indexTest(s, index, [element, ...elements]);
+  return elements.map((old, at) => choose(s, isAt(at), element, old));
 }
 
 function shuffle(s: Selector, inst: Instruction): Leaf[] {

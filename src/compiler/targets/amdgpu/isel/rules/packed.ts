@@ -26,11 +26,23 @@ function pairsOf(s: Selector, value: Value): Words {
 /** An inline constant would stand for one half only, so constants go in registers. */
 function operate(s: Selector, name: string, operands: readonly Words[], modifiers?: Modifiers): Words {
   const inRegister = (word: Word): Word => (isConstantWord(word) ? s.copy('sgpr', word) : word);
-  return operands[0].map((_, at) => s.op(name, operands.map((words) => inRegister(words[at])), modifiers));
+  return operands[0].map((_, at) =>
+    s.op(
+      name,
+      operands.map((words) => inRegister(words[at])),
+      modifiers,
+    ),
+  );
 }
 
 function direct(name: string, modifiers?: Modifiers): PackedRule {
-  return (s, inst) => operate(s, name, inputsOf(inst).map((input) => pairsOf(s, input)), modifiers);
+  return (s, inst) =>
+    operate(
+      s,
+      name,
+      inputsOf(inst).map((input) => pairsOf(s, input)),
+      modifiers,
+    );
 }
 
 /** The scalar unit has no packed instructions, and uniform work is better left there. */
@@ -52,13 +64,21 @@ function logic(combine: typeof and, constant?: number): PackedRule {
 function addOrSubtract(s: Selector, inst: Instruction): Words {
   const terms = inst.operands();
   const fuses = (term: Value): term is Instruction<'fmul'> =>
-    isOp(term, 'fmul') && term.hasOneUse && term.block === inst.block && [term, inst].every((each) => each.hasFlag(Flag.contract));
+    isOp(term, 'fmul') &&
+    term.hasOneUse &&
+    term.block === inst.block &&
+    [term, inst].every((each) => each.hasFlag(Flag.contract));
   const product = terms.find(fuses);
   const inputs = product ? [...product.operands(), terms[product === terms[0] ? 1 : 0]] : terms;
   const subtrahend = product === terms[1] ? 0 : inputs.length - 1;
   const negations = inputs.map((_, at) => Number(at === subtrahend)).join();
   const suffix = inst.opcode === 'fsub' ? `neg_lo:[${negations}] neg_hi:[${negations}]` : undefined;
-  return operate(s, product ? 'v_pk_fma_f16' : 'v_pk_add_f16', inputs.map((input) => pairsOf(s, input)), { suffix });
+  return operate(
+    s,
+    product ? 'v_pk_fma_f16' : 'v_pk_add_f16',
+    inputs.map((input) => pairsOf(s, input)),
+    { suffix },
+  );
 }
 
 function extreme(name: string): PackedRule {

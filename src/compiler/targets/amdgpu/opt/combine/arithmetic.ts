@@ -75,6 +75,20 @@ const formMedian: CombineRule = (c, instr) => {
   return low < high && c.rewrite(instr, `v_med3_${type}`, [nested.a, ...bounds]);
 };
 
+const ONE_AS_FLOAT = 0x3f800000;
+const CAN_CLAMP = /^v_(add|sub|mul|fma|mad|rcp|rsq|sqrt|exp|log|sin|cos)_f32$/;
+
+/** Float instructions can hold their own result between 0 and 1. Like the median, they turn a NaN into 0. */
+const foldClamp: CombineRule = (c, instr) => {
+  if (instr.name !== 'v_med3_f32' || c.constant(instr.uses[1]) !== 0 || c.constant(instr.uses[2]) !== ONE_AS_FLOAT)
+    return false;
+  const source = c.soleProducer(instr.uses[0]);
+  if (!source || !CAN_CLAMP.test(source.name)) return false;
+  return (
+    c.rewrite(source, source.name, [...source.uses], source.defs, { clamp: true }) && c.forward(instr, source.defs[0])
+  );
+};
+
 function rewriteAsField(
   c: Combiner,
   instr: MachineInstr,
@@ -178,6 +192,7 @@ export const ARITHMETIC_RULES: readonly CombineRule[] = [
   formFunnelShift,
   formBitSelect,
   formMedian,
+  foldClamp,
   addBooleanAsCarry,
   fuseThreeSources,
   fuseScalarShiftAndAdd,

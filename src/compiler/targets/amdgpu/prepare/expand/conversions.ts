@@ -98,10 +98,17 @@ function floatToWideInteger(x: Term, signed: boolean): Term {
 function hugeIntegerToFloat(x: Term, to: Type, signed: boolean): Term {
   const magnitude = signed ? x.xor(x.sign()).sub(x.sign()) : x;
   const zeros = magnitude.intrinsic('ctlz', [x.type], x.type, x.site.term(FALSE)).resize(32);
-  const scale = zeros.like(x.bits - 64).sub(zeros).call('smax', 0);
+  const scale = zeros
+    .like(x.bits - 64)
+    .sub(zeros)
+    .call('smax', 0);
   const leading = magnitude.lshr(scale.resize(x.bits));
   const isInexact = leading.shl(scale.resize(x.bits)).icmp('ne', magnitude);
-  const result = leading.resize(64).or(isInexact.resize(64)).cast('uitofp', to === F64 ? F64 : F32).ldexp(scale);
+  const result = leading
+    .resize(64)
+    .or(isInexact.resize(64))
+    .cast('uitofp', to === F64 ? F64 : F32)
+    .ldexp(scale);
   return (signed ? x.icmp('slt', 0).choose(result.negate(), result) : result).cast('fptrunc', to);
 }
 
