@@ -5,6 +5,7 @@ import { completeLaunch } from '../engine/run/launches.ts';
 import { findTarget } from '../engine/targets.ts';
 import { formatLaunch, type Launch } from '../exec/launch/launch.ts';
 import { formatResult, unmetExpectation, type RunResult } from '../exec/launch/results.ts';
+import { callsDirectXIntrinsics } from '../exec/simt/dxil/shader-launch.ts';
 import { emulate } from '../exec/wave/emulate.ts';
 import type { Arguments, Command } from './arguments.ts';
 import { compileFlags, moduleOf, runPlan } from './compile.ts';
@@ -57,7 +58,11 @@ function prepareIr(text: string, reporter: Reporter, given: Launch | undefined, 
   const passes = parsePipeline(args.value('passes') ?? '');
   const module = moduleOf(text, reporter);
   const target = args.value('mcpu') ?? 'none';
-  const plan = planFor(module, { ...launchOptions(args, given), target, passes });
+  const options = launchOptions(args, given);
+  // The launch follows from a shader's metadata, so IR that is on its way to DXIL is taken there first.
+  const needsLowering = callsDirectXIntrinsics(module);
+  if (needsLowering) runPlan({ module, reporter }, planFor(module, { ...options, target: 'dxil', passes }), args);
+  const plan = planFor(module, { ...options, target, passes: needsLowering ? [] : passes });
   const { waveSize } = plan.options;
   const launch = reporter.guard(() =>
     completeLaunch(module, { launch: given, kernel: args.value('kernel'), waveSize }),

@@ -6,6 +6,8 @@ import { InputError } from '../../compiler/support/diagnostics.ts';
 import type { Launch } from '../../exec/launch/launch.ts';
 import type { RunOptions, RunResult } from '../../exec/launch/results.ts';
 import { describeFailure, RunError } from '../../exec/launch/run-error.ts';
+import { onlyAsDxil } from '../../exec/simt/dxil/shader-launch.ts';
+import { hasSignatures } from '../../exec/simt/dxil/signatures.ts';
 import { interpret } from '../../exec/simt/interpret.ts';
 import { emulate } from '../../exec/wave/emulate.ts';
 import { isUnavailable, type Answer } from '../../protocol/index.ts';
@@ -47,6 +49,7 @@ export function runProgram({ module, machine }: Program, plan: Plan, launch: Lau
 export function generatedAssembly(assembly: string, cpu?: string): Executable {
   return {
     run(launch, options) {
+      if (launch.shader && hasSignatures(launch.shader)) throw new RunError('unsupported', onlyAsDxil(launch.shader));
       try {
         return emulate(assembly, launch, { ...options, cpu });
       } catch (error) {

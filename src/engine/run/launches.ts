@@ -26,9 +26,10 @@ export interface LaunchRequest {
 export function completeLaunch(module: Module, { launch, kernel, waveSize }: LaunchRequest): Launch {
   const fn = findEntry(module, launch?.kernel ?? kernel);
   const size = launch?.waveSize ?? waveSize ?? defaultWaveSize(fn);
-  if (!launch) return seededLaunch(fn, size);
+  const shader = shaderOf(fn);
+  if (!launch) return { ...seededLaunch(fn, size), shader };
   const workgroupSize = launch.workgroupSize ?? defaultWorkgroupSize(fn);
-  return { ...launch, kernel: fn.name || undefined, workgroupSize, waveSize: size };
+  return { ...launch, kernel: fn.name || undefined, workgroupSize, waveSize: size, shader };
 }
 
 /** The earliest IR that has the function, or any IR if none is named. */
@@ -50,14 +51,15 @@ export function firstModule(steps: Steps, functionName: string | undefined): Mod
 export function launchForSteps(steps: Steps, request: Omit<LaunchRequest, 'waveSize'>): Launch {
   const waveSize = steps instanceof CompiledSteps ? steps.plan.options.waveSize : undefined;
   const first = firstModule(steps, request.launch?.kernel ?? request.kernel);
-  const module = isDxil(first) && !hasShaderMetadata(first) ? finishedShader(steps, request) : first;
-  const launch = completeLaunch(module, { ...request, waveSize });
-  return { ...launch, shader: shaderOf(findEntry(module, launch.kernel)) };
+  const lacksMetadata = isDxil(first) && !hasShaderMetadata(first);
+  const module = lacksMetadata ? finishedShader(steps, request) : first;
+  return completeLaunch(module, { ...request, waveSize });
 }
 
-/** Group sizes and bindings are in metadata, which compilers write last. */
+/** Group sizes and bindings are in metadata, which comes late in a compilation to DXIL. */
 function finishedShader(steps: Steps, request: LaunchRequest): Module {
-  const last = steps.summaries.findLast(({ kind, failure }) => kind === 'ir' && !failure);
+  const usable = steps.summaries.filter(({ kind, failure }) => kind === 'ir' && !failure);
+  const last = usable.findLast(({ name }) => name === 'dxil-validate') ?? usable.at(-1);
   const module = last && steps.module(last.index);
   const isFinished = module && !isUnavailable(module) && hasShaderMetadata(module);
   return isFinished ? module : firstModule(steps, request.launch?.kernel ?? request.kernel);

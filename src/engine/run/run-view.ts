@@ -1,4 +1,5 @@
 /** Runs one step for the page. */
+import { bindingOf } from '../../compiler/targets/dxil/shader.ts';
 import { createGlobalMemory } from '../../exec/launch/memory.ts';
 import { formatLaunch, type Launch } from '../../exec/launch/launch.ts';
 import {
@@ -28,9 +29,7 @@ import { firstModule, launchForPage } from './launches.ts';
 export function runView(steps: Steps, request: RunRequest, options: RunOptions = {}): Answer<RunView> {
   try {
     const { shown, budgeted } = launchForPage(steps, request);
-    const names = firstModule(steps, shown.kernel)
-      .findFunction(shown.kernel ?? '')
-      ?.arguments.map(({ name }) => name);
+    const names = bufferNames(steps, shown);
     const executable = executableAt(steps, request.step);
     if (isUnavailable(executable)) return executable;
     const launch = formatLaunch(shown);
@@ -47,12 +46,19 @@ export function runView(steps: Steps, request: RunRequest, options: RunOptions =
   }
 }
 
-function bufferViews(launch: Launch, result: RunResult, argumentNames: readonly string[] = []): BufferView[] {
+/** What the source calls each buffer, by its key. */
+function bufferNames(steps: Steps, { kernel, shader }: Launch): Map<string, string> {
+  if (shader) return new Map(shader.resources.map((resource) => [bindingOf(resource), resource.name]));
+  const args = firstModule(steps, kernel).findFunction(kernel ?? '')?.arguments ?? [];
+  return new Map(args.map(({ index, name }) => [String(index), name]));
+}
+
+function bufferViews(launch: Launch, result: RunResult, names: ReadonlyMap<string, string>): BufferView[] {
   const initial = bindBuffers(launch, createGlobalMemory());
   const spell = (buffer: BoundBuffer | undefined): string[] => (buffer ? bufferElements(buffer).map(spellElement) : []);
   return [...result.buffers].map(([key, buffer]) => ({
     key,
-    name: argumentNames[Number(key)] || undefined,
+    name: names.get(key) || undefined,
     type: buffer.type,
     before: spell(initial.get(key)),
     after: spell(buffer),

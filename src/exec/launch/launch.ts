@@ -38,6 +38,8 @@ export interface Launch {
   readonly args: readonly LaunchArgument[];
   /** By binding, such as `t0` or `u1,space2`, or `u0.counter` for a buffer's counter. */
   readonly resources: Readonly<Record<string, BufferArgument>>;
+  /** A pixel or vertex shader's, by semantic, such as `TEXCOORD0`: the components of one lane after another. */
+  readonly inputs?: Readonly<Record<string, BufferArgument>>;
   /** By argument index or binding. */
   readonly expect?: Readonly<Record<string, readonly Element[]>>;
   /** Relative to max(1, |expected|). */
@@ -53,6 +55,8 @@ export const MAX_WORKGROUP_SIZE = 1024;
 
 /** The key under which results hold what a function returned. */
 export const RETURN_KEY = 'return';
+/** The keys of results that a launch need not give a buffer for. */
+const MADE_BY_THE_RUN = /^(return|discarded|out\..*|.*\.counter)$/;
 
 function fields<Entries extends v.ObjectEntries>(
   entries: Entries,
@@ -72,6 +76,7 @@ function launchSchema(): v.GenericSchema<unknown, Launch> {
   const element = v.union([v.number(), v.string()], 'expected a number');
   const elements = v.array(element, 'expected a list of numbers');
   const type = v.picklist(ELEMENT_TYPES, `expected one of ${ELEMENT_TYPES.join(', ')}`);
+  const inputType = v.picklist(['f32', 'i32', 'u32'], 'expected f32, i32 or u32');
   const buffer = fields({ type, buffer: elements, channels: v.optional(wholeNumber(1, 4)) });
   const value = fields({
     type,
@@ -106,6 +111,9 @@ function launchSchema(): v.GenericSchema<unknown, Launch> {
     waveSize: v.optional(v.picklist([32, 64], 'expected 32 or 64')),
     args: v.optional(v.array(argument, 'expected a list of arguments'), []),
     resources: v.optional(v.record(binding, buffer, 'expected an object keyed by binding'), {}),
+    inputs: v.optional(
+      v.record(v.string(), fields({ type: inputType, buffer: elements }), 'expected an object keyed by semantic'),
+    ),
     expect: v.optional(v.record(v.string(), elements, 'expected an object keyed by argument index or binding')),
     tolerance: v.optional(v.pipe(v.number('expected a number'), v.minValue(0, 'expected a number that is 0 or more'))),
     stepBudget: v.optional(wholeNumber(1, Number.MAX_SAFE_INTEGER)),
@@ -121,6 +129,10 @@ export function coordinates(index: number, [x, y]: Dimensions): Dimensions {
   return [index % x, Math.floor(index / x) % y, Math.floor(index / (x * y))];
 }
 
+export function inputKey(semantic: string): string {
+  return `in.${semantic}`;
+}
+
 /** The buffers of a launch under the keys that `expect` and the results use. */
 export function launchBuffers(launch: Launch): Map<string, BufferArgument> {
   const buffers = new Map<string, BufferArgument>();
@@ -128,6 +140,7 @@ export function launchBuffers(launch: Launch): Map<string, BufferArgument> {
     if ('buffer' in argument) buffers.set(String(index), argument);
   });
   for (const [binding, resource] of Object.entries(launch.resources)) buffers.set(binding, resource);
+  for (const [semantic, input] of Object.entries(launch.inputs ?? {})) buffers.set(inputKey(semantic), input);
   return buffers;
 }
 
@@ -193,9 +206,12 @@ function checkContents(launch: Launch): void {
       throw fieldError(`resources.${binding}`, 'a counter is one u32');
     }
   }
+  for (const [semantic, { type, buffer }] of Object.entries(launch.inputs ?? {})) {
+    checkElements(`inputs.${semantic}.buffer`, type, buffer);
+  }
   const buffers = launchBuffers(launch);
   for (const [key, expected] of Object.entries(launch.expect ?? {})) {
-    if (key === RETURN_KEY) continue;
+    if (!buffers.has(key) && MADE_BY_THE_RUN.test(key)) continue;
     const argument = buffers.get(key);
     if (!argument) throw fieldError(`expect.${key}`, 'the launch has no buffer with this index or binding');
     if (expected.length > argument.buffer.length) {
@@ -214,14 +230,16 @@ export function formatJson(value: unknown): string {
 }
 
 /** The text of a launch file, with each argument on a line of its own. */
-export function formatLaunch({ args, resources, ...settings }: Launch): string {
+export function formatLaunch({ args, resources, inputs = {}, ...settings }: Launch): string {
   const entry = ([key, value]: [string, unknown]): string => `${JSON.stringify(key)}: ${formatJson(value)}`;
   const nested = (lines: string[]): string => `\n    ${lines.join(',\n    ')}\n  `;
   const lines = Object.entries(settings)
     .filter(([key, value]) => key !== 'shader' && value !== undefined)
     .map(entry);
-  const bindings = Object.entries(resources);
   if (args.length > 0) lines.push(`"args": [${nested(args.map(formatJson))}]`);
-  if (bindings.length > 0) lines.push(`"resources": {${nested(bindings.map(entry))}}`);
+  for (const [key, buffers] of Object.entries({ resources, inputs })) {
+    const entries = Object.entries(buffers).map(entry);
+    if (entries.length > 0) lines.push(`"${key}": {${nested(entries)}}`);
+  }
   return `{\n  ${lines.join(',\n  ')}\n}\n`;
 }

@@ -1,8 +1,8 @@
 /** The record of one wave's run. The interpreter and the emulator write the same form, and one stepper reads it. */
 import type { Region } from './memory.ts';
 
-/** The bits of a scalar, or the elements of a vector or aggregate. */
-export type TraceValue = number | bigint | 'poison' | 'undef' | readonly TraceValue[];
+/** The bits of a scalar, the elements of a vector or aggregate, or text: `poison`, `undef`, or where a handle leads. */
+export type TraceValue = number | bigint | string | readonly TraceValue[];
 
 /** The whole of a register or IR value after a step has written to it. */
 export interface RegisterWrite {

@@ -17,6 +17,7 @@ import { bindArguments } from './arguments.ts';
 import { Dispatch, type InterpretOptions } from './dispatch.ts';
 import { fillResourceVariables } from './dxil/handles.ts';
 import { checkShaderLaunch, isDxil, refuseHighLevel, shaderOf, waveSizeFor } from './dxil/shader-launch.ts';
+import { addOutputs, hasSignatures } from './dxil/signatures.ts';
 import { elementTypeFor } from './element-types.ts';
 import { defaultWaveSize, defaultWorkgroupSize, findEntry } from './entry.ts';
 import { Executor } from './executor.ts';
@@ -36,6 +37,7 @@ export function interpret(module: Module, launch: Launch, options: InterpretOpti
     const dispatch = createDispatch(fn, launch, options);
     if (dispatch.isDxil) placeShaderVariables(dispatch);
     else exposeVariables(dispatch);
+    if (hasSignatures(dispatch.shader)) addOutputs(dispatch);
     const args = bindArguments(fn, launch, dispatch);
     for (const memory of [dispatch.spaces.global, dispatch.spaces.local]) shiftAddresses(memory, dispatch.latitude);
     runGrid(fn, args, dispatch);
@@ -48,7 +50,7 @@ export function interpret(module: Module, launch: Launch, options: InterpretOpti
 function createDispatch(fn: Func, launch: Launch, options: InterpretOptions): Dispatch {
   const shader = shaderOf(fn) ?? launch.shader;
   if (shader) checkShaderLaunch(fn, shader, launch);
-  if (isDxil(fn.module)) refuseHighLevel(fn, launch);
+  if (isDxil(fn.module)) refuseHighLevel(fn, shader);
   const { workgroups, workgroupSize = defaultWorkgroupSize(fn), waveSize = defaultWaveSize(fn) } = launch;
   const grid = { workgroups, workgroupSize, waveSize: shader ? waveSizeFor(shader, waveSize) : waveSize };
   return new Dispatch(fn.module, { ...launch, shader }, grid, options);
@@ -94,17 +96,12 @@ function runGrid(fn: Func, args: readonly Datum[][], dispatch: Dispatch): void {
     for (const region of dispatch.spaces.local.regions) region.states.fill(UNDEFINED);
     const executors = Array.from({ length: Math.ceil(groupLanes / waveSize) }, (_, index) => {
       const wave = new Wave(dispatch, workgroup, index, Math.min(waveSize, groupLanes - index * waveSize));
-      const columns = args.map((values) => wave.allLanes.map((lane) => values[workItem(wave, lane) % values.length]));
+      const columns = args.map((values) => wave.allLanes.map((lane) => values[wave.workItemOf(lane) % values.length]));
       return new Executor(wave, routineOf, fn, columns);
     });
     runWorkgroup(dispatch.inOrder(executors));
     executors.forEach(keepReturned);
   }
-}
-
-/** A lane's place in the whole grid. */
-function workItem({ dispatch, workgroup, index }: Wave, lane: number): number {
-  return workgroup * volume(dispatch.workgroupSize) + index * dispatch.waveSize + lane;
 }
 
 /** A barrier opens once no wave of the group can run. As on the hardware, it does not wait for waves that have ended. */
@@ -133,7 +130,7 @@ function returnCollector(fn: Func, dispatch: Dispatch): (executor: Executor) => 
   dispatch.buffers.set(RETURN_KEY, { type: elementTypeFor(type, layout), region });
   return ({ wave, returned }) => {
     for (const lane of wave.allLanes) {
-      const offset = stride * workItem(wave, lane);
+      const offset = stride * wave.workItemOf(lane);
       writeDatum(region, offset, type, returned[lane], layout);
       region.recordWriter(offset, stride, { ...wave.laneId, lane, site: 0 });
     }

@@ -14,7 +14,7 @@ import { volume, type Launch, type LaunchArgument } from '../launch/launch.ts';
 import { RunError } from '../launch/run-error.ts';
 import { LOCAL } from './address-spaces.ts';
 import { referencedType } from './arguments.ts';
-import { seededResources } from './dxil/seeded-resources.ts';
+import { seededInputs, seededResources, type ElementSource } from './dxil/seeded-resources.ts';
 import { shaderOf } from './dxil/shader-launch.ts';
 import { elementTypeFor } from './element-types.ts';
 import { defaultWaveSize, defaultWorkgroupSize, isKernel } from './entry.ts';
@@ -63,10 +63,11 @@ function makeLaunch(fn: Func, scale: Scale, random: Random): Launch {
   const shader = shaderOf(fn);
   if (shader) {
     const length = Math.max(volume(size), scale.bufferLength / 2);
-    const resources = seededResources(shader, fn.module.layout, length, (type, isConstant) =>
-      isConstant ? makeElement(type, ...scale.scalars, random) : makeElement(type, 1, scale.largestElement, random),
-    );
-    return { kernel: fn.name, workgroupSize: size, workgroups: [1, 1, 1], args: [], resources };
+    const source: ElementSource = (type, isConstant) =>
+      isConstant ? makeElement(type, ...scale.scalars, random) : makeElement(type, 1, scale.largestElement, random);
+    const resources = seededResources(shader, fn.module.layout, length, source);
+    const inputs = seededInputs(shader, volume(size), source);
+    return { kernel: fn.name, workgroupSize: size, workgroups: [1, 1, 1], args: [], resources, inputs };
   }
   // A plain function that shares no memory can try many inputs at once, one in each lane.
   const isSelfContained = fn.module.variables.size === 0 && fn.arguments.every(({ type }) => type.kind !== 'pointer');

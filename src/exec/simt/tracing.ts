@@ -3,6 +3,7 @@ import { cachedAnalysis } from '../../compiler/analysis/cache.ts';
 import { POISON, isList, type Datum } from '../../compiler/ir/fold/datum.ts';
 import type { Argument, Func, Local } from '../../compiler/ir/function.ts';
 import type { Instruction } from '../../compiler/ir/instruction.ts';
+import type { Type } from '../../compiler/ir/types.ts';
 import { listFunction, printType } from '../../compiler/text/printer.ts';
 import type { TraceValue } from '../launch/trace.ts';
 import type { Frame } from './frame.ts';
@@ -24,6 +25,11 @@ function toTraceValue(datum: Datum): TraceValue {
   return typeof datum === 'bigint' || datum === POISON ? datum : 'undef';
 }
 
+/** A struct is spelled by its fields, which its name does not tell. */
+function spellType(type: Type): string {
+  return type.kind === 'struct' ? `{ ${type.fields.map((field) => printType(field)).join(', ')} }` : printType(type);
+}
+
 export function traceStep(wave: Wave, frame: Frame, inst: Instruction): void {
   if (!wave.isTraced) return;
   const { fn } = frame.routine;
@@ -39,6 +45,10 @@ export function traceStep(wave: Wave, frame: Frame, inst: Instruction): void {
 export function traceValue(wave: Wave, frame: Frame, value: Instruction | Argument): void {
   if (!wave.isTraced || value.type.kind === 'void') return;
   const { routine } = frame;
-  const values = frame.register(routine.registerOf(value)).map(toTraceValue);
-  wave.dispatch.trace?.register({ name: `%${nameOf(routine.fn, value)}`, type: printType(value.type), values });
+  const { type } = value;
+  const isHandle = type.kind === 'struct' && type.name === 'dx.types.Handle';
+  const values = frame
+    .register(routine.registerOf(value))
+    .map((datum) => (isHandle ? wave.dispatch.views.find(datum)?.binding : undefined) ?? toTraceValue(datum));
+  wave.dispatch.trace?.register({ name: `%${nameOf(routine.fn, value)}`, type: spellType(type), values });
 }

@@ -37,6 +37,8 @@ export class Wave {
   lane = 0;
   /** The id of the current instruction. */
   site = 0;
+  /** The pixels that have been discarded. */
+  readonly helperLanes = new Set<number>();
   private readonly stacks: Memory[] = [];
 
   constructor(dispatch: Dispatch, workgroup: number, index: number, laneCount: number) {
@@ -48,6 +50,15 @@ export class Wave {
 
   get laneId(): LaneId {
     return { workgroup: this.workgroup, wave: this.index, lane: this.lane };
+  }
+
+  /** The current lane's place in the whole grid. */
+  get workItem(): number {
+    return this.workItemOf(this.lane);
+  }
+
+  workItemOf(lane: number): number {
+    return this.workgroup * volume(this.dispatch.workgroupSize) + this.index * this.dispatch.waveSize + lane;
   }
 
   get isTraced(): boolean {

@@ -1,6 +1,6 @@
 /** Follows one wave through a run, forwards and backwards, by recording it once and moving about in the record. */
 import { bitLength } from '../../../compiler/support/integer.ts';
-import { elementSize } from '../../../exec/launch/elements.ts';
+import { elementSize, type ElementType } from '../../../exec/launch/elements.ts';
 import { launchBuffers, parseLaunch, volume, type Launch } from '../../../exec/launch/launch.ts';
 import { describeBuffer } from '../../../exec/launch/results.ts';
 import { TraceCursor } from '../../../exec/launch/trace-cursor.ts';
@@ -143,6 +143,7 @@ function registerRows({ trace, cursor }: Recording): RegisterRow[] {
 /** The launch's buffers in their own types, and other memory that has been written, such as LDS, as words. */
 function memoryViews({ launch, buffers, cursor, initial }: Recording): BufferView[] {
   const types = new Map([...launchBuffers(launch)].map(([key, { type }]) => [describeBuffer(key), type]));
+  for (const { key, type } of buffers) types.set(describeBuffer(key), type as ElementType);
   const names = new Map(buffers.map(({ key, name }) => [describeBuffer(key), name]));
   return [...cursor.memory].map(([region, bytes]) => {
     const type = types.get(region) ?? 'u32';

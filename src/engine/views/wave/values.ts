@@ -20,8 +20,6 @@ export interface Component {
   readonly values: readonly TraceValue[];
 }
 
-const DXIL_SCALARS: Readonly<Record<string, string>> = { f16: 'half', f32: 'float', f64: 'double' };
-
 /** Splits a short vector or struct into its elements, leaving out those that no lane has defined. */
 export function componentsOf(values: readonly TraceValue[], type = ''): Component[] {
   const whole = values.find((value) => typeof value === 'object');
@@ -35,10 +33,8 @@ export function componentsOf(values: readonly TraceValue[], type = ''): Componen
     .filter((component, index) => index === 0 || component.values.some((value) => typeof value !== 'string'));
 }
 
-/** Known for vectors, arrays, flat structs and DXIL's results. Anything else shows its bits. */
+/** Known for vectors, arrays and flat structs. Anything else shows its bits. */
 function elementTypeOf(type: string, index: number): string | undefined {
-  const overload = /^%dx\.types\.\w+Ret\.(\w+)/.exec(type)?.[1];
-  if (overload) return DXIL_SCALARS[overload] ?? overload;
   return /^[<[]\d+ x (.*)[>\]]$/.exec(type)?.[1] ?? /^\{ ([^{}]*) \}$/.exec(type)?.[1].split(', ')[index];
 }
 

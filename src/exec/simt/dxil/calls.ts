@@ -1,11 +1,11 @@
 /** Calls of `dx.op.*`, which the first argument tells apart, and of the markers that DXC uses between its passes. */
-import type { DxilOperation } from '../../../compiler/targets/dxil/operations.ts';
 import { Trap } from '../../launch/run-error.ts';
 import { noEffect, perWave, type Behaviour, type Site } from '../behaviour.ts';
 import { BUFFER_OPERATIONS } from './buffers.ts';
 import { HANDLE_OPERATIONS } from './handles.ts';
 import { MATH_OPERATIONS } from './math.ts';
 import { calledOperation, immediate, malformed, type OperationTable } from './operation.ts';
+import { SIGNATURE_OPERATIONS, withoutHelpers } from './signatures.ts';
 import { THREAD_OPERATIONS } from './threads.ts';
 import { WAVE_OPERATIONS } from './waves.ts';
 
@@ -13,6 +13,7 @@ const OPERATIONS: OperationTable = {
   ...HANDLE_OPERATIONS,
   ...BUFFER_OPERATIONS,
   ...MATH_OPERATIONS,
+  ...SIGNATURE_OPERATIONS,
   ...THREAD_OPERATIONS,
   ...WAVE_OPERATIONS,
 };
@@ -32,18 +33,14 @@ function operationCall(site: Site): Behaviour | 'barrier' {
   const operation = calledOperation(site.inst);
   if (!operation) throw malformed('its first argument is not the number of an operation');
   const { name, operands } = operation;
-  if (!Object.hasOwn(OPERATIONS, name)) throw refusal(operation);
+  if (!Object.hasOwn(OPERATIONS, name)) throw refusal(name);
   if (site.operandTypes.length !== operands.length) throw malformed(`${name} takes ${operands.length + 1} arguments`);
   if (name.startsWith('Barrier') && immediate(site, operands.length - 1) & SYNCHRONISES_GROUP) return 'barrier';
-  const behaviour = OPERATIONS[name](site);
+  const behaviour = withoutHelpers(name, OPERATIONS[name](site));
   return (wave, columns, result) => behaviour(wave, columns.slice(1), result);
 }
 
-function refusal({ name, stages }: DxilOperation): Trap {
-  if (/Texture|^Sample(?!Index)|LOD|Feedback/.test(name)) {
-    return new Trap('unsupported', `the interpreter has no textures, so it cannot run ${name}`);
-  }
-  const isForOtherStages = stages?.includes('compute') === false || name === 'LoadInput' || name === 'StoreOutput';
-  const problem = isForOtherStages ? `runs only compute shaders, which have no ${name}` : `cannot run ${name}`;
-  return new Trap('unsupported', `the interpreter ${problem}`);
+function refusal(name: string): Trap {
+  const reason = /Texture|^Sample(?!Index)|LOD|Feedback/.test(name) ? 'has no textures, so it ' : '';
+  return new Trap('unsupported', `the interpreter ${reason}cannot run ${name}`);
 }

@@ -69,8 +69,11 @@ function createHandleForLib({ dispatch: { views } }: Site): Behaviour {
 
 function variableOf({ symbol, name }: Resource, { module }: Dispatch): GlobalVariable | undefined {
   const named = symbol?.kind === 'expression' ? symbol.operands[0] : symbol;
-  // Metadata from a later step has lost the symbol, but not the name.
-  const variable = module.find(named?.kind === 'variable' ? named.name : name);
+  // Metadata from a later step has lost the symbol. It has the name, which the symbol holds as C++ mangles it.
+  const mangled = `\u0001?${name.split('::').reverse().join('@')}@@`;
+  const variable =
+    module.find(named?.kind === 'variable' ? named.name : name) ??
+    [...module.variables].find((each) => each.name.startsWith(mangled));
   return variable?.kind === 'variable' && !variable.initializer ? variable : undefined;
 }
 

@@ -1,12 +1,13 @@
-/** Makes up the buffers that a shader declares. */
-import { alignTo } from '../../../compiler/ir/data-layout.ts';
+/** Makes up the buffers and the inputs that a shader declares. */
+import { alignTo, type DataLayout } from '../../../compiler/ir/data-layout.ts';
 import { I32, memberCount, memberType, type Type } from '../../../compiler/ir/types.ts';
-import type { DataLayout } from '../../../compiler/ir/data-layout.ts';
 import type { Resource, Shader } from '../../../compiler/targets/dxil/shader.ts';
 import { bitsToElement, elementSize, elementToBits, type Element, type ElementType } from '../../launch/elements.ts';
 import type { BufferArgument } from '../../launch/launch.ts';
 import { Region } from '../../launch/memory.ts';
+import { counterKey } from '../../launch/resources.ts';
 import { elementTypeFor } from '../element-types.ts';
+import { semanticsOf, signatureType } from './signatures.ts';
 import { bindingName, isBuffer } from './views.ts';
 
 /** A small number of the type. Those in constant buffers tend to be counts and sizes. */
@@ -21,6 +22,8 @@ interface Field {
 const MAX_ARRAY_ELEMENTS = 8;
 const MAX_BUFFER_BYTES = 65536;
 const ROW_BYTES = 16;
+/** Nothing says how much of a byte-address buffer each thread takes. */
+const RAW_BYTES_PER_ELEMENT = 16;
 
 /** Buffers other than constant ones get `length` elements. */
 export function seededResources(
@@ -29,21 +32,48 @@ export function seededResources(
   length: number,
   source: ElementSource,
 ): Record<string, BufferArgument> {
-  const entries = shader.resources
-    .filter(isBuffer)
-    .flatMap((resource) =>
-      Array.from({ length: Math.min(resource.count, MAX_ARRAY_ELEMENTS) }, (_, index): [string, BufferArgument] => [
-        bindingName(resource, resource.lowerBound + index),
-        makeBuffer(resource, layout, length, source),
-      ]),
-    );
+  const buffers: Record<string, BufferArgument> = {};
+  for (const resource of shader.resources.filter(isBuffer)) {
+    for (let index = 0; index < Math.min(resource.count, MAX_ARRAY_ELEMENTS); index++) {
+      const binding = bindingName(resource, resource.lowerBound + index);
+      buffers[binding] = makeBuffer(resource, layout, length, source);
+      if (resource.hasCounter) buffers[counterKey(binding)] = { type: 'u32', buffer: [0] };
+    }
+  }
+  return buffers;
+}
+
+export function seededInputs(shader: Shader, lanes: number, source: ElementSource): Record<string, BufferArgument> {
+  const entries = shader.inputs.flatMap((element) => {
+    const { semantic, componentType, columns } = element;
+    const type = signatureType(element);
+    const component = (lane: number, column: number): Element => {
+      if (semantic === 'Position' && shader.stage === 'pixel') return pixelCentre(lane)[column] ?? 0;
+      if (semantic === 'VertexID') return lane;
+      return semantic === 'IsFrontFace' || componentType === 'i1' ? (lane >> 2) & 1 : source(type, false);
+    };
+    return semanticsOf(element).map((name): [string, BufferArgument] => [
+      name,
+      {
+        type,
+        buffer: Array.from({ length: lanes * columns }, (_, at) => component(Math.floor(at / columns), at % columns)),
+      },
+    ]);
+  });
   return Object.fromEntries(entries);
+}
+
+/** Quads lie four to a row. */
+function pixelCentre(lane: number): number[] {
+  const [x, y] = [2 * ((lane >> 2) & 3) + (lane & 1), 2 * (lane >> 4) + ((lane >> 1) & 1)];
+  return [x + 0.5, y + 0.5, 0.5, 1];
 }
 
 function makeBuffer(resource: Resource, layout: DataLayout, length: number, source: ElementSource): BufferArgument {
   const { shape, bytes } = resource;
   const isConstant = shape === 'CBuffer' || shape === 'TBuffer';
-  const fields = fieldsOf(declaredElement(resource), layout, isConstant);
+  const declared = fieldsOf(declaredElement(resource), layout, isConstant);
+  const fields = shape === 'RawBuffer' ? wordsOf(RAW_BYTES_PER_ELEMENT) : declared;
   const extent = Math.max(4, ...fields.slice(-1).map(({ type, offset }) => offset + elementSize(type)));
   const stride = Math.min(MAX_BUFFER_BYTES, bytes || extent);
   const count = isConstant ? 1 : Math.min(length, Math.floor(MAX_BUFFER_BYTES / stride));
@@ -60,6 +90,10 @@ function makeBuffer(resource: Resource, layout: DataLayout, length: number, sour
     bitsToElement(type, region.readBits(index * size, size)),
   );
   return { type, buffer, channels: shape === 'TypedBuffer' ? Math.min(4, fields.length) || 1 : undefined };
+}
+
+function wordsOf(bytes: number): Field[] {
+  return Array.from({ length: bytes / 4 }, (_, at) => ({ type: 'u32', offset: 4 * at }));
 }
 
 /** The resource's HLSL type is a struct of what it holds. */

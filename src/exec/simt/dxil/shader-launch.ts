@@ -6,13 +6,22 @@ import { hasShaderMetadata, readShader, type Shader } from '../../../compiler/ta
 import { MAX_WORKGROUP_SIZE, volume, type Dimensions, type Launch } from '../../launch/launch.ts';
 import { Trap } from '../../launch/run-error.ts';
 import { calledOperation } from './operation.ts';
+import { hasSignatures } from './signatures.ts';
+
+/** How many pixels or vertices are run unless the launch says. */
+const GRAPHICS_LANES = 32;
 
 const USES_QUADS = /^(Quad|Deriv)/;
 
 /** The triple does not always tell: a pasted function has none, and a compilation for GCN changes it early. */
 export function isDxil(module: Module): boolean {
   if (module.triple?.startsWith('dxil') || hasShaderMetadata(module)) return true;
-  return [...module.functions].some(({ name }) => name.startsWith('dx.op.'));
+  return [...module.functions].some(({ name }) => name.startsWith('dx.op.')) || callsDirectXIntrinsics(module);
+}
+
+/** Modern IR does, until the DXIL backend has lowered them. */
+export function callsDirectXIntrinsics({ functions }: Module): boolean {
+  return [...functions].some(({ name, hasUses }) => hasUses && name.startsWith('llvm.dx.'));
 }
 
 /** The shader whose entry point this is, as its own module describes it. */
@@ -22,7 +31,7 @@ export function shaderOf(fn: Func): Shader | undefined {
 }
 
 export function groupSizeOf(shader: Shader | undefined): Dimensions | undefined {
-  const size = shader?.groupSize;
+  const size = hasSignatures(shader) ? [GRAPHICS_LANES, 1, 1] : shader?.groupSize;
   return size && [size[0], size[1], size[2]];
 }
 
@@ -51,13 +60,22 @@ export function waveSizeFor(shader: Shader, asked: number): number {
   throw new InputError(`the shader requires waves of ${usual} lanes, but the launch asks for ${asked}`);
 }
 
-/** Throws unless this is a compute shader, past DXC's high-level form, that the launch fits. */
+export function onlyAsDxil({ stage }: Shader): string {
+  return `a ${stage} shader runs only as DXIL, before it is given the hardware's inputs and exports`;
+}
+
+/** Throws unless this is a shader that can be run and that the launch fits. */
 export function checkShaderLaunch(fn: Func, shader: Shader, launch: Launch): void {
-  if (shader.stage !== 'compute') {
-    throw new Trap('unsupported', `only compute shaders can be run, and this is a ${shader.stage} shader`);
+  if (shader.stage !== 'compute' && !hasSignatures(shader)) {
+    throw new Trap(
+      'unsupported',
+      `the interpreter runs compute, pixel and vertex shaders, and no ${shader.stage} shader`,
+    );
   }
+  const isLowered = fn.callingConvention !== undefined && (fn.arguments.length > 0 || !hasShaderMetadata(fn.module));
+  if (hasSignatures(shader) && isLowered) throw new Trap('unsupported', onlyAsDxil(shader));
   const size = groupSizeOf(shader);
-  if (!size) return;
+  if (!size || hasSignatures(shader)) return;
   if (volume(size) < 1 || volume(size) > MAX_WORKGROUP_SIZE) {
     throw new InputError(`a group has 1 to ${MAX_WORKGROUP_SIZE} threads, not ${volume(size)}`, fn.origin.span);
   }
@@ -67,9 +85,12 @@ export function checkShaderLaunch(fn: Func, shader: Shader, launch: Launch): voi
 }
 
 /** Until DXC has generated DXIL, a shader calls `dx.hl.*` and takes its system values as arguments. */
-export function refuseHighLevel(fn: Func, launch: Launch): void {
+export function refuseHighLevel(fn: Func, shader: Shader | undefined): void {
+  if (callsDirectXIntrinsics(fn.module)) {
+    throw new Trap('unsupported', 'llvm.dx.* intrinsics cannot be run; the steps from dxil-op-lower on can');
+  }
   const callsHighLevel = [...fn.module.functions].some(({ name, hasUses }) => hasUses && name.startsWith('dx.hl.'));
-  const readsSystemValues = launch.shader && fn.arguments.some(({ hasUses }) => hasUses);
+  const readsSystemValues = shader && fn.callingConvention === undefined && fn.arguments.some(({ hasUses }) => hasUses);
   if (callsHighLevel || readsSystemValues) {
     throw new Trap('unsupported', "DXC's high-level IR (dx.hl.*) cannot be run; the steps from dxilgen on can");
   }

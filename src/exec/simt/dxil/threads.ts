@@ -42,7 +42,7 @@ export const THREAD_OPERATIONS: OperationTable = {
   GetGroupWaveIndex: () => perWave(({ index }) => BigInt(index)),
   GetGroupWaveCount: () =>
     perWave(({ dispatch }) => BigInt(Math.ceil(volume(dispatch.workgroupSize) / dispatch.waveSize))),
-  IsHelperLane: () => perWave(() => 0n),
+  IsHelperLane: () => perLane(({ lane, helperLanes }) => fromBoolean(helperLanes.has(lane))),
   // Barriers that do not make threads wait only order memory, which is always in order here.
   Barrier: noEffect,
   BarrierByMemoryType: noEffect,

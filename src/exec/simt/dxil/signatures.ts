@@ -1,0 +1,135 @@
+/**
+ * The inputs and outputs of pixel and vertex shaders. Each lane is a pixel or a vertex, and each row of a signature is a
+ * buffer with that row's columns for one lane after another. Nothing is fetched, interpolated or blended.
+ */
+import { undefDatum, type Datum } from '../../../compiler/ir/fold/datum.ts';
+import { I32 } from '../../../compiler/ir/types.ts';
+import type { Shader, SignatureElement } from '../../../compiler/targets/dxil/shader.ts';
+import { formatOfBuffer } from '../../launch/buffer-formats.ts';
+import { elementSize, type ElementType } from '../../launch/elements.ts';
+import { inputKey, volume } from '../../launch/launch.ts';
+import { elementCount, type BoundBuffer } from '../../launch/results.ts';
+import { Trap } from '../../launch/run-error.ts';
+import { perLane, type Behaviour, type Site } from '../behaviour.ts';
+import type { Dispatch } from '../dispatch.ts';
+import { definedBits, type Wave } from '../wave.ts';
+import { channelConversion } from './formats.ts';
+import { immediate, malformed, type OperationTable } from './operation.ts';
+
+/** The key of the results that says which pixels were discarded. */
+const DISCARDED_KEY = 'discarded';
+
+export function hasSignatures(shader: Shader | undefined): boolean {
+  return shader?.stage === 'pixel' || shader?.stage === 'vertex';
+}
+
+/** `TEXCOORD1`, `SV_Target0`: one for each row. */
+export function semanticsOf({ name, semanticIndices }: SignatureElement): string[] {
+  return semanticIndices.map((index) => `${name}${index}`);
+}
+
+export function signatureType({ componentType }: SignatureElement): ElementType {
+  return componentType.includes('f') ? 'f32' : /^i\d\d/.test(componentType) ? 'i32' : 'u32';
+}
+
+function outputKey(semantic: string): string {
+  return `out.${semantic}`;
+}
+
+/** Outputs start undefined. */
+export function addOutputs({ shader, buffers, spaces, workgroups, workgroupSize, trace }: Dispatch): void {
+  const lanes = volume(workgroups) * volume(workgroupSize);
+  const add = (key: string, type: ElementType, channels: number, zeroed: boolean): void => {
+    const region = spaces.global.allocate(key, lanes * channels * elementSize(type), { zeroed, tracksWriters: true });
+    buffers.set(key, { type, channels, region });
+    trace?.store(region);
+  };
+  for (const element of shader?.outputs ?? []) {
+    for (const semantic of semanticsOf(element))
+      add(outputKey(semantic), signatureType(element), element.columns, false);
+  }
+  if (shader?.stage === 'pixel') add(DISCARDED_KEY, 'u32', 1, true);
+}
+
+function elementAt(site: Site, side: 'inputs' | 'outputs'): SignatureElement {
+  const { shader } = site.dispatch;
+  if (!shader || !hasSignatures(shader)) {
+    throw new Trap('unsupported', `no metadata of a pixel or vertex shader says what the ${side} are`);
+  }
+  const element = shader[side].find(({ id }) => id === immediate(site, 0));
+  if (!element || immediate(site, 2) >= element.columns) throw malformed(`the shader's ${side} have no such component`);
+  return element;
+}
+
+function semanticAt(element: SignatureElement, row: Datum): string {
+  const semantic = semanticsOf(element).at(Number(definedBits(row, 'the row')));
+  if (semantic === undefined) throw new Trap('out-of-bounds', `out of bounds: ${element.name} has no such row`);
+  return semantic;
+}
+
+/** A list that is too short for all lanes is taken again from its start. */
+function loadInput(site: Site): Behaviour {
+  const { dispatch, type, layout } = site;
+  const [element, column] = [elementAt(site, 'inputs'), immediate(site, 2)];
+  return perLane((wave, _id, row) => {
+    const semantic = semanticAt(element, row);
+    const buffer = dispatch.buffers.get(inputKey(semantic));
+    if (!buffer?.region.size) throw new Trap('unsupported', `the launch's "inputs" have nothing for ${semantic}`);
+    const { stored, load } = channelConversion(formatOfBuffer(buffer, element.componentType), type, layout);
+    const index = (wave.workItem * element.columns + column) % elementCount(buffer);
+    return load(wave.read({ region: buffer.region, offset: index * elementSize(buffer.type), shared: true }, stored));
+  });
+}
+
+function setOutput(wave: Wave, { region, channels = 1 }: BoundBuffer, column: number, word: Datum): void {
+  wave.write({ region, offset: 4 * (wave.workItem * channels + column), shared: true }, I32, word);
+}
+
+function storeOutput(site: Site): Behaviour {
+  const { dispatch, operandTypes, layout } = site;
+  const [element, column] = [elementAt(site, 'outputs'), immediate(site, 2)];
+  return perLane((wave, _id, row, _column, value) => {
+    const buffer = dispatch.buffers.get(outputKey(semanticAt(element, row)));
+    if (buffer)
+      setOutput(wave, buffer, column, channelConversion(formatOfBuffer(buffer), operandTypes[3], layout).store(value));
+  });
+}
+
+/** A discarded pixel runs on for the sake of its neighbours' derivatives. What it had output no longer counts. */
+function discard({ dispatch: { buffers }, layout }: Site): Behaviour {
+  const discarded = buffers.get(DISCARDED_KEY);
+  if (!discarded) throw malformed('only a pixel shader can discard');
+  const outputs = [...buffers].filter(([key]) => key.startsWith(outputKey('')));
+  return perLane((wave, condition) => {
+    if (definedBits(condition, 'the condition for discarding') === 0n) return;
+    wave.helperLanes.add(wave.lane);
+    setOutput(wave, discarded, 0, 1n);
+    for (const [, buffer] of outputs) {
+      for (let column = 0; column < (buffer.channels ?? 1); column++)
+        setOutput(wave, buffer, column, undefDatum(I32, layout));
+    }
+  });
+}
+
+/** Helper lanes store nothing. What they get from an atomic or a wave operation is left open, so those are refused. */
+export function withoutHelpers(name: string, behaviour: Behaviour): Behaviour {
+  const isStore = name.includes('Store');
+  if (!isStore && !/^(Atomic|BufferUpdateCounter|Wave(?!GetLane))/.test(name)) return behaviour;
+  return (wave, operands, result) => {
+    const { lanes, helperLanes } = wave;
+    if (helperLanes.size === 0) return behaviour(wave, operands, result);
+    const live = lanes.filter((lane) => !helperLanes.has(lane));
+    if (!isStore && live.length < lanes.length) {
+      throw new Trap('unsupported', `the interpreter cannot run ${name} in a pixel that has been discarded`);
+    }
+    wave.lanes = live;
+    behaviour(wave, operands, result);
+    wave.lanes = lanes;
+  };
+}
+
+export const SIGNATURE_OPERATIONS: OperationTable = {
+  LoadInput: loadInput,
+  StoreOutput: storeOutput,
+  Discard: discard,
+};
