@@ -1,7 +1,7 @@
 // Chooses a function's lane rules. Only AMDGPU's decide how code is compiled; the others serve the views.
 
 import { underlyingObject } from '../../ir/addressing.ts';
-import type { Func } from '../../ir/function.ts';
+import type { Argument, Func } from '../../ir/function.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { maxWorkitemId } from '../workgroup-size.ts';
 import { amdgpuRules } from './amdgpu.ts';
@@ -19,7 +19,19 @@ export function laneRulesFor(fn: Func): LaneRules | undefined {
     if (triple !== '') return undefined;
     if ([...module.functions].some(({ name }) => name.startsWith('llvm.genx.'))) return IGC_RULES;
   }
-  return [0, 1, 2].every((axis) => maxWorkitemId(fn, axis) === 0) ? undefined : amdgpuRules(fn);
+  if ([0, 1, 2].every((axis) => maxWorkitemId(fn, axis) === 0)) return undefined;
+  return module.namedMetadata.has('dx.entryPoints') ? withDxilOperations(amdgpuRules(fn)) : amdgpuRules(fn);
+}
+
+/** For a shader that is part of the way from DXIL to amdgcn. */
+function withDxilOperations(rules: LaneRules): LaneRules {
+  const rulesFor = (value: Argument | Instruction): LaneRules =>
+    value.kind === 'instruction' && calleeName(value).startsWith('dx.op.') ? DXIL_RULES : rules;
+  return {
+    ...rules,
+    sourceOfDivergence: (value) => rulesFor(value).sourceOfDivergence(value),
+    isAlwaysUniform: (inst) => rulesFor(inst).isAlwaysUniform(inst),
+  };
 }
 
 function readsConstantVariable(inst: Instruction): boolean {

@@ -2,7 +2,7 @@
  * A pixel shader interpolates its own inputs. It is given two barycentric weights, i and j, and finds each attribute in
  * LDS as its value at the first vertex and its differences to the other two.
  */
-import { F32, I32, vectorType } from '../../../../ir/types.ts';
+import { F32, vectorType } from '../../../../ir/types.ts';
 import { INTERPOLATION_MODES } from '../../../dxil/enumerations.ts';
 import type { SignatureElement } from '../../../dxil/shader.ts';
 import type { Term } from '../../prepare/expand/term.ts';
@@ -10,7 +10,7 @@ import { vectorParameter } from '../entry-arguments.ts';
 import { derivative, fromQuadLane, permuteQuad } from '../lanes.ts';
 import type { GcnSite, Job } from '../lowering.ts';
 import { elementsOf } from '../resources/channels.ts';
-import { argument, type Component } from './signatures.ts';
+import { argument, type Component, type Start } from './signatures.ts';
 
 export type Location = 'sample' | 'center' | 'centroid';
 
@@ -41,29 +41,26 @@ function hasPerspective(element: SignatureElement): boolean {
 
 /** Whatever reads other lanes is built in the entry block, where whole quads are sure to be running. */
 export class Interpolator {
-  private readonly start: GcnSite;
+  private readonly start: Start;
   /** From gfx11 on, an attribute is first loaded into three lanes of each quad, and interpolated from there. */
   private readonly loadsAttributes: boolean;
 
-  constructor(start: GcnSite, { subtarget }: Job) {
+  constructor(start: Start, { subtarget }: Job) {
     this.start = start;
     this.loadsAttributes = subtarget.generation >= 11;
   }
 
-  weights(element: SignatureElement, location?: Location): Term[] {
+  weights(site: GcnSite, element: SignatureElement, location?: Location): Term[] {
     const declared = LOCATIONS.find((each) => modeOf(element).endsWith(each)) ?? 'center';
-    return elementsOf(
-      argument(this.start, `${hasPerspective(element) ? 'perspective' : 'linear'}.${location ?? declared}`),
-    );
+    return elementsOf(argument(site, `${hasPerspective(element) ? 'perspective' : 'linear'}.${location ?? declared}`));
   }
 
   /** The weights some way from the pixel's centre. Only those without perspective, or over w, vary linearly. */
-  weightsAt(element: SignatureElement, [x, y]: readonly Term[]): Term[] {
-    const atCentre = elementsOf(argument(this.start, hasPerspective(element) ? 'perspective.pull' : 'linear.center'));
+  weightsAt(site: GcnSite, element: SignatureElement, [x, y]: readonly Term[]): Term[] {
+    const quads = this.inEntryBlock(site);
+    const atCentre = elementsOf(argument(quads, hasPerspective(element) ? 'perspective.pull' : 'linear.center'));
     const [i, j, inverseW] = atCentre.map((value) => {
-      const [dx, dy] = (['x', 'y'] as const).map((axis) =>
-        derivative(this.start, value, axis, true).call('amdgcn.wqm'),
-      );
+      const [dx, dy] = (['x', 'y'] as const).map((axis) => derivative(quads, value, axis, true).call('amdgcn.wqm'));
       return y.call('fmuladd', dy, x.call('fmuladd', dx, value));
     });
     if (!inverseW) return [i, j];
@@ -73,12 +70,13 @@ export class Interpolator {
 
   interpolate(site: GcnSite, component: Component, location?: Location): Term {
     if (isFlat(component.element)) return this.coefficient(site, component, 0);
-    const [i, j] = this.weights(component.element, location);
     if (!this.loadsAttributes) {
-      const partial = site.amdgcn('interp.p1', [], F32, i, ...this.addressOf(component));
-      return site.amdgcn('interp.p2', [], F32, partial, j, ...this.addressOf(component));
+      const [i, j] = this.weights(site, component.element, location);
+      const partial = site.amdgcn('interp.p1', [], F32, i, ...addressOf(site, component));
+      return site.amdgcn('interp.p2', [], F32, partial, j, ...addressOf(site, component));
     }
     const quads = this.inEntryBlock(site);
+    const [i, j] = this.weights(quads, component.element, location);
     const attribute = this.load(quads, component);
     const partial = quads.amdgcn('interp.inreg.p10', [], F32, attribute, i, attribute);
     return quads.amdgcn('interp.inreg.p2', [], F32, attribute, j, partial);
@@ -93,21 +91,20 @@ export class Interpolator {
   /** For an attribute that is read at its vertices, the hardware is set to keep all three values as they are. */
   coefficient(site: GcnSite, component: Component, which: number): Term {
     if (!this.loadsAttributes)
-      return site.amdgcn('interp.mov', [], F32, MOVE_SOURCES[which], ...this.addressOf(component));
+      return site.amdgcn('interp.mov', [], F32, MOVE_SOURCES[which], ...addressOf(site, component));
     const quads = this.inEntryBlock(site);
     return permuteQuad(quads, this.load(quads, component), fromQuadLane(which));
   }
 
   private inEntryBlock(site: GcnSite): GcnSite {
-    return site.inst.block === this.start.inst.block ? site : this.start;
+    return site.inst.block === site.inst.function.entry ? site : this.start(site);
   }
 
   private load(site: GcnSite, component: Component): Term {
-    return site.amdgcn('lds.param.load', [], F32, ...this.addressOf(component));
+    return site.amdgcn('lds.param.load', [], F32, ...addressOf(site, component));
   }
+}
 
-  private addressOf({ element, row, column }: Component): Term[] {
-    const numbers = [element.startColumn + column, element.startRow + row];
-    return [...numbers.map((number) => this.start.constant(I32, number)), argument(this.start, 'primitive.mask')];
-  }
+function addressOf(site: GcnSite, { element, row, column }: Component): Term[] {
+  return [site.i32(element.startColumn + column), site.i32(element.startRow + row), argument(site, 'primitive.mask')];
 }

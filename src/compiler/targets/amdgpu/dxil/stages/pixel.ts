@@ -100,7 +100,7 @@ function readComponent(
     case 'ShadingRate':
       return decodeShadingRate(argument(call, 'ancillary'), call.job.subtarget);
     case 'Barycentrics': {
-      const [i, j] = interpolator.weights(element, location);
+      const [i, j] = interpolator.weights(call, element, location);
       return column === 0 ? call.f32(1).sub(i).sub(j) : [i, j][column - 1];
     }
     default:
@@ -114,7 +114,7 @@ function evaluateAt(call: OperationCall, interpolator: Interpolator, offset: rea
     const { element } = component;
     if (isFlat(element)) return readComponent(call, interpolator, component);
     if (element.startRow < 0 || element.semantic === 'Position') call.refuse(`of ${element.name} is not supported`);
-    return interpolator.interpolateWith(call, component, interpolator.weightsAt(element, offset));
+    return interpolator.interpolateWith(call, component, interpolator.weightsAt(call, element, offset));
   });
 }
 

@@ -24,10 +24,17 @@ export interface Export {
   readonly channels: readonly (Term | undefined)[];
 }
 
-/** Gives `build` a place at the start of the shader that stays there while the calls around it are replaced. */
-export function withStart({ entry }: Job, build: (start: GcnSite) => void): void {
+/** Gives a place at the start of the shader, for code that stems from the instruction at `origin`. */
+export type Start = (origin: GcnSite) => GcnSite;
+
+/** The start stays where it is while the calls around it are replaced. */
+export function withStart({ entry }: Job, build: (start: Start) => void): void {
   const marker = Builder.atStart(entry.entry).freeze(poisonConstant(I1));
-  build(new GcnSite(marker));
+  build((origin) => {
+    const site = new GcnSite(marker);
+    site.builder = Builder.before(marker, origin.inst);
+    return site;
+  });
   marker.erase();
 }
 

@@ -1,6 +1,7 @@
 /** A vertex shader fetches its own inputs, and exports positions for the rasterizer and parameters for the pixel shader. */
 import { poisonConstant } from '../../../../ir/constants.ts';
 import { F32, I32, VOID } from '../../../../ir/types.ts';
+import { defined } from '../../../../support/assert.ts';
 import type { SignatureElement } from '../../../dxil/shader.ts';
 import { refuse } from '../../prepare/expand/expander.ts';
 import type { Term } from '../../prepare/expand/term.ts';
@@ -18,6 +19,7 @@ import {
   withStart,
   type Component,
   type Export,
+  type Start,
 } from './signatures.ts';
 
 const PARAMETERS = [
@@ -64,32 +66,35 @@ export function lowerVertexStage(job: Job): void {
 }
 
 /** Each input register has a typed buffer of its own, and is fetched once, at the start, as far as it is read. */
-function vertexFetcher(site: GcnSite, job: Job): VertexState['fetch'] {
+function vertexFetcher(start: Start, job: Job): VertexState['fetch'] {
   const fetched = new Map<number, Term[]>();
-  const widths = new Map<number, number>();
-  for (const { operation, inputs } of operationCalls(job)) {
-    const [id, , column] = inputs.map(({ value }) => (value.kind === 'int' ? Number(value.value) : 0));
-    if (operation.name === 'LoadInput') widths.set(id, Math.max(widths.get(id) ?? 0, column + 1));
+  const reads = new Map<number, { site: GcnSite; width: number }>();
+  for (const call of operationCalls(job).filter(({ operation }) => operation.name === 'LoadInput')) {
+    const [id, column] = [call.number('inputSigId'), call.number('colIndex')];
+    const { site, width } = reads.get(id) ?? { site: start(call), width: 0 };
+    reads.set(id, { site, width: Math.max(width, column + 1) });
   }
   return ({ element, row, column }) => {
+    const { site, width } = defined(reads.get(element.id), 'a read of the input');
     if (element.semantic === 'VertexID') return argument(site, 'vertex.id');
     if (element.semantic === 'InstanceID') return argument(site, 'instance.id');
     const register = element.startRow + row;
-    let values = fetched.get(register);
-    if (!values) {
-      const descriptor = loadFromTable(
-        site,
-        BUFFER_DESCRIPTOR,
-        argument(site, 'vertex.buffers'),
-        REGISTER_BYTES * register,
-      );
-      const index = argument(site, 'vertex.id').add(argument(site, 'base.vertex'));
-      const type = typeOfMany(F32, Math.min(element.columns, widths.get(element.id) ?? 1));
-      values = elementsOf(site.amdgcn('struct.buffer.load.format', [type], type, descriptor, index, 0, 0, 0));
-      fetched.set(register, values);
-    }
+    const values = fetched.get(register) ?? fetchRegister(site, register, Math.min(element.columns, width));
+    fetched.set(register, values);
     return values[column];
   };
+}
+
+function fetchRegister(site: GcnSite, register: number, width: number): Term[] {
+  const descriptor = loadFromTable(
+    site,
+    BUFFER_DESCRIPTOR,
+    argument(site, 'vertex.buffers'),
+    REGISTER_BYTES * register,
+  );
+  const index = argument(site, 'vertex.id').add(argument(site, 'base.vertex'));
+  const type = typeOfMany(F32, width);
+  return elementsOf(site.amdgcn('struct.buffer.load.format', [type], type, descriptor, index, 0, 0, 0));
 }
 
 function exportPositions(site: GcnSite, written: ReadonlyMap<Component, Term>, { shader, subtarget }: Job): void {
