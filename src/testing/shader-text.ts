@@ -1,7 +1,8 @@
 // DXIL text for tests, in the form that DXC writes, from a body and a short description of what it may use.
 
+import { defined } from '../compiler/support/assert.ts';
 import * as dxil from '../compiler/targets/dxil/enumerations.ts';
-import { operationNamed } from '../compiler/targets/dxil/operations.ts';
+import { DXIL_OPERATIONS, type DxilOperation } from '../compiler/targets/dxil/operations.ts';
 
 export interface ResourceSketch {
   readonly shape: dxil.ResourceShape;
@@ -80,6 +81,13 @@ ${declarations.join('\n')}
 !1 = ${tuple(byClass.map((resources) => tuple(resources.map(resourceRecord))))}
 !2 = !{void ()* @main, !"main", !{${signature(inputs)}, ${signature(outputs)}, null}, !1, ${tuple(properties)}}
 `;
+}
+
+export function operationNamed(name: string): DxilOperation {
+  return defined(
+    DXIL_OPERATIONS.find((operation) => operation.name === name),
+    `the operation ${name}`,
+  );
 }
 
 function spellOperations(body: string): { code: string; declarations: string[] } {
