@@ -33,8 +33,8 @@ export function permuteQuad(site: GcnSite, value: Term, pattern: QuadPattern): T
 }
 
 /** Marks a value as made from a whole quad, so that a pixel shader runs its helper lanes. */
-export function inWholeQuads({ job }: OperationCall, value: Term): Term {
-  return job.shader.stage === 'pixel' ? value.call('amdgcn.wqm') : value;
+export function inWholeQuads(call: OperationCall, value: Term): Term {
+  return call.job.shader.stage === 'pixel' ? wordByWord(call, value, (word) => word.call('amdgcn.wqm')) : value;
 }
 
 /** A coarse derivative is the same for the whole quad; a fine one differs between its rows or columns. */

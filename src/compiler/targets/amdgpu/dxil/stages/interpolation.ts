@@ -69,7 +69,7 @@ export class Interpolator {
   }
 
   interpolate(site: GcnSite, component: Component, location?: Location): Term {
-    if (isFlat(component.element)) return this.coefficient(site, component, 0);
+    if (isFlat(component.element)) return this.coefficients(site, component, [0])[0];
     if (!this.loadsAttributes) {
       const [i, j] = this.weights(site, component.element, location);
       const partial = site.amdgcn('interp.p1', [], F32, i, ...addressOf(site, component));
@@ -84,16 +84,19 @@ export class Interpolator {
 
   /** For weights that are not known at the start. */
   interpolateWith(site: GcnSite, component: Component, [i, j]: readonly Term[]): Term {
-    const [first, alongI, alongJ] = [0, 1, 2].map((which) => this.coefficient(site, component, which));
+    const [first, alongI, alongJ] = this.coefficients(site, component, [0, 1, 2]);
     return j.call('fmuladd', alongJ, i.call('fmuladd', alongI, first));
   }
 
   /** For an attribute that is read at its vertices, the hardware is set to keep all three values as they are. */
-  coefficient(site: GcnSite, component: Component, which: number): Term {
+  coefficients(site: GcnSite, component: Component, wanted: readonly number[]): Term[] {
     if (!this.loadsAttributes)
-      return site.amdgcn('interp.mov', [], F32, MOVE_SOURCES[which], ...addressOf(site, component));
+      return wanted.map((which) =>
+        site.amdgcn('interp.mov', [], F32, MOVE_SOURCES[which], ...addressOf(site, component)),
+      );
     const quads = this.inEntryBlock(site);
-    return permuteQuad(quads, this.load(quads, component), fromQuadLane(which));
+    const attribute = this.load(quads, component);
+    return wanted.map((which) => permuteQuad(quads, attribute, fromQuadLane(which)));
   }
 
   private inEntryBlock(site: GcnSite): GcnSite {

@@ -149,7 +149,7 @@ export const PIXEL_LOWERINGS: Lowerings<PixelState> = {
   EvalSnapped: (call, { interpolator }) => evaluateAt(call, interpolator, snappedOffset(call)),
   EvalSampleIndex: (call, { interpolator }) => evaluateAt(call, interpolator, positionOfSample(call, 'sampleIndex')),
   AttributeAtVertex: (call, { interpolator }) =>
-    readInput(call, (component) => interpolator.coefficient(call, component, call.choice('VertexID', [0, 1, 2]))),
+    readInput(call, (component) => interpolator.coefficients(call, component, [call.choice('VertexID', [0, 1, 2])])[0]),
   StoreOutput: (call, { outputs }) => outputs.store(call),
   // A discarded pixel runs on as a helper lane, so its neighbours keep their derivatives.
   Discard: (call) => void call.amdgcn('wqm.demote', [], VOID, call.operand('condition').xor(1)),
