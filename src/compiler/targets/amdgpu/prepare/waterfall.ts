@@ -57,7 +57,7 @@ function traceOperand(value: Value, call: Instruction, lanes: Uniformity): Recip
   const loops = cycleInfo(call.function);
   const steps: Instruction[] = [];
   let key = value;
-  while (key.kind === 'instruction' && key.type !== I32 && steps.length < MAX_STEPS) {
+  while (key.kind === 'instruction' && (key.type !== I32 || key.opcode === 'shl') && steps.length < MAX_STEPS) {
     const isRepeatable = key.opcode === 'load' ? readsTable(key) : isSpeculatable(key);
     const [varying, ...others] = key.operandUses.filter((use) => lanes.isDivergentUse(use));
     const hasLeftLoop = loops.loopOf(key.block)?.contains(call.block) === false;

@@ -1,6 +1,7 @@
 /** Image intrinsics: loads, stores, samples, gathers, queries and atomics, with 32-bit coordinates and channels. */
 import { isZero } from '../../../../ir/constants.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
+import type { Value } from '../../../../ir/value.ts';
 import { asImageCall, type ImageCall } from '../../graphics-intrinsics.ts';
 import { hex } from '../../mir/format.ts';
 import type { Modifiers } from '../../mir/instruction.ts';
@@ -58,8 +59,16 @@ function maskOf(channels: readonly number[]): number {
   return channels.reduce((mask, channel) => mask | (1 << channel), 0);
 }
 
+/** Looks through phis, which a result passes on its way out of a waterfall loop. */
 function elementsRead(inst: Instruction): (element: number) => boolean {
-  const indices = inst.users().map((user) => (user.is('extractelement') ? user.operand(1) : undefined));
+  const carriers = new Set([inst]);
+  const indices: (Value | undefined)[] = [];
+  for (const carrier of carriers) {
+    for (const user of carrier.users()) {
+      if (user.opcode === 'phi') carriers.add(user);
+      else indices.push(user.is('extractelement') ? user.operand(1) : undefined);
+    }
+  }
   return (element) => indices.some((index) => index?.kind !== 'int' || Number(index.value) === element);
 }
 

@@ -5,7 +5,17 @@ import { maskOpcode } from '../../isa/opcodes.ts';
 import { hex } from '../../mir/format.ts';
 import { immediate, M0, sameRegisters, type Tuple } from '../../mir/operand.ts';
 import { compare } from '../emit/compares.ts';
-import { areScalar, isConstantWord, lowBits, wordCount, wordsOf, ZERO, type Word, type Words } from '../emit/words.ts';
+import {
+  areScalar,
+  isConstantWord,
+  lowBits,
+  UNDEFINED,
+  wordCount,
+  wordsOf,
+  ZERO,
+  type Word,
+  type Words,
+} from '../emit/words.ts';
 import { asBool, packWords, unpackWords, type Leaf } from '../leaves.ts';
 import { inputsOf, type Rule, type Rules, type Selector } from '../selector.ts';
 import { compareFloatValues } from './floats.ts';
@@ -112,7 +122,7 @@ function moveAcrossLanes(s: Selector, old: Word, value: Word, args: Word[]): Wor
     isConstantWord(arg) ? arg.value : s.refuse('DPP controls must be constants'),
   );
   const suffix = `${dppControl(s, control)} row_mask:${hex(rows & 15)} bank_mask:${hex(banks & 15)}${zeroFill ? ' bound_ctrl:1' : ''}`;
-  return s.op('v_mov_b32_dpp', [value, old], { suffix });
+  return s.op('v_mov_b32_dpp', [value, old === UNDEFINED ? s.implicitDef('vgpr') : old], { suffix });
 }
 
 function permuteRows(name: string): Rule {
