@@ -33,7 +33,8 @@ function eliminateDeadCode(fn: Func, context: PassContext): void {
   const live = findLive(fn);
   const dead = fn.instructions().filter((inst) => !live.has(inst) && !isDebugCall(inst));
   for (const branch of dead) {
-    if (branch.successors().length < 2) continue;
+    // A switch without cases has one successor, but still an operand that is about to go.
+    if (branch.successors().length < 2 && branch.opcode !== 'switch') continue;
     // No cycle and nothing live lies between here and the next live block, so any successor will do.
     context.remark(`Removed the branch in ${describe(branch.block)}: nothing live depends on its choice`, branch);
     foldTerminator(branch.block, branch.successors()[0]);
