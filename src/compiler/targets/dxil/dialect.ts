@@ -18,9 +18,8 @@ import type { Instruction } from '../../ir/instruction.ts';
 import type { ModulePass } from '../../pass/pass.ts';
 import { InputError } from '../../support/diagnostics.ts';
 import { metadataValuesOf } from './metadata-values.ts';
+import { DEFAULT_VALIDATOR_MINOR } from './triple.ts';
 
-/** The oldest validator that knows every shader model that we lower to. */
-const VALIDATOR_VERSION = [1, 8];
 const OLD_FAST_MATH = Flag.nnan | Flag.ninf | Flag.nsz | Flag.arcp;
 
 export const dxilDialect: ModulePass = {
@@ -40,7 +39,7 @@ export const dxilDialect: ModulePass = {
     }
     if (!module.namedMetadata.has('dx.valver')) {
       module.namedMetadata.set('dx.valver', [
-        tupleMetadata(VALIDATOR_VERSION.map((part) => valueMetadata(i32Constant(part)))),
+        tupleMetadata([1, DEFAULT_VALIDATOR_MINOR].map((part) => valueMetadata(i32Constant(part)))),
       ]);
     }
     for (const fn of module.functions) respellFunction(fn);

@@ -124,6 +124,9 @@ export function readShader(module: Module, fn?: Func): Shader {
   const entryPoints = (module.namedMetadata.get('dx.entryPoints') ?? []).map(
     (node) => new Fields(node, '!dx.entryPoints'),
   );
+  if (entryPoints.length === 0) {
+    throw new InputError(`this shader has no entry point: give one function the attribute "hlsl.shader"="${profile}"`);
+  }
   const entryPoint = entryPoints.find((each) => fn && each.value(0) === fn) ?? named('dx.entryPoints');
   const entry = entryPoint.value(0);
   const signatures = entryPoint.tuple(2);

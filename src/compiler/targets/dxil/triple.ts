@@ -40,10 +40,13 @@ export function entryStage(fn: Func): ShaderStage | undefined {
   return stage;
 }
 
-/** The minor part of the validator version in `!dx.valver`, or 0 without one. */
+/** The oldest validator that knows every shader model that we lower to. */
+export const DEFAULT_VALIDATOR_MINOR = 8;
+
+/** The minor part of the validator version in `!dx.valver`. */
 export function validatorMinor(module: Module): number {
   const minor = module.namedMetadata.get('dx.valver')?.at(0)?.operands[1];
-  return minor?.kind === 'value' && minor.value.kind === 'int' ? Number(minor.value.value) : 0;
+  return minor?.kind === 'value' && minor.value.kind === 'int' ? Number(minor.value.value) : DEFAULT_VALIDATOR_MINOR;
 }
 
 export function isModuleFlagSet(module: Module, name: string): boolean {

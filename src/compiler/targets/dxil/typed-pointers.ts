@@ -41,6 +41,7 @@ import type { ModulePass } from '../../pass/pass.ts';
 import { counted } from '../../pass/wording.ts';
 import { defined } from '../../support/assert.ts';
 import { metadataValuesOf } from './metadata-values.ts';
+import { requirePlainPointers } from './plain-pointers.ts';
 import { typeAccessedBy } from './pointer-casts.ts';
 
 export const dxilTypedPointers: ModulePass = {
@@ -52,6 +53,7 @@ export const dxilTypedPointers: ModulePass = {
     'works that out from where each pointer comes from, and adds a cast wherever it is used as something else.',
   run(module, context) {
     if (module.dialect !== 'opaque') return;
+    requirePlainPointers(module);
     module.dialect = 'typed';
     const typer = new Typer();
     typer.typeGlobals(module);

@@ -9,8 +9,10 @@ import type { Instruction } from '../../../ir/instruction.ts';
 import type { Module } from '../../../ir/module.ts';
 import { arrayType, functionType, pointerType, structType, vectorType } from '../../../ir/types.ts';
 import type { FunctionType, Type } from '../../../ir/types.ts';
+import { requirePlainPointers } from '../plain-pointers.ts';
 
 export function makePointersOpaque(module: Module): void {
+  requirePlainPointers(module);
   module.dialect = 'opaque';
   for (const struct of module.structs) struct.fields = struct.fields.map(opaqueType);
   for (const global of module.globals()) global.type = opaqueType(global.type);

@@ -46,6 +46,7 @@ function instructionFlags(inst: Instruction): Conditions {
     doubleExtensions: types.includes(F64) && DOUBLE_EXTENSIONS.includes(intrinsic || inst.opcode),
     lowPrecision: types.includes(F16) || types.includes(I16),
     int64Ops: types.includes(I64),
+    atomic64OnGroupShared: ['atomicrmw', 'cmpxchg'].includes(inst.opcode) && types.includes(I64),
     waveOps: intrinsic.startsWith('llvm.dx.wave.'),
     typedUavLoadFormats: isBufferLoad && readsSeveralUavComponents(inst),
     tiledResources: isBufferLoad && readersOf(inst, 1).length > 0,
