@@ -37,8 +37,9 @@ export async function encodeLink(workspace: Workspace): Promise<string> {
 /** Throws a `FormatError` that says what is wrong with the link. */
 export async function decodeLink(fragment: string): Promise<Link> {
   const [format, length, payload = ''] = fragment.slice('#v'.length).split('/');
+  if (!/^\d{1,9}$/.test(format)) throw new FormatError(CORRUPT);
   if (format !== String(FORMAT)) {
-    throw new FormatError(`This link is in format v${parseInt(format)}; this Reconverge reads format v${FORMAT}.`);
+    throw new FormatError(`This link is in format v${format}; this Reconverge reads format v${FORMAT}.`);
   }
   if (payload === '' || payload.length < Number(length)) throw new FormatError(CUT);
   try {

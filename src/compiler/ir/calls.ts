@@ -36,7 +36,12 @@ export function callAttribute(call: CallSite, name: string): Attribute | undefin
   );
 }
 
-const TYPE_SUFFIXES = /(\.((nx)?v\d+|a\d+)*(i\d+|b?f\d+|ppcf128|p\d+\w*|sl?_.*|t[a-z]+\..*_t))+$/;
+const SUFFIX_START = String.raw`\.((nx)?v\d+|a\d+)*`;
+const PLAIN_SUFFIXES = String.raw`(${SUFFIX_START}(i\d+|b?f\d+|ppcf128|p\d\w*))*`;
+/** The names of structs and target types hold dots. Letting those repeat would take exponential time on some names. */
+const TYPE_SUFFIXES = new RegExp(
+  String.raw`${PLAIN_SUFFIXES}(${SUFFIX_START}(sl?_.*|t[a-z]+\..*_t${PLAIN_SUFFIXES}))?$`,
+);
 /** Handle types make long suffixes that people often misspell, so all is cut from the first thing like a type. */
 const DIRECTX_NAME = /^llvm\.dx\..*?(?=\.([vpa]\d|[if]\d+\b|tdx\.|sl?_)|$)/;
 const ENDS_LIKE_A_TYPE = /^llvm\.amdgcn\.(mul(hi)?\.i24|cvt\.pk(norm)?\.i16|interp\.(inreg\.)?p\d+(\.f16)?)/;

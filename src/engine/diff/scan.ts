@@ -39,8 +39,8 @@ const NAME = String.raw`(?:"[^"]*"|[-\w.$\\]+)`;
 const GLOBAL_HEADER = new RegExp(`^(?:define|declare) [^@]*?(@${NAME})\\(`);
 const DEFINITION = new RegExp(`^(?:\\s*|attributes )([%@!#$]${NAME}) = `);
 const LABEL = new RegExp(`^%?(${NAME}):`);
-const BRANCH_TARGET = new RegExp(`(?:(\\S+), )?label (%${NAME})`, 'g');
-const MIR_LABEL = /^(%bb\.\d+)[^=]*:$/;
+const BRANCH_TARGET = new RegExp(`(?:(?<!\\S)(\\S+), )?label (%${NAME})`, 'g');
+const MIR_LABEL = /^(%bb\.\d+)\b[^=]*:$/;
 /** With slot indexes, each line of machine IR starts with its position. */
 const SLOT_INDEX = /^(\d+B)?\t/;
 

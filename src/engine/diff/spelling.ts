@@ -56,5 +56,5 @@ export function canonicalLine(listing: ScopedListing, line: number): string {
 
 /** The opcode or keyword of a line, for pairing lines that were rewritten. Blank lines have none. */
 export function leadingWord(line: string): string | undefined {
-  return /^\s*(?:[^=("]*? = )?(?:(?:tail|nuw|nsw|nofpexcept|renamable) )*([\w.]+:?|;\s*\w+)/.exec(line)?.[1];
+  return /^(?:[^=("]*? = )?(?:(?:tail|nuw|nsw|nofpexcept|renamable) )*([\w.]+:?|;\s*\w+)/.exec(line.trimStart())?.[1];
 }

@@ -5,7 +5,7 @@ import { irFunctions, isSameCode, outsideFunctions } from './contents.ts';
 const ASSEMBLED =
   '; Assembled from a pass dump. Functions that were printed on their own have lost their metadata and call attributes,\n' +
   '; because the dump does not say what those numbers stand for.\n';
-const USES_METADATA = /^\s*(#dbg_|.*call void @llvm\.(dbg\.|experimental\.noalias\.scope\.decl))/;
+const USES_METADATA = /^\s*#dbg_|call void @llvm\.(dbg\.|experimental\.noalias\.scope\.decl)/;
 const QUOTED_OR_ATTACHMENT = /"[^"]*"|,? ![-\w.]+ !\d+| #\d+\b/g;
 
 /** `functions` holds every function that has a body now. `base` gives the types, globals and declarations. */
@@ -34,7 +34,7 @@ export function assembleModule(base: string | undefined, functions: ReadonlyMap<
 
 /** The `"key"="value"` attributes of a function, which its `; Function Attrs:` comment leaves out. */
 function stringAttributes(module: string, functionText: string | undefined): string[] {
-  const group = /^define .* (#\d+)[^"\n]*$/m.exec(functionText ?? '')?.[1];
+  const group = /^define .* (#\d+)\b[^"\n]*$/m.exec(functionText ?? '')?.[1];
   const definition = group && new RegExp(`^attributes ${group} = \\{(.*)\\}`, 'm').exec(module)?.[1];
   return definition?.match(/"[^"]*"(="[^"]*")?/g) ?? [];
 }

@@ -111,7 +111,7 @@ function readBlocks(text: string): Piece[] {
   const blocks = lines
     .slice(0, end < 0 ? undefined : end)
     .join('\n')
-    .replace(/^\n+|\n+$/g, '');
+    .replace(/^\n+|(?<!\n)\n+$/g, '');
   return blocks === '' ? [] : [{ form: 'blocks', functionName: undefined, text: blocks }];
 }
 

@@ -5,12 +5,11 @@ import { verifyModule } from '../../compiler/analysis/verifier.ts';
 import type { Module } from '../../compiler/ir/module.ts';
 import { hasErrors, type Diagnostic } from '../../compiler/support/diagnostics.ts';
 import { parseModule, type ParseOptions, type ParseResult } from '../../compiler/text/parser.ts';
+import { MAX_SOURCE_BYTES } from '../../protocol/index.ts';
 import { findLostBytes, withPlainLineEnds } from './characters.ts';
 import { completeDxilFragment } from './dxil-fragment.ts';
 import { describeForeign } from './foreign.ts';
 import { withoutProse, withoutWrappers, type TidyText } from './tidy.ts';
-
-const MAX_SOURCE_MEGABYTES = 32;
 
 export interface Source {
   /** Verified. Undefined exactly when a diagnostic is an error. */
@@ -24,9 +23,9 @@ export function decodeText(bytes: Uint8Array): string {
 }
 
 export function readSource(text: string, options: ParseOptions = { missing: 'assume-in-fragment' }): Source {
-  if (text.length > MAX_SOURCE_MEGABYTES * 2 ** 20) {
+  if (text.length > MAX_SOURCE_BYTES) {
     return refusal(
-      `the source is over the limit of ${MAX_SOURCE_MEGABYTES} MB; cut one function out with 'llvm-extract'`,
+      `the source is over the limit of ${MAX_SOURCE_BYTES / 2 ** 20} MB; cut one function out with 'llvm-extract'`,
     );
   }
   const { module, diagnostics } = parsePaste(text, options);

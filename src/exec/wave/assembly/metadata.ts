@@ -45,9 +45,9 @@ function parseYaml(lines: readonly string[]): Node {
     open.push(node);
     return open[open.length - 2];
   }
-  for (const line of lines) {
-    if (/^\s*(---|\.\.\.|#.*)?\s*$/.test(line)) continue;
-    const [, spaces, dash = '', key, value] = /^(\s*)(-\s+)?(?:([\w.]+):(?:\s+|$))?(.*?)\s*$/.exec(line) ?? [];
+  for (const line of lines.map((padded) => padded.trimEnd())) {
+    if (/^\s*(---|\.\.\.|#.*)?$/.test(line)) continue;
+    const [, spaces, dash = '', key, value] = /^(\s*)(-\s+)?(?:([\w.]+):(?:\s+|$))?(.*)$/s.exec(line) ?? [];
     if (dash) {
       // A list's dashes may stand in the column of its key, so they count as lying just inside it.
       const item = valueNode(spaces.length + 0.5, key ? '' : value);

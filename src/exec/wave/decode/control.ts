@@ -117,7 +117,7 @@ function programCounter(reader: OperandReader): Instruction {
 
 /** Reads `name(count)` terms, or returns nothing if the text is a bare encoding. */
 function readTerms(text: string): Map<string, number> | undefined {
-  const term = /(\w+)\((\d+)\)/g;
+  const term = /\b(\w+)\((\d+)\)/g;
   if (!term.test(text)) return undefined;
   if (!/^[\s&,]*$/.test(text.replace(term, ''))) refuse(`cannot read '${text}'`);
   return new Map([...text.matchAll(term)].map(([, name, count]) => [name, Number(count)]));
