@@ -9,6 +9,9 @@ import { HOST } from './address.ts';
 export async function startServer(pageFolder: string, port: number, file?: OpenedFile): Promise<Server> {
   const servePage = sirv(pageFolder, { etag: true, maxAge: 0 });
   const server = createServer((request, response) => {
+    // A worker takes its policy from its own response, and not from the page's.
+    response.setHeader('content-security-policy', "script-src 'self'; connect-src 'self'");
+    response.setHeader('x-content-type-options', 'nosniff');
     if (!isAddressedToLoopback(request)) {
       response.writeHead(403).end('This server answers only as 127.0.0.1 or localhost.');
     } else if (file && request.url === '/opened-file') {

@@ -4,7 +4,7 @@
  */
 import { fromBase64url, toBase64url } from '@exodus/bytes/base64.js';
 import * as v from 'valibot';
-import { version as appVersion } from '../../package.json';
+import manifest from '../../package.json' with { type: 'json' };
 import { MAX_SOURCE_BYTES } from '../protocol/index.ts';
 import { FormatError, workspaceSchema, type Workspace } from './workspace.ts';
 
@@ -27,7 +27,7 @@ export function isLink(fragment: string): boolean {
 
 /** Returns the fragment, with its `#`. */
 export async function encodeLink(workspace: Workspace): Promise<string> {
-  const json = new Blob([JSON.stringify({ app: appVersion, workspace })]);
+  const json = new Blob([JSON.stringify({ app: manifest.version, workspace })]);
   if (json.size > MAX_SOURCE_BYTES) throw new FormatError(TOO_LARGE);
   const deflated = await new Response(json.stream().pipeThrough(new CompressionStream('deflate'))).arrayBuffer();
   const payload = toBase64url(new Uint8Array(deflated));
@@ -46,7 +46,7 @@ export async function decodeLink(fragment: string): Promise<Link> {
     // Chat programs often take the punctuation after a link for part of it.
     const json = await inflate(fromBase64url(payload.slice(0, Number(length))));
     const { app, workspace } = v.parse(contentSchema, JSON.parse(json));
-    return { workspace, otherVersion: app === appVersion ? null : app };
+    return { workspace, otherVersion: app === manifest.version ? null : app };
   } catch (error) {
     throw error instanceof FormatError ? error : new FormatError(CORRUPT, { cause: error });
   }

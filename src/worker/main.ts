@@ -1,4 +1,4 @@
-import { expose } from 'comlink';
+import { expose, releaseProxy, type Remote } from 'comlink';
 import { createSession } from '../engine/session.ts';
 import { diffAssembly } from '../engine/views/assembly-diff.ts';
 import { drawCfg } from '../engine/views/drawing.ts';
@@ -28,6 +28,8 @@ async function streaming<Item, Result>(
     delivered = send(item);
   });
   await delivered;
+  // Until its channel is closed, the page keeps the callback and all that it gathered.
+  (send as Remote<typeof send>)[releaseProxy]();
   return result;
 }
 

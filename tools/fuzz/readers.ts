@@ -70,7 +70,10 @@ function record({ trial = 0, accepted: isAccepted, fault }: Progress): void {
   const [reader, seed] = [readerOf(trial), seedOf(trial)];
   if (isAccepted) accepted.set(reader, (accepted.get(reader) ?? 0) + 1);
   if (fault === undefined) return;
-  const kind = `${reader}: ${fault.split('\n', 1)[0].replaceAll(/'.*'|[%@]\S+/g, '_').replaceAll(/\d+(?!\d* s$)/g, '_')}`;
+  const kind = `${reader}: ${fault
+    .split('\n', 1)[0]
+    .replaceAll(/'.*'|[%@]\S+/g, '_')
+    .replaceAll(/\d+(?!\d* s$)/g, '_')}`;
   faults.set(kind, (faults.get(kind) ?? 0) + 1);
   if (faults.get(kind) !== 1) return;
   const path = join(values.out, `${reader}-${seed}`);

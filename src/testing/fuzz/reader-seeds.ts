@@ -50,7 +50,9 @@ export function loadSeeds(corpus?: string): Seeds {
     .map(String)
     .filter(isDump)
     // A long log gives its start and its end, where the machine code is.
-    .flatMap((text) => (isSmall(text) ? [text] : [text.slice(0, MAX_SEED_CHARACTERS), text.slice(-MAX_SEED_CHARACTERS)]));
+    .flatMap((text) =>
+      isSmall(text) ? [text] : [text.slice(0, MAX_SEED_CHARACTERS), text.slice(-MAX_SEED_CHARACTERS)],
+    );
   return {
     sources: folders.flatMap((folder) => filesIn(folder, /\.ll$/).map(String)).filter(isSmall),
     dumps,

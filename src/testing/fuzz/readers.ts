@@ -96,7 +96,10 @@ function damagedWorkspace({ kernels }: Seeds, random: Random): string {
   return mutateText(json, json, random);
 }
 
-function trial<T extends ReaderTrial['input']>(input: T, read: (input: T) => ReturnType<ReaderTrial['read']>): ReaderTrial {
+function trial<T extends ReaderTrial['input']>(
+  input: T,
+  read: (input: T) => ReturnType<ReaderTrial['read']>,
+): ReaderTrial {
   return { input, read: () => read(input) };
 }
 

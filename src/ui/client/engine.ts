@@ -4,7 +4,8 @@ import { create } from 'zustand';
 import type { WorkerApi } from '../../protocol/index.ts';
 
 const WATCH_INTERVAL_MS = 1000;
-const MAX_SILENT_INTERVALS = 20;
+/** Doubles each time that it runs out, so that work which is only slow gets done when it is asked for again. */
+let patienceSeconds = 20;
 
 /** The worker was replaced while a call was waiting. The message is a sentence for the user. */
 export class EngineStopped extends Error {}
@@ -24,6 +25,9 @@ interface Connection {
 
 /** Whether any call is waiting for its answer. */
 export const useEngineBusy = create(() => false);
+
+/** For how long the worker has kept a call waiting without a sign of life. */
+export const useSilentSeconds = create(() => 0);
 
 let connection: Connection | null = null;
 let stopListener: (reason: string) => void = () => {};
@@ -49,12 +53,15 @@ export function stopEngine(reason: string): void {
   connection = null;
   clearInterval(watchdog);
   worker.terminate();
+  useSilentSeconds.setState(0);
   for (const abandon of waiting) abandon(new EngineStopped(reason));
   stopListener(reason);
 }
 
 export function onEngineStopped(listener: (reason: string) => void): void {
   stopListener = listener;
+  // The listener tells the user, so the calls that were waiting need not.
+  addEventListener('unhandledrejection', (event) => event.reason instanceof EngineStopped && event.preventDefault());
 }
 
 function connect(): Connection {
@@ -66,12 +73,12 @@ function connect(): Connection {
 
 /** Counts intervals rather than time, so that a laptop waking from sleep does not look like a hang. */
 function watch(api: RemoteApi): number {
-  let silentIntervals = 0;
   return window.setInterval(() => {
     if (connection?.waiting.size === 0) return;
-    if (silentIntervals++ === 0) void api.ping().then(() => (silentIntervals = 0));
-    if (silentIntervals > MAX_SILENT_INTERVALS) {
-      stopEngine(`The compiler did not answer for ${MAX_SILENT_INTERVALS} seconds and was stopped.`);
-    }
+    const silent = useSilentSeconds.getState();
+    if (silent === 0) void api.ping().then(() => useSilentSeconds.setState(0));
+    if (silent < patienceSeconds) return useSilentSeconds.setState(silent + 1);
+    patienceSeconds *= 2;
+    stopEngine(`The compiler did not answer for ${silent} seconds and was stopped.`);
   }, WATCH_INTERVAL_MS);
 }

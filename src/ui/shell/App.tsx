@@ -1,5 +1,6 @@
 import './shell.css';
 import { useEffect, type ReactNode } from 'react';
+import { ErrorBoundary } from '../controls/ErrorBoundary.tsx';
 import { interceptPastes } from '../state/paste.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import { Banners } from './Banners.tsx';
@@ -22,15 +23,27 @@ export function App(): ReactNode {
   useEffect(listenForShortcuts, []);
   return (
     <DropZone>
-      {!IS_EMBEDDED && <Header />}
+      {!IS_EMBEDDED && (
+        <ErrorBoundary>
+          <Header />
+        </ErrorBoundary>
+      )}
       <main className="pane">
-        <Banners />
-        <StepNote />
-        <Panes />
+        <ErrorBoundary>
+          <Banners />
+          <StepNote />
+        </ErrorBoundary>
+        <ErrorBoundary>
+          <Panes />
+        </ErrorBoundary>
       </main>
-      <StatusBar />
+      <ErrorBoundary>
+        <StatusBar />
+      </ErrorBoundary>
       <Toast />
-      <Dialogs />
+      <ErrorBoundary>
+        <Dialogs />
+      </ErrorBoundary>
     </DropZone>
   );
 }

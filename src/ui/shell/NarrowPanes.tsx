@@ -2,6 +2,7 @@ import { Tabs } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
 import { VIEW_NAMES } from '../../formats/workspace.ts';
 import { passOf } from '../../protocol/index.ts';
+import { ErrorBoundary } from '../controls/ErrorBoundary.tsx';
 import { SourcePane } from '../editor/SourcePane.tsx';
 import { PassPane } from '../passes/PassPane.tsx';
 import { StepPlayer } from '../passes/StepPlayer.tsx';
@@ -35,7 +36,9 @@ export function NarrowPanes(): ReactNode {
         <SourcePane />
       </Tabs.Content>
       <Tabs.Content className="pane" value="Passes">
-        <PassPane />
+        <ErrorBoundary>
+          <PassPane />
+        </ErrorBoundary>
       </Tabs.Content>
       <Tabs.Content className="pane" value={view}>
         <div className="bar">

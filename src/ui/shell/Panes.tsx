@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
+import { ErrorBoundary } from '../controls/ErrorBoundary.tsx';
 import { useNarrowWindow } from '../controls/useNarrowWindow.ts';
 import { SourcePane } from '../editor/SourcePane.tsx';
 import { PassPane } from '../passes/PassPane.tsx';
@@ -24,7 +25,9 @@ export function Panes(): ReactNode {
         </>
       )}
       <Panel id="passes" defaultSize={showsDump ? 360 : 250} minSize={180}>
-        <PassPane />
+        <ErrorBoundary>
+          <PassPane />
+        </ErrorBoundary>
       </Panel>
       <Separator className="divider" aria-label="Resize the pass list" />
       <Panel id="views" minSize={360}>

@@ -1,18 +1,23 @@
 /** Keeps the session's steps in line with the workspace. */
 import { proxy } from 'comlink';
 import { isUnavailable, type CompileRequest, type CompileSummary, type StepSummary } from '../../protocol/index.ts';
-import { callEngine, EngineStopped, onEngineStopped } from '../client/engine.ts';
+import { callEngine, EngineStopped, onEngineStopped, stopEngine, useSilentSeconds } from '../client/engine.ts';
 import { describeFailure } from '../client/useQuery.ts';
+import { markCompiling, wasLeftCompiling } from './crash-guard.ts';
 import { updateSession, useSession, type OpenDump } from './session.ts';
 import { useWorkspace } from './workspace.ts';
 
 /** Steps are replaced all at once. While there are none yet, those that have come are counted this often. */
 const PROGRESS_INTERVAL_MS = 300;
+/** Work that has been silent this long does not get to hold up a newer compile. */
+const STUCK_SECONDS = 5;
 
 let revision = 0;
 let scheduled: number | undefined;
 /** The revisions that the worker has not answered, oldest first. */
 const unanswered = new Set<number>();
+/** The last revision that was sent to a worker which had already fallen silent. */
+let sentIntoSilence = 0;
 let dumpInWorker: OpenDump | null = null;
 
 export function startCompiling(): void {
@@ -26,7 +31,20 @@ export function startCompiling(): void {
   useSession.subscribe((now, before) => {
     if (now.dump !== before.dump) compileSoon();
   });
-  compileSoon();
+  useSilentSeconds.subscribe(abandonStuckWork);
+  addEventListener('pagehide', () => {
+    if (useSilentSeconds.getState() < STUCK_SECONDS && useSession.getState().stopped === null) markCompiling(false);
+  });
+  if (wasLeftCompiling()) showStopped('The compiler did not finish this input last time, so it has not been started.');
+  else compileSoon();
+}
+
+function isEditQueued(): boolean {
+  return unanswered.size > 1 || unanswered.has(sentIntoSilence);
+}
+
+function abandonStuckWork(): void {
+  if (useSilentSeconds.getState() >= STUCK_SECONDS && isEditQueued()) stopEngine('The compiler was restarted.');
 }
 
 export function compileSoon(delayMs = 0): void {
@@ -49,7 +67,9 @@ async function compile(): Promise<void> {
   const mine = ++revision;
   const { dump } = useSession.getState();
   unanswered.add(mine);
+  if (useSilentSeconds.getState() > 1) sentIntoSilence = mine;
   updateSession({ compiling: true, stopped: null });
+  markCompiling(true);
 
   const steps: StepSummary[] = [];
   let shownAt = performance.now();
@@ -63,6 +83,7 @@ async function compile(): Promise<void> {
   try {
     const request = await prepareRequest(mine, dump);
     const summary = await callEngine((api) => api.compile(request, proxy(receive)));
+    if (mine === revision) markCompiling(false);
     // Steps that an edit has already overtaken are still the ones that the engine's views now describe.
     if (dump === useSession.getState().dump) finish(summary, steps, mine !== revision);
   } catch (error) {
@@ -73,6 +94,7 @@ async function compile(): Promise<void> {
 }
 
 async function prepareRequest(requestRevision: number, dump: OpenDump | null): Promise<CompileRequest> {
+  if (!useSession.getState().catalog) updateSession({ catalog: await callEngine((api) => api.catalog()) });
   if (dump && dump !== dumpInWorker) {
     const opened = await callEngine((api) => api.open(dump.files));
     if (isUnavailable(opened)) throw new Error(opened.unavailable);
@@ -96,7 +118,7 @@ function finish(summary: CompileSummary, steps: readonly StepSummary[], compilin
 
 /** The input that hung the worker is not sent again, but an edit that was queued behind it is. */
 function recover(reason: string): void {
-  const editWasQueued = unanswered.size > 1;
+  const editWasQueued = isEditQueued();
   dumpInWorker = null;
   showStopped(reason);
   if (editWasQueued) compileSoon();

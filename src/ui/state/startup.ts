@@ -1,28 +1,48 @@
 /** Decides what the page opens with: a link, a lesson, the file given to `reconverge serve`, the draft or the first example. */
 import { decodeLink, isLink } from '../../formats/link.ts';
 import { createWorkspace, FormatError, type Workspace } from '../../formats/workspace.ts';
-import { callEngine } from '../client/engine.ts';
 import { FIRST_EXAMPLE } from '../examples/index.ts';
 import { findLesson, LESSON_FRAGMENT, showPage } from '../lessons/navigation.ts';
 import { startCompiling } from './compile.ts';
-import { notify, notifyProblem } from './notices.ts';
-import { openFiles, openText, showWorkspace } from './open.ts';
+import { notify, notifyProblem, useNotice } from './notices.ts';
+import { openFiles, openText, replaceWorkspace, showWorkspace } from './open.ts';
 import { startLocatingSelection } from './selection.ts';
-import { updateSession } from './session.ts';
-import { loadDraft, loadTabCopy, save, savePending, startSaving, useBorrowed } from './storage.ts';
-import { updateWorkspace } from './workspace.ts';
+import {
+  displacedDrafts,
+  loadDraft,
+  loadTabCopy,
+  save,
+  savePending,
+  startFrom,
+  startSaving,
+  useBorrowed,
+} from './storage.ts';
+import { updateWorkspace, useWorkspace } from './workspace.ts';
 
 const SERVED_FILE_FRAGMENT = '#open';
 
 export async function start(): Promise<void> {
-  void callEngine((api) => api.catalog()).then((catalog) => updateSession({ catalog }));
   const tabCopy = wasReloaded() ? loadTabCopy() : null;
-  showWorkspace(tabCopy ?? ownWorkspace());
+  showWorkspace(tabCopy && location.hash === '' ? startFrom(tabCopy) : (tabCopy ?? ownWorkspace()));
   await followFragment(tabCopy);
+  if (location.hash === '') offerDisplacedDraft();
   startLocatingSelection();
-  startCompiling();
   startSaving();
   addEventListener('hashchange', () => void followFragment(null));
+  // The compiler is the larger download, so the page is painted first.
+  requestAnimationFrame(() => setTimeout(startCompiling));
+}
+
+/** When two tabs have edited the draft, the work that was written over is offered until it is opened or dismissed. */
+function offerDisplacedDraft(): void {
+  const displaced = displacedDrafts().find(({ workspace }) => workspace.source !== useWorkspace.getState().source);
+  if (!displaced) return;
+  const open = (): void => replaceWorkspace(displaced.workspace, "Opened the other tab's work.");
+  notify({ tone: 'info', text: 'Another tab saved different work.', action: { label: 'Open it', run: open } });
+  const stopWatching = useNotice.subscribe((notice) => {
+    stopWatching();
+    if (notice === null) displaced.discard();
+  });
 }
 
 function wasReloaded(): boolean {
@@ -31,7 +51,7 @@ function wasReloaded(): boolean {
 }
 
 function ownWorkspace(): Workspace {
-  return loadDraft() ?? createWorkspace(FIRST_EXAMPLE.workspace);
+  return startFrom(loadDraft() ?? createWorkspace(FIRST_EXAMPLE.workspace));
 }
 
 /** `edited` is this tab's work on what the fragment opened, from before a reload. */

@@ -2,6 +2,8 @@
 import type { Change, Drawing } from '../../../protocol/index.ts';
 
 const SVG_NAMESPACE = 'http://www.w3.org/2000/svg';
+/** The text of a dump can hold control characters, and shortening a line can cut a surrogate pair. */
+const NOT_XML = /[^\P{Cc}\t\n]|[\p{Cs}\ufffe\uffff]/gu;
 const MARGIN = 12;
 const PNG_SCALE = 2;
 /** Browsers refuse larger canvases. */
@@ -43,7 +45,7 @@ export function standaloneSvg(scene: SVGGElement): string {
   };
   for (const [name, value] of Object.entries(attributes)) svg.setAttribute(name, String(value));
   svg.append(copy);
-  return new XMLSerializer().serializeToString(svg);
+  return new XMLSerializer().serializeToString(svg).replace(NOT_XML, '\ufffd');
 }
 
 export function svgBlob(svg: string): Blob {

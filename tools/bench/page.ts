@@ -1,0 +1,204 @@
+// Measures the built page in Chromium, and prints a row for each figure: what, measured, target.
+// Name `visit`, `typing`, `stepping`, `heap` or `dump` to measure only those.
+
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { chromium, type Browser } from '@playwright/test';
+import { BROWSER_FLAGS, findBrowser } from '../../e2e/browser.ts';
+import { Playground, serving } from '../../e2e/playground.ts';
+import { logOfPasses } from '../../src/testing/large-inputs.ts';
+
+const SAMPLES = 60;
+const EDITS = 1000;
+const DUMP_BYTES = 200 * 2 ** 20;
+/** The line of the first example that is edited. Typing after it changes the constant. */
+const EDITED = 'mul i32 %n, 3';
+
+function row(what: string, measured: string, target: string): void {
+  console.log(`${what.padEnd(58)} ${measured.padStart(16)}   ${target}`);
+}
+
+function percentile(samples: readonly number[], fraction: number): string {
+  return `${Math.round(samples.toSorted((a, b) => a - b)[Math.ceil(samples.length * fraction) - 1])} ms`;
+}
+
+async function firstVisit(app: Playground, requested: ReadonlySet<string>): Promise<void> {
+  await app.page.evaluate(() => navigator.serviceWorker.ready);
+  const beforePaint = await app.page.evaluate(() => {
+    const [paint] = performance.getEntriesByName('first-contentful-paint');
+    const resources = performance.getEntriesByType('resource') as PerformanceResourceTiming[];
+    return resources.filter(({ responseEnd }) => responseEnd <= paint.startTime).map(({ name }) => name);
+  });
+  const size = (urls: Iterable<string>, pattern: RegExp): string => {
+    const paths = new Set([...urls].map((url) => new URL(url).pathname.replace(/\/$/, '/index.html')));
+    const files = [...paths].filter((path) => pattern.test(path));
+    const gzipped = files.map((path) => gzipSync(readFileSync(new URL(`../../dist/page${path}`, import.meta.url))));
+    return `${Math.round(Buffer.concat(gzipped).length / 1000)} kB`;
+  };
+  row('First visit: gzipped script before the first paint', size(beforePaint, /\.js$/), '250 kB');
+  row('First visit: gzipped script in all, with the offline copy', size(requested, /\.js$/), '1500 kB');
+  row('First visit: gzipped styles, fonts and images', size(requested, /(?<!\.js)$/), '');
+}
+
+/** From the key going down to the end of the first frame in which both views have been redrawn. */
+async function timeKey({ page }: Playground, key: string): Promise<number> {
+  const watch = await page.evaluateHandle(() => {
+    const texts = () =>
+      ['.code-list', '.block'].map((part) => [...document.querySelectorAll(part)].map((e) => e.textContent).join());
+    const before = texts();
+    let pressedAt = 0;
+    addEventListener('keydown', ({ timeStamp }) => (pressedAt = timeStamp), { once: true, capture: true });
+    const elapsed = new Promise<number>((resolve) => {
+      const observer = new MutationObserver(() => {
+        if (texts().some((text, at) => text === before[at])) return;
+        observer.disconnect();
+        requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - pressedAt)));
+      });
+      observer.observe(document.body, { subtree: true, childList: true, characterData: true });
+    });
+    return { elapsed };
+  });
+  await page.keyboard.press(key);
+  const elapsed = await watch.evaluate((watched) => watched.elapsed);
+  await watch.dispose();
+  return elapsed;
+}
+
+/** Presses the keys in turn. With a pause, the page comes to rest between them. */
+async function timeKeys(app: Playground, keys: readonly string[], count: number, pauseMs: number): Promise<number[]> {
+  const samples: number[] = [];
+  for (let at = 0; at < count; at++) {
+    samples.push(await timeKey(app, keys[at % keys.length]));
+    await app.page.waitForTimeout(pauseMs);
+  }
+  return samples;
+}
+
+async function placeCaret(app: Playground): Promise<void> {
+  await app.source.locator('.view-line').filter({ hasText: EDITED }).click();
+  await app.page.keyboard.press('End');
+}
+
+async function typing(app: Playground): Promise<void> {
+  await placeCaret(app);
+  const samples = await timeKeys(app, ['7', 'Backspace'], SAMPLES, 100);
+  row('Keystroke to updated views, median', percentile(samples, 0.5), '');
+  row('Keystroke to updated views, 95th percentile', percentile(samples, 0.95), '150 ms');
+}
+
+async function stepping(app: Playground): Promise<void> {
+  await app.pass('input').click();
+  await app.page.waitForTimeout(500);
+  const moves =
+    (await app.passes
+      .getByRole('option')
+      .filter({ hasText: /[+−]\d/ })
+      .count()) - 1;
+  const keys = [']', '['].flatMap((key) => Array.from({ length: moves }, () => key));
+  const samples = await timeKeys(app, keys, SAMPLES, 300);
+  row('Moving to the next pass, median', percentile(samples, 0.5), '50 ms');
+  row('Moving to the next pass, 95th percentile', percentile(samples, 0.95), '');
+}
+
+/** What the page and its workers have in use after a collection. Playwright has no session for a worker. */
+async function heapMegabytes({ page }: Playground): Promise<number> {
+  const session = await page.context().newCDPSession(page);
+  const { targetInfos } = await session.send('Target.getTargets');
+  await session.send('HeapProfiler.collectGarbage');
+  let bytes = (await session.send('Runtime.getHeapUsage')).usedSize;
+  for (const { targetId } of targetInfos.filter(({ type }) => type === 'worker')) {
+    const { sessionId } = await session.send('Target.attachToTarget', { targetId, flatten: false });
+    const ask = (method: string): Promise<string> =>
+      new Promise((resolve) => {
+        session.once('Target.receivedMessageFromTarget', ({ message }) => resolve(message));
+        void session.send('Target.sendMessageToTarget', { sessionId, message: JSON.stringify({ id: 1, method }) });
+      });
+    await ask('HeapProfiler.collectGarbage');
+    bytes += (JSON.parse(await ask('Runtime.getHeapUsage')) as { result: { usedSize: number } }).result.usedSize;
+  }
+  await session.detach();
+  return bytes / 2 ** 20;
+}
+
+async function heap(app: Playground): Promise<void> {
+  await placeCaret(app);
+  const edit = (count: number): Promise<unknown> => timeKeys(app, ['7', 'Backspace'], count, 0);
+  // Until then the heap grows by the code that the engine compiles.
+  await edit(EDITS / 5);
+  const before = await heapMegabytes(app);
+  await edit(EDITS);
+  const after = await heapMegabytes(app);
+  row(`Heap of the page and its workers, over ${EDITS} edits`, `${before.toFixed(1)} → ${after.toFixed(1)} MB`, 'flat');
+}
+
+/** The resident size of the largest renderer, which holds the page and its workers. */
+async function watchMemory(browser: Browser): Promise<() => number> {
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
+  const ids = processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => id);
+  let peak = 0;
+  const timer = setInterval(() => {
+    const sizes = execFileSync('ps', ['-o', 'rss=', '-p', ids.join(',')], { encoding: 'utf8' });
+    peak = Math.max(peak, ...sizes.split('\n').map(Number));
+  }, 100);
+  return () => {
+    clearInterval(timer);
+    return Math.round(peak / 1024);
+  };
+}
+
+async function dump(app: Playground, browser: Browser): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), 'reconverge-'));
+  try {
+    const path = join(folder, 'dump.txt');
+    for (const part of logOfPasses(DUMP_BYTES)) appendFileSync(path, part);
+    const tasks = await app.page.evaluateHandle(() => {
+      const durations: number[] = [];
+      new PerformanceObserver((list) => durations.push(...list.getEntries().map(({ duration }) => duration))).observe({
+        type: 'longtask',
+      });
+      return durations;
+    });
+    const chooser = app.page.waitForEvent('filechooser');
+    await app.choose('Open', 'Open IR');
+    const peakMemory = await watchMemory(browser);
+    const started = performance.now();
+    await (await chooser).setFiles(path);
+    await app.page.locator('.pass-row', { hasText: 'Number' }).first().waitFor();
+    const listed = performance.now() - started;
+    await app.page.locator('.block', { hasText: 'part0' }).first().waitFor();
+    const longest = Math.round(Math.max(0, ...(await tasks.jsonValue())));
+    row('A 200 MB dump: listed in', `${(listed / 1000).toFixed(1)} s`, '5 s');
+    row("A 200 MB dump: the tab's peak memory", `${peakMemory()} MB`, '1024 MB');
+    row('A 200 MB dump: longest main-thread task', longest > 0 ? `${longest} ms` : 'under 50 ms', '100 ms');
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+await serving([], async (origin) => {
+  const browser = await chromium.launch({ executablePath: findBrowser(), args: BROWSER_FLAGS });
+  const requested = new Set<string>();
+  const measures = { visit: (app: Playground) => firstVisit(app, requested), typing, stepping, heap, dump };
+  const wanted = process.argv.slice(2);
+  try {
+    for (const [name, measure] of Object.entries(measures)) {
+      if (wanted.length > 0 && !wanted.includes(name)) continue;
+      const serviceWorkers = name === 'visit' ? 'allow' : 'block';
+      const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, serviceWorkers });
+      context.setDefaultTimeout(120_000);
+      context.on('request', (request) => request.url().startsWith(origin) && requested.add(request.url()));
+      // tsx wraps named functions in a helper, which the functions that are sent to the page would lack.
+      await context.addInitScript('globalThis.__name = (fn) => fn');
+      const app = new Playground(await context.newPage());
+      await app.page.goto(origin);
+      await Promise.all([app.source.waitFor(), app.block('Flow').waitFor()]);
+      await measure(app, browser);
+      await context.close();
+    }
+  } finally {
+    await browser.close();
+  }
+});
