@@ -10,16 +10,13 @@ import { chromium, type Browser } from '@playwright/test';
 import { BROWSER_FLAGS, findBrowser } from '../../e2e/browser.ts';
 import { Playground, serving } from '../../e2e/playground.ts';
 import { logOfPasses } from '../../src/testing/large-inputs.ts';
+import { printRow } from './rows.ts';
 
 const SAMPLES = 60;
 const EDITS = 1000;
 const DUMP_BYTES = 200 * 2 ** 20;
 /** The line of the first example that is edited. Typing after it changes the constant. */
 const EDITED = 'mul i32 %n, 3';
-
-function row(what: string, measured: string, target: string): void {
-  console.log(`${what.padEnd(58)} ${measured.padStart(16)}   ${target}`);
-}
 
 function percentile(samples: readonly number[], fraction: number): string {
   return `${Math.round(samples.toSorted((a, b) => a - b)[Math.ceil(samples.length * fraction) - 1])} ms`;
@@ -38,9 +35,9 @@ async function firstVisit(app: Playground, requested: ReadonlySet<string>): Prom
     const gzipped = files.map((path) => gzipSync(readFileSync(new URL(`../../dist/page${path}`, import.meta.url))));
     return `${Math.round(Buffer.concat(gzipped).length / 1000)} kB`;
   };
-  row('First visit: gzipped script before the first paint', size(beforePaint, /\.js$/), '250 kB');
-  row('First visit: gzipped script in all, with the offline copy', size(requested, /\.js$/), '1500 kB');
-  row('First visit: gzipped styles, fonts and images', size(requested, /(?<!\.js)$/), '');
+  printRow('First visit: gzipped script before first paint', size(beforePaint, /\.js$/), '250 kB');
+  printRow('First visit: gzipped script in all', size(requested, /\.js$/), '1500 kB');
+  printRow('First visit: gzipped styles, fonts and images', size(requested, /(?<!\.js)$/), 'none');
 }
 
 /** From the key going down to the end of the first frame in which both views have been redrawn. */
@@ -85,8 +82,8 @@ async function placeCaret(app: Playground): Promise<void> {
 async function typing(app: Playground): Promise<void> {
   await placeCaret(app);
   const samples = await timeKeys(app, ['7', 'Backspace'], SAMPLES, 100);
-  row('Keystroke to updated views, median', percentile(samples, 0.5), '');
-  row('Keystroke to updated views, 95th percentile', percentile(samples, 0.95), '150 ms');
+  printRow('Keystroke to updated views, median', percentile(samples, 0.5), 'none');
+  printRow('Keystroke to updated views, 95th percentile', percentile(samples, 0.95), '150 ms');
 }
 
 async function stepping(app: Playground): Promise<void> {
@@ -99,8 +96,8 @@ async function stepping(app: Playground): Promise<void> {
       .count()) - 1;
   const keys = [']', '['].flatMap((key) => Array.from({ length: moves }, () => key));
   const samples = await timeKeys(app, keys, SAMPLES, 300);
-  row('Moving to the next pass, median', percentile(samples, 0.5), '50 ms');
-  row('Moving to the next pass, 95th percentile', percentile(samples, 0.95), '');
+  printRow('Moving to the next pass, median', percentile(samples, 0.5), '50 ms');
+  printRow('Moving to the next pass, 95th percentile', percentile(samples, 0.95), 'none');
 }
 
 /** What the page and its workers have in use after a collection. Playwright has no session for a worker. */
@@ -131,7 +128,7 @@ async function heap(app: Playground): Promise<void> {
   const before = await heapMegabytes(app);
   await edit(EDITS);
   const after = await heapMegabytes(app);
-  row(`Heap of the page and its workers, over ${EDITS} edits`, `${before.toFixed(1)} → ${after.toFixed(1)} MB`, 'flat');
+  printRow(`Heap of the page and its workers, over ${EDITS} edits`, `${before.toFixed(1)} → ${after.toFixed(1)} MB`, 'flat');
 }
 
 /** The resident size of the largest renderer, which holds the page and its workers. */
@@ -170,9 +167,9 @@ async function dump(app: Playground, browser: Browser): Promise<void> {
     const listed = performance.now() - started;
     await app.page.locator('.block', { hasText: 'part0' }).first().waitFor();
     const longest = Math.round(Math.max(0, ...(await tasks.jsonValue())));
-    row('A 200 MB dump: listed in', `${(listed / 1000).toFixed(1)} s`, '5 s');
-    row("A 200 MB dump: the tab's peak memory", `${peakMemory()} MB`, '1024 MB');
-    row('A 200 MB dump: longest main-thread task', longest > 0 ? `${longest} ms` : 'under 50 ms', '100 ms');
+    printRow('A 200 MB dump: listed in', `${(listed / 1000).toFixed(1)} s`, '5 s');
+    printRow("A 200 MB dump: the tab's peak memory", `${peakMemory()} MB`, '1024 MB');
+    printRow('A 200 MB dump: longest main-thread task', longest > 0 ? `${longest} ms` : 'under 50 ms', '100 ms');
   } finally {
     rmSync(folder, { recursive: true });
   }
