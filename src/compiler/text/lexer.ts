@@ -72,6 +72,9 @@ export class Lexer {
   private lineOffset = 0;
   /** A string may hold line breaks. They are counted when the next token is read. */
   private spansLines = false;
+  /** The last run of name characters that was scanned. One such as `1-1-1` holds many tokens, and is scanned once. */
+  private runStart = 0;
+  private runEnd = 0;
   private previousEnd = 0;
   private previousLine = 1;
   private previousLineOffset = 0;
@@ -272,7 +275,11 @@ export class Lexer {
   /** A token with no sigil to tell its kind: a label, a number, a keyword, `...` or a comdat. */
   private readBare(first: number): void {
     const { source, start } = this;
-    const end = this.skipName(start);
+    if (start < this.runStart || start >= this.runEnd) {
+      this.runStart = start;
+      this.runEnd = this.skipName(start);
+    }
+    const end = this.runEnd;
     if (end > start && source.charCodeAt(end) === COLON) {
       this.text = source.slice(start, end);
       return this.finish(this.skipDigits(start) === end ? 'label-number' : 'label', end + 1);

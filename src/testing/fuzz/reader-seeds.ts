@@ -2,7 +2,6 @@
 
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { isDump } from '../../engine/dump/open-dump.ts';
 import { readSource } from '../../engine/paste/read-source.ts';
 import type { Launch } from '../../exec/launch/launch.ts';
@@ -11,7 +10,9 @@ import { seededLaunch } from '../../exec/simt/seeded-launch.ts';
 import { compileToGcn } from '../amdgpu.ts';
 import { parseIr } from '../ir.ts';
 
-const SOURCE_FOLDER = fileURLToPath(new URL('../../', import.meta.url));
+/** From the project's root, since the fuzzer runs as a bundle somewhere else. */
+const EXAMPLES = 'src/ui/examples';
+const SEED_FOLDERS = [EXAMPLES, 'src/compiler/text/fixtures', 'src/testing/fixtures'];
 const MAX_SEED_CHARACTERS = 9000;
 const PROCESSORS = ['gfx900', 'gfx600', 'gfx1030', 'gfx1100'];
 
@@ -44,9 +45,9 @@ function kernelSeed(source: string, index: number): KernelSeed[] {
 
 /** The project's own examples and fixtures, and the IR and containers in `corpus`, if that names a folder. */
 export function loadSeeds(corpus?: string): Seeds {
-  const folders = corpus === undefined ? [SOURCE_FOLDER] : [SOURCE_FOLDER, corpus];
+  const folders = corpus === undefined ? SEED_FOLDERS : [...SEED_FOLDERS, corpus];
   const isSmall = (text: string): boolean => text.length <= MAX_SEED_CHARACTERS;
-  const dumps = filesIn(SOURCE_FOLDER, /\.txt$/)
+  const dumps = SEED_FOLDERS.flatMap((folder) => filesIn(folder, /\.txt$/))
     .map(String)
     .filter(isDump)
     // A long log gives its start and its end, where the machine code is.
@@ -57,6 +58,6 @@ export function loadSeeds(corpus?: string): Seeds {
     sources: folders.flatMap((folder) => filesIn(folder, /\.ll$/).map(String)).filter(isSmall),
     dumps,
     containers: folders.flatMap((folder) => filesIn(folder, /\.dxil$/)),
-    kernels: filesIn(join(SOURCE_FOLDER, 'ui/examples'), /\.ll$/).map(String).flatMap(kernelSeed),
+    kernels: filesIn(EXAMPLES, /\.ll$/).map(String).flatMap(kernelSeed),
   };
 }

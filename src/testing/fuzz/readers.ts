@@ -50,7 +50,9 @@ function readIr(text: string): boolean {
   diagnostics.forEach(checkMessage);
   const isPlaced = diagnostics.some(({ severity, span }) => severity === 'error' && span);
   assert(module !== undefined || isPlaced, `a refusal has a line: ${diagnostics.at(0)?.message}`);
-  const again = module && readSource(printModule(module), { missing: 'assume' });
+  const printed = module && printModule(module);
+  // What had to be assumed, or was kept with a warning, is not known to be valid.
+  const again = printed !== undefined && diagnostics.length === 0 ? readSource(printed) : undefined;
   assert(!again || again.module, `what is printed reads again: ${again?.diagnostics.at(0)?.message}`);
   return module !== undefined;
 }

@@ -18,7 +18,8 @@ function parseAttribute(input: ParseState): Attribute {
   const quoted = input.at('string');
   const name = input.take();
   if (quoted) return { name, quoted, value: (input.accept('=') && input.expectString()) || undefined };
-  if (input.accept('=') || (name === 'align' && !input.at('('))) return { name, value: String(parseAlignment(input)) };
+  const isAssigned = name.startsWith('align') && input.accept('=');
+  if (isAssigned || (name === 'align' && !input.at('('))) return { name, value: String(parseAlignment(input)) };
   if (!input.accept('(')) return { name };
   if (name === 'align') {
     const value = String(parseAlignment(input));
