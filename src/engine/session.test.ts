@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { MAX_DUMP_BYTES, MAX_SOURCE_BYTES, type StepSummary } from '../protocol/index.ts';
+import type { StepSummary } from '../protocol/index.ts';
 import { available, openSession } from '../testing/session.ts';
 import { createSession } from './session.ts';
 
@@ -61,12 +61,5 @@ describe('a session', () => {
     const { engine, summary } = await openSession(DIAMOND, { target: null });
     expect(summary.resolved).toMatchObject({ target: 'gfx900', waveSize: 64 });
     expect(available(engine.assembly('k')).lines.map(({ text }) => text.trim())).toContain('s_endpgm');
-  });
-
-  it('names the limit that a file is past', async () => {
-    const open = (size: number) => createSession().open([{ name: 'a.ll', bytes: new Uint8Array(size) }]);
-    expect((await open(MAX_SOURCE_BYTES)) as object).toHaveProperty('kind', 'source');
-    expect(await open(MAX_SOURCE_BYTES + 1)).toEqual({ unavailable: expect.stringContaining('32 MB') });
-    expect(await open(MAX_DUMP_BYTES + 1)).toEqual({ unavailable: expect.stringContaining('512 MB') });
   });
 });

@@ -66,6 +66,11 @@ describe('links', () => {
     await expect(decodeLink(linkOf({ app: '1', workspace: sized(MAX_SOURCE_BYTES) }))).rejects.toThrow('32 MB');
     await expect(encodeLink(sized(MAX_SOURCE_BYTES))).rejects.toThrow('32 MB');
   });
+
+  test('inflating stops at the limit, and never reaches the damage beyond it', async () => {
+    const payload = deflateSync(Buffer.alloc(4 * MAX_SOURCE_BYTES)).subarray(0, -100).toString('base64url');
+    await expect(decodeLink(`#v1/${payload.length}/${payload}`)).rejects.toThrow('32 MB');
+  });
 });
 
 describe('drafts', () => {

@@ -9,6 +9,7 @@ import { MAX_SOURCE_BYTES } from '../protocol/index.ts';
 import { FormatError, workspaceSchema, type Workspace } from './workspace.ts';
 
 const FORMAT = 1;
+const SLICE_BYTES = 4096;
 const CUT = 'This link is cut short: its end is missing. Ask for it again, sent as a file if it is long.';
 const CORRUPT = 'This link is corrupt: some of its characters were changed on the way.';
 const TOO_LARGE = `A link can hold at most ${MAX_SOURCE_BYTES / 2 ** 20} MB of source.`;
@@ -54,7 +55,7 @@ export async function decodeLink(fragment: string): Promise<Link> {
 
 /** Stops at the limit, since a few kilobytes can inflate to gigabytes. */
 async function inflate(deflated: Uint8Array<ArrayBuffer>): Promise<string> {
-  const reader = new Blob([deflated]).stream().pipeThrough(new DecompressionStream('deflate')).getReader();
+  const reader = inSlices(deflated).pipeThrough(new DecompressionStream('deflate')).getReader();
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   let size = 0;
   for (let next = await reader.read(); !next.done; next = await reader.read()) {
@@ -66,4 +67,14 @@ async function inflate(deflated: Uint8Array<ArrayBuffer>): Promise<string> {
     chunks.push(next.value);
   }
   return new Blob(chunks).text();
+}
+
+/** A browser inflates all of a chunk before it hands any of it on, so only small chunks let the limit bite in time. */
+function inSlices(bytes: Uint8Array<ArrayBuffer>): ReadableStream<Uint8Array<ArrayBuffer>> {
+  return new ReadableStream({
+    start(controller) {
+      for (let at = 0; at < bytes.length; at += SLICE_BYTES) controller.enqueue(bytes.subarray(at, at + SLICE_BYTES));
+      controller.close();
+    },
+  });
 }

@@ -2,7 +2,8 @@ import type { WaveSize } from './catalog.ts';
 import type { Diagnostic } from './common.ts';
 
 export const MAX_SOURCE_BYTES = 32 * 1024 * 1024;
-export const MAX_DUMP_BYTES = 512 * 1024 * 1024;
+/** The longest string that V8 can hold, which is 24 bytes short of 512 MB. */
+export const MAX_DUMP_BYTES = 512 * 1024 * 1024 - 24;
 
 export interface OpenedFile {
   readonly name: string;

@@ -11,7 +11,7 @@ async function open(files: readonly File[]): Promise<Answer<Opened>> {
   if (files.reduce((bytes, file) => bytes + file.size, 0) > MAX_DUMP_BYTES) {
     // The engine would refuse it too, but only after it had been read into memory.
     return {
-      unavailable: `A pass dump can be at most ${MAX_DUMP_BYTES / 2 ** 20} MB. Narrow it with -filter-print-funcs.`,
+      unavailable: `A pass dump can be at most ${Math.ceil(MAX_DUMP_BYTES / 2 ** 20)} MB. Narrow it with -filter-print-funcs.`,
     };
   }
   const read = files.map(async (file) => ({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) }));

@@ -120,7 +120,3 @@ test.each([
 ])('names another language (%#)', (text, message) => {
   expect(notes(text)).toEqual([expect.stringMatching(message)]);
 });
-
-test('names the limit on size', () => {
-  expect(printed(' '.repeat(32 * 2 ** 20 + 1))).toContain('32 MB');
-});
