@@ -74,7 +74,9 @@ describe('a long chain of blocks overflows no stack', () => {
     for (const pass of selectablePasses()) {
       const plan = planFor(module, { target: 'none', passes: [{ pass, parameters: [] }] });
       const { version } = module.definitions()[0];
-      expect(() => runToEnd(startProgram(module, plan), plan.passes, plan.options), pass.name).not.toThrow(/call stack/);
+      expect(() => runToEnd(startProgram(module, plan), plan.passes, plan.options), pass.name).not.toThrow(
+        /call stack/,
+      );
       if (module.definitions()[0].version !== version) module = parseIr(chainOfBlocks(DEEPER_THAN_THE_STACK));
     }
   });

@@ -68,7 +68,9 @@ describe('links', () => {
   });
 
   test('inflating stops at the limit, and never reaches the damage beyond it', async () => {
-    const payload = deflateSync(Buffer.alloc(4 * MAX_SOURCE_BYTES)).subarray(0, -100).toString('base64url');
+    const payload = deflateSync(Buffer.alloc(4 * MAX_SOURCE_BYTES))
+      .subarray(0, -100)
+      .toString('base64url');
     await expect(decodeLink(`#v1/${payload.length}/${payload}`)).rejects.toThrow('32 MB');
   });
 });

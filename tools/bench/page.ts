@@ -128,7 +128,11 @@ async function heap(app: Playground): Promise<void> {
   const before = await heapMegabytes(app);
   await edit(EDITS);
   const after = await heapMegabytes(app);
-  printRow(`Heap of the page and its workers, over ${EDITS} edits`, `${before.toFixed(1)} → ${after.toFixed(1)} MB`, 'flat');
+  printRow(
+    `Heap of the page and its workers, over ${EDITS} edits`,
+    `${before.toFixed(1)} → ${after.toFixed(1)} MB`,
+    'flat',
+  );
 }
 
 /** The resident size of the largest renderer, which holds the page and its workers. */
