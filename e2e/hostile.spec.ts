@@ -79,7 +79,7 @@ test("a dump's file name, pass names and control characters stay text", async ({
     `*** IR Dump After ${pass} on f ***\ndefine void @f() {\nentry:\n  call void asm "${text}", ""()\n  ret void\n}\n`;
   const chooser = app.page.waitForEvent('filechooser');
   await app.choose('Open', 'Open IR');
-  const buffer = Buffer.from(section(`P${MARKUP}`, `\x01]]>${'😀'.repeat(40)}`) + section('Q', MARKUP));
+  const buffer = Buffer.from(section('Q', MARKUP) + section(`P${MARKUP}`, `\x01]]>${'😀'.repeat(40)}`));
   await (await chooser).setFiles({ name: `${MARKUP}.txt`, mimeType: 'text/plain', buffer });
   await expect(app.page.getByRole('region', { name: 'Pass dump' })).toContainText(MARKUP);
   await expect(app.selectedPass).toContainText(MARKUP);
@@ -107,7 +107,8 @@ test('a link whose choices point at nothing still shows its source', async ({ ap
     wavePosition: far,
   });
   await app.page.goto(origin + (await encodeLink(workspace)));
-  await expect(app.view('CFG')).toContainText('planted');
+  await expect(app.source).toContainText('planted');
+  await expect(app.block('bb.1')).toBeVisible();
   await expect(app.status).not.toContainText('Working');
   await expect(app.page.getByText(/part of the page failed|hit a bug/)).toHaveCount(0);
 });

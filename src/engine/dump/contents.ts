@@ -3,6 +3,7 @@
 import { unescapeBytes } from '../../compiler/text/escapes.ts';
 import { headerName } from '../diff/scan.ts';
 import { withoutComment } from '../diff/spelling.ts';
+import type { Section } from './sections.ts';
 
 /**
  * `ir` and `machine` are whole functions. `blocks` is a loop or a region, `patch` is `-print-changed=diff`'s output
@@ -26,17 +27,19 @@ export interface Contents {
 }
 
 const MODULE_START = /^\s*(?:; ModuleID = |source_filename = |target (?:triple|datalayout) = )/;
+/** Where a printed module ends and a log line, a warning, a stack dump or a prompt begins. */
+const NOT_OF_A_MODULE = /\n(?![\n!;@%^]|\$\S|(?:declare|attributes|source_filename|target|module|uselistorder\w*) )/;
 const MACHINE_START = '# Machine code for function ';
 const MACHINE_END = '\n# End machine code';
 /** A line of a diff that only a diff would hold. */
 const PATCH_LINE = /^[-+](?: {2}\S|[\w."$-]+:|bb\.|#)/m;
 const BLOCK_LINE = /^(?: {2}\S|[-\w.$]+:(?:\s+;.*)?$|"[^"]*":|; (?:<label>|Preheader|Loop|Exit blocks)|$)/;
 
-export function readContents(body: string, isFile: boolean): Contents {
+export function readContents({ body, isFile = false }: Section): Contents {
   const opening = body.slice(0, 256);
-  if (isFile || MODULE_START.test(opening)) return readModule(body);
+  if (isFile || MODULE_START.test(opening)) return readModule(body, isFile);
   const text = withoutFinalOutput(body);
-  if (/^\n(?:[-+ ](?:\n| {2}|\S)|\n?\*\*\* IR for function)/.test(opening) && PATCH_LINE.test(text))
+  if (/^\n\n?(?:[-+ ](?:\n| {2}|\S)|\n?\*\*\* IR for function)/.test(opening) && PATCH_LINE.test(text))
     return { pieces: readPatches(text) };
   const pieces = text.includes(MACHINE_START) ? machineFunctions(text) : irFunctions(text);
   return { pieces: pieces.length > 0 ? pieces : readBlocks(text) };
@@ -48,10 +51,14 @@ function withoutFinalOutput(body: string, from = 0): string {
   return output < 0 ? body : body.slice(0, output + 1);
 }
 
-function readModule(body: string): Contents {
+function readModule(body: string, isFile: boolean): Contents {
   const module = withoutFinalOutput(body, body.indexOf('; ModuleID = ') + 1);
   const pieces = irFunctions(module);
-  return { pieces, module: pieces.at(-1)?.form === 'cut' ? undefined : module };
+  const last = pieces.at(-1);
+  if (last?.form === 'cut') return { pieces };
+  const tail = last ? last.start + last.text.length : module.search(/\S/);
+  const otherOutput = isFile ? -1 : module.slice(tail).search(NOT_OF_A_MODULE);
+  return { pieces, module: otherOutput < 0 ? module : module.slice(0, tail + otherOutput + 1) };
 }
 
 function endOfLine(text: string, from: number): number {
@@ -122,7 +129,7 @@ function readPatches(text: string): Piece[] {
     const side = (marks: string): string =>
       patch
         .split('\n')
-        .filter((line) => line !== '' && marks.includes(line[0]))
+        .filter((line) => marks.includes(line.charAt(0)))
         .map((line) => line.slice(1))
         .join('\n')
         .replace(/^\n+/, '')

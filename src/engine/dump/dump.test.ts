@@ -96,7 +96,36 @@ describe('banners', () => {
   });
 });
 
+describe('other output', () => {
+  it.each([' Running pass 2 B on f\n', 'warning: unused\n', '```\nAny idea?\n', '$ ls\n'])(
+    'is no part of the module before it (%#)',
+    async (other) => {
+      const printed = `${module(fn('f', 1))}\n!0 = !{}\n`;
+      const { engine } = await openSession(banner('At Start', printed + other) + banner('After A on f', fn('f', 2)));
+      expect(available(engine.moduleText(0)).text).toBe(printed);
+    },
+  );
+
+  it.each([
+    ' Running pass 1 a on [module]\n Running pass 2 b on f\n',
+    'Pass Arguments:  -a -b\nTarget Library Information\n  ModulePass Manager\n',
+  ])('gives a pass list when there is no IR (%#)', async (log) => {
+    expect((await openSession(log)).outline).toBe('input? a? b?');
+  });
+});
+
 describe('fragments', () => {
+  it('finds the function of a loop that names none, past passes that printed nothing', async () => {
+    const loop = 'Loop at depth 1 containing: %2<header>';
+    const { outline } = await openSession(
+      banner('At Start', module(fn('g', 1), LOOP)) +
+        banner('After A on f omitted because no change') +
+        banner(`After K on ${loop} omitted because no change`) +
+        banner(`After L on ${loop}`, SIMPLIFIED_LOOP),
+    );
+    expect(outline).toBe('input A K L*');
+  });
+
   it('renumbers the blocks that a loop pass did not print', async () => {
     const session = await openSession(
       banner('After A on f', LOOP) + banner('After L on loop %<unnamed loop> in function f', SIMPLIFIED_LOOP),
@@ -140,6 +169,19 @@ describe('a dump that ends early', () => {
 });
 
 describe('folders', () => {
+  it("reads -ir-dump-directory's files, which each hold one function", async () => {
+    const file = (number: number, when: string, name: string, value: number) =>
+      textFile(`${number}-1f-function-2e-A-${when.toLowerCase()}.ll`, banner(`${when} A on ${name}`, fn(name, value)));
+    const { outline, steps } = await openSession([
+      file(1, 'After', 'f', 2),
+      file(1, 'Before', 'f', 1),
+      file(2, 'After', 'g', 2),
+      file(2, 'Before', 'g', 1),
+    ]);
+    expect(outline).toBe('input A* A*');
+    expect(steps[2].changes).toEqual([{ function: 'g', added: 1, removed: 1 }]);
+  });
+
   it('orders numbers by value', async () => {
     const { outline } = await openSession([10, 2, 1].map((number) => textFile(`step${number}.ll`, fn('f', number))));
     expect(outline).toBe('input step2* step10*');

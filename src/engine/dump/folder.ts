@@ -29,7 +29,13 @@ export function* folderSections(files: readonly TextFile[]): Generator<Section, 
     const [, when, pass = stemOf(name).replace(IGC_SHADER, '').replace(/^_/, '')] =
       PASS_IN_NAME.exec(stemOf(name)) ?? [];
     if (countBanners(text.slice(0, 1024), 1) > 0) yield* bannerSections(text);
-    else yield { role: when === 'before' ? 'before' : isFirst && !when ? 'start' : 'after', pass, body: text };
+    else
+      yield {
+        role: when === 'before' ? 'before' : isFirst && !when ? 'start' : 'after',
+        pass,
+        body: text,
+        isFile: true,
+      };
     isFirst = false;
   }
 }
@@ -41,8 +47,10 @@ function stemOf(path: string): string {
 /** Numbers in names count by value. A folder that holds several shaders gives one after another. */
 function inStepOrder(files: readonly TextFile[]): TextFile[] {
   const { compare } = new Intl.Collator('en', { numeric: true });
+  // LLVM's -ir-dump-directory gives a pass's two files one number.
+  const key = ({ name }: TextFile): string => name.replace(/-before\.ll$/, '-');
   const byShader = new Map<string | undefined, TextFile[]>();
-  for (const file of files.toSorted((a, b) => compare(a.name, b.name))) {
+  for (const file of files.toSorted((a, b) => compare(key(a), key(b)))) {
     const shader = IGC_SHADER.exec(stemOf(file.name))?.[0];
     if (!byShader.has(shader)) byShader.set(shader, []);
     byShader.get(shader)?.push(file);

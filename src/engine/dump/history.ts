@@ -57,14 +57,15 @@ export class History {
   }
 
   add(section: Section): void {
-    const contents = this.withPatchOwners(readContents(section.body, this.isFolder), section.functionName);
+    const contents = this.withPatchOwners(readContents(section), section.functionName);
     // Call-graph passes also visit declarations and a null root, where there is nothing to see.
     const concernsNoCode =
       contents.pieces.length === 0 && /^\s*(; Function Attrs|declare |Printing <null>)/.test(section.body);
     if (concernsNoCode && !contents.module) return;
 
     const functionName = section.functionName ?? this.onlyFunctionOf(contents);
-    this.currentFunction = functionName;
+    // A loop pass that printed nothing is still at work on the same function.
+    if (functionName !== undefined || contents.pieces.length > 0) this.currentFunction = functionName;
     if (section.role === 'start') {
       this.apply(this.steps.length === 1 ? this.steps[0] : this.addStep('input', undefined), contents, undefined);
     } else if (section.role === 'before') {

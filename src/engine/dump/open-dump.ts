@@ -7,6 +7,7 @@ import { DumpSteps } from './dump-steps.ts';
 import { folderSections, isStepFile, type TextFile } from './folder.ts';
 import { History } from './history.ts';
 import { bannerSections, countBanners, findCrash, loggedSections, type Crash, type Section } from './sections.ts';
+import { mentionsPasses, tidyLog } from './tidy-log.ts';
 
 /** Up to this size, every step's changes are counted when the dump opens. */
 const DETAILED_CHARACTERS = 2 * 1024 * 1024;
@@ -14,20 +15,24 @@ const DETAILED_CHARACTERS = 2 * 1024 * 1024;
 const LOG_OPENING = 64 * 1024;
 
 /** One function under one banner is a piece of IR that someone copied, so it opens as a source. */
-export function isDump(text: string): boolean {
+export function isDump(log: string): boolean {
+  if (!mentionsPasses(log)) return false;
+  if (countBanners(log, 2) > 1) return true;
+  const { text } = tidyLog(log);
   const banners = countBanners(text, 2);
   if (banners === 1) return !/^define /m.test(text) || findCrash(text) !== undefined;
   return banners > 1 || !loggedSections(text.slice(0, LOG_OPENING)).next().done;
 }
 
 export async function openDump(log: string): Promise<DumpSteps> {
-  const text = plainText(log);
+  const { text, notes } = tidyLog(log);
   const hasBanners = countBanners(text, 1) > 0;
   const steps = await index(hasBanners ? bannerSections(text) : loggedSections(text), text.length, false);
   if (!hasBanners)
     steps.diagnostics.push(
       note('no IR in this log: add -print-after-all or -print-changed to the command that wrote it'),
     );
+  steps.diagnostics.push(...notes.map(note));
   const crash = findCrash(text);
   if (crash) recordCrash(steps, crash);
   return steps;

@@ -15,6 +15,8 @@ export interface Section {
   /** The function that the banner names, as LLVM prints it there: without `@` or quotes. */
   readonly functionName?: string;
   readonly body: string;
+  /** The body is all of a file, and so a whole module even if it does not start like one. */
+  readonly isFile?: boolean;
 }
 
 const BANNER_START = '*** IR ';
@@ -26,7 +28,7 @@ const NEW_STYLE = /^(?:\d+-)?([^\s<]+(?:<.*?>)?) on (.*)$/;
 /** `A description (name)`, from the legacy pass manager. */
 const LEGACY_STYLE = /^.* \(([\w.-]+)\)(?: on (.*))?$/;
 const LOG_LINE =
-  /^(?:BISECT: running pass \(\d+\) |BISECT: NOT running pass \(\d+\) |Running pass: |.*\bExecuting Pass ')(.+?)(?:' on \w+ '(.*)'\.*| on (.*?))(?: \(\d+ \w+\))?$/gm;
+  /^(?:BISECT: running pass \(\d+\) |BISECT: NOT running pass \(\d+\) | *Running pass(?::| \d+) |.*\bExecuting Pass ')(.+?)(?:' on \w+ '(.*)'\.*| on (.*?))(?: \(\d+ \w+\))?$/gm;
 
 /** Banners start a line, or follow a comment mark; one inside a string or a FileCheck line does not count. */
 const HAS_BANNER = /^[ \t]*(?:[;#] )?\*\*\* IR (?:Dump|Pass|Deleted) /gm;
@@ -53,11 +55,19 @@ export function* bannerSections(text: string): Generator<Section, void> {
 
 /** The passes that a log names without printing IR: `-opt-bisect-limit`, `-debug-pass-manager`, `-debug-pass`. */
 export function* loggedSections(text: string): Generator<Section, void> {
+  if (text.search(LOG_LINE) < 0) yield* plannedSections(text);
   for (const [line, name, quotedUnit, unit] of text.matchAll(LOG_LINE)) {
     const pass = line.includes('NOT running') ? `${name} (not run)` : name;
     const functionName =
       quotedUnit === undefined ? functionOfUnit(unit) : line.includes("' on Function") ? quotedUnit : undefined;
     yield { role: 'unprinted', pass, functionName, body: '' };
+  }
+}
+
+/** `-debug-pass=Arguments` and `=Structure` name the passes once, before any runs. */
+function* plannedSections(text: string): Generator<Section, void> {
+  for (const [, flags] of text.matchAll(/^Pass Arguments: (.*)/gm)) {
+    for (const [, pass] of flags.matchAll(/ -(\S+)/g)) yield { role: 'unprinted', pass, body: '' };
   }
 }
 

@@ -12,13 +12,17 @@ const LOOKALIKE = /[\u00a0\u2000-\u200a\u202f\u205f\u3000\u201c\u201d\u2212]/;
 const STRING_COMMENT_OR_LOOKALIKE = new RegExp(`"[^"\\n]*"|;.*|${LOOKALIKE.source}`, 'g');
 const ASCII_FOR: Readonly<Record<string, string>> = { '\u201c': '"', '\u201d': '"', '\u2212': '-' };
 
+/** What a build server puts before each line of its log. */
+export const TIMESTAMP = /\d{4}-\d\d-\d\dT[\d:.]{8,20}Z /;
+
 export function withPlainLineEnds(text: string): string {
   return text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
 }
 
 /** Text without colour codes or carriage returns. Columns shift, so this is for logs, not for the editor's source. */
 export function plainText(text: string): string {
-  return withPlainLineEnds(text).replace(COLOUR_CODE, '');
+  // A Windows pipe can double the carriage return.
+  return withPlainLineEnds(text.replaceAll('\r\r\n', '\n')).replace(COLOUR_CODE, '');
 }
 
 /** Takes out colour codes and zero-width characters, and pads each word to the width it had. */

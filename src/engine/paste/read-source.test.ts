@@ -24,6 +24,7 @@ const PASTES: [string, (text: string) => string, RegExp | undefined][] = [
   ['colour codes', (text) => text.replace(/%\w|(?<=a)d/g, '\x1b[1;32m$&\x1b[0m'), /colour codes/],
   ['a Markdown message', (text) => `Run:\n\`\`\`sh\nopt -S\n\`\`\`\non\n\`\`\`llvm\n${text}\`\`\`\nWhy?`, /Markdown/],
   ['a quoted reply', (text) => `You wrote:\n${eachLine(text, '> ')}It works for me.`, /quoted/],
+  ["a build server's log", (text) => eachLine(text, '2025-03-04T10:11:12.1234567Z '), /time before/],
   ['added lines', (text) => eachLine(text, '+'), /patch/],
   [
     'a patch to two files',

@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../../compiler/support/diagnostics.ts';
 import { blankInvisibles, replaceLookalikes } from './characters.ts';
-import { trimProse, unfence, unpatch, unquote, unwrapHeader } from './wrappers.ts';
+import { trimProse, unfence, unpatch, unquote, unstamp, unwrapHeader } from './wrappers.ts';
 
 export interface TidyText {
   /** The IR alone, with every token at the line and column where the user's text has it. */
@@ -18,6 +18,7 @@ interface Step {
 const STEPS: readonly Step[] = [
   { apply: blankInvisibles, note: 'ignored colour codes and invisible characters' },
   { apply: replaceLookalikes, note: 'read no-break spaces and typographic marks as their ASCII forms' },
+  { apply: unstamp, note: 'set aside the time before each line' },
   { apply: unquote, note: "read the lines quoted with '>' and set the rest aside" },
   { apply: unpatch, note: "read the patch's added and unchanged lines and set the rest aside" },
   { apply: unfence, note: 'read the first Markdown code block that holds IR and set the rest aside' },

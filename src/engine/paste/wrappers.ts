@@ -1,6 +1,9 @@
 // Finds the IR inside a Markdown message, a patch or a C header. What is set aside becomes blank, so that the IR keeps
 // its lines and columns. Each function returns undefined if the text has no such wrapper.
 
+import { TIMESTAMP } from './characters.ts';
+
+const STAMPED = new RegExp(`^${TIMESTAMP.source}`, 'gm');
 /** A line that only LLVM IR would start this way. */
 const IR_LINE = /^[ \t]*(?:(?:define|declare)\s.*@|target\s+(?:triple|datalayout)\s*=|source_filename\s*=)/m;
 const DEFINITION = /^[ \t]*define\s.*@/m;
@@ -30,6 +33,10 @@ function keepFirstIr(lines: readonly string[], ranges: readonly LineRange[]): st
     ranges.find(({ from, to }) => lines.slice(from, to).some((line) => pattern.test(line)));
   const chosen = firstWith(DEFINITION) ?? firstWith(IR_LINE);
   return chosen && keepOnly(lines, chosen);
+}
+
+export function unstamp(text: string): string {
+  return text.replace(STAMPED, (stamp) => ' '.repeat(stamp.length));
 }
 
 /** `> ` before each line, as in a reply. */
