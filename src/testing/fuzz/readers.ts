@@ -74,7 +74,8 @@ async function browse(text: string, random: Random, options: Partial<CompileOpti
     engine.liveness(place);
     engine.moduleText(place.step);
     engine.dumpExcerpt([place.step], place.function);
-    await engine.run({ ...place, launch: null, budget: STEP_BUDGET });
+    // Making up a launch costs more than all the rest together.
+    if (random.chance(0.1)) await engine.run({ ...place, launch: null, budget: STEP_BUDGET });
   }
   return summary.outcome === 'compiled';
 }
