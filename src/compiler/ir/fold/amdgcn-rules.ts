@@ -64,11 +64,12 @@ function dotProduct(read: Read, width: number): () => Rule {
   };
 }
 
-function sumOfDifferences(width: number): () => Rule {
+/** With `skipsZeros`, a part that is zero in the second operand does not count. */
+function sumOfDifferences(width: number, { skipsZeros = false } = {}): () => Rule {
   return () => (a, b, addend) => {
     const right = parts(wrap, width, b);
     const differences = parts(wrap, width, a).map((left, at) =>
-      left > right[at] ? left - right[at] : right[at] - left,
+      skipsZeros && right[at] === 0n ? 0n : left > right[at] ? left - right[at] : right[at] - left,
     );
     return wrap(
       32,
@@ -111,6 +112,7 @@ export const AMDGCN_INTRINSICS: RuleTable = {
   },
   'llvm.amdgcn.sad.u8': sumOfDifferences(8),
   'llvm.amdgcn.sad.u16': sumOfDifferences(16),
+  'llvm.amdgcn.msad.u8': sumOfDifferences(8, { skipsZeros: true }),
   'llvm.amdgcn.sdot4': dotProduct(toSigned, 8),
   'llvm.amdgcn.udot4': dotProduct(wrap, 8),
   'llvm.amdgcn.sdot8': dotProduct(toSigned, 4),

@@ -4,6 +4,7 @@ import type { ModulePass } from '../../../pass/pass.ts';
 import { flushesDenormals } from '../float-mode.ts';
 import type { Term } from '../prepare/expand/term.ts';
 import { lowerCalls, startJob, type Lowered, type Lowerings, type OperationCall } from './lowering.ts';
+import { makeArithmeticTotal, totalDivision } from './total-arithmetic.ts';
 
 export const lowerDxilMath: ModulePass = {
   name: 'amdgpu-dxil-math',
@@ -13,7 +14,11 @@ export const lowerDxilMath: ModulePass = {
     'DXIL spells even `abs` and `min` as calls. Most have an intrinsic that is one instruction. The hardware has no ' +
     'inverse or hyperbolic functions, so those become polynomials and powers of two, which is why `acos` costs a dozen ' +
     'instructions and `cos` two or three.',
-  run: (module, context) => lowerCalls(startJob(module, context), MATH_LOWERINGS, undefined),
+  run(module, context): void {
+    const job = startJob(module, context);
+    makeArithmeticTotal(job);
+    lowerCalls(job, MATH_LOWERINGS, undefined);
+  },
 };
 
 type Formula = (...inputs: Term[]) => Lowered;
@@ -116,13 +121,6 @@ function wideProduct(isSigned: boolean): Lowering {
     const product = a.resize(64, isSigned).mul(b.resize(64, isSigned));
     return [product.lshr(32).resize(32), product.resize(32)];
   });
-}
-
-/** Dividing by zero gives all ones for both. */
-function quotientAndRemainder(a: Term, b: Term): Term[] {
-  const isDefined = b.icmp('ne', 0);
-  const divisor = isDefined.choose(b, 1);
-  return (['udiv', 'urem'] as const).map((opcode) => isDefined.choose(a.apply(opcode, divisor), -1));
 }
 
 function withCarry(name: string): Lowering {
@@ -230,7 +228,7 @@ export const MATH_LOWERINGS: Lowerings = {
   FirstbitSHi: formula((x) => firstBit('ctlz', x.xor(x.sign()))),
   IMul: wideProduct(true),
   UMul: wideProduct(false),
-  UDiv: formula(quotientAndRemainder),
+  UDiv: formula((a, b) => [totalDivision('udiv', a, b), totalDivision('urem', a, b)]),
   UAddc: withCarry('uadd'),
   USubb: withCarry('usub'),
   IMad: formula((a, b, c) => a.mul(b).add(c)),
