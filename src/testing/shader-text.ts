@@ -31,6 +31,7 @@ export interface ShaderSketch {
   readonly outputs?: readonly ElementSketch[];
   readonly threads?: readonly number[];
   readonly waveSize?: number;
+  readonly flags?: bigint;
   readonly attributes?: string;
   readonly globals?: string;
 }
@@ -38,6 +39,8 @@ export interface ShaderSketch {
 const TYPES = `%dx.types.Handle = type { i8* }
 %dx.types.ResRet.f32 = type { float, float, float, float, i32 }
 %dx.types.ResRet.f16 = type { half, half, half, half, i32 }
+%dx.types.ResRet.f64 = type { double, double, double, double, i32 }
+%dx.types.ResRet.i16 = type { i16, i16, i16, i16, i32 }
 %dx.types.ResRet.i32 = type { i32, i32, i32, i32, i32 }
 %dx.types.ResRet.i64 = type { i64, i64, i64, i64, i32 }
 %dx.types.CBufRet.i32 = type { i32, i32, i32, i32 }
@@ -62,6 +65,7 @@ export function shaderText(sketch: ShaderSketch, body: string): string {
   );
   const { code, declarations } = spellOperations([...handles, body].join('\n'));
   const properties = [
+    ...(sketch.flags ? ['i32 0', `i64 ${sketch.flags}`] : []),
     ...(stage === 'cs' ? ['i32 4', numbers(threads)] : []),
     ...(waveSize ? ['i32 11', numbers([waveSize])] : []),
   ];

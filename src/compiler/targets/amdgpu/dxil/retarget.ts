@@ -29,6 +29,9 @@ import { checkCall } from '../../dxil/validator/operation-rules.ts';
 import { AddressSpace, spaceOf } from '../address-spaces.ts';
 import { expandConstantOperands } from '../prepare/codegen-prepare.ts';
 import { startJob, type Job } from './lowering.ts';
+import { groupSizeOf } from './stages/compute.ts';
+import { refuseUnsupported } from './supported.ts';
+import { WAVES_INCLUDE_HELPERS } from './wave.ts';
 
 export const retargetDxil: ModulePass = {
   name: 'amdgpu-dxil-retarget',
@@ -44,6 +47,7 @@ export const retargetDxil: ModulePass = {
     checkWaveSize(job);
     keepOnlyEntry(module, job);
     checkCalls(module, job);
+    refuseUnsupported(job);
     for (const inst of job.entry.instructions()) {
       if (isDebugCall(inst) || isLifetimeMarker(inst)) inst.erase();
       else expandConstantOperands(inst);
@@ -54,8 +58,6 @@ export const retargetDxil: ModulePass = {
     describeEntry(job);
   },
 };
-
-export const WAVES_INCLUDE_HELPERS = 'waveops-include-helper-lanes';
 
 const CALLING_CONVENTIONS: Partial<Record<string, string>> = {
   compute: 'amdgpu_kernel',
@@ -130,9 +132,9 @@ function useOpaquePointers(module: Module, entry: Func): void {
 }
 
 function adjustInstruction(inst: Instruction): void {
-  // Direct3D asks for correctly rounded doubles.
+  // Direct3D asks for correctly rounded doubles, and its integers wrap.
   const loose = scalarOf(inst.type) === F64 ? Flag.afn | Flag.arcp : 0;
-  inst.setFlags(inst.flags & ~(Flag.nnan | Flag.ninf | loose));
+  inst.setFlags(inst.flags & ~(Flag.nnan | Flag.ninf | Flag.nsw | Flag.nuw | loose));
   if (inst.is('alloca')) moveTo(inst, AddressSpace.private, Builder.after(inst));
   // Interlocked operations order no other access; only barriers do.
   const relaxed = { ordering: 'monotonic', syncScope: 'workgroup' } as const;
@@ -190,12 +192,4 @@ function describeEntry({ entry, shader, context }: Job): void {
   entry.callingConvention = CALLING_CONVENTIONS[shader.stage];
   entry.setAttributes({ ...entry.attributes, function: attributes });
   context.remark(`Made the ${shader.stage} shader @${entry.name} an ${entry.callingConvention}`, entry);
-}
-
-const MAX_GROUP_SIZE = 1024;
-
-export function groupSizeOf({ entry, shader: { groupSize = [0] } }: Pick<Job, 'entry' | 'shader'>): readonly number[] {
-  const lanes = groupSize.reduce((product, extent) => product * extent);
-  if (lanes >= 1 && lanes <= MAX_GROUP_SIZE) return groupSize;
-  throw new InputError(`a compute shader needs numthreads of 1 to ${MAX_GROUP_SIZE} threads in all`, entry.origin.span);
 }

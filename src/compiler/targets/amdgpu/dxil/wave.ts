@@ -12,7 +12,8 @@ import type { ModulePass } from '../../../pass/pass.ts';
 import type { Term, Trip } from '../prepare/expand/term.ts';
 import * as lanes from './lanes.ts';
 import { lowerCalls, operationCalls, startJob, type Job, type Lowerings, type OperationCall } from './lowering.ts';
-import { WAVES_INCLUDE_HELPERS } from './retarget.ts';
+
+export const WAVES_INCLUDE_HELPERS = 'waveops-include-helper-lanes';
 
 export const lowerDxilWave: ModulePass = {
   name: 'amdgpu-dxil-wave',

@@ -1,8 +1,8 @@
 /** The ids of a compute shader's threads. */
 import { I32 } from '../../../../ir/types.ts';
+import { InputError } from '../../../../support/diagnostics.ts';
 import type { Term } from '../../prepare/expand/term.ts';
 import { lowerCalls, operationCalls, type Job, type Lowerings, type OperationCall } from '../lowering.ts';
-import { groupSizeOf } from '../retarget.ts';
 
 interface Group {
   readonly size: readonly number[];
@@ -14,6 +14,13 @@ const AXES = ['x', 'y', 'z'];
 const USES_QUADS = /^(Quad|Deriv|CalculateLOD$|Sample(Cmp)?(Bias)?$)/;
 /** The shader model that gave compute shaders derivatives, and with them a layout of quads. */
 const SQUARE_QUADS_SINCE = 6;
+const MAX_GROUP_SIZE = 1024;
+
+export function groupSizeOf({ entry, shader: { groupSize = [0] } }: Pick<Job, 'entry' | 'shader'>): readonly number[] {
+  const lanes = groupSize.reduce((product, extent) => product * extent);
+  if (lanes >= 1 && lanes <= MAX_GROUP_SIZE) return groupSize;
+  throw new InputError(`a compute shader needs numthreads of 1 to ${MAX_GROUP_SIZE} threads in all`, entry.origin.span);
+}
 
 export function lowerComputeStage(job: Job): void {
   const size = groupSizeOf(job);

@@ -1,0 +1,154 @@
+import { describe, expect, test } from 'vitest';
+import { InputError } from '../../../support/diagnostics.ts';
+import { compileToGcn } from '../../../../testing/amdgpu.ts';
+import { SHADER_TARGETS } from '../../../../testing/shader-runs.ts';
+import { shaderText, type ShaderSketch } from '../../../../testing/shader-text.ts';
+
+const OUTPUTS = { ps: [{ semantic: 'Target' }], vs: [{ semantic: 'Position' }, {}] } as const;
+
+/** The body makes `%r` from the inputs `%u` and `%v`, or from their integers `%i` and `%j`. */
+function graphicsShader(stage: 'ps' | 'vs', body: string, sketch: Partial<ShaderSketch> = {}): string {
+  const all: ShaderSketch = { stage, inputs: [{}], outputs: OUTPUTS[stage], ...sketch };
+  const stores = all.outputs?.map((_, id) => `call void @StoreOutput.f32(i32 ${id}, i32 0, i8 0, float %r)`) ?? [];
+  return shaderText(
+    all,
+    `%u = call float @LoadInput.f32(i32 0, i32 0, i8 0, i32 undef)
+    %v = call float @LoadInput.f32(i32 0, i32 0, i8 1, i32 undef)
+    %i = bitcast float %u to i32
+    %j = bitcast float %v to i32
+    ${body}
+    ${stores.join('\n')}`,
+  );
+}
+
+function compile(text: string, target: string): string {
+  return compileToGcn(text, { target, triple: undefined });
+}
+
+function texel(name: string, call: string): string {
+  return `%${name}.all = call %dx.types.ResRet.f32 @${call}\n%${name} = extractvalue %dx.types.ResRet.f32 %${name}.all, 0`;
+}
+
+const AT_UV = 'handle %t0, handle %s0, float %u, float %v, float undef, float undef';
+const NO_OFFSETS = 'i32 0, i32 0, i32 undef';
+const TEXTURED = { resources: { t0: { shape: 'Texture2D' }, s0: { shape: 'Sampler' } } } as const;
+
+const IMAGE_WORK = `${texel('level', `SampleLevel.f32(${AT_UV}, i32 1, i32 -1, i32 undef, float %u)`)}
+  ${texel('graded', `SampleGrad.f32(${AT_UV}, ${NO_OFFSETS}, float %u, float %v, float undef, float %v, float %u, float undef, float undef)`)}
+  ${texel('compared', `SampleCmpLevelZero.f32(${AT_UV}, ${NO_OFFSETS}, float %v)`)}
+  ${texel('gathered', `TextureGather.f32(${AT_UV}, i32 0, i32 0, i32 2)`)}
+  ${texel('loaded', `TextureLoad.f32(handle %t0, i32 %j, i32 %i, i32 %j, i32 undef, ${NO_OFFSETS})`)}
+  %r = fadd float %loaded, %level
+  %size = call %dx.types.Dimensions @GetDimensions(handle %t0, i32 0)
+  %width = extractvalue %dx.types.Dimensions %size, 0
+  %slot = call i32 @BufferUpdateCounter(handle %u1, i8 1)
+  %old = call i32 @AtomicBinOp.i32(handle %u2, i32 0, i32 %i, i32 %j, i32 undef, i32 %width)
+  call void @TextureStore.f32(handle %u0, i32 %old, i32 %slot, i32 undef, float %r, float %graded, float %compared, float %gathered, i8 15)`;
+
+const IMAGE_RESOURCES = {
+  ...TEXTURED.resources,
+  u0: { shape: 'Texture2D' },
+  u1: { shape: 'StructuredBuffer', hasCounter: true },
+  u2: { shape: 'Texture2D', type: 'u32' },
+} as const;
+
+describe.each(SHADER_TARGETS)('%s', (target) => {
+  test.each(['ps', 'vs', 'cs'] as const)('gives the stage %s images and counters', (stage) => {
+    const threadInputs = `%i = call i32 @ThreadId.i32(i32 0)\n%j = call i32 @ThreadId.i32(i32 1)
+      %u = uitofp i32 %i to float\n%v = uitofp i32 %j to float`;
+    const text =
+      stage === 'cs'
+        ? shaderText({ stage, resources: IMAGE_RESOURCES }, `${threadInputs}\n${IMAGE_WORK}`)
+        : graphicsShader(stage, IMAGE_WORK, { resources: IMAGE_RESOURCES });
+    const used = new Set(compile(text, target).match(/\b(image|buffer_atomic)_\w+/g));
+    expect([...used].map((name) => name.replace('_u32', '')).sort()).toEqual([
+      'buffer_atomic_add',
+      'image_atomic_add',
+      'image_gather4_lz',
+      'image_get_resinfo',
+      'image_load_mip',
+      'image_sample_c_lz',
+      'image_sample_d',
+      'image_sample_l_o',
+      'image_store',
+    ]);
+  });
+
+  test('interpolates, runs whole quads for a derivative, and exports only live pixels', () => {
+    const assembly = compile(graphicsShader('ps', '%r = call float @DerivFineX.f32(float %u)'), target);
+    expect(assembly).toMatch(
+      /s_wqm_b\d+ exec[^]*v_interp_p2[^]*quad_perm:\[1,1,3,3\][^]*s_and_b\d+ exec[^]*exp mrt0 v\d+, off, off, off done/,
+    );
+  });
+
+  test('keeps the neighbours of a discarded pixel running until they have sampled', () => {
+    const body = `%hidden = fcmp olt float %u, 0.5
+      call void @Discard(i1 %hidden)
+      ${texel('r', `Sample.f32(${AT_UV}, ${NO_OFFSETS}, float undef)`)}`;
+    const assembly = compile(graphicsShader('ps', body, TEXTURED), target);
+    const live = /s_and_b\d+ (\S+), \S+, vcc/.exec(assembly)?.[1];
+    expect(assembly.match(/\w+ exec\w*, .*|image_sample|exp mrt0/g)).toEqual([
+      expect.stringContaining('s_wqm'),
+      'image_sample',
+      expect.stringContaining(`, ${live}`),
+      'exp mrt0',
+    ]);
+  });
+
+  test('exports depth before colour, and marks only the last export', () => {
+    const outputs = [
+      { semantic: 'Target', index: 2 },
+      { semantic: 'Depth', columns: 1 },
+    ] as const;
+    const exports = compile(graphicsShader('ps', '%r = fadd float %u, %v', { outputs }), target).match(/exp .*/g);
+    expect(exports).toEqual([expect.stringMatching(/^exp mrtz .*off$/), expect.stringMatching(/^exp mrt2 .*done/)]);
+  });
+
+  test('fetches a vertex, and sends its position and parameters on', () => {
+    const assembly = compile(graphicsShader('vs', '%r = fadd float %u, %v'), target);
+    expect(assembly).toMatch(/buffer_load_format_xy .*idxen[^]*exp pos0 .*done/);
+    expect(assembly).toMatch(target === 'gfx1100' ? /buffer_store_b128 .*offset:16/ : /exp param1 /);
+  });
+});
+
+describe('a refusal', () => {
+  /** The message, and the text of the line that it points at. */
+  function refusalOf(text: string, target = 'gfx900'): [string, string] {
+    try {
+      compile(text, target);
+    } catch (error) {
+      if (!(error instanceof InputError) || !error.span) throw error;
+      return [error.message, text.split('\n')[error.span.line - 1]];
+    }
+    throw new Error('the shader was compiled');
+  }
+
+  test.each([
+    ['another stage', shaderText({ stage: 'gs' }, ''), 'this is a geometry shader; only pixel, vertex and', '@main'],
+    ['a wave size', shaderText({ stage: 'cs', waveSize: 32 }, ''), 'requires waves of 32 lanes', '@main'],
+    [
+      'an operation that takes a handle',
+      graphicsShader(
+        'ps',
+        `call void @WriteSamplerFeedback(handle %u0, ${AT_UV}, float undef)\n%r = fadd float %u, %v`,
+        { resources: { ...TEXTURED.resources, u0: { shape: 'FeedbackTexture2D' } } },
+      ),
+      'WriteSamplerFeedback cannot be compiled to GCN',
+      'writeSamplerFeedback',
+    ],
+    [
+      "another stage's operation",
+      shaderText({ stage: 'cs' }, '%u = call float @LoadInput.f32(i32 0, i32 0, i8 0, i32 undef)'),
+      'LoadInput cannot be compiled to GCN in a compute shader',
+      'loadInput',
+    ],
+    [
+      'an input that the signature lacks',
+      graphicsShader('vs', '%r = call float @LoadInput.f32(i32 7, i32 0, i8 0, i32 undef)'),
+      'names an element that the signature lacks',
+      'i32 7',
+    ],
+  ])('of %s points at its line', (_, text, message, line) => {
+    expect(refusalOf(text)).toEqual([expect.stringContaining(message), expect.stringContaining(line)]);
+  });
+});

@@ -1,0 +1,34 @@
+/** Refuses what no later pass will lower, before retargeting leaves such a call with operands of the wrong types. */
+import { operationCalls, type Job, type OperationCall } from './lowering.ts';
+import { MATH_LOWERINGS } from './math.ts';
+import { HANDLE_LOWERINGS } from './resources/handles.ts';
+import { ACCESS_LOWERINGS } from './resources/resources.ts';
+import { COMPUTE_LOWERINGS } from './stages/compute.ts';
+import { PIXEL_LOWERINGS } from './stages/pixel.ts';
+import { VERTEX_LOWERINGS } from './stages/vertex.ts';
+import { WAVE_LOWERINGS } from './wave.ts';
+
+const IN_EVERY_STAGE: readonly object[] = [MATH_LOWERINGS, HANDLE_LOWERINGS, ACCESS_LOWERINGS, WAVE_LOWERINGS];
+
+const BY_STAGE: Readonly<Record<string, object>> = {
+  compute: COMPUTE_LOWERINGS,
+  pixel: PIXEL_LOWERINGS,
+  vertex: VERTEX_LOWERINGS,
+};
+
+export function refuseUnsupported(job: Job): void {
+  for (const call of operationCalls(job)) {
+    const problem = problemWith(call);
+    if (problem) call.refuse(problem);
+  }
+}
+
+function problemWith({ operation: { name }, job: { shader }, inputs }: OperationCall): string | undefined {
+  const isIn = (tables: readonly object[]): boolean => tables.some((table) => Object.hasOwn(table, name));
+  if (isIn([...IN_EVERY_STAGE, BY_STAGE[shader.stage]]))
+    return inputs.some(({ type }) => type.kind === 'vector') ? 'cannot be compiled to GCN for vectors' : undefined;
+  if (isIn(Object.values(BY_STAGE))) return `cannot be compiled to GCN in a ${shader.stage} shader`;
+  return name === 'CreateHandleForLib'
+    ? 'cannot be compiled to GCN; DXC replaces it in its last passes, when it gives resources their registers'
+    : 'cannot be compiled to GCN';
+}
