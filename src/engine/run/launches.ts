@@ -56,10 +56,10 @@ export function launchForSteps(steps: Steps, request: Omit<LaunchRequest, 'waveS
   return completeLaunch(module, { ...request, waveSize });
 }
 
-/** Group sizes and bindings are in metadata, which comes late in a compilation to DXIL. */
+/** Group sizes and bindings are in metadata, which comes late in a compilation to DXIL and goes on the way to GCN. */
 function finishedShader(steps: Steps, request: LaunchRequest): Module {
   const usable = steps.summaries.filter(({ kind, failure }) => kind === 'ir' && !failure);
-  const last = usable.findLast(({ name }) => name === 'dxil-validate') ?? usable.at(-1);
+  const last = usable.findLast(({ name }) => name === 'dxil-prepare') ?? usable.at(-1);
   const module = last && steps.module(last.index);
   const isFinished = module && !isUnavailable(module) && hasShaderMetadata(module);
   return isFinished ? module : firstModule(steps, request.launch?.kernel ?? request.kernel);

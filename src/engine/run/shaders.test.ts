@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { computeShader } from '../../testing/dxil.ts';
 import { paste, shaderFile } from '../../testing/pastes.ts';
 import { available, openSession, type OpenedSession } from '../../testing/session.ts';
 import { shaderText } from '../../testing/shader-text.ts';
@@ -26,6 +27,17 @@ describe('a compute shader on a seeded launch', () => {
     const judged = steps.filter(({ kind }) => kind !== 'machine').map(({ name }) => name);
     expect(await bisected(session)).toEqual({ same: judged, blamed: undefined });
   });
+});
+
+test.each(['dxil', 'gfx900'])('modern IR is compared once it is DXIL, on its way to %s', async (target) => {
+  const text = computeShader({ body: 'store i32 7, ptr %data', threads: 4 });
+  const session = await openSession(text, { target });
+  const { same, blamed } = await bisected(session);
+  expect([same[0], same.at(-1), blamed]).toEqual([
+    expect.stringContaining('dxil-op-lower'),
+    session.steps.at(-1)?.name,
+    undefined,
+  ]);
 });
 
 describe("DXC's dump", () => {

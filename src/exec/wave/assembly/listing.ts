@@ -179,6 +179,8 @@ class ListingReader {
         this.metadataLines = [];
         this.listing.metadata = { span, lines: this.metadataLines };
         return;
+      case '.amdgpu_pal_metadata':
+        return refuse('this is compiled for a graphics driver; the emulator runs only kernels for amdgcn-amd-amdhsa');
       default:
         return this.addContent(directive);
     }
