@@ -1,6 +1,7 @@
 /**
  * Respells a typed-pointer module as LLVM 3.7: the older attributes for memory effects, no newer flags or linkage
- * words, DXC's triple, and a validator version. Debug info is dropped, since 3.7's has another shape.
+ * words, DXC's triple, and a validator version. Debug info is dropped, since 3.7's has another shape, and so is the
+ * optimiser's metadata, most of which validators reject.
  *
  * Precondition: `dxil-prepare` and `dxil-typed-pointers` have run. Upstream counterpart: part of `DXILBitcodeWriter`.
  */
@@ -14,11 +15,12 @@ import { globalsUsedBy } from '../../ir/global-references.ts';
 import { tupleMetadata, valueMetadata, type Attachment } from '../../ir/metadata.ts';
 import type { Module } from '../../ir/module.ts';
 import { FAST_MATH, Flag, INBOUNDS } from '../../ir/opcodes.ts';
+import { addressSpaceOf } from '../../ir/types.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { ModulePass } from '../../pass/pass.ts';
 import { InputError } from '../../support/diagnostics.ts';
 import { metadataValuesOf } from './metadata-values.ts';
-import { DEFAULT_VALIDATOR_MINOR } from './triple.ts';
+import { DEFAULT_VALIDATOR_MINOR, readTriple } from './triple.ts';
 
 const OLD_FAST_MATH = Flag.nnan | Flag.ninf | Flag.nsz | Flag.arcp;
 
@@ -69,6 +71,11 @@ function moveAttributesToCallee(call: CallSite): void {
 }
 
 function respellModule(module: Module): void {
+  if (readTriple(module).stage !== 'library') {
+    // Nothing links with a shader, and it may use no variable but its own.
+    for (const variable of module.variables)
+      if (variable.initializer && addressSpaceOf(variable.type) === 0) variable.linkage = 'internal';
+  }
   module.dataLayout ??= DXIL_DATA_LAYOUT;
   Object.assign(module, {
     dialect: 'dxc',
@@ -83,7 +90,7 @@ function respellModule(module: Module): void {
       dsoLocal: false,
       visibility: undefined,
       comdat: undefined,
-      attachments: withoutDebugInfo(global.attachments),
+      attachments: [],
     });
     if (global.unnamedAddress === 'local_unnamed_addr') global.unnamedAddress = undefined;
   }
@@ -99,7 +106,7 @@ function respellFunction(fn: Func): void {
       continue;
     }
     inst.debugRecords = [];
-    inst.attachments = withoutDebugInfo(inst.attachments);
+    inst.attachments = inst.attachments.filter(({ name }) => name.startsWith('dx.')).map(respellAttachment);
     inst.setFlags(inst.flags & oldFlags(inst));
     if (!isCallSite(inst)) continue;
     inst.update({ attributes: respellAttributes(inst.data.attributes) });
@@ -107,8 +114,12 @@ function respellFunction(fn: Func): void {
   }
 }
 
-function withoutDebugInfo(attachments: readonly Attachment[]): Attachment[] {
-  return attachments.filter(({ node }) => node.specialisation === undefined);
+/** In DXIL a branch hint starts with itself, like a loop's metadata. */
+function respellAttachment({ name, node }: Attachment): Attachment {
+  if (name !== 'dx.controlflow.hints' || node.operands[0] === node) return { name, node };
+  const hint = tupleMetadata([...node.operands], true);
+  hint.operands.unshift(hint);
+  return { name, node: hint };
 }
 
 /** The flags that this instruction could carry in LLVM 3.7, where `reassoc` exists only as part of `fast`. */

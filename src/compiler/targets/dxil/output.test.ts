@@ -1,11 +1,13 @@
 import { describe, expect, it } from 'vitest';
 import { decodeText } from '../../../engine/paste/read-source.ts';
+import { compileToDxil, computeShader, type ShaderParts } from '../../../testing/dxil.ts';
 import { parseIr, transform } from '../../../testing/ir.ts';
 import { shaderFile } from '../../../testing/pastes.ts';
 import { available, openSession } from '../../../testing/session.ts';
 import { verifyModule } from '../../analysis/verifier.ts';
+import { printModule } from '../../text/printer.ts';
 import { readContainer } from './container/read.ts';
-import { validateDxil } from './validator/validate.ts';
+import { readShader } from './shader.ts';
 
 describe('typed pointers and the 3.7 dialect', () => {
   const { text } = transform(
@@ -49,67 +51,35 @@ describe('typed pointers and the 3.7 dialect', () => {
   ])('%s', (_, expected) => expect(text).toContain(expected));
 });
 
-const shader = (body: string, { stage = 'cs', threads = 64, resources = '!4' } = {}) => `target triple = "dxil-ms-dx"
-%dx.types.Handle = type { i8* }
-define void @main() {
-${body}
-  ret void
-}
-declare float @dx.op.unary.f32(i32, float)
-declare double @dx.op.unary.f64(i32, double)
-declare void @dx.op.discard(i32, i1)
-declare i32 @dx.op.viewID.i32(i32)
-declare %dx.types.Handle @dx.op.createHandle(i32, i8, i32, i32, i1)
-declare i32 @dx.op.bufferUpdateCounter(i32, %dx.types.Handle, i8)
-!dx.shaderModel = !{!0}
-!dx.entryPoints = !{!1}
-!dx.resources = !{!3}
-!0 = !{!"${stage}", i32 6, i32 0}
-!1 = !{void ()* @main, !"main", null, !3, !2}
-!2 = !{i32 4, !{i32 ${threads}, i32 1, i32 1}}
-!3 = !{!{${resources}}, null, null, null}
-!4 = !{i32 0, i8* undef, !"", i32 0, i32 2, i32 3, i32 11, i32 0, null}
-!5 = !{i32 1, i8* undef, !"", i32 0, i32 4, i32 1, i32 11, i32 0, null}`;
-const handle = (id: number, register: number) =>
-  `%h = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 0, i32 ${id}, i32 ${register}, i1 false)`;
+describe('what lowering hands to a validator', () => {
+  const compiled = (parts: ShaderParts, edit = (text: string) => text) => compileToDxil(edit(computeShader(parts)), 0);
 
-describe('the validator', () => {
-  it('passes a sound shader', () => {
-    expect(
-      validateDxil(parseIr(shader(`%s = call float @dx.op.unary.f32(i32 13, float 1.0)\n${handle(0, 4)}`))),
-    ).toEqual([]);
+  it("drops an optimiser's metadata, respells branch hints and keeps variables to itself", () => {
+    const text = printModule(
+      compiled({
+        globals: '@state = global [2 x i32] [i32 1, i32 2]\n!0 = !{}\n!1 = !{!"hlsl.controlflow.hint", i32 1}',
+        body: `%i = load i32, ptr %data
+          %at = getelementptr i32, ptr @state, i32 %i
+          %word = load i32, ptr %at, !invariant.load !0
+          %odd = trunc i32 %word to i1
+          br i1 %odd, label %write, label %done, !hlsl.controlflow.hint !1
+        write:
+          store i32 %word, ptr %data
+          br label %done
+        done:`,
+      }),
+    );
+    expect(text).toContain('@state = internal global');
+    expect(text).not.toContain('invariant');
+    expect(text).toMatch(/(!\d+) = distinct !{\1, !"dx.controlflow.hints", i32 1}/);
   });
 
-  it.each(
-    [
-      [shader('%s = call double @dx.op.unary.f64(i32 13, double 1.0)'), 4, 'Sin has no f64 overload'],
-      [shader('%s = call float @dx.op.unary.f32(i32 35, float 1.0)'), 4, 'through @dx.op.binary'],
-      [shader('%s = call float @dx.op.unary.f32(i32 9999, float 1.0)'), 4, 'no DXIL operation 9999'],
-      [shader('call void @dx.op.discard(i32 82, i1 true)'), 4, 'not available in a compute shader'],
-      [shader('%v = call i32 @dx.op.viewID.i32(i32 138)', { stage: 'vs' }), 4, 'needs shader model 6.1'],
-      [shader('%v = add <2 x i32> undef, undef'), 4, 'is a vector'],
-      [shader('%v = add i24 1, 1'), 4, 'no type i24'],
-      [shader('%v = alloca [2 x [2 x i32]]'), 4, 'several dimensions'],
-      [shader('%s = call float @dx.op.unary.f32(i32 13, float 1.0) willreturn'), 4, "no attribute 'willreturn'"],
-      [shader('call void @main()'), 4, 'no recursion'],
-      [
-        shader('br i1 undef, label %a, label %b\na:\nbr label %b\nb:\nbr i1 undef, label %a, label %c\nc:'),
-        7,
-        'several entries',
-      ],
-      [shader(handle(1, 2)), 4, 'no SRV with the id 1'],
-      [shader(handle(0, 5)), 4, 'outside the resource at t2'],
-      [
-        shader(`${handle(0, 2)}\n%n = call i32 @dx.op.bufferUpdateCounter(i32 70, %dx.types.Handle %h, i8 1)`),
-        5,
-        'read-only',
-      ],
-      [shader('', { resources: '!4, !5' }), 3, 't2 and t4 overlap'],
-      [shader('', { threads: 2048 }), 3, 'group size'],
-    ].map(([source, line, words]) => ({ source: String(source), line, words: String(words) })),
-  )('says "$words" at line $line', ({ source, line, words }) => {
-    const problems = validateDxil(parseIr(source)).map(({ message, at }) => [at?.origin.span?.line, message]);
-    expect(problems).toEqual([[line, expect.stringContaining(words)]]);
+  it('declares the wave sizes, in the form that the shader model has', () => {
+    const withSizes = (minor: number, sizes: string) =>
+      compiled({ body: '', minor }, (text) => text.replace('"hlsl.shader"', `"hlsl.wavesize"="${sizes}" $&`));
+    expect(readShader(withSizes(6, '32,0,0')).waveSizes).toEqual({ least: 32, most: 32 });
+    expect(readShader(withSizes(8, '16,64,32')).waveSizes).toEqual({ least: 16, most: 64 });
+    expect(() => withSizes(7, '16,64,0')).toThrow('needs shader model 6.8');
   });
 });
 

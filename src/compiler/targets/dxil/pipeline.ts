@@ -7,6 +7,7 @@ import { earlyCse } from '../../passes/scalar/early-cse.ts';
 import { instSimplify } from '../../passes/scalar/instsimplify.ts';
 import { scalarizer } from '../../passes/scalar/scalarizer/scalarizer.ts';
 import { sroa } from '../../passes/scalar/sroa/sroa.ts';
+import { dxilDefineValues } from './lower/define-values.ts';
 import { dxilFinalizeLinkage } from './lower/finalize-linkage.ts';
 import { dxilInline } from './lower/inline-all.ts';
 import { dxilIntrinsicExpansion } from './lower/intrinsics/intrinsic-expansion.ts';
@@ -21,6 +22,7 @@ import { dxilCBufferAccess } from './lower/resources/cbuffer-access.ts';
 import { dxilForwardHandleAccesses } from './lower/resources/forward-handle-accesses.ts';
 import { dxilResourceImplicitBinding } from './lower/resources/implicit-binding.ts';
 import { dxilResourceAccess } from './lower/resources/resource-access.ts';
+import { dxilSplitAggregates } from './lower/split-aggregates.ts';
 import { dxilTranslateMetadata } from './lower/translate-metadata.ts';
 import { dxilPrepare } from './prepare.ts';
 
@@ -44,6 +46,7 @@ export function dxilLowering({ optLevel }: Options): ScheduledPass[] {
     schedule(dxilResourceAccess),
     schedule(dxilForwardHandleAccesses),
     schedule(dxilIntrinsicExpansion),
+    schedule(dxilSplitAggregates),
     schedule(dxilDataScalarization),
     schedule(scalarizer, 'load-store'),
     schedule(dxilFlattenArrays),
@@ -54,6 +57,7 @@ export function dxilLowering({ optLevel }: Options): ScheduledPass[] {
     schedule(dxilTranslateMetadata),
     schedule(dxilOpLower, 'whole-byte-addresses'),
     ...tidy,
+    schedule(dxilDefineValues),
     schedule(dxilPrepare),
   ];
 }

@@ -63,6 +63,7 @@ export interface Resource {
   /** Of a structured buffer's elements, or of a whole constant buffer. */
   readonly bytes?: number;
   readonly isGloballyCoherent?: boolean;
+  readonly isRasterizerOrdered?: boolean;
   readonly hasCounter: boolean;
   readonly usesAtomic64: boolean;
 }
@@ -91,6 +92,7 @@ export interface Shader {
 
 export const UNBOUNDED = 0xffffffff;
 export const GROUP_SHARED_SPACE = 3;
+export const CBUFFER_ROW_BYTES = 16;
 
 /** Keys in an entry point's list of properties. */
 export const EntryProperty = {
@@ -200,6 +202,7 @@ function readResource(fields: Fields, resourceClass: ResourceClass): Resource {
     bytes: resourceClass === 'CBuffer' ? fields.number(6) : properties.numberFor(ResourceProperty.stride),
     isGloballyCoherent: resourceClass === 'UAV' && fields.number(7) !== 0,
     hasCounter: resourceClass === 'UAV' && fields.number(8) !== 0,
+    isRasterizerOrdered: resourceClass === 'UAV' && fields.number(9) !== 0,
     usesAtomic64: resourceClass === 'UAV' && Boolean(properties.numberFor(ResourceProperty.atomic64)),
   };
 }

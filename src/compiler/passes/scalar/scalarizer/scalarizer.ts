@@ -41,6 +41,7 @@ function scalarize(fn: Func, context: PassContext): void {
     splitsVariableIndices: !context.parameters.includes('no-variable-insert-extract'),
   };
   const lanes = new Lanes(fn);
+  const unused = new Set(fn.instructions().filter((inst) => !inst.hasUses));
   // In this order only a phi can meet an operand that has yet to be split.
   for (const inst of blocksInReversePostorder(fn).flatMap((block) => [...block.instructions])) {
     if (inst.opcode === 'extractelement') {
@@ -54,7 +55,7 @@ function scalarize(fn: Func, context: PassContext): void {
     context.remark(`Split ${nameOf(inst)} into ${counted(parts.length, 'scalar')}`, inst);
   }
   for (const [inst, parts] of lanes.split) if (inst.is('phi')) fillPhis(inst, parts as Phi[], lanes);
-  removeVectors(lanes);
+  removeVectors(lanes, unused);
 }
 
 function fillPhis(phi: Phi, parts: readonly Phi[], lanes: Lanes): void {
@@ -64,13 +65,15 @@ function fillPhis(phi: Phi, parts: readonly Phi[], lanes: Lanes): void {
   }
 }
 
-function removeVectors({ split, extracted }: Lanes): void {
+/** As upstream, an instruction that was `unused` to begin with keeps its lanes: removing it is another pass's job. */
+function removeVectors({ split, extracted }: Lanes, unused: ReadonlySet<Value>): void {
   for (const inst of split.keys()) inst.dropOperands();
   for (const [inst, parts] of split) {
     if (inst.hasUses) inst.replaceAllUsesWith(reassemble(inst, parts));
     inst.erase();
   }
-  for (const parts of [...split.values(), ...extracted.values()]) parts.forEach((part) => eraseIfDead(part));
+  const used = [...split].filter(([inst]) => !unused.has(inst)).map(([, parts]) => parts);
+  for (const parts of [...used, ...extracted.values()]) parts.forEach((part) => eraseIfDead(part));
 }
 
 function reassemble(inst: Instruction, parts: readonly Value[]): Value {

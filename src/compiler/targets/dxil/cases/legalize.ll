@@ -30,3 +30,12 @@ done:
 never:
   unreachable
 }
+
+; CHECK: getelementptr inbounds nuw [2 x i32], ptr %pair, i32 0, i32 0
+; NEXT: store i32 %x
+define i32 @first(i32 %x) {
+  %pair = alloca [2 x i32]
+  store i32 %x, ptr %pair
+  %same = load i32, ptr %pair
+  ret i32 %same
+}

@@ -4,12 +4,15 @@
  * Upstream counterpart: `DXILLegalizePass`. That pass widens `i8` arithmetic without masking, so its results differ
  * once a value overflows or is negative. This one keeps every result, and takes other odd widths too.
  */
+import { memoryAccess } from '../../../ir/addressing.ts';
 import { Builder } from '../../../ir/builder.ts';
 import { i32Constant, intConstant } from '../../../ir/constants.ts';
-import type { Instruction } from '../../../ir/instruction.ts';
+import { isOp, type Instruction } from '../../../ir/instruction.ts';
+import { Flag, INBOUNDS } from '../../../ir/opcodes.ts';
 import { I64, intType, memberCount, scalarOf, VOID } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { PassContext } from '../../../pass/pass.ts';
+import { defined } from '../../../support/assert.ts';
 import { replaceNewInstruction } from '../prepare.ts';
 import { timesOf } from './intrinsic-calls.ts';
 import { loweringPass } from './lowering-pass.ts';
@@ -43,9 +46,21 @@ function legalizeInstruction(inst: Instruction, context: PassContext): void {
     inst.erase();
   } else if (inst.opcode === 'bitcast') {
     splitBitcast(inst, context);
+  } else if (inst.opcode === 'load' || inst.opcode === 'store') {
+    addressFirstElement(inst, context);
   } else {
     replaceNewInstruction(inst, context);
   }
+}
+
+/** An optimiser drops a GEP of zeros, but a typed pointer to an array is no pointer to its first element. */
+function addressFirstElement(inst: Instruction, context: PassContext): void {
+  const { pointer, type } = defined(memoryAccess(inst), 'an access');
+  const array = isOp(pointer, 'alloca') ? pointer.data.allocatedType : undefined;
+  if (array?.kind !== 'array' || array.element !== type) return;
+  const first = Builder.before(inst).gep(array, pointer, [i32Constant(0), i32Constant(0)], '', INBOUNDS | Flag.nuw);
+  inst.setOperand(inst.operandCount - 1, first);
+  context.remark(`Gave a ${inst.opcode} the address of its array's first element`, first);
 }
 
 /** A cast between a scalar and a vector, whose lanes are known, is shifts and truncations. */

@@ -5,16 +5,13 @@ import { callArgument, intrinsicName } from '../../../ir/calls.ts';
 import type { Func } from '../../../ir/function.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Module } from '../../../ir/module.ts';
-import { F16, F64, I16, I64, scalarOf } from '../../../ir/types.ts';
 import { InputError } from '../../../support/diagnostics.ts';
+import { arithmeticFlags, type FlagConditions } from '../arithmetic-flags.ts';
 import type { ShaderFlag } from '../enumerations.ts';
 import { hasNative16BitTypes, isModuleFlagSet, readTriple, requiredStage, validatorMinor } from '../triple.ts';
 import { readersOf } from './intrinsic-calls.ts';
 import { resourceType, type BoundResource } from './resources/bindings.ts';
 
-type Conditions = Partial<Record<ShaderFlag, boolean>>;
-
-const DOUBLE_EXTENSIONS = ['fdiv', 'uitofp', 'sitofp', 'fptoui', 'fptosi', 'llvm.fma'];
 /** More than this many UAVs need a flag. */
 const BASIC_UAV_SLOTS = 8;
 
@@ -24,7 +21,7 @@ export function shaderFlags(
   resources: readonly BoundResource[],
 ): ShaderFlag[] {
   const flags = new Set<ShaderFlag>();
-  const raise = (conditions: Conditions): void => {
+  const raise = (conditions: FlagConditions): void => {
     for (const flag of Object.keys(conditions) as ShaderFlag[]) if (conditions[flag]) flags.add(flag);
   };
   for (const fn of module.definitions()) for (const inst of fn.instructions()) raise(instructionFlags(inst));
@@ -36,17 +33,12 @@ export function shaderFlags(
   return [...flags];
 }
 
-function instructionFlags(inst: Instruction): Conditions {
+function instructionFlags(inst: Instruction): FlagConditions {
   const intrinsic = intrinsicName(inst) ?? '';
   if (intrinsic.startsWith('llvm.lifetime.')) return {};
-  const types = [inst, ...inst.operands()].map(({ type }) => scalarOf(type));
   const isBufferLoad = /^llvm\.dx\.resource\.load\.(typed|raw)buffer$/.test(intrinsic);
   return {
-    doubles: types.includes(F64),
-    doubleExtensions: types.includes(F64) && DOUBLE_EXTENSIONS.includes(intrinsic || inst.opcode),
-    lowPrecision: types.includes(F16) || types.includes(I16),
-    int64Ops: types.includes(I64),
-    atomic64OnGroupShared: ['atomicrmw', 'cmpxchg'].includes(inst.opcode) && types.includes(I64),
+    ...arithmeticFlags(inst, intrinsic === 'llvm.fma'),
     waveOps: intrinsic.startsWith('llvm.dx.wave.'),
     typedUavLoadFormats: isBufferLoad && readsSeveralUavComponents(inst),
     tiledResources: isBufferLoad && readersOf(inst, 1).length > 0,
@@ -60,7 +52,7 @@ function readsSeveralUavComponents(load: Instruction): boolean {
 }
 
 /** What some flags mean changed with the validator's version. */
-function resourceFlags(module: Module, resources: readonly BoundResource[]): Conditions {
+function resourceFlags(module: Module, resources: readonly BoundResource[]): FlagConditions {
   const stage = requiredStage(module);
   const validator = validatorMinor(module);
   const uavs = resources.filter(({ resourceClass }) => resourceClass === 'UAV');

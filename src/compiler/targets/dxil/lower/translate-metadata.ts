@@ -23,6 +23,9 @@ import { listOf, resourceLists, tupleOf, type Field } from './resources/resource
 import { boundResources } from './resources/bindings.ts';
 import { shaderFlags } from './shader-flags.ts';
 
+const WAVE_SIZE_MINOR = 6;
+const WAVE_SIZE_RANGE_MINOR = 8;
+
 export const dxilTranslateMetadata = loweringPass({
   name: 'dxil-translate-metadata',
   summary: "Describe the shader, its entry points and its resources in DXIL's metadata",
@@ -52,8 +55,8 @@ function describeShader(module: Module, context: PassContext): void {
     tupleOf([fn, fn?.name ?? '', null, lists, listOf(properties)]);
   const records =
     stage === 'library'
-      ? [record(null, flagFields), ...entries.map((fn) => record(fn, [...stageFields(fn), ...groupSizeFields(fn)]))]
-      : entries.map((fn) => record(fn, [...flagFields, ...groupSizeFields(fn)]));
+      ? [record(null, flagFields), ...entries.map((fn) => record(fn, [...stageFields(fn), ...groupFields(fn)]))]
+      : entries.map((fn) => record(fn, [...flagFields, ...groupFields(fn)]));
 
   if (lists) module.namedMetadata.set('dx.resources', [lists]);
   module.namedMetadata.set('dx.shaderModel', [tupleOf([prefixOf(stage), major, minor])]);
@@ -81,13 +84,29 @@ function stageFields(entry: Func): Field[] {
   return [EntryProperty.stage, STAGES.findIndex((stage) => stage === entryStage(entry))];
 }
 
-function groupSizeFields(entry: Func): Field[] {
-  const size = findAttribute(entry.attributes.function, 'hlsl.numthreads')?.value;
+function groupFields(entry: Func): Field[] {
   if (entryStage(entry) !== 'compute') return [];
-  if (size !== undefined && !/^\d+,\d+,\d+$/.test(size)) {
-    throw new InputError(`"hlsl.numthreads" takes three numbers, as in "8,8,1"`, entry.origin.span);
+  const size = tripleIn(entry, 'hlsl.numthreads') ?? [0, 0, 0];
+  return [EntryProperty.groupSize, tupleOf(size), ...waveSizeFields(entry)];
+}
+
+/** Clang gives the least, the greatest and the preferred size, with 0 for those left out. */
+function waveSizeFields(entry: Func): Field[] {
+  const sizes = tripleIn(entry, 'hlsl.wavesize');
+  if (!sizes) return [];
+  const { minor } = readTriple(entry.module);
+  if (minor >= WAVE_SIZE_RANGE_MINOR) return [EntryProperty.waveSizeRange, tupleOf(sizes)];
+  const needed = sizes[1] === 0 ? WAVE_SIZE_MINOR : WAVE_SIZE_RANGE_MINOR;
+  if (minor < needed) throw new InputError(`this "hlsl.wavesize" needs shader model 6.${needed}`, entry.origin.span);
+  return [EntryProperty.waveSize, tupleOf([sizes[0]])];
+}
+
+function tripleIn(entry: Func, attribute: string): number[] | undefined {
+  const text = findAttribute(entry.attributes.function, attribute)?.value;
+  if (text !== undefined && !/^\d+,\d+,\d+$/.test(text)) {
+    throw new InputError(`"${attribute}" takes three numbers with commas between them`, entry.origin.span);
   }
-  return [EntryProperty.groupSize, tupleOf(size?.split(',').map(Number) ?? [0, 0, 0])];
+  return text?.split(',').map(Number);
 }
 
 /** `[branch]` and `[flatten]`. */

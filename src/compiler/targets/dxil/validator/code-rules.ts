@@ -12,6 +12,7 @@ import type { Type } from '../../../ir/types.ts';
 import { printType } from '../../../text/printer.ts';
 import { checkCall } from './operation-rules.ts';
 import type { Subject } from './problems.ts';
+import { checkValues } from './value-rules.ts';
 
 // prettier-ignore
 const NEVER: readonly Opcode[] = [
@@ -19,6 +20,10 @@ const NEVER: readonly Opcode[] = [
   'catchswitch', 'catchret', 'catchpad', 'cleanupret', 'cleanuppad',
 ];
 const LIBRARY_ONLY: readonly Opcode[] = ['insertvalue', 'unreachable'];
+// prettier-ignore
+const ATTACHMENTS = [
+  'dbg', 'dx.controlflow.hints', 'dx.precise', 'dx.nonuniform', 'llvm.loop', 'tbaa', 'range', 'noalias', 'alias.scope',
+];
 const INT_WIDTHS = [1, 8, 16, 32, 64];
 /** Vectors became values of their own in shader model 6.9. */
 const FIRST_VECTOR_MINOR = 9;
@@ -33,6 +38,7 @@ export function checkFunction(fn: Func, subject: Subject): void {
         'this cycle has several entries, and DXIL needs reducible control flow; run fix-irreducible',
         cycle.header,
       );
+    else if (!cycle.parent && cycle.exitBlocks().length === 0) subject.report('this loop has no way out', cycle.header);
   }
   const recursion = findRecursion(fn);
   if (recursion) subject.report(`@${fn.name} calls itself, and DXIL has no recursion`, recursion);
@@ -45,9 +51,14 @@ function checkInstruction(inst: Instruction, subject: Subject): void {
     return report(`DXIL allows '${inst.opcode}' only in a library`, inst);
   if (inst.is('alloca')) checkStoredType(inst.data.allocatedType, inst, subject);
   else checkType(inst.type, inst, subject);
-  if (!isCallSite(inst)) return;
-  checkAttributes(inst.data.attributes, inst, subject);
-  checkCall(inst, subject);
+  const foreign = inst.attachments.find(({ name }) => !ATTACHMENTS.includes(name));
+  if (foreign) report(`DXIL has no use for the metadata !${foreign.name}`, inst);
+  if (isCallSite(inst)) {
+    checkAttributes(inst.data.attributes, inst, subject);
+    checkCall(inst, subject);
+  } else if (shader.stage !== 'library') {
+    checkValues(inst, subject);
+  }
 }
 
 /** The type of an alloca, or of a global with storage of its own. */

@@ -10,6 +10,13 @@ const OVERLOAD_SUFFIXES = new Map(
   Object.entries({ h: 'f16', f: 'f32', d: 'f64', 1: 'i1', 8: 'i8', w: 'i16', i: 'i32', l: 'i64' }),
 );
 
+/** The overloads that came in a later shader model than their operations. */
+// prettier-ignore
+const LATER_OVERLOADS = new Map(Object.entries({
+  'rawBufferLoad.i64': 3, 'rawBufferLoad.f64': 3, 'rawBufferStore.i64': 3, 'rawBufferStore.f64': 3, 'atomicBinOp.i64': 6,
+  'atomicCompareExchange.i64': 6, 'isSpecialFloat.f16': 9,
+}));
+
 export function checkCall(call: CallSite, subject: Subject): void {
   const { shader, report } = subject;
   const callee = call.operand(0);
@@ -43,6 +50,9 @@ function checkOperation(call: CallSite, callee: Func, { shader, report }: Subjec
   if (allowed && /^[if]\d+$/.test(suffixes[0] ?? '') && !allowed.includes(suffixes[0])) {
     report(`${name} has no ${suffixes[0]} overload${allowed.length > 0 ? `, only ${allowed.join(', ')}` : ''}`, call);
   }
+  const laterMinor = LATER_OVERLOADS.get(`${className}.${suffixes[0]}`) ?? 0;
+  if (shader.model.minor < laterMinor)
+    report(`the ${suffixes[0]} overload of ${name} needs shader model 6.${laterMinor}`, call);
   if (shader.model.minor < sinceMinor)
     report(`${name} needs shader model 6.${sinceMinor}, and this is ${describeShader(shader)}`, call);
   // Each function of a library has a stage of its own, which is not checked.

@@ -1,18 +1,17 @@
 // What the shader declares: its entry point, group size, group-shared memory and resources.
 
-import { callArguments, calledFunction } from '../../../ir/calls.ts';
-import type { Instruction } from '../../../ir/instruction.ts';
 import { addressSpaceOf, VOID } from '../../../ir/types.ts';
-import type { Value } from '../../../ir/value.ts';
-import { RESOURCE_CLASSES, type ResourceClass } from '../enumerations.ts';
-import { bindingOf, GROUP_SHARED_SPACE, groupSharedBytes, type Resource } from '../shader.ts';
+import { bindingOf, GROUP_SHARED_SPACE, groupSharedBytes, type Resource, type Shader } from '../shader.ts';
 import { checkStoredType } from './code-rules.ts';
 import type { Subject } from './problems.ts';
 
 const MAX_GROUP_SIZE = [1024, 1024, 64];
 const MAX_GROUP_THREADS = 1024;
 const MAX_GROUP_SHARED_BYTES = 32 * 1024;
-const WRITING_OPERATIONS = /^dx\.op\.((raw)?[bB]ufferStore|textureStore|atomic|bufferUpdateCounter)/;
+const MAX_STRIDE = 2048;
+const MAX_CBUFFER_BYTES = 64 * 1024;
+/** These declare their limits and topology beside the entry point. */
+const STAGES_WITH_STATE = ['geometry', 'hull', 'domain', 'mesh', 'amplification'];
 
 export function checkEntryPoint({ module, shader, report }: Subject): void {
   const { entry, stage, groupSize, model } = shader;
@@ -26,6 +25,8 @@ export function checkEntryPoint({ module, shader, report }: Subject): void {
     );
   }
   if (stage === 'compute' && !groupSize) report('a compute shader needs a group size (numthreads)', entry);
+  if (STAGES_WITH_STATE.includes(stage) && shader.stageState.length === 0)
+    report(`this ${stage} shader must declare its stage's properties, which modern IR cannot express`, entry);
   const threads = groupSize?.reduce((product, size) => product * size, 1) ?? 1;
   if (threads < 1 || threads > MAX_GROUP_THREADS || groupSize?.some((size, axis) => size > MAX_GROUP_SIZE[axis])) {
     report(
@@ -47,48 +48,35 @@ export function checkResources(subject: Subject): void {
   const { module, shader, report } = subject;
   const symbols = new Set(shader.resources.map(({ symbol }) => symbol));
   for (const variable of module.variables) {
-    if (variable.hasUses && !symbols.has(variable)) checkStoredType(variable.valueType, variable, subject);
+    if (!variable.hasUses || symbols.has(variable)) continue;
+    checkStoredType(variable.valueType, variable, subject);
+    const isOwn = variable.linkage === 'internal' || addressSpaceOf(variable.type) === GROUP_SHARED_SPACE;
+    if (!isOwn && shader.stage !== 'library')
+      report(`@${variable.name} is used, so it must be internal or group-shared`, variable);
   }
   shader.resources.forEach((resource, at) => {
+    const problem = resourceProblem(resource, shader);
+    if (problem) report(problem, shader.entry);
     const clash = shader.resources.slice(0, at).find((other) => overlap(resource, other));
     // A library's resources may be unbound until it is linked.
     if (clash && shader.stage !== 'library')
       report(`the resources at ${bindingOf(clash)} and ${bindingOf(resource)} overlap`, shader.entry);
   });
-  for (const inst of module.definitions().flatMap((fn) => fn.instructions())) checkResourceUse(inst, subject);
+}
+
+function resourceProblem(resource: Resource, { stage }: Shader): string | undefined {
+  const { shape, bytes = 0, isRasterizerOrdered } = resource;
+  const place = bindingOf(resource);
+  if (isRasterizerOrdered && stage !== 'pixel' && stage !== 'library')
+    return `${place} is rasterizer-ordered, which only a pixel shader's resources can be`;
+  if (shape === 'StructuredBuffer' && bytes > MAX_STRIDE)
+    return `the elements of ${place} have ${bytes} bytes, over the limit of ${MAX_STRIDE}`;
+  if (shape === 'CBuffer' && bytes > MAX_CBUFFER_BYTES)
+    return `the constant buffer ${place} has ${bytes} bytes, over the limit of ${MAX_CBUFFER_BYTES}`;
+  return undefined;
 }
 
 function overlap(a: Resource, b: Resource): boolean {
   const isSameSpace = a.resourceClass === b.resourceClass && a.space === b.space;
   return isSameSpace && a.lowerBound < b.lowerBound + b.count && b.lowerBound < a.lowerBound + a.count;
-}
-
-function checkResourceUse(inst: Instruction, { shader, report }: Subject): void {
-  if (!inst.is('call')) return;
-  const name = calledFunction(inst)?.name ?? '';
-  const [, first, range, index] = callArguments(inst);
-  if (name === 'dx.op.createHandle' && range?.kind === 'int') {
-    const wanted = classOfHandle(inst);
-    const resource = shader.resources.find(
-      ({ resourceClass, id }) => resourceClass === wanted && id === Number(range.value),
-    );
-    if (!resource) return report(`!dx.resources declares no ${wanted ?? 'resource'} with the id ${range.value}`, inst);
-    const offset = index?.kind === 'int' ? Number(index.value) - resource.lowerBound : 0;
-    if (offset < 0 || offset >= resource.count)
-      report(`register ${offset + resource.lowerBound} is outside the resource at ${bindingOf(resource)}`, inst);
-  } else if (WRITING_OPERATIONS.test(name) && first && (classOfHandle(first) ?? 'UAV') !== 'UAV') {
-    report('this writes to a read-only resource; only a UAV can be written', inst);
-  }
-}
-
-/** Undefined unless the handle comes straight from a binding, perhaps annotated. */
-function classOfHandle(handle: Value): ResourceClass | undefined {
-  if (handle.kind !== 'instruction' || !handle.is('call')) return undefined;
-  const [, first] = callArguments(handle);
-  const name = calledFunction(handle)?.name;
-  if (name === 'dx.op.annotateHandle') return first && classOfHandle(first);
-  const code = name === 'dx.op.createHandleFromBinding' && first?.kind === 'aggregate' ? first.elements.at(-1) : first;
-  return name?.match(/^dx\.op\.createHandle(FromBinding)?$/) && code?.kind === 'int'
-    ? RESOURCE_CLASSES[Number(code.value)]
-    : undefined;
 }

@@ -6,10 +6,13 @@ import type { Module } from '../../../ir/module.ts';
 import type { Identified } from '../../../ir/origin.ts';
 import type { ModulePass } from '../../../pass/pass.ts';
 import { InputError } from '../../../support/diagnostics.ts';
+import { operationCalls } from '../operation-calls.ts';
 import { describeShader, readShader } from '../shader.ts';
+import { checkAccesses } from './access-rules.ts';
 import { checkFunction } from './code-rules.ts';
 import type { Subject } from './problems.ts';
 import { checkEntryPoint, checkResources } from './resource-rules.ts';
+import { checkStage } from './stage-rules.ts';
 
 export interface Problem {
   readonly message: string;
@@ -26,7 +29,7 @@ export const dxilValidate: ModulePass = {
   explanation:
     'Direct3D runs only DXIL that passes validation. This pass checks the rules that people meet most: which ' +
     'operations a stage and shader model allow and for which types, the permitted instructions, types and attributes, ' +
-    "reducible control flow, and resource bindings. Microsoft's `dxv` checks many more.",
+    "reducible control flow, signatures, flags, and how resources are bound and used. Microsoft's `dxv` checks many more.",
   run(module, context) {
     const [first, ...others] = validateDxil(module).slice(0, MAX_REPORTED);
     for (const { message, at } of others) context.warn(message, at);
@@ -45,5 +48,8 @@ export function validateDxil(module: Module): Problem[] {
   for (const fn of module.functions) checkFunction(fn, subject);
   checkEntryPoint(subject);
   checkResources(subject);
+  const calls = operationCalls(module);
+  checkAccesses(calls, subject);
+  checkStage(calls, subject);
   return problems;
 }

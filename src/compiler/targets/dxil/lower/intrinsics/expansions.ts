@@ -1,11 +1,12 @@
 // The intrinsics that DXIL lacks, each written with those that it has.
 
+import { intrinsicName } from '../../../../ir/calls.ts';
 import { i32Constant, i64Constant, intConstant, isZero } from '../../../../ir/constants.ts';
 import { poisonConstant, splatValue, zeroConstant } from '../../../../ir/constants.ts';
 import type { FloatPredicate } from '../../../../ir/opcodes.ts';
-import { F64, intType, memberCount, scalarOf, withScalar, type Type } from '../../../../ir/types.ts';
+import { F16, F32, intType, memberCount, scalarOf, withScalar, type Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
-import { assert } from '../../../../support/assert.ts';
+import { assert, defined } from '../../../../support/assert.ts';
 import { CLASS_OPERATIONS } from './direct-operations.ts';
 import { row, type Expansion, type Formula } from './formula.ts';
 import { folded, refuse, timesOf } from '../intrinsic-calls.ts';
@@ -138,11 +139,21 @@ function classRanges(bits: number, infinity: bigint): [bigint, bigint][] {
   return [[infinity + 1n, leastQuiet - 1n], [leastQuiet, signBit - 1n], ...negative, ...positive];
 }
 
+/** Validators accept class tests of a half only from shader model 6.9. */
+function testAsFloat({ builder, call }: Formula, x: Value, ...rest: Value[]): Value | undefined {
+  if (scalarOf(x.type) !== F16) return undefined;
+  const wide = builder.cast('fpext', x, withScalar(x.type, F32));
+  return builder.intrinsic(defined(intrinsicName(call), 'an intrinsic'), [wide.type], call.type, [wide, ...rest]);
+}
+
 const NAN_CLASSES = 2;
 
 function classTest(f: Formula, x: Value, mask: Value): Value | undefined {
   if (mask.kind !== 'int') refuse(f.call, 'the mask of a class test must be a constant');
-  if (CLASS_OPERATIONS.has(mask.value) && scalarOf(x.type) !== F64) return undefined;
+  const operation = CLASS_OPERATIONS.get(mask.value);
+  if (operation && scalarOf(x.type) === F32) return undefined;
+  // A subnormal half is a normal float.
+  if (operation && operation !== 'IsNormal' && scalarOf(x.type) === F16) return testAsFloat(f, x, mask);
   const infinity = splatValue(f.number(x, Infinity));
   assert(infinity?.kind === 'float', 'a class test takes floats');
   const width = infinity.type.bits;
@@ -167,7 +178,7 @@ export const EXPANSIONS: Readonly<Record<string, Expansion | undefined>> = {
   'llvm.exp': row('F F', 'exp2 of a multiple', (f, x) =>
     f.apply('exp2', [f.op('fmul', f.number(x, Math.LOG2E), x)], 'dx.exp2'),
   ),
-  'llvm.is.fpclass': row('i1 F i32', 'tests of its bits', classTest),
+  'llvm.is.fpclass': row('i1 F i32', 'tests of its bits, or of a float', classTest),
   'llvm.log': scaledLogarithm(Math.LN2),
   // The two logarithms are rounded first, to get the factor that LLVM has.
   'llvm.log10': scaledLogarithm(Math.fround(Math.LN2) / Math.fround(Math.LN10)),
@@ -188,6 +199,8 @@ export const EXPANSIONS: Readonly<Record<string, Expansion | undefined>> = {
   'llvm.dx.cross': row('V V V', 'six products and three differences', cross),
   'llvm.dx.degrees': row('F F', 'a product with 180 / pi', (f, x) => f.op('fmul', x, f.number(x, 180 / Math.PI))),
   'llvm.dx.radians': row('F F', 'a product with pi / 180', (f, x) => f.op('fmul', x, f.number(x, Math.PI / 180))),
+  'llvm.dx.isinf': row('i1 F', 'a test of a float', testAsFloat),
+  'llvm.dx.isnan': row('i1 F', 'a test of a float', testAsFloat),
   'llvm.dx.fdot': row('F V V', 'a dot product of separate scalars', floatDot),
   'llvm.dx.sdot': integerDot('imad'),
   'llvm.dx.udot': integerDot('umad'),

@@ -13,6 +13,7 @@ import { ACCESS_SIGNATURES, type AccessIntrinsic } from '../resources/buffer-ope
 import { EXPANSIONS } from './expansions.ts';
 import { Formula, type Expansion } from './formula.ts';
 import { IDIOM_EXPANSIONS } from './idioms.ts';
+import { OVERFLOW_EXPANSIONS } from './overflow.ts';
 import { callsOf, checkSignature, refuse, type Call } from '../intrinsic-calls.ts';
 import { loweringPass } from '../lowering-pass.ts';
 import { splitWideAccess } from '../resources/wide-accesses.ts';
@@ -30,7 +31,7 @@ export const dxilIntrinsicExpansion = loweringPass({
 function expandIntrinsics(module: Module, context: PassContext): void {
   for (const fn of module.functions) {
     const name = intrinsicBaseName(fn) ?? '';
-    const expansion = EXPANSIONS[name] ?? IDIOM_EXPANSIONS[name];
+    const expansion = EXPANSIONS[name] ?? IDIOM_EXPANSIONS[name] ?? OVERFLOW_EXPANSIONS[name];
     const calls = name === '' ? [] : callsOf(fn);
     for (const call of calls) {
       if (expansion) expandCall(call, name, expansion, context);

@@ -43,6 +43,13 @@ describe.each(['i8', 'i32', 'i33'])('integers of type %s', (type) => {
     ...['shl', 'lshr', 'ashr'].map((opcode) => `%n = and T %b, 7\n %r = ${opcode} T %a, %n`),
     ...['slt', 'uge'].map((test) => `%c = icmp ${test} T %a, %b\n %r = select i1 %c, T %a, T -3`),
     ...['smax', 'umin', 'usub.sat', 'uadd.sat', 'scmp', 'ucmp'].map((name) => `%r = call T @llvm.${name}(T %a, T %b)`),
+    ...['sadd.sat', 'ssub.sat'].map((name) => `%r = call T @llvm.${name}(T %a, T %b)`),
+    ...['sadd', 'ssub', 'usub', 'smul', 'umul'].map(
+      (name) => `%both = call { T, i1 } @llvm.${name}.with.overflow(T %a, T %b)
+        %wrapped = extractvalue { T, i1 } %both, 0
+        %overflows = extractvalue { T, i1 } %both, 1
+        %r = select i1 %overflows, T 85, T %wrapped`,
+    ),
     ...['abs', 'ctlz', 'cttz'].map((name) => `%r = call T @llvm.${name}(T %a, i1 false)`),
     ...['fshl', 'fshr'].map((name) => `%r = call T @llvm.${name}(T %a, T 90, T %b)`),
     ...['add', 'xor', 'smin'].map((name) => `${PAIR} %r = call T @llvm.vector.reduce.${name}(<2 x T> %pair)`),
@@ -61,6 +68,11 @@ describe('bits', () => {
     [`${asFloats} %z = call float @llvm.copysign(float 2.0, float %y)\n %r = bitcast float %z to i32`, 'i32'],
     ...[0x3, 0x204, 0x20, 0x2d9].map((mask) => [
       `${asFloats} %r = call i1 @llvm.is.fpclass(float %x, i32 ${mask})`,
+      'i1',
+    ]),
+    ...[0x3, 0x204, 0x1f8, 0x108].map((mask) => [
+      `%high = lshr i32 %a, 16\n %both = or i32 %high, %b\n %bits = trunc i32 %both to i16\n %x = bitcast i16 %bits to half
+       %r = call i1 @llvm.is.fpclass(half %x, i32 ${mask})`,
       'i1',
     ]),
     [`${PAIR} %c = icmp slt <2 x i32> %pair, zeroinitializer\n %r = bitcast <2 x i1> %c to i2`, 'i2'],
@@ -122,6 +134,7 @@ describe('operations that do not exist', () => {
     ['call i32 @llvm.dx.thread.id(i32 0)', '6.0-pixel', 'Cannot create ThreadId operation: Invalid stage pixel'],
     ['call i32 @llvm.dx.dot4add.i8packed(i32 0, i32 0, i32 0)', '6.3-compute', 'it needs shader model 6.4'],
     ['call i32 @llvm.dx.firstbitlow(double %x)', '6.0-compute', 'invalid intrinsic signature'],
+    ['call i32 @llvm.dx.saturate(i32 1)', '6.0-compute', 'invalid intrinsic signature'],
     ['call double @llvm.ldexp(double %x, i32 1)', '6.0-compute', 'Unsupported intrinsic llvm.ldexp'],
   ])('%s', (call, profile, message) => {
     const text = `define void @f(double %x) {\n %r = ${call}\n ret void\n}`;

@@ -8,6 +8,7 @@ import type { Value } from '../../../../ir/value.ts';
 import { printType } from '../../../../text/print/types.ts';
 import { COMPONENT_TYPES, RESOURCE_CLASSES, RESOURCE_SHAPES } from '../../enumerations.ts';
 import type { ComponentType, ResourceClass, ResourceShape } from '../../enumerations.ts';
+import { CBUFFER_ROW_BYTES } from '../../shader.ts';
 import { callsOfIntrinsic, checkSignature, refuse, type Call } from '../intrinsic-calls.ts';
 
 export const HANDLE_FROM_BINDING = 'llvm.dx.resource.handlefrombinding';
@@ -84,8 +85,6 @@ function componentTypeOf(element: Type, isSigned: boolean): ComponentType {
 export function isLayoutType(type: Type): type is TargetType {
   return type.kind === 'target' && type.name === 'dx.Layout';
 }
-
-export const CBUFFER_ROW_BYTES = 16;
 
 /** The bytes that a value takes in a constant buffer, where each element of an array starts a row. */
 export function cbufferSize(type: Type, layout: DataLayout): number {

@@ -17,7 +17,8 @@ import { replaceCall, type LoweringTable } from '../intrinsics/direct-operations
 import { buildVector, checkSignature, onceEach, readersOf, refuse } from '../intrinsic-calls.ts';
 import { replaceMembers, timesOf, type Call } from '../intrinsic-calls.ts';
 import { dxilStruct, type OperationBuilder } from '../intrinsics/operation-builder.ts';
-import { CBUFFER_ROW_BYTES, resourceType, UPDATE_COUNTER } from './bindings.ts';
+import { CBUFFER_ROW_BYTES } from '../../shader.ts';
+import { resourceType, UPDATE_COUNTER } from './bindings.ts';
 import { VectorCopy } from '../memory/vector-copy.ts';
 
 const COMPONENTS = 4;
@@ -65,8 +66,9 @@ function coordinatesOf({ call, builder }: OperationBuilder, isRaw: boolean, drop
   const [, index, offset] = callArguments(call);
   if (!isRaw) return [index, UNUSED];
   const isByteAddressed = resourceType(call.data.functionType.parameters[0])?.shape === 'RawBuffer';
-  if (!isByteAddressed || !dropsByteOffsets) return [index, offset];
+  if (!dropsByteOffsets) return [index, offset];
   const addsNothing = isZero(offset) || offset.kind === 'poison' || offset.kind === 'undef';
+  if (!isByteAddressed) return [index, addsNothing ? i32Constant(0) : offset];
   return [addsNothing ? index : builder.binary('add', index, offset), UNUSED];
 }
 

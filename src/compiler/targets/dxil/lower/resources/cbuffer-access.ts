@@ -23,7 +23,7 @@ import { constantLength, MAX_MEMBERS } from '../memory/mem-intrinsics.ts';
 import { eraseUnusedPointer, isFinalUse, objectsOf } from '../memory/objects.ts';
 import { constantOffset, divide, hasFixedRemainder, isMultiple, offsetValue, placeOf, sum } from '../memory/offsets.ts';
 import type { Offset } from '../memory/offsets.ts';
-import { CBUFFER_ROW_BYTES } from './bindings.ts';
+import { CBUFFER_ROW_BYTES } from '../../shader.ts';
 import { cbufferMembers, offsetInBuffer, type CBufferMember } from './cbuffer-layout.ts';
 
 export const dxilCBufferAccess = loweringPass({

@@ -10,7 +10,8 @@ import { InputError } from '../../../../support/diagnostics.ts';
 import { flattened } from '../memory/objects.ts';
 import { constantOffset, divide, scaled, sum, type Offset } from '../memory/offsets.ts';
 import { withoutLayouts } from './resource-metadata.ts';
-import { CBUFFER_ROW_BYTES, cbufferSize, isLayoutType, resourceType } from './bindings.ts';
+import { CBUFFER_ROW_BYTES } from '../../shader.ts';
+import { cbufferSize, isLayoutType, resourceType } from './bindings.ts';
 
 export interface CBufferMember {
   readonly variable: GlobalVariable;

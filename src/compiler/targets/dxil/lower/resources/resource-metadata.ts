@@ -8,7 +8,7 @@ import type { Module } from '../../../../ir/module.ts';
 import { arrayType, I32, namedStructType, scalarOf, structType, type Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import { COMPONENT_TYPES, RESOURCE_CLASSES, RESOURCE_SHAPES } from '../../enumerations.ts';
-import { ResourceProperty } from '../../shader.ts';
+import { ResourceProperty, UNBOUNDED } from '../../shader.ts';
 import { cbufferSize, isLayoutType, type BoundResource } from './bindings.ts';
 
 /** A number is an `i32` and a boolean an `i1`. */
@@ -69,7 +69,10 @@ function createSymbol(module: Module, resource: BoundResource): GlobalVariable {
     struct = namedStructType(namesakes.length === 0 ? name : `${name}.${namesakes.length}`);
     module.structs.push(Object.assign(struct, { fields, opaque: false }));
   }
-  const symbol = module.createVariable(resource.name, struct);
+  // DXC's validator looks inside an array for the struct of several constant buffers.
+  const { shape, count } = resource;
+  const type = shape === 'CBuffer' && count !== 1 ? arrayType(struct, count === UNBOUNDED ? 0 : count) : struct;
+  const symbol = module.createVariable(resource.name, type);
   symbol.isConstant = true;
   return symbol;
 }
