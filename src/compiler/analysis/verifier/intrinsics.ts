@@ -46,5 +46,5 @@ export function intrinsicProblem(fn: Func): Problem {
   const signature = SIGNATURE_OF.get(intrinsicBaseName(fn));
   const { result, parameters } = fn.functionType;
   if (!signature || fits(signature, [result, ...parameters])) return undefined;
-  return `the type of ${quoted(fn)} must have the form ${signature}, but is ${printType(fn.functionType)}`;
+  return `invalid intrinsic signature: ${quoted(fn)} must have the form ${signature}, but is ${printType(fn.functionType)}`;
 }
