@@ -65,7 +65,7 @@ const DECLARATIONS = [
   'void @dx.op.bufferStore.i32(i32, %dx.types.Handle, i32, i32, i32, i32, i32, i32, i8)',
 ].map((declaration) => `declare ${declaration}`);
 
-const handle = (resourceClass: number, id: number, register = id): string =>
+const handle = (resourceClass: number, id: number, register: number | string = id): string =>
   `%h = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 ${resourceClass}, i32 ${id}, i32 ${register}, i1 false)\n`;
 const step = (by: number): string => `call i32 @dx.op.bufferUpdateCounter(i32 70, %dx.types.Handle %h, i8 ${by})\n`;
 const load = (offset: string, from = '%h'): string =>
@@ -110,6 +110,8 @@ export const INVALID_DXIL: readonly (readonly [words: string, line: number, sour
   ['pointers to structs', 2, dxilShader('%p = alloca %Word\nbitcast %Word* %p to float*')],
   ['lies outside', 2, dxilShader('%p = alloca [2 x i32]\ngetelementptr [2 x i32], [2 x i32]* %p, i32 0, i32 2')],
   ['only on group-shared', 2, dxilShader('%p = alloca i32\natomicrmw add i32* %p, i32 1 seq_cst')],
+  ["no 'fence'", 1, dxilShader('fence acq_rel')],
+  ['only on integers', 1, dxilShader('atomicrmw xchg float addrspace(3)* @f, float 1.0 seq_cst', { globals: '@f = addrspace(3) global float undef' })],
   ['from one variable', 1, dxilShader('select i1 true, i32 addrspace(3)* @a, i32 addrspace(3)* @b', { globals: SHARED })],
   ['must be internal', 4, dxilShader('load i32, i32* @g', { globals: '@g = global i32 0' })],
   ['no recursion', 1, dxilShader('call void @main()')],
@@ -117,6 +119,7 @@ export const INVALID_DXIL: readonly (readonly [words: string, line: number, sour
   ['no way out', 2, dxilShader('br label %a\na:\nbr label %a\nb:')],
   ['no SRV with the id 1', 1, dxilShader(handle(0, 1))],
   ['outside the resource at t2', 1, dxilShader(handle(0, 0, 5))],
+  ['is no array', 2, dxilShader(`%i = add i32 0, 0\n${handle(1, 0, '%i')}`)],
   ['must come straight from', 3, dxilShader(`${handle(0, 0, 2)}%k = select i1 true, %dx.types.Handle %h, %dx.types.Handle %h\n${load('undef', '%k')}`)],
   ['read-only', 2, dxilShader(handle(0, 0, 2) + store('undef 1 undef undef undef', 1))],
   ['without a counter', 2, dxilShader(handle(1, 1) + step(1))],

@@ -1,6 +1,6 @@
 // The numbers of LLVM 3.7's bitcode, which DXIL froze. In each list, a name's position is its number.
 
-import { FAST_MATH, Flag, type BinaryOpcode, type CastOpcode, type Opcode } from '../ir/opcodes.ts';
+import { ATOMIC_OPERATIONS, FAST_MATH, Flag, type BinaryOpcode, type CastOpcode, type Opcode } from '../ir/opcodes.ts';
 
 export const BlockId = {
   module: 8,
@@ -44,6 +44,8 @@ export const FunctionCode = {
   sameLocation: 33, call: 34, location: 35, fence: 36, atomicrmw: 38, atomicLoad: 41, getelementptr: 43, store: 44,
   atomicStore: 45, cmpxchg: 46,
 } as const;
+
+export const LAST_KNOWN_ATOMIC = ATOMIC_OPERATIONS.indexOf('umin');
 
 export const MetadataCode = {
   string: 1,

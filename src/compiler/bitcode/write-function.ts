@@ -34,6 +34,7 @@ import {
   FLOAT_OPERATIONS,
   FunctionCode,
   INT_OPERATIONS,
+  LAST_KNOWN_ATOMIC,
   MetadataCode,
   SINGLE_THREAD_SCOPE,
   SymbolCode,
@@ -49,8 +50,6 @@ export interface Numberings {
   /** The names of attachments. A name's position is its number. */
   readonly kinds: readonly string[];
 }
-
-const LAST_KNOWN_ATOMIC = ATOMIC_OPERATIONS.indexOf('umin');
 
 /** Debug info is left out, as DXC leaves it out of the part that drivers read. */
 export function writtenInstructions(fn: Func): Instruction[] {

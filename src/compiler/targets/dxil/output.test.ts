@@ -6,6 +6,7 @@ import { shaderFile } from '../../../testing/pastes.ts';
 import { available, openSession } from '../../../testing/session.ts';
 import { verifyModule } from '../../analysis/verifier.ts';
 import { printModule } from '../../text/printer.ts';
+import { hasFlag } from './container/features.ts';
 import { readContainer } from './container/read.ts';
 import { readShader } from './shader.ts';
 
@@ -72,6 +73,23 @@ describe('what lowering hands to a validator', () => {
     expect(text).toContain('@state = internal global');
     expect(text).not.toContain('invariant');
     expect(text).toMatch(/(!\d+) = distinct !{\1, !"dx.controlflow.hints", i32 1}/);
+  });
+
+  it('gives an array of resources an array type, so that a variable may index it', () => {
+    const buffer = 'target("dx.TypedBuffer", i32, 1, 0, 1)';
+    const body = `%i = load i32, ptr %data
+      %one = call ${buffer} @llvm.dx.resource.handlefrombinding(i32 0, i32 3, i32 4, i32 %i, i1 true, ptr null)
+      call void @llvm.dx.resource.store.typedbuffer(${buffer} %one, i32 0, i32 %i)`;
+    expect(printModule(compiled({ body, minor: 0 }))).toContain('external constant [4 x %"RWBuffer<int32_t>"]');
+  });
+
+  it('declares typed loads for any UAV if the first validator is asked for', () => {
+    const body = '%word = load i32, ptr %data\n %next = add i32 %word, 1\n store i32 %next, ptr %data';
+    const declares = (validator: number) => {
+      const globals = `!dx.valver = !{!{i32 1, i32 ${validator}}}`;
+      return hasFlag(readShader(compiled({ body, globals, minor: 0 })), 'typedUavLoadFormats');
+    };
+    expect([0, 1].map(declares)).toEqual([true, false]);
   });
 
   it('declares the wave sizes, in the form that the shader model has', () => {

@@ -40,15 +40,17 @@ function instructionFlags(inst: Instruction): FlagConditions {
   return {
     ...arithmeticFlags(inst, intrinsic === 'llvm.fma'),
     waveOps: intrinsic.startsWith('llvm.dx.wave.'),
-    typedUavLoadFormats: isBufferLoad && readsSeveralUavComponents(inst),
+    typedUavLoadFormats: isBufferLoad && needsMoreLoadFormats(inst),
     tiledResources: isBufferLoad && readersOf(inst, 1).length > 0,
   };
 }
 
-function readsSeveralUavComponents(load: Instruction): boolean {
+/** A typed UAV of several components does. The first validator took every UAV to be one. */
+function needsMoreLoadFormats(load: Instruction): boolean {
   const type = load.is('call') && load.data.argumentCount > 0 ? resourceType(callArgument(load, 0).type) : undefined;
-  const isTypedUav = type?.resourceClass === 'UAV' && type.componentType !== undefined;
-  return isTypedUav && type.element.kind === 'vector' && type.element.length > 1;
+  if (type?.resourceClass !== 'UAV') return false;
+  if (validatorMinor(load.function.module) === 0) return true;
+  return type.componentType !== undefined && type.element.kind === 'vector' && type.element.length > 1;
 }
 
 /** What some flags mean changed with the validator's version. */

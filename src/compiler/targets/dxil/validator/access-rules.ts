@@ -47,7 +47,11 @@ function checkNewHandle(call: OperationCall, { shader, report }: Subject): void 
   if (resource && register !== undefined) {
     if (register < resource.lowerBound || register - resource.lowerBound >= resource.count)
       report(`register ${register} is outside the resource at ${bindingOf(resource)}`, call.inst);
-  } else if (!resource && call.name === 'CreateHandle') {
+  } else if (resource && call.name === 'CreateHandle') {
+    const type = resource.symbol?.type;
+    if (type?.kind === 'pointer' && type.pointee?.kind !== 'array')
+      report(`the resource at ${bindingOf(resource)} is no array, so its register must be a constant`, call.inst);
+  } else if (call.name === 'CreateHandle') {
     const wanted = RESOURCE_CLASSES[call.number('resourceClass') ?? -1] ?? 'resource';
     report(`!dx.resources declares no ${wanted} with the id ${call.number('rangeId') ?? 'given here'}`, call.inst);
   }

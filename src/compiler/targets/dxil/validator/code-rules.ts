@@ -16,7 +16,7 @@ import { checkValues } from './value-rules.ts';
 
 // prettier-ignore
 const NEVER: readonly Opcode[] = [
-  'fneg', 'freeze', 'ptrtoint', 'ptrtoaddr', 'inttoptr', 'va_arg', 'indirectbr', 'invoke', 'callbr', 'resume', 'landingpad',
+  'fneg', 'freeze', 'fence', 'ptrtoint', 'ptrtoaddr', 'inttoptr', 'va_arg', 'indirectbr', 'invoke', 'callbr', 'resume', 'landingpad',
   'catchswitch', 'catchret', 'catchpad', 'cleanupret', 'cleanuppad',
 ];
 const LIBRARY_ONLY: readonly Opcode[] = ['insertvalue', 'unreachable'];

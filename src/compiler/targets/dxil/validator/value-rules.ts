@@ -1,8 +1,10 @@
 // What the operands of plain instructions may be: no undef, no i8, and pointers whose object and type are evident.
 
+import { LAST_KNOWN_ATOMIC } from '../../../bitcode/codes.ts';
 import { asGep, gepOffset, memoryAccess, underlyingObject } from '../../../ir/addressing.ts';
 import { isUndefOrPoison, isZero } from '../../../ir/constants.ts';
 import { isOp, type Instruction } from '../../../ir/instruction.ts';
+import { ATOMIC_OPERATIONS } from '../../../ir/opcodes.ts';
 import { addressSpaceOf, I64, I8, type Type } from '../../../ir/types.ts';
 import { printType } from '../../../text/printer.ts';
 import { hasFlag } from '../container/features.ts';
@@ -61,6 +63,9 @@ function pointerProblem(inst: Instruction, subject: Subject): string | undefined
   const atomic = inst.opcode === 'atomicrmw' || inst.opcode === 'cmpxchg' ? memoryAccess(inst) : undefined;
   if (atomic && addressSpaceOf(atomic.pointer.type) !== GROUP_SHARED_SPACE)
     return `DXIL allows ${inst.opcode} only on group-shared memory`;
+  if (atomic && atomic.type.kind !== 'int') return `DXIL allows ${inst.opcode} only on integers`;
+  if (inst.is('atomicrmw') && ATOMIC_OPERATIONS.indexOf(inst.data.operation) > LAST_KNOWN_ATOMIC)
+    return `DXIL has no 'atomicrmw ${inst.data.operation}'`;
   const isTooWide = atomic?.type === I64 && subject.shader.model.minor < WIDE_ATOMIC_MINOR;
   return isTooWide ? `64-bit atomics need shader model 6.${WIDE_ATOMIC_MINOR}` : undefined;
 }

@@ -79,7 +79,8 @@ function createHandle(out: OperationBuilder, resource: BoundResource): Call {
   const { call, module } = out;
   const { lowerBound, count, space } = resource;
   const { index, nonUniform = boolConstant(count > 1 && isMarkedNonUniform(index)) } = readBinding(call);
-  const register = lowerBound === 0 ? index : folded(out.builder.binary('add', index, i32Constant(lowerBound)));
+  const element = count === 1 && index.kind !== 'int' ? i32Constant(0) : index;
+  const register = lowerBound === 0 ? element : folded(out.builder.binary('add', element, i32Constant(lowerBound)));
   const resourceClass = intConstant(I8, RESOURCE_CLASSES.indexOf(resource.resourceClass));
   const type = handleType(module);
   if (out.minor < ANNOTATED_HANDLES_MINOR) {

@@ -69,9 +69,9 @@ function createSymbol(module: Module, resource: BoundResource): GlobalVariable {
     struct = namedStructType(namesakes.length === 0 ? name : `${name}.${namesakes.length}`);
     module.structs.push(Object.assign(struct, { fields, opaque: false }));
   }
-  // DXC's validator looks inside an array for the struct of several constant buffers.
-  const { shape, count } = resource;
-  const type = shape === 'CBuffer' && count !== 1 ? arrayType(struct, count === UNBOUNDED ? 0 : count) : struct;
+  // DXC's validator lets only a resource of array type take a variable index.
+  const { count } = resource;
+  const type = count === 1 ? struct : arrayType(struct, count === UNBOUNDED ? 0 : count);
   const symbol = module.createVariable(resource.name, type);
   symbol.isConstant = true;
   return symbol;
