@@ -66,6 +66,32 @@ test.each([
   compileChecked(source, {}, laneLaunch());
 });
 
+test.each([
+  ['gfx600', 'add', 'i32'],
+  ['gfx900', 'min', 'i64'],
+  ['gfx1030', 'max', 'i32'],
+  ['gfx1100', 'umin', 'i32'],
+  ['gfx900', 'umax', 'i32'],
+  ['gfx1030', 'and', 'i64'],
+  ['gfx600', 'or', 'i32'],
+  ['gfx1100', 'xor', 'i64'],
+])('%s reduces only the active lanes with %s on %s', (target, operation, type) => {
+  const body = `%both = load ${type}, ptr addrspace(1) %source, align 4
+    %few = icmp ult i32 %y, 1000000000
+    br i1 %few, label %some, label %join
+  some:
+    %total = call ${type} @llvm.amdgcn.wave.reduce.${operation}.${type}(${type} %both, i32 0)
+    store ${type} %total, ptr addrspace(1) %totals
+    br label %join
+  join:
+    %r = add i32 %x, %n`;
+  compileChecked(
+    laneKernel(`%totals = getelementptr i32, ptr addrspace(1) %out, i32 32\n${body}`),
+    { target },
+    laneLaunch(),
+  );
+});
+
 test('an array that stays in memory gets a remark that says why', () => {
   const { remarks } = transform(laneKernel(`${FILLED_ARRAY}\n%r = add i32 %x, %y`), 'amdgpu-promote-alloca', TARGET);
   expect(remarks).toMatchObject([{ kind: 'missed', message: expect.stringContaining('too many registers') }]);

@@ -1,6 +1,6 @@
 /**
  * Rewrites the integer operations that have no instruction: division, checked and saturating arithmetic, odd funnel
- * shifts and vector reductions. Upstream spreads this over `amdgpu-codegenprepare` and its legalizer.
+ * shifts and reductions. Upstream spreads this over `amdgpu-codegenprepare` and its legalizer.
  */
 import type { Instruction } from '../../../../ir/instruction.ts';
 import { I32, memberCount, scalarOf } from '../../../../ir/types.ts';
@@ -9,6 +9,9 @@ import { isHeldInPairs } from '../../isel/leaves.ts';
 import { divisionRecipe } from './division.ts';
 import { expandingPass, type Recipe } from './expander.ts';
 import type { Term } from './term.ts';
+import { waveReductionRecipe } from './wave-reductions.ts';
+
+const WAVE_REDUCE = 'amdgcn.wave.reduce.';
 
 export const expandInteger = expandingPass(
   {
@@ -25,6 +28,8 @@ export const expandInteger = expandingPass(
 function findRecipe(name: string, inst: Instruction, subtarget: Subtarget): Recipe | undefined {
   if (/^[su](div|rem)$/.test(name)) return divisionRecipe(inst);
   if (inst.opcode !== 'call') return undefined;
+  if (name.startsWith(WAVE_REDUCE) && inst.type.kind === 'int')
+    return waveReductionRecipe(name.slice(WAVE_REDUCE.length), subtarget);
   const isWord = scalarOf(inst.type) === I32;
   if (/^fsh[lr]$/.test(name) && isWord) return undefined;
   const canClamp = isWord ? subtarget.has16BitInstructions : isHeldInPairs(inst.type, subtarget);
