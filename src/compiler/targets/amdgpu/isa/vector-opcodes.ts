@@ -231,6 +231,7 @@ const LONG: Row[] = [
       { since: 9, mnemonics: { 10: 'v_add_nc_i32' } },
     ],
     ['v_mad_f32', 'v1 = f32 f32 f32', 'a * b + c, rounded twice and flushing denormals', { until: 9 }],
+    ['v_mad_f16', 'v1 = f16 f16 f16', 'a * b + c, rounded twice and flushing denormals', { since: 9, until: 9 }],
     ...floats(ALL_FLOATS, 'v_fma_#', 'v# = # # #', 'a * b + c, rounded once'),
     ['v_add_f64', 'v2 = f64 f64', 'Add floats'],
     ['v_mul_f64', 'v2 = f64 f64', 'Multiply floats'],

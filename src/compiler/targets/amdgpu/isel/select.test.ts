@@ -202,6 +202,14 @@ test.each([
   expect(mnemonicsOf(compileToGcn(laneKernel(body), { target: 'gfx1030' }))).toContain(mnemonic);
 });
 
+test.each(['gfx900', 'gfx1030'])('on %s, reading EXEC by name is a ballot of the active lanes', (target) => {
+  const kernel = (read: string): string =>
+    `${laneKernel(`%mask = call i64 ${read}  %r = trunc i64 %mask to i32`)}\n!0 = !{!"exec"}\n!1 = !{!"m0"}`;
+  const ballot = compileToGcn(kernel('@llvm.amdgcn.ballot.i64(i1 true)'), { target });
+  expect(compileToGcn(kernel('@llvm.read_register.i64(metadata !0)'), { target })).toBe(ballot);
+  expect(() => compileToGcn(kernel('@llvm.read_register.i64(metadata !1)'), { target })).toThrow('only exec');
+});
+
 test('a bound of 0 and 1 folds into the instruction that it bounds', () => {
   const body = `%a = bitcast i32 %x to float  %b = bitcast i32 %y to float  %p = fmul float %a, %b
     %l = call float @llvm.maxnum.f32(float %p, float 0.0)  %h = call float @llvm.minnum.f32(float %l, float 1.0)

@@ -4,6 +4,7 @@ import { FLOAT_PREDICATES, INT_PREDICATES } from '../../../../ir/opcodes.ts';
 import { maskOpcode } from '../../isa/opcodes.ts';
 import { hex } from '../../mir/format.ts';
 import { immediate, M0, sameRegisters, type Tuple } from '../../mir/operand.ts';
+import { ALWAYS } from '../emit/booleans.ts';
 import { compare } from '../emit/compares.ts';
 import {
   areScalar,
@@ -45,6 +46,16 @@ function ballot(s: Selector, inst: Instruction, condition: Leaf): Words[] {
   const lanes =
     isConstantWord(mask) && mask.value === 0 ? [] : wordsOf(s.op(maskOpcode('s_and', s.subtarget), [mask, s.exec]));
   return [Array.from({ length: wordCount(s.bitsOf(inst)) }, (_, at) => lanes[at] ?? ZERO)];
+}
+
+/** Some front ends ask for the active lanes by reading EXEC. Other registers hold nothing that a program can rely on. */
+function readRegister(s: Selector, inst: Instruction): Words[] {
+  const argument = inst.operand(1);
+  const name = argument.kind === 'metadata' && argument.metadata.kind === 'node' ? argument.metadata.operands[0] : null;
+  const isLowHalf = name?.kind === 'string' && name.text === 'exec_lo' && s.bitsOf(inst) === 32;
+  const isWhole = name?.kind === 'string' && name.text === 'exec' && s.bitsOf(inst) === 64;
+  if (!isLowHalf && !isWhole) s.refuse('only exec, as an i64, and exec_lo, as an i32, can be read by name');
+  return ballot(s, inst, ALWAYS);
 }
 
 function ballotOfIntegers(s: Selector, inst: Instruction): Words[] {
@@ -144,6 +155,7 @@ export const WAVE_RULES: Rules = {
   ),
   'llvm.amdgcn.writelane': wordByWord([0, 2], writeLane),
   'llvm.amdgcn.ballot': (s, inst) => ballot(s, inst, s.bool(inst.operand(1))),
+  'llvm.read_register': readRegister,
   'llvm.amdgcn.icmp': ballotOfIntegers,
   'llvm.amdgcn.fcmp': ballotOfFloats,
   'llvm.amdgcn.inverse.ballot': inverseBallot,
