@@ -43,6 +43,8 @@ const offline = VitePWA({
   manifest: false,
   workbox: {
     globPatterns: ['**/*.{html,js,css,svg,ttf,txt}', '**/*-latin-wght-*.woff2'],
+    // None of the editor's features that we use starts Monaco's own worker.
+    globIgnores: ['**/editor.worker-*.js'],
     maximumFileSizeToCacheInBytes: 8 * 2 ** 20,
     ignoreURLParametersMatching: [/^embed$/],
     navigateFallback: null,
