@@ -22,17 +22,17 @@ const LANGUAGES: readonly Language[] = [
   { name: 'a compressed archive', sign: /^(?:PK\x03\x04|\x1f\ufffd)/, advice: 'unpack it first' },
   {
     name: 'SPIR-V assembly',
-    sign: /^[ \t]*OpCapability |= OpFunction |^; SPIR-V/m,
+    sign: /^[ \t]*OpCapability |= Op[A-Z]\w+\b|^; SPIR-V/m,
     advice: `assemble it with 'spirv-as', then ${FROM_SPIRV}`,
   },
   {
     name: 'MLIR',
-    sign: /^[ \t]*(?:"?(?:func|llvm|gpu|tt|spirv|builtin)\.(?:func|module)\b|module (?:@\S+ )?(?:attributes )?\{)/m,
+    sign: /^[ \t]*(?:"?(?:func|llvm|gpu|tt|spirv|builtin)\.(?:func|module)\b|module (?:@\S+ )?(?:attributes )?\{|%\S+ = "?[a-z]+\.[a-z][\w.]*"?[ (])/m,
     advice: "lower it to the llvm dialect, then run 'mlir-translate --mlir-to-llvmir'",
   },
   {
     name: 'PTX',
-    sign: /^[ \t]*\.(?:target sm_|version \d|(?:visible \.)?entry )/m,
+    sign: /^[ \t]*\.(?:target sm_|version \d|(?:visible \.)?entry )|\bld\.(?:param|global|shared)\.|%(?:cta|n)?tid\.[xyz];/m,
     advice: "compile its source with 'clang -x cuda --cuda-device-only -S -emit-llvm'",
   },
   {
@@ -52,7 +52,7 @@ const LANGUAGES: readonly Language[] = [
   },
   {
     name: 'GLSL',
-    sign: /^[ \t]*#version \d|\bgl_[A-Z]\w+|^[ \t]*layout\s*\(/m,
+    sign: /^[ \t]*#version \d|\bgl_[A-Z]\w+|^[ \t]*layout\s*\(|\b[iub]?vec[234][ (]/m,
     advice: "run 'amdllpc -emit-llvm shader.comp', or 'glslang -V' and 'spirv-cross --hlsl' and then 'dxc'",
   },
   {

@@ -23,6 +23,12 @@ const PASTES: [string, (text: string) => string, RegExp | undefined][] = [
   ['no-break spaces', (text) => text.replaceAll(' ', '\u00a0'), /no-break spaces/],
   ['colour codes', (text) => text.replace(/%\w|(?<=a)d/g, '\x1b[1;32m$&\x1b[0m'), /colour codes/],
   ['a Markdown message', (text) => `Run:\n\`\`\`sh\nopt -S\n\`\`\`\non\n\`\`\`llvm\n${text}\`\`\`\nWhy?`, /Markdown/],
+  ['a chat message', (text) => `Look: \`\`\`${text.trim()}\`\`\` Why?`, /Markdown/],
+  [
+    'a .mir file',
+    (text) => `--- |\n${eachLine(text, '  ')}...\n---\nname: twice\nbody: |\n  bb.0:\n...\n`,
+    /machine code/,
+  ],
   ['a quoted reply', (text) => `You wrote:\n${eachLine(text, '> ')}It works for me.`, /quoted/],
   ["a build server's log", (text) => eachLine(text, '2025-03-04T10:11:12.1234567Z '), /time before/],
   ['added lines', (text) => eachLine(text, '+'), /patch/],
@@ -118,6 +124,10 @@ test.each([
   ['ps_5_0\ndcl_globalFlags refactoringAllowed\nret', /this is DXBC assembly/],
   ['__kernel void k(__global int *p) {}', /this is OpenCL C.*-emit-llvm/],
   [decodeText(Uint8Array.of(0x42, 0x43, 0xc0, 0xde, 0x35, 0x14)), /this is LLVM bitcode.*llvm-dis/],
+  ['void main() { vec4 c = texture(s, uv); }', /is GLSL/],
+  ['%5 = OpLoad %float %3', /is SPIR-V/],
+  ['ld.param.u64 %rd1, [k_param_0];', /is PTX/],
+  ['%0 = arith.addi %a, %b : i32', /is MLIR/],
 ])('names another language (%#)', (text, message) => {
   expect(notes(text)).toEqual([expect.stringMatching(message)]);
 });

@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../../compiler/support/diagnostics.ts';
 import { blankInvisibles, replaceLookalikes } from './characters.ts';
-import { trimProse, unfence, unpatch, unquote, unstamp, unwrapHeader } from './wrappers.ts';
+import { trimProse, unfence, unpatch, unquote, unstamp, unwrapHeader, unwrapMachineIr } from './wrappers.ts';
 
 export interface TidyText {
   /** The IR alone, with every token at the line and column where the user's text has it. */
@@ -23,6 +23,7 @@ const STEPS: readonly Step[] = [
   { apply: unpatch, note: "read the patch's added and unchanged lines and set the rest aside" },
   { apply: unfence, note: 'read the first Markdown code block that holds IR and set the rest aside' },
   { apply: unwrapHeader, note: "read the disassembly in this C header's '#if 0' and set the byte array aside" },
+  { apply: unwrapMachineIr, note: 'read the IR at the top of this .mir file and set its machine code aside' },
 ];
 
 const PROSE: Step = { apply: trimProse, note: 'set aside the lines of text around the IR' };

@@ -27,6 +27,12 @@ function keepOnly(lines: readonly string[], { from, to }: LineRange): string {
   return lines.map((line, at) => (at >= from && at < to ? line : '')).join('\n');
 }
 
+/** Keeps what lies between an offset and the next `closer`, or the end. */
+function keepBetween(text: string, from: number, closer: string): string {
+  const to = text.indexOf(closer, from);
+  return text.slice(0, from).replace(/./g, ' ') + text.slice(from, to < 0 ? undefined : to);
+}
+
 /** Keeps the first range that defines a function, or else the first with any IR. */
 function keepFirstIr(lines: readonly string[], ranges: readonly LineRange[]): string | undefined {
   const firstWith = (pattern: RegExp): LineRange | undefined =>
@@ -48,6 +54,9 @@ export function unquote(text: string): string | undefined {
 }
 
 export function unfence(text: string): string | undefined {
+  // Chat programs let a block start on its fence's line.
+  const tight = /```(?=define |declare |target |source_filename|;)/.exec(text);
+  if (tight) return keepBetween(text, tight.index + tight[0].length, '```');
   const fence = /^[ \t]*(?:```|~~~)/m;
   if (!fence.test(text)) return undefined;
   const lines = text.split('\n');
@@ -79,6 +88,12 @@ export function unwrapHeader(text: string): string | undefined {
   const from = lines.findIndex((line) => line.startsWith('#if 0')) + 1;
   const to = lines.findIndex((line) => line.startsWith('#endif'));
   return keepFirstIr(lines, [{ from, to: to < 0 ? lines.length : to }]);
+}
+
+/** A `.mir` file starts with its module, as a YAML document. */
+export function unwrapMachineIr(text: string): string | undefined {
+  const opening = /^--- \|$/m.exec(text);
+  return opening ? keepBetween(text, opening.index + opening[0].length, '\n...') : undefined;
 }
 
 function isProse(line: string): boolean {
