@@ -5,6 +5,7 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { chromium, type Browser } from '@playwright/test';
 import { BROWSER_FLAGS, findBrowser } from '../../e2e/browser.ts';
@@ -13,6 +14,7 @@ import { logOfPasses } from '../../src/testing/large-inputs.ts';
 import { printRow } from './rows.ts';
 
 const SAMPLES = 60;
+const MEMORY_SAMPLE_MS = 200;
 const EDITS = 1000;
 const DUMP_BYTES = 200 * 2 ** 20;
 /** The line of the first example that is edited. Typing after it changes the constant. */
@@ -135,19 +137,18 @@ async function heap(app: Playground): Promise<void> {
   );
 }
 
-/** The resident size of the largest renderer, which holds the page and its workers. */
-async function watchMemory(browser: Browser): Promise<() => number> {
+/** The peak resident size during `work` of the largest renderer, which holds the page and its workers. */
+async function peakMegabytes(browser: Browser, work: () => Promise<void>): Promise<number> {
   const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
   const ids = processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => id);
+  const finished = work().then(() => true);
   let peak = 0;
-  const timer = setInterval(() => {
+  for (let isDone = false; !isDone;) {
+    isDone = await Promise.race([finished, delay(MEMORY_SAMPLE_MS, false)]);
     const sizes = execFileSync('ps', ['-o', 'rss=', '-p', ids.join(',')], { encoding: 'utf8' });
     peak = Math.max(peak, ...sizes.split('\n').map(Number));
-  }, 100);
-  return () => {
-    clearInterval(timer);
-    return Math.round(peak / 1024);
-  };
+  }
+  return Math.round(peak / 1024);
 }
 
 async function dump(app: Playground, browser: Browser): Promise<void> {
@@ -164,15 +165,18 @@ async function dump(app: Playground, browser: Browser): Promise<void> {
     });
     const chooser = app.page.waitForEvent('filechooser');
     await app.choose('Open', 'Open IR');
-    const peakMemory = await watchMemory(browser);
-    const started = performance.now();
-    await (await chooser).setFiles(path);
-    await app.page.locator('.pass-row', { hasText: 'Number' }).first().waitFor();
-    const listed = performance.now() - started;
-    await app.page.locator('.block', { hasText: 'part0' }).first().waitFor();
+    let listed = 0;
+    const memory = await peakMegabytes(browser, async () => {
+      const started = performance.now();
+      await (await chooser).setFiles(path);
+      await app.page.locator('.pass-row', { hasText: 'Number' }).first().waitFor();
+      listed = performance.now() - started;
+      await app.page.locator('.code-list', { hasText: '%v30' }).first().waitFor();
+      await app.page.locator('.block', { hasText: 'part' }).first().waitFor();
+    });
     const longest = Math.round(Math.max(0, ...(await tasks.jsonValue())));
     printRow('A 200 MB dump: listed in', `${(listed / 1000).toFixed(1)} s`, '5 s');
-    printRow("A 200 MB dump: the tab's peak memory", `${peakMemory()} MB`, '1024 MB');
+    printRow("A 200 MB dump: the tab's peak memory", `${memory} MB`, '1024 MB');
     printRow('A 200 MB dump: longest main-thread task', longest > 0 ? `${longest} ms` : 'under 50 ms', '100 ms');
   } finally {
     rmSync(folder, { recursive: true });
