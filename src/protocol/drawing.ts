@@ -51,4 +51,6 @@ export interface Drawing extends Size {
   readonly blocks: readonly DrawnBlock[];
   /** How many blocks were left out because the graph is too large. */
   readonly omitted: number;
+  /** Those blocks, so that a search can still find them. */
+  readonly elsewhere: readonly Pick<CfgBlock, 'id' | 'name'>[];
 }

@@ -119,6 +119,8 @@ export interface LiveValue {
   readonly register: string;
   /** The name of the IR value, where it is known. */
   readonly name?: string;
+  /** The semantic of the shader input that it holds, such as `NORMAL.x`. */
+  readonly input?: string;
   readonly id?: number;
   readonly sourceLine?: number;
   readonly shaderLine?: ShaderLine;

@@ -1,5 +1,5 @@
 import type { BufferView, RunRequest } from './run.ts';
-import type { Line } from './views.ts';
+import type { AssemblyLine } from './views.ts';
 
 export interface WaveRequest extends RunRequest {
   /** Which wave of the first workgroup to follow. */
@@ -35,6 +35,8 @@ export interface RegisterRow {
   readonly values: readonly string[];
   /** Whether the last instruction wrote it. */
   readonly fresh: boolean;
+  /** Whether it is one scalar that holds a lane mask, whose bits `values` gives. */
+  readonly isMask: boolean;
 }
 
 export interface LaneGroup {
@@ -45,7 +47,7 @@ export interface LaneGroup {
 
 export interface WaveState {
   /** The instruction that runs next, and the lanes that run it. Absent at the end. */
-  readonly next?: LaneGroup & { readonly line: Line };
+  readonly next?: LaneGroup & { readonly line: AssemblyLine };
   readonly waiting: readonly LaneGroup[];
   /** The most recently written come first. */
   readonly registers: readonly RegisterRow[];

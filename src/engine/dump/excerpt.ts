@@ -1,4 +1,4 @@
-import { isUnavailable, type Answer } from '../../protocol/index.ts';
+import { isUnavailable, type Answer, type StepSummary } from '../../protocol/index.ts';
 import type { Steps } from '../steps.ts';
 
 /** A small dump that holds only the chosen steps, of one function or of the whole program. */
@@ -12,12 +12,19 @@ export function dumpExcerpt(
     if (!summary) return [];
     const body = bodyOf(steps, step, functionName);
     const title = `After ${summary.name}${body === undefined ? ' filtered out' : ''}`;
-    const isInput = step === 0 && position === 0;
+    // The step just before a pass is that pass's input. Under its own name, it would seem to have added every line.
+    const isInput = position === 0 && (step === 0 || isJustBefore(steps, step, chosen.at(1), functionName));
     return [`*** IR Dump ${isInput ? 'At Start' : title} ***\n${body ?? ''}\n`];
   });
   if (sections.length === 0) return { unavailable: 'There is no step to share.' };
   // A single banner over a function would open as a source.
   return { text: (sections.length === 1 ? '*** IR Dump At Start ***\n' : '') + sections.join('') };
+}
+
+function isJustBefore(steps: Steps, step: number, next: number | undefined, functionName: string | null): boolean {
+  const isElsewhere = ({ onlyFunction }: StepSummary): boolean =>
+    functionName !== null && onlyFunction !== undefined && onlyFunction !== functionName;
+  return next !== undefined && steps.summaries.slice(step + 1, next).every(isElsewhere);
 }
 
 function bodyOf(steps: Steps, step: number, functionName: string | null): string | undefined {

@@ -47,7 +47,7 @@ export function runView(steps: Steps, request: RunRequest, options: RunOptions =
 }
 
 /** What the source calls each buffer, by its key. */
-function bufferNames(steps: Steps, { kernel, shader }: Launch): Map<string, string> {
+export function bufferNames(steps: Steps, { kernel, shader }: Launch): Map<string, string> {
   if (shader) return new Map(shader.resources.map((resource) => [bindingOf(resource), resource.name]));
   const args = firstModule(steps, kernel).findFunction(kernel ?? '')?.arguments ?? [];
   return new Map(args.map(({ index, name }) => [String(index), name]));

@@ -17,6 +17,7 @@ import type { Steps } from '../steps.ts';
 import { DXIL_TARGET } from '../targets.ts';
 import { dxilOutput } from './dxil-output.ts';
 import { viewListing } from './listing.ts';
+import { inputReadAt } from './shader-inputs.ts';
 import { shaderLineBehind } from './shader-lines.ts';
 
 /** The backend's output for one function, or the whole file. */
@@ -52,6 +53,7 @@ export function liveValuesOf(steps: Steps, id: number): Answer<{ values: LiveVal
       name: valueName,
       id: definition?.id,
       sourceLine: definition?.origin.span?.line,
+      input: inputReadAt(steps, definition?.origin.span?.line),
       shaderLine: shaderLineBehind(steps, definition?.origin.span?.line),
     }));
     return { values };

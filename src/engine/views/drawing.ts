@@ -33,11 +33,14 @@ export function drawCfg(cfg: Cfg, { namesOnly, around, foldedLoops }: DrawingOpt
 
   const blocks = shown.map((block) => abridge(block, namesOnly));
   const { width, height, boxes, routes } = layout(blocks.map((block) => layoutNodeOf(block, blocks)));
+  const shownIds = new Set(shown.map(({ id }) => id));
+  const elsewhere = whole.filter(({ id }) => !shownIds.has(id));
   const structure = structureOf(cfg.blocks);
   return {
     width,
     height,
-    omitted: whole.length - shown.length,
+    omitted: elsewhere.length,
+    elsewhere: elsewhere.map(({ id, name }) => ({ id, name })),
     blocks: blocks.map((block, index) => ({
       ...block,
       box: boxes[index],

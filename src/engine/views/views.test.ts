@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { isUnavailable, type Answer } from '../../protocol/index.ts';
 import { openWorkspace } from '../../testing/workspace.ts';
@@ -177,6 +178,19 @@ describe('the stepper', () => {
     );
     const { registers } = value(engine.waveState({ ...place, launch: null, budget: null, wave: 0, position: 1 }));
     expect(registers.map(({ name, values }) => `${name} ${values[0]}`)).toEqual(['%v[0] 1.5', '%v[2] 2.5']);
+  });
+
+  test.each([
+    ['gfx900', /^s\[\d+:\d+\]$/],
+    ['gfx1030', /^s\d+$/],
+  ])('shows the mask that %s saves with a bit under each lane', async (target, registers) => {
+    const source = readFileSync(new URL('../../ui/examples/sources/if-else.ll', import.meta.url), 'utf8');
+    const { engine, place, steps } = await open(source, '', target);
+    const request = { ...place, step: steps.length - 1, launch: null, budget: null, wave: 0 };
+    const { start, lanes } = value(engine.timeline(request)).visits.find(({ block }) => block.endsWith('halve'))!;
+    const saved = value(engine.waveState({ ...request, position: start })).registers.find((row) => row.isMask)!;
+    expect(saved.name).toMatch(registers);
+    expect(saved.values).toEqual(saved.values.map((_, lane) => String(1n - ((lanes >> BigInt(lane)) & 1n))));
   });
 
   test.each(['input', 'assembly'])('goes forwards and backwards through the %s', async (which) => {

@@ -1,5 +1,4 @@
 /** Follows one wave through a run, forwards and backwards, by recording it once and moving about in the record. */
-import { bitLength } from '../../../compiler/support/integer.ts';
 import { elementSize, type ElementType } from '../../../exec/launch/elements.ts';
 import { launchBuffers, parseLaunch, volume, type Launch } from '../../../exec/launch/launch.ts';
 import { describeBuffer } from '../../../exec/launch/results.ts';
@@ -9,25 +8,26 @@ import {
   isUnavailable,
   type Answer,
   type BufferView,
-  type RegisterRow,
   type Timeline,
   type Visit,
   type WaveRequest,
   type WaveState,
 } from '../../../protocol/index.ts';
-import { runView } from '../../run/run-view.ts';
+import { launchForPage } from '../../run/launches.ts';
+import { bufferNames, runView } from '../../run/run-view.ts';
 import type { Steps } from '../../steps.ts';
+import { laneCountOf, registerRows } from './registers.ts';
 import { Sites } from './sites.ts';
-import { componentsOf, spellMemory, spellValue } from './values.ts';
+import { spellMemory } from './values.ts';
 
 const MAX_TRACED_STEPS = 20_000;
-const MAX_REGISTER_ROWS = 48;
 const MAX_MEMORY_ELEMENTS = 1024;
 
 interface Recording {
   readonly trace: Trace;
   readonly launch: Launch;
   readonly buffers: readonly BufferView[];
+  readonly names: ReadonlyMap<string, string>;
   readonly sites: Sites;
   readonly cursor: TraceCursor;
   /** A cursor that stays at the start, to tell what has changed in memory. */
@@ -77,7 +77,7 @@ export function waveStateAt(steps: Steps, request: WaveRequest & { readonly posi
     },
     waiting:
       next?.waiting?.map((group) => ({ ...group, blockId: sites.blockNamed(next.function, group.block)?.id })) ?? [],
-    registers: registerRows(recording),
+    registers: registerRows(trace, sites, cursor.position),
     pending: inFlight.map(({ counter, site: issuer }) => ({ counter, text: sites.at(issuer).line.text.trim() })),
     memory: memoryViews(recording),
   };
@@ -105,52 +105,24 @@ function record(steps: Steps, request: WaveRequest): Answer<Recording> {
     trace,
     launch: parseLaunch(result.launch),
     buffers: result.buffers,
+    names: bufferNames(steps, launchForPage(steps, request).shown),
     sites: new Sites(steps, request.step, trace.steps),
     cursor: new TraceCursor(trace),
     initial: new TraceCursor(trace),
   };
 }
 
-function laneCountOf(trace: Trace): number {
-  return bitLength(trace.steps[0].active);
-}
-
-function registerRows({ trace, cursor }: Recording): RegisterRow[] {
-  const rows: RegisterRow[] = [];
-  const seen = new Set(['exec']);
-  const last = cursor.position - 1;
-  for (let position = last; position >= -1 && rows.length < MAX_REGISTER_ROWS; position--) {
-    const step = position >= 0 ? trace.steps[position] : undefined;
-    for (const register of (step ?? trace.initial).registers) {
-      if (seen.has(register.name)) continue;
-      seen.add(register.name);
-      for (const { suffix, type, values } of componentsOf(
-        register.values.slice(0, laneCountOf(trace)),
-        register.type,
-      )) {
-        const spelled = values.map((value, lane) => {
-          // The interpreter holds poison for the lanes that never computed a value.
-          const neverComputed = value === 'poison' && step && ((step.active >> BigInt(lane)) & 1n) === 0n;
-          return neverComputed ? '·' : spellValue(value, type);
-        });
-        rows.push({ name: register.name + suffix, values: spelled, fresh: position === last && position >= 0 });
-      }
-    }
-  }
-  return rows;
-}
-
 /** The launch's buffers in their own types, and other memory that has been written, such as LDS, as words. */
-function memoryViews({ launch, buffers, cursor, initial }: Recording): BufferView[] {
+function memoryViews({ launch, buffers, names, cursor, initial }: Recording): BufferView[] {
   const types = new Map([...launchBuffers(launch)].map(([key, { type }]) => [describeBuffer(key), type]));
   for (const { key, type } of buffers) types.set(describeBuffer(key), type as ElementType);
-  const names = new Map(buffers.map(({ key, name }) => [describeBuffer(key), name]));
+  const titles = new Map([...names].map(([key, name]) => [describeBuffer(key), name]));
   return [...cursor.memory].map(([region, bytes]) => {
     const type = types.get(region) ?? 'u32';
     let end = 0;
     for (const offset of bytes.keys()) end = Math.max(end, offset + 1);
     const count = Math.min(Math.ceil(end / elementSize(type)), MAX_MEMORY_ELEMENTS);
     const before = spellMemory(initial.memory.get(region) ?? new Map(), type, count);
-    return { key: region, name: names.get(region) ?? region, type, before, after: spellMemory(bytes, type, count) };
+    return { key: region, name: titles.get(region) || region, type, before, after: spellMemory(bytes, type, count) };
   });
 }
