@@ -90,10 +90,13 @@ test('a pass that fails leaves the steps before it on show', async ({ app }) => 
 });
 
 test('a missing precondition offers its fix', async ({ app }) => {
-  await app.choose('Examples', 'A switch');
+  await app.choose('Examples', 'A switch lower-switch');
   await app.setPipeline('structurizecfg');
+  await expect(app.view('Diff')).toContainText('Run lower-switch first');
+  await app.page.getByRole('button', { name: /^Pipeline/ }).click();
+  await app.page.getByRole('dialog').getByRole('button', { name: 'Run lower-switch first' }).click();
+  await app.page.keyboard.press('Escape');
   await app.pass('structurizecfg').click();
-  await app.button('Run lower-switch first').click();
   await expect(app.block('Flow')).toBeVisible();
 });
 

@@ -20,7 +20,14 @@ test('a step of a dump can become the source', async ({ app }) => {
 test('a folder of files opens as steps', async ({ app }) => {
   await app.open(fixturePath('steps'), 'Open a folder');
   await expect(app.selectedPass).toContainText('fold');
-  await expect(app.view('Diff').locator('[data-change=removed]')).toContainText('%y = add');
+  await expect(app.view('Diff').locator('[data-change=removed]').first()).toContainText('%y = add');
+});
+
+test('a dump opens together with its launch, and a phone shows the verdict', async ({ app }) => {
+  await app.page.setViewportSize({ width: 390, height: 780 });
+  await app.open([fixturePath('miscompile.txt'), fixturePath('scale.launch.json')]);
+  await app.button('Find the pass that changed the result').click();
+  await expect(app.page.getByRole('region', { name: 'Bisection' })).toContainText(/OffByOnePass.*your launch/);
 });
 
 test('a dropped file opens', async ({ app }) => {

@@ -3,9 +3,15 @@ import { expect, shaderPath, test } from './playground.ts';
 test('a dropped container reaches its GCN assembly, with a word on drivers', async ({ app }) => {
   await app.drop(shaderPath('point_lights.ps.dxil'), 'lights.cso');
   await expect(app.source).toContainText('@dx.op.');
-  const assembly = await app.show('Assembly');
+  const assembly = app.view('Assembly');
+  await expect(assembly).toContainText('At the peak');
+  await assembly.getByRole('button', { name: 'Hide the live values' }).click();
   await expect(assembly).toContainText('v_interp_p1_f32');
   await expect(assembly).toContainText('a driver’s will differ');
+
+  await app.page.getByRole('combobox', { name: 'Target' }).selectOption('dxil');
+  for (const heading of ['; Inputs', '; Outputs', '; Bindings'])
+    await expect(assembly.getByText(heading)).toBeInViewport();
 });
 
 test('the dxil target shows bindings, and its container downloads and opens again', async ({ app }) => {

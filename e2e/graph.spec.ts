@@ -76,4 +76,8 @@ test('a graph too large to draw shows a part and says so', async ({ app }) => {
   await expect(app.block('b0')).toBeVisible();
   await app.source.getByText('b2999:').click();
   await expect(app.block('b2999')).toBeVisible();
+  await app.button('Find a block').click();
+  await app.page.getByRole('combobox', { name: 'Block name or code' }).fill('b1500');
+  await app.page.keyboard.press('Enter');
+  await expect(app.block('b1500')).toBeInViewport();
 });

@@ -158,7 +158,8 @@ export const test = base.extend<Fixtures, { readonly origin: string }>({
     );
     await page.goto(origin);
     const app = new Playground(page);
-    await expect(app.selectedPass).toBeVisible();
+    // A cold start is by far the slowest step on a busy machine.
+    await expect(app.selectedPass).toBeVisible({ timeout: 60_000 });
     await provide(app);
     expect(faults).toEqual([]);
   },

@@ -11,12 +11,20 @@ test('an engineer bisects a dump and sends a link that shows the bad pass', asyn
   await expect(app.pass('TidyPass').getByRole('img', { name: 'same' })).toBeVisible();
   await expect(app.selectedPass.getByRole('img', { name: 'differs' })).toBeVisible();
 
-  const visitor = await freshVisit(await app.share());
+  // The engineer's own inputs keep the dump open, and the verdict is reached again on them.
+  await app.open(fixturePath('scale.launch.json'));
+  await expect(app.page.getByRole('region', { name: 'Bisection' })).toContainText(/OffByOnePass.*77.*your launch/);
+  await app.pass('TidyPass').click();
+  await app.show('Run');
+  await app.button('Copy a link that shows this').click();
+  await expect(app.page.getByText('Link copied.')).toBeVisible();
+
+  const visitor = await freshVisit(await app.clipboard());
   await expect(visitor.page.getByText('holds only selected steps of miscompile.txt')).toBeVisible();
   await expect(visitor.selectedPass).toContainText('OffByOnePass');
   await expect(visitor.view('Diff').locator('mark')).toHaveText(['ult', 'ule']);
-  await expect(visitor.page.getByRole('textbox', { name: /^Note on/ })).toHaveValue(/first bad pass.*4004/);
-  await expect(visitor.pass('FlagsPass')).toHaveCount(0);
+  await expect(visitor.page.getByRole('textbox', { name: /^Note on/ })).toHaveValue(/first bad pass.*77/);
+  await expect(visitor.passes.getByRole('option')).toHaveText([/^input$/, /^OffByOnePass/]);
 });
 
 test('a graphics programmer pastes DXIL, learns what holds the registers, edits, and sees the count fall', async ({
@@ -26,14 +34,14 @@ test('a graphics programmer pastes DXIL, learns what holds the registers, edits,
   const lineOf = (start: string) => dxil.split('\n').findIndex((line) => line.trimStart().startsWith(start)) + 1;
   await app.paste(dxil);
   await expect(app.status).toContainText('DXIL');
-  await app.status.getByRole('button', { name: /VGPRs/ }).click();
   const vgprs = app.view('Assembly').getByRole('definition').first();
   await expect(app.view('Assembly')).toContainText('main:');
   const before = parseInt((await vgprs.textContent())!);
 
   // %24 is part of the view vector, which only the specular term needs.
-  await app.button('What holds the peak?').click();
-  const holder = app.page.getByRole('region', { name: 'Live values' }).getByRole('button', { name: '%24 fmul' });
+  const live = app.page.getByRole('region', { name: 'Live values' });
+  await expect(live).toContainText('%7 WORLD.x');
+  const holder = live.getByRole('button', { name: '%24 fmul' });
   await expect(holder).toContainText(`line ${lineOf('%24 =')}`);
   await holder.click();
   await expect(app.source).toContainText(/%24\s*1\sVGPR/);

@@ -3,12 +3,13 @@ import { editor, MarkerSeverity, Range } from 'monaco-editor/editor';
 import { useEffect, useRef, type ReactNode } from 'react';
 import type { Span } from '../../protocol/index.ts';
 import { counted } from '../controls/words.ts';
-import { openText } from '../state/open.ts';
+import { isDxcShader } from '../examples/shaders.ts';
+import { openText, viewsForSource } from '../state/open.ts';
 import { belongsInWorker, PASTE_NAME } from '../state/paste.ts';
 import { selectSourceLine } from '../state/selection.ts';
 import { useSession } from '../state/session.ts';
 import { useTheme } from '../state/theme.ts';
-import { editSource, useWorkspace } from '../state/workspace.ts';
+import { editSource, updateWorkspace, useWorkspace } from '../state/workspace.ts';
 import { registerProviders } from './providers.ts';
 
 const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
@@ -62,8 +63,10 @@ function keepModelInStep(): void {
     modelSource = model.getValue();
     // Dragged text arrives without a paste event.
     const dump = changes.find(({ text }) => belongsInWorker(text));
-    if (dump) void openText(dump.text, PASTE_NAME);
-    else editSource(modelSource);
+    if (dump) return void openText(dump.text, PASTE_NAME);
+    const replaced = useWorkspace.getState().source;
+    editSource(modelSource);
+    if (changes.some(({ text }) => isDxcShader(text))) updateWorkspace(viewsForSource(modelSource, replaced));
   });
   useWorkspace.subscribe(({ source }) => {
     if (source === modelSource) return;
@@ -135,7 +138,7 @@ export default function Editor({ jump, wraps }: EditorProps): ReactNode {
       if (movedByUser && created.getSelection()?.isEmpty()) void selectSourceLine(position.lineNumber);
     });
     created.onDidPaste(({ range }) => {
-      const isShader = range.startLineNumber === 1 && model.getValueInRange(range).includes('!dx.entryPoints');
+      const isShader = range.startLineNumber === 1 && isDxcShader(model.getValueInRange(range));
       if (isShader) showFirstFunction(created);
     });
     return () => created.dispose();

@@ -19,13 +19,19 @@ export const SHADER_EXAMPLES: readonly ShaderExample[] = [
   { title: 'Compaction with wave operations', file: 'compact.cs' },
 ];
 
+/** A shader's author comes for its registers. */
+export const SHADER_VIEWS = { views: ['Assembly', 'Diff'], showsLiveValues: true } satisfies Partial<WorkspaceFields>;
+
+export function isDxcShader(source: string): boolean {
+  return source.includes('!dx.entryPoints');
+}
+
 /** The disassembly, with its HLSL in a comment above the function. */
 export async function loadShader({ file }: ShaderExample): Promise<WorkspaceFields> {
   const [hlsl, dxil] = await Promise.all(['hlsl', 'll'].map((extension) => FILES[`./shaders/${file}.${extension}`]()));
   const comment = `DXC compiled this from ${file}.hlsl:\n\n${hlsl}`.trimEnd().replace(/^/gm, '; ');
   return {
     source: dxil.replace(/^define /m, (start) => `${comment}\n${start}`),
-    views: ['Assembly', 'Diff'],
-    showsLiveValues: true,
+    ...SHADER_VIEWS,
   };
 }

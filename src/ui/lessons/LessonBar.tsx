@@ -3,6 +3,7 @@ import { X } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { callEngine } from '../client/engine.ts';
 import { IconButton } from '../controls/IconButton.tsx';
+import { Prose } from '../controls/Prose.tsx';
 import { useSession } from '../state/session.ts';
 import { returnToDraft } from '../state/startup.ts';
 import { currentFocus } from '../state/steps.ts';
@@ -10,7 +11,7 @@ import { seekWave } from '../state/wave.ts';
 import { editSource, useWorkspace } from '../state/workspace.ts';
 import { firstUnmet } from './check.ts';
 import { LESSONS } from './course/index.ts';
-import { positionIn, solvedSource, type Exercise, type Lesson, type Prose } from './lesson.ts';
+import { positionIn, solvedSource, type Exercise, type Lesson } from './lesson.ts';
 import { showPage, startLesson } from './navigation.ts';
 
 export function LessonBar({ lesson, page }: { readonly lesson: Lesson; readonly page: number }): ReactNode {
@@ -33,7 +34,7 @@ export function LessonBar({ lesson, page }: { readonly lesson: Lesson; readonly 
       ) : (
         <>
           <p className="lesson-text" aria-live="polite">
-            <Paragraph text={lesson.pages[page].text} />
+            <Prose text={lesson.pages[page].text} />
           </p>
           <div className="lesson-buttons">
             <button className="btn outlined" disabled={page === 0} onClick={() => showPage(lesson, page - 1)}>
@@ -54,18 +55,16 @@ function ExercisePart({ lesson }: { readonly lesson: Lesson }): ReactNode {
   const { exercise } = lesson;
   const compiling = useSession((session) => session.compiling);
   /** Undefined until it is checked, and null once it is solved. */
-  const [wrong, setWrong] = useState<Prose | null>();
+  const [wrong, setWrong] = useState<string | null>();
   const next = LESSONS.at(LESSONS.indexOf(lesson) + 1);
   return (
     <>
       <div className="lesson-text">
         <p>
-          <Paragraph text={exercise.text} />
+          <Prose text={exercise.text} />
         </p>
         <p role="status" data-solved={wrong === null}>
-          {wrong !== undefined && (
-            <Paragraph text={wrong === null ? `Right. ${exercise.praise}` : `Not yet. ${wrong}`} />
-          )}{' '}
+          {wrong !== undefined && <Prose text={wrong === null ? `Right. ${exercise.praise}` : `Not yet. ${wrong}`} />}{' '}
           {wrong && exercise.solution && (
             <button className="text-button" onClick={() => editSource(solvedSource(exercise))}>
               Show a solution
@@ -91,14 +90,10 @@ function ExercisePart({ lesson }: { readonly lesson: Lesson }): ReactNode {
   );
 }
 
-async function check({ goals }: Exercise): Promise<Prose | null> {
+async function check({ goals }: Exercise): Promise<string | null> {
   const { steps, stale } = useSession.getState();
   const focus = currentFocus();
   if (!focus || stale) return 'The source has errors. They are listed under the editor.';
   const place = { step: focus.step.index, function: focus.functionName };
   return callEngine((api) => firstUnmet(goals, { steps, place, selection: useWorkspace.getState().selection }, api));
-}
-
-function Paragraph({ text }: { readonly text: Prose }): ReactNode {
-  return text.split('`').map((part, index) => (index % 2 === 1 ? <code key={index}>{part}</code> : part));
 }

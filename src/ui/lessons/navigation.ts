@@ -6,6 +6,9 @@ import type { Lesson } from './lesson.ts';
 
 export const LESSON_FRAGMENT = '#lesson/';
 
+/** A page that names no views is about the graph, which must be legible from the back of a room. */
+const GRAPH_BESIDE_THE_DIFF = { arrangement: 'side-by-side', sourceHidden: true, inlineDiff: true } as const;
+
 export function findLesson(id: string | undefined): Lesson | undefined {
   return LESSONS.find((lesson) => lesson.id === id);
 }
@@ -19,6 +22,7 @@ export function startLesson(lesson: Lesson): void {
 /** The page after the last is the exercise. */
 export function showPage(lesson: Lesson, page: number): void {
   const { show } = lesson.pages.at(page) ?? lesson.exercise;
+  const layout = page < lesson.pages.length && !show.views ? GRAPH_BESIDE_THE_DIFF : {};
   const { largeType } = useWorkspace.getState();
-  showWorkspace(createWorkspace({ ...show, largeType, lesson: { id: lesson.id, page } }));
+  showWorkspace(createWorkspace({ ...layout, ...show, largeType, lesson: { id: lesson.id, page } }));
 }

@@ -37,7 +37,7 @@ export function History({ focus: { functionName, step } }: { readonly focus: Foc
         <IconButton icon={X} label="Clear the selection" onClick={() => select(null)} />
       </div>
       <div className="history-body">
-        <KnownFacts step={step.index} function={functionName} id={id} sourceLine={sourceLine} />
+        <KnownFacts pass={passOf(step)} step={step.index} function={functionName} id={id} sourceLine={sourceLine} />
         <ol>
           {answer.map((entry) => (
             <li key={entry.step}>
@@ -65,7 +65,7 @@ export function History({ focus: { functionName, step } }: { readonly focus: Foc
   );
 }
 
-function KnownFacts(about: FactsRequest): ReactNode {
+function KnownFacts({ pass, ...about }: FactsRequest & { readonly pass: string }): ReactNode {
   const { answer } = useQuery('facts', about);
   if (!answer || isUnavailable(answer)) return null;
   const { divergence, shaderLine } = answer;
@@ -76,7 +76,12 @@ function KnownFacts(about: FactsRequest): ReactNode {
           <span className="muted">{`${shaderLine.file}:${shaderLine.line}`}</span> <code>{shaderLine.text}</code>
         </p>
       )}
-      {divergence.length > 0 && <p className="history-causes">{divergence.join('\n')}</p>}
+      {divergence.length > 0 && (
+        <p className="history-causes">
+          {about.step > 0 && <strong>{`As named after ${pass}:\n`}</strong>}
+          {divergence.join('\n')}
+        </p>
+      )}
     </>
   );
 }

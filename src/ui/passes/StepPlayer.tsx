@@ -6,7 +6,7 @@ import { notableSteps, selectStep, useFocus } from '../state/steps.ts';
 const STEP_INTERVAL_MS = 1400;
 
 /** Plays through the passes that changed the function. */
-export function StepPlayer(): ReactNode {
+export function StepPlayer({ children }: { readonly children?: ReactNode }): ReactNode {
   const focus = useFocus();
   const steps = useSession((session) => session.steps);
   if (!focus) return null;
@@ -19,6 +19,8 @@ export function StepPlayer(): ReactNode {
       last={stops.length - 1}
       intervalMs={STEP_INTERVAL_MS}
       onSeek={(position) => selectStep(stops[position].index)}
-    />
+    >
+      {children}
+    </Player>
   );
 }

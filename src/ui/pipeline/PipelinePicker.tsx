@@ -9,15 +9,18 @@ import { asSentence, counted } from '../controls/words.ts';
 import { copyText } from '../state/notices.ts';
 import { useSession } from '../state/session.ts';
 import { updateWorkspace, useWorkspace } from '../state/workspace.ts';
+import { MendButton } from './MendButton.tsx';
 import { commandLine, entriesOf, pipelineOf, splitPipeline, type Entry } from './pipeline-text.ts';
 
 export function PipelinePicker(): ReactNode {
   const catalog = useSession((session) => session.catalog);
   const pipeline = useWorkspace((workspace) => workspace.pipeline);
+  const hasBackend = useSession((session) => session.summary?.resolved.target !== 'none');
   if (!catalog) return null;
   const passes = splitPipeline(pipeline);
   const custom = passes.length === 1 ? passes[0] : counted(passes.length, 'pass', 'passes');
-  const title = catalog.presets.find((preset) => preset.pipeline === pipeline)?.name ?? custom;
+  const preset = catalog.presets.find((candidate) => candidate.pipeline === pipeline);
+  const title = pipeline === '' && hasBackend ? 'Backend only' : (preset?.name ?? custom);
   return (
     <span className="field">
       <span>Pipeline</span>
@@ -40,7 +43,9 @@ function PipelineEditor({ catalog, pipeline }: { readonly catalog: Catalog; read
   const error = useSession((session) =>
     session.diagnostics.find(({ severity, span }) => severity === 'error' && !span),
   );
+  const last = useSession((session) => session.steps.at(-1));
   const resolved = useSession((session) => session.summary?.resolved);
+  const problem = error ?? last?.failure;
   const entries = entriesOf(
     pipeline,
     useWorkspace((workspace) => workspace.switchedOff),
@@ -85,7 +90,11 @@ function PipelineEditor({ catalog, pipeline }: { readonly catalog: Catalog; read
         </label>
         <IconButton icon={Terminal} label="Copy as a command line" onClick={copyCommand} />
       </div>
-      {error && <p className="pipeline-error">{asSentence(error.message)}</p>}
+      {problem && (
+        <p className="pipeline-error">
+          {asSentence(problem.message)} {!error && last && <MendButton step={last} />}
+        </p>
+      )}
       <EntryList entries={entries} onEdit={edit} />
       <p className="muted">These passes run first. The target’s backend follows them.</p>
       <SearchList label="Add a pass" items={additions} />

@@ -10,6 +10,7 @@ import { useFocus } from '../state/steps.ts';
 import { useBorrowed } from '../state/storage.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import { IS_EMBEDDED } from './embedding.ts';
+import { pickLaunch } from './files.ts';
 
 /** Says so when the page shows something other than the user's own draft. */
 export function Banners(): ReactNode {
@@ -38,6 +39,7 @@ function DumpBanner({ dump }: { readonly dump: OpenDump }): ReactNode {
   const offersBisect = useSession(
     ({ bisection, steps }) => !bisection && !dump.excerpt && steps.some(({ kind }) => kind === 'ir'),
   );
+  const hasLaunch = useWorkspace((workspace) => workspace.launch !== null);
   const isIr = useFocus()?.step.kind === 'ir';
   return (
     <section className="band dump-banner" aria-label="Pass dump">
@@ -50,6 +52,11 @@ function DumpBanner({ dump }: { readonly dump: OpenDump }): ReactNode {
           {asSentence(message)}
         </span>
       ))}
+      {offersBisect && !hasLaunch && (
+        <button className="text-button" title="Without one, the inputs are made up" onClick={pickLaunch}>
+          Add a launch file
+        </button>
+      )}
       <span className="spacer" />
       {offersBisect && (
         <button className="btn filled" onClick={() => void bisect()}>

@@ -4,11 +4,13 @@ import { VIEW_NAMES } from '../../formats/workspace.ts';
 import { passOf } from '../../protocol/index.ts';
 import { ErrorBoundary } from '../controls/ErrorBoundary.tsx';
 import { SourcePane } from '../editor/SourcePane.tsx';
+import { BisectReport } from '../passes/BisectReport.tsx';
 import { PassPane } from '../passes/PassPane.tsx';
 import { StepPlayer } from '../passes/StepPlayer.tsx';
 import { useSession } from '../state/session.ts';
 import { useFocus } from '../state/steps.ts';
 import { setView, useWorkspace } from '../state/workspace.ts';
+import { WaveControls } from '../views/run/WaveStepper.tsx';
 import { TabList, View, ViewTools } from '../views/ViewSlot.tsx';
 
 /** One column, in which the source and the pass list are tabs beside the views. */
@@ -16,7 +18,9 @@ export function NarrowPanes(): ReactNode {
   const showsDump = useSession((session) => session.dump !== null);
   const views = useWorkspace((workspace) => workspace.views);
   const [view] = views;
-  const step = useFocus()?.step;
+  const focus = useFocus();
+  // A link or a lesson may set the graph beside a wave. There is no room for Run, but its lanes can still be shown.
+  const followsWave = views[1] === 'Run' && (view === 'CFG' || view === 'Assembly');
   // A pane covers the views until something sets them again.
   const [pane, setPane] = useState<{ name: string; over: typeof views }>();
   const panes = showsDump ? ['Passes'] : ['Source', 'Passes'];
@@ -41,12 +45,22 @@ export function NarrowPanes(): ReactNode {
         </ErrorBoundary>
       </Tabs.Content>
       <Tabs.Content className="pane" value={view}>
+        {view !== 'Run' && <BisectReport />}
         <div className="bar">
-          <code className="truncated">{step && passOf(step)}</code>
+          {view === 'Assembly' ? (
+            <span className="muted">After the last pass</span>
+          ) : (
+            <code className="truncated">{focus && passOf(focus.step)}</code>
+          )}
           <ViewTools name={view} />
         </div>
         <View name={view} />
-        <StepPlayer />
+        {followsWave && focus && <WaveControls focus={focus} />}
+        {view !== 'Assembly' && (
+          <StepPlayer>
+            <span className="muted player-label">passes</span>
+          </StepPlayer>
+        )}
       </Tabs.Content>
     </Tabs.Root>
   );

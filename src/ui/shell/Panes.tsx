@@ -13,9 +13,10 @@ export function Panes(): ReactNode {
   const narrow = useNarrowWindow();
   const showsDump = useSession((session) => session.dump !== null);
   const showsSource = useWorkspace((workspace) => !workspace.sourceHidden) && !showsDump;
+  const typeScale = useWorkspace((workspace) => (workspace.largeType ? 1.25 : 1));
   if (narrow) return <NarrowPanes />;
   return (
-    <Group key={`${showsDump} ${showsSource}`} className="panes">
+    <Group key={`${showsDump} ${showsSource} ${typeScale}`} className="panes">
       {showsSource && (
         <>
           <Panel id="source" defaultSize="30%" minSize={180} collapsible>
@@ -24,7 +25,7 @@ export function Panes(): ReactNode {
           <Separator className="divider" aria-label="Resize the source" />
         </>
       )}
-      <Panel id="passes" defaultSize={showsDump ? 360 : 250} minSize={180}>
+      <Panel id="passes" defaultSize={(showsDump ? 340 : 250) * typeScale} minSize={180}>
         <ErrorBoundary>
           <PassPane />
         </ErrorBoundary>

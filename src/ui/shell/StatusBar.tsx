@@ -1,6 +1,6 @@
 import { CircleCheck, CircleX, LoaderCircle, Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isUnavailable } from '../../protocol/index.ts';
+import { isUnavailable, passOf } from '../../protocol/index.ts';
 import { stopEngine, useEngineBusy } from '../client/engine.ts';
 import { useQuery } from '../client/useQuery.ts';
 import { counted } from '../controls/words.ts';
@@ -48,9 +48,15 @@ function Registers(): ReactNode {
   const functionName = useFocus()?.functionName;
   const { answer } = useQuery('assembly', functionName ?? undefined);
   const registers = answer && !isUnavailable(answer) ? answer.summaries.at(0) : undefined;
+  const compiling = useSession((session) => session.compiling);
   if (!registers) return null;
   return (
-    <button className="text-button" title="As allocated by this compiler" onClick={() => showView('Assembly')}>
+    <button
+      className="text-button"
+      data-outdated={compiling}
+      title="As allocated by this compiler"
+      onClick={() => showView('Assembly')}
+    >
       {counted(registers.vgprs, 'VGPR')}, {counted(registers.sgprs, 'SGPR')}
     </button>
   );
@@ -58,11 +64,13 @@ function Registers(): ReactNode {
 
 /** Its style keeps it hidden for the first moments, so that quick answers do not flicker. */
 function Progress(): ReactNode {
+  const reached = useSession((session) => (session.compiling ? session.reached : null));
   if (!useEngineBusy()) return null;
   return (
     <span className="progress">
       <LoaderCircle />
       Working
+      {reached && <span className="optional">{`after pass ${reached.index}, ${passOf(reached)}`}</span>}
       <button className="text-button" onClick={() => stopEngine('The work was cancelled.')}>
         Cancel
       </button>

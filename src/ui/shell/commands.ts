@@ -17,7 +17,7 @@ import { toggleTheme } from '../state/theme.ts';
 import { continueToBreakpoint, stepBlock, stepInstruction } from '../state/wave.ts';
 import { showView, updateWorkspace, useWorkspace } from '../state/workspace.ts';
 import { OVERLAYS } from '../views/cfg/overlays.ts';
-import { pickFiles } from './files.ts';
+import { pickFiles, pickLaunch } from './files.ts';
 
 export interface Command extends MenuItem {
   /** Works while no text field has the focus. */
@@ -81,6 +81,7 @@ export const TEACHING_COMMANDS: readonly Command[] = [
 export const OPEN_COMMANDS: readonly Command[] = [
   { title: 'Open IR, a DXIL container or a pass dump…', run: () => pickFiles('files') },
   { title: 'Open a folder of steps…', run: () => pickFiles('folder') },
+  { title: 'Open a launch file, with the inputs to run on…', run: pickLaunch },
 ];
 
 export const COMMANDS: readonly Command[] = [

@@ -1,17 +1,25 @@
 /** Getting files from the user, and handing files back. */
 import { counted } from '../controls/words.ts';
+import { openLaunch } from '../state/launch.ts';
 import { openFiles } from '../state/open.ts';
 
 export function pickFiles(kind: 'files' | 'folder'): void {
-  const input = document.createElement('input');
-  input.type = 'file';
-  input.multiple = true;
-  input.webkitdirectory = kind === 'folder';
-  input.addEventListener('change', () => {
-    const files = Array.from(input.files ?? []);
+  pick({ multiple: true, webkitdirectory: kind === 'folder' }, (files) => {
     const folder = files.at(0)?.webkitRelativePath.split('/')[0];
     void openFiles(files, folder || nameOf(files));
   });
+}
+
+export function pickLaunch(): void {
+  pick({ accept: '.json' }, ([file]) => void openLaunch(file));
+}
+
+function pick(
+  options: Partial<Pick<HTMLInputElement, 'accept' | 'multiple' | 'webkitdirectory'>>,
+  use: (files: File[]) => void,
+): void {
+  const input = Object.assign(document.createElement('input'), { type: 'file' }, options);
+  input.addEventListener('change', () => use(Array.from(input.files ?? [])));
   input.click();
 }
 

@@ -55,7 +55,7 @@ export function compileSoon(delayMs = 0): void {
 /** Shows a dump that the worker has just accepted. */
 export function showDump(dump: OpenDump): void {
   dumpInWorker = dump;
-  updateSession({ dump, steps: [], summary: null, diagnostics: [], stale: false, compiling: true });
+  updateSession({ dump, steps: [], summary: null, diagnostics: [], stale: false, compiling: true, bisection: null });
 }
 
 /** A small source compiles on every key; a large one waits for a pause. */
@@ -68,7 +68,7 @@ async function compile(): Promise<void> {
   const { dump } = useSession.getState();
   unanswered.add(mine);
   if (useSilentSeconds.getState() > 1) sentIntoSilence = mine;
-  updateSession({ compiling: true, stopped: null });
+  updateSession({ compiling: true, reached: null, stopped: null });
   markCompiling(true);
 
   const steps: StepSummary[] = [];
@@ -77,6 +77,7 @@ async function compile(): Promise<void> {
     for (const step of batch) steps.push(step);
     if (mine !== revision || performance.now() - shownAt < PROGRESS_INTERVAL_MS) return;
     shownAt = performance.now();
+    updateSession({ reached: steps.at(-1) ?? null });
     if (useSession.getState().summary === null) updateSession({ steps: [...steps] });
   };
 

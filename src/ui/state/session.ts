@@ -36,6 +36,8 @@ export interface Session {
   /** Whether the steps belong to an earlier source, because this one has errors. */
   readonly stale: boolean;
   readonly compiling: boolean;
+  /** The last step that a slow compile has reported, while it runs. */
+  readonly reached: StepSummary | null;
   /** Why the worker was stopped, until the next compile. */
   readonly stopped: string | null;
   /** Grows whenever the steps are replaced, which tells the views to ask again. */
@@ -61,6 +63,7 @@ export const useSession = create<Session>(() => ({
   diagnostics: [],
   stale: false,
   compiling: false,
+  reached: null,
   stopped: null,
   generation: 0,
   bisection: null,

@@ -8,8 +8,9 @@ import { useSession, type OpenDump } from './session.ts';
 import { currentFocus, keyOfStep, type Focus } from './steps.ts';
 import { NO_IDS, useWorkspace } from './workspace.ts';
 
-export function copyLink(): Promise<void> {
-  return share('Link copied.', (fragment) => new URL(location.pathname + fragment, location.href).href);
+/** `views` are those that the link opens on, where they are not the ones on show. */
+export function copyLink(views: Partial<Workspace> = {}): Promise<void> {
+  return share('Link copied.', (fragment) => new URL(location.pathname + fragment, location.href).href, views);
 }
 
 export function copyEmbedding(): Promise<void> {
@@ -19,14 +20,18 @@ export function copyEmbedding(): Promise<void> {
   });
 }
 
-async function share(confirmation: string, wrap: (fragment: string) => string): Promise<void> {
+async function share(
+  confirmation: string,
+  wrap: (fragment: string) => string,
+  views: Partial<Workspace> = {},
+): Promise<void> {
   const { dump } = useSession.getState();
   const focus = currentFocus();
   try {
     const workspace = dump && focus ? await excerptWorkspace(dump, focus) : sourceWorkspace();
     const holds = dump ? ' It holds the selected step and the one it is compared with, not the whole dump.' : '';
     await copyText(
-      wrap(await encodeLink({ ...workspace, notes: [...workspace.notes, ...bisectionNotes()] })),
+      wrap(await encodeLink({ ...workspace, ...views, notes: [...workspace.notes, ...bisectionNotes()] })),
       confirmation + holds,
     );
   } catch (error) {
@@ -39,10 +44,11 @@ function bisectionNotes(): Workspace['notes'] {
   const { steps, bisection } = useSession.getState();
   const bad = bisection?.verdicts.get(bisection.result?.firstBadStep ?? -1);
   if (!bad) return [];
+  const inputs = useWorkspace.getState().launch === null ? 'made-up inputs' : 'the launch in this link';
   return [
     {
       step: keyOfStep(steps, bad.step),
-      text: `Bisect named this the first bad pass: ${bad.reason ?? 'its result differs'}`,
+      text: `Bisect named this the first bad pass, on ${inputs}: ${bad.reason ?? 'its result differs'}`,
     },
   ];
 }

@@ -60,6 +60,7 @@ function focusOf({ steps, summary }: Pick<Session, 'steps' | 'summary'>, choices
     findStep(steps, choices.step) ??
     steps.find((candidate) => isChange(candidate) && steps[candidate.index - 1].kind !== 'absent') ??
     steps.find(isChange) ??
+    steps.find((candidate) => candidate.failure) ??
     steps[0];
   const base = findStep(steps, choices.base)?.index ?? null;
   return { step, functionName, comparison: { step: step.index, function: shown, base } };

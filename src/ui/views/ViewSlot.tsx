@@ -88,10 +88,11 @@ export function ViewTools({ name }: { readonly name: ViewName }): ReactNode {
 export function View({ name }: { readonly name: ViewName }): ReactNode {
   const focus = useFocus();
   const stale = useSession((session) => session.stale);
+  const compiling = useSession((session) => session.compiling);
   const { Body } = VIEWS[name];
   if (!focus) return <NoOutput />;
   return (
-    <div className="pane view" data-stale={stale}>
+    <div className="pane view" data-stale={stale} data-outdated={compiling}>
       <ErrorBoundary key={name}>
         <Body focus={focus} />
       </ErrorBoundary>

@@ -24,7 +24,7 @@ export const structurizing: Lesson = {
       waveIn: 'grow',
     },
     {
-      text: 'In the assembly, `Flow` is a few scalar instructions that exchange EXEC for the mask of the lanes that waited. Step through them in Run and watch EXEC turn into its opposite.',
+      text: 'In the assembly, `Flow` is two scalar instructions that exchange EXEC for the mask of the lanes that waited, which the table shows in a pair of SGPRs. Step twice in Run and watch the two rows swap.',
       show: inBackend('if-else', 'amdgpu-asm-printer', BESIDE_THE_WAVE),
       waveIn: 'Flow',
     },

@@ -74,7 +74,9 @@ export function AssemblyLines({ lines, summary, subject, caveat }: AssemblyLines
           lineAt={(row) => lines[row]}
           renderRow={renderRow}
         />
-        {panelRow >= 0 && <LiveValues line={lines[panelRow]} number={panelRow + 1} isPeak={isAtPeak} />}
+        {panelRow >= 0 && (
+          <LiveValues line={lines[panelRow]} number={panelRow + 1} isPeak={isAtPeak} allocated={summary?.vgprs} />
+        )}
       </div>
       <p className="assembly-footer">
         <span className="spacer truncated">

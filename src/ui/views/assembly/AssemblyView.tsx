@@ -24,6 +24,7 @@ function Result({ assembly, focus }: { readonly assembly: Assembly; readonly foc
   const pinned = useWorkspace((workspace) => workspace.pinned);
   const showsDiff = useWorkspace((workspace) => workspace.showsPinnedDiff);
   const target = useSession((session) => session.summary?.resolved.target);
+  const openings = useSession((session) => session.openings);
 
   const text = useMemo(() => lines.map((line) => `${line.text}\n`).join(''), [lines]);
   // The whole file has figures of its own only if it holds one function.
@@ -83,7 +84,7 @@ function Result({ assembly, focus }: { readonly assembly: Assembly; readonly foc
         <AssemblyLines
           lines={lines}
           summary={summary}
-          subject={focus.comparison.function}
+          subject={`${openings} ${assembly.language} ${focus.comparison.function}`}
           caveat={
             isDxil
               ? 'Checked by Reconverge’s validator, not by Microsoft’s.'

@@ -13,10 +13,12 @@ interface LiveValuesProps {
   readonly line: AssemblyLine;
   readonly number: number;
   readonly isPeak: boolean;
+  /** The VGPRs that the function is given, which may be more than are ever live at once. */
+  readonly allocated: number | undefined;
 }
 
 /** The values that hold registers just after an instruction. The editor marks their lines meanwhile. */
-export function LiveValues({ line, number, isPeak }: LiveValuesProps): ReactNode {
+export function LiveValues({ line, number, isPeak, allocated = 0 }: LiveValuesProps): ReactNode {
   const { answer } = useQuery('liveValues', line.id);
   const holders = useMemo(
     () =>
@@ -34,10 +36,13 @@ export function LiveValues({ line, number, isPeak }: LiveValuesProps): ReactNode
     <section className="live-values" aria-label="Live values">
       <header>
         <h3>
-          <strong>{isPeak ? `At the peak, line ${number}` : `Live after line ${number}`}</strong>
+          <strong>{isPeak ? `At the peak: assembly line ${number}` : `After assembly line ${number}`}</strong>
           <span className="muted">
             {counted(line.pressure?.vgprs ?? 0, 'VGPR')}, {counted(line.pressure?.sgprs ?? 0, 'SGPR')}
           </span>
+          {isPeak && allocated > (line.pressure?.vgprs ?? 0) && (
+            <span className="muted">Gaps and temporaries take that to {counted(allocated, 'VGPR')}.</span>
+          )}
         </h3>
         <IconButton icon={X} label="Hide the live values" onClick={() => updateWorkspace({ showsLiveValues: false })} />
       </header>

@@ -3,7 +3,7 @@ import type { LiveValue, ShaderLine } from '../../../protocol/index.ts';
 
 export interface Holder {
   readonly name: string;
-  /** What its source line does, in one word: `fmul`, `rawBufferLoad`. */
+  /** What its source line does, in one word: `fmul`, `rawBufferLoad`, or the input that it reads. */
   readonly operation?: string;
   readonly sourceLine?: number;
   readonly shaderLine?: ShaderLine;
@@ -20,7 +20,7 @@ const DXC_COMMENT = /@dx\.op\..*; ([A-Z]\w*)\(/;
 /** Those that hold the most VGPRs come first. */
 export function holdersOf(values: readonly LiveValue[], source: readonly string[]): Holder[] {
   const holders = new Map<string, Holder>();
-  for (const { register, name: valueName, sourceLine, shaderLine } of values) {
+  for (const { register, name: valueName, input, sourceLine, shaderLine } of values) {
     const text = source[(sourceLine ?? 0) - 1] ?? '';
     const [, defined, opcode] = DEFINITION.exec(text) ?? [];
     const isHeader = text.startsWith('define ');
@@ -29,7 +29,7 @@ export function holdersOf(values: readonly LiveValue[], source: readonly string[
     const name = defined ?? (valueName ? `%${valueName}` : 'temporary');
     const operation = isHeader
       ? 'input'
-      : (DXC_COMMENT.exec(text)?.[1] ?? callee?.[1] ?? callee?.[2] ?? opcode ?? /\w+/.exec(text)?.[0]);
+      : (input ?? DXC_COMMENT.exec(text)?.[1] ?? callee?.[1] ?? callee?.[2] ?? opcode ?? /\w+/.exec(text)?.[0]);
 
     const key = `${name} ${sourceLine}`;
     const holder = holders.get(key) ?? { name, operation, sourceLine, shaderLine, registers: [], vgprs: 0 };

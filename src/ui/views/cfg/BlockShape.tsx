@@ -11,7 +11,7 @@ import type { Annotation } from './overlays.ts';
 
 const { characterWidth, lineHeight, headerHeight, padding } = BLOCK_METRICS;
 const FONT_SIZE = 11;
-const MAX_NAME_SIZE = 34;
+const MAX_NAME_SIZE = 44;
 
 interface BlockShapeProps extends Partial<Annotation> {
   readonly block: DrawnBlock;
@@ -29,7 +29,8 @@ export const BlockShape = memo(function BlockShape({
   lanes,
 }: BlockShapeProps): ReactNode {
   const { box, change } = block;
-  const title = `${CHANGE_SIGNS[change]} ${block.name}`.trim();
+  // Without its sigil, a changed block's number would read as an estimate.
+  const title = `${CHANGE_SIGNS[change]} ${block.name.replace(/^\d+$/, '%$&')}`.trim();
   const holdsHighlight = distant && block.lines.some((line) => highlight(line));
   return (
     <g

@@ -15,6 +15,8 @@ import { Scene } from './Scene.tsx';
 import { centreOf, useCamera, type Camera } from './useCamera.ts';
 
 const DISTANT_SCALE = 0.48;
+/** Below these even the names are unreadable. A block without its code has no room to enlarge its name. */
+const LEGIBLE_SCALE = { withCode: 0.26, namesOnly: 0.7 };
 /** Smaller graphs are drawn whole, so that nothing is missing while the camera glides. */
 const CULLED_FROM_BLOCKS = 60;
 const PAN_KEYS: Record<string, readonly [number, number]> = {
@@ -43,7 +45,8 @@ export function Canvas({
   );
 
   const interest = blocks.find((block) => block.change !== 'same') ?? blocks[0];
-  const camera = useCamera(canvas, useSize(frame), drawing, centreOf(interest.box), functionName);
+  const legibleScale = useWorkspace(({ namesOnly }) => LEGIBLE_SCALE[namesOnly ? 'namesOnly' : 'withCode']);
+  const camera = useCamera(canvas, useSize(frame), drawing, centreOf(interest.box), functionName, legibleScale);
   const { transform, visible } = camera;
   const measured = visible.width > 0;
   const running = useSession((session) => session.waveState?.next?.blockId);

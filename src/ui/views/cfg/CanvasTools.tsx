@@ -89,5 +89,10 @@ function BlockSearch({ drawing, camera, onPick }: BlockSearchProps): ReactNode {
       camera.centreOn(centreOf(block.box), Math.max(camera.transform.k, 1));
     },
   }));
-  return <SearchList label="Block name or code" items={items} onPick={onPick} />;
+  const elsewhere = drawing.elsewhere.map((block) => ({
+    title: block.name,
+    detail: 'not drawn',
+    run: () => select(block),
+  }));
+  return <SearchList label="Block name or code" items={[...items, ...elsewhere]} onPick={onPick} />;
 }

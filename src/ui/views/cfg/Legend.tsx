@@ -18,8 +18,8 @@ export function Legend({ drawing: { blocks, omitted } }: { readonly drawing: Dra
       <span>{counted(blocks.filter((block) => block.change !== 'removed').length, 'block')}</span>
       {omitted > 0 && (
         <strong>
-          The graph is too large to draw: {counted(omitted, 'block')} further from the selection are left out. Click a
-          line in the source or the diff to move there.
+          The graph is too large to draw: {counted(omitted, 'block')} further from the selection are left out. Find a
+          block, or click a line in the source or the diff, to move there.
         </strong>
       )}
       {MARKED_CHANGES.filter(has).map((change) => (

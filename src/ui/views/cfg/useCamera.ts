@@ -5,9 +5,9 @@ import { useEffect, useState, type RefObject } from 'react';
 import type { Box, Point, Size } from '../../../protocol/index.ts';
 
 const MARGIN = 14;
+/** A fitted graph keeps clear of the buttons at the right. */
+const TOOLS_WIDTH = 30;
 const MAX_FIT_SCALE = 1.25;
-/** Below this even the names are unreadable, so a graph that would need it is at first shown only in part. */
-const MIN_AUTOMATIC_SCALE = 0.26;
 const SCALE_RANGE: [number, number] = [0.002, 4];
 
 /** A point of the graph is drawn at `k` times its coordinates, plus `x` and `y`. */
@@ -32,19 +32,21 @@ export function centreOf({ x, y, width, height }: Box): Point {
   return { x: x + width / 2, y: y + height / 2 };
 }
 
-/** `interest` is what to show when the graph is too large to fit. A new `subject` starts afresh. */
+/** `interest` is what to show when the graph would fit only below `legibleScale`. A new `subject` starts afresh. */
 export function useCamera(
   canvas: RefObject<SVGSVGElement | null>,
   viewport: Size,
   graph: Size,
   interest: Point,
   subject: string,
+  legibleScale: number,
 ): Camera {
   const [moved, setMoved] = useState<{ subject: string; position: Position }>();
   const [behaviour] = useState(() => zoom<SVGSVGElement, unknown>().scaleExtent(SCALE_RANGE).clickDistance(4));
   const position = moved?.subject === subject ? moved.position : 'automatic';
-  const leastScale = position === 'whole' ? 0 : MIN_AUTOMATIC_SCALE;
-  const { x, y, k } = typeof position === 'string' ? fitted(graph, viewport, interest, leastScale) : position;
+  const leastScale = position === 'whole' ? 0 : legibleScale;
+  const clear = { width: viewport.width - TOOLS_WIDTH, height: viewport.height };
+  const { x, y, k } = typeof position === 'string' ? fitted(graph, clear, interest, leastScale) : position;
 
   useEffect(() => {
     const element = canvas.current as SVGSVGElement;

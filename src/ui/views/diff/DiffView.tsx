@@ -5,7 +5,7 @@ import { useQuery } from '../../client/useQuery.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { Placeholder } from '../../controls/Placeholder.tsx';
 import { asSentence } from '../../controls/words.ts';
-import { mendPipeline } from '../../pipeline/pipeline-text.ts';
+import { MendButton } from '../../pipeline/MendButton.tsx';
 import { adoptStepAsSource } from '../../state/open.ts';
 import { compareWith, useFocus, type Focus } from '../../state/steps.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
@@ -20,28 +20,13 @@ export function DiffView({ focus }: { readonly focus: Focus }): ReactNode {
     <>
       <StepHeader focus={focus} diff={pending ? undefined : answer} />
       {step.failure ? (
-        <Failure pass={step.name} message={step.failure.message} />
+        <Placeholder text={`${asSentence(step.failure.message)} The steps before this one are still on show.`}>
+          <MendButton step={step} />
+        </Placeholder>
       ) : (
         <Answered answer={answer}>{(diff) => <DiffTable diff={diff} subject={JSON.stringify(comparison)} />}</Answered>
       )}
     </>
-  );
-}
-
-function Failure({ pass, message }: { readonly pass: string; readonly message: string }): ReactNode {
-  const fix = mendPipeline(
-    useWorkspace((workspace) => workspace.pipeline),
-    pass,
-    message,
-  );
-  return (
-    <Placeholder text={`${asSentence(message)} The steps before this one are still on show.`}>
-      {fix && (
-        <button className="btn outlined" onClick={() => updateWorkspace({ pipeline: fix.pipeline })}>
-          Run {fix.added} first
-        </button>
-      )}
-    </Placeholder>
   );
 }
 

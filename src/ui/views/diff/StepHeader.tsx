@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { isUnavailable, passOf, type Answer, type Diff, type Remark } from '../../../protocol/index.ts';
 import { useQuery } from '../../client/useQuery.ts';
+import { Prose } from '../../controls/Prose.tsx';
 import { asSentence, counted } from '../../controls/words.ts';
 import { select } from '../../state/selection.ts';
 import { useSession } from '../../state/session.ts';
@@ -38,11 +39,15 @@ export function StepHeader({ focus, diff }: StepHeaderProps): ReactNode {
     <div className="band step-header" data-tone={step.failure && 'problem'}>
       <p>
         <strong title={step.name}>{step.failure ? `${passOf(step)} failed` : passOf(step)}</strong>{' '}
-        <span className="muted">{info && asSentence(info.summary)}</span>
+        <span className="muted">{info && <Prose text={asSentence(info.summary)} />}</span>
       </p>
       {info && toggle('explanation', 'Explain')}
       {remarks.length > 0 && toggle('remarks', counted(remarks.length, 'remark'))}
-      {open === 'explanation' && info && <p className="step-details">{info.explanation}</p>}
+      {open === 'explanation' && info && (
+        <p className="step-details">
+          <Prose text={info.explanation} />
+        </p>
+      )}
       {open === 'remarks' && remarks.length > 0 && <Remarks remarks={remarks} diff={loaded} />}
       <Comparing focus={focus} unchanged={loaded?.rows.every((row) => row.change === 'same') ?? false} />
     </div>

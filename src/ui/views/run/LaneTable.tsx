@@ -9,7 +9,7 @@ const isLong = (value: string): boolean => value.length > MAX_CELL_LENGTH;
 /** One column for each lane: whether it is active, and then its values, the newest first. */
 export function LaneTable({ state, laneCount }: { readonly state: WaveState; readonly laneCount: number }): ReactNode {
   const active = Array.from({ length: laneCount }, (_, lane) => hasLane(state.next?.lanes ?? 0n, lane));
-  const cells = ({ values }: RegisterRow): ReactNode => {
+  const cells = ({ values, isMask }: RegisterRow): ReactNode => {
     // A long value that every lane has, such as a mask, would only push the other lanes out of sight.
     if (values.length < laneCount || (isLong(values[0]) && values.every((value) => value === values[0])))
       return (
@@ -18,7 +18,12 @@ export function LaneTable({ state, laneCount }: { readonly state: WaveState; rea
         </td>
       );
     return values.map((value, lane) => (
-      <td key={lane} data-active={active[lane]} title={isLong(value) ? value : undefined}>
+      <td
+        key={lane}
+        data-active={isMask || active[lane]}
+        data-set={isMask ? value === '1' : undefined}
+        title={isLong(value) ? value : undefined}
+      >
         {isLong(value) ? `${value.slice(0, MAX_CELL_LENGTH - 1)}…` : value}
       </td>
     ));
@@ -46,7 +51,9 @@ export function LaneTable({ state, laneCount }: { readonly state: WaveState; rea
       <tbody>
         {state.registers.map((row) => (
           <tr key={row.name} data-fresh={row.fresh}>
-            <th scope="row">{row.name}</th>
+            <th scope="row" title={row.isMask ? 'A mask, with each bit under its lane' : undefined}>
+              {row.name}
+            </th>
             {cells(row)}
           </tr>
         ))}

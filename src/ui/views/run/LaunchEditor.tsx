@@ -1,6 +1,8 @@
 import { useState, type ReactNode } from 'react';
 import { asSentence } from '../../controls/words.ts';
-import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
+import { pickLaunch } from '../../shell/files.ts';
+import { setLaunch } from '../../state/launch.ts';
+import { useWorkspace } from '../../state/workspace.ts';
 
 interface LaunchEditorProps {
   /** The launch of the last run. */
@@ -13,7 +15,7 @@ export function LaunchEditor({ used, problem }: LaunchEditorProps): ReactNode {
   const isSeeded = useWorkspace((workspace) => workspace.launch === null);
   const [edited, setEdited] = useState<string | null>(null);
   const apply = (launch: string | null): void => {
-    updateWorkspace({ launch, wave: 0 });
+    setLaunch(launch);
     setEdited(null);
   };
   return (
@@ -30,8 +32,11 @@ export function LaunchEditor({ used, problem }: LaunchEditorProps): ReactNode {
         <button className="btn filled" disabled={edited === null} onClick={() => apply(edited)}>
           Use this launch
         </button>
+        <button className="btn outlined" onClick={pickLaunch}>
+          Open a file…
+        </button>
         <button className="btn outlined" disabled={isSeeded && edited === null} onClick={() => apply(null)}>
-          Seed from the signature
+          Make up inputs
         </button>
         <span className="muted">Bisect uses the same launch.</span>
       </div>

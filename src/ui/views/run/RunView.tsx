@@ -58,6 +58,7 @@ export function RunView({ focus: { step, functionName } }: { readonly focus: Foc
       {page === 'Wave' && <WaveStepper run={request} />}
       {page === 'Launch' && (
         <LaunchEditor
+          key={launch}
           used={launch ?? result?.launch ?? ''}
           problem={answer && isUnavailable(answer) ? answer.unavailable : null}
         />

@@ -12,7 +12,9 @@ import { Code } from '../../code/Code.tsx';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { Player } from '../../controls/Player.tsx';
 import { Select } from '../../controls/Select.tsx';
+import { asSentence } from '../../controls/words.ts';
 import { updateSession } from '../../state/session.ts';
+import type { Focus } from '../../state/steps.ts';
 import { continueToBreakpoint, seekWave, stepBlock, toggleBreakpoint } from '../../state/wave.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
 import { Answered } from '../Answered.tsx';
@@ -30,7 +32,22 @@ export function WaveStepper({ run }: { readonly run: RunRequest }): ReactNode {
   return <Answered answer={answer}>{(timeline) => <Stepper request={request} timeline={timeline} />}</Answered>;
 }
 
-function Stepper({ request, timeline }: { readonly request: WaveRequest; readonly timeline: Timeline }): ReactNode {
+/** Only the wave's next instruction and its player, to go under another view. */
+export function WaveControls({ focus: { step, functionName } }: { readonly focus: Focus }): ReactNode {
+  const launch = useWorkspace((workspace) => workspace.launch);
+  const wave = useWorkspace((workspace) => workspace.wave);
+  const request = { step: step.index, function: functionName, launch, budget: null, wave };
+  const { answer } = useQuery('timeline', request);
+  return answer && !isUnavailable(answer) && <Stepper request={request} timeline={answer} brief />;
+}
+
+interface StepperProps {
+  readonly request: WaveRequest;
+  readonly timeline: Timeline;
+  readonly brief?: boolean;
+}
+
+function Stepper({ request, timeline, brief = false }: StepperProps): ReactNode {
   const last = timeline.ids.length;
   const position = useWorkspace((workspace) => Math.min(workspace.wavePosition, last));
   const { answer } = useQuery('waveState', { ...request, position });
@@ -40,21 +57,9 @@ function Stepper({ request, timeline }: { readonly request: WaveRequest; readonl
 
   return (
     <>
-      <TimelineChart timeline={timeline} position={position} onSeek={seekWave} />
+      {!brief && <TimelineChart timeline={timeline} position={position} onSeek={seekWave} />}
       {state && <NextInstruction state={state} timeline={timeline} />}
-      <div className="wave-state" role="region" aria-label="State of the wave" tabIndex={0}>
-        {state && (
-          <>
-            <InFlight pending={state.pending} />
-            <LaneTable state={state} laneCount={timeline.laneCount} />
-            <div className="buffers">
-              {state.memory.map((buffer) => (
-                <BufferTable key={buffer.key} buffer={buffer} />
-              ))}
-            </div>
-          </>
-        )}
-      </div>
+      {!brief && <Values state={state} laneCount={timeline.laneCount} />}
       <Player unit="instruction" position={position} last={last} intervalMs={INSTRUCTION_INTERVAL_MS} onSeek={seekWave}>
         <span className="wave-position muted">
           {position} of {last}
@@ -75,6 +80,24 @@ function Stepper({ request, timeline }: { readonly request: WaveRequest; readonl
   );
 }
 
+function Values({ state, laneCount }: { readonly state: WaveState | null; readonly laneCount: number }): ReactNode {
+  return (
+    <div className="wave-state" role="region" aria-label="State of the wave" tabIndex={0}>
+      {state && (
+        <>
+          <InFlight pending={state.pending} />
+          <LaneTable state={state} laneCount={laneCount} />
+          <div className="buffers">
+            {state.memory.map((buffer) => (
+              <BufferTable key={buffer.key} buffer={buffer} />
+            ))}
+          </div>
+        </>
+      )}
+    </div>
+  );
+}
+
 function NextInstruction({ state, timeline }: { readonly state: WaveState; readonly timeline: Timeline }): ReactNode {
   const { next } = state;
   const { laneCount, truncated } = timeline;
@@ -92,6 +115,11 @@ function NextInstruction({ state, timeline }: { readonly state: WaveState; reado
       <span className="truncated" title={next.line.text.trim()}>
         <Code text={next.line.text.trim()} />
       </span>
+      {next.line.meaning && (
+        <span className="wave-meaning muted truncated" title={asSentence(next.line.meaning)}>
+          {asSentence(next.line.meaning)}
+        </span>
+      )}
       <span>
         <strong>EXEC</strong> <span className="muted">{`${countLanes(next.lanes)} of ${laneCount} lanes`}</span>
       </span>
