@@ -121,7 +121,8 @@ export function intConstant(type: Type, value: bigint | number): Constant {
   if (type.kind === 'vector') return splatConstant(type, intConstant(type.element, value));
   assert(type.kind === 'int', 'an integer constant has an integer type');
   const wrapped = BigInt.asUintN(type.bits, BigInt(value));
-  return intern(`#${wrapped}`, [type], (_, scope) => new IntConstant(type, scope, wrapped));
+  // In decimal, the key of a very wide integer would take seconds to make.
+  return intern(`#${wrapped.toString(16)}`, [type], (_, scope) => new IntConstant(type, scope, wrapped));
 }
 
 export function floatConstant(type: FloatType, bits: bigint): FloatConstant {
