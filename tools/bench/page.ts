@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
-import { chromium, type Browser } from '@playwright/test';
+import { chromium, type Browser, type CDPSession } from '@playwright/test';
 import { BROWSER_FLAGS, findBrowser } from '../../e2e/browser.ts';
 import { Playground, serving } from '../../e2e/playground.ts';
 import { logOfPasses } from '../../src/testing/large-inputs.ts';
@@ -102,7 +102,23 @@ async function stepping(app: Playground): Promise<void> {
   printRow('Moving to the next pass, 95th percentile', percentile(samples, 0.95), 'none');
 }
 
-/** What the page and its workers have in use after a collection. Playwright has no session for a worker. */
+/** Playwright has no session for a worker, so messages go through the page's. */
+function askWorker<Result>(session: CDPSession, sessionId: string, method: string): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const receive = ({ message }: { message: string }): void => {
+      const { id, result } = JSON.parse(message) as { id?: number; result?: Result };
+      // Events have no id.
+      if (id === undefined) return;
+      session.off('Target.receivedMessageFromTarget', receive);
+      if (result === undefined) reject(new Error(message));
+      else resolve(result);
+    };
+    session.on('Target.receivedMessageFromTarget', receive);
+    session.send('Target.sendMessageToTarget', { sessionId, message: JSON.stringify({ id: 1, method }) }).catch(reject);
+  });
+}
+
+/** What the page and its workers have in use after a collection. */
 async function heapMegabytes({ page }: Playground): Promise<number> {
   const session = await page.context().newCDPSession(page);
   const { targetInfos } = await session.send('Target.getTargets');
@@ -110,13 +126,8 @@ async function heapMegabytes({ page }: Playground): Promise<number> {
   let bytes = (await session.send('Runtime.getHeapUsage')).usedSize;
   for (const { targetId } of targetInfos.filter(({ type }) => type === 'worker')) {
     const { sessionId } = await session.send('Target.attachToTarget', { targetId, flatten: false });
-    const ask = (method: string): Promise<string> =>
-      new Promise((resolve) => {
-        session.once('Target.receivedMessageFromTarget', ({ message }) => resolve(message));
-        void session.send('Target.sendMessageToTarget', { sessionId, message: JSON.stringify({ id: 1, method }) });
-      });
-    await ask('HeapProfiler.collectGarbage');
-    bytes += (JSON.parse(await ask('Runtime.getHeapUsage')) as { result: { usedSize: number } }).result.usedSize;
+    await askWorker(session, sessionId, 'HeapProfiler.collectGarbage');
+    bytes += (await askWorker<{ usedSize: number }>(session, sessionId, 'Runtime.getHeapUsage')).usedSize;
   }
   await session.detach();
   return bytes / 2 ** 20;
