@@ -31,6 +31,8 @@ export interface ShaderSketch {
   readonly outputs?: readonly ElementSketch[];
   readonly threads?: readonly number[];
   readonly waveSize?: number;
+  /** Of the shader model; 8 by default. */
+  readonly minor?: number;
   readonly flags?: bigint;
   readonly attributes?: string;
   readonly globals?: string;
@@ -81,7 +83,7 @@ ${declarations.join('\n')}
 !dx.shaderModel = !{!0}
 !dx.resources = !{!1}
 !dx.entryPoints = !{!2}
-!0 = !{!"${stage}", i32 6, i32 8}
+!0 = !{!"${stage}", i32 6, i32 ${sketch.minor ?? 8}}
 !1 = ${tuple(byClass.map((resources) => tuple(resources.map(resourceRecord))))}
 !2 = !{void ()* @main, !"main", !{${signature(inputs)}, ${signature(outputs)}, null}, !1, ${tuple(properties)}}
 `;

@@ -66,7 +66,7 @@ function shaderFor(letter: string): string {
   });
   const buffer = { shape: 'StructuredBuffer', bytes: Number(suffix.slice(1)) / 8 } as const;
   return shaderText(
-    { stage: 'cs', threads: [LANES, 1, 1], flags: NATIVE_16_BITS, resources: { t0: buffer, u0: buffer } },
+    { stage: 'cs', minor: 9, threads: [LANES, 1, 1], flags: NATIVE_16_BITS, resources: { t0: buffer, u0: buffer } },
     ['%id = call i32 @ThreadId.i32(i32 0)', ...loads, ...calls].join('\n'),
   );
 }
