@@ -44,7 +44,7 @@ const SCENES: Record<string, Scene> = {
 await serving([], async (url) => {
   const browser = await chromium.launch({ executablePath: findBrowser() });
   for (const [name, { colorScheme, arrange }] of Object.entries(SCENES)) {
-    const viewport = { width: 1440, height: 900 };
+    const viewport = { width: 1600, height: 900 };
     const page = await browser.newPage({ viewport, colorScheme, reducedMotion: 'reduce', serviceWorkers: 'block' });
     await page.goto(url);
     await arrange(new Playground(page));

@@ -69,6 +69,7 @@ function KnownFacts({ pass, ...about }: FactsRequest & { readonly pass: string }
   const { answer } = useQuery('facts', about);
   if (!answer || isUnavailable(answer)) return null;
   const { divergence, shaderLine } = answer;
+  const isRenumbered = about.step > 0 && divergence.some((cause) => /%\d/.test(cause));
   return (
     <>
       {shaderLine && (
@@ -78,7 +79,7 @@ function KnownFacts({ pass, ...about }: FactsRequest & { readonly pass: string }
       )}
       {divergence.length > 0 && (
         <p className="history-causes">
-          {about.step > 0 && <strong>{`As named after ${pass}:\n`}</strong>}
+          {isRenumbered && <strong>{`As numbered after ${pass}:\n`}</strong>}
           {divergence.join('\n')}
         </p>
       )}

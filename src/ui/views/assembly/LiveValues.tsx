@@ -41,7 +41,7 @@ export function LiveValues({ line, number, isPeak, allocated = 0 }: LiveValuesPr
             {counted(line.pressure?.vgprs ?? 0, 'VGPR')}, {counted(line.pressure?.sgprs ?? 0, 'SGPR')}
           </span>
           {isPeak && allocated > (line.pressure?.vgprs ?? 0) && (
-            <span className="muted">Gaps and temporaries take that to {counted(allocated, 'VGPR')}.</span>
+            <span className="muted">{counted(allocated, 'VGPR')} allocated, with gaps</span>
           )}
         </h3>
         <IconButton icon={X} label="Hide the live values" onClick={() => updateWorkspace({ showsLiveValues: false })} />
