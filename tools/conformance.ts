@@ -18,10 +18,17 @@ const RUNS: readonly Run[] = [
   { args: ['rejects'], sample: 40 },
   { args: ['upstream', '--only', 'cfg:'] },
   { args: ['upstream', '--only', 'uniformity:'] },
+  { args: ['upstream', '--only', 'directx:'] },
   { args: ['interprets'], sample: 8 },
   { args: ['passes'], sample: 33 },
+  // Whole, this one fails through no fault of ours: llc-22 miscompiles kernels/irreducible.ll. docs/figures.md has more.
   { args: ['emulates'], sample: 4 },
   { args: ['compiles'], sample: 4 },
+  { args: ['quality'], sample: 8 },
+  { args: ['breadth'], sample: 40 },
+  { args: ['containers'], sample: 10 },
+  { args: ['dxil-runs'], sample: 12 },
+  { args: ['dxil-to-gcn'], sample: 10 },
 ];
 
 if (!existsSync(CHECK)) {
