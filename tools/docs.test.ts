@@ -7,14 +7,19 @@ const PAGES = readdirSync('docs')
   .filter((name) => name.endsWith('.md'))
   .map((name) => `docs/${name}`);
 
-const withoutCode = (path) => readFileSync(path, 'utf8').replaceAll(/^ *```[^]*?```/gm, '');
+const withoutCode = (path: string): string => readFileSync(path, 'utf8').replaceAll(/^ *```[^]*?```/gm, '');
 
-function anchorsOf(path) {
+function anchorsOf(path: string): string[] {
   const headings = [...withoutCode(path).matchAll(/^#+ (.*)/gm)].map(([, heading]) => heading);
-  return headings.map((heading) => heading.toLowerCase().replaceAll(/[^\w -]/g, '').replaceAll(' ', '-'));
+  return headings.map((heading) =>
+    heading
+      .toLowerCase()
+      .replaceAll(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
 }
 
-function linksOf(path) {
+function linksOf(path: string): { file: string; anchor: string }[] {
   const targets = [...withoutCode(path).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)];
   return targets.map(([, file, anchor]) => ({ file: file ? join(dirname(path), file) : path, anchor }));
 }
