@@ -3,8 +3,6 @@ import type { Func } from '../ir/function.ts';
 /** A function of a `Func` whose result is remembered until the code that it depends on changes. */
 export interface Analysis<T> {
   (fn: Func): T;
-  /** The remembered result, if it is still current. */
-  ifCurrent(fn: Func): T | undefined;
   /** Records a result that the caller has kept up to date through its own edits. */
   keep(fn: Func, result: T): void;
 }
@@ -32,5 +30,5 @@ export function cachedAnalysis<T>(dependsOn: 'cfg' | 'code', compute: (fn: Func)
     return result;
   }
 
-  return Object.assign(analyse, { ifCurrent, keep });
+  return Object.assign(analyse, { keep });
 }

@@ -9,7 +9,7 @@ import { cachedAnalysis } from './cache.ts';
 import { CfgMirror } from './cfg-mirror.ts';
 import { BlockDominators, BlockPostDominators, type BlockTree } from './dominator-trees.ts';
 
-export type { BlockDominators, BlockPostDominators };
+export type { BlockDominators };
 
 /** Built from scratch for the present CFG, on the numbering of `blockGraph(fn)`. */
 export const freshDominatorTree = cachedAnalysis('cfg', (fn: Func) => {

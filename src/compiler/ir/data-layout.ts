@@ -51,9 +51,6 @@ export class DataLayout {
   readonly text: string;
   isBigEndian = false;
   allocaAddressSpace = 0;
-  programAddressSpace = 0;
-  globalsAddressSpace = 0;
-  nativeIntBits: readonly number[] = [];
   nonIntegralAddressSpaces: readonly number[] = [];
   private readonly pointers = new Map<number, PointerLayout>();
   private readonly scalars = { i: new Map<number, Alignments>(), f: new Map<number, Alignments>() };
@@ -185,9 +182,6 @@ export class DataLayout {
     const values = rest.split(':').slice(1).map(Number);
     if (letters === 'E') this.isBigEndian = true;
     else if (letters === 'A') this.allocaAddressSpace = number;
-    else if (letters === 'P') this.programAddressSpace = number;
-    else if (letters === 'G') this.globalsAddressSpace = number;
-    else if (letters === 'n') this.nativeIntBits = [number, ...values];
     else if (letters === 'ni') this.nonIntegralAddressSpaces = values;
     else if (letters === 'i' || letters === 'f') this.scalars[letters].set(number, alignments(...values));
     else if (letters === 'v') this.vectors.set(number, alignments(...values));

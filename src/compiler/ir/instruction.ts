@@ -168,10 +168,6 @@ export class Instruction<O extends Opcode = Opcode> extends ValueBase {
     other.block.insert(this, other);
   }
 
-  moveAfter(other: Instruction): void {
-    other.block.insert(this, other.next);
-  }
-
   /** Gives its uses to `replacement` and erases it. */
   replaceWith(replacement: Value): void {
     this.replaceAllUsesWith(replacement);

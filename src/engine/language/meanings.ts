@@ -71,7 +71,7 @@ export const OPCODE_MEANINGS: Meanings = {
   cleanuppad: 'Begins a cleanup that runs during unwinding',
 };
 
-export const KEYWORD_MEANINGS: Meanings = {
+const KEYWORD_MEANINGS: Meanings = {
   define: 'A function with a body',
   declare: 'A function that is defined elsewhere',
   void: 'No value',

@@ -59,7 +59,7 @@ export function bitsToElement(type: ElementType, bits: bigint): Element {
   return width === 64 ? String(value) : Number(value);
 }
 
-export function spellFloat(value: number): Element {
+function spellFloat(value: number): Element {
   if (Number.isFinite(value)) return value;
   return Number.isNaN(value) ? 'nan' : value > 0 ? 'inf' : '-inf';
 }

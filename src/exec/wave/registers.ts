@@ -10,7 +10,7 @@ export const NULL = 114;
 /** The hardware register that holds the float modes. No operand can name it. */
 export const MODE = 116;
 export const FIRST_VGPR = 128;
-export const REGISTER_COUNT = FIRST_VGPR + 256;
+const REGISTER_COUNT = FIRST_VGPR + 256;
 
 /** Consecutive registers, such as `s[4:7]` or `vcc`. */
 export interface RegisterRange {

@@ -63,7 +63,7 @@ function arithmetic(compute: (a: number, b: number) => number): RuleMaker {
   });
 }
 
-export function compareFloats(predicate: FloatPredicate, a: number, b: number): boolean {
+function compareFloats(predicate: FloatPredicate, a: number, b: number): boolean {
   const outcome = a === b ? 1 : a > b ? 2 : a < b ? 4 : 8;
   return (FLOAT_PREDICATES.indexOf(predicate) & outcome) !== 0;
 }

@@ -62,7 +62,7 @@ function childrenOf(node: MetadataNode): MetadataNode[] {
 }
 
 /** Variables, aliases, ifuncs and functions. */
-export function globalsInOrder(module: Module): Global[] {
+function globalsInOrder(module: Module): Global[] {
   const aliases = [...module.aliases].sort((a, b) => a.keyword.localeCompare(b.keyword));
   return [...module.variables, ...aliases, ...module.functions];
 }

@@ -70,7 +70,7 @@ export function valueSource(reader: OperandReader, operand: Operand, type: Value
   return { ...source, register: operand.first };
 }
 
-export function isLiteral(operand: Operand): boolean {
+function isLiteral(operand: Operand): boolean {
   return operand.kind === 'integer' && (operand.value < -16n || operand.value > 64n);
 }
 

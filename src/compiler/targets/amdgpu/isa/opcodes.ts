@@ -10,7 +10,7 @@ import { vectorOpcodes } from './vector-opcodes.ts';
 
 let table: Map<string, Opcode> | undefined;
 
-export function allOpcodes(): ReadonlyMap<string, Opcode> {
+function allOpcodes(): ReadonlyMap<string, Opcode> {
   table ??= new Map(
     [...scalarOpcodes(), ...vectorOpcodes(), ...memoryOpcodes(), ...graphicsOpcodes(), ...pseudoOpcodes()].map(
       (row) => [row.name, row],

@@ -52,7 +52,7 @@ function isRestricted(object: Value): boolean {
 }
 
 /** Whether two underlying objects are known to be different memory. */
-export function areDistinctObjects(a: Value, b: Value): boolean {
+function areDistinctObjects(a: Value, b: Value): boolean {
   const isRoot = ({ kind }: Value): boolean => kind === 'argument' || kind === 'variable';
   if (a === b || !isRoot(a) || !isRoot(b)) return false;
   return isRestricted(a) || isRestricted(b) || (a.kind === 'variable' && b.kind === 'variable');

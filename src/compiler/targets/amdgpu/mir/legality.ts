@@ -33,7 +33,7 @@ export function whyIllegal(instr: InstrShape, subtarget: Subtarget): string | un
 }
 
 /** The byte offsets that a memory instruction can hold. A scalar offset must also be a multiple of four. */
-export function offsetRange(opcode: Opcode, subtarget: Subtarget): OffsetRange {
+function offsetRange(opcode: Opcode, subtarget: Subtarget): OffsetRange {
   switch (opcode.encoding) {
     case 'smem':
       return subtarget.scalarOffsets;

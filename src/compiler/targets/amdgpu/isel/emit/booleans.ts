@@ -84,7 +84,7 @@ export function selectWords(e: Emitter, condition: Bool, a: Words, b: Words): Wo
   return a.map((word, at) => selectWord(e, condition, word, b[at]));
 }
 
-export function selectWord(e: Emitter, condition: Bool, a: Word, b: Word): Word {
+function selectWord(e: Emitter, condition: Bool, a: Word, b: Word): Word {
   if (isConstantWord(condition.mask)) return condition.mask.value === 0 ? b : a;
   if (sameWord(a, b)) return a === UNDEFINED ? b : a;
   if (!condition.test || !areScalar(a, b)) return mixBits(e, e.op('v_cndmask_b32', [b, a, condition.mask]), a, b);

@@ -20,7 +20,7 @@ export function legalize(builder: MachineBuilder, shape: InstrShape): boolean {
 }
 
 /** Only for a value that is the same in every active lane. */
-export function readFirstLane(builder: MachineBuilder, tuple: Tuple): Tuple {
+function readFirstLane(builder: MachineBuilder, tuple: Tuple): Tuple {
   return concat(...wordsOf(tuple).map((word) => builder.value('v_readfirstlane_b32', [word])));
 }
 

@@ -93,7 +93,7 @@ export function logicWords(e: Emitter, logic: 'and' | 'or' | 'xor', a: Words, b:
 }
 
 /** `a * b + addend`, where the factors are single words and the rest is two. */
-export function multiplyAddWide(e: Emitter, a: Word, b: Word, signed: boolean, addend: Words = [ZERO, ZERO]): Words {
+function multiplyAddWide(e: Emitter, a: Word, b: Word, signed: boolean, addend: Words = [ZERO, ZERO]): Words {
   if (isZeroWord(a) || isZeroWord(b)) return addend;
   const fitsWord = e.largest(a) * e.largest(b) <= (signed ? 0x7fffffff : 0xffffffff);
   const hasAddend = !addend.every(isZeroWord);

@@ -54,7 +54,7 @@ function signBit(bits: number): number {
 }
 
 /** Sign changes are integer operations here. `si-fold-operands` turns them into source modifiers. */
-export function negate(s: Selector, words: Words, bits: number): Words {
+function negate(s: Selector, words: Words, bits: number): Words {
   return words.with(-1, xor(s, words[words.length - 1], immediate(signBit(bits))));
 }
 

@@ -95,7 +95,7 @@ function wordsOf(builder: Builder, value: Value): Value {
 }
 
 /** The low and the high word of a double or an i64, or of each lane of a vector of them. */
-export function halvesOf(builder: Builder, value: Value): Value[] {
+function halvesOf(builder: Builder, value: Value): Value[] {
   const half = withScalar(value.type, I32);
   if (scalarOf(value.type) === F64) {
     const both = builder.intrinsic('llvm.dx.splitdouble', [half], structType([half, half]), [value]);
