@@ -160,6 +160,11 @@ export function scalarOf(type: Type): Type {
   return type.kind === 'vector' ? type.element : type;
 }
 
+/** A vector's length, or 1. */
+export function scalarCount(type: Type): number {
+  return type.kind === 'vector' ? type.length : 1;
+}
+
 /** `scalar`, as a vector of the same length if `shape` is a vector. */
 export function withScalar(shape: Type, scalar: Type): Type {
   return shape.kind === 'vector' ? vectorType(scalar, shape.length, shape.scalable) : scalar;

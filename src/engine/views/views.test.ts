@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { isUnavailable, type Answer } from '../../protocol/index.ts';
+import { available } from '../../testing/session.ts';
 import { openWorkspace } from '../../testing/workspace.ts';
 import { shaderFile } from '../../testing/pastes.ts';
 import { decodeText } from '../paste/read-source.ts';
@@ -31,16 +31,11 @@ declare i32 @llvm.amdgcn.workitem.id.x()
 
 const WHOLE = { namesOnly: false, around: null, foldedLoops: [] };
 
-function value<T extends object>(answer: Answer<T>): T {
-  if (isUnavailable(answer)) throw new Error(answer.unavailable);
-  return answer;
-}
-
 async function open(source: string, pipeline = '', target = 'none') {
   const { engine, place, steps } = await openWorkspace({ source, pipeline, target });
-  const lines = value(engine.listing(place)).lines;
+  const lines = available(engine.listing(place)).lines;
   const idOf = (start: string) => lines.find(({ text }) => text.trim().startsWith(start))!.id!;
-  const cfgAt = (step: number) => value(engine.cfg({ ...place, step, base: null }));
+  const cfgAt = (step: number) => available(engine.cfg({ ...place, step, base: null }));
   return { engine, place, steps, idOf, cfgAt };
 }
 
@@ -74,7 +69,7 @@ done:
 
   test('folds a loop into its header, which takes over its exit', async () => {
     const { cfgAt, idOf } = await open(KERNEL);
-    const { blocks } = value(drawCfg(cfgAt(0), { ...WHOLE, foldedLoops: [idOf('loop:')] }));
+    const { blocks } = available(drawCfg(cfgAt(0), { ...WHOLE, foldedLoops: [idOf('loop:')] }));
     expect(blocks.map(({ name, edges }) => [name, ...edges.map(({ to }) => blocks[to].name)].join(' '))).toEqual([
       'entry loop',
       'loop done',
@@ -94,8 +89,8 @@ done:
         edges: id + 1 < size ? [{ to: id + 1, label: '', back: false, change: 'same' as const }] : [],
       })),
     });
-    expect(value(drawCfg(chain(MAX_DRAWN_BLOCKS), WHOLE)).omitted).toBe(0);
-    const part = value(drawCfg(chain(MAX_DRAWN_BLOCKS + 1), { ...WHOLE, around: 2000 }));
+    expect(available(drawCfg(chain(MAX_DRAWN_BLOCKS), WHOLE)).omitted).toBe(0);
+    const part = available(drawCfg(chain(MAX_DRAWN_BLOCKS + 1), { ...WHOLE, around: 2000 }));
     expect(part.omitted).toBeGreaterThan(0);
     expect(part.blocks.map(({ id }) => id)).toEqual(expect.arrayContaining([1999, 2000, 2001]));
   });
@@ -113,7 +108,7 @@ test('a history names the passes that changed and removed a value', async () => 
 
 test('divergence is traced back to its source', async () => {
   const { engine, place, idOf } = await open(KERNEL);
-  const explain = (start: string) => value(engine.facts({ ...place, id: idOf(start) })).divergence.join('\n');
+  const explain = (start: string) => available(engine.facts({ ...place, id: idOf(start) })).divergence.join('\n');
   expect(explain('%next')).toContain('uniform');
   expect(explain('%twice')).toMatch(
     /^%twice.*after a loop.*\nThe branch in %latch.*uses %lane, by way of %again.\n%lane is divergent/,
@@ -130,21 +125,21 @@ test('an instruction shows its line of an embedded shader', async () => {
 !2 = !DILocation(line: 2, scope: !1)
 !3 = !{!"a.hlsl", !"void f() {\\0D\\0A  return; // gr\\C3\\BCn\\0D\\0A}"}`;
   const { engine, place, idOf } = await open(source);
-  const { shaderLine } = value(engine.facts({ ...place, id: idOf('ret') }));
+  const { shaderLine } = available(engine.facts({ ...place, id: idOf('ret') }));
   expect(shaderLine).toEqual({ file: 'a.hlsl', line: 2, text: 'return; // grün' });
   const machineInstruction = { ...place, id: 1_000_000, sourceLine: 2 };
-  expect(value(engine.facts(machineInstruction)).shaderLine).toEqual(shaderLine);
+  expect(available(engine.facts(machineInstruction)).shaderLine).toEqual(shaderLine);
 });
 
 test('the DXIL output keeps the ids and source lines of its instructions', async () => {
   const { engine, idOf } = await open(decodeText(shaderFile('compact.cs.ll').bytes), '', 'dxil');
-  const line = value(engine.assembly('main')).lines.find(({ text }) => text.includes('ret void'));
+  const line = available(engine.assembly('main')).lines.find(({ text }) => text.includes('ret void'));
   expect(line).toMatchObject({ id: idOf('ret void'), sourceLine: expect.any(Number) });
 });
 
 test('a value is live from its definition to its last use, and round the loop that needs it', async () => {
   const { engine, place, idOf } = await open(KERNEL);
-  const { liveIn } = value(engine.liveness(place));
+  const { liveIn } = available(engine.liveness(place));
   expect(liveIn.get(idOf('entry:'))).toEqual(['%out', '%limit']);
   expect(liveIn.get(idOf('loop:'))).toEqual(['%out', '%lane']);
   expect(liveIn.get(idOf('latch:'))).toEqual(['%out', '%lane', '%i']);
@@ -162,7 +157,7 @@ describe('the stepper', () => {
 
   test('shows lanes leaving a loop one by one', async () => {
     const { engine, place } = await open(KERNEL);
-    const { visits, laneCount } = value(engine.timeline({ ...place, launch, budget: null, wave: 0 }));
+    const { visits, laneCount } = available(engine.timeline({ ...place, launch, budget: null, wave: 0 }));
     expect(laneCount).toBe(4);
     expect(visits.filter(({ block }) => block === 'latch').map(({ lanes }) => lanes)).toEqual([
       0b1111n,
@@ -176,7 +171,7 @@ describe('the stepper', () => {
     const { engine, place } = await open(
       'define void @k() {\n  %v = insertelement <3 x float> <float 1.5, float poison, float 0.0>, float 2.5, i32 2\n  ret void\n}',
     );
-    const { registers } = value(engine.waveState({ ...place, launch: null, budget: null, wave: 0, position: 1 }));
+    const { registers } = available(engine.waveState({ ...place, launch: null, budget: null, wave: 0, position: 1 }));
     expect(registers.map(({ name, values }) => `${name} ${values[0]}`)).toEqual(['%v[0] 1.5', '%v[2] 2.5']);
   });
 
@@ -187,8 +182,8 @@ describe('the stepper', () => {
     const source = readFileSync(new URL('../../ui/examples/sources/if-else.ll', import.meta.url), 'utf8');
     const { engine, place, steps } = await open(source, '', target);
     const request = { ...place, step: steps.length - 1, launch: null, budget: null, wave: 0 };
-    const { start, lanes } = value(engine.timeline(request)).visits.find(({ block }) => block.endsWith('halve'))!;
-    const saved = value(engine.waveState({ ...request, position: start })).registers.find((row) => row.isMask)!;
+    const { start, lanes } = available(engine.timeline(request)).visits.find(({ block }) => block.endsWith('halve'))!;
+    const saved = available(engine.waveState({ ...request, position: start })).registers.find((row) => row.isMask)!;
     expect(saved.name).toMatch(registers);
     expect(saved.values).toEqual(saved.values.map((_, lane) => String(1n - ((lanes >> BigInt(lane)) & 1n))));
   });
@@ -196,10 +191,10 @@ describe('the stepper', () => {
   test.each(['input', 'assembly'])('goes forwards and backwards through the %s', async (which) => {
     const { engine, place, steps } = await open(KERNEL, '', 'gfx900');
     const request = { ...place, step: which === 'input' ? 0 : steps.length - 1, launch, budget: null, wave: 0 };
-    const at = (position: number) => value(engine.waveState({ ...request, position }));
+    const at = (position: number) => available(engine.waveState({ ...request, position }));
     const early = at(2);
     expect(early.next?.blockId).toBeDefined();
-    expect(at(value(engine.timeline(request)).ids.length).memory[0].after).toEqual(['2', '2', '4', '6']);
+    expect(at(available(engine.timeline(request)).ids.length).memory[0].after).toEqual(['2', '2', '4', '6']);
     expect(at(2)).toEqual(early);
     expect(early.memory[0].after).toEqual(['9', '9', '9', '9']);
   });

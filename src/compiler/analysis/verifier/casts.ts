@@ -1,5 +1,5 @@
 import type { CastOpcode } from '../../ir/opcodes.ts';
-import { addressSpaceOf, scalarOf, withScalar, type Type } from '../../ir/types.ts';
+import { addressSpaceOf, scalarCount, scalarOf, withScalar, type Type } from '../../ir/types.ts';
 import { printType } from '../../text/printer.ts';
 import type { Problem } from './problems.ts';
 
@@ -39,13 +39,9 @@ function widthOf(type: Type): number {
   return 'bits' in type ? type.bits : (REGISTER_BITS[type.kind] ?? 0);
 }
 
-function laneCount(type: Type): number {
-  return type.kind === 'vector' ? type.length : 1;
-}
-
 function isBitcast(from: Type, to: Type): boolean {
   const space = addressSpaceOf(from);
-  if (space !== undefined) return space === addressSpaceOf(to) && laneCount(from) === laneCount(to);
+  if (space !== undefined) return space === addressSpaceOf(to) && scalarCount(from) === scalarCount(to);
   return widthOf(from) > 0 ? widthOf(from) === widthOf(to) : from === to && from.kind === 'target';
 }
 

@@ -1,6 +1,6 @@
 /** Operations that choose, move or combine whole members: selects, vector and aggregate operations, and reductions. */
 import { allOnes, toSigned, wrap } from '../../support/integer.ts';
-import { scalarOf, type Type } from '../types.ts';
+import { scalarCount, scalarOf } from '../types.ts';
 import {
   POISON,
   freezeDatum,
@@ -92,10 +92,6 @@ export const SHAPE_INSTRUCTIONS: EvaluatorTable = {
       replaceAtPath(aggregate, indices, member),
 };
 
-function lengthOf(type: Type): number {
-  return type.kind === 'vector' ? type.length : 1;
-}
-
 /** Makes an evaluator from a function of all the operands, for operations that need no preparation. */
 function plain(evaluate: (operation: Operation, ...operands: Datum[]) => Datum): (operation: Operation) => Evaluator {
   return (operation) => (operands) => evaluate(operation, ...operands);
@@ -104,7 +100,7 @@ function plain(evaluate: (operation: Operation, ...operands: Datum[]) => Datum):
 const firstOperand = plain((_, datum) => datum);
 
 function resultElements<Element>({ type }: Operation, element: (index: number) => Element): Element[] {
-  return Array.from({ length: lengthOf(type) }, (_, index) => element(index));
+  return Array.from({ length: scalarCount(type) }, (_, index) => element(index));
 }
 
 export const SHAPE_INTRINSICS: EvaluatorTable = {

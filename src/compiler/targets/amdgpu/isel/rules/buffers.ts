@@ -1,7 +1,7 @@
 /** Buffer intrinsics. The hardware checks their bounds against a descriptor, which `amdgpu-waterfall` has made uniform. */
 import { isOp, type Instruction } from '../../../../ir/instruction.ts';
 import { Flag } from '../../../../ir/opcodes.ts';
-import type { Type } from '../../../../ir/types.ts';
+import { scalarCount, type Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import { AddressSpace } from '../../address-spaces.ts';
 import { asBufferCall, type BufferCall } from '../../graphics-intrinsics.ts';
@@ -102,7 +102,7 @@ function store(s: Selector, call: BufferCall): undefined {
 
 /** Up to four channels of 32 bits. */
 export function channelCount(s: Selector, type: Type): number {
-  const count = type.kind === 'vector' ? type.length : 1;
+  const count = scalarCount(type);
   if (type.kind === 'struct') s.refuse('accesses that report their status are not supported');
   if (count > 4 || s.bitsOf({ type }) !== 32) s.refuse('only up to four channels of 32 bits can be converted');
   return count;
