@@ -1,4 +1,5 @@
 /** Integer operations on any number of words. Operands of one operation have the same length, as does the result. */
+import { exactLog2 } from '../../isa/word-bits.ts';
 import { immediate, type Operand } from '../../mir/operand.ts';
 import type { Emitter } from './emitter.ts';
 import {
@@ -20,7 +21,6 @@ import {
   areScalar,
   constantOf,
   constantWords,
-  exactLog2,
   isConstantWord,
   isZeroWord,
   sameWord,

@@ -2,21 +2,10 @@
  * Integer operations on one word. Each folds constants and identities, and runs on the scalar unit when its operands
  * are there, which is how uniform work stays scalar.
  */
+import { countTrailingZeros, exactLog2, lowBits } from '../../isa/word-bits.ts';
 import { immediate, type Tuple } from '../../mir/operand.ts';
 import type { Emitter } from './emitter.ts';
-import {
-  ALL_ONES,
-  areScalar,
-  constantOf,
-  countTrailingZeros,
-  exactLog2,
-  isConstantWord,
-  isZeroWord,
-  lowBits,
-  sameWord,
-  ZERO,
-  type Word,
-} from './words.ts';
+import { ALL_ONES, areScalar, constantOf, isConstantWord, isZeroWord, sameWord, ZERO, type Word } from './words.ts';
 
 export function onEitherUnit(e: Emitter, scalar: string, vector: string, ...operands: Word[]): Tuple {
   return e.op(areScalar(...operands) ? scalar : vector, operands);

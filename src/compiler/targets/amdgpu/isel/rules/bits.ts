@@ -1,10 +1,11 @@
 /** Counting, reversing and extracting bits. */
 import { isZero } from '../../../../ir/constants.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
+import { lowBits } from '../../isa/word-bits.ts';
 import { immediate } from '../../mir/operand.ts';
 import { extendWords, shiftByConstant } from '../emit/wide-ops.ts';
 import { add, funnelShiftRight, mergeBits, minOrMax, onEitherUnit, or, shiftLeft } from '../emit/word-ops.ts';
-import { areScalar, isZeroWord, lowBits, ZERO, type Word, type Words } from '../emit/words.ts';
+import { areScalar, isZeroWord, ZERO, type Word, type Words } from '../emit/words.ts';
 import { elementwise, type Rules, type Selector } from '../selector.ts';
 
 /** `v_perm_b32` selector for the bytes of its second source, reversed. */

@@ -1,9 +1,10 @@
 /** What a work-item knows about its launch: ids, and pointers to the runtime's data. */
 import { maxWorkitemId } from '../../../../analysis/workgroup-size.ts';
+import { lowBits } from '../../isa/word-bits.ts';
 import type { Preload } from '../../mir/abi.ts';
 import { immediate } from '../../mir/operand.ts';
 import { and, extractField } from '../emit/word-ops.ts';
-import { lowBits, wordsOf, ZERO, type Word, type Words } from '../emit/words.ts';
+import { wordsOf, ZERO, type Word, type Words } from '../emit/words.ts';
 import { PRELOAD_OF_INTRINSIC } from '../module-plan.ts';
 import type { Rule, Rules, Selector } from '../selector.ts';
 import { hiddenArgumentsOffset } from './kernel-arguments.ts';

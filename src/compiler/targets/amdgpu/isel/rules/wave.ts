@@ -2,6 +2,7 @@
 import type { Instruction } from '../../../../ir/instruction.ts';
 import { FLOAT_PREDICATES, INT_PREDICATES } from '../../../../ir/opcodes.ts';
 import { maskOpcode } from '../../isa/opcodes.ts';
+import { lowBits } from '../../isa/word-bits.ts';
 import { hex } from '../../mir/format.ts';
 import { immediate, M0, sameRegisters, type Tuple } from '../../mir/operand.ts';
 import { ALWAYS } from '../emit/booleans.ts';
@@ -9,7 +10,6 @@ import { compare } from '../emit/compares.ts';
 import {
   areScalar,
   isConstantWord,
-  lowBits,
   UNDEFINED,
   wordCount,
   wordsOf,

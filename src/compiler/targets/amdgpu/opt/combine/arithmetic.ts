@@ -1,5 +1,5 @@
 /** Pairs of operations that one instruction can do. */
-import { exactLog2 } from '../../isel/emit/words.ts';
+import { exactLog2 } from '../../isa/word-bits.ts';
 import type { MachineInstr } from '../../mir/instruction.ts';
 import { immediate, isVgpr, sameRegisters, type Operand } from '../../mir/operand.ts';
 import { float32ToNumber } from '../../../../support/float.ts';

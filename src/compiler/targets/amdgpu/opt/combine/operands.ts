@@ -1,5 +1,5 @@
 /** Work that an instruction's operands, or its unread results, make unnecessary. */
-import { countTrailingZeros, lowBits } from '../../isel/emit/words.ts';
+import { countTrailingZeros, lowBits } from '../../isa/word-bits.ts';
 import type { MachineInstr } from '../../mir/instruction.ts';
 import { concat, immediate, isVgpr, slice, tupleOf, type Operand, type Tuple } from '../../mir/operand.ts';
 import { operationOf, type Combiner, type CombineRule } from './combiner.ts';
