@@ -13,8 +13,8 @@ import type { Func } from '../../ir/function.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Value } from '../../ir/value.ts';
 import type { FunctionPass, PassContext } from '../../pass/pass.ts';
-import { describe } from './describe.ts';
-import { expressionKey, weakenToMatch } from './equivalence.ts';
+import { describe } from '../../pass/wording.ts';
+import { expressionKey, weakenToMatch } from '../equivalence.ts';
 import { simplifyOrErase } from './instsimplify.ts';
 
 export const earlyCse: FunctionPass = {

@@ -9,7 +9,7 @@ import { eraseIfDead } from '../../ir/effects.ts';
 import type { Func } from '../../ir/function.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { FunctionPass, PassContext } from '../../pass/pass.ts';
-import { describe } from './describe.ts';
+import { describe } from '../../pass/wording.ts';
 
 export const instSimplify: FunctionPass = {
   name: 'instsimplify',

@@ -16,7 +16,7 @@ import { type BinaryOpcode, FAST_MATH, Flag, isBinaryOpcode, isCommutative } fro
 import { I1, scalarOf } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import type { FunctionPass, PassContext } from '../../pass/pass.ts';
-import { describe } from './describe.ts';
+import { describe } from '../../pass/wording.ts';
 
 export const reassociate: FunctionPass = {
   name: 'reassociate',

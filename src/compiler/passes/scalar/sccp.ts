@@ -19,7 +19,7 @@ import { incomingEntries, type Phi } from '../../ir/phi.ts';
 import { branchCondition, targetFor } from '../../ir/terminators.ts';
 import type { Value } from '../../ir/value.ts';
 import type { FunctionPass, PassContext } from '../../pass/pass.ts';
-import { describe } from './describe.ts';
+import { describe } from '../../pass/wording.ts';
 
 export const sccp: FunctionPass = {
   name: 'sccp',

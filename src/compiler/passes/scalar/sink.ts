@@ -13,7 +13,7 @@ import type { Func } from '../../ir/function.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { blockOfUse } from '../../ir/phi.ts';
 import type { FunctionPass, PassContext } from '../../pass/pass.ts';
-import { describe } from './describe.ts';
+import { describe } from '../../pass/wording.ts';
 
 export const sink: FunctionPass = {
   name: 'sink',

@@ -7,7 +7,7 @@ import { addIncoming, blockOfUse, incomingValue, type Phi, removeIncomingWhere }
 import { unconditionalTarget } from '../../../ir/terminators.ts';
 import type { Value } from '../../../ir/value.ts';
 import { nameOf } from '../../../pass/wording.ts';
-import { expressionKey, weakenToMatch } from '../../scalar/equivalence.ts';
+import { expressionKey, weakenToMatch } from '../../equivalence.ts';
 import { firstCode, foldTrivialPhis } from '../block-contents.ts';
 import type { RuleContext } from './rule.ts';
 

@@ -11,7 +11,7 @@ import { Flag, OPCODES } from '../../../ir/opcodes.ts';
 import { incomingValue } from '../../../ir/phi.ts';
 import { branchCondition, unconditionalTarget } from '../../../ir/terminators.ts';
 import { counted, nameOf } from '../../../pass/wording.ts';
-import { weakenToMatch } from '../../scalar/equivalence.ts';
+import { weakenToMatch } from '../../equivalence.ts';
 import { firstCode, lastCode } from '../block-contents.ts';
 import type { RuleContext } from './rule.ts';
 

@@ -10,7 +10,7 @@ import type { MetadataNode } from '../../../ir/metadata.ts';
 import type { Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { PassContext } from '../../../pass/pass.ts';
-import { describe } from '../../scalar/describe.ts';
+import { describe } from '../../../pass/wording.ts';
 import { type ClosedLoop, instructionsIn } from '../visit-loops.ts';
 import { isAlwaysAccessible, type LoopEffects, MAX_ACCESSES, touchesMemory } from './loop-effects.ts';
 

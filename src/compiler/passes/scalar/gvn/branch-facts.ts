@@ -9,7 +9,7 @@ import { isConstant } from '../../../ir/constants.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Use, Value } from '../../../ir/value.ts';
 import type { PassContext } from '../../../pass/pass.ts';
-import { describe } from '../describe.ts';
+import { describe } from '../../../pass/wording.ts';
 
 /** Bound the work for a value with very many uses, and for a switch with very many cases. */
 const MAX_USES = 128;

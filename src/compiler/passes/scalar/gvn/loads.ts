@@ -10,7 +10,7 @@ import { isSimpleAccess } from '../../../ir/effects.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Value } from '../../../ir/value.ts';
 import { defined } from '../../../support/assert.ts';
-import { weakenToMatch } from '../equivalence.ts';
+import { weakenToMatch } from '../../equivalence.ts';
 import { extractBytes, isPlainBytes } from '../reinterpret.ts';
 
 /** The most instructions that one search looks at, which keeps the pass linear. */

@@ -14,7 +14,7 @@ import type { Func } from '../../../ir/function.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { FunctionPass, PassContext } from '../../../pass/pass.ts';
-import { describe } from '../describe.ts';
+import { describe } from '../../../pass/wording.ts';
 import { ADDRESS_COMBINERS } from './addresses.ts';
 import { buildDraft, isWorthBuilding } from './build.ts';
 import type { Combiner } from './combiner.ts';

@@ -9,8 +9,8 @@ import { type Instruction, isOp } from '../../../ir/instruction.ts';
 import { incomingEntries } from '../../../ir/phi.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { PassContext } from '../../../pass/pass.ts';
+import { describe } from '../../../pass/wording.ts';
 import { defined } from '../../../support/assert.ts';
-import { describe } from '../describe.ts';
 import type { Slot } from './accesses.ts';
 
 type Load = Instruction<'load'>;

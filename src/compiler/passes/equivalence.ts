@@ -1,14 +1,14 @@
-// When do two instructions compute the same value? Shared by `early-cse` and `gvn`.
+// When do two instructions compute the same value? Shared by `early-cse`, `gvn` and `simplifycfg`.
 
-import { operatorOf, mirrorOf } from '../../analysis/rewrite/vocabulary.ts';
-import type { AttributeSet } from '../../ir/attributes.ts';
-import { isDebugCall } from '../../ir/calls.ts';
-import { isConstant } from '../../ir/constants.ts';
-import { canDuplicate, isConvergent, mayWriteMemory } from '../../ir/effects.ts';
-import type { Instruction } from '../../ir/instruction.ts';
-import { OPCODES } from '../../ir/opcodes.ts';
-import { incomingEntries } from '../../ir/phi.ts';
-import type { Value } from '../../ir/value.ts';
+import { operatorOf, mirrorOf } from '../analysis/rewrite/vocabulary.ts';
+import type { AttributeSet } from '../ir/attributes.ts';
+import { isDebugCall } from '../ir/calls.ts';
+import { isConstant } from '../ir/constants.ts';
+import { canDuplicate, isConvergent, mayWriteMemory } from '../ir/effects.ts';
+import type { Instruction } from '../ir/instruction.ts';
+import { OPCODES } from '../ir/opcodes.ts';
+import { incomingEntries } from '../ir/phi.ts';
+import type { Value } from '../ir/value.ts';
 
 /**
  * Equal for instructions that apply one operation to the same operands, flags aside. If they read memory, that must be
