@@ -9,7 +9,7 @@ import { planFor } from '../engine/plan.ts';
 import { runProgram } from '../engine/run/executable.ts';
 import { completeLaunch } from '../engine/run/launches.ts';
 import { targetOf } from '../engine/targets.ts';
-import { checkedLaunch } from '../exec/launch/launch.ts';
+import { checkedLaunch } from '../exec/launch/parse-launch.ts';
 import { resultElements, unmetExpectation } from '../exec/launch/results.ts';
 import { Job } from './job.ts';
 import type {

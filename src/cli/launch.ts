@@ -2,7 +2,8 @@
 
 import type { Options } from '../compiler/pass/pass.ts';
 import { decodeText } from '../engine/paste/read-source.ts';
-import { parseLaunch, type Launch } from '../exec/launch/launch.ts';
+import type { Launch } from '../exec/launch/launch.ts';
+import { parseLaunch } from '../exec/launch/parse-launch.ts';
 import type { Arguments, FlagTable } from './arguments.ts';
 import { compileOptions } from './compile.ts';
 import { readInput } from './files.ts';

@@ -3,7 +3,8 @@
 import type { Options, Pass } from '../compiler/pass/pass.ts';
 import { Reference } from '../engine/bisect/reference.ts';
 import type { Element } from '../exec/launch/elements.ts';
-import { parseLaunch, type Launch } from '../exec/launch/launch.ts';
+import type { Launch } from '../exec/launch/launch.ts';
+import { parseLaunch } from '../exec/launch/parse-launch.ts';
 import { resultElements } from '../exec/launch/results.ts';
 import { entryCandidates } from '../exec/simt/entry.ts';
 import { interpret } from '../exec/simt/interpret.ts';

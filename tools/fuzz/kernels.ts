@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { printPipeline } from '../../src/engine/pipelines/parse.ts';
-import { formatLaunch } from '../../src/exec/launch/launch.ts';
+import { formatLaunch } from '../../src/exec/launch/format-launch.ts';
 import { backendTrials, passTrials } from '../../src/testing/fuzz/campaigns.ts';
 import { reduceTrial } from '../../src/testing/fuzz/reduce.ts';
 import { referenceFor, runTrial, type Outcome, type Trial } from '../../src/testing/fuzz/trial.ts';

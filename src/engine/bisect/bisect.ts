@@ -8,7 +8,8 @@ import type { Global } from '../../compiler/ir/globals.ts';
 import type { Module } from '../../compiler/ir/module.ts';
 import { assert } from '../../compiler/support/assert.ts';
 import { InputError } from '../../compiler/support/diagnostics.ts';
-import { formatLaunch, type Launch } from '../../exec/launch/launch.ts';
+import { formatLaunch } from '../../exec/launch/format-launch.ts';
+import type { Launch } from '../../exec/launch/launch.ts';
 import { RunError, describeFailure } from '../../exec/launch/run-error.ts';
 import {
   isUnavailable,

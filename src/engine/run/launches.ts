@@ -2,7 +2,8 @@
 import type { Module } from '../../compiler/ir/module.ts';
 import { InputError } from '../../compiler/support/diagnostics.ts';
 import { hasShaderMetadata } from '../../compiler/targets/dxil/shader.ts';
-import { parseLaunch, type Launch } from '../../exec/launch/launch.ts';
+import type { Launch } from '../../exec/launch/launch.ts';
+import { parseLaunch } from '../../exec/launch/parse-launch.ts';
 import { isDxil, shaderOf } from '../../exec/simt/dxil/shader-launch.ts';
 import { defaultWaveSize, defaultWorkgroupSize, findEntry } from '../../exec/simt/entry.ts';
 import { seededLaunch } from '../../exec/simt/seeded-launch.ts';

@@ -1,7 +1,8 @@
 /** Runs one step for the page. */
 import { bindingOf } from '../../compiler/targets/dxil/shader.ts';
+import { formatLaunch } from '../../exec/launch/format-launch.ts';
 import { createGlobalMemory } from '../../exec/launch/memory.ts';
-import { formatLaunch, type Launch } from '../../exec/launch/launch.ts';
+import type { Launch } from '../../exec/launch/launch.ts';
 import {
   bindBuffers,
   bufferElements,

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { formatLaunch, parseLaunch } from './launch.ts';
+import { formatLaunch } from './format-launch.ts';
 import { Memory, createGlobalMemory } from './memory.ts';
+import { parseLaunch } from './parse-launch.ts';
 import { bindBuffers, formatResult, unmetExpectation } from './results.ts';
 
 const untouched = (text: string) => {

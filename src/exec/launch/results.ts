@@ -10,7 +10,8 @@ import {
   type Element,
   type ElementType,
 } from './elements.ts';
-import { RETURN_KEY, formatJson, launchBuffers, type Launch } from './launch.ts';
+import { formatJson } from './format-launch.ts';
+import { RETURN_KEY, launchBuffers, type Launch } from './launch.ts';
 import { DEFINED, POISONED, type Memory, type Region } from './memory.ts';
 import type { TraceRecorder } from './trace.ts';
 

@@ -1,6 +1,7 @@
 /** Follows one wave through a run, forwards and backwards, by recording it once and moving about in the record. */
 import { elementSize, type ElementType } from '../../../exec/launch/elements.ts';
-import { launchBuffers, parseLaunch, volume, type Launch } from '../../../exec/launch/launch.ts';
+import { launchBuffers, volume, type Launch } from '../../../exec/launch/launch.ts';
+import { parseLaunch } from '../../../exec/launch/parse-launch.ts';
 import { describeBuffer } from '../../../exec/launch/results.ts';
 import { TraceCursor } from '../../../exec/launch/trace-cursor.ts';
 import { TraceRecorder, type Trace } from '../../../exec/launch/trace.ts';
