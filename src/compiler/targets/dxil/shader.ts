@@ -2,7 +2,6 @@
 
 import { constantMember } from '../../ir/constants.ts';
 import type { Func } from '../../ir/function.ts';
-import type { Metadata } from '../../ir/metadata.ts';
 import type { Module } from '../../ir/module.ts';
 import { addressSpaceOf, memberCount } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
@@ -17,6 +16,7 @@ import {
   STAGES,
 } from './enumerations.ts';
 import type { ComponentType, ResourceClass, ResourceShape, Semantic } from './enumerations.ts';
+import { Fields } from './metadata-fields.ts';
 import type { ShaderStage } from './operations.ts';
 
 export interface Version {
@@ -238,72 +238,4 @@ function integersOf(array: Value | undefined): number[] {
   if (array?.kind !== 'aggregate' && array?.kind !== 'zero') return [];
   const members = Array.from({ length: memberCount(array.type) }, (_, at) => constantMember(array, at));
   return members.map((member) => (member?.kind === 'int' ? Number(member.value) : 0));
-}
-
-/** A metadata tuple, read with complaints. An absent one is empty. */
-class Fields {
-  private readonly operands: readonly (Metadata | null)[];
-  private readonly owner: string;
-
-  constructor(node: Metadata | null | undefined, owner: string) {
-    this.operands = node?.kind === 'node' ? node.operands : [];
-    this.owner = owner;
-  }
-
-  get length(): number {
-    return this.operands.length;
-  }
-
-  value(index: number): Value | undefined {
-    const operand = this.operands[index];
-    return operand?.kind === 'value' ? operand.value : undefined;
-  }
-
-  number(index: number): number {
-    const value = this.value(index);
-    return value?.kind === 'int' ? Number(value.value) : this.refuse(`lacks a number in field ${index} of a tuple`);
-  }
-
-  numbers(): number[] {
-    return this.operands.map((_, index) => (this.value(index)?.kind === 'int' ? this.number(index) : 0));
-  }
-
-  text(index: number): string {
-    const operand = this.operands[index];
-    return operand?.kind === 'string' ? operand.text : this.refuse(`lacks a string in field ${index} of a tuple`);
-  }
-
-  choice<T>(index: number, choices: readonly T[]): T {
-    return (
-      choices[this.number(index)] ??
-      this.refuse(`has the unknown code ${this.number(index)} in field ${index} of a tuple`)
-    );
-  }
-
-  tuple(index: number): Fields {
-    return new Fields(this.operands[index], this.owner);
-  }
-
-  tuples(): Fields[] {
-    return this.operands.map((_, index) => this.tuple(index));
-  }
-
-  /** In a list of keys and values, where the value for `key` is; otherwise -1. */
-  indexFor(key: number): number {
-    for (let index = 0; index + 1 < this.length; index += 2) if (this.number(index) === key) return index + 1;
-    return -1;
-  }
-
-  numberFor(key: number): number | undefined {
-    const index = this.indexFor(key);
-    return index < 0 ? undefined : this.number(index);
-  }
-
-  tupleFor(key: number): Fields {
-    return this.tuple(this.indexFor(key));
-  }
-
-  refuse(problem: string): never {
-    throw new InputError(this.length === 0 ? `this DXIL lacks part of ${this.owner}` : `${this.owner} ${problem}`);
-  }
 }
