@@ -10,6 +10,10 @@ let patienceSeconds = 20;
 /** The worker was replaced while a call was waiting. The message is a sentence for the user. */
 export class EngineStopped extends Error {}
 
+export function describeFailure(error: unknown): string {
+  return error instanceof EngineStopped ? error.message : `Reconverge hit a bug of its own. ${String(error)}`;
+}
+
 /** Comlink's own type turns a union of results into a union of promises, which defeats inference. */
 type RemoteApi = {
   [Name in keyof WorkerApi]: (...args: Parameters<WorkerApi[Name]>) => Promise<Awaited<ReturnType<WorkerApi[Name]>>>;

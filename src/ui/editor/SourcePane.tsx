@@ -4,8 +4,8 @@ import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
 import type { Span } from '../../protocol/index.ts';
 import { ErrorBoundary } from '../controls/ErrorBoundary.tsx';
 import { IconButton } from '../controls/IconButton.tsx';
-import { useNarrowWindow } from '../controls/useNarrowWindow.ts';
 import { useSession } from '../state/session.ts';
+import { useNarrowWindow } from '../state/useNarrowWindow.ts';
 import { updateWorkspace, useWorkspace } from '../state/workspace.ts';
 
 const Editor = lazy(() => import('./Editor.tsx'));

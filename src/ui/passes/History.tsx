@@ -1,13 +1,13 @@
 import { X } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { isUnavailable, passOf, type FactsRequest } from '../../protocol/index.ts';
-import { useQuery } from '../client/useQuery.ts';
 import { Code } from '../code/Code.tsx';
 import { IconButton } from '../controls/IconButton.tsx';
 import { asSentence } from '../controls/words.ts';
 import { select } from '../state/selection.ts';
 import { useSession } from '../state/session.ts';
 import { notableSteps, selectStep, type Focus } from '../state/steps.ts';
+import { useQuery } from '../state/useQuery.ts';
 import { useWorkspace } from '../state/workspace.ts';
 
 /** Each step costs a diff, and a dump's steps a parse. */

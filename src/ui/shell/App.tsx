@@ -4,7 +4,6 @@ import { ErrorBoundary } from '../controls/ErrorBoundary.tsx';
 import { interceptPastes } from '../state/paste.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import { Banners } from './Banners.tsx';
-import { listenForShortcuts } from './commands.ts';
 import { Dialogs } from './Dialogs.tsx';
 import { DropZone } from './DropZone.tsx';
 import { IS_EMBEDDED } from './embedding.ts';
@@ -13,6 +12,7 @@ import { Panes } from './Panes.tsx';
 import { StatusBar } from './StatusBar.tsx';
 import { StepNote } from './StepNote.tsx';
 import { Toast } from './Toast.tsx';
+import { listenForShortcuts } from './shortcuts.ts';
 
 export function App(): ReactNode {
   const largeType = useWorkspace((workspace) => workspace.largeType);

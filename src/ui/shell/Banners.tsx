@@ -3,6 +3,7 @@ import { asSentence } from '../controls/words.ts';
 import { LessonBar } from '../lessons/LessonBar.tsx';
 import { findLesson } from '../lessons/navigation.ts';
 import { bisect } from '../state/bisect.ts';
+import { pickLaunch } from '../state/choose-files.ts';
 import { adoptStepAsSource, closeDump } from '../state/open.ts';
 import { useSession, type OpenDump } from '../state/session.ts';
 import { keepAsDraft, returnToDraft } from '../state/startup.ts';
@@ -10,7 +11,6 @@ import { useFocus } from '../state/steps.ts';
 import { useBorrowed } from '../state/storage.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import { IS_EMBEDDED } from './embedding.ts';
-import { pickLaunch } from './files.ts';
 
 /** Says so when the page shows something other than the user's own draft. */
 export function Banners(): ReactNode {

@@ -1,5 +1,5 @@
 import { useState, type DragEvent, type ReactNode } from 'react';
-import { openDropped } from './files.ts';
+import { openDropped } from '../state/choose-files.ts';
 
 /** The whole page takes dropped files. It listens in the capture phase, so that the editor never sees them. */
 export function DropZone({ children }: { readonly children: ReactNode }): ReactNode {

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import { ErrorBoundary } from '../controls/ErrorBoundary.tsx';
-import { useNarrowWindow } from '../controls/useNarrowWindow.ts';
 import { SourcePane } from '../editor/SourcePane.tsx';
 import { PassPane } from '../passes/PassPane.tsx';
 import { useSession } from '../state/session.ts';
+import { useNarrowWindow } from '../state/useNarrowWindow.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import { ViewSlot } from '../views/ViewSlot.tsx';
 import { NarrowPanes } from './NarrowPanes.tsx';

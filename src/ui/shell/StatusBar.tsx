@@ -2,10 +2,10 @@ import { CircleCheck, CircleX, LoaderCircle, Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isUnavailable, passOf } from '../../protocol/index.ts';
 import { stopEngine, useEngineBusy } from '../client/engine.ts';
-import { useQuery } from '../client/useQuery.ts';
 import { counted } from '../controls/words.ts';
 import { useSession } from '../state/session.ts';
 import { useFocus } from '../state/steps.ts';
+import { useQuery } from '../state/useQuery.ts';
 import { showView } from '../state/workspace.ts';
 import { fullPageAddress, IS_EMBEDDED } from './embedding.ts';
 

@@ -7,6 +7,7 @@ import { loadShader, SHADER_EXAMPLES, type ShaderExample } from '../examples/sha
 import { LESSONS } from '../lessons/course/index.ts';
 import { startLesson } from '../lessons/navigation.ts';
 import { bisect } from '../state/bisect.ts';
+import { pickFiles, pickLaunch } from '../state/choose-files.ts';
 import { notifyProblem } from '../state/notices.ts';
 import { adoptStepAsSource, openText, replaceWorkspace } from '../state/open.ts';
 import { select } from '../state/selection.ts';
@@ -17,7 +18,6 @@ import { toggleTheme } from '../state/theme.ts';
 import { continueToBreakpoint, stepBlock, stepInstruction } from '../state/wave.ts';
 import { showView, updateWorkspace, useWorkspace } from '../state/workspace.ts';
 import { OVERLAYS } from '../views/cfg/overlays.ts';
-import { pickFiles, pickLaunch } from './files.ts';
 
 export interface Command extends MenuItem {
   /** Works while no text field has the focus. */
@@ -122,24 +122,3 @@ export const COMMANDS: readonly Command[] = [
   ...OPEN_COMMANDS,
   ...TEACHING_COMMANDS,
 ];
-
-/** Returns what stops listening. */
-export function listenForShortcuts(): () => void {
-  const onKey = (event: KeyboardEvent): void => {
-    const modified = event.ctrlKey || event.metaKey;
-    const typing = (event.target as Element).closest('input, textarea, select, .monaco-editor, .floating');
-    if (modified && event.key === 'k') showDialog('palette');
-    else if (modified || typing) return;
-    else if (!runShortcut(event.key)) return;
-    event.preventDefault();
-    event.stopPropagation();
-  };
-  addEventListener('keydown', onKey, true);
-  return () => removeEventListener('keydown', onKey, true);
-}
-
-function runShortcut(key: string): boolean {
-  const command = COMMANDS.find((candidate) => candidate.key === key);
-  command?.run();
-  return command !== undefined;
-}

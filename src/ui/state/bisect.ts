@@ -1,7 +1,6 @@
 import { proxy } from 'comlink';
 import { isUnavailable, type Verdict } from '../../protocol/index.ts';
-import { callEngine } from '../client/engine.ts';
-import { describeFailure } from '../client/useQuery.ts';
+import { callEngine, describeFailure } from '../client/engine.ts';
 import { notifyProblem } from './notices.ts';
 import { updateSession, useSession } from './session.ts';
 import { currentFocus, selectStep } from './steps.ts';

@@ -1,8 +1,14 @@
 /** Keeps the session's steps in line with the workspace. */
 import { proxy } from 'comlink';
 import { isUnavailable, type CompileRequest, type CompileSummary, type StepSummary } from '../../protocol/index.ts';
-import { callEngine, EngineStopped, onEngineStopped, stopEngine, useSilentSeconds } from '../client/engine.ts';
-import { describeFailure } from '../client/useQuery.ts';
+import {
+  callEngine,
+  EngineStopped,
+  describeFailure,
+  onEngineStopped,
+  stopEngine,
+  useSilentSeconds,
+} from '../client/engine.ts';
 import { markCompiling, wasLeftCompiling } from './crash-guard.ts';
 import { updateSession, useSession, type OpenDump } from './session.ts';
 import { useWorkspace } from './workspace.ts';

@@ -1,8 +1,7 @@
 /** The ways in: files, pasted dumps, examples, and a step turned into the source. */
 import { createWorkspace, type Workspace, type WorkspaceFields } from '../../formats/workspace.ts';
 import { isUnavailable } from '../../protocol/index.ts';
-import { callEngine } from '../client/engine.ts';
-import { describeFailure } from '../client/useQuery.ts';
+import { callEngine, describeFailure } from '../client/engine.ts';
 import { isDxcShader, SHADER_VIEWS } from '../examples/shaders.ts';
 import { showDump } from './compile.ts';
 import { findLaunch, openLaunch } from './launch.ts';

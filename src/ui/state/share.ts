@@ -1,8 +1,7 @@
 import { encodeLink } from '../../formats/link.ts';
 import { FormatError, type Workspace } from '../../formats/workspace.ts';
 import { isUnavailable, passOf } from '../../protocol/index.ts';
-import { callEngine } from '../client/engine.ts';
-import { describeFailure } from '../client/useQuery.ts';
+import { callEngine, describeFailure } from '../client/engine.ts';
 import { copyText, notifyProblem } from './notices.ts';
 import { useSession, type OpenDump } from './session.ts';
 import { currentFocus, keyOfStep, type Focus } from './steps.ts';

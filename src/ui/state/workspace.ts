@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { createWorkspace, type ViewName, type Workspace } from '../../formats/workspace.ts';
-import { isNarrowWindow } from '../controls/useNarrowWindow.ts';
+import { isNarrowWindow } from './useNarrowWindow.ts';
 
 /** What the user chose: exactly the state that links and drafts hold. */
 export const useWorkspace = create<Workspace>(() => createWorkspace({ source: '' }));

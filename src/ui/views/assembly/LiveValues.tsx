@@ -1,11 +1,11 @@
 import { X } from 'lucide-react';
 import { useEffect, useMemo, type ReactNode } from 'react';
 import { isUnavailable, type AssemblyLine } from '../../../protocol/index.ts';
-import { useQuery } from '../../client/useQuery.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { counted } from '../../controls/words.ts';
 import { selectSourceLine } from '../../state/selection.ts';
 import { updateSession, useSession } from '../../state/session.ts';
+import { useQuery } from '../../state/useQuery.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
 import { holdersOf, vgprsByLine, type Holder } from './holders.ts';
 

@@ -5,7 +5,7 @@ import type { Drawing, DrawnBlock } from '../../../protocol/index.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { Menu, type MenuItem } from '../../controls/Menu.tsx';
 import { SearchList } from '../../controls/SearchList.tsx';
-import { download } from '../../shell/files.ts';
+import { download } from '../../controls/download.ts';
 import { select } from '../../state/selection.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
 import { dotOf, pngOf, svgBlob } from './export.ts';

@@ -1,9 +1,9 @@
 import { useMemo, type ReactNode } from 'react';
 import { isUnavailable, type Box, type Drawing, type DrawnBlock } from '../../../protocol/index.ts';
-import { useQuery } from '../../client/useQuery.ts';
 import { useHighlighter } from '../../state/selection.ts';
 import { useSession } from '../../state/session.ts';
 import { useFocus } from '../../state/steps.ts';
+import { useQuery } from '../../state/useQuery.ts';
 import { useWorkspace } from '../../state/workspace.ts';
 import { BlockShape } from './BlockShape.tsx';
 import { EdgeShape } from './EdgeShape.tsx';

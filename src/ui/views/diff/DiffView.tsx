@@ -1,13 +1,13 @@
 import './diff.css';
 import { FileInput, GitCompareArrows, SquareSplitVertical } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useQuery } from '../../client/useQuery.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { Placeholder } from '../../controls/Placeholder.tsx';
 import { asSentence } from '../../controls/words.ts';
 import { MendButton } from '../../pipeline/MendButton.tsx';
 import { adoptStepAsSource } from '../../state/open.ts';
 import { compareWith, useFocus, type Focus } from '../../state/steps.ts';
+import { useQuery } from '../../state/useQuery.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
 import { Answered } from '../Answered.tsx';
 import { DiffTable } from './DiffTable.tsx';

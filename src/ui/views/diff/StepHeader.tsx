@@ -1,11 +1,11 @@
 import { useState, type ReactNode } from 'react';
 import { isUnavailable, passOf, type Answer, type Diff, type Remark } from '../../../protocol/index.ts';
-import { useQuery } from '../../client/useQuery.ts';
 import { Prose } from '../../controls/Prose.tsx';
 import { asSentence, counted } from '../../controls/words.ts';
 import { select } from '../../state/selection.ts';
 import { useSession } from '../../state/session.ts';
 import { compareWith, type Focus } from '../../state/steps.ts';
+import { useQuery } from '../../state/useQuery.ts';
 import { updateWorkspace } from '../../state/workspace.ts';
 
 interface StepHeaderProps {

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { asSentence } from '../../controls/words.ts';
-import { pickLaunch } from '../../shell/files.ts';
+import { pickLaunch } from '../../state/choose-files.ts';
 import { setLaunch } from '../../state/launch.ts';
 import { useWorkspace } from '../../state/workspace.ts';
 

@@ -7,7 +7,6 @@ import {
   type WaveRequest,
   type WaveState,
 } from '../../../protocol/index.ts';
-import { useQuery } from '../../client/useQuery.ts';
 import { Code } from '../../code/Code.tsx';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { Player } from '../../controls/Player.tsx';
@@ -15,6 +14,7 @@ import { Select } from '../../controls/Select.tsx';
 import { asSentence } from '../../controls/words.ts';
 import { updateSession } from '../../state/session.ts';
 import type { Focus } from '../../state/steps.ts';
+import { useQuery } from '../../state/useQuery.ts';
 import { continueToBreakpoint, seekWave, stepBlock, toggleBreakpoint } from '../../state/wave.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
 import { Answered } from '../Answered.tsx';

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import type { Answer, Unavailable, WorkerApi } from '../../protocol/index.ts';
-import { useSession } from '../state/session.ts';
-import { callEngine, EngineStopped } from './engine.ts';
+import { useSession } from './session.ts';
+import { callEngine, describeFailure } from '../client/engine.ts';
 
 type Query =
   | 'listing'
@@ -51,8 +51,4 @@ async function ask<Q extends Query>(query: Q, argument: Argument<Q>): Promise<An
   } catch (error) {
     return { unavailable: describeFailure(error) };
   }
-}
-
-export function describeFailure(error: unknown): string {
-  return error instanceof EngineStopped ? error.message : `Reconverge hit a bug of its own. ${String(error)}`;
 }

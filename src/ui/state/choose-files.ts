@@ -1,7 +1,7 @@
-/** Getting files from the user, and handing files back. */
+/** Getting files from the user, by a dialog or a drop. */
 import { counted } from '../controls/words.ts';
-import { openLaunch } from '../state/launch.ts';
-import { openFiles } from '../state/open.ts';
+import { openLaunch } from './launch.ts';
+import { openFiles } from './open.ts';
 
 export function pickFiles(kind: 'files' | 'folder'): void {
   pick({ multiple: true, webkitdirectory: kind === 'folder' }, (files) => {
@@ -45,12 +45,4 @@ async function filesIn(folder: FileSystemDirectoryEntry): Promise<File[]> {
       files.push(await new Promise((resolve, reject) => entry.file(resolve, reject)));
     }
   }
-}
-
-export function download(content: Blob, name: string): void {
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(content);
-  link.download = name;
-  link.click();
-  URL.revokeObjectURL(link.href);
 }
