@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import type { Answer, Unavailable, WorkerApi } from '../../protocol/index.ts';
-import { useSession } from './session.ts';
 import { callEngine, describeFailure } from '../client/engine.ts';
+import { useSession } from './session.ts';
 
 type Query =
   | 'listing'
