@@ -40,7 +40,8 @@ test('random divergent programs keep every lane right, and spill nothing when re
 
 test('they stay right when both banks spill', () => {
   for (let seed = 40; seed < 56; seed++) {
-    const usage = compileAndRun(seed, { 'amdgpu-max-sgprs': '12', 'amdgpu-max-vgprs': '5' });
+    // The scheduler would fit a program of one block into these registers.
+    const usage = compileAndRun(seed, { 'amdgpu-max-sgprs': '12', 'amdgpu-max-vgprs': '5', 'enable-misched': '0' });
     expect(Math.min(usage.spilledSgprs, usage.spilledVgprs)).toBeGreaterThan(0);
     expect(usage.vgprs).toBeLessThan(10);
   }
