@@ -1,50 +1,70 @@
-// The signatures of the common intrinsics that passes, the interpreter and the backend act on without looking twice.
+// Holds the declaration of an intrinsic to its signature.
 
 import { intrinsicBaseName } from '../../ir/calls.ts';
 import type { Func } from '../../ir/function.ts';
-import { scalarOf, type Type } from '../../ir/types.ts';
+import { I1, I32, scalarOf, type FunctionType, type Type } from '../../ir/types.ts';
 import { printType } from '../../text/printer.ts';
+import { SIGNATURES } from './intrinsic-signatures.ts';
 import { quoted, type Problem } from './problems.ts';
 
-/** `Int`, `Float` and `Any` each stand for one type throughout a signature, which may be a vector. */
-const SIGNATURES: Readonly<Record<string, string>> = {
-  'Int (Int)': 'ctpop bswap bitreverse',
-  'Int (Int, i1)': 'abs',
-  'Int (Int, Int)': 'smin smax umin umax sadd.sat uadd.sat ssub.sat usub.sat sshl.sat ushl.sat',
-  'Int (Int, Int, Int)': 'fshl fshr',
-  'Float (Float)': 'fabs sqrt floor ceil trunc rint nearbyint round roundeven sin cos exp exp2 log log2 canonicalize',
-  'Float (Float, Float)': 'minnum maxnum minimum maximum copysign pow',
-  'Float (Float, Float, Float)': 'fma fmuladd',
-  'void (i1)': 'assume',
-  'i32 ()': ['x', 'y', 'z'].map((axis) => `amdgcn.workitem.id.${axis} amdgcn.workgroup.id.${axis}`).join(' '),
-  'i32 (i32, i32)': 'amdgcn.mbcnt.lo amdgcn.mbcnt.hi',
-  'Int (i1)': 'amdgcn.ballot',
-  'Any (Any)': 'amdgcn.readfirstlane',
-  'Any (Any, i32)': 'amdgcn.readlane',
-  'void ()': 'amdgcn.s.barrier',
+/** What a word of a signature admits, given what the other words stand for. */
+type Test = (type: Type, bound: ReadonlyMap<string, Type>) => boolean;
+
+const lengthOf = (type: Type): number => (type.kind === 'vector' ? type.length : 0);
+
+/** A scalar or a vector, with as many elements as the other words of this sort. */
+const elementwise =
+  (admits: (element: Type) => boolean): Test =>
+  (type, bound) =>
+    admits(scalarOf(type)) &&
+    [...bound].every(([word, other]) => !/^(Int|Float|Bool|Ptrs)2?$/.test(word) || lengthOf(other) === lengthOf(type));
+
+const vectorOf =
+  (kind: Type['kind']): Test =>
+  (type) =>
+    type.kind === 'vector' && type.element.kind === kind;
+
+/** A word that ends in 2 admits the same types as the word without it, and may stand for another one. */
+const TESTS: Readonly<Record<string, Test>> = {
+  Any: (type) => type.kind !== 'void',
+  Int: elementwise(({ kind }) => kind === 'int'),
+  Float: elementwise(({ kind }) => kind === 'float'),
+  Bool: elementwise((element) => element === I1),
+  Ptrs: elementwise(({ kind }) => kind === 'pointer'),
+  IntScalar: ({ kind }) => kind === 'int',
+  Ptr: ({ kind }) => kind === 'pointer',
+  Vector: ({ kind }) => kind === 'vector',
+  IntVector: vectorOf('int'),
+  FloatVector: vectorOf('float'),
+  PtrVector: vectorOf('pointer'),
+  Mask: (type, bound) => scalarOf(type) === I1 && lengthOf(type) === lengthOf(bound.get('Vector') ?? type),
+  Element: (type, bound) => type.kind !== 'vector' && [...bound.values()].every((other) => scalarOf(other) === type),
+  Descriptor: (type) => type.kind === 'pointer' || (lengthOf(type) === 4 && scalarOf(type) === I32),
 };
 
-const SIGNATURE_OF = new Map<string | undefined, string>(
-  Object.entries(SIGNATURES).flatMap(([signature, names]) =>
-    names.split(' ').map((name) => [`llvm.${name}`, signature]),
-  ),
-);
+const SIGNATURES_OF = new Map<string | undefined, string[]>();
+for (const [signature, names] of SIGNATURES) {
+  for (const name of names.split(/\s+/).map((short) => `llvm.${short}`)) {
+    SIGNATURES_OF.set(name, [...(SIGNATURES_OF.get(name) ?? []), signature]);
+  }
+}
 
-function fits(signature: string, types: readonly Type[]): boolean {
-  const slots = signature.match(/\w+/g) ?? [];
-  const fitsSlot = (slot: string, at: number): boolean => {
-    if (!/^[A-Z]/.test(slot)) return printType(types[at]) === slot;
-    return (
-      types[at] === types[slots.findIndex((other) => other === slot)] &&
-      (slot === 'Any' || scalarOf(types[at]).kind === slot.toLowerCase())
-    );
-  };
-  return slots.length === types.length && slots.every(fitsSlot);
+function fits(signature: string, { result, parameters }: FunctionType): boolean {
+  const words = signature.match(/\w+/g) ?? [];
+  const isPair = signature.startsWith('{');
+  if (isPair && (result.kind !== 'struct' || result.fields.length !== 2)) return false;
+  const types = [...(isPair && result.kind === 'struct' ? result.fields : [result]), ...parameters];
+  if (words.length !== types.length) return false;
+  const bound = new Map(words.map((word, at) => [word, types[at]]));
+  return words.every((word, at) =>
+    /^[A-Z]/.test(word)
+      ? types[at] === bound.get(word) && TESTS[word.replace(/2$/, '')](types[at], bound)
+      : printType(types[at]) === word,
+  );
 }
 
 export function intrinsicProblem(fn: Func): Problem {
-  const signature = SIGNATURE_OF.get(intrinsicBaseName(fn));
-  const { result, parameters } = fn.functionType;
-  if (!signature || fits(signature, [result, ...parameters])) return undefined;
-  return `invalid intrinsic signature: ${quoted(fn)} must have the form ${signature}, but is ${printType(fn.functionType)}`;
+  const signatures = SIGNATURES_OF.get(intrinsicBaseName(fn));
+  if (!signatures || signatures.some((signature) => fits(signature, fn.functionType))) return undefined;
+  return `invalid intrinsic signature: ${quoted(fn)} must have the form ${signatures[0]}, but is ${printType(fn.functionType)}`;
 }
