@@ -9,7 +9,7 @@ import { commonAlignment, type DataLayout } from '../../../ir/data-layout.ts';
 import { isSimpleAccess } from '../../../ir/effects.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { INBOUNDS } from '../../../ir/opcodes.ts';
-import { I8, intType, isAggregate, memberCount, type Type } from '../../../ir/types.ts';
+import { I8, intType, isAggregate, memberCount, memberType, type Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { defined } from '../../../support/assert.ts';
 import { allOnes } from '../../../support/integer.ts';
@@ -36,9 +36,17 @@ export function expandAccess(access: Access, slot: Slot): void {
   const operation = blockOperation(inst);
   if (isSimpleAccess(inst)) expandAggregateAccess(inst, layout);
   if (!operation || operation.isVolatile || (!operation.isCopy && operation.source.kind !== 'int')) return;
-  const members = leavesOf(slot.data.allocatedType, layout);
+  const { allocatedType } = slot.data;
+  const members = leavesOf(allocatedType, layout)?.filter((leaf) => !isInShortByteArray(leaf, allocatedType));
   const pieces = members && piecesBetween(members, access, layout);
   if (pieces?.every((piece) => strideFor(piece, layout))) expandBlockOperation(inst, operation, pieces);
+}
+
+/** Clang pads structs with such arrays. They are better moved as words, and DXIL cannot move a byte at all. */
+function isInShortByteArray({ type, path }: Leaf, root: Type): boolean {
+  if (type !== I8 || path.length < 2) return false;
+  const parent = path.slice(0, -1).reduce((outer, index) => defined(memberType(outer, index), 'a member'), root);
+  return parent.kind === 'array' && parent.length < 16;
 }
 
 /** In order of address; undefined if there are too many. */

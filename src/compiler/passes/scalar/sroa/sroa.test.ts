@@ -122,3 +122,14 @@ test("a copy keeps its offsets in DXC's layout, where an i8 takes four bytes", (
     ret i32 %v`)}`;
   expect(bodyOf(transformChecked(source, 'sroa')).at(-1)).toBe('ret i32 %x');
 });
+
+test("a copy does not move a struct's padding byte by byte", () => {
+  const source = `define void @f(ptr %from, ptr %to) {
+    %s = alloca { float, [4 x i8], double }
+    call void @llvm.memcpy.p0.p0.i32(ptr align 8 %s, ptr align 8 %from, i32 16, i1 false)
+    store float 1.0, ptr %s
+    call void @llvm.memcpy.p0.p0.i32(ptr align 8 %to, ptr align 8 %s, i32 16, i1 false)
+    ret void
+  }`;
+  expect(transformChecked(source, 'sroa').text).not.toMatch(/alloca|load i8/);
+});
