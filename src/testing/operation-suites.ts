@@ -51,6 +51,15 @@ function integerOperations(bits: number): string[] {
       ['T %b, T %c', 'T %a, T %c', 'T %b, T 5', 'T %b, T 0'].map((rest) => call(`${name}.M`, `T %a, ${rest}`)),
     ),
     ...words('scmp ucmp').map((name) => call(`${name}.i8.M`, 'T %a, T %b', 'i8')),
+    ...words('smul umul').flatMap((name) => [
+      call(`${name}.fix.M`, 'T %a, T 5, i32 3'),
+      call(`${name}.fix.sat.M`, 'T %a, T %b, i32 3'),
+    ]),
+    // On 128 bits this is a loop over 256, which spends the emulator's step budget.
+    ...(bits > 64 ? [] : words('sdiv udiv')).map(
+      (name) => `T: ${safeDivisor}; call T @llvm.${name}.fix.sat.M(T %a, T %d, i32 3)`,
+    ),
+    call('clmul.M', 'T %a, T %b'),
     ...words('zext sext').map((name) => `i192: ${name} T %a to i192`),
     'T: %p = mul T %a, %b; add T %p, %c',
     'T: %t = trunc T %a to i1; %e = zext i1 %t to T; add T %b, %e',
@@ -88,6 +97,7 @@ function floatOperations(type: string): string[] {
     call('fma.M', 'T %a, T %b, T %c'),
     'T: %p = call {T, i32} @llvm.frexp.M.i32(T %a); extractvalue {T, i32} %p, 0',
     call('ldexp.M.i32', 'T %a, i32 -9'),
+    ...[0, 1].map((at) => `T: %p = call {T, T} @llvm.modf.M(T %a); extractvalue {T, T} %p, ${at}`),
     'T: %n = fneg T %a; %m = call T @llvm.fabs.M(T %n); %o = fneg T %m; fmul T %o, %n',
     'T: %l = call T @llvm.maxnum.M(T %a, T 0.5); call T @llvm.minnum.M(T %l, T 4.0)',
     `float: %w = ${type === 'double' ? 'fadd T %a, 0.0' : 'fpext T %a to double'}; %n = fptrunc double %w to bfloat; fpext bfloat %n to float`,
@@ -97,6 +107,7 @@ function floatOperations(type: string): string[] {
 function vectorOperations(element: string, length: number, bits: number): string[] {
   const reversed = Array.from({ length }, (_, at) => `i32 ${2 * length - 1 - 2 * at}`).join(', ');
   const whole = `i${bits * length}`;
+  const twice = `<${2 * length} x ${element}>`;
   return [
     ...words('add sub mul xor').map((name) => `T: ${name} T %a, %b`),
     `T: %d = or T %b, splat (${element} 1); udiv T %a, %d`,
@@ -109,6 +120,9 @@ function vectorOperations(element: string, length: number, bits: number): string
     ...words('shl lshr ashr').map((name) => `T: %n = and T %b, splat (${element} 7); ${name} T %a, %n`),
     ...words('sadd.sat usub.sat smin umax').map((name) => call(`${name}.M`, 'T %a, T %b')),
     ...words('add umax').map((name) => call(`vector.reduce.${name}.M`, 'T %a', element)),
+    call('vector.reverse.M', 'T %a'),
+    `T: %w = call ${twice} @llvm.vector.interleave2(T %a, T %b); call T @llvm.vector.extract(${twice} %w, i64 ${length})`,
+    `T: %w = call ${twice} @llvm.vector.insert(${twice} zeroinitializer, T %a, i64 0); %p = call {T, T} @llvm.vector.deinterleave2(${twice} %w); extractvalue {T, T} %p, 1`,
   ];
 }
 
@@ -145,6 +159,10 @@ export const OPERATION_SUITES: readonly OperationSuite[] = [
     tolerance: 1e-4,
     operations: [
       ...words('exp exp2 exp10 log log2 log10').map((name) => call(`${name}.M`, 'T %a')),
+      ...[0, 2, 5, -3].map((n) => call('powi.M.i32', `T %a, i32 ${n}`)),
+      'T: %w = bitcast T %b to i32; %n = srem i32 %w, 4; call T @llvm.powi.M.i32(T %a, i32 %n)',
+      'T: %r = frem T %a, 8.0; %p = call {T, T} @llvm.sincos.M(T %r); extractvalue {T, T} %p, 1',
+      'T: %r = frem T %a, 1.25; call T @llvm.tan.M(T %r)',
       ...words('sin cos').map((name) => `T: %r = frem T %a, 8.0; call T @llvm.${name}.M(T %r)`),
       'T: %r = frem T %b, 4.0; call T @llvm.pow.M(T %a, T %r)',
       'T: fdiv T %a, %b, !fpmath !{float 2.5}',

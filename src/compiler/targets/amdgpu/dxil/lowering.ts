@@ -5,7 +5,7 @@ import type { Func } from '../../../ir/function.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Module } from '../../../ir/module.ts';
 import type { Ordering } from '../../../ir/opcodes.ts';
-import { F32, I32, memberCount, memberType, vectorType, VOID, type Type } from '../../../ir/types.ts';
+import { F32, I32, memberCount, memberType, VOID, type Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { PassContext } from '../../../pass/pass.ts';
 import { counted } from '../../../pass/wording.ts';
@@ -66,12 +66,8 @@ export class GcnSite extends Site {
   }
 
   /** One element stands for itself. */
-  vector(elements: readonly Term[]): Term {
-    if (elements.length === 1) return elements[0];
-    const empty = poisonConstant(vectorType(elements[0].type, elements.length));
-    return this.term(
-      elements.reduce<Value>((vector, { value }, at) => this.builder.insertElement(vector, value, at), empty),
-    );
+  override vector(elements: readonly Term[]): Term {
+    return elements.length === 1 ? elements[0] : super.vector(elements);
   }
 
   fence(ordering: Ordering, syncScope: 'workgroup' | 'agent'): undefined {

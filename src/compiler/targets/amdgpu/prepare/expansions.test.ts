@@ -32,6 +32,26 @@ test.each([
      %r = load i32, ptr addrspace(5) %at`,
   ],
   [
+    'amdgpu-expand-memory',
+    /call .* @llvm.masked/,
+    `%bits = trunc i32 %x to i4  %mask = bitcast i4 %bits to <4 x i1>
+     %plain = call <4 x i32> @llvm.masked.load.v4i32.p1(ptr addrspace(1) %source, i32 4, <4 x i1> %mask, <4 x i32> splat (i32 9))
+     %packed = call <4 x i32> @llvm.masked.expandload.v4i32(ptr addrspace(1) align 4 %further, <4 x i1> %mask, <4 x i32> %plain)
+     %places = getelementptr i32, ptr addrspace(1) %source, <4 x i32> <i32 7, i32 0, i32 30, i32 2>
+     %mixed = call <4 x i32> @llvm.masked.gather.v4i32.v4p1(<4 x ptr addrspace(1)> align 4 %places, <4 x i1> <i1 1, i1 0, i1 0, i1 1>, <4 x i32> %packed)
+     %three = shufflevector <4 x i32> %plain, <4 x i32> %mixed, <3 x i32> <i32 0, i32 5, i32 7>
+     %few = trunc i32 %y to i3  %some = bitcast i3 %few to <3 x i1>
+     %rows = getelementptr i32, ptr addrspace(1) %slot, <3 x i32> <i32 16, i32 32, i32 48>
+     call void @llvm.masked.scatter.v3i32.v3p1(<3 x i32> %three, <3 x ptr addrspace(1)> align 4 %rows, <3 x i1> %some)
+     %array = alloca <4 x i32>, addrspace(5)
+     store <4 x i32> zeroinitializer, ptr addrspace(5) %array
+     call void @llvm.masked.store.v4i32.p5(<4 x i32> %mixed, ptr addrspace(5) align 4 %array, <4 x i1> %mask)
+     call void @llvm.masked.compressstore.v3i32(<3 x i32> %three, ptr addrspace(5) align 4 %array, <3 x i1> %some)
+     %all = load <4 x i32>, ptr addrspace(5) %array
+     %weighed = mul <4 x i32> %all, <i32 1, i32 3, i32 5, i32 7>
+     %r = call i32 @llvm.vector.reduce.add.v4i32(<4 x i32> %weighed)`,
+  ],
+  [
     'atomic-expand',
     /atomicrmw \w+ ptr/,
     `%counters = getelementptr i32, ptr addrspace(1) %out, i32 32

@@ -14,7 +14,15 @@ import { inputsOf } from '../../isel/selector.ts';
 import { Site, type Term } from './term.ts';
 
 /** Builds the replacement from the operands or arguments. A list is the members of a struct, or empty for no value. */
-export type Recipe = (...inputs: Term[]) => Term | readonly Term[];
+export interface Recipe {
+  (...inputs: Term[]): Term | readonly Term[];
+  readonly takesVectors?: boolean;
+}
+
+/** For an operation whose elements depend on each other, so that it cannot be done one element at a time. */
+export function onWholeVectors(recipe: Recipe): Recipe {
+  return Object.assign((...inputs: Term[]) => recipe(...inputs), { takesVectors: true });
+}
 
 /** `name` is the opcode, or the intrinsic without `llvm.`. A vector instruction is asked about as one element. */
 export type RecipeBook = (name: string, inst: Instruction, subtarget: Subtarget) => Recipe | undefined;
@@ -65,7 +73,7 @@ function newerThan(fn: Func, id: number): Instruction[] {
 function expand(inst: Instruction, recipe: Recipe): void {
   const site = new Site(inst);
   const inputs = inputsOf(inst).map((input) => site.term(input));
-  const shape = inst.opcode === 'atomicrmw' ? undefined : inst.type;
+  const shape = inst.opcode === 'atomicrmw' || recipe.takesVectors ? undefined : inst.type;
   const result = shape?.kind === 'vector' ? scalarize(site, inputs, shape) : assemble(site, recipe(...inputs));
   if (result?.kind === 'instruction' && result.name === '' && result.id > inst.id) result.takeName(inst);
   if (result) inst.replaceAllUsesWith(result);

@@ -32,7 +32,7 @@ const CONVERSIONS = /^(fpext|fptrunc|[su]itofp|fpto[su]i(\.sat)?)$/;
 /** What has an f16 instruction, on the targets that have any. */
 const HALF_INSTRUCTIONS =
   /^(f(add|sub|mul|div|cmp|ma|muladd)|(min|max)num|floor|ceil|trunc|rint|nearbyint|roundeven|canonicalize|ldexp)$/;
-const HALF_FUNCTIONS = /^(frem|sqrt|sin|cos|(exp|log)(2|10)?|pow|round|(min|max)imum(num)?)$/;
+const HALF_FUNCTIONS = /^(frem|sqrt|sin|cos|tan|(exp|log)(2|10)?|powi?|round|(min|max)imum(num)?)$/;
 const BASES: Partial<Record<string, number>> = { log: Math.E, exp: Math.E, log10: 10, exp10: 10 };
 
 function findRecipe(name: string, inst: Instruction, subtarget: Subtarget): Recipe | undefined {
@@ -146,7 +146,11 @@ function functionRecipe(name: string, inst: Instruction, type: Type, subtarget: 
     case 'amdgcn.rsq.clamp':
       return (x) => x.call('amdgcn.rsq').call('minnum', largestFinite(type)).call('maxnum', -largestFinite(type));
     case 'powi':
-      return (x, n) => x.call('pow', n.cast('sitofp', type));
+      return math.integerPower;
+    case 'modf':
+      return math.splitFraction;
+    case 'sincos':
+      return (x) => [x.call('sin'), x.call('cos')];
     case 'amdgcn.fdiv.fast':
       return (n, d) => math.approximateQuotient(n, d, { ...demandsOf(inst), keepsDenormals: false });
     default:
@@ -163,5 +167,6 @@ function transcendentalRecipe(name: string, inst: Instruction, subtarget: Subtar
   if (base) return (x) => (name.startsWith('log') ? math.logarithm : math.exponential)(x, base, demandsOf(inst));
   if (name === 'log2' || name === 'exp2') return (x) => (name === 'log2' ? math.log2 : math.exp2)(x, demandsOf(inst));
   if (name === 'sin' || name === 'cos') return (x) => math.trigonometric(name, x, subtarget.generation < 10);
+  if (name === 'tan') return (x) => x.call('sin').apply('fdiv', x.call('cos'));
   return name === 'pow' ? (x, y) => math.power(x, y, demandsOf(inst)) : undefined;
 }

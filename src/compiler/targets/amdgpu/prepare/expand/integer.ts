@@ -1,13 +1,15 @@
 /**
  * Rewrites the integer operations that have no instruction: division, checked and saturating arithmetic, odd funnel
- * shifts and reductions. Upstream spreads this over `amdgpu-codegenprepare` and its legalizer.
+ * shifts, reductions and rearrangements of vectors. Upstream spreads this over `amdgpu-codegenprepare` and its legalizer.
  */
+import { FALSE } from '../../../../ir/constants.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
-import { I32, memberCount, scalarOf } from '../../../../ir/types.ts';
+import { I32, scalarOf } from '../../../../ir/types.ts';
 import type { Subtarget } from '../../isa/subtarget.ts';
 import { isHeldInPairs } from '../../isel/leaves.ts';
 import { divisionRecipe } from './division.ts';
 import { expandingPass, type Recipe } from './expander.ts';
+import { SHUFFLE_RECIPES } from './shuffles.ts';
 import type { Term } from './term.ts';
 import { waveReductionRecipe } from './wave-reductions.ts';
 
@@ -34,7 +36,12 @@ function findRecipe(name: string, inst: Instruction, subtarget: Subtarget): Reci
   if (/^fsh[lr]$/.test(name) && isWord) return undefined;
   const canClamp = isWord ? subtarget.has16BitInstructions : isHeldInPairs(inst.type, subtarget);
   if (/^[su](add|sub)\.sat$/.test(name) && canClamp) return undefined;
-  return name.startsWith('vector.reduce.') ? reduction(name.slice('vector.reduce.'.length)) : RECIPES[name];
+  // The oldest form of a count has no flag for zero.
+  if (/^c[lt]{2}z$/.test(name) && inst.operandCount === 2)
+    return (x) => x.intrinsic(name, [x.type], x.type, x.site.term(FALSE));
+  if (/^[su](mul|div)\.fix(\.sat)?$/.test(name)) return fixedPoint(name);
+  if (name.startsWith('vector.reduce.')) return reduction(name.slice('vector.reduce.'.length));
+  return RECIPES[name] ?? SHUFFLE_RECIPES[name];
 }
 
 function signedAdd(a: Term, b: Term): [Term, Term] {
@@ -106,6 +113,31 @@ function threeWay(sign: 's' | 'u'): Recipe {
   };
 }
 
+/** Exact in twice the width. Both the product and the quotient round down. */
+function fixedPoint(name: string): Recipe {
+  const signed = name.startsWith('s');
+  const quotient = (n: Term, d: Term): Term => {
+    if (!signed) return n.apply('udiv', d);
+    const truncated = n.apply('sdiv', d);
+    const wentUp = truncated.mul(d).icmp('ne', n).and(n.xor(d).icmp('slt', 0));
+    return truncated.sub(wentUp.resize(n.bits));
+  };
+  return (a, b, scale) => {
+    const [x, y, shift] = [a, b, scale].map((term) => term.resize(2 * a.bits, signed));
+    const exact = name.includes('div') ? quotient(x.shl(shift), y) : x.mul(y).apply(signed ? 'ashr' : 'lshr', shift);
+    if (!name.endsWith('.sat')) return exact.resize(a.bits);
+    const limit = greatestSigned(a);
+    return (signed ? exact.call('smax', ~limit).call('smin', limit) : exact.call('umin', 2n * limit + 1n)).resize(
+      a.bits,
+    );
+  };
+}
+
+function carrylessProduct(a: Term, b: Term): Term {
+  const rows = Array.from({ length: a.bits }, (_, bit) => b.lshr(bit).resize(1).choose(a.shl(bit), 0));
+  return rows.reduce((product, row) => product.xor(row));
+}
+
 const RECIPES: Partial<Record<string, Recipe>> = {
   'uadd.with.overflow': (a, b) => {
     const sum = a.add(b);
@@ -124,6 +156,7 @@ const RECIPES: Partial<Record<string, Recipe>> = {
   'sshl.sat': (a, b) => a.shl(b).ashr(b).icmp('eq', a).choose(a.shl(b), limitToward(a)),
   fshl: funnelShift('left'),
   fshr: funnelShift('right'),
+  clmul: carrylessProduct,
   scmp: threeWay('s'),
   ucmp: threeWay('u'),
   'is.constant': ({ site }) => site.constant(site.inst.type, 0),
@@ -144,7 +177,5 @@ function reduction(operation: string): Recipe {
     if (/^f?(add|mul)$/.test(operation)) return operation.endsWith('add') ? a.add(b) : a.mul(b);
     return a.call(REDUCING_INTRINSICS[operation] ?? operation, b);
   };
-  const elementsOf = (term: Term): Term[] =>
-    term.type.kind === 'vector' ? Array.from({ length: memberCount(term.type) }, (_, at) => term.element(at)) : [term];
-  return (...inputs) => inputs.flatMap(elementsOf).reduce(step);
+  return (...inputs) => inputs.flatMap((input) => input.elements()).reduce(step);
 }

@@ -105,6 +105,33 @@ export function power(x: Term, y: Term, demands: Demands): Term {
   return hasNoRealValue.choose(x.like(NaN), isOdd.choose(magnitude.call('copysign', x), magnitude));
 }
 
+/** By repeated squaring, which is exact where the power fits, and needs no logarithm. */
+export function integerPower(x: Term, n: Term): Term {
+  const isNegative = n.icmp('slt', 0);
+  const trip = (product: Term, square: Term, rest: Term): Trip => {
+    const next = [rest.resize(1).choose(product.mul(square), product), square.mul(square), rest.lshr(1)];
+    return { next, again: next[2].icmp('ne', 0) };
+  };
+  const count = isNegative.choose(n.negate(), n);
+  const product =
+    count.value.kind === 'int'
+      ? constantPower(x, count.value.value)
+      : x.site.loop('powi', [x.like(1), x, count], trip)[0];
+  return isNegative.choose(x.like(1).apply('fdiv', product), product);
+}
+
+function constantPower(x: Term, count: bigint): Term {
+  if (count < 2n) return count === 0n ? x.like(1) : x;
+  const even = constantPower(x.mul(x), count / 2n);
+  return count % 2n === 0n ? even : even.mul(x);
+}
+
+/** The fraction and the whole part, both with the sign of `x`. */
+export function splitFraction(x: Term): Term[] {
+  const whole = x.call('trunc');
+  return [whole.fcmp('oeq', x).choose(x.like(0), x.sub(whole)).call('copysign', x), whole];
+}
+
 /** The hardware takes turns, and before gfx10 only a few hundred of them. */
 export function trigonometric(name: string, x: Term, needsReduction: boolean): Term {
   const turns = x.mul(0.5 / Math.PI);

@@ -1,9 +1,9 @@
 /**
  * Rewrites `memcpy`, `memmove` and `memset` as loads and stores, since there is no library to call. Short ones of known
- * length are unrolled. Upstream counterpart: `pre-isel-intrinsic-lowering`.
+ * length are unrolled. Upstream counterparts: `pre-isel-intrinsic-lowering` and `scalarize-masked-mem-intrin`.
  */
 import { findAttribute } from '../../../../ir/attributes.ts';
-import { isZero, poisonConstant } from '../../../../ir/constants.ts';
+import { isZero } from '../../../../ir/constants.ts';
 import { commonAlignment } from '../../../../ir/data-layout.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
 import { Flag } from '../../../../ir/opcodes.ts';
@@ -11,15 +11,16 @@ import { I32, I8, intType, PTR, vectorType, type Type } from '../../../../ir/typ
 import type { Value } from '../../../../ir/value.ts';
 import { AddressSpace, spaceOf } from '../../address-spaces.ts';
 import { expandingPass, type Recipe } from './expander.ts';
+import { maskedAccessRecipe } from './masked-memory.ts';
 import type { Term, Trip } from './term.ts';
 
 export const expandMemoryIntrinsics = expandingPass(
   {
     name: 'amdgpu-expand-memory',
-    summary: 'Rewrite memcpy, memmove and memset as loads and stores',
+    summary: 'Rewrite memcpy, memmove, memset and masked accesses as loads and stores',
     explanation:
       'A kernel has no C library to call. A short copy of known length becomes a few wide loads and stores; any ' +
-      'other becomes a loop, which each lane runs for itself.',
+      'other becomes a loop, which each lane runs for itself. A masked access becomes a branch for each element.',
   },
   findRecipe,
 );
@@ -35,6 +36,7 @@ interface Chunk {
 }
 
 function findRecipe(name: string, inst: Instruction): Recipe | undefined {
+  if (name.startsWith('masked.')) return maskedAccessRecipe(name.slice('masked.'.length), inst);
   if (!/^mem(cpy|move|set)(\.inline)?$/.test(name) || !inst.is('call')) return undefined;
   return (destination, source, length, ...flags) => {
     const volatility = isZero(flags[flags.length - 1].value) ? 0 : Flag.volatile;
@@ -97,12 +99,7 @@ function fixedChunks(length: Term, start: number, end: number): Chunk[] {
 
 function repeatByte(byte: Term, bytes: number): Term {
   const word = byte.resize(32).mul(0x01010101);
-  if (bytes <= 4) return word.resize(8 * bytes);
-  const { site } = byte;
-  let vector = site.term(poisonConstant(chunkType(bytes)));
-  for (let index = 0; index < bytes / 4; index++)
-    vector = site.folded(site.builder.insertElement(vector.value, word.value, index));
-  return vector;
+  return bytes <= 4 ? word.resize(8 * bytes) : byte.site.vector(Array.from({ length: bytes / 4 }, () => word));
 }
 
 function countUp(start: Term, end: Term, step: number, visit: (offset: Term) => void): void {

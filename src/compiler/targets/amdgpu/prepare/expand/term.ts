@@ -1,12 +1,12 @@
 /** A notation for writing expansions as formulas: `x.mul(y).add(1)` builds IR at a site. Constants fold on the way. */
 import { Builder } from '../../../../ir/builder.ts';
 import { splitBlock } from '../../../../ir/cfg-edits.ts';
-import { floatConstant, intConstant, splatConstant } from '../../../../ir/constants.ts';
+import { floatConstant, intConstant, poisonConstant, splatConstant } from '../../../../ir/constants.ts';
 import { foldInstruction } from '../../../../ir/fold/fold.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
 import type { BinaryOpcode, CastOpcode, FloatPredicate, IntPredicate } from '../../../../ir/opcodes.ts';
 import { addIncoming } from '../../../../ir/phi.ts';
-import { I1, I32, intType, scalarOf, withScalar, type Type } from '../../../../ir/types.ts';
+import { I1, I32, intType, scalarOf, vectorType, withScalar, type Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import { numberToFloat, type FloatFormat } from '../../../../support/float.ts';
 
@@ -47,6 +47,14 @@ export class Site {
     if (!constant || constant.kind === 'expression') return this.term(inst);
     inst.erase();
     return this.term(constant);
+  }
+
+  vector(elements: readonly Term[]): Term {
+    const empty = this.term(poisonConstant(vectorType(elements[0].type, elements.length)));
+    return elements.reduce(
+      (vector, { value }, at) => this.folded(this.builder.insertElement(vector.value, value, at)),
+      empty,
+    );
   }
 
   /** Builds a loop of one block, and gives its variables' last values. It is skipped unless `enter` holds. */
@@ -208,5 +216,10 @@ export class Term {
 
   element(index: number): Term {
     return this.site.folded(this.site.builder.extractElement(this.value, index));
+  }
+
+  /** A scalar is its own only element. */
+  elements(): Term[] {
+    return this.type.kind === 'vector' ? Array.from({ length: this.type.length }, (_, at) => this.element(at)) : [this];
   }
 }
