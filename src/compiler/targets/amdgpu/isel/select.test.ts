@@ -24,6 +24,35 @@ describe.each(CPU_NAMES)('on %s', (target) => {
     expect(mnemonics).toContain('s_add_i32');
   });
 
+  test('lanes keep their booleans when a divergent and a uniform back edge close one irreducible cycle', () => {
+    const mnemonics = run(
+      `%odd = trunc i32 %x to i1
+       %skips = icmp eq i32 %n, 0
+       %repeats = icmp eq i32 %n, 1
+       %ends = icmp ne i32 %n, 2
+       br i1 %odd, label %before, label %second
+     before:
+       br label %first
+     first:
+       br i1 %skips, label %skip, label %between
+     between:
+       br label %second
+     second:
+       br i1 %repeats, label %first, label %work
+     work:
+       store i32 %y, ptr addrspace(1) %slot
+       br label %latch
+     skip:
+       br label %latch
+     latch:
+       br i1 %ends, label %done, label %second
+     done:
+       %r = load i32, ptr addrspace(1) %slot`,
+      target,
+    );
+    expect(mnemonics).toContain('s_cbranch_execnz');
+  });
+
   test('a scalar that only the bypassing lanes define survives the other arm', () => {
     const mnemonics = run(
       `%c = icmp slt i32 %x, 0
