@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
 import { decodeLink } from '../formats/link.ts';
+import { laneKernel } from '../testing/amdgpu.ts';
 import { reconverge } from '../testing/command-line.ts';
 import { openSession } from '../testing/session.ts';
 import { startServer } from './server.ts';
@@ -29,6 +30,11 @@ describe('opt', () => {
     },
   );
 
+  it("passes a number to a pass's flag", async () => {
+    const { code, err } = await reconverge('opt', input, '-unify-loop-exits', '-max-booleans-in-control-flow-hub=2');
+    expect([code, err]).toEqual([0, '']);
+  });
+
   it('writes to the file that -o names', async () => {
     const output = join(folder, 'out.ll');
     expect((await reconverge('opt', input, '-o', output)).out).toBe('');
@@ -50,6 +56,20 @@ describe('opt', () => {
     const { code, err } = await reconverge('opt', broken);
     expect(code).toBe(1);
     expect(err).toMatch(/broken\.ll:3:11: error: .*%y.*\n {2}ret i32 %y\n {10}\^\n/);
+  });
+});
+
+describe('llc', () => {
+  it('spills to stay within -amdgpu-max-vgprs', async () => {
+    const kernel = file(
+      'wide.ll',
+      laneKernel(`%all = load <16 x i32>, ptr addrspace(1) %source
+      %r = call i32 @llvm.vector.reduce.mul.v16i32(<16 x i32> %all)`),
+    );
+    const vgprs = async (...flags: string[]) =>
+      Number(/NumVgprs: (\d+)/.exec((await reconverge('llc', kernel, '-O0', '-mcpu=gfx900', ...flags)).out)?.[1]);
+    expect(await vgprs()).toBeGreaterThan(12);
+    expect(await vgprs('-amdgpu-max-vgprs=12', '-amdgpu-max-sgprs=20')).toBeLessThanOrEqual(12);
   });
 });
 

@@ -139,6 +139,14 @@ export function isFlagSet(options: Options, flag: PassFlag): boolean {
   return value === 'true' || value === '1';
 }
 
+/** The value of a flag that takes a count, if it is given. */
+export function numberFlag(options: Options, { name }: PassFlag): number | undefined {
+  const text = options.flags?.[name];
+  if (text === undefined) return undefined;
+  if (!/^\d+$/.test(text)) throw new InputError(`-${name} takes a whole number, not '${text}'`);
+  return Number(text);
+}
+
 /** The value of a parameter such as `threshold=225`, given its spelling up to the `=`. */
 export function numberParameter({ parameters }: Pick<PassContext, 'parameters'>, prefix: string): number | undefined {
   const text = parameters.findLast((parameter) => parameter.startsWith(prefix))?.slice(prefix.length);

@@ -12,13 +12,14 @@ import { poisonConstant } from '../../ir/constants.ts';
 import type { Func } from '../../ir/function.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Use } from '../../ir/value.ts';
-import type { FunctionPass, PassFlag } from '../../pass/pass.ts';
+import { numberFlag, type FunctionPass, type PassFlag } from '../../pass/pass.ts';
 import { nameOf } from '../../pass/wording.ts';
 import { buildHub, canRoute, type Hub, routeFrom } from './hub.ts';
 import { lowerSwitchesIn } from './lower-switch.ts';
 
 const MAX_BOOLEANS: PassFlag = {
   name: 'max-booleans-in-control-flow-hub',
+  value: 'N',
   summary: 'With more exits than this (32), unify-loop-exits records the one taken as an integer',
 };
 
@@ -32,7 +33,7 @@ export const unifyLoopExits: FunctionPass = {
     'there to the original exits.',
   flags: [MAX_BOOLEANS],
   run(fn, context) {
-    const maxBooleans = Number(context.options.flags?.[MAX_BOOLEANS.name] ?? 32);
+    const maxBooleans = numberFlag(context.options, MAX_BOOLEANS) ?? 32;
     // Lowering drops edges that are never taken, which can shrink a loop and make another switch leave it.
     while (exitingSwitches(fn).length > 0) lowerSwitchesIn(exitingSwitches(fn), context);
 

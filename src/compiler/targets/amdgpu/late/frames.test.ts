@@ -102,5 +102,5 @@ test('a workgroup of 1,024 work-items leaves each 64 VGPRs on gfx900', () => {
 
 test('a cap that is not a number is refused', () => {
   const source = kernel('%result = add i32 %id, 1');
-  expect(() => compileToGcn(source, { flags: { 'amdgpu-max-vgprs': 'few' } })).toThrow('takes a number of registers');
+  expect(() => compileToGcn(source, { flags: { 'amdgpu-max-vgprs': 'few' } })).toThrow('takes a whole number');
 });
