@@ -4,6 +4,7 @@ import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig, mergeConfig, type ViteUserConfig } from 'vitest/config';
 import { commandLine } from './tools/command-line-build.ts';
 import { notices, PAGE_EXTRAS } from './tools/notices.ts';
+import { trimMonaco } from './tools/trim-monaco.ts';
 
 /** One ES module without dependencies, for Node and for bundlers. */
 const api: ViteUserConfig = {
@@ -53,7 +54,7 @@ const offline = VitePWA({
 
 const page: ViteUserConfig = {
   base: './',
-  plugins: [react(), contentSecurityPolicy, offline],
+  plugins: [react(), trimMonaco, contentSecurityPolicy, offline],
   worker: { format: 'es' },
   // The policy refuses inlined fonts. The one large chunk is Monaco, which loads after the first paint.
   build: { outDir: 'dist/page', assetsInlineLimit: 0, chunkSizeWarningLimit: 4000 },
