@@ -83,7 +83,7 @@ export const SIGNATURES: readonly (readonly [signature: string, names: string])[
   ['void (i1)', 'assume'],
   ['i1 (Any)', 'is.constant'],
   ['Any (Any)', 'ssa.copy'],
-  ['IntScalar (metadata)', 'read_register'],
+  ['Int (metadata)', 'read_register'],
   ['IntScalar (IntScalar, Ptr, Ptr, i32)', 'annotation'],
   ['Ptr (Ptr, Ptr2, Ptr2, i32, Ptr2)', 'ptr.annotation'],
   ['Ptr (Ptr, Ptr2, Ptr2, i32)', 'ptr.annotation'],
