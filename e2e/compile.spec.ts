@@ -96,7 +96,8 @@ test('a missing precondition offers its fix', async ({ app }) => {
   await app.page.getByRole('button', { name: /^Pipeline/ }).click();
   await app.page.getByRole('dialog').getByRole('button', { name: 'Run lower-switch first' }).click();
   await app.page.keyboard.press('Escape');
-  await app.pass('structurizecfg').click();
+  await expect(app.pass('si-annotate-control-flow')).toBeVisible();
+  await app.pass('structurizecfg').first().click();
   await expect(app.block('Flow')).toBeVisible();
 });
 

@@ -97,7 +97,7 @@ test('with storage disabled the page works, keeps the draft through a lesson, an
   await expect(app.page.getByText('will not survive a reload')).toBeVisible();
   await app.button('Lessons').click();
   await app.page.getByRole('menuitem').first().click();
-  await expect(app.source).not.toContainText('@scale');
+  await expect(app.view('Diff')).toContainText('@larger');
   await app.button('Leave the lesson').click();
   await expect(app.source).toContainText('@scale');
 
