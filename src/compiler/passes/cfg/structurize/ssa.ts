@@ -46,10 +46,13 @@ function fillCondition(branch: Instruction, predicates: Predicates, otherwise: V
  * filling it in would keep a register busy on paths that do not need it.
  */
 export function simplifyPhis(phis: readonly Phi[], region: Region, regions: RegionTree): void {
-  const isAvailable = (value: Value, phi: Phi): boolean =>
-    value.kind !== 'instruction' ||
-    (phi.block !== region.entry && regions.contains(region, phi.block) && !regions.contains(region, value.block)) ||
-    dominatorTree(phi.function).strictlyDominates(value.block, phi.block);
+  const isAvailable = (value: Value, { block }: Phi): boolean => {
+    if (value.kind !== 'instruction') return true;
+    const dominators = dominatorTree(block.function);
+    const comesFromOutside =
+      block !== region.entry && regions.contains(region, block) && !regions.contains(region, value.block);
+    return comesFromOutside ? dominators.isReachable(value.block) : dominators.strictlyDominates(value.block, block);
+  };
 
   const candidates = new Set<Instruction>(phis);
   const pending = new Set<Instruction>(phis);
