@@ -53,6 +53,16 @@ describe.each(CPU_NAMES)('on %s', (target) => {
     expect(mnemonics).toContain('s_cbranch_execnz');
   });
 
+  test.each([
+    ['%x', 'i32 0, i32 %s, i32 4095'],
+    ['%n', 'i32 0, i32 %s, i32 4095'],
+    ['%n', 'i32 %n, i32 %s, i32 49'],
+  ])('a funnel shift of %s wraps its amount before it merges with another shift', (value, args) => {
+    expect(run(`%s = shl i32 ${value}, 13  %r = call i32 @llvm.fshr.i32(${args})`, target).join()).toContain(
+      '_bfe_u32',
+    );
+  });
+
   test('a scalar that only the bypassing lanes define survives the other arm', () => {
     const mnemonics = run(
       `%c = icmp slt i32 %x, 0

@@ -102,32 +102,31 @@ export function mixBits(e: Emitter, result: Tuple, a: Word, b: Word): Tuple {
 /** Like the hardware, shifts read five bits of the amount. */
 export function shiftLeft(e: Emitter, a: Word, amount: Word): Word {
   if (isZeroWord(a)) return ZERO;
-  const emit = (): Tuple =>
-    areScalar(a, amount) ? e.op('s_lshl_b32', [a, amount]) : e.op('v_lshlrev_b32', [amount, a]);
+  const emit = (by: Word): Tuple => (areScalar(a, by) ? e.op('s_lshl_b32', [a, by]) : e.op('v_lshlrev_b32', [by, a]));
   if (!isConstantWord(amount)) {
-    return e.knowing(emit(), { possible: bitsUpTo(e.largest(a) * 2 ** (e.possibleBits(amount) & 31)) });
+    return e.knowing(emit(amount), { possible: bitsUpTo(e.largest(a) * 2 ** (e.possibleBits(amount) & 31)) });
   }
   const count = amount.value & 31;
   if (count === 0) return a;
   const possible = e.possibleBits(a) << count;
   if (isConstantWord(a) || possible === 0) return immediate(possible);
-  return e.knowing(emit(), { possible, signBits: e.signBits(a) - count });
+  return e.knowing(emit(immediate(count)), { possible, signBits: e.signBits(a) - count });
 }
 
 export function shiftRight(e: Emitter, a: Word, amount: Word, signed = false): Word {
   if (signed && e.fitsUnsigned(a, 31)) return shiftRight(e, a, amount);
   if (isZeroWord(a) || (signed && e.signBits(a) === 32)) return a;
   const [scalar, vector] = signed ? ['s_ashr_i32', 'v_ashrrev_i32'] : ['s_lshr_b32', 'v_lshrrev_b32'];
-  const emit = (): Tuple => (areScalar(a, amount) ? e.op(scalar, [a, amount]) : e.op(vector, [amount, a]));
+  const emit = (by: Word): Tuple => (areScalar(a, by) ? e.op(scalar, [a, by]) : e.op(vector, [by, a]));
   if (!isConstantWord(amount)) {
-    return e.knowing(emit(), signed ? { signBits: e.signBits(a) } : { possible: bitsUpTo(e.largest(a)) });
+    return e.knowing(emit(amount), signed ? { signBits: e.signBits(a) } : { possible: bitsUpTo(e.largest(a)) });
   }
   const count = amount.value & 31;
   if (count === 0) return a;
   const possible = signed ? e.possibleBits(a) >> count : e.possibleBits(a) >>> count;
   if (isConstantWord(a) || possible === 0) return immediate(possible);
   const signBits = signed ? Math.min(32, e.signBits(a) + count) : 1;
-  return e.knowing(emit(), { possible, signBits, shifted: { source: a, amount: count, signed } });
+  return e.knowing(emit(immediate(count)), { possible, signBits, shifted: { source: a, amount: count, signed } });
 }
 
 /** All ones if the word is negative, else zero. */

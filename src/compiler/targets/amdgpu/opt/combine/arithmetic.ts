@@ -101,11 +101,17 @@ function rewriteAsField(
   return c.rewrite(instr, `s_bfe_${sign}32`, [source, immediate((width << 16) | offset)]);
 }
 
+/** The second source, if it is constant. A shift reads only five bits of it. */
+function constantOf(c: Combiner, { kind, b }: Operation): number | undefined {
+  const value = c.constant(b);
+  return value !== undefined && ['shl', 'lshr', 'ashr'].includes(kind) ? value & 31 : value;
+}
+
 /** A shift and a mask, or two shifts. */
 const extractField: CombineRule = (c, instr) => {
   const outer = instr.defs[0]?.registers.length === 1 ? operationOf(instr) : undefined;
   const nested = outer && operationOf(c.soleProducer(outer.a));
-  const [first, second] = outer && nested ? [c.constant(nested.b), c.constant(outer.b)] : [];
+  const [first, second] = outer && nested ? [constantOf(c, nested), constantOf(c, outer)] : [];
   if (!outer || !nested || first === undefined || second === undefined) return false;
   if (outer.kind === 'and' && (nested.kind === 'lshr' || nested.kind === 'ashr')) {
     const width = exactLog2(second + 1);
@@ -119,7 +125,7 @@ const formFunnelShift: CombineRule = (c, instr) => {
   const outer = instr.name === 'v_or_b32' ? operationOf(instr) : undefined;
   return (outer ? bothOrders(outer) : []).some(([first, second]) => {
     const [high, low] = [inner(c, first, 'shl'), inner(c, second, 'lshr')];
-    const isWholeWord = high && low && (c.constant(high.b) ?? NaN) + (c.constant(low.b) ?? NaN) === 32;
+    const isWholeWord = high && low && (constantOf(c, high) ?? NaN) + (constantOf(c, low) ?? NaN) === 32;
     return isWholeWord === true && c.rewrite(instr, 'v_alignbit_b32', [high.a, low.a, low.b]);
   });
 };
