@@ -78,6 +78,7 @@ test.each([
   ['loop-unroll<partial>', { limit: '100' }, 8],
   ['loop-unroll<partial>', { limit: '%b' }, 1],
   ['loop-unroll<runtime>', { limit: '%b' }, 9],
+  ['loop-unroll<runtime;no-runtime>', { limit: '%b' }, 1],
 ])('%s on %j leaves %i bodies', (pipeline, shape, bodies) => {
   const { text } = transformChecked(loop(shape), pipeline);
   expect(text.match(/%term\S* = select/g) ?? []).toHaveLength(bodies);

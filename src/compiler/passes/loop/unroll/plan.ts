@@ -98,7 +98,9 @@ function planFull(closed: ClosedLoop, maxTrips: number): Plan | undefined {
 
 function planPartial(closed: ClosedLoop, factor: number, pragma: Pragma, context: PassContext): Plan | undefined {
   const isAskedFor = (parameter: string): boolean =>
-    pragma.wantsAny || (context.parameters.includes(parameter) && closed.loop.children.length === 0);
+    pragma.wantsAny ||
+    (context.parameters.findLast((given) => given.endsWith(parameter)) === parameter &&
+      closed.loop.children.length === 0);
   const tests = countedTests(closed, closed.dominators);
 
   const fixed = tests.find(hasConstantBounds);
