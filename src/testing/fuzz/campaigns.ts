@@ -1,5 +1,6 @@
 /** The trials that one seed stands for, in each of the two kinds of campaign. */
 import { schedule, type Pass, type ScheduledPass } from '../../compiler/pass/pass.ts';
+import { evaluateFreeze } from '../../compiler/passes/igc/evaluate-freeze.ts';
 import { Random } from '../../compiler/support/random.ts';
 import { dxilToGcnPasses } from '../../compiler/targets/amdgpu/dxil/pipeline.ts';
 import { dxilOutputPasses } from '../../compiler/targets/dxil/backend.ts';
@@ -44,7 +45,10 @@ export function passTrials(seed: number, options: GeneratorOptions = {}): Trial[
   const kernel = generateKernel(seed, { lanes: 8, ...options });
   const unify = random.pick(['mergereturn', 'amdgpu-unify-divergent-exit-nodes']);
   const pipelines = [
-    shuffled(FREE_PASSES, random).map((pass) => scheduleAtRandom(pass, random)),
+    // It drops freezes by design, so it must not follow a pass that adds one to stop poison.
+    [evaluateFreeze, ...shuffled(FREE_PASSES, random).filter((pass) => pass !== evaluateFreeze)].map((pass) =>
+      scheduleAtRandom(pass, random),
+    ),
     parsePipeline(`lower-switch,${unify},${STRUCTURIZE}${unify === 'mergereturn' ? '' : ',si-annotate-control-flow'}`),
     ...(random.chance(0.25) ? [parsePipeline('default<O2>')] : []),
   ];

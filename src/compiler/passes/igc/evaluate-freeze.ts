@@ -25,7 +25,8 @@ export const evaluateFreeze: FunctionPass = {
   explanation:
     '`freeze` turns undef or poison into some fixed value, and leaves any other value alone. Hardware has no poison, so ' +
     'IGC drops the instruction. Where the operand is plainly undef it picks a constant that is easy to spot in a ' +
-    'register dump: 0xF4EE7E00 for a 32-bit integer.',
+    'register dump: 0xF4EE7E00 for a 32-bit integer. If the operand turns out to be poison only when the code runs, the ' +
+    'poison now gets through, and bisecting reports that.',
   run(fn, context) {
     for (const freeze of fn.instructions().filter((inst) => inst.opcode === 'freeze')) {
       const value = frozenValue(freeze);
