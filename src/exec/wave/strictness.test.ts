@@ -95,6 +95,7 @@ describe('hazards', () => {
       'v_mov_b32 v2, 0 / s_mov_b64 exec, 3 / v_mov_b32 v3, 0 / {s_waitcnt_depctr depctr_va_vdst(0)} / !v_or_b32 v4, v2, v3',
       'either side',
     ],
+    ['v_mov_b32 v2, 0 / {buffer_gl0_inv} / s_mov_b64 exec, 3 / v_mov_b32 v3, 0 / !v_or_b32 v4, v2, v3', 'either side'],
     [
       'v_cndmask_b32 v2, 0, 1, s[6:7] / s_mov_b32 s6, 0 / {s_waitcnt_depctr depctr_sa_sdst(0)} / !s_mov_b32 s8, s6',
       'as a mask',

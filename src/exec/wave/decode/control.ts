@@ -5,7 +5,7 @@ import { unquote } from '../assembly/expression.ts';
 import { statementAddress } from '../assembly/image.ts';
 import { counterLimit } from '../checks/counters.ts';
 import { breakRule, refuse, useUndefined } from '../faults.ts';
-import type { CounterName, Instruction } from '../instruction.ts';
+import type { CounterName, Instruction, Unit } from '../instruction.ts';
 import { EXEC, M0, SCC, VCC, type RegisterRange } from '../registers.ts';
 import type { Wave } from '../wave.ts';
 import type { OperandReader } from './reader.ts';
@@ -21,7 +21,8 @@ function nothing(): void {}
 
 export function decodeControl(reader: OperandReader): Instruction | undefined {
   const { mnemonic, text } = reader.statement;
-  if (NO_EFFECT.test(mnemonic)) return withoutOperands(reader, nothing);
+  if (NO_EFFECT.test(mnemonic))
+    return withoutOperands(reader, nothing, mnemonic.startsWith('buffer_') ? 'vector-memory' : 'control');
   if (mnemonic.startsWith('s_cbranch_')) return conditionalBranch(reader);
   if (mnemonic.startsWith('s_waitcnt'))
     return mnemonic === 's_waitcnt_depctr' ? dependencyWait(reader) : counterWait(reader);
@@ -63,9 +64,9 @@ export function decodeControl(reader: OperandReader): Instruction | undefined {
   }
 }
 
-function withoutOperands(reader: OperandReader, run: (wave: Wave) => void): Instruction {
+function withoutOperands(reader: OperandReader, run: (wave: Wave) => void, unit: Unit = 'control'): Instruction {
   reader.begin('');
-  return reader.finish('control', run);
+  return reader.finish(unit, run);
 }
 
 function readLabel(reader: OperandReader): number {
