@@ -73,7 +73,7 @@ function runBlock(block: MachineBlock, board: Scoreboard, subtarget: Subtarget, 
       if (instr.name !== 'memory_wait') builder.output.push(instr);
     }
     recordIssue(instr, board, subtarget);
-    if (subtarget.hasVcczBug) trackVccz(instr, board);
+    if (subtarget.generation < 10) trackVccz(instr, board, subtarget);
   }
 }
 
@@ -87,7 +87,7 @@ function waitBefore(
   const drained = countersDrainedBy(instr, subtarget);
   for (const counter of COUNTERS) {
     if (!board.isBusy(counter)) continue;
-    const mustDrain = drained.includes(counter) || (repairsVccz && counter === 'lgkm');
+    const mustDrain = drained.includes(counter) || (repairsVccz && subtarget.hasVcczBug && counter === 'lgkm');
     let count = mustDrain ? 0 : Infinity;
     for (const operand of conflictsOf(instr, counter, board, subtarget))
       count = Math.min(count, board.countToFree(counter, operand));
@@ -164,12 +164,12 @@ function assumeStoresInFlight(board: Scoreboard, subtarget: Subtarget): void {
   if (subtarget.hasStoreCounter) board.issue('vs', [], false);
 }
 
-/** Only a write of all of VCC, with no scalar load in flight, is sure to leave VCCZ right. */
-function trackVccz({ opcode, defs }: MachineInstr, board: Scoreboard): void {
-  if (opcode.unit === 'smem') board.hasStaleVccz = true;
+/** Before gfx10, VCCZ follows only a write of all of VCC, and on gfx600 only with no scalar load in flight. */
+function trackVccz({ opcode, defs }: MachineInstr, board: Scoreboard, { hasVcczBug }: Subtarget): void {
+  if (hasVcczBug && opcode.unit === 'smem') board.hasStaleVccz = true;
   for (const def of defs) {
     if (!startsAtSgpr(def, VCC_INDEX) && !startsAtSgpr(def, VCC_INDEX + 1)) continue;
-    board.hasStaleVccz = def.registers.length < 2 || !board.isOrdered('lgkm');
+    board.hasStaleVccz = def.registers.length < 2 || (hasVcczBug && !board.isOrdered('lgkm'));
   }
 }
 

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { TestKernel } from '../../../../testing/machine-code.ts';
 import { sizeOf } from '../asm/code-size.ts';
 import type { MachineBuilder } from '../mir/builder.ts';
-import { immediate, OFF, physicalTuple, symbol, vccOf } from '../mir/operand.ts';
+import { immediate, label, OFF, physicalTuple, slice, symbol, vccOf } from '../mir/operand.ts';
 import { expandPseudos } from './expand-pseudos.ts';
 import { fixHazards } from './hazards.ts';
 import { insertWaits } from './insert-waits.ts';
@@ -59,6 +59,19 @@ describe('hazards', () => {
     second.append('global_load_dword', [v(1)], [v(0), s(2, 2)]);
     kernel.run([fixHazards]);
     expect(starting(kernel, 's_nop')).toEqual(['s_nop 3']);
+  });
+
+  test('include a branch on a VCC that was reloaded in halves', () => {
+    const kernel = kernelOn('gfx900');
+    const [reloading, comparing, exit] = [kernel.addBlock(), kernel.addBlock(), kernel.addBlock()];
+    const vcc = vccOf(kernel.fn.subtarget);
+    for (const half of [0, 1]) reloading.append('v_readlane_b32', [slice(vcc, half)], [v(0), immediate(half)]);
+    comparing.append('v_cmp_lt_i32', [vcc], [v(0), v(1)]);
+    for (const code of [reloading, comparing]) code.append('s_cbranch_vccnz', [], [label(exit.block), vcc]);
+    exit.emit('s_endpgm');
+    kernel.run([insertWaits]);
+    expect(starting(kernel, 's_mov')).toEqual(['s_mov_b64 vcc, vcc']);
+    expect(kernel.lines()[2]).toBe('s_mov_b64 vcc, vcc');
   });
 
   test('keep an address right when a pause splits it', () => {
