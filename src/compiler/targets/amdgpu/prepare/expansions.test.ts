@@ -21,6 +21,15 @@ test.each([
     '%a = sitofp i32 %x to float  %m = frem float %a, 3.5  %s = fmul float %m, %a  %w = fptosi float %s to i64  %r = trunc i64 %w to i32',
   ],
   [
+    'amdgpu-expand-float',
+    /= frem|call .*powi/,
+    `%a = sitofp i32 %x to float  %v = insertelement <2 x float> poison, float %a, i32 0
+     %m = frem <2 x float> %v, splat (float 3.5)  %e = extractelement <2 x float> %m, i32 0
+     %odd = trunc i32 %y to i1  %k = select i1 %odd, i32 2, i32 poison
+     %p = call float @llvm.powi.f32.i32(float 3.0, i32 %k)
+     %s = select i1 %odd, float %p, float %e  %r = fptosi float %s to i32`,
+  ],
+  [
     'amdgpu-expand-memory',
     /call void @llvm.mem/,
     `${FILLED_ARRAY}

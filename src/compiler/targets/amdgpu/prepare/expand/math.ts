@@ -106,7 +106,8 @@ export function power(x: Term, y: Term, demands: Demands): Term {
 }
 
 /** By repeated squaring, which is exact where the power fits, and needs no logarithm. */
-export function integerPower(x: Term, n: Term): Term {
+export function integerPower(x: Term, exponent: Term): Term {
+  const n = exponent.freeze();
   const isNegative = n.icmp('slt', 0);
   const trip = (product: Term, square: Term, rest: Term): Trip => {
     const next = [rest.resize(1).choose(product.mul(square), product), square.mul(square), rest.lshr(1)];
@@ -165,7 +166,8 @@ export function roundDouble(direction: string, x: Term): Term {
 }
 
 /** Exact: each trip takes off the greatest multiple of the divisor by a power of two that fits. */
-export function remainder(x: Term, y: Term): Term {
+export function remainder(...operands: Term[]): Term {
+  const [x, y] = operands.map((operand) => operand.freeze());
   const divisor = y.call('fabs');
   const isDefined = x.isInClass(FINITE).and(y.fcmp('one', 0));
   const start = isDefined.choose(x.call('fabs'), NaN);

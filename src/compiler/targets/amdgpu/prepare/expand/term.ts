@@ -218,6 +218,11 @@ export class Term {
     return this.site.folded(this.site.builder.extractElement(this.value, index));
   }
 
+  /** For a value that the expansion branches on: the operation itself would only have passed poison on. */
+  freeze(): Term {
+    return this.site.folded(this.site.builder.freeze(this.value));
+  }
+
   /** A scalar is its own only element. */
   elements(): Term[] {
     return this.type.kind === 'vector' ? Array.from({ length: this.type.length }, (_, at) => this.element(at)) : [this];
