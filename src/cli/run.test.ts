@@ -45,6 +45,20 @@ describe('run', () => {
     },
   );
 
+  it.each(['k<float, 2>', 'a\\22b: (c'])('emulates symbols that need quotes, like %s', async (name) => {
+    const quoted = file(
+      'quoted.ll',
+      `@"${name}.g" = addrspace(1) global i32 7
+      define amdgpu_kernel void @"${name}"(ptr addrspace(1) %out, i32 %n) {
+        %x = load i32, ptr addrspace(1) @"${name}.g"
+        store i32 %x, ptr addrspace(1) %out
+        ret void
+      }`,
+    );
+    const { out } = await reconverge('run', quoted, '--launch', launch, '-mcpu=gfx900');
+    expect(out).toBe('{"buffers": {"0": [7, 2, 3]}}\n');
+  });
+
   it('emulates a file of assembly', async () => {
     const assembly = file('scale.s', (await reconverge('llc', source, '-mcpu=gfx900')).out);
     expect(await reconverge('run', assembly, '--launch', launch, '-mcpu=gfx900')).toEqual(SCALED);
@@ -88,6 +102,16 @@ describe('bisect', () => {
       file('two.json', { workgroupSize: [2], args: [buffer, buffer] }),
     );
     expect([code, out.split('\n')[0]]).toEqual([1, 'first bad pass: FixIrreduciblePass']);
+  });
+
+  it("runs only a shader's entry point, and not the helpers that clang leaves beside it", async () => {
+    const shader = file(
+      'helper.ll',
+      `target triple = "dxil-pc-shadermodel6.6-compute"
+      define hidden i32 @helper(i32 %x) alwaysinline { ret i32 %x }
+      define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="4,1,1" { ret void }`,
+    );
+    expect(await reconverge('bisect', shader)).toMatchObject({ code: 0, err: '' });
   });
 
   it('refuses a launch that fits no step', async () => {

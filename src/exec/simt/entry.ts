@@ -14,7 +14,11 @@ export function isKernel(fn: Func): boolean {
 /** The functions that could be run without being named: the kernels, the shaders, or else those that nothing calls. */
 export function entryCandidates(module: Module): Func[] {
   const functions = module.definitions();
-  const choices = [functions.filter(isKernel), functions.filter(shaderOf), functions.filter((fn) => !fn.hasUses)];
+  const choices = [
+    functions.filter(isKernel),
+    functions.filter((fn) => shaderOf(fn) ?? findAttribute(fn.attributes.function, 'hlsl.shader')),
+    functions.filter((fn) => !fn.hasUses),
+  ];
   return choices.find((choice) => choice.length > 0) ?? functions;
 }
 

@@ -13,7 +13,7 @@ interface BinaryOperator {
 }
 
 const MAX_NESTING = 256;
-const TOKEN = /(?:"[^"]*"|[\w.$]+)(?:@\w+)*|<<|>>|[<>=!]=|&&|\|\||\S/g;
+const TOKEN = /(?:"(?:[^"\\]|\\.)*"|[\w.$]+)(?:@\w+)*|<<|>>|[<>=!]=|&&|\|\||\S/g;
 
 function divisor(value: bigint): bigint {
   return value === 0n ? refuse('division by zero in an expression') : value;
@@ -46,7 +46,7 @@ const BINARY_OPERATORS: ReadonlyMap<string, BinaryOperator> = new Map<string, Bi
 ]);
 
 export function unquote(name: string): string {
-  return name.replace(/^"(.*)"$/, '$1');
+  return name.replace(/^"(.*)"$/, (_, body: string) => body.replaceAll(/\\(["\\])/g, '$1'));
 }
 
 /** Evaluates in signed 64-bit arithmetic. */
@@ -94,7 +94,7 @@ export function evaluateExpression(text: string, scope: Scope): bigint {
     const token = tokens.at(position++) ?? malformed();
     if (/^0[0-7]+$/.test(token)) return BigInt(`0o${token}`);
     if (/^(\d+|0x[\da-f]+|0b[01]+)$/i.test(token)) return BigInt.asIntN(64, BigInt(token));
-    const [, name, variant] = /^("[^"]*"|[a-z_.$][\w.$]*)(.*)$/i.exec(token) ?? malformed();
+    const [, name, variant] = /^(".*"|[a-z_.$][\w.$]*)(.*)$/i.exec(token) ?? malformed();
     return accept('(') ? scope.call(name, list(depth)) : scope.symbol(unquote(name), variant);
   }
 

@@ -2,6 +2,7 @@
 import type { Span } from '../../../compiler/support/diagnostics.ts';
 import { placed, refuse } from '../faults.ts';
 import { unquote } from './expression.ts';
+import { splitOutsideBrackets } from './operands.ts';
 
 /** An expression or other text that is read later, once every symbol is known. */
 export interface Text {
@@ -50,7 +51,7 @@ const NO_EFFECT =
 const ALIGNMENT = /^\.(p2align[wl]?|b?align)$/;
 /** Sections that no kernel can reach. */
 const UNLOADED_SECTION = /^\.(debug|note|comment|eh_frame|AMDGPU\.|llvm)/;
-const LABEL = /^("[^"]*"|[\w.$]+):\s*/;
+const LABEL = /^("(?:[^"\\]|\\.)*"|[\w.$]+):\s*/;
 const BLOCK_COMMENT = /^\s*; %(bb\.\d+):/;
 /** Everything up to a comment, skipping over strings. */
 const BEFORE_COMMENT = /^(?:[^";/]+|"(?:[^"\\]|\\.)*"|\/(?!\/)|")*/;
@@ -147,9 +148,9 @@ class ListingReader {
 
   private readDirective(directive: DataDirective): void {
     const { name, text, span } = directive;
-    const [head] = text.split(',', 1);
-    const subject = unquote(head.trim());
-    const tail = text.slice(head.length + 1);
+    const [head = '', ...rest] = splitOutsideBrackets(text, ',');
+    const subject = unquote(head);
+    const tail = rest.join(',');
     switch (name) {
       case '.text':
       case '.data':

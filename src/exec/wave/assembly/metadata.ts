@@ -1,5 +1,6 @@
 /** Reads what a launch needs from the YAML between `.amdgpu_metadata` and its end. */
 import { refuse } from '../faults.ts';
+import { unquote } from './expression.ts';
 
 export interface ArgumentMetadata {
   readonly name?: string;
@@ -25,7 +26,7 @@ interface Node {
 }
 
 function createNode(indent: number, text: string = ''): Node {
-  return { indent, text: text.replace(/^(['"])(.*)\1$/, '$2'), items: [], fields: new Map() };
+  return { indent, text: unquote(text.replace(/^!str /, '')).replace(/^'(.*)'$/, '$1'), items: [], fields: new Map() };
 }
 
 function valueNode(indent: number, text: string): Node {

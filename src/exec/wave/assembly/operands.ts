@@ -34,13 +34,14 @@ const APERTURE_CONSTANTS: ReadonlyMap<string, bigint> = new Map([
   ['src_private_base', BigInt(PRIVATE_APERTURE) << 32n],
 ]);
 
-/** Splits at any of the separator characters, and drops empty pieces. */
+/** Splits at any of the separator characters that is outside brackets and strings, and drops empty pieces. */
 export function splitOutsideBrackets(text: string, separators: string): string[] {
   const pieces: string[] = [];
   let depth = 0;
   let start = 0;
+  const masked = text.replaceAll(/"(?:[^"\\]|\\.)*"/g, (string) => '_'.repeat(string.length));
   for (let index = 0; index <= text.length; index++) {
-    const character = text[index];
+    const character = masked[index];
     if (character === '(' || character === '[') depth++;
     else if (character === ')' || character === ']') depth--;
     else if (index === text.length || (depth === 0 && separators.includes(character))) {
