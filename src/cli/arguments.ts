@@ -5,7 +5,7 @@ import { didYouMean } from '../compiler/support/nearest.ts';
 import { OptionError } from '../engine/pipelines/parse.ts';
 
 export interface FlagSpec {
-  /** What stands for its value in the help. A flag without one is a boolean. */
+  /** What stands for its value in the help: `N` for a whole number. A flag without one is a boolean. */
   readonly value?: string;
   /** A flag without a summary is left out of the help. */
   readonly summary?: string;
@@ -71,15 +71,23 @@ function tokenize(args: readonly string[], table: FlagTable): Token[] {
 }
 
 function checkedValue(name: string, value: string | undefined, table: FlagTable): string {
-  if (!Object.hasOwn(table, name)) {
-    throw new OptionError(`unknown flag '-${name}'${didYouMean(name, Object.keys(table), '-')}`);
-  }
+  if (!Object.hasOwn(table, name)) throw new OptionError(`unknown flag '-${name}'${hintFor(name, table)}`);
   if (table[name].value) {
     if (value === undefined) throw new OptionError(`-${name} needs a value`);
+    if (table[name].value === 'N' && !/^\d+$/.test(value))
+      throw new OptionError(`-${name} takes a whole number, not '${value}'`);
   } else if (value !== undefined && !['true', 'false', '1', '0'].includes(value)) {
     throw new OptionError(`-${name} takes true, false, 1 or 0, not '${value}'`);
   }
   return value ?? 'true';
+}
+
+function hintFor(unknown: string, table: FlagTable): string {
+  // By spelling alone, the nearest to `-O3` is `-O0`: the opposite of what was asked for.
+  if (/^O[\dsz]$/.test(unknown) && Object.hasOwn(table, 'O0')) {
+    return Object.hasOwn(table, 'O2') ? '; the levels are -O0 and -O2' : '; it optimises unless given -O0';
+  }
+  return didYouMean(unknown, Object.keys(table), '-');
 }
 
 export function helpFor(command: Command): string {

@@ -89,7 +89,7 @@ interface PassInfo {
   readonly summary: string;
   /** A short paragraph for someone who has not met the pass. */
   readonly explanation: string;
-  /** What it accepts in angle brackets. One that ends in `=` takes a value. */
+  /** What it accepts in angle brackets. One that ends in `=` takes a whole number. */
   readonly parameters?: readonly string[];
   readonly flags?: readonly PassFlag[];
   /** The driver tests these first, and names the pass to add when one is missing. */
@@ -150,7 +150,5 @@ export function numberFlag(options: Options, { name }: PassFlag): number | undef
 /** The value of a parameter such as `threshold=225`, given its spelling up to the `=`. */
 export function numberParameter({ parameters }: Pick<PassContext, 'parameters'>, prefix: string): number | undefined {
   const text = parameters.findLast((parameter) => parameter.startsWith(prefix))?.slice(prefix.length);
-  if (text === undefined) return undefined;
-  if (!/^\d+$/.test(text)) throw new InputError(`${prefix} takes a whole number`);
-  return Number(text);
+  return text === undefined ? undefined : Number(text);
 }
