@@ -66,11 +66,13 @@ function defaultPipeline(level = ''): string {
 
 function checkParameter(pass: Pass, parameter: string): void {
   const known = pass.parameters ?? [];
-  if (known.includes(parameter.replace(/=\d+$/, '=')) && !parameter.endsWith('=')) return;
-  const counted = known.find((name) => name.endsWith('=') && parameter.startsWith(name));
-  if (counted) {
-    throw new OptionError(`${pass.name}<${counted}> takes a whole number, not '${parameter.slice(counted.length)}'`);
+  const name = parameter.replace(/=.*/, '=');
+  if (!known.includes(name)) {
+    const hint = known.length > 0 ? didYouMean(parameter, known) || `; it takes ${known.join(', ')}` : '';
+    throw new OptionError(`${pass.name} has no parameter '${parameter}'${hint}`);
   }
-  const hint = known.length > 0 ? didYouMean(parameter, known) || `; it takes ${known.join(', ')}` : '';
-  throw new OptionError(`${pass.name} has no parameter '${parameter}'${hint}`);
+  const value = parameter.slice(name.length);
+  if (name.endsWith('=') && !/^\d+$/.test(value)) {
+    throw new OptionError(`${pass.name}<${name}> takes a whole number, not '${value}'`);
+  }
 }
