@@ -20,7 +20,7 @@ const NO_PARENTS: readonly number[] = [];
 
 export const UNKNOWN_ORIGIN: Origin = { span: undefined, step: 0, parents: NO_PARENTS };
 
-/** There is one of these for nearly every line of input, so it holds three numbers and nothing more. */
+/** There is one of these for nearly every line of IR text, so it holds three numbers and nothing more. */
 class SourceOrigin implements Origin {
   private readonly line: number;
   private readonly column: number;
@@ -46,7 +46,8 @@ class SourceOrigin implements Origin {
 }
 
 export function sourceOrigin(span: Span): Origin {
-  return new SourceOrigin(span);
+  const isPlain = span.file === undefined && span.endLine === undefined && span.expansion === undefined;
+  return isPlain ? new SourceOrigin(span) : { span, step: 0, parents: NO_PARENTS };
 }
 
 /** Hands out a module's ids and origins, for IR and machine IR alike. */

@@ -1,8 +1,20 @@
-/** A place in the user's text. Lines and columns count from 1; `endColumn` is exclusive and on the same line. */
+/** A range of the user's text. Lines and columns count from 1, and `endColumn` is exclusive. */
 export interface Span {
+  /** The path of an included file. Undefined in the main one. */
+  readonly file?: string;
   readonly line: number;
   readonly column: number;
+  /** Undefined if the range ends on the line that it starts on. */
+  readonly endLine?: number;
   readonly endColumn?: number;
+  /** Set if a macro made the text. The range is then where the outermost macro is used. */
+  readonly expansion?: Expansion;
+}
+
+export interface Expansion {
+  readonly macro: string;
+  /** Where the macro's body has the text, or the use of the next macro inwards. */
+  readonly spelling: Span;
 }
 
 export type Severity = 'error' | 'warning' | 'note';
