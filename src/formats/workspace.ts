@@ -1,5 +1,5 @@
 /**
- * Everything that a link or a draft restores. Stored copies outlive the code that wrote them: a field may be added with
+ * Everything that a link or a document restores. Stored copies outlive the code that wrote them: a field may be added with
  * a default, but changing what one means takes a new format version.
  */
 import * as v from 'valibot';
@@ -28,7 +28,13 @@ export type StepKey = v.InferOutput<typeof stepKey>;
 
 const view = v.picklist(VIEW_NAMES);
 
-export const workspaceSchema = v.object({
+const coordinate = v.pipe(v.number(), v.finite());
+
+/** The point of the graph that is in the middle of the pane, so that it stays there in a pane of another size. */
+const cameraPlace = v.object({ x: coordinate, y: coordinate, scale: v.pipe(coordinate, v.gtValue(0)) });
+
+/** What the user made or set. A change to one of these is an edit, which puts the document in My work. */
+const workFields = {
   source: v.string(),
   /** Set when `source` holds selected steps of the pass dump of this name. */
   excerptOf: v.nullish(v.string(), null),
@@ -37,7 +43,16 @@ export const workspaceSchema = v.object({
   pipeline: v.optional(v.string(), ''),
   /** Passes that the pipeline editor lists but that do not run, each with its place in that list. */
   switchedOff: v.optional(v.array(v.object({ pass: v.string(), index: count })), []),
+  launch: v.nullish(v.string(), null),
+  /** What was typed in the launch editor and is not in use yet. */
+  unappliedLaunch: v.nullish(v.string(), null),
+  /** A result to compare with: its assembly, and its figures by name. */
+  pinned: v.nullish(v.object({ label: v.string(), text: v.string(), figures: v.record(v.string(), v.number()) }), null),
+  notes: v.optional(v.array(v.object({ step: stepKey, text: v.string() })), []),
+};
 
+/** Where the user is looking. */
+const viewFields = {
   /** Null picks the first step that changed something. */
   step: v.nullish(stepKey, null),
   /** The step that the views compare with; null for the one before. */
@@ -47,10 +62,6 @@ export const workspaceSchema = v.object({
   wholeModule: v.optional(v.boolean(), false),
   /** The id of the selected instruction or block. */
   selection: v.nullish(count, null),
-  launch: v.nullish(v.string(), null),
-  /** A result to compare with: its assembly, and its figures by name. */
-  pinned: v.nullish(v.object({ label: v.string(), text: v.string(), figures: v.record(v.string(), v.number()) }), null),
-  notes: v.optional(v.array(v.object({ step: stepKey, text: v.string() })), []),
   lesson: v.nullish(v.object({ id: v.string(), page: count }), null),
 
   views: v.optional(v.tuple([view, view]), ['CFG', 'Diff']),
@@ -67,6 +78,16 @@ export const workspaceSchema = v.object({
   overlay: v.optional(v.picklist(OVERLAY_NAMES), 'none'),
   /** The ids of their headers. */
   foldedLoops: v.optional(v.array(count), []),
+  /** Where the user put the camera over this function's graph. Null leaves that to the page. */
+  camera: v.nullish(
+    v.object({
+      function: v.string(),
+      place: v.union([v.literal('whole'), cameraPlace]),
+      /** The id of the block that was selected or running then, which the camera therefore need not go to. */
+      followed: v.nullish(count, null),
+    }),
+    null,
+  ),
 
   showsLiveValues: v.optional(v.boolean(), false),
   /** Whether Assembly shows its differences from the pinned result. */
@@ -77,7 +98,9 @@ export const workspaceSchema = v.object({
   wavePosition: v.optional(count, 0),
   /** The ids of their instructions. */
   breakpoints: v.optional(v.array(count), []),
-});
+};
+
+export const workspaceSchema = v.object({ ...workFields, ...viewFields });
 
 export type Workspace = v.InferOutput<typeof workspaceSchema>;
 export type WorkspaceFields = v.InferInput<typeof workspaceSchema>;
@@ -85,6 +108,24 @@ export type WorkspaceFields = v.InferInput<typeof workspaceSchema>;
 /** Fills in the defaults, and drops anything that is not part of a workspace. */
 export function createWorkspace(fields: WorkspaceFields): Workspace {
   return v.parse(workspaceSchema, fields);
+}
+
+const WORK_NAMES = Object.keys(workFields) as (keyof typeof workFields)[];
+
+export function hasSameWork(a: Workspace, b: Workspace): boolean {
+  return WORK_NAMES.every((name) => a[name] === b[name] || (name !== 'source' && isSameJson(a[name], b[name])));
+}
+
+function isSameJson(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
+
+export function workOf(workspace: Workspace): Partial<Workspace> {
+  return v.parse(v.object(workFields), workspace);
+}
+
+export function viewOf(workspace: Workspace): Partial<Workspace> {
+  return v.parse(v.object(viewFields), workspace);
 }
 
 /** Stored data that cannot be read. The message is a sentence for the user. */
