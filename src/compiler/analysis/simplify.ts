@@ -24,6 +24,7 @@ import { isSignedPredicate } from '../ir/predicates.ts';
 import { memberCount } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
 import type { BlockDominators } from './dominators.ts';
+import { mustFlush } from './flushing.ts';
 import { knownBits, knownRange } from './known-bits.ts';
 import { IDENTITIES } from './rewrite/identities.ts';
 import { RuleSet } from './rewrite/rule-set.ts';
@@ -133,6 +134,7 @@ function simplifyCast(cast: Instruction): Value | undefined {
   const source = cast.operandUses.at(0)?.value;
   if (cast.opcode === 'bitcast' && source?.type === cast.type) return source;
   if (source?.kind !== 'instruction' || source.operandUses.at(0)?.value.type !== cast.type) return undefined;
+  if (mustFlush(cast) || mustFlush(source)) return undefined;
   const losesNothing =
     source.opcode === 'trunc' &&
     ((cast.opcode === 'zext' && source.hasFlag(Flag.nuw)) || (cast.opcode === 'sext' && source.hasFlag(Flag.nsw)));

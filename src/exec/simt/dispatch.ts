@@ -1,6 +1,8 @@
 /** What all the waves of one run share. */
 import type { DataLayout } from '../../compiler/ir/data-layout.ts';
+import type { Func } from '../../compiler/ir/function.ts';
 import type { Module } from '../../compiler/ir/module.ts';
+import { SUBNORMALS_KEPT, inheriting, subnormalModes, type SubnormalModes } from '../../compiler/ir/subnormal-modes.ts';
 import { readResources, type Resource, type Shader } from '../../compiler/targets/dxil/shader.ts';
 import { DEFAULT_STEP_BUDGET, type Dimensions, type Launch } from '../launch/launch.ts';
 import type { Region } from '../launch/memory.ts';
@@ -36,6 +38,7 @@ export class Dispatch implements Grid {
   readonly hasSquareQuads: boolean;
   readonly trace: TraceRecorder | undefined;
   readonly latitude: Latitude | undefined;
+  readonly subnormals: SubnormalModes;
   readonly stepBudget: number;
   steps = 0;
   /** Whether the arguments are descriptors of the launch's resources. */
@@ -43,7 +46,8 @@ export class Dispatch implements Grid {
   /** Set when the arguments are bound. */
   kernelArguments: { readonly region: Region; readonly hiddenOffset: number } | undefined = undefined;
 
-  constructor(module: Module, launch: Launch, grid: Grid & { readonly waveSize: number }, options: InterpretOptions) {
+  constructor(entry: Func, launch: Launch, grid: Grid & { readonly waveSize: number }, options: InterpretOptions) {
+    const { module } = entry;
     this.module = module;
     this.layout = module.layout;
     this.workgroupSize = grid.workgroupSize;
@@ -56,6 +60,8 @@ export class Dispatch implements Grid {
     this.globals = new Globals(this.spaces, this.layout, (region) => this.trace?.store(region));
     this.buffers = bindBuffers(launch, this.spaces.global);
     this.isDxil = isDxil(module);
+    // DXIL's operations flush for themselves.
+    this.subnormals = this.isDxil ? SUBNORMALS_KEPT : inheriting(subnormalModes(entry), SUBNORMALS_KEPT);
     this.shader = launch.shader;
     this.declared = launch.shader?.resources ?? readResources(module);
     this.views = new Views(this.buffers);

@@ -53,7 +53,7 @@ function createDispatch(fn: Func, launch: Launch, options: InterpretOptions): Di
   if (isDxil(fn.module)) refuseHighLevel(fn, shader);
   const { workgroups, workgroupSize = defaultWorkgroupSize(fn), waveSize = defaultWaveSize(fn) } = launch;
   const grid = { workgroups, workgroupSize, waveSize: shader ? waveSizeFor(shader, waveSize) : waveSize };
-  return new Dispatch(fn.module, { ...launch, shader }, grid, options);
+  return new Dispatch(fn, { ...launch, shader }, grid, options);
 }
 
 /** In DXIL, a variable in address space 0 is a resource, or else each thread's own. */

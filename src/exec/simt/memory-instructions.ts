@@ -1,11 +1,12 @@
 /** Allocas, loads, stores and atomics. Waves never run at the same time, so orderings and fences have nothing to do. */
 import { POISON, Undef, isDefined, type Datum } from '../../compiler/ir/fold/datum.ts';
 import { binaryEvaluator, evaluatorFor } from '../../compiler/ir/fold/evaluate.ts';
-import type { Evaluator } from '../../compiler/ir/fold/rule.ts';
+import type { Evaluator, Operation } from '../../compiler/ir/fold/rule.ts';
 import { evaluatorFromRule } from '../../compiler/ir/fold/scalar-evaluator.ts';
 import type { DataLayout } from '../../compiler/ir/data-layout.ts';
 import type { Instruction } from '../../compiler/ir/instruction.ts';
 import type { AtomicOperation } from '../../compiler/ir/opcodes.ts';
+import type { SubnormalModes } from '../../compiler/ir/subnormal-modes.ts';
 import { I1, addressSpaceOf, type Type } from '../../compiler/ir/types.ts';
 import { defined } from '../../compiler/support/assert.ts';
 import { wrap } from '../../compiler/support/integer.ts';
@@ -14,6 +15,7 @@ import { Trap } from '../launch/run-error.ts';
 import { FLAT, PRIVATE } from './address-spaces.ts';
 import { noEffect, perLane, type Behaviour, type Site } from './behaviour.ts';
 import { shiftAddresses } from './latitude.ts';
+import { withSubnormalLatitude } from './subnormals.ts';
 import { definedBits, type Place, type Wave } from './wave.ts';
 
 /** Atomic operations that are an opcode or an intrinsic of another name. */
@@ -37,13 +39,18 @@ const ATOMIC_RULES: Partial<Record<AtomicOperation, (old: bigint, operand: bigin
 };
 
 /** From the old value and the operand to the new value. */
-export function atomicEvaluator(name: AtomicOperation, type: Type, layout: DataLayout): Evaluator {
+export function atomicEvaluator(
+  name: AtomicOperation,
+  type: Type,
+  layout: DataLayout,
+  subnormals?: SubnormalModes,
+): Evaluator {
   if (name === 'xchg') return (operands) => operands[1];
   const rule = ATOMIC_RULES[name];
   const operation = { opcode: 'atomicrmw', type, operandTypes: [type, type], flags: 0, layout } as const;
   const evaluate = rule
     ? evaluatorFromRule(operation, () => (old, operand) => wrap(layout.sizeInBits(type), rule(old, operand)))
-    : binaryEvaluator(ATOMIC_EQUIVALENTS[name] ?? name, type, layout);
+    : binaryEvaluator(ATOMIC_EQUIVALENTS[name] ?? name, type, layout, 0, subnormals);
   if (!evaluate) throw new Trap('unsupported', `the interpreter has no atomic '${name}' on this type`);
   return evaluate;
 }
@@ -128,7 +135,9 @@ function store(inst: Instruction<'store'>, site: Site): Behaviour {
 
 function readModifyWrite(inst: Instruction<'atomicrmw'>, site: Site): Behaviour {
   const locate = locator(site, 0, inst.type, 'store', inst.data.align);
-  const combine = atomicEvaluator(inst.data.operation, inst.type, site.layout);
+  const make = ({ subnormals }: Operation): Evaluator =>
+    atomicEvaluator(inst.data.operation, inst.type, site.layout, subnormals);
+  const combine = withSubnormalLatitude(site, make(site), make);
   return perLane((wave, pointer, operand) => {
     const place = locate(wave, pointer);
     const old = wave.read(place, inst.type);

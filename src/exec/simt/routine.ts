@@ -20,6 +20,7 @@ import { pureEvaluator } from './globals.ts';
 import { withLatitude } from './latitude.ts';
 import { memoryBehaviour } from './memory-instructions.ts';
 import { TOO_LARGE_TO_HOLD, canHold } from './stored-values.ts';
+import { withSubnormalLatitude } from './subnormals.ts';
 
 /** Where a value is kept: a constant in a column of its own, and anything else in a numbered register of the frame. */
 export type Operand = Column | number;
@@ -111,13 +112,15 @@ export class Routine {
     if (inst.isTerminator) return 'terminator';
     const { dispatch } = this;
     const operation = operationOf(inst, dispatch.layout);
-    const site = Object.assign(operation, { inst, dispatch });
+    const site = Object.assign(operation, { inst, dispatch, subnormals: dispatch.subnormals });
     // Passes may hold a shader to LLVM's rules, so the trial that finds out which results are free goes by those.
     const followsDirect3d = dispatch.isDxil && dispatch.latitude?.varies !== 'freeze';
     const evaluate =
       (followsDirect3d ? direct3dEvaluator(site) : undefined) ?? pureEvaluator(inst, operation, dispatch.spaces);
     if (evaluate) {
-      return evaluating(dispatch.latitude ? withLatitude(inst, operation, evaluate, dispatch.latitude) : evaluate);
+      if (!dispatch.latitude) return evaluating(evaluate);
+      const varied = dispatch.isDxil ? evaluate : withSubnormalLatitude(site, evaluate);
+      return evaluating(withLatitude(inst, operation, varied, dispatch.latitude));
     }
     const action = inst.is('call') ? callAction(site) : memoryBehaviour(site);
     if (!action) throw new Trap('unsupported', `the interpreter cannot run this '${inst.opcode}'`);

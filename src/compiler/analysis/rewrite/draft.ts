@@ -5,6 +5,7 @@ import type { DataLayout } from '../../ir/data-layout.ts';
 import { foldOperation } from '../../ir/fold/fold.ts';
 import type { Operation } from '../../ir/fold/rule.ts';
 import { FAST_MATH } from '../../ir/opcodes.ts';
+import type { SubnormalModes } from '../../ir/subnormal-modes.ts';
 import { I1, scalarOf, type Type, withScalar } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import type { Match } from './match.ts';
@@ -23,10 +24,12 @@ export interface NewInstruction extends Operation {
 export class Drafter {
   private readonly match: Match;
   private readonly layout: DataLayout;
+  private readonly subnormals: SubnormalModes | undefined;
 
-  constructor(match: Match, layout: DataLayout) {
+  constructor(match: Match, layout: DataLayout, subnormals?: SubnormalModes) {
     this.match = match;
     this.layout = layout;
+    this.subnormals = subnormals;
   }
 
   holds(condition: Term): boolean {
@@ -64,7 +67,8 @@ export class Drafter {
   private operationOf(term: Application, type: Type, operands: readonly Draft[]): Operation {
     const { operator } = term;
     const operandTypes = operands.map((operand) => operand.type);
-    const common = { type, operandTypes, flags: this.flagsOf(term, type), layout: this.layout };
+    const { layout, subnormals } = this;
+    const common = { type, operandTypes, flags: this.flagsOf(term, type), layout, subnormals };
     if (isComparison(operator)) return { ...common, opcode: 'icmp', predicate: operator };
     if (isOpcode(operator)) return { ...common, opcode: operator };
     if (!isCast(operator)) return { ...common, opcode: 'call', intrinsic: `llvm.${operator.replace('-', '.')}` };

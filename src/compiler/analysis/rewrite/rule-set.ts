@@ -1,4 +1,8 @@
+import { isConstant } from '../../ir/constants.ts';
+import { flushesSubnormals } from '../../ir/fold/evaluate.ts';
 import type { Instruction } from '../../ir/instruction.ts';
+import { subnormalModes } from '../../ir/subnormal-modes.ts';
+import { mustFlush } from '../flushing.ts';
 import { type Draft, Drafter } from './draft.ts';
 import { type Match, matchTerm } from './match.ts';
 import { parseRules, type Rule } from './rule.ts';
@@ -36,12 +40,21 @@ export class RuleSet {
 function applyRule(rule: Rule, inst: Instruction, match: Match, isWanted?: Judge): Draft | undefined {
   let replacement: Draft | undefined;
   const isApplicable = matchTerm(rule.pattern, inst, match, () => {
-    const drafter = new Drafter(match, inst.function.module.layout);
+    const drafter = new Drafter(match, inst.function.module.layout, subnormalModes(inst.function));
     if (!rule.conditions.every((condition) => drafter.holds(condition))) return false;
     replacement = drafter.draft(rule.replacement, inst.type);
-    return replacement !== undefined && replacement !== inst && (isWanted?.(replacement, match) ?? true);
+    if (replacement === undefined || replacement === inst || !keepsFlushing(inst, replacement)) return false;
+    return isWanted?.(replacement, match) ?? true;
   });
   return isApplicable ? replacement : undefined;
+}
+
+/** Rules move signs about, which flushing to +0 does not allow. */
+function keepsFlushing(inst: Instruction, replacement: Draft): boolean {
+  if (!mustFlush(inst) || (replacement.kind !== 'new' && isConstant(replacement))) return true;
+  const { single, other } = subnormalModes(inst.function);
+  const keepsSigns = [single.input, other.input].every((input) => input === 'ieee' || input === 'preserve-sign');
+  return keepsSigns && replacement.kind === 'new' && flushesSubnormals(replacement);
 }
 
 function indexByOperator(rules: readonly Rule[]): Map<string, Rule[]> {

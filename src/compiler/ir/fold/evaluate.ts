@@ -4,6 +4,7 @@ import type { ConstantExpression } from '../constants.ts';
 import type { DataLayout } from '../data-layout.ts';
 import type { Instruction } from '../instruction.ts';
 import type { Opcode } from '../opcodes.ts';
+import { subnormalModes, type SubnormalModes } from '../subnormal-modes.ts';
 import { scalarOf, type Type } from '../types.ts';
 import type { Value } from '../value.ts';
 import { AMDGCN_INTRINSICS, APPROXIMATE_AMDGCN_INTRINSICS } from './amdgcn-rules.ts';
@@ -13,6 +14,7 @@ import { INTEGER_INSTRUCTIONS, INTEGER_INTRINSICS } from './integer-rules.ts';
 import { computableFormat, type Evaluator, type Operation, type RuleTable } from './rule.ts';
 import { evaluatorFromRule } from './scalar-evaluator.ts';
 import { SHAPE_INSTRUCTIONS, SHAPE_INTRINSICS } from './shape-evaluators.ts';
+import { mayFlush } from './subnormals.ts';
 
 const RULES: RuleTable = {
   ...INTEGER_INSTRUCTIONS,
@@ -51,6 +53,12 @@ export function isApproximate(intrinsic: string): boolean {
   return intrinsic in APPROXIMATE_INTRINSICS || intrinsic in APPROXIMATE_AMDGCN_INTRINSICS;
 }
 
+/** Whether the operation is arithmetic whose subnormal operands or results may become zero. */
+export function flushesSubnormals(operation: Operation): boolean {
+  const name = operation.intrinsic ?? operation.opcode;
+  return mayFlush(operation) && (name in RULES || name === 'atomicrmw' || name.startsWith('llvm.vector.reduce.'));
+}
+
 function isLongFloat(type: Type): boolean {
   return scalarOf(type).kind === 'float' && !computableFormat(type);
 }
@@ -61,14 +69,15 @@ export function binaryEvaluator(
   type: Type,
   layout: DataLayout,
   flags: number = 0,
+  subnormals?: SubnormalModes,
 ): Evaluator | undefined {
   const named = name.startsWith('llvm.') ? { opcode: 'call' as const, intrinsic: name } : { opcode: name as Opcode };
-  return evaluatorFor({ ...named, type, operandTypes: [type, type], flags, layout });
+  return evaluatorFor({ ...named, type, operandTypes: [type, type], flags, layout, subnormals });
 }
 
 /** Combines in order, after the start value of `fadd` and `fmul`. */
-function reduction({ type, layout, flags }: Operation, combiner: string): Evaluator | undefined {
-  const combine = binaryEvaluator(REDUCING_INTRINSICS[combiner] ?? combiner, type, layout, flags);
+function reduction({ type, layout, flags, subnormals }: Operation, combiner: string): Evaluator | undefined {
+  const combine = binaryEvaluator(REDUCING_INTRINSICS[combiner] ?? combiner, type, layout, flags, subnormals);
   if (!combine) return undefined;
   return (operands) => {
     const terms = operands.length === 2 ? [operands[0], ...members(operands[1])] : members(operands[0]);
@@ -82,7 +91,7 @@ export function inputsOf(inst: Instruction): Value[] {
 }
 
 export function operationOf(inst: Instruction, layout: DataLayout): Operation {
-  const callee = calledFunction(inst);
+  const [callee, fn] = [calledFunction(inst), inst.parent?.parent];
   const details: Partial<Pick<Operation, 'predicate' | 'indices'> & { mask: readonly number[] }> = Object(inst.data);
   return {
     opcode: inst.opcode,
@@ -93,6 +102,7 @@ export function operationOf(inst: Instruction, layout: DataLayout): Operation {
     predicate: details.predicate,
     indices: details.indices ?? details.mask,
     layout,
+    subnormals: fn && subnormalModes(fn),
   };
 }
 

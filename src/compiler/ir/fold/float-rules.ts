@@ -1,4 +1,4 @@
-/** Floating-point instructions and intrinsics, in the default environment: round to nearest, subnormals kept. */
+/** Floating-point instructions and intrinsics, rounded to nearest. Flushing of subnormals is put around these rules. */
 import {
   frexp,
   fusedMultiplyAdd,

@@ -34,6 +34,7 @@ import { evaluatorFor, inputsOf, operationOf } from './evaluate.ts';
 import { foldGep, foldPointerOperation } from './fold-pointers.ts';
 import { computableFormat, type Operation } from './rule.ts';
 import { SHAPE_INSTRUCTIONS, SHAPE_INTRINSICS } from './shape-evaluators.ts';
+import { UnknownSubnormalMode } from './subnormals.ts';
 
 /** Larger aggregates, such as a zeroed table, are not spelled out member by member. */
 const MAX_FOLDED_BITS = 1 << 16;
@@ -103,6 +104,7 @@ function foldBits(operation: Operation, operands: readonly Constant[]): Constant
   try {
     return datumToConstant(evaluate(data), type, layout, name !== 'select');
   } catch (error) {
+    if (error instanceof UnknownSubnormalMode) return undefined;
     if (!(error instanceof UndefinedBehaviour)) throw error;
     return datumToConstant(poisonDatum(type), type, layout);
   }

@@ -3,6 +3,7 @@ import { assert } from '../../support/assert.ts';
 import { floatToNumber, numberToFloat, type FloatFormat } from '../../support/float.ts';
 import type { DataLayout } from '../data-layout.ts';
 import type { FloatPredicate, IntPredicate, Opcode } from '../opcodes.ts';
+import type { SubnormalModes } from '../subnormal-modes.ts';
 import { scalarOf, type Type } from '../types.ts';
 import type { Datum } from './datum.ts';
 
@@ -18,6 +19,8 @@ export interface Operation {
   /** Of `extractvalue` and `insertvalue`, or the mask of `shufflevector`. */
   readonly indices?: readonly number[];
   readonly layout: DataLayout;
+  /** Without one, subnormals are kept. */
+  readonly subnormals?: SubnormalModes;
 }
 
 /** Computes a result from operands of any shape, defined or not. It must not keep the list. */

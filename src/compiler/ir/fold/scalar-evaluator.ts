@@ -18,6 +18,7 @@ import {
   type Scalar,
 } from './datum.ts';
 import { computableFormat, type Evaluator, type Operation, type Rule, type RuleMaker } from './rule.ts';
+import { obeyingSubnormalMode } from './subnormals.ts';
 
 const DIVISIONS: ReadonlySet<string> = new Set(['udiv', 'sdiv', 'urem', 'srem']);
 
@@ -60,7 +61,7 @@ function scalarEvaluator(operation: Operation, makeRule: RuleMaker): Evaluator {
     }
     return apply(rule, operands as readonly bigint[]);
   };
-  return keepingPromises(operation, evaluate);
+  return keepingPromises(operation, obeyingSubnormalMode(operation, evaluate));
 }
 
 function apply(rule: Rule, bits: readonly bigint[]): Datum {

@@ -8,6 +8,7 @@ import { callArguments, callAttribute } from '../../ir/calls.ts';
 import { isConstant } from '../../ir/constants.ts';
 import type { Func } from '../../ir/function.ts';
 import { type Instruction, isOp } from '../../ir/instruction.ts';
+import { SUBNORMALS_KEPT, inheriting, isSameModes, subnormalModes } from '../../ir/subnormal-modes.ts';
 
 export interface Decision {
   readonly inlines: boolean;
@@ -24,14 +25,7 @@ const SMALL_CODE_FACTOR = 0.2;
 const GPU_FACTOR = 11;
 
 /** These change what a function's instructions mean, or which it may use. */
-const MODE_ATTRIBUTES = [
-  'target-cpu',
-  'denormal-fp-math',
-  'denormal-fp-math-f32',
-  'amdgpu-ieee',
-  'amdgpu-dx10-clamp',
-  'null_pointer_is_valid',
-];
+const MODE_ATTRIBUTES = ['target-cpu', 'amdgpu-ieee', 'amdgpu-dx10-clamp', 'null_pointer_is_valid'];
 
 export const sizeOf = cachedAnalysis('code', (fn: Func) => codeSize(fn.blocks));
 
@@ -58,6 +52,10 @@ function findVeto(call: Instruction<'call'>, callee: Func): string | undefined {
     return wanted !== undefined && (!given || given.value !== wanted.value);
   });
   if (mode) return `the two differ in ${mode}`;
+  // A callee that says nothing of subnormals gets the caller's mode whether it is inlined or not.
+  const [wanted, given] = [callee, caller].map(subnormalModes);
+  if (wanted !== SUBNORMALS_KEPT && !isSameModes(inheriting(wanted, given), given))
+    return 'the two differ in denormal-fp-math';
   const available = featuresOf(caller);
   const feature = featuresOf(callee).find((each) => each.startsWith('+') && !available.includes(each));
   return feature && `the caller lacks the target feature ${feature}`;

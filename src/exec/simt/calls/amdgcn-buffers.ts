@@ -118,7 +118,7 @@ function atomic(operation: AtomicOperation): BehaviourMaker {
   return (site) => {
     const { type, layout } = site;
     const locate = bufferLocator(site, 1, type, 'store');
-    const combine = atomicEvaluator(operation, type, layout);
+    const combine = atomicEvaluator(operation, type, layout, site.subnormals);
     return perLane((wave, ...operands) => {
       const place = locate(wave, operands, 0);
       if (!place) return fillDatum(type, () => 0n);

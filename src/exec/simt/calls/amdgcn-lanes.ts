@@ -86,7 +86,7 @@ function compareLanes(opcode: 'icmp' | 'fcmp'): BehaviourMaker {
     const predicate = opcode === 'icmp' ? INT_PREDICATES[number - 32] : FLOAT_PREDICATES[number];
     const operandTypes = site.operandTypes.slice(0, 2);
     const compare =
-      predicate && evaluatorFor({ opcode, predicate, type: I1, operandTypes, flags: 0, layout: site.layout });
+      predicate && evaluatorFor({ ...site, opcode, intrinsic: undefined, predicate, type: I1, operandTypes, flags: 0 });
     return ballotOf(site, ([left, right], lane) => (compare ? compare([left[lane], right[lane]]) : POISON));
   };
 }

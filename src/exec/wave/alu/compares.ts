@@ -62,7 +62,10 @@ export function vectorCompares(): OperationTable {
   const table: Record<string, Operation> = {
     v_cmp_class_f16: predicate(['u16', 'u16'], (bits, mask) => (floatClass('half', BigInt(bits)) & mask) !== 0),
     v_cmp_class_f32: predicate(['u32', 'i32'], (bits, mask) => (floatClass('float', BigInt(bits)) & mask) !== 0),
-    v_cmp_class_f64: predicate(['u64', 'i32'], (bits, mask) => (floatClass('double', bits) & mask) !== 0),
+    v_cmp_class_f64: {
+      ...predicate(['u64', 'i32'], (bits, mask) => (floatClass('double', bits) & mask) !== 0),
+      writtenAs: ['f64', 'i32'],
+    },
   };
   for (const [name, relation] of Object.entries(INTEGER_RELATIONS)) {
     for (const type of ['i16', 'u16', 'i32', 'u32', 'i64', 'u64'] as const) {

@@ -17,6 +17,8 @@ export interface Traits {
   readonly denormals?: 'flush' | 'keep';
   /** In IEEE mode, a signalling NaN source makes the result NaN. */
   readonly quietsSignalling?: boolean;
+  /** The sources' types as operands are written, where `compute` takes a float's bits. */
+  readonly writtenAs?: readonly ValueType[];
   /** Runs on the transcendental unit. */
   readonly transcendental?: boolean;
 }

@@ -124,7 +124,7 @@ function plainPart(reader: OperandReader, mnemonic: string): Part | undefined {
   const flags = readFlags(reader, name, operation);
   const opSel = reader.list('op_sel') ?? [];
   const targetHalf = target?.half ?? opSel[operation.sources.length] ?? 0;
-  const sources = operation.sources.map((type, position): Source => {
+  const sources = (operation.writtenAs ?? operation.sources).map((type, position): Source => {
     if (type === 'lane') return LANE_NUMBER;
     if (type === 'bit') return maskSource(reader, readMask(reader));
     if (target && position === accumulatorPosition(operation)) return valueSource(reader, target, type);

@@ -1,6 +1,13 @@
 /** Read-modify-write operations, which the lanes of a wave perform in order. */
-import { floatToNumber, numberToFloat } from '../../../compiler/support/float.ts';
+import { FLOAT_LAYOUTS, floatToNumber, numberToFloat } from '../../../compiler/support/float.ts';
 import { maximumNumber, minimumNumber } from '../../../compiler/support/float-arithmetic.ts';
+import {
+  KEEP_DENORMAL_INPUTS_16_64,
+  KEEP_DENORMAL_INPUTS_32,
+  KEEP_DENORMAL_RESULTS_16_64,
+  KEEP_DENORMAL_RESULTS_32,
+} from '../alu/mode.ts';
+import { MODE } from '../registers.ts';
 import { slotOf, type Wave } from '../wave.ts';
 import { forEachActiveLane, requireAlignment, type Locate } from './transfers.ts';
 import type { Word } from './wave-memory.ts';
@@ -11,6 +18,7 @@ type Update = (old: bigint, data: bigint, other: bigint) => bigint;
 export interface Atomic {
   /** Of the value in memory. */
   readonly words: number;
+  readonly isFloat: boolean;
   readonly takesOther: boolean;
   readonly ignoresOld: boolean;
   readonly update: Update;
@@ -52,7 +60,7 @@ const FLOAT_UPDATES: ReadonlyMap<string, FloatUpdate> = new Map<string, FloatUpd
 export function findAtomic(name: string, kind: string, width: number): Atomic | undefined {
   const update = kind === 'f' ? floatUpdate(name, width) : integerUpdate(name, kind === 'i', width);
   const takesOther = name === 'cmpswap' || name === 'mskor';
-  return update && { words: width / 32, takesOther, ignoresOld: name === 'swap', update };
+  return update && { words: width / 32, isFloat: kind === 'f', takesOther, ignoresOld: name === 'swap', update };
 }
 
 function integerUpdate(name: string, signed: boolean, width: number): Update | undefined {
@@ -72,8 +80,17 @@ function join(words: readonly Word[]): bigint {
   return words.reduceRight((bits, { value }) => (bits << 32n) | BigInt(value >>> 0), 0n);
 }
 
+function flushed({ isFloat, words }: Atomic, bits: bigint, isKept: number): bigint {
+  const { exponentMask, signMask } = FLOAT_LAYOUTS[words === 1 ? 'float' : 'double'];
+  return isFloat && !isKept && (bits & exponentMask) === 0n ? bits & signMask : bits;
+}
+
 export function runAtomic(wave: Wave, atomic: Atomic, locate: Locate, registers: AtomicRegisters, line: number): void {
   const positions = atomic.words === 1 ? [0] : [0, 1];
+  const keepsInputs =
+    wave.values[slotOf(MODE, 0)] & (atomic.words === 1 ? KEEP_DENORMAL_INPUTS_32 : KEEP_DENORMAL_INPUTS_16_64);
+  const keepsResult =
+    wave.values[slotOf(MODE, 0)] & (atomic.words === 1 ? KEEP_DENORMAL_RESULTS_32 : KEEP_DENORMAL_RESULTS_16_64);
   forEachActiveLane(wave, (lane) => {
     function read(register: number | undefined): Word[] {
       if (register === undefined) return [];
@@ -84,7 +101,8 @@ export function runAtomic(wave: Wave, atomic: Atomic, locate: Locate, registers:
     requireAlignment(place.region.base + place.offset, 4 * atomic.words);
     const old = positions.map((word) => wave.memory.load(place, 4 * word, 4));
     const [data, other] = [read(registers.data), read(registers.other)];
-    const updated = atomic.update(join(old), join(data), join(other));
+    const [a, b, c] = [old, data, other].map((words) => flushed(atomic, join(words), keepsInputs));
+    const updated = flushed(atomic, atomic.update(a, b, c), keepsResult);
     const inputs = atomic.ignoresOld ? data : [...old, ...data, ...other];
     const unknown = inputs.some((word) => word.unknown !== 0) ? -1 : 0;
     for (const word of positions) {

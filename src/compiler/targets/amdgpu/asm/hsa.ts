@@ -1,4 +1,5 @@
 /** What the HSA runtime reads to launch a kernel: its descriptor, and the module's metadata note. */
+import { denormalFields } from '../float-mode.ts';
 import type { Preload } from '../mir/abi.ts';
 import { layOutInputs } from '../mir/convention.ts';
 import type { MachineFunction } from '../mir/function.ts';
@@ -8,8 +9,6 @@ import { yamlDocument, type YamlMap } from './yaml.ts';
 
 export const CODE_OBJECT_VERSION = 5;
 const METADATA_VERSION = [1, 2];
-
-const DENORMALS_KEPT = 3;
 
 export function kernelDescriptor(fn: MachineFunction): string[] {
   const fields = Object.entries(descriptorFields(fn)).filter(([, value]) => value !== undefined);
@@ -54,8 +53,8 @@ function descriptorFields(fn: MachineFunction): Record<string, number | boolean 
     next_free_sgpr: usage.sgprs,
     reserve_vcc: usage.usesVcc,
     reserve_flat_scratch: where(hasScratchBuffer && subtarget.hasFlatMemory, has('flatScratchInit')),
-    float_denorm_mode_32: fn.flushesDenormals ? 0 : DENORMALS_KEPT,
-    float_denorm_mode_16_64: DENORMALS_KEPT,
+    float_denorm_mode_32: denormalFields(fn.source).single,
+    float_denorm_mode_16_64: denormalFields(fn.source).other,
     dx10_clamp: true,
     ieee_mode: true,
     workgroup_processor_mode: where(subtarget.hasWorkgroupProcessors, true),

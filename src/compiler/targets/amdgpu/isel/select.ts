@@ -20,7 +20,6 @@ import type { MachinePass } from '../../../pass/pass.ts';
 import { createSubtarget } from '../isa/subtarget.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { MachineModule } from '../mir/module.ts';
-import { flushesDenormals } from '../float-mode.ts';
 import { removeDeadInstructions } from '../opt/dead-code.ts';
 import { ModulePlan } from './module-plan.ts';
 import { PhiSelector } from './phis.ts';
@@ -90,7 +89,6 @@ function readAttributes(fn: MachineFunction): void {
   const flatLimit = findAttribute(source.attributes.function, 'amdgpu-flat-work-group-size')?.value?.split(',')[1];
   fn.requiredWorkgroupSize = requiredWorkgroupSize(source);
   fn.maxWorkgroupSize = fn.requiredWorkgroupSize?.reduce((a, b) => a * b) ?? (Number(flatLimit) || fn.maxWorkgroupSize);
-  fn.flushesDenormals = flushesDenormals(source);
 }
 
 /** The reachable blocks in the order of the source, except that each waits for its dominator. */

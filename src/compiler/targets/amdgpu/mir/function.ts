@@ -162,8 +162,6 @@ export class MachineFunction {
   readonly frame = new Segment();
   readonly lds = new Segment();
   kernelArguments: KernelArguments = { size: 0, align: 4, list: [] };
-  /** Whether f32 denormals are flushed to zero. Those of f16 and f64 never are. */
-  flushesDenormals = false;
   maxWorkgroupSize = 1024;
   requiredWorkgroupSize: readonly number[] | undefined = undefined;
   readonly usage: Usage = {

@@ -4,17 +4,19 @@
  */
 import { isZero } from '../../../../ir/constants.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
+import { isKept, subnormalModes, type SubnormalMode, type SubnormalModes } from '../../../../ir/subnormal-modes.ts';
+import { DENORMALS_KEPT, ONLY_RESULTS_KEPT, denormalFields } from '../../float-mode.ts';
 import { immediate, type Tuple } from '../../mir/operand.ts';
 import { combine } from '../emit/booleans.ts';
 import { compareWord } from '../emit/compares.ts';
 import { wordsOf, type Word, type Words } from '../emit/words.ts';
 import type { Leaf } from '../leaves.ts';
 import { elementwise, inputsOf, type Rules, type Selector } from '../selector.ts';
-import { suffixOf, type FloatSuffix } from './floats.ts';
+import { canonicalize, suffixOf, type FloatSuffix } from './floats.ts';
 
 const ONE = { f32: immediate(0x3f800000), f64: immediate(0, 0x3ff00000) };
-/** `hwreg(HW_REG_MODE, 4, 2)`: how f32 denormals are treated. */
-const F32_DENORMAL_FIELD = 0x901;
+/** `hwreg(HW_REG_MODE, 4, 2)` and `hwreg(HW_REG_MODE, 6, 2)`: how denormals are treated. */
+const DENORMAL_FIELDS = { single: immediate(0x901), other: immediate(0x981) };
 
 function negated(tuple: Tuple): Tuple {
   return { ...tuple, neg: true };
@@ -22,7 +24,26 @@ function negated(tuple: Tuple): Tuple {
 
 function divide(s: Selector, inst: Instruction): Words {
   const suffix = suffixOf(s, inst);
-  const [numerator, denominator] = inst.operands().map((operand) => s.words(operand));
+  const group = suffix === 'f32' ? 'single' : 'other';
+  if (denormalFields(s.fn.source)[group] !== ONLY_RESULTS_KEPT) {
+    const [numerator, denominator] = inst.operands().map((operand) => s.words(operand));
+    return quotientOf(s, suffix, numerator, denominator, () => keepDenormals(s, group));
+  }
+  // `v_div_fixup` takes the quotient as an input, so flushing must stay off to the end.
+  const [numerator, denominator] = inst.operands().map((operand) => canonicalize(s, operand));
+  const restoreMode = keepDenormals(s, group);
+  const quotient = quotientOf(s, suffix, numerator, denominator);
+  restoreMode();
+  return quotient;
+}
+
+function quotientOf(
+  s: Selector,
+  suffix: FloatSuffix,
+  numerator: Words,
+  denominator: Words,
+  stopFlushing?: () => () => void,
+): Words {
   if (suffix === 'f16') return [divideHalves(s, numerator[0], denominator[0])];
   // `v_div_scale` wants its first source to be the very register that is one of the others.
   const [n, d] = [s.tuple(numerator, 'vgpr'), s.tuple(denominator, 'vgpr')];
@@ -31,15 +52,14 @@ function divide(s: Selector, inst: Instruction): Words {
   let reciprocal = s.op(`v_rcp_${suffix}`, [scaledD]);
   const [scaledN, flag] = s.instr(`v_div_scale_${suffix}`, [n, d, n]).defs;
 
-  const mustKeepDenormals = suffix === 'f32' && s.fn.flushesDenormals;
-  if (mustKeepDenormals) setDenormals(s, true);
+  const restoreMode = stopFlushing?.();
   for (let round = suffix === 'f64' ? 2 : 1; round > 0; round--) {
     reciprocal = fma(fma(negated(scaledD), reciprocal, ONE[suffix]), reciprocal, reciprocal);
   }
   let quotient = s.op(`v_mul_${suffix}`, [scaledN, reciprocal]);
   if (suffix === 'f32') quotient = fma(fma(negated(scaledD), quotient, scaledN), reciprocal, quotient);
   const remainder = fma(negated(scaledD), quotient, scaledN);
-  if (mustKeepDenormals) setDenormals(s, false);
+  restoreMode?.();
 
   const isFlagUsable = suffix === 'f32' || s.subtarget.generation > 6;
   const wasScaled = isFlagUsable ? flag : scaledOnOneSide(s, [n, scaledN], [d, scaledD]);
@@ -53,10 +73,23 @@ function scaledOnOneSide(s: Selector, ...sides: [Tuple, Tuple][]): Word {
   return combine(s, 'xor', a, b).mask;
 }
 
-function setDenormals(s: Selector, areKept: boolean): void {
-  const mode = areKept ? 3 : 0;
-  if (s.has('s_denorm_mode')) s.instr('s_denorm_mode', [immediate(mode | (3 << 2))]);
-  else s.instr('s_setreg_imm32_b32', [immediate(F32_DENORMAL_FIELD), immediate(mode)]);
+/** Stops the flushing of one group of formats, and gives what brings it back. */
+function keepDenormals(s: Selector, group: keyof SubnormalModes): () => void {
+  const modes = subnormalModes(s.fn.source);
+  const mode = modes[group];
+  if (isKept(mode)) return () => {};
+  const [field, fields] = [DENORMAL_FIELDS[group], denormalFields(s.fn.source)];
+  const isInherited = ({ input, output }: SubnormalMode): boolean =>
+    s.fn.kind === 'function' && (input === 'dynamic' || output === 'dynamic');
+  const set = (value: number): void => {
+    const both = { ...fields, [group]: value };
+    if (s.has('s_denorm_mode') && ![modes.single, modes.other].some(isInherited))
+      s.instr('s_denorm_mode', [immediate(both.single | (both.other << 2))]);
+    else s.instr('s_setreg_imm32_b32', [field, immediate(value)]);
+  };
+  const saved = isInherited(mode) ? s.op('s_getreg_b32', [field]) : undefined;
+  set(DENORMALS_KEPT);
+  return () => (saved ? void s.instr('s_setreg_b32', [field, saved]) : set(fields[group]));
 }
 
 /** One refinement in f32 leaves an error far too small to change the rounding to f16. */

@@ -1,4 +1,5 @@
 /** Floating-point arithmetic that the vector unit does directly. `amdgpu-expand-float` reduces the rest to this. */
+import { mustFlush } from '../../../../analysis/flushing.ts';
 import { intrinsicName } from '../../../../ir/calls.ts';
 import { isUndefOrPoison, isZero, splatValue } from '../../../../ir/constants.ts';
 import { isOp, type Instruction } from '../../../../ir/instruction.ts';
@@ -6,6 +7,7 @@ import { Flag, type FloatPredicate } from '../../../../ir/opcodes.ts';
 import { scalarOf } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import { isNaNBits, type FloatFormat } from '../../../../support/float.ts';
+import { DENORMALS_KEPT, denormalFields, flushesDenormals } from '../../float-mode.ts';
 import { immediate } from '../../mir/operand.ts';
 import { ALWAYS, NEVER } from '../emit/booleans.ts';
 import { and, extend, mergeBits, minOrMax, xor } from '../emit/word-ops.ts';
@@ -71,7 +73,7 @@ function copySign(s: Selector, inst: Instruction): Words {
 
 /** `v_mad_f32` rounds twice but flushes denormals, so where they are flushed anyway it may stand for any pair. */
 function hasExactMad(s: Selector, suffix: FloatSuffix): boolean {
-  return suffix === 'f32' && s.fn.flushesDenormals && s.has('v_mad_f32');
+  return suffix === 'f32' && flushesDenormals(s.fn.source) && s.has('v_mad_f32');
 }
 
 function multiplyAdd(s: Selector, suffix: FloatSuffix, a: Words, b: Words, c: Words): Words {
@@ -128,10 +130,11 @@ function exponentOf(s: Selector, inst: Instruction): Words {
 }
 
 /** Quiets a signalling NaN and, in that mode, flushes a denormal. Before gfx9 `v_max` does not flush. */
-function canonicalize(s: Selector, value: Value): Words {
+export function canonicalize(s: Selector, value: Value): Words {
   const [suffix, words] = [suffixOf(s, value), s.words(value)];
-  return suffix === 'f32'
-    ? operate(s, 'v_mul_f32', [immediate(0x3f800000)], words)
+  if (suffix === 'f32') return operate(s, 'v_mul_f32', [immediate(0x3f800000)], words);
+  return suffix === 'f64' && s.subtarget.generation < 9 && denormalFields(s.fn.source).other !== DENORMALS_KEPT
+    ? operate(s, 'v_mul_f64', [immediate(0), immediate(0x3ff00000)], words)
     : operate(s, `v_max_${suffix}`, words, words);
 }
 
@@ -158,8 +161,9 @@ export function mayBeSignalling(s: Selector, user: Instruction, input: Value): b
 
 function extreme(which: 'min' | 'max'): Rule {
   return elementwise((s, inst) => {
+    const flushesFirst = s.subtarget.generation < 9 && mustFlush(inst);
     const sources = inputsOf(inst).map((input) =>
-      mayBeSignalling(s, inst, input) ? canonicalize(s, input) : s.words(input),
+      flushesFirst || mayBeSignalling(s, inst, input) ? canonicalize(s, input) : s.words(input),
     );
     return operate(s, `v_${which}_${suffixOf(s, inst)}`, ...sources);
   });

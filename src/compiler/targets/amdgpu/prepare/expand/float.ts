@@ -5,7 +5,9 @@
 import { splatValue } from '../../../../ir/constants.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
 import { Flag, type BinaryOpcode, type CastOpcode, type FloatPredicate } from '../../../../ir/opcodes.ts';
+import { isKept, subnormalModes } from '../../../../ir/subnormal-modes.ts';
 import { F16, F32, F64, I16, memberType, scalarOf, type Type } from '../../../../ir/types.ts';
+import type { FunctionPass } from '../../../../pass/pass.ts';
 import { floatToNumber, type FloatFormat } from '../../../../support/float.ts';
 import { flushesDenormals } from '../../float-mode.ts';
 import type { Subtarget } from '../../isa/subtarget.ts';
@@ -13,9 +15,10 @@ import { inputsOf } from '../../isel/selector.ts';
 import { conversionRecipe, isBfloat } from './conversions.ts';
 import { expandingPass, refuse, repeatOn, type Recipe } from './expander.ts';
 import * as math from './math.ts';
+import { flushToPositiveZero } from './positive-zero.ts';
 import type { Term } from './term.ts';
 
-export const expandFloat = expandingPass(
+const expansion = expandingPass(
   {
     name: 'amdgpu-expand-float',
     summary: 'Rewrite float functions and conversions in terms of what the hardware has',
@@ -26,6 +29,14 @@ export const expandFloat = expandingPass(
   },
   findRecipe,
 );
+
+export const expandFloat: FunctionPass = {
+  ...expansion,
+  run(fn, context): void {
+    flushToPositiveZero(fn);
+    expansion.run(fn, context);
+  },
+};
 
 const CONSTRAINED = 'experimental.constrained.';
 const CONVERSIONS = /^(fpext|fptrunc|[su]itofp|fpto[su]i(\.sat)?)$/;
@@ -95,7 +106,12 @@ function demandsOf(inst: Instruction): math.Demands {
   const ulps =
     accuracy?.kind === 'value' && accuracy.value.kind === 'float' ? floatToNumber('float', accuracy.value.bits) : 0;
   const isApproximate = inst.hasFlag(Flag.afn);
-  return { isApproximate, ulps, keepsDenormals: !flushesDenormals(inst.function) };
+  return {
+    isApproximate,
+    ulps,
+    keepsDenormals: !flushesDenormals(inst.function),
+    neverFlushes: isKept(subnormalModes(inst.function).single),
+  };
 }
 
 function divisionRecipe(inst: Instruction, type: Type, subtarget: Subtarget): Recipe | undefined {

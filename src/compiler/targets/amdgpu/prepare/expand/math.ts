@@ -11,7 +11,10 @@ export interface Demands {
   readonly isApproximate: boolean;
   /** From `!fpmath`: the error allowed, in units of the last place. */
   readonly ulps: number;
+  /** Whether a denormal may have to be taken or given. */
   readonly keepsDenormals: boolean;
+  /** Whether the steps on the way may count on denormals. */
+  readonly neverFlushes: boolean;
 }
 
 const SMALLEST_NORMAL_F32 = 2 ** -126;
@@ -23,7 +26,7 @@ function scaleIf(condition: Term, x: Term, exponent: number): Term {
   return x.ldexp(condition.choose(x.site.constant(I32, exponent), 0));
 }
 
-export function squareRoot(x: Term, { isApproximate, ulps, keepsDenormals }: Demands): Term {
+export function squareRoot(x: Term, { isApproximate, ulps, keepsDenormals, neverFlushes }: Demands): Term {
   if (x.type === F32 && (isApproximate || ulps >= 1)) {
     if (isApproximate || !keepsDenormals) return x.call('amdgcn.sqrt');
     const isTiny = x.fcmp('olt', SMALLEST_NORMAL_F32);
@@ -32,7 +35,7 @@ export function squareRoot(x: Term, { isApproximate, ulps, keepsDenormals }: Dem
   const [threshold, shift] = x.type === F64 ? [2 ** -767, 256] : [2 ** -96, 32];
   const isTiny = x.fcmp('olt', threshold);
   const scaled = scaleIf(isTiny, x, shift);
-  if (x.type === F32 && keepsDenormals) return scaleIf(isTiny, bestNeighbour(scaled), -shift / 2);
+  if (x.type === F32 && neverFlushes) return scaleIf(isTiny, bestNeighbour(scaled), -shift / 2);
   return scaled.isInClass(ZERO_OR_PLUS_INFINITY).choose(scaled, scaleIf(isTiny, refineRoot(scaled), -shift / 2));
 }
 
