@@ -3,12 +3,12 @@
 import { scheduledName } from '../compiler/pass/driver.ts';
 import { InputError } from '../compiler/support/diagnostics.ts';
 import { printModule } from '../compiler/text/printer.ts';
+import { chooseTarget } from '../engine/choose-target.ts';
 import { missingBackend, outputText } from '../engine/output.ts';
 import { OptionError, parsePipeline } from '../engine/pipelines/parse.ts';
 import { planFor } from '../engine/plan.ts';
 import { runProgram } from '../engine/run/executable.ts';
 import { completeLaunch } from '../engine/run/launches.ts';
-import { targetOf } from '../engine/targets.ts';
 import { checkedLaunch } from '../exec/launch/parse-launch.ts';
 import { resultElements, unmetExpectation } from '../exec/launch/results.ts';
 import { Job } from './job.ts';
@@ -30,11 +30,11 @@ export type * from './types.ts';
 /** Reads and verifies a module. */
 export function parse(source: Source): ParseResult {
   return Job.perform(source, (module) => {
-    const target = targetOf(module).name;
+    const { target, obstacle } = chooseTarget(module);
     return {
       ir: printModule(module),
       functions: module.definitions().map(({ name }) => name),
-      target: target === 'none' ? undefined : (target as Target),
+      target: obstacle || target.name === 'none' ? undefined : (target.name as Target),
     };
   });
 }

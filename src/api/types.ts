@@ -3,7 +3,11 @@
 /** LLVM IR as text, or the bytes of a file: text, a DXIL container or LLVM 3.7 bitcode. */
 export type Source = string | Uint8Array;
 
-export type Processor = 'gfx600' | 'gfx900' | 'gfx1030' | 'gfx1100';
+export type Processor =
+  | `gfx60${0 | 1 | 2}`
+  | `gfx90${0 | 2 | 4 | 6 | 9 | 'c'}`
+  | `gfx103${0 | 1 | 2 | 3 | 4 | 5 | 6}`
+  | `gfx11${0 | 5}${0 | 1 | 2 | 3}`;
 export type Target = Processor | 'dxil';
 
 export interface Diagnostic {
@@ -24,7 +28,7 @@ export interface ParseResult extends Result {
   readonly ir: string;
   /** The functions that have a body, without their `@`. */
   readonly functions: readonly string[];
-  /** What `compile` chooses when it is given no target. */
+  /** What `compile` chooses when it is given no target. Undefined if it would refuse. */
   readonly target: Target | undefined;
 }
 
@@ -48,7 +52,7 @@ export interface CompileOptions {
   readonly target?: Target;
   /** Passes to run before the backend, in the syntax of LLVM's `-passes=`. */
   readonly pipeline?: string;
-  /** By default, the processor's own. */
+  /** By default, the one that the module names, or else the processor's own. */
   readonly waveSize?: 32 | 64;
   /** How hard the backend optimises. The default is 2. */
   readonly optLevel?: 0 | 2;

@@ -1,9 +1,9 @@
-import type { Module } from '../compiler/ir/module.ts';
+import { SWITCH_NAMES } from '../compiler/targets/amdgpu/isa/subtarget.ts';
 import { writeContainer } from '../compiler/targets/dxil/container/write.ts';
 import { missingBackend, outputText } from '../engine/output.ts';
 import { OptionError, parsePipeline } from '../engine/pipelines/parse.ts';
 import { planFor } from '../engine/plan.ts';
-import { DXIL_TARGET, targetOf } from '../engine/targets.ts';
+import { DXIL_TARGET } from '../engine/targets.ts';
 import type { WaveSize } from '../protocol/index.ts';
 import type { Arguments, Command } from './arguments.ts';
 import { compileFlags, compileOptions, readModule, runPlan } from './compile.ts';
@@ -15,8 +15,8 @@ export const command: Command = {
   summary: "Compile IR with a target's backend",
   flags: {
     march: { value: 'amdgcn', summary: 'The architecture. Alone, it means gfx600 without HSA' },
-    mcpu: { value: 'CPU', summary: 'gfx600 (or tahiti), gfx900, gfx1030 or gfx1100' },
-    mattr: { value: 'FEATURE', summary: '+wavefrontsize32 or +wavefrontsize64' },
+    mcpu: { value: 'CPU', summary: "The processor, such as gfx900 or gfx1100 (default: the module's own)" },
+    mattr: { value: 'FEATURES', summary: `+wavefrontsize32 or +wavefrontsize64; + or - ${SWITCH_NAMES.join(', ')}` },
     O0: { summary: 'Optimise nothing' },
     O2: { summary: 'Optimise (the default)' },
     passes: { value: 'PIPELINE', summary: 'Passes to run before the backend' },
@@ -32,12 +32,14 @@ export const command: Command = {
     const triple = requestedTriple(args);
     const waveSize = requestedWaveSize(args);
     const input = await readModule(args.file);
+    const isForDxil = (triple ?? input.module.triple)?.startsWith('dxil');
     const plan = planFor(input.module, {
       ...compileOptions(args),
       triple,
       waveSize,
+      features: args.value('mattr'),
       passes,
-      target: args.value('mcpu') ?? impliedTarget(input.module, triple),
+      target: args.value('mcpu') ?? (isForDxil ? DXIL_TARGET.name : undefined),
       optLevel: args.flags.findLast(({ name }) => name === 'O0' || name === 'O2')?.name === 'O0' ? 0 : 2,
     });
     const missing = missingBackend(input.module, plan);
@@ -61,18 +63,16 @@ function requestedTriple(args: Arguments): string | undefined {
   return triple;
 }
 
-/** As in llc, a triple on the command line without a processor means the oldest one. */
-function impliedTarget(module: Module, triple: string | undefined): string {
-  if ((triple ?? module.triple)?.startsWith('dxil')) return DXIL_TARGET.name;
-  return triple ? 'gfx600' : targetOf(module).name;
-}
-
 function requestedWaveSize(args: Arguments): WaveSize | undefined {
   let waveSize: WaveSize | undefined;
   for (const feature of args.value('mattr')?.split(',') ?? []) {
     if (feature === '+wavefrontsize32') waveSize = 32;
     else if (feature === '+wavefrontsize64') waveSize = 64;
-    else if (!/^-wavefrontsize(32|64)$/.test(feature)) throw new OptionError(`-mattr has no feature '${feature}'`);
+    else if (!isKnownFeature(feature)) throw new OptionError(`-mattr has no feature '${feature}'`);
   }
   return waveSize;
+}
+
+function isKnownFeature(feature: string): boolean {
+  return /^-wavefrontsize(32|64)$/.test(feature) || (/^[+-]/.test(feature) && SWITCH_NAMES.includes(feature.slice(1)));
 }

@@ -12,6 +12,12 @@ export function catalog(): Catalog {
       selectable: unit !== 'machine',
     })),
     presets: PRESETS,
-    targets: TARGETS.map(({ name, summary, waveSizes }) => ({ name, summary, waveSizes })),
+    targets: TARGETS.map(({ name, summary, family, product, waveSizes }) => ({
+      name,
+      summary,
+      family,
+      product,
+      waveSizes,
+    })),
   };
 }

@@ -78,6 +78,7 @@ export class Compiler {
       outcome: await this.stream(steps, steps.run(module), request, onSteps),
       diagnostics: [...diagnostics, ...steps.diagnostics],
       dialect,
+      offers: plan.obstacle?.offers,
       resolved: { target: plan.target.name, waveSize: plan.options.waveSize ?? null, pipeline: printPipeline(passes) },
     };
   }

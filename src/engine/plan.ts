@@ -1,13 +1,12 @@
 import { hasPromotableAllocas } from '../compiler/analysis/promotable-allocas.ts';
 import type { Module } from '../compiler/ir/module.ts';
-import type { Options, Program, ScheduledPass } from '../compiler/pass/pass.ts';
+import { schedule, type Options, type Program, type ScheduledPass } from '../compiler/pass/pass.ts';
 import { goesThroughDxil } from '../compiler/targets/amdgpu/dxil/pipeline.ts';
-import { OptionError, parsePipeline } from './pipelines/parse.ts';
-import { DXIL_TARGET, findTarget, targetOf, waveSizesFor, type Target } from './targets.ts';
+import { chooseTarget, type Obstacle, type TargetRequest } from './choose-target.ts';
+import { parsePipeline } from './pipelines/parse.ts';
+import { DXIL_TARGET, type Target } from './targets.ts';
 
-export interface PlanRequest extends Omit<Options, 'cpu'> {
-  /** Undefined follows the module. `none` runs no backend. */
-  readonly target?: string;
+export interface PlanRequest extends Omit<Options, 'cpu'>, TargetRequest {
   /** What runs before the backend. */
   readonly passes?: readonly ScheduledPass[];
 }
@@ -17,30 +16,43 @@ export interface Plan {
   readonly target: Target;
   readonly passes: readonly ScheduledPass[];
   readonly options: Options;
+  /** Set when the passes end in an error, in place of the backend. */
+  readonly obstacle?: Obstacle;
 }
 
 const PROMOTING_PASSES = ['mem2reg', 'sroa'];
 
 /** Throws an `OptionError` if the request makes no sense. */
 export function planFor(module: Module, { target: targetName, passes = [], ...asked }: PlanRequest): Plan {
-  const target = targetName === undefined ? targetOf(module) : findTarget(targetName);
+  const { target, waveSize, obstacle } = chooseTarget(module, { ...asked, target: targetName });
   const hasWaves = target.waveSizes.length > 0;
-  if (hasWaves && asked.waveSize && !target.waveSizes.includes(asked.waveSize)) {
-    throw new OptionError(`${target.name} has no wave${asked.waveSize} mode`);
-  }
   const options: Options = {
     ...asked,
     optLevel: asked.optLevel ?? 2,
     triple: target.triple(asked.triple ?? module.triple, module),
     cpu: hasWaves ? target.name : undefined,
-    waveSize: asked.waveSize ?? waveSizesFor(target, module).at(0) ?? target.waveSizes.at(0),
+    waveSize,
   };
+  if (obstacle) return { target, options, obstacle, passes: [...passes, stopAt(obstacle)] };
   // Unoptimised input would otherwise keep every variable in scratch memory, which says nothing about its registers.
   const promotes = passes.some(({ pass }) => PROMOTING_PASSES.includes(pass.name));
   const compilesCode = (hasWaves || target === DXIL_TARGET) && module.dialect !== 'dxc';
   const needsOptimising = compilesCode && options.optLevel === 2 && !promotes && hasPromotableAllocas(module);
   const optimisations = needsOptimising ? parsePipeline('default<O2>') : [];
   return { target, options, passes: [...passes, ...optimisations, ...target.backend(options, module)] };
+}
+
+/** A step of its own, so that the passes before it still run and show. */
+function stopAt({ error }: Obstacle): ScheduledPass {
+  return schedule({
+    name: 'choose-target',
+    unit: 'module',
+    summary: 'Settle the processor and the wave size',
+    explanation: 'Unless you choose them, they are the ones that the attributes of the functions name.',
+    run() {
+      throw error;
+    },
+  });
 }
 
 /** The state that a plan's first pass starts from. Analyses take their target from the module's triple. */

@@ -27,6 +27,15 @@ export interface TargetInfo {
   /** Such as `gfx900`. The target `none` has no backend. */
   readonly name: string;
   readonly summary: string;
+  /** Of a GPU: `RDNA 3` and `Radeon RX 7900`, say. */
+  readonly family?: string;
+  readonly product?: string;
   /** The default comes first. Empty when the target has no waves. */
   readonly waveSizes: readonly WaveSize[];
+}
+
+/** A choice that would let a module compile, when what it asks for cannot be had. */
+export interface TargetOffer {
+  readonly target: string;
+  readonly waveSize?: WaveSize;
 }

@@ -1,4 +1,4 @@
-import type { WaveSize } from './catalog.ts';
+import type { TargetOffer, WaveSize } from './catalog.ts';
 import type { Diagnostic } from './common.ts';
 
 export const MAX_SOURCE_BYTES = 32 * 1024 * 1024;
@@ -68,6 +68,8 @@ export interface CompileSummary {
   readonly functions: readonly string[];
   /** The options in force: the target and wave size chosen, and the pipeline with `default<…>` expanded. */
   readonly resolved: CompileOptions;
+  /** Set when the last step failed for want of a target or a wave size. */
+  readonly offers?: readonly TargetOffer[];
   readonly milliseconds: number;
 }
 

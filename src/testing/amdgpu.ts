@@ -12,6 +12,9 @@ import { emulate } from '../exec/wave/emulate.ts';
 import { launchOf } from './behaviour.ts';
 import { parseIr } from './ir.ts';
 
+/** One processor of each generation. */
+export const MAIN_PROCESSORS: readonly string[] = ['gfx600', 'gfx900', 'gfx1030', 'gfx1100'];
+
 const CHECKED_GFX900: PlanRequest = {
   target: 'gfx900',
   triple: 'amdgcn-amd-amdhsa',

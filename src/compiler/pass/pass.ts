@@ -14,6 +14,8 @@ export interface Options {
   /** `gfx900`, say. */
   readonly cpu?: string;
   readonly waveSize?: 32 | 64;
+  /** Target features, as `-mattr` lists them. They override those of functions. */
+  readonly features?: string;
   readonly optLevel?: 0 | 2;
   /** Verify the IR after every pass. */
   readonly verifyEach?: boolean;

@@ -80,7 +80,7 @@ class Scheduler {
   }
 
   runWorkgroup(waves: readonly Wave[]): void {
-    const hazards = waves.map((wave) => hazardChecks(this.processor.generation, wave.size));
+    const hazards = waves.map((wave) => hazardChecks(this.processor, wave.size));
     for (const wave of waves) {
       const trace = this.traceOf(wave);
       if (trace) traceInitialRegisters(trace, wave);

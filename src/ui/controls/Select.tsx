@@ -1,26 +1,39 @@
 import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 
+/** Options without a `group` come first, and the others follow under its heading. */
+type Option<Value> = readonly [value: Value, text: string, group?: string];
+
 interface SelectProps<Value extends string> {
   readonly label: string;
   readonly value: Value;
-  readonly options: readonly (readonly [value: Value, text: string])[];
+  readonly options: readonly Option<Value>[];
   readonly onChange: (value: Value) => void;
 }
 
 export function Select<Value extends string>({ label, value, options, onChange }: SelectProps<Value>): ReactNode {
+  const optionsIn = (group: string | undefined): ReactNode =>
+    options
+      .filter((option) => option[2] === group)
+      .map(([optionValue, text]) => (
+        <option key={optionValue} value={optionValue}>
+          {text}
+        </option>
+      ));
+  const groups = new Set(options.flatMap(([, , group]) => group ?? []));
   return (
     <span className="select">
       <select
         className="text-field"
         aria-label={label}
         value={value}
-        onChange={(event) => onChange(options[event.target.selectedIndex][0])}
+        onChange={(event) => onChange(event.target.value as Value)}
       >
-        {options.map(([optionValue, text]) => (
-          <option key={optionValue} value={optionValue}>
-            {text}
-          </option>
+        {optionsIn(undefined)}
+        {[...groups].map((group) => (
+          <optgroup key={group} label={group}>
+            {optionsIn(group)}
+          </optgroup>
         ))}
       </select>
       <ChevronDown />

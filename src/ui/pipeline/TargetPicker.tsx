@@ -14,13 +14,17 @@ export function TargetPicker(): ReactNode {
 
   const waveSizes = targets.find(({ name }) => name === (chosen ?? resolved?.target))?.waveSizes ?? [];
   const automatic = chosen === null && resolved?.target ? `Auto (${resolved.target})` : 'Auto';
+  // The closed picker shows the chosen row, which has no room for a product's name.
+  const rows = targets.map(
+    ({ name, product, family }) => [name, product && name !== chosen ? `${name} · ${product}` : name, family] as const,
+  );
   return (
     <span className="field">
       <span>Target</span>
       <Select
         label="Target"
         value={chosen ?? FOLLOW_TRIPLE}
-        options={[[FOLLOW_TRIPLE, automatic], ...targets.map(({ name }) => [name, name] as const)]}
+        options={[[FOLLOW_TRIPLE, automatic], ...rows]}
         onChange={(target) => updateWorkspace({ target: target === FOLLOW_TRIPLE ? null : target, waveSize: null })}
       />
       {waveSizes.length > 1 && (

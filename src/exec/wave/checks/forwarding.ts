@@ -1,6 +1,7 @@
 /** The hazards of gfx11, where hardware tracks dependencies itself except in the cases below. */
 import { breakRule } from '../faults.ts';
 import type { Instruction } from '../instruction.ts';
+import type { Processor } from '../processors.ts';
 import { CELL_COUNT, EXEC, cellName, isVectorCell, registerOf, type Cell } from '../registers.ts';
 
 /** A vector instruction, with its place among the wave's vector and transcendental instructions. */
@@ -21,6 +22,7 @@ function writesExec({ writes }: Instruction): boolean {
 }
 
 export class ForwardingHazards {
+  private readonly processor: Processor;
   private readonly isWave64: boolean;
   private readonly lastWrites = Array.from<VectorWrite | undefined>({ length: CELL_COUNT });
   private vectorCount = 0;
@@ -34,7 +36,8 @@ export class ForwardingHazards {
   private maskInUse: readonly Cell[] = [];
   private readonly maskOverwrites = new Map<Cell, Instruction>();
 
-  constructor(waveSize: number) {
+  constructor(processor: Processor, waveSize: number) {
+    this.processor = processor;
     this.isWave64 = waveSize === 64;
   }
 
@@ -58,7 +61,7 @@ export class ForwardingHazards {
 
   private observeVector(instruction: Instruction): void {
     const { reads, writes, traits } = instruction;
-    this.checkTranscendentalUse(reads);
+    if (this.processor.hasTranscendentalHazard) this.checkTranscendentalUse(reads);
     this.checkPermuteAfterCmpx(instruction);
     if (this.isWave64) {
       this.checkPartialForwarding(traits.vectorSources ?? []);

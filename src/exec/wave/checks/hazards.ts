@@ -1,6 +1,6 @@
 /** The hazard checks that each generation needs. gfx10.3 interlocks everything that compute code can do. */
 import type { Instruction } from '../instruction.ts';
-import type { Generation } from '../processors.ts';
+import type { Processor } from '../processors.ts';
 import type { Wave } from '../wave.ts';
 import { ForwardingHazards } from './forwarding.ts';
 import { StaleVcczHazard } from './stale-vccz.ts';
@@ -11,7 +11,8 @@ export interface HazardCheck {
   observe(instruction: Instruction, wave: Wave): void;
 }
 
-export function hazardChecks(generation: Generation, waveSize: number): HazardCheck[] {
-  if (generation === 11) return [new ForwardingHazards(waveSize)];
+export function hazardChecks(processor: Processor, waveSize: number): HazardCheck[] {
+  const { generation } = processor;
+  if (generation === 11) return [new ForwardingHazards(processor, waveSize)];
   return generation === 10 ? [] : [new WaitStateHazards(generation), new StaleVcczHazard(generation)];
 }

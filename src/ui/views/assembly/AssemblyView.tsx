@@ -4,6 +4,7 @@ import { useMemo, type ReactNode } from 'react';
 import type { Assembly } from '../../../protocol/index.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { download } from '../../controls/download.ts';
+import { TargetOffers } from '../../pipeline/TargetOffers.tsx';
 import { copyText } from '../../state/notices.ts';
 import { useSession } from '../../state/session.ts';
 import type { Focus } from '../../state/steps.ts';
@@ -16,7 +17,11 @@ import { Figures, figuresOf, useEarlierFigures } from './Figures.tsx';
 
 export function AssemblyView({ focus }: { readonly focus: Focus }): ReactNode {
   const { answer } = useQuery('assembly', focus.comparison.function);
-  return <Answered answer={answer}>{(assembly) => <Result assembly={assembly} focus={focus} />}</Answered>;
+  return (
+    <Answered answer={answer} remedies={<TargetOffers />}>
+      {(assembly) => <Result assembly={assembly} focus={focus} />}
+    </Answered>
+  );
 }
 
 function Result({ assembly, focus }: { readonly assembly: Assembly; readonly focus: Focus }): ReactNode {

@@ -5,6 +5,7 @@ import { IconButton } from '../../controls/IconButton.tsx';
 import { Placeholder } from '../../controls/Placeholder.tsx';
 import { asSentence } from '../../controls/words.ts';
 import { MendButton } from '../../pipeline/MendButton.tsx';
+import { TargetOffers } from '../../pipeline/TargetOffers.tsx';
 import { adoptStepAsSource } from '../../state/open.ts';
 import { compareWith, useFocus, type Focus } from '../../state/steps.ts';
 import { useQuery } from '../../state/useQuery.ts';
@@ -22,6 +23,7 @@ export function DiffView({ focus }: { readonly focus: Focus }): ReactNode {
       {step.failure ? (
         <Placeholder text={`${asSentence(step.failure.message)} The steps before this one are still on show.`}>
           <MendButton step={step} />
+          <TargetOffers />
         </Placeholder>
       ) : (
         <Answered answer={answer}>{(diff) => <DiffTable diff={diff} subject={JSON.stringify(comparison)} />}</Answered>

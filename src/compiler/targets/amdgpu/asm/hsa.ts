@@ -57,7 +57,7 @@ function descriptorFields(fn: MachineFunction): Record<string, number | boolean 
     float_denorm_mode_16_64: denormalFields(fn.source).other,
     dx10_clamp: true,
     ieee_mode: true,
-    workgroup_processor_mode: where(subtarget.hasWorkgroupProcessors, true),
+    workgroup_processor_mode: where(subtarget.hasWorkgroupProcessors, subtarget.spansComputeUnits),
     memory_ordered: where(subtarget.hasWorkgroupProcessors, true),
   };
 }

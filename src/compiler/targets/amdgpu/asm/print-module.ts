@@ -40,9 +40,9 @@ export const printAssembly: MachinePass = {
 };
 
 /** The triple with all four parts, then the processor. */
-function targetId({ triple, cpu }: Subtarget): string {
+function targetId({ triple, targetId: processor }: Subtarget): string {
   const [architecture, vendor = '', system = '', environment = ''] = triple.split('-');
-  return [architecture, vendor, system, environment, cpu].join('-');
+  return [architecture, vendor, system, environment, processor].join('-');
 }
 
 function printHeader(subtarget: Subtarget): string[] {

@@ -58,6 +58,7 @@ export function describeSummary(fn: MachineFunction, summary: Summary): string[]
 
 /** On gfx9 they are stacked above the numbered SGPRs: VCC, then the XNACK mask, then FLAT_SCRATCH. */
 function specialSgprs({ subtarget, usage, inputRoles }: MachineFunction): number {
-  if (subtarget.hasFlatScratchRegister) return inputRoles.includes('flatScratchInit') ? 6 : 4;
+  if (subtarget.hasFlatScratchRegister && inputRoles.includes('flatScratchInit')) return 6;
+  if (subtarget.mayReplay) return 4;
   return usage.usesVcc ? 2 : 0;
 }

@@ -1,9 +1,11 @@
 /** How many waves fit on one SIMD at once. More waves hide more memory latency. */
 import { alignTo } from '../../../ir/data-layout.ts';
+import type { RegisterFile } from './features.ts';
 import { VGPR_COUNT } from './registers.ts';
-import type { RegisterFile, Subtarget } from './subtarget.ts';
+import type { Subtarget } from './subtarget.ts';
 
-const SIMDS_PER_UNIT = 4;
+const LDS_BYTES_PER_COMPUTE_UNIT = 65536;
+const BARRIERS_PER_COMPUTE_UNIT = 16;
 
 export interface Demand {
   /** With VCC. */
@@ -54,7 +56,7 @@ export function nextOccupancy(demand: Demand, subtarget: Subtarget): OccupancySt
 
 /** The most VGPRs that still let every wave of one workgroup be resident, without which it cannot start. */
 export function vgprBudget(workgroupSize: number, subtarget: Subtarget): number {
-  return vgprsForWaves(Math.ceil(workgroupSize / subtarget.waveSize / SIMDS_PER_UNIT), subtarget);
+  return vgprsForWaves(Math.ceil(workgroupSize / subtarget.waveSize / simdsFor(subtarget)), subtarget);
 }
 
 /** The most VGPRs that let as many waves run as `vgprs` do. */
@@ -76,18 +78,28 @@ function wavesThatFit(registers: number, { size, granule }: RegisterFile): numbe
   return Math.floor(size / alignTo(Math.max(1, registers), granule));
 }
 
+/** How many compute units, and how many SIMDs, the waves of one workgroup are spread over. */
+function computeUnitsFor({ spansComputeUnits }: Subtarget): number {
+  return spansComputeUnits ? 2 : 1;
+}
+
+function simdsFor(subtarget: Subtarget): number {
+  return subtarget.hasWorkgroupProcessors ? 2 * computeUnitsFor(subtarget) : 4;
+}
+
 function workgroupsThatFitInLds({ ldsBytes }: Demand, subtarget: Subtarget): number {
-  return Math.floor((subtarget.hasWorkgroupProcessors ? 131072 : 65536) / ldsBytes);
+  const available = LDS_BYTES_PER_COMPUTE_UNIT * computeUnitsFor(subtarget);
+  return Math.floor(available / alignTo(ldsBytes, subtarget.ldsGranule));
 }
 
 /** Only whole workgroups are resident, and each that has several waves takes one of the unit's barriers. */
 function workgroupsThatCanBeResident({ workgroupSize, isSizeFixed }: Demand, subtarget: Subtarget): number {
   const waves = Math.ceil(workgroupSize / subtarget.waveSize);
   if (!isSizeFixed || waves === 1) return Infinity;
-  const barriers = subtarget.hasWorkgroupProcessors ? 32 : 16;
-  return Math.min(barriers, Math.floor((subtarget.maxWavesPerSimd * SIMDS_PER_UNIT) / waves));
+  const barriers = BARRIERS_PER_COMPUTE_UNIT * computeUnitsFor(subtarget);
+  return Math.min(barriers, Math.floor((subtarget.maxWavesPerSimd * simdsFor(subtarget)) / waves));
 }
 
-function wavesInWorkgroups(workgroups: number, { workgroupSize }: Demand, { waveSize }: Subtarget): number {
-  return Math.max(1, Math.ceil((workgroups * Math.ceil(workgroupSize / waveSize)) / SIMDS_PER_UNIT));
+function wavesInWorkgroups(workgroups: number, { workgroupSize }: Demand, subtarget: Subtarget): number {
+  return Math.max(1, Math.ceil((workgroups * Math.ceil(workgroupSize / subtarget.waveSize)) / simdsFor(subtarget)));
 }

@@ -64,6 +64,8 @@ export interface Traits {
   /** The first and last generations that have the instruction. */
   readonly since?: Generation;
   readonly until?: Generation;
+  /** Also on the processors before `since` that have `hasDeepLearningOpcodes`. */
+  readonly deepLearning?: boolean;
   /** Other spellings, each from that generation on. */
   readonly mnemonics?: Partial<Record<Generation, string>>;
   /** The opcode that gives the same result with the first two sources swapped; it may be this one. */
@@ -140,6 +142,7 @@ export function commutative(rows: readonly Row[]): Row[] {
 const NO_TRAITS: Record<keyof Traits, undefined> = {
   since: undefined,
   until: undefined,
+  deepLearning: undefined,
   mnemonics: undefined,
   swapped: undefined,
   longOnlySince: undefined,

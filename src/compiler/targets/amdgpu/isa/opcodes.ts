@@ -23,7 +23,8 @@ export function opcodeNamed(name: string): Opcode {
   return allOpcodes().get(name) ?? defined<Opcode>(undefined, `opcode ${name}`);
 }
 
-export function isAvailable(opcode: Opcode, { generation }: Subtarget): boolean {
+export function isAvailable(opcode: Opcode, { generation, hasDeepLearningOpcodes }: Subtarget): boolean {
+  if (opcode.deepLearning && hasDeepLearningOpcodes) return true;
   return generation >= (opcode.since ?? 6) && generation <= (opcode.until ?? 11);
 }
 

@@ -4,6 +4,7 @@ import { commutative, family, type Opcode, type Row, type Traits } from './opcod
 type FloatType = 'f16' | 'f32' | 'f64';
 
 const GFX9: Traits = { since: 9 };
+const DEEP_LEARNING: Traits = { since: 10, deepLearning: true };
 const TRANSCENDENTAL: Traits = { transcendental: true };
 const LONG_SINCE_GFX10: Traits = { since: 9, longOnlySince: 10 };
 
@@ -120,7 +121,7 @@ const BINARY: Row[] = [
     ['v_and_b32', 'v1 = b32 b32', 'Bitwise and'],
     ['v_or_b32', 'v1 = b32 b32', 'Bitwise or'],
     ['v_xor_b32', 'v1 = b32 b32', 'Bitwise xor'],
-    ['v_xnor_b32', 'v1 = b32 b32', 'Bitwise xnor', { since: 10 }],
+    ['v_xnor_b32', 'v1 = b32 b32', 'Bitwise xnor', DEEP_LEARNING],
     ['v_add_u16', 'v1 = b16 b16', 'Add 16-bit values', { ...LONG_SINCE_GFX10, mnemonics: { 10: 'v_add_nc_u16' } }],
     ['v_mul_lo_u16', 'v1 = b16 b16', 'Multiply 16-bit values', LONG_SINCE_GFX10],
     ['v_min_i16', 'v1 = b16 b16', 'Signed 16-bit minimum', LONG_SINCE_GFX10],
@@ -138,7 +139,8 @@ const BINARY: Row[] = [
       { mnemonics: { 11: 'v_mul_dx9_zero_f32' } },
     ],
     ['v_mac_f32', 'v1 = f32 f32 v1', 'Add a rounded product in place, flushing denormals', { until: 9, tied: 2 }],
-    ...floats(NARROW_FLOATS, 'v_fmac_#', 'v# = # # v1', 'Fused multiply-add in place', { since: 10, tied: 2 }),
+    ['v_fmac_f16', 'v1 = f16 f16 v1', 'Fused multiply-add in place', { since: 10, tied: 2 }],
+    ['v_fmac_f32', 'v1 = f32 f32 v1', 'Fused multiply-add in place', { ...DEEP_LEARNING, tied: 2 }],
   ]),
   ...withReversed('v_sub_u32', 'v_subrev_u32', 'v1 = b32 b32', 'Subtract', {
     since: 9,
@@ -328,13 +330,13 @@ const PACKED: Row[] = [
     `${description}, in both 16-bit halves`,
   ]),
   ['v_pk_fma_f16', THREE_INTEGERS, 'a * b + c, rounded once, in both 16-bit halves'],
-  ['v_dot2_f32_f16', 'v1 = v1 v1 v1', 'Dot product of pairs of f16, plus c', { since: 10 }],
-  ['v_dot2_i32_i16', 'v1 = v1 v1 v1', 'Dot product of pairs of i16, plus c', { since: 10, until: 10 }],
-  ['v_dot2_u32_u16', 'v1 = v1 v1 v1', 'Dot product of pairs of u16, plus c', { since: 10, until: 10 }],
-  ['v_dot4_i32_i8', 'v1 = v1 v1 v1', 'Dot product of four signed bytes, plus c', { since: 10, until: 10 }],
-  ['v_dot4_u32_u8', 'v1 = v1 v1 v1', 'Dot product of four unsigned bytes, plus c', { since: 10 }],
-  ['v_dot8_i32_i4', 'v1 = v1 v1 v1', 'Dot product of eight signed nibbles, plus c', { since: 10, until: 10 }],
-  ['v_dot8_u32_u4', 'v1 = v1 v1 v1', 'Dot product of eight unsigned nibbles, plus c', { since: 10 }],
+  ['v_dot2_f32_f16', 'v1 = v1 v1 v1', 'Dot product of pairs of f16, plus c', DEEP_LEARNING],
+  ['v_dot2_i32_i16', 'v1 = v1 v1 v1', 'Dot product of pairs of i16, plus c', { ...DEEP_LEARNING, until: 10 }],
+  ['v_dot2_u32_u16', 'v1 = v1 v1 v1', 'Dot product of pairs of u16, plus c', { ...DEEP_LEARNING, until: 10 }],
+  ['v_dot4_i32_i8', 'v1 = v1 v1 v1', 'Dot product of four signed bytes, plus c', { ...DEEP_LEARNING, until: 10 }],
+  ['v_dot4_u32_u8', 'v1 = v1 v1 v1', 'Dot product of four unsigned bytes, plus c', DEEP_LEARNING],
+  ['v_dot8_i32_i4', 'v1 = v1 v1 v1', 'Dot product of eight signed nibbles, plus c', { ...DEEP_LEARNING, until: 10 }],
+  ['v_dot8_u32_u4', 'v1 = v1 v1 v1', 'Dot product of eight unsigned nibbles, plus c', DEEP_LEARNING],
 ];
 
 /** Each relation, the one that holds with its sides swapped, and its meaning. */

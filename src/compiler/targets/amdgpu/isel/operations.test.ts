@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { MAIN_PROCESSORS } from '../../../../testing/amdgpu.ts';
 import { miscompiledOperations } from '../../../../testing/operation-kernels.ts';
 import { OPERATION_SUITES } from '../../../../testing/operation-suites.ts';
-import { CPU_NAMES } from '../isa/subtarget.ts';
 
 const SPREADS = ['divergent', 'uniform', 'mixed'] as const;
 const SAMPLE_STEP = 5;
@@ -13,7 +13,7 @@ test.each(OPERATION_SUITES.map((suite, index) => ({ ...suite, index })))(
     const operations = suite.operations.filter(
       (_, at) => suite.operations.length < 20 || (at + index) % SAMPLE_STEP === 0,
     );
-    const target = CPU_NAMES[index % CPU_NAMES.length];
+    const target = MAIN_PROCESSORS[index % MAIN_PROCESSORS.length];
     expect(miscompiledOperations({ ...suite, operations }, SPREADS[index % SPREADS.length], { target })).toEqual([]);
   },
   30_000,

@@ -1,12 +1,18 @@
 import { describe, expect, test } from 'vitest';
-import { compileChecked, compileToGcn, laneKernel, laneLaunch, mnemonicsOf } from '../../../../testing/amdgpu.ts';
-import { CPU_NAMES } from '../isa/subtarget.ts';
+import {
+  compileChecked,
+  compileToGcn,
+  laneKernel,
+  laneLaunch,
+  mnemonicsOf,
+  MAIN_PROCESSORS,
+} from '../../../../testing/amdgpu.ts';
 
 function run(body: string, target = 'gfx900', globals = ''): string[] {
   return mnemonicsOf(compileChecked(globals + laneKernel(body), { target }, laneLaunch()));
 }
 
-describe.each(CPU_NAMES)('on %s', (target) => {
+describe.each(MAIN_PROCESSORS)('on %s', (target) => {
   test('a counter and a boolean keep their values for lanes that leave a loop early', () => {
     const mnemonics = run(
       `%limit = and i32 %x, 7

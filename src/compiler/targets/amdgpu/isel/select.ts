@@ -16,11 +16,13 @@ import type { Block } from '../../../ir/block.ts';
 import { intrinsicName } from '../../../ir/calls.ts';
 import type { Func } from '../../../ir/function.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
-import type { MachinePass } from '../../../pass/pass.ts';
+import type { Module } from '../../../ir/module.ts';
+import type { MachinePass, PassContext } from '../../../pass/pass.ts';
 import { createSubtarget } from '../isa/subtarget.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { MachineModule } from '../mir/module.ts';
 import { removeDeadInstructions } from '../opt/dead-code.ts';
+import { ignoredFeatures, sharedSwitches, subtargetOf } from '../target-attributes.ts';
 import { ModulePlan } from './module-plan.ts';
 import { PhiSelector } from './phis.ts';
 import { findRule } from './rules/index.ts';
@@ -38,16 +40,26 @@ export const selectInstructions: MachinePass = {
     'A value that is the same in every lane can live in one scalar register (SGPR) and be computed once for the wave. ' +
     'Any other needs a vector register (VGPR), which has a slot for each lane. Booleans become lane masks, wide values ' +
     'become 32-bit pieces, and divergent branches become edits of the EXEC mask.',
-  run(program, { options }): void {
+  run(program, context): void {
     const { module } = program;
-    const machine = new MachineModule(module, createSubtarget({ ...options, triple: module.triple }));
+    const { options } = context;
+    const switches = sharedSwitches(module, options);
+    const machine = new MachineModule(module, createSubtarget({ ...options, triple: module.triple, switches }));
+    warnOfIgnoredFeatures(module, context);
     const plan = new ModulePlan(module);
     for (const fn of module.definitions()) {
-      if (fn.linkage !== 'available_externally') selectFunction(machine.createFunction(fn), plan);
+      if (fn.linkage === 'available_externally') continue;
+      selectFunction(machine.createFunction(fn, subtargetOf(fn, options, switches)), plan);
     }
     program.machine = machine;
   },
 };
+
+function warnOfIgnoredFeatures(module: Module, context: PassContext): void {
+  const firstUsers = new Map<string, Func>();
+  for (const fn of module.definitions().toReversed()) for (const name of ignoredFeatures(fn)) firstUsers.set(name, fn);
+  for (const [name, fn] of firstUsers) context.warn(`Reconverge does not act on the target feature ${name}`, fn);
+}
 
 function selectFunction(fn: MachineFunction, plan: ModulePlan): void {
   const { source } = fn;

@@ -6,17 +6,19 @@
  */
 import type { MachinePass, PassContext } from '../../../pass/pass.ts';
 import { EXEC_INDEX, M0_INDEX, VCC_INDEX, type Register } from '../isa/registers.ts';
-import type { Generation, WaveSize } from '../isa/subtarget.ts';
+import type { Generation, Subtarget } from '../isa/subtarget.ts';
 import { MachineBuilder } from '../mir/builder.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { immediate, isSgpr, isVgpr, registersOf, startsAtSgpr, type Operand } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
+import { yieldAfterExports } from './export-priority.ts';
 import { History, type Cost } from './history.ts';
 
 interface Hazard {
   readonly description: string;
   readonly generations: readonly Generation[];
-  readonly waveSize?: WaveSize;
+  /** Which members of those generations have it, and in which modes. */
+  readonly appliesTo?: (subtarget: Subtarget) => boolean;
   /** How far the instruction is from being safe: in idle cycles, unless `dependencyWait` is the cure. */
   readonly shortfall: (instr: MachineInstr, history: History) => number;
   /** The operand of the `s_waitcnt_depctr` that cures it. */
@@ -31,6 +33,7 @@ const VALU_RESULTS = 0x0fff;
 const SALU_RESULTS = 0xfffe;
 const MEMORY_SOURCES = 0xffe3;
 
+const isWave64 = ({ waveSize }: Subtarget): boolean => waveSize === 64;
 const isValu = ({ opcode }: MachineInstr): boolean => opcode.unit === 'valu';
 const isSalu = ({ opcode }: MachineInstr): boolean => opcode.unit === 'salu';
 const writes = ({ defs }: MachineInstr, registers: readonly Register[]): boolean =>
@@ -128,11 +131,13 @@ const HAZARDS: readonly Hazard[] = [
   {
     description: 'a page fault would replay loads whose addresses are overwritten',
     generations: [9],
+    appliesTo: ({ mayReplay }) => mayReplay,
     shortfall: breaksReplay,
   },
   {
     description: 'a transcendental result is read',
     generations: [11],
+    appliesTo: ({ hasTranscendentalHazard }) => hasTranscendentalHazard,
     shortfall: readsTranscendental,
     dependencyWait: VALU_RESULTS,
   },
@@ -155,14 +160,14 @@ const HAZARDS: readonly Hazard[] = [
   {
     description: 'results from both sides of an EXEC change are read together',
     generations: [11],
-    waveSize: 64,
+    appliesTo: isWave64,
     shortfall: readsAcrossExecChange,
     dependencyWait: VALU_RESULTS,
   },
   {
     description: 'the scalar unit overwrote a lane mask that the vector unit was reading',
     generations: [11],
-    waveSize: 64,
+    appliesTo: isWave64,
     shortfall: overwritesMask,
     isCuredAfter: true,
     dependencyWait: SALU_RESULTS,
@@ -177,9 +182,9 @@ export const fixHazards: MachinePass = machinePass({
     'instruction has just written. Where nothing else separates the two, an `s_nop` or a dependency wait does.',
   form: 'physical',
   run(fn, context) {
-    const { generation, waveSize } = fn.subtarget;
+    const { subtarget } = fn;
     const hazards = HAZARDS.filter(
-      (hazard) => hazard.generations.includes(generation) && (hazard.waveSize ?? waveSize) === waveSize,
+      ({ generations, appliesTo }) => generations.includes(subtarget.generation) && (appliesTo?.(subtarget) ?? true),
     );
     const cfg = fn.cfg();
     for (const block of fn.blocks) {
@@ -203,6 +208,7 @@ export const fixHazards: MachinePass = machinePass({
       });
       block.instructions = builder.output;
     }
+    if (subtarget.needsExportPriority) yieldAfterExports(fn, context);
   },
 });
 

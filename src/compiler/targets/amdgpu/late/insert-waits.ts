@@ -74,7 +74,14 @@ function runBlock(block: MachineBlock, board: Scoreboard, subtarget: Subtarget, 
     }
     recordIssue(instr, board, subtarget);
     if (subtarget.generation < 10) trackVccz(instr, board, subtarget);
+    if (subtarget.hasPreciseMemory && instr.opcode.memory) drainMemory(board, builder);
   }
+}
+
+function drainMemory(board: Scoreboard, builder: MachineBuilder | undefined): void {
+  const busy = COUNTERS.filter((counter) => board.isBusy(counter));
+  for (const counter of busy) board.waitFor(counter, 0);
+  if (builder) emitWait(builder, Object.fromEntries(busy.map((counter) => [counter, 0])));
 }
 
 function waitBefore(

@@ -3,7 +3,8 @@ import { isInlineConstant, literalFor } from '../isa/constants.ts';
 import { ANY_WIDTH, type Opcode, type Slot, type SourceType } from '../isa/opcode.ts';
 import { hasOpcode, isAvailable, opcodeNamed } from '../isa/opcodes.ts';
 import { M0_INDEX } from '../isa/registers.ts';
-import type { OffsetRange, Subtarget } from '../isa/subtarget.ts';
+import type { OffsetRange } from '../isa/features.ts';
+import type { Subtarget } from '../isa/subtarget.ts';
 import type { MachineInstr } from './instruction.ts';
 import { bankOf, hasSourceModifiers, isSgpr, isVgpr, sameRegisters, startsAtSgpr, type Operand } from './operand.ts';
 

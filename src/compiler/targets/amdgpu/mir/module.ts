@@ -24,8 +24,8 @@ export class MachineModule implements MachineCode {
     this.subtarget = subtarget;
   }
 
-  createFunction(source: Func): MachineFunction {
-    const fn = new MachineFunction(source, this.subtarget);
+  createFunction(source: Func, subtarget: Subtarget = this.subtarget): MachineFunction {
+    const fn = new MachineFunction(source, subtarget);
     this.machineFunctions.push(fn);
     this.byName.set(fn.name, fn);
     const lines = new LineCache();

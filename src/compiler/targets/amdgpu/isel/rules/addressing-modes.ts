@@ -1,6 +1,6 @@
 /** For each kind of memory, the family of instructions that reaches it and how they spell an address. */
 import { AddressSpace, isGlobalSpace } from '../../address-spaces.ts';
-import type { OffsetRange } from '../../isa/subtarget.ts';
+import type { OffsetRange } from '../../isa/features.ts';
 import type { Modifiers } from '../../mir/instruction.ts';
 import { immediate, OFF, type Operand, type Tuple } from '../../mir/operand.ts';
 import { areScalar, isZeroWord, ZERO, type Words } from '../emit/words.ts';

@@ -28,7 +28,7 @@ function scopeOf(s: Selector, { data }: Ordered): Scope {
 
 /** Whether the work-items of a scope may be behind different first-level caches. */
 function spansCaches(s: Selector, scope: Scope): boolean {
-  return scope === 'device' || (scope === 'workgroup' && s.subtarget.hasWorkgroupProcessors);
+  return scope === 'device' || (scope === 'workgroup' && s.subtarget.spansComputeUnits);
 }
 
 export function cachePolicy(s: Selector, inst: Instruction<'load' | 'store'>, space: number): Modifiers {

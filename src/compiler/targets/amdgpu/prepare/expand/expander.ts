@@ -9,7 +9,8 @@ import type { Value } from '../../../../ir/value.ts';
 import type { FunctionPass } from '../../../../pass/pass.ts';
 import { nameOf } from '../../../../pass/wording.ts';
 import { InputError } from '../../../../support/diagnostics.ts';
-import { createSubtarget, type Subtarget } from '../../isa/subtarget.ts';
+import type { Subtarget } from '../../isa/subtarget.ts';
+import { subtargetOf } from '../../target-attributes.ts';
 import { inputsOf } from '../../isel/selector.ts';
 import { Site, type Term } from './term.ts';
 
@@ -35,7 +36,7 @@ export function expandingPass(description: Description, book: RecipeBook): Funct
     ...description,
     unit: 'function',
     run(fn, context): void {
-      const subtarget = createSubtarget({ ...context.options, triple: fn.module.triple });
+      const subtarget = subtargetOf(fn, context.options);
       const original = new Set(fn.instructions());
       for (let pending = [...original]; pending.length > 0;) {
         const newestId = newestIdIn(pending);

@@ -1,0 +1,98 @@
+/**
+ * The processors we compile for. The members of a family run the same code, and differ in their register files, their
+ * errata and a few extra instructions. One that needs other code, such as gfx90a or gfx1010, is not a member.
+ */
+import { GFX10, GFX11, GFX6, GFX9, type Features } from './features.ts';
+
+export type Generation = 6 | 9 | 10 | 11;
+export type WaveSize = 32 | 64;
+
+export interface Processor {
+  readonly name: string;
+  /** LLVM's other names for it. */
+  readonly aliases: readonly string[];
+  readonly family: string;
+  /** A product that has it, if one is known. */
+  readonly product: string | undefined;
+  readonly generation: Generation;
+  /** The native size comes first. */
+  readonly waveSizes: readonly WaveSize[];
+  readonly features: Features;
+}
+
+type Member = readonly [names: string, product?: string, differences?: Partial<Features>];
+
+function family(name: string, generation: Generation, shared: Features, members: readonly Member[]): Processor[] {
+  return members.map(([names, product, differences]) => ({
+    name: names.split(' ')[0],
+    aliases: names.split(' ').slice(1),
+    family: name,
+    product,
+    generation,
+    waveSizes: shared.hasWorkgroupProcessors ? [32, 64] : [64],
+    features: { ...shared, ...differences },
+  }));
+}
+
+const SMALL_VGPR_FILE: Partial<Features> = { vgprFile: GFX10.vgprFile };
+
+const RDNA_3_5: Features = {
+  ...GFX11,
+  hasEarlyClobberBug: false,
+  hasTranscendentalHazard: false,
+  needsExportPriority: true,
+  padsUserSgprs: false,
+};
+
+export const PROCESSORS: readonly Processor[] = [
+  ...family('GCN 1', 6, GFX6, [
+    ['gfx600 tahiti', 'Radeon HD 7970'],
+    ['gfx601 pitcairn verde', 'Radeon HD 7870'],
+    ['gfx602 hainan oland', 'Radeon R7 240'],
+  ]),
+  ...family('GCN 5', 9, GFX9, [
+    ['gfx900', 'Radeon RX Vega'],
+    ['gfx902', 'Ryzen 5 2400G'],
+    ['gfx904', 'Radeon Pro Vega 20'],
+    ['gfx906', 'Radeon VII', { hasDeepLearningOpcodes: true, canCorrectErrors: true }],
+    ['gfx909'],
+    ['gfx90c', 'Ryzen 7 4700G'],
+  ]),
+  ...family('RDNA 2', 10, GFX10, [
+    ['gfx1030', 'Radeon RX 6800'],
+    ['gfx1031', 'Radeon RX 6700 XT'],
+    ['gfx1032', 'Radeon RX 6600'],
+    ['gfx1033', 'Steam Deck'],
+    ['gfx1034', 'Radeon RX 6500 XT'],
+    ['gfx1035', 'Radeon 680M'],
+    ['gfx1036', 'Ryzen 9 7950X'],
+  ]),
+  ...family('RDNA 3', 11, GFX11, [
+    ['gfx1100', 'Radeon RX 7900'],
+    ['gfx1101', 'Radeon RX 7800 XT', { padsUserSgprs: false }],
+    ['gfx1102', 'Radeon RX 7600', SMALL_VGPR_FILE],
+    ['gfx1103', 'Radeon 780M', { ...SMALL_VGPR_FILE, padsUserSgprs: false }],
+  ]),
+  ...family('RDNA 3.5', 11, RDNA_3_5, [
+    ['gfx1150', 'Radeon 890M', SMALL_VGPR_FILE],
+    ['gfx1151', 'Radeon 8060S'],
+    ['gfx1152', 'Radeon 860M', SMALL_VGPR_FILE],
+    ['gfx1153', undefined, SMALL_VGPR_FILE],
+  ]),
+];
+
+export function findProcessor(name: string): Processor | undefined {
+  return PROCESSORS.find((processor) => processor.name === name || processor.aliases.includes(name));
+}
+
+/** By the start of a name. Anything older gets gfx900, which unlike gfx600 has flat addresses. */
+const NEAREST: readonly (readonly [RegExp, string])[] = [
+  [/^gfx9(0[8a]|[1-9]|-4)/, 'gfx906'],
+  [/^gfx10/, 'gfx1030'],
+  [/^gfx1[1-9]/, 'gfx1100'],
+];
+
+/** The processor to offer in place of one that we lack. */
+export function nearestProcessor(name: string): string {
+  return NEAREST.find(([pattern]) => pattern.test(name))?.[1] ?? 'gfx900';
+}
