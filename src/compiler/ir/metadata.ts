@@ -1,3 +1,4 @@
+import type { Span } from '../support/diagnostics.ts';
 import { METADATA } from './types.ts';
 import { ValueBase, type Value } from './value.ts';
 
@@ -31,6 +32,8 @@ export interface MetadataNode {
   fields: MetadataField[];
   /** The number that the source defined it under. */
   sourceNumber?: number;
+  /** What it describes in a front end's source. It is not printed. */
+  span?: Span;
 }
 
 export type Metadata = StringMetadata | ValueMetadata | MetadataNode;

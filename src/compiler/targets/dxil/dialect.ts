@@ -20,7 +20,8 @@ import type { Instruction } from '../../ir/instruction.ts';
 import type { ModulePass } from '../../pass/pass.ts';
 import { InputError } from '../../support/diagnostics.ts';
 import { metadataValuesOf } from './metadata-values.ts';
-import { DEFAULT_VALIDATOR_MINOR, readTriple } from './triple.ts';
+import { readTriple } from '../../ir/shader/triple.ts';
+import { DEFAULT_VALIDATOR_MINOR } from './versions.ts';
 
 const OLD_FAST_MATH = Flag.nnan | Flag.ninf | Flag.nsz | Flag.arcp;
 

@@ -1,12 +1,6 @@
 // DXIL's enumerations. In each list, a name's position is its number in metadata.
 
-import type { ShaderStage } from './operations.ts';
-
-// prettier-ignore
-export const STAGES: readonly ShaderStage[] = [
-  'pixel', 'vertex', 'geometry', 'hull', 'domain', 'compute', 'library', 'raygeneration', 'intersection', 'anyhit',
-  'closesthit', 'miss', 'callable', 'mesh', 'amplification', 'node',
-];
+import type { ShaderStage } from '../../ir/shader/interface.ts';
 
 /** As in a profile such as `ps_6_0`. */
 export const STAGE_PREFIXES: ReadonlyMap<string, ShaderStage> = new Map([

@@ -1,9 +1,6 @@
 // The operations of DXIL. A shader calls one as `@dx.op.<class>[.<overload>](i32 <number>, operands...)`.
 
-// prettier-ignore
-export type ShaderStage =
-  | 'vertex' | 'hull' | 'domain' | 'geometry' | 'pixel' | 'compute' | 'mesh' | 'amplification' | 'node' | 'library'
-  | 'raygeneration' | 'intersection' | 'anyhit' | 'closesthit' | 'miss' | 'callable';
+import type { ShaderStage } from '../../ir/shader/interface.ts';
 
 /** The attribute that the operation's declaration carries besides `nounwind`; `writes` stands for none. */
 export type DxilEffect = 'readnone' | 'readonly' | 'argmemonly' | 'noduplicate' | 'noreturn' | 'writes';

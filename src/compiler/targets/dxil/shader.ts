@@ -2,7 +2,9 @@
 
 import { constantMember } from '../../ir/constants.ts';
 import type { Func } from '../../ir/function.ts';
+import { Fields } from '../../ir/metadata-fields.ts';
 import type { Module } from '../../ir/module.ts';
+import { STAGES, type ShaderOutline, type Version } from '../../ir/shader/interface.ts';
 import { addressSpaceOf, memberCount } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { InputError } from '../../support/diagnostics.ts';
@@ -13,16 +15,8 @@ import {
   RESOURCE_SHAPES,
   SEMANTICS,
   STAGE_PREFIXES,
-  STAGES,
 } from './enumerations.ts';
 import type { ComponentType, ResourceClass, ResourceShape, Semantic } from './enumerations.ts';
-import { Fields } from './metadata-fields.ts';
-import type { ShaderStage } from './operations.ts';
-
-export interface Version {
-  readonly major: number;
-  readonly minor: number;
-}
 
 export interface SignatureElement {
   /** What `loadInput` and `storeOutput` call it. */
@@ -68,12 +62,8 @@ export interface Resource {
   readonly usesAtomic64: boolean;
 }
 
-export interface Shader {
-  readonly stage: ShaderStage;
-  readonly model: Version;
+export interface Shader extends ShaderOutline {
   readonly validator: Version;
-  /** Undefined in a library. */
-  readonly entry: Func | undefined;
   readonly entryName: string;
   /** Bit positions are those of `SHADER_FLAGS`. */
   readonly flags: bigint;
@@ -82,8 +72,6 @@ export interface Shader {
   /** A mesh shader keeps its per-primitive outputs here. */
   readonly patchConstants: readonly SignatureElement[];
   readonly resources: readonly Resource[];
-  readonly groupSize: readonly number[] | undefined;
-  readonly waveSizes: { readonly least: number; readonly most: number } | undefined;
   /** The fields of a geometry, domain, hull, mesh or amplification shader's state. Those that are not numbers are 0. */
   readonly stageState: readonly number[];
   /** Which outputs depend on which inputs, as `dx.viewIdState` packs it. */

@@ -24,7 +24,7 @@ import type { ModulePass } from '../../../pass/pass.ts';
 import { inlineCalls } from '../../../passes/module/inline.ts';
 import { InputError } from '../../../support/diagnostics.ts';
 import { hasShaderMetadata, readShader, type Shader } from '../../dxil/shader.ts';
-import { readTriple } from '../../dxil/triple.ts';
+import { readTriple } from '../../../ir/shader/triple.ts';
 import { checkCall } from '../../dxil/validator/operation-rules.ts';
 import { AddressSpace, spaceOf } from '../address-spaces.ts';
 import { expandConstantOperands } from '../prepare/codegen-prepare.ts';

@@ -1,7 +1,8 @@
 // The SFI0 part: the optional hardware features that a shader needs.
 
+import type { Version } from '../../../ir/shader/interface.ts';
 import { shaderFlagBit, type ShaderFlag } from '../enumerations.ts';
-import type { Shader, Version } from '../shader.ts';
+import type { Shader } from '../shader.ts';
 import { u32, type Bytes } from './bytes.ts';
 
 /** A flag's position is its feature's bit. Minimum precision has no flag of its own. */

@@ -1,7 +1,8 @@
 // The PSV0 part: what the runtime needs to check a pipeline without reading bitcode.
 
 import type { Module } from '../../../ir/module.ts';
-import { INTERPOLATION_MODES, RESOURCE_SHAPES, SEMANTICS, STAGES, type ResourceClass } from '../enumerations.ts';
+import { STAGES } from '../../../ir/shader/interface.ts';
+import { INTERPOLATION_MODES, RESOURCE_SHAPES, SEMANTICS, type ResourceClass } from '../enumerations.ts';
 import { groupSharedBytes, UNBOUNDED, type Resource, type Shader, type SignatureElement } from '../shader.ts';
 import { padded, terminated, u16, u32, type Bytes } from './bytes.ts';
 import { hasFlag, isAtLeast } from './features.ts';

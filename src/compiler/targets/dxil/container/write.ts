@@ -3,7 +3,7 @@ import { charactersOf } from '../../../bitcode/bitstream.ts';
 import { writeBitcode } from '../../../bitcode/writer.ts';
 import type { Module } from '../../../ir/module.ts';
 import { InputError } from '../../../support/diagnostics.ts';
-import { STAGES } from '../enumerations.ts';
+import { STAGES } from '../../../ir/shader/interface.ts';
 import { readShader, type Shader } from '../shader.ts';
 import { u16, u32, type Bytes } from './bytes.ts';
 import { containerDigest } from './digest.ts';

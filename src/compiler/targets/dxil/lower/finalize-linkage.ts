@@ -8,7 +8,7 @@ import type { Global } from '../../../ir/globals.ts';
 import type { Module } from '../../../ir/module.ts';
 import type { PassContext } from '../../../pass/pass.ts';
 import { removeUnusedGlobals } from '../../../passes/module/globaldce.ts';
-import { entryStage } from '../triple.ts';
+import { entryStage } from '../../../ir/shader/triple.ts';
 import { loweringPass } from './lowering-pass.ts';
 
 export const dxilFinalizeLinkage = loweringPass({

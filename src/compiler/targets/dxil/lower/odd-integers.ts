@@ -14,7 +14,7 @@ import type { Value } from '../../../ir/value.ts';
 import type { PassContext } from '../../../pass/pass.ts';
 import { counted } from '../../../pass/wording.ts';
 import { allOnes } from '../../../support/integer.ts';
-import { integerWidths } from '../triple.ts';
+import { integerWidths } from '../versions.ts';
 import { folded } from './intrinsic-calls.ts';
 
 /** Opcodes, predicates and intrinsics that read the top bit as a sign. */

@@ -8,7 +8,8 @@ import type { Module } from '../../../ir/module.ts';
 import { InputError } from '../../../support/diagnostics.ts';
 import { arithmeticFlags, type FlagConditions } from '../arithmetic-flags.ts';
 import type { ShaderFlag } from '../enumerations.ts';
-import { hasNative16BitTypes, isModuleFlagSet, readTriple, requiredStage, validatorMinor } from '../triple.ts';
+import { hasNative16BitTypes, isModuleFlagSet, readTriple, requiredStage } from '../../../ir/shader/triple.ts';
+import { validatorMinor } from '../versions.ts';
 import { readersOf } from './intrinsic-calls.ts';
 import { resourceType, type BoundResource } from './resources/bindings.ts';
 

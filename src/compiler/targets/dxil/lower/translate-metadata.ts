@@ -9,17 +9,18 @@
 import { findAttribute } from '../../../ir/attributes.ts';
 import { i64Constant } from '../../../ir/constants.ts';
 import type { Func } from '../../../ir/function.ts';
+import { listOf, tupleOf, type Field } from '../../../ir/metadata-fields.ts';
 import { stringMetadata, tupleMetadata, type MetadataNode } from '../../../ir/metadata.ts';
 import type { Module } from '../../../ir/module.ts';
+import { STAGES, type ShaderStage } from '../../../ir/shader/interface.ts';
 import type { PassContext } from '../../../pass/pass.ts';
 import { counted } from '../../../pass/wording.ts';
 import { InputError } from '../../../support/diagnostics.ts';
-import { shaderFlagBit, STAGE_PREFIXES, STAGES } from '../enumerations.ts';
-import type { ShaderStage } from '../operations.ts';
+import { shaderFlagBit, STAGE_PREFIXES } from '../enumerations.ts';
 import { EntryProperty, hasShaderMetadata } from '../shader.ts';
-import { entryStage, readTriple, requiredStage } from '../triple.ts';
+import { entryStage, readTriple, requiredStage } from '../../../ir/shader/triple.ts';
 import { loweringPass } from './lowering-pass.ts';
-import { listOf, resourceLists, tupleOf, type Field } from './resources/resource-metadata.ts';
+import { resourceLists } from './resources/resource-metadata.ts';
 import { boundResources } from './resources/bindings.ts';
 import { shaderFlags } from './shader-flags.ts';
 

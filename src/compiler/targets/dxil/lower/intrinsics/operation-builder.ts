@@ -11,7 +11,7 @@ import type { Value } from '../../../../ir/value.ts';
 import { defined } from '../../../../support/assert.ts';
 import { printType } from '../../../../text/print/types.ts';
 import { DXIL_OPERATIONS, type DxilEffect, type DxilOperation } from '../../operations.ts';
-import { entryStage, readTriple, requiredStage } from '../../triple.ts';
+import { entryStage, readTriple, requiredStage } from '../../../../ir/shader/triple.ts';
 import { refuse, type Call } from '../intrinsic-calls.ts';
 
 const OPERATIONS = new Map(DXIL_OPERATIONS.map((operation) => [operation.name, operation]));

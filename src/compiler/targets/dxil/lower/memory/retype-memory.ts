@@ -19,7 +19,7 @@ import type { Use, Value } from '../../../../ir/value.ts';
 import type { PassContext } from '../../../../pass/pass.ts';
 import { allOnes } from '../../../../support/integer.ts';
 import { printType } from '../../../../text/print/types.ts';
-import { integerWidths } from '../../triple.ts';
+import { integerWidths } from '../../versions.ts';
 import { folded, refuse, timesOf } from '../intrinsic-calls.ts';
 import { loweringPass } from '../lowering-pass.ts';
 import { addressIn, contentsOf, describeObject, eraseUnusedPointer, flattened, isFinalUse } from './objects.ts';

@@ -1,34 +1,14 @@
 // Writes `!dx.resources`, which lists every resource with its binding.
 
-import { boolConstant, i32Constant } from '../../../../ir/constants.ts';
 import { isPadding, type DataLayout } from '../../../../ir/data-layout.ts';
 import type { GlobalVariable } from '../../../../ir/globals.ts';
-import { stringMetadata, tupleMetadata, valueMetadata, type MetadataNode } from '../../../../ir/metadata.ts';
+import { listOf, tupleOf, type Field } from '../../../../ir/metadata-fields.ts';
+import type { MetadataNode } from '../../../../ir/metadata.ts';
 import type { Module } from '../../../../ir/module.ts';
 import { arrayType, I32, namedStructType, scalarOf, structType, type Type } from '../../../../ir/types.ts';
-import type { Value } from '../../../../ir/value.ts';
 import { COMPONENT_TYPES, RESOURCE_CLASSES, RESOURCE_SHAPES } from '../../enumerations.ts';
 import { ResourceProperty, UNBOUNDED } from '../../shader.ts';
 import { cbufferSize, isLayoutType, type BoundResource } from './bindings.ts';
-
-/** A number is an `i32` and a boolean an `i1`. */
-export type Field = number | boolean | string | Value | MetadataNode | null;
-
-export function tupleOf(fields: readonly Field[]): MetadataNode {
-  return tupleMetadata(
-    fields.map((field) => {
-      if (typeof field === 'string') return stringMetadata(field);
-      if (typeof field === 'number') return valueMetadata(i32Constant(field));
-      if (typeof field === 'boolean') return valueMetadata(boolConstant(field));
-      return field === null || field.kind === 'node' ? field : valueMetadata(field);
-    }),
-  );
-}
-
-/** DXIL writes an empty list as null. */
-export function listOf(fields: readonly Field[]): MetadataNode | null {
-  return fields.length === 0 ? null : tupleOf(fields);
-}
 
 /** One list for each class, or null if there are no resources at all. */
 export function resourceLists(module: Module, resources: readonly BoundResource[]): MetadataNode | null {

@@ -6,7 +6,7 @@ import { i32Constant, intConstant, poisonConstant } from '../../../../ir/constan
 import { F64, I1, I32, I64, memberCount, scalarOf, structType, vectorType, VOID } from '../../../../ir/types.ts';
 import { withScalar, type Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
-import { readTriple } from '../../triple.ts';
+import { readTriple } from '../../../../ir/shader/triple.ts';
 import { ACCESS_SIGNATURES, type AccessIntrinsic } from './buffer-operations.ts';
 import { buildVector, checkSignature, folded, refuse, replaceMembers, timesOf, type Call } from '../intrinsic-calls.ts';
 import { WIDE_RAW_ACCESS_MINOR } from '../intrinsics/operation-builder.ts';

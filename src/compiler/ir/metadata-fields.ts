@@ -1,14 +1,38 @@
-import type { Metadata } from '../../ir/metadata.ts';
-import type { Value } from '../../ir/value.ts';
-import { InputError } from '../../support/diagnostics.ts';
+// Writes and reads metadata tuples whose operands are plain numbers, strings and values.
+
+import { InputError, type Span } from '../support/diagnostics.ts';
+import { boolConstant, i32Constant } from './constants.ts';
+import { stringMetadata, tupleMetadata, valueMetadata, type Metadata, type MetadataNode } from './metadata.ts';
+import type { Value } from './value.ts';
+
+/** A number is an `i32` and a boolean an `i1`. */
+export type Field = number | boolean | string | Value | MetadataNode | null;
+
+export function tupleOf(fields: readonly Field[]): MetadataNode {
+  return tupleMetadata(
+    fields.map((field) => {
+      if (typeof field === 'string') return stringMetadata(field);
+      if (typeof field === 'number') return valueMetadata(i32Constant(field));
+      if (typeof field === 'boolean') return valueMetadata(boolConstant(field));
+      return field === null || field.kind === 'node' ? field : valueMetadata(field);
+    }),
+  );
+}
+
+/** An empty list is written as null. */
+export function listOf(fields: readonly Field[]): MetadataNode | null {
+  return fields.length === 0 ? null : tupleOf(fields);
+}
 
 /** A metadata tuple, read with complaints. An absent one is empty. */
 export class Fields {
+  readonly span: Span | undefined;
   private readonly operands: readonly (Metadata | null)[];
   private readonly owner: string;
 
   constructor(node: Metadata | null | undefined, owner: string) {
     this.operands = node?.kind === 'node' ? node.operands : [];
+    this.span = node?.kind === 'node' ? node.span : undefined;
     this.owner = owner;
   }
 
@@ -33,6 +57,18 @@ export class Fields {
   text(index: number): string {
     const operand = this.operands[index];
     return operand?.kind === 'string' ? operand.text : this.refuse(`lacks a string in field ${index} of a tuple`);
+  }
+
+  /** A string that must be one of `words`. */
+  word<T extends string>(index: number, words: readonly T[]): T {
+    const text = this.text(index);
+    return words.find((word) => word === text) ?? this.refuse(`has the unknown word '${text}'`);
+  }
+
+  /** Those of `words` that are among its strings, from `start` on. */
+  words<T extends string>(start: number, words: readonly T[]): T[] {
+    const texts = this.operands.slice(start).map((operand) => (operand?.kind === 'string' ? operand.text : ''));
+    return words.filter((word) => texts.includes(word));
   }
 
   choice<T>(index: number, choices: readonly T[]): T {
@@ -66,6 +102,6 @@ export class Fields {
   }
 
   refuse(problem: string): never {
-    throw new InputError(this.length === 0 ? `this DXIL lacks part of ${this.owner}` : `${this.owner} ${problem}`);
+    throw new InputError(this.length === 0 ? `this shader lacks part of ${this.owner}` : `${this.owner} ${problem}`);
   }
 }

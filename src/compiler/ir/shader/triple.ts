@@ -1,12 +1,11 @@
 // What a triple such as `dxil-pc-shadermodel6.6-compute` and the module's flags ask for.
 
-import { findAttribute } from '../../ir/attributes.ts';
-import { isZero } from '../../ir/constants.ts';
-import type { Func } from '../../ir/function.ts';
-import type { Module } from '../../ir/module.ts';
+import { findAttribute } from '../attributes.ts';
+import { isZero } from '../constants.ts';
+import type { Func } from '../function.ts';
+import type { Module } from '../module.ts';
 import { InputError } from '../../support/diagnostics.ts';
-import { STAGES } from './enumerations.ts';
-import type { ShaderStage } from './operations.ts';
+import { STAGES, type ShaderStage } from './interface.ts';
 
 export interface ShaderTarget {
   readonly stage: ShaderStage | undefined;
@@ -40,15 +39,6 @@ export function entryStage(fn: Func): ShaderStage | undefined {
   return stage;
 }
 
-/** The oldest validator that knows every shader model that we lower to. */
-export const DEFAULT_VALIDATOR_MINOR = 8;
-
-/** The minor part of the validator version in `!dx.valver`. */
-export function validatorMinor(module: Module): number {
-  const minor = module.namedMetadata.get('dx.valver')?.at(0)?.operands[1];
-  return minor?.kind === 'value' && minor.value.kind === 'int' ? Number(minor.value.value) : DEFAULT_VALIDATOR_MINOR;
-}
-
 export function isModuleFlagSet(module: Module, name: string): boolean {
   return (module.namedMetadata.get('llvm.module.flags') ?? []).some(
     ({ operands: [, key, value] }) =>
@@ -56,12 +46,9 @@ export function isModuleFlagSet(module: Module, name: string): boolean {
   );
 }
 
+export const NATIVE_16_BIT_FLAG = 'dx.nativelowprec';
+
 /** Without this, `i16` and `half` mean "at least 16 bits", and a driver may use more. */
 export function hasNative16BitTypes(module: Module): boolean {
-  return isModuleFlagSet(module, 'dx.nativelowprec') && readTriple(module).minor >= 2;
-}
-
-/** The widths in which DXIL computes exactly. */
-export function integerWidths(module: Module): readonly number[] {
-  return hasNative16BitTypes(module) ? [1, 16, 32, 64] : [1, 32, 64];
+  return isModuleFlagSet(module, NATIVE_16_BIT_FLAG) && readTriple(module).minor >= 2;
 }
