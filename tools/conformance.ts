@@ -3,10 +3,13 @@
 
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
 
 const CHECK = '../shared/tools/check';
 
 interface Run {
+  /** The acceptance suite, unless it is a check of our own. */
+  readonly program?: string;
   readonly args: readonly string[];
   /** About how many cases of each group the quick run takes. Without it, all. */
   readonly sample?: number;
@@ -29,6 +32,8 @@ const RUNS: readonly Run[] = [
   { args: ['containers'], sample: 10 },
   { args: ['dxil-runs'], sample: 12 },
   { args: ['dxil-to-gcn'], sample: 10 },
+  { args: ['shaders-to-gcn'], sample: 10 },
+  { program: 'tsx', args: ['tools/run-bundled.ts', 'tools/code-size.ts'], sample: 10 },
 ];
 
 if (!existsSync(CHECK)) {
@@ -37,10 +42,10 @@ if (!existsSync(CHECK)) {
 }
 
 const isFull = process.argv.includes('--full');
-const failed = RUNS.filter(({ args, sample }) => {
+const failed = RUNS.filter(({ program = CHECK, args, sample }) => {
   const command = sample && !isFull ? [...args, '--sample', String(sample)] : args;
-  console.log(`\ncheck ${command.join(' ')}`);
-  return spawnSync(CHECK, command, { stdio: 'inherit' }).status !== 0;
+  console.log(`\n${basename(program)} ${command.join(' ')}`);
+  return spawnSync(program, command, { stdio: 'inherit' }).status !== 0;
 });
 console.log(`\nconformance: ${RUNS.length - failed.length} passed, ${failed.length} failed`);
 process.exitCode = failed.length > 0 ? 1 : 0;

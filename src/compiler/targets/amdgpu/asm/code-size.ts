@@ -1,11 +1,20 @@
 import type { Subtarget } from '../isa/subtarget.ts';
+import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { literalsOf } from '../mir/legality.ts';
 
 /** The bytes that an instruction takes. */
 export function sizeOf(instr: MachineInstr, subtarget: Subtarget): number {
-  const hasLiteral = instr.uses.some((use) => use.kind === 'symbol') || literalsOf(instr, subtarget).length > 0;
-  return baseSizeOf(instr, subtarget) + (hasLiteral ? 4 : 0);
+  // A symbol is a literal only as a source. Attributes and export targets are fields of the instruction itself.
+  const hasAddress = instr.uses.some((use, at) => use.kind === 'symbol' && instr.opcode.uses.at(at)?.kind === 'source');
+  return baseSizeOf(instr, subtarget) + (hasAddress || literalsOf(instr, subtarget).length > 0 ? 4 : 0);
+}
+
+export function codeSizeOf({ blocks, subtarget }: MachineFunction): number {
+  const instructions = blocks.flatMap((block) => block.instructions);
+  // A shader returns by running off its end, so every return but the last instruction is a jump there.
+  const jumps = instructions.slice(0, -1).filter(({ name }) => name === 'si_return').length;
+  return instructions.reduce((bytes, instr) => bytes + sizeOf(instr, subtarget), 4 * jumps);
 }
 
 function baseSizeOf({ name, opcode, isShort }: MachineInstr, { generation }: Subtarget): number {

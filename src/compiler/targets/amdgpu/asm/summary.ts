@@ -1,6 +1,6 @@
 import { nextOccupancy, occupancyOf, type Occupancy, type OccupancyStep } from '../isa/occupancy.ts';
 import type { MachineFunction } from '../mir/function.ts';
-import { sizeOf } from './code-size.ts';
+import { codeSizeOf } from './code-size.ts';
 
 /** What a finished function costs, its callees included. */
 export interface Summary {
@@ -22,7 +22,7 @@ export function summarize(fn: MachineFunction): Summary {
   const { vgprs, spilledSgprs, spilledVgprs, scratchBytes } = usage;
   const sgprs = usage.sgprs + specialSgprs(fn);
   const ldsBytes = fn.lds.size;
-  const codeBytes = fn.instructions().reduce((bytes, instr) => bytes + sizeOf(instr, subtarget), 0);
+  const codeBytes = codeSizeOf(fn);
   const demand = {
     sgprs,
     vgprs,
