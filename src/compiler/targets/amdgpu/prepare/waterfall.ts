@@ -2,6 +2,7 @@
  * Makes descriptors and call targets uniform. The hardware reads them from scalar registers, so where lanes disagree
  * a loop serves them one value at a time. Upstream builds the same loop on machine code, in `si-fix-sgpr-copies`.
  */
+import { blocksInReversePostorder } from '../../../analysis/block-graph.ts';
 import { cycleInfo } from '../../../analysis/loops.ts';
 import { uniformity, type Uniformity } from '../../../analysis/uniformity.ts';
 import { Builder } from '../../../ir/builder.ts';
@@ -27,7 +28,9 @@ export const insertWaterfalls: FunctionPass = {
     'A buffer, an image, a sampler or a called function has to be the same for the whole wave. Where it may not be, ' +
     "a loop takes the first active lane's value, serves every lane that has the same, and repeats for the rest.",
   run(fn, context): void {
-    const candidates = fn.instructions().filter((inst) => scalarOperandsOf(inst).length > 0);
+    const candidates = blocksInReversePostorder(fn)
+      .flatMap((block) => [...block.instructions])
+      .filter((inst) => scalarOperandsOf(inst).length > 0);
     if (candidates.length === 0) return;
     const lanes = uniformity(fn);
     const work = candidates.map((call) => {
@@ -35,7 +38,8 @@ export const insertWaterfalls: FunctionPass = {
       const uses = call.operandUses.filter((use) => scalars.includes(use.value) && lanes.isDivergentUse(use));
       return { call, operands: uses.map(({ value }) => traceOperand(value, call, lanes)) };
     });
-    for (const { call, operands } of work) {
+    // One call's result may be a later one's key, and is replaced when it gets its own loop. So the later goes first.
+    for (const { call, operands } of work.toReversed()) {
       if (operands.length === 0) continue;
       context.remark('Added a loop, since lanes may disagree on an operand that must be in scalar registers', call);
       wrapInLoop(call, operands);
