@@ -2,6 +2,7 @@
 
 import { runToEnd } from '../compiler/pass/driver.ts';
 import { dxilToGcnPipeline } from '../compiler/targets/amdgpu/dxil/pipeline.ts';
+import { printModule } from '../compiler/text/printer.ts';
 import { planFor, startProgram, type PlanRequest } from '../engine/plan.ts';
 import { completeLaunch } from '../engine/run/launches.ts';
 import type { Element } from '../exec/launch/elements.ts';
@@ -14,6 +15,14 @@ import { launchOf } from './behaviour.ts';
 import { parseIr } from './ir.ts';
 
 export const SHADER_TARGETS: readonly string[] = ['gfx900', 'gfx1030', 'gfx1100'];
+
+/** The amdgcn IR that a shader becomes. */
+export function lowerShader(text: string, request: PlanRequest): string {
+  const module = parseIr(text);
+  const plan = planFor(module, { ...request, verifyEach: true });
+  runToEnd(startProgram(module, plan), dxilToGcnPipeline(plan.options, module), plan.options);
+  return printModule(module);
+}
 
 type Buffers = Record<string, Element[]>;
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../../support/diagnostics.ts';
 import { compileToGcn } from '../../../../testing/amdgpu.ts';
-import { SHADER_TARGETS } from '../../../../testing/shader-runs.ts';
+import { lowerShader, SHADER_TARGETS } from '../../../../testing/shader-runs.ts';
 import { shaderText, type ShaderSketch } from '../../../../testing/shader-text.ts';
 
 const OUTPUTS = { ps: [{ semantic: 'Target' }], vs: [{ semantic: 'Position' }, {}] } as const;
@@ -95,6 +95,18 @@ describe.each(SHADER_TARGETS)('%s', (target) => {
     ]);
   });
 
+  test('loops over an index that was itself read through a loop', () => {
+    const body = `%routes = call handle @CreateHandle(i8 2, i32 0, i32 %i, i1 true)
+      %route = call %dx.types.CBufRet.i32 @CBufferLoadLegacy.i32(handle %routes, i32 0)
+      %next = extractvalue %dx.types.CBufRet.i32 %route, 0
+      %table = call handle @CreateHandle(i8 2, i32 0, i32 %next, i1 true)
+      %row = call %dx.types.CBufRet.i32 @CBufferLoadLegacy.i32(handle %table, i32 %j)
+      %word = extractvalue %dx.types.CBufRet.i32 %row, 0
+      %r = bitcast i32 %word to float`;
+    const text = graphicsShader('ps', body, { resources: { b0: { shape: 'CBuffer', count: 16 } } });
+    expect(compile(text, target).match(/Loop Header/g)).toHaveLength(2);
+  });
+
   test('exports depth before colour, and marks only the last export', () => {
     const outputs = [
       { semantic: 'Target', index: 2 },
@@ -108,6 +120,68 @@ describe.each(SHADER_TARGETS)('%s', (target) => {
     const assembly = compile(graphicsShader('vs', '%r = fadd float %u, %v'), target);
     expect(assembly).toMatch(/buffer_load_format_xy .*idxen[^]*exp pos0 .*done/);
     expect(assembly).toMatch(target === 'gfx1100' ? /buffer_store_b128 .*offset:16/ : /exp param1 /);
+  });
+});
+
+describe('a 1D texture', () => {
+  const AT = 'handle %t0, handle %s0, float %u, float %v, float undef, float undef';
+  const OFFSET = 'i32 1, i32 undef, i32 undef';
+  const GRADIENTS = 'float 2.0, float undef, float undef, float 4.0, float undef, float undef';
+  const size = `%size = call %dx.types.Dimensions @GetDimensions(handle %t0, i32 0)
+    %layers = extractvalue %dx.types.Dimensions %size, 1
+    %r = uitofp i32 %layers to float`;
+
+  /** The shader's image intrinsic, with its arguments up to the descriptor. */
+  function imageCall(shape: 'Texture1D' | 'Texture1DArray', body: string, target: string): string | undefined {
+    const resources = { t0: { shape }, u0: { shape, type: 'u32' }, s0: { shape: 'Sampler' } } as const;
+    const [, name, args] =
+      /call .*@llvm.amdgcn.image.(.*?d(?:array)?)\.[vfi]\d.*?\((.*?), <8 x/.exec(
+        lowerShader(graphicsShader('ps', body, { resources }), { target }),
+      ) ?? [];
+    return `${name} ${args.replaceAll(/(float|i32|<.*?>) |0*e\+0+\b/g, '').replaceAll(/%[\w.]+/g, '_')}`;
+  }
+
+  test.each([
+    ['Texture1D', texel('r', `Sample.f32(${AT}, ${OFFSET}, float undef)`), 'sample.o.2d 15, 1, _, 5.000000e-01'],
+    [
+      'Texture1DArray',
+      texel('r', `SampleGrad.f32(${AT}, ${NO_OFFSETS}, ${GRADIENTS}, float undef)`),
+      'sample.d.2darray 15, 2., 0., 4., 0., _, 5.000000e-01, _',
+    ],
+    [
+      'Texture1DArray',
+      texel('r', `TextureLoad.f32(handle %t0, i32 3, i32 7, i32 9, i32 undef, ${OFFSET})`),
+      'load.mip.2darray 15, 8, 0, 9, 3',
+    ],
+    [
+      'Texture1DArray',
+      `call void @TextureStore.i32(handle %u0, i32 7, i32 9, i32 undef, i32 %i, i32 %i, i32 %i, i32 %i, i8 15)
+      %r = fadd float %u, %v`,
+      'store.2darray _, 15, 7, 0, 9',
+    ],
+    [
+      'Texture1D',
+      `%old = call i32 @AtomicBinOp.i32(handle %u0, i32 0, i32 7, i32 undef, i32 undef, i32 5)
+      %r = uitofp i32 %old to float`,
+      'atomic.add.2d 5, 7, 0',
+    ],
+    [
+      'Texture1DArray',
+      '%r = call float @CalculateLOD.f32(handle %t0, handle %s0, float %u, float undef, float undef, i1 true)',
+      'getlod.2d 1, _, 5.000000e-01',
+    ],
+  ] as const)('%s is addressed as 2D on gfx900 alone, case %#', (shape, body, expected) => {
+    expect(imageCall(shape, body, 'gfx900')).toBe(expected);
+    expect(imageCall(shape, body, 'gfx1030')).toMatch(/^\S+\.1d/);
+  });
+
+  test.each([
+    ['gfx900', 'dmask:0x4'],
+    ['gfx1030', 'dmask:0x2'],
+  ])('has its layers counted on %s by %s', (target, channel) => {
+    expect(compile(graphicsShader('ps', size, { resources: { t0: { shape: 'Texture1DArray' } } }), target)).toContain(
+      channel,
+    );
   });
 });
 

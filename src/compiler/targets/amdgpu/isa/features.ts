@@ -17,6 +17,14 @@ export interface Features {
   /** 1/(2π) is an inline constant. */
   readonly hasInv2Pi: boolean;
   readonly has16BitInstructions: boolean;
+  /** In the 32-bit form of a 16-bit operation, the top bit of a VGPR's number picks a half, so v127 is the last. */
+  readonly hasHalfRegisterOperands: boolean;
+  /** 1D textures lie in memory as 2D ones that are one texel high, and must be addressed so. */
+  readonly stores1dAs2d: boolean;
+  /** An export may name no target, and only say which pixels survive. */
+  readonly hasNullExport: boolean;
+  /** A pixel shader must export even if the pipeline expects nothing from it. */
+  readonly needsPixelExport: boolean;
   /** `flat_*` and `global_*` exist. Without them, global memory is reached by `buffer_* … addr64`. */
   readonly hasFlatMemory: boolean;
   /** Hardware sets up `scratch_*` addressing. Without it, private memory is a buffer in s[0:3]. */
@@ -81,6 +89,10 @@ export const GFX6: Features = {
   hasVop3Literal: false,
   hasInv2Pi: false,
   has16BitInstructions: false,
+  hasHalfRegisterOperands: false,
+  stores1dAs2d: false,
+  hasNullExport: true,
+  needsPixelExport: true,
   hasFlatMemory: false,
   hasArchitectedScratch: false,
   scratchFormat: 0x88f000,
@@ -117,6 +129,7 @@ export const GFX9: Features = {
   ...GFX6,
   hasInv2Pi: true,
   has16BitInstructions: true,
+  stores1dAs2d: true,
   hasFlatMemory: true,
   scratchFormat: 0x800000,
   hasFlatScratchRegister: true,
@@ -139,6 +152,8 @@ export const GFX10: Features = {
   ...GFX9,
   constantBusLimit: 2,
   hasVop3Literal: true,
+  stores1dAs2d: false,
+  needsPixelExport: false,
   scratchFormat: 0x31816000,
   hasFlatScratchRegister: false,
   barrierNeedsWait: false,
@@ -156,6 +171,8 @@ export const GFX10: Features = {
 
 export const GFX11: Features = {
   ...GFX10,
+  hasHalfRegisterOperands: true,
+  hasNullExport: false,
   hasArchitectedScratch: true,
   hasPackedWorkitemIds: true,
   hasEarlyClobberBug: true,

@@ -80,6 +80,8 @@ export interface Traits {
   readonly earlyClobber?: boolean;
   /** Works on both halves of its sources, which therefore cannot be constants. */
   readonly packed?: boolean;
+  /** The result has 16 bits although no source has. */
+  readonly narrows?: boolean;
   readonly readsScc?: boolean;
   readonly writesScc?: boolean;
   readonly readsM0?: boolean;
@@ -150,6 +152,7 @@ const NO_TRAITS: Record<keyof Traits, undefined> = {
   tied: undefined,
   earlyClobber: undefined,
   packed: undefined,
+  narrows: undefined,
   readsScc: undefined,
   writesScc: undefined,
   readsM0: undefined,

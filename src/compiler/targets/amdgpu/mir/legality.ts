@@ -2,11 +2,20 @@
 import { isInlineConstant, literalFor } from '../isa/constants.ts';
 import { ANY_WIDTH, type Opcode, type Slot, type SourceType } from '../isa/opcode.ts';
 import { hasOpcode, isAvailable, opcodeNamed } from '../isa/opcodes.ts';
-import { M0_INDEX } from '../isa/registers.ts';
+import { M0_INDEX, type Register } from '../isa/registers.ts';
 import type { OffsetRange } from '../isa/features.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import type { MachineInstr } from './instruction.ts';
-import { bankOf, hasSourceModifiers, isSgpr, isVgpr, sameRegisters, startsAtSgpr, type Operand } from './operand.ts';
+import {
+  bankOf,
+  hasSourceModifiers,
+  isSgpr,
+  isVgpr,
+  registersOf,
+  sameRegisters,
+  startsAtSgpr,
+  type Operand,
+} from './operand.ts';
 
 /** An instruction, or a candidate for one. */
 export type InstrShape = Pick<MachineInstr, 'opcode' | 'defs' | 'uses' | 'modifiers'>;
@@ -67,8 +76,19 @@ export function shortForm(instr: InstrShape, subtarget: Subtarget): InstrShape |
   const { opcode, uses, modifiers } = instr;
   if (!hasShortForm(opcode, subtarget) || modifiers.clamp || modifiers.suffix || uses.some(hasSourceModifiers))
     return undefined;
+  if (subtarget.hasHalfRegisterOperands && namesHighHalfRegister(instr)) return undefined;
   if (opcode.shortOnly || opcode.encoding === 'vop1' || isVgpr(uses[1])) return instr;
   return isVgpr(uses[0]) ? withSourcesSwapped(instr, subtarget) : undefined;
+}
+
+const HALF_REGISTER_LIMIT = 128;
+
+/** Errs on the safe side: of an operation with any 16-bit operand, it looks at all the VGPRs. */
+function namesHighHalfRegister({ opcode, defs, uses }: InstrShape): boolean {
+  const is16Bit = opcode.narrows || opcode.uses.some((slot) => slot.kind === 'source' && slot.type.endsWith('16'));
+  const isHigh = ({ bank, isVirtual, index }: Register): boolean =>
+    bank === 'vgpr' && !isVirtual && index >= HALF_REGISTER_LIMIT;
+  return is16Bit && registersOf([...defs, ...uses]).some(isHigh);
 }
 
 export function hasShortForm({ encoding, longOnlySince }: Opcode, subtarget: Subtarget): boolean {

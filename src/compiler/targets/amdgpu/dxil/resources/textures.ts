@@ -17,6 +17,8 @@ interface Geometry {
   readonly axes: number;
   readonly hasLayers?: boolean;
   readonly hasSamples?: boolean;
+  /** A 1D texture that the hardware takes for a 2D one, so its addresses need a row. */
+  readonly needsRow?: boolean;
 }
 
 const GEOMETRIES: Partial<Record<ResourceShape, Geometry>> = {
@@ -33,11 +35,19 @@ const GEOMETRIES: Partial<Record<ResourceShape, Geometry>> = {
 
 const ALL_CHANNELS = 0xf;
 const CUBE_FACES = 6;
+/** The middle of a texture's only row, where no filter reaches the border. */
+const ROW_CENTRE = 0.5;
 /** A multisampled image keeps the logarithm of its sample count where others keep their last level. */
 const LAST_LEVEL = { byte: 12, shift: 16, mask: 0xf };
 
 function geometryOf(call: OperationCall, { shape }: View): Geometry {
-  return GEOMETRIES[shape] ?? call.refuse(`cannot use a ${shape}`);
+  const geometry = GEOMETRIES[shape] ?? call.refuse(`cannot use a ${shape}`);
+  if (geometry.axes > 1 || !call.job.subtarget.stores1dAs2d) return geometry;
+  return { ...geometry, dimension: geometry.hasLayers ? '2darray' : '2d', needsRow: true };
+}
+
+function withRow({ needsRow }: Geometry, parts: Term[], row: Term): Term[] {
+  return needsRow ? parts.toSpliced(1, 0, row) : parts;
 }
 
 function isNothing(value: Value): boolean {
@@ -69,10 +79,11 @@ function access(
 
 export function loadTexel(call: OperationCall, view: View): Lowered {
   const geometry = geometryOf(call, view);
-  const address = coordinatesOf(call, geometry).map((coordinate, axis) => {
+  const displaced = coordinatesOf(call, geometry).map((coordinate, axis) => {
     const offset = axis < geometry.axes ? call.optional(`offset${axis}`, isNothing) : undefined;
     return offset ? coordinate.add(offset) : coordinate;
   });
+  const address = withRow(geometry, displaced, call.i32(0));
   const detail = call.optional('mipLevelOrSampleCount', isNothing);
   if (detail || geometry.hasSamples) address.push(detail ?? call.i32(0));
   const name = `load.${detail && !geometry.hasSamples ? 'mip.' : ''}${geometry.dimension}`;
@@ -89,7 +100,7 @@ export function loadTexel(call: OperationCall, view: View): Lowered {
 
 export function storeTexel(call: OperationCall, view: View): undefined {
   const geometry = geometryOf(call, view);
-  const address = coordinatesOf(call, geometry);
+  const address = withRow(geometry, coordinatesOf(call, geometry), call.i32(0));
   if (geometry.hasSamples) address.push(call.optional('sampleIdx') ?? call.i32(0));
   const texel = channels.storedChannels(call, view).cast('bitcast', F32);
   access(call, `store.${geometry.dimension}`, VOID, texel.type, [texel, ALL_CHANNELS, ...address]);
@@ -99,7 +110,7 @@ export function updateTexel(call: OperationCall, view: View): Term {
   const geometry = geometryOf(call, view);
   if (geometry.hasSamples) call.refuse(`cannot use a ${view.shape}`);
   const { name, data } = channels.atomicOf(call);
-  const address = coordinatesOf(call, geometry, 'offset');
+  const address = withRow(geometry, coordinatesOf(call, geometry, 'offset'), call.i32(0));
   return access(call, `atomic.${name}.${geometry.dimension}`, data[0].type, data[0].type, [...data, ...address]);
 }
 
@@ -110,14 +121,14 @@ function sampleCount(call: OperationCall): Term {
 
 /** The extents, the number of layers after them, and last the number of levels or samples. */
 export function textureSize(call: OperationCall, view: View): Term[] {
-  const { dimension, hasLayers, hasSamples } = geometryOf(call, view);
+  const { dimension, hasLayers, hasSamples, needsRow } = geometryOf(call, view);
   const type = vectorType(F32, channels.CHANNELS);
   const answer = access(call, `getresinfo.${dimension}`, type, type, [ALL_CHANNELS, call.optional('mipLevel') ?? 0]);
   const [width, height, depth, levels] = channels.elementsOf(answer).map((size) => size.asInteger());
   const isCubeArray = dimension === 'cube' && hasLayers;
   return [
     width,
-    height,
+    needsRow && hasLayers ? depth : height,
     isCubeArray ? depth.apply('udiv', CUBE_FACES) : depth,
     hasSamples ? sampleCount(call) : levels,
   ];
@@ -128,8 +139,8 @@ export function textureSamplePosition(call: OperationCall): Term[] {
 }
 
 /** Six bits for each axis, a byte apart. */
-function packedOffsets(call: OperationCall): Term | undefined {
-  const fields = [0, 1, 2].flatMap(
+function packedOffsets(call: OperationCall, { axes }: Geometry): Term | undefined {
+  const fields = [0, 1, 2].slice(0, axes).flatMap(
     (axis) =>
       call
         .optional(`offset${axis}`, isNothing)
@@ -148,7 +159,11 @@ function samplingAddress(call: OperationCall, geometry: Geometry): { coordinates
   const gradients = call.operation.operands.includes('ddx0')
     ? [call.series('ddx', axes), call.series('ddy', axes)]
     : [];
-  return dimension === 'cube' ? projectOntoCube(call, coordinates, gradients) : { coordinates, gradients };
+  if (dimension === 'cube') return projectOntoCube(call, coordinates, gradients);
+  return {
+    coordinates: withRow(geometry, coordinates, call.f32(ROW_CENTRE)),
+    gradients: gradients.map((gradient) => withRow(geometry, gradient, call.f32(0))),
+  };
 }
 
 function filter(call: OperationCall, name: string, overloads: Type[], mask: number, address: Term[]): Term {
@@ -171,7 +186,7 @@ function filter(call: OperationCall, name: string, overloads: Type[], mask: numb
 /** Every kind of sample and gather. The operands that an operation has say which parts its address needs. */
 function sampleWith(call: OperationCall, view: View, stem: 'sample' | 'gather4', mask: number): Term[] {
   const geometry = geometryOf(call, view);
-  const offsets = packedOffsets(call);
+  const offsets = packedOffsets(call, geometry);
   const { coordinates, gradients } = samplingAddress(call, geometry);
   const [bias, comparison, clamp] = ['bias', 'compareValue', 'clamp'].map((name) => call.optional(name));
   const level = call.optional('LOD', isNothing) ?? call.optional('lod', isNothing);

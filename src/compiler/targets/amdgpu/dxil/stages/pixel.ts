@@ -138,7 +138,7 @@ function exportPixel(site: GcnSite, written: ReadonlyMap<Component, Term>, { sub
   }
   const all = list.exports().sort((a, b) => Number(b.target === DEPTH_TARGET) - Number(a.target === DEPTH_TARGET));
   // A wave must export something, if only to say which of its pixels survive.
-  if (all.length === 0) all.push({ target: subtarget.generation >= 11 ? 0 : NULL_TARGET, channels: [] });
+  if (all.length === 0) all.push({ target: subtarget.hasNullExport ? NULL_TARGET : 0, channels: [] });
   for (const each of all) emitExport(site, each, each === all.at(-1), each === all.at(-1));
 }
 

@@ -32,7 +32,7 @@ function exportTarget(s: Selector, code: number): string {
   const { generation, cpu } = s.subtarget;
   if (code >= 0 && code < 8) return `mrt${code}`;
   if (code === 8) return 'mrtz';
-  if (code === 9 && generation < 11) return 'null';
+  if (code === 9 && s.subtarget.hasNullExport) return 'null';
   if (code >= 12 && code < (generation >= 10 ? 17 : 16)) return `pos${code - 12}`;
   if (code === 20 && generation >= 10) return 'prim';
   return code >= 32 && code < 64 && generation < 11
