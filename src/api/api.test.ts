@@ -22,7 +22,7 @@ function refusal(work: () => unknown): ReconvergeError {
 }
 
 test('the exports are the promised ones, and their types keep up with the engine', () => {
-  expect(Object.keys(api).sort()).toEqual(['ReconvergeError', 'compile', 'parse', 'run', 'runPipeline']);
+  expect(Object.keys(api).sort()).toEqual(['ReconvergeError', 'bisect', 'compile', 'parse', 'run', 'runPipeline']);
   // prettier-ignore
   const promised: Target[] = [
     'gfx600', 'gfx601', 'gfx602', 'gfx900', 'gfx902', 'gfx904', 'gfx906', 'gfx909', 'gfx90c',
@@ -124,5 +124,21 @@ describe('run', () => {
     expect(refusal(() => run(collatz, { ...launch, workgroups: [0] })).message).toContain('at workgroups[0]');
     expect(refusal(() => run(collatz, { ...launch, expect: { 0: [5] } })).message).toContain('expects 5');
     expect(refusal(() => run(collatz, { ...launch, workgroupSize: [5] })).message).toMatch(/^8:\d+: .*lane 4/);
+  });
+});
+
+describe('bisect', () => {
+  test('gives each of the three verdicts', async () => {
+    const bad = await api.bisect(readFileSync('e2e/fixtures/miscompile.txt'));
+    expect([bad.verdict, bad.steps[bad.firstBadStep ?? 0].pass]).toEqual(['bad-pass', 'OffByOnePass']);
+    expect(await api.bisect(collatz, { launch, pipeline: 'gvn' })).toMatchObject({ verdict: 'no-bad-pass' });
+    expect(await api.bisect(collatz, { launch: { ...launch, expect: { 0: [5] } }, pipeline: 'gvn' })).toMatchObject({
+      verdict: 'inconclusive',
+      findings: [expect.stringContaining('expects 5')],
+    });
+  });
+
+  test('rejects a launch that fits no step', async () => {
+    await expect(api.bisect(collatz, { launch: {} })).rejects.toThrow(ReconvergeError);
   });
 });

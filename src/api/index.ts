@@ -24,6 +24,7 @@ import type {
   Target,
 } from './types.ts';
 
+export { bisect } from './bisect.ts';
 export { ReconvergeError } from './error.ts';
 export type * from './types.ts';
 

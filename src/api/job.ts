@@ -16,12 +16,18 @@ export class Job {
   static perform<T>(source: Source, work: (module: Module, job: Job) => T): T & Result {
     const job = new Job();
     try {
-      return { ...work(job.read(source), job), diagnostics: job.diagnostics };
+      return { ...work(job.read(textOf(source)), job), diagnostics: job.diagnostics };
     } catch (error) {
-      if (error instanceof InputError) job.note([error.diagnostic]);
-      else if (error instanceof OptionError) job.note([{ severity: 'error', message: error.message }]);
-      else throw error;
-      throw new ReconvergeError(job.diagnostics);
+      throw job.asThrown(error);
+    }
+  }
+
+  static async performAsync<T>(work: (job: Job) => Promise<T>): Promise<T & Result> {
+    const job = new Job();
+    try {
+      return { ...(await work(job)), diagnostics: job.diagnostics };
+    } catch (error) {
+      throw job.asThrown(error);
     }
   }
 
@@ -37,19 +43,29 @@ export class Job {
     return { program, reports };
   }
 
-  private read(source: Source): Module {
-    if (typeof source !== 'string' && !ArrayBuffer.isView(source)) {
-      throw new OptionError('the source must be a string or a Uint8Array');
-    }
-    const { module, diagnostics } = readSource(typeof source === 'string' ? source : fileText(source));
+  read(text: string): Module {
+    const { module, diagnostics } = readSource(text);
     this.note(diagnostics);
     if (!module) throw new ReconvergeError(this.diagnostics);
     return module;
   }
 
-  private note(diagnostics: readonly SpannedDiagnostic[]): void {
+  private asThrown(error: unknown): unknown {
+    if (error instanceof InputError) this.note([error.diagnostic]);
+    else if (error instanceof OptionError) this.note([{ severity: 'error', message: error.message }]);
+    else return error;
+    return new ReconvergeError(this.diagnostics);
+  }
+
+  note(diagnostics: readonly SpannedDiagnostic[]): void {
     for (const { severity, message, span } of diagnostics) {
       this.diagnostics.push({ severity, message, ...(span && { line: span.line, column: span.column }) });
     }
   }
+}
+
+export function textOf(source: Source): string {
+  if (typeof source === 'string') return source;
+  if (!ArrayBuffer.isView(source)) throw new OptionError('the source must be a string or a Uint8Array');
+  return fileText(source);
 }

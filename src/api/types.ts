@@ -115,3 +115,33 @@ export interface RunResult extends Result {
   /** By argument index or binding. What a function returns is under `return`, lane after lane. */
   readonly buffers: Readonly<Record<string, readonly Element[]>>;
 }
+
+export interface BisectOptions {
+  /** Without one, inputs are made up from the signature. */
+  readonly launch?: Launch;
+  /** The function to run, where the launch names none. With neither, every kernel is tried. */
+  readonly kernel?: string;
+  /** For IR: the passes to try. With neither this nor `target`, `default<O2>` and the module's backend. */
+  readonly pipeline?: string;
+  /** For IR: also try this backend, and its output. */
+  readonly target?: Target;
+}
+
+export interface BisectStep {
+  /** `input` for the first. */
+  readonly pass: string;
+  readonly mark: 'same' | 'differs' | 'unknown';
+  /** The kernels that the mark is for. None if it is not about a run, as when the pass crashed. */
+  readonly kernels: readonly string[];
+  readonly reason?: string;
+}
+
+export interface BisectResult extends Result {
+  /** `no-bad-pass` only if the code that finally comes out was compared. */
+  readonly verdict: 'bad-pass' | 'no-bad-pass' | 'inconclusive';
+  /** An index into `steps`, for the verdict `bad-pass`. */
+  readonly firstBadStep: number | undefined;
+  /** The evidence, or why there is not enough, and then what the verdict leaves open. */
+  readonly findings: readonly string[];
+  readonly steps: readonly BisectStep[];
+}

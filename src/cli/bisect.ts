@@ -1,20 +1,17 @@
-import { defined } from '../compiler/support/assert.ts';
-import { bisect, firstBad } from '../engine/bisect/bisect.ts';
-import { CompiledSteps } from '../engine/compiled-steps.ts';
+import { bisect } from '../engine/bisect/bisect.ts';
+import { stepsToBisect } from '../engine/bisect/own-pipeline.ts';
 import { openFiles } from '../engine/open-files.ts';
-import { readSource } from '../engine/paste/read-source.ts';
-import { OptionError, parsePipeline } from '../engine/pipelines/parse.ts';
-import { planFor } from '../engine/plan.ts';
-import { firstModule, launchForSteps } from '../engine/run/launches.ts';
+import { OptionError } from '../engine/pipelines/parse.ts';
 import type { Steps } from '../engine/steps.ts';
 import type { Launch } from '../exec/launch/launch.ts';
-import { entryCandidates } from '../exec/simt/entry.ts';
-import { isUnavailable, type Verdict } from '../protocol/index.ts';
+import { isUnavailable, type BisectResult } from '../protocol/index.ts';
 import type { Arguments, Command } from './arguments.ts';
 import { compileFlags, moduleOf } from './compile.ts';
 import { readInput, writeOutput } from './files.ts';
 import { LAUNCH_FLAGS, launchOptions, readLaunch } from './launch.ts';
 import { Exit, Reporter } from './report.ts';
+
+const EXIT_CODES = { 'bad-pass': Exit.badInput, 'no-bad-pass': Exit.success, inconclusive: Exit.inconclusive };
 
 export const command: Command = {
   usage: 'bisect [FILE|-] [--launch L.json] [-passes=…] [-mcpu=CPU]',
@@ -39,69 +36,29 @@ export const command: Command = {
     }
     const reporter = new Reporter(file.name, opened.kind === 'source' ? opened.text : '');
     const steps = opened.kind === 'dump' ? opened.steps : compile(opened.text, reporter, given, args);
-    const verdicts = reporter.guard(() => bisectEach(steps, launchesFor(steps, given, args)));
-    await writeOutput(formatVerdicts(steps, verdicts), args.value('o'));
-    return firstBad(verdicts) ? Exit.badInput : Exit.success;
+    const result = await bisect(steps, { launch: given, kernel: args.value('kernel') }).catch((error: unknown) =>
+      reporter.rethrow(error),
+    );
+    await writeOutput(formatResult(steps, result), args.value('o'));
+    return EXIT_CODES[result.outcome];
   },
 };
 
 function compile(text: string, reporter: Reporter, launch: Launch | undefined, args: Arguments): Steps {
-  const [pipeline, cpu] = [args.value('passes'), args.value('mcpu')];
-  const passes = parsePipeline(pipeline ?? (cpu === undefined ? 'default<O2>' : ''));
-  const module = moduleOf(text, reporter);
-  const plan = planFor(module, {
-    ...launchOptions(args, launch),
-    passes,
-    target: cpu ?? (pipeline === undefined ? undefined : 'none'),
-    verifyEach: true,
-    verifyMachineCode: true,
-  });
-  const steps = new CompiledSteps(plan, () => defined(readSource(text).module, 'a source that was read before'));
-  Array.from(steps.run(module));
-  return steps;
+  const [pipeline, target] = [args.value('passes'), args.value('mcpu')];
+  return stepsToBisect(moduleOf(text, reporter), text, { pipeline, target }, launchOptions(args, launch));
 }
 
-/** With nothing to say which kernel is meant, every one is tried. */
-function launchesFor(steps: Steps, launch: Launch | undefined, args: Arguments): Launch[] {
-  const kernel = args.value('kernel');
-  if (launch || kernel !== undefined) return [launchForSteps(steps, { launch, kernel })];
-  const names = entryCandidates(firstModule(steps, undefined)).map(({ name }) => name || undefined);
-  return names.map((name) => launchForSteps(steps, { kernel: name }));
-}
-
-/** For each step, the gravest verdict of any launch. */
-function bisectEach(steps: Steps, launches: readonly Launch[]): Verdict[] {
-  const runs = launches.map((launch) =>
-    Array.from(bisect(steps, launch), (verdict) =>
-      launches.length > 1 && verdict.reason
-        ? { ...verdict, reason: `in @${launch.kernel}, ${verdict.reason}` }
-        : verdict,
-    ),
-  );
-  return runs[0].map((_, step) => {
-    const verdicts = runs.map((run) => run[step]);
-    return firstBad(verdicts) ?? verdicts.find(({ mark }) => mark === 'unknown') ?? verdicts[0];
-  });
-}
-
-function formatVerdicts({ summaries }: Steps, verdicts: readonly Verdict[]): string {
-  const bad = firstBad(verdicts);
-  const lines = bad
-    ? [`first bad pass: ${summaries[bad.step].name}`, `  step ${bad.step}: ${bad.reason}`]
-    : ['no bad pass', `  ${describeAgreement(verdicts)}`];
-  const unknownByReason = new Map<string | undefined, string[]>();
-  for (const { step, reason } of verdicts.filter(({ mark }) => mark === 'unknown')) {
-    const names = unknownByReason.get(reason) ?? [];
-    names.push(`${step} ${summaries[step].name}`);
-    unknownByReason.set(reason, names);
+function formatResult({ summaries }: Steps, { outcome, firstBadStep, finding, notes, unknown }: BisectResult): string {
+  const lines =
+    firstBadStep !== null
+      ? [`first bad pass: ${summaries[firstBadStep].name}`, `  step ${firstBadStep}: ${finding}`]
+      : outcome === 'inconclusive'
+        ? [`inconclusive: ${finding}`]
+        : ['no bad pass', `  ${finding}`];
+  lines.push(...notes.map((note) => `  ${note}`));
+  for (const { reason, steps } of unknown) {
+    lines.push(`unknown: ${reason}`, `  ${steps.map((step) => `${step} ${summaries[step].name}`).join(', ')}`);
   }
-  for (const [reason, names] of unknownByReason) lines.push(`unknown: ${reason}`, `  ${names.join(', ')}`);
   return `${lines.join('\n')}\n`;
-}
-
-function describeAgreement(verdicts: readonly Verdict[]): string {
-  const same = verdicts.filter(({ mark }) => mark === 'same').length;
-  return same > 1
-    ? `${same} steps gave the same result on these inputs; other inputs may not`
-    : 'nothing could be compared';
 }

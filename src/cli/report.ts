@@ -1,6 +1,6 @@
 import { InputError, type Diagnostic } from '../compiler/support/diagnostics.ts';
 
-export const Exit = { success: 0, badInput: 1, usage: 2, bug: 70 } as const;
+export const Exit = { success: 0, badInput: 1, usage: 2, inconclusive: 3, bug: 70 } as const;
 
 /** Ends the command with exit code 1, after the reason has been printed. */
 export class ReportedError extends Error {}
@@ -35,9 +35,13 @@ export class Reporter {
     try {
       return work();
     } catch (error) {
-      if (error instanceof InputError) this.report([error.diagnostic]);
-      throw error;
+      return this.rethrow(error);
     }
+  }
+
+  rethrow(error: unknown): never {
+    if (error instanceof InputError) this.report([error.diagnostic]);
+    throw error;
   }
 
   heading({ severity, message, span }: Diagnostic): string {

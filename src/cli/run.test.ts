@@ -114,6 +114,12 @@ describe('bisect', () => {
     expect(await reconverge('bisect', shader)).toMatchObject({ code: 0, err: '' });
   });
 
+  it('exits 3 when nothing could be compared', async () => {
+    const text = 'declare i32 @elsewhere()\ndefine i32 @f() {\n  %v = call i32 @elsewhere()\n  ret i32 %v\n}';
+    const { code, out } = await reconverge('bisect', file('no-body.ll', text));
+    expect([code, out.split('\n')[0]]).toEqual([3, expect.stringMatching(/^inconclusive: no step could be run/)]);
+  });
+
   it('refuses a launch that fits no step', async () => {
     const result = await reconverge('bisect', source, '--launch', file('empty.json', {}));
     expect(result).toMatchObject({ code: 1, out: '', err: expect.stringContaining('takes 2 arguments') });

@@ -20,9 +20,9 @@ export interface Steps {
   wholeText(step: number): Answer<{ readonly kind: StepKind; readonly text: string }>;
   /** Live IR at a step. It must not be edited, and holds only until the next call. */
   module(step: number): Answer<Module>;
-  /** Why the IR at a step may not be quite what its compiler held, if it may not. No verdict can rest on such a step. */
-  doubt(step: number): string | undefined;
-  /** What is wrong with a step whose pass crashed or left IR that fails verification. */
+  /** Why these functions may not be quite what their compiler held at a step, if they may not. No verdict can rest on them. */
+  doubt(step: number, functionNames: ReadonlySet<string>): string | undefined;
+  /** What is wrong with a step whose own pass crashed, or turned valid IR into IR that does not parse or verify. */
   defect(step: number): string | undefined;
   /** For one function, or for all. */
   remarks(step: number, functionName: string | null): Remark[];

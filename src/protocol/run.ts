@@ -33,17 +33,38 @@ export interface RunResult {
   readonly fault?: Fault;
 }
 
+/** Without a launch every kernel is tried. `function` is run if the launch names none, or if no kernel reaches it. */
 export type BisectRequest = Omit<RunRequest, 'step'>;
 
 export interface Verdict {
   readonly step: number;
+  /** The gravest that any kernel got. */
   readonly mark: 'same' | 'differs' | 'unknown';
+  /** The kernels that got this mark, for this reason. None if it is not about a run, as when the pass crashed. */
+  readonly kernels: readonly string[];
   /** For `differs`, the evidence: the lane, the address and both values. For `unknown`, why it could not be run or judged. */
   readonly reason?: string;
 }
 
+export type BisectOutcome = 'bad-pass' | 'no-bad-pass' | 'inconclusive';
+
+/** Steps that could not be judged, all for one reason. */
+export interface UnknownSteps {
+  readonly reason: string;
+  readonly steps: readonly number[];
+}
+
 export interface BisectResult {
-  readonly launch: string;
-  readonly verdicts: readonly Verdict[];
+  readonly outcome: BisectOutcome;
   readonly firstBadStep: number | null;
+  /** The evidence against the bad pass, what was compared, or why that is not enough to clear the passes. */
+  readonly finding: string;
+  /** What else the verdict rests on or leaves open. */
+  readonly notes: readonly string[];
+  /** Those that were tried. */
+  readonly kernels: readonly string[];
+  readonly verdicts: readonly Verdict[];
+  readonly unknown: readonly UnknownSteps[];
+  /** Set when a step is unknown because it spent this step budget. */
+  readonly spentBudget?: number;
 }

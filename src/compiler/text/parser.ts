@@ -23,6 +23,8 @@ export interface ParseResult {
   readonly diagnostics: Diagnostic[];
   /** The globals that the text uses without declaring them. */
   readonly assumed: ReadonlySet<Global>;
+  /** The lines whose errors need not be mistakes: they hold a word that we do not know, or pass one of our limits. */
+  readonly unfamiliarLines: ReadonlySet<number>;
   /** Finds things by the name or number that the text gave them, which need not be the number that they print with. */
   readonly names: {
     global(key: Key): Global | undefined;
@@ -47,5 +49,6 @@ export function parseModule(source: string, options: ParseOptions = {}): ParseRe
     const fn = global(functionKey);
     return fn?.kind === 'function' ? input.scopeOf(fn).find(key) : undefined;
   };
-  return { module, diagnostics, assumed: input.assumedGlobals, names: { global, local } };
+  const { assumedGlobals: assumed, unfamiliarLines } = input;
+  return { module, diagnostics, assumed, unfamiliarLines, names: { global, local } };
 }

@@ -108,7 +108,7 @@ describe('latitude', () => {
   test('nothing is blamed when the input itself has undefined behaviour', async () => {
     const { marks, verdicts } = await bisectBodies(`%q = udiv i32 1, %id; ${DOUBLE}`, '%r = fneg float %x');
     expect(marks).toBe('unknown unknown');
-    expect(verdicts[1].reason).toContain('the input does not run to its end: undefined behaviour: division by zero');
+    expect(verdicts[1].reason).toContain('the input already faults: undefined behaviour: division by zero');
   });
 });
 

@@ -26,7 +26,10 @@ import type { Latitude } from '../../exec/simt/latitude.ts';
 import { InputError } from '../../compiler/support/diagnostics.ts';
 import type { Verdict } from '../../protocol/index.ts';
 
-export type Judgement = Omit<Verdict, 'step'>;
+export interface Judgement extends Pick<Verdict, 'mark' | 'reason'> {
+  /** Set when the mark is unknown because this step budget was too small to tell. */
+  readonly spentBudget?: number;
+}
 
 /** One element of one result buffer. */
 interface Cell {
@@ -86,8 +89,9 @@ export class Reference {
       const reason = `the run used to end after ${this.result.steps} steps, and now ${who} still runs after ${stepBudget}`;
       return { mark: 'differs', reason: reason + where };
     }
-    const isInconclusive = error.kind === 'unsupported' || error.kind === 'step-budget';
-    return { mark: isInconclusive ? 'unknown' : 'differs', reason: describeFailure(error) };
+    const reason = describeFailure(error);
+    if (error.kind === 'step-budget') return { mark: 'unknown', reason, spentBudget: stepBudget };
+    return { mark: error.kind === 'unsupported' ? 'unknown' : 'differs', reason };
   }
 
   private changedCells(result: RunResult): Cell[] {

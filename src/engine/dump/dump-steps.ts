@@ -1,7 +1,4 @@
-import { verifyModule } from '../../compiler/analysis/verifier.ts';
 import type { Module } from '../../compiler/ir/module.ts';
-import { hasErrors } from '../../compiler/support/diagnostics.ts';
-import { parseModule } from '../../compiler/text/parser.ts';
 import {
   isUnavailable,
   type Answer,
@@ -17,12 +14,19 @@ import { listText, type TextListing } from '../diff/text-listing.ts';
 import { readSource } from '../paste/read-source.ts';
 import { EMPTY_LISTING, type StepListing, type Steps } from '../steps.ts';
 import { assembleModule } from './assemble.ts';
+import type { Crash } from './crash.ts';
+import { findFlaw, hasMismatchedCall, lacksDefinitions } from './flaws.ts';
 import { FunctionVersions, type Resolved } from './function-versions.ts';
 import type { DumpStep, History } from './history.ts';
+import { isSamePass } from './pass-names.ts';
 
+export const FLAGS_FOR_LLC =
+  'llc prints its IR passes with -print-after-all -print-module-scope, and not with -print-changed';
 const PARTLY_STALE = 'The pass printed only a loop or region; the other blocks are shown as they were last printed';
 const UNPLACED = 'This text could not be placed in a whole function; -print-module-scope makes every pass print one';
 const CUT = 'The dump ends in the middle of this function';
+const CUT_MODULE = 'The dump ends in the middle of this module';
+const STALE_CALLER = 'A call does not match its callee, since the pass did not print every function that it changed';
 const NO_EARLIER_IR = 'The dump has no IR from before this pass, so all of it shows as added';
 /** A function that is printed alone may call what no print declares. */
 const LENIENT = { missing: 'assume' } as const;
@@ -35,6 +39,9 @@ export class DumpSteps implements Steps {
   private readonly history: History;
   private readonly functions = new Map<string, FunctionVersions>();
   private parsed: { readonly text: string; readonly module: Answer<Module> } | undefined;
+  /** What the compiler's last step died of, if that step is to blame. */
+  private blamedCrash: string | undefined;
+  private endsEarly: boolean | undefined;
 
   constructor(history: History) {
     this.history = history;
@@ -49,6 +56,33 @@ export class DumpSteps implements Steps {
       inDetail && !staysText ? this.countedChange(index, fn) : [{ function: fn }],
     );
     return { index, name, kind: staysText ? 'text' : step.kind, changes, changedGlobals, onlyFunction };
+  }
+
+  /** A pass that crashed printed no result, so it becomes a last step that failed. */
+  recordCrash({ pass, reason, culprit }: Crash): void {
+    const { summaries } = this;
+    const last = summaries[summaries.length - 1];
+    const begun = this.history.unfinished;
+    const names = begun ? [begun.pass, begun.description ?? begun.pass] : [];
+    const isBegun = begun && (pass === undefined || names.some((name) => isSamePass(name, pass)));
+    const isLast = last.index > 0 && (culprit === 'printed' || (culprit === 'running' && isBegun));
+    const unnamed = culprit === 'unknown' ? '(stopped)' : `(the pass after ${last.name})`;
+    const name = isLast ? last.name : (pass ?? unnamed);
+
+    const what = { running: 'crashed', printed: 'gave up on the output of', unknown: 'stopped' }[culprit];
+    const where = culprit === 'printed' ? ` ${name}` : isLast || pass ? ` in ${name}` : '';
+    const advice = {
+      running: isLast || pass ? '' : '; -print-before-all names the pass',
+      printed: '',
+      unknown: '; if the IR was invalid, -verify-each names the pass that made it so',
+    }[culprit];
+    const message = `the compiler ${what}${where}${reason ? `: ${reason}` : ''}${advice}`;
+    this.diagnostics.push({ severity: 'warning', message: `${message}; the steps before that are kept` });
+    const step = isLast
+      ? last
+      : { index: summaries.length, name, kind: 'absent' as const, changes: [], changedGlobals: false };
+    summaries[step.index] = { ...step, failure: { severity: 'error', message } };
+    if (culprit !== 'unknown') this.blamedCrash = message;
   }
 
   functionNames(): string[] {
@@ -92,8 +126,11 @@ export class DumpSteps implements Steps {
   module(step: number): Answer<Module> {
     const whole = this.wholeText(step);
     if (isUnavailable(whole)) return whole;
-    if (whole.kind !== 'ir')
-      return { unavailable: whole.kind === 'text' ? `${UNPLACED}.` : 'This step is machine code, not IR.' };
+    if (whole.kind === 'machine') return { unavailable: 'This step is machine code, not IR.' };
+    if (whole.kind !== 'ir') {
+      const isCut = [...this.history.steps[step].changed].some((name) => this.resolvedAt(step, name)?.isCut);
+      return { unavailable: `${isCut ? CUT : UNPLACED}.` };
+    }
     if (this.parsed?.text !== whole.text) {
       const { module, diagnostics } = readSource(whole.text, LENIENT);
       const error = diagnostics.find(({ severity }) => severity === 'error');
@@ -105,22 +142,35 @@ export class DumpSteps implements Steps {
     return this.parsed.module;
   }
 
-  doubt(step: number): string | undefined {
-    const isStale = (name: string): boolean => {
+  doubt(step: number, functionNames: ReadonlySet<string>): string | undefined {
+    for (const name of functionNames) {
       const resolved = this.resolvedAt(step, name);
-      return resolved?.kind === 'text' || resolved?.isPartlyStale === true;
-    };
-    const concerned = this.history.steps[step]?.functionName;
-    return (concerned === undefined ? this.functionNames() : [concerned]).some(isStale) ? PARTLY_STALE : undefined;
+      if (resolved?.kind === 'text' || resolved?.isPartlyStale) return PARTLY_STALE;
+      const silent = resolved?.kind === 'ir' && this.history.silentPass(name, step);
+      if (silent) return `The dump has not printed @${name} since ${silent.name}, which may have changed it`;
+    }
+    if (this.isCutOff(step)) return CUT_MODULE;
+    const isAssembled = !this.printsModule(step) && functionNames.size > 1;
+    const module = isAssembled ? this.module(step) : undefined;
+    return module && !isUnavailable(module) && hasMismatchedCall(module, functionNames) ? STALE_CALLER : undefined;
   }
 
-  /** Text that we cannot parse may be our shortcoming, so only the verifier's word counts. */
   defect(step: number): string | undefined {
-    const whole = this.wholeText(step);
-    if (isUnavailable(whole) || whole.kind !== 'ir' || !isUnavailable(this.module(step))) return undefined;
-    const { module, diagnostics } = parseModule(whole.text, { missing: 'assume' });
-    const problem = hasErrors(diagnostics) ? undefined : verifyModule(module).at(0);
-    return problem && `its output is invalid: ${problem.message}`;
+    if (this.summaries[step].failure) return this.blamedCrash;
+    const { kind, changed, changedGlobals } = this.history.steps[step];
+    if (kind !== 'ir' || (changed.size === 0 && !changedGlobals)) return undefined;
+    if (!isUnavailable(this.module(step)) || this.isCutOff(step)) return undefined;
+    const flaw = findFlaw(this.ownText(step, step));
+    // The flaw must be new. A function that is printed for the first time may always have had it.
+    const earlier = this.history.steps.findLast((other) => other.index < step && other.kind === 'ir')?.index;
+    if (!flaw || earlier === undefined || findFlaw(this.ownText(step, earlier))) return undefined;
+    const isFirstPrint = (name: string): boolean => this.history.versionIndex(name, step) === 0;
+    if (!this.printsModule(step) && [...changed].some(isFirstPrint)) return undefined;
+    // Words that the next pass accepted too are more likely from an LLVM that is newer than our parser.
+    const next = this.history.steps.find((other) => other.index > step && other.kind === 'ir')?.index;
+    if (flaw.mayBeOurs && next !== undefined && findFlaw(this.ownText(step, next))?.message === flaw.message)
+      return undefined;
+    return `its output is invalid: ${flaw.message}`;
   }
 
   remarks(step: number, functionName: string | null): Remark[] {
@@ -137,12 +187,34 @@ export class DumpSteps implements Steps {
     return [...messages].map((message) => ({ message, ids: [] }));
   }
 
+  private printsModule(step: number): boolean {
+    return this.history.nearestModule(step)?.step === step;
+  }
+
+  /** A module that the log ends in, and that lacks its end. */
+  private isCutOff(step: number): boolean {
+    const module = this.history.nearestModule(step);
+    if (step !== this.history.steps.length - 1 || module?.step !== step) return false;
+    return (this.endsEarly ??= lacksDefinitions(module.text));
+  }
+
+  /** What `printer` printed, as it stood at `step`. Functions are taken alone, since the rest may be out of date. */
+  private ownText(printer: number, step: number): string {
+    const texts = this.textsAt(step, 'ir');
+    if (this.printsModule(printer)) return assembleModule(this.history.nearestModule(step)?.text, texts);
+    const { changed } = this.history.steps[printer];
+    const own = new Map([...texts].filter(([name]) => changed.has(name)));
+    return assembleModule(this.history.nearestModule(step)?.text, own);
+  }
+
   private whyEmpty(step: number): { unavailable: string } | undefined {
     const found = this.history.steps[step];
     if (found && found.kind !== 'absent') return undefined;
     if (step === 0)
-      return { unavailable: 'No IR in this log for the input. -print-changed and -print-before-all print it.' };
-    return { unavailable: 'No IR in this log for this pass. Add -print-after-all to the command that wrote it.' };
+      return {
+        unavailable: "No IR in this log for the input. -print-before-all prints it, and so does opt's -print-changed.",
+      };
+    return { unavailable: 'No IR in this log for this pass. -print-after-all -print-module-scope prints it.' };
   }
 
   private countedChange(step: number, functionName: string): FunctionChange[] {

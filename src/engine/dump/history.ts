@@ -10,6 +10,7 @@ import {
   type Piece,
   type PieceForm,
 } from './contents.ts';
+import { onlyLooks } from './pass-names.ts';
 import type { Section } from './sections.ts';
 
 /** A function's text from `step` on. */
@@ -50,6 +51,12 @@ export class History {
   /** The legacy pass manager names no function in its banners, but works through one function at a time. */
   private currentFunction: string | undefined;
   private globalsText: string | undefined;
+  /** For each function, the steps at which it was printed whole, changed or not. */
+  private readonly prints = new Map<string, { readonly step: number }[]>();
+  /** For each function and for the whole module, the steps that may have changed it and printed nothing. */
+  private silentSteps: Map<string, { readonly step: number }[]> | undefined;
+  /** The last banner, while it is of a pass that has begun and not ended. */
+  unfinished: Section | undefined;
 
   constructor(isFolder: boolean) {
     this.isFolder = isFolder;
@@ -57,6 +64,7 @@ export class History {
   }
 
   add(section: Section): void {
+    this.unfinished = section.role === 'before' ? section : undefined;
     const contents = this.withPatchOwners(readContents(section), section.functionName);
     // Call-graph passes also visit declarations and a null root, where there is nothing to see.
     const concernsNoCode =
@@ -81,9 +89,27 @@ export class History {
     return lastAtOrBefore(this.versions.get(functionName) ?? [], step);
   }
 
+  /** A pass that may have changed a function unseen, between its last print and a step. Ask once all is added. */
+  silentPass(functionName: string, step: number): DumpStep | undefined {
+    this.silentSteps ??= this.findSilentSteps();
+    const latest = (entries: readonly { readonly step: number }[] = []): number =>
+      entries[lastAtOrBefore(entries, step)]?.step ?? -1;
+    const silent = Math.max(latest(this.silentSteps.get(functionName)), latest(this.silentSteps.get(NO_FUNCTION)));
+    const printed = latest(this.prints.get(functionName));
+    return printed >= 0 && silent > printed ? this.steps[silent] : undefined;
+  }
+
   /** The whole module printed last at or before a step, or failing that the first one after it. */
   nearestModule(step: number): ModuleVersion | undefined {
     return this.modules.at(Math.max(0, lastAtOrBefore(this.modules, step)));
+  }
+
+  private findSilentSteps(): Map<string, { step: number }[]> {
+    const silent = new Map<string, { step: number }[]>();
+    for (const { index, name, kind, strayText, functionName = NO_FUNCTION } of this.steps) {
+      if ((kind === 'absent' || strayText !== undefined) && !onlyLooks(name)) append(silent, functionName, index);
+    }
+    return silent;
   }
 
   private addStep(name: string, functionName: string | undefined): DumpStep {
@@ -175,6 +201,7 @@ export class History {
       step.strayText = step.strayText === undefined ? piece.text : `${step.strayText}\n\n${piece.text}`;
       return;
     }
+    if (piece.form !== 'blocks') append(this.prints, name, step.index);
     if (this.isNew(name, piece)) this.addVersion(step, name, piece.form, piece.text);
     if (step.kind !== 'text') step.kind = piece.form === 'cut' ? 'text' : this.isMachine(name) ? 'machine' : 'ir';
   }
@@ -221,6 +248,12 @@ export class History {
     this.versions.set(name, history);
     if (step.index > 0) step.changed.add(name);
   }
+}
+
+function append(lists: Map<string, { readonly step: number }[]>, name: string, step: number): void {
+  const list = lists.get(name) ?? [];
+  list.push({ step });
+  lists.set(name, list);
 }
 
 function lastAtOrBefore(entries: readonly { readonly step: number }[], step: number): number {

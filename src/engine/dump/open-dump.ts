@@ -3,16 +3,18 @@
 import type { Diagnostic } from '../../protocol/index.ts';
 import { Pacer } from '../pacer.ts';
 import { plainText } from '../paste/characters.ts';
-import { DumpSteps } from './dump-steps.ts';
+import { findCrash } from './crash.ts';
+import { DumpSteps, FLAGS_FOR_LLC } from './dump-steps.ts';
 import { folderSections, isStepFile, type TextFile } from './folder.ts';
 import { History } from './history.ts';
-import { bannerSections, countBanners, findCrash, loggedSections, type Crash, type Section } from './sections.ts';
+import { bannerSections, countBanners, loggedSections, type Section } from './sections.ts';
 import { mentionsPasses, tidyLog } from './tidy-log.ts';
 
 /** Up to this size, every step's changes are counted when the dump opens. */
 const DETAILED_CHARACTERS = 2 * 1024 * 1024;
 /** A log without IR names its first pass early. */
 const LOG_OPENING = 64 * 1024;
+const ONLY_MACHINE_CODE = `this dump has only machine IR: ${FLAGS_FOR_LLC}`;
 
 /** One function under one banner is a piece of IR that someone copied, so it opens as a source. */
 export function isDump(log: string): boolean {
@@ -30,11 +32,12 @@ export async function openDump(log: string): Promise<DumpSteps> {
   const steps = await index(hasBanners ? bannerSections(text) : loggedSections(text), text.length, false);
   if (!hasBanners)
     steps.diagnostics.push(
-      note('no IR in this log: add -print-after-all or -print-changed to the command that wrote it'),
+      note('no IR in this log: add -print-after-all -print-module-scope to the command that wrote it'),
     );
+  else if (isMachineCodeOnly(steps)) steps.diagnostics.push(note(ONLY_MACHINE_CODE));
   steps.diagnostics.push(...notes.map(note));
   const crash = findCrash(text);
-  if (crash) recordCrash(steps, crash);
+  if (crash) steps.recordCrash(crash);
   return steps;
 }
 
@@ -67,22 +70,8 @@ async function index(sections: Iterable<Section>, size: number, isFolder: boolea
   return steps;
 }
 
-/** The pass that crashed printed no result, so it becomes a last step that failed. */
-function recordCrash({ summaries, diagnostics }: DumpSteps, { pass, reason }: Crash): void {
-  const message = `the compiler crashed${pass ? ` in ${pass}` : ''}${reason ? `: ${reason}` : ''}`;
-  diagnostics.push({ severity: 'warning', message: `${message}; the steps before that are kept` });
-  const last = summaries[summaries.length - 1];
-  const failure: Diagnostic = { severity: 'error', message };
-  if (last.kind === 'absent' && last.index > 0) summaries[last.index] = { ...last, failure };
-  else
-    summaries.push({
-      index: summaries.length,
-      name: pass ?? '(crash)',
-      kind: 'absent',
-      changes: [],
-      changedGlobals: false,
-      failure,
-    });
+function isMachineCodeOnly({ summaries }: DumpSteps): boolean {
+  return summaries.some(({ kind }) => kind === 'machine') && !summaries.some(({ kind }) => kind === 'ir');
 }
 
 function note(message: string): Diagnostic {

@@ -12,6 +12,8 @@ export type SectionRole =
 export interface Section {
   readonly role: SectionRole;
   readonly pass: string;
+  /** What the legacy pass manager calls the pass in a stack dump. */
+  readonly description?: string;
   /** The function that the banner names, as LLVM prints it there: without `@` or quotes. */
   readonly functionName?: string;
   readonly body: string;
@@ -49,6 +51,7 @@ export function* bannerSections(text: string): Generator<Section, void> {
     const bodyEnd = next < 0 ? text.length : next - (/[;#] $/.test(text.slice(next - 2, next)) ? 2 : 0);
     const section = banner && describe(banner, text.slice(bodyStart, bodyEnd));
     if (section) yield section;
+    if (!banner && lineEnd < 0) yield { role: 'unprinted', pass: '(cut off)', body: '' };
     at = next;
   }
 }
@@ -84,7 +87,8 @@ function describe([, verb, title, scopeKind, scope]: RegExpExecArray, body: stri
   const subject = title.replace(OUTCOME, '');
   const [, pass = subject, unit] = NEW_STYLE.exec(subject) ?? LEGACY_STYLE.exec(subject) ?? [];
   const functionName = scopeKind === 'function' ? scope : functionOfUnit(unit);
-  return { role: roleOf(verb, outcome), pass, functionName, body };
+  const description = LEGACY_STYLE.test(subject) ? subject.slice(0, subject.lastIndexOf(` (${pass})`)) : undefined;
+  return { role: roleOf(verb, outcome), pass, description, functionName, body };
 }
 
 function roleOf(verb: string, outcome: string | undefined): SectionRole {
@@ -101,22 +105,4 @@ function functionOfUnit(unit: string | undefined): string | undefined {
   const inFunction = / in function \(?([^)]*)\)?$/.exec(unit) ?? /^(?:function )?\(([^,]*)\)$/.exec(unit);
   if (inFunction) return inFunction[1];
   return /^(\[module\]|\(|<|(loop|module|scc)\b.)/i.test(unit) ? undefined : unit;
-}
-
-export interface Crash {
-  readonly pass: string | undefined;
-  readonly reason: string | undefined;
-}
-
-/** How far from its end a log is searched for a stack dump. */
-const CRASH_REPORT_LENGTH = 64 * 1024;
-
-/** What the compiler's last words say, if it crashed. */
-export function findCrash(text: string): Crash | undefined {
-  const tail = text.slice(-CRASH_REPORT_LENGTH);
-  const reason = /^(?:LLVM ERROR: .*|.*Assertion .* failed\.?|UNREACHABLE executed.*|Segmentation fault.*)$/m.exec(
-    tail,
-  )?.[0];
-  if (reason === undefined && !/^Stack dump:/m.test(tail)) return undefined;
-  return { pass: [...tail.matchAll(/^\d+\.\s+Running pass ['"](.*?)['"] on /gm)].at(-1)?.[1], reason };
 }

@@ -13,7 +13,7 @@ import { asClause } from '../refusals.ts';
 import type { Steps } from '../steps.ts';
 
 /** A run cannot be interrupted, so the page starts with a budget that ends an endless loop within seconds. */
-const PAGE_STEP_BUDGET = 250_000;
+export const PAGE_STEP_BUDGET = 250_000;
 
 export interface LaunchRequest {
   /** Without one, it is seeded from the signature. */

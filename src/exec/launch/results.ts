@@ -31,6 +31,8 @@ export interface RunResult {
   readonly buffers: ReadonlyMap<string, BoundBuffer>;
   /** Instructions executed, counting each once for a whole wave. */
   readonly steps: number;
+  /** For assembly, whose variables have no type to be listed with: the bytes at a symbol. */
+  readonly variable?: (name: string, size: number) => Region | undefined;
 }
 
 /** Gives each buffer of a launch a region of global memory that holds its starting values. */

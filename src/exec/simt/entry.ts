@@ -11,14 +11,18 @@ export function isKernel(fn: Func): boolean {
   return ['amdgpu_kernel', 'spir_kernel', 'ptx_kernel'].includes(fn.callingConvention ?? '');
 }
 
+function isShader(fn: Func): boolean {
+  return (shaderOf(fn) ?? findAttribute(fn.attributes.function, 'hlsl.shader')) !== undefined;
+}
+
+export function isEntryPoint(fn: Func): boolean {
+  return isKernel(fn) || isShader(fn);
+}
+
 /** The functions that could be run without being named: the kernels, the shaders, or else those that nothing calls. */
 export function entryCandidates(module: Module): Func[] {
   const functions = module.definitions();
-  const choices = [
-    functions.filter(isKernel),
-    functions.filter((fn) => shaderOf(fn) ?? findAttribute(fn.attributes.function, 'hlsl.shader')),
-    functions.filter((fn) => !fn.hasUses),
-  ];
+  const choices = [functions.filter(isKernel), functions.filter(isShader), functions.filter((fn) => !fn.hasUses)];
   return choices.find((choice) => choice.length > 0) ?? functions;
 }
 

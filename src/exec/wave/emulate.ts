@@ -52,7 +52,7 @@ export function emulate(assembly: string, launch: Launch, options: EmulateOption
   for (let workgroup = 0; workgroup < volume(launch.workgroups); workgroup++) {
     scheduler.runWorkgroup(dispatch.createWaves(workgroup, trace));
   }
-  return { buffers: dispatch.buffers, steps: scheduler.steps };
+  return { buffers: dispatch.buffers, steps: scheduler.steps, variable: (name, size) => image.copyOf(name, size) };
 }
 
 function chooseProcessor({ target }: Listing, cpu: string | undefined): Processor {

@@ -3,18 +3,21 @@ import type { ReactNode } from 'react';
 import type { BisectResult } from '../../protocol/index.ts';
 import { IconButton } from '../controls/IconButton.tsx';
 import { asSentence, counted } from '../controls/words.ts';
-import { clearBisection } from '../state/bisect.ts';
+import { clearBisection, showJudgedStep } from '../state/bisect.ts';
 import { useSession } from '../state/session.ts';
 import { copyLink } from '../state/share.ts';
-import { compareWith, selectStep } from '../state/steps.ts';
+import { compareWith } from '../state/steps.ts';
 import { showView, updateWorkspace, useWorkspace } from '../state/workspace.ts';
+import { BudgetButton } from '../views/run/BudgetButton.tsx';
+
+const TONES = { 'bad-pass': 'problem', 'no-bad-pass': 'good', inconclusive: 'info' };
 
 export function BisectReport(): ReactNode {
   const bisection = useSession((session) => session.bisection);
   const passCount = useSession((session) => session.steps.length - 1);
   if (!bisection) return null;
   const { result, verdicts } = bisection;
-  const tone = !result ? 'info' : result.firstBadStep === null ? undefined : 'problem';
+  const tone = result ? TONES[result.outcome] : 'info';
   return (
     <section className="band bisect-report" data-tone={tone} aria-label="Bisection" aria-live="polite">
       {result ? (
@@ -34,49 +37,67 @@ function showLaunch(): void {
 
 /** Whatever the user has looked at since, the link shows what the bad pass did. */
 function shareFinding(step: number): void {
-  selectStep(step);
+  showJudgedStep(step);
   compareWith(null);
   void copyLink({ views: ['CFG', 'Diff'], maximised: null });
 }
 
-function Conclusion({ result: { verdicts, firstBadStep } }: { readonly result: BisectResult }): ReactNode {
+function Conclusion({ result }: { readonly result: BisectResult }): ReactNode {
+  const { outcome, firstBadStep, finding, notes, kernels, unknown, spentBudget } = result;
   const steps = useSession((session) => session.steps);
   const isSeeded = useWorkspace((workspace) => workspace.launch === null);
-  const unknown = verdicts.filter((verdict) => verdict.mark === 'unknown');
-  const evidence = verdicts.find((verdict) => verdict.step === firstBadStep)?.reason;
-  const compared = verdicts.length - unknown.length;
+  const tried =
+    kernels.length > 2 ? counted(kernels.length, 'kernel') : kernels.map((name) => `@${name}`).join(' and ');
   return (
     <>
       {firstBadStep === null ? (
-        <>
-          <strong>{compared > 1 ? 'No bad pass on these inputs' : 'Nothing could be compared'}</strong>
-          {compared > 1 && <p>{counted(compared, 'step')} gave the same result. Other inputs may not.</p>}
-        </>
+        <strong>{outcome === 'inconclusive' ? 'Inconclusive' : 'No bad pass on these inputs'}</strong>
       ) : (
-        <>
-          <strong>
-            First bad pass:{' '}
-            <button className="text-button" onClick={() => selectStep(firstBadStep)}>
-              {steps[firstBadStep].name}
-            </button>
-          </strong>
-          {evidence && <p>{asSentence(evidence)}</p>}
-          <button className="text-button" onClick={() => shareFinding(firstBadStep)}>
-            Copy a link that shows this
+        <strong>
+          First bad pass:{' '}
+          <button className="text-button" onClick={() => showJudgedStep(firstBadStep)}>
+            {steps[firstBadStep].name}
           </button>
-        </>
+        </strong>
       )}
-      {unknown.length > 0 && (
-        <p className="muted">
-          {counted(unknown.length, 'step')} could not be run. {asSentence(unknown[0].reason ?? '')}
+      {[finding, ...notes].map((clause) => (
+        <p key={clause}>{asSentence(clause)}</p>
+      ))}
+      {firstBadStep !== null && (
+        <button className="text-button" onClick={() => shareFinding(firstBadStep)}>
+          Copy a link that shows this
+        </button>
+      )}
+      {spentBudget !== undefined && <BudgetButton spent={spentBudget} />}
+      {unknown.length > 0 && <UnknownGroups groups={unknown} />}
+      {kernels.length > 0 && (
+        <p>
+          <span className="muted">
+            Tried {tried} on {isSeeded ? 'made-up inputs' : 'your launch'}.
+          </span>{' '}
+          <button className="text-button" onClick={showLaunch}>
+            See or change the inputs
+          </button>
         </p>
       )}
-      <p>
-        <span className="muted">Ran on {isSeeded ? 'made-up inputs' : 'your launch'}.</span>{' '}
-        <button className="text-button" onClick={showLaunch}>
-          See or change the inputs
-        </button>
-      </p>
     </>
+  );
+}
+
+function UnknownGroups({ groups }: { readonly groups: BisectResult['unknown'] }): ReactNode {
+  const steps = useSession((session) => session.steps);
+  const total = groups.reduce((sum, group) => sum + group.steps.length, 0);
+  return (
+    <details className="muted">
+      <summary>{counted(total, 'step')} could not be judged</summary>
+      {groups.map(({ reason, steps: [first, ...others] }) => (
+        <p key={reason}>
+          <button className="text-button" onClick={() => showJudgedStep(first)}>
+            {steps[first].name}
+          </button>
+          {others.length > 0 && ` and ${others.length} more`}: {reason}.
+        </p>
+      ))}
+    </details>
   );
 }

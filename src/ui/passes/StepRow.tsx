@@ -41,7 +41,7 @@ export const StepRow = memo(function StepRow({
       <span className="pass-counts">
         <Outcome step={step} functionName={functionName} />
       </span>
-      {verdict && <VerdictMark verdict={verdict} />}
+      {verdict && <VerdictMark verdict={verdict} functionName={functionName} />}
     </>
   );
 });
@@ -62,16 +62,27 @@ function Outcome({ step, functionName }: Pick<StepRowProps, 'step' | 'functionNa
   );
 }
 
-function VerdictMark({ verdict: { mark, reason } }: { readonly verdict: Verdict }): ReactNode {
+interface VerdictMarkProps {
+  readonly verdict: Verdict;
+  readonly functionName: string | null;
+}
+
+function VerdictMark({ verdict: { mark, reason, kernels }, functionName }: VerdictMarkProps): ReactNode {
   const Icon = VERDICT_ICONS[mark];
+  const names = kernels.map((name) => `@${name}`).join(', ');
+  const label = names === '' ? mark : `${mark} for ${names}`;
+  // A mark beside one function's changes is taken for that function's, unless it says otherwise.
+  const isForAnother =
+    kernels.length > 0 && !kernels.includes(functionName ?? '') && (mark !== 'same' || functionName !== null);
   return (
     <span
       className="pass-verdict"
       data-mark={mark}
       role="img"
-      aria-label={mark}
-      title={reason ? `${mark}: ${reason}` : mark}
+      aria-label={label}
+      title={reason ? `${label}: ${reason}` : label}
     >
+      {isForAnother && <span className="truncated">{names}</span>}
       <Icon />
     </span>
   );

@@ -2,6 +2,7 @@
 import { bisect } from './bisect.ts';
 import { notify } from './notices.ts';
 import { useSession } from './session.ts';
+import { useStepBudget } from './step-budget.ts';
 import { updateWorkspace, useWorkspace } from './workspace.ts';
 
 const SNIFFED_BYTES = 4096;
@@ -11,6 +12,12 @@ const LAUNCH_START = /^\s*\{[^]*"(?:kernel|args|resources|workgroups|workgroupSi
 /** Null makes up the inputs. A bisection is run again, since its verdicts held only for the old ones. */
 export function setLaunch(launch: string | null): void {
   updateWorkspace({ launch, wave: 0 });
+  setStepBudget(null);
+}
+
+/** Null leaves it to the launch. */
+export function setStepBudget(budget: number | null): void {
+  useStepBudget.setState(budget, true);
   if (useSession.getState().bisection) void bisect();
 }
 

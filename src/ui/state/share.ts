@@ -30,7 +30,7 @@ async function share(
     const workspace = dump && focus ? await excerptWorkspace(dump, focus) : sourceWorkspace();
     const holds = dump ? ' It holds the selected step and the one it is compared with, not the whole dump.' : '';
     await copyText(
-      wrap(await encodeLink({ ...workspace, ...views, notes: [...workspace.notes, ...bisectionNotes()] })),
+      wrap(await encodeLink({ ...workspace, ...views, notes: withVerdict(workspace.notes, workspace.step) })),
       confirmation + holds,
     );
   } catch (error) {
@@ -38,18 +38,26 @@ async function share(
   }
 }
 
-/** A link cannot hold a bisection, but it can hold what that found. */
-function bisectionNotes(): Workspace['notes'] {
-  const { steps, bisection } = useSession.getState();
-  const bad = bisection?.verdicts.get(bisection.result?.firstBadStep ?? -1);
-  if (!bad) return [];
+/** A link cannot hold a bisection, but it can hold the verdict: on the bad pass, or else on the step that it opens at. */
+function withVerdict(notes: Workspace['notes'], opensAt: Workspace['step']): Workspace['notes'] {
+  const { steps, bisection, dump } = useSession.getState();
+  const focus = currentFocus();
+  if (!bisection?.result || !focus) return notes;
+  const { outcome, firstBadStep, finding } = bisection.result;
   const inputs = useWorkspace.getState().launch === null ? 'made-up inputs' : 'the launch in this link';
-  return [
-    {
-      step: keyOfStep(steps, bad.step),
-      text: `Bisect named this the first bad pass, on ${inputs}: ${bad.reason ?? 'its result differs'}`,
-    },
-  ];
+  // A link to a dump holds only the selected step, which need not be the bad one.
+  const index = dump ? focus.step.index : (firstBadStep ?? focus.step.index);
+  const culprit = firstBadStep === null || firstBadStep === index ? 'this' : steps[firstBadStep].name;
+  const verdict = {
+    'bad-pass': `named ${culprit} the first bad pass`,
+    'no-bad-pass': 'found no bad pass',
+    inconclusive: 'was inconclusive',
+  }[outcome];
+  const step = dump && opensAt ? opensAt : keyOfStep(steps, index);
+  const isOnStep = ({ step: other }: Workspace['notes'][number]): boolean =>
+    other.name === step.name && other.occurrence === step.occurrence;
+  const texts = [...notes.filter(isOnStep).map(({ text }) => text), `Bisect ${verdict}, on ${inputs}: ${finding}`];
+  return [...notes.filter((note) => !isOnStep(note)), { step, text: texts.join('\n\n') }];
 }
 
 /** The link names each pass, so it keeps its meaning when a later version changes a preset. */

@@ -29,6 +29,7 @@ export class Reader extends Lexer {
   /** Where the instruction or top-level entity being read began. */
   statementStart = 0;
   private errorCount = 0;
+  readonly unfamiliarLines = new Set<number>();
   private nesting = 0;
 
   /** A method rather than a comparison, which TypeScript would assume to hold after the lexer has moved on. */
@@ -141,11 +142,17 @@ export class Reader extends Lexer {
     return result;
   }
 
+  failPastLimit(message: string, span?: Span): never {
+    this.unfamiliarLines.add(span?.line ?? this.line);
+    this.fail(message, span);
+  }
+
   failTooDeep(): never {
-    this.fail(`this is nested more than ${MAX_NESTING} levels deep, which is the limit`);
+    this.failPastLimit(`this is nested more than ${MAX_NESTING} levels deep, which is the limit`);
   }
 
   expected(what: string, hint = ''): never {
+    if (this.kind === 'word') this.unfamiliarLines.add(this.line);
     if (this.kind === 'unclosed-string') this.fail('this string has no closing quote');
     if (this.source.startsWith('/*', this.start)) this.fail("this comment has no closing '*/'");
     if (this.kind === 'end') this.fail(`expected ${what}, but the text ends here`, this.spanAfterPrevious());

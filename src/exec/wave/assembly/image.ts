@@ -1,5 +1,5 @@
 /** An assembly file loaded into memory, where every symbol has its value. */
-import type { Memory, Region } from '../../launch/memory.ts';
+import { Region, type Memory } from '../../launch/memory.ts';
 import { atSpan, refuse } from '../faults.ts';
 import type { Processor } from '../processors.ts';
 import { alignUp, layOutSection, type SectionLayout } from './data.ts';
@@ -59,6 +59,20 @@ export class Image {
   statementAt(address: number): number | undefined {
     this.statementsByAddress ??= new Map(this.listing.statements.map((each, index) => [statementAddress(each), index]));
     return this.statementsByAddress.get(address);
+  }
+
+  /** The bytes at a label of a data section, as they are now. */
+  copyOf(label: string, size: number): Region | undefined {
+    const address = Number(this.values.get(label) ?? -1);
+    const section = this.regions.find(
+      (region) => address >= region.base && address + size <= region.base + region.size,
+    );
+    if (!section) return undefined;
+    const start = address - section.base;
+    const copy = new Region(label, address, size);
+    copy.bytes.set(section.bytes.subarray(start, start + size));
+    copy.states.set(section.states.subarray(start, start + size));
+    return copy;
   }
 
   private fill(region: Region, { values, strings }: SectionLayout): void {

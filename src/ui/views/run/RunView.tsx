@@ -1,26 +1,26 @@
 import './run.css';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { RUN_PAGES } from '../../../formats/workspace.ts';
 import { isUnavailable, type Fault, type RunResult } from '../../../protocol/index.ts';
 import { Code } from '../../code/Code.tsx';
 import { Placeholder } from '../../controls/Placeholder.tsx';
 import { asSentence, counted } from '../../controls/words.ts';
 import { useSession } from '../../state/session.ts';
+import { useStepBudget } from '../../state/step-budget.ts';
 import { selectStep, type Focus } from '../../state/steps.ts';
 import { useQuery } from '../../state/useQuery.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
 import { Answered } from '../Answered.tsx';
+import { BudgetButton } from './BudgetButton.tsx';
 import { Buffers } from './Buffers.tsx';
 import { LaunchEditor } from './LaunchEditor.tsx';
 import { WaveStepper } from './WaveStepper.tsx';
-
-const BUDGET_FACTOR = 10;
 
 /** Runs whichever step is selected, so that stepping through passes compares results. */
 export function RunView({ focus: { step, functionName } }: { readonly focus: Focus }): ReactNode {
   const launch = useWorkspace((workspace) => workspace.launch);
   const page = useWorkspace((workspace) => workspace.runPage);
-  const [budget, setBudget] = useState<number | null>(null);
+  const budget = useStepBudget();
 
   const request = { step: step.index, function: functionName, launch, budget };
   const { answer, pending } = useQuery('run', step.kind === 'machine' ? undefined : request);
@@ -54,7 +54,7 @@ export function RunView({ focus: { step, functionName } }: { readonly focus: Foc
         </p>
         <RunOther kind={step.kind === 'assembly' ? 'ir' : 'assembly'} />
       </div>
-      {result?.fault && <FaultReport fault={result.fault} onBudget={setBudget} />}
+      {result?.fault && <FaultReport fault={result.fault} />}
       {page === 'Wave' && <WaveStepper run={request} />}
       {page === 'Launch' && (
         <LaunchEditor
@@ -98,25 +98,17 @@ function Outcome({ result, isSeeded }: { readonly result?: RunResult; readonly i
   );
 }
 
-interface FaultReportProps {
-  readonly fault: Fault;
-  readonly onBudget: (budget: number) => void;
-}
-
 function FaultReport({
   fault: { message, instruction, sourceLine, spentBudget },
-  onBudget,
-}: FaultReportProps): ReactNode {
+}: {
+  readonly fault: Fault;
+}): ReactNode {
   return (
     <div className="band" data-tone="problem" role="alert">
       <strong>{asSentence(message)}</strong>
       {instruction && <Code text={instruction.trim()} />}
       {sourceLine !== undefined && <span className="muted">line {sourceLine}</span>}
-      {spentBudget !== undefined && (
-        <button className="text-button" onClick={() => onBudget(spentBudget * BUDGET_FACTOR)}>
-          Allow {counted(spentBudget * BUDGET_FACTOR, 'step')}
-        </button>
-      )}
+      {spentBudget !== undefined && <BudgetButton spent={spentBudget} />}
     </div>
   );
 }
