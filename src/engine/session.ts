@@ -13,7 +13,7 @@ import { runView } from './run/run-view.ts';
 import type { Steps } from './steps.ts';
 import { assemblyOf, liveValuesOf } from './views/assembly.ts';
 import { cfgOf } from './views/cfg.ts';
-import { diffAt, listingAt } from './views/diff.ts';
+import { diffAt, listingAt, moduleCountsAt } from './views/diff.ts';
 import { factsAbout } from './views/facts.ts';
 import { livenessAt } from './views/liveness.ts';
 import { timelineOf, waveStateAt } from './views/wave/stepper.ts';
@@ -36,6 +36,7 @@ export function createSession(): Engine {
 
     listing: (place) => withSteps((steps) => listingAt(steps, place)),
     diff: (comparison) => withSteps((steps) => diffAt(steps, comparison)),
+    moduleCounts: (step) => withSteps((steps) => moduleCountsAt(steps, step)),
     cfg(comparison) {
       const diff = withSteps((steps) => diffAt(steps, comparison));
       return isUnavailable(diff) ? diff : cfgOf(diff);

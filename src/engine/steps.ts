@@ -32,7 +32,7 @@ export const EMPTY_LISTING: Listing = {
   language: 'llvm',
   lines: [],
   ids: new Int32Array(),
-  sourceLines: new Int32Array(),
+  origins: [],
   localIds: new Map(),
   blocks: [],
 };

@@ -1,4 +1,4 @@
-import type { CfgBlock, Comparison } from './views.ts';
+import type { CfgBlock, CfgLine, Comparison } from './views.ts';
 
 /** Blocks are measured in the worker and drawn in the page, with these figures, in pixels. */
 export const BLOCK_METRICS = {
@@ -26,6 +26,8 @@ export interface DrawingRequest extends Comparison {
   readonly around: number | null;
   /** The ids of the headers whose loops are drawn as one block. */
   readonly foldedLoops: readonly number[];
+  /** The ids of lines that a long block must show, though they did not change. */
+  readonly revealed: readonly number[];
 }
 
 /** Where a block stands in the step's graph. Other blocks are named by id. */
@@ -38,8 +40,17 @@ export interface BlockStructure {
   readonly cycle: { readonly header: number; readonly depth: number; readonly reducible: boolean } | null;
 }
 
-/** Its lines are cut to fit the box. */
+export interface DrawnLine extends CfgLine {
+  /** All of the line, when `text` is cut to fit the box. */
+  readonly wholeText?: string;
+  /** On a line that stands for others, their ids. */
+  readonly hides?: readonly number[];
+}
+
 export interface DrawnBlock extends CfgBlock {
+  readonly lines: readonly DrawnLine[];
+  /** The ids of its lines, drawn or not. A folded loop also holds its blocks and their lines. */
+  readonly holds: readonly number[];
   readonly box: Box;
   /** For each edge, the corners of its path from its port to its target. */
   readonly routes: readonly (readonly Point[])[];
@@ -49,6 +60,8 @@ export interface DrawnBlock extends CfgBlock {
 
 export interface Drawing extends Size {
   readonly blocks: readonly DrawnBlock[];
+  /** The ids of the lines that are drawn only if they are `revealed`. */
+  readonly hideable: readonly number[];
   /** How many blocks were left out because the graph is too large. */
   readonly omitted: number;
   /** Those blocks, so that a search can still find them. */

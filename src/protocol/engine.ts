@@ -4,7 +4,7 @@ import type { CompileRequest, CompileSummary, Opened, OpenedFile, StepSummary } 
 import type { Facts, FactsRequest, Liveness } from './facts.ts';
 import type { Completion, Hover, LineRange, OutlineItem, Position, TextEdit } from './language.ts';
 import type { BisectRequest, BisectResult, RunRequest, RunResult, Verdict } from './run.ts';
-import type { Assembly, Cfg, Comparison, Diff, Listing, LiveValue, Remark } from './views.ts';
+import type { Assembly, Cfg, ChangeCounts, Comparison, Diff, Listing, LiveValue, Remark } from './views.ts';
 import type { Timeline, WaveRequest, WaveState } from './wave.ts';
 
 /** Each query brings the editor's text, which need not compile. */
@@ -33,6 +33,8 @@ export interface Engine extends LanguageQueries {
 
   listing(place: Place): Answer<Listing>;
   diff(comparison: Comparison): Answer<Diff>;
+  /** The lines that a step changed in the whole module. */
+  moduleCounts(step: number): Answer<ChangeCounts>;
   cfg(comparison: Comparison): Answer<Cfg>;
   remarks(place: Place): readonly Remark[];
   facts(about: FactsRequest): Answer<Facts>;

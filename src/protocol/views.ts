@@ -17,8 +17,13 @@ export interface Edge {
   readonly to: number;
   /** `T`, `F`, a case value or `default`; empty for an unconditional branch. */
   readonly label: string;
-  /** Whether it closes a cycle. */
-  readonly back: boolean;
+  /**
+   * Set when it closes a cycle. A `back` edge leads to a block that dominates its source. Any other is only
+   * `retreating`, and shows that the cycle is irreducible.
+   */
+  readonly closes?: 'back' | 'retreating';
+  /** On all that is left of a switch: the label of the edge that was taken, where that is known. */
+  readonly taken?: string;
 }
 
 export interface Block {
@@ -48,17 +53,20 @@ export interface Comparison extends Place {
   readonly base: number | null;
 }
 
-export type Change = 'same' | 'added' | 'removed' | 'changed';
+/** Only a graph has `moved`, for what stands elsewhere in the text. A diff shows that as removed and added. */
+export type Change = 'same' | 'added' | 'removed' | 'changed' | 'moved';
 
 /** Offsets into a line's text; the end is exclusive. */
 export type TextRange = readonly [start: number, end: number];
 
 /** A row is `same` when its two lines differ only in how values are numbered. */
 export interface DiffRow {
-  readonly change: Change;
+  readonly change: Exclude<Change, 'moved'>;
   /** Indices into the listings' lines. `added` has no `before`, and `removed` no `after`. */
   readonly before?: number;
   readonly after?: number;
+  /** On an `added` row whose line only moved: the index of the line that was `removed` for it. */
+  readonly movedFrom?: number;
   /** The parts of a `changed` row that differ. */
   readonly beforeRanges?: readonly TextRange[];
   readonly afterRanges?: readonly TextRange[];
@@ -69,6 +77,12 @@ export interface Diff {
   readonly before: Listing;
   readonly after: Listing;
   readonly rows: readonly DiffRow[];
+}
+
+/** A changed line counts as one removed and one added. Blank lines do not count. */
+export interface ChangeCounts {
+  readonly added: number;
+  readonly removed: number;
 }
 
 export interface CfgLine extends Line {
@@ -84,6 +98,7 @@ export interface CfgBlock {
   readonly name: string;
   readonly change: Change;
   readonly divergent: boolean;
+  /** With the lines that the step removed, where they stood. */
   readonly lines: readonly CfgLine[];
   readonly edges: readonly CfgEdge[];
 }

@@ -16,6 +16,7 @@ import {
   setIncomingBlock,
   type Phi,
 } from './phi.ts';
+import { branchCondition, switchEdgeFor } from './terminators.ts';
 import type { Use, Value } from './value.ts';
 
 /** The terminator operands that are a block's outgoing edges, in successor order. */
@@ -106,10 +107,18 @@ export function replaceTerminator(block: Block, build: (builder: Builder) => Ins
   return replacement;
 }
 
-/** Leaves `block` one edge, to `target`, which must be a successor. Twin edges to it collapse into that one. */
-export function foldTerminator(block: Block, target: Block): void {
-  const loop = block.terminator.attachment('llvm.loop');
-  replaceTerminator(block, (builder) => builder.br(target)).setAttachment('llvm.loop', loop);
+/**
+ * Leaves `block` one edge, to `target`, which must be a successor. Twin edges to it collapse into that one. `known` is
+ * the value of a switch's condition, if the caller knows it, and tells the views which of the twins was taken.
+ */
+export function foldTerminator(block: Block, target: Block, known?: Value): void {
+  const old = block.terminator;
+  const value = known ?? branchCondition(old);
+  const takenEdge = old.is('switch') && value?.kind === 'int' ? switchEdgeFor(old, value) : undefined;
+  const loop = old.attachment('llvm.loop');
+  const branch = replaceTerminator(block, (builder) => builder.br(target));
+  branch.setAttachment('llvm.loop', loop);
+  if (takenEdge !== undefined) branch.origin = { ...branch.origin, takenEdge };
 }
 
 /** Replaces `first` and all after it in its block with `unreachable`. */

@@ -8,6 +8,8 @@ export interface Origin {
   readonly step: number;
   /** The ids of what it was made from. */
   readonly parents: readonly number[];
+  /** On a branch that a known value left of a switch: the label of the edge that the value takes. */
+  readonly takenEdge?: string;
 }
 
 /** Anything with a stable id. Ids are deterministic, unique in a module and never reused; 0 means not yet placed. */

@@ -56,6 +56,11 @@ export function edgeLabels(inst: Instruction): string[] {
   return conditionalBranch(inst) ? ['true', 'false'] : inst.successors().map(() => '');
 }
 
+/** The label of the edge that a switch takes on `value`. */
+export function switchEdgeFor(inst: Instruction<'switch'>, value: IntConstant): string {
+  return edgeLabels(inst)[switchCases(inst).findIndex((candidate) => candidate.value === value) + 1];
+}
+
 /** A terminator with edges that is neither a `br` nor a `switch`. Such edges cannot be rearranged at will. */
 export function findSpecialTerminator(fn: Func): Instruction | undefined {
   return [...fn.blocks]

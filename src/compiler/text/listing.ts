@@ -1,3 +1,5 @@
+import type { Origin } from '../ir/origin.ts';
+
 /**
  * One function as printed text, with what views need to know about each line. IR, machine IR and imported dumps all
  * take this form, so one diff and one CFG view serve them all. It holds no reference to live IR.
@@ -7,8 +9,8 @@ export interface Listing {
   readonly lines: readonly string[];
   /** For each line, the id of the instruction or block (on its label) or function (on its header) there, or 0. */
   readonly ids: Int32Array;
-  /** For each line, the line of the user's source that it came from, or 0. */
-  readonly sourceLines: Int32Array;
+  /** For each line that has an id, where it came from. Empty for text that another compiler printed. */
+  readonly origins: readonly (Origin | undefined)[];
   /** The id of each `%name` or `%7`, keyed as printed, so that a diff can tell renumbering from change. */
   readonly localIds: ReadonlyMap<string, number>;
   /** In printed order; the first is the entry. Empty when the text has no known control flow. */

@@ -5,6 +5,7 @@ import type { Func } from '../ir/function.ts';
 import { isGlobal } from '../ir/globals.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import { Module } from '../ir/module.ts';
+import type { Origin } from '../ir/origin.ts';
 import { edgeLabels } from '../ir/terminators.ts';
 import { VOID } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
@@ -111,14 +112,14 @@ export function listFunction(fn: Func): Listing {
   const spell = partSpeller(fn.module);
   const lines: string[] = [];
   const ids: number[] = [];
-  const sourceLines: number[] = [];
+  const origins: (Origin | undefined)[] = [];
   const ends = new Map<Block, number>();
   let bodyStart = 0;
   writeFunction(spell, fn, (text, subject) => {
     for (const line of text.includes('\n') ? text.split('\n') : [text]) {
       lines.push(line);
       ids.push(subject?.id ?? 0);
-      sourceLines.push(subject?.origin.span?.line ?? 0);
+      origins.push(subject?.origin);
     }
     if (subject?.kind === 'function') bodyStart = lines.length;
     else if (subject) ends.set(subject.kind === 'block' ? subject : subject.block, lines.length);
@@ -132,7 +133,7 @@ export function listFunction(fn: Func): Listing {
     language: 'llvm',
     lines,
     ids: Int32Array.from(ids),
-    sourceLines: Int32Array.from(sourceLines),
+    origins,
     localIds,
     blocks,
   };

@@ -1,13 +1,8 @@
 // Lines are paired by id first, so a diff follows values and not text. What is left is paired by its spelling.
 
-import type { DiffRow, TextRange } from '../../protocol/index.ts';
+import type { ChangeCounts, DiffRow, TextRange } from '../../protocol/index.ts';
 import { commonSubsequence, gapsAround, longestUncrossed, pairWithinGaps, type Pair } from './sequences.ts';
 import { canonicalLine, leadingWord, withIds, withoutComment, type ScopedListing } from './spelling.ts';
-
-export interface ChangeCounts {
-  readonly added: number;
-  readonly removed: number;
-}
 
 /** Every line of both listings, in order. */
 export function diffRows(before: ScopedListing, after: ScopedListing): DiffRow[] {
@@ -18,10 +13,26 @@ export function diffRows(before: ScopedListing, after: ScopedListing): DiffRow[]
     for (let line = gap.afterStart; line < gap.afterEnd; line++) rows.push({ change: 'added', after: line });
     if (at < pairs.length) rows.push(pairedRow(before, after, pairs[at]));
   });
-  return rows;
+  return withMoves(rows, before, after);
 }
 
-/** A changed line counts as one removed and one added. Blank lines do not count. */
+/** Ties each added line to the removed one that says the same of the same value. */
+function withMoves(rows: DiffRow[], before: ScopedListing, after: ScopedListing): DiffRow[] {
+  const keyOf = (listing: ScopedListing, line: number): string =>
+    `${listing.ids[line]} ${canonicalLine(listing, line)}`;
+  const removed = new Map<string, number>();
+  for (const { before: line, after: partner } of rows) {
+    if (line !== undefined && partner === undefined && before.ids[line] !== 0) removed.set(keyOf(before, line), line);
+  }
+  if (removed.size === 0) return rows;
+  return rows.map((row) => {
+    const movedFrom =
+      row.before === undefined && row.after !== undefined ? removed.get(keyOf(after, row.after)) : undefined;
+    return movedFrom === undefined ? row : { ...row, movedFrom };
+  });
+}
+
+/** What `diffRows` would show, without the work of marking words. */
 export function countChanges(before: ScopedListing, after: ScopedListing): ChangeCounts {
   const filled = ({ lines }: ScopedListing): number => lines.reduce((count, line) => count + (line ? 1 : 0), 0);
   let same = 0;

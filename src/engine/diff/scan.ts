@@ -57,11 +57,15 @@ export function headerName(line: string): string | undefined {
   return GLOBAL_HEADER.exec(line)?.[1];
 }
 
-function scan(text: string, language: Listing['language'], isModule: boolean): ScannedText {
-  const lines = text
+export function textLines(text: string, language: Listing['language']): string[] {
+  return text
     .replace(/\n$/, '')
     .split('\n')
     .map((line) => (language === 'mir' ? line.replace(SLOT_INDEX, '') : line));
+}
+
+function scan(text: string, language: Listing['language'], isModule: boolean): ScannedText {
+  const lines = textLines(text, language);
   const scanned: ScannedLine[] = [];
   const scopes: string[] = [];
   const implicitNames: string[] = [];

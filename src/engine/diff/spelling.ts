@@ -5,6 +5,8 @@ import type { Listing } from '../../compiler/text/listing.ts';
 /** A listing of any text. One that holds several functions says which of them each line's `%` names belong to. */
 export interface ScopedListing extends Listing {
   readonly scopes?: readonly string[];
+  /** For a function within a module's text: the ids of the globals, metadata and attribute groups around it. */
+  readonly outerIds?: ReadonlyMap<string, number>;
 }
 
 /** Strings are matched only so that their insides are skipped. */
@@ -43,9 +45,10 @@ export function scopedName(scope: string | undefined, name: string): string {
 /** Part of a line with its numbers replaced by ids. Metadata and attribute groups defined elsewhere lose theirs. */
 export function withIds(listing: ScopedListing, line: number, text: string): string {
   return replaceNumbered(text, listing.language, (name) => {
-    const id = listing.localIds.get(scopedName(listing.scopes?.[line], name));
+    const id = listing.localIds.get(scopedName(listing.scopes?.[line], name)) ?? listing.outerIds?.get(name);
     if (id !== undefined) return `${name[0]}<${id}>`;
-    return /^[!#]/.test(name) ? name[0] : name;
+    // Our own listings keep an attribute group's number from step to step, so there a new number is a change.
+    return name.startsWith('!') || (name.startsWith('#') && listing.origins.length === 0) ? name[0] : name;
   });
 }
 

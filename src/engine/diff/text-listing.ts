@@ -13,10 +13,14 @@ export interface TextListing extends ScopedListing {
 
 const DIVERGENT_MACHINE_BRANCH = /\bSI_(IF|ELSE|LOOP)\b|\bS_CBRANCH_EXECN?Z\b/;
 
-/** Lines that continue a line of `earlier` keep its id. */
-export function listText(text: ScannedText, earlier?: TextListing): TextListing {
+/** Lines that continue a line of `earlier` keep its id. The others get ids above `usedIds`. */
+export function listText(
+  text: ScannedText,
+  earlier?: TextListing,
+  usedIds: number = earlier?.lastId ?? 0,
+): TextListing {
   const partners = earlier && matchLines(earlier.text, text);
-  let lastId = earlier?.lastId ?? 0;
+  let lastId = usedIds;
   const localIds = new Map<string, number>();
   for (const name of text.implicitNames) {
     const inherited = earlier?.text.implicitNames.includes(name) ? earlier.localIds.get(name) : undefined;
@@ -30,7 +34,7 @@ export function listText(text: ScannedText, earlier?: TextListing): TextListing 
   });
   const { language, lines, scopes } = text;
   const blocks = scopes ? [] : listBlocks(text, localIds);
-  return { language, lines, scopes, ids, sourceLines: new Int32Array(lines.length), localIds, blocks, text, lastId };
+  return { language, lines, scopes, ids, origins: [], localIds, blocks, text, lastId };
 }
 
 function listBlocks(text: ScannedText, localIds: ReadonlyMap<string, number>): ListedBlock[] {

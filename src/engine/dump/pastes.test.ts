@@ -78,7 +78,7 @@ describe('what real tools print', () => {
     expect(engine.cfg({ step: step!.index, base: null, function: 'temporal_i1_mask' })).toMatchObject({
       blocks: [
         { name: 'bb.0', edges: [{ to: 1 }] },
-        { name: 'bb.1', divergent: true, edges: [{ to: 2 }, { to: 1, back: true }] },
+        { name: 'bb.1', divergent: true, edges: [{ to: 2 }, { to: 1, closes: 'back' }] },
         { name: 'bb.2', edges: [] },
       ],
     });

@@ -1,12 +1,14 @@
-/** Turns a diff into one graph that holds both the step's blocks and edges and those that it removed. */
-import type { Block, Cfg, CfgBlock, CfgEdge, CfgLine, Change, Diff, Edge, Listing } from '../../protocol/index.ts';
+/** Turns a diff into one graph that holds both the step's blocks, lines and edges and those that it removed. */
+import type { Block, Cfg, CfgBlock, CfgLine, Change, Diff, DiffRow, Edge, Listing } from '../../protocol/index.ts';
+import { mergeEdges } from './cfg-edges.ts';
 
 export function cfgOf(diff: Diff): Cfg {
   const { after } = diff;
   // Instruction selection replaces everything, so marks would only be noise.
-  const comparable = diff.before.kind === after.kind && diff.before.blocks.length > 0;
-  const before = comparable ? diff.before : after;
-  const lineChanges = comparable ? changesByLine(diff) : [];
+  const isNew = diff.before.lines.length === 0;
+  const comparable = diff.before.kind === after.kind && (isNew || diff.before.blocks.length > 0);
+  const { before, rows } = comparable ? diff : { before: after, rows: unchangedRows(after) };
+  const lines = new LineChanges({ before, after, rows });
 
   const earlier = new Map(before.blocks.map((block) => [block.id, block]));
   const surviving = new Set(after.blocks.map((block) => block.id));
@@ -16,64 +18,81 @@ export function cfgOf(diff: Diff): Cfg {
     (block?.edges ?? []).map((edge) => ({ ...edge, to: indexById.get(before.blocks[edge.to].id) ?? 0 }));
 
   const current = after.blocks.map((block): CfgBlock => {
-    const old = earlier.get(block.id);
-    const lines = linesOf(after, block, (line) => lineChanges[line] ?? 'same');
-    return describe(block, blockChange(old, lines), lines, mergeEdges(earlierEdges(old), block.edges));
+    const { id, name, divergent } = block;
+    const old = earlier.get(id);
+    const edges = mergeEdges(earlierEdges(old), block.edges);
+    return {
+      id,
+      name,
+      divergent,
+      edges,
+      change: old ? lines.changeOf(old, block) : 'added',
+      lines: lines.of(old, block),
+    };
   });
-  const ghosts = removed.map((block) => {
-    const lines = linesOf(before, block, () => 'removed');
-    return describe(block, 'removed', lines, mergeEdges(earlierEdges(block), []));
+  const ghosts = removed.map((block): CfgBlock => {
+    const { id, name, divergent } = block;
+    const edges = mergeEdges(earlierEdges(block), []);
+    return { id, name, divergent, edges, change: 'removed', lines: lines.of(block, undefined) };
   });
   return { kind: after.kind, blocks: [...current, ...ghosts] };
 }
 
-function describe({ id, name, divergent }: Block, change: Change, lines: CfgLine[], edges: CfgEdge[]): CfgBlock {
-  return { id, name, divergent, change, lines, edges };
+function unchangedRows({ lines }: Listing): DiffRow[] {
+  return lines.map((_, line) => ({ change: 'same', before: line, after: line }));
 }
 
-/** A diff shows a line that moved as removed and added. In a graph it is not new, and moving with its block is nothing. */
-function changesByLine({ before, after, rows }: Diff): Change[] {
-  const [was, is] = [placesById(before), placesById(after)];
-  const changes: Change[] = [];
-  for (const row of rows) {
-    if (row.after === undefined) continue;
-    const { id } = after.lines[row.after];
-    if (row.change !== 'added' || id === undefined || !was.has(id)) changes[row.after] = row.change;
-    else changes[row.after] = was.get(id) === is.get(id) ? 'same' : 'changed';
+/** The diff's rows, by block. A line that the diff removes and adds within one block is drawn once, as moved. */
+class LineChanges {
+  private readonly diff: Diff;
+  /** By line of the later listing. */
+  private readonly changes: Change[] = [];
+  /** For each line of the earlier listing, the line that continues it. */
+  private readonly successors: (number | undefined)[] = [];
+
+  constructor(diff: Diff) {
+    this.diff = diff;
+    const [was, is] = [blockIdsByLine(diff.before), blockIdsByLine(diff.after)];
+    for (const { change, before, after, movedFrom } of diff.rows) {
+      if (after === undefined) continue;
+      const staysInBlock = movedFrom !== undefined && was[movedFrom] === is[after];
+      const earlier = staysInBlock ? movedFrom : before;
+      this.changes[after] = staysInBlock ? 'moved' : change;
+      if (earlier !== undefined) this.successors[earlier] = after;
+    }
   }
-  return changes;
-}
 
-/** Each instruction's block, position in that block and text, as one string. */
-function placesById({ blocks, lines }: Listing): Map<number | undefined, string> {
-  return new Map(
-    blocks.flatMap((block) =>
-      lines.slice(block.start, block.end).map(({ id, text }, offset) => [id, `${block.id} ${offset} ${text}`] as const),
-    ),
-  );
-}
-
-function linesOf(listing: Listing, block: Block, changeAt: (line: number) => Change): CfgLine[] {
-  return listing.lines
-    .slice(block.start, block.end)
-    .map((line, offset) => ({ ...line, change: changeAt(block.start + offset) }));
-}
-
-function blockChange(old: Block | undefined, lines: readonly CfgLine[]): Change {
-  if (!old) return 'added';
-  const untouched = old.end - old.start === lines.length && lines.every((line) => line.change === 'same');
-  return untouched ? 'same' : 'changed';
-}
-
-/** Pairs edges by their target, one for one, so that losing one of two twin edges shows. */
-function mergeEdges(earlier: readonly Edge[], current: readonly Edge[]): CfgEdge[] {
-  const unpaired = new Map<number, Edge[]>();
-  for (const edge of earlier.toReversed()) {
-    const twins = unpaired.get(edge.to);
-    if (twins) twins.push(edge);
-    else unpaired.set(edge.to, [edge]);
+  /** A removed line follows the last line before it that is still in the block. */
+  of(old: Block | undefined, block: Block | undefined): CfgLine[] {
+    const { before, after } = this.diff;
+    const own = linesIn(block);
+    const first: CfgLine[] = [];
+    const groups = new Map(own.map((line) => [line, [{ ...after.lines[line], change: this.changes[line] }]]));
+    let group = first;
+    for (const line of linesIn(old)) {
+      const successor = this.successors[line];
+      if (successor === undefined) group.push({ ...before.lines[line], change: 'removed' });
+      else group = groups.get(successor) ?? group;
+    }
+    return [...first, ...[...groups.values()].flat()];
   }
-  const kept = current.map((edge): CfgEdge => ({ ...edge, change: unpaired.get(edge.to)?.pop() ? 'same' : 'added' }));
-  const lost = [...unpaired.values()].flat().map((edge): CfgEdge => ({ ...edge, change: 'removed' }));
-  return [...kept, ...lost.reverse()];
+
+  changeOf(old: Block, block: Block): Change {
+    const [was, is] = [linesIn(old), linesIn(block)];
+    const keepsItsLines = was.length === is.length && was.every((line, at) => this.successors[line] === is[at]);
+    const changes = is.map((line) => this.changes[line]);
+    const isRenamed = old.name !== block.name && this.changes[block.start - 1] === 'changed';
+    if (!keepsItsLines || isRenamed || changes.includes('changed')) return 'changed';
+    return changes.includes('moved') ? 'moved' : 'same';
+  }
+}
+
+function linesIn(block: Block | undefined): number[] {
+  return block ? Array.from({ length: block.end - block.start }, (_, offset) => block.start + offset) : [];
+}
+
+function blockIdsByLine({ lines, blocks }: Listing): Int32Array {
+  const ids = new Int32Array(lines.length);
+  for (const { id, start, end } of blocks) ids.fill(id, start, end);
+  return ids;
 }

@@ -4,32 +4,49 @@ import type { Func } from '../../compiler/ir/function.ts';
 import {
   isUnavailable,
   type Answer,
+  type ChangeCounts,
   type Comparison,
   type Diff,
   type Listing,
   type Place,
 } from '../../protocol/index.ts';
 import { diffRows } from '../diff/align.ts';
-import { scanModule } from '../diff/scan.ts';
-import { listText, type TextListing } from '../diff/text-listing.ts';
-import { EMPTY_LISTING, type StepListing, type Steps } from '../steps.ts';
+import { type StepListing, type Steps } from '../steps.ts';
 import { divergenceOf, viewListing, type Divergence } from './listing.ts';
+import { countRows, diffModules, moduleListing, type Compared } from './module-diff.ts';
 
 export function listingAt(steps: Steps, { step, function: name }: Place): Answer<Listing> {
-  const found = name === null ? wholeListing(steps, step) : steps.listing(step, name);
+  const found = name === null ? moduleListing(steps, step) : steps.listing(step, name);
   return isUnavailable(found) ? found : viewListing(found, divergenceAt(steps, step, name, found));
 }
 
 export function diffAt(steps: Steps, { step, base, function: name }: Comparison): Answer<Diff> {
   const earlier = base ?? precedingStep(steps, step);
-  const pair = name === null ? compareWhole(steps, earlier, step) : steps.compare(earlier, step, name);
+  const compared = name === null ? diffModules(steps, earlier, step) : diffFunctions(steps, earlier, step, name);
+  if (isUnavailable(compared)) return compared;
+  const { before, after, rows } = compared;
+  return { before: viewListing(before), after: viewListing(after, divergenceAt(steps, step, name, after)), rows };
+}
+
+const knownCounts = new WeakMap<Steps, Map<number, Answer<ChangeCounts>>>();
+
+/** A step's summary counts only within functions, because printing the rest at every step would slow each compile. */
+export function moduleCountsAt(steps: Steps, step: number): Answer<ChangeCounts> {
+  const known = knownCounts.get(steps) ?? new Map<number, Answer<ChangeCounts>>();
+  knownCounts.set(steps, known);
+  let counts = known.get(step);
+  if (!counts) {
+    const compared = diffModules(steps, precedingStep(steps, step), step);
+    known.set(step, (counts = isUnavailable(compared) ? compared : countRows(compared)));
+  }
+  return counts;
+}
+
+function diffFunctions(steps: Steps, base: number, step: number, name: string): Answer<Compared> {
+  const pair = steps.compare(base, step, name);
   if (isUnavailable(pair)) return pair;
   const [before, after] = pair;
-  return {
-    before: viewListing(before),
-    after: viewListing(after, divergenceAt(steps, step, name, after)),
-    rows: diffRows(before.listing, after.listing),
-  };
+  return { before, after, rows: diffRows(before.listing, after.listing) };
 }
 
 /** The live function at an IR step. It holds only until the next query. */
@@ -54,23 +71,4 @@ function divergenceAt(steps: Steps, step: number, name: string | null, shown: St
   if (name === null || shown.kind !== 'ir' || shown.listing.blocks.length === 0) return undefined;
   const fn = functionAt(steps, step, name);
   return isUnavailable(fn) ? undefined : divergenceOf(fn, shown.listing);
-}
-
-function wholeListing(
-  steps: Steps,
-  step: number,
-  earlier?: TextListing,
-): Answer<StepListing & { listing: TextListing }> {
-  const whole = steps.wholeText(step);
-  if (isUnavailable(whole)) return whole;
-  const language = whole.kind === 'assembly' ? 'asm' : whole.kind === 'machine' ? 'mir' : 'llvm';
-  const comparable = earlier?.language === language ? earlier : undefined;
-  return { kind: whole.kind, listing: listText(scanModule(whole.text, language), comparable) };
-}
-
-function compareWhole(steps: Steps, base: number, step: number): Answer<readonly [StepListing, StepListing]> {
-  const before = wholeListing(steps, base);
-  const after = wholeListing(steps, step, isUnavailable(before) ? undefined : before.listing);
-  if (isUnavailable(after)) return after;
-  return [isUnavailable(before) ? { kind: after.kind, listing: EMPTY_LISTING } : before, after];
 }

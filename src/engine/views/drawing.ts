@@ -4,41 +4,48 @@ import {
   type Answer,
   type Cfg,
   type CfgBlock,
-  type CfgLine,
   type Drawing,
   type DrawingRequest,
 } from '../../protocol/index.ts';
 import type { LayoutNode } from '../layout/graph.ts';
 import { layout } from '../layout/layout.ts';
+import { abridge, hideableLines, MAX_COLUMNS, shorten } from './abridge.ts';
 import { foldLoops, neighbourhood } from './reduce-graph.ts';
 import { structureOf } from './structure.ts';
 
 export const MAX_DRAWN_BLOCKS = 2500;
 const MAX_DRAWN_EDGES = 6000;
 const NEIGHBOURHOOD_BLOCKS = 150;
-const MAX_LINES = 16;
-const MAX_COLUMNS = 56;
 const MAX_LABEL_COLUMNS = 11;
 /** Room in a block's header for its change sign and its badges. */
 const HEADER_EXTRA_COLUMNS = 5;
 
-export type DrawingOptions = Pick<DrawingRequest, 'namesOnly' | 'around' | 'foldedLoops'>;
+export type DrawingOptions = Pick<DrawingRequest, 'namesOnly' | 'around' | 'foldedLoops' | 'revealed'>;
 
-export function drawCfg(cfg: Cfg, { namesOnly, around, foldedLoops }: DrawingOptions): Answer<Drawing> {
+export function drawCfg(cfg: Cfg, options: DrawingOptions): Answer<Drawing> {
+  const { namesOnly, around, foldedLoops } = options;
   if (cfg.blocks.length === 0) return { unavailable: whyNoBlocks(cfg) };
   const whole = foldLoops(cfg.blocks, foldedLoops);
   const edgeCount = whole.reduce((count, block) => count + block.edges.length, 0);
   const tooLarge = whole.length > MAX_DRAWN_BLOCKS || edgeCount > MAX_DRAWN_EDGES;
   const shown = tooLarge ? neighbourhood(whole, around, NEIGHBOURHOOD_BLOCKS) : whole;
 
-  const blocks = shown.map((block) => abridge(block, namesOnly));
+  const revealed = new Set(options.revealed);
+  const code = shown.map(({ lines }) => (namesOnly ? [] : lines.filter(({ text }) => text.trim() !== '')));
+  const blocks = shown.map((block, index) => ({
+    ...block,
+    name: shorten(block.name, MAX_COLUMNS),
+    lines: abridge(code[index], revealed),
+    edges: block.edges.map((edge) => ({ ...edge, label: shorten(edge.label, MAX_LABEL_COLUMNS) })),
+  }));
   const { width, height, boxes, routes } = layout(blocks.map((block) => layoutNodeOf(block, blocks)));
   const shownIds = new Set(shown.map(({ id }) => id));
   const elsewhere = whole.filter(({ id }) => !shownIds.has(id));
-  const structure = structureOf(cfg.blocks);
+  const structure = structureOf(whole, cfg.blocks);
   return {
     width,
     height,
+    hideable: code.flatMap(hideableLines).flatMap(({ id }) => id ?? []),
     omitted: elsewhere.length,
     elsewhere: elsewhere.map(({ id, name }) => ({ id, name })),
     blocks: blocks.map((block, index) => ({
@@ -56,37 +63,6 @@ function whyNoBlocks(cfg: Cfg): string {
   return 'This function has no blocks at this step.';
 }
 
-function abridge(block: CfgBlock, namesOnly: boolean): CfgBlock {
-  const lines = namesOnly ? [] : fewerLines(block.lines.filter((line) => line.text.trim() !== ''));
-  return {
-    ...block,
-    name: shorten(block.name, MAX_COLUMNS),
-    lines: lines.map((line) => ({ ...line, text: shorten(withoutTrivia(line.text), MAX_COLUMNS) })),
-    edges: block.edges.map((edge) => ({ ...edge, label: shorten(edge.label, MAX_LABEL_COLUMNS) })),
-  };
-}
-
-/** Keeps a block's start, where its phis are, and its end, where it branches. */
-function fewerLines(lines: CfgLine[]): CfgLine[] {
-  if (lines.length <= MAX_LINES) return lines;
-  const kept = MAX_LINES / 2 - 1;
-  const hidden = lines.slice(kept, -kept);
-  const change = hidden.every((line) => line.change === 'same') ? 'same' : 'changed';
-  return [...lines.slice(0, kept), { text: `; … ${hidden.length} more lines`, change }, ...lines.slice(-kept)];
-}
-
-/** Alignment, attached metadata and trailing comments say nothing about control flow. */
-function withoutTrivia(text: string): string {
-  return text
-    .trim()
-    .replace(/(?:, align \d+|, ![\w.]+ !|\s; ).*/, '')
-    .trimEnd();
-}
-
-function shorten(text: string, columns: number): string {
-  return text.length > columns ? `${text.slice(0, columns - 1)}…` : text;
-}
-
 function layoutNodeOf({ name, change, lines, edges }: CfgBlock, blocks: readonly CfgBlock[]): LayoutNode {
   const { characterWidth, lineHeight, headerHeight, padding } = BLOCK_METRICS;
   const longest = (texts: string[]): number => texts.reduce((most, text) => Math.max(most, text.length), 0);
@@ -97,7 +73,8 @@ function layoutNodeOf({ name, change, lines, edges }: CfgBlock, blocks: readonly
     height: headerHeight + (lines.length > 0 ? lines.length * lineHeight + padding : 0),
     // A removed edge shapes the picture only where it holds a removed block in place.
     edges: edges.map((edge) => ({
-      ...edge,
+      to: edge.to,
+      back: edge.closes !== undefined,
       ghost: edge.change === 'removed' && change !== 'removed' && blocks[edge.to].change !== 'removed',
     })),
     portSpacing,

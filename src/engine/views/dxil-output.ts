@@ -29,7 +29,7 @@ function linkedLines(module: Module, text: string): Line[] {
     const listing = listFunction(fn);
     const first = headers[index] - listing.lines.findIndex(isHeader);
     listing.ids.forEach((id, at) => {
-      if (id !== 0) lines[first + at] = { ...lines[first + at], id, sourceLine: listing.sourceLines[at] || undefined };
+      if (id !== 0) lines[first + at] = { ...lines[first + at], id, sourceLine: listing.origins[at]?.span?.line };
     });
   });
   return lines;

@@ -1,11 +1,12 @@
 /** Turns the engine's listings into the page's, adding back edges and divergence. */
 import { uniformity } from '../../compiler/analysis/uniformity.ts';
 import { cfgFromSuccessors } from '../../compiler/graph/cfg.ts';
+import { DominatorTree } from '../../compiler/graph/dominators.ts';
 import { depthFirstSearch, isAncestor } from '../../compiler/graph/orders.ts';
 import type { Func } from '../../compiler/ir/function.ts';
 import { VOID } from '../../compiler/ir/types.ts';
 import type { Listing as EngineListing } from '../../compiler/text/listing.ts';
-import type { Block, Line, Listing } from '../../protocol/index.ts';
+import type { Block, Edge, Line, Listing } from '../../protocol/index.ts';
 import type { StepListing } from '../steps.ts';
 
 /** By the id of a value or block: whether the value, or the block's branch, differs between lanes. */
@@ -19,12 +20,12 @@ const SHORT_LABELS = new Map([
 export function viewListing({ kind, listing }: StepListing, divergence: Divergence = new Map()): Listing {
   const blocks = viewBlocks(listing, divergence);
   const blockIds = new Set(blocks.map(({ id }) => id));
-  // The ids of a whole module are made up for one comparison, and would mislead a selection.
+  // The ids of a whole file's text are made up for one comparison, and would mislead a selection.
   const hasLastingIds = !('scopes' in listing && listing.scopes);
   const lines = listing.lines.map((text, at): Line => {
     const id = (hasLastingIds && listing.ids[at]) || undefined;
     const divergent = id === undefined || blockIds.has(id) ? undefined : divergence.get(id);
-    return { text, id, sourceLine: listing.sourceLines[at] || undefined, divergent };
+    return { text, id, sourceLine: listing.origins.at(at)?.span?.line, divergent };
   });
   return { kind, lines, blocks };
 }
@@ -46,11 +47,15 @@ export function divergenceOf(fn: Func, listing: EngineListing): Divergence {
   return divergence;
 }
 
-function viewBlocks({ blocks, ids }: EngineListing, divergence: Divergence): Block[] {
+function viewBlocks({ blocks, ids, origins }: EngineListing, divergence: Divergence): Block[] {
   if (blocks.length === 0) return [];
-  const search = depthFirstSearch(
-    cfgFromSuccessors(blocks.map(({ successors }) => successors.map(({ target }) => target))),
-  );
+  const graph = cfgFromSuccessors(blocks.map(({ successors }) => successors.map(({ target }) => target)));
+  const search = depthFirstSearch(graph);
+  let dominators: DominatorTree | undefined;
+  const closes = (from: number, to: number): Edge['closes'] => {
+    if (!isAncestor(search, to, from)) return undefined;
+    return (dominators ??= new DominatorTree(graph)).dominates(to, from) ? 'back' : 'retreating';
+  };
   return blocks.map(({ id, name, start, end, successors, divergent }, index) => ({
     id,
     name,
@@ -60,7 +65,8 @@ function viewBlocks({ blocks, ids }: EngineListing, divergence: Divergence): Blo
     edges: successors.map(({ target, label }) => ({
       to: target,
       label: SHORT_LABELS.get(label) ?? label,
-      back: isAncestor(search, target, index),
+      closes: closes(index, target),
+      taken: origins.at(end - 1)?.takenEdge,
     })),
   }));
 }

@@ -1,28 +1,28 @@
 /** Two ways to make a graph smaller before it is drawn. */
 import { cfgFromSuccessors } from '../../compiler/graph/cfg.ts';
 import { findCycles } from '../../compiler/graph/cycles.ts';
-import type { CfgBlock, CfgEdge } from '../../protocol/index.ts';
+import type { CfgBlock, CfgEdge, DrawnBlock } from '../../protocol/index.ts';
 import { survivingGraph } from './structure.ts';
 
+export interface HoldingBlock extends CfgBlock, Pick<DrawnBlock, 'holds'> {}
+
 /** Replaces each of these loops by its header, which takes over the edges that enter and leave the loop. */
-export function foldLoops(blocks: readonly CfgBlock[], headerIds: readonly number[]): readonly CfgBlock[] {
-  if (headerIds.length === 0) return blocks;
+export function foldLoops(blocks: readonly CfgBlock[], headerIds: readonly number[]): readonly HoldingBlock[] {
+  const folded = blocks.map((block) => ({ ...block, holds: block.lines.flatMap(({ id }) => id ?? []) }));
+  if (headerIds.length === 0) return folded;
   const standIn = [...blocks.keys()];
-  const folded = [...blocks];
   for (const cycle of findCycles(survivingGraph(blocks)).all) {
-    const { header } = cycle;
+    const { header, nodes } = cycle;
     if (standIn[header] !== header || !headerIds.includes(blocks[header].id)) continue;
-    for (const node of cycle.nodes) standIn[node] = header;
-    const exits = cycle.nodes.flatMap((node) => blocks[node].edges).filter((edge) => !cycle.contains(edge.to));
+    for (const node of nodes) standIn[node] = header;
+    const exits = nodes.flatMap((node) => blocks[node].edges).filter((edge) => !cycle.contains(edge.to));
+    const changes = new Set(nodes.map((node) => blocks[node].change));
     folded[header] = {
       ...blocks[header],
+      change: changes.size === 1 ? blocks[header].change : 'changed',
       divergent: cycle.exiting().some((node) => blocks[node].divergent),
-      lines: [
-        {
-          text: `; a folded loop of ${cycle.nodes.length} block${cycle.nodes.length === 1 ? '' : 's'}`,
-          change: 'same',
-        },
-      ],
+      lines: [{ text: `; a folded loop of ${nodes.length} block${nodes.length === 1 ? '' : 's'}`, change: 'same' }],
+      holds: nodes.flatMap((node) => [blocks[node].id, ...folded[node].holds]),
       edges: exits.map((edge) => ({ ...edge, label: '' })),
     };
   }
@@ -31,9 +31,9 @@ export function foldLoops(blocks: readonly CfgBlock[], headerIds: readonly numbe
 }
 
 /** The `size` blocks nearest to the one that is or holds `id`, following edges both ways. */
-export function neighbourhood(blocks: readonly CfgBlock[], id: number | null, size: number): CfgBlock[] {
+export function neighbourhood(blocks: readonly HoldingBlock[], id: number | null, size: number): HoldingBlock[] {
   const graph = cfgFromSuccessors(blocks.map((block) => block.edges.map((edge) => edge.to)));
-  const centre = blocks.findIndex((block) => block.id === id || block.lines.some((line) => line.id === id));
+  const centre = blocks.findIndex((block) => block.id === id || block.holds.includes(id ?? 0));
   const near = new Set([Math.max(centre, 0)]);
   // A set's iterator also visits what is added on the way, which makes this a breadth-first search.
   for (const node of near) {
@@ -43,7 +43,7 @@ export function neighbourhood(blocks: readonly CfgBlock[], id: number | null, si
   return subgraph(blocks, kept, (node) => node);
 }
 
-function subgraph(blocks: readonly CfgBlock[], kept: number[], standIn: (node: number) => number): CfgBlock[] {
+function subgraph(blocks: readonly HoldingBlock[], kept: number[], standIn: (node: number) => number): HoldingBlock[] {
   const newIndex = new Map(kept.map((node, index) => [node, index]));
   const renumber = (edge: CfgEdge): CfgEdge[] => {
     const to = newIndex.get(standIn(edge.to));

@@ -12,24 +12,25 @@ export function survivingGraph(blocks: readonly CfgBlock[]): Cfg {
   );
 }
 
-/** By block id. */
-export function structureOf(blocks: readonly CfgBlock[]): Map<number, BlockStructure> {
+/** By block id. In `blocks` a folded loop is one block, which dominance may name; only `unfolded` still has its cycle. */
+export function structureOf(blocks: readonly CfgBlock[], unfolded: readonly CfgBlock[]): Map<number, BlockStructure> {
   const graph = survivingGraph(blocks);
   const dominators = new DominatorTree(graph);
   const postDominators = new PostDominatorTree(graph);
   const frontiers = dominanceFrontiers(graph, dominators);
-  const cycles = findCycles(graph);
+  const cycles = findCycles(survivingGraph(unfolded));
+  const cycleAround = new Map(unfolded.map(({ id }, node) => [id, cycles.innermost(node)]));
   const idOf = (node: number): number | null => (node === NO_NODE ? null : blocks[node].id);
 
   const structure = new Map<number, BlockStructure>();
   blocks.forEach((block, node) => {
     if (block.change === 'removed') return;
-    const cycle = cycles.innermost(node);
+    const cycle = cycleAround.get(block.id);
     structure.set(block.id, {
       dominator: idOf(dominators.idom(node)),
       postDominator: idOf(postDominators.idom(node)),
       frontier: frontiers[node].map((other) => blocks[other].id),
-      cycle: cycle ? { header: blocks[cycle.header].id, depth: cycle.depth, reducible: cycle.isReducible } : null,
+      cycle: cycle ? { header: unfolded[cycle.header].id, depth: cycle.depth, reducible: cycle.isReducible } : null,
     });
   });
   return structure;

@@ -29,7 +29,7 @@ done:
 declare i32 @llvm.amdgcn.workitem.id.x()
 `;
 
-const WHOLE = { namesOnly: false, around: null, foldedLoops: [] };
+const WHOLE = { namesOnly: false, around: null, foldedLoops: [], revealed: [] };
 
 async function open(source: string, pipeline = '', target = 'none') {
   const { engine, place, steps } = await openWorkspace({ source, pipeline, target });
@@ -64,7 +64,7 @@ done:
     ];
     const step = (title: string, body: string) => `*** IR Dump ${title} ***\ndefine void @f() {\n${entry}${body}}\n`;
     const { cfgAt } = await open(step('At Start', first + second) + step('After Shuffle on f', second + first));
-    expect(cfgAt(1).blocks.map(({ change }) => change)).toEqual(['same', 'same', 'same']);
+    expect(cfgAt(1).blocks.map(({ change }) => change)).toEqual(['same', 'moved', 'same']);
   });
 
   test('folds a loop into its header, which takes over its exit', async () => {
@@ -86,7 +86,7 @@ done:
         change: 'same' as const,
         divergent: false,
         lines: [],
-        edges: id + 1 < size ? [{ to: id + 1, label: '', back: false, change: 'same' as const }] : [],
+        edges: id + 1 < size ? [{ to: id + 1, label: '', change: 'same' as const }] : [],
       })),
     });
     expect(available(drawCfg(chain(MAX_DRAWN_BLOCKS), WHOLE)).omitted).toBe(0);

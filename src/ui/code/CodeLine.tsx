@@ -7,7 +7,7 @@ import { useWorkspace } from '../state/workspace.ts';
 import { Code } from './Code.tsx';
 
 /** Colour never carries a meaning alone, so each change also has a sign. */
-export const CHANGE_SIGNS: Record<Change, string> = { same: '', added: '+', removed: '−', changed: '~' };
+export const CHANGE_SIGNS: Record<Change, string> = { same: '', added: '+', removed: '−', changed: '~', moved: '↕' };
 
 interface CodeLineProps {
   readonly line: Line;

@@ -1,7 +1,15 @@
 import { CircleHelp, Equal, EqualNot, MessageSquareText } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import { passOf, type StepKind, type StepSummary, type Verdict } from '../../protocol/index.ts';
+import {
+  isUnavailable,
+  passOf,
+  type ChangeCounts,
+  type StepKind,
+  type StepSummary,
+  type Verdict,
+} from '../../protocol/index.ts';
 import { changesFunction } from '../state/steps.ts';
+import { useQuery } from '../state/useQuery.ts';
 
 const VERDICT_ICONS = { same: Equal, differs: EqualNot, unknown: CircleHelp };
 
@@ -51,13 +59,23 @@ function Outcome({ step, functionName }: Pick<StepRowProps, 'step' | 'functionNa
   if (step.kind === 'absent' || step.kind === 'text') return KIND_NAMES[step.kind];
   if (step.index === 0) return null;
 
-  const changes = step.changes.filter((change) => functionName === null || change.function === functionName);
-  if (changes.length === 0) return step.changedGlobals ? 'globals' : null;
-  const total = (side: 'added' | 'removed'): number => changes.reduce((sum, change) => sum + (change[side] ?? 0), 0);
+  if (functionName === null) return changesFunction(step, null) && <ModuleCounts step={step} />;
+  const change = step.changes.find((candidate) => candidate.function === functionName);
+  return change ? <Counts {...change} /> : step.changedGlobals && 'globals';
+}
+
+/** A dump that is too large to count by function is too large to count whole. */
+function ModuleCounts({ step }: Pick<StepRowProps, 'step'>): ReactNode {
+  const isCounted = step.changes.every(({ added }) => added !== undefined);
+  const { answer, pending } = useQuery('moduleCounts', isCounted ? step.index : undefined);
+  return answer && !pending && !isUnavailable(answer) && <Counts {...answer} />;
+}
+
+function Counts({ added = 0, removed = 0 }: Partial<ChangeCounts>): ReactNode {
   return (
     <>
-      {total('added') > 0 && <span className="count-added">+{total('added')}</span>}
-      {total('removed') > 0 && <span className="count-removed">−{total('removed')}</span>}
+      {added > 0 && <span className="count-added">+{added}</span>}
+      {removed > 0 && <span className="count-removed">−{removed}</span>}
     </>
   );
 }

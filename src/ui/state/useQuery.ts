@@ -6,6 +6,7 @@ import { useSession } from './session.ts';
 type Query =
   | 'listing'
   | 'diff'
+  | 'moduleCounts'
   | 'drawing'
   | 'remarks'
   | 'assembly'

@@ -47,7 +47,7 @@ function foldKnownBranches(fn: Func, context: PassContext): void {
     // DXC keeps such a branch so that a wave operation before a `break` stays inside its loop.
     if (!target || block.terminator.attachment('dx.break.br')) continue;
     context.remark(`The ${block.terminator.opcode} in ${nameOf(block)} always goes to ${nameOf(target)}`, block);
-    foldTerminator(block, target);
+    foldTerminator(block, target, values.constantOf(block.terminator.operand(0)));
   }
   for (const block of eraseUnreachableBlocks(fn)) context.remark(`Removed ${nameOf(block)}, which never runs`, block);
 }

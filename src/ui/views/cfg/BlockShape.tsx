@@ -1,5 +1,5 @@
 import { memo, type MouseEvent, type ReactNode } from 'react';
-import { BLOCK_METRICS, type Box, type CfgLine, type DrawnBlock } from '../../../protocol/index.ts';
+import { BLOCK_METRICS, type Box, type DrawnBlock, type DrawnLine } from '../../../protocol/index.ts';
 import { CHANGE_SIGNS } from '../../code/CodeLine.tsx';
 import { tokenize } from '../../code/tokens.ts';
 import { toggleSelection, type Highlight, type Selectable } from '../../state/selection.ts';
@@ -18,12 +18,19 @@ interface BlockShapeProps extends Partial<Annotation> {
   /** From far away the code is unreadable, so the name takes its place. */
   readonly distant: boolean;
   readonly highlight: (line: Selectable) => Highlight;
+  /** Of a very tall block, only the lines between these heights are drawn. */
+  readonly top?: number;
+  readonly bottom?: number;
+  readonly onReveal: (ids: readonly number[]) => void;
 }
 
 export const BlockShape = memo(function BlockShape({
   block,
   distant,
   highlight,
+  top = -Infinity,
+  bottom = Infinity,
+  onReveal,
   tag,
   tone,
   lanes,
@@ -31,7 +38,12 @@ export const BlockShape = memo(function BlockShape({
   const { box, change } = block;
   // Without its sigil, a changed block's number would read as an estimate.
   const title = `${CHANGE_SIGNS[change]} ${block.name.replace(/^\d+$/, '%$&')}`.trim();
-  const holdsHighlight = distant && block.lines.some((line) => highlight(line));
+  const showsCode = !distant && block.lines.some(({ id }) => id !== undefined);
+  const holdsHighlight = !showsCode && block.holds.some((id) => highlight({ id }));
+  const isInView = (index: number): boolean => {
+    const y = box.y + headerHeight + index * lineHeight;
+    return top - 2 * lineHeight <= y && y <= bottom;
+  };
   return (
     <g
       className="block"
@@ -61,9 +73,19 @@ export const BlockShape = memo(function BlockShape({
             <text className="block-name" x={padding} y={headerHeight / 2}>
               {title}
             </text>
-            {block.lines.map((line, index) => (
-              <LineShape key={index} line={line} index={index} width={box.width} highlight={highlight(line)} />
-            ))}
+            {block.lines.map(
+              (line, index) =>
+                isInView(index) && (
+                  <LineShape
+                    key={index}
+                    line={line}
+                    index={index}
+                    width={box.width}
+                    highlight={highlight(line)}
+                    onReveal={onReveal}
+                  />
+                ),
+            )}
           </>
         )}
         <rect className="block-outline" width={box.width} height={box.height} rx={5} />
@@ -98,23 +120,25 @@ function LaneStrip({ lanes, box }: { readonly lanes: bigint; readonly box: Box }
   );
 }
 
-interface LineShapeProps {
-  readonly line: CfgLine;
+interface LineShapeProps extends Pick<BlockShapeProps, 'onReveal'> {
+  readonly line: DrawnLine;
   readonly index: number;
   readonly width: number;
   readonly highlight: Highlight;
 }
 
-function LineShape({ line, index, width, highlight }: LineShapeProps): ReactNode {
+function LineShape({ line, index, width, highlight, onReveal }: LineShapeProps): ReactNode {
   const top = headerHeight + padding / 2 + index * lineHeight;
   const middle = top + lineHeight / 2;
   const choose = (event: MouseEvent): void => {
-    if (line.id === undefined) return;
+    if (line.id === undefined && !line.hides) return;
     event.stopPropagation();
-    toggleSelection(line);
+    if (line.hides) onReveal(line.hides);
+    else toggleSelection(line);
   };
   return (
     <g className="block-line" data-change={line.change} data-highlight={highlight} onClick={choose}>
+      {(line.wholeText ?? line.hides) && <title>{line.wholeText ?? 'Click to show them'}</title>}
       <rect y={top} width={width} height={lineHeight} />
       {line.divergent && <rect className="divergent-bar" x={width - 5} y={top + 1} width={3} height={lineHeight - 2} />}
       <text className="block-sign" x={3} y={middle}>

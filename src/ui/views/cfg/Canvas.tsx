@@ -8,9 +8,10 @@ import { useSession } from '../../state/session.ts';
 import { useWorkspace } from '../../state/workspace.ts';
 import { CanvasTools, ZOOM_STEP } from './CanvasTools.tsx';
 import { standaloneSvg } from './export.ts';
-import { overlaps } from './geometry.ts';
+import { lineBox, overlaps } from './geometry.ts';
 import { Legend } from './Legend.tsx';
 import { Minimap } from './Minimap.tsx';
+import { blockHolding } from './overlays.ts';
 import { Scene } from './Scene.tsx';
 import { centreOf, useCamera, type Camera } from './useCamera.ts';
 
@@ -19,6 +20,7 @@ const DISTANT_SCALE = 0.48;
 const LEGIBLE_SCALE = { withCode: 0.26, namesOnly: 0.7 };
 /** Smaller graphs are drawn whole, so that nothing is missing while the camera glides. */
 const CULLED_FROM_BLOCKS = 60;
+const CULLED_FROM_HEIGHT = 15_000;
 const PAN_KEYS: Record<string, readonly [number, number]> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
@@ -29,9 +31,12 @@ const PAN_KEYS: Record<string, readonly [number, number]> = {
 export function Canvas({
   drawing,
   functionName,
+  onReveal,
 }: {
   readonly drawing: Drawing;
   readonly functionName: string;
+  /** Asks for lines that a long block leaves out. */
+  readonly onReveal: (ids: readonly number[]) => void;
 }): ReactNode {
   const { blocks } = drawing;
   const frame = useRef<HTMLDivElement>(null);
@@ -39,10 +44,7 @@ export function Canvas({
   const scene = useRef<SVGGElement>(null);
   const [exporting, setExporting] = useState(false);
   const selection = useWorkspace((workspace) => workspace.selection);
-  const selected = useMemo(
-    () => blocks.find((block) => block.id === selection || block.lines.some((line) => line.id === selection)),
-    [blocks, selection],
-  );
+  const selected = useMemo(() => blockHolding(blocks, selection), [blocks, selection]);
 
   const interest = blocks.find((block) => block.change !== 'same') ?? blocks[0];
   const legibleScale = useWorkspace(({ namesOnly }) => LEGIBLE_SCALE[namesOnly ? 'namesOnly' : 'withCode']);
@@ -50,13 +52,16 @@ export function Canvas({
   const { transform, visible } = camera;
   const measured = visible.width > 0;
   const running = useSession((session) => session.waveState?.next?.blockId);
-  const followed = blocks.find((block) => block.id === running) ?? selected;
+  const followed = blockHolding(blocks, running) ?? selected;
   const reveal = useEffectEvent(() => {
-    if (followed && !overlaps(visible, followed.box)) camera.centreOn(centreOf(followed.box));
+    const wanted = followed && ((followed === selected && lineBox(followed, selection)) || followed.box);
+    if (wanted && !overlaps(visible, wanted)) camera.centreOn(centreOf(wanted));
   });
   useEffect(() => {
     if (measured) reveal();
-  }, [followed, measured]);
+  }, [followed, selection, measured]);
+
+  const isSmall = blocks.length < CULLED_FROM_BLOCKS && drawing.height < CULLED_FROM_HEIGHT;
 
   const snapshot = (): string => {
     flushSync(() => setExporting(true));
@@ -86,7 +91,8 @@ export function Canvas({
                 <Scene
                   drawing={drawing}
                   selected={selected}
-                  window={exporting || blocks.length < CULLED_FROM_BLOCKS ? null : visible}
+                  onReveal={onReveal}
+                  window={exporting || isSmall ? null : visible}
                   distant={!exporting && transform.k < DISTANT_SCALE}
                 />
               </g>

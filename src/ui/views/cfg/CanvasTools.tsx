@@ -83,7 +83,7 @@ type BlockSearchProps = Pick<CanvasToolsProps, 'drawing' | 'camera'> & { readonl
 function BlockSearch({ drawing, camera, onPick }: BlockSearchProps): ReactNode {
   const items = drawing.blocks.map((block) => ({
     title: block.name,
-    detail: block.lines.map((line) => line.text).join('; '),
+    detail: block.lines.map((line) => line.wholeText ?? line.text).join('; '),
     run: (): void => {
       select(block);
       camera.centreOn(centreOf(block.box), Math.max(camera.transform.k, 1));

@@ -1,9 +1,10 @@
 import './cfg.css';
-import { useState, type ReactNode } from 'react';
+import { useCallback, useState, type ReactNode } from 'react';
 import { OVERLAY_NAMES } from '../../../formats/workspace.ts';
-import { isUnavailable } from '../../../protocol/index.ts';
+import { isUnavailable, type Drawing } from '../../../protocol/index.ts';
 import { Placeholder } from '../../controls/Placeholder.tsx';
 import { Select } from '../../controls/Select.tsx';
+import { useHighlighter } from '../../state/selection.ts';
 import type { Focus } from '../../state/steps.ts';
 import { useQuery } from '../../state/useQuery.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
@@ -16,19 +17,26 @@ export function CfgView({ focus }: { readonly focus: Focus }): ReactNode {
   const namesOnly = useWorkspace((workspace) => workspace.namesOnly);
   const base = useWorkspace((workspace) => (workspace.plainGraph ? step.index : comparison.base));
   const foldedLoops = useWorkspace((workspace) => workspace.foldedLoops);
-  // Only a graph that is shown in part depends on the selection.
-  const [partial, setPartial] = useState(false);
-  const around = useWorkspace((workspace) => (partial ? workspace.selection : null));
+  // A new layout is slow, so the request names the selection only where the last drawing would have left it out.
+  const [last, setLast] = useState<Drawing>();
+  const around = useWorkspace((workspace) => (last && last.omitted > 0 ? workspace.selection : null));
+  const highlight = useHighlighter();
+  const [opened, setOpened] = useState<ReadonlySet<number>>(new Set());
+  const reveal = useCallback((ids: readonly number[]) => setOpened((before) => new Set([...before, ...ids])), []);
+  const revealed = last?.hideable.filter((id) => opened.has(id) || highlight({ id })) ?? [];
 
-  const request = { step: step.index, base, function: functionName, namesOnly, foldedLoops, around };
+  const request = { step: step.index, base, function: functionName, namesOnly, foldedLoops, around, revealed };
   const { answer } = useQuery('drawing', step.failure || functionName === null ? undefined : request);
-  const isPartial = answer !== undefined && !isUnavailable(answer) && answer.omitted > 0;
-  if (isPartial !== partial) setPartial(isPartial);
+  if (answer && !isUnavailable(answer) && answer !== last) setLast(answer);
 
   if (step.failure) return <Placeholder text={`${step.name} failed, so there is no graph after it.`} />;
   if (step.kind === 'absent') return <Placeholder text="There is no IR in this log, so there is no graph." />;
   if (functionName === null) return <Placeholder text="No function here has a body, so there is no graph." />;
-  return <Answered answer={answer}>{(drawing) => <Canvas drawing={drawing} functionName={functionName} />}</Answered>;
+  return (
+    <Answered answer={answer}>
+      {(drawing) => <Canvas drawing={drawing} functionName={functionName} onReveal={reveal} />}
+    </Answered>
+  );
 }
 
 export function CfgTools(): ReactNode {

@@ -16,7 +16,7 @@ export const EdgeShape = memo(function EdgeShape({ edge, route, divergent, empha
     <g
       className="edge"
       data-change={edge.change}
-      data-back={edge.back}
+      data-closes={edge.closes}
       data-divergent={divergent}
       data-emphasised={emphasised}
     >

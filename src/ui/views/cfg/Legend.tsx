@@ -1,20 +1,26 @@
 import type { ReactNode } from 'react';
 import type { Change, Drawing } from '../../../protocol/index.ts';
+import { Code } from '../../code/Code.tsx';
 import { CHANGE_SIGNS } from '../../code/CodeLine.tsx';
 import { counted } from '../../controls/words.ts';
 import { useWorkspace } from '../../state/workspace.ts';
 import { OVERLAYS } from './overlays.ts';
 
-const MARKED_CHANGES: readonly Change[] = ['added', 'changed', 'removed'];
+const MARKED_CHANGES: readonly Change[] = ['added', 'changed', 'removed', 'moved'];
 
-/** Explains only the marks that this graph has. */
+/** Explains only the marks that this graph has, and gives the selected line whole if its block cuts it short. */
 export function Legend({ drawing: { blocks, omitted } }: { readonly drawing: Drawing }): ReactNode {
   const { legend } = OVERLAYS[useWorkspace((workspace) => workspace.overlay)];
   const edges = blocks.flatMap((block) => block.edges);
+  const lines = blocks.flatMap((block) => block.lines);
+  const closings = new Set(edges.map((edge) => edge.closes));
+  const selection = useWorkspace((workspace) => workspace.selection);
+  const cut = lines.findLast(({ id, wholeText }) => id === selection && wholeText)?.wholeText;
   const has = (change: Change): boolean =>
-    [blocks, edges].some((parts) => parts.some((part) => part.change === change));
+    [blocks, edges, lines].some((parts) => parts.some((part) => part.change === change));
   return (
     <div className="legend">
+      {cut && <Code text={cut} />}
       <span>{counted(blocks.filter((block) => block.change !== 'removed').length, 'block')}</span>
       {omitted > 0 && (
         <strong>
@@ -24,11 +30,14 @@ export function Legend({ drawing: { blocks, omitted } }: { readonly drawing: Dra
       )}
       {MARKED_CHANGES.filter(has).map((change) => (
         <span key={change} data-mark={change}>
-          {CHANGE_SIGNS[change]} {change}
+          {CHANGE_SIGNS[change]} {change === 'moved' ? 'moved in the text' : change}
         </span>
       ))}
       {blocks.some((block) => block.divergent) && <span data-mark="divergent">◆ divergent branch</span>}
-      {edges.some((edge) => edge.back) && <span data-mark="back">back edge</span>}
+      {closings.has('back') && <span data-mark="back">back edge</span>}
+      {closings.has('retreating') && (
+        <span data-mark="retreating">retreating edge, whose target does not dominate it</span>
+      )}
       {legend && <span>{legend}</span>}
     </div>
   );

@@ -10,16 +10,20 @@ import { EdgeShape } from './EdgeShape.tsx';
 import { boundsOf, overlaps } from './geometry.ts';
 import { lanesOn, OVERLAYS } from './overlays.ts';
 
+/** A block that a step changed throughout is drawn whole, however long it is. */
+const CULLED_FROM_LINES = 200;
+
 interface SceneProps {
   readonly drawing: Drawing;
   readonly selected: DrawnBlock | undefined;
   /** Only what reaches into this is drawn. Null draws everything. */
   readonly window: Box | null;
   readonly distant: boolean;
+  readonly onReveal: (ids: readonly number[]) => void;
 }
 
 /** The blocks and edges, keyed by id so that those that survive a step glide to their new places. */
-export function Scene({ drawing: { blocks }, selected, window, distant }: SceneProps): ReactNode {
+export function Scene({ drawing: { blocks }, selected, window, distant, onReveal }: SceneProps): ReactNode {
   const highlight = useHighlighter();
   const overlay = useWorkspace((workspace) => workspace.overlay);
   const waveState = useSession((session) => session.waveState);
@@ -60,6 +64,9 @@ export function Scene({ drawing: { blocks }, selected, window, distant }: SceneP
             block={block}
             distant={distant}
             highlight={highlight}
+            onReveal={onReveal}
+            {...(window &&
+              block.lines.length > CULLED_FROM_LINES && { top: window.y, bottom: window.y + window.height })}
             {...((waveState && lanesOn(block, waveState)) ?? annotate(block))}
           />
         ))}

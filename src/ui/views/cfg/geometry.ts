@@ -1,4 +1,4 @@
-import type { Box, Point } from '../../../protocol/index.ts';
+import { BLOCK_METRICS, type Box, type DrawnBlock, type Point } from '../../../protocol/index.ts';
 
 const CORNER_RADIUS = 6;
 const MAX_CORNERS = 4;
@@ -10,6 +10,13 @@ export function overlaps(a: Box, b: Box): boolean {
 export function contains(outer: Box, inner: Box): boolean {
   const [right, bottom] = [inner.x + inner.width, inner.y + inner.height];
   return outer.x <= inner.x && outer.y <= inner.y && right <= outer.x + outer.width && bottom <= outer.y + outer.height;
+}
+
+/** Where a block draws the line with this id, if it does. */
+export function lineBox({ box, lines }: DrawnBlock, id: number | null): Box | undefined {
+  const { headerHeight, lineHeight } = BLOCK_METRICS;
+  const index = lines.findIndex((line) => line.id === id);
+  return index < 0 ? undefined : { ...box, y: box.y + headerHeight + index * lineHeight, height: lineHeight };
 }
 
 export function boundsOf(points: readonly Point[]): Box {

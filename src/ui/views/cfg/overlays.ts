@@ -138,10 +138,22 @@ function liveValues(_: Blocks, selected: DrawnBlock | undefined, liveness?: Live
   };
 }
 
+/** A line that moved to another block is also drawn where it was, but its new block comes first. */
+export function blockHolding(blocks: readonly DrawnBlock[], id: number | null | undefined): DrawnBlock | undefined {
+  const keeps = ({ lines }: DrawnBlock): boolean => lines.some((line) => line.id === id && line.change !== 'removed');
+  return blocks.find(keeps) ?? blocks.find((block) => isOrHolds(block, id));
+}
+
+function isOrHolds(block: DrawnBlock, id: number | null | undefined): boolean {
+  return block.id === id || block.holds.includes(id ?? 0);
+}
+
 /** Where the stepper's lanes are. These tags take the place of an overlay's. */
-export function lanesOn({ id }: DrawnBlock, { next, waiting }: WaveState): Annotation | undefined {
-  if (next?.blockId === id)
+export function lanesOn(block: DrawnBlock, { next, waiting }: WaveState): Annotation | undefined {
+  if (next && isOrHolds(block, next.blockId))
     return { tag: `▶ ${counted(countLanes(next.lanes), 'lane')}`, tone: 'uniform', lanes: next.lanes };
-  const parked = waiting.filter((group) => group.blockId === id).reduce((mask, group) => mask | group.lanes, 0n);
+  const parked = waiting
+    .filter(({ blockId }) => isOrHolds(block, blockId))
+    .reduce((mask, group) => mask | group.lanes, 0n);
   return parked === 0n ? undefined : { tag: `${countLanes(parked)} waiting`, tone: 'divergent', lanes: parked };
 }

@@ -21,7 +21,7 @@ export function foldConstantBranch(block: Block, { convergence }: RuleContext): 
   if (outcome?.kind !== 'int' && others.length > 0) return undefined;
   const target = outcome?.kind === 'int' ? targetFor(terminator, outcome) : first;
   if (others.length > 0 && !convergence.allowsFolding(block, target)) return undefined;
-  foldTerminator(block, target);
+  foldTerminator(block, target, outcome);
   return `The ${terminator.opcode} in ${nameOf(block)} always goes to ${nameOf(target)}`;
 }
 
@@ -31,7 +31,7 @@ export function foldImpliedBranch(block: Block, { rewritesBranches, convergence 
   if (!outcome) return undefined;
   const target = targetFor(block.terminator, outcome);
   if (!convergence.allowsFolding(block, target)) return undefined;
-  foldTerminator(block, target);
+  foldTerminator(block, target, outcome);
   return `An earlier branch has decided that ${nameOf(block)} goes to ${nameOf(target)}`;
 }
 

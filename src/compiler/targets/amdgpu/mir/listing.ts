@@ -1,5 +1,5 @@
 /** A machine function as a `Listing`, which gives every machine step its diff and its CFG. */
-import type { Identified } from '../../../ir/origin.ts';
+import type { Identified, Origin } from '../../../ir/origin.ts';
 import type { ListedBlock, ListedEdge, Listing } from '../../../text/listing.ts';
 import { formatMachineInstr, formatRegister, formatTuple, type Style } from './format.ts';
 import type { MachineBlock, MachineFunction } from './function.ts';
@@ -10,13 +10,13 @@ export class ListingWriter {
   readonly lines: string[] = [];
   readonly localIds = new Map<string, number>();
   private readonly ids: number[] = [];
-  private readonly sourceLines: number[] = [];
+  private readonly origins: (Origin | undefined)[] = [];
   private readonly blocks: ListedBlock[] = [];
 
   write(text: string, subject?: Identified): void {
     this.lines.push(text);
     this.ids.push(subject?.id ?? 0);
-    this.sourceLines.push(subject?.origin.span?.line ?? 0);
+    this.origins.push(subject?.origin);
   }
 
   writeAll(lines: readonly string[]): void {
@@ -24,11 +24,11 @@ export class ListingWriter {
   }
 
   /** Appends another listing's lines, but not its blocks. */
-  include({ lines, ids, sourceLines }: Listing): void {
+  include({ lines, ids, origins }: Listing): void {
     lines.forEach((line, at) => {
       this.lines.push(line);
       this.ids.push(ids[at]);
-      this.sourceLines.push(sourceLines[at]);
+      this.origins.push(origins[at]);
     });
   }
 
@@ -39,12 +39,12 @@ export class ListingWriter {
   }
 
   finish(language: Listing['language']): Listing {
-    const { lines, localIds, blocks } = this;
+    const { lines, origins, localIds, blocks } = this;
     return {
       language,
       lines,
       ids: new Int32Array(this.ids),
-      sourceLines: new Int32Array(this.sourceLines),
+      origins,
       localIds,
       blocks,
     };
