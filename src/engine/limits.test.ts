@@ -60,7 +60,9 @@ describe('a long chain of blocks overflows no stack', () => {
     const { engine } = await openSession(chainOfBlocks(100_000));
     const comparison = { step: 0, base: null, function: 'chain' };
     const cfg = available(engine.cfg(comparison));
-    const drawing = available(drawCfg(cfg, { ...comparison, namesOnly: true, around: null, foldedLoops: [] }));
+    const drawing = available(
+      drawCfg(cfg, { ...comparison, namesOnly: true, around: null, foldedLoops: [], revealed: [] }),
+    );
     expect(drawing.blocks.length + drawing.omitted).toBe(100_002);
     const run = available(await engine.run({ ...comparison, launch: JSON.stringify(LAUNCH), budget: 300_000 }));
     expect(run.buffers[0].after).toEqual(['200001']);

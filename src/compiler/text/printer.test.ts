@@ -100,10 +100,10 @@ test('a listing ties lines to ids, source lines and blocks', () => {
     switch i32 %x, label %end [ i32 7, label %1 ]
   1: br label %end
   end: ret void }`);
-  const { lines, ids, sourceLines, localIds, blocks } = listFunction(fn);
+  const { lines, ids, origins, localIds, blocks } = listFunction(fn);
   const [entry, middle, end] = fn.blocks;
   expect(`${lines.join('\n')}\n`).toBe(printFunction(fn));
-  expect([...sourceLines]).toEqual([1, 2, 2, 2, 0, 3, 3, 0, 4, 4, 0]);
+  expect(origins.map((origin) => origin?.span?.line ?? 0)).toEqual([1, 2, 2, 2, 0, 3, 3, 0, 4, 4, 0]);
   expect([ids[0], ids[3], ids[5]]).toEqual([fn.id, entry.terminator.id, middle.id]);
   expect(localIds.get(printValue(middle))).toBe(middle.id);
   expect(blocks.map(({ name, start, end }) => `${name} ${start}-${end}`)).toEqual(['0 1-4', '1 5-7', 'end 8-10']);

@@ -2,7 +2,7 @@
 // Unnamed values are the difficulty: the fragment has their new numbers, and the rest of the function their old ones.
 
 import { matchLines, UNMATCHED } from '../diff/match.ts';
-import { scanFunction, type ScannedBlock, type ScannedText } from '../diff/scan.ts';
+import { scanEdges, scanFunction, type ScannedBlock, type ScannedText } from '../diff/scan.ts';
 import { essence, replaceNumbered } from '../diff/spelling.ts';
 import { headerOf } from './contents.ts';
 
@@ -19,8 +19,11 @@ interface Source {
 
 const CAPTION = /^; (Preheader:|Loop:|Exit blocks).*\n?/gm;
 
-/** Undefined when the numbers do not add up, which means that the pass changed more than it printed. */
-export function placeFragment(functionText: string, fragmentText: string): Placed | undefined {
+/**
+ * Undefined when the numbers do not add up, which means that the pass changed more than it printed. A fragment does not
+ * say where its blocks stand, so they are put as in `laterText`, the next print of the whole function.
+ */
+export function placeFragment(functionText: string, fragmentText: string, laterText?: string): Placed | undefined {
   const header = headerOf(functionText);
   const old = scanFunction(functionText, 'llvm');
   const fragment = scanFunction(`${header}\n${fragmentText.replace(CAPTION, '')}\n}`, 'llvm');
@@ -28,8 +31,10 @@ export function placeFragment(functionText: string, fragmentText: string): Place
   const printed = [...new Map(fragment.blocks.map((block) => [block.name, block])).values()];
 
   const newNames = newNamesOf(old, fragment);
-  const layout = layOut(old, fragment, printed, newNames);
-  if (!layout) return undefined;
+  const found = wholeLayout(old, fragment, printed) ?? layOut(old, fragment, printed, newNames);
+  if (!found) return undefined;
+  const nameOf = ({ text, block }: Source): string => (text === old && newNames.get(block.name)) || block.name;
+  const layout = laterText === undefined ? found : inOrderOf(scanFunction(laterText, 'llvm'), found, nameOf);
 
   let isResolved = true;
   const renamed = (line: string): string =>
@@ -64,6 +69,39 @@ function newNamesOf(old: ScannedText, fragment: ScannedText): Map<string, string
 function numberedNames({ text, block }: Source): string[] {
   const definitions = text.scanned.slice(block.start, block.end).filter(({ isNumbered }) => isNumbered);
   return definitions.map(({ defines }) => defines ?? '');
+}
+
+/** The outermost region is all of the function, printed in the order of a search. Its numbers give the real order. */
+function wholeLayout(old: ScannedText, fragment: ScannedText, printed: readonly ScannedBlock[]): Source[] | undefined {
+  const reached = new Set(scanEdges(old)?.flatMap((edges) => edges.map(({ target }) => target)));
+  const hasDeadBlocks = old.blocks.some((_, index) => index > 0 && !reached.has(index));
+  const startsAtEntry = printed.length > 0 && printed[0].name === old.blocks.at(0)?.name;
+  if (hasDeadBlocks || !startsAtEntry || !scanEdges(fragment)) return undefined;
+
+  const sources = printed.map((block) => ({ text: fragment, block }));
+  const firstNumber = (source: Source): number => Number(numberedNames(source)[0].slice(1));
+  const numbered = sources.filter(isPinned).sort((a, b) => firstNumber(b) - firstNumber(a));
+  const layout = sources.map((source) => (isPinned(source) && numbered.pop()) || source);
+  const addsUp = layout.flatMap(numberedNames).every((name, at) => name === `%${old.implicitNames.length + at}`);
+  return addsUp ? layout : undefined;
+}
+
+/** Numbers run in the order of the text, so only a block without any can stand anywhere. */
+function isPinned(source: Source): boolean {
+  return numberedNames(source).length > 0;
+}
+
+/** Puts each block that is free to move behind the one that it follows in `later`. */
+function inOrderOf(later: ScannedText, layout: readonly Source[], nameOf: (source: Source) => string): Source[] {
+  const byName = new Map(layout.map((source) => [nameOf(source), source]));
+  const followers = new Map<Source, Source[]>();
+  let group: Source[] = [];
+  for (const source of later.blocks.flatMap(({ name }) => byName.get(name) ?? [])) {
+    if (source === layout[0] || isPinned(source) || followers.size === 0) followers.set(source, (group = []));
+    else group.push(source);
+  }
+  const moved = new Set([...followers.values()].flat());
+  return layout.flatMap((source) => (moved.has(source) ? [] : [source, ...(followers.get(source) ?? [])]));
 }
 
 /** Orders the printed and the kept blocks so that every number falls in sequence, and names the kept values. */

@@ -27,6 +27,8 @@ export class FunctionVersions {
   private readonly resolved = new Map<number, Resolved>();
   /** For each version, the first one of its chain. */
   private readonly chainStarts: number[] = [];
+  /** For each version, more than any id of an earlier chain, so that a selection is never taken for another line. */
+  private readonly firstIds: number[] = [];
   private chain: { readonly start: number; readonly listings: (TextListing | undefined)[] } = {
     start: -1,
     listings: [],
@@ -35,10 +37,12 @@ export class FunctionVersions {
   constructor(versions: readonly Version[], isValid: (functionText: string, step: number) => boolean) {
     this.versions = versions;
     this.isValid = isValid;
-    let [start, size] = [0, 0];
+    let [start, size, total, firstId] = [0, 0, 0, 0];
     versions.forEach(({ text }, index) => {
       size += text.length;
-      if (size > CHAIN_CHARACTERS) [start, size] = [index, text.length];
+      if (size > CHAIN_CHARACTERS) [start, size, firstId] = [index, text.length, total];
+      total += text.length;
+      this.firstIds.push(firstId);
       this.chainStarts.push(start);
     });
   }
@@ -74,10 +78,16 @@ export class FunctionVersions {
     return listings[index - start] ?? this.list(index, undefined);
   }
 
+  private nextWhole(index: number): Version | undefined {
+    let at = index + 1;
+    while (this.versions.at(at)?.form === 'blocks') at++;
+    return this.versions.at(at)?.form === 'ir' ? this.versions[at] : undefined;
+  }
+
   private list(index: number, earlier: TextListing | undefined): TextListing {
     const { kind, text } = this.resolve(index);
     const language = kind === 'machine' ? 'mir' : 'llvm';
-    const listing = listText(scanFunction(text, language), earlier);
+    const listing = listText(scanFunction(text, language), earlier, earlier?.lastId ?? this.firstIds[index]);
     return kind === 'text' ? { ...listing, blocks: [] } : listing;
   }
 
@@ -97,7 +107,7 @@ export class FunctionVersions {
     if (context?.kind !== 'ir') return { kind: 'text', text };
     if (form === 'patch')
       return text === '' ? { kind: 'removed', text } : { kind: 'ir', text: `${headerOf(context.text)}\n${text}\n}` };
-    const placed = placeFragment(context.text, text);
+    const placed = placeFragment(context.text, text, this.nextWhole(index)?.text);
     if (!placed || !this.isValid(placed.text, step)) return { kind: 'text', text };
     return { kind: 'ir', text: placed.text, isPartlyStale: !placed.isComplete };
   }

@@ -70,7 +70,8 @@ async function browse(text: string, random: Random, options: Partial<CompileOpti
     const place = { step: random.below(steps.length), function: random.pick([...summary.functions, null]) };
     const comparison = { ...place, base: random.chance(0.3) ? random.below(steps.length) : null };
     const cfg = engine.cfg(comparison);
-    if (!isUnavailable(cfg)) drawCfg(cfg, { ...comparison, namesOnly: false, around: null, foldedLoops: [] });
+    if (!isUnavailable(cfg))
+      drawCfg(cfg, { ...comparison, namesOnly: false, around: null, foldedLoops: [], revealed: [] });
     engine.remarks(place);
     engine.liveness(place);
     engine.moduleText(place.step);

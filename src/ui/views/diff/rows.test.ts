@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { Change, DiffRow } from '../../../protocol/index.ts';
+import type { DiffRow } from '../../../protocol/index.ts';
 import { foldUnchanged, inOneColumn, inTwoColumns, isFold } from './rows.ts';
+
+type Change = DiffRow['change'];
 
 function rowsOf(changes: readonly Change[]): DiffRow[] {
   let [before, after] = [0, 0];
