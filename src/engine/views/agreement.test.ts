@@ -5,7 +5,7 @@ import { generateKernel } from '../../testing/generator/kernel.ts';
 import { paste, shaderFile } from '../../testing/pastes.ts';
 import { available, openSession } from '../../testing/session.ts';
 
-function countsOf({ before, after, rows }: Diff, counts = (_: Listing, __: number) => true) {
+function countsOf({ before, after, rows }: Diff, counts: (listing: Listing, line: number) => boolean = () => true) {
   const changed = (listing: Listing, side: 'before' | 'after') =>
     rows.filter((row) => row.change !== 'same' && listing.lines[row[side] ?? -1]?.text && counts(listing, row[side]!))
       .length;
