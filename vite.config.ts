@@ -47,7 +47,9 @@ const offline = VitePWA({
     // None of the editor's features that we use starts Monaco's own worker.
     globIgnores: ['**/editor.worker-*.js'],
     maximumFileSizeToCacheInBytes: 8 * 2 ** 20,
-    ignoreURLParametersMatching: [/^embed$/],
+    // The tab that installs the worker may yet need files that it has not loaded.
+    clientsClaim: true,
+    ignoreURLParametersMatching: [/./],
     navigateFallback: null,
   },
 });

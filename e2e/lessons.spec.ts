@@ -1,6 +1,6 @@
 import { expect, fixture, test } from './playground.ts';
 
-test('a lesson drives the views, checks its exercise, and leaves the draft alone', async ({ app }) => {
+test('a lesson drives the views, checks its exercise, and leaves other work alone', async ({ app }) => {
   await app.paste(fixture('scale.ll'));
   await expect(app.block('write')).toBeVisible();
   await app.choose('Lessons', 'Structurizing');

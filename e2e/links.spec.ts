@@ -25,49 +25,12 @@ test('a cut link and a corrupt one each say which they are', async ({ app, fresh
   await expect(corrupt.page.getByText('This link is corrupt')).toBeVisible();
 });
 
-test('the draft survives a reload, and a link never overwrites it', async ({ app, origin }) => {
-  const link = await app.share();
-  await app.paste(fixture('scale.ll'));
-  await expect(app.source).toContainText('@scale');
-  await app.page.reload();
-  await expect(app.source).toContainText('@scale');
-
-  await app.page.goto(link);
-  await expect(app.source).toContainText('@collatz');
-  await app.paste('define void @edited() {\n  ret void\n}\n');
-  await expect(app.source).toContainText('@edited');
-  await app.page.reload();
-  await expect(app.source).toContainText('@edited');
-
-  await app.page.goto(origin);
-  await expect(app.source).toContainText('@scale');
-});
-
-test('opening an example can be undone', async ({ app }) => {
-  await app.paste(fixture('scale.ll'));
-  await app.choose('Examples', 'Variables become phis');
-  await expect(app.selectedPass).toContainText('mem2reg');
-  await app.button('Undo').click();
-  await expect(app.source).toContainText('@scale');
-});
-
 test('a refused clipboard shows the link instead', async ({ app }) => {
   await app.page.evaluate(() => {
     navigator.clipboard.writeText = () => Promise.reject(new Error('denied'));
   });
   await app.button('Share').click();
   await expect(app.page.getByRole('textbox', { name: 'Text to copy' })).toHaveValue(/#v1\//);
-});
-
-test('full storage is reported, and the work goes on', async ({ app }) => {
-  await app.page.evaluate(() => {
-    Storage.prototype.setItem = () => {
-      throw new DOMException('full', 'QuotaExceededError');
-    };
-  });
-  await app.paste(fixture('scale.ll'));
-  await expect(app.page.getByText('will not survive a reload')).toBeVisible();
-  await expect(app.block('write')).toBeVisible();
 });
 
 test('`reconverge serve FILE` opens that file', async ({ freshVisit }) => {

@@ -26,6 +26,15 @@ export function fixture(name: string): string {
   return readFileSync(fixturePath(name), 'utf8');
 }
 
+/** What the released version wrote. */
+export function frozen(name: string): string {
+  return readFileSync(new URL(`../src/formats/fixtures/${name}`, import.meta.url), 'utf8').trim();
+}
+
+export function named(name: string): string {
+  return `define void @${name}() {\n  ret void\n}\n`;
+}
+
 /** Runs `reconverge serve` on a free port for as long as `use` takes. */
 export async function serving(args: readonly string[], use: (url: string) => Promise<void>): Promise<void> {
   const server = spawn(process.execPath, [COMMAND_LINE, 'serve', ...args, '--port', '0', '--no-open'], {
@@ -124,6 +133,50 @@ export class Playground {
     await this.page.getByRole('button', { name: /^Pipeline/ }).click();
     await this.page.getByRole('textbox', { name: '-passes=' }).fill(pipeline);
     await this.page.keyboard.press('Escape');
+  }
+
+  /** Pastes with the focus on the pass list. */
+  async pasteOutside(text: string): Promise<void> {
+    await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+    await this.passes.focus();
+    await this.page.keyboard.press('ControlOrMeta+v');
+  }
+
+  /** Adds a comment at the top of the source. */
+  async typeComment(text: string): Promise<void> {
+    await this.focusEditor();
+    await this.page.keyboard.press('ControlOrMeta+Home');
+    await this.page.keyboard.insertText(`; ${text}\n`);
+  }
+
+  get note(): Locator {
+    return this.page.getByRole('textbox', { name: /^Note on/ });
+  }
+
+  async writeNote(text: string): Promise<void> {
+    await this.choose('Lessons', 'Add a note');
+    await expect(this.note).toBeFocused();
+    await this.page.keyboard.insertText(text);
+  }
+
+  /** Opens My work, and gives its rows. */
+  async myWork(): Promise<Locator> {
+    await this.button('My work').click();
+    const list = this.page.getByRole('list', { name: 'Documents' });
+    await expect(list).toHaveAttribute('aria-busy', 'false');
+    return list.getByRole('listitem');
+  }
+
+  async openFromMyWork(name: string | RegExp): Promise<void> {
+    await (await this.myWork()).filter({ hasText: name }).getByRole('button').first().click();
+  }
+
+  /** Another tab of the same browser. */
+  async newTab(url = new URL('./', this.page.url()).href): Promise<Playground> {
+    const tab = new Playground(await this.page.context().newPage());
+    await tab.page.goto(url);
+    await expect(tab.selectedPass).toBeVisible();
+    return tab;
   }
 
   clipboard(): Promise<string> {

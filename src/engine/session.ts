@@ -48,7 +48,7 @@ export function createSession(): Engine {
     liveValues: (id) => withSteps((steps) => liveValuesOf(steps, id)),
 
     moduleText: (step) => withSteps((steps) => moduleText(steps, step)),
-    dumpExcerpt: (chosen, functionName) => withSteps((steps) => dumpExcerpt(steps, chosen, functionName)),
+    dumpExcerpt: async (chosen, functionName) => withSteps((steps) => dumpExcerpt(steps, chosen, functionName)),
 
     run: async (request) => withSteps((steps) => runView(steps, request)),
     timeline: (request) => withSteps((steps) => timelineOf(steps, request)),

@@ -1,21 +1,11 @@
-/** The draft: the user's own work, as JSON for the browser's storage. */
+/** The single draft that version 0.1 kept in the browser. It is read in order to become a document. */
 import * as v from 'valibot';
 import { FormatError, workspaceSchema, type Workspace } from './workspace.ts';
 
-const FORMAT = 1;
-
-const draftSchema = v.pipe(
-  v.string(),
-  v.parseJson(),
-  v.object({ format: v.literal(FORMAT), workspace: workspaceSchema }),
-);
-
-export function encodeDraft(workspace: Workspace): string {
-  return JSON.stringify({ format: FORMAT, workspace });
-}
+const draftSchema = v.pipe(v.string(), v.parseJson(), v.object({ format: v.literal(1), workspace: workspaceSchema }));
 
 export function decodeDraft(text: string): Workspace {
   const draft = v.safeParse(draftSchema, text);
-  if (!draft.success) throw new FormatError('The saved draft is damaged, or comes from a newer Reconverge.');
+  if (!draft.success) throw new FormatError('The saved draft is damaged.');
   return draft.output.workspace;
 }

@@ -2,7 +2,7 @@ import { deflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { MAX_SOURCE_BYTES } from '../protocol/index.ts';
-import { decodeDraft, encodeDraft } from './draft.ts';
+import { decodeDraft } from './draft.ts';
 import frozenDraft from './fixtures/draft-v1.txt?raw';
 import frozenLink from './fixtures/link-v1.txt?raw';
 import { decodeLink, encodeLink } from './link.ts';
@@ -78,11 +78,10 @@ describe('links', () => {
 describe('drafts', () => {
   test('format 1 stays readable', () => {
     expect(decodeDraft(frozenDraft)).toEqual(frozen);
-    expect(decodeDraft(encodeDraft(frozen))).toEqual(frozen);
   });
 
-  test('a damaged or newer draft is refused', () => {
+  test('a damaged draft is refused', () => {
     expect(() => decodeDraft('{"format":1,')).toThrow('damaged');
-    expect(() => decodeDraft(JSON.stringify({ format: 2, workspace: frozen }))).toThrow('newer');
+    expect(() => decodeDraft(JSON.stringify({ format: 2, workspace: frozen }))).toThrow('damaged');
   });
 });

@@ -14,6 +14,11 @@ const CUT = 'This link is cut short: its end is missing. Ask for it again, sent 
 const CORRUPT = 'This link is corrupt: some of its characters were changed on the way.';
 const TOO_LARGE = `A link can hold at most ${MAX_SOURCE_BYTES / 2 ** 20} MB of source.`;
 
+/** Chromium refuses a longer address. */
+export const MAX_ADDRESS_LENGTH = 2 * 1024 * 1024;
+
+export class LinkTooLarge extends FormatError {}
+
 const contentSchema = v.object({ app: v.string(), workspace: workspaceSchema });
 
 export interface Link {
@@ -26,10 +31,16 @@ export function isLink(fragment: string): boolean {
   return /^#v\d/.test(fragment);
 }
 
+/** The fragment of a text that is one link, to any address. Mail programs put brackets around a link, and wrap it. */
+export function findLink(text: string): string | null {
+  const start = /^\s*[<("']?(?:[a-z][\w+.-]*:[^\s#]*|[\w.-]+(?::\d+)?\/[^\s#]*)?(?=#v\d+\/\d)/i.exec(text);
+  return start && text.slice(start[0].length).replace(/\s+/g, '');
+}
+
 /** Returns the fragment, with its `#`. */
 export async function encodeLink(workspace: Workspace): Promise<string> {
   const json = new Blob([JSON.stringify({ app: manifest.version, workspace })]);
-  if (json.size > MAX_SOURCE_BYTES) throw new FormatError(TOO_LARGE);
+  if (json.size > MAX_SOURCE_BYTES) throw new LinkTooLarge(TOO_LARGE);
   const deflated = await new Response(json.stream().pipeThrough(new CompressionStream('deflate'))).arrayBuffer();
   const payload = toBase64url(new Uint8Array(deflated));
   return `#v${FORMAT}/${payload.length}/${payload}`;

@@ -54,6 +54,16 @@ export interface StepSummary {
   readonly failure?: Diagnostic;
 }
 
+/** Some steps of a dump, as a dump of their own, in which steps and values are numbered afresh. */
+export interface Excerpt {
+  readonly text: string;
+  readonly steps: readonly StepSummary[];
+  /** For each step that was asked for, its index among these. */
+  readonly places: readonly number[];
+  /** From an id in the whole dump to that of the same line here. */
+  readonly ids: ReadonlyMap<number, number>;
+}
+
 export interface CompileSummary {
   /**
    * `rejected`: the source or the pipeline has errors, no step was sent, and the earlier steps still answer queries.

@@ -1,6 +1,6 @@
 import type { Catalog } from './catalog.ts';
 import type { Answer, Place, Span } from './common.ts';
-import type { CompileRequest, CompileSummary, Opened, OpenedFile, StepSummary } from './compile.ts';
+import type { CompileRequest, CompileSummary, Excerpt, Opened, OpenedFile, StepSummary } from './compile.ts';
 import type { Facts, FactsRequest, Liveness } from './facts.ts';
 import type { Completion, Hover, LineRange, OutlineItem, Position, TextEdit } from './language.ts';
 import type { BisectRequest, BisectResult, RunRequest, RunResult, Verdict } from './run.ts';
@@ -14,6 +14,8 @@ export interface LanguageQueries {
   /** Includes the definition. */
   references(source: string, at: Position): readonly Span[];
   rename(source: string, at: Position, newName: string): Answer<readonly TextEdit[]>;
+  /** The entry point, or else the first function with a body. A document is named after it. */
+  mainFunction(source: string): string | null;
   outline(source: string): readonly OutlineItem[];
   folding(source: string): readonly LineRange[];
   completions(source: string, at: Position): readonly Completion[];
@@ -47,7 +49,7 @@ export interface Engine extends LanguageQueries {
   /** An IR step as a module that can become the source. */
   moduleText(step: number): Answer<{ readonly text: string }>;
   /** A dump that `open` accepts and that holds only these steps, in order, for a link. */
-  dumpExcerpt(steps: readonly number[], functionName: string | null): Answer<{ readonly text: string }>;
+  dumpExcerpt(steps: readonly number[], functionName: string | null): Promise<Answer<Excerpt>>;
 
   run(request: RunRequest): Promise<Answer<RunResult>>;
   timeline(request: WaveRequest): Answer<Timeline>;

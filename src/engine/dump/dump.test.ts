@@ -223,7 +223,7 @@ describe('a step as a source or a link', () => {
   it('makes an excerpt that opens with the same diff', async () => {
     const steps = [1, 2, 3, 4].map((value) => banner(`After P${value} on f`, fn('f', value)));
     const { engine } = await openSession(steps.join(''));
-    const excerpt = await openSession(available(engine.dumpExcerpt([2, 3], 'f')).text);
+    const excerpt = await openSession(available(await engine.dumpExcerpt([2, 3], 'f')).text);
     expect(excerpt.changedLines('P3', 'f')).toEqual(['-ret i32 2', '+ret i32 3']);
   });
 });

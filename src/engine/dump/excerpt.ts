@@ -1,12 +1,37 @@
-import { isUnavailable, type Answer, type StepSummary } from '../../protocol/index.ts';
+import { isUnavailable, type Answer, type Excerpt, type Line, type StepSummary } from '../../protocol/index.ts';
 import type { Steps } from '../steps.ts';
+import { diffAt } from '../views/diff.ts';
+import { openDump } from './open-dump.ts';
 
 /** A small dump that holds only the chosen steps, of one function or of the whole program. */
-export function dumpExcerpt(
+export async function dumpExcerpt(
   steps: Steps,
   chosen: readonly number[],
   functionName: string | null,
-): Answer<{ text: string }> {
+): Promise<Answer<Excerpt>> {
+  const printed = excerptText(steps, chosen, functionName);
+  if (isUnavailable(printed)) return printed;
+  const excerpt = await openDump(printed.text);
+  // An input that the excerpt lacks stands before them.
+  const places = chosen.map((_, position) => Math.max(0, excerpt.summaries.length - chosen.length + position));
+  const [whole, part] = [linesAt(steps, chosen, functionName), linesAt(excerpt, places, functionName)];
+  const ids = new Map<number, number>();
+  whole.forEach((lines, side) =>
+    lines.forEach(({ id, text }, row) => {
+      const twin = part.at(side)?.at(row);
+      if (id !== undefined && twin?.id !== undefined && twin.text === text) ids.set(id, twin.id);
+    }),
+  );
+  return { text: printed.text, steps: excerpt.summaries, places, ids };
+}
+
+/** Both sides of the diff from the first of these steps to the last. */
+function linesAt(steps: Steps, chosen: readonly number[], functionName: string | null): (readonly Line[])[] {
+  const diff = diffAt(steps, { base: chosen[0], step: chosen[chosen.length - 1], function: functionName });
+  return isUnavailable(diff) ? [] : [diff.before.lines, diff.after.lines];
+}
+
+function excerptText(steps: Steps, chosen: readonly number[], functionName: string | null): Answer<{ text: string }> {
   const sections = chosen.flatMap((step, position) => {
     const summary = steps.summaries[step];
     if (!summary) return [];

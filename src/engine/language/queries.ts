@@ -3,7 +3,7 @@ import { completions } from './completions.ts';
 import { Document } from './document.ts';
 import { hover } from './hover.ts';
 import { rename } from './rename.ts';
-import { folding, outline } from './structure.ts';
+import { folding, mainFunction, outline } from './structure.ts';
 
 /** What has only a number by position, such as an unlabelled entry block, is found through the parser. */
 function definition(document: Document, at: Position): Span | null {
@@ -21,6 +21,7 @@ export function createLanguageQueries(): LanguageQueries {
     definition: (source, at) => definition(open(source), at),
     references: (source, at) => (open(source).symbolAt(at)?.mentions ?? []).map(({ span }) => span),
     rename: (source, at, newName) => rename(open(source), at, newName),
+    mainFunction: (source) => mainFunction(open(source)),
     outline: (source) => outline(open(source)),
     folding: (source) => folding(open(source)),
     completions: (source, at) => completions(open(source), at),

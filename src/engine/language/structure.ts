@@ -8,6 +8,7 @@ import { spellSymbol, type SourceSymbol } from './symbols.ts';
 /** Runs of lines that start alike fold together: comments, metadata, attribute groups, types and variables. */
 const RUN_START = /^(?:;|!|attributes |%|@)/;
 const SHORTEST_RUN = 3;
+const ENTRY_CONVENTION = /^[^@]*\b(?:\w+_kernel|amdgpu_\ws)\b/;
 
 type Defined = SourceSymbol & { readonly definition: Mention };
 
@@ -40,6 +41,13 @@ export function outline(document: Document): OutlineItem[] {
     return fn ? { ...item, firstLine: fn.firstLine, lastLine: fn.lastLine, children: blockItems(document, fn) } : item;
   });
   return [...types, ...globals].sort((a, b) => a.firstLine - b.firstLine);
+}
+
+export function mainFunction(document: Document): string | null {
+  const isEntry = ({ firstLine, name }: FunctionText): boolean =>
+    name?.key === 'main' || ENTRY_CONVENTION.test(document.line(firstLine));
+  const key = (document.functions.find(isEntry) ?? document.functions.at(0))?.name?.key;
+  return key === undefined ? null : String(key);
 }
 
 function runsBetweenFunctions(document: Document): LineRange[] {

@@ -17,7 +17,7 @@ import { formatLaunch } from '../../exec/launch/format-launch.ts';
 import { parseLaunch } from '../../exec/launch/parse-launch.ts';
 import { interpret } from '../../exec/simt/interpret.ts';
 import { emulate } from '../../exec/wave/emulate.ts';
-import { decodeDraft, encodeDraft } from '../../formats/draft.ts';
+import { decodeDraft } from '../../formats/draft.ts';
 import { decodeLink } from '../../formats/link.ts';
 import { createWorkspace, FormatError } from '../../formats/workspace.ts';
 import { isUnavailable, type CompileOptions, type Diagnostic } from '../../protocol/index.ts';
@@ -75,7 +75,7 @@ async function browse(text: string, random: Random, options: Partial<CompileOpti
     engine.remarks(place);
     engine.liveness(place);
     engine.moduleText(place.step);
-    engine.dumpExcerpt([place.step], place.function);
+    await engine.dumpExcerpt([place.step], place.function);
     // Making up a launch costs more than all the rest together.
     if (random.chance(0.1)) await engine.run({ ...place, launch: null, budget: STEP_BUDGET });
   }
@@ -97,7 +97,7 @@ function askEditor(text: string, random: Random): boolean {
 function damagedWorkspace({ kernels }: Seeds, random: Random): string {
   const step = { name: 'dce', occurrence: 0 };
   const workspace = createWorkspace({ source: random.pick(kernels).source, step, notes: [{ step, text: 'a note' }] });
-  const json = JSON.stringify({ app: '0.1.0', ...JSON.parse(encodeDraft(workspace)) });
+  const json = JSON.stringify({ app: '0.1.0', format: 1, workspace });
   return mutateText(json, json, random);
 }
 

@@ -31,6 +31,8 @@ export function Menu({ items, children }: MenuProps): ReactNode {
           align="start"
           sideOffset={4}
           collisionPadding={8}
+          // An item that moved the focus itself has the last word.
+          onCloseAutoFocus={(event) => document.activeElement !== document.body && event.preventDefault()}
         >
           <div>
             {groups.map((group) => (

@@ -1,15 +1,15 @@
 import { applyTheme, LANGUAGE, rangeOf } from './monaco.ts';
 import { editor, MarkerSeverity, Range } from 'monaco-editor/editor';
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useLayoutEffect, useRef, type ReactNode } from 'react';
 import type { Span } from '../../protocol/index.ts';
 import { counted } from '../controls/words.ts';
 import { isDxcShader } from '../examples/shaders.ts';
-import { openText, viewsForSource } from '../state/open.ts';
-import { belongsInWorker, PASTE_NAME } from '../state/paste.ts';
+import { useShownDocument } from '../state/documents.ts';
 import { selectSourceLine } from '../state/selection.ts';
 import { useSession } from '../state/session.ts';
 import { useTheme } from '../state/theme.ts';
-import { editSource, updateWorkspace, useWorkspace } from '../state/workspace.ts';
+import { useWorkspace } from '../state/workspace.ts';
+import { editingOf, keepViewState } from './models.ts';
 import { registerProviders } from './providers.ts';
 
 const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
@@ -49,38 +49,9 @@ const SEVERITIES = { error: MarkerSeverity.Error, warning: MarkerSeverity.Warnin
 registerProviders();
 document.fonts.addEventListener('loadingdone', editor.remeasureFonts);
 
-/** One model serves every source, so its undo history outlives examples, opened files and changes of layout. */
-const model = editor.createModel(useWorkspace.getState().source, LANGUAGE);
-model.updateOptions({ tabSize: 2 });
-keepModelInStep();
-
-function keepModelInStep(): void {
-  let modelSource = useWorkspace.getState().source;
-  let replacing = false;
-
-  model.onDidChangeContent(({ changes }) => {
-    if (replacing) return;
-    modelSource = model.getValue();
-    // Dragged text arrives without a paste event.
-    const dump = changes.find(({ text }) => belongsInWorker(text));
-    if (dump) return void openText(dump.text, PASTE_NAME);
-    const replaced = useWorkspace.getState().source;
-    editSource(modelSource);
-    if (changes.some(({ text }) => isDxcShader(text))) updateWorkspace(viewsForSource(modelSource, replaced));
-  });
-  useWorkspace.subscribe(({ source }) => {
-    if (source === modelSource) return;
-    modelSource = source;
-    replacing = true;
-    model.pushStackElement();
-    model.pushEditOperations(null, [{ range: model.getFullModelRange(), text: source }], () => null);
-    model.pushStackElement();
-    replacing = false;
-  });
-}
-
 /** DXC's disassembly starts with pages of comments. A comment just above the function stays in view. */
 function showFirstFunction(view: editor.ICodeEditor): void {
+  const model = view.getModel() as editor.ITextModel;
   const first = model.findNextMatch('^define ', { lineNumber: 1, column: 1 }, true, true, null, false);
   view.setPosition({ lineNumber: 1, column: 1 });
   view.setScrollPosition({ scrollTop: 0, scrollLeft: 0 });
@@ -91,7 +62,7 @@ function showFirstFunction(view: editor.ICodeEditor): void {
   view.setScrollTop(view.getTopForLineNumber(line));
 }
 
-function heldBadge([line, vgprs]: [number, number]): editor.IModelDeltaDecoration {
+function heldBadge(model: editor.ITextModel, [line, vgprs]: [number, number]): editor.IModelDeltaDecoration {
   const content = counted(vgprs, 'VGPR').replace(' ', '\u00a0');
   // Just after the line's first word, which is the value's name, since its end may be out of sight.
   const name = /^\s*\S*/.exec(model.getLineContent(Math.min(line, model.getLineCount())))?.[0] ?? '';
@@ -118,6 +89,8 @@ interface EditorProps {
 export default function Editor({ jump, wraps }: EditorProps): ReactNode {
   const container = useRef<HTMLDivElement>(null);
   const view = useRef<editor.IStandaloneCodeEditor>(null);
+  const editing = editingOf(useShownDocument());
+  const { model } = editing;
   const theme = useTheme();
   const fontSize = useWorkspace((workspace) => (workspace.largeType ? 15 : 12));
   const diagnostics = useSession((session) => session.diagnostics);
@@ -128,36 +101,43 @@ export default function Editor({ jump, wraps }: EditorProps): ReactNode {
 
   const heldVgprs = useSession((session) => (session.stale ? null : session.heldVgprs));
 
-  useEffect(() => applyTheme(theme), [theme]);
+  useLayoutEffect(() => applyTheme(theme), [theme]);
 
-  useEffect(() => {
-    const created = editor.create(container.current as HTMLElement, { ...OPTIONS, model });
+  useLayoutEffect(() => {
+    const created = editor.create(container.current as HTMLElement, { ...OPTIONS, model: null });
     view.current = created;
     created.onDidChangeCursorPosition(({ position, reason, source }) => {
       const movedByUser = reason === editor.CursorChangeReason.Explicit && source !== 'api';
       if (movedByUser && created.getSelection()?.isEmpty()) void selectSourceLine(position.lineNumber);
     });
     created.onDidPaste(({ range }) => {
-      const isShader = range.startLineNumber === 1 && isDxcShader(model.getValueInRange(range));
+      const isShader = range.startLineNumber === 1 && isDxcShader(created.getModel()?.getValueInRange(range) ?? '');
       if (isShader) showFirstFunction(created);
     });
     return () => created.dispose();
   }, []);
 
-  useEffect(() => view.current?.updateOptions({ fontSize, wordWrap: wraps ? 'on' : 'off' }), [fontSize, wraps]);
+  useLayoutEffect(() => view.current?.updateOptions({ fontSize, wordWrap: wraps ? 'on' : 'off' }), [fontSize, wraps]);
 
   // After the options, since wrapping moves every line.
-  const openings = useSession((session) => session.openings);
-  useEffect(() => {
-    if (view.current) showFirstFunction(view.current);
-  }, [openings]);
+  useLayoutEffect(() => {
+    const shown = view.current as editor.IStandaloneCodeEditor;
+    const hadFocus = shown.hasTextFocus();
+    shown.setModel(editing.model);
+    if (editing.viewState) shown.restoreViewState(editing.viewState);
+    else showFirstFunction(shown);
+    if (hadFocus) shown.focus();
+    const remember = (): void => keepViewState(editing, shown);
+    const listeners = [shown.onDidScrollChange(remember), shown.onDidChangeCursorSelection(remember)];
+    return () => listeners.forEach((listener) => listener.dispose());
+  }, [editing]);
 
   useEffect(() => {
     const markers = diagnostics.flatMap(({ severity, message, span }) =>
       span ? [{ ...rangeOf(span, model).toJSON(), severity: SEVERITIES[severity], message }] : [],
     );
     editor.setModelMarkers(model, LANGUAGE, markers);
-  }, [diagnostics]);
+  }, [diagnostics, model]);
 
   useEffect(() => {
     if (selectedLine === null) return undefined;
@@ -166,12 +146,14 @@ export default function Editor({ jump, wraps }: EditorProps): ReactNode {
     const decorations = view.current?.createDecorationsCollection([{ range, options }]);
     view.current?.revealLineInCenterIfOutsideViewport(selectedLine);
     return () => decorations?.clear();
-  }, [selectedLine]);
+  }, [selectedLine, model]);
 
   useEffect(() => {
-    const decorations = view.current?.createDecorationsCollection([...(heldVgprs ?? [])].map(heldBadge));
+    const decorations = view.current?.createDecorationsCollection(
+      [...(heldVgprs ?? [])].map((held) => heldBadge(model, held)),
+    );
     return () => decorations?.clear();
-  }, [heldVgprs]);
+  }, [heldVgprs, model]);
 
   useEffect(() => {
     if (!jump) return;

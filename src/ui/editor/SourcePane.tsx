@@ -12,6 +12,7 @@ const Editor = lazy(() => import('./Editor.tsx'));
 const ICONS = { error: CircleX, warning: TriangleAlert, note: Info };
 const MAX_LISTED_PROBLEMS = 100;
 const PREVIEW_CHARACTERS = 5000;
+const TAB_HINT = `${navigator.userAgent.includes('Macintosh') ? 'Ctrl Shift M' : 'Ctrl M'}, then Tab, leaves the editor`;
 
 export function SourcePane(): ReactNode {
   const [jump, setJump] = useState<Span | null>(null);
@@ -24,11 +25,12 @@ export function SourcePane(): ReactNode {
   }, []);
 
   return (
-    <div className="pane">
+    <div className="pane source-pane">
       <div className="bar source-bar">
         <h2>Source IR</h2>
         <span className="spacer" />
-        <span className="muted truncated">Paste or drop IR, DXIL or a dump</span>
+        <span className="muted truncated source-hint">Paste or drop IR, DXIL or a dump</span>
+        <span className="muted truncated tab-hint">{TAB_HINT}</span>
         <IconButton
           icon={WrapText}
           label={wraps ? 'Do not wrap long lines' : 'Wrap long lines'}

@@ -4,18 +4,20 @@ import { useEffect, useState, type ReactNode } from 'react';
 import { callEngine } from '../client/engine.ts';
 import { IconButton } from '../controls/IconButton.tsx';
 import { Prose } from '../controls/Prose.tsx';
+import { tab, useKeeping } from '../state/documents.ts';
 import { useSession } from '../state/session.ts';
-import { returnToDraft } from '../state/startup.ts';
 import { currentFocus } from '../state/steps.ts';
 import { seekWave } from '../state/wave.ts';
-import { editSource, useWorkspace } from '../state/workspace.ts';
+import { useWorkspace } from '../state/workspace.ts';
 import { firstUnmet } from './check.ts';
 import { LESSONS } from './course/index.ts';
-import { positionIn, solvedSource, type Exercise, type Lesson } from './lesson.ts';
-import { showPage, startLesson } from './navigation.ts';
+import { positionIn, type Exercise, type Lesson } from './lesson.ts';
+import { showOriginal, showPage, startLesson } from './navigation.ts';
 
 export function LessonBar({ lesson, page }: { readonly lesson: Lesson; readonly page: number }): ReactNode {
   const isExercise = page >= lesson.pages.length;
+  const openings = useSession((session) => session.openings);
+  const isEdited = useKeeping() !== 'visiting';
   const waveIn = lesson.pages.at(page)?.waveIn;
   const start = useSession(({ timeline }) => (timeline && waveIn ? positionIn(timeline, waveIn) : undefined));
   useEffect(() => {
@@ -28,25 +30,34 @@ export function LessonBar({ lesson, page }: { readonly lesson: Lesson; readonly 
         <span className="muted">
           Lesson {LESSONS.indexOf(lesson) + 1}, {isExercise ? 'exercise' : `page ${page + 1} of ${lesson.pages.length}`}
         </span>
+        {isEdited && (
+          <button
+            className="text-button"
+            title="Your version stays in My work"
+            onClick={() => showOriginal(lesson, page)}
+          >
+            Start this page again
+          </button>
+        )}
       </header>
       {isExercise ? (
-        <ExercisePart key={lesson.id} lesson={lesson} />
+        <ExercisePart key={openings} lesson={lesson} />
       ) : (
         <>
           <p className="lesson-text" aria-live="polite">
             <Prose text={lesson.pages[page].text} />
           </p>
           <div className="lesson-buttons">
-            <button className="btn outlined" disabled={page === 0} onClick={() => showPage(lesson, page - 1)}>
+            <button className="btn outlined" disabled={page === 0} onClick={() => void showPage(lesson, page - 1)}>
               Back
             </button>
-            <button className="btn filled" onClick={() => showPage(lesson, page + 1)}>
+            <button className="btn filled" onClick={() => void showPage(lesson, page + 1)}>
               Next
             </button>
           </div>
         </>
       )}
-      <IconButton icon={X} label="Leave the lesson" onClick={returnToDraft} />
+      <IconButton icon={X} label="Leave the lesson" onClick={() => void tab.leave()} />
     </section>
   );
 }
@@ -66,14 +77,14 @@ function ExercisePart({ lesson }: { readonly lesson: Lesson }): ReactNode {
         <p role="status" data-solved={wrong === null}>
           {wrong !== undefined && <Prose text={wrong === null ? `Right. ${exercise.praise}` : `Not yet. ${wrong}`} />}{' '}
           {wrong && exercise.solution && (
-            <button className="text-button" onClick={() => editSource(solvedSource(exercise))}>
+            <button className="text-button" onClick={() => showOriginal(lesson, lesson.pages.length, true)}>
               Show a solution
             </button>
           )}
         </p>
       </div>
       <div className="lesson-buttons">
-        <button className="btn outlined" onClick={() => showPage(lesson, lesson.pages.length - 1)}>
+        <button className="btn outlined" onClick={() => void showPage(lesson, lesson.pages.length - 1)}>
           Back
         </button>
         {wrong === null && next ? (

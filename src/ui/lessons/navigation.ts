@@ -1,8 +1,10 @@
-import { createWorkspace } from '../../formats/workspace.ts';
-import { showWorkspace } from '../state/open.ts';
-import { useWorkspace } from '../state/workspace.ts';
+/** Each page of a lesson is a document, so an answer or a note on it is kept like any other work. */
+import { createWorkspace, type Workspace } from '../../formats/workspace.ts';
+import type { Route } from '../documents/tab.ts';
+import { tab } from '../state/documents.ts';
+import { updateWorkspace, useWorkspace } from '../state/workspace.ts';
 import { LESSONS } from './course/index.ts';
-import type { Lesson } from './lesson.ts';
+import { solvedSource, type Lesson } from './lesson.ts';
 
 export const LESSON_FRAGMENT = '#lesson/';
 
@@ -13,16 +15,33 @@ export function findLesson(id: string | undefined): Lesson | undefined {
   return LESSONS.find((lesson) => lesson.id === id);
 }
 
-/** Goes by way of the address, which keeps the user's draft out of it and lets Back leave the lesson. */
-export function startLesson(lesson: Lesson): void {
-  if (location.hash === LESSON_FRAGMENT + lesson.id) showPage(lesson, 0);
-  else location.hash = LESSON_FRAGMENT + lesson.id;
+export function lessonAt(fragment: string): Lesson | undefined {
+  return LESSONS.find(({ id }) => fragment === LESSON_FRAGMENT + id);
 }
 
-/** The page after the last is the exercise. */
-export function showPage(lesson: Lesson, page: number): void {
+export function startLesson(lesson: Lesson): void {
+  void showPage(lesson, 0, 'push');
+}
+
+/** The page after the last is the exercise. Turning a page adds nothing to the history, so Back leaves the lesson. */
+export async function showPage(lesson: Lesson, page: number, history: Route['history'] = 'replace'): Promise<void> {
+  const workspace = pageAsWritten(lesson, page);
+  await tab.openLesson(workspace, { history, fragment: LESSON_FRAGMENT + lesson.id });
+  if (workspace.largeType && useWorkspace.getState().lesson) updateWorkspace({ largeType: true });
+}
+
+/** Opens the page afresh, or with its solution. What the user made of it stays in My work, and Back leads to it. */
+export function showOriginal(lesson: Lesson, page: number, isSolved = false): void {
+  const written = pageAsWritten(lesson, page);
+  const workspace = isSolved ? { ...written, source: solvedSource(lesson.exercise) } : written;
+  tab.open({ workspace, dump: null }, { history: 'push', fragment: LESSON_FRAGMENT + lesson.id });
+}
+
+/** Large type stays on from one page to the next, since the projector is still there. */
+function pageAsWritten(lesson: Lesson, page: number): Workspace {
   const { show } = lesson.pages.at(page) ?? lesson.exercise;
   const layout = page < lesson.pages.length && !show.views ? GRAPH_BESIDE_THE_DIFF : {};
-  const { largeType } = useWorkspace.getState();
-  showWorkspace(createWorkspace({ ...layout, ...show, largeType, lesson: { id: lesson.id, page } }));
+  const shown = useWorkspace.getState();
+  const largeType = shown.lesson !== null && shown.largeType;
+  return createWorkspace({ ...layout, ...show, largeType, lesson: { id: lesson.id, page } });
 }

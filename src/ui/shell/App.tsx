@@ -2,6 +2,7 @@ import './shell.css';
 import { useEffect, type ReactNode } from 'react';
 import { ErrorBoundary } from '../controls/ErrorBoundary.tsx';
 import { interceptPastes } from '../state/paste.ts';
+import { useSession } from '../state/session.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import { Banners } from './Banners.tsx';
 import { Dialogs } from './Dialogs.tsx';
@@ -16,6 +17,7 @@ import { listenForShortcuts } from './shortcuts.ts';
 
 export function App(): ReactNode {
   const largeType = useWorkspace((workspace) => workspace.largeType);
+  const hasDocument = useSession((session) => session.openings > 0);
   useEffect(() => {
     document.documentElement.classList.toggle('large-type', largeType);
   }, [largeType]);
@@ -28,14 +30,18 @@ export function App(): ReactNode {
           <Header />
         </ErrorBoundary>
       )}
-      <main className="pane">
-        <ErrorBoundary>
-          <Banners />
-          <StepNote />
-        </ErrorBoundary>
-        <ErrorBoundary>
-          <Panes />
-        </ErrorBoundary>
+      <main className="pane" tabIndex={-1}>
+        {hasDocument && (
+          <>
+            <ErrorBoundary>
+              <Banners />
+              <StepNote />
+            </ErrorBoundary>
+            <ErrorBoundary>
+              <Panes />
+            </ErrorBoundary>
+          </>
+        )}
       </main>
       <ErrorBoundary>
         <StatusBar />

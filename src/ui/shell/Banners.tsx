@@ -1,40 +1,47 @@
 import type { ReactNode } from 'react';
+import type { Dump } from '../../formats/document.ts';
 import { asSentence } from '../controls/words.ts';
 import { LessonBar } from '../lessons/LessonBar.tsx';
 import { findLesson } from '../lessons/navigation.ts';
 import { bisect } from '../state/bisect.ts';
-import { pickLaunch } from '../state/choose-files.ts';
-import { adoptStepAsSource, closeDump } from '../state/open.ts';
-import { useSession, type OpenDump } from '../state/session.ts';
-import { keepAsDraft, returnToDraft } from '../state/startup.ts';
+import { pickFiles, pickLaunch } from '../state/choose-files.ts';
+import { tab } from '../state/documents.ts';
+import { adoptStepAsSource, reattachDump } from '../state/open.ts';
+import { useSession } from '../state/session.ts';
 import { useFocus } from '../state/steps.ts';
-import { useBorrowed } from '../state/storage.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import { IS_EMBEDDED } from './embedding.ts';
 
-/** Says so when the page shows something other than the user's own draft. */
+/** Says so when the document is a dump or a page of a lesson. */
 export function Banners(): ReactNode {
   const dump = useSession((session) => session.dump);
-  const lender = useBorrowed();
   const place = useWorkspace((workspace) => workspace.lesson);
   const lesson = findLesson(place?.id);
-  if (dump) return <DumpBanner dump={dump} />;
-  if (lesson && place) return <LessonBar lesson={lesson} page={place.page} />;
-  if (lender === null || IS_EMBEDDED) return null;
+  if (dump) return dump.files.length > 0 ? <DumpBanner dump={dump} /> : <MissingDump name={dump.name} />;
+  return lesson && place && <LessonBar lesson={lesson} page={place.page} />;
+}
+
+/** Without steps there is nowhere else to read the notes. */
+function MissingDump({ name }: { readonly name: string }): ReactNode {
+  const notes = useWorkspace((workspace) => workspace.notes);
   return (
-    <div className="band">
-      <span className="muted">Opened from {lender}. Your own draft is untouched.</span>
-      <button className="text-button" onClick={returnToDraft}>
-        Back to my draft
+    <section className="band dump-banner" data-tone="problem" aria-label="Pass dump">
+      <span className="spacer">
+        The browser did not store <strong>{name}</strong>, but its notes and launch are here.
+      </span>
+      <button className="btn outlined" onClick={() => pickFiles('files', reattachDump)}>
+        Choose the dump again…
       </button>
-      <button className="text-button" onClick={keepAsDraft}>
-        Make this my draft
-      </button>
-    </div>
+      {notes.map(({ step, text }, index) => (
+        <p key={index}>
+          <code>{step.name}</code> {text}
+        </p>
+      ))}
+    </section>
   );
 }
 
-function DumpBanner({ dump }: { readonly dump: OpenDump }): ReactNode {
+function DumpBanner({ dump }: { readonly dump: Dump }): ReactNode {
   const diagnostics = useSession((session) => session.diagnostics);
   const offersBisect = useSession(
     ({ bisection, steps }) => !bisection && !dump.excerpt && steps.some(({ kind }) => kind === 'ir'),
@@ -66,9 +73,11 @@ function DumpBanner({ dump }: { readonly dump: OpenDump }): ReactNode {
       <button className="btn outlined" disabled={!isIr} onClick={() => void adoptStepAsSource()}>
         Use this step as the source
       </button>
-      <button className="btn outlined" onClick={dump.excerpt ? returnToDraft : closeDump}>
-        Close the dump
-      </button>
+      {!IS_EMBEDDED && (
+        <button className="btn outlined" onClick={() => void tab.leave()}>
+          Close the dump
+        </button>
+      )}
     </section>
   );
 }

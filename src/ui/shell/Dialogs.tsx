@@ -1,12 +1,13 @@
 import { X } from 'lucide-react';
 import { Dialog } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { useRef, type ReactNode } from 'react';
 import { IconButton } from '../controls/IconButton.tsx';
 import type { MenuItem } from '../controls/Menu.tsx';
 import { SearchList } from '../controls/SearchList.tsx';
 import { useSession } from '../state/session.ts';
 import { notableSteps, selectStep, useFocus } from '../state/steps.ts';
 import { COMMANDS, EXAMPLE_COMMANDS, LESSON_COMMANDS, showDialog, useDialog } from './commands.ts';
+import { MyWork } from './MyWork.tsx';
 
 const OTHER_SHORTCUTS = [
   ['Ctrl K', 'Find a command, a pass or an example'],
@@ -21,16 +22,37 @@ const OTHER_SHORTCUTS = [
 
 export function Dialogs(): ReactNode {
   const dialog = useDialog();
+  const opener = useRef<Element>(null);
+  const rememberFocus = (): void => void (opener.current = document.activeElement);
+  // Radix would give it to a trigger, and these have none. A command that moved the focus itself has the last word.
+  const returnFocus = (event: Event): void => {
+    event.preventDefault();
+    if (document.activeElement === document.body) focusOrFallBack(opener.current);
+  };
   return (
     <Dialog.Root open={dialog !== null} onOpenChange={() => showDialog(null)}>
       <Dialog.Portal>
         <Dialog.Overlay className="dialog-overlay" />
-        <Dialog.Content className={`floating dialog ${dialog}`} aria-describedby={undefined}>
-          {dialog === 'help' ? <Help /> : <Palette />}
+        <Dialog.Content
+          className={`floating dialog ${dialog}`}
+          aria-describedby={undefined}
+          onOpenAutoFocus={rememberFocus}
+          onCloseAutoFocus={returnFocus}
+          onEscapeKeyDown={(event) => document.activeElement?.matches('[data-keeps-escape]') && event.preventDefault()}
+        >
+          {dialog === 'help' && <Help />}
+          {dialog === 'palette' && <Palette />}
+          {dialog === 'my-work' && <MyWork />}
         </Dialog.Content>
       </Dialog.Portal>
     </Dialog.Root>
   );
+}
+
+/** The element may have gone with the document that it showed. */
+function focusOrFallBack(element: Element | null): void {
+  const isThere = element?.isConnected && (element instanceof HTMLElement || element instanceof SVGElement);
+  (isThere ? element : document.querySelector('main'))?.focus();
 }
 
 function Help(): ReactNode {

@@ -26,6 +26,9 @@ export function Header(): ReactNode {
       <Menu items={OPEN_COMMANDS}>
         <button className="btn">Open</button>
       </Menu>
+      <button className="btn" onClick={() => showDialog('my-work')}>
+        My work
+      </button>
       <div className="header-options">
         {!showsDump && (
           <>

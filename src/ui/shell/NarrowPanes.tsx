@@ -17,7 +17,8 @@ import { TabList, View, ViewTools } from '../views/ViewSlot.tsx';
 export function NarrowPanes(): ReactNode {
   const showsDump = useSession((session) => session.dump !== null);
   const views = useWorkspace((workspace) => workspace.views);
-  const [view] = views;
+  const slot = useWorkspace((workspace) => workspace.maximised ?? 0);
+  const view = views[slot];
   const focus = useFocus();
   // A link or a lesson may set the graph beside a wave. There is no room for Run, but its lanes can still be shown.
   const followsWave = views[1] === 'Run' && (view === 'CFG' || view === 'Assembly');
@@ -28,7 +29,7 @@ export function NarrowPanes(): ReactNode {
 
   const choose = (tab: string): void => {
     const chosenView = VIEW_NAMES.find((name) => name === tab);
-    if (chosenView) setView(0, chosenView);
+    if (chosenView) setView(slot, chosenView);
     else setPane({ name: tab, over: views });
   };
   return (

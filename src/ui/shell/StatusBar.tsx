@@ -1,9 +1,11 @@
 import { CircleCheck, CircleX, LoaderCircle, Lock } from 'lucide-react';
-import type { ReactNode } from 'react';
+import type { MouseEvent, ReactNode } from 'react';
 import { isUnavailable, passOf } from '../../protocol/index.ts';
 import { stopEngine, useEngineBusy } from '../client/engine.ts';
 import { counted } from '../controls/words.ts';
+import { tab, useKeeping } from '../state/documents.ts';
 import { useSession } from '../state/session.ts';
+import { openInFullPage } from '../state/share.ts';
 import { useFocus } from '../state/steps.ts';
 import { useQuery } from '../state/useQuery.ts';
 import { showView } from '../state/workspace.ts';
@@ -31,16 +33,36 @@ export function StatusBar(): ReactNode {
       <Registers />
       <Progress />
       <span className="spacer" />
+      <Keeping />
       <span className="optional">
         <Lock />
         Runs in this tab only
       </span>
       {IS_EMBEDDED && (
-        <a href={fullPageAddress()} target="_blank">
+        <a href={fullPageAddress()} target="_blank" onClick={carryEdits}>
           Open in Reconverge
         </a>
       )}
     </footer>
+  );
+}
+
+/** The frame's address holds the document as it came, without the viewer's edits. */
+function carryEdits(event: MouseEvent): void {
+  if (useKeeping.getState() === 'visiting') return;
+  event.preventDefault();
+  void openInFullPage();
+}
+
+function Keeping(): ReactNode {
+  const keeping = useKeeping();
+  if (keeping === 'refused') return <span data-problems>Not stored</span>;
+  if (IS_EMBEDDED) return null;
+  if (keeping === 'kept') return <span className="optional">Kept in My work</span>;
+  return (
+    <button className="text-button optional" title="An edit does this too" onClick={() => tab.keep()}>
+      Keep in My work
+    </button>
   );
 }
 

@@ -1,6 +1,6 @@
 /** Everything that can be done by name: the menus, the command palette and the shortcuts all read these lists. */
 import { create } from 'zustand';
-import { OVERLAY_NAMES, VIEW_NAMES, type WorkspaceFields } from '../../formats/workspace.ts';
+import { createWorkspace, FormatError, OVERLAY_NAMES, VIEW_NAMES } from '../../formats/workspace.ts';
 import type { MenuItem } from '../controls/Menu.tsx';
 import { EXAMPLE_DUMP, EXAMPLES } from '../examples/index.ts';
 import { loadShader, SHADER_EXAMPLES, type ShaderExample } from '../examples/shaders.ts';
@@ -8,37 +8,37 @@ import { LESSONS } from '../lessons/course/index.ts';
 import { startLesson } from '../lessons/navigation.ts';
 import { bisect } from '../state/bisect.ts';
 import { pickFiles, pickLaunch } from '../state/choose-files.ts';
-import { notifyProblem } from '../state/notices.ts';
-import { adoptStepAsSource, openText, replaceWorkspace } from '../state/open.ts';
+import { adoptStepAsSource, openText, openWhenRead, openWorkspace } from '../state/open.ts';
 import { select } from '../state/selection.ts';
 import { copyEmbedding, copyLink } from '../state/share.ts';
-import { setNote } from '../state/step-notes.ts';
+import { addNote } from '../state/step-notes.ts';
 import { compareWith, currentFocus, goToNextChange } from '../state/steps.ts';
 import { toggleTheme } from '../state/theme.ts';
 import { continueToBreakpoint, stepBlock, stepInstruction } from '../state/wave.ts';
 import { showView, updateWorkspace, useWorkspace } from '../state/workspace.ts';
 import { OVERLAYS } from '../views/cfg/overlays.ts';
+import { IS_EMBEDDED } from './embedding.ts';
 
 export interface Command extends MenuItem {
   /** Works while no text field has the focus. */
   readonly key?: string;
 }
 
-export const useDialog = create<'help' | 'palette' | null>(() => null);
+type DialogName = 'help' | 'palette' | 'my-work';
 
-export function showDialog(dialog: 'help' | 'palette' | null): void {
+export const useDialog = create<DialogName | null>(() => null);
+
+export function showDialog(dialog: DialogName | null): void {
   useDialog.setState(dialog, true);
 }
 
-function openExample(title: string, workspace: WorkspaceFields): void {
-  replaceWorkspace(workspace, `Opened the example “${title}”.`);
-}
-
 function openShader(shader: ShaderExample): void {
-  loadShader(shader).then(
-    (workspace) => openExample(shader.title, workspace),
-    () => notifyProblem(`Could not fetch the example “${shader.title}”. Check the connection and reload.`),
-  );
+  void openWhenRead(`the example “${shader.title}”`, async () => {
+    const fields = await loadShader(shader).catch((cause: unknown) => {
+      throw new FormatError('Check the connection and reload.', { cause });
+    });
+    return { workspace: createWorkspace(fields), dump: null };
+  });
 }
 
 export const EXAMPLE_COMMANDS: readonly Command[] = [
@@ -46,7 +46,7 @@ export const EXAMPLE_COMMANDS: readonly Command[] = [
     title,
     group,
     detail: workspace.step?.name,
-    run: () => openExample(title, workspace),
+    run: () => openWorkspace(workspace),
   })),
   ...SHADER_EXAMPLES.map((shader) => ({
     title: shader.title,
@@ -69,7 +69,7 @@ export const LESSON_COMMANDS: readonly Command[] = LESSONS.map((lesson) => ({
 }));
 
 export const TEACHING_COMMANDS: readonly Command[] = [
-  { title: 'Add a note to this step', group: 'For teachers', run: () => setNote() },
+  { title: 'Add a note to this step', group: 'For teachers', run: addNote },
   {
     title: 'Large type, on or off',
     group: 'For teachers',
@@ -79,7 +79,7 @@ export const TEACHING_COMMANDS: readonly Command[] = [
 ];
 
 export const OPEN_COMMANDS: readonly Command[] = [
-  { title: 'Open IR, a DXIL container or a pass dump…', run: () => pickFiles('files') },
+  { title: 'Open IR, a DXIL container, a pass dump or a document…', run: () => pickFiles('files') },
   { title: 'Open a folder of steps…', run: () => pickFiles('folder') },
   { title: 'Open a launch file, with the inputs to run on…', run: pickLaunch },
 ];
@@ -117,6 +117,8 @@ export const COMMANDS: readonly Command[] = [
       showView('CFG');
     },
   })),
+  ...(IS_EMBEDDED ? [] : [{ title: 'My work', run: () => showDialog('my-work') }]),
+  { title: 'New document', run: () => openWorkspace({ source: '' }) },
   { title: 'Share: copy a link', run: () => void copyLink() },
   { title: 'Switch theme', run: toggleTheme },
   ...OPEN_COMMANDS,

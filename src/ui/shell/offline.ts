@@ -2,14 +2,19 @@
 import { registerSW } from 'virtual:pwa-register';
 import { notify } from '../state/notices.ts';
 
-/** Keeps the build for offline use. A newer one waits until the user asks for it, and the reload keeps their work. */
+/** Keeps the build for offline use. A newer one waits until the user asks for it, and then reloads only that tab. */
 export function workOffline(): void {
-  const update = registerSW({
-    onNeedRefresh: () =>
-      notify({
-        tone: 'info',
-        text: 'A newer Reconverge is ready. Your work is kept.',
-        action: { label: 'Reload', run: () => void update() },
-      }),
-  });
+  const update = registerSW({ onNeedRefresh: offerReload, onNeedReload: () => {} });
+
+  function offerReload(): void {
+    const action = { label: 'Reload', run: () => void reload() };
+    notify({ tone: 'info', text: 'A newer Reconverge is ready. Your work is kept.', action });
+  }
+
+  async function reload(): Promise<void> {
+    // Another tab may have let the newer build in already.
+    if (!(await navigator.serviceWorker.getRegistration())?.waiting) return location.reload();
+    navigator.serviceWorker.addEventListener('controllerchange', () => location.reload());
+    await update();
+  }
 }

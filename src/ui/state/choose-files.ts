@@ -3,10 +3,10 @@ import { counted } from '../controls/words.ts';
 import { openLaunch } from './launch.ts';
 import { openFiles } from './open.ts';
 
-export function pickFiles(kind: 'files' | 'folder'): void {
+export function pickFiles(kind: 'files' | 'folder', open = openFiles): void {
   pick({ multiple: true, webkitdirectory: kind === 'folder' }, (files) => {
     const folder = files.at(0)?.webkitRelativePath.split('/')[0];
-    void openFiles(files, folder || nameOf(files));
+    void open(files, folder || nameOf(files));
   });
 }
 

@@ -1,6 +1,15 @@
-/** Keeps the session's steps in line with the workspace. */
+/** Keeps the session's steps in line with the document on show. */
 import { proxy } from 'comlink';
-import { isUnavailable, type CompileRequest, type CompileSummary, type StepSummary } from '../../protocol/index.ts';
+import type { Content, Dump } from '../../formats/document.ts';
+import type { Workspace } from '../../formats/workspace.ts';
+import {
+  isUnavailable,
+  type Answer,
+  type CompileOptions,
+  type CompileRequest,
+  type Opened,
+  type StepSummary,
+} from '../../protocol/index.ts';
 import {
   callEngine,
   EngineStopped,
@@ -9,59 +18,79 @@ import {
   stopEngine,
   useSilentSeconds,
 } from '../client/engine.ts';
+import { isEditQueued, isNewest, reduceCompile, type CompileEvent } from './compile-state.ts';
 import { markCompiling, wasLeftCompiling } from './crash-guard.ts';
-import { updateSession, useSession, type OpenDump } from './session.ts';
+import { updateSession, useSession } from './session.ts';
 import { useWorkspace } from './workspace.ts';
 
-/** Steps are replaced all at once. While there are none yet, those that have come are counted this often. */
+/** While a slow compile runs, its steps are counted this often. */
 const PROGRESS_INTERVAL_MS = 300;
 /** Work that has been silent this long does not get to hold up a newer compile. */
 const STUCK_SECONDS = 5;
 
-let revision = 0;
-let scheduled: number | undefined;
-/** The revisions that the worker has not answered, oldest first. */
-const unanswered = new Set<number>();
-/** The last revision that was sent to a worker which had already fallen silent. */
-let sentIntoSilence = 0;
-let dumpInWorker: OpenDump | null = null;
+let timer: number | undefined;
+
+/** A dump that cannot be read. The message is a sentence for the user. */
+class DumpUnreadable extends Error {}
+
+function dispatch(event: CompileEvent): void {
+  useSession.setState((session) => {
+    const state = reduceCompile(session, event);
+    return state.steps === session.steps ? state : { ...state, bisection: null };
+  });
+}
 
 export function startCompiling(): void {
   onEngineStopped(recover);
   useWorkspace.subscribe((now, before) => {
     if (useSession.getState().dump) return;
-    const optionsChanged = (['target', 'waveSize', 'pipeline'] as const).some((name) => now[name] !== before[name]);
-    if (optionsChanged) compileSoon();
+    if (!hasSameOptions(now, before)) compileSoon();
     else if (now.source !== before.source) compileSoon(typingPause(now.source));
   });
   useSession.subscribe((now, before) => {
-    if (now.dump !== before.dump) compileSoon();
+    if (now.openings !== before.openings) compileSoon();
   });
-  useSilentSeconds.subscribe(abandonStuckWork);
+  useSilentSeconds.subscribe((seconds) => {
+    if (seconds >= STUCK_SECONDS && isEditQueued(useSession.getState())) stopEngine('The compiler was restarted.');
+  });
   addEventListener('pagehide', () => {
     if (useSilentSeconds.getState() < STUCK_SECONDS && useSession.getState().stopped === null) markCompiling(false);
   });
-  if (wasLeftCompiling()) showStopped('The compiler did not finish this input last time, so it has not been started.');
-  else compileSoon();
+  if (!wasLeftCompiling()) return compileSoon();
+  dispatch({ kind: 'sent', intoSilence: false });
+  dispatch({
+    kind: 'stopped',
+    reason: 'The compiler did not finish this input last time, so it has not been started.',
+  });
 }
 
-function isEditQueued(): boolean {
-  return unanswered.size > 1 || unanswered.has(sentIntoSilence);
-}
-
-function abandonStuckWork(): void {
-  if (useSilentSeconds.getState() >= STUCK_SECONDS && isEditQueued()) stopEngine('The compiler was restarted.');
+/** Call before showing another document, so that the output of the old one is never taken for the new one's. */
+export function clearOutputFor({ workspace, dump }: Content): void {
+  const shown = useWorkspace.getState();
+  const isSameSource = !dump && !useSession.getState().dump && workspace.source === shown.source;
+  dispatch({ kind: 'opened', keepsOutput: isSameSource && hasSameOptions(workspace, shown) });
 }
 
 export function compileSoon(delayMs = 0): void {
-  clearTimeout(scheduled);
-  scheduled = window.setTimeout(() => void compile(), delayMs);
+  clearTimeout(timer);
+  timer = window.setTimeout(() => void compile(), delayMs);
+  dispatch({ kind: 'changed' });
 }
 
-/** Shows a dump that the worker has just accepted. */
-export function showDump(dump: OpenDump): void {
-  dumpInWorker = dump;
-  updateSession({ dump, steps: [], summary: null, diagnostics: [], stale: false, compiling: true, bisection: null });
+/** Has the engine read these files. If they are a dump, it keeps that for the next compile. */
+export async function readInEngine(dump: Dump): Promise<Answer<Opened>> {
+  dispatch({ kind: 'holds', dump: null });
+  const opened = await callEngine((api) => api.open(dump.files));
+  if (!isUnavailable(opened) && opened.kind === 'dump') dispatch({ kind: 'holds', dump });
+  return opened;
+}
+
+function optionsOf({ target, waveSize, pipeline }: Workspace): CompileOptions {
+  return { target, waveSize, pipeline };
+}
+
+function hasSameOptions(a: Workspace, b: Workspace): boolean {
+  return JSON.stringify(optionsOf(a)) === JSON.stringify(optionsOf(b));
 }
 
 /** A small source compiles on every key; a large one waits for a pause. */
@@ -70,67 +99,54 @@ function typingPause(source: string): number {
 }
 
 async function compile(): Promise<void> {
-  const mine = ++revision;
-  const { dump } = useSession.getState();
-  unanswered.add(mine);
-  if (useSilentSeconds.getState() > 1) sentIntoSilence = mine;
-  updateSession({ compiling: true, reached: null, stopped: null });
+  dispatch({ kind: 'sent', intoSilence: useSilentSeconds.getState() > 1 });
+  const { revision } = useSession.getState().requests;
   markCompiling(true);
 
   const steps: StepSummary[] = [];
   let shownAt = performance.now();
   const receive = (batch: readonly StepSummary[]): void => {
     for (const step of batch) steps.push(step);
-    if (mine !== revision || performance.now() - shownAt < PROGRESS_INTERVAL_MS) return;
+    if (performance.now() - shownAt < PROGRESS_INTERVAL_MS) return;
     shownAt = performance.now();
-    updateSession({ reached: steps.at(-1) ?? null });
-    if (useSession.getState().summary === null) updateSession({ steps: [...steps] });
+    dispatch({ kind: 'progressed', revision, steps: [...steps] });
   };
 
   try {
-    const request = await prepareRequest(mine, dump);
+    const request = await prepareRequest(revision);
     const summary = await callEngine((api) => api.compile(request, proxy(receive)));
-    if (mine === revision) markCompiling(false);
-    // Steps that an edit has already overtaken are still the ones that the engine's views now describe.
-    if (dump === useSession.getState().dump) finish(summary, steps, mine !== revision);
+    if (isNewest(useSession.getState(), revision)) markCompiling(false);
+    dispatch({ kind: 'answered', revision, summary, steps });
   } catch (error) {
-    if (mine === revision && !(error instanceof EngineStopped)) showStopped(describeFailure(error));
-  } finally {
-    unanswered.delete(mine);
+    if (error instanceof EngineStopped) return;
+    if (error instanceof DumpUnreadable) markCompiling(false);
+    const reason = error instanceof DumpUnreadable ? error.message : describeFailure(error);
+    dispatch({ kind: 'failed', revision, reason });
   }
 }
 
-async function prepareRequest(requestRevision: number, dump: OpenDump | null): Promise<CompileRequest> {
-  if (!useSession.getState().catalog) updateSession({ catalog: await callEngine((api) => api.catalog()) });
-  if (dump && dump !== dumpInWorker) {
-    const opened = await callEngine((api) => api.open(dump.files));
-    if (isUnavailable(opened)) throw new Error(opened.unavailable);
-    dumpInWorker = dump;
-  }
-  const { source, target, waveSize, pipeline } = useWorkspace.getState();
-  const input: CompileRequest['input'] = dump ? { kind: 'dump' } : { kind: 'source', text: source };
-  return { revision: requestRevision, input, target, waveSize, pipeline };
+async function prepareRequest(revision: number): Promise<CompileRequest> {
+  const { dump, catalog } = useSession.getState();
+  const workspace = useWorkspace.getState();
+  if (!catalog) updateSession({ catalog: await callEngine((api) => api.catalog()) });
+  if (dump) await sendDump(dump);
+  const input: CompileRequest['input'] = dump ? { kind: 'dump' } : { kind: 'source', text: workspace.source };
+  return { revision, input, ...optionsOf(workspace) };
 }
 
-function finish(summary: CompileSummary, steps: readonly StepSummary[], compiling: boolean): void {
-  const { diagnostics } = summary;
-  const session = useSession.getState();
-  if (summary.outcome === 'compiled') {
-    const generation = session.generation + 1;
-    updateSession({ steps, summary, diagnostics, generation, stale: false, compiling, bisection: null });
-  } else if (!compiling) {
-    updateSession({ diagnostics, stale: session.summary !== null, compiling });
+/** Files that were read meanwhile may have taken the dump's place in the worker, so it asks until the dump is there. */
+async function sendDump(dump: Dump): Promise<void> {
+  if (dump.files.length === 0) throw new DumpUnreadable('The browser did not store this dump.');
+  while (useSession.getState().dump === dump && useSession.getState().requests.dumpInWorker !== dump) {
+    const opened = await readInEngine(dump);
+    if (isUnavailable(opened)) throw new DumpUnreadable(opened.unavailable);
+    if (opened.kind !== 'dump') throw new DumpUnreadable(`${dump.name} is not a pass dump.`);
   }
 }
 
 /** The input that hung the worker is not sent again, but an edit that was queued behind it is. */
 function recover(reason: string): void {
-  const editWasQueued = isEditQueued();
-  dumpInWorker = null;
-  showStopped(reason);
+  const editWasQueued = isEditQueued(useSession.getState());
+  dispatch({ kind: 'stopped', reason });
   if (editWasQueued) compileSoon();
-}
-
-function showStopped(reason: string): void {
-  updateSession({ stopped: reason, steps: [], summary: null, stale: false, compiling: false, bisection: null });
 }

@@ -5,14 +5,16 @@
 
 const KEY = 'reconverge.compiling';
 
-/** Another link in the same tab has done nothing wrong. */
-function address(): string {
-  return location.hash.slice(-24);
+let guarded = '';
+
+/** Another document in the same tab has done nothing wrong. A link that was not stored has a new id on each visit. */
+export function guardDocument(id: string): void {
+  guarded = location.hash.slice(-24) || id;
 }
 
 export function markCompiling(isCompiling: boolean): void {
   try {
-    if (isCompiling) sessionStorage.setItem(KEY, address());
+    if (isCompiling) sessionStorage.setItem(KEY, guarded);
     else sessionStorage.removeItem(KEY);
   } catch {
     // Without storage, the watchdog still ends a hang.
@@ -21,7 +23,7 @@ export function markCompiling(isCompiling: boolean): void {
 
 export function wasLeftCompiling(): boolean {
   try {
-    return sessionStorage.getItem(KEY) === address();
+    return sessionStorage.getItem(KEY) === guarded;
   } catch {
     return false;
   }

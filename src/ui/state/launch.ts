@@ -1,6 +1,6 @@
 /** The inputs that Run and Bisect share. */
 import { bisect } from './bisect.ts';
-import { notify } from './notices.ts';
+import { notify, notifyProblem } from './notices.ts';
 import { useSession } from './session.ts';
 import { useStepBudget } from './step-budget.ts';
 import { updateWorkspace, useWorkspace } from './workspace.ts';
@@ -11,7 +11,7 @@ const LAUNCH_START = /^\s*\{[^]*"(?:kernel|args|resources|workgroups|workgroupSi
 
 /** Null makes up the inputs. A bisection is run again, since its verdicts held only for the old ones. */
 export function setLaunch(launch: string | null): void {
-  updateWorkspace({ launch, wave: 0 });
+  updateWorkspace({ launch, unappliedLaunch: null, wave: 0 });
   setStepBudget(null);
 }
 
@@ -30,11 +30,21 @@ export async function findLaunch(files: readonly File[]): Promise<File | undefin
 }
 
 export async function openLaunch(file: File): Promise<void> {
-  const previous = useWorkspace.getState().launch;
-  setLaunch(await file.text());
-  notify({
-    tone: 'done',
-    text: `Run and Bisect now take their inputs from ${file.name}.`,
-    action: { label: 'Undo', run: () => setLaunch(previous) },
-  });
+  const { openings } = useSession.getState();
+  const text = await file.text().catch(() => null);
+  if (text === null) notifyProblem(`Could not read ${file.name}.`);
+  else if (openings === useSession.getState().openings) {
+    replaceLaunch(text, `Run and Bisect now take their inputs from ${file.name}.`);
+  }
+}
+
+/** Offers to undo, since the launch that it replaces may have been typed. */
+export function replaceLaunch(launch: string | null, announcement: string): void {
+  const { launch: previous, unappliedLaunch } = useWorkspace.getState();
+  const undo = (): void => {
+    setLaunch(previous);
+    updateWorkspace({ unappliedLaunch });
+  };
+  setLaunch(launch);
+  notify({ tone: 'done', text: announcement, action: { label: 'Undo', run: undo } });
 }

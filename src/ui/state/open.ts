@@ -1,114 +1,151 @@
-/** The ways in: files, pasted dumps, examples, and a step turned into the source. */
-import { createWorkspace, type Workspace, type WorkspaceFields } from '../../formats/workspace.ts';
-import { isUnavailable } from '../../protocol/index.ts';
+/** The ways in: files, pastes, links, examples, and a step turned into a source. Each opens a document of its own. */
+import { decodeDocumentFile } from '../../formats/document-file.ts';
+import type { Content } from '../../formats/document.ts';
+import { decodeLink, findLink } from '../../formats/link.ts';
+import { createWorkspace, FormatError, workOf, type Workspace, type WorkspaceFields } from '../../formats/workspace.ts';
+import { isUnavailable, MAX_DUMP_BYTES, MAX_SOURCE_BYTES } from '../../protocol/index.ts';
 import { callEngine, describeFailure } from '../client/engine.ts';
+import type { Beginning } from '../documents/open-document.ts';
+import { PUSH, type Route } from '../documents/tab.ts';
 import { isDxcShader, SHADER_VIEWS } from '../examples/shaders.ts';
-import { showDump } from './compile.ts';
+import { readInEngine } from './compile.ts';
+import { tab } from './documents.ts';
 import { findLaunch, openLaunch } from './launch.ts';
-import { notify, notifyProblem } from './notices.ts';
+import { notify, notifyProblem, useNotice, type Notice } from './notices.ts';
 import { updateSession, useSession } from './session.ts';
 import { currentFocus } from './steps.ts';
-import { NO_IDS, updateWorkspace, useWorkspace } from './workspace.ts';
+import { useWorkspace } from './workspace.ts';
 
-/** The choices that make sense only for one input. */
-const NO_CHOICES = {
-  step: null,
-  base: null,
-  function: null,
-  wholeModule: false,
-  ...NO_IDS,
-  wave: 0,
-  wavePosition: 0,
-  launch: null,
-  notes: [],
-  lesson: null,
-} satisfies Partial<Workspace>;
+const SNIFFED_BYTES = 4096;
 
 /** A dump has no assembly of ours, so it opens on the views that have something to show, in the room that the editor leaves. */
-const DUMP_VIEWS = {
-  views: ['CFG', 'Diff'],
-  maximised: null,
-  arrangement: 'side-by-side',
-} satisfies Partial<Workspace>;
+const DUMP_VIEWS = { views: ['CFG', 'Diff'], arrangement: 'side-by-side' } satisfies Partial<Workspace>;
 
-/** The workspace without the choices that were made for the input now on show. */
-function clearedWorkspace(): Workspace {
-  const workspace = { ...useWorkspace.getState(), ...NO_CHOICES };
-  return useSession.getState().dump ? { ...workspace, arrangement: 'stacked' } : workspace;
+interface Arrival extends Content, Beginning {
+  /** Shown once it is open. */
+  readonly notice?: Notice;
 }
 
 /** A shader opens on its registers, unless the user was already working on one and has arranged the views for it. */
-export function viewsForSource(source: string, replaced: string): Partial<Workspace> {
+export function viewsForSource(source: string, replaced = ''): Partial<Workspace> {
   return isDxcShader(source) && !isDxcShader(replaced) ? SHADER_VIEWS : {};
 }
 
-/** Shows another source, with the output of the old one cleared so that it is never taken for the new one's. */
-export function showWorkspace(workspace: Workspace): void {
-  const { dump, stale, openings } = useSession.getState();
-  updateSession({ openings: openings + 1, bisection: null });
-  if (dump || stale) updateSession({ dump: null, steps: [], summary: null, stale: false, compiling: true });
-  useWorkspace.setState(workspace, true);
+export function openWorkspace(fields: WorkspaceFields, beginning: Beginning = {}): void {
+  tab.open({ workspace: createWorkspace(fields), dump: null }, PUSH, beginning);
 }
 
-/** Offers to undo, since the source that it replaces may be the only copy. */
-export function replaceWorkspace(fields: WorkspaceFields, announcement: string): void {
-  const previous = useWorkspace.getState();
-  const { dump } = useSession.getState();
-  const undo = (): void => {
-    showWorkspace(previous);
-    updateSession({ dump });
-  };
-  const { inlineDiff, largeType, pinned } = previous;
-  showWorkspace(createWorkspace({ inlineDiff, largeType, pinned, ...fields }));
-  notify({ tone: 'done', text: announcement, action: { label: 'Undo', run: undo } });
-}
-
-function replaceSource(source: string, announcement: string, choices: Partial<Workspace> = {}): void {
-  replaceWorkspace({ ...clearedWorkspace(), sourceHidden: false, ...choices, source }, announcement);
-}
-
-/** One file is a source or a dump. Several are the steps of a dump. A launch may come alone or with them. */
-export async function openFiles(files: readonly File[], name: string, excerpt = false): Promise<void> {
-  if (files.length === 0) return notifyProblem(`${name} holds no files.`);
-  notify({ tone: 'info', text: `Opening ${name}…` });
+/**
+ * Opens what `read` gives, unless the user has turned to something else by then. Returns false if it could not be read,
+ * which the user is told.
+ */
+export async function openWhenRead(name: string, read: () => Promise<Arrival>, route: Route = PUSH): Promise<boolean> {
+  const isLatest = tab.turn();
+  const opening: Notice = { tone: 'info', text: `Opening ${name}…` };
+  const timer = setTimeout(() => isLatest() && notify(opening), 200);
+  updateSession({ opening });
   try {
-    const launch = await findLaunch(files);
-    const code = files.filter((file) => file !== launch);
-    if (launch && code.length === 0) return await openLaunch(launch);
-    await openCode(code, launch && code.length === 1 ? code[0].name : name, excerpt, (await launch?.text()) ?? null);
+    const { notice, workspace, dump, ...beginning } = await read();
+    if (isLatest()) {
+      tab.open({ workspace, dump }, route, beginning);
+      if (notice) notify(notice);
+    } else if (beginning.isListed) {
+      await tab.library.saver.save(tab.library.create({ workspace, dump }, beginning));
+    }
+    return true;
   } catch (error) {
-    notifyProblem(`Could not open ${name}. ${describeFailure(error)}`);
+    notifyProblem(`Could not open ${name}. ${error instanceof FormatError ? error.message : describeFailure(error)}`);
+    return false;
+  } finally {
+    clearTimeout(timer);
+    if (useSession.getState().opening === opening) updateSession({ opening: null });
+    if (useNotice.getState() === opening) notify(null);
   }
 }
 
-async function openCode(files: readonly File[], name: string, excerpt: boolean, launch: string | null): Promise<void> {
-  const opened = await callEngine((api) => api.open(files));
-  if (isUnavailable(opened)) return notifyProblem(`Could not open ${name}. ${opened.unavailable}`);
-  if (opened.kind === 'source') {
-    const replaced = useSession.getState().dump ? '' : useWorkspace.getState().source;
-    return replaceSource(opened.text, `Opened ${name}.`, { ...viewsForSource(opened.text, replaced), launch });
-  }
-  notify(null);
-  showDump({ name, files, excerpt });
-  if (!excerpt) updateWorkspace({ ...NO_CHOICES, ...DUMP_VIEWS, launch });
+export function openLink(fragment: string, history: Route['history'] = 'push'): Promise<boolean> {
+  // An address that is too long for the browser would not survive a reload.
+  const route = { history, fragment: history === 'replace' ? fragment : undefined };
+  return openWhenRead('the link', () => readLink(fragment), route);
 }
 
-export function openText(text: string, name: string, excerpt = false): Promise<void> {
-  return openFiles([new File([text], name)], name, excerpt);
+async function readLink(fragment: string): Promise<Arrival> {
+  const { workspace, otherVersion } = await decodeLink(fragment);
+  const text = `This link was made by Reconverge ${otherVersion}, so its output may differ.`;
+  const notice: Notice | undefined = otherVersion === null ? undefined : { tone: 'info', text };
+  const { source, excerptOf: name } = workspace;
+  if (name === null) return { workspace, dump: null, notice };
+  const dump = { name, files: [new File([source], name)], excerpt: true };
+  return { workspace: { ...workspace, source: '', excerptOf: null }, dump, notice };
 }
 
-export function closeDump(): void {
-  showWorkspace(clearedWorkspace());
+/** One file is a source, a dump, a document or a link. Several are the steps of a dump. A launch may come alone or with them. */
+export async function openFiles(files: readonly File[], name: string): Promise<void> {
+  if (files.length === 0) return notifyProblem(`${name} holds no files.`);
+  if (files.length === 1 && (await findLaunch(files).catch(() => undefined))) return openLaunch(files[0]);
+  await openWhenRead(name, () => readFiles(files, name));
 }
 
+/** Text that is on no disk goes into My work at once. */
+export async function openText(text: string, name: string, beginning: Beginning = {}): Promise<void> {
+  await openWhenRead(name, async () => ({ ...(await readCode([new File([text], name)], name, null)), ...beginning }));
+}
+
+async function readFiles(files: readonly File[], name: string): Promise<Arrival> {
+  const saved = files.length === 1 ? await readSaved(files[0]) : null;
+  if (saved) return saved;
+  const launch = await findLaunch(files);
+  const code = files.filter((file) => file !== launch);
+  return readCode(code, launch && code.length === 1 ? code[0].name : name, (await launch?.text()) ?? null);
+}
+
+/** A file that Share or My work wrote, or one that holds a link. */
+async function readSaved(file: File): Promise<Arrival | null> {
+  const saved = await decodeDocumentFile(file);
+  if (saved) return { ...saved, dump: saved.dump && { ...saved.dump, files: await detach(saved.dump.files) } };
+  const mayBeLink = file.size <= 2 * MAX_SOURCE_BYTES && findLink(await file.slice(0, SNIFFED_BYTES).text());
+  const fragment = mayBeLink && findLink(await file.text());
+  return fragment ? readLink(fragment) : null;
+}
+
+async function readCode(files: readonly File[], name: string, launch: string | null): Promise<Arrival> {
+  const dump = { name, files: await detach(files), excerpt: false };
+  const opened = await readInEngine(dump);
+  if (isUnavailable(opened)) throw new FormatError(opened.unavailable);
+  if (opened.kind === 'dump') return { workspace: createWorkspace({ source: '', launch, ...DUMP_VIEWS }), dump };
+  return { workspace: createWorkspace({ source: opened.text, launch, ...viewsForSource(opened.text) }), dump: null };
+}
+
+/**
+ * A `File` cannot be read once it has changed on the disk, as a log does on the compiler's next run. The browser keeps
+ * these copies outside the page's memory. What is past the limit is left for the engine to refuse.
+ */
+async function detach(files: readonly File[]): Promise<readonly File[]> {
+  if (files.reduce((bytes, { size }) => bytes + size, 0) > MAX_DUMP_BYTES) return files;
+  return Promise.all(files.map(async (file) => new File([await new Response(file.stream()).blob()], file.name)));
+}
+
+/** Gives the notes and the launch on show their dump again, after the browser failed to store it. */
+export async function reattachDump(files: readonly File[], name: string): Promise<void> {
+  const workspace = useWorkspace.getState();
+  await openWhenRead(name, async () => {
+    const { dump } = await readCode(files, name, null);
+    if (!dump) throw new FormatError('It is not a pass dump.');
+    return { workspace, dump, isListed: true };
+  });
+}
+
+/** The new document goes on with the same options and inputs. */
 export async function adoptStepAsSource(): Promise<void> {
   const focus = currentFocus();
   if (!focus) return;
-  const module = await callEngine((api) => api.moduleText(focus.step.index));
-  if (isUnavailable(module)) return notifyProblem(module.unavailable);
-  const { launch } = useWorkspace.getState();
-  replaceSource(module.text, `The source is now the IR at ${focus.step.name}.`, {
-    function: focus.functionName,
-    launch,
+  const workspace = useWorkspace.getState();
+  const layout = useSession.getState().dump ? {} : { views: workspace.views, arrangement: workspace.arrangement };
+  await openWhenRead('this step as a source', async () => {
+    const module = await callEngine((api) => api.moduleText(focus.step.index));
+    if (isUnavailable(module)) throw new FormatError(module.unavailable);
+    const fields = { ...workOf(workspace), ...layout, source: module.text, notes: [], function: focus.functionName };
+    const notice: Notice = { tone: 'done', text: `The IR at ${focus.step.name} is now a document of its own.` };
+    return { workspace: createWorkspace(fields), dump: null, notice };
   });
 }

@@ -1,23 +1,42 @@
-/** Keeps pass dumps and oversized text out of the editor, which would take seconds to swallow them. */
+/** Keeps links, pass dumps and oversized text out of the editor, which would take seconds to swallow some of them. */
+import { findLink } from '../../formats/link.ts';
 import { MAX_SOURCE_BYTES } from '../../protocol/index.ts';
-import { openText } from './open.ts';
-
-export const PASTE_NAME = 'the pasted text';
+import { lessonAt, startLesson } from '../lessons/navigation.ts';
+import { openLink, openText, openWorkspace, viewsForSource } from './open.ts';
 
 /** Only a hint: the engine decides what the text is. */
-export function belongsInWorker(text: string): boolean {
+function belongsInWorker(text: string): boolean {
   return text.length > MAX_SOURCE_BYTES || /\*\*\* IR Dump |^BISECT: /m.test(text);
 }
 
-/** A paste with no text field in focus opens as a file would. Returns what stops listening. */
+function lessonIn(text: string): ReturnType<typeof lessonAt> {
+  return /^\s*https?:\S+\s*$/.test(text) && URL.canParse(text) ? lessonAt(new URL(text).hash) : undefined;
+}
+
+export function isForEditor(text: string): boolean {
+  return !belongsInWorker(text) && findLink(text) === null && !lessonIn(text);
+}
+
+/** Whatever address a link has, all that it holds is in its fragment, so nothing is fetched. */
+export function openPasted(text: string): void {
+  const [fragment, lesson] = [findLink(text), lessonIn(text)];
+  if (fragment !== null) void openLink(fragment);
+  else if (lesson) startLesson(lesson);
+  else if (belongsInWorker(text)) void openText(text, 'the pasted text', { isListed: true });
+  else openWorkspace({ source: text, ...viewsForSource(text) }, { isListed: true });
+}
+
+/** A paste with no text field in focus opens a document. Returns what stops listening. */
 export function interceptPastes(): () => void {
   const onPaste = (event: ClipboardEvent): void => {
     const text = event.clipboardData?.getData('text/plain') ?? '';
-    const intoField = event.target instanceof Element && event.target.closest('input, textarea, .monaco-editor');
-    if (text === '' || (intoField && !belongsInWorker(text))) return;
+    const within = (selector: string): boolean => event.target instanceof Element && !!event.target.closest(selector);
+    if (text === '') return;
+    // A note may quote a link.
+    if (within('.monaco-editor') ? isForEditor(text) : within('input, textarea') && !belongsInWorker(text)) return;
     event.preventDefault();
     event.stopPropagation();
-    void openText(text, PASTE_NAME);
+    openPasted(text);
   };
   addEventListener('paste', onPaste, true);
   return () => removeEventListener('paste', onPaste, true);

@@ -1,22 +1,8 @@
 import { create } from 'zustand';
-import type {
-  BisectResult,
-  Catalog,
-  CompileSummary,
-  Diagnostic,
-  StepSummary,
-  Timeline,
-  Verdict,
-  WaveState,
-} from '../../protocol/index.ts';
-
-export interface OpenDump {
-  readonly name: string;
-  /** Kept so that a restarted worker can open them again. */
-  readonly files: readonly File[];
-  /** Whether it came from a link, which holds only some steps. */
-  readonly excerpt: boolean;
-}
+import type { Dump } from '../../formats/document.ts';
+import type { BisectResult, Catalog, Timeline, Verdict, WaveState } from '../../protocol/index.ts';
+import { NOTHING_COMPILED, type CompileState } from './compile-state.ts';
+import type { Notice } from './notices.ts';
 
 export interface Bisection {
   readonly verdicts: ReadonlyMap<number, Verdict>;
@@ -25,23 +11,9 @@ export interface Bisection {
 }
 
 /** What the engine has said about the workspace. Listings and graphs are not here: views ask for their own. */
-export interface Session {
+export interface Session extends CompileState {
   readonly catalog: Catalog | null;
-  readonly dump: OpenDump | null;
-  readonly steps: readonly StepSummary[];
-  /** Of the last compile that gave steps. */
-  readonly summary: CompileSummary | null;
-  /** Of the last compile, whether or not it gave steps. */
-  readonly diagnostics: readonly Diagnostic[];
-  /** Whether the steps belong to an earlier source, because this one has errors. */
-  readonly stale: boolean;
-  readonly compiling: boolean;
-  /** The last step that a slow compile has reported, while it runs. */
-  readonly reached: StepSummary | null;
-  /** Why the worker was stopped, until the next compile. */
-  readonly stopped: string | null;
-  /** Grows whenever the steps are replaced, which tells the views to ask again. */
-  readonly generation: number;
+  readonly dump: Dump | null;
   readonly bisection: Bisection | null;
   /** Where the selection comes from. Everything that comes from that line is highlighted with it. */
   readonly selectedSourceLine: number | null;
@@ -51,26 +23,27 @@ export interface Session {
   readonly timeline: Timeline | null;
   /** By source line, how many VGPRs its values hold, while the live values are on show. */
   readonly heldVgprs: ReadonlyMap<number, number> | null;
-  /** Grows when another workspace is shown, so that results are never compared across two of them. */
+  /** Grows when another document is shown, so that results are never compared across two of them. 0 before the first. */
   readonly openings: number;
+  /** Set while something is being read that is to become the next document. */
+  readonly opening: Notice | null;
 }
 
-export const useSession = create<Session>(() => ({
-  catalog: null,
-  dump: null,
-  steps: [],
-  summary: null,
-  diagnostics: [],
-  stale: false,
-  compiling: false,
-  reached: null,
-  stopped: null,
-  generation: 0,
+/** What one document must not inherit from the last. */
+export const NOTHING_SHOWN = {
   bisection: null,
   selectedSourceLine: null,
   waveState: null,
   timeline: null,
   heldVgprs: null,
+  opening: null,
+} satisfies Partial<Session>;
+
+export const useSession = create<Session>(() => ({
+  ...NOTHING_COMPILED,
+  ...NOTHING_SHOWN,
+  catalog: null,
+  dump: null,
   openings: 0,
 }));
 

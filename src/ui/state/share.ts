@@ -1,45 +1,104 @@
-import { encodeLink } from '../../formats/link.ts';
+/** Links to the document on show. */
+import type { Dump } from '../../formats/document.ts';
+import { encodeLink, LinkTooLarge, MAX_ADDRESS_LENGTH } from '../../formats/link.ts';
 import { FormatError, type Workspace } from '../../formats/workspace.ts';
-import { isUnavailable, passOf } from '../../protocol/index.ts';
-import { callEngine, describeFailure } from '../client/engine.ts';
-import { copyText, notifyProblem } from './notices.ts';
-import { useSession, type OpenDump } from './session.ts';
-import { currentFocus, keyOfStep, type Focus } from './steps.ts';
-import { NO_IDS, useWorkspace } from './workspace.ts';
+import { describeFailure } from '../client/engine.ts';
+import { tab } from './documents.ts';
+import { excerptOfDump } from './excerpt.ts';
+import { saveAsFile } from './my-work.ts';
+import { copyText, notify, notifyProblem } from './notices.ts';
+import { useSession } from './session.ts';
+import { noteOn } from './step-notes.ts';
+import { currentFocus, keyOfStep } from './steps.ts';
+import { useWorkspace } from './workspace.ts';
+
+const LOCAL_HOST = /^(?:(?:.+\.)?localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
+const HOLDS_EXCERPT = 'It holds the selected step and the one it is compared with, not the whole dump.';
+
+interface Sharing {
+  readonly confirmation: string;
+  /** Added when the page's address means something only on this computer. */
+  readonly whenLocal: string;
+  readonly query: string;
+  readonly wrap: (address: string) => string;
+}
+
+const AS_LINK: Sharing = {
+  confirmation: 'Link copied.',
+  whenLocal: 'Its address is local to this computer: a colleague opens it by pasting it into their own Reconverge.',
+  query: '',
+  wrap: (address) => address,
+};
+
+const AS_FRAME: Sharing = {
+  confirmation: 'HTML copied.',
+  whenLocal: 'Its address is local to this computer, so copy it from a hosted Reconverge for others to see it.',
+  query: '?embed',
+  wrap: (address) => `<iframe src="${address}" title="Reconverge" width="100%" height="640"></iframe>`,
+};
 
 /** `views` are those that the link opens on, where they are not the ones on show. */
 export function copyLink(views: Partial<Workspace> = {}): Promise<void> {
-  return share('Link copied.', (fragment) => new URL(location.pathname + fragment, location.href).href, views);
+  return share(AS_LINK, views, copy);
 }
 
 export function copyEmbedding(): Promise<void> {
-  return share('HTML copied.', (fragment) => {
-    const address = new URL(`?embed${fragment}`, location.href).href;
-    return `<iframe src="${address}" title="Reconverge" width="100%" height="640"></iframe>`;
-  });
+  return share(AS_FRAME, {}, copy);
+}
+
+/** From a frame, whose storage the browser may keep apart from the full page's. */
+export function openInFullPage(): Promise<void> {
+  return share(AS_LINK, {}, (address) => void open(address, '_blank', 'noopener'));
+}
+
+async function copy(address: string, { confirmation, whenLocal, wrap }: Sharing, isExcerpt: boolean): Promise<void> {
+  const remarks = [isExcerpt && HOLDS_EXCERPT, LOCAL_HOST.test(location.hostname) && whenLocal];
+  await copyText(wrap(address), [confirmation, ...remarks].filter(Boolean).join(' '));
 }
 
 async function share(
-  confirmation: string,
-  wrap: (fragment: string) => string,
-  views: Partial<Workspace> = {},
+  sharing: Sharing,
+  views: Partial<Workspace>,
+  deliver: (address: string, sharing: Sharing, isExcerpt: boolean) => Promise<void> | void,
 ): Promise<void> {
-  const { dump } = useSession.getState();
-  const focus = currentFocus();
+  const { dump, opening, openings } = useSession.getState();
+  const name = tab.current?.entry.name ?? null;
+  const fileName = name ?? currentFocus()?.functionName ?? 'Untitled';
   try {
-    const workspace = dump && focus ? await excerptWorkspace(dump, focus) : sourceWorkspace();
-    const holds = dump ? ' It holds the selected step and the one it is compared with, not the whole dump.' : '';
-    await copyText(
-      wrap(await encodeLink({ ...workspace, ...views, notes: withVerdict(workspace.notes, workspace.step) })),
-      confirmation + holds,
-    );
+    if (opening || !tab.current) throw new FormatError('Nothing was shared, because a document is still opening.');
+    const workspace = { ...(await workspaceToShare(dump)), ...views };
+    const address = await addressOf(workspace, sharing.query);
+    if (useSession.getState().openings !== openings) {
+      throw new FormatError('Nothing was shared, because another document opened meanwhile.');
+    }
+    if (address !== null) return await deliver(address, sharing, dump !== null);
+    saveAsFile({ name, workspace, dump: null }, fileName);
+    const text = 'This is too long for a link that browsers accept, so it was saved as a file. Open reads it.';
+    notify({ tone: 'info', text: dump ? `${text} ${HOLDS_EXCERPT}` : text });
   } catch (error) {
     notifyProblem(error instanceof FormatError ? error.message : describeFailure(error));
   }
 }
 
+/** Null if it would be too long. */
+async function addressOf(workspace: Workspace, query: string): Promise<string | null> {
+  try {
+    const address = location.origin + location.pathname + query + (await encodeLink(workspace));
+    return address.length <= MAX_ADDRESS_LENGTH ? address : null;
+  } catch (error) {
+    if (error instanceof LinkTooLarge) return null;
+    throw error;
+  }
+}
+
+async function workspaceToShare(dump: Dump | null): Promise<Workspace> {
+  const workspace = dump ? useWorkspace.getState() : sourceWorkspace();
+  const annotated = { ...workspace, notes: withVerdict(workspace.notes) };
+  return dump ? excerptOfDump(annotated, dump) : annotated;
+}
+
 /** A link cannot hold a bisection, but it can hold the verdict: on the bad pass, or else on the step that it opens at. */
-function withVerdict(notes: Workspace['notes'], opensAt: Workspace['step']): Workspace['notes'] {
+function withVerdict(notes: Workspace['notes']): Workspace['notes'] {
   const { steps, bisection, dump } = useSession.getState();
   const focus = currentFocus();
   if (!bisection?.result || !focus) return notes;
@@ -53,11 +112,9 @@ function withVerdict(notes: Workspace['notes'], opensAt: Workspace['step']): Wor
     'no-bad-pass': 'found no bad pass',
     inconclusive: 'was inconclusive',
   }[outcome];
-  const step = dump && opensAt ? opensAt : keyOfStep(steps, index);
-  const isOnStep = ({ step: other }: Workspace['notes'][number]): boolean =>
-    other.name === step.name && other.occurrence === step.occurrence;
-  const texts = [...notes.filter(isOnStep).map(({ text }) => text), `Bisect ${verdict}, on ${inputs}: ${finding}`];
-  return [...notes.filter((note) => !isOnStep(note)), { step, text: texts.join('\n\n') }];
+  const own = noteOn(notes, steps, steps[index]);
+  const text = [own?.text, `Bisect ${verdict}, on ${inputs}: ${finding}`].filter(Boolean).join('\n\n');
+  return [...notes.filter((note) => note !== own), { step: keyOfStep(steps, index), text }];
 }
 
 /** The link names each pass, so it keeps its meaning when a later version changes a preset. */
@@ -65,23 +122,4 @@ function sourceWorkspace(): Workspace {
   const workspace = useWorkspace.getState();
   const { summary, stale, compiling } = useSession.getState();
   return summary && !stale && !compiling ? { ...workspace, pipeline: summary.resolved.pipeline } : workspace;
-}
-
-async function excerptWorkspace(dump: OpenDump, { step, comparison }: Focus): Promise<Workspace> {
-  const earlier = useSession.getState().steps.slice(0, step.index);
-  const previous = earlier.findLast((other) => [undefined, comparison.function].includes(other.onlyFunction));
-  const base = comparison.base ?? previous?.index ?? step.index;
-  const indices = [...new Set([base, step.index])].sort((a, b) => a - b);
-  const excerpt = await callEngine((api) => api.dumpExcerpt(indices, comparison.function));
-  if (isUnavailable(excerpt)) throw new FormatError(excerpt.unavailable);
-  return {
-    ...useWorkspace.getState(),
-    source: excerpt.text,
-    excerptOf: dump.name,
-    function: comparison.function,
-    // Steps and values are numbered afresh in the excerpt.
-    step: { name: passOf(step), occurrence: base < step.index ? 1 : 0 },
-    base: null,
-    ...NO_IDS,
-  };
 }

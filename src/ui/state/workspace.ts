@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { createWorkspace, type ViewName, type Workspace } from '../../formats/workspace.ts';
 import { isNarrowWindow } from './useNarrowWindow.ts';
 
-/** What the user chose: exactly the state that links and drafts hold. */
+/** What the user chose: exactly the state that links and documents hold. */
 export const useWorkspace = create<Workspace>(() => createWorkspace({ source: '' }));
 
 export function updateWorkspace(change: Partial<Workspace>): void {
@@ -24,6 +24,6 @@ export function setView(slot: 0 | 1, view: ViewName): void {
 /** Brings a view on show, if it is not there already. */
 export function showView(view: ViewName): void {
   const { views, maximised } = useWorkspace.getState();
-  if (isNarrowWindow()) setView(0, view);
+  if (isNarrowWindow()) setView(maximised ?? 0, view);
   else if (maximised !== null || !views.includes(view)) setView(maximised ?? 1, view);
 }
