@@ -1,11 +1,15 @@
-import { deflateSync } from 'node:zlib';
+import { deflateSync, inflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { MAX_SOURCE_BYTES } from '../protocol/index.ts';
+import { decodeDocumentFile, encodeDocumentFile } from './document-file.ts';
 import { decodeDraft } from './draft.ts';
 import frozenDraft from './fixtures/draft-v1.txt?raw';
+import frozenDumpLink from './fixtures/link-v1-dump.txt?raw';
+import frozenFullLink from './fixtures/link-v1-full.txt?raw';
 import frozenLink from './fixtures/link-v1.txt?raw';
-import { decodeLink, encodeLink } from './link.ts';
+import frozenStorage from './fixtures/storage-v1.txt?raw';
+import { decodeLink, encodeLink, findLink } from './link.ts';
 import { createWorkspace } from './workspace.ts';
 
 // What the fixtures hold. They stand for links and drafts already out there, so never regenerate them.
@@ -29,6 +33,25 @@ function linkOf(content: unknown) {
 describe('links', () => {
   test('format 1 stays readable', async () => {
     expect((await decodeLink(link)).workspace).toEqual(frozen);
+  });
+
+  test.each([frozenFullLink, frozenDumpLink])('every field of a released link keeps its value', async (text) => {
+    const written = JSON.parse(inflateSync(Buffer.from(text.split('/')[2], 'base64url')).toString());
+    expect(Object.keys(written.workspace)).toHaveLength(32);
+    expect((await decodeLink(text.trim())).workspace).toMatchObject(written.workspace);
+  });
+
+  test('a pasted link is found whatever its address, and a source that quotes one is no link', async () => {
+    const wrapped = link.replace(/.{70}/g, '$&\r\n  ');
+    const pastes = [
+      link,
+      `http://127.0.0.1:4780/${link}\n`,
+      `<https://example.org/a/?embed${wrapped}>`,
+      `localhost:80/${link}`,
+    ];
+    for (const text of pastes) expect((await decodeLink(findLink(text)!)).workspace).toEqual(frozen);
+    expect(findLink(`; from https://example.org/${link}\n${frozen.source}`)).toBeNull();
+    expect(findLink('https://example.org/')).toBeNull();
   });
 
   test('any source survives the round trip', async () => {
@@ -80,8 +103,35 @@ describe('drafts', () => {
     expect(decodeDraft(frozenDraft)).toEqual(frozen);
   });
 
+  test('every field of a released draft keeps its value', () => {
+    const text = JSON.parse(frozenStorage).localStorage['reconverge.draft'];
+    expect(decodeDraft(text)).toMatchObject(JSON.parse(text).workspace);
+  });
+
   test('a damaged draft is refused', () => {
     expect(() => decodeDraft('{"format":1,')).toThrow('damaged');
     expect(() => decodeDraft(JSON.stringify({ format: 2, workspace: frozen }))).toThrow('damaged');
+  });
+});
+
+describe('document files', () => {
+  const files = [new File(['größe\n'], '1.ll'), new File([new Uint8Array([0, 255])], '2.ll')];
+  const file = encodeDocumentFile({ name: 'Größe', workspace: frozen, dump: { name: 'steps', files, excerpt: false } });
+
+  test('hold the workspace and the bytes of a dump', async () => {
+    const read = await decodeDocumentFile(file);
+    expect(read).toMatchObject({
+      name: 'Größe',
+      workspace: frozen,
+      dump: { files: [{ name: '1.ll' }, { name: '2.ll' }] },
+    });
+    expect(await read?.dump?.files[0].text()).toBe('größe\n');
+    expect(new Uint8Array(await read!.dump!.files[1].arrayBuffer())).toEqual(new Uint8Array([0, 255]));
+  });
+
+  test('say when they are cut short or newer, and other files are left alone', async () => {
+    for (const end of [40, file.size - 1]) await expect(decodeDocumentFile(file.slice(0, end))).rejects.toThrow('cut');
+    await expect(decodeDocumentFile(new Blob(['Reconverge document 2 2\n{}']))).rejects.toThrow('format 2');
+    expect(await decodeDocumentFile(new Blob([frozen.source]))).toBeNull();
   });
 });

@@ -226,4 +226,21 @@ describe('a step as a source or a link', () => {
     const excerpt = await openSession(available(await engine.dumpExcerpt([2, 3], 'f')).text);
     expect(excerpt.changedLines('P3', 'f')).toEqual(['-ret i32 2', '+ret i32 3']);
   });
+
+  it('finds the steps and the lines of an excerpt again', async () => {
+    const bodies = ['', '%a = add i32 1, 1', '%b = mul i32 2, 2\n  %a = add i32 1, 1', '%b = mul i32 2, 2'];
+    const steps = bodies.map((body) => banner('After P on f', `define void @f() {\n  ${body}\n  ret void\n}\n`));
+    const { engine } = await openSession(steps.join(''));
+    for (const chosen of [[3, 4], [2, 4], [4]]) {
+      const { text, places, ids } = available(await engine.dumpExcerpt(chosen, 'f'));
+      const excerpt = (await openSession(text)).engine;
+      chosen.forEach((step, position) => {
+        const { lines } = available(engine.listing({ step, function: 'f' }));
+        const again = available(excerpt.listing({ step: places[position], function: 'f' })).lines;
+        expect(again.map((line) => [line.text, line.id])).toEqual(
+          lines.map((line) => [line.text, ids.get(line.id ?? -1)]),
+        );
+      });
+    }
+  });
 });

@@ -147,3 +147,10 @@ test('queries see through an untidy paste', () => {
   const source = `See this:\n\`\`\`\n${DXC}\`\`\``;
   expect(queries.references(source, at(source, '%|1 =')).map(({ line }) => line)).toEqual([4, 8]);
 });
+
+test('the main function is the entry point, or else the first with a body', () => {
+  const helper = 'declare void @external()\ndefine void @helper() {\n  not yet IR\n}\n';
+  expect(queries.mainFunction(helper)).toBe('helper');
+  expect(queries.mainFunction(`${helper}define amdgpu_kernel void @"my kernel"() {\n  ret void\n}`)).toBe('my kernel');
+  expect(queries.mainFunction('')).toBeNull();
+});
