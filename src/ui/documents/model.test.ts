@@ -13,7 +13,7 @@ const SEEDS = 100;
 const ACTIONS_PER_SEED = 60;
 
 const plain = (source: string) => ({ workspace: createWorkspace({ source }), dump: null });
-const wordsIn = (work: unknown) => JSON.stringify(work ?? '').match(/word\d+;/g) ?? [];
+const wordsIn = (work: unknown): string[] => JSON.stringify(work ?? '').match(/word\d+;/g) ?? [];
 
 class User {
   readonly world: World;
