@@ -12,8 +12,16 @@ export function requiredWorkgroupSize(fn: Func): number[] | undefined {
   return sizes.length === 3 && !sizes.includes(0) ? sizes : undefined;
 }
 
+/** How many lanes a workgroup may have. As in LLVM, a pair that makes no sense is ignored. */
+export function flatWorkgroupSizes(fn: Func): [least: number, most: number] {
+  const stated = findAttribute(fn.attributes.function, 'amdgpu-flat-work-group-size')?.value ?? '';
+  const [least, most] = stated.split(',').map(Number);
+  return least <= most && most >= 1 && most <= MAX_WORKGROUP_SIZE
+    ? [Math.max(1, least), most]
+    : [1, MAX_WORKGROUP_SIZE];
+}
+
 /** The greatest AMDGPU work-item id along an axis, where 0 is x. */
 export function maxWorkitemId(fn: Func, axis: number): number {
-  const flatLimit = findAttribute(fn.attributes.function, 'amdgpu-flat-work-group-size')?.value?.split(',')[1];
-  return (requiredWorkgroupSize(fn)?.[axis] ?? (Number(flatLimit) || MAX_WORKGROUP_SIZE)) - 1;
+  return (requiredWorkgroupSize(fn)?.[axis] ?? flatWorkgroupSizes(fn)[1]) - 1;
 }

@@ -49,6 +49,8 @@ function alignments(abiBits = 8, preferredBits = abiBits): Alignments {
 /** Sizes and alignments, in bytes unless a name says bits. Scalable vectors count at their least size. */
 export class DataLayout {
   readonly text: string;
+  /** DXC lays a vector out as an array, so an `i1` or a 16-bit minimum-precision element takes four bytes. */
+  readonly hasArrayLikeVectors: boolean;
   isBigEndian = false;
   allocaAddressSpace = 0;
   nonIntegralAddressSpaces: readonly number[] = [];
@@ -56,10 +58,12 @@ export class DataLayout {
   private readonly scalars = { i: new Map<number, Alignments>(), f: new Map<number, Alignments>() };
   private readonly vectors = new Map<number, Alignments>();
   private aggregate = alignments();
+  private alignsVectorsByElement: boolean;
   private readonly structs = new WeakMap<StructType, StructLayout>();
 
-  constructor(text: string) {
+  constructor(text: string, hasArrayLikeVectors: boolean = false) {
     this.text = text;
+    this.hasArrayLikeVectors = this.alignsVectorsByElement = hasArrayLikeVectors;
     for (const part of `${BASE_LAYOUT}-${text}`.split('-')) this.read(part);
   }
 
@@ -67,6 +71,17 @@ export class DataLayout {
   static defaultFor(triple: string | undefined): string {
     if (triple?.startsWith('amdgcn')) return AMDGPU_DATA_LAYOUT;
     return triple?.startsWith('dxil') ? DXIL_DATA_LAYOUT : '';
+  }
+
+  /** DXC's rule for vectors is in its code and not in its layout string, which LLVM's own DirectX target shares. */
+  static isDxcs(text: string, triple: string | undefined): boolean {
+    return triple ? triple === 'dxil-ms-dx' : text.startsWith('e-m:e-p:32:32-i1:32-');
+  }
+
+  /** Whether it is a vector with gaps between its elements in memory. As a value it has none. */
+  isPaddedVector(type: Type): boolean {
+    if (!this.hasArrayLikeVectors || type.kind !== 'vector') return false;
+    return 8 * this.allocSize(type.element) !== this.sizeInBits(type.element);
   }
 
   pointerBits(addressSpace: number): number {
@@ -100,6 +115,7 @@ export class DataLayout {
 
   /** The bytes that a store writes. */
   storeSize(type: Type): number {
+    if (this.hasArrayLikeVectors && type.kind === 'vector') return type.length * this.allocSize(type.element);
     return Math.ceil(this.sizeInBits(type) / 8);
   }
 
@@ -148,6 +164,7 @@ export class DataLayout {
       case 'float':
         return this.scalars.f.get(type.bits) ?? this.natural(type);
       case 'vector':
+        if (this.alignsVectorsByElement) return this.alignmentsOf(type.element);
         return this.vectors.get(this.sizeInBits(type)) ?? this.natural(type);
       case 'pointer':
         return this.pointer(type.addressSpace);
@@ -181,6 +198,7 @@ export class DataLayout {
     const number = Number(digits);
     const values = rest.split(':').slice(1).map(Number);
     if (letters === 'E') this.isBigEndian = true;
+    else if (letters === 've') this.alignsVectorsByElement = true;
     else if (letters === 'A') this.allocaAddressSpace = number;
     else if (letters === 'ni') this.nonIntegralAddressSpaces = values;
     else if (letters === 'i' || letters === 'f') this.scalars[letters].set(number, alignments(...values));

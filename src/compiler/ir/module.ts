@@ -42,7 +42,9 @@ export class Module {
 
   get layout(): DataLayout {
     const text = this.dataLayout ?? DataLayout.defaultFor(this.triple);
-    if (this.parsedLayout?.text !== text) this.parsedLayout = new DataLayout(text);
+    const isDxcs = DataLayout.isDxcs(text, this.triple);
+    if (this.parsedLayout?.text !== text || this.parsedLayout.hasArrayLikeVectors !== isDxcs)
+      this.parsedLayout = new DataLayout(text, isDxcs);
     return this.parsedLayout;
   }
 

@@ -1,5 +1,6 @@
 /** Chooses what a bisection runs. With nothing to say which kernel is meant, that is every one. */
 import { reachableFrom } from '../../compiler/graph/orders.ts';
+import { listedFunctions } from '../../compiler/ir/constructors.ts';
 import type { Func } from '../../compiler/ir/function.ts';
 import { globalsUsedBy } from '../../compiler/ir/global-references.ts';
 import type { Global } from '../../compiler/ir/globals.ts';
@@ -70,9 +71,11 @@ export function subjectsOf(steps: Steps, { launch, kernel, onShow, stepBudget }:
   return { launches, obstacles, leftOut: [] };
 }
 
-/** A function, and every function that it may call. */
+/** A function, the constructors that run before it, and every function that those may call. */
 export function functionsReached(entry: Func): Func[] {
-  const reached = reachableFrom<Global>([entry], (global) => [...globalsUsedBy(global)]);
+  const reached = reachableFrom<Global>([entry, ...listedFunctions(entry.module, 'llvm.global_ctors')], (global) => [
+    ...globalsUsedBy(global),
+  ]);
   return [...reached].filter((global) => global.kind === 'function');
 }
 

@@ -6,6 +6,7 @@ import type { Launch } from '../../exec/launch/launch.ts';
 import { parseLaunch } from '../../exec/launch/parse-launch.ts';
 import { isDxil, shaderOf } from '../../exec/simt/dxil/shader-launch.ts';
 import { defaultWaveSize, defaultWorkgroupSize, findEntry } from '../../exec/simt/entry.ts';
+import { dynamicLdsBytes } from '../../exec/simt/launch-limits.ts';
 import { seededLaunch } from '../../exec/simt/seeded-launch.ts';
 import { isUnavailable, type BisectRequest, type WaveSize } from '../../protocol/index.ts';
 import { CompiledSteps } from '../compiled-steps.ts';
@@ -30,7 +31,14 @@ export function completeLaunch(module: Module, { launch, kernel, waveSize }: Lau
   const shader = shaderOf(fn);
   if (!launch) return { ...seededLaunch(fn, size), shader };
   const workgroupSize = launch.workgroupSize ?? defaultWorkgroupSize(fn);
-  return { ...launch, kernel: fn.name || undefined, workgroupSize, waveSize: size, shader };
+  return {
+    ...launch,
+    kernel: fn.name || undefined,
+    workgroupSize,
+    waveSize: size,
+    dynamicLdsBytes: dynamicLdsBytes(fn, launch),
+    shader,
+  };
 }
 
 /** The earliest IR that has the function, or any IR if none is named. */

@@ -33,6 +33,8 @@ export interface Launch {
   readonly workgroupSize?: Dimensions;
   readonly workgroups: Dimensions;
   readonly waveSize?: 32 | 64;
+  /** The size of LDS arrays that are declared without one. */
+  readonly dynamicLdsBytes?: number;
   readonly args: readonly LaunchArgument[];
   /** By binding, such as `t0` or `u1,space2`, or `u0.counter` for a buffer's counter. */
   readonly resources: Readonly<Record<string, BufferArgument>>;
@@ -50,6 +52,10 @@ export interface Launch {
 
 export const DEFAULT_STEP_BUDGET = 2_000_000;
 export const MAX_WORKGROUP_SIZE = 1024;
+export const MAX_LOCAL_BYTES = 65536;
+
+/** The number of the workgroup that runs global constructors, before the launch's own. */
+export const LOADER_WORKGROUP = -1;
 
 /** The key under which results hold what a function returned. */
 export const RETURN_KEY = 'return';
@@ -60,6 +66,7 @@ export function volume([x, y, z]: Dimensions): number {
 
 /** The point of a box with the given index, where x varies fastest. */
 export function coordinates(index: number, [x, y]: Dimensions): Dimensions {
+  if (index === LOADER_WORKGROUP) return [0, 0, 0];
   return [index % x, Math.floor(index / x) % y, Math.floor(index / (x * y))];
 }
 

@@ -1,4 +1,5 @@
 /** Memory with bounds. An address space is a set of regions with gaps between them, so a stray access hits nothing. */
+import { alignTo } from '../../compiler/ir/data-layout.ts';
 import { Trap, type LaneId } from './run-error.ts';
 
 /** A byte's state is the mask of its undefined bits, or `POISONED`. */
@@ -17,6 +18,10 @@ export interface RegionOptions {
   readonly readOnly?: boolean;
   /** Keeps each byte's last writer, as evidence for a wrong result. */
   readonly tracksWriters?: boolean;
+  /** For one that needs more than the 256 bytes that all are aligned to. */
+  readonly align?: number;
+  /** A variable that is only declared, so that its size and first contents are not known. */
+  readonly isExternal?: boolean;
 }
 
 /** A writer takes several times the space of its byte, so larger regions go without. */
@@ -30,6 +35,7 @@ export class Region {
   readonly bytes: Uint8Array;
   readonly states: Uint16Array;
   readonly readOnly: boolean;
+  readonly isExternal: boolean;
   readonly writers: (Writer | undefined)[] | undefined;
 
   constructor(name: string, base: number, size: number, options: RegionOptions = {}) {
@@ -39,6 +45,7 @@ export class Region {
     this.states = new Uint16Array(size);
     if (!options.zeroed) this.states.fill(UNDEFINED);
     this.readOnly = options.readOnly ?? false;
+    this.isExternal = options.isExternal ?? false;
     this.writers = options.tracksWriters && size <= MAX_TRACKED_BYTES ? Array<Writer | undefined>(size) : undefined;
   }
 
@@ -62,11 +69,16 @@ export class Region {
     return bits;
   }
 
-  /** The union of the bytes' states, which is `DEFINED` only if each is. */
+  /** The union of the bytes' states, which is `DEFINED` only if each is. Bytes past the end are undefined. */
   state(offset: number, size: number): number {
-    let state = DEFINED;
+    let state = offset + size > this.states.length ? UNDEFINED : DEFINED;
     for (let byte = 0; byte < size; byte++) state |= this.states[offset + byte];
     return state;
+  }
+
+  /** Whether each of the bytes has been stored to, as far as that is tracked. */
+  isStored(offset: number, size: number): boolean {
+    return this.writers !== undefined && !this.writers.slice(offset, offset + size).includes(undefined);
   }
 
   /** One to four bytes. */
@@ -89,15 +101,32 @@ export class Region {
     this.states.fill(DEFINED, offset, offset + bytes.length);
   }
 
+  copyFrom(offset: number, source: Region, start: number, size: number): void {
+    this.bytes.set(source.bytes.subarray(start, start + size), offset);
+    this.states.set(source.states.subarray(start, start + size), offset);
+  }
+
   recordWriter(offset: number, size: number, writer: Writer): void {
     this.writers?.fill(writer, offset, offset + size);
   }
 }
 
-export type Access = 'load' | 'store';
+export type Access = 'load' | 'store' | 'atomic';
+
+/**
+ * Memory comes in whole words, so compilers widen a narrow load or atomic to the aligned word that holds it. The bytes
+ * of that word which lie past the object's end read as undefined, and what an atomic puts back there is dropped.
+ */
+export function isWidened(access: Access, address: number, size: number): boolean {
+  return access !== 'store' && size === 4 && address % 4 === 0;
+}
 
 /** More is refused rather than left to exhaust the tab's memory. */
 export const MAX_MEMORY_BYTES = 128 * 2 ** 20;
+
+function notDefined({ name }: Region): Trap {
+  return new Trap('unsupported', `${name} is declared but not defined, so what it holds is not known`);
+}
 
 export class Memory {
   /** In order of address. */
@@ -126,8 +155,10 @@ export class Memory {
     }
     this.used += size;
     const last = this.regions.at(-1);
-    const base = last ? last.base + Math.ceil(last.size / this.spacing + 0.5) * this.spacing : this.start;
-    const region = new Region(name, base, size, options);
+    const start = last
+      ? this.start + alignTo(last.base - this.start + last.size + this.spacing / 2, this.spacing)
+      : this.start;
+    const region = new Region(name, alignTo(start, options?.align ?? 1), size, options);
     this.regions.push(region);
     return region;
   }
@@ -139,23 +170,27 @@ export class Memory {
   }
 
   /** The region that holds every byte of the access, whose offset is `address - region.base`. Traps if none does. */
-  locate(address: number, size: number, access: Access): Region {
+  locate(address: number, size: number, access: Access, mayBeWidened: boolean = true): Region {
     let region = this.recent;
     if (!region || address < region.base || address + size > region.base + region.size) {
       region = this.nearest(address);
-      if (!region || address < region.base || address + size > region.base + region.size) {
+      const needed = mayBeWidened && isWidened(access, address, size) ? 1 : size;
+      if (!region || address < region.base || address + needed > region.base + region.size) {
+        if (region?.isExternal) throw notDefined(region);
         throw new Trap('out-of-bounds', this.describeMiss(address, size, access));
       }
       this.recent = region;
     }
-    if (access === 'store' && region.readOnly) {
+    if (region.isExternal && access !== 'store' && !region.isStored(address - region.base, size))
+      throw notDefined(region);
+    if (access !== 'load' && region.readOnly) {
       throw new Trap('undefined-behaviour', `store to ${region.name}, which is constant`);
     }
     return region;
   }
 
   /** The region that holds the address, or else the one that it most likely missed. */
-  private nearest(address: number): Region | undefined {
+  nearest(address: number): Region | undefined {
     let low = 0;
     let high = this.regions.length;
     while (low < high) {

@@ -2,7 +2,15 @@
 import * as v from 'valibot';
 import { InputError, type Span } from '../../compiler/support/diagnostics.ts';
 import { ELEMENT_TYPES, elementProblem, type Element, type ElementType } from './elements.ts';
-import { launchBuffers, MAX_WORKGROUP_SIZE, valueElements, volume, type Dimensions, type Launch } from './launch.ts';
+import {
+  launchBuffers,
+  MAX_LOCAL_BYTES,
+  MAX_WORKGROUP_SIZE,
+  valueElements,
+  volume,
+  type Dimensions,
+  type Launch,
+} from './launch.ts';
 
 /** The keys of results that a launch need not give a buffer for. */
 const MADE_BY_THE_RUN = /^(return|discarded|out\..*|.*\.counter)$/;
@@ -32,7 +40,7 @@ function launchSchema(): v.GenericSchema<unknown, Launch> {
     value: v.union([element, elements], 'expected a number or a list of numbers'),
     perLane: v.optional(v.boolean('expected true or false')),
   });
-  const local = fields({ localBytes: wholeNumber(0, 65536) });
+  const local = fields({ localBytes: wholeNumber(0, MAX_LOCAL_BYTES) });
   const argument = v.lazy((input) => {
     const has = (key: string): boolean => typeof input === 'object' && input !== null && key in input;
     return has('value') ? value : has('localBytes') ? local : buffer;
@@ -58,6 +66,7 @@ function launchSchema(): v.GenericSchema<unknown, Launch> {
     ),
     workgroups: v.optional(dimensions, [1]),
     waveSize: v.optional(v.picklist([32, 64], 'expected 32 or 64')),
+    dynamicLdsBytes: v.optional(wholeNumber(0, MAX_LOCAL_BYTES)),
     args: v.optional(v.array(argument, 'expected a list of arguments'), []),
     resources: v.optional(v.record(binding, buffer, 'expected an object keyed by binding'), {}),
     inputs: v.optional(

@@ -1,4 +1,5 @@
 import { InputError, type Span } from '../../compiler/support/diagnostics.ts';
+import { LOADER_WORKGROUP } from './launch.ts';
 
 /** One lane of a launch. Workgroups are numbered with x varying fastest, as are the lanes that fill a group's waves. */
 export interface LaneId {
@@ -18,6 +19,7 @@ export type RunErrorKind =
   | 'unsupported';
 
 export function describeLane({ workgroup, wave, lane }: LaneId): string {
+  if (workgroup === LOADER_WORKGROUP) return 'a global constructor';
   return `lane ${lane} of wave ${wave} in workgroup ${workgroup}`;
 }
 

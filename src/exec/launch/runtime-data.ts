@@ -20,12 +20,13 @@ export function dimensionCount({ workgroupSize, workgroups }: Grid): number {
 }
 
 /** Fills the hidden arguments of code object version 5, in a zeroed region. Workgroups are whole and offsets are zero. */
-export function writeHiddenArguments(region: Region, start: number, grid: Grid): void {
+export function writeHiddenArguments(region: Region, start: number, grid: Grid, dynamicLdsBytes: number): void {
   for (let axis = 0; axis < 3; axis++) {
     region.write(start + 4 * axis, 4, grid.workgroups[axis]);
     region.write(start + 12 + 2 * axis, 2, grid.workgroupSize[axis]);
   }
   region.write(start + 64, 2, dimensionCount(grid));
+  region.write(start + 120, 4, dynamicLdsBytes);
 }
 
 export function createDispatchPacket(memory: Memory, grid: Grid, kernelArguments: Region): Region {

@@ -13,6 +13,7 @@ export const {
   bufferResource: BUFFER_RESOURCE,
 } = AddressSpace;
 export const BUFFER_FAT_POINTER = 7;
+export const BUFFER_STRIDED_POINTER = 9;
 
 /** Null in LDS and private memory, where zero is an ordinary address. */
 const SEGMENT_NULL = 0xffffffffn;
@@ -63,7 +64,6 @@ export class AddressSpaces {
 
   /** The address within the pointer's segment. */
   addressOf(pointer: bigint, addressSpace: number, segment: number): number {
-    if (addressSpace === BUFFER_FAT_POINTER) return Number(wrap(48, pointer >> 32n) + wrap(32, pointer));
     return Number(pointer) - (addressSpace === FLAT ? (this.apertures.get(segment) ?? 0) : 0);
   }
 

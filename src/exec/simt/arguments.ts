@@ -3,7 +3,15 @@ import { findAttribute } from '../../compiler/ir/attributes.ts';
 import { alignTo } from '../../compiler/ir/data-layout.ts';
 import { undefDatum, unpack, type Datum } from '../../compiler/ir/fold/datum.ts';
 import type { Argument, Func } from '../../compiler/ir/function.ts';
-import { I32, addressSpaceOf, isAggregate, vectorType, type Type } from '../../compiler/ir/types.ts';
+import {
+  I32,
+  addressSpaceOf,
+  isAggregate,
+  pointerType,
+  structType,
+  vectorType,
+  type Type,
+} from '../../compiler/ir/types.ts';
 import { defined } from '../../compiler/support/assert.ts';
 import { InputError } from '../../compiler/support/diagnostics.ts';
 import { elementFormat, elementsToBytes } from '../launch/elements.ts';
@@ -62,6 +70,8 @@ function bindArgument(argument: Argument, given: LaunchArgument, dispatch: Dispa
   const { region } = defined(dispatch.buffers.get(String(index)), "an argument's buffer");
   const resource = bufferResource(BigInt(region.base), 0n, BigInt(region.size));
   if (type === vectorType(I32, 4)) return [unpack({ bits: resource, unknown: 0n, poisoned: 0n }, type, layout)];
+  // `amdgpu-lower-buffer-fat-pointers` leaves a descriptor and an offset in the place of a fat pointer.
+  if (type === structType([pointerType(BUFFER_RESOURCE), I32])) return [[resource, 0n]];
   if (addressSpace === undefined) throw mismatch(argument, 'is not a pointer, but the launch gives a "buffer"');
   if (addressSpace === LOCAL) throw mismatch(argument, 'points to LDS, so the launch must give "localBytes"');
   if (addressSpace === BUFFER_RESOURCE || addressSpace === BUFFER_FAT_POINTER) {
@@ -122,6 +132,6 @@ function layOutKernelArguments(fn: Func, values: readonly Datum[][], dispatch: D
     }
     writeDatum(region, offset, type, datum, layout);
   }
-  writeHiddenArguments(region, hiddenOffset, dispatch);
+  writeHiddenArguments(region, hiddenOffset, dispatch, dispatch.dynamicLdsBytes);
   return { region, hiddenOffset };
 }

@@ -26,6 +26,7 @@ export class Dispatch implements Grid {
   readonly workgroupSize: Dimensions;
   readonly workgroups: Dimensions;
   readonly waveSize: number;
+  readonly dynamicLdsBytes: number;
   readonly spaces: AddressSpaces;
   readonly globals: Globals;
   /** The launch's buffers, by argument index or binding. */
@@ -56,8 +57,9 @@ export class Dispatch implements Grid {
     this.trace = options.trace;
     this.latitude = options.latitude;
     this.stepBudget = launch.stepBudget ?? DEFAULT_STEP_BUDGET;
+    this.dynamicLdsBytes = launch.dynamicLdsBytes ?? 0;
     this.spaces = new AddressSpaces(this.layout);
-    this.globals = new Globals(this.spaces, this.layout, (region) => this.trace?.store(region));
+    this.globals = new Globals(this.spaces, this.layout, this.dynamicLdsBytes, (region) => this.trace?.store(region));
     this.buffers = bindBuffers(launch, this.spaces.global);
     this.isDxil = isDxil(module);
     // DXIL's operations flush for themselves.

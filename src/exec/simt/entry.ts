@@ -1,6 +1,7 @@
 /** Which function a launch runs, and what the launch leaves to that function to say. */
-import { requiredWorkgroupSize, maxWorkitemId } from '../../compiler/analysis/workgroup-size.ts';
+import { requiredWorkgroupSize, flatWorkgroupSizes } from '../../compiler/analysis/workgroup-size.ts';
 import { findAttribute } from '../../compiler/ir/attributes.ts';
+import { listedFunctions, loaderKernelKind } from '../../compiler/ir/constructors.ts';
 import type { Func } from '../../compiler/ir/function.ts';
 import type { Module } from '../../compiler/ir/module.ts';
 import { InputError } from '../../compiler/support/diagnostics.ts';
@@ -21,8 +22,13 @@ export function isEntryPoint(fn: Func): boolean {
 
 /** The functions that could be run without being named: the kernels, the shaders, or else those that nothing calls. */
 export function entryCandidates(module: Module): Func[] {
-  const functions = module.definitions();
-  const choices = [functions.filter(isKernel), functions.filter(isShader), functions.filter((fn) => !fn.hasUses)];
+  const functions = module.definitions().filter((fn) => !loaderKernelKind(fn));
+  const constructors = listedFunctions(module, 'llvm.global_ctors');
+  const choices = [
+    functions.filter(isKernel),
+    functions.filter(isShader),
+    functions.filter((fn) => !fn.hasUses && !constructors.includes(fn)),
+  ];
   return choices.find((choice) => choice.length > 0) ?? functions;
 }
 
@@ -47,7 +53,8 @@ export function defaultWorkgroupSize(fn: Func): Dimensions {
   if (declared) return declared;
   const usesLanes = [...fn.module.functions].some(({ name }) => /^(llvm\.amdgcn|dx\.op)\./.test(name));
   const isGpuCode = isKernel(fn) || usesLanes || fn.callingConvention?.startsWith('amdgpu_');
-  return [isGpuCode ? Math.min(64, maxWorkitemId(fn, 0) + 1) : 1, 1, 1];
+  const [least, most] = flatWorkgroupSizes(fn);
+  return [Math.max(least, Math.min(isGpuCode ? 64 : 1, most)), 1, 1];
 }
 
 /**

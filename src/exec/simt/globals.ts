@@ -16,9 +16,6 @@ import { addressSpaceCastEvaluator, gepEvaluator } from './address-arithmetic.ts
 import { FLAT, LOCAL, PRIVATE, createStack, type AddressSpaces } from './address-spaces.ts';
 import { memberOffset, writeDatum } from './stored-values.ts';
 
-/** What an LDS array of no length gets, since its size is the host's to choose. */
-const DYNAMIC_LDS_BYTES = 65536;
-
 /** The evaluator of an instruction or constant expression without effects, including those that need addresses. */
 export function pureEvaluator(
   value: Instruction | ConstantExpression,
@@ -41,11 +38,19 @@ export class Globals {
   private readonly functions = new Map<bigint, Func>();
   /** Variables that have an address but not yet their contents. Initializers may refer to each other at any length. */
   private readonly uninitialised: GlobalVariable[] = [];
+  private readonly dynamicLdsBytes: number;
+  /** All LDS arrays without a length start here. */
   private dynamicLds: Region | undefined;
 
-  constructor(spaces: AddressSpaces, layout: DataLayout, onAllocate: (region: Region) => void) {
+  constructor(
+    spaces: AddressSpaces,
+    layout: DataLayout,
+    dynamicLdsBytes: number,
+    onAllocate: (region: Region) => void,
+  ) {
     this.spaces = spaces;
     this.layout = layout;
+    this.dynamicLdsBytes = dynamicLdsBytes;
     this.onAllocate = onAllocate;
   }
 
@@ -130,11 +135,13 @@ export class Globals {
     if (addressSpace === PRIVATE) throw new Trap('unsupported', `${name} is a global variable in private memory`);
     if (addressSpace === LOCAL) {
       if (size > 0) return this.spaces.local.allocate(name, size);
-      return (this.dynamicLds ??= this.spaces.local.allocate(name, DYNAMIC_LDS_BYTES));
+      return (this.dynamicLds ??= this.spaces.local.allocate(name, this.dynamicLdsBytes));
     }
     this.uninitialised.push(variable);
     return this.spaces.global.allocate(name, size, {
-      zeroed: true,
+      zeroed: variable.initializer !== undefined,
+      isExternal: variable.initializer === undefined,
+      align: variable.align,
       readOnly: variable.isConstant,
       tracksWriters: true,
     });

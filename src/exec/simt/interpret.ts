@@ -4,11 +4,12 @@
  * Workgroups run in order. Within one, each wave runs until it ends or reaches a barrier. That is one of the schedules
  * that hardware may choose, so a program with a race gets one of its possible results.
  */
+import { listedFunctions } from '../../compiler/ir/constructors.ts';
 import type { Datum } from '../../compiler/ir/fold/datum.ts';
 import type { Func } from '../../compiler/ir/function.ts';
 import type { Module } from '../../compiler/ir/module.ts';
 import { addressSpaceOf } from '../../compiler/ir/types.ts';
-import { RETURN_KEY, volume, type Launch } from '../launch/launch.ts';
+import { LOADER_WORKGROUP, RETURN_KEY, volume, type Launch } from '../launch/launch.ts';
 import { UNDEFINED } from '../launch/memory.ts';
 import type { RunResult } from '../launch/results.ts';
 import { RunError, Trap } from '../launch/run-error.ts';
@@ -22,7 +23,8 @@ import { elementTypeFor } from './element-types.ts';
 import { defaultWaveSize, defaultWorkgroupSize, findEntry } from './entry.ts';
 import { Executor } from './executor.ts';
 import { shiftAddresses } from './latitude.ts';
-import { Routine } from './routine.ts';
+import { checkStatedLimits, dynamicLdsBytes } from './launch-limits.ts';
+import { Routine, missingBody } from './routine.ts';
 import { writeDatum } from './stored-values.ts';
 import { Wave } from './wave.ts';
 
@@ -53,7 +55,8 @@ function createDispatch(fn: Func, launch: Launch, options: InterpretOptions): Di
   if (isDxil(fn.module)) refuseHighLevel(fn, shader);
   const { workgroups, workgroupSize = defaultWorkgroupSize(fn), waveSize = defaultWaveSize(fn) } = launch;
   const grid = { workgroups, workgroupSize, waveSize: shader ? waveSizeFor(shader, waveSize) : waveSize };
-  return new Dispatch(fn, { ...launch, shader }, grid, options);
+  checkStatedLimits(fn, grid);
+  return new Dispatch(fn, { ...launch, shader, dynamicLdsBytes: dynamicLdsBytes(fn, launch) }, grid, options);
 }
 
 /** In DXIL, a variable in address space 0 is a resource, or else each thread's own. */
@@ -88,6 +91,7 @@ function runGrid(fn: Func, args: readonly Datum[][], dispatch: Dispatch): void {
     routines.set(callee, routine);
     return routine;
   };
+  if (!dispatch.isDxil) runConstructors(dispatch, routineOf);
   const groupLanes = volume(dispatch.workgroupSize);
   const keepReturned = returnCollector(fn, dispatch);
   const groupCount = volume(dispatch.workgroups);
@@ -101,6 +105,15 @@ function runGrid(fn: Func, args: readonly Datum[][], dispatch: Dispatch): void {
     });
     runWorkgroup(dispatch.inOrder(executors));
     executors.forEach(keepReturned);
+  }
+}
+
+/** The loader runs them in one lane. A shader's entry point calls its own. */
+function runConstructors(dispatch: Dispatch, routineOf: (fn: Func) => Routine): void {
+  for (const fn of listedFunctions(dispatch.module, 'llvm.global_ctors')) {
+    if (fn.isDeclaration) throw missingBody(fn);
+    if (fn.arguments.length > 0) throw new Trap('unsupported', `the constructor @${fn.name} takes arguments`);
+    runWorkgroup([new Executor(new Wave(dispatch, LOADER_WORKGROUP, 0, 1), routineOf, fn, [])]);
   }
 }
 

@@ -1,5 +1,5 @@
 /** Allocas, loads, stores and atomics. Waves never run at the same time, so orderings and fences have nothing to do. */
-import { POISON, Undef, isDefined, type Datum } from '../../compiler/ir/fold/datum.ts';
+import { POISON, Undef, fromBoolean, isDefined, type Datum } from '../../compiler/ir/fold/datum.ts';
 import { binaryEvaluator, evaluatorFor } from '../../compiler/ir/fold/evaluate.ts';
 import type { Evaluator, Operation } from '../../compiler/ir/fold/rule.ts';
 import { evaluatorFromRule } from '../../compiler/ir/fold/scalar-evaluator.ts';
@@ -69,6 +69,12 @@ export function compareAndSwap(
     if (old === expected) wave.write(place, type, replacement);
     return [old, old === expected ? 1n : 0n];
   }
+  // A loop that works on part of a word expects what it last read, and uninitialised memory does not change by itself.
+  if (expected instanceof Undef && old !== POISON) {
+    const isSame = old instanceof Undef && old.unknown === expected.unknown && old.bits === expected.bits;
+    if (isSame) wave.write(place, type, replacement);
+    return [old, fromBoolean(isSame)];
+  }
   const comparison = {
     opcode: 'icmp',
     predicate: 'eq',
@@ -134,7 +140,7 @@ function store(inst: Instruction<'store'>, site: Site): Behaviour {
 }
 
 function readModifyWrite(inst: Instruction<'atomicrmw'>, site: Site): Behaviour {
-  const locate = locator(site, 0, inst.type, 'store', inst.data.align);
+  const locate = locator(site, 0, inst.type, 'atomic', inst.data.align);
   const make = ({ subnormals }: Operation): Evaluator =>
     atomicEvaluator(inst.data.operation, inst.type, site.layout, subnormals);
   const combine = withSubnormalLatitude(site, make(site), make);
@@ -148,7 +154,7 @@ function readModifyWrite(inst: Instruction<'atomicrmw'>, site: Site): Behaviour 
 
 function compareExchange(inst: Instruction<'cmpxchg'>, site: Site): Behaviour {
   const type = site.operandTypes[1];
-  const locate = locator(site, 0, type, 'store', inst.data.align);
+  const locate = locator(site, 0, type, 'atomic', inst.data.align);
   return perLane((wave, pointer, expected, replacement) =>
     compareAndSwap(wave, locate(wave, pointer), type, expected, replacement),
   );

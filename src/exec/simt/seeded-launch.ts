@@ -1,4 +1,5 @@
 /** Makes up a launch from a function's signature or a shader's resources, so that pasted code runs with one click. */
+import { flatWorkgroupSizes, requiredWorkgroupSize } from '../../compiler/analysis/workgroup-size.ts';
 import { asGep, memoryAccess } from '../../compiler/ir/addressing.ts';
 import { hasAttribute } from '../../compiler/ir/attributes.ts';
 import { calledFunction, isCallSite } from '../../compiler/ir/calls.ts';
@@ -19,6 +20,7 @@ import { shaderOf } from './dxil/shader-launch.ts';
 import { elementTypeFor } from './element-types.ts';
 import { defaultWaveSize, defaultWorkgroupSize, isKernel } from './entry.ts';
 import { interpret } from './interpret.ts';
+import { dynamicLdsBytes } from './launch-limits.ts';
 import { TOO_LARGE_TO_HOLD, canHold } from './stored-values.ts';
 
 /** How much data to make. Integers stay small and above zero, since kernels use them as sizes, indices and divisors. */
@@ -71,10 +73,20 @@ function makeLaunch(fn: Func, scale: Scale, random: Random): Launch {
   }
   // A plain function that shares no memory can try many inputs at once, one in each lane.
   const isSelfContained = fn.module.variables.size === 0 && fn.arguments.every(({ type }) => type.kind !== 'pointer');
+  const statesSize = requiredWorkgroupSize(fn) !== undefined || flatWorkgroupSizes(fn)[1] < 16;
   const workgroupSize =
-    volume(size) === 1 && !isKernel(fn) && isSelfContained && fn.arguments.length > 0 ? ([16, 1, 1] as const) : size;
+    volume(size) === 1 && !statesSize && !isKernel(fn) && isSelfContained && fn.arguments.length > 0
+      ? ([16, 1, 1] as const)
+      : size;
   const args = fn.arguments.map((argument) => makeArgument(argument, volume(workgroupSize), scale, random));
-  return { kernel: fn.name || undefined, workgroupSize, workgroups: [1, 1, 1], args, resources: {} };
+  return {
+    kernel: fn.name || undefined,
+    workgroupSize,
+    workgroups: [1, 1, 1],
+    dynamicLdsBytes: dynamicLdsBytes(fn, { args }),
+    args,
+    resources: {},
+  };
 }
 
 /** The bounds are for integers. */

@@ -1,7 +1,7 @@
 /** Values as bytes in memory, with their undefined and poisoned parts. */
 import type { DataLayout } from '../../compiler/ir/data-layout.ts';
 import { memberTypes, members, pack, unpack, type Datum } from '../../compiler/ir/fold/datum.ts';
-import { isAggregate, type ArrayType, type StructType, type Type } from '../../compiler/ir/types.ts';
+import { isAggregate, memberType, type Type } from '../../compiler/ir/types.ts';
 import { wrap } from '../../compiler/support/integer.ts';
 import { DEFINED, POISONED, UNDEFINED, type Region } from '../launch/memory.ts';
 
@@ -19,12 +19,17 @@ export function canHold(type: Type): boolean {
 
 export const TOO_LARGE_TO_HOLD = `the interpreter holds no value of more than ${MAX_MEMBERS} members`;
 
-export function memberOffset(type: ArrayType | StructType, index: number, layout: DataLayout): number {
-  return type.kind === 'struct' ? layout.structLayout(type).offsets[index] : index * layout.allocSize(type.element);
+function liesByMember(type: Type, layout: DataLayout): boolean {
+  return isAggregate(type) || layout.isPaddedVector(type);
+}
+
+export function memberOffset(type: Type, index: number, layout: DataLayout): number {
+  if (type.kind === 'struct') return layout.structLayout(type).offsets[index];
+  return index * layout.allocSize(memberType(type, index) ?? type);
 }
 
 export function readDatum(region: Region, offset: number, type: Type, layout: DataLayout): Datum {
-  if (isAggregate(type)) {
+  if (liesByMember(type, layout)) {
     return memberTypes(type).map((member, at) =>
       readDatum(region, offset + memberOffset(type, at, layout), member, layout),
     );
@@ -34,7 +39,7 @@ export function readDatum(region: Region, offset: number, type: Type, layout: Da
   if (type.kind !== 'vector' && region.state(offset, size) === DEFINED) return wrap(layout.sizeInBits(type), bits);
   let [unknown, poisoned] = [0n, 0n];
   for (let byte = size - 1; byte >= 0; byte--) {
-    const state = region.states[offset + byte];
+    const state = region.state(offset + byte, 1);
     unknown = (unknown << 8n) | BigInt(state & UNDEFINED);
     poisoned = (poisoned << 8n) | (state === POISONED ? 0xffn : 0n);
   }
@@ -44,7 +49,7 @@ export function readDatum(region: Region, offset: number, type: Type, layout: Da
 export function writeDatum(region: Region, offset: number, type: Type, datum: Datum, layout: DataLayout): void {
   if (typeof datum === 'bigint') {
     region.writeBits(offset, layout.storeSize(type), datum);
-  } else if (isAggregate(type)) {
+  } else if (liesByMember(type, layout)) {
     memberTypes(type).forEach((member, at) => {
       writeDatum(region, offset + memberOffset(type, at, layout), member, members(datum)[at], layout);
     });

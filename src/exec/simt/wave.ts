@@ -1,10 +1,12 @@
 /** A wave, as an instruction sees it: its active lanes and their memory. */
 import { POISON, type Datum } from '../../compiler/ir/fold/datum.ts';
 import type { Type } from '../../compiler/ir/types.ts';
+import { wrap } from '../../compiler/support/integer.ts';
 import { volume } from '../launch/launch.ts';
-import type { Access, Memory, Region } from '../launch/memory.ts';
+import { MAX_MEMORY_BYTES, Region, type Access, type Memory } from '../launch/memory.ts';
 import { Trap, type LaneId } from '../launch/run-error.ts';
-import { LOCAL, PRIVATE, createStack } from './address-spaces.ts';
+import { BUFFER_FAT_POINTER, BUFFER_STRIDED_POINTER, GLOBAL, LOCAL, PRIVATE, createStack } from './address-spaces.ts';
+import { checkRange, type BufferAccess } from './buffer-ranges.ts';
 import type { Dispatch } from './dispatch.ts';
 import { readDatum, writeDatum } from './stored-values.ts';
 
@@ -13,6 +15,8 @@ export interface Place {
   readonly offset: number;
   /** Whether other lanes can see it. */
   readonly shared: boolean;
+  /** Set where a buffer's range cuts an access short. `region` is then a copy, whose first bytes belong here. */
+  readonly inRange?: { readonly place: Place; readonly size: number };
 }
 
 /** The bits of an operand for which poison or undef is undefined behaviour. `role` says what it is for. */
@@ -84,10 +88,14 @@ export class Wave {
   locate(pointer: Datum, addressSpace: number, size: number, access: Access, align: number = 1): Place {
     const { spaces } = this.dispatch;
     const bits = definedBits(pointer, `the address of this ${access}`);
+    if (addressSpace === BUFFER_FAT_POINTER)
+      return this.locateInBuffer(checkRange(bits >> 32n, wrap(32, bits), size), size, access);
+    if (addressSpace === BUFFER_STRIDED_POINTER)
+      throw new Trap('unsupported', 'the interpreter has no strided buffer pointers');
     const segment = spaces.segmentOf(bits, addressSpace);
     const address = spaces.addressOf(bits, addressSpace, segment);
     const memory = segment === PRIVATE ? this.stackOf(this.lane) : segment === LOCAL ? spaces.local : spaces.global;
-    const region = memory.locate(address, size, access);
+    const region = memory.locate(address, size, access, align >= size);
     const offset = address - region.base;
     if (address % align !== 0) {
       throw new Trap(
@@ -96,6 +104,16 @@ export class Wave {
       );
     }
     return { region, offset, shared: segment !== PRIVATE };
+  }
+
+  locateInBuffer({ address, inRange }: BufferAccess, size: number, access: Access): Place {
+    if (inRange === size) return this.locate(address, GLOBAL, size, access);
+    if (size > MAX_MEMORY_BYTES) throw new Trap('unsupported', `this ${access} is larger than all memory`);
+    const region = new Region("what lies past a buffer's range", 0, size, { zeroed: true });
+    if (inRange === 0) return { region, offset: 0, shared: false };
+    const place = this.locate(address, GLOBAL, inRange, access);
+    region.copyFrom(0, place.region, place.offset, inRange);
+    return { region, offset: 0, shared: false, inRange: { place, size: inRange } };
   }
 
   read({ region, offset }: Place, type: Type): Datum {
@@ -109,7 +127,11 @@ export class Wave {
   }
 
   /** To be called after changing a region's bytes other than through `write`. */
-  noteStore({ region, offset, shared }: Place, size: number): void {
+  noteStore({ region, offset, shared, inRange }: Place, size: number): void {
+    if (inRange) {
+      inRange.place.region.copyFrom(inRange.place.offset, region, 0, inRange.size);
+      return this.noteStore(inRange.place, inRange.size);
+    }
     const { trace } = this.dispatch;
     if (region.writers) region.recordWriter(offset, size, { ...this.laneId, site: this.site });
     if (trace && (shared ? this.workgroup <= trace.workgroup : this.isTraced)) trace.store(region, offset, size);

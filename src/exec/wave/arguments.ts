@@ -1,6 +1,6 @@
 /** Lays out a launch's arguments in the kernel-argument segment, with the hidden ones that the metadata asks for. */
 import { elementSize, elementsToBytes } from '../launch/elements.ts';
-import { valueElements, type Launch, type LaunchArgument } from '../launch/launch.ts';
+import { MAX_LOCAL_BYTES, valueElements, type Launch, type LaunchArgument } from '../launch/launch.ts';
 import { LOCAL_APERTURE, PRIVATE_APERTURE, type Region } from '../launch/memory.ts';
 import { namesResources, resourceArgument, type ResourceContext } from '../launch/resource-arguments.ts';
 import { dimensionCount, type Grid } from '../launch/runtime-data.ts';
@@ -39,7 +39,7 @@ export function layOutArguments(kernel: Kernel, launch: Launch, context: Argumen
   });
 
   const fixedLocalBytes = kernel.descriptor.group_segment_fixed_size;
-  let localBytes = fixedLocalBytes;
+  let localBytes = fixedLocalBytes + dynamicLdsBytes(kernel, launch);
   args.forEach((argument, index) => {
     const slot = explicit[index];
     checkArgument(argument, slot, index);
@@ -59,6 +59,17 @@ export function layOutArguments(kernel: Kernel, launch: Launch, context: Argumen
     if (kind.startsWith('hidden_')) segment.writeBits(offset, size, BigInt(hidden.get(kind) ?? 0));
   }
   return { segment, localBytes };
+}
+
+/** It comes straight after the kernel's own. Only a hidden argument shows that a kernel has a use for it. */
+function dynamicLdsBytes({ descriptor, metadata }: Kernel, launch: Launch): number {
+  const given = launch.args.flatMap((argument) => ('localBytes' in argument ? argument.localBytes : []));
+  const taken = given.reduce(
+    (total, size) => total + alignUp(size, SEGMENT_ALIGNMENT),
+    descriptor.group_segment_fixed_size,
+  );
+  const usual = metadata?.args.some(({ kind }) => kind === 'hidden_dynamic_lds_size') ? MAX_LOCAL_BYTES : 0;
+  return Math.min(launch.dynamicLdsBytes ?? usual, Math.max(0, MAX_LOCAL_BYTES - taken));
 }
 
 function sizeOf(argument: LaunchArgument): number {

@@ -1,8 +1,16 @@
 /** What the runtime and the hardware do before a kernel's first instruction. */
-import { MAX_WORKGROUP_SIZE, coordinates, volume, type Dimensions, type Launch } from '../launch/launch.ts';
+import {
+  MAX_LOCAL_BYTES,
+  MAX_WORKGROUP_SIZE,
+  coordinates,
+  volume,
+  type Dimensions,
+  type Launch,
+} from '../launch/launch.ts';
 import { LOCAL_APERTURE, PRIVATE_APERTURE, Region, type Memory } from '../launch/memory.ts';
 import { bindBuffers, type BoundBuffer } from '../launch/results.ts';
 import { createDispatchPacket, type Grid } from '../launch/runtime-data.ts';
+import { brokenLimit } from '../launch/stated-limits.ts';
 import type { TraceRecorder } from '../launch/trace.ts';
 import { lowMask } from './alu/bits.ts';
 import { layOutArguments, type KernelArguments } from './arguments.ts';
@@ -15,7 +23,6 @@ import type { Processor } from './processors.ts';
 import { EXEC, FIRST_VGPR, FLAT_SCRATCH } from './registers.ts';
 import { Wave } from './wave.ts';
 
-const MAX_LOCAL_BYTES = 65536;
 const MAX_PRIVATE_BYTES = 2 ** 18;
 /** What each lane gets beyond its fixed size when the kernel recurses or calls through pointers. */
 const DYNAMIC_STACK_BYTES = 16384;
@@ -145,14 +152,11 @@ function chooseWorkgroupSize({ name, metadata, waveSize }: Kernel, launch: Launc
   if (launch.waveSize !== undefined && launch.waveSize !== waveSize) {
     refuse(`the launch asks for wave${launch.waveSize}, but ${name} was compiled for wave${waveSize}`);
   }
-  const required = metadata?.requiredWorkgroupSize;
-  const [x = waveSize, y = 1, z = 1] = launch.workgroupSize ?? required ?? [];
-  const size: Dimensions = [x, y, z];
-  if (required && size.some((extent, axis) => extent !== required[axis])) {
-    refuse(`${name} requires workgroups of ${required.join('×')}, but the launch gives ${size.join('×')}`);
-  }
-  const limit = Math.min(metadata?.maxWorkgroupSize ?? Infinity, MAX_WORKGROUP_SIZE);
-  if (volume(size) === 0 || volume(size) > limit)
-    refuse(`${name} allows workgroups of 1 to ${limit} lanes, not ${volume(size)}`);
-  return size;
+  const requiredSize = metadata?.requiredWorkgroupSize;
+  const most = Math.min(metadata?.maxWorkgroupSize ?? Infinity, MAX_WORKGROUP_SIZE);
+  const [x = Math.min(waveSize, most), y = 1, z = 1] = launch.workgroupSize ?? requiredSize ?? [];
+  const workgroupSize: Dimensions = [x, y, z];
+  const limits = { requiredSize, lanes: [1, most] as const, maxWorkgroups: metadata?.maxWorkgroups };
+  const problem = brokenLimit(limits, { workgroupSize, workgroups: launch.workgroups });
+  return problem ? refuse(`${name} ${problem}`) : workgroupSize;
 }

@@ -3,13 +3,13 @@
  * undefined values and bounds. It judges the backend, so it shares no table or parser with it.
  */
 import { InputError } from '../../compiler/support/diagnostics.ts';
-import { DEFAULT_STEP_BUDGET, volume, type Launch } from '../launch/launch.ts';
-import { createGlobalMemory } from '../launch/memory.ts';
+import { DEFAULT_STEP_BUDGET, LOADER_WORKGROUP, volume, type Launch } from '../launch/launch.ts';
+import { createGlobalMemory, type Memory } from '../launch/memory.ts';
 import type { RunOptions, RunResult } from '../launch/results.ts';
 import { Trap } from '../launch/run-error.ts';
 import type { TraceRecorder } from '../launch/trace.ts';
 import { Image } from './assembly/image.ts';
-import { findKernel } from './assembly/kernel.ts';
+import { INIT_KERNEL, findKernel } from './assembly/kernel.ts';
 import { readListing, type Listing } from './assembly/listing.ts';
 import { hazardChecks, type HazardCheck } from './checks/hazards.ts';
 import { Program } from './decode/program.ts';
@@ -37,6 +37,7 @@ export function emulate(assembly: string, launch: Launch, options: EmulateOption
   const memory = createGlobalMemory();
   const image = atSpan({ line: 1, column: 1 }, () => new Image(listing, processor, memory));
   const kernel = findKernel(image, launch.kernel);
+  if (listing.descriptors.has(INIT_KERNEL) && kernel.name !== INIT_KERNEL) runConstructors(image, memory, launch);
   const dispatch = atSpan(kernel.span, () => new Dispatch(processor, kernel, launch, memory));
   const scheduler = new Scheduler(
     new Program(image, kernel),
@@ -53,6 +54,14 @@ export function emulate(assembly: string, launch: Launch, options: EmulateOption
     scheduler.runWorkgroup(dispatch.createWaves(workgroup, trace));
   }
   return { buffers: dispatch.buffers, steps: scheduler.steps, variable: (name, size) => image.copyOf(name, size) };
+}
+
+function runConstructors(image: Image, memory: Memory, { stepBudget = DEFAULT_STEP_BUDGET }: Launch): void {
+  const kernel = findKernel(image, INIT_KERNEL);
+  const launch: Launch = { workgroupSize: [1, 1, 1], workgroups: [1, 1, 1], args: [], resources: {} };
+  const dispatch = atSpan(kernel.span, () => new Dispatch(image.processor, kernel, launch, memory));
+  const scheduler = new Scheduler(new Program(image, kernel), image.processor, stepBudget, undefined);
+  scheduler.runWorkgroup(dispatch.createWaves(LOADER_WORKGROUP, undefined));
 }
 
 function chooseProcessor({ target }: Listing, cpu: string | undefined): Processor {

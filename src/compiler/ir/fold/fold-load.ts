@@ -17,7 +17,12 @@ export function foldLoad(pointer: Value, type: Type, layout: DataLayout): Consta
     if (inner.kind === 'zero') return zeroConstant(type);
     if (inner.kind === 'undef') return undefConstant(type);
     if (inner.kind === 'poison') return poisonConstant(type);
-    if (isNumeric(inner.type) && isNumeric(type) && layout.sizeInBits(inner.type) === layout.sizeInBits(type)) {
+    if (
+      isNumeric(inner.type, layout) &&
+      isNumeric(type, layout) &&
+      at === 0 &&
+      layout.sizeInBits(inner.type) === layout.sizeInBits(type)
+    ) {
       return foldCast('bitcast', inner, type, layout);
     }
     const member = memberAt(inner.type, at, layout);
@@ -28,8 +33,8 @@ export function foldLoad(pointer: Value, type: Type, layout: DataLayout): Consta
   return undefined;
 }
 
-function isNumeric(type: Type): boolean {
-  return !isAggregate(type) && scalarOf(type).kind !== 'pointer';
+function isNumeric(type: Type, layout: DataLayout): boolean {
+  return !isAggregate(type) && !layout.isPaddedVector(type) && scalarOf(type).kind !== 'pointer';
 }
 
 /** The member that starts at or last before a byte offset. */
@@ -41,7 +46,8 @@ function memberAt(type: Type, offset: number, layout: DataLayout): { index: numb
   }
   if (type.kind !== 'array' && type.kind !== 'vector') return undefined;
   const stride = layout.allocSize(type.element);
-  if (type.kind === 'vector' && 8 * stride !== layout.sizeInBits(type.element)) return undefined;
+  if (type.kind === 'vector' && !layout.hasArrayLikeVectors && 8 * stride !== layout.sizeInBits(type.element))
+    return undefined;
   const index = Math.floor(offset / stride);
   return { index, offset: index * stride };
 }

@@ -122,9 +122,18 @@ function unknownResultBits(operation: Operation, rule: Rule, [a, b = 0n]: readon
     case 'xor':
       return left | right;
     case 'add':
-    case 'sub':
+    case 'sub': {
+      // The carries that are in doubt are those in which the least result and the greatest differ.
+      const [[leastA, mostA], [leastB, mostB]] = [a, b].map((each) => [
+        someBits(each) & ~unknownBits(each),
+        someBits(each) | unknownBits(each),
+      ]);
+      const carries =
+        operation.opcode === 'add' ? (leastA + leastB) ^ (mostA + mostB) : (leastA - mostB) ^ (mostA - leastB);
+      return (carries | left | right) & allOnes(operation.layout.sizeInBits(operation.type));
+    }
     case 'mul': {
-      if (operation.opcode === 'mul' && (a === 0n || b === 0n)) return 0n;
+      if (a === 0n || b === 0n) return 0n;
       // Carries only travel upwards.
       const either = left | right;
       return (either | -either) & allOnes(operation.layout.sizeInBits(operation.type));

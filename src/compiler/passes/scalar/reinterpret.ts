@@ -12,6 +12,7 @@ import { allOnes } from '../../support/integer.ts';
 /** Whether a value of the type is just the bytes that a store of it writes. */
 export function isPlainBytes(type: Type, layout: DataLayout): boolean {
   if (type.kind === 'pointer') return !layout.nonIntegralAddressSpaces.includes(type.addressSpace);
+  if (layout.isPaddedVector(type)) return false;
   const scalar = scalarOf(type);
   return (scalar.kind === 'int' || scalar.kind === 'float') && scalar.bits % 8 === 0 && hasFixedSize(type);
 }

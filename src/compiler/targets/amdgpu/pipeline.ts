@@ -22,6 +22,7 @@ import { expandFloat } from './prepare/expand/float.ts';
 import { expandInteger } from './prepare/expand/integer.ts';
 import { expandMemoryIntrinsics } from './prepare/expand/memory.ts';
 import { annotateControlFlow } from './prepare/annotate-control-flow.ts';
+import { lowerConstructors } from './prepare/lower-constructors.ts';
 import { lowerKills } from './prepare/lower-kill.ts';
 import { insertWaterfalls } from './prepare/waterfall.ts';
 import { promoteArrays } from './prepare/promote-alloca.ts';
@@ -33,6 +34,7 @@ const MACHINE_OPTIMISATIONS = [numberValues, combineInstructions, mergeAccesses,
 
 /** The passes that belong to this backend, for the registry. */
 export const amdgpuPasses: readonly Pass[] = [
+  lowerConstructors,
   prepareForCodegen,
   expandMemoryIntrinsics,
   promoteArrays,
@@ -51,7 +53,7 @@ export function amdgpuPipeline(options: Options): ScheduledPass[] {
   const always = (...passes: Pass[]): ScheduledPass[] => passes.map((pass) => schedule(pass));
   const whenOptimising = options.optLevel === 0 ? (): ScheduledPass[] => [] : always;
   return [
-    ...always(alwaysInline),
+    ...always(lowerConstructors, alwaysInline),
     ...whenOptimising(inferAddressSpaces),
     ...always(prepareForCodegen, expandMemoryIntrinsics),
     ...whenOptimising(promoteArrays),

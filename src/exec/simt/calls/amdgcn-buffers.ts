@@ -1,13 +1,14 @@
 /** Buffer intrinsics. Beyond a descriptor's range, loads give zero and stores are dropped, as on the hardware. */
-import { fillDatum, members, pack, type Datum } from '../../../compiler/ir/fold/datum.ts';
+import { members, pack, type Datum } from '../../../compiler/ir/fold/datum.ts';
 import type { AtomicOperation } from '../../../compiler/ir/opcodes.ts';
-import { I8, addressSpaceOf, scalarOf, type Type } from '../../../compiler/ir/types.ts';
+import { addressSpaceOf, scalarOf, type Type } from '../../../compiler/ir/types.ts';
 import { wrap } from '../../../compiler/support/integer.ts';
 import { decodeFormat, type DescriptorFormat } from '../../launch/descriptor-formats.ts';
 import type { Access } from '../../launch/memory.ts';
 import { Trap } from '../../launch/run-error.ts';
 import { BUFFER_RESOURCE, GLOBAL, bufferResource } from '../address-spaces.ts';
 import { perLane, type Behaviour, type BehaviourMaker, type CallTable, type Site } from '../behaviour.ts';
+import { checkRange, type BufferAccess } from '../buffer-ranges.ts';
 import { channelConversion, oneOf } from '../dxil/formats.ts';
 import { atomicEvaluator, compareAndSwap } from '../memory-instructions.ts';
 import { definedBits, type Place, type Wave } from '../wave.ts';
@@ -15,57 +16,51 @@ import { definedBits, type Place, type Wave } from '../wave.ts';
 /** IR does not say which processor it is for, so the descriptors that are made for it have this one's formats. */
 export const DESCRIPTOR_GENERATION = 9;
 
-/** Where a piece of an access lies, given the call's arguments and the piece's offset; undefined if out of range. */
-type Locator = (wave: Wave, operands: readonly Datum[], pieceOffset: number) => Place | undefined;
-
 /** An entry of a typed buffer. It has no places if it is out of range. */
 interface Entry extends DescriptorFormat {
   readonly places: readonly Place[];
 }
 
 /** The arguments from the descriptor on: an index for a `struct` access, an offset, and for most a scalar offset. */
-function bufferLocator(site: Site, descriptorOperand: number, piece: Type, access: Access): Locator {
+function rangeChecker(
+  site: Site,
+  descriptorOperand: number,
+  size: number,
+): (operands: readonly Datum[]) => BufferAccess {
   const { layout, intrinsic = '' } = site;
   const isIndexed = intrinsic.includes('.struct.');
   const hasScalarOffset = !intrinsic.includes('.s.buffer.');
-  const size = BigInt(layout.storeSize(piece));
-  return (wave, operands, pieceOffset) => {
+  return (operands) => {
     const [descriptor, ...rest] = operands.slice(descriptorOperand);
     const { bits, unknown, poisoned } = pack(descriptor, site.operandTypes[descriptorOperand], layout);
     if (unknown || poisoned) throw new Trap('undefined-behaviour', 'the buffer descriptor is not defined');
-    const numbers = rest.map((operand) => definedBits(operand, `the address of this ${access}`));
-    const [index, vectorOffset, scalarOffset] = isIndexed ? numbers : [0n, ...numbers];
-    const [base, stride, records] = [wrap(48, bits), wrap(14, bits >> 48n), wrap(32, bits >> 64n)];
-    const offset = wrap(32, vectorOffset + BigInt(pieceOffset) + (hasScalarOffset ? scalarOffset : 0n));
-    const inRange = isIndexed && stride > 0n ? index < records : offset + size <= records * (stride || 1n);
-    return inRange ? wave.locate(base + index * stride + offset, GLOBAL, Number(size), access) : undefined;
+    const numbers = rest.map((operand) => definedBits(operand, 'the offset into the buffer'));
+    const index = isIndexed ? numbers.shift() : undefined;
+    const [vectorOffset, scalarOffset] = numbers;
+    return checkRange(bits, wrap(32, vectorOffset + (hasScalarOffset ? scalarOffset : 0n)), size, index);
   };
 }
 
-/** Each element of a vector is checked against the range by itself. */
+function bufferLocator(
+  site: Site,
+  descriptorOperand: number,
+  type: Type,
+  access: Access,
+): (wave: Wave, operands: readonly Datum[]) => Place {
+  const size = site.layout.storeSize(type);
+  const check = rangeChecker(site, descriptorOperand, size);
+  return (wave, operands) => wave.locateInBuffer(check(operands), size, access);
+}
+
 function load(site: Site): Behaviour {
-  const { type, layout } = site;
-  const element = scalarOf(type);
-  const locate = bufferLocator(site, 0, element, 'load');
-  return perLane((wave, ...operands) => {
-    const read = (index: number): Datum => {
-      const place = locate(wave, operands, index * layout.storeSize(element));
-      return place ? wave.read(place, element) : 0n;
-    };
-    return type.kind === 'vector' ? Array.from({ length: type.length }, (_, index) => read(index)) : read(0);
-  });
+  const locate = bufferLocator(site, 0, site.type, 'load');
+  return perLane((wave, ...operands) => wave.read(locate(wave, operands), site.type));
 }
 
 function store(site: Site): Behaviour {
   const [type] = site.operandTypes;
-  const element = scalarOf(type);
-  const locate = bufferLocator(site, 1, element, 'store');
-  return perLane((wave, ...operands) => {
-    (type.kind === 'vector' ? members(operands[0]) : [operands[0]]).forEach((datum, index) => {
-      const place = locate(wave, operands, index * site.layout.storeSize(element));
-      if (place) wave.write(place, element, datum);
-    });
-  });
+  const locate = bufferLocator(site, 1, type, 'store');
+  return perLane((wave, ...operands) => wave.write(locate(wave, operands), type, operands[0]));
 }
 
 /** The descriptor's format, and the place of each of its channels. */
@@ -73,14 +68,14 @@ function entryLocator(site: Site, descriptorOperand: number, access: Access): (w
   if (!site.dispatch.madeDescriptors) {
     throw new Trap('unsupported', "the interpreter knows a buffer's format only where a launch's resource is bound");
   }
-  const locate = bufferLocator(site, descriptorOperand, I8, access);
+  const check = rangeChecker(site, descriptorOperand, 1);
   return (wave, operands) => {
-    const start = locate(wave, operands, 0);
+    const { address, inRange } = check(operands);
     const { bits } = pack(operands[descriptorOperand], site.operandTypes[descriptorOperand], site.layout);
     const { format, selectors } = decodeFormat(Number(bits >> 96n), DESCRIPTOR_GENERATION);
-    if (!start || !format) return { format, selectors, places: [] };
+    if (inRange === 0 || !format) return { format, selectors, places: [] };
     const placeOf = (at: number): Place =>
-      wave.locate(BigInt(start.region.base + start.offset + at * format.bytes), GLOBAL, format.bytes, access);
+      wave.locate(address + BigInt(at * format.bytes), GLOBAL, format.bytes, access);
     return { format, selectors, places: Array.from({ length: format.channels }, (_, at) => placeOf(at)) };
   };
 }
@@ -117,11 +112,10 @@ function storeFormatted(site: Site): Behaviour {
 function atomic(operation: AtomicOperation): BehaviourMaker {
   return (site) => {
     const { type, layout } = site;
-    const locate = bufferLocator(site, 1, type, 'store');
+    const locate = bufferLocator(site, 1, type, 'atomic');
     const combine = atomicEvaluator(operation, type, layout, site.subnormals);
     return perLane((wave, ...operands) => {
-      const place = locate(wave, operands, 0);
-      if (!place) return fillDatum(type, () => 0n);
+      const place = locate(wave, operands);
       const old = wave.read(place, type);
       wave.write(place, type, combine([old, operands[0]]));
       return old;
@@ -130,11 +124,10 @@ function atomic(operation: AtomicOperation): BehaviourMaker {
 }
 
 function atomicCompareAndSwap(site: Site): Behaviour {
-  const locate = bufferLocator(site, 2, site.type, 'store');
-  return perLane((wave, ...operands) => {
-    const place = locate(wave, operands, 0);
-    return place ? compareAndSwap(wave, place, site.type, operands[1], operands[0])[0] : 0n;
-  });
+  const locate = bufferLocator(site, 2, site.type, 'atomic');
+  return perLane(
+    (wave, ...operands) => compareAndSwap(wave, locate(wave, operands), site.type, operands[1], operands[0])[0],
+  );
 }
 
 function makeResource({ dispatch, type }: Site): Behaviour {
@@ -167,6 +160,8 @@ const OPERATIONS: CallTable = {
   'atomic.fadd': atomic('fadd'),
   'atomic.fmin': atomic('fmin'),
   'atomic.fmax': atomic('fmax'),
+  'atomic.cond.sub.u32': atomic('usub_cond'),
+  'atomic.sub.clamp.u32': atomic('usub_sat'),
   'atomic.cmpswap': atomicCompareAndSwap,
 };
 
@@ -174,8 +169,9 @@ export const AMDGCN_BUFFER_CALLS: CallTable = {
   'llvm.amdgcn.make.buffer.rsrc': makeResource,
   'llvm.amdgcn.s.buffer.load': load,
   ...Object.fromEntries(
-    ['raw', 'raw.ptr', 'struct', 'struct.ptr'].flatMap((form) =>
-      Object.entries(OPERATIONS).map(([name, maker]) => [`llvm.amdgcn.${form}.buffer.${name}`, maker]),
-    ),
+    ['raw', 'raw.ptr', 'struct', 'struct.ptr'].flatMap((form) => [
+      [`llvm.amdgcn.${form}.atomic.buffer.load`, load],
+      ...Object.entries(OPERATIONS).map(([name, maker]) => [`llvm.amdgcn.${form}.buffer.${name}`, maker]),
+    ]),
   ),
 };

@@ -26,8 +26,7 @@ function spaceOf(site: Site, operand: number): number {
 }
 
 export function copyBytes(wave: Wave, to: Place, from: Place, size: number): void {
-  to.region.bytes.set(from.region.bytes.subarray(from.offset, from.offset + size), to.offset);
-  to.region.states.set(from.region.states.subarray(from.offset, from.offset + size), to.offset);
+  to.region.copyFrom(to.offset, from.region, from.offset, size);
   wave.noteStore(to, size);
 }
 

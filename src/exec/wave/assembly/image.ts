@@ -4,7 +4,7 @@ import { atSpan, refuse } from '../faults.ts';
 import type { Processor } from '../processors.ts';
 import { alignUp, layOutSection, type SectionLayout } from './data.ts';
 import { evaluateExpression } from './expression.ts';
-import type { Listing, Statement, Text } from './listing.ts';
+import type { DataSection, Listing, Statement, Text } from './listing.ts';
 
 /** Below all of global memory, so that a load from code is out of bounds. */
 const CODE_BASE = 2 ** 39;
@@ -12,6 +12,19 @@ const MAX_DEFINITION_DEPTH = 256;
 
 export function statementAddress(statement: Statement): number {
   return CODE_BASE + statement.offset;
+}
+
+/** As the linker does, joins the tables of constructors in order of priority, between two symbols. */
+function linkInitArrays(sections: readonly DataSection[]): DataSection[] {
+  const name = '.init_array';
+  const priorityOf = (section: DataSection): number => Number(section.name.slice(name.length + 1) || 65536);
+  const tables = sections.filter((section) => section.name.startsWith(name));
+  const entries = tables.toSorted((a, b) => priorityOf(a) - priorityOf(b)).flatMap(({ contents }) => contents);
+  const contents = [{ label: '__init_array_start' }, ...entries, { label: '__init_array_end' }];
+  return [
+    ...sections.filter((section) => !tables.includes(section)),
+    ...(tables.length > 0 ? [{ name, contents }] : []),
+  ];
 }
 
 export class Image {
@@ -29,7 +42,7 @@ export class Image {
     this.listing = listing;
     this.processor = processor;
     this.memory = memory;
-    const layouts = [...listing.sections.values()].map((section) => {
+    const layouts = linkInitArrays([...listing.sections.values()]).map((section) => {
       const layout = layOutSection(section, (text) => Number(this.evaluate(text)));
       const readOnly = /^\.(rodata|data\.rel\.ro)/.test(section.name);
       const region = memory.allocate(section.name, layout.size, { zeroed: true, readOnly });

@@ -42,6 +42,10 @@ const MUST_BE_ZERO = /^(float_round_mode_(32|16_64)|fp16_overflow|shared_vgpr_co
 const NO_EFFECT =
   /^(exception_\w+|reserve_xnack_mask|workgroup_processor_mode|memory_ordered|forward_progress|inst_pref_size)$/;
 
+/** The runtime launches these two itself, to run global constructors and destructors. */
+export const INIT_KERNEL = 'amdgcn.device.init';
+const LOADER_KERNELS = [INIT_KERNEL, 'amdgcn.device.fini'];
+
 export type Descriptor = Readonly<typeof DEFAULTS>;
 
 export interface Kernel {
@@ -76,7 +80,9 @@ export function findKernel(image: Image, wanted: string | undefined): Kernel {
 }
 
 function chooseDescriptor({ descriptors }: Listing, wanted: string | undefined): [string, DescriptorText] {
-  const matching = [...descriptors].filter(([name]) => wanted === undefined || name === wanted);
+  const matching = [...descriptors].filter(([name]) =>
+    wanted === undefined ? !LOADER_KERNELS.includes(name) : name === wanted,
+  );
   if (matching.length === 1) return matching[0];
   if (descriptors.size === 0) {
     throw new InputError('there is no .amdhsa_kernel to run; compile a kernel with -mtriple=amdgcn-amd-amdhsa');

@@ -15,6 +15,8 @@ export interface KernelMetadata {
   readonly args: readonly ArgumentMetadata[];
   readonly requiredWorkgroupSize: readonly number[] | undefined;
   readonly maxWorkgroupSize: number | undefined;
+  /** By axis, with zero for no limit. */
+  readonly maxWorkgroups: readonly number[];
 }
 
 /** A YAML scalar, list or mapping. */
@@ -90,5 +92,6 @@ export function findKernelMetadata(lines: readonly string[], name: string): Kern
     args: kernel.fields.get('.args')?.items.map(readArgument) ?? [],
     requiredWorkgroupSize: kernel.fields.get('.reqd_workgroup_size')?.items.map(wholeNumber),
     maxWorkgroupSize: optionalNumber(kernel, '.max_flat_workgroup_size'),
+    maxWorkgroups: ['x', 'y', 'z'].map((axis) => optionalNumber(kernel, `.max_num_workgroups_${axis}`) ?? 0),
   };
 }

@@ -7,7 +7,7 @@ import {
   KEEP_DENORMAL_RESULTS_16_64,
   KEEP_DENORMAL_RESULTS_32,
 } from '../alu/mode.ts';
-import { MODE } from '../registers.ts';
+import { FIRST_VGPR, MODE } from '../registers.ts';
 import { slotOf, type Wave } from '../wave.ts';
 import { forEachActiveLane, requireAlignment, type Locate } from './transfers.ts';
 import type { Word } from './wave-memory.ts';
@@ -20,7 +20,7 @@ export interface Atomic {
   readonly words: number;
   readonly isFloat: boolean;
   readonly takesOther: boolean;
-  readonly ignoresOld: boolean;
+  readonly name: string;
   readonly update: Update;
 }
 
@@ -60,7 +60,7 @@ const FLOAT_UPDATES: ReadonlyMap<string, FloatUpdate> = new Map<string, FloatUpd
 export function findAtomic(name: string, kind: string, width: number): Atomic | undefined {
   const update = kind === 'f' ? floatUpdate(name, width) : integerUpdate(name, kind === 'i', width);
   const takesOther = name === 'cmpswap' || name === 'mskor';
-  return update && { words: width / 32, isFloat: kind === 'f', takesOther, ignoresOld: name === 'swap', update };
+  return update && { words: width / 32, isFloat: kind === 'f', takesOther, name, update };
 }
 
 function integerUpdate(name: string, signed: boolean, width: number): Update | undefined {
@@ -80,6 +80,45 @@ function join(words: readonly Word[]): bigint {
   return words.reduceRight((bits, { value }) => (bits << 32n) | BigInt(value >>> 0), 0n);
 }
 
+const BITWISE = /^(and|or|xor|mskor)$/;
+
+/** Of each word of the new value. */
+function undefinedBits(
+  { name, words, update }: Atomic,
+  old: readonly Word[],
+  data: readonly Word[],
+  other: readonly Word[],
+): number {
+  const inputs = name === 'swap' ? data : [...old, ...data, ...other];
+  if (inputs.every((word) => word.unknown === 0)) return 0;
+  if (words > 1 || !BITWISE.test(name) || [...data, ...other].some((word) => word.unknown !== 0)) return -1;
+  const [{ value, unknown }] = old;
+  const [cleared, set] = [value & ~unknown, value | unknown].map((bits) =>
+    update(BigInt(bits >>> 0), join(data), join(other)),
+  );
+  return Number(BigInt.asIntN(32, cleared ^ set));
+}
+
+/** Otherwise all is defined, or one side is wholly undefined while the other is not, which is a mistake. */
+function isOnPartOfWord(old: Word, expected: Word): boolean {
+  const either = old.unknown | expected.unknown;
+  return either !== 0 && (either !== -1 || (old.unknown !== 0 && expected.unknown !== 0));
+}
+
+function swappedUnknown(old: Word, data: Word, expected: Word): number {
+  return old.value === expected.value ? data.unknown & (old.unknown | ~expected.unknown) : old.unknown;
+}
+
+/**
+ * A loop that works on part of a word expects what it last read, undefined bits included, and then compares the two.
+ * Those bits do not change by themselves, so once a compare-and-swap has seen them they count as defined.
+ */
+function defineCopies(wave: Wave, lane: number, { value, unknown }: Word): void {
+  for (let slot = slotOf(FIRST_VGPR, lane); slot < wave.values.length; slot += 64) {
+    if (wave.values[slot] === value && wave.unknown[slot] === unknown) wave.unknown[slot] = 0;
+  }
+}
+
 function flushed({ isFloat, words }: Atomic, bits: bigint, isKept: number): bigint {
   const { exponentMask, signMask } = FLOAT_LAYOUTS[words === 1 ? 'float' : 'double'];
   return isFloat && !isKept && (bits & exponentMask) === 0n ? bits & signMask : bits;
@@ -97,14 +136,18 @@ export function runAtomic(wave: Wave, atomic: Atomic, locate: Locate, registers:
       const slots = positions.map((word) => slotOf(register + word, lane));
       return slots.map((slot) => ({ value: wave.values[slot], unknown: wave.unknown[slot] }));
     }
-    const place = locate(wave, lane, 4 * atomic.words, 'store');
+    const place = locate(wave, lane, 4 * atomic.words, 'atomic');
     requireAlignment(place.region.base + place.offset, 4 * atomic.words);
     const old = positions.map((word) => wave.memory.load(place, 4 * word, 4));
     const [data, other] = [read(registers.data), read(registers.other)];
     const [a, b, c] = [old, data, other].map((words) => flushed(atomic, join(words), keepsInputs));
     const updated = flushed(atomic, atomic.update(a, b, c), keepsResult);
-    const inputs = atomic.ignoresOld ? data : [...old, ...data, ...other];
-    const unknown = inputs.some((word) => word.unknown !== 0) ? -1 : 0;
+    const observes = atomic.name === 'cmpswap' && atomic.words === 1 && isOnPartOfWord(old[0], other[0]);
+    const unknown = observes ? swappedUnknown(old[0], data[0], other[0]) : undefinedBits(atomic, old, data, other);
+    if (observes) {
+      defineCopies(wave, lane, other[0]);
+      old[0] = { value: old[0].value, unknown: 0 };
+    }
     for (const word of positions) {
       const value = Number(BigInt.asIntN(32, updated >> BigInt(32 * word)));
       wave.memory.store(place, 4 * word, 4, { value, unknown }, lane, line);

@@ -1,5 +1,5 @@
 /** The three address spaces as one wave sees them. */
-import { LOCAL_APERTURE, PRIVATE_APERTURE, Region, type Access, type Memory } from '../../launch/memory.ts';
+import { LOCAL_APERTURE, PRIVATE_APERTURE, Region, isWidened, type Access, type Memory } from '../../launch/memory.ts';
 import { Trap } from '../../launch/run-error.ts';
 import type { TraceRecorder } from '../../launch/trace.ts';
 import { alignUp } from '../assembly/data.ts';
@@ -35,14 +35,27 @@ export const SCRATCH_BASE = 2 ** 38 - 256;
 /** Compilers widen a load within its alignment, so one that starts in bounds may end in this padding. */
 const LOAD_PADDING = 16;
 
+const DYNAMIC_LDS_HINT = '; "dynamicLdsBytes" in the launch adds more';
+
 function fits(offset: number, size: number, capacity: number, access: Access): boolean {
   if (offset < 0 || offset >= capacity) return false;
+  if (isWidened(access, offset, size)) return true;
   return offset + size <= (access === 'load' ? alignUp(capacity, Math.max(LOAD_PADDING, size)) : capacity);
 }
 
-function outOfBounds(access: Access, size: number, offset: number, name: string, capacity: number): never {
+function outOfBounds(
+  access: Access,
+  size: number,
+  offset: number,
+  name: string,
+  capacity: number,
+  hint: string = '',
+): never {
   const what = `${access} of ${size} byte${size === 1 ? '' : 's'}`;
-  throw new Trap('out-of-bounds', `out of bounds: ${what} at offset ${offset} of ${name}, which has ${capacity} bytes`);
+  throw new Trap(
+    'out-of-bounds',
+    `out of bounds: ${what} at offset ${offset} of ${name}, which has ${capacity} bytes${hint}`,
+  );
 }
 
 export class WaveMemory {
@@ -77,7 +90,8 @@ export class WaveMemory {
 
   local(offset: number, size: number, access: Access): Place {
     const { local } = this.shared;
-    if (!fits(offset, size, local.size, access)) outOfBounds(access, size, offset, local.name, local.size);
+    if (!fits(offset, size, local.size, access))
+      outOfBounds(access, size, offset, local.name, local.size, DYNAMIC_LDS_HINT);
     return { region: local, offset, inRange: size };
   }
 
@@ -122,13 +136,14 @@ export class WaveMemory {
     const { workgroup, local, races, trace } = this.shared;
     const start = offset + skip;
     const isGlobal = region !== local && region !== this.scratch;
-    if (isGlobal && unknown << (32 - 8 * size) !== 0) useUndefined(`the data stored to ${region.name}`);
-    for (let byte = 0; byte < size; byte++) {
+    const kept = Math.min(size, region.size - start);
+    if (isGlobal && unknown << (32 - 8 * kept) !== 0) useUndefined(`the data stored to ${region.name}`);
+    for (let byte = 0; byte < kept; byte++) {
       region.bytes[start + byte] = value >> (8 * byte);
       region.states[start + byte] = (unknown >> (8 * byte)) & 0xff;
     }
     if (isGlobal) region.recordWriter(start, size, { site: line, workgroup, wave: this.wave, lane });
-    else if (region === local) races.noteStore(this.wave, line, start, size);
+    else if (region === local) races.noteStore(this.wave, line, start, kept);
     if (!trace) return;
     const isVisible = isGlobal || (workgroup === trace.workgroup && (region === local || this.wave === trace.wave));
     if (isVisible) trace.store(region, start, size);

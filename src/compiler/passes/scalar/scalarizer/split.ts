@@ -114,7 +114,8 @@ function splitAccess(access: Instruction<'load' | 'store'>, lanes: Lanes): Value
   const [vector, pointer] = isStore ? access.operands() : [access, access.operand(0)];
   const element = scalarOf(vector.type);
   // The lanes of `<8 x i1>` share a byte, and have no addresses of their own.
-  if (laneCount(vector.type) === 0 || layout.sizeInBits(element) !== 8 * layout.allocSize(element)) return undefined;
+  const isAddressable = layout.hasArrayLikeVectors || layout.sizeInBits(element) === 8 * layout.allocSize(element);
+  if (laneCount(vector.type) === 0 || !isAddressable) return undefined;
 
   const builder = Builder.before(access);
   const stored = isStore ? lanes.of(vector) : undefined;

@@ -1,4 +1,5 @@
 /** What the HSA runtime reads to launch a kernel: its descriptor, and the module's metadata note. */
+import { loaderKernelKind } from '../../../ir/constructors.ts';
 import { denormalFields } from '../float-mode.ts';
 import type { Preload } from '../mir/abi.ts';
 import { layOutInputs } from '../mir/convention.ts';
@@ -85,6 +86,7 @@ function kernelMetadata(fn: MachineFunction): YamlMap {
     '.group_segment_fixed_size': summary.ldsBytes,
     '.kernarg_segment_align': align,
     '.kernarg_segment_size': size,
+    '.kind': loaderKernelKind(fn.source),
     '.max_flat_workgroup_size': fn.maxWorkgroupSize,
     '.name': fn.name,
     '.private_segment_fixed_size': summary.scratchBytes,

@@ -110,6 +110,8 @@ function rewrite({ use, type, offset }: Access, { object, type: array, word, byt
   const { user, value: pointer } = use;
   const builder = Builder.before(user);
   const { layout } = builder.module;
+  if (layout.isPaddedVector(type))
+    refuse(user, `this ${user.opcode} needs ${describeObject(object)} to hold only ${printType(type)} values`);
   const [first] = divide(builder, offset, bytes);
   const addresses = timesOf(layout.storeSize(type) / bytes, (at) => {
     const index = offsetValue(builder, sum(first, constantOffset(at)));
