@@ -1,5 +1,7 @@
-// `npm run fuzz -- passes|backend|readers`. docs/running.md has the options.
+// `npm run fuzz -- passes|backend|pixels|readers`. docs/running.md has the options.
 
 export {};
 
-await (process.argv[2] === 'readers' ? import('./fuzz/readers.ts') : import('./fuzz/kernels.ts'));
+if (process.argv[2] === 'readers') await import('./fuzz/readers.ts');
+else if (process.argv[2] === 'pixels') await import('./fuzz/pixels.ts');
+else await import('./fuzz/kernels.ts');

@@ -62,11 +62,11 @@ export class Uniformity {
   private readonly pending: (Argument | Instruction)[] = [];
   private sync: SyncDependence | undefined;
 
-  constructor(fn: Func) {
+  constructor(fn: Func, rules: LaneRules | undefined = laneRulesFor(fn)) {
     this.fn = fn;
     this.triple = fn.module.triple;
     this.cycles = cycleInfo(fn);
-    this.rules = laneRulesFor(fn);
+    this.rules = rules;
     if (this.rules) this.spread(this.rules);
   }
 

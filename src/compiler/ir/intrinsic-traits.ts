@@ -36,14 +36,14 @@ const FAMILIES: readonly (readonly [IntrinsicTraits, string])[] = [
   [
     traits(NONE),
     String.raw`expect(\.with\.probability)? donothing objectsize amdgcn\.mbcnt\.(lo|hi)
-    amdgcn\.s\.buffer\.load amdgcn\.image\.getresinfo\..*`,
+    amdgcn\.s\.buffer\.load amdgcn\.ps\.live amdgcn\.image\.getresinfo\..*`,
   ],
   [
     traits(NONE, 'convergent'),
     String.raw`is\.constant experimental\.convergence\..*
       amdgcn\.(ballot|inverse\.ballot|[if]cmp|readfirstlane|readlane|writelane|if\.break|permlanex?(16|64))
       amdgcn\.ds\.(b?permute|swizzle) amdgcn\.(mov|update)\.dpp8? amdgcn\.wave\.reduce\..* amdgcn\.set\.inactive
-      amdgcn\.wqm amdgcn\.lds\.param\.load amdgcn\.interp\.inreg\..* amdgcn\.image\.getlod\..*`,
+      amdgcn\.(s\.)?wqm amdgcn\.wqm\.vote amdgcn\.lds\.param\.load amdgcn\.interp\.inreg\..* amdgcn\.image\.getlod\..*`,
   ],
   [traits(ANYTHING, 'convergent'), String.raw`amdgcn\.(s|wave)\.barrier amdgcn\.(if|else|loop|end\.cf|unreachable)`],
   [traits(ANYTHING, 'convergent'), String.raw`dx\.(wave|group\.memory\.barrier|dd[xy])\..*`],

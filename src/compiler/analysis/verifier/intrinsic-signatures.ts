@@ -115,6 +115,7 @@ export const SIGNATURES: readonly (readonly [signature: string, names: string])[
   ['{ i1, IntScalar } (i1)', amdgcn('if')],
   ['{ i1, IntScalar } (IntScalar2)', amdgcn('else')],
   ['i1 (i1)', amdgcn('wqm.vote')],
+  ['Int (Int)', amdgcn('s.wqm')],
   ['Any (Any)', amdgcn('readfirstlane wqm softwqm')],
   ['Any (Any, i32)', amdgcn(`readlane ${names('wave.reduce', 'add and or xor min max umin umax')}`)],
   ['Any (Any, i32, Any)', amdgcn('writelane')],

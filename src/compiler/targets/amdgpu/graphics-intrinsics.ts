@@ -33,6 +33,9 @@ export interface ImageCall {
   readonly cachePolicy: Value;
 }
 
+/** The attribute with which a pixel shader asks for helper lanes to count in its wave operations. */
+export const WAVES_INCLUDE_HELPERS = 'waveops-include-helper-lanes';
+
 const BUFFER = /^llvm\.amdgcn\.(raw|struct)(?:\.ptr)?\.(t?)buffer\.(?:(load|store)(\.format)?|atomic\.(\w+))$/;
 const IMAGE = /^llvm\.amdgcn\.image\.(.+)\.([123]d(?:array)?(?:msaa)?|cube)$/;
 
@@ -88,4 +91,11 @@ export function readsQuad(inst: Instruction): boolean {
   if (name === 'llvm.amdgcn.wqm' || name === 'llvm.amdgcn.lds.param.load') return true;
   const operation = name.startsWith('llvm.amdgcn.image') ? asImageCall(inst)?.operation : undefined;
   return operation !== undefined && /^(sample|gather4|getlod)/.test(operation) && !/\.(l|lz|c?d)(\.|$)/.test(operation);
+}
+
+/** The positions in a sample's address that are compared across the quad to choose a level. A layer is not among them. */
+export function differencedCoordinates({ operation, dimension, address }: ImageCall): number[] {
+  const first = operation.split('.').filter((part) => ['o', 'b', 'c'].includes(part)).length;
+  const count = dimension === 'cube' ? 3 : Number.parseInt(dimension);
+  return [...address.keys()].slice(first, first + count);
 }

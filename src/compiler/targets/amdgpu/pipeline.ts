@@ -23,7 +23,7 @@ import { expandInteger } from './prepare/expand/integer.ts';
 import { expandMemoryIntrinsics } from './prepare/expand/memory.ts';
 import { annotateControlFlow } from './prepare/annotate-control-flow.ts';
 import { lowerConstructors } from './prepare/lower-constructors.ts';
-import { lowerKills } from './prepare/lower-kill.ts';
+import { lowerKills } from './prepare/pixels/lower-kill.ts';
 import { insertWaterfalls } from './prepare/waterfall.ts';
 import { promoteArrays } from './prepare/promote-alloca.ts';
 import { unifyDivergentExits } from './prepare/unify-divergent-exits.ts';

@@ -86,13 +86,30 @@ describe.each(SHADER_TARGETS)('%s', (target) => {
       call void @Discard(i1 %hidden)
       ${texel('r', `Sample.f32(${AT_UV}, ${NO_OFFSETS}, float undef)`)}`;
     const assembly = compile(graphicsShader('ps', body, TEXTURED), target);
-    const live = /s_and_b\d+ (\S+), \S+, vcc/.exec(assembly)?.[1];
-    expect(assembly.match(/\w+ exec\w*, .*|image_sample|exp mrt0/g)).toEqual([
-      expect.stringContaining('s_wqm'),
-      'image_sample',
-      expect.stringContaining(`, ${live}`),
-      'exp mrt0',
-    ]);
+    const changes = assembly.match(/s_\w+(?=_b\d+ exec)|s_cbranch|image_sample|exp \w+(?= v)/g);
+    // Only the quads with no pixel left stop before the sample.
+    expect(changes).toEqual(['s_wqm', 's_and', 's_cbranch', 'image_sample', 's_and', 'exp mrt0']);
+  });
+
+  test('projects onto a cube, and takes derivatives, before a branch that splits quads', () => {
+    const direction = 'float %u, float %v, float %v, float undef';
+    const body = `%near = fcmp olt float %u, %v
+      br i1 %near, label %then, label %end
+      then:
+      ${texel('sky', `Sample.f32(handle %t0, handle %s0, ${direction}, i32 undef, i32 undef, i32 undef, float undef)`)}
+      %slope = call float @DerivFineX.f32(float %u)
+      %sum = fadd float %sky, %slope
+      br label %end
+      end:
+      %r = phi float [%sum, %then], [0.0, %entry]`;
+    const resources = { t0: { shape: 'TextureCube' }, s0: { shape: 'Sampler' } } as const;
+    const [before, inside] = compile(graphicsShader('ps', body, { resources }), target).split('saveexec');
+    const address = /image_sample v\d+, v\[(\d+):(\d+)\]/.exec(inside)?.slice(1).map(Number) ?? [];
+    const written = [...inside.split('image_sample')[0].matchAll(/\tv_\w+ v(\d+)/g)].map(([, index]) => Number(index));
+    expect(before).toMatch(/v_cubeid/);
+    expect(inside).not.toMatch(/quad_perm/);
+    expect(address).toHaveLength(2);
+    expect(written.filter((index) => index >= address[0] && index <= address[1])).toEqual([]);
   });
 
   test('loops over an index that was itself read through a loop', () => {

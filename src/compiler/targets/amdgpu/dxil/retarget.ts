@@ -27,11 +27,11 @@ import { hasShaderMetadata, readShader, type Shader } from '../../dxil/shader.ts
 import { readTriple } from '../../../ir/shader/triple.ts';
 import { checkCall } from '../../dxil/validator/operation-rules.ts';
 import { AddressSpace, spaceOf } from '../address-spaces.ts';
+import { WAVES_INCLUDE_HELPERS } from '../graphics-intrinsics.ts';
 import { expandConstantOperands } from '../prepare/codegen-prepare.ts';
 import { startJob, type Job } from './lowering.ts';
 import { groupSizeOf } from './stages/compute.ts';
 import { refuseUnsupported } from './supported.ts';
-import { WAVES_INCLUDE_HELPERS } from './wave.ts';
 
 export const retargetDxil: ModulePass = {
   name: 'amdgpu-dxil-retarget',

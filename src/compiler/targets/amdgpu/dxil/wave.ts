@@ -4,16 +4,17 @@
  * A reduction or scan is a scalar loop over the active lanes, in the order of their numbers. Drivers use a tree of DPP
  * moves with all lanes switched on, which is faster and may round differently.
  */
+import { blocksInReversePostorder } from '../../../analysis/block-graph.ts';
 import { uniformity } from '../../../analysis/uniformity.ts';
 import { hasAttribute } from '../../../ir/attributes.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { I1, I32, intType, VOID } from '../../../ir/types.ts';
 import type { ModulePass } from '../../../pass/pass.ts';
-import type { Term, Trip } from '../prepare/expand/term.ts';
+import { WAVES_INCLUDE_HELPERS } from '../graphics-intrinsics.ts';
+import { Term, type Trip } from '../prepare/expand/term.ts';
+import { lastBlockWithAllLanes } from '../whole-quads.ts';
 import * as lanes from './lanes.ts';
 import { lowerCalls, operationCalls, startJob, type Job, type Lowerings, type OperationCall } from './lowering.ts';
-
-export const WAVES_INCLUDE_HELPERS = 'waveops-include-helper-lanes';
 
 export const lowerDxilWave: ModulePass = {
   name: 'amdgpu-dxil-wave',
@@ -25,9 +26,26 @@ export const lowerDxilWave: ModulePass = {
     'shader, helper lanes take part in quad operations but not in wave operations.',
   run(module, context): void {
     const job = startJob(module, context);
+    hoistDerivatives(job);
     lowerCalls(job, WAVE_LOWERINGS, readsOfOneLane(job));
   },
 };
+
+/** DPP cannot read a parked lane, so a derivative in a branch moves up to where its operand's quads are whole. */
+function hoistDerivatives(job: Job): void {
+  const calls = operationCalls(job).filter(({ operation }) => operation.name.startsWith('Deriv'));
+  if (calls.length === 0) return;
+  const derivatives = new Set(calls.map(({ inst }) => inst));
+  const divergence = uniformity(job.entry);
+  for (const block of blocksInReversePostorder(job.entry)) {
+    for (const inst of [...block.instructions].filter((each) => derivatives.has(each))) {
+      const home = lastBlockWithAllLanes([inst.operand(2)], block, divergence);
+      if (home === block) continue;
+      inst.moveBefore(home.terminator);
+      job.context.remark('Moved a derivative out of divergent control flow', inst);
+    }
+  }
+}
 
 /** The calls of `WaveReadLaneAt` in which all lanes name the same lane. */
 function readsOfOneLane(job: Job): ReadonlySet<Instruction> {
@@ -66,28 +84,34 @@ function skipsHelpers(call: OperationCall): boolean {
   return hasHelpers(call) && !hasAttribute(call.job.entry.attributes.function, WAVES_INCLUDE_HELPERS);
 }
 
-/** The active lanes in which a condition holds. Helper lanes count only if the shader asks for that. */
-function ballot(call: OperationCall, condition: Term = call.constant(I1, 1)): Term {
+/**
+ * The active lanes in which a condition holds. Helper lanes count if the shader asks for that, or else only when no live
+ * lane is active. Their results are undefined, but a loop that serves one value on each trip must end for them too.
+ */
+function ballot(call: OperationCall, condition?: Term): Term {
   const mask = intType(call.job.subtarget.waveSize);
-  if (skipsHelpers(call)) return call.amdgcn('ballot', [mask], mask, call.amdgcn('live.mask', [], I1).and(condition));
-  const vote = hasHelpers(call) ? lanes.inWholeQuads(call, condition.resize(32)).icmp('ne', 0) : condition;
-  return call.amdgcn('ballot', [mask], mask, vote);
+  const lanesWith = (vote: Term): Term => call.amdgcn('ballot', [mask], mask, vote);
+  if (!skipsHelpers(call)) return lanesWith(condition ?? call.constant(I1, 1));
+  const isLive = call.amdgcn('live.mask', [], I1);
+  const counts = lanesWith(isLive).icmp('eq', 0).or(isLive);
+  return lanesWith(condition ? counts.and(condition) : counts);
 }
 
+/** The mask must not be empty. */
 function lowestLane(mask: Term): Term {
-  return mask.intrinsic('cttz', [mask.type], mask.type, mask.site.constant(I1, 0)).resize(32);
+  return mask.intrinsic('cttz', [mask.type], mask.type, mask.site.constant(I1, 1)).resize(32);
 }
 
 /** Visits the active lanes in order, and gives `step` the value so far, the lane's `value`, and its number. */
 function foldLanes(call: OperationCall, initial: Term, step: (soFar: Term, value: Term, lane: Term) => Term): Term {
   const active = ballot(call);
   const trip = (remaining: Term, soFar: Term): Trip => {
-    const lane = remaining.intrinsic('cttz', [remaining.type], remaining.type, call.constant(I1, 1)).resize(32);
+    const lane = lowestLane(remaining);
     const rest = remaining.and(remaining.sub(1));
     const next = step(soFar, lanes.readLane(call, call.operand('value'), lane), lane);
     return { next: [rest, next], again: rest.icmp('ne', 0) };
   };
-  return call.loop('lanes', [active, initial], trip, skipsHelpers(call) ? active.icmp('ne', 0) : undefined)[1];
+  return call.loop('lanes', [active, initial], trip)[1];
 }
 
 function reduce(call: OperationCall, { combine, identity }: Combination): Term {
@@ -106,7 +130,7 @@ function scan(call: OperationCall, { combine, identity }: Combination, members?:
 
 function firstValue(call: OperationCall): Term {
   const value = call.operand('value');
-  if (hasHelpers(call)) return lanes.readLane(call, value, lowestLane(ballot(call)));
+  if (skipsHelpers(call)) return lanes.readLane(call, value, lowestLane(ballot(call)));
   return lanes.wordByWord(call, value, (word) => word.call('amdgcn.readfirstlane'));
 }
 
@@ -184,9 +208,22 @@ function barrier(operand: string, deviceScope: number): (call: OperationCall) =>
 /** It names a resource, so it goes with the other users of handles. Its fence covers all memory. */
 export const lowerScopedBarrier = barrier('SemanticFlags', DEVICE_SCOPE);
 
-export const WAVE_LOWERINGS: Lowerings<ReadonlySet<Instruction>> = {
-  WaveGetLaneIndex: lanes.laneIndex,
-  WaveGetLaneCount: (call) => call.constant(I32, call.job.subtarget.waveSize),
+type WaveLowerings = Lowerings<ReadonlySet<Instruction>>;
+
+/** Marks each result as needing whole quads, if the shader wants its helper lanes to take part. */
+function keepingHelpers(lowerings: WaveLowerings): WaveLowerings {
+  const keep =
+    (lower: WaveLowerings[string]): WaveLowerings[string] =>
+    (call, uniformReads) => {
+      const result = lower(call, uniformReads);
+      if (skipsHelpers(call)) return result;
+      if (result instanceof Term) return lanes.inWholeQuads(call, result);
+      return result?.map((member) => member && lanes.inWholeQuads(call, member));
+    };
+  return Object.fromEntries(Object.entries(lowerings).map(([name, lower]) => [name, keep(lower)]));
+}
+
+const ACROSS_ACTIVE_LANES: WaveLowerings = {
   WaveIsFirstLane: (call) => lanes.laneIndex(call).icmp('eq', lowestLane(ballot(call))),
   WaveAnyTrue: (call) => ballot(call, call.input(0)).icmp('ne', 0),
   WaveAllTrue: (call) => allTrue(call, call.input(0)),
@@ -202,6 +239,12 @@ export const WAVE_LOWERINGS: Lowerings<ReadonlySet<Instruction>> = {
   WavePrefixOp: (call) => scan(call, call.choice('op', [SUM, PRODUCT])),
   WaveMultiPrefixOp: (call) => scan(call, call.choice('op', [SUM, AND, OR, XOR, PRODUCT]), maskOperand(call)),
   WaveMatch: matchingLanes,
+};
+
+export const WAVE_LOWERINGS: WaveLowerings = {
+  ...keepingHelpers(ACROSS_ACTIVE_LANES),
+  WaveGetLaneIndex: lanes.laneIndex,
+  WaveGetLaneCount: (call) => call.constant(I32, call.job.subtarget.waveSize),
   QuadReadLaneAt: (call) => lanes.inWholeQuads(call, readQuadLane(call)),
   QuadOp: (call) => {
     const pattern = call.choice('op', [lanes.ACROSS_X, lanes.ACROSS_Y, lanes.DIAGONAL]);

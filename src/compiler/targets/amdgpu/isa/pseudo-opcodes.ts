@@ -18,6 +18,8 @@ const ROWS: Row[] = [
   ['si_loop', 'mask', 'Park the lanes that have left the loop', NARROWS],
   ['si_end_cf', 'mask', 'Wake parked lanes', RESTORES],
   ['si_end_if', 'mask', 'Wake every lane that was active at an si_if', RESTORES],
+  ['si_wqm', 'mask =', "Wake the rest of each live pixel's quad; the result is the live pixels", RESTORES],
+  ['si_kill', 'mask = mask', 'Keep only these lanes in EXEC, and end the wave if none is left', { writesScc: true }],
 
   [
     'si_call',

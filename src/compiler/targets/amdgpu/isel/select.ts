@@ -78,7 +78,10 @@ function selectFunction(fn: MachineFunction, plan: ModulePlan): void {
     s.output = s.blockFor(block).instructions;
     phis.enter(block);
     for (let inst = block.firstNonPhi(); inst; inst = inst.next) {
-      if (inst.isTerminator) phis.leave(block);
+      if (inst.isTerminator) {
+        s.quadOperands.leave(block, s, (value) => s.word(value));
+        phis.leave(block);
+      }
       selectInstruction(s, inst);
     }
   }

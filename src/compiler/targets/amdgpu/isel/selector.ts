@@ -19,6 +19,7 @@ import { Emitter } from './emit/emitter.ts';
 import { constantWords, UNDEFINED, wordCount, wordsOf, ZERO, type Word, type Words } from './emit/words.ts';
 import { asBool, asWords, isBool, leafSlots, unpackWords, type Leaf } from './leaves.ts';
 import type { ModulePlan } from './module-plan.ts';
+import { QuadOperands } from './quad-operands.ts';
 import { findScalarLoads } from './scalar-loads.ts';
 
 /** Emits the code of an instruction, and gives its value. */
@@ -42,6 +43,7 @@ export class Selector extends Emitter {
   readonly uniformity: Uniformity;
   /** The loads that the scalar unit may do. */
   readonly scalarLoads: ReadonlySet<Instruction>;
+  readonly quadOperands: QuadOperands;
   readonly blocks = new Map<Block, MachineBlock>();
   readonly addresses = new Map<Value, Address>();
   /** Phis of packed vectors. No vector code may stand at the head of their block, so each use unpacks them. */
@@ -59,6 +61,7 @@ export class Selector extends Emitter {
     this.plan = plan;
     this.layout = fn.source.module.layout;
     this.uniformity = uniformity(fn.source);
+    this.quadOperands = new QuadOperands(fn.source, this.uniformity);
     this.scalarLoads = findScalarLoads(fn, this.uniformity);
   }
 

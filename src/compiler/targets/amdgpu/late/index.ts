@@ -6,6 +6,7 @@ import { constrainOperands } from '../regalloc/constrain.ts';
 import { eliminatePhis } from '../regalloc/eliminate-phis.ts';
 import { prepareJoins } from '../regalloc/prepare-joins.ts';
 import { scheduleInstructions } from '../schedule/schedule.ts';
+import { endDeadWaves } from './end-dead-waves.ts';
 import { expandPseudos } from './expand-pseudos.ts';
 import { foldBranches } from './fold-branches.ts';
 import { fixHazards } from './hazards.ts';
@@ -30,6 +31,7 @@ export const BACK_END_PASSES: readonly MachinePass[] = [
   lowerFrames,
   expandPseudos,
   lowerControlFlow,
+  endDeadWaves,
   removeRedundantMoves,
   shrinkInstructions,
   foldBranches,

@@ -39,11 +39,13 @@ function expand(instr: MachineInstr, builder: MachineBuilder): boolean {
     builder.output.push(instr);
   };
   if (name === 'si_if' || name === 'si_if_else') become('s_and_saveexec', saved, mask);
+  else if (name === 'si_wqm') become('s_mov', saved, exec);
   else if (name === 'si_flow') become('s_or_saveexec', saved, mask);
   else if (name === 'si_else') become('s_xor', exec, exec, mask);
   else if (name === 'si_loop') become('s_andn2', exec, exec, mask);
   else become('s_or', exec, exec, mask);
   if (name === 'si_if_else') builder.append(maskOpcode('s_xor', subtarget), [saved], [exec, saved]);
+  if (name === 'si_wqm') builder.append(maskOpcode('s_wqm', subtarget), [exec], [exec]);
   return true;
 }
 

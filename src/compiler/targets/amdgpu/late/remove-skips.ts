@@ -10,7 +10,7 @@ import type { MachineInstr } from '../mir/instruction.ts';
 import { machinePass } from '../mir/pass.ts';
 
 /** About what a taken branch costs, in instructions. */
-const LONGEST_UNSKIPPED_ARM = 12;
+export const LONGEST_UNSKIPPED_ARM = 12;
 
 export const removeSkips: MachinePass = machinePass({
   name: 'si-pre-emit-peephole',
@@ -36,12 +36,12 @@ function isCheapArm(fn: MachineFunction, branch: MachineBlock, join: MachineBloc
   for (let index = branch.index + 1; index < join.index; index++) {
     const { instructions } = fn.blocks[index];
     length += Math.max(1, instructions.length);
-    if (length > LONGEST_UNSKIPPED_ARM || !instructions.every(isHarmless)) return false;
+    if (length > LONGEST_UNSKIPPED_ARM || !instructions.every(isHarmlessWithoutLanes)) return false;
   }
   return join.index > branch.index;
 }
 
-function isHarmless({ opcode }: MachineInstr): boolean {
+export function isHarmlessWithoutLanes({ opcode }: MachineInstr): boolean {
   const isArithmetic = opcode.unit === 'salu' || opcode.unit === 'valu';
   return isArithmetic && !opcode.crossLane && !opcode.hasSideEffects && !opcode.flow;
 }

@@ -32,6 +32,10 @@
  * No edge is ever split. A VGPR phi picks by lane; an SGPR phi picks by the wave's path, so lane masks have to be merged
  * explicitly. A value that is uniform inside a divergent loop and used after it must be copied to a VGPR inside it.
  *
+ * Pixel shaders. `si_wqm` is the head of the entry block if there are helper lanes. `si_kill` and `s_and exec` drop lanes
+ * for good, in the body of a block where none is parked. The VGPRs that an instruction with `readsParkedLanes` uses are
+ * defined where those lanes were active, and must not be copied, spilled or lent out before it.
+ *
  * Inputs. The first instruction is `inputs`, which defines whatever `input` and `addArgument` hand out. A call is
  * `results = si_call address, arguments…`, with one `addArgument` in the callee for each argument, in order and of the
  * same bank and width. `si_return` lists the results likewise.

@@ -1,7 +1,8 @@
 import type { Origin } from '../../../ir/origin.ts';
 import type { Opcode } from '../isa/opcode.ts';
+import { EXEC_INDEX } from '../isa/registers.ts';
 import type { MachineBlock } from './function.ts';
-import type { Operand, Tuple } from './operand.ts';
+import { startsAtSgpr, type Operand, type Tuple } from './operand.ts';
 
 /** The most operations that may still be in flight on each counter. A missing counter is not waited for. */
 export interface WaitCounts {
@@ -34,6 +35,8 @@ export interface Modifiers {
   readonly ofLanes?: boolean;
   /** Cheaper to compute again than to keep, so value numbering leaves it alone. */
   readonly unshared?: boolean;
+  /** It reads its VGPRs in lanes that are not active, which a copy or a reload here would miss. */
+  readonly readsParkedLanes?: boolean;
   /** Neighbouring offsets of this buffer need not be neighbours in memory. */
   readonly swizzled?: boolean;
   /** Of a typed buffer access. */
@@ -79,6 +82,11 @@ export class MachineInstr {
 
   get isTerminator(): boolean {
     return this.opcode.flow !== undefined;
+  }
+
+  /** Whether the instructions after it may run with other lanes than those before. */
+  get changesExec(): boolean {
+    return this.opcode.writesExec !== undefined || this.defs.some((def) => startsAtSgpr(def, EXEC_INDEX));
   }
 
   /** Where a branch goes. */

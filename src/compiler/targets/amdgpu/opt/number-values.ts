@@ -1,7 +1,7 @@
 /**
  * Value numbering: an instruction that repeats one which dominates it gives way to the earlier result.
  *
- * What depends on EXEC is reused only in its own block, and nothing is reused after the loop that computed it, since
+ * What depends on EXEC is reused only in its own block and until a kill, and nothing is reused after the loop that computed it, since
  * lanes may have left in different iterations. Upstream counterpart: `machine-cse`.
  */
 import type { CycleForest } from '../../../graph/cycle-forest.ts';
@@ -42,6 +42,8 @@ class ValueNumbering {
   private readonly renaming = new Renaming();
   /** For each key, its occurrences on the way down the dominator tree, and perhaps some stale ones on top. */
   private readonly seen = new Map<string, Occurrence[]>();
+  /** Counts blocks and changes of EXEC. */
+  private epoch = 0;
 
   constructor(fn: MachineFunction) {
     this.fn = fn;
@@ -58,8 +60,10 @@ class ValueNumbering {
   /** A repeat stays until dead code is removed, since something may still read the SCC that it sets. */
   private visit(block: MachineBlock): void {
     let sccSource: MachineInstr | undefined;
+    this.epoch++;
     block.instructions = block.instructions.filter((instr) => {
       this.renaming.applyTo(instr);
+      if (instr.changesExec) this.epoch++;
       const first = isRepeatable(instr)
         ? this.firstLike(instr, block, instr.opcode.readsScc ? sccSource : undefined)
         : instr;
@@ -72,7 +76,7 @@ class ValueNumbering {
   }
 
   private firstLike(instr: MachineInstr, block: MachineBlock, sccSource: MachineInstr | undefined): MachineInstr {
-    const key = `${keyOf(instr)} ${sccSource?.id ?? ''} ${staysInBlock(instr) ? block.index : ''}`;
+    const key = `${keyOf(instr)} ${sccSource?.id ?? ''} ${staysInBlock(instr) ? this.epoch : ''}`;
     const occurrences = this.seen.get(key) ?? [];
     while (occurrences.length > 0 && !this.dominators.dominates(occurrences[occurrences.length - 1].block, block.index))
       occurrences.pop();

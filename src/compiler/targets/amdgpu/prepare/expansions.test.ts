@@ -125,14 +125,3 @@ test('an array that stays in memory gets a remark that says why', () => {
   const { remarks } = transform(laneKernel(`${FILLED_ARRAY}\n%r = add i32 %x, %y`), 'amdgpu-promote-alloca', TARGET);
   expect(remarks).toMatchObject([{ kind: 'missed', message: expect.stringContaining('too many registers') }]);
 });
-
-test('a store is guarded by the lanes that have not been demoted', () => {
-  const shader = `define amdgpu_ps void @main(ptr addrspace(1) %p, i1 %keep) {
-    call void @llvm.amdgcn.wqm.demote(i1 %keep)
-    store i32 1, ptr addrspace(1) %p
-    %again = call i1 @llvm.amdgcn.live.mask()
-    ret void
-  }`;
-  const { text } = transform(shader, 'amdgpu-lower-kill', TARGET);
-  expect(text).toMatch(/%live = and i1 %\d+, %keep\s+br i1 %live, [^]*store[^]*kill\(i1 %live\)\s+ret void/);
-});

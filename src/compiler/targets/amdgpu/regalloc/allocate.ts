@@ -27,7 +27,7 @@ import { findCandidates } from './candidates.ts';
 import { CAP_FLAGS, requestedCaps } from './caps.ts';
 import { findAssignmentError, type Assignment } from './check.ts';
 import { Groups, type Group } from './groups.ts';
-import { trackedRegisters } from './liveness.ts';
+import { readInParkedLanes, trackedRegisters } from './liveness.ts';
 import { placeGroups, type Placement } from './place.ts';
 import { recordAllocation } from './pressure.ts';
 import { renameRegisters } from './rename.ts';
@@ -60,7 +60,9 @@ function assignOrSpill(fn: MachineFunction, clobbersOf: ClobberList, options: Op
   const cfg = fn.cfg();
   const loops = loopsOf(cfg);
   const spiller = new Spiller(fn);
-  const isSpillable = ({ cells }: Group): boolean => !spiller.temporaries.has(cells[0].members[0]);
+  const pinned = readInParkedLanes(fn);
+  const isSpillable = ({ cells }: Group): boolean =>
+    !spiller.temporaries.has(cells[0].members[0]) && !cells.some(({ members }) => pinned.has(members[0]));
   const caps = requestedCaps(fn, options);
   let vgprLimit = vgprBudget(fn.maxWorkgroupSize, fn.subtarget);
   for (;;) {

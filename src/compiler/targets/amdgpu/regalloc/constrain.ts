@@ -10,6 +10,7 @@
  * Upstream: call lowering, TwoAddressInstruction and the expansion of REG_SEQUENCE.
  */
 import type { MachinePass } from '../../../pass/pass.ts';
+import { assert } from '../../../support/assert.ts';
 import { isInlineConstant, literalFor } from '../isa/constants.ts';
 import type { Slot } from '../isa/opcode.ts';
 import { tupleAlignment, type Register } from '../isa/registers.ts';
@@ -32,6 +33,7 @@ export const constrainOperands: MachinePass = machinePass({
     if (fn.kind === 'function') fn.input('returnAddress');
     const returnAddress = fn.inputs.defs[fn.inputRoles.indexOf('returnAddress')] as Tuple | undefined;
     rewriteInstructions(fn, (instr, builder) => pinOperands(instr, builder, returnAddress));
+    wakeHelpersFirst(fn);
 
     const neighbours = new Neighbours();
     for (const instr of fn.instructions()) if (!isMove(instr)) for (const def of instr.defs) neighbours.tryToJoin(def);
@@ -40,6 +42,12 @@ export const constrainOperands: MachinePass = machinePass({
     fn.form = 'virtual';
   },
 });
+
+/** Helper lanes have inputs too, and the copies of those must not miss them. */
+function wakeHelpersFirst({ blocks: [{ instructions }] }: MachineFunction): void {
+  const position = instructions.findIndex(({ name }) => name === 'si_wqm');
+  if (position >= 0) instructions.splice(1, 0, ...instructions.splice(position, 1));
+}
 
 /** These work register by register, so they ask for no neighbours. */
 function isMove({ name }: MachineInstr): boolean {
@@ -116,6 +124,7 @@ function gatherTuples(instr: MachineInstr, builder: MachineBuilder, neighbours: 
   const gathered = new Map<string, Tuple>();
   instr.uses.forEach((use, index) => {
     if (use.kind !== 'tuple' || !use.registers[0].isVirtual || neighbours.tryToJoin(use)) return;
+    assert(!instr.modifiers.readsParkedLanes || isSgpr(use), 'an operand that parked lanes hold needs no gathering');
     // A scalar that is read twice has to stay one read of the constant bus.
     const identity = use.registers.map((register) => register.index).join();
     const copy = gathered.get(identity) ?? builder.copy(bankOf(use), { kind: 'tuple', registers: use.registers });

@@ -7,7 +7,7 @@
 import type { Cfg } from '../../../graph/cfg.ts';
 import { physicalRegister, SGPR_COUNT, UNIT_COUNT, unitOf, VCC_INDEX, type Register } from '../isa/registers.ts';
 import type { MachineFunction } from '../mir/function.ts';
-import type { Operand } from '../mir/operand.ts';
+import { isVgpr, registersOf, type Operand } from '../mir/operand.ts';
 
 /** Registers are given by key. The results of a block's phis are not live into it; their inputs are live out. */
 export interface Liveness {
@@ -36,6 +36,12 @@ export function trackedRegisters(operand: Operand): readonly Register[] {
   if (operand.kind !== 'tuple') return NO_REGISTERS;
   const { isVirtual, bank, index } = operand.registers[0];
   return !isVirtual && bank === 'sgpr' && index > VCC_INDEX + 1 ? NO_REGISTERS : operand.registers;
+}
+
+/** The VGPRs that are live in lanes whose own paths never read them. */
+export function readInParkedLanes(fn: MachineFunction): Set<Register> {
+  const readers = fn.instructions().filter(({ modifiers }) => modifiers.readsParkedLanes);
+  return new Set(registersOf(readers.flatMap(({ uses }) => uses.filter(isVgpr))));
 }
 
 export function computeLiveness(fn: MachineFunction, cfg: Cfg): Liveness {

@@ -17,7 +17,7 @@ import type { MachineInstr } from '../mir/instruction.ts';
 import { dominatorsOf } from '../mir/loops.ts';
 import { isSgpr, registersOf, tupleOf, UNDEF } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
-import { computeLiveness, registerWithKey } from './liveness.ts';
+import { computeLiveness, readInParkedLanes, registerWithKey } from './liveness.ts';
 
 export const prepareJoins: MachinePass = machinePass({
   name: 'si-opt-vgpr-liverange',
@@ -68,6 +68,7 @@ function shortenRanges(fn: MachineFunction, regions: readonly IfElse[], context:
   const { liveIn } = computeLiveness(fn, cfg);
   const dominators = dominatorsOf(cfg);
   const readers = findReaders(fn);
+  const pinned = readInParkedLanes(fn);
   // Inner regions go first, so that the phis they add are renamed by the regions around them.
   for (const { head, flow, secondArm, join } of regions.toReversed()) {
     const incoming = cfg.predecessors[flow.index].map((index) => fn.blocks[index]);
@@ -75,7 +76,7 @@ function shortenRanges(fn: MachineFunction, regions: readonly IfElse[], context:
     const liveAfter = new Set(liveIn[join.index]);
     for (const key of liveIn[flow.index]) {
       const register = registerWithKey(fn, key);
-      if (register.bank !== 'vgpr' || liveAfter.has(key)) continue;
+      if (register.bank !== 'vgpr' || liveAfter.has(key) || pinned.has(register)) continue;
       const later = (readers.get(register) ?? []).filter(({ block }) => dominators.dominates(flow.index, block.index));
       if (later.length === 0 || !later.every(({ block }) => dominators.dominates(secondArm.index, block.index)))
         continue;

@@ -1,10 +1,13 @@
 /** Accesses to textures, as image intrinsics. The name of one lists the optional parts of its address. */
+import { uniformity } from '../../../../analysis/uniformity.ts';
+import { Builder } from '../../../../ir/builder.ts';
 import { isUndefOrPoison, isZero } from '../../../../ir/constants.ts';
 import { F32, I1, I32, I64, vectorType, VOID, type Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import type { ResourceShape } from '../../../dxil/enumerations.ts';
 import type { Term } from '../../prepare/expand/term.ts';
-import type { Lowered, OperationCall } from '../lowering.ts';
+import { lastBlockWithAllLanes } from '../../whole-quads.ts';
+import { GcnSite, type Lowered, type OperationCall } from '../lowering.ts';
 import { samplePosition } from '../sample-positions.ts';
 import * as channels from './channels.ts';
 import { projectOntoCube } from './cube-maps.ts';
@@ -150,16 +153,34 @@ function packedOffsets(call: OperationCall, { axes }: Geometry): Term | undefine
   return fields.length > 0 ? fields.reduce((packed, field) => packed.or(field)) : undefined;
 }
 
+/** Whether the level comes from the coordinates of the whole quad. */
+function choosesLevel({ operation: { name, operands } }: OperationCall): boolean {
+  return name === 'CalculateLOD' || (operands.includes('clamp') && !operands.includes('ddx0'));
+}
+
+/** The call itself, or if only some lanes reach it, the last place before it that all with these values pass. */
+function whereQuadsAreWhole(call: OperationCall, terms: readonly Term[]): GcnSite {
+  const { block } = call.inst;
+  const values = terms.map(({ value }) => value);
+  const home = lastBlockWithAllLanes(values, block, uniformity(call.job.entry));
+  if (home === block) return call;
+  const site = new GcnSite(home.terminator);
+  site.builder = Builder.before(home.terminator, call.inst);
+  return site;
+}
+
 function samplingAddress(call: OperationCall, geometry: Geometry): { coordinates: Term[]; gradients: Term[][] } {
   const { axes, dimension } = geometry;
   if (geometry.hasSamples) call.refuse('cannot use a multisampled texture');
-  const coordinates = coordinatesOf(call, geometry).map((value, axis) =>
-    axis < axes ? value : value.call('roundeven'),
+  const given = coordinatesOf(call, geometry);
+  const site = dimension === 'cube' && choosesLevel(call) ? whereQuadsAreWhole(call, given) : call;
+  const coordinates = given.map(({ value }, axis) =>
+    axis < axes ? site.term(value) : site.term(value).call('roundeven'),
   );
   const gradients = call.operation.operands.includes('ddx0')
     ? [call.series('ddx', axes), call.series('ddy', axes)]
     : [];
-  if (dimension === 'cube') return projectOntoCube(call, coordinates, gradients);
+  if (dimension === 'cube') return projectOntoCube(site, coordinates, gradients);
   return {
     coordinates: withRow(geometry, coordinates, call.f32(ROW_CENTRE)),
     gradients: gradients.map((gradient) => withRow(geometry, gradient, call.f32(0))),

@@ -96,7 +96,7 @@ export class Interpolator {
       );
     const quads = this.inEntryBlock(site);
     const attribute = this.load(quads, component);
-    return wanted.map((which) => permuteQuad(quads, attribute, fromQuadLane(which)));
+    return wanted.map((which) => permuteQuad(quads, attribute, fromQuadLane(which)).call('amdgcn.wqm'));
   }
 
   private inEntryBlock(site: GcnSite): GcnSite {

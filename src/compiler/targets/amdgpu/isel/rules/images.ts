@@ -6,7 +6,6 @@ import { asImageCall, type ImageCall } from '../../graphics-intrinsics.ts';
 import { lowBits } from '../../isa/word-bits.ts';
 import { hex } from '../../mir/format.ts';
 import type { Modifiers } from '../../mir/instruction.ts';
-import type { Tuple } from '../../mir/operand.ts';
 import { UNDEFINED, wordsOf, type Words } from '../emit/words.ts';
 import { packWords, unpackWords, type Leaf } from '../leaves.ts';
 import type { Selector } from '../selector.ts';
@@ -35,13 +34,14 @@ export function accessImage(s: Selector, inst: Instruction): Leaf[] | undefined 
   const channels = [0, 1, 2, 3].filter((channel) => (s.immediateArgument(call.channelMask) >> channel) & 1);
   if (call.operation.startsWith('gather')) {
     if (channels.length !== 1) s.refuse('a gather must select one channel');
-    return unpackWords(s, emit(s, call, maskOf(channels), 4), inst.type);
+    return unpackWords(s, emit(s, inst, call, maskOf(channels), 4), inst.type);
   }
   if (value) {
     const words = packWords(s, s.leaves(value), value.type);
     if (channels.length > 0)
       emit(
         s,
+        inst,
         call,
         maskOf(channels),
         0,
@@ -52,7 +52,7 @@ export function accessImage(s: Selector, inst: Instruction): Leaf[] | undefined 
   // Results are packed, one for each channel in the mask, so leaving out the unused ones saves registers.
   const isRead = elementsRead(inst);
   const wanted = channels.filter((_, at) => at < count && isRead(at));
-  const words = wanted.length > 0 ? emit(s, call, maskOf(wanted), wanted.length) : [];
+  const words = wanted.length > 0 ? emit(s, inst, call, maskOf(wanted), wanted.length) : [];
   return Array.from({ length: count }, (_, at) => [words[wanted.indexOf(channels[at])] ?? UNDEFINED]);
 }
 
@@ -77,23 +77,29 @@ function atomic(s: Selector, inst: Instruction, call: ImageCall): Leaf[] {
   const bits = s.layout.sizeInBits(inst.type);
   if (bits !== 32 && bits !== 64) s.refuse(`there are no atomics of ${bits} bits`);
   const data = call.data.flatMap((value) => packWords(s, s.leaves(value), value.type));
-  return unpackWords(s, emit(s, call, lowBits(data.length), data.length, data), inst.type);
+  return unpackWords(s, emit(s, inst, call, lowBits(data.length), data.length, data), inst.type);
 }
 
-function addressOf(s: Selector, { address }: ImageCall): Tuple {
+function addressOf(s: Selector, { address }: ImageCall): Words {
   if (address.some((value) => s.bitsOf(value) !== 32)) s.refuse('16-bit image coordinates are not supported');
   const words = address.map((value) => s.word(value));
   while (words.length > MAX_EXACT_ADDRESS && words.length < 16) words.push(UNDEFINED);
-  return s.tuple(words, 'vgpr');
+  return words;
 }
 
-function emit(s: Selector, call: ImageCall, mask: number, resultWidth: number, data?: Words): Words {
+function emit(s: Selector, inst: Instruction, call: ImageCall, mask: number, resultWidth: number, data?: Words): Words {
   const name = `image_${OPCODE_STEMS[call.operation] ?? call.operation.replaceAll('.', '_')}`;
   if (!s.has(name)) s.refuse(`${s.subtarget.cpu} has no ${name} instruction`);
-  const uses = [...(data ? [s.tuple(data, 'vgpr')] : []), addressOf(s, call), descriptor(s, call.resource, 8)];
+  const words = addressOf(s, call);
+  const pinned = s.quadOperands.addressOf(inst, s, words);
+  const uses = [
+    ...(data ? [s.tuple(data, 'vgpr')] : []),
+    s.tuple(pinned ?? words, 'vgpr'),
+    descriptor(s, call.resource, 8),
+  ];
   if (call.sampler) uses.push(descriptor(s, call.sampler, 4));
   const defs = resultWidth > 0 ? [s.fn.createTuple('vgpr', resultWidth)] : [];
-  s.append(name, defs, uses, modifiersOf(s, call, mask));
+  s.append(name, defs, uses, { ...modifiersOf(s, call, mask), readsParkedLanes: pinned !== undefined });
   return defs.flatMap(wordsOf);
 }
 

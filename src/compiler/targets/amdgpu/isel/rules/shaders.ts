@@ -1,4 +1,6 @@
 /** What graphics stages do besides computing: interpolating inputs, exporting outputs and running whole quads. */
+import { postDominatorTree } from '../../../../analysis/dominators.ts';
+import { cycleInfo } from '../../../../analysis/loops.ts';
 import { intrinsicName } from '../../../../ir/calls.ts';
 import { isZero } from '../../../../ir/constants.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
@@ -7,7 +9,7 @@ import { maskOpcode } from '../../isa/opcodes.ts';
 import type { Modifiers } from '../../mir/instruction.ts';
 import { OFF, symbol, type Operand } from '../../mir/operand.ts';
 import { ALWAYS } from '../emit/booleans.ts';
-import { UNDEFINED, type Word } from '../emit/words.ts';
+import { UNDEFINED, wordsOf, type Word } from '../emit/words.ts';
 import { packWords } from '../leaves.ts';
 import { inputsOf, type Rule, type Rules, type Selector } from '../selector.ts';
 import { setM0 } from './wave.ts';
@@ -19,13 +21,19 @@ const VERTEX_PARAMETERS = ['p10', 'p20', 'p0'];
 export function enterWholeQuadMode(s: Selector): void {
   const { source } = s.fn;
   if (source.callingConvention !== 'amdgpu_ps' || !source.instructions().some(readsQuad)) return;
-  s.livePixels = { mask: s.op(maskOpcode('s_mov', s.subtarget), [s.exec]) };
-  s.append(maskOpcode('s_wqm', s.subtarget), [s.exec], [s.exec]);
+  s.livePixels = { mask: s.op('si_wqm') };
 }
 
-/** `amdgpu-lower-kill` leaves only a last kill, after which no lane wakes up again. */
+/** Were any lane parked, the mask that brings it back would bring back the killed ones too. */
 function kill(s: Selector, inst: Instruction): undefined {
-  s.append(maskOpcode('s_and', s.subtarget), [s.exec], [s.exec, s.bool(inst.operand(1)).mask]);
+  const { source } = s.fn;
+  const isOnSpine =
+    postDominatorTree(source).dominates(inst.block, source.entry) && !cycleInfo(source).loopOf(inst.block);
+  if (!isOnSpine) s.refuse('a kill in a branch or a loop must first be moved by amdgpu-lower-kill');
+  const { mask } = s.bool(inst.operand(1));
+  // A wave starts with at least one live pixel.
+  if (mask === s.livePixels?.mask) s.append(maskOpcode('s_and', s.subtarget), [s.exec], [s.exec, mask]);
+  else s.append('si_kill', [s.exec], [mask]);
 }
 
 function exportTarget(s: Selector, code: number): string {
@@ -82,7 +90,7 @@ function interpolationInRegisters(name: string): Rule {
   return (s, inst) => {
     if (!s.has(name)) s.refuse(`${s.subtarget.cpu} does not interpolate from registers`);
     const sources = inputsOf(inst).map((input) => s.tuple([s.word(input)], 'vgpr'));
-    return [[s.op(name, sources, { suffix: 'wait_exp:7' })]];
+    return [[s.op(name, sources, { suffix: 'wait_exp:7', readsParkedLanes: true })]];
   };
 }
 
@@ -100,6 +108,10 @@ export const SHADER_RULES: Rules = {
   'llvm.amdgcn.ps.live': (s) => [s.livePixels ?? ALWAYS],
   'llvm.amdgcn.wqm': (s, inst) => s.leaves(inst.operand(1)),
   'llvm.amdgcn.softwqm': (s, inst) => s.leaves(inst.operand(1)),
+  'llvm.amdgcn.s.wqm': (s, inst) => {
+    const words = s.words(inst.operand(1)).map((word) => s.toScalar(word));
+    return [wordsOf(s.op(`s_wqm_b${32 * words.length}`, [s.source(words)]))];
+  },
   'llvm.amdgcn.wqm.vote': (s, inst) => {
     const active = s.op(maskOpcode('s_and', s.subtarget), [s.bool(inst.operand(1)).mask, s.exec]);
     return [{ mask: s.op(maskOpcode('s_wqm', s.subtarget), [active]) }];

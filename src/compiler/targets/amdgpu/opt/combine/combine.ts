@@ -23,11 +23,12 @@ export const combineInstructions = machinePass({
   run(fn, context): void {
     const combiner = new Combiner(fn);
     for (const index of reversePostorder(fn.cfg())) {
-      combiner.block = fn.blocks[index];
-      for (const instr of combiner.block.instructions) {
+      combiner.execSource = fn.blocks[index];
+      for (const instr of fn.blocks[index].instructions) {
         combiner.renaming.applyTo(instr);
         const isLive = (): boolean => instr.hasSideEffects || instr.defs.some((def) => combiner.isUsed(def));
         while (!instr.opcode.variadic && isLive() && RULES.some((rule) => rule(combiner, instr)));
+        if (instr.changesExec) combiner.execSource = instr;
       }
     }
     combiner.renaming.applyToPhis(fn);

@@ -11,17 +11,20 @@ import { Renaming } from '../renaming.ts';
 /** Returns whether it changed anything. */
 export type CombineRule = (c: Combiner, instr: MachineInstr) => boolean;
 
+/** What last set EXEC: the start of the block, or an instruction in it. */
+type ExecSource = MachineBlock | MachineInstr;
+
 interface Definition {
   readonly instr: MachineInstr;
-  readonly block: MachineBlock;
+  readonly execSource: ExecSource;
 }
 
 export class Combiner {
   readonly subtarget: Subtarget;
   private readonly fn: MachineFunction;
   readonly renaming = new Renaming();
-  /** The block of the instruction being combined. */
-  block: MachineBlock;
+  /** Of the instruction being combined. */
+  execSource: ExecSource;
   private readonly definitions: (Definition | undefined)[];
   private readonly useCounts: Int32Array;
   private readonly sccProviders = new Set<MachineInstr>();
@@ -29,13 +32,15 @@ export class Combiner {
   constructor(fn: MachineFunction) {
     this.fn = fn;
     this.subtarget = fn.subtarget;
-    this.block = fn.blocks[0];
+    this.execSource = fn.blocks[0];
     this.definitions = fn.registers.map(() => undefined);
     this.useCounts = new Int32Array(fn.registers.length);
     for (const block of fn.blocks) {
       let sccWriter: MachineInstr | undefined;
+      let execSource: ExecSource = block;
       for (const instr of block.instructions) {
-        const definition = { instr, block };
+        const definition = { instr, execSource };
+        if (instr.changesExec) execSource = instr;
         for (const def of instr.defs)
           for (const { isVirtual, index } of def.registers) if (isVirtual) this.definitions[index] = definition;
         this.count(instr.uses, 1);
@@ -70,10 +75,12 @@ export class Combiner {
     return instr && sameRegisters(instr.defs[0], operand) && !instr.modifiers.clamp ? instr : undefined;
   }
 
-  /** As `producer`, if it is in this block, and so ran under the same EXEC. */
+  /** As `producer`, if it is in this block and ran under the same EXEC. */
   localProducer(operand: Operand): MachineInstr | undefined {
     const instr = this.producer(operand);
-    return instr && this.definitions[instr.defs[0].registers[0].index]?.block === this.block ? instr : undefined;
+    return instr && this.definitions[instr.defs[0].registers[0].index]?.execSource === this.execSource
+      ? instr
+      : undefined;
   }
 
   /** As `localProducer`, if it would die once this use is gone. */

@@ -59,7 +59,8 @@ const dropUnreadCarry: CombineRule = (c, instr) => {
 
 /** The one half of a 64-bit result that is read: 0 for the low one. */
 function onlyHalfRead(c: Combiner, { defs }: MachineInstr): number | undefined {
-  if (defs.at(0)?.registers.length !== 2) return undefined;
+  // EXEC is read by everything, though nothing names it.
+  if (defs.at(0)?.registers.length !== 2 || !defs[0].registers[0].isVirtual) return undefined;
   const [low, high] = [0, 1].map((half) => c.isUsed(slice(defs[0], half)));
   return low === high ? undefined : Number(high);
 }

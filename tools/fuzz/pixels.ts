@@ -1,0 +1,21 @@
+// Runs generated pixel shaders through the backend and compares their results. docs/running.md has the options.
+
+import { parseArgs } from 'node:util';
+import { checkPixelShader } from '../../src/testing/fuzz/pixels.ts';
+
+const { values } = parseArgs({
+  allowPositionals: true,
+  options: { from: { type: 'string', default: '0' }, count: { type: 'string', default: '200' } },
+});
+const [from, count] = [values.from, values.count].map(Number);
+let failures = 0;
+for (let seed = from; seed < from + count; seed++) {
+  try {
+    checkPixelShader(seed);
+  } catch (error) {
+    failures++;
+    console.log(`seed ${seed}: ${count === 1 ? String(error) : String(error).split('\n')[0]}`);
+  }
+}
+console.log(`${count} pixel shaders, ${failures} failed`);
+process.exitCode = failures > 0 || !(count > 0) ? 1 : 0;
