@@ -5,7 +5,7 @@
  * Upstream: GCNHazardRecognizer.
  */
 import type { MachinePass, PassContext } from '../../../pass/pass.ts';
-import { EXEC_INDEX, M0_INDEX, VCC_INDEX, type Register } from '../isa/registers.ts';
+import { M0_INDEX, VCC_INDEX, type Register } from '../isa/registers.ts';
 import type { Generation, Subtarget } from '../isa/subtarget.ts';
 import { MachineBuilder } from '../mir/builder.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
@@ -270,9 +270,7 @@ function readsAcrossExecChange(instr: MachineInstr, history: History): number {
   const sources = isValu(instr) ? [...new Set(registersOf(instr.uses.filter(isVgpr)))] : [];
   const isRecent = (isCulprit: (earlier: MachineInstr) => boolean): boolean =>
     history.remaining(9, vectorSteps, isCulprit) > 0;
-  const changesExec = ({ opcode, defs }: MachineInstr): boolean =>
-    opcode.writesExec !== undefined || defs.some((def) => startsAtSgpr(def, EXEC_INDEX));
-  if (sources.length < 2 || !isRecent(changesExec)) return 0;
+  if (sources.length < 2 || !isRecent((earlier) => earlier.changesExec)) return 0;
   return Number(
     sources.filter((source) => isRecent((earlier) => isValu(earlier) && writes(earlier, [source]))).length >= 2,
   );

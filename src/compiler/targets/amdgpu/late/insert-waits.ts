@@ -94,7 +94,10 @@ function waitBefore(
   const drained = countersDrainedBy(instr, subtarget);
   for (const counter of COUNTERS) {
     if (!board.isBusy(counter)) continue;
-    const mustDrain = drained.includes(counter) || (repairsVccz && subtarget.hasVcczBug && counter === 'lgkm');
+    // An export reads EXEC only when its turn comes, as it does its data.
+    const guardsExport = counter === 'exp' && instr.changesExec && !board.isOrdered('exp');
+    const mustDrain =
+      guardsExport || drained.includes(counter) || (repairsVccz && subtarget.hasVcczBug && counter === 'lgkm');
     let count = mustDrain ? 0 : Infinity;
     for (const operand of conflictsOf(instr, counter, board, subtarget))
       count = Math.min(count, board.countToFree(counter, operand));

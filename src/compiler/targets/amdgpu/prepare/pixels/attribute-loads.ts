@@ -20,7 +20,7 @@ export function hoistAttributeLoads(fn: Func, context: PassContext): void {
   const kills = callsOf('llvm.amdgcn.kill');
   const start = kills.find(({ block }) => block === fn.entry) ?? fn.entry.terminator;
   for (const load of loads) {
-    const followsKill = kills.length > 0 && kills.some(canBeFollowedBy(fn.blocks, (inst) => inst === load));
+    const followsKill = kills.some((kill) => leadsTo(kill, load));
     const home = lastBlockWithAllLanes([], load.block, lanes);
     if (!followsKill && home === load.block) continue;
     const place = followsKill ? start : home.terminator;
@@ -36,4 +36,8 @@ export function hoistAttributeLoads(fn: Func, context: PassContext): void {
     load.moveBefore(place);
     context.remark('Moved the load of an attribute to where every quad is whole', load);
   }
+}
+
+function leadsTo(earlier: Instruction, later: Instruction): boolean {
+  return canBeFollowedBy(later.function.blocks, (inst) => inst === later)(earlier);
 }

@@ -174,6 +174,19 @@ test('in exact mode the first live lane is simply the first', () => {
   expect(assembly).toMatch(/s_and_b64 exec, exec[^]*v_readfirstlane/);
 });
 
+test('EXEC does not change under an export that has yet to read it', () => {
+  const shader = `define amdgpu_vs void @main(float %x, i1 %c, ptr addrspace(1) %out) {
+    call void @llvm.amdgcn.exp.f32(i32 12, i32 15, float %x, float %x, float %x, float %x, i1 true, i1 false)
+    br i1 %c, label %then, label %end
+  then:
+    store float %x, ptr addrspace(1) %out
+    br label %end
+  end:
+    ret void
+  }`;
+  expect(compileToGcn(shader, { triple: PAL })).toMatch(/exp pos0[^]*expcnt\(0\)\s+s_and_saveexec/);
+});
+
 test('a derivative after the last export is refused', () => {
   const shader = pixelShader(`${exportOf('1.0')}\n${neighbour('r')}`);
   expect(() => compileToGcn(shader, { triple: PAL })).toThrow('after the last export');

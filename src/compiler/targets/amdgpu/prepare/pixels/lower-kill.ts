@@ -52,6 +52,9 @@ export const lowerKills: FunctionPass = {
       if (first) refuse(first, 'only a pixel shader can discard lanes');
       return;
     }
+    if (hasAttribute(fn.attributes.function, 'amdgpu-ps-wqm-outputs')) {
+      refuse(fn.entry.terminator, 'Reconverge cannot return values in helper lanes, as "amdgpu-ps-wqm-outputs" asks');
+    }
     const hasHelpers = instructions.some(readsQuad);
     if (!first && !hasHelpers) return;
     hoistAttributeLoads(fn, context);
