@@ -83,7 +83,7 @@ const viewFields = {
     v.object({
       function: v.string(),
       place: v.union([v.literal('whole'), cameraPlace]),
-      /** The id of the block that was selected or running then, which the camera therefore need not go to. */
+      /** The id of what was selected or running then, which the camera therefore need not go to. */
       followed: v.nullish(count, null),
     }),
     null,

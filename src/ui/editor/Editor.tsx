@@ -9,6 +9,7 @@ import { selectSourceLine } from '../state/selection.ts';
 import { useSession } from '../state/session.ts';
 import { useTheme } from '../state/theme.ts';
 import { useWorkspace } from '../state/workspace.ts';
+import { vgprsByLine } from '../views/assembly/holders.ts';
 import { editingOf, keepViewState } from './models.ts';
 import { registerProviders } from './providers.ts';
 
@@ -99,7 +100,7 @@ export default function Editor({ jump, wraps }: EditorProps): ReactNode {
     (session) => session.waveState?.next?.line.sourceLine ?? (hasSelection ? session.selectedSourceLine : null),
   );
 
-  const heldVgprs = useSession((session) => (session.stale ? null : session.heldVgprs));
+  const holders = useSession((session) => (session.stale ? null : session.holders));
 
   useLayoutEffect(() => applyTheme(theme), [theme]);
 
@@ -150,10 +151,10 @@ export default function Editor({ jump, wraps }: EditorProps): ReactNode {
 
   useEffect(() => {
     const decorations = view.current?.createDecorationsCollection(
-      [...(heldVgprs ?? [])].map((held) => heldBadge(model, held)),
+      [...vgprsByLine(holders ?? [])].map((held) => heldBadge(model, held)),
     );
     return () => decorations?.clear();
-  }, [heldVgprs, model]);
+  }, [holders, model]);
 
   useEffect(() => {
     if (!jump) return;

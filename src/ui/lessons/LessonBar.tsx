@@ -1,28 +1,22 @@
 import './lessons.css';
 import { X } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { callEngine } from '../client/engine.ts';
 import { IconButton } from '../controls/IconButton.tsx';
 import { Prose } from '../controls/Prose.tsx';
 import { tab, useKeeping } from '../state/documents.ts';
 import { useSession } from '../state/session.ts';
 import { currentFocus } from '../state/steps.ts';
-import { seekWave } from '../state/wave.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import { firstUnmet } from './check.ts';
 import { LESSONS } from './course/index.ts';
-import { positionIn, type Exercise, type Lesson } from './lesson.ts';
+import type { Exercise, Lesson } from './lesson.ts';
 import { showOriginal, showPage, startLesson } from './navigation.ts';
 
 export function LessonBar({ lesson, page }: { readonly lesson: Lesson; readonly page: number }): ReactNode {
   const isExercise = page >= lesson.pages.length;
   const openings = useSession((session) => session.openings);
   const isEdited = useKeeping() !== 'visiting';
-  const waveIn = lesson.pages.at(page)?.waveIn;
-  const start = useSession(({ timeline }) => (timeline && waveIn ? positionIn(timeline, waveIn) : undefined));
-  useEffect(() => {
-    if (start !== undefined) seekWave(start);
-  }, [start, page]);
   return (
     <section className="lesson" aria-label="Lesson">
       <header>

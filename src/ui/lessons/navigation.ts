@@ -2,9 +2,11 @@
 import { createWorkspace, type Workspace } from '../../formats/workspace.ts';
 import type { Route } from '../documents/tab.ts';
 import { tab } from '../state/documents.ts';
+import { useSession } from '../state/session.ts';
+import { seekWave } from '../state/wave.ts';
 import { updateWorkspace, useWorkspace } from '../state/workspace.ts';
 import { LESSONS } from './course/index.ts';
-import { solvedSource, type Lesson } from './lesson.ts';
+import { positionIn, solvedSource, type Lesson } from './lesson.ts';
 
 export const LESSON_FRAGMENT = '#lesson/';
 
@@ -35,6 +37,18 @@ export function showOriginal(lesson: Lesson, page: number, isSolved = false): vo
   const written = pageAsWritten(lesson, page);
   const workspace = isSolved ? { ...written, source: solvedSource(lesson.exercise) } : written;
   tab.open({ workspace, dump: null }, { history: 'push', fragment: LESSON_FRAGMENT + lesson.id });
+}
+
+/** A page may name the block at which its wave starts, which can be found only once the wave has run. */
+export function startPlacingWaves(): void {
+  let placedIn = 0;
+  useSession.subscribe(({ timeline, openings }) => {
+    if (!timeline || openings === placedIn) return;
+    placedIn = openings;
+    const { lesson, wavePosition } = useWorkspace.getState();
+    const block = lesson && findLesson(lesson.id)?.pages.at(lesson.page)?.waveIn;
+    if (block && wavePosition === 0) seekWave(positionIn(timeline, block) ?? 0);
+  });
 }
 
 /** Large type stays on from one page to the next, since the projector is still there. */

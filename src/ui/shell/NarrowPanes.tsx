@@ -9,7 +9,7 @@ import { PassPane } from '../passes/PassPane.tsx';
 import { StepPlayer } from '../passes/StepPlayer.tsx';
 import { useSession } from '../state/session.ts';
 import { useFocus } from '../state/steps.ts';
-import { setView, useWorkspace } from '../state/workspace.ts';
+import { leadsWave, setView, useWorkspace } from '../state/workspace.ts';
 import { WaveControls } from '../views/run/WaveStepper.tsx';
 import { TabList, View, ViewTools } from '../views/ViewSlot.tsx';
 
@@ -20,8 +20,7 @@ export function NarrowPanes(): ReactNode {
   const slot = useWorkspace((workspace) => workspace.maximised ?? 0);
   const view = views[slot];
   const focus = useFocus();
-  // A link or a lesson may set the graph beside a wave. There is no room for Run, but its lanes can still be shown.
-  const followsWave = views[1] === 'Run' && (view === 'CFG' || view === 'Assembly');
+  const followsWave = useWorkspace(leadsWave);
   // A pane covers the views until something sets them again.
   const [pane, setPane] = useState<{ name: string; over: typeof views }>();
   const panes = showsDump ? ['Passes'] : ['Source', 'Passes'];
@@ -56,7 +55,7 @@ export function NarrowPanes(): ReactNode {
           <ViewTools name={view} />
         </div>
         <View name={view} />
-        {followsWave && focus && <WaveControls focus={focus} />}
+        {followsWave && <WaveControls />}
         {view !== 'Assembly' && (
           <StepPlayer>
             <span className="muted player-label">passes</span>

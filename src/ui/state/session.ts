@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { Dump } from '../../formats/document.ts';
-import type { BisectResult, Catalog, Timeline, Verdict, WaveState } from '../../protocol/index.ts';
+import type { BisectResult, Catalog, Timeline, Unavailable, Verdict, WaveState } from '../../protocol/index.ts';
+import type { Holder } from '../views/assembly/holders.ts';
 import { NOTHING_COMPILED, type CompileState } from './compile-state.ts';
 import type { Notice } from './notices.ts';
 
@@ -21,8 +22,12 @@ export interface Session extends CompileState {
   readonly waveState: WaveState | null;
   /** All that the wave does, while the stepper is on show. */
   readonly timeline: Timeline | null;
-  /** By source line, how many VGPRs its values hold, while the live values are on show. */
-  readonly heldVgprs: ReadonlyMap<number, number> | null;
+  /** Why the stepper has no timeline, if it has none. */
+  readonly noTimeline: Unavailable | null;
+  /** The row of the assembly whose live values are on show, or -1. */
+  readonly inspectedRow: number;
+  /** What holds registers there. */
+  readonly holders: readonly Holder[];
   /** Grows when another document is shown, so that results are never compared across two of them. 0 before the first. */
   readonly openings: number;
   /** Set while something is being read that is to become the next document. */
@@ -35,7 +40,9 @@ export const NOTHING_SHOWN = {
   selectedSourceLine: null,
   waveState: null,
   timeline: null,
-  heldVgprs: null,
+  noTimeline: null,
+  inspectedRow: -1,
+  holders: [],
   opening: null,
 } satisfies Partial<Session>;
 

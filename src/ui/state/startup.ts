@@ -1,19 +1,24 @@
 /** Decides what an address opens: the document that was there before, a link, a lesson, a served file, or the latest work. */
 import { isLink } from '../../formats/link.ts';
 import { REPLACE } from '../documents/tab.ts';
-import { LESSON_FRAGMENT, lessonAt, showPage } from '../lessons/navigation.ts';
+import { LESSON_FRAGMENT, lessonAt, showPage, startPlacingWaves } from '../lessons/navigation.ts';
 import { IS_EMBEDDED } from '../shell/embedding.ts';
 import { startCompiling } from './compile.ts';
 import { reporting, startKeepingDocuments, tab } from './documents.ts';
+import { startFollowingLiveValues } from './live-values.ts';
 import { notifyProblem } from './notices.ts';
 import { openFiles, openLink } from './open.ts';
 import { startLocatingSelection } from './selection.ts';
+import { startFollowingWave } from './stepper.ts';
 
 const SERVED_FILE_FRAGMENT = '#open';
 
 export async function start(): Promise<void> {
   startLocatingSelection();
   startKeepingDocuments();
+  startFollowingWave();
+  startPlacingWaves();
+  startFollowingLiveValues();
   const ownDraft = await tab.library.start();
   // Going to a fragment fires this too, with no state.
   addEventListener('popstate', () => void followAddress());

@@ -2,7 +2,7 @@ import { useSyncExternalStore } from 'react';
 
 const narrowWindow = matchMedia('(width < 900px)');
 
-function subscribe(onChange: () => void): () => void {
+export function onWindowWidthChange(onChange: () => void): () => void {
   narrowWindow.addEventListener('change', onChange);
   return () => narrowWindow.removeEventListener('change', onChange);
 }
@@ -12,5 +12,5 @@ export function isNarrowWindow(): boolean {
 }
 
 export function useNarrowWindow(): boolean {
-  return useSyncExternalStore(subscribe, isNarrowWindow);
+  return useSyncExternalStore(onWindowWidthChange, isNarrowWindow);
 }

@@ -3,7 +3,7 @@ import type { Answer, Unavailable, WorkerApi } from '../../protocol/index.ts';
 import { callEngine, describeFailure } from '../client/engine.ts';
 import { useSession } from './session.ts';
 
-type Query =
+export type Query =
   | 'listing'
   | 'diff'
   | 'moduleCounts'
@@ -18,8 +18,8 @@ type Query =
   | 'run'
   | 'timeline'
   | 'waveState';
-type Argument<Q extends Query> = Parameters<WorkerApi[Q]>[0];
-type Result<Q extends Query> = Exclude<Awaited<ReturnType<WorkerApi[Q]>>, Unavailable>;
+export type Argument<Q extends Query> = Parameters<WorkerApi[Q]>[0];
+export type Result<Q extends Query> = Exclude<Awaited<ReturnType<WorkerApi[Q]>>, Unavailable>;
 
 export interface Reply<T> {
   /** The newest answer, which stays on show while the next one is on its way. */
@@ -46,7 +46,7 @@ export function useQuery<Q extends Query>(query: Q, argument: Argument<Q> | unde
   return json === null ? { answer: undefined, pending: false } : { answer: reply?.answer, pending: reply?.key !== key };
 }
 
-async function ask<Q extends Query>(query: Q, argument: Argument<Q>): Promise<Answer<Result<Q>>> {
+export async function ask<Q extends Query>(query: Q, argument: Argument<Q>): Promise<Answer<Result<Q>>> {
   try {
     return await callEngine((api) => (api[query] as (argument: Argument<Q>) => Promise<Answer<Result<Q>>>)(argument));
   } catch (error) {

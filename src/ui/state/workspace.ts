@@ -21,6 +21,16 @@ export function setView(slot: 0 | 1, view: ViewName): void {
   updateWorkspace({ views: slot === 0 ? [view, second] : [first, view] });
 }
 
+export function isOnShow(view: ViewName): boolean {
+  const { views, maximised } = useWorkspace.getState();
+  return maximised === null && !isNarrowWindow() ? views.includes(view) : views[maximised ?? 0] === view;
+}
+
+/** Whether a link or a lesson has set code beside a wave. One column has no room for Run, but can still show its lanes. */
+export function leadsWave({ views, maximised }: Workspace): boolean {
+  return maximised === null && views[1] === 'Run' && (views[0] === 'CFG' || views[0] === 'Assembly');
+}
+
 /** Brings a view on show, if it is not there already. */
 export function showView(view: ViewName): void {
   const { views, maximised } = useWorkspace.getState();

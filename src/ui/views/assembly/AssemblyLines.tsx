@@ -4,8 +4,10 @@ import type { AssemblyLine, RegisterSummary } from '../../../protocol/index.ts';
 import { CodeLine } from '../../code/CodeLine.tsx';
 import { CodeList } from '../../code/CodeList.tsx';
 import { asSentence, counted } from '../../controls/words.ts';
+import { peakOf } from '../../state/live-values.ts';
 import { rowToReveal, select, useHighlighter } from '../../state/selection.ts';
-import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
+import { useSession } from '../../state/session.ts';
+import { updateWorkspace } from '../../state/workspace.ts';
 import { LiveValues } from './LiveValues.tsx';
 import { OccupancyAdvice, PressureChart } from './PressureChart.tsx';
 
@@ -19,18 +21,9 @@ interface AssemblyLinesProps {
 /** The code, with its register pressure charted above and down the left, and the live values of one line at the right. */
 export function AssemblyLines({ lines, summary, subject, caveat }: AssemblyLinesProps): ReactNode {
   const highlight = useHighlighter();
-  const selection = useWorkspace((workspace) => workspace.selection);
-  const showsLiveValues = useWorkspace((workspace) => workspace.showsLiveValues);
   const [hovered, setHovered] = useState(-1);
-  const peak = lines.reduce((most, line) => Math.max(most, line.pressure?.vgprs ?? 0), 0);
-  const peakRow = lines.findIndex((line) => line.pressure?.vgprs === peak);
-  const selectedRow = lines.findIndex((line) => line.id === selection && line.pressure);
-
-  // The panel follows a selected instruction, stays when something else is selected, and is at the peak after an edit.
-  const [inspected, setInspected] = useState({ lines, row: -1 });
-  if (selectedRow >= 0 && selectedRow !== inspected.row) setInspected({ lines, row: selectedRow });
-  const inspectedRow = inspected.lines === lines && inspected.row >= 0 ? inspected.row : peakRow;
-  const panelRow = showsLiveValues ? inspectedRow : -1;
+  const { vgprs: peak, row: peakRow } = peakOf(lines);
+  const panelRow = useSession(({ inspectedRow }) => (lines[inspectedRow]?.pressure ? inspectedRow : -1));
   const isAtPeak = panelRow >= 0 && lines[panelRow].pressure?.vgprs === peak;
 
   const inspect = (row: number): void => {

@@ -1,13 +1,12 @@
 import { X } from 'lucide-react';
-import { useEffect, useMemo, type ReactNode } from 'react';
-import { isUnavailable, type AssemblyLine } from '../../../protocol/index.ts';
+import type { ReactNode } from 'react';
+import type { AssemblyLine } from '../../../protocol/index.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { counted } from '../../controls/words.ts';
 import { selectSourceLine } from '../../state/selection.ts';
-import { updateSession, useSession } from '../../state/session.ts';
-import { useQuery } from '../../state/useQuery.ts';
-import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
-import { holdersOf, vgprsByLine, type Holder } from './holders.ts';
+import { useSession } from '../../state/session.ts';
+import { updateWorkspace } from '../../state/workspace.ts';
+import type { Holder } from './holders.ts';
 
 interface LiveValuesProps {
   readonly line: AssemblyLine;
@@ -19,19 +18,7 @@ interface LiveValuesProps {
 
 /** The values that hold registers just after an instruction. The editor marks their lines meanwhile. */
 export function LiveValues({ line, number, isPeak, allocated = 0 }: LiveValuesProps): ReactNode {
-  const { answer } = useQuery('liveValues', line.id);
-  const holders = useMemo(
-    () =>
-      answer && !isUnavailable(answer)
-        ? holdersOf(answer.values, useWorkspace.getState().source.split(/\r\n?|\n/))
-        : [],
-    [answer],
-  );
-  useEffect(() => {
-    updateSession({ heldVgprs: vgprsByLine(holders) });
-    return () => updateSession({ heldVgprs: null });
-  }, [holders]);
-
+  const holders = useSession((session) => session.holders);
   return (
     <section className="live-values" aria-label="Live values">
       <header>

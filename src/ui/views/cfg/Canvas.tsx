@@ -8,7 +8,7 @@ import { useSession } from '../../state/session.ts';
 import { useWorkspace } from '../../state/workspace.ts';
 import { CanvasTools, ZOOM_STEP } from './CanvasTools.tsx';
 import { standaloneSvg } from './export.ts';
-import { lineBox, overlaps } from './geometry.ts';
+import { lineBox } from './geometry.ts';
 import { Legend } from './Legend.tsx';
 import { Minimap } from './Minimap.tsx';
 import { blockHolding } from './overlays.ts';
@@ -48,14 +48,20 @@ export function Canvas({
 
   const interest = blocks.find((block) => block.change !== 'same') ?? blocks[0];
   const legibleScale = useWorkspace(({ namesOnly }) => LEGIBLE_SCALE[namesOnly ? 'namesOnly' : 'withCode']);
-  const camera = useCamera(canvas, useSize(frame), drawing, centreOf(interest.box), functionName, legibleScale);
+  const running = useSession((session) => session.waveState?.next?.blockId);
+  const camera = useCamera(canvas, useSize(frame), {
+    functionName,
+    size: drawing,
+    interest: centreOf(interest.box),
+    legibleScale,
+    followed: running ?? selection,
+  });
   const { transform, visible } = camera;
   const measured = visible.width > 0;
-  const running = useSession((session) => session.waveState?.next?.blockId);
   const followed = blockHolding(blocks, running) ?? selected;
   const reveal = useEffectEvent(() => {
     const wanted = followed && ((followed === selected && lineBox(followed, selection)) || followed.box);
-    if (wanted && !overlaps(visible, wanted)) camera.centreOn(centreOf(wanted));
+    if (wanted) camera.pursue(wanted);
   });
   useEffect(() => {
     if (measured) reveal();

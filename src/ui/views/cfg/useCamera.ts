@@ -1,8 +1,15 @@
-/** Pan and zoom. The camera keeps the graph fitted until the user moves it, and again once they ask for a fit. */
+/**
+ * Pan and zoom. The camera keeps the graph fitted until the user moves it, and again once they ask for a fit.
+ * Where they put it is part of the document's view, so a link or a reload starts there.
+ */
 import { select } from 'd3-selection';
 import { zoom, zoomIdentity, type D3ZoomEvent } from 'd3-zoom';
-import { useEffect, useState, type RefObject } from 'react';
+import { useEffect, useEffectEvent, useState, type RefObject } from 'react';
+import type { Workspace } from '../../../formats/workspace.ts';
 import type { Box, Point, Size } from '../../../protocol/index.ts';
+import { useSession } from '../../state/session.ts';
+import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
+import { overlaps } from './geometry.ts';
 
 const MARGIN = 14;
 /** A fitted graph keeps clear of the buttons at the right. */
@@ -24,60 +31,93 @@ export interface Camera {
   readonly fit: () => void;
   readonly zoomBy: (factor: number) => void;
   readonly centreOn: (point: Point, scale?: number) => void;
+  /** Brings what is selected or running into view, unless the user had moved away from it. */
+  readonly pursue: (box: Box) => void;
 }
 
-type Position = 'automatic' | 'whole' | (Transform & { readonly byHand: boolean });
+type Place = NonNullable<Workspace['camera']>['place'];
+
+/** What the camera is pointed at. */
+export interface Subject {
+  readonly functionName: string;
+  readonly size: Size;
+  /** What to show when the graph would fit only below `legibleScale`. */
+  readonly interest: Point;
+  readonly legibleScale: number;
+  /** The id of what is selected or running. */
+  readonly followed: number | null;
+}
 
 export function centreOf({ x, y, width, height }: Box): Point {
   return { x: x + width / 2, y: y + height / 2 };
 }
 
-/** `interest` is what to show when the graph would fit only below `legibleScale`. A new `subject` starts afresh. */
-export function useCamera(
-  canvas: RefObject<SVGSVGElement | null>,
-  viewport: Size,
-  graph: Size,
-  interest: Point,
-  subject: string,
-  legibleScale: number,
-): Camera {
-  const [moved, setMoved] = useState<{ subject: string; position: Position }>();
+export function useCamera(canvas: RefObject<SVGSVGElement | null>, viewport: Size, subject: Subject): Camera {
+  const { functionName, followed } = subject;
+  const key = `${useSession((session) => session.openings)} ${functionName}`;
+  const stored = useWorkspace(({ camera }) => (camera?.function === functionName ? camera : null));
+  const [lastMove, setLastMove] = useState<{ key: string; place: Place; byHand: boolean }>();
   const [behaviour] = useState(() => zoom<SVGSVGElement, unknown>().scaleExtent(SCALE_RANGE).clickDistance(4));
-  const position = moved?.subject === subject ? moved.position : 'automatic';
-  const leastScale = position === 'whole' ? 0 : legibleScale;
-  const clear = { width: viewport.width - TOOLS_WIDTH, height: viewport.height };
-  const { x, y, k } = typeof position === 'string' ? fitted(graph, clear, interest, leastScale) : position;
-
-  useEffect(() => {
-    const element = canvas.current as SVGSVGElement;
-
-    behaviour.on('zoom', ({ sourceEvent, transform }: D3ZoomEvent<SVGSVGElement, unknown>) => {
-      if (sourceEvent)
-        setMoved({ subject, position: { x: transform.x, y: transform.y, k: transform.k, byHand: true } });
-    });
-    select(element).call(behaviour).on('dblclick.zoom', null);
-  }, [canvas, behaviour, subject]);
-
-  // Gestures must start from wherever the camera has put itself.
-  const byHand = typeof position !== 'string' && position.byHand;
-  useEffect(() => {
-    if (!byHand) behaviour.transform(select(canvas.current as SVGSVGElement), zoomIdentity.translate(x, y).scale(k));
-  }, [canvas, behaviour, byHand, x, y, k]);
-
+  const moved = lastMove?.key === key ? lastMove : undefined;
+  const { x, y, k } = transformOf(moved?.place ?? stored?.place, viewport, subject);
   const visible = { x: -x / k, y: -y / k, width: viewport.width / k, height: viewport.height / k };
-  const centreOn = (point: Point, scale = k): void => {
-    const clamped = Math.min(Math.max(scale, SCALE_RANGE[0]), SCALE_RANGE[1]);
-    const origin = { x: viewport.width / 2 - point.x * clamped, y: viewport.height / 2 - point.y * clamped };
-    setMoved({ subject, position: { ...origin, k: clamped, byHand: false } });
+
+  const keep = (place: Place): void => updateWorkspace({ camera: { function: functionName, place, followed } });
+  const moveTo = (place: Place): void => {
+    setLastMove({ key, place, byHand: false });
+    keep(place);
   };
+  const onGesture = useEffectEvent(({ type, sourceEvent, transform }: D3ZoomEvent<SVGSVGElement, unknown>) => {
+    if (!sourceEvent) return;
+    const [centreX, centreY] = transform.invert([viewport.width / 2, viewport.height / 2]);
+    const place = { x: centreX, y: centreY, scale: transform.k };
+    if (type === 'zoom') setLastMove({ key, place, byHand: true });
+    // A click is a gesture too, and moves nothing.
+    else if (moved?.byHand || transform.x !== x || transform.y !== y) keep(place);
+  });
+  useEffect(() => {
+    behaviour.on('zoom end', (event: D3ZoomEvent<SVGSVGElement, unknown>) => onGesture(event));
+    select(canvas.current as SVGSVGElement)
+      .call(behaviour)
+      .on('dblclick.zoom', null);
+  }, [canvas, behaviour]);
+
+  // Gestures must start from wherever the camera has put itself, or a change of size has put it.
+  const byHand = moved?.byHand ?? false;
+  const align = useEffectEvent(() =>
+    behaviour.transform(select(canvas.current as SVGSVGElement), zoomIdentity.translate(x, y).scale(k)),
+  );
+  useEffect(() => {
+    if (!byHand) align();
+  }, [byHand, x, y, k]);
+  useEffect(() => align(), [viewport.width, viewport.height]);
+
+  const centreOn = (point: Point, scale = k): void => moveTo({ x: point.x, y: point.y, scale: allowedScale(scale) });
   return {
     transform: { x, y, k },
     visible,
     glides: !byHand,
-    fit: () => setMoved({ subject, position: 'whole' }),
+    fit: () => moveTo('whole'),
     zoomBy: (factor) => centreOn(centreOf(visible), k * factor),
     centreOn,
+    pursue(box) {
+      if (overlaps(visible, box) || (!moved && stored?.followed === followed)) return;
+      setLastMove({ key, place: { ...centreOf(box), scale: k }, byHand: false });
+    },
   };
+}
+
+function allowedScale(scale: number): number {
+  return Math.min(Math.max(scale, SCALE_RANGE[0]), SCALE_RANGE[1]);
+}
+
+function transformOf(place: Place | undefined, viewport: Size, { size, interest, legibleScale }: Subject): Transform {
+  if (typeof place === 'object') {
+    const k = allowedScale(place.scale);
+    return { x: viewport.width / 2 - place.x * k, y: viewport.height / 2 - place.y * k, k };
+  }
+  const clear = { width: viewport.width - TOOLS_WIDTH, height: viewport.height };
+  return fitted(size, clear, interest, place === 'whole' ? 0 : legibleScale);
 }
 
 function fitted(graph: Size, viewport: Size, interest: Point, leastScale: number): Transform {

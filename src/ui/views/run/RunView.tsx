@@ -55,10 +55,9 @@ export function RunView({ focus: { step, functionName } }: { readonly focus: Foc
         <RunOther kind={step.kind === 'assembly' ? 'ir' : 'assembly'} />
       </div>
       {result?.fault && <FaultReport fault={result.fault} />}
-      {page === 'Wave' && <WaveStepper run={request} />}
+      {page === 'Wave' && <WaveStepper />}
       {page === 'Launch' && (
         <LaunchEditor
-          key={launch}
           used={launch ?? result?.launch ?? ''}
           problem={answer && isUnavailable(answer) ? answer.unavailable : null}
         />

@@ -1,20 +1,12 @@
 import { ChevronsLeft, ChevronsRight, CircleDot, SkipBack, SkipForward } from 'lucide-react';
-import { useEffect, type ReactNode } from 'react';
-import {
-  isUnavailable,
-  type RunRequest,
-  type Timeline,
-  type WaveRequest,
-  type WaveState,
-} from '../../../protocol/index.ts';
+import type { ReactNode } from 'react';
+import type { Timeline, WaveState } from '../../../protocol/index.ts';
 import { Code } from '../../code/Code.tsx';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { Player } from '../../controls/Player.tsx';
 import { Select } from '../../controls/Select.tsx';
 import { asSentence } from '../../controls/words.ts';
-import { updateSession } from '../../state/session.ts';
-import type { Focus } from '../../state/steps.ts';
-import { useQuery } from '../../state/useQuery.ts';
+import { useSession } from '../../state/session.ts';
 import { continueToBreakpoint, seekWave, stepBlock, toggleBreakpoint } from '../../state/wave.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
 import { Answered } from '../Answered.tsx';
@@ -26,34 +18,22 @@ import { TimelineChart } from './TimelineChart.tsx';
 const INSTRUCTION_INTERVAL_MS = 600;
 
 /** Steps one wave through its run. The other views mark the instruction that it has reached. */
-export function WaveStepper({ run }: { readonly run: RunRequest }): ReactNode {
-  const request = { ...run, wave: useWorkspace((workspace) => workspace.wave) };
-  const { answer } = useQuery('timeline', request);
-  return <Answered answer={answer}>{(timeline) => <Stepper request={request} timeline={timeline} />}</Answered>;
+export function WaveStepper(): ReactNode {
+  const answer = useSession((session) => session.timeline ?? session.noTimeline ?? undefined);
+  return <Answered answer={answer}>{(timeline) => <Stepper timeline={timeline} />}</Answered>;
 }
 
 /** Only the wave's next instruction and its player, to go under another view. */
-export function WaveControls({ focus: { step, functionName } }: { readonly focus: Focus }): ReactNode {
-  const launch = useWorkspace((workspace) => workspace.launch);
-  const wave = useWorkspace((workspace) => workspace.wave);
-  const request = { step: step.index, function: functionName, launch, budget: null, wave };
-  const { answer } = useQuery('timeline', request);
-  return answer && !isUnavailable(answer) && <Stepper request={request} timeline={answer} brief />;
+export function WaveControls(): ReactNode {
+  const timeline = useSession((session) => session.timeline);
+  return timeline && <Stepper timeline={timeline} brief />;
 }
 
-interface StepperProps {
-  readonly request: WaveRequest;
-  readonly timeline: Timeline;
-  readonly brief?: boolean;
-}
-
-function Stepper({ request, timeline, brief = false }: StepperProps): ReactNode {
+function Stepper({ timeline, brief = false }: { readonly timeline: Timeline; readonly brief?: boolean }): ReactNode {
   const last = timeline.ids.length;
   const position = useWorkspace((workspace) => Math.min(workspace.wavePosition, last));
-  const { answer } = useQuery('waveState', { ...request, position });
-  const state = answer && !isUnavailable(answer) ? answer : null;
-  useEffect(() => updateSession({ waveState: state, timeline }), [state, timeline]);
-  useEffect(() => () => updateSession({ waveState: null, timeline: null }), []);
+  const shownWave = useWorkspace((workspace) => workspace.wave);
+  const state = useSession((session) => session.waveState);
 
   return (
     <>
@@ -70,7 +50,7 @@ function Stepper({ request, timeline, brief = false }: StepperProps): ReactNode 
         {timeline.waveCount > 1 && (
           <Select
             label="Wave"
-            value={String(request.wave)}
+            value={String(shownWave)}
             options={Array.from({ length: timeline.waveCount }, (_, wave) => [String(wave), `wave ${wave}`] as const)}
             onChange={(wave) => updateWorkspace({ wave: Number(wave) })}
           />

@@ -1,0 +1,44 @@
+/** The values that hold registers at one line of the assembly, which the Assembly view lists and the editor marks. */
+import { isUnavailable, type AssemblyLine } from '../../protocol/index.ts';
+import { holdersOf } from '../views/assembly/holders.ts';
+import { followQuery } from './follow-query.ts';
+import { updateSession, useSession } from './session.ts';
+import { currentFocus } from './steps.ts';
+import { isOnShow, useWorkspace } from './workspace.ts';
+
+/** The line follows a selected instruction, stays when something else is selected, and is at the peak after an edit. */
+export function startFollowingLiveValues(): void {
+  let lines: readonly AssemblyLine[] = [];
+  const inspect = (otherwise: number): void => {
+    const { selection } = useWorkspace.getState();
+    const selected = lines.findIndex((line) => line.id === selection && line.pressure);
+    updateSession({ inspectedRow: selected >= 0 ? selected : otherwise });
+  };
+  followQuery('assembly', functionOnShow, (assembly) => {
+    lines = assembly && !isUnavailable(assembly) ? assembly.lines : [];
+    inspect(peakOf(lines).row);
+  });
+  useWorkspace.subscribe((now, before) => {
+    if (now.selection !== before.selection) inspect(useSession.getState().inspectedRow);
+  });
+  followQuery(
+    'liveValues',
+    () => lines[useSession.getState().inspectedRow]?.id,
+    (answer) => {
+      if (!answer || isUnavailable(answer)) return updateSession({ holders: [] });
+      updateSession({ holders: holdersOf(answer.values, useWorkspace.getState().source.split(/\r\n?|\n/)) });
+    },
+  );
+}
+
+/** The most VGPRs that are live at once, and the first row where they are, or -1. */
+export function peakOf(lines: readonly AssemblyLine[]): { vgprs: number; row: number } {
+  const vgprs = lines.reduce((most, line) => Math.max(most, line.pressure?.vgprs ?? 0), 0);
+  return { vgprs, row: lines.findIndex((line) => line.pressure?.vgprs === vgprs) };
+}
+
+function functionOnShow(): string | null | undefined {
+  const { showsLiveValues, pinned, showsPinnedDiff } = useWorkspace.getState();
+  const showsLines = showsLiveValues && isOnShow('Assembly') && !(pinned && showsPinnedDiff);
+  return showsLines ? currentFocus()?.comparison.function : undefined;
+}

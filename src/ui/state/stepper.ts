@@ -1,0 +1,34 @@
+/** Keeps the session's wave in line with the workspace while the stepper is on show, for every view that marks it. */
+import { isUnavailable, type WaveRequest } from '../../protocol/index.ts';
+import { followQuery } from './follow-query.ts';
+import { updateSession, useSession } from './session.ts';
+import { useStepBudget } from './step-budget.ts';
+import { currentFocus } from './steps.ts';
+import { isNarrowWindow } from './useNarrowWindow.ts';
+import { isOnShow, leadsWave, useWorkspace } from './workspace.ts';
+
+export function startFollowingWave(): void {
+  followQuery('timeline', waveOnShow, (answer) => {
+    if (answer && !isUnavailable(answer)) updateSession({ timeline: answer, noTimeline: null });
+    else updateSession({ timeline: null, noTimeline: answer ?? null });
+  });
+  followQuery('waveState', placeOfWave, (answer) =>
+    updateSession({ waveState: answer && !isUnavailable(answer) ? answer : null }),
+  );
+}
+
+function waveOnShow(): WaveRequest | undefined {
+  const workspace = useWorkspace.getState();
+  const { launch, wave, runPage } = workspace;
+  const isStepping = (isOnShow('Run') && runPage === 'Wave') || (isNarrowWindow() && leadsWave(workspace));
+  const focus = isStepping ? currentFocus() : null;
+  if (!focus || focus.step.kind === 'machine') return undefined;
+  return { step: focus.step.index, function: focus.functionName, launch, budget: useStepBudget.getState(), wave };
+}
+
+function placeOfWave(): (WaveRequest & { position: number }) | undefined {
+  const { timeline } = useSession.getState();
+  const request = timeline && waveOnShow();
+  if (!request) return undefined;
+  return { ...request, position: Math.min(useWorkspace.getState().wavePosition, timeline.ids.length) };
+}
