@@ -1,14 +1,13 @@
 import { findAttribute } from '../ir/attributes.ts';
 import type { Func } from '../ir/function.ts';
+import { integersOf } from '../ir/metadata.ts';
 
 const MAX_WORKGROUP_SIZE = 1024;
 
 /** The size along x, y and z that `!reqd_work_group_size` promises. */
 export function requiredWorkgroupSize(fn: Func): number[] | undefined {
   const node = fn.attachments.find(({ name }) => name === 'reqd_work_group_size')?.node;
-  const sizes = (node?.operands ?? []).flatMap((operand) =>
-    operand?.kind === 'value' && operand.value.kind === 'int' ? [Number(operand.value.value)] : [],
-  );
+  const sizes = integersOf(node);
   return sizes.length === 3 && !sizes.includes(0) ? sizes : undefined;
 }
 

@@ -1,7 +1,9 @@
 // A global's use list misses mentions inside constants, so whole-module questions about globals are answered here.
 
+import { calledFunction } from './calls.ts';
 import { constantParts, isConstant, type Constant } from './constants.ts';
 import { isGlobal, type Global } from './globals.ts';
+import type { Module } from './module.ts';
 
 /** The globals that `constants` mention, at any depth. Initializers are not followed. */
 export function globalsIn(constants: Iterable<Constant>): Set<Global> {
@@ -26,4 +28,20 @@ export function globalsUsedBy(global: Global): Set<Global> {
         ]
       : [global.kind === 'variable' ? global.initializer : global.target];
   return globalsIn(held.filter((value): value is Constant => value !== undefined && isConstant(value)));
+}
+
+/** The globals that are mentioned other than as the callee of a direct call. */
+export function addressTakenGlobals(module: Module): Set<Global> {
+  const mentions: Constant[] = [];
+  for (const global of module.globals()) {
+    if (global.kind !== 'function') {
+      for (const used of globalsUsedBy(global)) mentions.push(used);
+      continue;
+    }
+    for (const inst of global.instructions()) {
+      for (const value of inst.operands().slice(calledFunction(inst) ? 1 : 0))
+        if (isConstant(value)) mentions.push(value);
+    }
+  }
+  return globalsIn(mentions);
 }

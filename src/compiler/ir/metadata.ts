@@ -74,3 +74,10 @@ export function valueMetadata(value: Value): ValueMetadata {
 export function tupleMetadata(operands: (Metadata | null)[], distinct = false): MetadataNode {
   return { kind: 'node', specialisation: undefined, distinct, operands, fields: [] };
 }
+
+/** The integer constants among a tuple's operands. */
+export function integersOf(node: MetadataNode | undefined): number[] {
+  return (node?.operands ?? []).flatMap((operand) =>
+    operand?.kind === 'value' && operand.value.kind === 'int' ? [Number(operand.value.value)] : [],
+  );
+}

@@ -1,4 +1,5 @@
 /** Turns a launch's arguments into the values that the entry function starts with. */
+import { codeObjectVersion } from '../../compiler/analysis/code-object-version.ts';
 import { findAttribute } from '../../compiler/ir/attributes.ts';
 import { alignTo } from '../../compiler/ir/data-layout.ts';
 import { undefDatum, unpack, type Datum } from '../../compiler/ir/fold/datum.ts';
@@ -132,6 +133,7 @@ function layOutKernelArguments(fn: Func, values: readonly Datum[][], dispatch: D
     }
     writeDatum(region, offset, type, datum, layout);
   }
-  writeHiddenArguments(region, hiddenOffset, dispatch, dispatch.dynamicLdsBytes);
+  // Version 4 has only global offsets and the pointers to services, which are all zero here.
+  if (codeObjectVersion(module) >= 5) writeHiddenArguments(region, hiddenOffset, dispatch, dispatch.dynamicLdsBytes);
   return { region, hiddenOffset };
 }

@@ -35,7 +35,9 @@ export interface InstructionTraits {
   /** The operands that M0 always displaces, as in `v_movrels_b32`. */
   readonly indexed?: number;
   /** What an `s_waitcnt_depctr` waits for. */
-  readonly drains?: { readonly vectorWrites: boolean; readonly scalarWrites: boolean };
+  readonly drains?: Readonly<
+    Record<'vectorWrites' | 'scalarWrites' | 'vectorWritesOfVcc' | 'vectorWritesOfSgprs', boolean>
+  >;
   /** How many wait states it provides, if not one. */
   readonly waitStates?: number;
 }

@@ -1,4 +1,5 @@
-/** The subnormal fields of the MODE register that a function asks for. */
+/** The fields of the MODE register that a function asks for. */
+import { findAttribute } from '../../ir/attributes.ts';
 import type { Func } from '../../ir/function.ts';
 import { subnormalModes, type SubnormalMode } from '../../ir/subnormal-modes.ts';
 
@@ -19,4 +20,14 @@ export function denormalFields(fn: Func): { single: number; other: number } {
 /** Whether f32 denormals are sure to be flushed to zero, both as inputs and as results. */
 export function flushesDenormals(fn: Func): boolean {
   return denormalFields(fn).single === 0;
+}
+
+/** DX10_CLAMP: the `clamp` modifier turns a NaN into 0. */
+export function clampsNanToZero({ attributes }: Func): boolean {
+  return findAttribute(attributes.function, 'amdgpu-dx10-clamp')?.value !== 'false';
+}
+
+/** IEEE, as a kernel starts with it. */
+export function quietsSignallingNans({ attributes }: Func): boolean {
+  return findAttribute(attributes.function, 'amdgpu-ieee')?.value !== 'false';
 }

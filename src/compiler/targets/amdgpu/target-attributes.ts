@@ -5,14 +5,18 @@ import type { Module } from '../../ir/module.ts';
 import type { Options } from '../../pass/pass.ts';
 import { InputError } from '../../support/diagnostics.ts';
 import { findProcessor } from './isa/processors.ts';
-import { createSubtarget, SWITCH_NAMES, type Subtarget, type Switches, type WaveSize } from './isa/subtarget.ts';
+import { createSubtarget, type Subtarget, type Switches, type WaveSize } from './isa/subtarget.ts';
 
 /** The loader checks these once for a whole code object. */
 const MODULE_SWITCHES = ['sramecc', 'xnack'];
 
-/** Features that only say what the processor has. Clang lists them all, and LLVM itself ignores the oldest. */
-const DESCRIPTIVE =
-  /-insts?$|^(dpp|flat-address-space|fp64|gws|s-memrealtime|fp(16|32|64|64-fp16)-denormals|wavefrontsize\d+)$/;
+/** Options of llc's code generator. The features not named anywhere here only say what the processor has. */
+// prettier-ignore
+const IGNORED_FEATURES = new Set([
+  'auto-waitcnt-before-barrier', 'enable-ds128', 'enable-flat-scratch', 'enable-prt-strict-null', 'flat-for-global',
+  'load-store-opt', 'max-private-element-size-8', 'max-private-element-size-16', 'promote-alloca', 'real-true16',
+  'relaxed-buffer-oob-mode', 'si-scheduler', 'tgsplit', 'trap-handler', 'unaligned-access-mode', 'unsafe-ds-offset-folding',
+]);
 
 /** Reads a list such as `+cumode,-xnack`. The last mention of a feature counts. */
 export function parseSwitches(list: string | undefined): Switches {
@@ -40,7 +44,7 @@ export function statedWaveSizes(fn: Func): WaveSize[] {
 /** The features of a function that would change llc's code and do not change ours. */
 export function ignoredFeatures(fn: Func): string[] {
   return [...switchesOf(fn)]
-    .filter(([name]) => !SWITCH_NAMES.includes(name) && !DESCRIPTIVE.test(name))
+    .filter(([name]) => IGNORED_FEATURES.has(name))
     .map(([name, isOn]) => `${isOn ? '+' : '-'}${name}`);
 }
 

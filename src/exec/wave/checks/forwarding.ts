@@ -2,7 +2,7 @@
 import { breakRule } from '../faults.ts';
 import type { Instruction } from '../instruction.ts';
 import type { Processor } from '../processors.ts';
-import { CELL_COUNT, EXEC, cellName, isVectorCell, registerOf, type Cell } from '../registers.ts';
+import { CELL_COUNT, EXEC, VCC, cellName, isVectorCell, registerOf, type Cell } from '../registers.ts';
 
 /** A vector instruction, with its place among the wave's vector and transcendental instructions. */
 interface VectorWrite {
@@ -10,6 +10,8 @@ interface VectorWrite {
   readonly vectorCount: number;
   readonly transcendentalCount: number;
 }
+
+type Drains = NonNullable<Instruction['traits']['drains']>;
 
 const DRAIN_VECTOR = 's_waitcnt_depctr depctr_va_vdst(0)';
 
@@ -19,6 +21,14 @@ function lineOf({ statement }: Instruction): number {
 
 function writesExec({ writes }: Instruction): boolean {
   return writes.some((cell) => registerOf(cell) === EXEC || registerOf(cell) === EXEC + 1);
+}
+
+function cureFor(writer: Instruction, cell: Cell): { drain: keyof Drains; counter: string } {
+  if (writer.unit === 'scalar') return { drain: 'scalarWrites', counter: 'sa_sdst' };
+  const isVcc = registerOf(cell) === VCC || registerOf(cell) === VCC + 1;
+  return isVcc
+    ? { drain: 'vectorWritesOfVcc', counter: 'va_vcc' }
+    : { drain: 'vectorWritesOfSgprs', counter: 'va_sdst' };
 }
 
 export class ForwardingHazards {
@@ -32,7 +42,7 @@ export class ForwardingHazards {
   private vectorCountAtExecWrite = 0;
   private lastVector: Instruction | undefined;
   private followsNop = false;
-  /** A lane mask that the vector unit may still be reading, and its registers that the scalar unit has since written. */
+  /** A lane mask that the vector unit may still be reading, and its registers that have since been written. */
   private maskInUse: readonly Cell[] = [];
   private readonly maskOverwrites = new Map<Cell, Instruction>();
 
@@ -53,9 +63,9 @@ export class ForwardingHazards {
     if (unit === 'vector-memory' || unit === 'lds' || traits.drains?.vectorWrites || isCall) {
       this.drainedCount = this.vectorCount;
     }
-    if (traits.drains?.scalarWrites || isCall) {
-      this.maskInUse = [];
-      this.maskOverwrites.clear();
+    if (traits.drains?.scalarWrites || isCall) this.maskInUse = [];
+    for (const [cell, writer] of this.maskOverwrites) {
+      if (isCall || traits.drains?.[cureFor(writer, cell).drain]) this.maskOverwrites.delete(cell);
     }
   }
 
@@ -65,6 +75,7 @@ export class ForwardingHazards {
     this.checkPermuteAfterCmpx(instruction);
     if (this.isWave64) {
       this.checkPartialForwarding(traits.vectorSources ?? []);
+      this.trackMaskOverwrites(instruction);
       // Any further use of the scalar registers queues behind the read of the mask.
       const usesScalars = traits.hasLiteral || !reads.every(isVectorCell) || !writes.every(isVectorCell);
       if (usesScalars) this.maskInUse = traits.maskSource ?? [];
@@ -77,15 +88,20 @@ export class ForwardingHazards {
   }
 
   private observeScalar(instruction: Instruction): void {
+    this.trackMaskOverwrites(instruction);
+    if (writesExec(instruction)) this.vectorCountAtExecWrite = this.vectorCount;
+  }
+
+  private trackMaskOverwrites(instruction: Instruction): void {
     for (const cell of instruction.reads) {
       const writer = this.maskOverwrites.get(cell);
-      if (!writer) continue;
+      // The scalar unit waits for the vector unit's results by itself.
+      if (!writer || (writer.unit === 'vector' && instruction.unit === 'scalar')) continue;
       const problem = `line ${lineOf(writer)} wrote ${cellName(cell)} while the vector unit used it as a mask`;
-      breakRule(`hazard: ${problem}; it needs s_waitcnt_depctr depctr_sa_sdst(0)`);
+      breakRule(`hazard: ${problem}; it needs s_waitcnt_depctr depctr_${cureFor(writer, cell).counter}(0)`);
     }
     for (const cell of instruction.writes)
       if (this.maskInUse.includes(cell)) this.maskOverwrites.set(cell, instruction);
-    if (writesExec(instruction)) this.vectorCountAtExecWrite = this.vectorCount;
   }
 
   private undrainedWrite(cell: Cell): VectorWrite | undefined {

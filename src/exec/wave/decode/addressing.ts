@@ -65,8 +65,13 @@ function globalLocator(base: number | undefined, register: number, offset: numbe
 
 function flatLocator(register: number, offset: number): Locate {
   return (wave, lane, size, access) => {
-    const address = wave.requirePair(register, lane, 'the address') + offset;
-    switch (WaveMemory.spaceOf(address)) {
+    const base = wave.requirePair(register, lane, 'the address');
+    const address = base + offset;
+    const space = WaveMemory.spaceOf(base);
+    if (space !== WaveMemory.spaceOf(address)) {
+      breakRule(`the register alone selects ${space} memory, but with the offset this address is outside it`);
+    }
+    switch (space) {
       case 'local':
         return wave.memory.local(address >>> 0, size, access);
       case 'private':
@@ -80,9 +85,15 @@ function flatLocator(register: number, offset: number): Locate {
 function scratchLocator(registers: readonly (number | undefined)[], offset: number): Locate {
   const terms = registers.filter((register) => register !== undefined);
   return (wave, lane, size, access) => {
-    const address = terms.reduce((sum, register) => (sum + wave.require(register, lane, 'the address')) | 0, offset);
+    const parts = terms.map((register) => wave.require(register, lane, 'the address') | 0);
+    parts.forEach(requireUnsigned);
+    const address = parts.reduce((sum, part) => sum + part, offset);
     return throughFlatScratch(wave, lane, address, size, access);
   };
+}
+
+function requireUnsigned(part: number): void {
+  if (part < 0) breakRule('a register that holds a private address must not be negative before the offset is added');
 }
 
 function throughFlatScratch(wave: Wave, lane: number, offset: number, size: number, access: Access): Place {
@@ -120,6 +131,7 @@ function bufferAddressing(reader: OperandReader, vector: (count: number) => numb
         base + offset + (hasAddress ? wave.require(register, lane, 'the address') : 0),
         Math.min(4, size),
       );
+    if (descriptor.addsLane && generation === 6) requireUnsigned((offset - immediate) | 0);
     if (descriptor.addsLane) return privatePlace(wave, lane, base, offset | 0, size, access);
     if (hasAddress) {
       // llc puts negative constants in the base, and counts on the sum wrapping.

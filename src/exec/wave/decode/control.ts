@@ -170,6 +170,8 @@ function dependencyWait(reader: OperandReader): Instruction {
   const drains = {
     vectorWrites: (terms?.get('depctr_va_vdst') ?? unsignedField(bits, 12, 4)) === 0,
     scalarWrites: (terms?.get('depctr_sa_sdst') ?? bits & 1) === 0,
+    vectorWritesOfVcc: (terms?.get('depctr_va_vcc') ?? unsignedField(bits, 1, 1)) === 0,
+    vectorWritesOfSgprs: (terms?.get('depctr_va_sdst') ?? unsignedField(bits, 9, 3)) === 0,
   };
   reader.begin('');
   return reader.finish('control', nothing, { drains });

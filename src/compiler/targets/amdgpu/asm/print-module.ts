@@ -3,6 +3,8 @@
  *
  * Upstream: AMDGPUAsmPrinter.
  */
+import { codeObjectVersion } from '../../../analysis/code-object-version.ts';
+import type { Module } from '../../../ir/module.ts';
 import type { MachinePass } from '../../../pass/pass.ts';
 import { InputError } from '../../../support/diagnostics.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
@@ -10,13 +12,15 @@ import type { MachineFunction } from '../mir/function.ts';
 import { ListingWriter } from '../mir/listing.ts';
 import type { MachineModule } from '../mir/module.ts';
 import { machineModuleOf } from '../mir/pass.ts';
-import { CODE_OBJECT_VERSION, hsaMetadata, kernelDescriptor } from './hsa.ts';
+import { kernelDescriptor } from './descriptor.ts';
+import { hsaMetadata } from './hsa-metadata.ts';
 import { palMetadata } from './pal.ts';
 import { printData } from './print-data.ts';
 import { endLabel, listAssembly } from './print-function.ts';
 import { describeSummary, summarize } from './summary.ts';
 import { linkageDirectives, spellSymbol } from './symbols.ts';
 
+const CODE_OBJECT_VERSIONS = [4, 5, 6];
 const S_CODE_END = '0xbf9f0000';
 
 export const printAssembly: MachinePass = {
@@ -29,7 +33,7 @@ export const printAssembly: MachinePass = {
   run(program) {
     const module = machineModuleOf(program, this.name, 'physical');
     const writer = new ListingWriter();
-    writer.writeAll(printHeader(module.subtarget));
+    writer.writeAll(printHeader(module));
     module.machineFunctions.forEach((fn, number) => printFunction(fn, number, module, writer));
     writer.writeAll(printPadding(module.subtarget));
     writer.writeAll(printData(module.source));
@@ -45,9 +49,15 @@ function targetId({ triple, targetId: processor }: Subtarget): string {
   return [architecture, vendor, system, environment, processor].join('-');
 }
 
-function printHeader(subtarget: Subtarget): string[] {
+function checkedVersion(module: Module): number {
+  const version = codeObjectVersion(module);
+  if (CODE_OBJECT_VERSIONS.includes(version)) return version;
+  throw new InputError(`Reconverge writes code object versions ${CODE_OBJECT_VERSIONS.join(', ')}, and not ${version}`);
+}
+
+function printHeader({ subtarget, source }: MachineModule): string[] {
   const lines = ['\t.text'];
-  if (subtarget.platform === 'hsa') lines.unshift(`\t.amdhsa_code_object_version ${CODE_OBJECT_VERSION}`);
+  if (subtarget.platform === 'hsa') lines.unshift(`\t.amdhsa_code_object_version ${checkedVersion(source)}`);
   if (subtarget.platform !== 'bare') lines.unshift(`\t.amdgcn_target "${targetId(subtarget)}"`);
   return lines;
 }
@@ -83,8 +93,8 @@ function printPadding({ generation, platform }: Subtarget): string[] {
   return [`\t.p2alignl ${Math.log2(lineBytes)}, ${S_CODE_END}`, `\t.fill ${(3 * lineBytes) / 4}, 4, ${S_CODE_END}`];
 }
 
-function printMetadata({ subtarget, machineFunctions }: MachineModule): string[] {
+function printMetadata({ subtarget, source, machineFunctions }: MachineModule): string[] {
   if (subtarget.platform === 'pal') return palMetadata(machineFunctions);
   const kernels = machineFunctions.filter(({ kind }) => kind === 'kernel');
-  return subtarget.platform === 'hsa' ? hsaMetadata(kernels, targetId(subtarget)) : [];
+  return subtarget.platform === 'hsa' ? hsaMetadata(source, kernels, targetId(subtarget)) : [];
 }

@@ -1,4 +1,13 @@
-import { nextOccupancy, occupancyOf, type Occupancy, type OccupancyStep } from '../isa/occupancy.ts';
+import { findAttribute } from '../../../ir/attributes.ts';
+import {
+  nextOccupancy,
+  occupancyOf,
+  vgprsForWaves,
+  wavesForWorkgroup,
+  type Occupancy,
+  type OccupancyStep,
+} from '../isa/occupancy.ts';
+import { VGPR_COUNT } from '../isa/registers.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { codeSizeOf } from './code-size.ts';
 
@@ -29,10 +38,29 @@ export function summarize(fn: MachineFunction): Summary {
     ldsBytes,
     workgroupSize: fn.maxWorkgroupSize,
     isSizeFixed: fn.requiredWorkgroupSize !== undefined,
+    mostWaves: mostWavesOf(fn),
   };
   const occupancy = fn.kind === 'function' ? undefined : occupancyOf(demand, subtarget);
   const nextStep = occupancy && nextOccupancy(demand, subtarget);
   return { sgprs, vgprs, spilledSgprs, spilledVgprs, scratchBytes, ldsBytes, codeBytes, occupancy, nextStep };
+}
+
+/** The hardware has no field for a most number of waves, so a kernel claims enough VGPRs to keep further ones out. */
+export function reservedVgprs(fn: MachineFunction): number {
+  const most = mostWavesOf(fn);
+  return Math.max(fn.usage.vgprs, most === undefined ? 0 : vgprsForWaves(most + 1, fn.subtarget) + 1);
+}
+
+/** Undefined unless a kernel asks for fewer than would fit, and all of its range leaves room for a whole workgroup. */
+function mostWavesOf({ kind, source, subtarget, maxWorkgroupSize }: MachineFunction): number | undefined {
+  const range = findAttribute(source.attributes.function, 'amdgpu-waves-per-eu')?.value;
+  const [least, asked] = range?.split(',').map(Number) ?? [];
+  const isPossible =
+    least >= wavesForWorkgroup(maxWorkgroupSize, subtarget) && least <= asked && asked < subtarget.maxWavesPerSimd;
+  if (kind !== 'kernel' || subtarget.platform !== 'hsa' || !isPossible) return undefined;
+  let most = asked;
+  while (vgprsForWaves(most + 1, subtarget) === VGPR_COUNT) most++;
+  return most;
 }
 
 /** The summary as comments, under llc's names where it has them. */

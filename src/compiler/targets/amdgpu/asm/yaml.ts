@@ -3,7 +3,7 @@
 type Scalar = string | number | boolean;
 
 export interface YamlMap {
-  readonly [key: string]: Scalar | YamlMap | readonly (number | YamlMap)[] | undefined;
+  readonly [key: string]: Scalar | YamlMap | readonly (Scalar | YamlMap)[] | undefined;
 }
 
 export function yamlDocument(root: YamlMap): string[] {
@@ -20,12 +20,12 @@ function mapLines(map: YamlMap): string[] {
   });
 }
 
-function isList(value: YamlMap | readonly (number | YamlMap)[]): value is readonly (number | YamlMap)[] {
+function isList(value: YamlMap | readonly (Scalar | YamlMap)[]): value is readonly (Scalar | YamlMap)[] {
   return Array.isArray(value);
 }
 
-function itemLines(item: number | YamlMap): string[] {
-  const lines = typeof item === 'number' ? [String(item)] : mapLines(item);
+function itemLines(item: Scalar | YamlMap): string[] {
+  const lines = typeof item === 'object' ? mapLines(item) : [scalarText(item)];
   return lines.map((line, index) => (index === 0 ? '- ' : '  ') + line);
 }
 

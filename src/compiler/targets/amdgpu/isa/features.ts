@@ -10,7 +10,19 @@ export interface RegisterFile {
   readonly granule: number;
 }
 
+export interface CacheBits {
+  readonly glc?: boolean;
+  readonly slc?: boolean;
+  readonly dlc?: boolean;
+}
+
+/** The bits that each kind of access sets. A `coherent` one is an atomic that the whole device must agree on. */
+export type CachePolicies = Record<'volatile' | 'nontemporal' | 'coherent', Record<'load' | 'store', CacheBits>>;
+
 export interface Features {
+  readonly cachePolicies: CachePolicies;
+  /** A cache lies between the first level and L2, and the `dlc` bit exists. */
+  readonly hasMiddleCache: boolean;
   /** Distinct SGPRs and literals that one vector instruction may read. */
   readonly constantBusLimit: number;
   readonly hasVop3Literal: boolean;
@@ -85,6 +97,12 @@ export interface Features {
 const NO_OFFSETS: OffsetRange = { min: 0, max: 0 };
 
 export const GFX6: Features = {
+  cachePolicies: {
+    volatile: { load: { glc: true }, store: {} },
+    nontemporal: { load: { glc: true, slc: true }, store: { glc: true, slc: true } },
+    coherent: { load: { glc: true }, store: {} },
+  },
+  hasMiddleCache: false,
   constantBusLimit: 1,
   hasVop3Literal: false,
   hasInv2Pi: false,
@@ -150,6 +168,12 @@ export const GFX9: Features = {
 
 export const GFX10: Features = {
   ...GFX9,
+  cachePolicies: {
+    volatile: { load: { glc: true, dlc: true }, store: {} },
+    nontemporal: { load: { slc: true }, store: { glc: true, slc: true } },
+    coherent: { load: { glc: true, dlc: true }, store: {} },
+  },
+  hasMiddleCache: true,
   constantBusLimit: 2,
   hasVop3Literal: true,
   stores1dAs2d: false,
@@ -171,6 +195,12 @@ export const GFX10: Features = {
 
 export const GFX11: Features = {
   ...GFX10,
+  // Here `dlc` asks the last-level cache not to keep the line.
+  cachePolicies: {
+    volatile: { load: { glc: true, dlc: true }, store: { dlc: true } },
+    nontemporal: { load: { slc: true, dlc: true }, store: { glc: true, slc: true, dlc: true } },
+    coherent: { load: { glc: true }, store: {} },
+  },
   hasHalfRegisterOperands: true,
   hasNullExport: false,
   hasArchitectedScratch: true,

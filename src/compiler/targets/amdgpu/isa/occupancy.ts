@@ -15,13 +15,15 @@ export interface Demand {
   readonly workgroupSize: number;
   /** Otherwise `workgroupSize` is only the largest that a launch may choose. */
   readonly isSizeFixed?: boolean;
+  /** The upper bound of `"amdgpu-waves-per-eu"`. */
+  readonly mostWaves?: number;
 }
 
 export interface Occupancy {
   readonly waves: number;
   readonly maxWaves: number;
   /** `hardware` when nothing that the code does costs a wave. */
-  readonly limitedBy: 'hardware' | 'VGPRs' | 'SGPRs' | 'LDS' | 'workgroup size';
+  readonly limitedBy: 'hardware' | 'VGPRs' | 'SGPRs' | 'LDS' | 'workgroup size' | 'amdgpu-waves-per-eu';
 }
 
 export interface OccupancyStep {
@@ -33,6 +35,7 @@ export function occupancyOf(demand: Demand, subtarget: Subtarget): Occupancy {
   const maxWaves = subtarget.maxWavesPerSimd;
   const bounds: [Occupancy['limitedBy'], number][] = [
     ['hardware', maxWaves],
+    ['amdgpu-waves-per-eu', demand.mostWaves ?? Infinity],
     ['VGPRs', wavesThatFit(demand.vgprs, vgprFileOf(subtarget))],
     ['SGPRs', subtarget.sgprFile ? wavesThatFit(demand.sgprs, subtarget.sgprFile) : Infinity],
     ['LDS', wavesInWorkgroups(workgroupsThatFitInLds(demand, subtarget), demand, subtarget)],
@@ -56,7 +59,12 @@ export function nextOccupancy(demand: Demand, subtarget: Subtarget): OccupancySt
 
 /** The most VGPRs that still let every wave of one workgroup be resident, without which it cannot start. */
 export function vgprBudget(workgroupSize: number, subtarget: Subtarget): number {
-  return vgprsForWaves(Math.ceil(workgroupSize / subtarget.waveSize / simdsFor(subtarget)), subtarget);
+  return vgprsForWaves(wavesForWorkgroup(workgroupSize, subtarget), subtarget);
+}
+
+/** How many waves one workgroup puts on each SIMD. */
+export function wavesForWorkgroup(workgroupSize: number, subtarget: Subtarget): number {
+  return Math.ceil(workgroupSize / subtarget.waveSize / simdsFor(subtarget));
 }
 
 /** The most VGPRs that let as many waves run as `vgprs` do. */

@@ -18,6 +18,8 @@ export interface Subtarget extends Features {
   readonly generation: Generation;
   readonly triple: string;
   readonly platform: Platform;
+  /** PAL or Mesa, which do not mark coherent memory as HSA's runtime does. */
+  readonly hasGraphicsDriver: boolean;
   readonly waveSize: WaveSize;
   /** SGPRs in a lane mask. */
   readonly maskWidth: 1 | 2;
@@ -55,6 +57,7 @@ export function createSubtarget(request: SubtargetRequest): Subtarget {
     generation,
     triple,
     platform: platformOf(triple),
+    hasGraphicsDriver: /amdpal|mesa3d/.test(triple),
     waveSize,
     maskWidth: waveSize === 64 ? 2 : 1,
     targetId: cpu + setting('sramecc', features.canCorrectErrors) + setting('xnack', features.canReplay),

@@ -1,34 +1,20 @@
 /** What the functions of a module must agree on: where variables lie in LDS, and what callers pass on to callees. */
-import { reachableFrom } from '../../../graph/orders.ts';
-import { calledFunction, intrinsicName } from '../../../ir/calls.ts';
+import { intrinsicName } from '../../../ir/calls.ts';
 import { alignTo } from '../../../ir/data-layout.ts';
 import type { Func } from '../../../ir/function.ts';
 import { globalsUsedBy } from '../../../ir/global-references.ts';
 import type { Global, GlobalVariable } from '../../../ir/globals.ts';
+import type { Instruction } from '../../../ir/instruction.ts';
 import type { Module } from '../../../ir/module.ts';
 import { InputError } from '../../../support/diagnostics.ts';
 import { AddressSpace, spaceOf } from '../address-spaces.ts';
-import { PRELOADS, type Preload } from '../mir/abi.ts';
 import { kindOf, Segment, type MachineFunction } from '../mir/function.ts';
-
-/** In a callable function, `kernargPointer` stands for the address of the hidden arguments. */
-export const PRELOAD_OF_INTRINSIC: Readonly<Record<string, Preload>> = {
-  'llvm.amdgcn.dispatch.ptr': 'dispatchPointer',
-  'llvm.amdgcn.queue.ptr': 'queuePointer',
-  'llvm.amdgcn.implicitarg.ptr': 'kernargPointer',
-  'llvm.amdgcn.dispatch.id': 'dispatchId',
-  'llvm.amdgcn.workgroup.id.x': 'workgroupIdX',
-  'llvm.amdgcn.workgroup.id.y': 'workgroupIdY',
-  'llvm.amdgcn.workgroup.id.z': 'workgroupIdZ',
-  'llvm.amdgcn.workitem.id.x': 'workitemIdX',
-  'llvm.amdgcn.workitem.id.y': 'workitemIdY',
-  'llvm.amdgcn.workitem.id.z': 'workitemIdZ',
-};
+import { LaunchNeeds } from './launch-needs.ts';
 
 export class ModulePlan {
+  readonly launchNeeds: LaunchNeeds;
   private readonly module: Module;
-  private readonly needs = new Map<Func, Set<Preload>>();
-  private readonly makesCalls = new Set<Func>();
+  private readonly makesCalls: ReadonlySet<Func>;
   /** Variables that callable functions use lie first, at the same addresses under every kernel. */
   private readonly sharedLds = new Map<Global, number>();
   private readonly sharedSegment = new Segment();
@@ -37,19 +23,15 @@ export class ModulePlan {
 
   constructor(module: Module) {
     this.module = module;
-    this.findNeeds();
+    this.launchNeeds = new LaunchNeeds(module);
+    const isCall = (inst: Instruction): boolean => inst.opcode === 'call' && intrinsicName(inst) === undefined;
+    this.makesCalls = new Set(module.definitions().filter((fn) => [...fn.instructions()].some(isCall)));
     const callable = module.definitions().filter((fn) => kindOf(fn.callingConvention) === 'function');
     const variables = this.ldsVariablesOf(callable);
     for (const variable of variables) {
       if (this.sizeOf(variable) > 0) this.sharedLds.set(variable, this.allocate(this.sharedSegment, variable));
     }
     if (variables.length > this.sharedLds.size) this.shareDynamicLds();
-  }
-
-  /** The preloaded values that a function or its callees read. A caller passes them after the arguments. */
-  preloadsNeededBy(fn: Func): Preload[] {
-    const needs = this.needs.get(fn);
-    return needs ? (Object.keys(PRELOADS) as Preload[]).filter((role) => needs.has(role)) : [];
   }
 
   allocateLds({ source, lds, subtarget }: MachineFunction): void {
@@ -59,6 +41,12 @@ export class ModulePlan {
       throw new InputError(message, source.origin.span);
     }
     this.ownLds.set(source, addresses);
+  }
+
+  /** Whether an entry point, or anything that it may call, uses an array whose size the launch gives. */
+  usesDynamicLds(entry: Func): boolean {
+    const variables = [...(this.ownLds.get(entry)?.keys() ?? [])];
+    return variables.some((variable) => variable.kind === 'variable' && this.sizeOf(variable) === 0);
   }
 
   ldsAddress(fn: Func, variable: Global): number | undefined {
@@ -92,25 +80,6 @@ export class ModulePlan {
     const arrays = this.ldsVariablesOf(this.module.definitions()).filter((variable) => this.sizeOf(variable) === 0);
     this.dynamicLdsStart = arrays.reduce((start, array) => alignTo(start, this.alignOf(array)), largest.size);
     for (const array of arrays) this.sharedLds.set(array, this.dynamicLdsStart);
-  }
-
-  private findNeeds(): void {
-    const readers = new Map<Preload, Func[]>();
-    const callersOf = (callee: Func): Func[] =>
-      callee.users().flatMap((user) => (user.parent && calledFunction(user) === callee ? [user.function] : []));
-    for (const fn of this.module.definitions()) {
-      for (const inst of fn.instructions()) {
-        if (inst.opcode !== 'call') continue;
-        const name = intrinsicName(inst);
-        const role = name && PRELOAD_OF_INTRINSIC[name];
-        if (name === undefined) this.makesCalls.add(fn);
-        else if (role && !readers.get(role)?.push(fn)) readers.set(role, [fn]);
-      }
-    }
-    for (const [role, functions] of readers) {
-      for (const fn of reachableFrom(functions, callersOf))
-        this.needs.set(fn, (this.needs.get(fn) ?? new Set<Preload>()).add(role));
-    }
   }
 
   private ldsVariablesOf(functions: readonly Func[]): GlobalVariable[] {

@@ -11,6 +11,7 @@ import { intrinsicName } from '../../../ir/calls.ts';
 import { isSimpleAccess, mayWriteMemory } from '../../../ir/effects.ts';
 import type { Func } from '../../../ir/function.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
+import type { Ordering } from '../../../ir/opcodes.ts';
 import type { Value } from '../../../ir/value.ts';
 import { AddressSpace, isConstantSpace, isGlobalSpace, spaceOf } from '../address-spaces.ts';
 import type { MachineFunction } from '../mir/function.ts';
@@ -69,9 +70,11 @@ class Writers {
   private readonly byObject = new Map<Value | undefined, Reach>();
 
   constructor(fn: Func) {
-    for (const inst of fn.instructions()) {
-      if (!mayWriteDeviceMemory(inst)) continue;
-      const pointer = memoryAccess(inst)?.pointer;
+    const instructions = [...fn.instructions()];
+    const mayWaitForFlag = instructions.some((inst) => orderingOf(inst) !== undefined && inst.hasUses);
+    for (const inst of instructions) {
+      if (!acquires(inst) && !mayWriteDeviceMemory(inst, mayWaitForFlag)) continue;
+      const pointer = acquires(inst) ? undefined : memoryAccess(inst)?.pointer;
       const root = pointer && underlyingObject(pointer);
       const object = root?.kind === 'argument' || root?.kind === 'variable' ? root : undefined;
       const reach = this.byObject.get(object) ?? { firstInBlock: new Map<Block, Instruction>() };
@@ -92,9 +95,19 @@ class Writers {
   }
 }
 
-function mayWriteDeviceMemory(inst: Instruction): boolean {
-  // Only the waves of this workgroup are ordered by a narrower fence, and their stores are in this function too.
-  if (inst.is('fence')) return !/^(workgroup|wavefront|singlethread)/.test(inst.data.syncScope ?? '');
+function orderingOf(inst: Instruction): Ordering | undefined {
+  return inst.is('load') || inst.is('atomicrmw') || inst.is('cmpxchg') ? inst.data.ordering : undefined;
+}
+
+/** Such an access makes visible what other waves wrote, wherever in the function they did so. */
+function acquires(inst: Instruction): boolean {
+  const orderings = [orderingOf(inst), inst.is('cmpxchg') ? inst.data.failureOrdering : undefined];
+  return orderings.some((ordering) => ordering === 'acquire' || ordering === 'acq_rel' || ordering === 'seq_cst');
+}
+
+function mayWriteDeviceMemory(inst: Instruction, mayWaitForFlag: boolean): boolean {
+  // A narrower fence orders only this workgroup's waves. If they meet only at barriers, their stores come before it.
+  if (inst.is('fence')) return mayWaitForFlag || !/^(workgroup|wavefront|singlethread)/.test(inst.data.syncScope ?? '');
   if (!mayWriteMemory(inst) || WRITES_NO_DEVICE_MEMORY.test(intrinsicName(inst) ?? '')) return false;
   const pointer = memoryAccess(inst)?.pointer;
   return !pointer || (spaceOf(pointer) !== AddressSpace.local && spaceOf(pointer) !== AddressSpace.private);

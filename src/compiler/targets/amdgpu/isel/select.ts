@@ -28,6 +28,7 @@ import { PhiSelector } from './phis.ts';
 import { findRule } from './rules/index.ts';
 import { receiveArguments } from './rules/calls.ts';
 import { loadKernelArguments } from './rules/kernel-arguments.ts';
+import { requestFlatScratch } from './rules/launch-values.ts';
 import { selectInPairs } from './rules/packed.ts';
 import { enterWholeQuadMode } from './rules/shaders.ts';
 import { Selector } from './selector.ts';
@@ -73,6 +74,7 @@ function selectFunction(fn: MachineFunction, plan: ModulePlan): void {
   enterWholeQuadMode(s);
   if (fn.kind === 'kernel') loadKernelArguments(s);
   else receiveArguments(s);
+  requestFlatScratch(s);
   const phis = new PhiSelector(s, blocks);
   for (const block of blocks) {
     s.output = s.blockFor(block).instructions;

@@ -31,11 +31,15 @@ interface Hazard {
 
 const VALU_RESULTS = 0x0fff;
 const SALU_RESULTS = 0xfffe;
+const VALU_VCC_RESULTS = 0xfffd;
+const VALU_SGPR_RESULTS = 0xf1ff;
 const MEMORY_SOURCES = 0xffe3;
 
 const isWave64 = ({ waveSize }: Subtarget): boolean => waveSize === 64;
 const isValu = ({ opcode }: MachineInstr): boolean => opcode.unit === 'valu';
 const isSalu = ({ opcode }: MachineInstr): boolean => opcode.unit === 'salu';
+const isMaskRegister = ({ bank, index }: Register): boolean => bank === 'sgpr' && index <= VCC_INDEX + 1;
+const isVcc = (register: Register): boolean => isMaskRegister(register) && register.index >= VCC_INDEX;
 const writes = ({ defs }: MachineInstr, registers: readonly Register[]): boolean =>
   defs.some((def) => def.registers.some((register) => registers.includes(register)));
 const waitsFor = ({ name, uses: [mask] }: MachineInstr, kind: number): boolean =>
@@ -168,9 +172,25 @@ const HAZARDS: readonly Hazard[] = [
     description: 'the scalar unit overwrote a lane mask that the vector unit was reading',
     generations: [11],
     appliesTo: isWave64,
-    shortfall: overwritesMask,
+    shortfall: overwritesMask(isSalu, isMaskRegister),
     isCuredAfter: true,
     dependencyWait: SALU_RESULTS,
+  },
+  {
+    description: 'the vector unit overwrote VCC while it was reading it as a lane mask',
+    generations: [11],
+    appliesTo: isWave64,
+    shortfall: overwritesMask(isValu, isVcc),
+    isCuredAfter: true,
+    dependencyWait: VALU_VCC_RESULTS,
+  },
+  {
+    description: 'the vector unit overwrote a lane mask that it was reading',
+    generations: [11],
+    appliesTo: isWave64,
+    shortfall: overwritesMask(isValu, (register) => isMaskRegister(register) && !isVcc(register)),
+    isCuredAfter: true,
+    dependencyWait: VALU_SGPR_RESULTS,
   },
 ];
 
@@ -276,16 +296,20 @@ function readsAcrossExecChange(instr: MachineInstr, history: History): number {
   );
 }
 
-function overwritesMask(instr: MachineInstr, history: History): number {
-  const written = isSalu(instr) ? registersOf(instr.defs).filter(({ index }) => index <= VCC_INDEX + 1) : [];
-  if (written.length === 0) return 0;
+/** The danger lasts from the read of a mask until its next write, however far off that is. */
+function overwritesMask(
+  isWriter: (instr: MachineInstr) => boolean,
+  isWatched: (register: Register) => boolean,
+): Hazard['shortfall'] {
   const masksOf = ({ opcode, uses }: MachineInstr): Operand[] =>
     uses.filter((_, index) => opcode.uses[index].kind === 'mask');
-  const endsHazard: Cost = (earlier) =>
-    waitsFor(earlier, SALU_RESULTS) || (isValu(earlier) && earlier.uses.some(isSgpr)) ? Infinity : 0;
-  return history.remaining(
-    1,
-    endsHazard,
-    (earlier) => isValu(earlier) && registersOf(masksOf(earlier)).some((mask) => written.includes(mask)),
-  );
+  return (instr, history) => {
+    const isBeingRead = (register: Register): boolean =>
+      history.remaining(
+        1,
+        (earlier) => (writes(earlier, [register]) ? Infinity : 0),
+        (earlier) => isValu(earlier) && registersOf(masksOf(earlier)).includes(register),
+      ) > 0;
+    return Number(isWriter(instr) && registersOf(instr.defs).filter(isWatched).some(isBeingRead));
+  };
 }

@@ -1,4 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { emulate } from '../../../../exec/wave/emulate.ts';
+import { compileChecked, compileToGcn, laneKernel, laneLaunch } from '../../../../testing/amdgpu.ts';
+import { launchOf } from '../../../../testing/behaviour.ts';
 import { TestKernel } from '../../../../testing/machine-code.ts';
 import { sizeOf } from '../asm/code-size.ts';
 import type { MachineBuilder } from '../mir/builder.ts';
@@ -145,4 +148,15 @@ test('a far branch reaches its target in hops that are each in range', () => {
     expect(addresses.get(branch.target.instructions[0])! - addresses.get(branch)!).toBeLessThan(4 * 0x7fff);
   }
   expect(branch.name).toBe('s_endpgm');
+});
+
+test('waits when the vector unit overwrites a wave64 mask that it has just read, and the emulator insists', () => {
+  const kernel = laneKernel(`%p = icmp ult i32 %x, %y
+    %a = select i1 %p, i32 7, i32 %y
+    %q = icmp ugt i32 %a, %x
+    %r = select i1 %q, i32 9, i32 %x`);
+  const assembly = compileChecked(kernel, { target: 'gfx1100', waveSize: 64 }, laneLaunch());
+  const unguarded = assembly.replaceAll(/s_waitcnt_depctr 0x(fffd|f1ff)/g, '');
+  expect(() => emulate(unguarded, launchOf(laneLaunch()))).toThrow(/used it as a mask; it needs .*depctr_va_/);
+  expect(compileToGcn(kernel, { target: 'gfx1100' })).not.toContain('depctr');
 });

@@ -1,4 +1,5 @@
 /** For each kind of memory, the family of instructions that reaches it and how they spell an address. */
+import { findAttribute } from '../../../../ir/attributes.ts';
 import { AddressSpace, isGlobalSpace } from '../../address-spaces.ts';
 import type { OffsetRange } from '../../isa/features.ts';
 import type { Modifiers } from '../../mir/instruction.ts';
@@ -33,7 +34,7 @@ export function operandsOf({ family, address, rest }: AddressingMode, ...data: T
 }
 
 export function addressingMode(s: Selector, space: number, address: Address, displacement = 0): AddressingMode {
-  const moved = { ...widen(address, space), offset: address.offset + displacement };
+  const moved = { ...widen(s, address, space), offset: address.offset + displacement };
   const { subtarget } = s;
   // Some hardware checks the range of the register alone, so a negative one cannot be made up for by an offset.
   const isNonNegative = s.fitsUnsigned(moved.sum[0], 31);
@@ -50,10 +51,11 @@ export function addressingMode(s: Selector, space: number, address: Address, dis
   return registerMode(s, 'flat', moved, subtarget.flatOffsets);
 }
 
-/** 32-bit constant pointers are the low halves of 64-bit ones. */
-export function widen(address: Address, space: number): Address {
+/** 32-bit constant pointers are the low halves of 64-bit ones. An attribute gives the high half. */
+export function widen(s: Selector, address: Address, space: number): Address {
   if (space !== AddressSpace.constant32) return address;
-  const words = [address.sum[0], ZERO];
+  const high = findAttribute(s.fn.source.attributes.function, 'amdgpu-32bit-address-high-bits')?.value;
+  const words = [address.sum[0], immediate(Number(high) | 0)];
   return { base: words, sum: words, offset: address.offset };
 }
 

@@ -5,7 +5,6 @@ import { scalarCount, type Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import { AddressSpace } from '../../address-spaces.ts';
 import { asBufferCall, type BufferCall } from '../../graphics-intrinsics.ts';
-import type { Modifiers } from '../../mir/instruction.ts';
 import { immediate, OFF, type Tuple } from '../../mir/operand.ts';
 import { add, extend, or, shiftLeft } from '../emit/word-ops.ts';
 import { areScalar, isConstantWord, isZeroWord, wordsOf, ZERO, type Word } from '../emit/words.ts';
@@ -13,6 +12,7 @@ import { asWords, leavesFrom, packWords, piecesOf, unpackWords, type Leaf } from
 import { inputsOf, type Rules, type Selector } from '../selector.ts';
 import { foldableOffset, operandsOf, TWELVE_BITS, type AddressingMode } from './addressing-modes.ts';
 import { vectorAtomicOpcode } from './atomics.ts';
+import { intrinsicCachePolicy, waitIfVolatile, type AccessKind } from './memory-model.ts';
 import { dwordSuffix, loadedPieces, planTransfers, storedData, transferOpcode, type Transfer } from './memory.ts';
 
 /** Where in a buffer: an offset in a register, and a constant on top. */
@@ -25,13 +25,6 @@ export function descriptor(s: Selector, value: Value, width: number): Tuple {
   const words = packWords(s, s.leaves(value), value.type);
   if (words.length !== width) s.refuse(`this descriptor must have ${32 * width} bits`);
   return s.tuple(words, 'sgpr');
-}
-
-/** The last argument of buffer and image intrinsics. */
-export function decodeCachePolicy(s: Selector, value: Value): Modifiers {
-  const bits = s.immediateArgument(value);
-  const dlc = (bits & 4) !== 0 && s.subtarget.generation >= 10;
-  return { glc: (bits & 1) !== 0, slc: (bits & 2) !== 0, dlc, swizzled: (bits & 8) !== 0, ordered: bits < 0 };
 }
 
 /** The bounds check does not wrap, so a constant is taken out of a sum only if the sum cannot wrap either. */
@@ -61,7 +54,11 @@ function modeAt(
   return { family: 'buffer', address, rest: [resource, scalarOffset], modifiers };
 }
 
-function modeOf(s: Selector, call: BufferCall, displacement = 0): AddressingMode {
+function kindOf({ operation }: BufferCall): AccessKind {
+  return operation === 'load' || operation === 'store' ? operation : 'atomic';
+}
+
+function modeOf(s: Selector, inst: Instruction, call: BufferCall, displacement = 0): AddressingMode {
   const { variable, constant } = positionOf(s, call.offset);
   const position = { variable, constant: constant + displacement };
   const mode = modeAt(
@@ -71,7 +68,10 @@ function modeOf(s: Selector, call: BufferCall, displacement = 0): AddressingMode
     s.word(call.scalarOffset),
     call.index && s.word(call.index),
   );
-  return { ...mode, modifiers: { ...mode.modifiers, ...decodeCachePolicy(s, call.cachePolicy) } };
+  return {
+    ...mode,
+    modifiers: { ...mode.modifiers, ...intrinsicCachePolicy(s, inst, call.cachePolicy, kindOf(call)) },
+  };
 }
 
 function transfersOf(s: Selector, type: Type): Transfer[] {
@@ -90,12 +90,12 @@ function loadThrough(s: Selector, type: Type, modeFor: (start: number) => Addres
   return leavesFrom(s, pieces, type);
 }
 
-function store(s: Selector, call: BufferCall): undefined {
+function store(s: Selector, inst: Instruction, call: BufferCall): undefined {
   const [value] = call.data;
   const pieces = piecesOf(s, s.leaves(value), value.type);
   for (const transfer of transfersOf(s, value.type)) {
     const data = storedData(s, pieces, transfer);
-    const mode = modeOf(s, call, transfer.start);
+    const mode = modeOf(s, inst, call, transfer.start);
     if (data) s.instr(transferOpcode('buffer', 'store', transfer.bytes), operandsOf(mode, data), mode.modifiers);
   }
 }
@@ -111,7 +111,7 @@ export function channelCount(s: Selector, type: Type): number {
 function convertingAccess(s: Selector, inst: Instruction, call: BufferCall): Leaf[] | undefined {
   const value = call.data.at(0);
   const channels = 'xyzw'.slice(0, channelCount(s, (value ?? inst).type));
-  const mode = modeOf(s, call);
+  const mode = modeOf(s, inst, call);
   const format = call.format && s.immediateArgument(call.format) & 0x7f;
   const name = `${format === undefined ? '' : 't'}buffer_${call.operation}_format_${channels}`;
   const data = value ? [s.tuple(packWords(s, s.leaves(value), value.type), 'vgpr')] : [];
@@ -122,21 +122,27 @@ function convertingAccess(s: Selector, inst: Instruction, call: BufferCall): Lea
 function atomic(s: Selector, inst: Instruction, call: BufferCall): Leaf[] | undefined {
   const bits = s.layout.sizeInBits(inst.type);
   if (bits !== 32 && bits !== 64) s.refuse(`there are no atomics of ${bits} bits`);
-  const mode = modeOf(s, call);
+  const mode = modeOf(s, inst, call);
   const data = s.tuple(
     call.data.flatMap((value) => packWords(s, s.leaves(value), value.type)),
     'vgpr',
   );
   const name = vectorAtomicOpcode('buffer', call.operation, bits, inst.hasUses);
-  const { defs } = s.instr(name, operandsOf(mode, data), { ...mode.modifiers, glc: false, dlc: false, ordered: true });
+  const { defs } = s.instr(name, operandsOf(mode, data), mode.modifiers);
   return inst.hasUses ? unpackWords(s, wordsOf(defs[0]), inst.type) : undefined;
 }
 
 export function accessBuffer(s: Selector, inst: Instruction): Leaf[] | undefined {
   const call = asBufferCall(inst) ?? s.refuse('this buffer operation is not supported');
+  const result = perform(s, inst, call);
+  waitIfVolatile(s, call.cachePolicy, kindOf(call));
+  return result;
+}
+
+function perform(s: Selector, inst: Instruction, call: BufferCall): Leaf[] | undefined {
   if (call.conversion !== 'none') return convertingAccess(s, inst, call);
-  if (call.operation === 'load') return loadThrough(s, inst.type, (start) => modeOf(s, call, start));
-  return call.operation === 'store' ? store(s, call) : atomic(s, inst, call);
+  if (call.operation === 'load') return loadThrough(s, inst.type, (start) => modeOf(s, inst, call, start));
+  return call.operation === 'store' ? store(s, inst, call) : atomic(s, inst, call);
 }
 
 /** The buffer is constant, so the vector unit may stand in when lanes read different places. */
@@ -144,11 +150,12 @@ function loadConstantBuffer(s: Selector, inst: Instruction): Leaf[] {
   const [resourceValue, offset, policy] = inputsOf(inst);
   const resource = descriptor(s, resourceValue, 4);
   const position = positionOf(s, offset);
+  const { glc, slc, dlc } = intrinsicCachePolicy(s, inst, policy, 'load');
   const size = s.layout.storeSize(inst.type);
   if (!areScalar(position.variable) || size % 4 !== 0 || size > 64) {
     return loadThrough(s, inst.type, (start) => {
       const mode = modeAt(s, resource, { ...position, constant: position.constant + start }, ZERO);
-      return { ...mode, modifiers: { ...mode.modifiers, invariant: true } };
+      return { ...mode, modifiers: { ...mode.modifiers, glc, slc, dlc, invariant: true } };
     });
   }
   const { scalarOffsets, scalarOffsetUnit } = s.subtarget;
@@ -159,7 +166,8 @@ function loadConstantBuffer(s: Selector, inst: Instruction): Leaf[] {
   const modifiers = {
     offset: folds ? position.constant : 0,
     invariant: true,
-    glc: decodeCachePolicy(s, policy).glc && scalarOffsetUnit === 1,
+    glc: glc && scalarOffsetUnit === 1,
+    dlc,
   };
   const name = `s_buffer_load_${dwordSuffix(2 ** Math.ceil(Math.log2(size / 4)))}`;
   return unpackWords(s, wordsOf(s.op(name, [resource, register], modifiers)), inst.type);

@@ -4,15 +4,17 @@
  */
 import { hasAttribute, type AttributeSet } from '../../../../ir/attributes.ts';
 import { calledFunction } from '../../../../ir/calls.ts';
+import type { Func } from '../../../../ir/function.ts';
 import { isOp, type Instruction } from '../../../../ir/instruction.ts';
 import { I1, type Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import type { Bank } from '../../isa/opcode.ts';
-import { PRELOADS } from '../../mir/abi.ts';
+import { PRELOADS, type Preload } from '../../mir/abi.ts';
 import { kindOf } from '../../mir/function.ts';
 import type { Tuple } from '../../mir/operand.ts';
 import { extendWords } from '../emit/wide-ops.ts';
 import { UNDEFINED, wordCount, wordsOf, type Word, type Words } from '../emit/words.ts';
+import { knownCallee } from '../launch-needs.ts';
 import { asBool, asWords, leafSlots, packWords, unpackWords, type Leaf } from '../leaves.ts';
 import type { Rules, Selector } from '../selector.ts';
 import { launchValue } from './launch-values.ts';
@@ -71,13 +73,18 @@ export function receiveArguments(s: Selector): void {
     const isScalar = hasAttribute(attributes, 'inreg') || (kind === 'shader' && hasAttribute(attributes, 'byval'));
     return wordKinds(s, type).map(() => s.fn.addArgument(isScalar ? 'sgpr' : 'vgpr'));
   });
-  const preloads = kind === 'function' ? s.plan.preloadsNeededBy(source) : [];
-  if (preloads.length > 0 && source.uses().some(({ user, index }) => index > 0 || calledFunction(user) !== source)) {
-    s.refuse('a function that reads work-item ids or launch data can only be called directly');
-  }
-  for (const role of preloads) s.inherited.set(role, s.fn.addArgument(PRELOADS[role].bank, PRELOADS[role].width));
+  for (const role of kind === 'function' ? s.plan.launchNeeds.slotsOf(source) : [])
+    s.inherited.set(role, s.fn.addArgument(PRELOADS[role].bank, PRELOADS[role].width));
   checkCount(s, s.fn.inputs.defs, 'arguments');
   source.arguments.forEach((argument, index) => s.define(argument, fromWords(s, received[index], argument.type)));
+}
+
+function fillSlot(s: Selector, role: Preload, callee: Func | undefined): Tuple {
+  const { bank, width } = PRELOADS[role];
+  const { launchNeeds } = s.plan;
+  const isGap = callee && !launchNeeds.needs(callee, role);
+  if (isGap || !launchNeeds.needs(s.fn.source, role)) return s.implicitDef(bank, width);
+  return s.tuple(launchValue(s, role), bank);
 }
 
 function call(s: Selector, inst: Instruction): Leaf[] | undefined {
@@ -94,8 +101,7 @@ function call(s: Selector, inst: Instruction): Leaf[] | undefined {
     const bank = hasAttribute(attributes, 'inreg') ? 'sgpr' : 'vgpr';
     return toWords(s, inst.operand(index + 1), attributes).map((word) => place(s, word, bank));
   });
-  for (const role of callee ? s.plan.preloadsNeededBy(callee) : [])
-    args.push(s.tuple(launchValue(s, role), PRELOADS[role].bank));
+  args.push(...s.plan.launchNeeds.slotsOfCall(inst).map((role) => fillSlot(s, role, knownCallee(inst))));
   const results = wordKinds(s, inst.type).map(() => s.fn.createTuple('vgpr'));
   checkCount(s, args, 'arguments');
   checkCount(s, results, 'results');

@@ -82,9 +82,6 @@ function floatToInteger(s: Selector, inst: Instruction, source: Value, signed: b
 /** The high half of the flat addresses at which LDS or private memory appears. */
 export function aperture(s: Selector, space: number): Word {
   if (!s.subtarget.hasFlatMemory) s.refuse(`${s.subtarget.cpu} has no flat addresses`);
-  if (space === AddressSpace.private && s.fn.kind === 'kernel' && !s.subtarget.hasArchitectedScratch) {
-    s.fn.input('flatScratchInit');
-  }
   return wordsOf(s.op('s_mov_b64', [symbol(space === AddressSpace.local ? 'src_shared_base' : 'src_private_base')]))[1];
 }
 

@@ -9,7 +9,8 @@ import type { Modifiers } from '../../mir/instruction.ts';
 import { UNDEFINED, wordsOf, type Words } from '../emit/words.ts';
 import { packWords, unpackWords, type Leaf } from '../leaves.ts';
 import type { Selector } from '../selector.ts';
-import { channelCount, decodeCachePolicy, descriptor } from './buffers.ts';
+import { channelCount, descriptor } from './buffers.ts';
+import { intrinsicCachePolicy, waitIfVolatile, type AccessKind } from './memory-model.ts';
 
 const DIMENSIONS: Record<string, string> = {
   '1d': '1D',
@@ -99,22 +100,28 @@ function emit(s: Selector, inst: Instruction, call: ImageCall, mask: number, res
   ];
   if (call.sampler) uses.push(descriptor(s, call.sampler, 4));
   const defs = resultWidth > 0 ? [s.fn.createTuple('vgpr', resultWidth)] : [];
-  s.append(name, defs, uses, { ...modifiersOf(s, call, mask), readsParkedLanes: pinned !== undefined });
+  s.append(name, defs, uses, { ...modifiersOf(s, inst, call, mask), readsParkedLanes: pinned !== undefined });
+  waitIfVolatile(s, call.cachePolicy, kindOf(call));
   return defs.flatMap(wordsOf);
 }
 
-function modifiersOf(s: Selector, call: ImageCall, mask: number): Modifiers {
-  const isAtomic = call.operation.startsWith('atomic');
-  const policy = decodeCachePolicy(s, call.cachePolicy);
+function kindOf({ operation }: ImageCall): AccessKind {
+  if (operation.startsWith('atomic')) return 'atomic';
+  return operation.startsWith('store') ? 'store' : 'load';
+}
+
+function modifiersOf(s: Selector, inst: Instruction, call: ImageCall, mask: number): Modifiers {
+  const kind = kindOf(call);
+  const policy = intrinsicCachePolicy(s, inst, call.cachePolicy, kind);
   const namesDimension = s.subtarget.generation >= 10;
   const words = [
     `dmask:${hex(mask)}`,
     namesDimension && `dim:SQ_RSRC_IMG_${DIMENSIONS[call.dimension]}`,
     !(call.isUnnormalized && isZero(call.isUnnormalized)) && 'unorm',
-    (policy.glc || isAtomic) && 'glc',
+    (policy.glc || kind === 'atomic') && 'glc',
     policy.slc && 'slc',
-    policy.dlc && !isAtomic && 'dlc',
+    policy.dlc && 'dlc',
     !namesDimension && /array|cube/.test(call.dimension) && 'da',
   ];
-  return { suffix: words.filter(Boolean).join(' '), ordered: policy.ordered || isAtomic };
+  return { suffix: words.filter(Boolean).join(' '), ordered: policy.ordered };
 }

@@ -6,30 +6,21 @@ import { AddressSpace, spaceOf } from '../../address-spaces.ts';
 import type { KernelArgument } from '../../mir/abi.ts';
 import type { MachineFunction } from '../../mir/function.ts';
 import { UNDEFINED, wordsOf, type Word } from '../emit/words.ts';
+import { hiddenArguments } from '../hidden-arguments.ts';
 import { unpackWords } from '../leaves.ts';
 import type { Selector } from '../selector.ts';
 import { loadScalars } from './memory.ts';
 import { addOffset, wholeAddress } from './pointers.ts';
 
-/** Outside HSA, nine dwords of grid sizes come first. */
+/** Without an operating system, nine dwords of grid sizes come first. */
 const GRID_HEADER_BYTES = 36;
-const HIDDEN_BYTES = 256;
 /** The segment is padded, so a load may run on to the next multiple of this many dwords. */
 const PADDING_DWORDS = 4;
 
 const SPACE_NAMES = ['generic', 'global', 'region', 'local', 'constant', 'private'];
 
-/** Name, offset and size. */
-const HIDDEN_ARGUMENTS: readonly (readonly [string, number, number])[] = [
-  ...['x', 'y', 'z'].map((axis, at) => [`block_count_${axis}`, 4 * at, 4] as const),
-  ...['x', 'y', 'z'].map((axis, at) => [`group_size_${axis}`, 12 + 2 * at, 2] as const),
-  ...['x', 'y', 'z'].map((axis, at) => [`remainder_${axis}`, 18 + 2 * at, 2] as const),
-  ...['x', 'y', 'z'].map((axis, at) => [`global_offset_${axis}`, 40 + 8 * at, 8] as const),
-  ['grid_dims', 64, 2],
-];
-
 function explicitStart({ subtarget }: MachineFunction): number {
-  return subtarget.platform === 'hsa' ? 0 : GRID_HEADER_BYTES;
+  return subtarget.platform === 'hsa' || subtarget.hasGraphicsDriver ? 0 : GRID_HEADER_BYTES;
 }
 
 function describe(argument: Argument): Pick<KernelArgument, 'valueKind' | 'addressSpace'> {
@@ -67,14 +58,11 @@ export function loadKernelArguments(s: Selector): void {
   const { fn } = s;
   const { list, end, align } = layOutExplicit(fn);
   fn.kernelArguments = { size: alignTo(end, 4), align, list };
-  if (s.plan.preloadsNeededBy(fn.source).includes('kernargPointer')) {
+  if (s.plan.launchNeeds.needs(fn.source, 'kernargPointer')) {
     const start = hiddenArgumentsOffset(fn);
-    const hidden = HIDDEN_ARGUMENTS.map(([name, offset, size]) => ({
-      offset: start + offset,
-      size,
-      valueKind: `hidden_${name}`,
-    }));
-    fn.kernelArguments = { size: start + HIDDEN_BYTES, align: Math.max(align, 8), list: [...list, ...hidden] };
+    const hasDynamicLds = list.some(({ addressSpace }) => addressSpace === 'local') || s.plan.usesDynamicLds(fn.source);
+    const hidden = hiddenArguments(fn, start, hasDynamicLds);
+    fn.kernelArguments = { size: start + hidden.size, align: Math.max(align, 8), list: [...list, ...hidden.list] };
   }
 
   const used = fn.source.arguments.filter((argument) => argument.hasUses);

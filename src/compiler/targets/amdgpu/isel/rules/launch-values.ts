@@ -5,7 +5,7 @@ import type { Preload } from '../../mir/abi.ts';
 import { immediate } from '../../mir/operand.ts';
 import { and, extractField } from '../emit/word-ops.ts';
 import { wordsOf, ZERO, type Word, type Words } from '../emit/words.ts';
-import { PRELOAD_OF_INTRINSIC } from '../module-plan.ts';
+import { PRELOAD_OF_INTRINSIC } from '../launch-needs.ts';
 import type { Rule, Rules, Selector } from '../selector.ts';
 import { hiddenArgumentsOffset } from './kernel-arguments.ts';
 import { addOffset, wholeAddress } from './pointers.ts';
@@ -18,6 +18,17 @@ export function launchValue(s: Selector, role: Preload): Words {
   if (axis >= 0) return [workitemId(s, axis)];
   const words = wordsOf(s.preload(role));
   return role === 'kernargPointer' && s.fn.kind === 'kernel' ? addOffset(s, words, hiddenArgumentsOffset(s.fn)) : words;
+}
+
+/** Flat instructions reach private memory only once the entry point has said where it is, for its callees too. */
+export function requestFlatScratch(s: Selector): void {
+  const { hasFlatMemory, hasArchitectedScratch } = s.subtarget;
+  const { kind, source } = s.fn;
+  if (kind === 'function' || !hasFlatMemory || hasArchitectedScratch) return;
+  if (!s.plan.launchNeeds.needs(source, 'flatScratchInit')) return;
+  if (kind === 'shader')
+    s.refuse(`Reconverge cannot give a shader flat pointers to private memory on ${s.subtarget.cpu}`);
+  s.fn.input('flatScratchInit');
 }
 
 function workitemId(s: Selector, axis: number): Word {

@@ -1,15 +1,19 @@
 /**
- * What orderings and scopes cost. A release waits for earlier accesses; an acquire waits for its own and then drops
- * stale cache lines. Upstream counterpart: `si-memory-legalizer`.
+ * What orderings, scopes and volatility cost. A release waits for earlier accesses; an acquire waits for its own and
+ * then drops stale cache lines; a volatile access goes past the caches and is waited for, so that the next cannot
+ * overtake it. Upstream counterpart: `si-memory-legalizer`, which follows the tables of AMDGPUUsage.
  */
 import type { Instruction } from '../../../../ir/instruction.ts';
 import { Flag, type Ordering } from '../../../../ir/opcodes.ts';
-import { AddressSpace } from '../../address-spaces.ts';
-import type { Modifiers } from '../../mir/instruction.ts';
+import type { Value } from '../../../../ir/value.ts';
+import { AddressSpace, spaceOf } from '../../address-spaces.ts';
+import type { CacheBits } from '../../isa/features.ts';
+import type { Modifiers, WaitCounts } from '../../mir/instruction.ts';
 import type { Selector } from '../selector.ts';
 
 type Ordered = Instruction<'load' | 'store' | 'atomicrmw' | 'cmpxchg' | 'fence'>;
 type Scope = 'wave' | 'workgroup' | 'device';
+export type AccessKind = 'load' | 'store' | 'atomic';
 
 const SCOPES: Partial<Record<string, Scope>> = {
   singlethread: 'wave',
@@ -20,9 +24,19 @@ const SCOPES: Partial<Record<string, Scope>> = {
   '': 'device',
 };
 
-function scopeOf(s: Selector, { data }: Ordered): Scope {
-  const name = (data.syncScope ?? '').replace(/-?one-as$/, '');
-  const scope = SCOPES[name] ?? s.refuse(`AMDGPU has no synchronisation scope "${data.syncScope}"`);
+/** Undefined for a fence, which stands for every address space. */
+function spaceAccessedBy(inst: Ordered): number | undefined {
+  return inst.opcode === 'fence' ? undefined : spaceOf(inst.operand(inst.opcode === 'store' ? 1 : 0));
+}
+
+/** No scope is wider than the work-items that can see the memory. */
+function scopeOf(s: Selector, inst: Ordered): Scope {
+  const { syncScope = '' } = inst.data;
+  const named =
+    SCOPES[syncScope.replace(/-?one-as$/, '')] ?? s.refuse(`AMDGPU has no synchronisation scope "${syncScope}"`);
+  const space = spaceAccessedBy(inst);
+  if (space === AddressSpace.private) return 'wave';
+  const scope = named === 'device' && space === AddressSpace.local ? 'workgroup' : named;
   return scope === 'workgroup' && s.fn.maxWorkgroupSize <= s.subtarget.waveSize ? 'wave' : scope;
 }
 
@@ -31,31 +45,104 @@ function spansCaches(s: Selector, scope: Scope): boolean {
   return scope === 'device' || (scope === 'workgroup' && s.subtarget.spansComputeUnits);
 }
 
-export function cachePolicy(s: Selector, inst: Instruction<'load' | 'store'>, space: number): Modifiers {
-  const isVolatile = inst.hasFlag(Flag.volatile);
-  const isAtomic = inst.data.ordering !== undefined;
-  const ordered = isVolatile || isAtomic;
-  if (space === AddressSpace.local) return { ordered };
-  const scope = isVolatile ? 'device' : isAtomic && inst.data.ordering !== 'unordered' ? scopeOf(s, inst) : 'wave';
-  const glc = inst.opcode === 'load' && spansCaches(s, scope);
-  const dlc = glc && scope === 'device' && s.subtarget.generation === 10;
-  return { ordered, glc, dlc, slc: !ordered && inst.attachment('nontemporal') !== undefined };
+/** An atomic follows its ordering and scope alone, except in private memory, where those mean nothing. */
+function isPlainVolatile(inst: Ordered): boolean {
+  const space = spaceAccessedBy(inst);
+  const isPlain = inst.data.ordering === undefined || space === AddressSpace.private;
+  return isPlain && space !== AddressSpace.local && inst.hasFlag(Flag.volatile);
 }
 
-function waitFor(s: Selector, scope: Scope): void {
-  if (scope === 'wave') s.emit('wave_barrier');
-  else s.emit('memory_wait', [], { wait: spansCaches(s, scope) ? { vm: 0, vs: 0, lgkm: 0 } : { lgkm: 0 } });
+function plainCacheBits(s: Selector, inst: Instruction, kind: 'load' | 'store', isVolatile: boolean): CacheBits {
+  const { volatile, nontemporal } = s.subtarget.cachePolicies;
+  if (isVolatile) return volatile[kind];
+  return inst.attachment('nontemporal') ? nontemporal[kind] : {};
 }
 
-function invalidateCaches(s: Selector, scope: Scope): void {
-  if (!spansCaches(s, scope)) return;
-  if (!s.has('buffer_gl0_inv'))
-    return void s.instr(s.has('buffer_wbinvl1_vol') ? 'buffer_wbinvl1_vol' : 'buffer_wbinvl1');
-  if (scope === 'device') s.instr('buffer_gl1_inv');
-  s.instr('buffer_gl0_inv');
+export function cachePolicy(s: Selector, inst: Instruction<'load' | 'store'>): Modifiers {
+  const { ordering } = inst.data;
+  const ordered = inst.hasFlag(Flag.volatile) || ordering !== undefined;
+  if (spaceAccessedBy(inst) === AddressSpace.local) return { ordered };
+  if (!ordering || isPlainVolatile(inst)) return { ordered, ...plainCacheBits(s, inst, inst.opcode, ordered) };
+  const scope = ordering === 'unordered' ? 'wave' : scopeOf(s, inst);
+  if (scope === 'device') return { ordered, ...s.subtarget.cachePolicies.coherent[inst.opcode] };
+  return { ordered, glc: inst.opcode === 'load' && spansCaches(s, scope) };
 }
 
-/** Surrounds what `access` emits with the waits and invalidations that the ordering of `inst` asks for. */
+/** The last argument of buffer and image intrinsics, whose top bit means volatile. */
+export function intrinsicCachePolicy(s: Selector, inst: Instruction, policy: Value, kind: AccessKind): Modifiers {
+  const bits = s.immediateArgument(policy);
+  const isVolatile = bits < 0;
+  const implied = kind === 'atomic' ? {} : plainCacheBits(s, inst, kind, isVolatile);
+  return {
+    // On an atomic, `glc` asks for the old value.
+    glc: kind !== 'atomic' && ((bits & 1) !== 0 || implied.glc === true),
+    slc: (bits & 2) !== 0 || implied.slc === true,
+    dlc: ((bits & 4) !== 0 && s.subtarget.hasMiddleCache) || implied.dlc === true,
+    swizzled: (bits & 8) !== 0,
+    ordered: isVolatile || kind === 'atomic',
+  };
+}
+
+/** Follows a buffer or image access. */
+export function waitIfVolatile(s: Selector, policy: Value, kind: AccessKind): void {
+  if (kind !== 'atomic' && s.immediateArgument(policy) < 0) waitFor(s, counterOf(kind === 'load'));
+}
+
+function counterOf(returnsValue: boolean): WaitCounts {
+  return returnsValue ? { vm: 0 } : { vs: 0 };
+}
+
+/** Even with nothing to wait for, no access may move past this point. */
+function waitFor(s: Selector, wait: WaitCounts): void {
+  if (Object.keys(wait).length === 0) s.emit('wave_barrier');
+  else s.emit('memory_wait', [], { wait });
+}
+
+/** A `one-as` scope orders only the address space of its access. */
+function ordersDeviceMemory(inst: Ordered): boolean {
+  return !inst.data.syncScope?.endsWith('one-as') || spaceAccessedBy(inst) !== AddressSpace.local;
+}
+
+/** All waves see LDS accesses in one order, so an access waits only to order them against other memory. */
+function ldsWait(inst: Ordered, scope: Scope): WaitCounts {
+  return scope !== 'wave' && (inst.opcode === 'fence' || !inst.data.syncScope?.endsWith('one-as')) ? { lgkm: 0 } : {};
+}
+
+/** On RDNA a workgroup's accesses can overtake each other even within one compute unit. */
+function needsMemoryWait(s: Selector, inst: Ordered, scope: Scope, isRelease: boolean): boolean {
+  const mayOvertake = isRelease && scope === 'workgroup' && s.subtarget.hasWorkgroupProcessors;
+  return ordersDeviceMemory(inst) && (mayOvertake || spansCaches(s, scope));
+}
+
+function waitForEarlierAccesses(s: Selector, inst: Ordered, isRelease: boolean): void {
+  const scope = scopeOf(s, inst);
+  waitFor(s, { ...(needsMemoryWait(s, inst, scope, isRelease) && { vm: 0, vs: 0 }), ...ldsWait(inst, scope) });
+}
+
+function waitForOwnAccess(s: Selector, inst: Ordered, isRelease: boolean): void {
+  const [scope, space] = [scopeOf(s, inst), spaceAccessedBy(inst)];
+  const isInMemory = space !== AddressSpace.local && needsMemoryWait(s, inst, scope, isRelease);
+  waitFor(s, {
+    // A load that is still in flight could bring a stale line back after the invalidation.
+    ...(needsMemoryWait(s, inst, scope, false) && { vm: 0 }),
+    ...(isInMemory && counterOf(inst.opcode !== 'atomicrmw' || inst.hasUses)),
+    ...((space === AddressSpace.local || space === AddressSpace.flat) && ldsWait(inst, scope)),
+  });
+}
+
+function invalidateCaches(s: Selector, inst: Ordered): void {
+  const scope = scopeOf(s, inst);
+  if (!spansCaches(s, scope) || !ordersDeviceMemory(inst)) return;
+  if (s.subtarget.hasMiddleCache) {
+    if (scope === 'device') s.instr('buffer_gl1_inv');
+    s.instr('buffer_gl0_inv');
+  } else {
+    const marksCoherentLines = s.has('buffer_wbinvl1_vol') && !s.subtarget.hasGraphicsDriver;
+    s.instr(marksCoherentLines ? 'buffer_wbinvl1_vol' : 'buffer_wbinvl1');
+  }
+}
+
+/** Surrounds what `access` emits with the waits and invalidations that `inst` asks for. */
 export function withOrdering<T>(s: Selector, inst: Ordered, access: () => T): T {
   const orderings: (Ordering | undefined)[] = [
     inst.data.ordering,
@@ -65,9 +152,10 @@ export function withOrdering<T>(s: Selector, inst: Ordered, access: () => T): T 
     orderings.some((ordering) => ordering === kind || ordering === 'acq_rel' || ordering === 'seq_cst');
   const [releases, acquires] = [has('release'), has('acquire') && inst.opcode !== 'store'];
   const isFence = inst.opcode === 'fence';
-  if (releases) waitFor(s, scopeOf(s, inst));
+  if (releases || isFence) waitForEarlierAccesses(s, inst, releases);
   const result = access();
-  if (acquires && !(isFence && releases)) waitFor(s, scopeOf(s, inst));
-  if (acquires) invalidateCaches(s, scopeOf(s, inst));
+  if (isPlainVolatile(inst)) waitFor(s, counterOf(inst.opcode === 'load'));
+  if (acquires && !isFence) waitForOwnAccess(s, inst, releases);
+  if (acquires) invalidateCaches(s, inst);
   return result;
 }

@@ -98,7 +98,7 @@ function loadWithVectorUnit(s: Selector, inst: Instruction<'load'>, address: Add
   const space = spaceOf(inst.operand(0));
   const transfers = transfersOf(s, inst, space, inst.type, address);
   const signed = transfers.length === 1 && inst.type.kind === 'int' && inst.hasUses && inst.users().every(readsSign);
-  const policy: Modifiers = { ...cachePolicy(s, inst, space), invariant: isInvariantLoad(inst) };
+  const policy: Modifiers = { ...cachePolicy(s, inst), invariant: isInvariantLoad(inst) };
   const pieces = transfers.flatMap((transfer) => {
     const mode = transfer.isPaired
       ? pairedMode(s, address, transfer)
@@ -143,7 +143,7 @@ function load(s: Selector, inst: Instruction): Leaf[] | undefined {
   const skipped = bytesIntoDword(inst) ?? 0;
   const count = Math.ceil((skipped + s.layout.storeSize(inst.type)) / 4);
   const mayOverread = count === 3 && (inst.data.align ?? 0) >= 16;
-  const words = loadScalars(s, widen(address, spaceOf(pointer)).sum, address.offset - skipped, count, mayOverread);
+  const words = loadScalars(s, widen(s, address, spaceOf(pointer)).sum, address.offset - skipped, count, mayOverread);
   return unpackWords(s, words, inst.type, 8 * skipped);
 }
 
@@ -158,7 +158,7 @@ function store(s: Selector, inst: Instruction): undefined {
   const [value, pointer] = inst.operands();
   const [space, address] = [spaceOf(pointer), addressOf(s, pointer)];
   const pieces = piecesOf(s, s.leaves(value), value.type);
-  const policy = cachePolicy(s, inst, space);
+  const policy = cachePolicy(s, inst);
   withOrdering(s, inst, () => {
     for (const transfer of transfersOf(s, inst, space, value.type, address)) {
       const width = Math.ceil(transfer.bytes / 4);

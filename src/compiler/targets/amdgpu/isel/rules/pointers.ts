@@ -4,7 +4,7 @@
  */
 import { isKnownNonNegative, knownBits, trailingZeros } from '../../../../analysis/known-bits.ts';
 import { cycleInfo } from '../../../../analysis/loops.ts';
-import { asGep, gepOffset } from '../../../../ir/addressing.ts';
+import { asGep, gepOffset, type Gep } from '../../../../ir/addressing.ts';
 import { isOp, type Instruction } from '../../../../ir/instruction.ts';
 import { Flag } from '../../../../ir/opcodes.ts';
 import { I32 } from '../../../../ir/types.ts';
@@ -108,21 +108,41 @@ function addTerm(s: Selector, address: Address, space: number, term: Words, scal
   return isZeroWord(grown[1]) || !s.subtarget.hasFlatMemory ? { base, index: grown, offset, sum: total } : whole(total);
 }
 
+function isNonNegative(s: Selector, { value, signed }: Term, pointerBits: number): boolean {
+  return (!signed && s.bitsOf(value) < pointerBits) || isKnownNonNegative(value);
+}
+
+/**
+ * Whether the address without its constant offset still points into the same object. Hardware tells LDS, private and
+ * global memory apart by a flat instruction's register alone, and the offset of a 32-bit pointer is added without
+ * wrapping. `inbounds` promises it for each partial sum, so the constants have to come last.
+ */
+function keepsSumInObject({ flags, indices }: Gep): boolean {
+  const lastVariable = indices.findLastIndex((index) => index.kind !== 'int');
+  const leading = indices.slice(0, Math.max(0, lastVariable));
+  return (flags & Flag.inbounds) !== 0 && leading.every((index) => index.kind !== 'int' || index.value === 0n);
+}
+
 function elementPointer(s: Selector, inst: Instruction): Words {
   const gep = asGep(inst);
   const distance = gep && gepOffset(gep, s.layout);
   const bits = s.bitsOf(inst);
   if (!distance || bits > 64) s.refuse('arithmetic on this kind of pointer is not supported');
   const isVector = inst.type.kind === 'vector';
-  let address = isVector ? wholeAddress(s.words(gep.base)) : addressOf(s, gep.base);
+  const needsValidSum = spaceOf(inst) === AddressSpace.flat || spaceOf(inst) === AddressSpace.constant32;
+  const hasParts = !isVector && (!needsValidSum || keepsSumInObject(gep));
+  const startsAfresh = isVector || (needsValidSum && (distance.terms.length > 0 || !hasParts));
+  let address = startsAfresh ? wholeAddress(s.words(gep.base)) : addressOf(s, gep.base);
   let offset = BigInt(address.offset) + distance.constant;
   for (const { index, scale } of distance.terms) {
-    const term = splitIndex(s, index, bits);
+    const split = splitIndex(s, index, bits);
+    const maySplit = !needsValidSum || (split.constant >= 0n && isNonNegative(s, split, bits));
+    const term = maySplit ? split : { value: index, signed: true, factor: 1n, constant: 0n };
     offset += term.constant * BigInt(scale);
     address = addTerm(s, address, spaceOf(inst), termWords(s, term, bits / 32), scale * Number(term.factor));
   }
   offset = BigInt.asIntN(bits, offset);
-  if (!isVector && offset < MAX_OFFSET && offset > -MAX_OFFSET)
+  if (hasParts && offset < MAX_OFFSET && offset > -MAX_OFFSET)
     s.addresses.set(inst, { ...address, offset: Number(offset) });
   return addWords(s, address.sum, constantWords(offset, bits / 32));
 }

@@ -1,4 +1,5 @@
 /** Pairs of operations that one instruction can do. */
+import { clampsNanToZero } from '../../float-mode.ts';
 import { exactLog2 } from '../../isa/word-bits.ts';
 import type { MachineInstr } from '../../mir/instruction.ts';
 import { immediate, isVgpr, sameRegisters, type Operand } from '../../mir/operand.ts';
@@ -83,7 +84,7 @@ const foldClamp: CombineRule = (c, instr) => {
   if (instr.name !== 'v_med3_f32' || c.constant(instr.uses[1]) !== 0 || c.constant(instr.uses[2]) !== ONE_AS_FLOAT)
     return false;
   const source = c.soleProducer(instr.uses[0]);
-  if (!source || !CAN_CLAMP.test(source.name)) return false;
+  if (!source || !CAN_CLAMP.test(source.name) || !clampsNanToZero(c.fn.source)) return false;
   return (
     c.rewrite(source, source.name, [...source.uses], source.defs, { clamp: true }) && c.forward(instr, source.defs[0])
   );

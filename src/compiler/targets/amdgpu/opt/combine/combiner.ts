@@ -21,7 +21,7 @@ interface Definition {
 
 export class Combiner {
   readonly subtarget: Subtarget;
-  private readonly fn: MachineFunction;
+  readonly fn: MachineFunction;
   readonly renaming = new Renaming();
   /** Of the instruction being combined. */
   execSource: ExecSource;

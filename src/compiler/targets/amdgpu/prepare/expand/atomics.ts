@@ -4,7 +4,7 @@
  * Upstream counterpart: `atomic-expand`.
  */
 import type { Instruction } from '../../../../ir/instruction.ts';
-import type { AtomicOperation } from '../../../../ir/opcodes.ts';
+import { Flag, type AtomicOperation } from '../../../../ir/opcodes.ts';
 import { I1, I32, I8, intType, retarget, structType } from '../../../../ir/types.ts';
 import { AddressSpace, spaceOf } from '../../address-spaces.ts';
 import { hasOpcode } from '../../isa/opcodes.ts';
@@ -70,8 +70,10 @@ function findRecipe(_: string, inst: Instruction, subtarget: Subtarget): Recipe 
 
 function updatePlainly(inst: Atomic, pointer: Term, change: (old: Term) => Term): Term {
   const { site } = pointer;
-  const old = site.term(site.builder.load(inst.operand(1).type, pointer.value));
-  site.builder.store(change(old).value, pointer.value);
+  const load = site.builder.load(inst.operand(1).type, pointer.value);
+  const old = site.term(load);
+  for (const access of [load, site.builder.store(change(old).value, pointer.value)])
+    access.setFlags(inst.flags & Flag.volatile);
   return old;
 }
 
@@ -100,9 +102,11 @@ function updateInLoop(inst: Atomic, pointer: Term, change: (old: Term) => Term):
           .or(changed.resize(32).shl(shift))
       : changed;
     const { ordering, syncScope } = inst.data;
-    const data = { ordering, syncScope, failureOrdering: 'monotonic', align: wordType.bits / 8 } as const;
+    const failureOrdering = inst.is('cmpxchg') ? inst.data.failureOrdering : 'monotonic';
+    const data = { ordering, syncScope, failureOrdering, align: wordType.bits / 8 } as const;
     const operands = [site.builder.bitcast(address, retarget(address.type, wordType)), guess.value, word.value];
     const exchange = site.builder.create('cmpxchg', structType([wordType, I1]), operands, data);
+    exchange.setFlags(inst.flags & Flag.volatile);
     const [found, succeeded] = [0, 1].map((member) => site.term(site.builder.extractValue(exchange, [member])));
     return { next: [found], again: succeeded.xor(1) };
   };

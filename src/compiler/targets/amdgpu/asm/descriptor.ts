@@ -1,15 +1,11 @@
-/** What the HSA runtime reads to launch a kernel: its descriptor, and the module's metadata note. */
-import { loaderKernelKind } from '../../../ir/constructors.ts';
-import { denormalFields } from '../float-mode.ts';
+/** A kernel's descriptor, from which the hardware learns how to start it. */
+import { codeObjectVersion } from '../../../analysis/code-object-version.ts';
+import { clampsNanToZero, denormalFields, quietsSignallingNans } from '../float-mode.ts';
 import type { Preload } from '../mir/abi.ts';
 import { layOutInputs } from '../mir/convention.ts';
 import type { MachineFunction } from '../mir/function.ts';
-import { summarize } from './summary.ts';
+import { reservedVgprs } from './summary.ts';
 import { spellSymbol } from './symbols.ts';
-import { yamlDocument, type YamlMap } from './yaml.ts';
-
-export const CODE_OBJECT_VERSION = 5;
-const METADATA_VERSION = [1, 2];
 
 export function kernelDescriptor(fn: MachineFunction): string[] {
   const fields = Object.entries(descriptorFields(fn)).filter(([, value]) => value !== undefined);
@@ -43,60 +39,22 @@ function descriptorFields(fn: MachineFunction): Record<string, number | boolean 
     user_sgpr_dispatch_id: has('dispatchId'),
     user_sgpr_flat_scratch_init: where(hasScratchBuffer, has('flatScratchInit')),
     wavefront_size32: where(subtarget.hasWorkgroupProcessors, subtarget.waveSize === 32),
-    uses_dynamic_stack: usage.hasDynamicStack,
+    uses_dynamic_stack: where(codeObjectVersion(fn.source.module) >= 5, usage.hasDynamicStack),
     system_sgpr_private_segment_wavefront_offset: where(hasScratchBuffer, usage.usesScratch),
     enable_private_segment: where(!hasScratchBuffer, usage.usesScratch),
     system_sgpr_workgroup_id_x: has('workgroupIdX'),
     system_sgpr_workgroup_id_y: has('workgroupIdY'),
     system_sgpr_workgroup_id_z: has('workgroupIdZ'),
     system_vgpr_workitem_id: Number(has('workitemIdY')) + Number(has('workitemIdZ')),
-    next_free_vgpr: Math.max(1, usage.vgprs),
+    next_free_vgpr: Math.max(1, reservedVgprs(fn)),
     next_free_sgpr: usage.sgprs,
     reserve_vcc: usage.usesVcc,
     reserve_flat_scratch: where(hasScratchBuffer && subtarget.hasFlatMemory, has('flatScratchInit')),
     float_denorm_mode_32: denormalFields(fn.source).single,
     float_denorm_mode_16_64: denormalFields(fn.source).other,
-    dx10_clamp: true,
-    ieee_mode: true,
+    dx10_clamp: clampsNanToZero(fn.source),
+    ieee_mode: quietsSignallingNans(fn.source),
     workgroup_processor_mode: where(subtarget.hasWorkgroupProcessors, subtarget.spansComputeUnits),
     memory_ordered: where(subtarget.hasWorkgroupProcessors, true),
-  };
-}
-
-export function hsaMetadata(kernels: readonly MachineFunction[], targetId: string): string[] {
-  const root = {
-    'amdhsa.kernels': kernels.map(kernelMetadata),
-    'amdhsa.target': targetId,
-    'amdhsa.version': METADATA_VERSION,
-  };
-  return ['\t.amdgpu_metadata', ...yamlDocument(root), '\t.end_amdgpu_metadata'];
-}
-
-function kernelMetadata(fn: MachineFunction): YamlMap {
-  const summary = summarize(fn);
-  const { list, size, align } = fn.kernelArguments;
-  return {
-    '.args': list.map((argument) => ({
-      '.address_space': argument.addressSpace,
-      '.name': argument.name || undefined,
-      '.offset': argument.offset,
-      '.size': argument.size,
-      '.value_kind': argument.valueKind,
-    })),
-    '.group_segment_fixed_size': summary.ldsBytes,
-    '.kernarg_segment_align': align,
-    '.kernarg_segment_size': size,
-    '.kind': loaderKernelKind(fn.source),
-    '.max_flat_workgroup_size': fn.maxWorkgroupSize,
-    '.name': fn.name,
-    '.private_segment_fixed_size': summary.scratchBytes,
-    '.reqd_workgroup_size': fn.requiredWorkgroupSize,
-    '.sgpr_count': summary.sgprs,
-    '.sgpr_spill_count': summary.spilledSgprs,
-    '.symbol': `${fn.name}.kd`,
-    '.uses_dynamic_stack': fn.usage.hasDynamicStack,
-    '.vgpr_count': summary.vgprs,
-    '.vgpr_spill_count': summary.spilledVgprs,
-    '.wavefront_size': fn.subtarget.waveSize,
   };
 }
