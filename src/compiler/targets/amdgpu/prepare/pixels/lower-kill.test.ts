@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { compileToGcn } from '../../../../../testing/amdgpu.ts';
-import { checkPixelShader } from '../../../../../testing/fuzz/pixels.ts';
+import { checkPixelShader, PIXEL_GENERATORS } from '../../../../../testing/fuzz/pixels.ts';
 import { PIXEL_SKETCH } from '../../../../../testing/generator/pixel-shader.ts';
 import { runPixelWave } from '../../../../../testing/pixel-waves.ts';
 import { shaderText } from '../../../../../testing/shader-text.ts';
@@ -132,7 +132,11 @@ test('on gfx900, a shader that ends only by discarding still exports', () => {
 
 // In the last, the mask that ends whole-quad mode once lost its high half.
 test.each([...Array(20).keys(), 21, 87])('generated shader %i does what it means', (seed) => {
-  expect(() => checkPixelShader(seed)).not.toThrow();
+  expect(() => checkPixelShader(PIXEL_GENERATORS.dxil, seed)).not.toThrow();
+});
+
+test.each([...Array(20).keys()])('kills and demotes in random graph %i do what they mean', (seed) => {
+  expect(() => checkPixelShader(PIXEL_GENERATORS.graph, seed)).not.toThrow();
 });
 
 test('helper lanes wake before their inputs are copied or spilled', () => {
