@@ -64,6 +64,6 @@ export class Identities {
 
   /** The origin of something that the running step makes from `parent`. */
   derive(parent?: Identified): Origin {
-    return { span: parent?.origin.span, step: this.step, parents: parent ? [parent.id] : NO_PARENTS };
+    return { span: parent?.origin.span, step: this.step, parents: parent?.id ? [parent.id] : NO_PARENTS };
   }
 }

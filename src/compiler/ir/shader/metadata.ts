@@ -16,6 +16,7 @@ import type { MetadataNode } from '../metadata.ts';
 import type { Module } from '../module.ts';
 import { INTERPOLATION_MODIFIERS, SCALAR_KINDS } from './interface.ts';
 import type { BufferField, DeclaredResource, ShaderInterface, Varying, WaveSizes } from './interface.ts';
+import { FROM_SHADER_SOURCE } from './markers.ts';
 import { entryStage, hasNative16BitTypes, NATIVE_16_BIT_FLAG, readTriple } from './triple.ts';
 
 const INPUTS = 'shader.inputs';
@@ -119,7 +120,8 @@ export function redeclareResources(module: Module, resources: readonly DeclaredR
 
 /** For a target that has said it all in its own terms. */
 export function forgetInterface(module: Module): void {
-  for (const name of [INPUTS, OUTPUTS, RESOURCES]) if (module.namedMetadata.delete(name)) module.touch();
+  for (const name of [INPUTS, OUTPUTS, RESOURCES, FROM_SHADER_SOURCE])
+    if (module.namedMetadata.delete(name)) module.touch();
 }
 
 function rowsOf(module: Module, name: string): Fields[] {

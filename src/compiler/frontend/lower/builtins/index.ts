@@ -1,0 +1,20 @@
+import type { Value } from '../../../ir/value.ts';
+import type { Builtin } from '../../tree/builtins.ts';
+import type { BuiltinCall } from '../../tree/expressions.ts';
+import { isNumeric } from '../../tree/types.ts';
+import type { Emitter } from '../emitter.ts';
+import { GEOMETRY } from './geometry.ts';
+import { MATH } from './math.ts';
+import { PACKING } from './packing.ts';
+import type { Lowerings } from './site.ts';
+import { RESOURCES, STAGE } from './system.ts';
+import { WAVES } from './waves.ts';
+
+const LOWERINGS: Lowerings<Builtin> = { ...MATH, ...GEOMETRY, ...PACKING, ...WAVES, ...STAGE, ...RESOURCES };
+
+export function lowerBuiltin(out: Emitter, call: BuiltinCall, args: readonly Value[]): Value {
+  const { builtin, type } = call;
+  const argumentTypes = call.arguments.map((argument) => argument.type);
+  const scalar = argumentTypes.find(isNumeric)?.scalar ?? 'u32';
+  return LOWERINGS[builtin]({ out, type, result: out.types.value(type), argumentTypes, scalar }, ...args);
+}
