@@ -8,6 +8,7 @@ import { loopPasses } from '../compiler/passes/loop/index.ts';
 import { modulePasses } from '../compiler/passes/module/index.ts';
 import { printPasses } from '../compiler/passes/print/index.ts';
 import { scalarPasses } from '../compiler/passes/scalar/index.ts';
+import { shaderPasses } from '../compiler/passes/shader/index.ts';
 import { dxilToGcnPasses } from '../compiler/targets/amdgpu/dxil/pipeline.ts';
 import { amdgpuPasses } from '../compiler/targets/amdgpu/pipeline.ts';
 import { dxilOutputPasses } from '../compiler/targets/dxil/backend.ts';
@@ -22,6 +23,7 @@ export const PASSES: readonly Pass[] = [
   ...scalarPasses,
   ...loopPasses,
   ...modulePasses,
+  ...shaderPasses,
   ...printPasses,
   ...dxilToGcnPasses,
   ...amdgpuPasses,

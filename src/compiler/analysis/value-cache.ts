@@ -8,6 +8,7 @@
 import type { Block } from '../ir/block.ts';
 import { type Constant, intConstant, isConstant, isUndefOrPoison, isZero, zeroConstant } from '../ir/constants.ts';
 import { isRemovable } from '../ir/effects.ts';
+import { foldLoad } from '../ir/fold/fold-load.ts';
 import { foldInstruction } from '../ir/fold/fold.ts';
 import type { Func } from '../ir/function.ts';
 import type { Instruction } from '../ir/instruction.ts';
@@ -54,7 +55,9 @@ export class ValueCache {
 
   private evaluateBlock(block: Block): void {
     for (const inst of block.instructions) {
-      const constant = inst.is('phi') ? this.evaluatePhi(inst) : this.evaluate(inst);
+      const constant = inst.is('phi')
+        ? this.evaluatePhi(inst)
+        : evaluateWith(inst, (operand) => this.constantOf(operand));
       if (constant && !isUndefOrPoison(constant)) this.constants.set(inst, constant);
     }
     const condition = branchCondition(block.terminator);
@@ -67,29 +70,37 @@ export class ValueCache {
     const [first, ...others] = live.map(({ value }) => this.constantOf(value));
     return others.every((other) => other === first) ? first : undefined;
   }
+}
 
-  private evaluate(inst: Instruction): Constant | undefined {
-    if (!isRemovable(inst)) return undefined;
-    return foldInstruction(inst, (operand) => this.constantOf(operand)) ?? this.evaluatePartly(inst);
-  }
+/** The constant that an instruction gives, from what is known of its operands. Undef and poison do not count. */
+export function evaluateWith(
+  inst: Instruction,
+  constantOf: (operand: Value) => Constant | undefined,
+): Constant | undefined {
+  if (!isRemovable(inst)) return undefined;
+  const address = inst.opcode === 'load' ? constantOf(inst.operand(0)) : undefined;
+  const constant = address
+    ? foldLoad(address, inst.type, inst.function.module.layout)
+    : (foldInstruction(inst, constantOf) ?? evaluatePartly(inst, inst.operands().map(constantOf)));
+  return constant && !isUndefOrPoison(constant) ? constant : undefined;
+}
 
-  /** The cases in which some operands settle the result whatever the others are. */
-  private evaluatePartly(inst: Instruction): Constant | undefined {
-    const known = inst.operands().map((operand) => this.constantOf(operand));
-    const zero = known.some((operand) => operand && isZero(operand)) ? zeroConstant(inst.type) : undefined;
-    switch (inst.opcode) {
-      case 'select':
-        if (known[0]?.kind === 'int') return known[known[0].value === 0n ? 2 : 1];
-        return known[1] === known[2] ? known[1] : undefined;
-      case 'and':
-      case 'mul':
-        return zero;
-      case 'fmul':
-        return inst.hasFlag(Flag.nnan | Flag.nsz) ? zero : undefined;
-      case 'or':
-        return known.find((operand) => operand === intConstant(inst.type, -1));
-      default:
-        return undefined;
-    }
+/** The cases in which some operands settle the result whatever the others are. */
+function evaluatePartly(inst: Instruction, known: readonly (Constant | undefined)[]): Constant | undefined {
+  const zero = (): Constant | undefined =>
+    known.some((operand) => operand && isZero(operand)) ? zeroConstant(inst.type) : undefined;
+  switch (inst.opcode) {
+    case 'select':
+      if (known[0]?.kind === 'int') return known[known[0].value === 0n ? 2 : 1];
+      return known[1] === known[2] ? known[1] : undefined;
+    case 'and':
+    case 'mul':
+      return zero();
+    case 'fmul':
+      return inst.hasFlag(Flag.nnan | Flag.nsz) ? zero() : undefined;
+    case 'or':
+      return known.find((operand) => operand === intConstant(inst.type, -1));
+    default:
+      return undefined;
   }
 }

@@ -27,7 +27,7 @@ const FAMILIES: readonly (readonly [IntrinsicTraits, string])[] = [
       [su](add|sub|mul)\.with\.overflow fpto[su]i\.sat ptrmask vector\.reduce\..* dbg\..*
       sqrt powi? a?(sin|cos|tan) (sin|cos|tan)h atan2 sincos (exp|log)(2|10)? ldexp frexp modf fabs copysign fma fmuladd
       (min|max)(num|imum|imumnum) floor ceil trunc l{0,2}(rint|round) nearbyint roundeven canonicalize is\.fpclass
-      convert\.(to|from)\.fp16
+      convert\.(to|from)\.fp16 matrix\.(transpose|multiply)
       amdgcn\.work(item|group)\.id\.[xyz] amdgcn\.(dispatch|implicitarg|queue|kernarg\.segment)\.ptr amdgcn\.dispatch\.id
       amdgcn\.(rcp|rsq|sqrt|sin|cos|log|exp2|fract|ldexp|class|fmed3|sffbh|alignbit|alignbyte|perm|lerp|[su]bfe)
       amdgcn\.(frexp|div|cvt|mul|mulhi|fmul|rcp|rsq|fma|fmad)\..* amdgcn\.is\.(shared|private) amdgcn\.wavefrontsize
@@ -55,7 +55,8 @@ const FAMILIES: readonly (readonly [IntrinsicTraits, string])[] = [
       amdgcn\.image\.(load|(sample|gather4)(\.c)?\.(lz?|c?d))\..*`,
   ],
   [traits(READS, 'convergent'), String.raw`amdgcn\.image\.(sample|gather4)\..*`],
-  [traits(WRITES_ARGUMENTS), String.raw`memset(\.inline)?`],
+  [traits(WRITES_ARGUMENTS), String.raw`memset(\.inline)? matrix\.column\.major\.store`],
+  [traits({ ...READS, onlyArguments: true }), String.raw`matrix\.column\.major\.load`],
   [
     traits(ARGUMENTS),
     String.raw`memcpy(\.inline)? memmove lifetime\.(start|end) assume experimental\.noalias\.scope\.decl`,

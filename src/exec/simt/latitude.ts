@@ -26,7 +26,7 @@ export function shiftAddresses(memory: Memory, latitude: Latitude | undefined): 
 }
 
 const ROUNDING_FLAGS = Flag.reassoc | Flag.arcp | Flag.contract | Flag.afn;
-const ARITHMETIC = /^(f(add|sub|mul|div|rem)|llvm\.(sqrt|fma|vector\.reduce\.f(add|mul)))$/;
+const ARITHMETIC = /^(f(add|sub|mul|div|rem)|llvm\.(sqrt|fma|matrix\.multiply|vector\.reduce\.f(add|mul)))$/;
 const PICKS_A_ZERO = /^llvm\.(minnum|maxnum|vector\.reduce\.f(min|max))$/;
 /** Their error follows the size of an operand, even where the result is near zero. */
 const CANCELLING = /^(fadd|fsub|llvm\.(amdgcn\.)?(sin|cos|fma|fmuladd))$/;

@@ -11,6 +11,7 @@ import { AMDGCN_INTRINSICS, APPROXIMATE_AMDGCN_INTRINSICS } from './amdgcn-rules
 import { members } from './datum.ts';
 import { APPROXIMATE_INTRINSICS, FLOAT_INSTRUCTIONS, FLOAT_INTRINSICS } from './float-rules.ts';
 import { INTEGER_INSTRUCTIONS, INTEGER_INTRINSICS } from './integer-rules.ts';
+import { matrixProduct } from './matrix-product.ts';
 import { computableFormat, type Evaluator, type Operation, type RuleTable } from './rule.ts';
 import { evaluatorFromRule } from './scalar-evaluator.ts';
 import { SHAPE_INSTRUCTIONS, SHAPE_INTRINSICS } from './shape-evaluators.ts';
@@ -42,6 +43,10 @@ export function evaluatorFor(operation: Operation): Evaluator | undefined {
   const types = [operation.type, ...operation.operandTypes];
   if (types.some((type) => type.kind === 'vector' && type.scalable)) return undefined;
   if (name.startsWith('llvm.vector.reduce.')) return reduction(operation, name.slice('llvm.vector.reduce.'.length));
+  if (name === 'llvm.matrix.multiply') {
+    const { type, layout, flags, subnormals } = operation;
+    return matrixProduct(operation, (opcode) => binaryEvaluator(opcode, scalarOf(type), layout, flags, subnormals));
+  }
   const makeEvaluator = SHAPE_INSTRUCTIONS[name] ?? SHAPE_INTRINSICS[name];
   if (makeEvaluator) return makeEvaluator(operation);
   const makeRule = RULES[name];

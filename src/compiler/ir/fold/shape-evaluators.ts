@@ -108,6 +108,12 @@ export const SHAPE_INTRINSICS: EvaluatorTable = {
   'llvm.expect.with.probability': firstOperand,
   'llvm.ssa.copy': firstOperand,
   'llvm.arithmetic.fence': firstOperand,
+  'llvm.matrix.transpose': plain((operation, matrix, rows, columns) =>
+    resultElements(
+      operation,
+      (at) => members(matrix)[(at % Number(columns)) * Number(rows) + Math.floor(at / Number(columns))] ?? POISON,
+    ),
+  ),
   'llvm.vector.reverse': plain((_, vector) => members(vector).toReversed()),
   'llvm.vector.extract': plain((operation, vector, start) =>
     resultElements(operation, (index) => members(vector)[Number(start) + index] ?? POISON),

@@ -7,6 +7,7 @@ import { gvn } from './gvn/gvn.ts';
 import { inferAddressSpaces } from './infer-address-spaces.ts';
 import { instCombine } from './instcombine/instcombine.ts';
 import { instSimplify } from './instsimplify.ts';
+import { lowerMatrixIntrinsics } from './lower-matrix-intrinsics.ts';
 import { mem2reg } from './mem2reg.ts';
 import { reassociate } from './reassociate.ts';
 import { reg2mem } from './reg2mem.ts';
@@ -30,5 +31,6 @@ export const scalarPasses: readonly Pass[] = [
   reassociate,
   sink,
   inferAddressSpaces,
+  lowerMatrixIntrinsics,
   scalarizer,
 ];

@@ -5,9 +5,11 @@ import { AMDGCN_DISPATCH_CALLS } from './amdgcn-dispatch.ts';
 import { AMDGCN_LANE_CALLS } from './amdgcn-lanes.ts';
 import { FLOAT_MODE_CALLS } from './float-modes.ts';
 import { GENERIC_CALLS } from './generic.ts';
+import { MATRIX_CALLS } from './matrices.ts';
 
 const TABLES: readonly CallTable[] = [
   GENERIC_CALLS,
+  MATRIX_CALLS,
   FLOAT_MODE_CALLS,
   AMDGCN_DISPATCH_CALLS,
   AMDGCN_LANE_CALLS,

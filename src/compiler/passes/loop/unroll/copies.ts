@@ -4,7 +4,15 @@ import type { Exit, ExitTest } from '../../../analysis/induction.ts';
 import { reachableFrom } from '../../../graph/orders.ts';
 import type { Block } from '../../../ir/block.ts';
 import { Builder } from '../../../ir/builder.ts';
-import { eraseBlocks, foldTerminator, mergeIntoPredecessor, splitPredecessors } from '../../../ir/cfg-edits.ts';
+import {
+  cutBlockAt,
+  eraseBlocks,
+  foldTerminator,
+  mergeIntoPredecessor,
+  outgoingEdges,
+  splitEdge,
+  splitPredecessors,
+} from '../../../ir/cfg-edits.ts';
 import { cloneBlocks, dropAliasScopes, type ValueMap } from '../../../ir/clone.ts';
 import { intConstant } from '../../../ir/constants.ts';
 import { eraseIfDead } from '../../../ir/effects.ts';
@@ -48,6 +56,17 @@ export function unrollFully(closed: ClosedLoop, exit: Exit, trips: number): void
   last.block(closed.latch).terminator.setAttachment('llvm.loop', undefined);
   removeTests(copies, { exit, copy: trips - 1 });
   foldTerminator(last.block(exit.block), exit.outside);
+  tidy(closed, copies);
+}
+
+/** For a loop whose edge back is not taken the last time. Its exits keep their tests. */
+export function unrollToItsEnd(closed: ClosedLoop, trips: number): void {
+  const copies = repeatBody(closed, trips);
+  const latch = copies[trips - 1].block(closed.latch);
+  latch.terminator.setAttachment('llvm.loop', undefined);
+  for (const edge of outgoingEdges(latch)) {
+    if (edge.value === closed.loop.header) cutBlockAt(splitEdge(edge, 'unrolled.end').terminator);
+  }
   tidy(closed, copies);
 }
 
