@@ -8,7 +8,13 @@ export class ReconvergeError extends Error {
 
   constructor(diagnostics: readonly Diagnostic[]) {
     const errors = diagnostics.filter(({ severity }) => severity === 'error');
-    super(errors.map(({ line, column, message }) => (line ? `${line}:${column}: ${message}` : message)).join('\n'));
+    super(
+      errors
+        .map(({ file, line, column, message }) =>
+          line ? `${file ? `${file}:` : ''}${line}:${column}: ${message}` : message,
+        )
+        .join('\n'),
+    );
     this.diagnostics = diagnostics;
   }
 }

@@ -2,12 +2,17 @@ import type { Module } from '../compiler/ir/module.ts';
 import { failureAsError, runPipeline, type StepReport } from '../compiler/pass/driver.ts';
 import type { Program } from '../compiler/pass/pass.ts';
 import { InputError, type Diagnostic as SpannedDiagnostic } from '../compiler/support/diagnostics.ts';
-import { fileText } from '../engine/paste/file-text.ts';
-import { readSource } from '../engine/paste/read-source.ts';
+import type { Frontend, Reading } from '../engine/frontends/frontend.ts';
+import { languageOf, type Language } from '../engine/frontends/index.ts';
+import { irFrontend } from '../engine/frontends/ir.ts';
 import { OptionError } from '../engine/pipelines/parse.ts';
 import { startProgram, type Plan } from '../engine/plan.ts';
 import { ReconvergeError } from './error.ts';
+import { sourceInputOf } from './source.ts';
 import type { Diagnostic, Result, Source } from './types.ts';
+
+/** The API is synchronous, so it cannot wait for a front end to load. */
+const FRONTENDS: Readonly<Record<Language, Frontend>> = { ir: irFrontend, hlsl: irFrontend };
 
 /** One call of the API: it gathers the diagnostics, and turns the engine's refusals into a `ReconvergeError`. */
 export class Job {
@@ -16,7 +21,7 @@ export class Job {
   static perform<T>(source: Source, work: (module: Module, job: Job) => T): T & Result {
     const job = new Job();
     try {
-      return { ...work(job.read(textOf(source)), job), diagnostics: job.diagnostics };
+      return { ...work(job.read(source).module, job), diagnostics: job.diagnostics };
     } catch (error) {
       throw job.asThrown(error);
     }
@@ -43,11 +48,12 @@ export class Job {
     return { program, reports };
   }
 
-  read(text: string): Module {
-    const { module, diagnostics } = readSource(text);
-    this.note(diagnostics);
-    if (!module) throw new ReconvergeError(this.diagnostics);
-    return module;
+  read(source: Source): Reading & { readonly module: Module } {
+    const input = sourceInputOf(source);
+    const reading = FRONTENDS[languageOf(input)].read(input);
+    this.note(reading.diagnostics);
+    if (!reading.module) throw new ReconvergeError(this.diagnostics);
+    return { ...reading, module: reading.module };
   }
 
   private asThrown(error: unknown): unknown {
@@ -59,13 +65,12 @@ export class Job {
 
   note(diagnostics: readonly SpannedDiagnostic[]): void {
     for (const { severity, message, span } of diagnostics) {
-      this.diagnostics.push({ severity, message, ...(span && { line: span.line, column: span.column }) });
+      this.diagnostics.push({
+        severity,
+        message,
+        ...(span && { line: span.line, column: span.column }),
+        ...(span?.file && { file: span.file }),
+      });
     }
   }
-}
-
-export function textOf(source: Source): string {
-  if (typeof source === 'string') return source;
-  if (!ArrayBuffer.isView(source)) throw new OptionError('the source must be a string or a Uint8Array');
-  return fileText(source);
 }

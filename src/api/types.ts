@@ -1,7 +1,18 @@
 // What the package promises. These types import nothing, so that no change inside the compiler can alter them unseen.
 
-/** LLVM IR as text, or the bytes of a file: text, a DXIL container or LLVM 3.7 bitcode. */
-export type Source = string | Uint8Array;
+/** LLVM IR or HLSL as text, or the bytes of a file: text, a DXIL container or LLVM 3.7 bitcode. */
+export type Source = string | Uint8Array | ShaderSource;
+
+/** A shader's source, with what it needs besides its text. */
+export interface ShaderSource {
+  readonly text: string | Uint8Array;
+  /** Its path among `files`. */
+  readonly name?: string;
+  /** As DXC takes them, a word each: `['-T', 'ps_6_0', '-DFOG=1']`. */
+  readonly flags?: readonly string[];
+  /** What it may include, by path. Letter case and the kind of slash do not count. */
+  readonly files?: Readonly<Record<string, string | Uint8Array>>;
+}
 
 export type Processor =
   | `gfx60${0 | 1 | 2}`
@@ -16,6 +27,8 @@ export interface Diagnostic {
   /** From 1. Absent when the message concerns no one place. */
   readonly line?: number;
   readonly column?: number;
+  /** Set if the place is in an included file. */
+  readonly file?: string;
 }
 
 export interface Result {

@@ -2,7 +2,9 @@
 
 import { parseArgs } from 'node:util';
 import { didYouMean } from '../compiler/support/nearest.ts';
+import { DXC_FLAGS, type DxcFlag } from '../engine/frontends/dxc-flags.ts';
 import { OptionError } from '../engine/pipelines/parse.ts';
+import { takeDxcFlags } from './shader-flags.ts';
 
 export interface FlagSpec {
   /** What stands for its value in the help: `N` for a whole number. A flag without one is a boolean. */
@@ -18,6 +20,8 @@ export interface Command {
   readonly usage: string;
   readonly summary: string;
   readonly flags: FlagTable;
+  /** Flags of its own that are spelled as DXC spells them. */
+  readonly dxcFlags?: FlagTable;
   /** Resolves to the exit code. */
   run(args: Arguments): Promise<number>;
 }
@@ -28,14 +32,21 @@ export class Arguments {
   /** In the order given. A boolean without a value has `true`. */
   readonly flags: readonly { readonly name: string; readonly value: string }[];
 
-  constructor(args: readonly string[], table: FlagTable) {
-    const tokens = tokenize(args, table);
+  /** The words of DXC's flags, which every command takes for a shader's source. */
+  readonly shaderFlags: readonly string[];
+
+  constructor(args: readonly string[], { flags: table, dxcFlags = {} }: Pick<Command, 'flags' | 'dxcFlags'>) {
+    const { taken, rest } = takeDxcFlags(args, table, dxcFlags);
+    const isOwn = ({ name }: DxcFlag): boolean => Object.hasOwn(dxcFlags, name);
+    this.shaderFlags = taken.filter((flag) => !isOwn(flag)).flatMap(({ words }) => words);
+    const tokens = tokenize(rest, table);
     const files = tokens.filter((token) => token.kind === 'positional').map((token) => token.value);
     if (files.length > 1) throw new OptionError(`expected one input, but got '${files[0]}' and '${files[1]}'`);
     this.file = files.at(0);
     this.flags = tokens
       .filter((token) => token.kind === 'option')
-      .map(({ name, value }) => ({ name, value: checkedValue(name, value, table) }));
+      .map(({ name, value }) => ({ name, value: checkedValue(name, value, table) }))
+      .concat(taken.filter(isOwn).map(({ name, value }) => ({ name, value: dxcFlags[name].value ? value : 'true' })));
   }
 
   /** The last value given. */
@@ -83,18 +94,21 @@ function checkedValue(name: string, value: string | undefined, table: FlagTable)
 }
 
 function hintFor(unknown: string, table: FlagTable): string {
-  // By spelling alone, the nearest to `-O3` is `-O0`: the opposite of what was asked for.
-  if (/^O[\dsz]$/.test(unknown) && Object.hasOwn(table, 'O0')) {
-    return Object.hasOwn(table, 'O2') ? '; the levels are -O0 and -O2' : '; it optimises unless given -O0';
-  }
+  // By spelling alone, the nearest to `-Os` is `-O0`: the opposite of what was asked for.
+  if (/^O[\dsz]$/.test(unknown) && Object.hasOwn(table, 'O0')) return '; it optimises unless given -O0';
   return didYouMean(unknown, Object.keys(table), '-');
 }
 
-export function helpFor(command: Command): string {
-  const rows = Object.entries(command.flags)
-    .filter(([, spec]) => spec.summary)
-    .map(([name, spec]) => [spec.value ? `-${name}=${spec.value}` : `-${name}`, spec.summary ?? '']);
-  return `usage: reconverge ${command.usage}\n\n${command.summary}.\n\n${columns(rows)}`;
+export function helpFor({ usage, summary, flags, dxcFlags }: Command): string {
+  const own = columns([...helpRows(dxcFlags ?? {}, ' '), ...helpRows(flags, '=')]);
+  const forShaders = dxcFlags ? columns(helpRows(DXC_FLAGS, ' ')) : "  The flags of 'reconverge dxc --help'\n";
+  return `usage: reconverge ${usage}\n\n${summary}.\n\n${own}\nFor HLSL:\n${forShaders}`;
+}
+
+function helpRows(table: FlagTable, joiner: string): string[][] {
+  return Object.entries(table).flatMap(([name, { value, summary }]) =>
+    summary ? [[value ? `-${name}${joiner}${value}` : `-${name}`, summary]] : [],
+  );
 }
 
 /** Two aligned columns, indented. */

@@ -6,8 +6,9 @@ import type { Steps } from '../engine/steps.ts';
 import type { Launch } from '../exec/launch/launch.ts';
 import { isUnavailable, type BisectResult } from '../protocol/index.ts';
 import type { Arguments, Command } from './arguments.ts';
-import { compileFlags, moduleOf } from './compile.ts';
+import { compileFlags } from './compile.ts';
 import { readInput, writeOutput } from './files.ts';
+import { loadInput, sourceFile, type Input } from './input.ts';
 import { LAUNCH_FLAGS, launchOptions, readLaunch } from './launch.ts';
 import { Exit, Reporter } from './report.ts';
 
@@ -34,19 +35,19 @@ export const command: Command = {
     if (opened.kind === 'dump' && (args.value('passes') || args.value('mcpu'))) {
       throw new OptionError('a pass dump brings its own passes, so -passes and -mcpu do not apply');
     }
-    const reporter = new Reporter(file.name, opened.kind === 'source' ? opened.text : '');
-    const steps = opened.kind === 'dump' ? opened.steps : compile(opened.text, reporter, given, args);
+    const source = sourceFile(file.name, opened.kind === 'source' ? opened.text : '', args);
+    const steps = opened.kind === 'dump' ? opened.steps : compile(await loadInput(source), given, args);
     const result = await bisect(steps, { launch: given, kernel: args.value('kernel') }).catch((error: unknown) =>
-      reporter.rethrow(error),
+      source.reporter.rethrow(error),
     );
     await writeOutput(formatResult(steps, result), args.value('o'));
     return EXIT_CODES[result.outcome];
   },
 };
 
-function compile(text: string, reporter: Reporter, launch: Launch | undefined, args: Arguments): Steps {
+function compile({ module, reading }: Input, launch: Launch | undefined, args: Arguments): Steps {
   const [pipeline, target] = [args.value('passes'), args.value('mcpu')];
-  return stepsToBisect(moduleOf(text, reporter), text, { pipeline, target }, launchOptions(args, launch));
+  return stepsToBisect({ ...reading, module }, { pipeline, target }, launchOptions(args, launch));
 }
 
 function formatResult({ summaries }: Steps, { outcome, firstBadStep, finding, notes, unknown }: BisectResult): string {

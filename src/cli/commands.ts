@@ -44,7 +44,7 @@ async function dispatch(args: readonly string[]): Promise<number> {
   }
   const { command } = await (named ? named() : import('./serve.ts'));
   const rest = named ? args.slice(1) : args;
-  return rest.some(isHelp) ? print(helpFor(command)) : command.run(new Arguments(rest, command.flags));
+  return rest.some(isHelp) ? print(helpFor(command)) : command.run(new Arguments(rest, command));
 }
 
 async function overview(): Promise<string> {

@@ -1,19 +1,15 @@
 // What `opt` and `llc` share: their flags, reading the input, and running a plan with its reports.
 
-import type { Module } from '../compiler/ir/module.ts';
 import { failureAsError, runPipeline, scheduledName, type StepReport } from '../compiler/pass/driver.ts';
 import type { Options, Program } from '../compiler/pass/pass.ts';
 import { Snapshotter, type Snapshot } from '../compiler/pass/snapshot.ts';
-import { defined } from '../compiler/support/assert.ts';
 import { printModule } from '../compiler/text/printer.ts';
-import { countBanners } from '../engine/dump/sections.ts';
-import { readSource } from '../engine/paste/read-source.ts';
+import { effortOf } from '../engine/frontends/dxc-flags.ts';
 import { startProgram, type Plan } from '../engine/plan.ts';
 import { passFlags } from '../engine/registry.ts';
 import { columns, type Arguments, type FlagTable } from './arguments.ts';
-import { readSourceText } from './files.ts';
-import { Reporter } from './report.ts';
-import { tuneV8For } from './tune-v8.ts';
+import type { Input } from './input.ts';
+import type { Reporter } from './report.ts';
 
 /** Flags that RUN lines carry and that have nothing to act on here. docs/command-line.md says why. */
 const WITHOUT_EFFECT = [
@@ -43,37 +39,24 @@ export function compileFlags(): FlagTable {
 export function compileOptions(args: Arguments): Options {
   return {
     triple: args.value('mtriple'),
+    optLevel: optLevelOf(args),
     verifyEach: args.isSet('verify-each'),
     verifyMachineCode: args.isSet('verify-machineinstrs'),
     flags: Object.fromEntries(args.flags.map(({ name, value }) => [name, value])),
   };
 }
 
-export interface Input {
-  readonly module: Module;
-  readonly reporter: Reporter;
-}
-
-/** Ends the command if the file is not valid IR. */
-export async function readModule(path: string | undefined): Promise<Input> {
-  const { name, text } = await readSourceText(path);
-  tuneV8For(text);
-  const reporter = new Reporter(name, text);
-  return { module: moduleOf(text, reporter), reporter };
-}
-
-/** Ends the command if the text is not valid IR. */
-export function moduleOf(text: string, reporter: Reporter): Module {
-  const { module, diagnostics } = readSource(text);
-  if (!module && countBanners(text, 2) > 1) {
-    reporter.fail("this is a pass dump, not one module; give it to 'reconverge serve' or 'reconverge bisect'");
-  }
-  reporter.report(diagnostics);
-  return defined(module, 'the module of a source without errors');
+function optLevelOf({ flags, shaderFlags }: Arguments): Options['optLevel'] {
+  const level = flags.findLast(({ name }) => name === 'O0' || name === 'O2')?.name;
+  return level === 'O0' || effortOf(shaderFlags) === 'required' ? 0 : 2;
 }
 
 /** Reports go to standard error, as LLVM's do. Ends the command if a pass fails. */
-export function runPlan({ module, reporter }: Input, plan: Plan, args: Arguments): Program {
+export function runPlan(
+  { module, reporter }: Pick<Input, 'module' | 'reporter'>,
+  plan: Plan,
+  args: Arguments,
+): Program {
   const program = startProgram(module, plan);
   const dump = createDumper(program, args);
   const times = new Map<string, number>();

@@ -17,7 +17,7 @@ export const LAUNCH_FLAGS: FlagTable = {
 
 /** What decides the compilation, apart from its target and passes. */
 export function launchOptions(args: Arguments, launch: Launch | undefined): Options {
-  return { ...compileOptions(args), waveSize: launch?.waveSize, optLevel: args.isSet('O0') ? 0 : 2 };
+  return { ...compileOptions(args), waveSize: launch?.waveSize };
 }
 
 /** Ends the command if the file is not a valid launch. */

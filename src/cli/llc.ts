@@ -6,8 +6,9 @@ import { planFor } from '../engine/plan.ts';
 import { DXIL_TARGET } from '../engine/targets.ts';
 import type { WaveSize } from '../protocol/index.ts';
 import type { Arguments, Command } from './arguments.ts';
-import { compileFlags, compileOptions, readModule, runPlan } from './compile.ts';
+import { compileFlags, compileOptions, runPlan } from './compile.ts';
 import { writeOutput } from './files.ts';
+import { readModule } from './input.ts';
 import { Exit } from './report.ts';
 
 export const command: Command = {
@@ -31,7 +32,7 @@ export const command: Command = {
     const passes = parsePipeline(args.value('passes') ?? '');
     const triple = requestedTriple(args);
     const waveSize = requestedWaveSize(args);
-    const input = await readModule(args.file);
+    const input = await readModule(args);
     const isForDxil = (triple ?? input.module.triple)?.startsWith('dxil');
     const plan = planFor(input.module, {
       ...compileOptions(args),
@@ -40,7 +41,6 @@ export const command: Command = {
       features: args.value('mattr'),
       passes,
       target: args.value('mcpu') ?? (isForDxil ? DXIL_TARGET.name : undefined),
-      optLevel: args.flags.findLast(({ name }) => name === 'O0' || name === 'O2')?.name === 'O0' ? 0 : 2,
     });
     const missing = missingBackend(input.module, plan);
     if (missing) input.reporter.fail(`${missing}; choose one with -mcpu, such as -mcpu=gfx900`);

@@ -4,8 +4,9 @@ import { parsePipeline } from '../engine/pipelines/parse.ts';
 import { planFor } from '../engine/plan.ts';
 import { selectablePasses } from '../engine/registry.ts';
 import { columns, type Arguments, type Command } from './arguments.ts';
-import { compileFlags, compileOptions, readModule, runPlan } from './compile.ts';
+import { compileFlags, compileOptions, runPlan } from './compile.ts';
 import { writeOutput } from './files.ts';
+import { readModule } from './input.ts';
 import { Exit } from './report.ts';
 
 /** The older spelling, where each pass is a flag of its own: what each such flag stands for. */
@@ -38,7 +39,7 @@ export const command: Command = {
       return Exit.success;
     }
     const passes = requestedPasses(args);
-    const input = await readModule(args.file);
+    const input = await readModule(args);
     const plan = planFor(input.module, { ...compileOptions(args), target: 'none', passes });
     const { module } = runPlan(input, { ...plan, options: { ...plan.options, cpu: args.value('mcpu') } }, args);
     if (!args.isSet('disable-output')) await writeOutput(printModule(module), args.value('o'));

@@ -1,3 +1,4 @@
+import { effortOf } from '../engine/frontends/dxc-flags.ts';
 import { OptionError, parsePipeline } from '../engine/pipelines/parse.ts';
 import { planFor } from '../engine/plan.ts';
 import { runProgram } from '../engine/run/executable.ts';
@@ -9,10 +10,11 @@ import { formatResult, unmetExpectation, type RunResult } from '../exec/launch/r
 import { callsDirectXIntrinsics } from '../exec/simt/dxil/shader-launch.ts';
 import { emulate } from '../exec/wave/emulate.ts';
 import type { Arguments, Command } from './arguments.ts';
-import { compileFlags, moduleOf, runPlan } from './compile.ts';
-import { readSourceText, writeOutput } from './files.ts';
+import { compileFlags, runPlan } from './compile.ts';
+import { writeOutput } from './files.ts';
+import { loadInput, readSourceFile, type Input } from './input.ts';
 import { LAUNCH_FLAGS, launchOptions, readLaunch } from './launch.ts';
-import { Exit, Reporter } from './report.ts';
+import { Exit } from './report.ts';
 
 export const command: Command = {
   usage: 'run [FILE|-] [--launch L.json] [-passes=…] [-mcpu=CPU]',
@@ -27,10 +29,13 @@ export const command: Command = {
 
   async run(args) {
     const given = await readLaunch(args);
-    const { name, text } = await readSourceText(args.file);
-    const reporter = new Reporter(name, text);
+    const file = await readSourceFile(args);
+    const { reporter } = file;
+    const { name, text } = file.source;
     const isAssembly = name.endsWith('.s') || /^\s*\.amdhsa_kernel\s/m.test(text);
-    const { launch, run } = isAssembly ? prepareAssembly(text, given, args) : prepareIr(text, reporter, given, args);
+    const { launch, run } = isAssembly
+      ? prepareAssembly(text, given, args)
+      : prepareIr(await loadInput(file), given, args);
     if (args.isSet('print-launch')) {
       await writeOutput(formatLaunch(launch), args.value('o'));
       return Exit.success;
@@ -55,13 +60,12 @@ function prepareAssembly(text: string, launch: Launch | undefined, args: Argumen
   return { launch, run: () => emulate(text, launch, { cpu: processor }) };
 }
 
-function prepareIr(text: string, reporter: Reporter, given: Launch | undefined, args: Arguments): Prepared {
+function prepareIr({ module, reporter }: Input, given: Launch | undefined, args: Arguments): Prepared {
   const passes = parsePipeline(args.value('passes') ?? '');
-  const module = moduleOf(text, reporter);
   const target = args.value('mcpu') ?? 'none';
   const options = launchOptions(args, given);
   // The launch follows from a shader's metadata, so IR that is on its way to DXIL is taken there first.
-  const needsLowering = callsDirectXIntrinsics(module);
+  const needsLowering = callsDirectXIntrinsics(module) && effortOf(args.shaderFlags) !== 'front-end';
   if (needsLowering) runPlan({ module, reporter }, planFor(module, { ...options, target: 'dxil', passes }), args);
   const plan = planFor(module, { ...options, target, passes: needsLowering ? [] : passes });
   const { waveSize } = plan.options;

@@ -1,25 +1,17 @@
 // Turns the page's requests into steps, streaming them as they come. The newest revision wins.
 
-import type { Dialect, Module } from '../compiler/ir/module.ts';
-import { defined } from '../compiler/support/assert.ts';
 import type { CompileRequest, CompileSummary, Diagnostic, StepSummary } from '../protocol/index.ts';
 import { CompiledSteps } from './compiled-steps.ts';
 import type { DumpSteps } from './dump/dump-steps.ts';
 import { isDump, openDump } from './dump/open-dump.ts';
+import { loadFrontend } from './frontends/index.ts';
 import { Pacer } from './pacer.ts';
-import { readSource } from './paste/read-source.ts';
 import { OptionError, parsePipeline, printPipeline } from './pipelines/parse.ts';
 import { planFor } from './plan.ts';
 import type { Steps } from './steps.ts';
 
 type StepListener = (steps: readonly StepSummary[]) => void;
 type Outcome = Pick<CompileSummary, 'outcome'> & Partial<CompileSummary>;
-
-const DIALECT_NAMES: Record<Dialect, string> = {
-  dxc: 'DXIL (LLVM 3.7)',
-  typed: 'LLVM IR, typed pointers',
-  opaque: 'LLVM IR',
-};
 
 /** A batch this size crosses to the page without a long task on its main thread. */
 const STEPS_PER_BATCH = 2000;
@@ -59,10 +51,9 @@ export class Compiler {
   }
 
   private async compileSource(text: string, request: CompileRequest, onSteps: StepListener): Promise<Outcome> {
-    const { module, diagnostics } = readSource(text);
+    const source = { text };
+    const { module, diagnostics, copy, description: dialect } = (await loadFrontend(source)).read(source);
     if (!module) return rejected(diagnostics);
-    // Backends change the dialect.
-    const dialect = DIALECT_NAMES[module.dialect];
     const passes = parsePipeline(request.pipeline);
     const plan = planFor(module, {
       target: request.target ?? undefined,
@@ -71,9 +62,7 @@ export class Compiler {
       // A pass of ours that goes wrong must fail by name, not show a wrong answer.
       verifyEach: true,
     });
-    const steps = new CompiledSteps(plan, (): Module =>
-      defined(readSource(text).module, 'a source that was read before'),
-    );
+    const steps = new CompiledSteps(plan, copy);
     return {
       outcome: await this.stream(steps, steps.run(module), request, onSteps),
       diagnostics: [...diagnostics, ...steps.diagnostics],

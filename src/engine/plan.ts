@@ -1,9 +1,12 @@
 import { hasPromotableAllocas } from '../compiler/analysis/promotable-allocas.ts';
 import type { Module } from '../compiler/ir/module.ts';
+import { FROM_SHADER_SOURCE } from '../compiler/ir/shader/markers.ts';
+import { entryStage } from '../compiler/ir/shader/triple.ts';
 import { schedule, type Options, type Program, type ScheduledPass } from '../compiler/pass/pass.ts';
 import { goesThroughDxil } from '../compiler/targets/amdgpu/dxil/pipeline.ts';
 import { chooseTarget, type Obstacle, type TargetRequest } from './choose-target.ts';
 import { parsePipeline } from './pipelines/parse.ts';
+import { PLAIN_PREPARATION, SHADER_PREPARATION } from './pipelines/shader.ts';
 import { DXIL_TARGET, type Target } from './targets.ts';
 
 export interface PlanRequest extends Omit<Options, 'cpu'>, TargetRequest {
@@ -34,12 +37,43 @@ export function planFor(module: Module, { target: targetName, passes = [], ...as
     waveSize,
   };
   if (obstacle) return { target, options, obstacle, passes: [...passes, stopAt(obstacle)] };
-  // Unoptimised input would otherwise keep every variable in scratch memory, which says nothing about its registers.
+  if (!hasWaves && target !== DXIL_TARGET) return { target, options, passes };
+  const before = [
+    ...passes,
+    ...(options.optLevel === 2 && needsOptimising(module, passes) ? parsePipeline(usualPipeline(module)) : []),
+  ];
+  return {
+    target,
+    options,
+    passes: [...before, ...missingPreparation(module, before), ...target.backend(options, module)],
+  };
+}
+
+/** Unoptimised input would otherwise keep every variable in scratch memory, which says nothing about its registers. */
+function needsOptimising(module: Module, passes: readonly ScheduledPass[]): boolean {
+  if (preparationOf(module)) return passes.length === 0;
   const promotes = passes.some(({ pass }) => PROMOTING_PASSES.includes(pass.name));
-  const compilesCode = (hasWaves || target === DXIL_TARGET) && module.dialect !== 'dxc';
-  const needsOptimising = compilesCode && options.optLevel === 2 && !promotes && hasPromotableAllocas(module);
-  const optimisations = needsOptimising ? parsePipeline('default<O2>') : [];
-  return { target, options, passes: [...passes, ...optimisations, ...target.backend(options, module)] };
+  return module.dialect !== 'dxc' && !promotes && hasPromotableAllocas(module);
+}
+
+/** The optimisations that suit a module. */
+export function usualPipeline(module: Module): string {
+  const preparation = preparationOf(module);
+  if (preparation === SHADER_PREPARATION) return 'default<shader>';
+  return [...(preparation ?? []), 'default<O2>'].join(',');
+}
+
+/** What a backend needs done to a shading language's IR first. Undefined for other IR. */
+function preparationOf(module: Module): readonly string[] | undefined {
+  if (!module.namedMetadata.has(FROM_SHADER_SOURCE)) return undefined;
+  return module.definitions().some((fn) => entryStage(fn)) ? SHADER_PREPARATION : PLAIN_PREPARATION;
+}
+
+/** The preparation belongs to the backend, unless `passes` have done all of it in its order. */
+function missingPreparation(module: Module, passes: readonly ScheduledPass[]): ScheduledPass[] {
+  const preparation = preparationOf(module) ?? [];
+  const done = passes.reduce((count, { pass }) => count + Number(pass.name === preparation[count]), 0);
+  return done === preparation.length ? [] : parsePipeline(preparation.join(','));
 }
 
 /** A step of its own, so that the passes before it still run and show. */

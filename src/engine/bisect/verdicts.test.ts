@@ -57,7 +57,7 @@ describe('no bad pass', () => {
 
   test('compares the variables that assembly stores to', async () => {
     const text = `@out = protected addrspace(1) global i32 0\n${fn('k', 'store i32 5, ptr addrspace(1) @out')}`;
-    const steps = stepsToBisect(parseIr(text), text, { target: 'gfx900' }, {});
+    const steps = stepsToBisect({ module: parseIr(text), copy: () => parseIr(text) }, { target: 'gfx900' }, {});
     expect(await bisect(steps, {})).toMatchObject({ outcome: 'no-bad-pass' });
   });
 });

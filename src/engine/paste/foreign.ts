@@ -11,6 +11,9 @@ interface Language {
 const FROM_SPIRV =
   "run 'llvm-spirv -r shader.spv -o - | llvm-dis' (kernels) or 'amdllpc -emit-llvm shader.spv' (shaders)";
 
+/** For what has a front end of ours, and so only gets here where IR is due. */
+const AS_A_SOURCE = 'open it by itself';
+
 /* oxlint-disable no-control-regex -- binary formats begin with control characters */
 
 /** The first match wins, so languages that borrow from C or HLSL come before them. */
@@ -51,6 +54,11 @@ const LANGUAGES: readonly Language[] = [
     advice: "compile its source with 'clang -S -emit-llvm'",
   },
   {
+    name: 'HLSL',
+    sign: /:\s*SV_[A-Za-z]|\[numthreads|^[ \t]*cbuffer\s|:\s*register\s*\(/im,
+    advice: AS_A_SOURCE,
+  },
+  {
     name: 'GLSL',
     sign: /^[ \t]*#version \d|\bgl_[A-Z]\w+|^[ \t]*layout\s*\(|\b[iub]?vec[234][ (]/m,
     advice: "run 'amdllpc -emit-llvm shader.comp', or 'glslang -V' and 'spirv-cross --hlsl' and then 'dxc'",
@@ -83,23 +91,39 @@ const LANGUAGES: readonly Language[] = [
   {
     name: 'HLSL',
     sign: /\bSV_\w+|\[numthreads|\bcbuffer\b|\b(?:float|u?int|half)[234]\b|\b(?:RW)?(?:Texture[123]D|\w*Buffer)\s*</i,
-    advice: "run 'dxc -T cs_6_0 -E main -Fc shader.ll shader.hlsl', with your shader's profile and entry point",
+    advice: AS_A_SOURCE,
   },
   {
     name: 'C or C++',
-    sign: /^[ \t]*#include\s*[<"]|^(?:static )?(?:void|int|float|unsigned) \w+\(.*\)\s*\{/m,
+    sign: /^[ \t]*#include\s*<(?:std|c[a-z]+>|math|string|vector|iostream)|\b(?:void|int|char|float|double|unsigned) ?\*+ ?\w+ ?[,)]/m,
     advice: "run 'clang -O1 -S -emit-llvm file.c'",
+  },
+  {
+    name: 'C-like code',
+    sign: /^[ \t]*(?:#(?:include|define|if)|(?:(?:static|inline|const|unsigned) )*(?:void|bool|u?int|float|half|double|struct) +[A-Za-z_]\w*\s*[({=;[])/m,
+    advice: AS_A_SOURCE,
   },
 ];
 
 /** Only the start is searched: a language shows itself early, and the text may be huge. */
 const SEARCHED_CHARACTERS = 100_000;
 
+/** The name of the language that the text looks like, if it is not IR. */
+export function guessLanguage(text: string): string | undefined {
+  return findLanguage(text)?.name;
+}
+
+function findLanguage(text: string): Language | undefined {
+  const start = text.slice(0, SEARCHED_CHARACTERS);
+  return LANGUAGES.find(({ sign }) => sign.test(start));
+}
+
 /** Says what the text is and what to do about it, if it is something that we know and not IR. */
 export function describeForeign(text: string): string | undefined {
   if (containsIr(text)) return undefined;
-  const start = text.slice(0, SEARCHED_CHARACTERS);
-  const language = LANGUAGES.find(({ sign }) => sign.test(start));
+  const language = findLanguage(text);
   if (language) return `this is ${language.name}, not LLVM IR as text; ${language.advice}`;
-  return start.includes('\0') ? 'this is binary data or text in an unknown encoding; save it as UTF-8' : undefined;
+  return text.slice(0, SEARCHED_CHARACTERS).includes('\0')
+    ? 'this is binary data or text in an unknown encoding; save it as UTF-8'
+    : undefined;
 }

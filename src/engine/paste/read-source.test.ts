@@ -116,7 +116,6 @@ describe('a lone function', () => {
 });
 
 test.each([
-  ['float4 main(float4 p : SV_Position) : SV_Target { return p; }', /this is HLSL.*dxc -T/],
   ['#version 450\nvoid main() {}', /this is GLSL/],
   ['; SPIR-V\n               OpCapability Shader', /this is SPIR-V assembly.*llvm-spirv -r/],
   ['.version 7.0\n.target sm_80', /this is PTX/],

@@ -2,7 +2,7 @@
 
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { verifyModule } from '../../compiler/analysis/verifier.ts';
-import type { Module } from '../../compiler/ir/module.ts';
+import { Module } from '../../compiler/ir/module.ts';
 import { hasErrors, type Diagnostic } from '../../compiler/support/diagnostics.ts';
 import { parseModule, type ParseOptions, type ParseResult } from '../../compiler/text/parser.ts';
 import { MAX_SOURCE_BYTES } from '../../protocol/index.ts';
@@ -16,6 +16,8 @@ export interface Source {
   readonly module: Module | undefined;
   /** Errors and warnings, and notes on what was set aside or assumed. Their spans point into the text as given. */
   readonly diagnostics: readonly Diagnostic[];
+  /** Another module like it, without tidying or verifying again. */
+  readonly copy: () => Module;
 }
 
 export function decodeText(bytes: Uint8Array): string {
@@ -28,18 +30,18 @@ export function readSource(text: string, options: ParseOptions = { missing: 'ass
       `the source is over the limit of ${MAX_SOURCE_BYTES / 2 ** 20} MB; cut one function out with 'llvm-extract'`,
     );
   }
-  const { module, diagnostics } = parsePaste(text, options);
+  const { module, diagnostics, copy } = parsePaste(text, options);
   if (hasErrors(diagnostics)) {
     const foreign = describeForeign(text);
-    return foreign ? refusal(foreign) : { module: undefined, diagnostics };
+    return foreign ? refusal(foreign) : { module: undefined, diagnostics, copy };
   }
-  if (!/\S/.test(text)) return { module, diagnostics: [{ severity: 'note', message: 'the input is empty' }] };
+  if (!/\S/.test(text)) return { module, copy, diagnostics: [{ severity: 'note', message: 'the input is empty' }] };
   const problems = verifyModule(module);
-  return { module: problems.length > 0 ? undefined : module, diagnostics: [...problems, ...diagnostics] };
+  return { module: problems.length > 0 ? undefined : module, diagnostics: [...problems, ...diagnostics], copy };
 }
 
 /** Tidies only text that does not parse as it is, so valid IR is never touched and pays nothing. */
-function parsePaste(text: string, options: ParseOptions): ParseResult {
+function parsePaste(text: string, options: ParseOptions): ParseResult & Pick<Source, 'copy'> {
   let paste: TidyText = { text: withPlainLineEnds(text), notes: [] };
   let parsed = parseModule(paste.text, options);
   for (const improve of [withoutWrappers, withoutProse]) {
@@ -48,9 +50,16 @@ function parsePaste(text: string, options: ParseOptions): ParseResult {
     paste = better;
   }
   const notes = [...paste.notes, ...completeDxilFragment(parsed)];
-  return { ...parsed, diagnostics: [...findLostBytes(paste.text), ...parsed.diagnostics, ...notes] };
+  const tidied = paste.text;
+  const copy = (): Module => {
+    const again = parseModule(tidied, options);
+    completeDxilFragment(again);
+    return again.module;
+  };
+  return { ...parsed, copy, diagnostics: [...findLostBytes(paste.text), ...parsed.diagnostics, ...notes] };
 }
 
 function refusal(message: string): Source {
-  return { module: undefined, diagnostics: [{ severity: 'error', message, span: { line: 1, column: 1 } }] };
+  const diagnostic: Diagnostic = { severity: 'error', message, span: { line: 1, column: 1 } };
+  return { module: undefined, diagnostics: [diagnostic], copy: () => new Module() };
 }

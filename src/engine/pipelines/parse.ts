@@ -60,7 +60,7 @@ function resolve(name: string, parameterText: string | undefined): ScheduledPass
 function defaultPipeline(level = ''): string {
   const pipeline = DEFAULT_PIPELINES.get(level);
   if (pipeline !== undefined) return pipeline;
-  const known = [...DEFAULT_PIPELINES.keys()].map((name) => `default<${name}>`).join(' and ');
+  const known = [...DEFAULT_PIPELINES.keys()].map((name) => `default<${name}>`).join(', ');
   throw new OptionError(`unknown pipeline 'default<${level}>'; there are ${known}`);
 }
 

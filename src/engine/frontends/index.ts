@@ -1,0 +1,26 @@
+// Which front end a source needs. Each loads only when it is needed, so recognising a language must not need it.
+
+import { guessLanguage } from '../paste/foreign.ts';
+import { containsIr } from '../paste/wrappers.ts';
+import type { Frontend, SourceInput } from './frontend.ts';
+import { irFrontend } from './ir.ts';
+
+export type Language = 'ir' | 'hlsl';
+
+const LOADERS: Readonly<Record<Language, () => Promise<Frontend>>> = {
+  ir: async () => irFrontend,
+  hlsl: async () => irFrontend,
+};
+
+const HLSL_ENDING = /\.(hlsli?|fxh?|us[fh]|[vp]sh)$/i;
+
+/** By its text where that is plain, and then by its name and flags. What nobody claims is IR, whose reader says what it is. */
+export function languageOf({ text, name = '', flags = [] }: SourceInput): Language {
+  if (containsIr(text)) return 'ir';
+  const isNamed = HLSL_ENDING.test(name) || flags.some((flag) => /^[-/][TE]/.test(flag));
+  return isNamed || ['HLSL', 'C-like code'].includes(guessLanguage(text) ?? '') ? 'hlsl' : 'ir';
+}
+
+export function loadFrontend(source: SourceInput): Promise<Frontend> {
+  return LOADERS[languageOf(source)]();
+}
