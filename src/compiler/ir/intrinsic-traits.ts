@@ -46,9 +46,23 @@ const FAMILIES: readonly (readonly [IntrinsicTraits, string])[] = [
       amdgcn\.(s\.)?wqm amdgcn\.wqm\.vote amdgcn\.lds\.param\.load amdgcn\.interp\.inreg\..* amdgcn\.image\.getlod\..*`,
   ],
   [traits(ANYTHING, 'convergent'), String.raw`amdgcn\.(s|wave)\.barrier amdgcn\.(if|else|loop|end\.cf|unreachable)`],
-  [traits(ANYTHING, 'convergent'), String.raw`dx\.(wave|group\.memory\.barrier|dd[xy])\..*`],
-  [traits(NONE), String.raw`dx\.((flattened\.)?thread|group)\.id.* dx\.resource\.(handlefrom\w+|getpointer)`],
-  [traits(READS), String.raw`dx\.resource\.load\..*`],
+  [
+    traits(NONE, 'speculatable'),
+    String.raw`dx\.(all|any|cross|degrees|radians|isinf|isnan|[fsu]dot|dot[234]|dot2add|dot4add\..*|lerp|[nsu]clamp|sign)
+      dx\.(normalize|step|frac|rsqrt|saturate|[iu]mad|firstbit\w+|asdouble|splitdouble|legacyf\w+|msad|(un)?pack4x8)`,
+  ],
+  [
+    traits(NONE),
+    String.raw`dx\.((flattened\.)?thread|group)\.id.* dx\.wave\.(getlaneindex|get\.lane\.count)
+      dx\.(load\.input|eval\..*|attribute\.at\.vertex|sample\.index|(inner\.)?coverage|view\.id|start\..*|render\..*)
+      dx\.resource\.(handlefrom\w+|get(base)?pointer|nonuniformindex|load\.cbufferrow.*|getdimensions.*|sampleposition)`,
+  ],
+  [traits(NONE, 'convergent'), String.raw`dx\.dd[xy]\..* dx\.resource\.calculatelod`],
+  [traits(READS, 'convergent'), String.raw`dx\.resource\.sample(cmp)?(bias)?`],
+  [traits(READS), String.raw`dx\.resource\.(load\..*|sample\w+|gather\w*) dx\.is\.helper\.lane`],
+  [traits(WRITES_ARGUMENTS), String.raw`dx\.store\.output`],
+  [traits(ANYTHING), String.raw`dx\.resource\.(store\..*|atomic\..*|updatecounter) dx\.discard`],
+  [traits(ANYTHING, 'convergent'), String.raw`dx\.(wave|quad|group\.memory\.barrier)\..* dx\.barrier.*`],
   [
     traits(READS),
     String.raw`amdgcn\.(raw|struct)(\.ptr)?\.t?buffer\.load(\.format)? masked\.(load|gather)

@@ -102,6 +102,9 @@ export class Fields {
   }
 
   refuse(problem: string): never {
-    throw new InputError(this.length === 0 ? `this shader lacks part of ${this.owner}` : `${this.owner} ${problem}`);
+    throw new InputError(
+      this.length === 0 ? `this shader lacks part of ${this.owner}` : `${this.owner} ${problem}`,
+      this.span,
+    );
   }
 }

@@ -44,14 +44,16 @@ const DXIL_SOURCES: SourceTable = [
   [/^dx\.op\.(outputControlPointID|gsInstanceID|primitiveID|sampleIndex|viewID)/, Reason.laneId],
   [/^llvm\.(dx|spv)\.(thread\.id|flattened\.thread\.id|wave\.getlaneindex|wave\.is\.first\.lane)/, Reason.laneId],
   [/^dx\.op\.(loadInput|loadOutputControlPoint|loadPatchConstant|eval|attributeAtVertex)/, Reason.laneInput],
-  [/^dx\.op\.(domainLocation|coverage|innerCoverage)|^llvm\.dx\.load\.input/, Reason.laneInput],
+  [/^dx\.op\.(domainLocation|coverage|innerCoverage)/, Reason.laneInput],
+  [/^llvm\.dx\.(load\.input|eval\.|attribute\.at\.vertex|(inner\.)?coverage|sample\.index|view\.id)/, Reason.laneInput],
+  [/^llvm\.dx\.is\.helper\.lane/, Reason.laneState],
   [
     /^dx\.op\.(isHelperLane|tempRegLoad|minPrecXRegLoad|reportHit|hitKind|hitObject_|allocateRayQuery)/,
     Reason.laneState,
   ],
   [/^dx\.op\.(ray|(world|object)(Ray|To)|instance(ID|Index)|(primitive|geometry)Index)/, Reason.laneState],
-  [/^dx\.op\.(atomic|bufferUpdateCounter)|^llvm\.dx\.(resource\.updatecounter|interlocked)/, Reason.atomic],
-  [/^dx\.op\.wave(Prefix|MultiPrefix|Match)|^llvm\.dx\.wave\.prefix/, Reason.crossLane],
+  [/^dx\.op\.(atomic|bufferUpdateCounter)|^llvm\.dx\.(resource\.(updatecounter|atomic)|interlocked)/, Reason.atomic],
+  [/^dx\.op\.wave(Prefix|MultiPrefix|Match)|^llvm\.dx\.wave\.((multi)?prefix|match)/, Reason.crossLane],
 ];
 const DXIL_UNIFORM =
   /^dx\.op\.wave(AnyTrue|All|Active|ReadLaneFirst)|^llvm\.dx\.wave\.(any|all|active|ballot|reduce|readfirstlane)/;

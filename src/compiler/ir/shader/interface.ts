@@ -28,8 +28,10 @@ export type InterpolationModifier = (typeof INTERPOLATION_MODIFIERS)[number];
 export interface Varying {
   /** As written, without the digits at its end: `TEXCOORD`, `SV_Target`. */
   readonly semantic: string;
-  /** Of its first row. Each further row has the next. */
+  /** Of its first row. */
   readonly index: number;
+  /** One for each row, unless they are consecutive. In an array of structs they may not be. */
+  readonly indices?: readonly number[];
   readonly scalar: ScalarKind;
   readonly rows: number;
   readonly columns: number;
@@ -95,4 +97,8 @@ export interface ShaderInterface extends ShaderOutline {
   readonly outputs: readonly Varying[];
   /** In the order of their declarations, whether they are used or not. */
   readonly resources: readonly DeclaredResource[];
+}
+
+export function semanticIndices({ index, indices, rows }: Varying): readonly number[] {
+  return indices ?? Array.from({ length: rows }, (_, row) => index + row);
 }

@@ -3,7 +3,7 @@
  *
  * The triple and the entry point's attributes hold what clang's hold. Three lists hold the rest:
  *
- *     !shader.inputs, !shader.outputs   !{semantic, index, scalar, rows, columns, modifier…}
+ *     !shader.inputs, !shader.outputs   !{semantic, first index or !{index…}, scalar, rows, columns, modifier…}
  *     !shader.resources                 !{variable, name, register or null, space, fields or null, qualifier…}
  *     a field                           !{name, scalar, offset, rows, columns, !{length, stride…} or null, orientation?}
  */
@@ -14,7 +14,7 @@ import type { Func } from '../function.ts';
 import { Fields, listOf, tupleOf } from '../metadata-fields.ts';
 import type { MetadataNode } from '../metadata.ts';
 import type { Module } from '../module.ts';
-import { INTERPOLATION_MODIFIERS, SCALAR_KINDS } from './interface.ts';
+import { INTERPOLATION_MODIFIERS, SCALAR_KINDS, semanticIndices } from './interface.ts';
 import type { BufferField, DeclaredResource, ShaderInterface, Varying, WaveSizes } from './interface.ts';
 import { FROM_SHADER_SOURCE } from './markers.ts';
 import { entryStage, hasNative16BitTypes, NATIVE_16_BIT_FLAG, readTriple } from './triple.ts';
@@ -30,6 +30,9 @@ const EARLY_DEPTH = 'hlsl.earlydepthstencil';
 const HELPERS_IN_WAVES = 'waveops-include-helper-lanes';
 const SUBNORMALS = 'fp32-denorm-mode';
 
+/** Far more than any target has room for. */
+const MAX_ROWS = 4096;
+
 /** The behaviour of a module flag that two modules must agree on. */
 const MUST_AGREE = 1;
 
@@ -40,7 +43,7 @@ export function declareInterface(module: Module, shader: ShaderInterface & { rea
   module.dataLayout = DXIL_DATA_LAYOUT;
   entry.setAttributes({ ...entry.attributes, function: [...entry.attributes.function, ...entryAttributes(shader)] });
   const append = (name: string, nodes: readonly MetadataNode[]): void => {
-    if (nodes.length > 0) module.namedMetadata.set(name, [...(module.namedMetadata.get(name) ?? []), ...nodes]);
+    module.namedMetadata.set(name, [...(module.namedMetadata.get(name) ?? []), ...nodes]);
   };
   if (shader.hasNative16BitTypes) append('llvm.module.flags', [tupleOf([MUST_AGREE, NATIVE_16_BIT_FLAG, 1])]);
   append(INPUTS, shader.inputs.map(varyingNode));
@@ -64,8 +67,11 @@ function entryAttributes(shader: ShaderInterface): Attribute[] {
   ].filter((attribute) => typeof attribute === 'object');
 }
 
-function varyingNode({ semantic, index, scalar, rows, columns, modifiers = [], span }: Varying): MetadataNode {
-  return { ...tupleOf([semantic, index, scalar, rows, columns, ...modifiers]), span };
+function varyingNode(varying: Varying): MetadataNode {
+  const { semantic, index, scalar, rows, columns, modifiers = [], span } = varying;
+  const indices = semanticIndices(varying);
+  const isRun = indices.every((each, row) => each === index + row);
+  return { ...tupleOf([semantic, isRun ? index : tupleOf(indices), scalar, rows, columns, ...modifiers]), span };
 }
 
 function resourceNode(resource: DeclaredResource): MetadataNode {
@@ -81,6 +87,11 @@ function resourceNode(resource: DeclaredResource): MetadataNode {
 function fieldNode({ name, scalar, offset, rows, columns, orientation, dimensions = [] }: BufferField): MetadataNode {
   const arrays = listOf(dimensions.flatMap(({ length, stride }) => [length, stride]));
   return tupleOf([name, scalar, offset, rows, columns, arrays, ...(orientation ? [orientation] : [])]);
+}
+
+/** Whether a front end of ours made the module, which then means what DXC's would where clang's differs. */
+export function hasDeclaredLists({ namedMetadata }: Module): boolean {
+  return [INPUTS, OUTPUTS, RESOURCES].some((name) => namedMetadata.has(name));
 }
 
 /** Undefined unless the triple names a stage. In clang's IR the lists are empty. `fn` picks a library's entry point. */
@@ -107,14 +118,20 @@ export function declaredInterface(module: Module, fn?: Func): ShaderInterface | 
   };
 }
 
+/** Many passes ask, and a constant buffer may have hundreds of fields. No row is ever edited in place. */
+const resourcesRead = new WeakMap<MetadataNode, DeclaredResource>();
+
 export function declaredResources(module: Module): DeclaredResource[] {
-  return rowsOf(module, RESOURCES).map(readResource);
+  return (module.namedMetadata.get(RESOURCES) ?? []).map((node) => {
+    const resource = resourcesRead.get(node) ?? readResource(new Fields(node, `!${RESOURCES}`));
+    resourcesRead.set(node, resource);
+    return resource;
+  });
 }
 
 /** Replaces the list, as when registers have been chosen. */
 export function redeclareResources(module: Module, resources: readonly DeclaredResource[]): void {
-  if (resources.length > 0) module.namedMetadata.set(RESOURCES, resources.map(resourceNode));
-  else module.namedMetadata.delete(RESOURCES);
+  module.namedMetadata.set(RESOURCES, resources.map(resourceNode));
   module.touch();
 }
 
@@ -142,12 +159,17 @@ function waveSizesOf(entry: Func): WaveSizes | undefined {
 }
 
 function readVarying(row: Fields): Varying {
+  const [indices, rows, columns] = [row.value(1) ? undefined : row.tuple(1).numbers(), row.number(3), row.number(4)];
+  if (rows < 1 || rows > MAX_ROWS || columns < 1 || columns > 4 || (indices && indices.length !== rows)) {
+    row.refuse(`has a value of ${rows} rows and ${columns} columns, which no signature can hold`);
+  }
   return {
     semantic: row.text(0),
-    index: row.number(1),
+    index: indices?.at(0) ?? row.number(1),
+    indices,
     scalar: row.word(2, SCALAR_KINDS),
-    rows: row.number(3),
-    columns: row.number(4),
+    rows,
+    columns,
     modifiers: row.words(5, INTERPOLATION_MODIFIERS),
     span: row.span,
   };

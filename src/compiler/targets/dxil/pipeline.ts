@@ -25,6 +25,9 @@ import { dxilResourceAccess } from './lower/resources/resource-access.ts';
 import { dxilSplitAggregates } from './lower/split-aggregates.ts';
 import { dxilTranslateMetadata } from './lower/translate-metadata.ts';
 import { dxilPrepare } from './prepare.ts';
+import { dxilLowerBreak } from './lower/lower-break.ts';
+import { dxilResourceVariables } from './lower/resources/resource-variables.ts';
+import { dxilSignatureUsage } from './lower/signature-usage.ts';
 
 /** DXIL cannot hold what these clear away, so they run at -O0 and on `optnone` functions too. */
 function required(pass: FunctionPass): ScheduledPass {
@@ -39,10 +42,10 @@ export function dxilLowering({ optLevel }: Options): ScheduledPass[] {
     schedule(dxilFinalizeLinkage),
     schedule(fixIrreducible),
     required(sroa),
-    schedule(dxilResourceImplicitBinding),
     schedule(dxilResolvePointers),
     schedule(dxilCBufferAccess),
     schedule(dxilMemIntrinsics),
+    schedule(dxilResourceVariables),
     schedule(dxilResourceAccess),
     schedule(dxilForwardHandleAccesses),
     schedule(dxilIntrinsicExpansion),
@@ -54,10 +57,13 @@ export function dxilLowering({ optLevel }: Options): ScheduledPass[] {
     schedule(dxilLegalize),
     ...(optLevel === 0 ? [] : [schedule(earlyCse)]),
     ...tidy,
+    schedule(dxilResourceImplicitBinding),
     schedule(dxilTranslateMetadata),
     schedule(dxilOpLower, 'whole-byte-addresses'),
     ...tidy,
     schedule(dxilDefineValues),
+    schedule(dxilLowerBreak),
+    schedule(dxilSignatureUsage),
     schedule(dxilPrepare),
   ];
 }

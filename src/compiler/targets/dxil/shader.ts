@@ -99,7 +99,7 @@ export const EntryProperty = {
 /** Keys in a resource's list of properties. */
 export const ResourceProperty = { componentType: 0, stride: 1, atomic64: 3 } as const;
 
-const ElementProperty = { stream: 0, dynamicallyIndexed: 2, used: 3 } as const;
+export const ElementProperty = { stream: 0, dynamicallyIndexed: 2, used: 3 } as const;
 
 /** Whether the module has been given DXIL's metadata. */
 export function hasShaderMetadata(module: Module): boolean {
@@ -155,6 +155,11 @@ export function describeShader({ stage, model }: Shader): string {
 /** As HLSL spells it: `t0`, or `u1,space2`. */
 export function bindingOf({ resourceClass, lowerBound, space }: Resource): string {
   return `${REGISTER_LETTERS[resourceClass]}${lowerBound}${space === 0 ? '' : `,space${space}`}`;
+}
+
+export function overlap(a: Resource, b: Resource): boolean {
+  const isSameSpace = a.resourceClass === b.resourceClass && a.space === b.space;
+  return isSameSpace && a.lowerBound < b.lowerBound + b.count && b.lowerBound < a.lowerBound + a.count;
 }
 
 export function groupSharedBytes({ variables, layout }: Module): number {

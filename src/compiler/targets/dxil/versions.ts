@@ -2,6 +2,7 @@
 
 import type { Module } from '../../ir/module.ts';
 import { hasNative16BitTypes } from '../../ir/shader/triple.ts';
+import { hasDeclaredLists } from '../../ir/shader/metadata.ts';
 
 /** The oldest validator that knows every shader model that we lower to. */
 export const DEFAULT_VALIDATOR_MINOR = 8;
@@ -12,7 +13,7 @@ export function validatorMinor(module: Module): number {
   return minor?.kind === 'value' && minor.value.kind === 'int' ? Number(minor.value.value) : DEFAULT_VALIDATOR_MINOR;
 }
 
-/** The widths in which DXIL computes exactly. */
+/** Those that DXIL has. A front end of ours says `i16` without native 16-bit types only for minimum precision. */
 export function integerWidths(module: Module): readonly number[] {
-  return hasNative16BitTypes(module) ? [1, 16, 32, 64] : [1, 32, 64];
+  return hasNative16BitTypes(module) || hasDeclaredLists(module) ? [1, 16, 32, 64] : [1, 32, 64];
 }

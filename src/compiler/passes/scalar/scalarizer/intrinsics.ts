@@ -21,8 +21,8 @@ const FAMILIES: readonly (readonly [Overloads, string])[] = [
       [su](add|sub|mul)\.with\.overflow sqrt pow a?(sin|cos|tan) (sin|cos|tan)h atan2 sincos (exp|log)(2|10)? modf fabs
       copysign fma fmuladd (min|max)(num|imum|imumnum) floor ceil trunc rint round nearbyint roundeven canonicalize
       is\.fpclass
-      dx\.(asdouble|frac|rsqrt|saturate|isinf|isnan|legacyf16tof32|imad|umad|firstbit(low|[su]high)|dd[xy]\.(coarse|fine))
-      dx\.wave\.(readlane|reduce\.u?(sum|product|min|max))`,
+      dx\.(asdouble|frac|rsqrt|saturate|isinf|isnan|legacyf\w+|msad|imad|umad|firstbit(low|[su]high)|dd[xy]\.(coarse|fine))
+      dx\.wave\.(read(first)?lane|all\.equal|(reduce|(multi)?prefix)\.u?(sum|product|min|max|and|x?or)) dx\.quad\.read\..*`,
   ],
   [({ parameters }) => parameters, 'powi ldexp'],
   [({ result, parameters }) => [result, parameters[0]], String.raw`fpto[su]i\.sat l?l(rint|round) [su]cmp`],

@@ -16,6 +16,11 @@ export function isChoice(value: Value): value is Instruction {
   return isOp(value, 'phi') || isOp(value, 'select');
 }
 
+/** A static variable for a handle starts as zero, which is no handle. */
+function isUnset(value: Value): boolean {
+  return isUndefOrPoison(value) || (value.kind === 'zero' && value.type.kind === 'target');
+}
+
 function optionsOf(choice: Instruction): Value[] {
   return choice.operands().slice(choice.opcode === 'select' ? 1 : 0);
 }
@@ -34,7 +39,7 @@ export class Choices {
     this.last = last;
     this.baseOf = baseOf;
     this.choices = reached.filter(isChoice);
-    this.sources = reached.filter((value) => !isChoice(value) && !isUndefOrPoison(value));
+    this.sources = reached.filter((value) => !isChoice(value) && !isUnset(value));
   }
 
   /**
@@ -55,9 +60,7 @@ export class Choices {
     );
     const mirrored = (option: Value, place: Instruction): Value => {
       const base = this.baseOf(option);
-      return isUndefOrPoison(base)
-        ? blank
-        : along(Builder.before(place), option, mirrors.get(base) ?? propertyOf(base));
+      return isUnset(base) ? blank : along(Builder.before(place), option, mirrors.get(base) ?? propertyOf(base));
     };
     for (const choice of this.choices) {
       const mirror = defined(mirrors.get(choice), 'a mirrored choice');

@@ -2,7 +2,7 @@
 
 import { Builder } from '../../../ir/builder.ts';
 import { calledFunction, intrinsicBaseName, mangleType } from '../../../ir/calls.ts';
-import { poisonConstant } from '../../../ir/constants.ts';
+import { constantMember, isConstant, poisonConstant } from '../../../ir/constants.ts';
 import { foldInstruction } from '../../../ir/fold/fold.ts';
 import type { Func } from '../../../ir/function.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
@@ -55,6 +55,22 @@ export function onceEach<T>(make: (index: number) => T): (index: number) => T {
 export function buildVector(builder: Builder, type: Type, lanes: readonly Value[]): Value {
   if (type.kind !== 'vector') return lanes[0];
   return lanes.reduce((vector, lane, at) => builder.insertElement(vector, lane, at), poisonConstant(type));
+}
+
+/** Looks through the `insertelement`s that the scalarizer leaves. */
+export function componentOf(builder: Builder, data: Value, lane: number): Value {
+  if (data.type.kind !== 'vector') return data;
+  // Unreachable code may insert into itself.
+  const seen = new Set<Value>();
+  let vector = data;
+  while (vector.kind === 'instruction' && vector.opcode === 'insertelement' && !seen.has(vector)) {
+    const [rest, element, index] = vector.operands();
+    if (index.kind !== 'int') break;
+    if (Number(index.value) === lane) return element;
+    seen.add(vector);
+    vector = rest;
+  }
+  return (isConstant(vector) && constantMember(vector, lane)) || builder.extractElement(vector, lane);
 }
 
 /** The `extractvalue`s that read one member of a struct. */

@@ -3,16 +3,15 @@
  *
  * It reads resources and flags from the intrinsics, so it must run before `dxil-op-lower`.
  *
- * Upstream counterparts: `DXILTranslateMetadata` and the analyses that it uses. As there, signatures are left empty.
+ * Upstream counterparts: `DXILTranslateMetadata` and the analyses that it uses. Clang declares no signatures.
  * An entry point gets the flags of the whole module, which is what DXC's validator compares them with.
  */
-import { findAttribute } from '../../../ir/attributes.ts';
 import { i64Constant } from '../../../ir/constants.ts';
 import type { Func } from '../../../ir/function.ts';
 import { listOf, tupleOf, type Field } from '../../../ir/metadata-fields.ts';
 import { stringMetadata, tupleMetadata, type MetadataNode } from '../../../ir/metadata.ts';
 import type { Module } from '../../../ir/module.ts';
-import { STAGES, type ShaderStage } from '../../../ir/shader/interface.ts';
+import { STAGES, type ShaderInterface, type ShaderStage } from '../../../ir/shader/interface.ts';
 import type { PassContext } from '../../../pass/pass.ts';
 import { counted } from '../../../pass/wording.ts';
 import { InputError } from '../../../support/diagnostics.ts';
@@ -21,8 +20,12 @@ import { EntryProperty, hasShaderMetadata } from '../shader.ts';
 import { entryStage, readTriple, requiredStage } from '../../../ir/shader/triple.ts';
 import { loweringPass } from './lowering-pass.ts';
 import { resourceLists } from './resources/resource-metadata.ts';
-import { boundResources } from './resources/bindings.ts';
+import { boundResources } from './resources/bound-resources.ts';
 import { shaderFlags } from './shader-flags.ts';
+import { declaredInterface } from '../../../ir/shader/metadata.ts';
+import { defined } from '../../../support/assert.ts';
+import { signaturesNode } from '../signatures/metadata.ts';
+import { elementsOf, settleSignatures } from '../signatures/signatures.ts';
 
 const WAVE_SIZE_MINOR = 6;
 const WAVE_SIZE_RANGE_MINOR = 8;
@@ -47,13 +50,16 @@ function describeShader(module: Module, context: PassContext): void {
   const entries = module.definitions().filter((fn) => entryStage(fn) !== undefined);
   if (stage !== 'library') checkSoleEntry(entries, stage);
 
+  const shader = defined(declaredInterface(module), "a shader's interface");
+  const signatures = settleSignatures(shader);
   const resources = boundResources(module);
-  const flags = shaderFlags(module, entries, resources);
+  const flags = shaderFlags(module, { entries, shader, signatures, resources });
+  const elements = signaturesNode(elementsOf(signatures.inputs), elementsOf(signatures.outputs));
   const lists = resourceLists(module, resources);
   const bits = flags.reduce((sum, flag) => sum | shaderFlagBit(flag), 0n);
   const flagFields = bits === 0n ? [] : [EntryProperty.flags, i64Constant(bits)];
   const record = (fn: Func | null, properties: readonly Field[]): MetadataNode =>
-    tupleOf([fn, fn?.name ?? '', null, lists, listOf(properties)]);
+    tupleOf([fn, fn?.name ?? '', elements, lists, listOf(properties)]);
   const records =
     stage === 'library'
       ? [record(null, flagFields), ...entries.map((fn) => record(fn, [...stageFields(fn), ...groupFields(fn)]))]
@@ -86,28 +92,21 @@ function stageFields(entry: Func): Field[] {
 }
 
 function groupFields(entry: Func): Field[] {
-  if (entryStage(entry) !== 'compute') return [];
-  const size = tripleIn(entry, 'hlsl.numthreads') ?? [0, 0, 0];
-  return [EntryProperty.groupSize, tupleOf(size), ...waveSizeFields(entry)];
+  const shader = declaredInterface(entry.module, entry);
+  if (shader?.stage !== 'compute') return [];
+  return [EntryProperty.groupSize, tupleOf(shader.groupSize ?? [0, 0, 0]), ...waveSizeFields(entry, shader)];
 }
 
-/** Clang gives the least, the greatest and the preferred size, with 0 for those left out. */
-function waveSizeFields(entry: Func): Field[] {
-  const sizes = tripleIn(entry, 'hlsl.wavesize');
-  if (!sizes) return [];
-  const { minor } = readTriple(entry.module);
-  if (minor >= WAVE_SIZE_RANGE_MINOR) return [EntryProperty.waveSizeRange, tupleOf(sizes)];
-  const needed = sizes[1] === 0 ? WAVE_SIZE_MINOR : WAVE_SIZE_RANGE_MINOR;
-  if (minor < needed) throw new InputError(`this "hlsl.wavesize" needs shader model 6.${needed}`, entry.origin.span);
-  return [EntryProperty.waveSize, tupleOf([sizes[0]])];
-}
-
-function tripleIn(entry: Func, attribute: string): number[] | undefined {
-  const text = findAttribute(entry.attributes.function, attribute)?.value;
-  if (text !== undefined && !/^\d+,\d+,\d+$/.test(text)) {
-    throw new InputError(`"${attribute}" takes three numbers with commas between them`, entry.origin.span);
+/** 0 stands for a size that is left out. */
+function waveSizeFields(entry: Func, { waveSizes, model: { minor } }: ShaderInterface): Field[] {
+  if (!waveSizes) return [];
+  const { least, most, preferred = 0 } = waveSizes;
+  if (minor >= WAVE_SIZE_RANGE_MINOR) {
+    return [EntryProperty.waveSizeRange, tupleOf([least, most === least ? 0 : most, preferred])];
   }
-  return text?.split(',').map(Number);
+  const needed = most === least ? WAVE_SIZE_MINOR : WAVE_SIZE_RANGE_MINOR;
+  if (minor < needed) throw new InputError(`this "hlsl.wavesize" needs shader model 6.${needed}`, entry.origin.span);
+  return [EntryProperty.waveSize, tupleOf([least])];
 }
 
 /** `[branch]` and `[flatten]`. */

@@ -1,7 +1,7 @@
 // What the shader declares: its entry point, group size, group-shared memory and resources.
 
 import { addressSpaceOf, VOID } from '../../../ir/types.ts';
-import { bindingOf, GROUP_SHARED_SPACE, groupSharedBytes, type Resource, type Shader } from '../shader.ts';
+import { bindingOf, GROUP_SHARED_SPACE, groupSharedBytes, overlap, type Resource, type Shader } from '../shader.ts';
 import { checkStoredType } from './code-rules.ts';
 import type { Subject } from './problems.ts';
 
@@ -74,9 +74,4 @@ function resourceProblem(resource: Resource, { stage }: Shader): string | undefi
   if (shape === 'CBuffer' && bytes > MAX_CBUFFER_BYTES)
     return `the constant buffer ${place} has ${bytes} bytes, over the limit of ${MAX_CBUFFER_BYTES}`;
   return undefined;
-}
-
-function overlap(a: Resource, b: Resource): boolean {
-  const isSameSpace = a.resourceClass === b.resourceClass && a.space === b.space;
-  return isSameSpace && a.lowerBound < b.lowerBound + b.count && b.lowerBound < a.lowerBound + a.count;
 }

@@ -2,66 +2,87 @@
 
 import { callArguments } from '../../../../ir/calls.ts';
 import { i32Constant, intConstant } from '../../../../ir/constants.ts';
-import { I32, I8 } from '../../../../ir/types.ts';
+import { I16, I32, I8, memberCount, scalarCount, scalarOf, type Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
-import { checkSignature, refuse, replaceMembers, type Call } from '../intrinsic-calls.ts';
-import { dxilStruct, type OperationBuilder } from './operation-builder.ts';
+import { buildVector, checkSignature, componentOf, refuse } from '../intrinsic-calls.ts';
+import { replaceMembers, timesOf, type Call } from '../intrinsic-calls.ts';
+import { resultType, type OperationBuilder } from './operation-builder.ts';
 
 /** Replaces the builder's call. */
 export type Lowering = (out: OperationBuilder) => void;
 export type LoweringTable = Readonly<Record<string, Lowering | undefined>>;
 
 interface Details {
-  /** Whose type names the overload. By default, the first argument's. */
-  readonly overload?: 'result' | 'none';
+  /** Whose scalar names the overload, if not the type of the first argument. */
+  readonly overload?: 'result' | 'last' | 'none';
   /** Constants that follow the intrinsic's arguments. */
   readonly extra?: readonly Value[];
-  /** The DXIL name of the struct that it returns. */
-  readonly struct?: string;
+  /** The DXIL name of the struct that it returns, in place of a literal struct or a vector. */
+  readonly struct?: string | ((result: Type) => string);
+  /** Whether the operation takes each lane of the last argument as an operand. */
+  readonly spreadsLast?: boolean;
 }
 
-/** `signature` is as `checkSignature` takes it. */
-function direct(operation: string, signature: string, { overload, extra = [], struct }: Details = {}): Lowering {
-  return (out) => {
-    const { call } = out;
-    checkSignature(call, signature);
-    const args = callArguments(call);
-    const overloaded = overload === 'none' ? undefined : overload === 'result' ? call.type : args[0].type;
-    const result = struct && call.type.kind === 'struct' ? dxilStruct(out.module, struct, call.type.fields) : call.type;
-    replaceCall(out, out.emit(operation, overloaded, result, [...args, ...extra], call.name));
-  };
+export interface DirectOperation extends Details {
+  readonly operation: string;
+  /** As `checkSignature` takes it. */
+  readonly signature: string;
 }
 
-/** `made` may return a named struct where the intrinsic returns a literal one with the same members. */
+type Rows = Record<string, DirectOperation>;
+
+function direct(operation: string, signature: string, details?: Details): DirectOperation {
+  return { operation, signature, ...details };
+}
+
+function lowerDirectly(out: OperationBuilder, row: DirectOperation): void {
+  const { call, builder, module } = out;
+  const { operation, overload, extra = [], struct } = row;
+  checkSignature(call, row.signature);
+  const args = callArguments(call);
+  const last = row.spreadsLast ? args.pop() : undefined;
+  if (last) args.push(...timesOf(scalarCount(last.type), (lane) => componentOf(builder, last, lane)));
+  const scalar = scalarOf((overload === 'last' && last ? last : call).type);
+  const overloaded = overload === 'none' ? undefined : overload ? scalar : args[0].type;
+  const result = resultType(module, call.type, typeof struct === 'function' ? struct(call.type) : struct);
+  replaceCall(out, out.emit(operation, overloaded, result, [...args, ...extra], call.name));
+}
+
+/** `made` may return a named struct where the intrinsic returns the same members in a literal one, or in a vector. */
 export function replaceCall({ call, builder }: OperationBuilder, made: Call): void {
+  const member = (index: number): Value => builder.extractValue(made, [index]);
   if (made.type === call.type) {
     call.replaceWith(made);
-    return;
+  } else if (call.type.kind === 'vector') {
+    call.replaceWith(buildVector(builder, call.type, timesOf(memberCount(call.type), member)));
+  } else {
+    for (const user of call.users()) if (user.opcode === 'extractvalue') user.setOperand(0, made);
+    replaceMembers(call, member);
   }
-  for (const user of call.users()) if (user.opcode === 'extractvalue') user.setOperand(0, made);
-  replaceMembers(call, (index) => builder.extractValue(made, [index]));
 }
 
 /** Rows for intrinsics that share a signature: the name after `llvm.`, and the operation. */
-function family(signature: string, operations: Record<string, string>, details?: Details): LoweringTable {
-  const rows = Object.entries(operations).map(([name, operation]) => [
-    `llvm.${name}`,
-    direct(operation, signature, details),
-  ]);
-  return Object.fromEntries(rows) as LoweringTable;
-}
-
-const WAVE_REDUCTIONS = ['sum', 'product', 'min', 'max'];
-
-function waveReductions(): LoweringTable {
-  const rows = WAVE_REDUCTIONS.flatMap((reduction, code) =>
-    ['', 'u'].map((sign, isUnsigned) => [
-      `llvm.dx.wave.reduce.${sign}${reduction}`,
-      direct('WaveActiveOp', 'N N', { extra: [intConstant(I8, code), intConstant(I8, isUnsigned)] }),
-    ]),
+function family(signature: string, operations: Record<string, string>, details?: Details): Rows {
+  return Object.fromEntries(
+    Object.entries(operations).map(([name, operation]) => [`llvm.${name}`, direct(operation, signature, details)]),
   );
-  return Object.fromEntries(rows) as LoweringTable;
 }
+
+/** Rows for intrinsics that share an operation, whose codes for them are their positions in `names`. */
+function coded(prefix: string, names: string, operation: string, signature: string, ...after: number[]): Rows {
+  const codes = (first: number): Value[] => [first, ...after].map((code) => intConstant(I8, code));
+  const rows = names
+    .split(' ')
+    .map((name, code): [string, DirectOperation] => [
+      `llvm.dx.${prefix}${name}`,
+      direct(operation, signature, { extra: codes(code) }),
+    ]);
+  return Object.fromEntries(rows.filter(([name]) => !name.endsWith(NO_INTRINSIC)));
+}
+
+const NO_INTRINSIC = '-';
+const [SIGNED, UNSIGNED] = [0, 1];
+const LANE_SET = 'i32 i32 i32 i32';
 
 /** DXIL counts in an i32, whatever the operand's width. */
 function lowerPopulationCount(out: OperationBuilder): void {
@@ -98,7 +119,7 @@ const GROUP_BARRIER_MODE = 1 | 8;
 const dotSignature = (length: number): string => `F${' F'.repeat(2 * length)}`;
 
 // prettier-ignore
-export const DIRECT_LOWERINGS: LoweringTable = {
+export const DIRECT_OPERATIONS: Readonly<Record<string, DirectOperation | undefined>> = {
   ...family('F F', {
     fabs: 'FAbs', cos: 'Cos', sin: 'Sin', tan: 'Tan', acos: 'Acos', asin: 'Asin', atan: 'Atan', cosh: 'Hcos',
     sinh: 'Hsin', tanh: 'Htan', exp2: 'Exp', log2: 'Log', sqrt: 'Sqrt', roundeven: 'Round_ne', rint: 'Round_ne',
@@ -117,9 +138,20 @@ export const DIRECT_LOWERINGS: LoweringTable = {
   ...family('i32 i32', { 'dx.thread.id': 'ThreadId', 'dx.group.id': 'GroupId', 'dx.thread.id.in.group': 'ThreadIdInGroup' }),
   ...family('i1 i1', { 'dx.wave.any': 'WaveAnyTrue', 'dx.wave.all': 'WaveAllTrue' }, { overload: 'none' }),
   ...family('i32', { 'dx.wave.getlaneindex': 'WaveGetLaneIndex', 'dx.wave.get.lane.count': 'WaveGetLaneCount' }, { overload: 'none' }),
-  ...waveReductions(),
-  'llvm.ctpop': lowerPopulationCount,
-  'llvm.is.fpclass': lowerClassTest,
+  ...family('i32', {
+    'dx.sample.index': 'SampleIndex', 'dx.coverage': 'Coverage', 'dx.inner.coverage': 'InnerCoverage',
+    'dx.view.id': 'ViewID', 'dx.start.vertex.location': 'StartVertexLocation',
+    'dx.start.instance.location': 'StartInstanceLocation',
+  }, { overload: 'result' }),
+  ...coded('wave.reduce.', 'sum product min max', 'WaveActiveOp', 'N N', SIGNED),
+  ...coded('wave.reduce.u', 'sum product min max', 'WaveActiveOp', 'N N', UNSIGNED),
+  ...coded('wave.reduce.', 'and or xor', 'WaveActiveBit', 'I I'),
+  ...coded('wave.prefix.', 'sum product', 'WavePrefixOp', 'N N', SIGNED),
+  ...coded('wave.prefix.u', 'sum product', 'WavePrefixOp', 'N N', UNSIGNED),
+  ...coded('wave.multiprefix.', 'sum and or xor product', 'WaveMultiPrefixOp', `N N ${LANE_SET}`, SIGNED),
+  ...coded('wave.multiprefix.u', 'sum - - - product', 'WaveMultiPrefixOp', `N N ${LANE_SET}`, UNSIGNED),
+  ...coded('quad.read.across.', 'x y diagonal', 'QuadOp', 'N N'),
+  ...coded('quad.', 'any all', 'QuadVote', 'i1 i1'),
   'llvm.uadd.with.overflow': direct('UAddc', 'struct I I', { struct: 'i32c' }),
   'llvm.dx.dot2': direct('Dot2', dotSignature(2)),
   'llvm.dx.dot3': direct('Dot3', dotSignature(3)),
@@ -135,4 +167,33 @@ export const DIRECT_LOWERINGS: LoweringTable = {
   'llvm.dx.wave.active.countbits': direct('WaveAllBitCount', 'i32 i1', { overload: 'none' }),
   'llvm.dx.wave.ballot': direct('WaveActiveBallot', 'struct i1', { overload: 'none', struct: 'fouri32' }),
   'llvm.dx.wave.readlane': direct('WaveReadLaneAt', 'N N i32'),
+  'llvm.dx.wave.readfirstlane': direct('WaveReadLaneFirst', 'N N'),
+  'llvm.dx.wave.all.equal': direct('WaveActiveAllEqual', 'i1 N'),
+  'llvm.dx.wave.match': direct('WaveMatch', 'struct N', { struct: 'fouri32' }),
+  'llvm.dx.wave.prefix.bit.count': direct('WavePrefixBitCount', 'i32 i1', { overload: 'none' }),
+  'llvm.dx.wave.multiprefix.bit.count': direct('WaveMultiPrefixBitCount', `i32 i1 ${LANE_SET}`, { overload: 'none' }),
+  'llvm.dx.quad.read.lane.at': direct('QuadReadLaneAt', 'N N i32'),
+  'llvm.dx.legacyf32tof16': direct('LegacyF32ToF16', 'i32 f32', { overload: 'none' }),
+  'llvm.dx.msad': direct('Msad', 'I I I I'),
+  'llvm.dx.unpack4x8': direct('Unpack4x8', 'W i8 i32', {
+    overload: 'result', struct: (result) => (scalarOf(result) === I16 ? 'fouri16' : 'fouri32'),
+  }),
+  'llvm.dx.pack4x8': direct('Pack4x8', 'i32 i8 W', { overload: 'last', spreadsLast: true }),
+  'llvm.dx.barrier': direct('Barrier', 'void i32', { overload: 'none' }),
+  'llvm.dx.barrier.by.memory.type': direct('BarrierByMemoryType', 'void i32 i32', { overload: 'none' }),
+  'llvm.dx.barrier.by.memory.handle': direct('BarrierByMemoryHandle', 'void handle i32', { overload: 'none' }),
+  'llvm.dx.is.helper.lane': direct('IsHelperLane', 'i1', { overload: 'result' }),
+  'llvm.dx.render.target.sample.count': direct('RenderTargetGetSampleCount', 'i32', { overload: 'none' }),
+  'llvm.dx.render.target.sample.position': direct('RenderTargetGetSamplePosition', 'V i32', { overload: 'none', struct: 'SamplePos' }),
+};
+
+export const DIRECT_LOWERINGS: LoweringTable = {
+  ...Object.fromEntries(
+    Object.entries(DIRECT_OPERATIONS).map(([name, row]) => [
+      name,
+      row && ((out: OperationBuilder) => lowerDirectly(out, row)),
+    ]),
+  ),
+  'llvm.ctpop': lowerPopulationCount,
+  'llvm.is.fpclass': lowerClassTest,
 };

@@ -4,12 +4,13 @@ import { intrinsicName } from '../../../../ir/calls.ts';
 import { i32Constant, i64Constant, intConstant, isZero } from '../../../../ir/constants.ts';
 import { poisonConstant, splatValue, zeroConstant } from '../../../../ir/constants.ts';
 import type { FloatPredicate } from '../../../../ir/opcodes.ts';
-import { F16, F32, intType, memberCount, scalarOf, withScalar, type Type } from '../../../../ir/types.ts';
+import { F16, F32, I32, intType, memberCount, scalarOf, withScalar, type Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import { assert, defined } from '../../../../support/assert.ts';
 import { CLASS_OPERATIONS } from './direct-operations.ts';
 import { row, type Expansion, type Formula } from './formula.ts';
 import { folded, refuse, timesOf } from '../intrinsic-calls.ts';
+import { readTriple } from '../../../../ir/shader/triple.ts';
 
 const isFloat = (value: Value): boolean => scalarOf(value.type).kind === 'float';
 
@@ -168,6 +169,21 @@ function classTest(f: Formula, x: Value, mask: Value): Value | undefined {
   return tests.length === 0 ? zeroConstant(f.call.type) : tests.reduce((a, b) => f.op('or', a, b));
 }
 
+const QUAD_VOTE_MINOR = 7;
+
+function quadVote(opcode: 'and' | 'or'): Expansion {
+  return row('i1 i1', `reads of the three neighbours, joined by ${opcode}`, (f, condition) => {
+    if (readTriple(f.builder.module).minor >= QUAD_VOTE_MINOR) return undefined;
+    const own = f.builder.cast('zext', condition, I32);
+    const others = ['x', 'y', 'diagonal'].map((way) => f.apply(`dx.quad.read.across.${way}`, [own]));
+    return f.builder.icmp(
+      'ne',
+      others.reduce((joined, other) => f.op(opcode, joined, other), own),
+      i32Constant(0),
+    );
+  });
+}
+
 const POWER = "exp2(y * log2(x)), which like HLSL's pow is NaN for a negative x";
 
 export const EXPANSIONS: Readonly<Record<string, Expansion | undefined>> = {
@@ -211,6 +227,8 @@ export const EXPANSIONS: Readonly<Record<string, Expansion | undefined>> = {
   'llvm.dx.sclamp': clamp('I', 'smax', 'smin'),
   'llvm.dx.uclamp': clamp('I', 'umax', 'umin'),
   'llvm.dx.normalize': row('F F', 'a division by its length', normalize),
+  'llvm.dx.quad.all': quadVote('and'),
+  'llvm.dx.quad.any': quadVote('or'),
   'llvm.dx.sign': row('i32 N', '(0 < x) - (x < 0)', sign),
   'llvm.dx.step': row('F F F', 'a comparison and a select', (f, edge, x) =>
     f.builder.select(f.builder.fcmp('olt', x, edge), f.number(x, 0), f.number(x, 1)),

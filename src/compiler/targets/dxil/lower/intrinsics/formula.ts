@@ -1,11 +1,12 @@
-import type { Builder } from '../../../../ir/builder.ts';
+import { Builder } from '../../../../ir/builder.ts';
 import { floatConstant, i64Constant, intConstant, splatConstant, type Constant } from '../../../../ir/constants.ts';
 import { computableFormat } from '../../../../ir/fold/rule.ts';
-import type { BinaryOpcode } from '../../../../ir/opcodes.ts';
+import { FAST_MATH, type BinaryOpcode } from '../../../../ir/opcodes.ts';
 import { memberCount, scalarOf } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import { numberToFloat } from '../../../../support/float.ts';
-import { folded, refuse, type Call } from '../intrinsic-calls.ts';
+import { checkSignature, folded, refuse, type Call } from '../intrinsic-calls.ts';
+import { callArguments, intrinsicName } from '../../../../ir/calls.ts';
 
 /** Writes instructions in front of a call. */
 export class Formula {
@@ -54,9 +55,24 @@ export interface Expansion {
   /** Completes "Wrote the intrinsic as …". */
   readonly meaning: string;
   /** Undefined if this call needs no expansion. */
-  expand(f: Formula, ...args: Value[]): Value | undefined;
+  readonly expand: (f: Formula, ...args: Value[]) => Value | undefined;
 }
 
 export function row(signature: string, meaning: string, expand: Expansion['expand']): Expansion {
   return { signature, meaning, expand };
+}
+
+/** Writes a call's formula in front of it, with the call's own licence to round. Undefined if it needs none. */
+export function writeOut(call: Call, { signature, expand }: Expansion): Value | undefined {
+  checkSignature(call, signature);
+  const before = call.previous;
+  const value = expand(new Formula(Builder.before(call), call), ...callArguments(call));
+  if (value && value.type !== call.type) {
+    refuse(call, `invalid intrinsic signature: the result of ${intrinsicName(call)} does not fit its operands`);
+  }
+  for (let inst = call.previous; inst && inst !== before; inst = inst.previous) {
+    const computes = inst.opcodeClass === 'binary' || inst.opcode === 'call';
+    if (computes && scalarOf(inst.type).kind === 'float') inst.setFlags(call.flags & FAST_MATH);
+  }
+  return value;
 }

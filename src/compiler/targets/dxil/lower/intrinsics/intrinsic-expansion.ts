@@ -5,16 +5,14 @@
  * Upstream counterpart: `DXILIntrinsicExpansion`. Unlike it, this keeps the sign when it normalises a scalar, keeps the
  * variable start of a sum, and knows every class test and the intrinsics that an optimiser makes.
  */
-import { Builder } from '../../../../ir/builder.ts';
-import { callArguments, intrinsicBaseName } from '../../../../ir/calls.ts';
+import { intrinsicBaseName } from '../../../../ir/calls.ts';
 import type { Module } from '../../../../ir/module.ts';
 import type { PassContext } from '../../../../pass/pass.ts';
-import { ACCESS_SIGNATURES, type AccessIntrinsic } from '../resources/buffer-operations.ts';
 import { EXPANSIONS } from './expansions.ts';
-import { Formula, type Expansion } from './formula.ts';
+import { writeOut, type Expansion } from './formula.ts';
 import { IDIOM_EXPANSIONS } from './idioms.ts';
 import { OVERFLOW_EXPANSIONS } from './overflow.ts';
-import { callsOf, checkSignature, refuse, type Call } from '../intrinsic-calls.ts';
+import { callsOf, type Call } from '../intrinsic-calls.ts';
 import { loweringPass } from '../lowering-pass.ts';
 import { splitWideAccess } from '../resources/wide-accesses.ts';
 
@@ -35,7 +33,7 @@ function expandIntrinsics(module: Module, context: PassContext): void {
     const calls = name === '' ? [] : callsOf(fn);
     for (const call of calls) {
       if (expansion) expandCall(call, name, expansion, context);
-      else if (isAccess(name) && splitWideAccess(call, name)) {
+      else if (splitWideAccess(call, name)) {
         context.remark('Split a 64-bit buffer access into 32-bit words', call);
       }
     }
@@ -43,16 +41,9 @@ function expandIntrinsics(module: Module, context: PassContext): void {
   }
 }
 
-function isAccess(name: string): name is AccessIntrinsic {
-  return name in ACCESS_SIGNATURES;
-}
-
 function expandCall(call: Call, name: string, expansion: Expansion, context: PassContext): void {
-  checkSignature(call, expansion.signature);
-  const value = expansion.expand(new Formula(Builder.before(call), call), ...callArguments(call));
+  const value = writeOut(call, expansion);
   if (!value) return;
-  if (value.type !== call.type)
-    refuse(call, `invalid intrinsic signature: the result of ${name} does not fit its operands`);
   context.remark(`Wrote ${name} as ${expansion.meaning}`, value.kind === 'instruction' ? value : call);
   call.replaceWith(value);
 }

@@ -23,6 +23,13 @@ import { callsOf, checkSignature, removeUnusedIntrinsics, type Call } from '../i
 import { loweringPass } from '../lowering-pass.ts';
 import { OperationBuilder } from './operation-builder.ts';
 import { NON_UNIFORM_INDEX } from '../resources/bindings.ts';
+import { tupleOf } from '../../../../ir/metadata-fields.ts';
+import type { MetadataNode } from '../../../../ir/metadata.ts';
+import { FAST_MATH } from '../../../../ir/opcodes.ts';
+import { declaredInterface, forgetInterface, hasDeclaredLists } from '../../../../ir/shader/metadata.ts';
+import { settleSignatures } from '../../signatures/signatures.ts';
+import { TEXTURE_LOWERINGS } from '../resources/texture-operations.ts';
+import { signatureLowerings } from './signature-operations.ts';
 
 /** Shader model 6.6 and validator 1.6 were the first to know lifetime markers. */
 const LIFETIME_MINOR = 6;
@@ -40,7 +47,10 @@ export const dxilOpLower = loweringPass({
 });
 
 function lowerOperations(module: Module, context: PassContext): void {
+  const shader = hasDeclaredLists(module) ? declaredInterface(module) : undefined;
   const lowerings: LoweringTable = {
+    ...(shader && signatureLowerings(settleSignatures(shader))),
+    ...TEXTURE_LOWERINGS,
     ...DIRECT_LOWERINGS,
     ...bufferLowerings(context.parameters.includes('whole-byte-addresses')),
     ...HINT_LOWERINGS,
@@ -55,18 +65,36 @@ function lowerOperations(module: Module, context: PassContext): void {
     if (calls.length > 0) lowerCalls(fn, calls, lowerings[name] ?? refuseIntrinsic(fn, calls[0]), context);
   }
   removeUnusedIntrinsics(module, () => true);
+  forgetInterface(module);
 }
 
 function lowerCalls(intrinsic: Func, calls: readonly Call[], lower: Lowering, context: PassContext): void {
+  const precise = mayBePrecise(intrinsic) ? preciseNode(intrinsic.module) : undefined;
   const made = calls.flatMap((call) => {
     const out = new OperationBuilder(call);
     lower(out);
+    if (precise && !call.hasFlag(FAST_MATH))
+      for (const each of out.made) each.call.setAttachment('dx.precise', precise);
     return out.made;
   });
   const subject = `${counted(calls.length, 'call')} of ${intrinsicBaseName(intrinsic)}`;
   const operation = made.at(0)?.operation;
   if (operation) context.remark(`Lowered ${subject} to operation ${operation.number}, ${operation.name}`, made[0].call);
   else context.remark(`Removed ${subject}, a hint that this DXIL cannot carry`);
+}
+
+/** LLVM 3.7 has no fast-math flags on calls, so DXIL marks the arithmetic that lacks them instead. */
+function mayBePrecise(intrinsic: Func): boolean {
+  const { result, parameters } = intrinsic.functionType;
+  return result.kind === 'float' && parameters[0] === result && hasDeclaredLists(intrinsic.module);
+}
+
+const preciseNodes = new WeakMap<Module, MetadataNode>();
+
+function preciseNode(module: Module): MetadataNode {
+  const node = preciseNodes.get(module) ?? tupleOf([1]);
+  preciseNodes.set(module, node);
+  return node;
 }
 
 function refuseIntrinsic(fn: Func, call: Call): never {

@@ -13,6 +13,7 @@ import { printType } from '../../../../text/print/types.ts';
 import { DXIL_OPERATIONS, type DxilEffect, type DxilOperation } from '../../operations.ts';
 import { entryStage, readTriple, requiredStage } from '../../../../ir/shader/triple.ts';
 import { refuse, type Call } from '../intrinsic-calls.ts';
+import { memberTypes } from '../../../../ir/fold/datum.ts';
 
 const OPERATIONS = new Map(DXIL_OPERATIONS.map((operation) => [operation.name, operation]));
 
@@ -47,6 +48,15 @@ export function dxilStruct(module: Module, name: string, fields: readonly Type[]
   return struct;
 }
 
+/** What an operation returns for an intrinsic's `type`: where it names a struct, that holds the members or lanes. */
+export function resultType(module: Module, type: Type, struct: string | undefined): Type {
+  return struct ? dxilStruct(module, struct, memberTypes(type)) : type;
+}
+
+export function operationNamed(name: string): DxilOperation {
+  return defined(OPERATIONS.get(name), `the DXIL operation ${name}`);
+}
+
 export function handleType(module: Module): StructType {
   return dxilStruct(module, 'Handle', [PTR]);
 }
@@ -69,7 +79,7 @@ export class OperationBuilder {
 
   /** `overload` is undefined for an operation that has none. */
   emit(operationName: string, overload: Type | undefined, result: Type, operands: readonly Value[], name = ''): Call {
-    const operation = defined(OPERATIONS.get(operationName), `the DXIL operation ${operationName}`);
+    const operation = operationNamed(operationName);
     const obstacle = this.obstacleTo(operation, overload);
     if (obstacle)
       refuse(this.call, `Cannot create ${LLVM_NAMES[operationName] ?? operationName} operation: ${obstacle}`);

@@ -2,17 +2,20 @@
 
 import { callArguments, intrinsicName } from '../../../../ir/calls.ts';
 import { alignTo, type DataLayout } from '../../../../ir/data-layout.ts';
-import type { Module } from '../../../../ir/module.ts';
+import type { GlobalVariable } from '../../../../ir/globals.ts';
 import { I8, scalarOf, VOID, type TargetType, type Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import { printType } from '../../../../text/print/types.ts';
-import { COMPONENT_TYPES, RESOURCE_CLASSES, RESOURCE_SHAPES } from '../../enumerations.ts';
+import { COMPONENT_TYPES, RESOURCE_SHAPES } from '../../enumerations.ts';
 import type { ComponentType, ResourceClass, ResourceShape } from '../../enumerations.ts';
-import { CBUFFER_ROW_BYTES } from '../../shader.ts';
-import { callsOfIntrinsic, checkSignature, refuse, type Call } from '../intrinsic-calls.ts';
+import { CBUFFER_ROW_BYTES, UNBOUNDED } from '../../shader.ts';
+import { checkSignature, refuse, type Call } from '../intrinsic-calls.ts';
+import { flattened } from '../memory/objects.ts';
 
 export const HANDLE_FROM_BINDING = 'llvm.dx.resource.handlefrombinding';
 export const HANDLE_FROM_IMPLICIT_BINDING = 'llvm.dx.resource.handlefromimplicitbinding';
+export const HANDLE_FROM_HEAP = 'llvm.dx.resource.handlefromheap';
+export const GET_BASE_POINTER = 'llvm.dx.resource.getbasepointer';
 export const GET_POINTER = 'llvm.dx.resource.getpointer';
 export const NON_UNIFORM_INDEX = 'llvm.dx.resource.nonuniformindex';
 export const UPDATE_COUNTER = 'llvm.dx.resource.updatecounter';
@@ -29,18 +32,6 @@ export interface ResourceType {
   readonly samples?: number;
   /** 1 for a comparison sampler. */
   readonly samplerMode?: number;
-}
-
-export interface BoundResource extends ResourceType {
-  /** Its position among the resources of its class. */
-  readonly id: number;
-  readonly name: string;
-  readonly space: number;
-  readonly lowerBound: number;
-  readonly count: number;
-  readonly hasCounter: boolean;
-  /** The calls that make handles to it. */
-  readonly calls: readonly Call[];
 }
 
 /** Undefined for a type that is no resource handle. */
@@ -62,6 +53,8 @@ export function resourceType(handle: Type): ResourceType | undefined {
       return { ...view, shape, componentType, isRasterizerOrdered: false, samples: second };
     case 'dx.CBuffer':
       return { resourceClass: 'CBuffer', shape: 'CBuffer', element };
+    case 'dx.TBuffer':
+      return { resourceClass: 'SRV', shape: 'TBuffer', element, componentType: 'u32' };
     case 'dx.Sampler':
       return { resourceClass: 'Sampler', shape: 'Sampler', element, samplerMode: handle.integers[0] };
     default:
@@ -96,7 +89,7 @@ export function cbufferSize(type: Type, layout: DataLayout): number {
 }
 
 export function isBinding(value: Value): value is Call {
-  return [HANDLE_FROM_BINDING, HANDLE_FROM_IMPLICIT_BINDING].includes(intrinsicName(value) ?? '');
+  return [HANDLE_FROM_BINDING, HANDLE_FROM_IMPLICIT_BINDING, HANDLE_FROM_HEAP].includes(intrinsicName(value) ?? '');
 }
 
 /** The arguments of `handlefrombinding`. In `handlefromimplicitbinding`, an order and the space come first. */
@@ -110,7 +103,13 @@ export interface Binding {
   readonly name: Value | undefined;
 }
 
+/** A descriptor heap counts as one unbounded array. A second argument makes its resource globally coherent. */
 export function readBinding(call: Call): Binding {
+  if (intrinsicName(call) === HANDLE_FROM_HEAP) {
+    checkSignature(call, 'handle i32', 'handle i32 i1');
+    const [index] = callArguments(call);
+    return { space: 0, lowerBound: 0, count: UNBOUNDED, index, nonUniform: undefined, name: undefined };
+  }
   const signature = 'handle i32 i32 i32 i32';
   checkSignature(call, `${signature} i1 pointer`, `${signature} pointer`, `${signature} i1`);
   const args = callArguments(call);
@@ -121,30 +120,9 @@ export function readBinding(call: Call): Binding {
   return { space, lowerBound, count, index: args[3], nonUniform, name };
 }
 
-/** In the order that gives them their ids: by class, space and register. */
-export function boundResources(module: Module): BoundResource[] {
-  const callsByResource = new Map<string, Call[]>();
-  for (const call of callsOfIntrinsic(module, HANDLE_FROM_BINDING)) {
-    const { space, lowerBound, count } = readBinding(call);
-    const key = [call.type.key, space, lowerBound, count].join();
-    const calls = callsByResource.get(key) ?? [];
-    calls.push(call);
-    callsByResource.set(key, calls);
-  }
-  const resources = [...callsByResource.values()].map(describeResource);
-  resources.sort((a, b) => a.space - b.space || a.lowerBound - b.lowerBound || a.count - b.count);
-  return RESOURCE_CLASSES.flatMap((wanted) =>
-    resources.filter(({ resourceClass }) => resourceClass === wanted).map((resource, id) => ({ ...resource, id })),
-  );
-}
-
-function describeResource(calls: Call[]): Omit<BoundResource, 'id'> {
-  const { space, lowerBound, count, name } = readBinding(calls[0]);
-  const hasCounter = [...copiesOf(calls)].some((handle) =>
-    handle.users().some((user) => intrinsicName(user) === UPDATE_COUNTER),
-  );
-  const type = resourceTypeAt(calls[0], calls[0].type);
-  return { ...type, name: stringAt(name), space, lowerBound, count, hasCounter, calls };
+/** How many registers the variable of a declared resource stands for. */
+export function registerCount({ valueType }: GlobalVariable): number {
+  return flattened(valueType).length || UNBOUNDED;
 }
 
 /** `handles`, and the phis and selects that may yield one of them. */
@@ -154,10 +132,4 @@ export function copiesOf(handles: readonly Value[]): Set<Value> {
     for (const user of copy.users()) if (user.opcode === 'phi' || user.opcode === 'select') copies.add(user);
   }
   return copies;
-}
-
-function stringAt(pointer: Value | undefined): string {
-  if (pointer?.kind !== 'variable' || pointer.initializer?.kind !== 'aggregate') return '';
-  const codes = pointer.initializer.elements.map((byte) => (byte.kind === 'int' ? Number(byte.value) : 0));
-  return codes.map((code) => (code === 0 ? '' : String.fromCharCode(code))).join('');
 }

@@ -1,20 +1,13 @@
 // Lowers the intrinsics that take a handle. DXIL moves up to four scalars at once, in a struct or as separate operands.
 
 import { callArgument, callArguments, mangleType } from '../../../../ir/calls.ts';
-import {
-  constantMember,
-  i32Constant,
-  intConstant,
-  isConstant,
-  isZero,
-  undefConstant,
-} from '../../../../ir/constants.ts';
+import { i32Constant, intConstant, isUndefOrPoison, isZero, undefConstant } from '../../../../ir/constants.ts';
 import { eraseIfDead } from '../../../../ir/effects.ts';
 import { I1, I32, I8, memberCount, scalarOf, typeAtPath, VOID, type Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import { defined } from '../../../../support/assert.ts';
 import { replaceCall, type LoweringTable } from '../intrinsics/direct-operations.ts';
-import { buildVector, checkSignature, onceEach, readersOf, refuse } from '../intrinsic-calls.ts';
+import { buildVector, checkSignature, componentOf, onceEach, readersOf, refuse } from '../intrinsic-calls.ts';
 import { replaceMembers, timesOf, type Call } from '../intrinsic-calls.ts';
 import { dxilStruct, type OperationBuilder } from '../intrinsics/operation-builder.ts';
 import { CBUFFER_ROW_BYTES } from '../../shader.ts';
@@ -56,10 +49,14 @@ export function bufferLowerings(dropsByteOffsets: boolean): LoweringTable {
   };
 }
 
-function handleOf(call: Call): Value {
-  const handle = callArgument(call, 0);
+export function checkHandle(call: Call, handle: Value): Value {
   if (handle.type.kind !== 'target') return handle;
+  if (isUndefOrPoison(handle) || isZero(handle)) refuse(call, 'this resource variable has not been given a resource');
   refuse(call, 'this handle does not come from a binding: inline calls and run dxil-forward-handle-accesses first');
+}
+
+function handleOf(call: Call): Value {
+  return checkHandle(call, callArgument(call, 0));
 }
 
 function coordinatesOf({ call, builder }: OperationBuilder, isRaw: boolean, dropsByteOffsets: boolean): Value[] {
@@ -82,18 +79,37 @@ function componentMask(count: number): Value {
   return intConstant(I8, (1 << count) - 1);
 }
 
+function loadedType(call: Call): Type {
+  return defined(typeAtPath(call.type, [0]), 'the loaded type');
+}
+
+export function loadedScalar(call: Call): Type {
+  return scalarOf(loadedType(call));
+}
+
+/** Four components and a status. */
+export function loadResult({ call, module }: OperationBuilder): Type {
+  const scalar = loadedScalar(call);
+  return dxilStruct(module, `ResRet.${mangleType(scalar)}`, [...timesOf(COMPONENTS, () => scalar), I32]);
+}
+
 function lowerLoad(out: OperationBuilder, isRaw: boolean, address: readonly Value[]): void {
-  const { call, builder, module } = out;
-  const type = defined(typeAtPath(call.type, [0]), 'the loaded type');
-  const scalar = scalarOf(type);
-  const count = componentCount(call, type);
-  const result = dxilStruct(module, `ResRet.${mangleType(scalar)}`, [...timesOf(COMPONENTS, () => scalar), I32]);
-  const details = [componentMask(count), i32Constant(module.layout.preferredAlign(scalar))];
+  const { call, module } = out;
+  const [scalar, result] = [loadedScalar(call), loadResult(out)];
+  const mask = componentMask(componentCount(call, loadedType(call)));
+  const details = [mask, i32Constant(module.layout.preferredAlign(scalar))];
   const loaded =
     isRaw && out.minor >= RAW_OPERATIONS_MINOR
       ? out.emit('RawBufferLoad', scalar, result, [...address, ...details], call.name)
       : out.emit('BufferLoad', scalar, result, address, call.name);
+  replaceLoad(out, loaded);
+}
 
+/** Replaces an intrinsic's value and its word on whether that was mapped. `loaded` gives a `loadResult`. */
+export function replaceLoad(out: OperationBuilder, loaded: Call): void {
+  const { call, builder } = out;
+  const type = loadedType(call);
+  const count = componentCount(call, type);
   const component = onceEach((index) => builder.extractValue(loaded, [index]));
   if (type.kind === 'vector') forwardComponents(out, type, component);
   replaceMembers(call, (member) =>
@@ -126,7 +142,7 @@ function lowerStore(out: OperationBuilder, isRaw: boolean, address: readonly Val
   const data = callArgument(call, isRaw ? 3 : 2);
   const scalar = scalarOf(data.type);
   const count = componentCount(call, data.type);
-  const components = timesOf(count, (index) => componentOf(out, data, index));
+  const components = timesOf(count, (index) => componentOf(out.builder, data, index));
   // A typed store must write all four components; the format ignores those that it lacks.
   const filler = isRaw ? undefConstant(scalar) : components[0];
   const values = timesOf(COMPONENTS, (index) => components[index] ?? filler);
@@ -138,22 +154,6 @@ function lowerStore(out: OperationBuilder, isRaw: boolean, address: readonly Val
   }
   call.erase();
   if (data.type.kind === 'vector') eraseIfDead(data);
-}
-
-/** Looks through the `insertelement`s that the scalarizer leaves. */
-function componentOf({ builder }: OperationBuilder, data: Value, lane: number): Value {
-  if (data.type.kind !== 'vector') return data;
-  // Unreachable code may insert into itself.
-  const seen = new Set<Value>();
-  let vector = data;
-  while (vector.kind === 'instruction' && vector.opcode === 'insertelement' && !seen.has(vector)) {
-    const [rest, element, index] = vector.operands();
-    if (index.kind !== 'int') break;
-    if (Number(index.value) === lane) return element;
-    seen.add(vector);
-    vector = rest;
-  }
-  return (isConstant(vector) && constantMember(vector, lane)) || builder.extractElement(vector, lane);
 }
 
 function lowerRowLoad(out: OperationBuilder): void {

@@ -1,4 +1,4 @@
-// Where the members that `!hlsl.cbs` lists lie in their constant buffers.
+// Where the data that pointers lead to lies in constant buffers, whose rows differ from the IR's own layout.
 
 import type { Builder } from '../../../../ir/builder.ts';
 import { alignTo, isPadding, type DataLayout } from '../../../../ir/data-layout.ts';
@@ -13,16 +13,29 @@ import { withoutLayouts } from './resource-metadata.ts';
 import { CBUFFER_ROW_BYTES } from '../../shader.ts';
 import { cbufferSize, isLayoutType, resourceType } from './bindings.ts';
 
-export interface CBufferMember {
-  readonly variable: GlobalVariable;
-  /** The variable that holds the buffer's handle. */
-  readonly buffer: GlobalVariable;
+/** A part of a constant buffer that code sees through a pointer. */
+export interface ConstantData {
+  /** With the layouts that place its members. */
+  readonly type: Type;
   /** In bytes. */
   readonly start: number;
-  /** The type by which the code computes offsets into the variable. */
+  /** The type by which the code computes offsets into it. */
   readonly contents: Type;
   /** Whether those offsets count the padding between rows, as they do from LLVM 22 on. */
   readonly isPadded: boolean;
+}
+
+/** One that `!hlsl.cbs` lists. */
+export interface CBufferMember extends ConstantData {
+  readonly variable: GlobalVariable;
+  /** The variable that holds the buffer's handle. */
+  readonly buffer: GlobalVariable;
+}
+
+/** What `getbasepointer` points to, given the type that the handle holds. */
+export function wholeBuffer(type: Type): ConstantData {
+  const isPadded = !isLayoutType(type);
+  return { type, start: 0, contents: isPadded ? type : naturalType(type), isPadded };
 }
 
 export function cbufferMembers(module: Module): CBufferMember[] {
@@ -41,7 +54,7 @@ export function cbufferMembers(module: Module): CBufferMember[] {
         throw new InputError(`the type of @${buffer.name} has no place for @${variable.name}`, variable.origin.span);
       }
       const contents = isPadded ? variable.valueType : withoutLayouts(variable.valueType);
-      return [{ variable, buffer, start: starts[at], contents, isPadded }];
+      return [{ variable, buffer, type: variable.valueType, start: starts[at], contents, isPadded }];
     });
   });
 }
@@ -56,17 +69,40 @@ function memberStarts(type: Type, layout: DataLayout): readonly number[] {
   return layout.structLayout(type).offsets.filter((_, at) => !isPadding(type.fields[at]));
 }
 
-/** Turns an offset into a member's variable into one into its buffer. */
-export function offsetInBuffer(builder: Builder, { variable, start, isPadded }: CBufferMember, offset: Offset): Offset {
-  const { layout } = builder.module;
-  let passed = constantOffset(start);
-  let [type, inside] = [variable.valueType, offset];
-  while (!isPadded) {
-    const plain = withoutLayouts(type);
+const naturalTypes = new WeakMap<Type, Type>();
+
+function naturalType(type: Type): Type {
+  const natural = naturalTypes.get(type) ?? withoutLayouts(type);
+  naturalTypes.set(type, natural);
+  return natural;
+}
+
+/** Each index steps either through an array of structs or through something inside one. */
+function divideByTerms({ constant, terms }: Offset, stride: number): [Offset, Offset] {
+  const part = (take: (bytes: number) => number): Offset => ({
+    constant: take(constant),
+    terms: terms.map(([index, scale]) => [index, take(scale)] as const).filter(([, scale]) => scale !== 0),
+  });
+  const whole = (bytes: number): number => Math.floor(bytes / stride);
+  return [part(whole), part((bytes) => bytes - whole(bytes) * stride)];
+}
+
+/** Turns an offset into the data into one into its buffer. A variable offset may need a `builder`. */
+export function offsetInBuffer(data: ConstantData, offset: Offset, layout: DataLayout, builder?: Builder): Offset {
+  let passed = constantOffset(data.start);
+  let [type, inside] = [data.type, offset];
+  while (!data.isPadded) {
+    const plain = naturalType(type);
     if (type.kind === 'array') {
       type = flattened(type).element;
-      const [index, rest] = divide(builder, inside, layout.allocSize(withoutLayouts(type)) || 1);
-      passed = sum(passed, scaled(index, alignTo(cbufferSize(type, layout), CBUFFER_ROW_BYTES)));
+      const [stride, rowStride] = [
+        layout.allocSize(naturalType(type)),
+        alignTo(cbufferSize(type, layout), CBUFFER_ROW_BYTES),
+      ];
+      if (stride === rowStride && !isLayoutType(type)) break;
+      const [index, rest] =
+        builder && !isLayoutType(type) ? divide(builder, inside, stride || 1) : divideByTerms(inside, stride || 1);
+      passed = sum(passed, scaled(index, rowStride));
       inside = rest;
     } else if (isLayoutType(type) && type.types[0]?.kind === 'struct' && plain.kind === 'struct') {
       const { offsets } = layout.structLayout(plain);

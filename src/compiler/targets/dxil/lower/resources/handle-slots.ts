@@ -5,20 +5,30 @@ import { memoryAccess } from '../../../../ir/addressing.ts';
 import { Builder } from '../../../../ir/builder.ts';
 import { callArguments } from '../../../../ir/calls.ts';
 import { cloneInstruction } from '../../../../ir/clone.ts';
-import { isConstant, isUndefOrPoison } from '../../../../ir/constants.ts';
+import { i32Constant, isConstant, isUndefOrPoison } from '../../../../ir/constants.ts';
 import { eraseIfDead } from '../../../../ir/effects.ts';
 import type { Func } from '../../../../ir/function.ts';
 import { isOp, type Instruction } from '../../../../ir/instruction.ts';
 import type { Module } from '../../../../ir/module.ts';
-import type { Type } from '../../../../ir/types.ts';
+import { I8, type Type } from '../../../../ir/types.ts';
 import type { Use, Value } from '../../../../ir/value.ts';
 import type { PassContext } from '../../../../pass/pass.ts';
 import { counted } from '../../../../pass/wording.ts';
 import { isPromotable, promoteAllocas } from '../../../../passes/scalar/promote.ts';
 import { refuse } from '../intrinsic-calls.ts';
-import { describeObject, isFinalUse, objectsOf, replacePointer, type MemoryObject } from '../memory/objects.ts';
-import { placeOf } from '../memory/offsets.ts';
+import {
+  contentsOf,
+  describeObject,
+  eraseUnusedPointer,
+  isFinalUse,
+  objectsOf,
+  replacePointer,
+  type MemoryObject,
+} from '../memory/objects.ts';
+import { divide, greatestCommonDivisor, offsetValue, placeOf } from '../memory/offsets.ts';
 import { isBinding, resourceType } from './bindings.ts';
+import { leavesOf } from '../../../../passes/scalar/sroa/expand.ts';
+import { defined } from '../../../../support/assert.ts';
 
 /** One handle's worth of an object. */
 interface Place {
@@ -33,8 +43,13 @@ interface Inherited {
   readonly place: Place;
 }
 
+const MAX_CHOICES = 1024;
+
 export function promoteHandles(module: Module, context: PassContext): void {
   for (const fn of module.definitions()) promotePointers(fn);
+  const handleAccesses = module.definitions().flatMap((fn) => fn.instructions().filter(accessesHandle));
+  if (handleAccesses.length === 0) return;
+  for (const access of handleAccesses) spreadOverElements(access);
   const places = [...objectsOf(module)].flatMap(([object, uses]) => placesIn(object, uses));
   const slots = new Map(module.definitions().map((fn): [Func, Instruction<'alloca'>[]] => [fn, []]));
   const inherited: Inherited[] = [];
@@ -87,6 +102,36 @@ function promotePointers(fn: Func): void {
   }
 }
 
+function accessesHandle(inst: Instruction): boolean {
+  const access = memoryAccess(inst);
+  return access !== undefined && resourceType(access.type) !== undefined;
+}
+
+/** With a variable index, a load chooses among all the handles that it might mean, and a store updates each. */
+function spreadOverElements(inst: Instruction): void {
+  const { pointer, type } = defined(memoryAccess(inst), 'an access');
+  const builder = Builder.before(inst);
+  const { layout } = builder.module;
+  const { base, offset } = placeOf(pointer, layout);
+  if (offset.terms.length === 0 || !(base.kind === 'variable' || isOp(base, 'alloca'))) return;
+  const leaves = leavesOf(contentsOf(base), layout, MAX_CHOICES);
+  if (!leaves) refuse(inst, `${describeObject(base)} holds too many handles to be indexed with a variable`);
+  const step = offset.terms.map(([, scale]) => scale).reduce(greatestCommonDivisor);
+  const units = offsetValue(builder, divide(builder, { ...offset, constant: 0 }, step)[0]);
+  let loaded: Value | undefined;
+  for (const leaf of leaves) {
+    const distance = leaf.offset - offset.constant;
+    if (leaf.type !== type || distance < 0 || distance % step !== 0) continue;
+    const address = builder.gep(I8, base, [i32Constant(leaf.offset)]);
+    const [isMeant, held] = [builder.icmp('eq', units, i32Constant(distance / step)), builder.load(type, address)];
+    if (inst.opcode === 'store') builder.store(builder.select(isMeant, inst.operand(0), held), address);
+    else loaded = loaded ? builder.select(isMeant, held, loaded) : held;
+  }
+  if (loaded) inst.replaceAllUsesWith(loaded);
+  inst.erase();
+  eraseUnusedPointer(pointer);
+}
+
 function placesIn(object: MemoryObject, uses: readonly Use[]): Place[] {
   const finalUses = uses.filter((use) => isFinalUse(use) && !isLifetimeMarker(use.user));
   const places = new Map<number, Place>();
@@ -96,9 +141,7 @@ function placesIn(object: MemoryObject, uses: readonly Use[]): Place[] {
     if (!access || !resourceType(access.type)) continue;
     const { offset } = placeOf(value, user.function.module.layout);
     const place = places.get(offset.constant) ?? { object, type: access.type, accesses: [] };
-    if (offset.terms.length > 0 || place.type !== access.type) {
-      refuse(user, `DXIL cannot keep handles in memory, so ${describeObject(object)} needs constant indices`);
-    }
+    if (place.type !== access.type) refuse(user, `${describeObject(object)} holds handles of two types in one place`);
     place.accesses.push(use);
     places.set(offset.constant, place);
   }

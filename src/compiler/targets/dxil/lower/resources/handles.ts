@@ -13,16 +13,10 @@ import type { Value } from '../../../../ir/value.ts';
 import type { PassContext } from '../../../../pass/pass.ts';
 import { COMPONENT_TYPES, REGISTER_LETTERS, RESOURCE_CLASSES, RESOURCE_SHAPES } from '../../enumerations.ts';
 import { UNBOUNDED } from '../../shader.ts';
-import { folded, refuse, type Call } from '../intrinsic-calls.ts';
+import { callsOfIntrinsic, folded, refuse, type Call } from '../intrinsic-calls.ts';
 import { dxilStruct, handleType, OperationBuilder } from '../intrinsics/operation-builder.ts';
-import {
-  boundResources,
-  cbufferSize,
-  copiesOf,
-  NON_UNIFORM_INDEX,
-  readBinding,
-  type BoundResource,
-} from './bindings.ts';
+import { copiesOf, HANDLE_FROM_HEAP, NON_UNIFORM_INDEX, readBinding } from './bindings.ts';
+import { boundResources, heapResource, type BoundResource, type ResourceTraits } from './bound-resources.ts';
 
 /** From shader model 6.6 on, a handle carries its own description instead of pointing into `!dx.resources`. */
 const ANNOTATED_HANDLES_MINOR = 6;
@@ -41,6 +35,12 @@ export function lowerHandles(module: Module, context: PassContext): void {
       const register = `${REGISTER_LETTERS[resource.resourceClass]}${resource.lowerBound}`;
       context.remark(`Made a handle to the ${resource.shape} at ${register}, space ${resource.space}`, handle);
     }
+  }
+  for (const call of callsOfIntrinsic(module, HANDLE_FROM_HEAP)) {
+    const handle = createHeapHandle(new OperationBuilder(call), heapResource(call));
+    call.replaceWith(handle);
+    handles.push(handle);
+    context.remark('Made a handle to an entry of a descriptor heap', handle);
   }
   const copies = copiesOf(handles);
   for (const handle of copies) handle.type = handleType(module);
@@ -63,7 +63,7 @@ function checkUsers(handle: Value): void {
   for (const user of handle.users()) {
     const isChoice =
       ['phi', 'select'].includes(user.opcode) && user.operands().every(({ type }) => type.kind !== 'target');
-    const isHandleOperation = user.is('call') && /^(llvm\.dx\.resource|dx\.op)\./.test(calleeName(user));
+    const isHandleOperation = user.is('call') && /^(llvm\.dx\.(resource|barrier)|dx\.op)\./.test(calleeName(user));
     if (!isChoice && !isHandleOperation) {
       refuse(user, `DXIL cannot pass a resource handle to this ${user.opcode}: inline calls and run sroa first`);
     }
@@ -90,9 +90,21 @@ function createHandle(out: OperationBuilder, resource: BoundResource): Call {
   const upperBound = count === UNBOUNDED ? UNBOUNDED : lowerBound + count - 1;
   const range = structConstant(module, 'ResBind', [...[lowerBound, upperBound, space].map(i32Constant), resourceClass]);
   const bound = out.emit('CreateHandleFromBinding', undefined, type, [range, register, nonUniform], call.name);
-  const words = [kindWord(resource, module.layout), detailWord(resource, module.layout)];
+  return annotate(out, bound, resource);
+}
+
+function createHeapHandle(out: OperationBuilder, resource: ResourceTraits): Call {
+  const { index } = readBinding(out.call);
+  const operands = [index, ...[resource.shape === 'Sampler', isMarkedNonUniform(index)].map(boolConstant)];
+  const bare = out.emit('CreateHandleFromHeap', undefined, handleType(out.module), operands, out.call.name);
+  return annotate(out, bare, resource);
+}
+
+function annotate(out: OperationBuilder, handle: Call, resource: ResourceTraits): Call {
+  const { call, module } = out;
+  const words = [kindWord(resource, module.layout), detailWord(resource)];
   const properties = structConstant(module, 'ResourceProperties', words.map(i32Constant));
-  return out.emit('AnnotateHandle', undefined, type, [bound, properties], call.name && `${call.name}_annot`);
+  return out.emit('AnnotateHandle', undefined, handle.type, [handle, properties], call.name && `${call.name}_annot`);
 }
 
 function isMarkedNonUniform(index: Value): boolean {
@@ -108,7 +120,7 @@ function structConstant(module: Module, name: string, members: readonly Constant
 }
 
 /** The first word of a handle's properties: the shape, an alignment from bit 8, and flags from bit 12. */
-function kindWord(resource: BoundResource, layout: DataLayout): number {
+function kindWord(resource: ResourceTraits, layout: DataLayout): number {
   const { shape, element } = resource;
   const align = shape === 'StructuredBuffer' && element.kind === 'struct' ? layout.abiAlign(element) : 1;
   return (
@@ -116,14 +128,14 @@ function kindWord(resource: BoundResource, layout: DataLayout): number {
     (Math.log2(align) << 8) |
     (Number(resource.resourceClass === 'UAV') << 12) |
     (Number(resource.isRasterizerOrdered ?? false) << 13) |
+    (Number(resource.isGloballyCoherent ?? false) << 14) |
     (Number(resource.hasCounter || resource.samplerMode === 1) << 15)
   );
 }
 
 /** The second word: a size, or a byte each for the type of the components, their number and the samples. */
-function detailWord({ shape, element, componentType, samples = 0 }: BoundResource, layout: DataLayout): number {
-  if (shape === 'StructuredBuffer') return layout.allocSize(element);
-  if (shape === 'CBuffer') return cbufferSize(element, layout);
+function detailWord({ bytes, element, componentType, samples = 0 }: ResourceTraits): number {
+  if (bytes !== undefined) return bytes;
   if (!componentType) return 0;
   return COMPONENT_TYPES.indexOf(componentType) | ((memberCount(element) || 1) << 8) | (samples << 16);
 }

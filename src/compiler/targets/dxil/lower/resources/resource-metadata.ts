@@ -1,6 +1,6 @@
 // Writes `!dx.resources`, which lists every resource with its binding.
 
-import { isPadding, type DataLayout } from '../../../../ir/data-layout.ts';
+import { isPadding } from '../../../../ir/data-layout.ts';
 import type { GlobalVariable } from '../../../../ir/globals.ts';
 import { listOf, tupleOf, type Field } from '../../../../ir/metadata-fields.ts';
 import type { MetadataNode } from '../../../../ir/metadata.ts';
@@ -8,7 +8,9 @@ import type { Module } from '../../../../ir/module.ts';
 import { arrayType, I32, namedStructType, scalarOf, structType, type Type } from '../../../../ir/types.ts';
 import { COMPONENT_TYPES, RESOURCE_CLASSES, RESOURCE_SHAPES } from '../../enumerations.ts';
 import { ResourceProperty, UNBOUNDED } from '../../shader.ts';
-import { cbufferSize, isLayoutType, type BoundResource } from './bindings.ts';
+import { flattened } from '../memory/objects.ts';
+import { isLayoutType, resourceType } from './bindings.ts';
+import type { BoundResource } from './bound-resources.ts';
 
 /** One list for each class, or null if there are no resources at all. */
 export function resourceLists(module: Module, resources: readonly BoundResource[]): MetadataNode | null {
@@ -16,26 +18,29 @@ export function resourceLists(module: Module, resources: readonly BoundResource[
   const record = (resource: BoundResource): MetadataNode => {
     const { id, name, space, lowerBound, count } = resource;
     const symbol = createSymbol(module, resource);
-    return tupleOf([id, symbol, name, space, lowerBound, count, ...classFields(resource, module.layout)]);
+    return tupleOf([id, symbol, name, space, lowerBound, count, ...classFields(resource)]);
   };
   return tupleOf(
     RESOURCE_CLASSES.map((wanted) => listOf(resources.filter((each) => each.resourceClass === wanted).map(record))),
   );
 }
 
-function classFields(resource: BoundResource, layout: DataLayout): Field[] {
-  const { resourceClass, element, hasCounter, isRasterizerOrdered = false, samples = 0, samplerMode = 0 } = resource;
-  if (resourceClass === 'CBuffer') return [cbufferSize(element, layout), null];
+function classFields(resource: BoundResource): Field[] {
+  const { resourceClass, bytes = 0, samples = 0, samplerMode = 0 } = resource;
+  if (resourceClass === 'CBuffer') return [bytes, null];
   if (resourceClass === 'Sampler') return [samplerMode, null];
   const shape = RESOURCE_SHAPES.indexOf(resource.shape);
-  const properties = listOf(elementProperties(resource, layout));
+  const properties = listOf([
+    ...elementProperties(resource),
+    ...(resource.usesAtomic64 ? [ResourceProperty.atomic64, 1] : []),
+  ]);
   if (resourceClass === 'SRV') return [shape, samples, properties];
-  const isGloballyCoherent = false;
+  const { isGloballyCoherent = false, hasCounter, isRasterizerOrdered = false } = resource;
   return [shape, isGloballyCoherent, hasCounter, isRasterizerOrdered, properties];
 }
 
-function elementProperties({ shape, element, componentType }: BoundResource, layout: DataLayout): Field[] {
-  if (shape === 'StructuredBuffer') return [ResourceProperty.stride, layout.allocSize(element)];
+function elementProperties({ shape, bytes = 0, componentType }: BoundResource): Field[] {
+  if (shape === 'StructuredBuffer') return [ResourceProperty.stride, bytes];
   return componentType ? [ResourceProperty.componentType, COMPONENT_TYPES.indexOf(componentType)] : [];
 }
 
@@ -52,23 +57,27 @@ function createSymbol(module: Module, resource: BoundResource): GlobalVariable {
   // DXC's validator lets only a resource of array type take a variable index.
   const { count } = resource;
   const type = count === 1 ? struct : arrayType(struct, count === UNBOUNDED ? 0 : count);
-  const symbol = module.createVariable(resource.name, type);
+  // A declared variable hands on its name, but lasts until the calls that mention it are lowered.
+  const { name: symbolName } = resource.declaration?.variable ?? resource;
+  if (resource.declaration) module.rename(resource.declaration.variable, `${symbolName}.declared`);
+  const symbol = module.createVariable(symbolName, type);
   symbol.isConstant = true;
   return symbol;
 }
 
 function symbolFields({ shape, element }: BoundResource): readonly Type[] {
   if (shape === 'RawBuffer' || shape === 'Sampler') return [I32];
-  const plain = withoutLayouts(element);
-  return shape === 'CBuffer' && plain.kind === 'struct' ? plain.fields : [plain];
+  const plain = withoutLayouts(element, (field) => resourceType(flattened(field).element) !== undefined);
+  return (shape === 'CBuffer' || shape === 'TBuffer') && plain.kind === 'struct' ? plain.fields : [plain];
 }
 
-/** DXIL has no target types. */
-export function withoutLayouts(type: Type): Type {
-  if (isLayoutType(type)) return withoutLayouts(type.types[0]);
-  if (type.kind === 'array') return arrayType(withoutLayouts(type.element), type.length);
+/** DXIL has no target types. Padding goes, and so does any other field that `mayGo`. */
+export function withoutLayouts(type: Type, mayGo: (field: Type) => boolean = () => false): Type {
+  if (isLayoutType(type)) return withoutLayouts(type.types[0], mayGo);
+  if (type.kind === 'array') return arrayType(withoutLayouts(type.element, mayGo), type.length);
   if (type.kind !== 'struct') return type;
-  const fields = type.fields.filter((field) => !isPadding(field)).map(withoutLayouts);
+  const kept = type.fields.filter((field) => !isPadding(field) && !mayGo(field));
+  const fields = kept.map((field) => withoutLayouts(field, mayGo));
   return sameTypes(fields, type.fields) ? type : structType(fields, type.packed);
 }
 
@@ -78,7 +87,7 @@ function sameTypes(some: readonly Type[], others: readonly Type[]): boolean {
 
 function hlslTypeName(resource: BoundResource): string {
   const { shape, name } = resource;
-  if (shape === 'CBuffer') return name === '' ? 'CBuffer' : `CBuffer.${name}`;
+  if (shape === 'CBuffer' || shape === 'TBuffer') return name === '' ? shape : `${shape}.${name}`;
   if (shape === 'Sampler') return resource.samplerMode === 1 ? 'SamplerComparisonState' : 'SamplerState';
   const prefix = resource.resourceClass === 'SRV' ? '' : resource.isRasterizerOrdered ? 'RasterizerOrdered' : 'RW';
   if (shape === 'RawBuffer') return `${prefix}ByteAddressBuffer`;

@@ -127,6 +127,18 @@ describe('handles', () => {
       %chosen = load ${type}, ptr @held
       %at = ${pointer('%chosen')}`,
     ],
+    [
+      'a local array with a variable index',
+      `%all = alloca [3 x ${type}]
+      store ${type} %one, ptr %all
+      %second = getelementptr ${type}, ptr %all, i32 1
+      store ${type} %two, ptr %second
+      %third = getelementptr ${type}, ptr %all, i32 2
+      store ${type} %three, ptr %third
+      %slot = getelementptr ${type}, ptr %all, i32 %id
+      %chosen = load ${type}, ptr %slot
+      %at = ${pointer('%chosen')}`,
+    ],
   ])('reaches the right buffer through %s', (_, code) => {
     const globals = `@held = internal global ${type} poison`;
     const text = computeShader({ globals, body: `${start}\n${code}\n store i32 %mark, ptr %at`, threads: 3 });
@@ -134,7 +146,7 @@ describe('handles', () => {
     expect([results.u1, results.u2, results.u3]).toEqual([[10], [11], [12]]);
   });
 
-  it('gives implicit bindings the first gaps that fit', () => {
+  it('gives implicit bindings the first gaps that fit, among the resources that are used', () => {
     const implicit = (order: number, count: number): string =>
       `call ${type} @llvm.dx.resource.handlefromimplicitbinding(i32 ${order}, i32 0, i32 ${count}, i32 0, i1 false, ptr null)`;
     const handles = [bind(type, 2), bind(type, 5), implicit(7, 1), implicit(5, -1), implicit(6, 2)];
@@ -143,9 +155,9 @@ describe('handles', () => {
     );
     const { resources } = readShader(compileToDxil(computeShader({ body: body.join('\n') })));
     expect(resources.map((each) => [bindingOf(each), each.count])).toEqual([
-      ['u1', 1],
+      ['u0', 2],
       ['u2', 1],
-      ['u3', 2],
+      ['u3', 1],
       ['u5', 1],
       ['u6', UNBOUNDED],
     ]);
@@ -153,10 +165,6 @@ describe('handles', () => {
 
   it.each([
     [`%at = ${pointer('%one')}\n %old = atomicrmw add ptr %at, i32 1 seq_cst`, 'but not given to this atomicrmw'],
-    [
-      `%all = alloca [2 x ${type}]\n %slot = getelementptr ${type}, ptr %all, i32 %id\n store ${type} %one, ptr %slot`,
-      '%all needs constant indices',
-    ],
   ])('refuses what DXIL cannot say', (code, message) => {
     expect(() => compileToDxil(computeShader({ body: `${start}\n${code}` }), 0)).toThrow(message);
   });

@@ -11,6 +11,7 @@ import { ACCESS_SIGNATURES, type AccessIntrinsic } from './buffer-operations.ts'
 import { buildVector, checkSignature, folded, refuse, replaceMembers, timesOf, type Call } from '../intrinsic-calls.ts';
 import { WIDE_RAW_ACCESS_MINOR } from '../intrinsics/operation-builder.ts';
 import { resourceType } from './bindings.ts';
+import { signatureOf, TEXTURE_INTRINSICS } from './texture-operations.ts';
 
 const WORDS_PER_ACCESS = 4;
 const WORD_BYTES = 4;
@@ -21,11 +22,19 @@ interface Piece {
   readonly words: number;
 }
 
+/** Undefined unless the intrinsic loads or stores an element of a buffer or a texel. */
+export function accessSignature(name: string): string | undefined {
+  const texture = name.endsWith('.texture') ? TEXTURE_INTRINSICS.get(name) : undefined;
+  return texture ? signatureOf(texture) : ACCESS_SIGNATURES[name as AccessIntrinsic];
+}
+
 /** Returns whether the access was one that this shader model cannot make in one piece. */
-export function splitWideAccess(call: Call, name: AccessIntrinsic): boolean {
-  checkSignature(call, ACCESS_SIGNATURES[name]);
+export function splitWideAccess(call: Call, name: string): boolean {
+  const signature = accessSignature(name);
+  if (!signature) return false;
+  checkSignature(call, signature);
   const isRaw = name.endsWith('rawbuffer');
-  const type = call.type.kind === 'struct' ? call.type.fields[0] : callArgument(call, isRaw ? 3 : 2).type;
+  const type = call.type.kind === 'struct' ? call.type.fields[0] : callArgument(call, call.data.argumentCount - 1).type;
   if (scalarOf(type) !== F64 && scalarOf(type) !== I64) return false;
   if (isRaw && readTriple(call.function.module).minor >= WIDE_RAW_ACCESS_MINOR) return false;
 
@@ -68,7 +77,7 @@ function splitLoad(call: Call, name: string, type: Type, pieces: readonly Piece[
   replaceMembers(call, (member) => (member === 0 ? value : allMapped()));
 }
 
-function joinWords(builder: Builder, type: Type, low: Value, high: Value): Value {
+export function joinWords(builder: Builder, type: Type, low: Value, high: Value): Value {
   if (type === F64) return builder.intrinsic('llvm.dx.asdouble', [I32], F64, [low, high]);
   const [wideLow, wideHigh] = [low, high].map((word) => builder.cast('zext', word, I64));
   return builder.binary('or', wideLow, builder.binary('shl', wideHigh, intConstant(I64, 32)));
