@@ -3,15 +3,15 @@ import { schedule, type Pass, type ScheduledPass } from '../../compiler/pass/pas
 import { evaluateFreeze } from '../../compiler/passes/igc/evaluate-freeze.ts';
 import { Random } from '../../compiler/support/random.ts';
 import { dxilToGcnPasses } from '../../compiler/targets/amdgpu/dxil/pipeline.ts';
+import { PROCESSORS } from '../../compiler/targets/amdgpu/isa/processors.ts';
 import { dxilOutputPasses } from '../../compiler/targets/dxil/backend.ts';
 import { dxilLoweringPasses } from '../../compiler/targets/dxil/pipeline.ts';
 import { parsePipeline } from '../../engine/pipelines/parse.ts';
 import { selectablePasses } from '../../engine/registry.ts';
-import { findTarget } from '../../engine/targets.ts';
 import { generateKernel, type GeneratorOptions } from '../generator/kernel.ts';
 import type { Trial } from './trial.ts';
 
-const BACKEND_TARGETS = ['gfx600', 'gfx900', 'gfx1030', 'gfx1100'];
+const GENERATIONS = [...new Set(PROCESSORS.map(({ generation }) => generation))];
 
 /** Each pass that needs something of the CFG comes after the passes that provide it. */
 const STRUCTURIZE = 'lower-switch,fix-irreducible,unify-loop-exits,structurizecfg';
@@ -58,11 +58,13 @@ export function passTrials(seed: number, options: GeneratorOptions = {}): Trial[
 /** The backend for one target and wave size, half the time with very few registers. Its assembly is emulated. */
 export function backendTrials(seed: number, options: GeneratorOptions = {}): Trial[] {
   const random = new Random(~seed);
-  const target = findTarget(BACKEND_TARGETS[seed % BACKEND_TARGETS.length]);
+  const target = random.pick(
+    PROCESSORS.filter(({ generation }) => generation === GENERATIONS[seed % GENERATIONS.length]),
+  );
   const waveSize = random.pick(target.waveSizes);
   // A full wave and part of another, or only some lanes of one, which is quicker.
   const lanes = random.chance(0.25) ? waveSize + 6 : random.between(5, 16);
-  const without = [...(options.without ?? []), ...(target.name === 'gfx600' ? (['flat'] as const) : [])];
+  const without = [...(options.without ?? []), ...(target.features.hasFlatMemory ? [] : (['flat'] as const))];
   const kernel = generateKernel(seed, { lanes, waveSize, ...options, without });
   const limits = {
     'amdgpu-max-vgprs': String(random.between(12, 20)),

@@ -1,10 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { cycleInfo } from '../../compiler/analysis/loops.ts';
+import { calledFunction } from '../../compiler/ir/calls.ts';
 import { poisonConstant } from '../../compiler/ir/constants.ts';
 import type { Func } from '../../compiler/ir/function.ts';
 import type { Instruction } from '../../compiler/ir/instruction.ts';
 import { Flag } from '../../compiler/ir/opcodes.ts';
 import { removeIncomingWhere } from '../../compiler/ir/phi.ts';
+import { subnormalModes, SUBNORMALS_KEPT } from '../../compiler/ir/subnormal-modes.ts';
+import { addressSpaceOf } from '../../compiler/ir/types.ts';
 import { schedule } from '../../compiler/pass/pass.ts';
 import { generateKernel } from '../generator/kernel.ts';
 import { parseIr } from '../ir.ts';
@@ -32,13 +35,20 @@ test.each([0, 20])('our assembly agrees with the interpreter on 20 kernels from 
 });
 
 describe('the generator', () => {
-  const functions = seeds(0, 60).flatMap((seed) => parseIr(generateKernel(seed).source).definitions());
+  const functions = seeds(0, 100).flatMap((seed) => parseIr(generateKernel(seed).source).definitions());
+  const castsFrom = (inst: Instruction, space: number) =>
+    inst.is('addrspacecast') && addressSpaceOf(inst.operand(0).type) === space;
   const hasTwins = (inst: Instruction) => new Set(inst.successors()).size < inst.successors().length;
 
   test.each<[string, (fn: Func) => boolean]>([
     ['irreducible cycles', (fn) => cycleInfo(fn).all.some((cycle) => !cycle.isReducible)],
     ['switches with twin edges', (fn) => fn.instructions().some((inst) => inst.opcode === 'switch' && hasTwins(inst))],
     ['several exits', (fn) => fn.instructions().filter((inst) => inst.opcode === 'ret').length > 1],
+    ['indirect calls', (fn) => fn.instructions().some((inst) => inst.is('call') && !calledFunction(inst))],
+    ['flat pointers to private memory', (fn) => fn.instructions().some((inst) => castsFrom(inst, 5))],
+    ['flat pointers to LDS', (fn) => fn.instructions().some((inst) => castsFrom(inst, 3))],
+    ['volatile accesses', (fn) => fn.instructions().some((inst) => inst.hasFlag(Flag.volatile))],
+    ['denormal modes', (fn) => subnormalModes(fn) !== SUBNORMALS_KEPT],
     [
       'phis of i1',
       (fn) => fn.instructions().some(({ opcode, type }) => opcode === 'phi' && type.kind === 'int' && type.bits === 1),

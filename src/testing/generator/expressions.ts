@@ -14,6 +14,8 @@ export interface DataVariable extends Variable {
 }
 
 const FLOAT_WIDTHS: Readonly<Record<string, number>> = { half: 16, float: 32, double: 64 };
+const FRACTION_BITS: Readonly<Record<string, number>> = { half: 10, float: 23, double: 52 };
+const LEAST_EXPONENTS: Readonly<Record<string, number>> = { half: -14, float: -126, double: -1022 };
 const INTEGER_PREDICATES = ['eq', 'ne', 'ult', 'ule', 'ugt', 'uge', 'slt', 'sle', 'sgt', 'sge'];
 const FLOAT_PREDICATES = ['oeq', 'one', 'olt', 'ole', 'ogt', 'oge', 'ord', 'uno', 'ueq', 'une', 'ult', 'uge'];
 const TWO_OPERAND_INTRINSICS = ['smin', 'smax', 'umin', 'umax', 'uadd.sat', 'usub.sat', 'sadd.sat', 'ssub.sat'];
@@ -84,7 +86,8 @@ export class Expressions {
   constant(type: string): string {
     const { random } = this;
     if (isFloat(type)) {
-      const value = roundTo(type, random.pick([0, -0, 1, -1, 0.5, 2, 4, random.between(-999, 999) / 7]));
+      const scale = this.wantsTinyFloat() ? 2 ** (LEAST_EXPONENTS[type] - random.below(8)) : 1;
+      const value = roundTo(type, scale * random.pick([0, -0, 1, -1, 0.5, 2, 4, random.between(-999, 999) / 7]));
       return `0x${numberToFloat('double', value).toString(16).toUpperCase().padStart(16, '0')}`;
     }
     const width = widthOf(type);
@@ -111,7 +114,7 @@ export class Expressions {
     if (isFloat(from)) return this.floatToInteger(value, from, to);
     if (!isFloat(to)) return cast(widens ? this.random.pick(['zext', 'sext']) : 'trunc');
     if (widthOf(from) > 64) return this.convert(this.convert(value, from, 'i64'), 'i64', to);
-    return cast(this.random.pick(['sitofp', 'uitofp']));
+    return this.wantsTinyFloat() ? this.tinyFloat(value, from, to) : cast(this.random.pick(['sitofp', 'uitofp']));
   }
 
   /** An i32 that depends on every bit of the value. */
@@ -147,6 +150,18 @@ export class Expressions {
       this.writer.value(`extractelement ${type} ${vector}, i32 ${lane}`),
     );
     return lanes.reduce((total, lane) => this.writer.value(`sub ${element} ${lane}, ${total}`));
+  }
+
+  private wantsTinyFloat(): boolean {
+    return this.plan.features.has('denormals') && this.random.chance(0.4);
+  }
+
+  /** Subnormal, or in the lowest binade. */
+  private tinyFloat(value: string, from: string, to: FloatFormat): string {
+    const integer = `i${widthOf(to)}`;
+    const mask = integerConstant(integer, () => signBit(widthOf(to)) | ((2n << BigInt(FRACTION_BITS[to])) - 1n));
+    const bits = this.writer.value(`and ${integer} ${this.convert(value, from, integer)}, ${mask}`);
+    return this.writer.value(`bitcast ${integer} ${bits} to ${to}`);
   }
 
   private floatBits(value: string, type: FloatFormat): string {

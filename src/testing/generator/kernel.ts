@@ -1,6 +1,7 @@
 /** Seeded amdgcn kernels with launches. Each ends, has no undefined behaviour and no race, and so has one right result. */
 import { Random } from '../../compiler/support/random.ts';
 import type { Launch } from '../../exec/launch/launch.ts';
+import { calleeParameters, calleeTable, readLaunchValue } from './calls.ts';
 import { ControlFlow } from './control-flow.ts';
 import { FunctionWriter } from './function-writer.ts';
 import { makePlan, type Feature, type Plan } from './plan.ts';
@@ -31,10 +32,11 @@ export function generateKernel(seed: number, options: GeneratorOptions = {}): Ge
   const { lanes = 12, waveSize = 64, without = [], size = 14 } = options;
   const plan = makePlan(new Random(seed), without);
   const { random, features } = plan;
-  const callees = features.has('calls') ? ['first', 'second'].slice(0, random.between(1, 2)) : [];
+  const callees = features.has('calls') ? ['first', 'second', 'third'].slice(0, random.between(1, 3)) : [];
   const functions = callees.map((name, index) => writeCallee(plan, name, callees.slice(0, index)));
   functions.push(writeKernel(plan, lanes, callees, random.between(1, size)));
   const globals = features.has('lds') ? [`@lds = internal addrspace(3) global [${lanes * LDS_WORDS} x i32] undef`] : [];
+  if (callees.length > 0 && features.has('indirect')) globals.push(calleeTable(callees));
   const parts = ['target triple = "amdgcn-amd-amdhsa"', ...globals, ...functions, [...plan.declarations].join('\n')];
   return { source: `${parts.join('\n\n')}\n`, launch: makeLaunch(random, lanes, waveSize) };
 }
@@ -69,10 +71,16 @@ function writeCallee(plan: Plan, name: string, callees: readonly string[]): stri
   statements.declare('i32', false, '%b');
   statements.declare(random.pick(plan.types), false, '%b');
   if (plan.features.has('allocas') && random.chance(0.5)) statements.declareAlloca(random.pick([1, 2]));
+  if (random.chance(0.6)) statements.declare('i32', false, readLaunchValue(plan, writer, statements.expressions));
+  if (plan.features.has('flat')) {
+    statements.surroundings.arrays.push({ pointer: '%cell', pointerType: 'ptr', words: 1 });
+    statements.declareFlatView();
+  }
   const writeReturn = (): void => writer.terminate(`ret i32 ${statements.digests(1)[0]}`, []);
   new ControlFlow(plan, writer, statements, writeReturn).write(random.between(1, 3));
   const attribute = random.pick(['', 'noinline ', 'alwaysinline ']);
-  return `define internal i32 @${name}(i32 %a, i32 %b) ${attribute}{\n${writer.finish()}\n}`;
+  const head = `define ${random.pick(['internal ', 'internal ', ''])}i32 @${name}(${calleeParameters(plan)})`;
+  return `${head} ${attribute}${plan.attributes} {\n${writer.finish()}\n}`;
 }
 
 function writeKernel(plan: Plan, lanes: number, callees: readonly string[], constructs: number): string {
@@ -89,7 +97,8 @@ function writeKernel(plan: Plan, lanes: number, callees: readonly string[], cons
   const resultWord = (word: number): string => writer.value(`getelementptr i32, ${GLOBAL} ${results}, i32 ${word}`);
 
   declareVariables(plan, writer, statements, id);
-  if (features.has('memory')) {
+  // A callee's flat pointer needs an array to lead to.
+  if (features.has('memory') || (features.has('flat') && callees.length > 0)) {
     statements.surroundings.arrays.push({
       pointer: resultWord(RESULT_WORDS),
       pointerType: GLOBAL,
@@ -101,6 +110,7 @@ function writeKernel(plan: Plan, lanes: number, callees: readonly string[], cons
   }
   if (features.has('lds')) exchangeThroughLds(plan, writer, statements, id, lanes);
   if (features.has('pointers')) statements.declarePointer();
+  if (features.has('flat')) statements.declareFlatView();
 
   const writeReturn = (): void => {
     statements.digests(RESULT_WORDS).forEach((digest, word) => {
@@ -110,7 +120,7 @@ function writeKernel(plan: Plan, lanes: number, callees: readonly string[], cons
   };
   new ControlFlow(plan, writer, statements, writeReturn).write(constructs);
   const parameters = `${GLOBAL} noalias %out, ${GLOBAL} noalias %in, ${GLOBAL} noalias %counters, i32 %a, i32 %b`;
-  return `define amdgpu_kernel void @kernel(${parameters}) {\n${writer.finish()}\n}`;
+  return `define amdgpu_kernel void @kernel(${parameters}) ${plan.attributes} {\n${writer.finish()}\n}`;
 }
 
 function declareVariables(plan: Plan, writer: FunctionWriter, statements: Statements, id: string): void {

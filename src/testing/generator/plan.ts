@@ -24,15 +24,23 @@ const FEATURE_SHARES = {
   memory: 0.5,
   lds: 0.15,
   atomics: 0.15,
-  calls: 0.2,
+  calls: 0.3,
+  /** Makes some of those calls through pointers, which may differ between lanes. */
+  indirect: 0.5,
   /** Values that are poison on the paths where nothing reads them. */
   poison: 0.2,
   /** Divisions, loads and `nsw` that are only safe where they stand, so that hoisting them shows. */
   guards: 0.3,
   /** A pointer that leads to different arrays on different paths, and copies between arrays. */
   pointers: 0.25,
-  /** Makes that pointer a flat one, which gfx600 lacks. */
+  /** Flat pointers, which gfx600 lacks: that one, views of the arrays in any memory, and an argument of each callee. */
   flat: 0.5,
+  /** Addresses that are reached by a detour, which without `inbounds` leaves the array. */
+  detours: 0.3,
+  /** Volatile, nontemporal and atomic loads and stores. */
+  volatile: 0.3,
+  /** A mode for subnormal floats, and values small enough for it to matter. */
+  denormals: 0.2,
   pressure: 0.15,
 } as const;
 
@@ -47,8 +55,19 @@ const FEATURE_TYPES: Partial<Record<Feature, readonly string[]>> = {
   floats: ['float'],
   halves: ['half'],
   doubles: ['double'],
+  denormals: ['float'],
   vectors: ['<2 x i32>', '<4 x i8>', '<2 x i16>', '<3 x i32>'],
 };
+
+const DENORMAL_MODES = [
+  '"denormal-fp-math"="ieee,ieee"',
+  '"denormal-fp-math-f32"="preserve-sign,preserve-sign"',
+  '"denormal-fp-math"="preserve-sign,preserve-sign"',
+  '"denormal-fp-math"="preserve-sign,preserve-sign" "denormal-fp-math-f32"="ieee,ieee"',
+  '"denormal-fp-math"="preserve-sign,ieee"',
+  '"denormal-fp-math"="ieee,preserve-sign"',
+  '"denormal-fp-math-f32"="positive-zero,positive-zero"',
+];
 
 export interface Plan {
   readonly random: Random;
@@ -57,6 +76,8 @@ export interface Plan {
   readonly types: readonly string[];
   /** The share of branches whose condition may differ between lanes. */
   readonly divergence: number;
+  /** What every function must agree on. */
+  readonly attributes: string;
   /** The declarations that the functions written so far need. */
   readonly declarations: Set<string>;
 }
@@ -68,6 +89,7 @@ export function makePlan(random: Random, without: readonly Feature[]): Plan {
     features: new Set(chosen),
     types: ['i1', 'i32', 'i32', ...chosen.flatMap((feature) => FEATURE_TYPES[feature] ?? [])],
     divergence: random.pick([0, 0.3, 0.6, 0.6, 1]),
+    attributes: chosen.includes('denormals') ? random.pick(DENORMAL_MODES) : '',
     declarations: new Set(),
   };
 }

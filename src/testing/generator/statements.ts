@@ -1,5 +1,6 @@
 /** Straight-line code: assignments, memory accesses and calls. Lanes never race, so results do not depend on timing. */
 import type { Random } from '../../compiler/support/random.ts';
+import { pickCallee } from './calls.ts';
 import { Expressions } from './expressions.ts';
 import type { FunctionWriter, Variable } from './function-writer.ts';
 import type { Plan } from './plan.ts';
@@ -18,7 +19,7 @@ export interface Surroundings {
   readonly input?: LaneArray;
   /** Words that all lanes share and only update atomically. */
   readonly counters?: string;
-  /** Functions from two i32 to an i32. */
+  /** Functions from `calleeParameters` to an i32. */
   readonly callees: readonly string[];
 }
 
@@ -27,6 +28,7 @@ interface RoamingPointer {
   readonly targets: readonly LaneArray[];
 }
 
+const SCOPES = ['wavefront', 'workgroup', 'agent', 'one-as'];
 const COMMUTING_ATOMICS = ['add', 'xor', 'umax', 'min'];
 export const COUNTER_COUNT = COMMUTING_ATOMICS.length;
 
@@ -83,6 +85,19 @@ export class Statements {
       targets: arrays.filter(({ pointerType }) => type === 'ptr' || pointerType === type),
     };
     this.repoint(this.roaming);
+  }
+
+  /** Adds a flat pointer to one of two arrays. Only at run time is it known which kind of memory that is. */
+  declareFlatView(): void {
+    const { random, writer } = this;
+    const { arrays } = this.surroundings;
+    if (arrays.length === 0) return;
+    const choices = [random.pick(arrays), random.pick(arrays)];
+    const [first, second] = choices.map((array) => this.asFlat(array));
+    const pointer = writer.value(
+      `select i1 ${this.expressions.variable('i1', random.chance(0.5))}, ptr ${first}, ptr ${second}`,
+    );
+    arrays.push({ pointer, pointerType: 'ptr', words: Math.min(...choices.map(({ words }) => words)) });
   }
 
   /** Reads the input at an index that grows with a loop's counter, which must be small. */
@@ -176,14 +191,21 @@ export class Statements {
       const counter = random.below(COUNTER_COUNT);
       const address = writer.value(`getelementptr i32, ptr addrspace(1) ${counters}, i32 ${counter}`);
       writer.value(`atomicrmw ${COMMUTING_ATOMICS[counter]} ptr addrspace(1) ${address}, i32 ${word()} monotonic`);
-    } else if (callees.length > 0 && random.chance(0.2)) {
-      this.absorb(writer.value(`call i32 @${random.pick(callees)}(i32 ${word()}, i32 ${word()})`), false);
+    } else if (callees.length > 0 && random.chance(0.3)) {
+      const args = [`i32 ${word()}`, `i32 ${word()}`];
+      if (this.plan.features.has('flat')) args.push(`ptr ${this.asFlat(random.pick(arrays))}`);
+      const callee = pickCallee(this.plan, writer, expressions, callees);
+      this.absorb(writer.value(`call i32 ${callee}(${args.join(', ')})`), false);
     } else if (this.plan.features.has('poison') && random.chance(0.25)) {
       this.touchPerhapsPoison(word());
     } else {
       const variable = random.pick(expressions.variables);
       writer.assign(variable, expressions.make(variable.type, variable.uniform, random.between(0, 3)));
     }
+  }
+
+  private asFlat({ pointer, pointerType }: LaneArray): string {
+    return pointerType === 'ptr' ? pointer : this.writer.value(`addrspacecast ${pointerType} ${pointer} to ptr`);
   }
 
   private repoint({ pointer, targets }: RoamingPointer): void {
@@ -203,17 +225,19 @@ export class Statements {
     else this.copy(random.pick(this.surroundings.arrays), random.pick(this.surroundings.arrays));
   }
 
-  /** An array that would be copied to itself is filled instead. */
+  /** An array that would be copied to itself is filled instead. A flat pointer may be a view of the other. */
   private copy(to: LaneArray, from: LaneArray): void {
-    const space = ({ pointerType }: LaneArray): string => `p${/\d/.exec(pointerType)?.[0]}`;
+    const space = ({ pointerType }: LaneArray): string => `p${/\d/.exec(pointerType)?.[0] ?? 0}`;
+    const verb = to.pointerType === 'ptr' || from.pointerType === 'ptr' ? 'memmove' : 'memcpy';
+    const isVolatile = this.plan.features.has('volatile') && this.random.chance(0.3);
     const size = this.random.between(1, 4 * Math.min(to.words, from.words));
     const [name, sourceType, source] =
       to === from
         ? [`memset.${space(to)}`, 'i8', this.expressions.make('i8', false, 0)]
-        : [`memcpy.${space(to)}.${space(from)}`, from.pointerType, from.pointer];
+        : [`${verb}.${space(to)}.${space(from)}`, from.pointerType, from.pointer];
     this.plan.declarations.add(`declare void @llvm.${name}.i32(${to.pointerType}, ${sourceType}, i32, i1)`);
     this.writer.effect(
-      `call void @llvm.${name}.i32(${to.pointerType} align 4 ${to.pointer}, ${sourceType} ${source}, i32 ${size}, i1 false)`,
+      `call void @llvm.${name}.i32(${to.pointerType} align 4 ${to.pointer}, ${sourceType} ${source}, i32 ${size}, i1 ${isVolatile})`,
     );
   }
 
@@ -233,6 +257,34 @@ export class Statements {
     return this.writer.value(`getelementptr inbounds ${type}, ${array.pointerType} ${array.pointer}, i32 ${index}`);
   }
 
+  /** The same element, by a constant step and a variable one that makes up for it. */
+  private detour(array: LaneArray, type: string, index: string, count: number): string {
+    const { random, writer } = this;
+    const staysInside = random.chance(0.3);
+    const distance = staysInside ? random.below(count) : random.pick([1, 3, 40, 1000, -2]);
+    // Freezing keeps the backend from adding the two steps up.
+    const rest = writer.value(`add i32 ${index}, ${-distance}`);
+    const steps = [random.chance(0.7) ? writer.value(`freeze i32 ${rest}`) : rest, String(distance)];
+    return (staysInside ? steps.toReversed() : steps).reduce(
+      (pointer, step) =>
+        writer.value(
+          `getelementptr ${staysInside ? 'inbounds ' : ''}${type}, ${array.pointerType} ${pointer}, i32 ${step}`,
+        ),
+      array.pointer,
+    );
+  }
+
+  /** What stands before the type of a load or a store, and what follows its address. */
+  private manner(type: string, orderings: readonly string[]): [prefix: string, suffix: string] {
+    const { random } = this;
+    const align = `, align ${alignment(type)}`;
+    const choice = this.plan.features.has('volatile') ? random.below(8) : undefined;
+    if (choice === 0 || choice === 1) return ['volatile ', align];
+    if (choice === 2) return ['', `${align}, !nontemporal !{i32 1}`];
+    if (choice !== 3 || type === 'i64') return ['', align];
+    return ['atomic ', ` syncscope("${random.pick(SCOPES)}") ${random.pick(orderings)}${align}`];
+  }
+
   /** Picks a type and an address within the array. */
   private place(array: LaneArray, uniform: boolean): { type: string; address: string } {
     const { random } = this;
@@ -243,12 +295,14 @@ export class Statements {
       count === 1 || random.chance(0.5)
         ? String(random.below(count))
         : this.writer.value(`and i32 ${this.expressions.variable('i32', uniform)}, ${count - 1}`);
-    return { type, address: this.address(array, type, index) };
+    const detours = this.plan.features.has('detours') && random.chance(0.5);
+    return { type, address: detours ? this.detour(array, type, index, count) : this.address(array, type, index) };
   }
 
   private load(array: LaneArray, uniform: boolean): string {
     const { type, address } = this.place(array, uniform);
-    const loaded = this.writer.value(`load ${type}, ${array.pointerType} ${address}, align ${alignment(type)}`);
+    const [prefix, suffix] = this.manner(type, ['unordered', 'monotonic', 'acquire', 'seq_cst']);
+    const loaded = this.writer.value(`load ${prefix}${type}, ${array.pointerType} ${address}${suffix}`);
     return this.expressions.digest(loaded, type);
   }
 
@@ -258,7 +312,8 @@ export class Statements {
   }
 
   private store(array: LaneArray, address: string, type: string, value: string): void {
-    this.writer.effect(`store ${type} ${value}, ${array.pointerType} ${address}, align ${alignment(type)}`);
+    const [prefix, suffix] = this.manner(type, ['unordered', 'monotonic', 'release', 'seq_cst']);
+    this.writer.effect(`store ${prefix}${type} ${value}, ${array.pointerType} ${address}${suffix}`);
   }
 }
 
