@@ -24,7 +24,6 @@ const RUNS: readonly Run[] = [
   { args: ['upstream', '--only', 'directx:'] },
   { args: ['interprets'], sample: 8 },
   { args: ['passes'], sample: 33 },
-  // Whole, this one fails through no fault of ours: llc-22 miscompiles kernels/irreducible.ll. docs/figures.md has more.
   { args: ['emulates'], sample: 4 },
   { args: ['compiles'], sample: 4 },
   { args: ['quality'], sample: 8 },

@@ -114,7 +114,7 @@ function addressText(constant: Constant, owner: Global): string {
 
 function unsupported(global: Global): InputError {
   return new InputError(
-    `the initializer of @${global.name} is not made of whole bytes and plain addresses`,
+    `Reconverge cannot print the initializer of @${global.name}, which is not made of whole bytes and plain addresses`,
     global.origin.span,
   );
 }

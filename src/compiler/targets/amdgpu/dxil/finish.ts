@@ -12,7 +12,8 @@ export const finishDxil: ModulePass = {
     'amdgcn IR, such as a graphics driver hands to LLVM.',
   run(module, context): void {
     const job = startJob(module, context);
-    for (const call of operationCalls(job)) call.refuse(`cannot be compiled to GCN in a ${job.shader.stage} shader`);
+    for (const call of operationCalls(job))
+      call.refuse(`cannot be compiled to GCN by Reconverge in a ${job.shader.stage} shader`);
     for (const inst of job.entry.instructions().toReversed()) if (inst.parent) eraseIfDead(inst);
     for (const fn of module.functions) if (fn.isDeclaration && !fn.hasUses) module.remove(fn);
     for (const name of module.namedMetadata.keys()) if (name.startsWith('dx.')) module.namedMetadata.delete(name);

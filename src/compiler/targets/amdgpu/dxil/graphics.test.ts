@@ -215,7 +215,12 @@ describe('a refusal', () => {
   }
 
   test.each([
-    ['another stage', shaderText({ stage: 'gs' }, ''), 'this is a geometry shader; only pixel, vertex and', '@main'],
+    [
+      'another stage',
+      shaderText({ stage: 'gs' }, ''),
+      'this is a geometry shader; Reconverge compiles only pixel, vertex and',
+      '@main',
+    ],
     ['a wave size', shaderText({ stage: 'cs', waveSize: 32 }, ''), 'requires waves of 32 lanes', '@main'],
     [
       'an operation that takes a handle',
@@ -230,7 +235,7 @@ describe('a refusal', () => {
     [
       "another stage's operation",
       shaderText({ stage: 'cs' }, '%u = call float @LoadInput.f32(i32 0, i32 0, i8 0, i32 undef)'),
-      'LoadInput cannot be compiled to GCN in a compute shader',
+      'LoadInput cannot be compiled to GCN by Reconverge in a compute shader',
       'loadInput',
     ],
     [

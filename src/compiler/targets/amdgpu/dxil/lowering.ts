@@ -43,7 +43,7 @@ export function startJob(module: Module, context: PassContext): Job {
   if (!hasGcnStage(shader)) {
     const what = stage === 'library' ? 'a library' : `${stage === 'amplification' ? 'an' : 'a'} ${stage} shader`;
     const { span } = (entry ?? module.definitions().at(0))?.origin ?? {};
-    throw new InputError(`this is ${what}; only pixel, vertex and compute shaders can be compiled to GCN`, span);
+    throw new InputError(`this is ${what}; Reconverge compiles only pixel, vertex and compute shaders to GCN`, span);
   }
   if (!entry || entry.isDeclaration) throw new InputError('!dx.entryPoints names no function that has a body');
   return { shader, entry, context, subtarget: createSubtarget({ ...context.options, triple: module.triple }) };

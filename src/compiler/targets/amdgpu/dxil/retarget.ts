@@ -92,7 +92,11 @@ function keepOnlyEntry(module: Module, { entry, context }: Job): void {
   inlineCalls(module, context, () => ({ inlines: true, why: 'only the entry point is given resources and inputs' }));
   const others = module.definitions().filter((fn) => fn !== entry);
   const call = entry.instructions().find((inst) => inst.is('call') && others.some((fn) => fn === inst.operand(0)));
-  if (call) throw new InputError('this call cannot be inlined, as every call in a shader must be', call.origin.span);
+  if (call)
+    throw new InputError(
+      'this call cannot be inlined, and Reconverge compiles no other call in a shader',
+      call.origin.span,
+    );
   for (const fn of others) module.remove(fn);
 }
 

@@ -26,9 +26,11 @@ export function refuseUnsupported(job: Job): void {
 function problemWith({ operation: { name }, job: { shader }, inputs }: OperationCall): string | undefined {
   const isIn = (tables: readonly object[]): boolean => tables.some((table) => Object.hasOwn(table, name));
   if (isIn([...IN_EVERY_STAGE, BY_STAGE[shader.stage]]))
-    return inputs.some(({ type }) => type.kind === 'vector') ? 'cannot be compiled to GCN for vectors' : undefined;
-  if (isIn(Object.values(BY_STAGE))) return `cannot be compiled to GCN in a ${shader.stage} shader`;
+    return inputs.some(({ type }) => type.kind === 'vector')
+      ? 'on vectors cannot be compiled to GCN by Reconverge'
+      : undefined;
+  if (isIn(Object.values(BY_STAGE))) return `cannot be compiled to GCN by Reconverge in a ${shader.stage} shader`;
   return name === 'CreateHandleForLib'
-    ? 'cannot be compiled to GCN; DXC replaces it in its last passes, when it gives resources their registers'
-    : 'cannot be compiled to GCN';
+    ? 'cannot be compiled to GCN by Reconverge; DXC replaces it in its last passes, when it gives resources their registers'
+    : 'cannot be compiled to GCN by Reconverge';
 }

@@ -19,6 +19,12 @@ const LEVELS = [
   ['_lz', 'at level zero', false],
 ] as const;
 
+/** Coarse derivatives went, and so did the gathers with offsets, but for three. */
+function isDroppedInGfx11(form: string): boolean {
+  const isOffsetGather = form.startsWith('gather4') && form.endsWith('_o');
+  return form.includes('_cd') || (isOffsetGather && !['gather4_o', 'gather4_lz_o', 'gather4_c_lz_o'].includes(form));
+}
+
 function sampling(stem: string, what: string): Row[] {
   return LEVELS.filter(([level]) => stem === 'sample' || !level.includes('d')).flatMap(([level, where, canClamp]) =>
     ['', '_c'].flatMap((comparison) =>
@@ -26,7 +32,7 @@ function sampling(stem: string, what: string): Row[] {
         `image_${stem}${comparison}${level}${extras}`,
         'v* = v* s8 s4',
         `${what}${comparison && ' and compare'}, ${where}`,
-        { until: level === '_cd' ? 10 : 11 },
+        { until: isDroppedInGfx11(`${stem}${comparison}${level}${extras}`) ? 10 : 11 },
       ]),
     ),
   );

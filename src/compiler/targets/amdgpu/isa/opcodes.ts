@@ -28,6 +28,10 @@ export function isAvailable(opcode: Opcode, { generation, hasDeepLearningOpcodes
   return generation >= (opcode.since ?? 6) && generation <= (opcode.until ?? 11);
 }
 
+export function isKnownOpcode(name: string): boolean {
+  return allOpcodes().has(name);
+}
+
 export function hasOpcode(name: string, subtarget: Subtarget): boolean {
   const opcode = allOpcodes().get(name);
   return opcode !== undefined && isAvailable(opcode, subtarget);

@@ -46,7 +46,7 @@ export function leafCount(type: Type): number {
 
 /** Refuses types that registers cannot hold. */
 export function leafSlots(e: Emitter, type: Type): LeafSlot[] {
-  if (leafCount(type) > MAX_LEAVES) e.refuse(`a value of more than ${MAX_LEAVES} elements is too large for registers`);
+  if (leafCount(type) > MAX_LEAVES) e.refuse(`Reconverge cannot compile a value of more than ${MAX_LEAVES} elements`);
   const slots: LeafSlot[] = [];
   if (type.kind !== 'void') appendSlots(e, e.fn.source.module.layout, type, 0, slots);
   return slots;
@@ -55,7 +55,7 @@ export function leafSlots(e: Emitter, type: Type): LeafSlot[] {
 function appendSlots(e: Emitter, layout: DataLayout, type: Type, offset: number, slots: LeafSlot[]): void {
   if (type.kind === 'int' || type.kind === 'float' || type.kind === 'pointer') {
     const bits = layout.sizeInBits(type);
-    if (bits > MAX_LEAF_BITS) e.refuse(`integers wider than ${MAX_LEAF_BITS} bits are not supported`);
+    if (bits > MAX_LEAF_BITS) e.refuse(`Reconverge cannot compile integers wider than ${MAX_LEAF_BITS} bits`);
     slots.push({ type, offset, bits });
   } else if (type.kind === 'struct') {
     const { offsets } = layout.structLayout(type);
@@ -65,7 +65,7 @@ function appendSlots(e: Emitter, layout: DataLayout, type: Type, offset: number,
     const count = leafCount(type) === 0 ? 0 : memberCount(type);
     for (let index = 0; index < count; index++) appendSlots(e, layout, type.element, offset + index * stride, slots);
   } else {
-    e.refuse(`${type.kind === 'vector' ? 'scalable vector' : type.kind} types are not supported on AMDGPU`);
+    e.refuse(`Reconverge cannot compile ${type.kind === 'vector' ? 'scalable vector' : type.kind} types to GCN`);
   }
 }
 

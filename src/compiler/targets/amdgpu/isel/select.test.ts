@@ -299,3 +299,26 @@ test.each([
   };
   expect(() => compileToGcn(source, { target })).toThrow(expect.objectContaining(refusal));
 });
+
+describe('a refusal', () => {
+  const callOf = (call: string) => `define amdgpu_ps void @f(<8 x i32> inreg %r, <4 x i32> inreg %s, float %x) {
+    %v = ${call}
+    store volatile <4 x float> %v, ptr addrspace(1) null
+    ret void
+  }`;
+
+  test('names Reconverge for what it has no rule for', () => {
+    const text = callOf(
+      'call <4 x float> @llvm.amdgcn.mfma.f32.4x4x1f32(float %x, float %x, <4 x float> zeroinitializer, i32 0, i32 0, i32 0)',
+    );
+    expect(() => compileToGcn(text)).toThrow(/^Reconverge cannot compile the intrinsic llvm.amdgcn.mfma/);
+  });
+
+  test('names the GPU for what it lacks', () => {
+    const text = callOf(
+      'call <4 x float> @llvm.amdgcn.image.gather4.l.o.2d.v4f32.f32(i32 1, i32 1, float %x, float %x, float %x, <8 x i32> %r, <4 x i32> %s, i1 false, i32 0, i32 0)',
+    );
+    expect(compileToGcn(text, { target: 'gfx1030' })).toContain('image_gather4_l_o');
+    expect(() => compileToGcn(text, { target: 'gfx1100' })).toThrow('image_gather4_l_o, which gfx1100 lacks');
+  });
+});

@@ -96,7 +96,7 @@ function selectInstruction(s: Selector, inst: Instruction): void {
   const name = intrinsic ?? inst.opcode;
   const rule = findRule(name);
   if (!rule)
-    s.refuse(`${intrinsic ? `the intrinsic ${intrinsic}` : `'${inst.opcode}'`} is not supported on ${s.subtarget.cpu}`);
+    s.refuse(`Reconverge cannot compile ${intrinsic ? `the intrinsic ${intrinsic}` : `'${inst.opcode}'`} to GCN`);
   const leaves = selectInPairs(s, name, inst) ?? rule(s, inst);
   if (leaves) s.define(inst, leaves);
 }

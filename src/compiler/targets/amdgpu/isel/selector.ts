@@ -116,7 +116,10 @@ export class Selector extends Emitter {
 
   preload(role: Preload): Tuple {
     if (this.fn.kind === 'kernel') return this.fn.input(role);
-    return this.inherited.get(role) ?? this.refuse('only kernels, and the functions that they call, have this value');
+    return (
+      this.inherited.get(role) ??
+      this.refuse('Reconverge gives launch values only to kernels and the functions that they call')
+    );
   }
 
   private constantLeaves(constant: Constant): Leaf[] {
@@ -143,7 +146,7 @@ export class Selector extends Emitter {
         return this.refuse(
           constant.kind === 'expression'
             ? 'constant expressions must first be expanded by amdgpu-codegenprepare'
-            : 'the address of a block cannot be taken on AMDGPU',
+            : 'Reconverge cannot compile the address of a block',
         );
     }
   }
@@ -152,10 +155,10 @@ export class Selector extends Emitter {
     const space = global.type.kind === 'pointer' ? global.type.addressSpace : AddressSpace.flat;
     if (space === AddressSpace.local) {
       const address = this.plan.ldsAddress(this.fn.source, global);
-      return [immediate(address ?? this.refuse(`@${global.name} has no fixed place in LDS here`))];
+      return [immediate(address ?? this.refuse(`Reconverge cannot give @${global.name} a fixed place in LDS here`))];
     }
     if (space === AddressSpace.private || space === AddressSpace.region || this.bitsOf(global) > 64) {
-      this.refuse(`globals in address space ${space} are not supported`);
+      this.refuse(`Reconverge cannot compile globals in address space ${space}`);
     }
     const words = wordsOf(this.value('global_address', [symbol(symbolName(global))]));
     return words.slice(0, wordCount(this.bitsOf(global)));

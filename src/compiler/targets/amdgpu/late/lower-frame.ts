@@ -100,7 +100,10 @@ class FrameLowering {
     );
     this.stackScale = subtarget.hasArchitectedScratch ? 1 : subtarget.waveSize;
     if ((isCallable && spillEnd > MAX_PRIVATE_OFFSET) || usage.vgprs + this.laneVgprs.registers.length > VGPR_COUNT) {
-      throw new InputError(`@${fn.name} spills more registers than its frame can hold`, fn.source.origin.span);
+      throw new InputError(
+        `@${fn.name} spills more registers than Reconverge can keep in a frame`,
+        fn.source.origin.span,
+      );
     }
   }
 

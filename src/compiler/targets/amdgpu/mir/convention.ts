@@ -140,7 +140,7 @@ class Placer {
     const first = this.isCallable ? alignTo(this.next[bank], tupleAlignment(bank, width)) : this.next[bank];
     this.next[bank] = first + width;
     if (this.next[bank] > this.limits[bank]) {
-      const message = `these values do not fit in ${bank.toUpperCase()}s, and passing them on the stack is not supported`;
+      const message = `these values do not fit in ${bank.toUpperCase()}s, and Reconverge passes nothing on the stack`;
       throw new InputError(message, this.instr.origin.span);
     }
     return physicalTuple(bank, first, width);

@@ -75,7 +75,7 @@ function useTargetLayout(module: Module, context: PassContext): void {
 
 function checkCallingConvention({ callingConvention = '', origin }: Func): void {
   if (kindOf(callingConvention) === 'function' && /^amdgpu_(?!gfx$)/.test(callingConvention)) {
-    throw new InputError(`the calling convention ${callingConvention} is not supported`, origin.span);
+    throw new InputError(`Reconverge cannot compile the calling convention ${callingConvention}`, origin.span);
   }
 }
 
@@ -91,7 +91,7 @@ function foldConstantBranches(fn: Func): void {
 function checkControlFlow(inst: Instruction): void {
   const { span } = inst.origin;
   if (inst.isTerminator && !TERMINATORS.has(inst.opcode))
-    throw new InputError(`'${inst.opcode}' is not supported on AMDGPU`, span);
+    throw new InputError(`Reconverge cannot compile '${inst.opcode}' to GCN`, span);
   if (ANNOTATIONS.test(intrinsicName(inst) ?? '')) {
     throw new InputError(
       'this control flow is already annotated; the backend needs the IR from before si-annotate-control-flow',
@@ -144,7 +144,7 @@ function toInstruction(
     if (opcode === 'select' || opcode === 'extractelement' || opcode === 'insertelement')
       return builder.create(opcode, type, parts, undefined);
   }
-  throw new InputError(`a constant '${opcode}' is not supported on AMDGPU`, user.origin.span);
+  throw new InputError(`Reconverge cannot compile a constant '${opcode}' to GCN`, user.origin.span);
 }
 
 /** The callee makes its own copy, so the caller passes an ordinary pointer. */

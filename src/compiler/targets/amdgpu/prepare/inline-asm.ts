@@ -10,11 +10,13 @@ const PASSES_VALUE_ON = '=v,0';
 export function lowerInlineAsm(inst: Instruction): void {
   const asm = inst.opcode === 'call' ? inst.operand(0) : undefined;
   if (asm?.kind !== 'asm') return;
-  if (asm.text.replaceAll(/;.*/g, '').trim() !== '') refuse(inst, 'instructions in inline assembly are not supported');
+  if (asm.text.replaceAll(/;.*/g, '').trim() !== '')
+    refuse(inst, 'Reconverge cannot compile instructions in inline assembly');
   const constraints = asm.constraints.split(',');
   const onRegisters = constraints.filter((constraint) => constraint !== MEMORY_CLOBBER).join();
   if (onRegisters === PASSES_VALUE_ON && inst.operand(1).type === inst.type) inst.replaceAllUsesWith(inst.operand(1));
-  else if (onRegisters !== '' || inst.hasUses) refuse(inst, 'inline assembly that uses registers is not supported');
+  else if (onRegisters !== '' || inst.hasUses)
+    refuse(inst, 'Reconverge cannot compile inline assembly that uses registers');
   if (constraints.includes(MEMORY_CLOBBER)) Builder.before(inst).intrinsic('llvm.amdgcn.wave.barrier', [], VOID, []);
   inst.erase();
 }

@@ -96,7 +96,7 @@ function assignOrSpill(fn: MachineFunction, clobbersOf: ClobberList, options: Op
     else if (stuck.bank === 'vgpr' && vgprLimit < VGPR_COUNT) vgprLimit = VGPR_COUNT;
     else
       throw new InputError(
-        `@${fn.name} needs more ${stuck.bank.toUpperCase()}s at once than there are`,
+        `Reconverge cannot fit @${fn.name} into the ${stuck.bank.toUpperCase()}s that there are`,
         fn.source.origin.span,
       );
   }

@@ -39,7 +39,7 @@ export function elementsOf(value: Term): Term[] {
 }
 
 export function storedChannels(call: OperationCall, view: View): Term {
-  if (call.operand('value0').bits > 32) call.refuse('cannot convert 64-bit values to a format');
+  if (call.operand('value0').bits > 32) call.refuse('has 64-bit values, which Reconverge cannot convert to a format');
   return call.vector(call.series('value', CHANNELS).map((value) => widen(value, view)));
 }
 

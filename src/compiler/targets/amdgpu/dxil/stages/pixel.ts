@@ -104,7 +104,7 @@ function readComponent(
       return column === 0 ? call.f32(1).sub(i).sub(j) : [i, j][column - 1];
     }
     default:
-      if (element.startRow < 0) call.refuse(`of ${element.name} is not supported`);
+      if (element.startRow < 0) call.refuse(`of ${element.name} is beyond Reconverge's GCN backend`);
       return interpolator.interpolate(call, component, location);
   }
 }
@@ -113,7 +113,8 @@ function evaluateAt(call: OperationCall, interpolator: Interpolator, offset: rea
   return readInput(call, (component) => {
     const { element } = component;
     if (isFlat(element)) return readComponent(call, interpolator, component);
-    if (element.startRow < 0 || element.semantic === 'Position') call.refuse(`of ${element.name} is not supported`);
+    if (element.startRow < 0 || element.semantic === 'Position')
+      call.refuse(`of ${element.name} is beyond Reconverge's GCN backend`);
     return interpolator.interpolateWith(call, component, interpolator.weightsAt(call, element, offset));
   });
 }
@@ -134,7 +135,7 @@ function exportPixel(site: GcnSite, written: ReadonlyMap<Component, Term>, { sub
     const depthChannel = DEPTH_CHANNELS[element.semantic];
     if (element.semantic === 'Target') list.set(element.semanticIndices[row], column, value);
     else if (depthChannel !== undefined) list.set(DEPTH_TARGET, depthChannel, value);
-    else refuse(site.inst, `the output ${element.name} is not supported in a pixel shader`);
+    else refuse(site.inst, `Reconverge cannot compile the output ${element.name} of a pixel shader`);
   }
   const all = list.exports().sort((a, b) => Number(b.target === DEPTH_TARGET) - Number(a.target === DEPTH_TARGET));
   // A wave must export something, if only to say which of its pixels survive.

@@ -115,7 +115,7 @@ function exportPositions(site: GcnSite, written: ReadonlyMap<Component, Term>, {
     } else if (semantic === 'ShadingRate') {
       positions.set(Position.miscellaneous, SHADING_RATE_CHANNEL, encodeShadingRate(value, subtarget));
     } else if (semantic !== 'Arbitrary') {
-      refuse(site.inst, `the output ${name} is not supported in a vertex shader`);
+      refuse(site.inst, `Reconverge cannot compile the output ${name} of a vertex shader`);
     }
   }
   const all = positions.exports();

@@ -1,7 +1,7 @@
 /** Appends legal instructions, and remembers what is known about the bits of their results. */
 import { InputError } from '../../../../support/diagnostics.ts';
 import type { Bank } from '../../isa/opcode.ts';
-import { hasOpcode } from '../../isa/opcodes.ts';
+import { hasOpcode, isKnownOpcode } from '../../isa/opcodes.ts';
 import type { Subtarget } from '../../isa/subtarget.ts';
 import { MachineBuilder } from '../../mir/builder.ts';
 import type { MachineInstr, Modifiers } from '../../mir/instruction.ts';
@@ -40,13 +40,21 @@ export class Emitter extends MachineBuilder {
     throw new InputError(message, this.from.origin.span ?? this.fn.source.origin.span);
   }
 
+  /** The processor may well have another way to do the same, so the refusal says only what is sure. */
+  require(name: string): void {
+    if (this.has(name)) return;
+    if (!isKnownOpcode(name))
+      this.refuse(`Reconverge cannot compile this, because it does not know the instruction ${name}`);
+    this.refuse(`Reconverge compiles this only to ${name}, which ${this.subtarget.cpu} lacks`);
+  }
+
   /** Appends an instruction, after whatever copies its operands need. A VGPR given for an SGPR must be uniform. */
   instr(name: string, uses: readonly Operand[] = [], modifiers?: Modifiers): MachineInstr {
-    if (!this.has(name)) this.refuse(`this needs the instruction ${name}, which ${this.subtarget.cpu} lacks`);
+    this.require(name);
     const instr = this.emit(name, [...uses], modifiers);
     this.output.pop();
     if (uses.length !== instr.opcode.uses.length || !legalize(this, instr)) {
-      this.refuse(`these operands do not suit ${name}: ${whyIllegal(instr, this.subtarget)}`);
+      this.refuse(`Reconverge cannot fit these operands to ${name}: ${whyIllegal(instr, this.subtarget)}`);
     }
     this.output.push(instr);
     return instr;

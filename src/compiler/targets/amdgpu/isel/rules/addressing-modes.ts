@@ -46,7 +46,7 @@ export function addressingMode(s: Selector, space: number, address: Address, dis
     return registerMode(s, 'private', moved, !checksRange || isNonNegative ? PRIVATE_OFFSETS : NO_OFFSETS);
   }
   if (isGlobalSpace(space)) return subtarget.hasFlatMemory ? globalMode(s, moved) : bufferMode(s, moved);
-  if (space !== AddressSpace.flat) s.refuse(`memory in address space ${space} is not supported`);
+  if (space !== AddressSpace.flat) s.refuse(`Reconverge cannot compile accesses to address space ${space}`);
   if (!subtarget.hasFlatMemory) s.refuse(`${subtarget.cpu} has no flat addresses`);
   return registerMode(s, 'flat', moved, subtarget.flatOffsets);
 }

@@ -65,7 +65,7 @@ function readModifyWrite(s: Selector, inst: Instruction): Leaf[] | undefined {
   const data = packWords(s, s.leaves(inst.operand(1)), inst.type);
   const name =
     atomicOpcode(mode.family, inst.data.operation, s.layout.sizeInBits(inst.type), inst.hasUses) ??
-    s.refuse(`there is no atomic ${inst.data.operation} of this type in this address space`);
+    s.refuse(`Reconverge cannot compile an atomic ${inst.data.operation} of this type in this address space`);
   const old = withOrdering(s, inst, () => emitAtomic(s, name, mode, data));
   return old && unpackWords(s, wordsOf(old), inst.type);
 }
@@ -74,7 +74,7 @@ function compareAndExchange(s: Selector, inst: Instruction): Leaf[] | undefined 
   if (!isOp(inst, 'cmpxchg')) return undefined;
   const mode = modeOf(s, inst);
   const bits = s.bitsOf(inst.operand(1));
-  if (bits !== 32 && bits !== 64) s.refuse(`there is no atomic exchange of ${bits} bits`);
+  if (bits !== 32 && bits !== 64) s.refuse(`Reconverge cannot compile an atomic exchange of ${bits} bits`);
   const [expected, replacement] = [s.words(inst.operand(1)), s.words(inst.operand(2))];
   const result = withOrdering(s, inst, () => {
     if (mode.family !== 'ds') {

@@ -54,7 +54,7 @@ function swapBytes(s: Selector, word: Word): Word {
 }
 
 function extractBits(s: Selector, inst: Instruction, sign: 'u' | 'i'): Words {
-  if (s.bitsOf(inst) !== 32) s.refuse('only 32-bit fields can be extracted');
+  if (s.bitsOf(inst) !== 32) s.refuse('Reconverge extracts fields only from 32-bit values');
   const [value, offset, width] = [1, 2, 3].map((index) => s.word(inst.operand(index)));
   if (!areScalar(value) || offset.kind !== 'immediate' || width.kind !== 'immediate') {
     return [s.op(`v_bfe_${sign}32`, [value, offset, width])];

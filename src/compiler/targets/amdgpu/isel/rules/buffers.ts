@@ -23,7 +23,7 @@ interface Position {
 
 export function descriptor(s: Selector, value: Value, width: number): Tuple {
   const words = packWords(s, s.leaves(value), value.type);
-  if (words.length !== width) s.refuse(`this descriptor must have ${32 * width} bits`);
+  if (words.length !== width) s.refuse(`Reconverge needs a descriptor of ${32 * width} bits here`);
   return s.tuple(words, 'sgpr');
 }
 
@@ -103,8 +103,8 @@ function store(s: Selector, inst: Instruction, call: BufferCall): undefined {
 /** Up to four channels of 32 bits. */
 export function channelCount(s: Selector, type: Type): number {
   const count = scalarCount(type);
-  if (type.kind === 'struct') s.refuse('accesses that report their status are not supported');
-  if (count > 4 || s.bitsOf({ type }) !== 32) s.refuse('only up to four channels of 32 bits can be converted');
+  if (type.kind === 'struct') s.refuse('Reconverge cannot compile accesses that report their status');
+  if (count > 4 || s.bitsOf({ type }) !== 32) s.refuse('Reconverge converts only up to four channels of 32 bits');
   return count;
 }
 
@@ -121,7 +121,7 @@ function convertingAccess(s: Selector, inst: Instruction, call: BufferCall): Lea
 
 function atomic(s: Selector, inst: Instruction, call: BufferCall): Leaf[] | undefined {
   const bits = s.layout.sizeInBits(inst.type);
-  if (bits !== 32 && bits !== 64) s.refuse(`there are no atomics of ${bits} bits`);
+  if (bits !== 32 && bits !== 64) s.refuse(`Reconverge cannot compile atomics of ${bits} bits`);
   const mode = modeOf(s, inst, call);
   const data = s.tuple(
     call.data.flatMap((value) => packWords(s, s.leaves(value), value.type)),
@@ -133,7 +133,7 @@ function atomic(s: Selector, inst: Instruction, call: BufferCall): Leaf[] | unde
 }
 
 export function accessBuffer(s: Selector, inst: Instruction): Leaf[] | undefined {
-  const call = asBufferCall(inst) ?? s.refuse('this buffer operation is not supported');
+  const call = asBufferCall(inst) ?? s.refuse('Reconverge cannot compile this buffer operation');
   const result = perform(s, inst, call);
   waitIfVolatile(s, call.cachePolicy, kindOf(call));
   return result;
@@ -174,7 +174,7 @@ function loadConstantBuffer(s: Selector, inst: Instruction): Leaf[] {
 }
 
 function makeDescriptor(s: Selector, inst: Instruction): Leaf[] {
-  if (s.bitsOf(inst) !== 128) s.refuse('buffer fat pointers are not supported');
+  if (s.bitsOf(inst) !== 128) s.refuse('Reconverge cannot compile buffer fat pointers');
   const [[low, high], [stride], [records], [flags]] = inputsOf(inst).map((input) => asWords(s, s.leaf(input)));
   return [[low, or(s, extend(s, high ?? ZERO, 16, false), shiftLeft(s, stride, immediate(16))), records, flags]];
 }

@@ -62,13 +62,14 @@ function checkCount(s: Selector, tuples: readonly Tuple[], what: string): void {
   for (const bank of ['sgpr', 'vgpr'] as const) {
     const count = tuples.flatMap(({ registers }) => registers).filter((register) => register.bank === bank).length;
     const most = bank === 'sgpr' && s.fn.kind === 'shader' ? MAX_SHADER_SGPRS : MAX_WORDS[bank];
-    if (count > most) s.refuse(`the ${what} need ${count} ${bank.toUpperCase()}s, and at most ${most} can be passed`);
+    if (count > most)
+      s.refuse(`the ${what} need ${count} ${bank.toUpperCase()}s, and Reconverge passes at most ${most}`);
   }
 }
 
 export function receiveArguments(s: Selector): void {
   const { source, kind } = s.fn;
-  if (source.functionType.variadic) s.refuse('variadic functions are not supported');
+  if (source.functionType.variadic) s.refuse('Reconverge cannot compile variadic functions');
   const received = source.arguments.map(({ type, attributes }) => {
     const isScalar = hasAttribute(attributes, 'inreg') || (kind === 'shader' && hasAttribute(attributes, 'byval'));
     return wordKinds(s, type).map(() => s.fn.addArgument(isScalar ? 'sgpr' : 'vgpr'));
@@ -91,8 +92,8 @@ function call(s: Selector, inst: Instruction): Leaf[] | undefined {
   if (!isOp(inst, 'call')) return undefined;
   const target = inst.operand(0);
   const callee = calledFunction(inst);
-  if (target.kind === 'asm') s.refuse('inline assembly is not supported');
-  if (inst.data.functionType.variadic) s.refuse('calls of variadic functions are not supported');
+  if (target.kind === 'asm') s.refuse('Reconverge cannot compile inline assembly');
+  if (inst.data.functionType.variadic) s.refuse('Reconverge cannot compile calls of variadic functions');
   if (target.kind === 'function' && kindOf(target.callingConvention) !== 'function')
     s.refuse('an entry point cannot be called');
 

@@ -98,7 +98,7 @@ function castAddressSpace(s: Selector, inst: Instruction, source: Value, mayBeNu
   if (isSegment(from) && to === AddressSpace.flat)
     return unlessNull([words[0], aperture(s, from)], [ZERO, ZERO], [ALL_ONES]);
   if (from === AddressSpace.flat && isSegment(to)) return unlessNull([words[0]], [ALL_ONES], [ZERO, ZERO]);
-  return s.refuse(`a pointer cannot be cast from address space ${from} to ${to}`);
+  return s.refuse(`Reconverge cannot cast a pointer from address space ${from} to ${to}`);
 }
 
 function mayBeNull(pointer: Value): boolean {

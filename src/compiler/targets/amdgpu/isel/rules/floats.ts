@@ -33,7 +33,7 @@ const MAX_QUIET_SEARCH = 16;
 export function suffixOf(s: Selector, value: Value): FloatSuffix {
   const type = scalarOf(value.type);
   const format = type.kind === 'float' ? type.format : type.kind;
-  return SUFFIXES[format] ?? s.refuse(`there is no ${format} arithmetic of this kind on AMDGPU`);
+  return SUFFIXES[format] ?? s.refuse(`Reconverge cannot compile ${format} arithmetic of this kind`);
 }
 
 /** An instruction whose sources are whole values. */
@@ -115,7 +115,7 @@ function testClass(s: Selector, inst: Instruction): Leaf {
 function scale(s: Selector, inst: Instruction): Words {
   const [value, exponent] = inputsOf(inst);
   const [suffix, bits] = [suffixOf(s, inst), s.bitsOf(exponent)];
-  if (bits > 32) s.refuse('an exponent may have at most 32 bits');
+  if (bits > 32) s.refuse('Reconverge cannot compile an exponent of more than 32 bits');
   let power = extend(s, s.word(exponent), bits, true);
   if (suffix === 'f16' && !s.fitsSigned(power, 16)) {
     power = minOrMax(s, 'min', minOrMax(s, 'max', power, immediate(-0x8000), true), immediate(0x7fff), true);

@@ -27,8 +27,8 @@ const OPCODE_STEMS: Partial<Record<string, string>> = { getlod: 'get_lod', getre
 const MAX_EXACT_ADDRESS = 12;
 
 export function accessImage(s: Selector, inst: Instruction): Leaf[] | undefined {
-  const call = asImageCall(inst) ?? s.refuse('this image operation is not supported');
-  if (!isZero(call.failureControl)) s.refuse('accesses that report their status are not supported');
+  const call = asImageCall(inst) ?? s.refuse('Reconverge cannot compile this image operation');
+  if (!isZero(call.failureControl)) s.refuse('Reconverge cannot compile accesses that report their status');
   if (call.operation.startsWith('atomic')) return atomic(s, inst, call);
   const value = call.data.at(0);
   const count = channelCount(s, (value ?? inst).type);
@@ -76,13 +76,13 @@ function elementsRead(inst: Instruction): (element: number) => boolean {
 
 function atomic(s: Selector, inst: Instruction, call: ImageCall): Leaf[] {
   const bits = s.layout.sizeInBits(inst.type);
-  if (bits !== 32 && bits !== 64) s.refuse(`there are no atomics of ${bits} bits`);
+  if (bits !== 32 && bits !== 64) s.refuse(`Reconverge cannot compile atomics of ${bits} bits`);
   const data = call.data.flatMap((value) => packWords(s, s.leaves(value), value.type));
   return unpackWords(s, emit(s, inst, call, lowBits(data.length), data.length, data), inst.type);
 }
 
 function addressOf(s: Selector, { address }: ImageCall): Words {
-  if (address.some((value) => s.bitsOf(value) !== 32)) s.refuse('16-bit image coordinates are not supported');
+  if (address.some((value) => s.bitsOf(value) !== 32)) s.refuse('Reconverge cannot compile 16-bit image coordinates');
   const words = address.map((value) => s.word(value));
   while (words.length > MAX_EXACT_ADDRESS && words.length < 16) words.push(UNDEFINED);
   return words;
@@ -90,7 +90,7 @@ function addressOf(s: Selector, { address }: ImageCall): Words {
 
 function emit(s: Selector, inst: Instruction, call: ImageCall, mask: number, resultWidth: number, data?: Words): Words {
   const name = `image_${OPCODE_STEMS[call.operation] ?? call.operation.replaceAll('.', '_')}`;
-  if (!s.has(name)) s.refuse(`${s.subtarget.cpu} has no ${name} instruction`);
+  s.require(name);
   const words = addressOf(s, call);
   const pinned = s.quadOperands.addressOf(inst, s, words);
   const uses = [

@@ -61,7 +61,7 @@ export const LAUNCH_VALUE_RULES: Rules = {
   ],
   'llvm.amdgcn.wavefrontsize': (s) => [[immediate(s.subtarget.waveSize)]],
   'llvm.amdgcn.groupstaticsize': (s) => {
-    if (s.fn.kind === 'function') s.refuse('only an entry point knows the size of its LDS');
+    if (s.fn.kind === 'function') s.refuse('Reconverge gives the size of LDS only to an entry point');
     return [[immediate(s.fn.lds.size)]];
   },
 };

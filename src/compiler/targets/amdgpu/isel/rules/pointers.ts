@@ -127,7 +127,7 @@ function elementPointer(s: Selector, inst: Instruction): Words {
   const gep = asGep(inst);
   const distance = gep && gepOffset(gep, s.layout);
   const bits = s.bitsOf(inst);
-  if (!distance || bits > 64) s.refuse('arithmetic on this kind of pointer is not supported');
+  if (!distance || bits > 64) s.refuse('Reconverge cannot compile arithmetic on this kind of pointer');
   const isVector = inst.type.kind === 'vector';
   const needsValidSum = spaceOf(inst) === AddressSpace.flat || spaceOf(inst) === AddressSpace.constant32;
   const hasParts = !isVector && (!needsValidSum || keepsSumInObject(gep));
@@ -149,15 +149,16 @@ function elementPointer(s: Selector, inst: Instruction): Words {
 
 function allocate(s: Selector, inst: Instruction): Words {
   const count = inst.operand(0);
-  if (!isOp(inst, 'alloca') || count.kind !== 'int') s.refuse('an alloca must have a constant size');
+  if (!isOp(inst, 'alloca') || count.kind !== 'int')
+    s.refuse('Reconverge cannot compile an alloca without a constant size');
   if (spaceOf(inst) !== AddressSpace.private) s.refuse('an alloca must be in address space 5');
   if (inst.block !== inst.function.entry && cycleInfo(inst.function).loopOf(inst.block))
-    s.refuse('an alloca in a loop is not supported');
+    s.refuse('Reconverge cannot compile an alloca in a loop');
   const { allocatedType, align = s.layout.abiAlign(allocatedType) } = inst.data;
   const size = s.layout.allocSize(allocatedType) * Number(count.value);
   const offset = s.fn.frame.allocate(size, Math.max(align, 4));
   if (offset + size > MAX_FRAME_BYTES)
-    s.refuse(`a work-item may have at most ${MAX_FRAME_BYTES} bytes of private memory`);
+    s.refuse(`Reconverge gives a work-item at most ${MAX_FRAME_BYTES} bytes of private memory`);
   const frame = s.fn.kind === 'function' ? wordsOf(s.knowing(s.value('frame_base'), { possible: 0x3fffc })) : [ZERO];
   s.addresses.set(inst, { ...wholeAddress(frame), offset });
   return addOffset(s, frame, offset);

@@ -72,7 +72,8 @@ function exportChannels(s: Selector, inst: Instruction): undefined {
 /** The last three arguments are the channel, the attribute, and the value for M0 that says where attributes lie. */
 function interpolation(name: string, modifiers?: Modifiers): Rule {
   return (s, inst) => {
-    if (!s.has(name)) s.refuse(`${s.subtarget.cpu} has no ${name} instruction that reads attributes`);
+    if (!s.has(name))
+      s.refuse(`Reconverge reads attributes for this only with ${name}, and ${s.subtarget.cpu} reads them another way`);
     const inputs = inputsOf(inst);
     const [channel, attribute, parameters] = inputs.splice(-3);
     const [component, index] = ['xyzw'[s.immediateArgument(channel)], s.immediateArgument(attribute)];

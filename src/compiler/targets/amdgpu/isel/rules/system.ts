@@ -74,14 +74,14 @@ function control(name: string): Rule {
 function integerOperation(name: string): Rule {
   return (s, inst) => {
     if (s.bitsOf(inst) === 32) return direct(name)(s, inst);
-    if (!name.endsWith('24')) s.refuse('this operation exists only on 32 bits');
+    if (!name.endsWith('24')) s.refuse('Reconverge compiles this operation only on 32 bits');
     const factors = inputsOf(inst).map((input) => s.word(input));
     return [[s.op(name, factors), s.op(name.replace('mul', 'mul_hi'), factors)]];
   };
 }
 
 function trap(s: Selector, code: number): undefined {
-  if (s.subtarget.platform !== 'hsa') s.refuse('only HSA has a trap handler');
+  if (s.subtarget.platform !== 'hsa') s.refuse('Reconverge compiles a trap only for HSA, which has a handler for it');
   s.instr('s_trap', [immediate(code)]);
 }
 

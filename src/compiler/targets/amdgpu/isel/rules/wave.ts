@@ -54,7 +54,7 @@ function readRegister(s: Selector, inst: Instruction): Words[] {
   const name = argument.kind === 'metadata' && argument.metadata.kind === 'node' ? argument.metadata.operands[0] : null;
   const isLowHalf = name?.kind === 'string' && name.text === 'exec_lo' && s.bitsOf(inst) === 32;
   const isWhole = name?.kind === 'string' && name.text === 'exec' && s.bitsOf(inst) === 64;
-  if (!isLowHalf && !isWhole) s.refuse('only exec, as an i64, and exec_lo, as an i32, can be read by name');
+  if (!isLowHalf && !isWhole) s.refuse('Reconverge reads by name only exec, as an i64, and exec_lo, as an i32');
   return ballot(s, inst, ALWAYS);
 }
 

@@ -25,7 +25,7 @@ export function divisionRecipe(inst: Instruction): Recipe {
   const signed = inst.opcode === 'sdiv' || inst.opcode === 'srem';
   return (dividend, divisor) => {
     const needed = Math.max(...[dividend, divisor].map((term) => significantBits(term, signed)));
-    if (needed > MAX_BITS) refuse(inst, `division of integers wider than ${MAX_BITS} bits is not supported`);
+    if (needed > MAX_BITS) refuse(inst, `Reconverge cannot compile a division of more than ${MAX_BITS} bits`);
     const bits = needed > 64 ? dividend.bits : needed > 32 ? 64 : 32;
     const [n, d] = [dividend.resize(bits, signed), divisor.resize(bits, signed)];
     const isExactShift = signed && inst.hasFlag(Flag.exact) && d.value.kind === 'int' && isPowerOfTwo(d.value.signed);

@@ -54,7 +54,7 @@ function findRecipe(name: string, inst: Instruction, subtarget: Subtarget): Reci
   const first = inst.opcode === 'call' || name.startsWith('f') ? inputsOf(inst).at(0) : undefined;
   const type = first && scalarOf(first.type);
   if (type?.kind !== 'float') return undefined;
-  if (type.bits > 64) refuse(inst, `there is no ${type.format} arithmetic on AMDGPU`);
+  if (type.bits > 64) refuse(inst, `Reconverge cannot compile ${type.format} arithmetic`);
 
   const lacksType = isBfloat(type) || (type === F16 && !subtarget.has16BitInstructions);
   if (type.bits === 16 && HALF_FUNCTIONS.test(name)) return promoted(F32);
@@ -70,7 +70,7 @@ function unconstrained(name: string, inst: Instruction): Recipe | undefined {
     input.kind === 'metadata' && input.metadata.kind === 'string' ? [input.metadata.text] : [],
   );
   if (modes.some((mode) => /^round\.(?!dynamic|tonearest$)/.test(mode)))
-    refuse(inst, 'only rounding to nearest is supported');
+    refuse(inst, 'Reconverge compiles only rounding to nearest');
   if (/^fcmps?$/.test(name)) return (a, b) => a.fcmp(modes[0] as FloatPredicate, b);
   if (CONVERSIONS.test(name)) return (x) => x.cast(name as CastOpcode, inst.type);
   if (/^f(add|sub|mul|div|rem)$/.test(name)) return (a, b) => a.apply(name as BinaryOpcode, b);

@@ -20,7 +20,8 @@ export function maskedAccessRecipe(operation: string, inst: Instruction): Recipe
     const element = scalarOf(data.type);
     const { layout } = site.builder.module;
     const size = layout.allocSize(element);
-    if (layout.sizeInBits(element) !== 8 * size) refuse(inst, 'a masked access needs elements without padding');
+    if (layout.sizeInBits(element) !== 8 * size)
+      refuse(inst, 'Reconverge cannot compile a masked access of padded elements');
     // Before LLVM 22 the alignment was the argument after the pointer.
     const argument = inputs[pointerIndex + 1].value;
     const attribute = findAttribute(inst.data.attributes.parameters[pointerIndex], 'align');

@@ -49,7 +49,7 @@ export const lowerKills: FunctionPass = {
     const instructions = fn.instructions();
     const first = instructions.find((inst) => stopsLanes(inst) || asksIfLive(inst));
     if (fn.callingConvention !== 'amdgpu_ps') {
-      if (first) refuse(first, 'only a pixel shader can discard lanes');
+      if (first) refuse(first, 'Reconverge discards lanes only in a pixel shader');
       return;
     }
     if (hasAttribute(fn.attributes.function, 'amdgpu-ps-wqm-outputs')) {
