@@ -63,3 +63,12 @@ test.each([
   };
   expect([formWith(126, 'gfx1100'), formWith(127, 'gfx1100'), formWith(127, 'gfx1030')]).toEqual(['e32', 'e64', 'e32']);
 });
+
+test('a gfx600 kernel declares no more SGPRs than the assembler accepts', () => {
+  const names = Array.from({ length: 120 }, (_, at) => `%a${at}`);
+  const source = `define amdgpu_kernel void @k(ptr addrspace(1) %out, ${names.map((name) => `i32 ${name}`).join(', ')}) {
+    ${names.map((name) => `store volatile i32 ${name}, ptr addrspace(1) %out`).join('\n')}
+    ret void
+  }`;
+  expect(compileToGcn(source, { target: 'gfx600', optLevel: 0 })).toContain('.amdhsa_next_free_sgpr 100\n');
+});

@@ -134,7 +134,8 @@ export const GFX6: Features = {
   globalOffsets: NO_OFFSETS,
   flatOffsets: NO_OFFSETS,
   padsUserSgprs: false,
-  addressableSgprs: 102,
+  // Of 104, the assembler sets four aside for VCC and a FLAT_SCRATCH that gfx6 cannot decline.
+  addressableSgprs: 100,
   sgprFile: { size: 512, granule: 8 },
   vgprFile: { size: 256, granule: 4 },
   ldsBytes: 32768,
@@ -160,6 +161,7 @@ export const GFX9: Features = {
   scalarOffsets: { min: 0, max: 0xfffff },
   globalOffsets: { min: -4096, max: 4095 },
   flatOffsets: { min: 0, max: 4095 },
+  addressableSgprs: 102,
   sgprFile: { size: 800, granule: 4 },
   ldsBytes: 65536,
   ldsGranule: 512,
