@@ -23,10 +23,11 @@ export const command: Command = {
     const cpu = args.value('mcpu');
     const target = cpu && findTarget(cpu).name;
     const pipeline = printPipeline(parsePipeline(args.value('passes') ?? ''));
+    const pipelineMode = args.value('passes') === undefined ? 'automatic' : 'exact';
     const { name, text } = await readSourceText(args.file);
     const url = new URL(base);
     try {
-      url.hash = await encodeLink(createWorkspace({ source: text, target, pipeline }));
+      url.hash = await encodeLink(createWorkspace({ source: text, target, pipeline, pipelineMode }));
     } catch (error) {
       if (error instanceof FormatError) new Reporter(name).fail(error.message);
       throw error;

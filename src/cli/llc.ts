@@ -21,6 +21,7 @@ export const command: Command = {
     O0: { summary: 'Optimise nothing' },
     O2: { summary: 'Optimise (the default)' },
     passes: { value: 'PIPELINE', summary: 'Passes to run before the backend' },
+    'exact-passes': { summary: 'Add no passes to those, even if variables are still in allocas' },
     filetype: { value: 'asm|obj', summary: 'Text, or for DXIL a container' },
     ...compileFlags(),
   },
@@ -40,6 +41,7 @@ export const command: Command = {
       waveSize,
       features: args.value('mattr'),
       passes,
+      exact: args.isSet('exact-passes'),
       target: args.value('mcpu') ?? (isForDxil ? DXIL_TARGET.name : undefined),
     });
     const missing = missingBackend(input.module, plan);

@@ -37,7 +37,7 @@ export const command: Command = {
       ? prepareAssembly(text, given, args)
       : prepareIr(await loadInput(file), given, args);
     if (args.isSet('print-launch')) {
-      await writeOutput(formatLaunch(launch), args.value('o'));
+      await writeOutput(formatLaunch({ ...launch, waveSize: given?.waveSize }), args.value('o'));
       return Exit.success;
     }
     const result = reporter.guard(run);

@@ -63,6 +63,10 @@ export class CompiledSteps implements Steps {
     return [...this.functionIds.keys()];
   }
 
+  survives(functionName: string): boolean {
+    return this.snapshots.at(-1)?.functions.has(functionName) ?? false;
+  }
+
   listing(step: number, functionName: string): Answer<StepListing> {
     const snapshot = this.snapshot(step);
     if (isUnavailable(snapshot)) return snapshot;

@@ -1,13 +1,15 @@
 // Turns the page's requests into steps, streaming them as they come. The newest revision wins.
 
-import type { CompileRequest, CompileSummary, Diagnostic, StepSummary } from '../protocol/index.ts';
+import type { ScheduledPass } from '../compiler/pass/pass.ts';
+import type { CompileRequest, CompileSummary, Diagnostic, Scheduler, StepSummary } from '../protocol/index.ts';
 import { CompiledSteps } from './compiled-steps.ts';
 import type { DumpSteps } from './dump/dump-steps.ts';
 import { isDump, openDump } from './dump/open-dump.ts';
+import { firstFunctionOf } from './first-function.ts';
 import { loadFrontend } from './frontends/index.ts';
 import { Pacer } from './pacer.ts';
+import { planForPage } from './page-plan.ts';
 import { OptionError, parsePipeline, printPipeline } from './pipelines/parse.ts';
-import { planFor } from './plan.ts';
 import type { Steps } from './steps.ts';
 
 type StepListener = (steps: readonly StepSummary[]) => void;
@@ -28,7 +30,8 @@ export class Compiler {
     this.newestRevision = Math.max(this.newestRevision, request.revision);
     const { target, waveSize, pipeline } = request;
     const outcome = await this.compileInput(request, onSteps).catch((error: unknown) => {
-      if (error instanceof OptionError) return rejected([{ severity: 'error', message: error.message }]);
+      if (error instanceof OptionError)
+        return rejected([{ severity: 'error', message: error.message, option: 'target' }]);
       throw error;
     });
     return {
@@ -47,25 +50,27 @@ export class Compiler {
     const dump = input.kind === 'source' ? await openDump(input.text) : this.dump;
     if (!dump) return rejected([{ severity: 'error', message: 'the dump is no longer open; open it again' }]);
     const outcome = await this.stream(dump, dump.summaries, request, onSteps);
-    return { outcome, diagnostics: dump.diagnostics, dialect: 'Pass dump' };
+    return { outcome, diagnostics: dump.diagnostics, dialect: 'Pass dump', firstFunction: firstFunctionOf(dump) };
   }
 
   private async compileSource(text: string, request: CompileRequest, onSteps: StepListener): Promise<Outcome> {
     const source = { text };
     const { module, diagnostics, copy, description: dialect } = (await loadFrontend(source)).read(source);
+    const passes = passesOf(request.pipeline);
+    if (!Array.isArray(passes)) return rejected([passes, ...diagnostics]);
     if (!module) return rejected(diagnostics);
-    const passes = parsePipeline(request.pipeline);
-    const plan = planFor(module, {
-      target: request.target ?? undefined,
-      waveSize: request.waveSize ?? undefined,
-      passes,
-      // A pass of ours that goes wrong must fail by name, not show a wrong answer.
-      verifyEach: true,
-    });
+    const { plan, schedulers, followsRunLine, notes } = planForPage(module, text, request, passes);
     const steps = new CompiledSteps(plan, copy);
+    const outcome = await this.stream(steps, scheduledBy(schedulers, steps.run(module)), request, onSteps);
     return {
-      outcome: await this.stream(steps, steps.run(module), request, onSteps),
-      diagnostics: [...diagnostics, ...steps.diagnostics],
+      outcome,
+      diagnostics: [...diagnostics, ...notes, ...steps.diagnostics],
+      firstFunction:
+        request.pipelineMode === 'v1' ? undefined : firstFunctionOf(steps, followsRunLine ? plan.backendStart : 0),
+      beforeBackend: {
+        pipeline: printPipeline(plan.passes.slice(0, plan.backendStart)),
+        scheduler: followsRunLine ? 'run-line' : (schedulers[plan.backendStart - 1] ?? 'pipeline'),
+      },
       dialect,
       offers: plan.obstacle?.offers,
       resolved: { target: plan.target.name, waveSize: plan.options.waveSize ?? null, pipeline: printPipeline(passes) },
@@ -96,6 +101,19 @@ export class Compiler {
     if (batch.length > 0) send();
     return 'compiled';
   }
+}
+
+function passesOf(pipeline: string): ScheduledPass[] | Diagnostic {
+  try {
+    return parsePipeline(pipeline);
+  } catch (error) {
+    if (!(error instanceof OptionError)) throw error;
+    return { severity: 'error', message: error.message, option: 'pipeline' };
+  }
+}
+
+function* scheduledBy(schedulers: readonly Scheduler[], steps: Iterable<StepSummary>): Generator<StepSummary> {
+  for (const step of steps) yield { ...step, scheduler: schedulers[step.index - 1] };
 }
 
 function rejected(diagnostics: readonly Diagnostic[]): Outcome {

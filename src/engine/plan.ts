@@ -12,12 +12,16 @@ import { DXIL_TARGET, type Target } from './targets.ts';
 export interface PlanRequest extends Omit<Options, 'cpu'>, TargetRequest {
   /** What runs before the backend. */
   readonly passes?: readonly ScheduledPass[];
+  /** Adds nothing to `passes`, even if they leave variables in memory. */
+  readonly exact?: boolean;
 }
 
 /** Everything that decides a compilation. The same plan on the same source gives the same steps, ids included. */
 export interface Plan {
   readonly target: Target;
   readonly passes: readonly ScheduledPass[];
+  /** How many of them come before the backend. */
+  readonly backendStart: number;
   readonly options: Options;
   /** Set when the passes end in an error, in place of the backend. */
   readonly obstacle?: Obstacle;
@@ -26,7 +30,7 @@ export interface Plan {
 const PROMOTING_PASSES = ['mem2reg', 'sroa'];
 
 /** Throws an `OptionError` if the request makes no sense. */
-export function planFor(module: Module, { target: targetName, passes = [], ...asked }: PlanRequest): Plan {
+export function planFor(module: Module, { target: targetName, passes = [], exact, ...asked }: PlanRequest): Plan {
   const { target, waveSize, obstacle } = chooseTarget(module, { ...asked, target: targetName });
   const hasWaves = target.waveSizes.length > 0;
   const options: Options = {
@@ -36,15 +40,19 @@ export function planFor(module: Module, { target: targetName, passes = [], ...as
     cpu: hasWaves ? target.name : undefined,
     waveSize,
   };
-  if (obstacle) return { target, options, obstacle, passes: [...passes, stopAt(obstacle)] };
-  if (!hasWaves && target !== DXIL_TARGET) return { target, options, passes };
+  const backendStart = passes.length;
+  if (obstacle) return { target, options, obstacle, backendStart, passes: [...passes, stopAt(obstacle)] };
+  if (!hasWaves && target !== DXIL_TARGET) return { target, options, backendStart, passes };
   const before = [
     ...passes,
-    ...(options.optLevel === 2 && needsOptimising(module, passes) ? parsePipeline(usualPipeline(module)) : []),
+    ...(!exact && options.optLevel === 2 && needsOptimising(module, passes)
+      ? parsePipeline(usualPipeline(module))
+      : []),
   ];
   return {
     target,
     options,
+    backendStart: before.length,
     passes: [...before, ...missingPreparation(module, before), ...target.backend(options, module)],
   };
 }

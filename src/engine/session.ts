@@ -1,6 +1,5 @@
 // The engine as the page sees it: one current set of steps, and the queries about it.
 
-import { printModule } from '../compiler/text/printer.ts';
 import { isUnavailable, type Answer, type Engine } from '../protocol/index.ts';
 import { bisectView } from './bisect/bisect.ts';
 import { catalog } from './catalog.ts';
@@ -8,13 +7,16 @@ import { Compiler } from './compiler.ts';
 import { dumpExcerpt } from './dump/excerpt.ts';
 import { createLanguageQueries } from './language/queries.ts';
 import { openFiles } from './open-files.ts';
-import { readSource } from './paste/read-source.ts';
 import { runView } from './run/run-view.ts';
+import { canBeSource, moduleText } from './step-as-source.ts';
 import type { Steps } from './steps.ts';
+import { followMarks } from './values/anchors.ts';
+import { describeSelection, valueAt } from './values/selection.ts';
 import { assemblyOf, liveValuesOf } from './views/assembly.ts';
 import { cfgOf } from './views/cfg.ts';
 import { diffAt, listingAt, moduleCountsAt } from './views/diff.ts';
 import { factsAbout } from './views/facts.ts';
+import { historyOf } from './views/history.ts';
 import { livenessAt } from './views/liveness.ts';
 import { timelineOf, waveStateAt } from './views/wave/stepper.ts';
 
@@ -43,11 +45,17 @@ export function createSession(): Engine {
     },
     remarks: (place) => compiler.steps?.remarks(place.step, place.function) ?? [],
     facts: (about) => withSteps((steps) => factsAbout(steps, about)),
+    history: (request) => withSteps((steps) => historyOf(steps, request)),
     liveness: (place) => withSteps((steps) => livenessAt(steps, place)),
     assembly: (functionName) => withSteps((steps) => assemblyOf(steps, functionName)),
     liveValues: (id) => withSteps((steps) => liveValuesOf(steps, id)),
 
+    valueAt: (at) => valueAt(compiler.steps, at),
+    describeSelection: (request) => describeSelection(compiler.steps, request),
+    followMarks: (marks) => followMarks(compiler.steps, marks),
+
     moduleText: (step) => withSteps((steps) => moduleText(steps, step)),
+    canBeSource: (step) => withSteps((steps) => canBeSource(steps, step)),
     dumpExcerpt: async (chosen, functionName) => withSteps((steps) => dumpExcerpt(steps, chosen, functionName)),
 
     run: async (request) => withSteps((steps) => runView(steps, request)),
@@ -55,14 +63,4 @@ export function createSession(): Engine {
     waveState: (request) => withSteps((steps) => waveStateAt(steps, request)),
     bisect: async (request, onVerdict) => withSteps((steps) => bisectView(steps, request, onVerdict)),
   };
-}
-
-/** The step's own words if they stand alone; otherwise our print of it, with the declarations that had to be assumed. */
-function moduleText(steps: Steps, step: number): Answer<{ text: string }> {
-  const whole = steps.wholeText(step);
-  if (isUnavailable(whole)) return whole;
-  if (whole.kind !== 'ir') return { unavailable: 'Only a step that is whole IR can become the source.' };
-  if (readSource(whole.text).module) return { text: whole.text };
-  const module = steps.module(step);
-  return { text: isUnavailable(module) ? whole.text : printModule(module) };
 }

@@ -13,6 +13,8 @@ export interface Steps {
   readonly summaries: readonly StepSummary[];
   /** Every function that has a body at some step. */
   functionNames(): string[];
+  /** Whether the function still has one at the last step that ran. */
+  survives(functionName: string): boolean;
   listing(step: number, functionName: string): Answer<StepListing>;
   /** Two versions of a function, with equal ids for the same value. */
   compare(base: number, step: number, functionName: string): Answer<readonly [StepListing, StepListing]>;

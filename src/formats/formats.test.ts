@@ -18,6 +18,7 @@ const frozen = createWorkspace({
   target: 'gfx1030',
   waveSize: 64,
   pipeline: 'mem2reg,dce',
+  pipelineMode: 'v1',
   step: { name: 'dce', occurrence: 0 },
   function: 'f',
   views: ['Assembly', 'CFG'],

@@ -3,6 +3,7 @@
  * a default, but changing what one means takes a new format version.
  */
 import * as v from 'valibot';
+import { NUMBER_FORMATS, PIPELINE_MODES } from '../protocol/index.ts';
 
 export const VIEW_NAMES = ['Diff', 'CFG', 'Assembly', 'Run'] as const;
 export type ViewName = (typeof VIEW_NAMES)[number];
@@ -41,6 +42,8 @@ const workFields = {
   target: v.nullish(v.string(), null),
   waveSize: v.nullish(v.picklist([32, 64]), null),
   pipeline: v.optional(v.string(), ''),
+  /** What version 0.1.0 stored has none. */
+  pipelineMode: v.optional(v.picklist(PIPELINE_MODES), 'v1'),
   /** Passes that the pipeline editor lists but that do not run, each with its place in that list. */
   switchedOff: v.optional(v.array(v.object({ pass: v.string(), index: count })), []),
   launch: v.nullish(v.string(), null),
@@ -57,11 +60,15 @@ const viewFields = {
   step: v.nullish(stepKey, null),
   /** The step that the views compare with; null for the one before. */
   base: v.nullish(stepKey, null),
-  /** Null picks the first function. */
+  /** Null leaves the choice to the engine. */
   function: v.nullish(v.string(), null),
   wholeModule: v.optional(v.boolean(), false),
   /** The id of the selected instruction or block. */
   selection: v.nullish(count, null),
+  /** Whether it was picked in the source, and so stands for all that its line there holds. */
+  selectsLine: v.optional(v.boolean(), false),
+  /** By the id of each selection, breakpoint and folded loop: how the engine finds it again when ids shift. */
+  anchors: v.optional(v.record(v.string(), v.string()), {}),
   lesson: v.nullish(v.object({ id: v.string(), page: count }), null),
 
   views: v.optional(v.tuple([view, view]), ['CFG', 'Diff']),
@@ -94,6 +101,7 @@ const viewFields = {
   showsPinnedDiff: v.optional(v.boolean(), false),
 
   runPage: v.nullish(v.picklist(RUN_PAGES), 'Wave'),
+  numberFormat: v.optional(v.picklist(NUMBER_FORMATS), 'auto'),
   wave: v.optional(count, 0),
   wavePosition: v.optional(count, 0),
   /** The ids of their instructions. */
@@ -105,9 +113,9 @@ export const workspaceSchema = v.object({ ...workFields, ...viewFields });
 export type Workspace = v.InferOutput<typeof workspaceSchema>;
 export type WorkspaceFields = v.InferInput<typeof workspaceSchema>;
 
-/** Fills in the defaults, and drops anything that is not part of a workspace. */
+/** Fills in the defaults for new work, and drops anything that is not part of a workspace. */
 export function createWorkspace(fields: WorkspaceFields): Workspace {
-  return v.parse(workspaceSchema, fields);
+  return v.parse(workspaceSchema, { pipelineMode: 'automatic', ...fields });
 }
 
 const WORK_NAMES = Object.keys(workFields) as (keyof typeof workFields)[];

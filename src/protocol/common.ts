@@ -9,6 +9,8 @@ export interface Diagnostic {
   readonly severity: 'error' | 'warning' | 'note';
   readonly message: string;
   readonly span?: Span;
+  /** Set when the fault is in one of these, and not in the source. */
+  readonly option?: 'pipeline' | 'target';
 }
 
 /** Why a query has no answer, as a sentence that is shown in place of the view. */

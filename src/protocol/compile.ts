@@ -13,6 +13,14 @@ export interface OpenedFile {
 /** A source goes to the editor. A dump stays in the engine, and `compile` lists its steps. */
 export type Opened = { readonly kind: 'source'; readonly text: string } | { readonly kind: 'dump' };
 
+/**
+ * `exact` runs the pipeline and nothing more before the backend. `automatic` takes a test's RUN line in its place, and
+ * otherwise adds `default<O2>` if the backend would get variables in memory. `v1` makes the choices of version 0.1.0,
+ * for what that stored: it adds `default<O2>` likewise, and reads no RUN line.
+ */
+export const PIPELINE_MODES = ['automatic', 'exact', 'v1'] as const;
+export type PipelineMode = (typeof PIPELINE_MODES)[number];
+
 export interface CompileOptions {
   /** Null follows the module's triple. */
   readonly target: string | null;
@@ -20,7 +28,12 @@ export interface CompileOptions {
   readonly waveSize: WaveSize | null;
   /** The passes that run before the target's backend, in `-passes=` syntax. May be empty. */
   readonly pipeline: string;
+  /** The default is `automatic`. */
+  readonly pipelineMode?: PipelineMode;
 }
+
+/** Why a pass runs: as part of the pipeline, for a RUN line, to take variables out of memory, or in the backend. */
+export type Scheduler = 'pipeline' | 'run-line' | 'promotion' | 'backend';
 
 export interface CompileRequest extends CompileOptions {
   /** Grows with each request. A compile stops as soon as a newer one starts. */
@@ -45,6 +58,8 @@ export interface StepSummary {
   /** The pass, as the catalog or the dump names it. */
   readonly name: string;
   readonly kind: StepKind;
+  /** Absent for the input and in a dump. */
+  readonly scheduler?: Scheduler;
   readonly changes: readonly FunctionChange[];
   /** Whether anything outside function bodies changed: globals, declarations, attribute groups or metadata. */
   readonly changedGlobals: boolean;
@@ -76,6 +91,10 @@ export interface CompileSummary {
   readonly dialect: string;
   /** Every function that has a body at some step, in module order. */
   readonly functions: readonly string[];
+  /** The one to show until the user picks another. */
+  readonly firstFunction?: string;
+  /** All that runs before the backend, and whether the page added to the pipeline or replaced it. */
+  readonly beforeBackend?: { readonly pipeline: string; readonly scheduler: Scheduler };
   /** The options in force: the target and wave size chosen, and the pipeline with `default<…>` expanded. */
   readonly resolved: CompileOptions;
   /** Set when the last step failed for want of a target or a wave size. */

@@ -2,9 +2,11 @@ import type { Catalog } from './catalog.ts';
 import type { Answer, Place, Span } from './common.ts';
 import type { CompileRequest, CompileSummary, Excerpt, Opened, OpenedFile, StepSummary } from './compile.ts';
 import type { Facts, FactsRequest, Liveness } from './facts.ts';
+import type { HistoryEntry, HistoryRequest } from './history.ts';
 import type { Completion, Hover, LineRange, OutlineItem, Position, TextEdit } from './language.ts';
 import type { BisectRequest, BisectResult, RunRequest, RunResult, Verdict } from './run.ts';
-import type { Assembly, Cfg, ChangeCounts, Comparison, Diff, Listing, LiveValue, Remark } from './views.ts';
+import type { Holder, ValueQueries } from './values.ts';
+import type { Assembly, Cfg, ChangeCounts, Comparison, Diff, Listing, Remark } from './views.ts';
 import type { Timeline, WaveRequest, WaveState } from './wave.ts';
 
 /** Each query brings the editor's text, which need not compile. */
@@ -25,7 +27,7 @@ export interface LanguageQueries {
  * Everything that the page can ask. Arguments and results are plain data. Views describe the newest compile that
  * finished. The asynchronous methods yield to the event loop as they work: a worker that stays silent is restarted.
  */
-export interface Engine extends LanguageQueries {
+export interface Engine extends LanguageQueries, ValueQueries {
   catalog(): Catalog;
 
   /** Decodes one file, or takes several as the steps of a dump. */
@@ -40,12 +42,15 @@ export interface Engine extends LanguageQueries {
   cfg(comparison: Comparison): Answer<Cfg>;
   remarks(place: Place): readonly Remark[];
   facts(about: FactsRequest): Answer<Facts>;
+  history(request: HistoryRequest): Answer<readonly HistoryEntry[]>;
   liveness(place: Place): Answer<Liveness>;
   /** The backend's output for one function, or the whole file. */
   assembly(functionName: string | null): Answer<Assembly>;
-  /** What is in registers just after the instruction with this id, in the assembly. */
-  liveValues(id: number): Answer<{ readonly values: readonly LiveValue[] }>;
+  /** What is in registers just after the instruction with this id, in the assembly. The largest come first. */
+  liveValues(id: number): Answer<{ readonly holders: readonly Holder[] }>;
 
+  /** Whether passes and backends can go on from a step, or why not. */
+  canBeSource(step: number): Answer<object>;
   /** An IR step as a module that can become the source. */
   moduleText(step: number): Answer<{ readonly text: string }>;
   /** A dump that `open` accepts and that holds only these steps, in order, for a link. */

@@ -2,8 +2,6 @@ import type { Place } from './common.ts';
 
 export interface FactsRequest extends Place {
   readonly id: number;
-  /** Its line of the user's text, for something that is not in the IR at this step. */
-  readonly sourceLine?: number | null;
 }
 
 /** A line of the shader, known where debug info embeds the shader's source. */

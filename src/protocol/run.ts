@@ -1,10 +1,15 @@
 import type { Place } from './common.ts';
 
+/** How to read a value's bits. `auto` goes by its type. */
+export const NUMBER_FORMATS = ['auto', 'signed', 'unsigned', 'hex', 'float'] as const;
+export type NumberFormat = (typeof NUMBER_FORMATS)[number];
+
 export interface RunRequest extends Place {
   /** The text of a launch file; null for one seeded from the signature. */
   readonly launch: string | null;
   /** The most instructions to execute; null for the default. */
   readonly budget: number | null;
+  readonly numberFormat?: NumberFormat;
 }
 
 export interface BufferView {
@@ -29,6 +34,12 @@ export interface Fault {
 export interface RunResult {
   /** The launch that was used, as text to edit. */
   readonly launch: string;
+  /** The function that ran. A launch that names one overrides the request's. */
+  readonly kernel?: string;
+  /** How many values the launch expects, when the run met them all. */
+  readonly expectationsMet?: number;
+  /** Set when the launch insists on another wave size than the code was compiled for. `launch` is one that does not. */
+  readonly waveSizeClash?: { readonly asked: number; readonly compiled: number; readonly launch: string };
   readonly buffers: readonly BufferView[];
   readonly fault?: Fault;
 }

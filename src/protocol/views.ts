@@ -1,6 +1,5 @@
 import type { Place } from './common.ts';
 import type { StepKind } from './compile.ts';
-import type { ShaderLine } from './facts.ts';
 
 export interface Line {
   readonly text: string;
@@ -127,18 +126,6 @@ export interface AssemblyLine extends Line {
   readonly pressure?: { readonly sgprs: number; readonly vgprs: number };
   /** On an instruction, what it does, in one line. */
   readonly meaning?: string;
-}
-
-/** A register that holds a value that is still needed. `id` and `sourceLine` are of the instruction that wrote it. */
-export interface LiveValue {
-  readonly register: string;
-  /** The name of the IR value, where it is known. */
-  readonly name?: string;
-  /** The semantic of the shader input that it holds, such as `NORMAL.x`. */
-  readonly input?: string;
-  readonly id?: number;
-  readonly sourceLine?: number;
-  readonly shaderLine?: ShaderLine;
 }
 
 export interface Assembly {

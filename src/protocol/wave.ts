@@ -20,6 +20,8 @@ export interface Visit {
 export interface Timeline {
   /** How many lanes have work, which a small launch makes fewer than the wave has. */
   readonly laneCount: number;
+  /** The wave that was followed: the one asked for, or the last if there are not that many. */
+  readonly wave: number;
   /** In the workgroup. */
   readonly waveCount: number;
   readonly visits: readonly Visit[];

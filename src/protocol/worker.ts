@@ -2,7 +2,6 @@ import type { Answer } from './common.ts';
 import type { Opened } from './compile.ts';
 import type { Drawing, DrawingRequest } from './drawing.ts';
 import type { Engine } from './engine.ts';
-import type { HistoryEntry, HistoryRequest } from './history.ts';
 import type { Diff } from './views.ts';
 
 /** The engine, with the views that are derived from its answers. */
@@ -13,5 +12,4 @@ export interface WorkerApi extends Omit<Engine, 'open'> {
   open(files: readonly File[]): Promise<Answer<Opened>>;
   drawing(request: DrawingRequest): Answer<Drawing>;
   assemblyDiff(texts: { readonly before: string; readonly after: string }): Diff;
-  history(request: HistoryRequest): readonly HistoryEntry[];
 }

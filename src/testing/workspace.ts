@@ -15,11 +15,11 @@ export interface OpenedWorkspace {
 
 /** Compiles a workspace as the page would, without a worker. */
 export async function openWorkspace(fields: WorkspaceFields): Promise<OpenedWorkspace> {
-  const { source, target, waveSize, pipeline, step: key } = createWorkspace(fields);
+  const { source, target, waveSize, pipeline, pipelineMode, step: key } = createWorkspace(fields);
   const engine = createSession();
   let steps: StepSummary[] = [];
   const summary = await engine.compile(
-    { revision: 1, input: { kind: 'source', text: source }, target, waveSize, pipeline },
+    { revision: 1, input: { kind: 'source', text: source }, target, waveSize, pipeline, pipelineMode },
     (batch) => (steps = steps.concat(batch)),
   );
   const wanted = key?.name ?? 'input';

@@ -2,7 +2,6 @@ import { expose, releaseProxy, type Remote } from 'comlink';
 import { createSession } from '../engine/session.ts';
 import { diffAssembly } from '../engine/views/assembly-diff.ts';
 import { drawCfg } from '../engine/views/drawing.ts';
-import { historyOf } from '../engine/views/history.ts';
 import { isUnavailable, MAX_DUMP_BYTES, type Answer, type Opened, type WorkerApi } from '../protocol/index.ts';
 
 const engine = createSession();
@@ -43,7 +42,6 @@ const additions: Partial<WorkerApi> = {
     return isUnavailable(cfg) ? cfg : drawCfg(cfg, request);
   },
   assemblyDiff: diffAssembly,
-  history: (request) => historyOf(engine, request),
 };
 
 expose({ ...engine, ...additions });

@@ -89,6 +89,10 @@ export class DumpSteps implements Steps {
     return [...this.history.versions.keys()];
   }
 
+  survives(functionName: string): boolean {
+    return this.history.versions.get(functionName)?.at(-1)?.form !== 'removed';
+  }
+
   listing(step: number, functionName: string): Answer<StepListing> {
     const missing = this.whyEmpty(step);
     if (missing) return missing;

@@ -136,8 +136,14 @@ describe('rename', () => {
     expect(readSource(renamed(DXC, 'label %|2', 'next')).module).toBeDefined();
   });
 
+  test('joins a definition with uses that lack one, from either side', () => {
+    const typo = 'define i32 @f() {\n  %sum = add i32 1, 2\n  ret i32 %total\n}';
+    expect(renamed(typo, '%s|um', 'total')).toBe(typo.replace('%sum', '%total'));
+    expect(renamed(typo, '%to|tal', 'sum')).toBe(typo.replace('%total', '%sum'));
+  });
+
   test('refuses what would change the meaning', () => {
-    expect(renamed(SOURCE, '%mo|re', 'loop')).toBe('%loop is already in use.');
+    expect(renamed(SOURCE, '%mo|re', 'loop')).toContain('%loop is already in use, at line');
     expect(renamed(SOURCE, '%mo|re', '7')).toContain('Choose a name');
     expect(renamed(DXC, '%1, %|0', 'entry')).toContain('no written definition');
   });

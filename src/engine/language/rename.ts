@@ -17,7 +17,9 @@ function objection(symbol: SourceSymbol, key: Key): string | undefined {
   if (key === '') return 'The new name is empty.';
   if (takesNumbers && typeof key === 'string') return `${spellSymbol(symbol)} can only be given another number.`;
   if (!takesNumbers && typeof key === 'number') return 'Numbers follow from the order of definitions. Choose a name.';
-  if (symbol.scope.has(key)) return `${spellKey(symbol.sigil, key)} is already in use.`;
+  // Only two definitions clash. Joining a definition with uses that lack one is how a typo is mended.
+  const rival = symbol.definition && symbol.scope.get(key)?.definition;
+  if (rival) return `${spellKey(symbol.sigil, key)} is already in use, at line ${rival.span.line}.`;
   if (typeof symbol.key === 'number' && !symbol.definition) {
     return `${spellSymbol(symbol)} has no written definition to rename. Write its number there first.`;
   }

@@ -74,9 +74,12 @@ function finishedShader(steps: Steps, request: LaunchRequest): Module {
   return isFinished ? module : firstModule(steps, request.launch?.kernel ?? request.kernel);
 }
 
-/** The launch to show and the one to run, which differ in their budget. */
+/** The launch to show and the one to run. What is shown names a wave size only if the user's did, so it fits any target. */
 export function launchForPage(steps: Steps, request: BisectRequest): { shown: Launch; budgeted: Launch } {
   const launch = request.launch === null ? undefined : parseLaunch(request.launch);
-  const shown = launchForSteps(steps, { launch, kernel: request.function ?? undefined });
-  return { shown, budgeted: { ...shown, stepBudget: request.budget ?? shown.stepBudget ?? PAGE_STEP_BUDGET } };
+  const whole = launchForSteps(steps, { launch, kernel: request.function ?? undefined });
+  return {
+    shown: { ...whole, waveSize: launch?.waveSize },
+    budgeted: { ...whole, stepBudget: request.budget ?? whole.stepBudget ?? PAGE_STEP_BUDGET },
+  };
 }

@@ -1,12 +1,12 @@
 /** Runs one step for the page. */
 import { bindingOf } from '../../compiler/targets/dxil/shader.ts';
+import { elementSize } from '../../exec/launch/elements.ts';
 import { formatLaunch } from '../../exec/launch/format-launch.ts';
 import { createGlobalMemory } from '../../exec/launch/memory.ts';
 import type { Launch } from '../../exec/launch/launch.ts';
 import {
   bindBuffers,
   bufferElements,
-  spellElement,
   unmetExpectation,
   type BoundBuffer,
   type RunOptions,
@@ -18,6 +18,7 @@ import {
   type Answer,
   type BufferView,
   type Fault,
+  type NumberFormat,
   type RunRequest,
   type RunResult as RunView,
 } from '../../protocol/index.ts';
@@ -26,6 +27,7 @@ import { asUnavailable } from '../refusals.ts';
 import type { Steps } from '../steps.ts';
 import { executableAt } from './executable.ts';
 import { firstModule, launchForPage } from './launches.ts';
+import { spellInFormat } from './number-formats.ts';
 
 export function runView(steps: Steps, request: RunRequest, options: RunOptions = {}): Answer<RunView> {
   try {
@@ -33,18 +35,27 @@ export function runView(steps: Steps, request: RunRequest, options: RunOptions =
     const names = bufferNames(steps, shown);
     const executable = executableAt(steps, request.step);
     if (isUnavailable(executable)) return executable;
-    const launch = formatLaunch(shown);
+    const about = { launch: formatLaunch(shown), kernel: shown.kernel, waveSizeClash: waveSizeClash(steps, shown) };
     try {
       const result = executable.run(budgeted, options);
       const unmet = unmetExpectation(shown, result);
-      return { launch, buffers: bufferViews(shown, result, names), fault: unmet ? { message: unmet } : undefined };
+      const buffers = bufferViews(shown, result, names, request.numberFormat ?? 'auto');
+      if (unmet) return { ...about, buffers, fault: { message: unmet } };
+      return { ...about, buffers, expectationsMet: Object.values(shown.expect ?? {}).flat().length || undefined };
     } catch (error) {
       if (!(error instanceof RunError)) throw error;
-      return { launch, buffers: [], fault: faultOf(error, budgeted, steps) };
+      return { ...about, buffers: [], fault: faultOf(error, budgeted, steps) };
     }
   } catch (error) {
     return asUnavailable(error);
   }
+}
+
+function waveSizeClash(steps: Steps, launch: Launch): RunView['waveSizeClash'] {
+  const compiled = steps instanceof CompiledSteps && steps.plan.options.cpu ? steps.plan.options.waveSize : undefined;
+  const asked = launch.waveSize;
+  if (!compiled || !asked || asked === compiled) return undefined;
+  return { asked, compiled, launch: formatLaunch({ ...launch, waveSize: undefined }) };
 }
 
 /** What the source calls each buffer, by its key. */
@@ -54,9 +65,19 @@ export function bufferNames(steps: Steps, { kernel, shader }: Launch): Map<strin
   return new Map(args.map(({ index, name }) => [String(index), name]));
 }
 
-function bufferViews(launch: Launch, result: RunResult, names: ReadonlyMap<string, string>): BufferView[] {
+function bufferViews(
+  launch: Launch,
+  result: RunResult,
+  names: ReadonlyMap<string, string>,
+  format: NumberFormat,
+): BufferView[] {
   const initial = bindBuffers(launch, createGlobalMemory());
-  const spell = (buffer: BoundBuffer | undefined): string[] => (buffer ? bufferElements(buffer).map(spellElement) : []);
+  const spell = (buffer: BoundBuffer | undefined): string[] => {
+    if (!buffer) return [];
+    const size = elementSize(buffer.type);
+    const bitsAt = (index: number): bigint => (format === 'auto' ? 0n : buffer.region.readBits(index * size, size));
+    return bufferElements(buffer).map((element, index) => spellInFormat(buffer.type, element, bitsAt(index), format));
+  };
   return [...result.buffers].map(([key, buffer]) => ({
     key,
     name: names.get(key) || undefined,

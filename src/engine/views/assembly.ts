@@ -1,24 +1,22 @@
 import { snapshotName } from '../../compiler/pass/snapshot.ts';
 import { summarize } from '../../compiler/targets/amdgpu/asm/summary.ts';
-import { formatRegister } from '../../compiler/targets/amdgpu/mir/format.ts';
 import type { MachineFunction } from '../../compiler/targets/amdgpu/mir/function.ts';
 import { MachineModule } from '../../compiler/targets/amdgpu/mir/module.ts';
-import { liveValuesAt, pressureOf } from '../../compiler/targets/amdgpu/regalloc/pressure.ts';
+import { pressureOf } from '../../compiler/targets/amdgpu/regalloc/pressure.ts';
 import {
   isUnavailable,
   type Answer,
   type Assembly,
   type AssemblyLine,
-  type LiveValue,
+  type Holder,
   type RegisterSummary,
 } from '../../protocol/index.ts';
 import { CompiledSteps } from '../compiled-steps.ts';
 import type { Steps } from '../steps.ts';
 import { DXIL_TARGET } from '../targets.ts';
+import { holdersAt } from '../values/holders.ts';
 import { dxilOutput } from './dxil-output.ts';
 import { viewListing } from './listing.ts';
-import { inputReadAt } from './shader-inputs.ts';
-import { shaderLineBehind } from './shader-lines.ts';
 
 /** The backend's output for one function, or the whole file. */
 export function assemblyOf(steps: Steps, functionName: string | null): Answer<Assembly> {
@@ -42,21 +40,12 @@ export function assemblyOf(steps: Steps, functionName: string | null): Answer<As
   return { lines, summaries: functions.map(viewSummary) };
 }
 
-export function liveValuesOf(steps: Steps, id: number): Answer<{ values: LiveValue[] }> {
+export function liveValuesOf(steps: Steps, id: number): Answer<{ holders: Holder[] }> {
   const module = finishedModule(steps);
   if (isUnavailable(module)) return module;
   for (const fn of module.machineFunctions) {
     const instr = fn.instructions().find((candidate) => candidate.id === id);
-    if (!instr) continue;
-    const values = liveValuesAt(fn, instr).map(({ register, valueName, definition }) => ({
-      register: formatRegister(register),
-      name: valueName,
-      id: definition?.id,
-      sourceLine: definition?.origin.span?.line,
-      input: inputReadAt(steps, definition?.origin.span?.line),
-      shaderLine: shaderLineBehind(steps, definition?.origin.span?.line),
-    }));
-    return { values };
+    if (instr) return { holders: holdersAt(steps, fn, instr) };
   }
   return { unavailable: 'This is not an instruction of the assembly.' };
 }

@@ -5,8 +5,9 @@ import type { Instruction } from '../../compiler/ir/instruction.ts';
 import { printValue } from '../../compiler/text/printer.ts';
 import { isUnavailable, type Facts, type FactsRequest } from '../../protocol/index.ts';
 import type { Steps } from '../steps.ts';
+import { inputBehind } from '../values/inputs.ts';
 import { shownFunction } from './live-function.ts';
-import { shaderLineBehind, shaderLineOf } from './shader-lines.ts';
+import { shaderLineOf } from './shader-lines.ts';
 
 /** A longer chain keeps its first links and its source. */
 const MAX_LINKS = 5;
@@ -20,10 +21,14 @@ interface Link {
   readonly between: Subject[];
 }
 
-export function factsAbout(steps: Steps, { step, function: name, id, sourceLine }: FactsRequest): Facts {
+export function factsAbout(steps: Steps, { step, function: name, id }: FactsRequest): Facts {
   const shown = shownFunction(steps, step, name ?? '');
   const found = isUnavailable(shown) ? undefined : [...shown.shownIds].find(([, shownId]) => shownId === id)?.[0];
-  if (!found) return { divergence: [], shaderLine: shaderLineBehind(steps, sourceLine) };
+  if (!found) {
+    // Machine code carries no debug info, but the value of the input that it was made from does.
+    const input = inputBehind(steps, id);
+    return { divergence: [], shaderLine: input?.kind === 'instruction' ? shaderLineOf(input) : undefined };
+  }
   const inst = found.kind === 'block' ? found.terminator : found;
   return { divergence: explainDivergence(inst.function, inst), shaderLine: shaderLineOf(inst) };
 }

@@ -3,28 +3,7 @@ import type { Instruction } from '../../compiler/ir/instruction.ts';
 import type { MetadataField, MetadataNode } from '../../compiler/ir/metadata.ts';
 import { unescapeBytes } from '../../compiler/text/escapes.ts';
 import type { ShaderLine } from '../../protocol/index.ts';
-import { CompiledSteps } from '../compiled-steps.ts';
 import { decodeText } from '../paste/read-source.ts';
-import type { Steps } from '../steps.ts';
-
-/** The input's instructions that have a location, by their line in the user's text. */
-const located = new WeakMap<Steps, Map<number | undefined, Instruction>>();
-
-/** Machine code carries no debug info, but it knows its line of the input, which does. */
-export function shaderLineBehind(steps: Steps, sourceLine: number | null | undefined): ShaderLine | undefined {
-  if (!sourceLine || !(steps instanceof CompiledSteps)) return undefined;
-  let instructions = located.get(steps);
-  if (!instructions) {
-    const all = steps
-      .readModule()
-      .definitions()
-      .flatMap((fn) => [...fn.instructions()]);
-    instructions = new Map(all.filter((inst) => inst.attachment('dbg')).map((inst) => [inst.origin.span?.line, inst]));
-    located.set(steps, instructions);
-  }
-  const inst = instructions.get(sourceLine);
-  return inst && shaderLineOf(inst);
-}
 
 export function shaderLineOf(inst: Instruction): ShaderLine | undefined {
   const location = inst.attachment('dbg');

@@ -5,7 +5,6 @@ import { openWorkspace } from '../../testing/workspace.ts';
 import { shaderFile } from '../../testing/pastes.ts';
 import { decodeText } from '../paste/read-source.ts';
 import { drawCfg, MAX_DRAWN_BLOCKS } from './drawing.ts';
-import { historyOf } from './history.ts';
 
 const KERNEL = `target triple = "amdgcn-amd-amdhsa"
 define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %limit) {
@@ -99,7 +98,7 @@ done:
 test('a history names the passes that changed and removed a value', async () => {
   const { engine, idOf } = await open(KERNEL, 'dce,lcssa');
   const events = (start: string) =>
-    historyOf(engine, { function: 'k', id: idOf(start), steps: [0, 1, 2] }).map(
+    available(engine.history({ function: 'k', id: idOf(start), steps: [0, 1, 2] })).map(
       ({ step, event }) => `${step} ${event}`,
     );
   expect(events('%dead')).toEqual(['0 made', '1 removed']);
@@ -124,10 +123,14 @@ test('an instruction shows its line of an embedded shader', async () => {
 !1 = distinct !DISubprogram(name: "f", file: !0)
 !2 = !DILocation(line: 2, scope: !1)
 !3 = !{!"a.hlsl", !"void f() {\\0D\\0A  return; // gr\\C3\\BCn\\0D\\0A}"}`;
-  const { engine, place, idOf } = await open(source);
+  const { engine, place, idOf, steps } = await open(source, '', 'gfx900');
   const { shaderLine } = available(engine.facts({ ...place, id: idOf('ret') }));
   expect(shaderLine).toEqual({ file: 'a.hlsl', line: 2, text: 'return; // grün' });
-  const machineInstruction = { ...place, id: 1_000_000, sourceLine: 2 };
+  const machineInstruction = {
+    ...place,
+    step: steps.length - 1,
+    id: available(engine.assembly('f')).lines.findLast(({ sourceLine }) => sourceLine === 2)!.id!,
+  };
   expect(available(engine.facts(machineInstruction)).shaderLine).toEqual(shaderLine);
 });
 

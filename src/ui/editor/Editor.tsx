@@ -5,11 +5,11 @@ import type { Span } from '../../protocol/index.ts';
 import { counted } from '../controls/words.ts';
 import { isDxcShader } from '../examples/shaders.ts';
 import { useShownDocument } from '../state/documents.ts';
-import { selectSourceLine } from '../state/selection.ts';
+import { vgprsByLine } from '../state/live-values.ts';
+import { selectInSource } from '../state/selection.ts';
 import { useSession } from '../state/session.ts';
 import { useTheme } from '../state/theme.ts';
 import { useWorkspace } from '../state/workspace.ts';
-import { vgprsByLine } from '../views/assembly/holders.ts';
 import { editingOf, keepViewState } from './models.ts';
 import { registerProviders } from './providers.ts';
 
@@ -39,6 +39,7 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   occurrencesHighlight: 'off',
   matchBrackets: 'near',
   wordBasedSuggestions: 'off',
+  suggest: { insertMode: 'replace' },
   // Enter ends a line far more often than it picks a suggestion.
   acceptSuggestionOnEnter: 'off',
 };
@@ -96,8 +97,9 @@ export default function Editor({ jump, wraps }: EditorProps): ReactNode {
   const fontSize = useWorkspace((workspace) => (workspace.largeType ? 15 : 12));
   const diagnostics = useSession((session) => session.diagnostics);
   const hasSelection = useWorkspace((workspace) => workspace.selection !== null);
-  const selectedLine = useSession(
-    (session) => session.waveState?.next?.line.sourceLine ?? (hasSelection ? session.selectedSourceLine : null),
+  const selectedLine = useSession(({ stale, waveState, selectedSourceLine }) =>
+    // Stale output has the lines of an earlier text.
+    stale ? null : (waveState?.next?.line.sourceLine ?? (hasSelection ? selectedSourceLine : null)),
   );
 
   const holders = useSession((session) => (session.stale ? null : session.holders));
@@ -109,7 +111,8 @@ export default function Editor({ jump, wraps }: EditorProps): ReactNode {
     view.current = created;
     created.onDidChangeCursorPosition(({ position, reason, source }) => {
       const movedByUser = reason === editor.CursorChangeReason.Explicit && source !== 'api';
-      if (movedByUser && created.getSelection()?.isEmpty()) void selectSourceLine(position.lineNumber);
+      if (movedByUser && created.getSelection()?.isEmpty())
+        void selectInSource({ line: position.lineNumber, column: position.column });
     });
     created.onDidPaste(({ range }) => {
       const isShader = range.startLineNumber === 1 && isDxcShader(created.getModel()?.getValueInRange(range) ?? '');

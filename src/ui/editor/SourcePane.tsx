@@ -58,7 +58,7 @@ function Preview(): ReactNode {
 }
 
 function Problems({ onJump }: { readonly onJump: (span: Span) => void }): ReactNode {
-  const diagnostics = useSession((session) => session.diagnostics);
+  const diagnostics = useSession((session) => session.diagnostics).filter(({ option }) => !option);
   if (diagnostics.length === 0) return null;
   return (
     <ul className="problems" aria-label="Problems">

@@ -2,6 +2,7 @@
 import { languages, Range, type editor, type IPosition } from 'monaco-editor/editor';
 import { isUnavailable, type Completion, type OutlineItem, type Position } from '../../protocol/index.ts';
 import { callEngine } from '../client/engine.ts';
+import { notifyProblem } from '../state/notices.ts';
 import { LANGUAGE, rangeOf } from './monaco.ts';
 
 const { SymbolKind, CompletionItemKind } = languages;
@@ -75,7 +76,11 @@ export function registerProviders(): void {
     async provideRenameEdits(model, position, newName) {
       const versionId = model.getVersionId();
       const edits = await callEngine((api) => api.rename(model.getValue(), caret(position), newName));
-      if (isUnavailable(edits)) return { edits: [], rejectReason: edits.unavailable };
+      if (isUnavailable(edits)) {
+        // Outside VS Code, Monaco writes a `rejectReason` only to the console.
+        notifyProblem(`Not renamed. ${edits.unavailable}`);
+        return { edits: [] };
+      }
       return {
         edits: edits.map(({ span, text }) => ({
           resource: model.uri,
@@ -103,8 +108,11 @@ export function registerProviders(): void {
   languages.registerCompletionItemProvider(LANGUAGE, {
     triggerCharacters: ['%', '@'],
     async provideCompletionItems(model, position) {
-      const { startColumn, endColumn } = model.getWordUntilPosition(position);
-      const range = new Range(position.lineNumber, startColumn, position.lineNumber, endColumn);
+      const { lineNumber, column } = position;
+      const { startColumn = column, endColumn = column } = model.getWordAtPosition(position) ?? {};
+      // Before a word, a completion goes in front of it. Within one, it replaces all of it.
+      const insert = new Range(lineNumber, startColumn, lineNumber, column);
+      const range = { insert, replace: startColumn < column ? insert.setEndPosition(lineNumber, endColumn) : insert };
       const completions = await callEngine((api) => api.completions(model.getValue(), caret(position)));
       return {
         suggestions: completions.map(({ text, kind, detail }) => ({

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
-import { isUnavailable, passOf, type FactsRequest } from '../../protocol/index.ts';
+import { isUnavailable, passOf, type FactsRequest, type HistoryEntry, type StepSummary } from '../../protocol/index.ts';
 import { Code } from '../code/Code.tsx';
 import { IconButton } from '../controls/IconButton.tsx';
 import { asSentence } from '../controls/words.ts';
@@ -13,11 +13,10 @@ import { useWorkspace } from '../state/workspace.ts';
 /** Each step costs a diff, and a dump's steps a parse. */
 const MAX_SEARCHED_STEPS = 300;
 
-/** The passes that made, changed, moved and removed the selection. */
+/** The passes that made, changed, moved and removed the selection, and what it became. */
 export function History({ focus: { functionName, step } }: { readonly focus: Focus }): ReactNode {
   const steps = useSession((session) => session.steps);
   const id = useWorkspace((workspace) => workspace.selection);
-  const sourceLine = useSession((session) => session.selectedSourceLine);
   const indices = useMemo(
     () =>
       notableSteps(steps, functionName)
@@ -37,20 +36,19 @@ export function History({ focus: { functionName, step } }: { readonly focus: Foc
         <IconButton icon={X} label="Clear the selection" onClick={() => select(null)} />
       </div>
       <div className="history-body">
-        <KnownFacts pass={passOf(step)} step={step.index} function={functionName} id={id} sourceLine={sourceLine} />
+        <KnownFacts pass={passOf(step)} step={step.index} function={functionName} id={id} />
         <ol>
           {answer.map((entry) => (
-            <li key={entry.step}>
+            <li key={`${entry.step} ${entry.event}`}>
               <button aria-current={entry.step === step.index} onClick={() => selectStep(entry.step)}>
                 <span className="truncated">
-                  <span className="muted">{entry.step === 0 ? 'in the' : `${entry.event} by`}</span>{' '}
-                  {passOf(steps.at(entry.step) ?? step)}
+                  <Heading entry={entry} step={steps.at(entry.step) ?? step} />
                 </span>
-                {entry.event !== 'removed' && entry.event !== 'lowered' && (
-                  <span className="truncated" title={entry.text}>
-                    <Code text={entry.text} />
+                {entry.lines.map((text, index) => (
+                  <span key={index} className="truncated" title={text}>
+                    <Code text={text} />
                   </span>
-                )}
+                ))}
                 {entry.remarks.map((remark, index) => (
                   <span key={index} className="muted">
                     {asSentence(remark)}
@@ -62,6 +60,17 @@ export function History({ focus: { functionName, step } }: { readonly focus: Foc
         </ol>
       </div>
     </section>
+  );
+}
+
+function Heading({ entry, step }: { readonly entry: HistoryEntry; readonly step: StepSummary }): ReactNode {
+  const isOutcome = entry.event === 'became';
+  const event = isOutcome ? 'ends up in the' : entry.step === 0 ? 'in the' : `${entry.event} by`;
+  return (
+    <>
+      <span className="muted">{event}</span>{' '}
+      {isOutcome ? (step.kind === 'assembly' ? 'assembly' : 'last step') : passOf(step)}
+    </>
   );
 }
 

@@ -5,6 +5,7 @@ import { IconButton } from '../controls/IconButton.tsx';
 import { Placeholder } from '../controls/Placeholder.tsx';
 import { Select } from '../controls/Select.tsx';
 import { counted } from '../controls/words.ts';
+import { OptionProblem } from '../pipeline/OptionProblem.tsx';
 import { bisect } from '../state/bisect.ts';
 import { useSession } from '../state/session.ts';
 import { selectFunction, useFocus, type Focus } from '../state/steps.ts';
@@ -45,6 +46,7 @@ export function PassPane(): ReactNode {
           Bisect
         </button>
       </div>
+      <OptionProblem />
       {focus ? (
         <>
           <div className="pass-controls">

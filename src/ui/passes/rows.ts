@@ -1,5 +1,5 @@
 /** Decides which steps the pass list shows, and which it folds away. */
-import type { StepSummary } from '../../protocol/index.ts';
+import type { Scheduler, StepSummary } from '../../protocol/index.ts';
 import { changesFunction } from '../state/steps.ts';
 
 /** A run of steps that changed nothing. Once opened, its steps are rows of their own. */
@@ -7,10 +7,17 @@ export interface FoldRow {
   readonly folded: readonly StepSummary[];
 }
 
-/** Stands where IR turns into machine code. */
+/** Stands where the passes start to be another's choice, and where IR turns into machine code. */
 export interface HeadingRow {
   readonly heading: string;
 }
+
+const HEADINGS: Record<Scheduler, string> = {
+  pipeline: 'Pipeline',
+  'run-line': 'From the RUN line',
+  promotion: 'O2, added by Auto',
+  backend: 'Backend',
+};
 
 export type Row = StepSummary | FoldRow | HeadingRow;
 
@@ -45,9 +52,11 @@ export function rowsOf(steps: readonly StepSummary[], { functionName, filter, is
   };
   const firstMachine = relevant.find((step) => step.kind === 'machine');
   for (const step of relevant) {
-    if (step === firstMachine) {
+    const { scheduler, index } = step;
+    const heading = scheduler && scheduler !== steps[index - 1].scheduler ? HEADINGS[scheduler] : undefined;
+    if (heading || step === firstMachine) {
       endRun();
-      rows.push({ heading: 'Machine code' });
+      rows.push({ heading: heading ?? 'Machine code' });
     }
     if (isAlwaysShown(step) || changesFunction(step, functionName) || isKept(step)) {
       endRun();

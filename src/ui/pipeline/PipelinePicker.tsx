@@ -1,5 +1,5 @@
 import './pipeline.css';
-import { ArrowDown, ArrowUp, ChevronDown, Terminal, X } from 'lucide-react';
+import { ChevronDown, Terminal } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import type { ReactNode } from 'react';
 import type { Catalog } from '../../protocol/index.ts';
@@ -8,24 +8,30 @@ import { SearchList } from '../controls/SearchList.tsx';
 import { asSentence, counted } from '../controls/words.ts';
 import { copyText } from '../state/notices.ts';
 import { useSession } from '../state/session.ts';
-import { updateWorkspace, useWorkspace } from '../state/workspace.ts';
+import { useWorkspace } from '../state/workspace.ts';
+import { chooseAutomatically, choosePipeline, useOptionError, usePickerOpen, usePipeline } from './choice.ts';
+import { EntryList } from './EntryList.tsx';
 import { MendButton } from './MendButton.tsx';
 import { commandLine, entriesOf, pipelineOf, splitPipeline, type Entry } from './pipeline-text.ts';
 
+const AUTOMATIC_SUMMARY = 'What a test’s RUN line asks for, or O2 if the backend would get variables in memory';
+
 export function PipelinePicker(): ReactNode {
   const catalog = useSession((session) => session.catalog);
-  const pipeline = useWorkspace((workspace) => workspace.pipeline);
-  const hasBackend = useSession((session) => session.summary?.resolved.target !== 'none');
+  const pipeline = usePipeline();
+  const title = useTitle();
+  const isOpen = usePickerOpen();
+  const isInvalid = useOptionError()?.option === 'pipeline';
   if (!catalog) return null;
-  const passes = splitPipeline(pipeline);
-  const custom = passes.length === 1 ? passes[0] : counted(passes.length, 'pass', 'passes');
-  const preset = catalog.presets.find((candidate) => candidate.pipeline === pipeline);
-  const title = pipeline === '' && hasBackend ? 'Backend only' : (preset?.name ?? custom);
   return (
     <span className="field">
       <span>Pipeline</span>
-      <Popover.Root>
-        <Popover.Trigger className="btn outlined pipeline-button" aria-label={`Pipeline: ${title}`}>
+      <Popover.Root open={isOpen} onOpenChange={(open) => usePickerOpen.setState(open)}>
+        <Popover.Trigger
+          className="btn outlined pipeline-button"
+          aria-label={`Pipeline: ${title}`}
+          data-invalid={isInvalid}
+        >
           <span className="truncated">{title}</span>
           <ChevronDown />
         </Popover.Trigger>
@@ -39,10 +45,29 @@ export function PipelinePicker(): ReactNode {
   );
 }
 
+function useIsAutomatic(): boolean {
+  const hasOwn = useWorkspace(({ pipeline }) => pipeline !== '');
+  const isExact = useWorkspace(({ pipelineMode }) => pipelineMode === 'exact');
+  const followsRunLine = useSession((session) => session.summary?.beforeBackend?.scheduler === 'run-line');
+  return !isExact && (!hasOwn || followsRunLine);
+}
+
+/** Names all that runs before the backend. */
+function useTitle(): string {
+  const pipeline = useWorkspace((workspace) => workspace.pipeline);
+  const pipelineMode = useWorkspace((workspace) => workspace.pipelineMode);
+  const scheduler = useSession((session) => session.summary?.beforeBackend?.scheduler);
+  const preset = useSession((session) => session.catalog?.presets.find((known) => known.pipeline === pipeline));
+  const isPromoted = pipelineMode !== 'exact' && scheduler === 'promotion';
+  if (useIsAutomatic()) return `Auto (${scheduler === 'run-line' ? 'RUN line' : isPromoted ? 'O2' : 'no passes'})`;
+  const passes = splitPipeline(pipeline);
+  const name = preset?.name ?? (passes.length === 1 ? passes[0] : counted(passes.length, 'pass', 'passes'));
+  return isPromoted ? `${name} + O2` : name;
+}
+
 function PipelineEditor({ catalog, pipeline }: { readonly catalog: Catalog; readonly pipeline: string }): ReactNode {
-  const error = useSession((session) =>
-    session.diagnostics.find(({ severity, span }) => severity === 'error' && !span),
-  );
+  const error = useOptionError();
+  const isAutomatic = useIsAutomatic();
   const last = useSession((session) => session.steps.at(-1));
   const resolved = useSession((session) => session.summary?.resolved);
   const problem = error ?? last?.failure;
@@ -50,7 +75,7 @@ function PipelineEditor({ catalog, pipeline }: { readonly catalog: Catalog; read
     pipeline,
     useWorkspace((workspace) => workspace.switchedOff),
   );
-  const edit = (next: readonly Entry[]): void => updateWorkspace(pipelineOf(next));
+  const edit = (next: readonly Entry[]): void => choosePipeline(pipelineOf(next));
   const additions = catalog.passes
     .filter((pass) => pass.selectable)
     .map(({ name, summary }) => ({
@@ -66,13 +91,21 @@ function PipelineEditor({ catalog, pipeline }: { readonly catalog: Catalog; read
   return (
     <>
       <div className="pipeline-presets" role="group" aria-label="Presets">
+        <button
+          className="btn outlined"
+          title={AUTOMATIC_SUMMARY}
+          aria-pressed={isAutomatic}
+          onClick={chooseAutomatically}
+        >
+          Auto
+        </button>
         {catalog.presets.map((preset) => (
           <button
             key={preset.name}
             className="btn outlined"
             title={preset.summary}
-            aria-pressed={preset.pipeline === pipeline}
-            onClick={() => updateWorkspace({ pipeline: preset.pipeline, switchedOff: [] })}
+            aria-pressed={!isAutomatic && preset.pipeline === pipeline}
+            onClick={() => choosePipeline({ pipeline: preset.pipeline, switchedOff: [] })}
           >
             {preset.name}
           </button>
@@ -85,7 +118,7 @@ function PipelineEditor({ catalog, pipeline }: { readonly catalog: Catalog; read
             className="text-field"
             spellCheck={false}
             value={pipeline}
-            onChange={(event) => updateWorkspace({ pipeline: event.target.value })}
+            onChange={(event) => choosePipeline({ pipeline: event.target.value })}
           />
         </label>
         <IconButton icon={Terminal} label="Copy as a command line" onClick={copyCommand} />
@@ -96,43 +129,10 @@ function PipelineEditor({ catalog, pipeline }: { readonly catalog: Catalog; read
         </p>
       )}
       <EntryList entries={entries} onEdit={edit} />
-      <p className="muted">These passes run first. The target’s backend follows them.</p>
+      <p className="muted">
+        {isAutomatic ? `Auto: ${AUTOMATIC_SUMMARY}.` : 'These passes run first. The target’s backend follows them.'}
+      </p>
       <SearchList label="Add a pass" items={additions} />
     </>
-  );
-}
-
-interface EntryListProps {
-  readonly entries: readonly Entry[];
-  readonly onEdit: (entries: readonly Entry[]) => void;
-}
-
-function EntryList({ entries, onEdit }: EntryListProps): ReactNode {
-  const swap = (a: number, b: number): void => onEdit(entries.with(a, entries[b]).with(b, entries[a]));
-  if (entries.length === 0) return null;
-  return (
-    <ol className="pipeline-entries" aria-label="Passes in the pipeline">
-      {entries.map(({ pass, on }, index) => (
-        <li key={index}>
-          <label className="truncated">
-            <input type="checkbox" checked={on} onChange={() => onEdit(entries.with(index, { pass, on: !on }))} />
-            <code>{pass}</code>
-          </label>
-          <IconButton
-            icon={ArrowUp}
-            label={`Move ${pass} up`}
-            disabled={index === 0}
-            onClick={() => swap(index, index - 1)}
-          />
-          <IconButton
-            icon={ArrowDown}
-            label={`Move ${pass} down`}
-            disabled={index === entries.length - 1}
-            onClick={() => swap(index, index + 1)}
-          />
-          <IconButton icon={X} label={`Remove ${pass}`} onClick={() => onEdit(entries.toSpliced(index, 1))} />
-        </li>
-      ))}
-    </ol>
   );
 }

@@ -35,13 +35,13 @@ export function splitPipeline(pipeline: string): string[] {
 
 /** The shell command that does what the page does. */
 export function commandLine(pipeline: string, target: string | null, waveSize: number | null): string {
-  const passes = splitPipeline(pipeline)
+  const quoted = splitPipeline(pipeline)
     .join(',')
     .replaceAll("'", String.raw`'\''`);
-  const opt = `reconverge opt input.ll -S${passes === '' ? '' : ` -passes='${passes}'`}`;
-  if (target === null || target === 'none') return opt;
-  const llcFlags = `-mcpu=${target}${waveSize === null ? '' : ` -mattr=+wavefrontsize${waveSize}`}`;
-  return passes === '' ? `reconverge llc input.ll ${llcFlags}` : `${opt} | reconverge llc ${llcFlags}`;
+  const passes = quoted === '' ? '' : ` -passes='${quoted}'`;
+  if (target === null || target === 'none') return `reconverge opt input.ll -S${passes}`;
+  const features = waveSize === null ? '' : ` -mattr=+wavefrontsize${waveSize}`;
+  return `reconverge llc input.ll -mcpu=${target}${features}${passes} -exact-passes`;
 }
 
 /** When a failure's message names a pass to run first, the pipeline with that pass put before the one that failed. */

@@ -8,7 +8,7 @@ import { pickFiles, pickLaunch } from '../state/choose-files.ts';
 import { tab } from '../state/documents.ts';
 import { adoptStepAsSource, reattachDump } from '../state/open.ts';
 import { useSession } from '../state/session.ts';
-import { useFocus } from '../state/steps.ts';
+import { useSourceObstacle } from '../state/useSourceObstacle.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import { IS_EMBEDDED } from './embedding.ts';
 
@@ -47,7 +47,7 @@ function DumpBanner({ dump }: { readonly dump: Dump }): ReactNode {
     ({ bisection, steps }) => !bisection && !dump.excerpt && steps.some(({ kind }) => kind === 'ir'),
   );
   const hasLaunch = useWorkspace((workspace) => workspace.launch !== null);
-  const isIr = useFocus()?.step.kind === 'ir';
+  const obstacle = useSourceObstacle();
   return (
     <section className="band dump-banner" aria-label="Pass dump">
       <span>
@@ -70,7 +70,12 @@ function DumpBanner({ dump }: { readonly dump: Dump }): ReactNode {
           Find the pass that changed the result
         </button>
       )}
-      <button className="btn outlined" disabled={!isIr} onClick={() => void adoptStepAsSource()}>
+      <button
+        className="btn outlined"
+        disabled={obstacle !== undefined}
+        title={obstacle}
+        onClick={() => void adoptStepAsSource()}
+      >
         Use this step as the source
       </button>
       {!IS_EMBEDDED && (

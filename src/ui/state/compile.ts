@@ -85,8 +85,8 @@ export async function readInEngine(dump: Dump): Promise<Answer<Opened>> {
   return opened;
 }
 
-function optionsOf({ target, waveSize, pipeline }: Workspace): CompileOptions {
-  return { target, waveSize, pipeline };
+function optionsOf({ target, waveSize, pipeline, pipelineMode }: Workspace): CompileOptions {
+  return { target, waveSize, pipeline, pipelineMode };
 }
 
 function hasSameOptions(a: Workspace, b: Workspace): boolean {

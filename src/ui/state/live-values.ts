@@ -1,6 +1,5 @@
 /** The values that hold registers at one line of the assembly, which the Assembly view lists and the editor marks. */
-import { isUnavailable, type AssemblyLine } from '../../protocol/index.ts';
-import { holdersOf } from '../views/assembly/holders.ts';
+import { isUnavailable, type AssemblyLine, type Holder } from '../../protocol/index.ts';
 import { followQuery } from './follow-query.ts';
 import { updateSession, useSession } from './session.ts';
 import { currentFocus } from './steps.ts';
@@ -24,10 +23,7 @@ export function startFollowingLiveValues(): void {
   followQuery(
     'liveValues',
     () => lines[useSession.getState().inspectedRow]?.id,
-    (answer) => {
-      if (!answer || isUnavailable(answer)) return updateSession({ holders: [] });
-      updateSession({ holders: holdersOf(answer.values, useWorkspace.getState().source.split(/\r\n?|\n/)) });
-    },
+    (answer) => updateSession({ holders: answer && !isUnavailable(answer) ? answer.holders : [] }),
   );
 }
 
@@ -41,4 +37,13 @@ function functionOnShow(): string | null | undefined {
   const { showsLiveValues, pinned, showsPinnedDiff } = useWorkspace.getState();
   const showsLines = showsLiveValues && isOnShow('Assembly') && !(pinned && showsPinnedDiff);
   return showsLines ? currentFocus()?.comparison.function : undefined;
+}
+
+/** For the editor's margin. */
+export function vgprsByLine(holders: readonly Holder[]): Map<number, number> {
+  const counts = new Map<number, number>();
+  for (const { sourceLine, vgprs } of holders) {
+    if (sourceLine !== undefined && vgprs > 0) counts.set(sourceLine, (counts.get(sourceLine) ?? 0) + vgprs);
+  }
+  return counts;
 }

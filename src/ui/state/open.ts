@@ -141,10 +141,20 @@ export async function adoptStepAsSource(): Promise<void> {
   if (!focus) return;
   const workspace = useWorkspace.getState();
   const layout = useSession.getState().dump ? {} : { views: workspace.views, arrangement: workspace.arrangement };
+  // What a backend has begun is for its target, though the module may no longer say so.
+  const resolved = focus.step.scheduler === 'backend' ? useSession.getState().summary?.resolved : undefined;
+  const target = resolved && { target: resolved.target, waveSize: resolved.waveSize };
   await openWhenRead('this step as a source', async () => {
     const module = await callEngine((api) => api.moduleText(focus.step.index));
     if (isUnavailable(module)) throw new FormatError(module.unavailable);
-    const fields = { ...workOf(workspace), ...layout, source: module.text, notes: [], function: focus.functionName };
+    const fields = {
+      ...workOf(workspace),
+      ...layout,
+      ...target,
+      source: module.text,
+      notes: [],
+      function: focus.functionName,
+    };
     const notice: Notice = { tone: 'done', text: `The IR at ${focus.step.name} is now a document of its own.` };
     return { workspace: createWorkspace(fields), dump: null, notice };
   });

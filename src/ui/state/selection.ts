@@ -1,19 +1,21 @@
-/** One selection, shown in the source and in every view. */
+/** One selection, shown in the source and in every view. The engine says what belongs to it. */
 import { useCallback } from 'react';
-import { isUnavailable, type Line } from '../../protocol/index.ts';
+import { create } from 'zustand';
+import type { Line, Position } from '../../protocol/index.ts';
 import { callEngine } from '../client/engine.ts';
 import { updateSession, useSession } from './session.ts';
-import { currentFocus } from './steps.ts';
 import { updateWorkspace, useWorkspace } from './workspace.ts';
 
-export type Selectable = Pick<Line, 'id' | 'sourceLine'>;
+export type Selectable = Pick<Line, 'id'>;
 
-/** The stepper's wave runs the `current` line next. `related` lines come from the same source line as the selection. */
+/** The stepper's wave runs the `current` line next. `related` lines come from the same part of the source as the selection. */
 export type Highlight = 'current' | 'selected' | 'related' | undefined;
 
+const NOTHING: ReadonlySet<number> = new Set();
+const useRelated = create(() => NOTHING);
+
 export function select(line: Selectable | null): void {
-  updateWorkspace({ selection: line?.id ?? null });
-  updateSession({ selectedSourceLine: line?.sourceLine ?? null });
+  updateWorkspace({ selection: line?.id ?? null, selectsLine: false });
 }
 
 export function toggleSelection(line: Selectable): void {
@@ -22,16 +24,16 @@ export function toggleSelection(line: Selectable): void {
 
 export function useHighlighter(): (line: Selectable | undefined) => Highlight {
   const id = useWorkspace((workspace) => workspace.selection);
-  const sourceLine = useSession((session) => session.selectedSourceLine);
+  const related = useRelated();
   const currentId = useSession((session) => session.waveState?.next?.line.id);
   return useCallback(
     (line) => {
       if (line?.id === undefined) return undefined;
       if (line.id === currentId) return 'current';
       if (line.id === id) return 'selected';
-      return id !== null && line.sourceLine === sourceLine ? 'related' : undefined;
+      return id !== null && related.has(line.id) ? 'related' : undefined;
     },
-    [id, sourceLine, currentId],
+    [id, related, currentId],
   );
 }
 
@@ -41,32 +43,35 @@ export function rowToReveal(highlights: readonly Highlight[]): number {
   return strongest ? highlights.indexOf(strongest) : -1;
 }
 
-/** Selects whatever the input holds at a line of the editor, and turns the views to the function around it. */
-export async function selectSourceLine(sourceLine: number): Promise<void> {
-  const functions = useSession.getState().summary?.functions ?? [];
-  if (functions.length > 1) {
-    const outline = await callEngine((api) => api.outline(useWorkspace.getState().source));
-    const around = outline.find(({ firstLine, lastLine }) => firstLine <= sourceLine && sourceLine <= lastLine);
-    const name = functions.find((candidate) => [`@${candidate}`, `@"${candidate}"`].includes(around?.name ?? ''));
-    if (name !== undefined) updateWorkspace({ function: name });
-  }
-  select(await findInInput((line) => line.sourceLine === sourceLine));
+/** Selects what the source holds at the caret, and turns the views to the function around it. */
+export async function selectInSource(caret: Position): Promise<void> {
+  const { source } = useWorkspace.getState();
+  await untilCompiled();
+  const isCurrent = (): boolean => useWorkspace.getState().source === source && !useSession.getState().stale;
+  const found = isCurrent() ? await callEngine((api) => api.valueAt(caret)) : undefined;
+  if (!found || !isCurrent()) return;
+  const hasChoice = (useSession.getState().summary?.functions.length ?? 0) > 1;
+  if (hasChoice && found.function !== undefined) updateWorkspace({ function: found.function });
+  updateWorkspace({ selection: found.id ?? null, selectsLine: true });
 }
 
-/** A link or a draft holds only the selection's id, so its source line is looked up once there are steps. */
-export function startLocatingSelection(): void {
-  useSession.subscribe((now, before) => {
-    const { selection } = useWorkspace.getState();
-    if (now.generation === before.generation || selection === null) return;
-    void findInInput((line) => line.id === selection).then((line) =>
-      updateSession({ selectedSourceLine: line?.sourceLine ?? null }),
-    );
+function untilCompiled(): Promise<void> {
+  return new Promise((resolve) => {
+    const check = (): void => {
+      if (useSession.getState().compiling) return;
+      unsubscribe();
+      resolve();
+    };
+    const unsubscribe = useSession.subscribe(check);
+    check();
   });
 }
 
-async function findInInput(matches: (line: Line) => boolean): Promise<Line | null> {
-  const focus = currentFocus();
-  if (!focus || useSession.getState().stale) return null;
-  const input = await callEngine((api) => api.listing({ step: 0, function: focus.functionName }));
-  return isUnavailable(input) ? null : (input.lines.find(matches) ?? null);
+/** Asks what is related to the selection and where it comes from. */
+export async function locateSelection(): Promise<void> {
+  const { selection: id, selectsLine: wholeLine } = useWorkspace.getState();
+  const found = id === null ? undefined : await callEngine((api) => api.describeSelection({ id, wholeLine }));
+  if (id !== useWorkspace.getState().selection) return;
+  useRelated.setState(found ? new Set(found.related) : NOTHING, true);
+  updateSession({ selectedSourceLine: found?.sourceLine ?? null });
 }

@@ -1,7 +1,6 @@
 import { create } from 'zustand';
 import type { Dump } from '../../formats/document.ts';
-import type { BisectResult, Catalog, Timeline, Unavailable, Verdict, WaveState } from '../../protocol/index.ts';
-import type { Holder } from '../views/assembly/holders.ts';
+import type { BisectResult, Catalog, Holder, Timeline, Unavailable, Verdict, WaveState } from '../../protocol/index.ts';
 import { NOTHING_COMPILED, type CompileState } from './compile-state.ts';
 import type { Notice } from './notices.ts';
 

@@ -6,15 +6,15 @@ import { IS_EMBEDDED } from '../shell/embedding.ts';
 import { startCompiling } from './compile.ts';
 import { reporting, startKeepingDocuments, tab } from './documents.ts';
 import { startFollowingLiveValues } from './live-values.ts';
+import { startFollowingMarks } from './marks.ts';
 import { notifyProblem } from './notices.ts';
 import { openFiles, openLink } from './open.ts';
-import { startLocatingSelection } from './selection.ts';
 import { startFollowingWave } from './stepper.ts';
 
 const SERVED_FILE_FRAGMENT = '#open';
 
 export async function start(): Promise<void> {
-  startLocatingSelection();
+  startFollowingMarks();
   startKeepingDocuments();
   startFollowingWave();
   startPlacingWaves();

@@ -30,5 +30,6 @@ function placeOfWave(): (WaveRequest & { position: number }) | undefined {
   const { timeline } = useSession.getState();
   const request = timeline && waveOnShow();
   if (!request) return undefined;
-  return { ...request, position: Math.min(useWorkspace.getState().wavePosition, timeline.ids.length) };
+  const { wavePosition, numberFormat } = useWorkspace.getState();
+  return { ...request, numberFormat, position: Math.min(wavePosition, timeline.ids.length) };
 }

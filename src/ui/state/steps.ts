@@ -3,7 +3,7 @@ import { useMemo } from 'react';
 import type { StepKey, Workspace } from '../../formats/workspace.ts';
 import { passOf, type Comparison, type StepSummary } from '../../protocol/index.ts';
 import { useSession, type Session } from './session.ts';
-import { updateWorkspace, useWorkspace } from './workspace.ts';
+import { NO_IDS, updateWorkspace, useWorkspace } from './workspace.ts';
 
 /** What the views are looking at. */
 export interface Focus {
@@ -52,7 +52,11 @@ export function changesFunction(step: StepSummary, functionName: string | null):
 
 function focusOf({ steps, summary }: Pick<Session, 'steps' | 'summary'>, choices: Choices): Focus | null {
   if (steps.length === 0 || !summary) return null;
-  const functionName = summary.functions.find((name) => name === choices.function) ?? summary.functions.at(0) ?? null;
+  const functionName =
+    summary.functions.find((name) => name === choices.function) ??
+    summary.firstFunction ??
+    summary.functions.at(0) ??
+    null;
   const shown = choices.wholeModule ? null : functionName;
   const isChange = (candidate: StepSummary): boolean => candidate.index > 0 && changesFunction(candidate, shown);
   // The first IR of a dump that lacks its input only seems to be a change.
@@ -90,7 +94,9 @@ export function selectStep(index: number): void {
 /** A dump has a step of each pass for each function, so the selected step moves to the new function's. */
 export function selectFunction(name: string): void {
   const step = currentFocus()?.step;
-  updateWorkspace({ function: name, wholeModule: false });
+  // A dump numbers each function's lines afresh, so an id would mean another line there.
+  const keepsIds = !useSession.getState().dump || name === currentFocus()?.functionName;
+  updateWorkspace({ function: name, wholeModule: false, ...(!keepsIds && NO_IDS) });
   if (step?.onlyFunction === undefined) return;
   const twin = stepsOfPass(useSession.getState().steps, passOf(step)).find((other) => other.onlyFunction === name);
   if (twin) selectStep(twin.index);

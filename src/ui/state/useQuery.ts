@@ -7,6 +7,7 @@ export type Query =
   | 'listing'
   | 'diff'
   | 'moduleCounts'
+  | 'canBeSource'
   | 'drawing'
   | 'remarks'
   | 'assembly'

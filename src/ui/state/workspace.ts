@@ -10,10 +10,14 @@ export function updateWorkspace(change: Partial<Workspace>): void {
 }
 
 /** Ids follow the text, so in any other text these would point at something else. */
-export const NO_IDS = { selection: null, foldedLoops: [], breakpoints: [] } satisfies Partial<Workspace>;
+export const NO_IDS = { selection: null, foldedLoops: [], breakpoints: [], anchors: {} } satisfies Partial<Workspace>;
 
 export function editSource(source: string): void {
-  if (source !== useWorkspace.getState().source) updateWorkspace({ source, ...NO_IDS });
+  const before = useWorkspace.getState();
+  if (source === before.source) return;
+  // Old work keeps its meaning, but a test that is pasted over it is new work.
+  const isNewTest = before.pipelineMode === 'v1' && source.includes('RUN:') && !before.source.includes('RUN:');
+  updateWorkspace({ source, ...NO_IDS, ...(isNewTest && { pipelineMode: 'automatic' }) });
 }
 
 export function setView(slot: 0 | 1, view: ViewName): void {

@@ -6,6 +6,7 @@ import { VIEW_NAMES, type ViewName } from '../../formats/workspace.ts';
 import { ErrorBoundary } from '../controls/ErrorBoundary.tsx';
 import { IconButton } from '../controls/IconButton.tsx';
 import { Placeholder } from '../controls/Placeholder.tsx';
+import { useOptionError } from '../pipeline/choice.ts';
 import { compileSoon } from '../state/compile.ts';
 import { useSession } from '../state/session.ts';
 import { useFocus, type Focus } from '../state/steps.ts';
@@ -71,11 +72,12 @@ export function TabList({ label, names }: { readonly label: string; readonly nam
 
 export function ViewTools({ name }: { readonly name: ViewName }): ReactNode {
   const stale = useSession((session) => session.stale);
+  const culprit = useOptionError()?.option ?? 'source';
   const { Tools } = VIEWS[name];
   return (
     <>
       {stale && (
-        <span className="badge" title="The source has errors, so this is the last output that compiled">
+        <span className="badge" title={`The ${culprit} has errors, so this is the last output that compiled`}>
           stale
         </span>
       )}
@@ -103,8 +105,9 @@ export function View({ name }: { readonly name: ViewName }): ReactNode {
 function NoOutput(): ReactNode {
   const stopped = useSession((session) => session.stopped);
   const hasErrors = useSession((session) => !session.compiling && session.diagnostics.length > 0);
+  const culprit = useOptionError()?.option ?? 'input';
   if (stopped === null) {
-    return <Placeholder text={hasErrors ? 'Nothing has compiled yet: the input has errors.' : 'Compiling…'} />;
+    return <Placeholder text={hasErrors ? `Nothing has compiled yet: the ${culprit} has errors.` : 'Compiling…'} />;
   }
   return (
     <Placeholder text={`${stopped} Your source is kept.`}>

@@ -1,7 +1,7 @@
 /** The rows of the stepper's table: what each lane holds in the registers that were written last. */
 import { bitLength } from '../../../compiler/support/integer.ts';
 import type { RegisterWrite, Trace, TraceValue } from '../../../exec/launch/trace.ts';
-import type { RegisterRow } from '../../../protocol/index.ts';
+import type { NumberFormat, RegisterRow } from '../../../protocol/index.ts';
 import type { Sites } from './sites.ts';
 import { componentsOf, spellValue } from './values.ts';
 
@@ -18,7 +18,7 @@ export function laneCountOf(trace: Trace): number {
 }
 
 /** As they stand before the instruction at `position`, the newest first. */
-export function registerRows(trace: Trace, sites: Sites, position: number): RegisterRow[] {
+export function registerRows(trace: Trace, sites: Sites, position: number, format: NumberFormat): RegisterRow[] {
   const laneCount = laneCountOf(trace);
   const rows: RegisterRow[] = [];
   const seen = new Set(['exec']);
@@ -33,7 +33,7 @@ export function registerRows(trace: Trace, sites: Sites, position: number): Regi
     const maskType = MAKES_MASK_IN_IR.test(text) ? `i${trace.waveSize}` : undefined;
     const written = standing
       .filter((register) => !mask?.registers.includes(register))
-      .flatMap((register) => valueRows(register, laneCount, step?.active, maskType));
+      .flatMap((register) => valueRows(register, laneCount, step?.active, format, maskType));
     if (mask) written.unshift(maskRow(mask.name, mask.bits, laneCount));
     for (const row of written) rows.push({ ...row, fresh: step !== undefined && at === position - 1 });
   }
@@ -67,7 +67,13 @@ function maskRow(name: string, bits: bigint, laneCount: number): Row {
   };
 }
 
-function valueRows(register: RegisterWrite, laneCount: number, active: bigint | undefined, maskType?: string): Row[] {
+function valueRows(
+  register: RegisterWrite,
+  laneCount: number,
+  active: bigint | undefined,
+  format: NumberFormat,
+  maskType?: string,
+): Row[] {
   return componentsOf(register.values.slice(0, laneCount), register.type).map(({ suffix, type, values }) => {
     const name = register.name + suffix;
     // The interpreter holds poison for the lanes that never computed a value.
@@ -78,11 +84,11 @@ function valueRows(register: RegisterWrite, laneCount: number, active: bigint | 
     if (shared !== undefined && maskType && type === maskType) return maskRow(name, shared, laneCount);
     // Two buffers' addresses may end alike, and one that all lanes share has the room to be shown whole.
     if (shared !== undefined && /^ptr|\*$/.test(type ?? '') && values.every(isComputed)) {
-      return { name, values: [spellValue(shared)], isMask: false };
+      return { name, values: [spellValue(shared, 'auto')], isMask: false };
     }
     return {
       name,
-      values: values.map((value, lane) => (isComputed(value, lane) ? spellValue(value, type) : '·')),
+      values: values.map((value, lane) => (isComputed(value, lane) ? spellValue(value, format, type) : '·')),
       isMask: false,
     };
   });

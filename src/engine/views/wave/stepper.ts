@@ -9,6 +9,7 @@ import {
   isUnavailable,
   type Answer,
   type BufferView,
+  type NumberFormat,
   type Timeline,
   type Visit,
   type WaveRequest,
@@ -26,6 +27,8 @@ const MAX_MEMORY_ELEMENTS = 1024;
 
 interface Recording {
   readonly trace: Trace;
+  readonly wave: number;
+  readonly waveCount: number;
   readonly launch: Launch;
   readonly buffers: readonly BufferView[];
   readonly names: ReadonlyMap<string, string>;
@@ -41,7 +44,7 @@ const recordings = new WeakMap<Steps, { readonly key: string; readonly recording
 export function timelineOf(steps: Steps, request: WaveRequest): Answer<Timeline> {
   const recording = recordingFor(steps, request);
   if (isUnavailable(recording)) return recording;
-  const { trace, launch, sites } = recording;
+  const { trace, wave, waveCount, sites } = recording;
 
   const visits: Visit[] = [];
   trace.steps.forEach(({ site, block, active }, position) => {
@@ -53,7 +56,8 @@ export function timelineOf(steps: Steps, request: WaveRequest): Answer<Timeline>
   });
   return {
     laneCount: laneCountOf(trace),
-    waveCount: Math.ceil(volume(launch.workgroupSize ?? [1, 1, 1]) / trace.waveSize),
+    wave,
+    waveCount,
     visits,
     ids: Int32Array.from(trace.steps, ({ site }) => sites.at(site).line.id ?? 0),
     truncated: trace.truncated,
@@ -64,7 +68,8 @@ export function waveStateAt(steps: Steps, request: WaveRequest & { readonly posi
   const recording = recordingFor(steps, request);
   if (isUnavailable(recording)) return recording;
   const { trace, sites, cursor } = recording;
-  cursor.seek(request.position);
+  const { position, numberFormat = 'auto' } = request;
+  cursor.seek(position);
 
   const { next } = cursor;
   const site = next && sites.at(next.site);
@@ -78,9 +83,9 @@ export function waveStateAt(steps: Steps, request: WaveRequest & { readonly posi
     },
     waiting:
       next?.waiting?.map((group) => ({ ...group, blockId: sites.blockNamed(next.function, group.block)?.id })) ?? [],
-    registers: registerRows(trace, sites, cursor.position),
+    registers: registerRows(trace, sites, cursor.position, numberFormat),
     pending: inFlight.map(({ counter, site: issuer }) => ({ counter, text: sites.at(issuer).line.text.trim() })),
-    memory: memoryViews(recording),
+    memory: memoryViews(recording, numberFormat),
   };
 }
 
@@ -97,6 +102,11 @@ function record(steps: Steps, request: WaveRequest): Answer<Recording> {
   const trace = new TraceRecorder(0, request.wave, MAX_TRACED_STEPS);
   const result = runView(steps, request, { trace });
   if (isUnavailable(result)) return result;
+  const launch = parseLaunch(result.launch);
+  const { budgeted } = launchForPage(steps, request);
+  const waveCount = Math.ceil(volume(launch.workgroupSize ?? [1, 1, 1]) / (budgeted.waveSize ?? trace.waveSize));
+  // Wider waves are fewer.
+  if (request.wave >= waveCount) return record(steps, { ...request, wave: waveCount - 1 });
   if (trace.steps.length === 0) {
     return {
       unavailable: result.fault ? 'There is nothing to step through.' : `Wave ${request.wave} ran no instruction.`,
@@ -104,9 +114,11 @@ function record(steps: Steps, request: WaveRequest): Answer<Recording> {
   }
   return {
     trace,
-    launch: parseLaunch(result.launch),
+    wave: request.wave,
+    waveCount,
+    launch,
     buffers: result.buffers,
-    names: bufferNames(steps, launchForPage(steps, request).shown),
+    names: bufferNames(steps, budgeted),
     sites: new Sites(steps, request.step, trace.steps),
     cursor: new TraceCursor(trace),
     initial: new TraceCursor(trace),
@@ -114,7 +126,7 @@ function record(steps: Steps, request: WaveRequest): Answer<Recording> {
 }
 
 /** The launch's buffers in their own types, and other memory that has been written, such as LDS, as words. */
-function memoryViews({ launch, buffers, names, cursor, initial }: Recording): BufferView[] {
+function memoryViews({ launch, buffers, names, cursor, initial }: Recording, format: NumberFormat): BufferView[] {
   const types = new Map([...launchBuffers(launch)].map(([key, { type }]) => [describeBuffer(key), type]));
   for (const { key, type } of buffers) types.set(describeBuffer(key), type as ElementType);
   const titles = new Map([...names].map(([key, name]) => [describeBuffer(key), name]));
@@ -123,7 +135,13 @@ function memoryViews({ launch, buffers, names, cursor, initial }: Recording): Bu
     let end = 0;
     for (const offset of bytes.keys()) end = Math.max(end, offset + 1);
     const count = Math.min(Math.ceil(end / elementSize(type)), MAX_MEMORY_ELEMENTS);
-    const before = spellMemory(initial.memory.get(region) ?? new Map(), type, count);
-    return { key: region, name: titles.get(region) || region, type, before, after: spellMemory(bytes, type, count) };
+    const before = spellMemory(initial.memory.get(region) ?? new Map(), type, count, format);
+    return {
+      key: region,
+      name: titles.get(region) || region,
+      type,
+      before,
+      after: spellMemory(bytes, type, count, format),
+    };
   });
 }

@@ -1,12 +1,11 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { AssemblyLine } from '../../../protocol/index.ts';
+import type { AssemblyLine, Holder } from '../../../protocol/index.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { counted } from '../../controls/words.ts';
-import { selectSourceLine } from '../../state/selection.ts';
+import { select, useHighlighter } from '../../state/selection.ts';
 import { useSession } from '../../state/session.ts';
 import { updateWorkspace } from '../../state/workspace.ts';
-import type { Holder } from './holders.ts';
 
 interface LiveValuesProps {
   readonly line: AssemblyLine;
@@ -46,13 +45,9 @@ export function LiveValues({ line, number, isPeak, allocated = 0 }: LiveValuesPr
 
 function HolderButton({ holder }: { readonly holder: Holder }): ReactNode {
   const { name, operation, sourceLine, shaderLine, registers, vgprs } = holder;
-  const isCurrent = useSession((session) => session.selectedSourceLine === sourceLine);
+  const isCurrent = useHighlighter()(holder) !== undefined;
   return (
-    <button
-      disabled={sourceLine === undefined}
-      aria-current={isCurrent}
-      onClick={() => sourceLine && void selectSourceLine(sourceLine)}
-    >
+    <button disabled={holder.id === undefined} aria-current={isCurrent} onClick={() => select(holder)}>
       <span className="holder-count" data-vector={vgprs > 0}>
         {vgprs || registers.length}
       </span>

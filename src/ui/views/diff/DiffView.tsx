@@ -9,6 +9,7 @@ import { TargetOffers } from '../../pipeline/TargetOffers.tsx';
 import { adoptStepAsSource } from '../../state/open.ts';
 import { compareWith, useFocus, type Focus } from '../../state/steps.ts';
 import { useQuery } from '../../state/useQuery.ts';
+import { useSourceObstacle } from '../../state/useSourceObstacle.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
 import { Answered } from '../Answered.tsx';
 import { DiffTable } from './DiffTable.tsx';
@@ -35,6 +36,7 @@ export function DiffView({ focus }: { readonly focus: Focus }): ReactNode {
 export function DiffTools(): ReactNode {
   const focus = useFocus();
   const inline = useWorkspace((workspace) => workspace.inlineDiff);
+  const obstacle = useSourceObstacle();
   if (!focus) return null;
   const pinned = focus.comparison.base !== null;
   return (
@@ -48,7 +50,8 @@ export function DiffTools(): ReactNode {
       <IconButton
         icon={FileInput}
         label="Make this step the source"
-        disabled={focus.step.kind !== 'ir'}
+        disabled={obstacle !== undefined}
+        {...(obstacle && { title: obstacle })}
         onClick={() => void adoptStepAsSource()}
       />
       <IconButton

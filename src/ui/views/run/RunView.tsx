@@ -1,9 +1,10 @@
 import './run.css';
 import type { ReactNode } from 'react';
 import { RUN_PAGES } from '../../../formats/workspace.ts';
-import { isUnavailable, type Fault, type RunResult } from '../../../protocol/index.ts';
+import { isUnavailable, NUMBER_FORMATS, type Fault, type RunResult } from '../../../protocol/index.ts';
 import { Code } from '../../code/Code.tsx';
 import { Placeholder } from '../../controls/Placeholder.tsx';
+import { Select } from '../../controls/Select.tsx';
 import { asSentence, counted } from '../../controls/words.ts';
 import { useSession } from '../../state/session.ts';
 import { useStepBudget } from '../../state/step-budget.ts';
@@ -14,16 +15,18 @@ import { Answered } from '../Answered.tsx';
 import { BudgetButton } from './BudgetButton.tsx';
 import { Buffers } from './Buffers.tsx';
 import { LaunchEditor } from './LaunchEditor.tsx';
+import { LaunchMismatches } from './LaunchMismatches.tsx';
 import { WaveStepper } from './WaveStepper.tsx';
 
 /** Runs whichever step is selected, so that stepping through passes compares results. */
 export function RunView({ focus: { step, functionName } }: { readonly focus: Focus }): ReactNode {
   const launch = useWorkspace((workspace) => workspace.launch);
   const page = useWorkspace((workspace) => workspace.runPage);
+  const numberFormat = useWorkspace((workspace) => workspace.numberFormat);
   const budget = useStepBudget();
 
   const request = { step: step.index, function: functionName, launch, budget };
-  const { answer, pending } = useQuery('run', step.kind === 'machine' ? undefined : request);
+  const { answer, pending } = useQuery('run', step.kind === 'machine' ? undefined : { ...request, numberFormat });
   const result = answer && !isUnavailable(answer) ? answer : undefined;
 
   if (step.kind === 'machine') {
@@ -52,8 +55,17 @@ export function RunView({ focus: { step, functionName } }: { readonly focus: Foc
         <p className="spacer truncated" aria-live="polite">
           {pending ? 'Running…' : <Outcome result={result} isSeeded={launch === null} />}
         </p>
+        {page !== 'Launch' && (
+          <Select
+            label="Show numbers as"
+            value={numberFormat}
+            options={NUMBER_FORMATS.map((format) => [format, format === 'auto' ? 'by type' : format] as const)}
+            onChange={(format) => updateWorkspace({ numberFormat: format })}
+          />
+        )}
         <RunOther kind={step.kind === 'assembly' ? 'ir' : 'assembly'} />
       </div>
+      {result && <LaunchMismatches result={result} functionName={pending ? undefined : functionName} />}
       {result?.fault && <FaultReport fault={result.fault} />}
       {page === 'Wave' && <WaveStepper />}
       {page === 'Launch' && (
@@ -91,8 +103,18 @@ function Outcome({ result, isSeeded }: { readonly result?: RunResult; readonly i
   );
   return (
     <span className="muted">
-      {result.fault ? 'Stopped' : `Changes ${counted(written.length, 'element')}`} on{' '}
-      {isSeeded ? 'made-up inputs' : 'your launch'}
+      <strong>{result.kernel === undefined ? 'It' : `@${result.kernel}`}</strong>{' '}
+      {result.expectationsMet ? (
+        <span className="count-added">
+          meets {result.expectationsMet > 1 && 'all '}
+          {counted(result.expectationsMet, 'expected value')}
+        </span>
+      ) : result.fault && result.buffers.length === 0 ? (
+        'stopped'
+      ) : (
+        `changes ${counted(written.length, 'element')}`
+      )}{' '}
+      on {isSeeded ? 'made-up inputs' : 'your launch'}
     </span>
   );
 }

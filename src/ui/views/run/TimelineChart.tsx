@@ -1,9 +1,13 @@
-import { useMemo, type MouseEvent, type ReactNode } from 'react';
+import { useMemo, useRef, type MouseEvent, type ReactNode } from 'react';
 import type { Timeline, Visit } from '../../../protocol/index.ts';
+import { useSize } from '../../controls/useSize.ts';
 import { countLanes, lanePath } from './lanes.ts';
+import { timelineLabels } from './timeline-labels.ts';
 
 /** A long run is charted a page at a time. */
 const VISITS_PER_PAGE = 80;
+/** An empty element this many characters wide tells how much room the names take. */
+const RULER_COLUMNS = 10;
 
 interface TimelineChartProps {
   readonly timeline: Timeline;
@@ -26,25 +30,33 @@ export function TimelineChart({
     [visits, ids, laneCount],
   );
 
+  const chart = useRef<HTMLDivElement>(null);
+  const ruler = useRef<HTMLSpanElement>(null);
+  const columns = (RULER_COLUMNS * useSize(chart).width) / useSize(ruler).width;
+  const labels = timelineLabels(shown, columns / length, position);
+
   const seekToPointer = (event: MouseEvent): void => {
     const { left, width } = event.currentTarget.getBoundingClientRect();
     onSeek(from + Math.floor(((event.clientX - left) / width) * length));
   };
   return (
     <figure className="timeline">
-      <div className="timeline-chart" onClick={seekToPointer}>
-        {shown.map((visit, index) => (
+      <div ref={chart} className="timeline-chart" onClick={seekToPointer}>
+        {labels.map(({ text, start }) => (
+          <span key={start} className="timeline-label" style={{ left: `${((start - from) / length) * 100}%` }}>
+            {text}
+          </span>
+        ))}
+        {shown.map((visit) => (
           <div
             key={visit.start}
             style={{ flexGrow: visit.length }}
             title={`${visit.block}: ${countLanes(visit.lanes)} of ${laneCount} lanes`}
           >
-            <span className="truncated" data-runs-on={shown[index + 1]?.block === visit.block}>
-              {shown[index - 1]?.block !== visit.block && visit.block.replace(/^BB\w+ /, '')}
-            </span>
             <Lanes visit={visit} laneCount={laneCount} />
           </div>
         ))}
+        <span ref={ruler} className="timeline-ruler" style={{ width: `${RULER_COLUMNS}ch` }} />
         <span className="timeline-cursor" style={{ left: `${((position - from) / length) * 100}%` }} />
       </div>
       <figcaption>

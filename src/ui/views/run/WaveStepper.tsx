@@ -32,7 +32,6 @@ export function WaveControls(): ReactNode {
 function Stepper({ timeline, brief = false }: { readonly timeline: Timeline; readonly brief?: boolean }): ReactNode {
   const last = timeline.ids.length;
   const position = useWorkspace((workspace) => Math.min(workspace.wavePosition, last));
-  const shownWave = useWorkspace((workspace) => workspace.wave);
   const state = useSession((session) => session.waveState);
 
   return (
@@ -50,7 +49,7 @@ function Stepper({ timeline, brief = false }: { readonly timeline: Timeline; rea
         {timeline.waveCount > 1 && (
           <Select
             label="Wave"
-            value={String(shownWave)}
+            value={String(timeline.wave)}
             options={Array.from({ length: timeline.waveCount }, (_, wave) => [String(wave), `wave ${wave}`] as const)}
             onChange={(wave) => updateWorkspace({ wave: Number(wave) })}
           />

@@ -88,11 +88,16 @@ function foldConstantBranches(fn: Func): void {
   }
 }
 
+/** Whether it is one of the calls that `si-annotate-control-flow` adds. */
+export function isAnnotation(inst: Instruction): boolean {
+  return ANNOTATIONS.test(intrinsicName(inst) ?? '');
+}
+
 function checkControlFlow(inst: Instruction): void {
   const { span } = inst.origin;
   if (inst.isTerminator && !TERMINATORS.has(inst.opcode))
     throw new InputError(`Reconverge cannot compile '${inst.opcode}' to GCN`, span);
-  if (ANNOTATIONS.test(intrinsicName(inst) ?? '')) {
+  if (isAnnotation(inst)) {
     throw new InputError(
       'this control flow is already annotated; the backend needs the IR from before si-annotate-control-flow',
       span,

@@ -15,6 +15,7 @@ import { machinePass } from '../mir/pass.ts';
 import { buildLiveRanges, sameBankSource, type LiveRanges } from './build-ranges.ts';
 import { findConstants, makesConstant } from './constants.ts';
 import { Groups } from './groups.ts';
+import { renameJoins } from './joins.ts';
 import { keyCount, keyOf, trackedRegisters } from './liveness.ts';
 import { renameRegisters } from './rename.ts';
 
@@ -44,6 +45,7 @@ export const coalesceRegisters: MachinePass = machinePass({
     dropOverlaidPlaceholders(fn, placeholders, groups);
     const names = nameCells(fn, groups);
     const removed = renameRegisters(fn, (register) => names[register.index]);
+    renameJoins(fn, (register) => names[register.index]);
     rematerializeCopies(fn);
     if (removed > 0) context.remark(`Removed ${removed} of ${copies.length} copies`);
   },

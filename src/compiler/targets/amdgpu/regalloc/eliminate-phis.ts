@@ -11,6 +11,7 @@ import type { MachineBlock, MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { bankOf, isSgpr, isVgpr, overlaps, type Operand, type Tuple } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
+import { joinsOf } from './joins.ts';
 import { trackedRegisters } from './liveness.ts';
 
 export const eliminatePhis: MachinePass = machinePass({
@@ -41,6 +42,7 @@ function replacePhis(fn: MachineFunction, block: MachineBlock, outgoing: Map<Mac
     const [result] = phi.defs;
     const carrier = fn.createTuple(bankOf(result), result.registers.length);
     phi.incoming.forEach((from, index) => outgoing.get(from)?.push({ phi, carrier, source: phi.uses[index] }));
+    for (const register of carrier.registers) joinsOf(fn).push({ block, register, phi });
     return fn.createInstr('copy', [result], [carrier], phi);
   });
   // An EXEC restore may read a scalar phi, and a vector copy has to wait until the restore has woken its lanes.

@@ -1,12 +1,15 @@
 /** Answers "why so many registers?" from the record that the allocator leaves behind. */
+import type { Cfg } from '../../../graph/cfg.ts';
 import { defined } from '../../../support/assert.ts';
 import type { Bank } from '../isa/opcode.ts';
 import type { Register } from '../isa/registers.ts';
-import type { MachineFunction } from '../mir/function.ts';
+import type { MachineBlock, MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import type { LiveRanges } from './build-ranges.ts';
 import type { Assignment } from './check.ts';
-import { registerWithKey } from './liveness.ts';
+import { joinsOf } from './joins.ts';
+import { UNKNOWN_VALUE } from './live-range.ts';
+import { keyOf, registerWithKey } from './liveness.ts';
 
 export type Pressure = Record<Bank, number>;
 
@@ -15,15 +18,27 @@ export interface Stay {
   readonly register: Register;
   readonly start: number;
   readonly end: number;
-  /** The instruction that wrote it, or where paths have met, one of those that may have. */
+  /** The instruction that wrote it, or where paths have met, the phi that stood there. */
   readonly definition: MachineInstr | undefined;
   readonly valueName: string | undefined;
+  /** The key of its live range. */
+  readonly key: number;
 }
 
-const allocations = new WeakMap<MachineFunction, LiveRanges & { readonly assignment: Assignment }>();
+interface Allocation extends LiveRanges {
+  readonly assignment: Assignment;
+  readonly blocks: readonly MachineBlock[];
+  readonly cfg: Cfg;
+  /** The first position of each block, and the one after the last block. */
+  readonly starts: readonly number[];
+}
+
+const allocations = new WeakMap<MachineFunction, Allocation>();
 
 export function recordAllocation(fn: MachineFunction, live: LiveRanges, assignment: Assignment): void {
-  allocations.set(fn, { ...live, assignment });
+  const starts = [0];
+  for (const block of fn.blocks) starts.push(starts[starts.length - 1] + 1 + 2 * block.instructions.length);
+  allocations.set(fn, { ...live, assignment, blocks: [...fn.blocks], cfg: fn.cfg(), starts });
 }
 
 function staysOf(fn: MachineFunction): Stay[] {
@@ -32,7 +47,7 @@ function staysOf(fn: MachineFunction): Stay[] {
     if (!range) return [];
     const name = registerWithKey(fn, key);
     const [register, valueName] = [name.isVirtual ? assignment(name) : name, fn.valueNames.get(name)];
-    return range.segments.map(({ start, end, definition }) => ({ register, start, end, definition, valueName }));
+    return range.segments.map(({ start, end, definition }) => ({ register, start, end, definition, valueName, key }));
   });
 }
 
@@ -41,10 +56,35 @@ export function liveValuesAt(fn: MachineFunction, instr: MachineInstr): Stay[] {
   const position = positionsOf(fn).get(instr) ?? -1;
   const byRegister = new Map<Register, Stay>();
   for (const stay of staysOf(fn)) {
-    if (stay.start <= position && position < stay.end) byRegister.set(stay.register, stay);
+    if (stay.start > position || position >= stay.end) continue;
+    byRegister.set(stay.register, {
+      ...stay,
+      definition: reachingDefinition(fn, stay.key, position) ?? stay.definition,
+    });
   }
   const rank = ({ register }: Stay): number => (register.bank === 'vgpr' ? 0 : 1);
   return [...byRegister.values()].sort((a, b) => rank(a) - rank(b) || a.register.index - b.register.index);
+}
+
+/** Searches backwards along edges. The nearest write in the text would be, in a loop, the value from before the loop. */
+function reachingDefinition(fn: MachineFunction, key: number, position: number): MachineInstr | undefined {
+  const { ranges, blocks, cfg, starts } = defined(allocations.get(fn), "the allocator's record");
+  const phis = new Map(
+    joinsOf(fn)
+      .filter(({ register }) => keyOf(register) === key)
+      .map(({ block, phi }) => [block, phi]),
+  );
+  const asked = new Set([position]);
+  for (const at of asked) {
+    const segment = ranges[key]?.segments.find(({ start, end }) => start <= at && at < end);
+    if (!segment || (segment.definition?.name === 'implicit_def' && segment.value !== UNKNOWN_VALUE)) continue;
+    if (segment.value !== UNKNOWN_VALUE) return segment.definition;
+    const block = starts.findLastIndex((start) => start <= at);
+    const phi = phis.get(blocks[block]);
+    if (phi) return phi;
+    for (const predecessor of cfg.predecessors[block]) asked.add(starts[predecessor + 1] - 1);
+  }
+  return undefined;
 }
 
 /** How many registers of each bank are live after each instruction. */

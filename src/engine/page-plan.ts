@@ -1,0 +1,120 @@
+// Settles what the page runs: what the user chose, exactly, and for the rest what the source asks for.
+
+import type { Module } from '../compiler/ir/module.ts';
+import type { ScheduledPass } from '../compiler/pass/pass.ts';
+import { gcnShaderOf } from '../compiler/targets/amdgpu/dxil/pipeline.ts';
+import type { CompileOptions, Diagnostic, Scheduler } from '../protocol/index.ts';
+import { OptionError, parsePipeline } from './pipelines/parse.ts';
+import { readRunLines, type RunLine } from './pipelines/run-lines.ts';
+import { planFor, type Plan, type PlanRequest } from './plan.ts';
+import { DXIL_TARGET, findTarget, NO_TARGET } from './targets.ts';
+import { whyNoBackend } from './unfinished.ts';
+
+export interface PagePlan {
+  readonly plan: Plan;
+  /** For each of its passes. */
+  readonly schedulers: readonly Scheduler[];
+  /** Whether the passes before the backend are a RUN line's. */
+  readonly followsRunLine: boolean;
+  readonly notes: readonly Diagnostic[];
+}
+
+/** `passes` is `options.pipeline`. Throws an `OptionError` if the target or the wave size makes no sense. */
+export function planForPage(module: Module, text: string, options: CompileOptions, passes: ScheduledPass[]): PagePlan {
+  const { pipelineMode = 'automatic' } = options;
+  const exact = pipelineMode === 'exact';
+  const chosen: PlanRequest = {
+    target: options.target ?? (pipelineMode === 'v1' ? firstReleaseTarget(module) : undefined),
+    waveSize: options.waveSize ?? undefined,
+    passes,
+    exact,
+    // A pass of ours that goes wrong must fail by name, not show a wrong answer.
+    verifyEach: true,
+  };
+  const isSettled = pipelineMode === 'v1' || (exact && options.target !== null);
+  const notes: Diagnostic[] = [];
+  for (const run of isSettled ? [] : readRunLines(text)) {
+    try {
+      return followRunLine(module, run, chosen);
+    } catch (error) {
+      if (!(error instanceof OptionError)) throw error;
+      notes.push({ severity: 'note', message: `this RUN line is not followed: ${error.message}`, span: run.span });
+    }
+  }
+  return planned(module, chosen, false, notes.slice(0, 1));
+}
+
+/** Version 0.1.0 took DXC's output to gfx900, or to gfx1030 if it needs waves of 32. */
+function firstReleaseTarget(module: Module): string | undefined {
+  const shader = whyNoBackend(module) ? undefined : gcnShaderOf(module);
+  const { least = 32, most = 64 } = shader?.waveSizes ?? {};
+  if (!shader || most < 32 || least > 64) return undefined;
+  return most >= 64 ? 'gfx900' : 'gfx1030';
+}
+
+function planned(
+  module: Module,
+  request: PlanRequest,
+  followsRunLine: boolean,
+  notes: readonly Diagnostic[],
+): PagePlan {
+  const obstacle = request.target === undefined ? whyNoBackend(module) : undefined;
+  const plan = planFor(module, obstacle ? { ...request, target: NO_TARGET.name } : request);
+  const schedulers = plan.passes.map((_, index): Scheduler => {
+    if (index >= plan.backendStart) return 'backend';
+    if (index >= (request.passes?.length ?? 0)) return 'promotion';
+    return followsRunLine ? 'run-line' : 'pipeline';
+  });
+  const why: Diagnostic[] = obstacle ? [{ severity: 'note', message: `no backend runs, because ${obstacle}` }] : [];
+  return { plan, schedulers, followsRunLine, notes: [...notes, ...why] };
+}
+
+function followRunLine(module: Module, run: RunLine, chosen: PlanRequest): PagePlan {
+  const [setsPasses, setsTarget] = [!chosen.exact, chosen.target === undefined];
+  const passes = setsPasses ? parsePipeline(run.pipeline) : chosen.passes;
+  // An opt test's triple tells its passes which values are divergent.
+  const triple = !run.hasBackend && chosen.target !== DXIL_TARGET.name ? run.flags.mtriple : undefined;
+  const request = {
+    ...chosen,
+    passes,
+    exact: true,
+    flags: run.flags,
+    triple,
+    ...(setsTarget && targetOfRun(module, run, chosen)),
+  };
+  const result = planned(module, request, setsPasses, []);
+  const { plan } = result;
+
+  const set = [
+    ...(setsPasses ? [`the pipeline (${run.pipeline || 'no passes'})`] : []),
+    ...(setsTarget ? [`the target (${plan.target.name})`] : []),
+  ];
+  const kept = setsPasses && setsTarget ? '' : `; your choice of ${setsPasses ? 'target' : 'pipeline'} stands`;
+  const ignored = run.ignored.length > 0 ? `; set aside: ${run.ignored.join(' ')}` : '';
+  const message = `this RUN line sets ${set.join(' and ')}${kept}${ignored}`;
+  return {
+    ...result,
+    plan: {
+      ...plan,
+      options: { ...plan.options, cpu: plan.options.cpu ?? (run.hasBackend ? undefined : run.flags.mcpu) },
+    },
+    notes: [{ severity: 'note', message, span: run.span }, ...result.notes],
+  };
+}
+
+function targetOfRun(module: Module, { hasBackend, flags }: RunLine, chosen: PlanRequest): PlanRequest {
+  if (!hasBackend) return { target: NO_TARGET.name };
+  const triple: string | undefined = flags.mtriple ?? (flags.march && `${flags.march}--`);
+  const architecture = triple ?? module.triple;
+  if (architecture && !/^(?:amdgcn|dxil)/.test(architecture))
+    throw new OptionError(`there is no backend for '${architecture}'`);
+  const features = flags.mattr?.split(',') ?? [];
+  const waveSize = ([32, 64] as const).find((size) => features.includes(`+wavefrontsize${size}`));
+  return {
+    target: architecture?.startsWith('dxil') ? DXIL_TARGET.name : flags.mcpu && findTarget(flags.mcpu).name,
+    triple,
+    features: flags.mattr,
+    waveSize: chosen.waveSize ?? waveSize,
+    optLevel: flags.O0 ? 0 : 2,
+  };
+}
