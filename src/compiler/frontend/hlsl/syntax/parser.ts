@@ -1,0 +1,20 @@
+import type { Cursor } from './cursor.ts';
+import type { KnownNames } from './known-names.ts';
+import type { Attribute, Block, Declaration, Specifier } from './nodes.ts';
+
+/** Where a declaration stands. */
+export type Site = 'file' | 'record' | 'block';
+
+/** What the rules share. The functions are those rules that earlier files call back into. */
+export interface Parser {
+  readonly cursor: Cursor;
+  readonly names: KnownNames;
+  readonly hasTemplates: boolean;
+  /** Positions of each `<` that starts no template arguments and each `(` that starts no type, so none is tried twice. */
+  readonly deadEnds: Set<number>;
+  /** Reads the bodies of the methods of the classes being read. */
+  readonly postponed: (() => void)[];
+  readonly specifier: () => Specifier;
+  readonly declaration: (site: Site, attributes: readonly Attribute[]) => Declaration | undefined;
+  readonly block: () => Block;
+}
