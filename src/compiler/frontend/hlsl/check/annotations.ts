@@ -8,9 +8,9 @@ import type { Token } from '../preprocess/lexer.ts';
 import { modifierOf } from '../syntax/nodes.ts';
 import type { Annotations, RegisterAnnotation, Specifier } from '../syntax/nodes.ts';
 import type { Checker } from './checker.ts';
-import { constantInteger } from './conversions.ts';
+import { constantInteger, convert } from './conversions.ts';
 import type { Mutable } from './symbols.ts';
-import { elementOf } from './types.ts';
+import { elementOf, UINT } from './types.ts';
 import type { Type } from './types.ts';
 
 export type Declared = 'global variable' | 'local variable' | 'parameter' | 'field' | 'function' | 'typedef';
@@ -85,7 +85,7 @@ export function registerLetterOf(type: Type): Register['letter'] {
 
 function numberAfter(c: Checker, { text, span }: Token, prefixLength: number, what: string): number | undefined {
   const digits = text.slice(prefixLength);
-  if (/^\d+$/.test(digits) && Number(digits) < 2 ** 32) return Number(digits);
+  if (/^\d*$/.test(digits) && Number(digits) < 2 ** 32) return Number(digits);
   c.error(span, `invalid ${what} '${text}'; expected ${text.slice(0, prefixLength)} and a number below 2^32`);
   return undefined;
 }
@@ -115,7 +115,9 @@ export function placementOf(
     const space = (spaceWord && numberAfter(c, spaceWord, 'space'.length, 'space')) ?? 0;
     const letter = slot?.text[0].toLowerCase();
     const first = slot && numberAfter(c, slot, 1, 'register');
-    const added = Number((shift && constantInteger(c, c.expression(shift), "a register's offset")) ?? 0);
+    const added = Number(
+      (shift && constantInteger(c, convert(c, c.expression(shift), UINT, shift.span), "a register's offset")) ?? 0,
+    );
     const number = first === undefined ? undefined : first + added;
     if (letter === 'b' || letter === 't' || letter === 'u' || letter === 's' || letter === undefined) {
       const earlier = placement.registers.find((register) => register.letter === letter);

@@ -2,6 +2,7 @@
 
 import type { Span } from '../../../support/diagnostics.ts';
 import { storedBytes } from '../../tree/types.ts';
+import { BASES } from './bases.ts';
 import type { Base } from './bases.ts';
 import { FLAG_TYPES, FOREIGN_NAMES, NUMERIC_NAMES, RESOURCE_NAMES } from './builtin-names.ts';
 import type { ResourceKind } from './builtin-names.ts';
@@ -114,7 +115,10 @@ export function builtinType(
   if (known) {
     const { base, shape } = known;
     if (given) return failed(c, span, `'${name}' is not a template`);
-    if (c.options.has16BitTypes) return numeric(NATIVE_BASES[base] ?? base, shape);
+    if (c.options.has16BitTypes) {
+      const type = numeric(NATIVE_BASES[base] ?? base, shape);
+      return BASES[base].isMinimum ? { ...type, spelling: base } : type;
+    }
     return base.endsWith('16_t')
       ? failed(c, span, `the type '${name}' needs -enable-16bit-types`)
       : numeric(base, shape);

@@ -80,6 +80,9 @@ export function classify(c: Checker, from: Type, to: Type, isExplicit = false): 
     return to.kind === 'resource' && isSampler(to) === (from === HEAP_SAMPLER) ? 'heap' : undefined;
   if (isConstantBuffer(from) && to.kind === 'struct') return classify(c, from.element, to, isExplicit) && 'contents';
   if (from.kind === 'struct' && derivesFrom(from, to)) return 'base';
+  if (from.kind === 'array' && to.kind === 'array' && from.element.key === to.element.key) {
+    if (Math.max(from.length, to.length) === Infinity && elementOf(to).kind === 'resource') return 'identity';
+  }
   if (isAggregate(from) || isAggregate(to)) return flattens(c, from, to, isExplicit) ? 'flat' : undefined;
   if (from.kind === 'resource' || (to.kind !== 'numeric' && to.kind !== 'enum')) return undefined;
   return isExplicit || (to.kind === 'numeric' && numericOf(from)) ? 'numeric' : undefined;

@@ -14,7 +14,7 @@ import { checkBody } from './statements.ts';
 import { requireComplete } from './structs.ts';
 import { newUsage } from './symbols.ts';
 import type { FunctionSymbol, Overloads, ParameterInfo } from './symbols.ts';
-import { elementOf, isOpaque, nameOf, UNKNOWN } from './types.ts';
+import { elementOf, isOpaque, isSpeltAlike, nameOf, UNKNOWN } from './types.ts';
 import type { Struct, Type } from './types.ts';
 import type { Value } from './values.ts';
 import { addVariable } from './variables.ts';
@@ -54,7 +54,7 @@ export function resolveSignature(c: Checker, { result, parameters }: FunctionDec
 
 export function hasParameters(symbol: Signature, { parameters }: Signature): boolean {
   const isSame = ({ type, direction }: ParameterInfo, at: number): boolean =>
-    type.key === parameters[at].type.key && (direction === 'in') === (parameters[at].direction === 'in');
+    isSpeltAlike(type, parameters[at].type) && (direction === 'in') === (parameters[at].direction === 'in');
   return symbol.parameters.length === parameters.length && symbol.parameters.every(isSame);
 }
 

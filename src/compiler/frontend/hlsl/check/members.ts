@@ -188,7 +188,9 @@ function indexNumber(c: Checker, object: Value, type: Numeric, index: Value, spa
   const result = isMatrix ? numeric(type.base, vectorShape(type.columns)) : numeric(type.base);
   const known = integerOf(index);
   if (known !== undefined && (known < 0n || known >= (isMatrix ? type.rows : type.columns))) {
-    return c.error(index.node.span, `the index ${known} is out of bounds for a '${nameOf(type)}'`);
+    const message = `the index ${known} is out of bounds for a '${nameOf(type)}'`;
+    // A template may guard the subscript with a condition on its arguments.
+    return c.place.horizon < Infinity ? c.refuse(index.node.span, message) : c.error(index.node.span, message);
   }
   if (known !== undefined && object.node.kind === 'constant') {
     const picks = Array.from({ length: result.columns }, (_, at) => Number(known) * result.columns + at);

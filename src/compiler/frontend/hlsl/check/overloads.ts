@@ -5,7 +5,7 @@ import type { Base } from './bases.ts';
 import type { Checker } from './checker.ts';
 import { classify } from './conversions.ts';
 import type { ParameterInfo } from './symbols.ts';
-import { contentsOf, nameOf, numericOf } from './types.ts';
+import { contentsOf, isSpeltAlike, nameOf, numericOf } from './types.ts';
 import type { Type } from './types.ts';
 import type { Value } from './values.ts';
 
@@ -48,7 +48,7 @@ function costOfBases(from: Base, to: Base): number {
 }
 
 function costOf(from: Type, to: Type): number {
-  if (from.key === to.key) return 0;
+  if (from.key === to.key) return isSpeltAlike(from, to) ? 0 : COSTS.reshaping;
   const [given, wanted] = [contentsOf(from).count, contentsOf(to).count];
   const size = given < wanted ? COSTS.splat : given > wanted ? COSTS.truncation : 0;
   const [a, b] = [numericOf(from), numericOf(to)];

@@ -79,17 +79,17 @@ function checkIf(c: Checker, node: IfStmt): Statement[] {
   ];
 }
 
-function loopHints(c: Checker, attributes: readonly Attribute[]): Pick<Loop, 'hint' | 'unrollCount'> {
+function loopHints(c: Checker, { attributes, span }: LoopStmt): Pick<Loop, 'hint' | 'unrollCount'> {
   const hint = hintOf(c, attributes, ['loop', 'unroll'], ['fastopt', 'allow_uav_condition']);
   const unroll = hint === 'unroll' ? attributes.find(({ name }) => name === 'unroll') : undefined;
   const [unrollCount] = (unroll && integerArguments(c, unroll, 0, 1)) ?? [];
-  if (unroll && unrollCount <= 0) c.error(unroll.span, "the count of 'unroll' must be positive");
+  if (unroll && unrollCount <= 0) c.refuse(span, "the count of this loop's 'unroll' must be positive");
   return { ...(hint && { hint }), ...(unrollCount > 0 && { unrollCount }) };
 }
 
 function checkLoop(c: Checker, node: LoopStmt): Statement {
   const { kind: form, span } = node;
-  const hints = loopHints(c, node.attributes);
+  const hints = loopHints(c, node);
   const checkLoopBody = (): Statement => c.at({ isInLoop: true }, () => checkNested(c, node.body));
   const first = form === 'do' ? checkLoopBody() : undefined;
   const before: Statement[] = [];

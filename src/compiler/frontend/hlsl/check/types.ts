@@ -26,6 +26,8 @@ export interface Numeric extends Common<'numeric', NumericType>, Shape {
   /** A keyword or pragma chose the matrix's orientation. */
   readonly isOriented?: boolean;
   readonly normalised?: 'snorm' | 'unorm';
+  /** The minimum-precision type that this native one was spelt as. Functions may be overloaded on it. */
+  readonly spelling?: Base;
 }
 
 export interface ArrayOf extends Common<'array'> {
@@ -155,6 +157,10 @@ export function withElement(type: Type, change: (element: Type) => Type): Type {
 /** The type as arithmetic sees it. */
 export function numericOf(type: Type): Numeric | undefined {
   return type.kind === 'numeric' ? type : type.kind === 'enum' && !type.isScoped ? type.underlying : undefined;
+}
+
+export function isSpeltAlike(a: Type, b: Type): boolean {
+  return a.key === b.key && (a.kind !== 'numeric' || b.kind !== 'numeric' || a.spelling === b.spelling);
 }
 
 /** Nothing can be checked about it. */

@@ -11,7 +11,15 @@ import { assigned, builtin, constant, discarded, once, sequence, swizzled, unkno
 import type { Value } from '../check/values.ts';
 import { atomicMethods } from './atomics.ts';
 import { stored } from './builders.ts';
-import { axisCount, coordinateCount, elementAt, isCube, isLayered, isMultisampled } from './resources.ts';
+import {
+  axisCount,
+  checkTexelOffset,
+  coordinateCount,
+  elementAt,
+  isCube,
+  isLayered,
+  isMultisampled,
+} from './resources.ts';
 import { samplingMethods, STATUS, statusProblem, withOptional } from './sampling.ts';
 import { calling, slots } from './signatures.ts';
 import type { Application, Intrinsic, Signature } from './signatures.ts';
@@ -86,10 +94,11 @@ function load(resource: Resource): Intrinsic {
   const signatures = withOptional(required, optional, (all) => ({
     result: resource.element,
     check: (use) => statusProblem(all, use),
-    build: ({ object, values, span }) => {
+    build: ({ c, object, values, span }) => {
       const [level, offset, status] = ['sample', 'offset', 'status'].map(
         (name): Value | undefined => values[all.findIndex((slot) => slot.name === name)],
       );
+      checkTexelOffset(c, offset?.node, span);
       if (!isMipped) return temporary(elementAt(object, resource, span, { index: values[0], level, offset, status }));
       return once(values[0], 'location', (location) => {
         const index = swizzled(location, [0, 1, 2].slice(0, count), vector('int', count), span);

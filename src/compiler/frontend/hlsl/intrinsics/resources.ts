@@ -3,6 +3,7 @@
 import { defined } from '../../../support/assert.ts';
 import type { Span } from '../../../support/diagnostics.ts';
 import type { Expression } from '../../tree/expressions.ts';
+import type { Checker } from '../check/checker.ts';
 import type { Resource, Type } from '../check/types.ts';
 import type { Value } from '../check/values.ts';
 
@@ -34,6 +35,13 @@ export function coordinateCount(resource: Resource): number {
 
 export function objectNode(object: Value | undefined): Expression {
   return defined(object, "a method's object").node;
+}
+
+/** Only a gather may reach further. */
+export function checkTexelOffset(c: Checker, offset: Expression | undefined, span: Span): void {
+  if (offset?.kind === 'constant' && offset.components.some((each) => each < -8 || each > 7)) {
+    c.refuse(span, 'the offset of a texture access must be from -8 to 7');
+  }
 }
 
 export interface Address {

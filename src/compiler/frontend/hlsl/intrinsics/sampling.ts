@@ -5,7 +5,7 @@ import { isFloating } from '../check/bases.ts';
 import { FLOAT, isSampler, nameOf, numericOf, UINT, vector } from '../check/types.ts';
 import type { Resource, Type } from '../check/types.ts';
 import type { Value } from '../check/values.ts';
-import { axisCount, coordinateCount, isCube, objectNode } from './resources.ts';
+import { axisCount, checkTexelOffset, coordinateCount, isCube, objectNode } from './resources.ts';
 import { calling, slots } from './signatures.ts';
 import type { Intrinsic, Signature, Slot, Use } from './signatures.ts';
 
@@ -67,6 +67,7 @@ function sampleSignature(texture: Resource, result: Type, form: Form, all: reado
         c.needsModel(7);
       }
       const given = new Map(all.map(({ name }, at) => [name, values[at].node]));
+      if (channel === undefined) checkTexelOffset(c, given.get('offset'), span);
       const [ddx, ddy] = [given.get('ddx'), given.get('ddy')];
       const node: Sample = {
         kind: 'sample',
