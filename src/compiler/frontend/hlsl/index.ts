@@ -50,7 +50,10 @@ const UNKNOWN_TARGET: Target = { stage: undefined, minor: DEFAULT_MINOR };
 
 function targetOf({ profile, has16BitTypes }: HlslOptions, reporter: Reporter): Target | undefined {
   const target = profile === undefined ? undefined : parseProfile(profile);
-  if (typeof target === 'string') return void reporter.fatal(undefined, target);
+  if (typeof target === 'string') {
+    reporter.fatal(undefined, target);
+    return undefined;
+  }
   if (target && target.minor < 2 && has16BitTypes)
     reporter.error(undefined, '-enable-16bit-types needs shader model 6.2');
   return target;

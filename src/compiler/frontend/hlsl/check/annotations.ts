@@ -36,7 +36,6 @@ const ALLOWED: ReadonlyMap<string, readonly Declared[]> = new Map([
   ['inline', ['function']],
   ['export', ['function']],
   ['typedef', ['typedef']],
-  ['precise', ['global variable', 'local variable', 'parameter', 'field', 'function']],
 ]);
 
 const CONFLICTS: readonly (readonly [string, string])[] = [

@@ -170,7 +170,10 @@ export function defineFunction(c: Checker, symbol: FunctionSymbol, node: Functio
 export function overloadsIn(c: Checker, scope: Scope, name: string, span: Span): Overloads | undefined {
   const earlier = scope.values.get(name);
   if (earlier?.kind === 'overloads') return earlier;
-  if (earlier) return void reportRedefinition(c, name, span, earlier.span);
+  if (earlier) {
+    reportRedefinition(c, name, span, earlier.span);
+    return undefined;
+  }
   const overloads: Overloads = { kind: 'overloads', name, span, members: [] };
   scope.values.set(name, overloads);
   return overloads;

@@ -1,5 +1,6 @@
 // Ranks candidates for a call as DXC does: by counting the conversions of each kind over all arguments, worst kind first.
 
+import type { Expression } from '../../tree/expressions.ts';
 import { BASES, combineBases, isFloating, isLiteral, isUnsigned } from './bases.ts';
 import type { Base } from './bases.ts';
 import type { Checker } from './checker.ts';
@@ -48,7 +49,8 @@ function costOfBases(from: Base, to: Base): number {
 }
 
 function costOf(from: Type, to: Type): number {
-  if (from.key === to.key) return isSpeltAlike(from, to) ? 0 : COSTS.reshaping;
+  // Arithmetic forgets how its operands' type was spelt, so a spelling that is known counts for more.
+  if (from.key === to.key) return isSpeltAlike(from, to) ? 0 : COSTS.reshaping * (numericOf(from)?.spelling ? 2 : 1);
   const [given, wanted] = [contentsOf(from).count, contentsOf(to).count];
   const size = given < wanted ? COSTS.splat : given > wanted ? COSTS.truncation : 0;
   const [a, b] = [numericOf(from), numericOf(to)];
@@ -57,7 +59,15 @@ function costOf(from: Type, to: Type): number {
   return size + fromEnum + costOfBases(a.base, b.base) + (size === 0 && a.shape !== b.shape ? COSTS.reshaping : 0);
 }
 
-export function arityProblem(least: number, most: number, given: number): string | undefined {
+function isShared(node: Expression): boolean {
+  if (node.kind === 'field' || node.kind === 'index') return isShared(node.object);
+  if (node.kind !== 'variable') return false;
+  return (
+    node.variable.storage === 'groupshared' || ('direction' in node.variable && node.variable.direction === 'reference')
+  );
+}
+
+function arityProblem(least: number, most: number, given: number): string | undefined {
   if (given >= least && given <= most) return undefined;
   const wanted = least === most ? `${most}` : `${least} to ${most}`;
   return `it takes ${wanted} argument${wanted === '1' ? '' : 's'}, but is given ${given}`;
@@ -69,9 +79,10 @@ export function rank(c: Checker, parameters: readonly ParameterInfo[], values: r
   const problem = arityProblem(required, parameters.length, values.length);
   if (problem) return problem;
   let cost = 0;
-  for (const [at, { type: given, access }] of values.entries()) {
+  for (const [at, { type: given, access, node }] of values.entries()) {
     const { type, direction } = parameters[at];
     const which = `argument ${at + 1}`;
+    if (direction === 'reference' && !isShared(node)) return `${which} must be groupshared`;
     if (direction !== 'out') {
       const conversion = classify(c, given, type);
       if (!conversion || (direction === 'reference' && conversion !== 'identity' && conversion !== 'opaque')) {

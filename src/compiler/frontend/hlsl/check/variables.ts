@@ -118,7 +118,7 @@ function checkCompleteness(
   if (count === Infinity && (hasNumbers || storage !== 'uniform') && c.scope.kind !== 'record') {
     c.error(span, `the array '${name}' needs a size or an initialiser`);
   } else if (isConstant && !hasInitialiser && storage === 'local' && !isOpaque(type)) {
-    c.error(span, `the constant '${name}' needs an initialiser`);
+    c.warn(span, `the constant '${name}' has no initialiser`);
   }
 }
 
@@ -135,7 +135,10 @@ function declareVariable(
   const name = lastPart(path).name.text;
   const inferred = base ? undefined : inferredValue(c, declarator);
   let type = withDimensions(c, base ?? inferred?.type ?? UNKNOWN, declarator.dimensions, span);
-  if (path.parts.length > 1) return void defineMember(c, path, type, declarator);
+  if (path.parts.length > 1) {
+    defineMember(c, path, type, declarator);
+    return undefined;
+  }
   if (!requireComplete(c, type, span, `the variable '${name}'`)) type = UNKNOWN;
 
   const storage = storageOf(c, specifier);
@@ -157,11 +160,9 @@ function declareVariable(
   addVariable(c, symbol);
 
   const element = elementOf(type);
-  if (element.kind === 'foreign' || element.kind === 'string') {
-    if (isLocal)
-      c.refuse(span, element.kind === 'foreign' ? element.refusal : 'a string can only be declared at file scope');
-    return undefined;
-  }
+  if (element.kind === 'string' && isLocal) c.error(span, 'a string can only be declared at file scope');
+  // A foreign object is refused where it is used.
+  if (element.kind === 'foreign' || element.kind === 'string') return undefined;
   if (initialiser)
     setInitialiser(c, symbol, () => inferred ?? initialise(c, initialiser, type, span, 'in the initialiser'));
   checkCompleteness(c, symbol, initialiser !== undefined);

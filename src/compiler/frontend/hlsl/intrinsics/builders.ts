@@ -163,7 +163,9 @@ function interpolationOf(node: Expression): readonly InterpolationModifier[] {
 }
 
 export function buildAttributeAtVertex({ c, values, result, span }: Application): Value {
-  if (interpolationOf(values[0].node).includes('nointerpolation'))
+  // A helper's parameter gets its value from an input elsewhere.
+  const isEntry = c.place.function?.name === (c.options.entry ?? 'main');
+  if (!isEntry || interpolationOf(values[0].node).includes('nointerpolation'))
     return builtin('attributeAtVertex', values, result, span);
   return c.error(span, "the argument of GetAttributeAtVertex must be declared 'nointerpolation'");
 }
