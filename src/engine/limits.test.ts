@@ -14,6 +14,7 @@ import { openFiles } from './open-files.ts';
 import { readSource } from './paste/read-source.ts';
 import { planFor, startProgram } from './plan.ts';
 import { selectablePasses } from './registry.ts';
+import { completeLaunch } from './run/launches.ts';
 import { drawCfg } from './views/drawing.ts';
 
 const SMALL = chainOfBlocks(2);
@@ -53,6 +54,38 @@ test.each([
   const { steps } = run();
   expect(run(steps).steps).toBe(steps);
   expect(() => run(steps - 1)).toThrow(`${steps - 1} steps`);
+});
+
+describe('huge values', () => {
+  const copying = (type: string) =>
+    `define amdgpu_kernel void @k(ptr addrspace(1) %p) {\n%v = load ${type}, ptr addrspace(1) %p\nstore ${type} %v, ptr addrspace(1) null\nret void\n}`;
+
+  test('a vector may have 65,536 elements and 2^23 bits', () => {
+    expect(readSource(copying('<65536 x i128>')).diagnostics).toEqual([]);
+    expect(readSource(copying('<65537 x i8>')).diagnostics[0].message).toContain('65536 elements');
+    expect(readSource(copying('<65536 x i129>')).diagnostics[0].message).toContain('8388608 bits');
+  });
+
+  test.each([
+    ['[100000000 x i32]', '8192 elements'],
+    ['<8193 x i8>', '8192 elements'],
+    ['<4097 x i64>', '262144 bits'],
+  ])('the backend refuses %s', (type, limit) => {
+    expect(() => compileToGcn(copying(type))).toThrow(limit);
+  });
+
+  test('an initializer of a million bytes in one integer is refused', () => {
+    const text = `@g = addrspace(1) global i8388608 -1\n${SMALL}`;
+    expect(() => compileToGcn(text)).toThrow('262144 bits');
+    expect(() => interpret(parseIr(text), LAUNCH)).toThrow('262144 bits');
+  });
+});
+
+test('a launch may have 2^24 work-items', () => {
+  expect(launchOf({ workgroupSize: [64, 1, 1], workgroups: [512, 512, 1] }).workgroups).toEqual([512, 512, 1]);
+  expect(() => launchOf({ workgroupSize: [64, 1, 1], workgroups: [512, 513, 1] })).toThrow('16777216 work-items');
+  const launch = launchOf({ workgroups: [2 ** 20, 1, 1] });
+  expect(() => completeLaunch(parseIr(SMALL), { launch })).toThrow('16777216 work-items');
 });
 
 describe('a long chain of blocks overflows no stack', () => {

@@ -55,8 +55,6 @@ export interface ModuleTables {
   readonly attributes: readonly AttributeList[];
 }
 
-const MAX_SHUFFLE_LANES = 1 << 16;
-
 export function readFunctionBody(fn: Func, body: BitBlock, tables: ModuleTables): void {
   const outerValues = tables.values.size;
   new BodyReader(fn, tables).read(body);
@@ -365,7 +363,7 @@ class BodyReader {
 
 function lanesOf(mask: Value): number[] {
   const length = memberCount(mask.type);
-  if (!isConstant(mask) || length > MAX_SHUFFLE_LANES) corrupt("a shuffle's mask is not a short constant");
+  if (!isConstant(mask) || mask.type.kind !== 'vector') corrupt("a shuffle's mask is not a constant vector");
   return Array.from({ length }, (_, lane) => {
     const index = constantMember(mask, lane);
     return index?.kind === 'int' ? Number(index.value) : -1;

@@ -6,15 +6,18 @@ import {
   functionType,
   intType,
   LABEL,
+  MAX_VECTOR_LENGTH,
   METADATA,
   namedStructType,
   pointerType,
   structType,
+  VECTOR_TOO_LONG,
   vectorType,
   VOID,
   type StructType,
   type Type,
 } from '../ir/types.ts';
+import { InputError } from '../support/diagnostics.ts';
 import { corrupt, Cursor, recordsOf, type BitBlock, type BitRecord } from './bitstream.ts';
 import { TypeCode } from './codes.ts';
 
@@ -81,6 +84,7 @@ export class TypeTable {
       case TypeCode.array:
       case TypeCode.vector: {
         const length = cursor.number();
+        if (code === TypeCode.vector && length > MAX_VECTOR_LENGTH) throw new InputError(VECTOR_TOO_LONG);
         return (code === TypeCode.array ? arrayType : vectorType)(part(), length);
       }
       case TypeCode.function: {

@@ -99,6 +99,10 @@ function internPointer(addressSpace: number, pointee: Type | undefined): Pointer
   return intern(`p${addressSpace}`, parts, (key, scope) => ({ kind: 'pointer', key, scope, addressSpace, pointee }));
 }
 
+/** Passes work through a vector element by element, so the readers refuse a longer one. */
+export const MAX_VECTOR_LENGTH = 65_536;
+export const VECTOR_TOO_LONG = `a vector may have at most ${MAX_VECTOR_LENGTH} elements, which is the limit of Reconverge`;
+
 export function vectorType(element: Type, length: number, scalable = false): VectorType {
   const tag = `${scalable ? 'nxv' : 'v'}${length}`;
   return intern(tag, [element], (key, scope) => ({ kind: 'vector', key, scope, element, length, scalable }));

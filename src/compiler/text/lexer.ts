@@ -51,7 +51,18 @@ const PUNCTUATION = Array.from({ length: 128 }, (_, at): TokenKind => {
   const character = String.fromCharCode(at);
   return '=,*()[]{}<>|:'.includes(character) ? (character as Punctuation) : 'stray';
 });
-const FLOAT = /0x[KLMHR]?[\dA-Fa-f]+|[-+]?\d+\.\d*(?:[eE][-+]?\d+)?/y;
+const FLOAT = new RegExp(
+  [
+    /[-+]?0x[\dA-Fa-f]+\.[\dA-Fa-f]*[pP][-+]?\d+/,
+    /0x[KLMHR]?[\dA-Fa-f]+/,
+    /[-+]?\d+\.\d*(?:[eE][-+]?\d+)?/,
+    /[-+](?:(?:inf|qnan)\b|s?nan\(0x[\dA-Fa-f]+\))/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'y',
+);
+const FLOAT_BITS = /^f0x[\dA-Fa-f]+$/;
 const LABEL_COMMENT = '; <label>:';
 
 /**
@@ -288,7 +299,7 @@ export class Lexer {
     if (first === 0x24) return this.readName('comdat', 'stray'); // $
     if (first === 0x2e && source.startsWith('...', start)) return this.finish('...', start + 3); // .
     this.text = source.slice(start, end);
-    this.finish('word', end);
+    this.finish(first === 0x66 && FLOAT_BITS.test(this.text) ? 'float' : 'word', end); // f
   }
 
   private readNumber(digits: number): void {

@@ -27,7 +27,10 @@ test.each([
   ['%x = add i32 1, i32 2', '2:17 the type is written once, before the first operand'],
   ['store i32 1, %p', "2:14 write the type of '%p' before it"],
   ['%x = store i32 1, ptr %p', "2:1 this 'store' gives no value, so it cannot have a name"],
-  ['%x = fneg float 0.1', '2:17 float cannot hold 0.1 exactly; the nearest is 0x3FB99999A0000000'],
+  [
+    '%x = fneg float 0x3FB999999999999A',
+    '2:17 float cannot hold 0x3FB999999999999A: those are the bits of a double, and the nearest float is 0x3FB99999A0000000',
+  ],
   ['%x = fneg float 1', '2:17 1 is an integer, but float is expected here; write 1.0'],
   ['%x = and nsw i32 1, 2', "2:10 'and' does not take the flag 'nsw'"],
   ['%x = load i32, ptr %p, align 3', '2:30 an alignment is a power of two, and 3 is not'],

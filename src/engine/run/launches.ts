@@ -3,7 +3,7 @@ import type { Module } from '../../compiler/ir/module.ts';
 import { InputError } from '../../compiler/support/diagnostics.ts';
 import { hasShaderMetadata } from '../../compiler/targets/dxil/shader.ts';
 import type { Launch } from '../../exec/launch/launch.ts';
-import { parseLaunch } from '../../exec/launch/parse-launch.ts';
+import { checkGridSize, parseLaunch } from '../../exec/launch/parse-launch.ts';
 import { isDxil, shaderOf } from '../../exec/simt/dxil/shader-launch.ts';
 import { defaultWaveSize, defaultWorkgroupSize, findEntry } from '../../exec/simt/entry.ts';
 import { dynamicLdsBytes } from '../../exec/simt/launch-limits.ts';
@@ -31,6 +31,7 @@ export function completeLaunch(module: Module, { launch, kernel, waveSize }: Lau
   const shader = shaderOf(fn);
   if (!launch) return { ...seededLaunch(fn, size), shader };
   const workgroupSize = launch.workgroupSize ?? defaultWorkgroupSize(fn);
+  checkGridSize({ ...launch, workgroupSize });
   return {
     ...launch,
     kernel: fn.name || undefined,

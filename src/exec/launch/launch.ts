@@ -52,6 +52,8 @@ export interface Launch {
 
 export const DEFAULT_STEP_BUDGET = 2_000_000;
 export const MAX_WORKGROUP_SIZE = 1024;
+/** A 4K picture has half as many pixels. */
+export const MAX_WORK_ITEMS = 2 ** 24;
 export const MAX_LOCAL_BYTES = 65536;
 
 /** The number of the workgroup that runs global constructors, before the launch's own. */

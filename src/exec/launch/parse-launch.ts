@@ -5,6 +5,7 @@ import { ELEMENT_TYPES, elementProblem, type Element, type ElementType } from '.
 import {
   launchBuffers,
   MAX_LOCAL_BYTES,
+  MAX_WORK_ITEMS,
   MAX_WORKGROUP_SIZE,
   valueElements,
   volume,
@@ -125,7 +126,14 @@ function checkElements(path: string, type: ElementType, elements: readonly Eleme
   });
 }
 
+/** To be called again once a workgroup size that the file left out is known. */
+export function checkGridSize({ workgroups, workgroupSize = [1, 1, 1] }: Launch): void {
+  if (volume(workgroups) * volume(workgroupSize) <= MAX_WORK_ITEMS) return;
+  throw fieldError('workgroups', `a launch may have at most ${MAX_WORK_ITEMS} work-items in all`);
+}
+
 function checkContents(launch: Launch): void {
+  checkGridSize(launch);
   launch.args.forEach((argument, index) => {
     if ('buffer' in argument) checkElements(`args[${index}].buffer`, argument.type, argument.buffer);
     if ('value' in argument) checkElements(`args[${index}].value`, argument.type, valueElements(argument));

@@ -1,4 +1,5 @@
 /** Gives global variables memory and functions addresses, on first use, and so gives every constant a value. */
+import { hasHugeElement, TOO_WIDE } from '../../compiler/analysis/value-size.ts';
 import { asGep } from '../../compiler/ir/addressing.ts';
 import { constantMember, type Constant, type ConstantExpression } from '../../compiler/ir/constants.ts';
 import type { DataLayout } from '../../compiler/ir/data-layout.ts';
@@ -151,6 +152,7 @@ export class Globals {
   private initialise(region: Region, offset: number, constant: Constant): void {
     const { type } = constant;
     if (!isAggregate(type)) {
+      if (hasHugeElement(type)) throw new Trap('unsupported', TOO_WIDE);
       writeDatum(region, offset, type, this.evaluate(constant), this.layout);
     } else if (constant.kind !== 'aggregate') {
       const state = constant.kind === 'zero' ? DEFINED : UNDEFINED;

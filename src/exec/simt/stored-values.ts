@@ -1,4 +1,5 @@
 /** Values as bytes in memory, with their undefined and poisoned parts. */
+import { hasHugeElement, MAX_COMPILED_BITS } from '../../compiler/analysis/value-size.ts';
 import type { DataLayout } from '../../compiler/ir/data-layout.ts';
 import { memberTypes, members, pack, unpack, type Datum } from '../../compiler/ir/fold/datum.ts';
 import { isAggregate, memberType, type Type } from '../../compiler/ir/types.ts';
@@ -14,10 +15,10 @@ function countMembers(type: Type): number {
 }
 
 export function canHold(type: Type): boolean {
-  return countMembers(type) <= MAX_MEMBERS;
+  return countMembers(type) <= MAX_MEMBERS && !hasHugeElement(type);
 }
 
-export const TOO_LARGE_TO_HOLD = `the interpreter holds no value of more than ${MAX_MEMBERS} members`;
+export const TOO_LARGE_TO_HOLD = `the interpreter holds no value of more than ${MAX_MEMBERS} members, and no integer of more than ${MAX_COMPILED_BITS} bits`;
 
 function liesByMember(type: Type, layout: DataLayout): boolean {
   return isAggregate(type) || layout.isPaddedVector(type);

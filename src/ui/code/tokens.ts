@@ -34,7 +34,10 @@ const RULES: readonly (readonly [TokenKind, string])[] = [
   ['string', String.raw`[c!]?"[^"]*"?`],
   ['meta', String.raw`[!#][-\w$.]*|\.[a-z_][\w.]*`],
   ['type', TYPE],
-  ['number', String.raw`-?\d[\w.]*(?:[-+]\d+)?|(?:true|false|null|undef|poison|zeroinitializer)\b`],
+  [
+    'number',
+    String.raw`-?\d[\w.]*(?:[-+]\d+)?|f0x\w+|[-+](?:inf|[qs]?nan)\b|(?:true|false|null|undef|poison|zeroinitializer)\b`,
+  ],
   ['word', String.raw`[a-zA-Z_][\w.]*`],
 ];
 

@@ -26,11 +26,11 @@ import {
   type Type,
 } from '../../ir/types.ts';
 import type { Span } from '../../support/diagnostics.ts';
-import { readFloat, suggestFloat } from '../floats.ts';
+import { readFloat } from '../floats.ts';
 import type { TokenKind } from '../lexer.ts';
 import { printType } from '../print/types.ts';
 import { TYPE_FROM_USE } from './local-scope.ts';
-import { extractedType, gepType, MAX_VECTOR_CONSTANT, parseFlags, parseIndices, shuffleOf } from './operation.ts';
+import { extractedType, gepType, parseFlags, parseIndices, shuffleOf } from './operation.ts';
 import { didYouMean } from './reader.ts';
 import { resolveGlobal } from './references.ts';
 import type { ParseState } from './state.ts';
@@ -88,7 +88,7 @@ function floatLiteral(input: ParseState, type: Type): Constant {
     failMismatch(input, `${text} is a floating-point number`, type, hint);
   }
   const bits = readFloat(type.format, text);
-  if (bits === undefined) input.fail(`${type.format} cannot hold ${text} exactly; ${suggestFloat(type.format, text)}`);
+  if (typeof bits === 'string') input.fail(`${type.format} cannot hold ${text}: ${bits}`);
   return floatConstant(type, bits);
 }
 
@@ -169,7 +169,6 @@ function parseString(input: ParseState, type: Type): Constant {
 
 function parseSplat(input: ParseState, type: Type): Constant {
   if (type.kind !== 'vector') failMismatch(input, 'a splat is a vector', type);
-  if (type.length > MAX_VECTOR_CONSTANT) input.fail(`a splat can have at most ${MAX_VECTOR_CONSTANT} elements`);
   input.module.hasModernSpelling = true;
   input.next();
   input.expect('(');

@@ -12,9 +12,6 @@ import { hasUnknownFields } from './assumed-types.ts';
 import { TYPE_FROM_USE } from './local-scope.ts';
 import type { ParseState } from './state.ts';
 
-/** Vectors are held element by element, so a splat or a mask may not be longer than this. */
-export const MAX_VECTOR_CONSTANT = 2 ** 20;
-
 export function parseFlags(input: ParseState, opcode: Opcode): number {
   let flags = 0;
   for (let flag; input.at('word') && (flag = FLAG_WORDS.get(input.text)); input.next()) {
@@ -59,7 +56,6 @@ export function shuffleOf(input: ParseState, first: Value, mask: Value, span: Sp
   const rule = 'the mask must be a constant vector of i32';
   if (!isConstant(mask) || mask.type.kind !== 'vector' || mask.type.element !== I32) input.fail(rule, span);
   const { length, scalable } = mask.type;
-  if (length > MAX_VECTOR_CONSTANT) input.fail(`a mask can have at most ${MAX_VECTOR_CONSTANT} elements`, span);
   const lanes = Array.from({ length }, (_, index) => {
     const lane = constantMember(mask, index);
     if (lane?.kind === 'int') return Number(lane.value);

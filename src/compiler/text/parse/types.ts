@@ -6,7 +6,9 @@ import {
   LABEL,
   METADATA,
   pointerType,
+  MAX_VECTOR_LENGTH,
   PTR,
+  VECTOR_TOO_LONG,
   simpleType,
   structType,
   targetType,
@@ -142,11 +144,15 @@ function parseVectorType(input: ParseState): Type {
   if (scalable) input.expectWord('x');
   const span = input.span();
   const length = input.expectCount("a vector's length");
+  if (length > MAX_VECTOR_LENGTH) input.failPastLimit(VECTOR_TOO_LONG, span);
   if (length === 0) input.fail('a vector needs at least one element', span);
   input.expectWord('x');
   const element = parseType(input);
   if (!['int', 'float', 'pointer', 'target'].includes(element.kind)) {
     input.fail(`a vector holds integers, floats or pointers, not ${printType(element)}`, span);
+  }
+  if (element.kind === 'int' && length * element.bits > MAX_INTEGER_BITS) {
+    input.failPastLimit(`a vector may have at most ${MAX_INTEGER_BITS} bits, which is the limit of Reconverge`, span);
   }
   input.expect('>');
   return vectorType(element, length, scalable);

@@ -1,4 +1,5 @@
 /** An IR value of any type is selected as a flat list of its scalars, here called leaves. */
+import { leafCount, MAX_COMPILED_ELEMENTS, TOO_MANY_ELEMENTS } from '../../../analysis/value-size.ts';
 import type { DataLayout } from '../../../ir/data-layout.ts';
 import { F16, I1, I16, memberCount, type Type } from '../../../ir/types.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
@@ -16,7 +17,6 @@ export interface LeafSlot extends Field {
   readonly type: Type;
 }
 
-const MAX_LEAVES = 8192;
 const MAX_LEAF_BITS = 2048;
 const MAX_PAIRED_ELEMENTS = 32;
 
@@ -38,15 +38,9 @@ export function asBool(e: Emitter, leaf: Leaf): Bool {
   return isBool(leaf) ? leaf : testLowBit(e, leaf[0]);
 }
 
-export function leafCount(type: Type): number {
-  if (type.kind === 'struct') return type.fields.reduce((count, field) => count + leafCount(field), 0);
-  if (type.kind === 'array' || type.kind === 'vector') return type.length * leafCount(type.element);
-  return type.kind === 'void' ? 0 : 1;
-}
-
 /** Refuses types that registers cannot hold. */
 export function leafSlots(e: Emitter, type: Type): LeafSlot[] {
-  if (leafCount(type) > MAX_LEAVES) e.refuse(`Reconverge cannot compile a value of more than ${MAX_LEAVES} elements`);
+  if (leafCount(type) > MAX_COMPILED_ELEMENTS) e.refuse(TOO_MANY_ELEMENTS);
   const slots: LeafSlot[] = [];
   if (type.kind !== 'void') appendSlots(e, e.fn.source.module.layout, type, 0, slots);
   return slots;

@@ -4,6 +4,7 @@
  * undefined values that are frozen later.
  * Upstream's pass of this name also expands division, which here is `amdgpu-expand-integer`.
  */
+import { refuseHugeValues } from '../../../analysis/value-size.ts';
 import { ConvergentCycles } from '../../../analysis/convergent-cycles.ts';
 import { reachableFrom } from '../../../graph/orders.ts';
 import { findAttribute } from '../../../ir/attributes.ts';
@@ -44,6 +45,7 @@ export const prepareForCodegen: ModulePass = {
     'Exceptions and computed jumps have no meaning on a GPU, and are refused here. Constant expressions become ' +
     'ordinary instructions, so that each can be seen in the assembly, and blocks that nothing reaches go.',
   run(module, context): void {
+    refuseHugeValues(module);
     useTargetLayout(module, context);
     for (const fn of module.definitions()) {
       checkCallingConvention(fn);

@@ -1,4 +1,5 @@
 /** Vectors, arrays and structs are lists of leaves, so with constant indices these operations emit nothing. */
+import { leafCount } from '../../../../analysis/value-size.ts';
 import { poisonConstant } from '../../../../ir/constants.ts';
 import { isOp, type Instruction } from '../../../../ir/instruction.ts';
 import { memberType, scalarOf, type Type } from '../../../../ir/types.ts';
@@ -9,7 +10,7 @@ import { selectBool, selectWords, type Bool } from '../emit/booleans.ts';
 import { compareWord } from '../emit/compares.ts';
 import { extend } from '../emit/word-ops.ts';
 import { areScalar, isConstantWord, type Word } from '../emit/words.ts';
-import { asBool, asWords, isBool, leafCount, type Leaf } from '../leaves.ts';
+import { asBool, asWords, isBool, type Leaf } from '../leaves.ts';
 import type { Rules, Selector } from '../selector.ts';
 
 const MAX_SHARED_MASKS = 9;
