@@ -9,6 +9,7 @@ import { modulePasses } from '../compiler/passes/module/index.ts';
 import { printPasses } from '../compiler/passes/print/index.ts';
 import { scalarPasses } from '../compiler/passes/scalar/index.ts';
 import { shaderPasses } from '../compiler/passes/shader/index.ts';
+import { lowerBuiltins } from '../compiler/targets/amdgpu/builtins/lower-builtins.ts';
 import { dxilToGcnPasses } from '../compiler/targets/amdgpu/dxil/pipeline.ts';
 import { amdgpuPasses } from '../compiler/targets/amdgpu/pipeline.ts';
 import { dxilOutputPasses } from '../compiler/targets/dxil/backend.ts';
@@ -26,6 +27,7 @@ export const PASSES: readonly Pass[] = [
   ...shaderPasses,
   ...printPasses,
   ...dxilToGcnPasses,
+  lowerBuiltins,
   ...amdgpuPasses,
   ...dxilOutputPasses,
 ];

@@ -2,6 +2,7 @@
 
 import type { Module } from '../compiler/ir/module.ts';
 import type { Options, ScheduledPass } from '../compiler/pass/pass.ts';
+import { builtinPipeline } from '../compiler/targets/amdgpu/builtins/lower-builtins.ts';
 import { dxilToGcnPipeline, goesThroughDxil } from '../compiler/targets/amdgpu/dxil/pipeline.ts';
 import { gcnTripleFor } from '../compiler/targets/amdgpu/dxil/retarget.ts';
 import { PROCESSORS, type Processor } from '../compiler/targets/amdgpu/isa/processors.ts';
@@ -43,7 +44,11 @@ function amdgpuTarget({ name, aliases, family, product, waveSizes }: Processor):
     summary: product ? `${family}, as in the ${product}` : family,
     waveSizes,
     triple: amdgpuTriple,
-    backend: (options, module) => [...dxilToGcnPipeline(options, module), ...amdgpuPipeline(options)],
+    backend: (options, module) => [
+      ...dxilToGcnPipeline(options, module),
+      ...builtinPipeline(options, module),
+      ...amdgpuPipeline(options),
+    ],
   };
 }
 

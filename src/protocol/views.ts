@@ -119,6 +119,8 @@ export interface RegisterSummary {
   readonly occupancy?: { readonly waves: number; readonly maximum: number; readonly limiter: string | null };
   /** When registers limit occupancy: using this many fewer of them would allow this many waves. */
   readonly nextOccupancy?: { readonly fewerRegisters: number; readonly waves: number };
+  /** Set when the registers and the occupancy are guesses, because something that it calls has no body. */
+  readonly whyGuessed?: string;
 }
 
 export interface AssemblyLine extends Line {

@@ -76,7 +76,7 @@ const LANGUAGES: readonly Language[] = [
   {
     name: 'CUDA or HIP',
     sign: /\b__(?:global|device)__\b/,
-    advice: "run 'clang -x hip --offload-arch=gfx900 --cuda-device-only -O1 -S -emit-llvm kernel.hip'",
+    advice: "run 'clang -x hip --offload-arch=gfx900 --cuda-device-only -nogpulib -O1 -S -emit-llvm kernel.hip'",
   },
   {
     name: 'OpenCL C',

@@ -65,7 +65,7 @@ function finishedModule(steps: Steps): Answer<MachineModule> {
 }
 
 function viewSummary(fn: MachineFunction): RegisterSummary {
-  const { sgprs, vgprs, scratchBytes, ldsBytes, codeBytes, occupancy, nextStep } = summarize(fn);
+  const { sgprs, vgprs, scratchBytes, ldsBytes, codeBytes, occupancy, nextStep, whyGuessed } = summarize(fn);
   const limiter = occupancy?.limitedBy === 'hardware' ? null : (occupancy?.limitedBy ?? null);
   return {
     function: snapshotName(fn.source),
@@ -76,5 +76,6 @@ function viewSummary(fn: MachineFunction): RegisterSummary {
     codeBytes,
     occupancy: occupancy && { waves: occupancy.waves, maximum: occupancy.maxWaves, limiter },
     nextOccupancy: nextStep,
+    whyGuessed,
   };
 }

@@ -7,6 +7,7 @@ import type { Instruction } from '../../compiler/ir/instruction.ts';
 import { conditionalBranch, switchCases, switchDefault, unconditionalTarget } from '../../compiler/ir/terminators.ts';
 import { findAttribute } from '../../compiler/ir/attributes.ts';
 import { addressSpaceOf } from '../../compiler/ir/types.ts';
+import { builtinDefinition } from '../../compiler/targets/amdgpu/builtins/library.ts';
 import { printInstruction } from '../../compiler/text/printer.ts';
 import { RunError, Trap } from '../launch/run-error.ts';
 import { FLAT } from './address-spaces.ts';
@@ -75,11 +76,14 @@ export class Executor {
   private step(frame: Frame, inst: Instruction): 'barrier' | undefined {
     const { wave } = this;
     const { dispatch } = wave;
-    this.current = inst;
+    // To the user, all that a built-in does happens at its call.
+    if (!frame.routine.isBuiltin) {
+      this.current = inst;
+      wave.site = inst.id;
+    }
     frame.next = inst.next;
     wave.lanes = frame.lanes;
     wave.lane = frame.lanes[0];
-    wave.site = inst.id;
     if (++dispatch.steps > dispatch.stepBudget) {
       throw new Trap(
         'step-budget',
@@ -141,8 +145,9 @@ export class Executor {
   /** Lanes that call different functions run them one after another. */
   private call(frame: Frame, inst: Instruction, [targets, ...args]: readonly Column[], result: Datum[]): void {
     const callees = this.groupLanes(targets, 'the function called', (address) => {
-      const callee = this.wave.dispatch.globals.functionAt(address);
-      if (!callee) throw new Trap('undefined-behaviour', 'the pointer called is not a function');
+      const named = this.wave.dispatch.globals.functionAt(address);
+      if (!named) throw new Trap('undefined-behaviour', 'the pointer called is not a function');
+      const callee = builtinDefinition(named)?.body ?? named;
       if (callee.isDeclaration) throw missingBody(callee);
       if (inst.is('call') && callee.functionType !== inst.data.functionType) {
         throw new Trap('undefined-behaviour', `@${callee.name} is called with the wrong type`);

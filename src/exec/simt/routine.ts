@@ -8,6 +8,7 @@ import type { Func } from '../../compiler/ir/function.ts';
 import type { Instruction } from '../../compiler/ir/instruction.ts';
 import { incomingValue } from '../../compiler/ir/phi.ts';
 import type { Value } from '../../compiler/ir/value.ts';
+import { builtinDefinition } from '../../compiler/targets/amdgpu/builtins/library.ts';
 import { volume } from '../launch/launch.ts';
 import { Trap } from '../launch/run-error.ts';
 import { evaluating, noEffect, type Behaviour, type Column, type Site } from './behaviour.ts';
@@ -41,6 +42,8 @@ export interface PreparedEdge {
 
 export class Routine {
   readonly fn: Func;
+  /** Whether it is our body for a function that the module only declares. */
+  readonly isBuiltin: boolean;
   private readonly dispatch: Dispatch;
   private readonly positionOf: EdgePosition;
   private readonly operands = new Map<Value, Operand>();
@@ -51,6 +54,7 @@ export class Routine {
 
   constructor(fn: Func, dispatch: Dispatch) {
     this.fn = fn;
+    this.isBuiltin = fn.module !== dispatch.module;
     this.dispatch = dispatch;
     // A trace shows the whole wave. Otherwise, lanes that are never launched need no room.
     const length = dispatch.trace ? dispatch.waveSize : Math.min(dispatch.waveSize, volume(dispatch.workgroupSize));
@@ -136,7 +140,7 @@ function callAction(site: Site): Prepared['action'] {
     throw new Trap('unsupported', 'the interpreter cannot run inline assembly');
   }
   const callee = calledFunction(inst);
-  if (!callee?.isDeclaration) return 'call';
+  if (!callee?.isDeclaration || builtinDefinition(callee)) return 'call';
   if (isDebugCall(inst)) return noEffect(site);
   const name = intrinsicBaseName(callee) ?? callee.name;
   if (isBarrier(name)) return 'barrier';

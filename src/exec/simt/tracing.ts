@@ -31,7 +31,7 @@ function spellType(type: Type): string {
 }
 
 export function traceStep(wave: Wave, frame: Frame, inst: Instruction): void {
-  if (!wave.isTraced) return;
+  if (!wave.isTraced || frame.routine.isBuiltin) return;
   const { fn } = frame.routine;
   wave.dispatch.trace?.step({
     site: inst.id,
@@ -43,7 +43,7 @@ export function traceStep(wave: Wave, frame: Frame, inst: Instruction): void {
 }
 
 export function traceValue(wave: Wave, frame: Frame, value: Instruction | Argument): void {
-  if (!wave.isTraced || value.type.kind === 'void') return;
+  if (!wave.isTraced || frame.routine.isBuiltin || value.type.kind === 'void') return;
   const { routine } = frame;
   const { type } = value;
   const isHandle = type.kind === 'struct' && type.name === 'dx.types.Handle';

@@ -72,6 +72,11 @@ function Result({ assembly, focus }: { readonly assembly: Assembly; readonly foc
         </button>
         <IconButton icon={Copy} label="Copy" onClick={() => void copyText(text, 'Assembly copied.')} />
       </div>
+      {summary?.whyGuessed && (
+        <p className="band" data-tone="info">
+          The registers, scratch memory and occupancy are guesses, because {summary.whyGuessed}.
+        </p>
+      )}
       {pinned && (
         <p className="band" data-tone="info">
           <span>

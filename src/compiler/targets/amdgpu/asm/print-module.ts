@@ -17,6 +17,7 @@ import { hsaMetadata } from './hsa-metadata.ts';
 import { palMetadata } from './pal.ts';
 import { printData } from './print-data.ts';
 import { endLabel, listAssembly } from './print-function.ts';
+import { missingBodies } from './summary.ts';
 import { describeSummary, summarize } from './summary.ts';
 import { linkageDirectives, spellSymbol } from './symbols.ts';
 
@@ -30,8 +31,12 @@ export const printAssembly: MachinePass = {
     'Besides the instructions, the runtime needs to know how many registers and how much LDS and scratch memory each ' +
     'kernel takes, and which values to load into registers before it starts.',
   unit: 'machine',
-  run(program) {
+  run(program, context) {
     const module = machineModuleOf(program, this.name, 'physical');
+    for (const fn of module.machineFunctions) {
+      const reason = fn.kind === 'function' ? undefined : missingBodies(fn);
+      if (reason) context.note(`the register figures of @${fn.source.name} are guesses, because ${reason}`, fn.source);
+    }
     const writer = new ListingWriter();
     writer.writeAll(printHeader(module));
     module.machineFunctions.forEach((fn, number) => printFunction(fn, number, module, writer));

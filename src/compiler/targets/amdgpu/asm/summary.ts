@@ -1,4 +1,7 @@
+import { reachableFrom } from '../../../graph/orders.ts';
 import { findAttribute } from '../../../ir/attributes.ts';
+import { globalsUsedBy } from '../../../ir/global-references.ts';
+import type { Global } from '../../../ir/globals.ts';
 import {
   nextOccupancy,
   occupancyOf,
@@ -24,6 +27,8 @@ export interface Summary {
   /** A callable function has none of its own. */
   readonly occupancy: Occupancy | undefined;
   readonly nextStep: OccupancyStep | undefined;
+  /** Set when the figures for registers and occupancy are guesses. */
+  readonly whyGuessed: string | undefined;
 }
 
 export function summarize(fn: MachineFunction): Summary {
@@ -42,7 +47,18 @@ export function summarize(fn: MachineFunction): Summary {
   };
   const occupancy = fn.kind === 'function' ? undefined : occupancyOf(demand, subtarget);
   const nextStep = occupancy && nextOccupancy(demand, subtarget);
-  return { sgprs, vgprs, spilledSgprs, spilledVgprs, scratchBytes, ldsBytes, codeBytes, occupancy, nextStep };
+  const figures = { sgprs, vgprs, spilledSgprs, spilledVgprs, scratchBytes, ldsBytes, codeBytes, occupancy, nextStep };
+  return { ...figures, whyGuessed: missingBodies(fn) };
+}
+
+/** Names the functions that it may call and whose needs cannot be known, if there are any. */
+export function missingBodies({ source, usage }: MachineFunction): string | undefined {
+  if (!usage.hasDynamicStack) return undefined;
+  const [first, ...others] = [...reachableFrom<Global>([source], (global) => [...globalsUsedBy(global)])].filter(
+    (global) => global.kind === 'function' && global.isDeclaration && !global.name.startsWith('llvm.'),
+  );
+  if (!first) return undefined;
+  return others.length === 0 ? `@${first.name} has no body` : `@${first.name} and ${others.length} more have no body`;
 }
 
 /** The hardware has no field for a most number of waves, so a kernel claims enough VGPRs to keep further ones out. */
@@ -65,12 +81,13 @@ function mostWavesOf({ kind, source, subtarget, maxWorkgroupSize }: MachineFunct
 
 /** The summary as comments, under llc's names where it has them. */
 export function describeSummary(fn: MachineFunction, summary: Summary): string[] {
-  const { occupancy, spilledSgprs, spilledVgprs } = summary;
+  const { occupancy, spilledSgprs, spilledVgprs, whyGuessed } = summary;
+  const guess = whyGuessed === undefined ? '' : ` (a guess: ${whyGuessed.replace(/\s/g, ' ')})`;
   const lines = [
     `; ${fn.kind === 'function' ? 'Function' : 'Kernel'} info:`,
     `; codeLenInByte = ${summary.codeBytes}`,
-    `; TotalNumSgprs: ${summary.sgprs}`,
-    `; NumVgprs: ${summary.vgprs}`,
+    `; TotalNumSgprs: ${summary.sgprs}${guess}`,
+    `; NumVgprs: ${summary.vgprs}${guess}`,
     `; ScratchSize: ${summary.scratchBytes}${fn.usage.hasDynamicStack ? ' (a guess: a callee is recursive or unknown)' : ''}`,
   ];
   if (spilledSgprs + spilledVgprs > 0) lines.push(`; Spilled: ${spilledSgprs} SGPRs, ${spilledVgprs} VGPRs`);
@@ -78,7 +95,7 @@ export function describeSummary(fn: MachineFunction, summary: Summary): string[]
     const limit = occupancy.limitedBy === 'hardware' ? '' : `, limited by ${occupancy.limitedBy}`;
     lines.push(
       `; LDSByteSize: ${summary.ldsBytes} bytes/workgroup`,
-      `; Occupancy: ${occupancy.waves} of ${occupancy.maxWaves} waves per SIMD${limit}`,
+      `; Occupancy: ${occupancy.waves} of ${occupancy.maxWaves} waves per SIMD${limit}${guess}`,
     );
   }
   return lines;
