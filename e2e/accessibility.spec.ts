@@ -56,6 +56,53 @@ test('the keyboard reaches passes, views and commands', async ({ app }) => {
   await expect(app.page.getByRole('dialog')).toContainText('rename a value');
 });
 
+test('dialogs give the focus back, a new note takes it, and the editor says how to leave it', async ({ app }) => {
+  const { keyboard } = app.page;
+  const editor = app.page.getByRole('textbox', { name: 'Source IR' });
+  await editor.focus();
+  await keyboard.press('ControlOrMeta+k');
+  await expect(app.page.getByRole('dialog')).toBeVisible();
+  await keyboard.press('Escape');
+  await expect(editor).toBeFocused();
+  await expect(app.page.getByText('then Tab, leaves the editor')).toBeVisible();
+  await keyboard.press(process.platform === 'darwin' ? 'Control+Shift+m' : 'Control+m');
+  await keyboard.press('Tab');
+  await expect(editor).not.toBeFocused();
+
+  await app.passes.focus();
+  await keyboard.press('?');
+  await app.button('Close').click();
+  await expect(app.passes).toBeFocused();
+  // The second time, the note is already there.
+  for (const text of ['one', 'two']) {
+    await app.passes.focus();
+    await keyboard.press('ControlOrMeta+k');
+    await keyboard.type('add a note');
+    await keyboard.press('Enter');
+    await expect(app.note).toBeFocused();
+    await keyboard.type(text);
+  }
+  await expect(app.note).toHaveValue('onetwo');
+  await app.myWork();
+  await expectNothingSerious(app);
+});
+
+test('on a phone, every control is large enough for a finger', async ({ app }) => {
+  await app.page.setViewportSize({ width: 390, height: 780 });
+  const controls = app.page.locator('button, select, input, [role=option]').filter({ visible: true });
+  const tooSmall = () =>
+    controls.evaluateAll((all) =>
+      all
+        .filter((control) => !control.closest('.code-list'))
+        .map((control) => ({ html: control.outerHTML, box: control.getBoundingClientRect() }))
+        .filter(({ box }) => Math.min(box.width, box.height) < 43.9),
+    );
+  for (const [tab, text] of Object.entries({ CFG: 'Flow', Passes: 'input', Assembly: 'VGPRs', Run: 'EXEC' })) {
+    await expect(await app.show(tab)).toContainText(text);
+    expect(await tooSmall()).toEqual([]);
+  }
+});
+
 test('a phone gets one column with tabs, and nothing spills sideways', async ({ app }) => {
   await app.page.setViewportSize({ width: 390, height: 780 });
   await expect(app.page.getByRole('tabpanel')).toHaveCount(1);

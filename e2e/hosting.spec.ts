@@ -1,30 +1,8 @@
-// The build as static files on someone else's server.
-
-import { once } from 'node:events';
-import { createServer, type RequestListener } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { fileURLToPath } from 'node:url';
-import sirv from 'sirv';
+import type { RequestListener } from 'node:http';
 import { expect, fixture, Playground, test } from './playground.ts';
+import { listening, serveBuild, untilOffline } from './static-server.ts';
 
 const SUB_PATH = '/tools/gpu%20things/v1/';
-const serveBuild = sirv(fileURLToPath(new URL('../dist/page', import.meta.url)));
-
-/** Gives the server's origin, and the paths that it has been asked for. */
-async function listening(listener: RequestListener, use: (origin: string, asked: string[]) => Promise<void>) {
-  const asked: string[] = [];
-  const server = createServer((request, response) => {
-    asked.push(request.url ?? '');
-    listener(request, response);
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  try {
-    await use(`http://127.0.0.1:${(server.address() as AddressInfo).port}`, asked);
-  } finally {
-    server.close();
-    server.closeAllConnections();
-  }
-}
 
 const underSubPath: RequestListener = (request, response) => {
   request.url = request.url?.slice(SUB_PATH.length - 1);
@@ -51,6 +29,19 @@ test('the build works under a sub-path, offline too, and asks for nothing outsid
     await page.reload();
     await expect(app.view('Assembly')).toContainText('s_endpgm');
   });
+});
+
+test('the tab of the first visit works offline, and so does an address with a query', async ({ page }) => {
+  let origin = '';
+  const app = new Playground(page);
+  await listening(serveBuild, async (address) => {
+    await page.goto((origin = address));
+    await untilOffline(page);
+  });
+  await app.choose('Examples', 'Ray marching');
+  await expect(app.view('Assembly')).toContainText('VGPRs');
+  await page.goto(`${origin}/?utm_source=chat&embed#lesson/ssa`);
+  await expect(app.view('Diff')).toContainText('@larger');
 });
 
 test('the build carries a policy that keeps the page from any other origin', async ({ page }) => {

@@ -4,6 +4,7 @@ import './styles/tokens.css';
 import './styles/base.css';
 import './controls/controls.css';
 import './code/code.css';
+import './styles/touch.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './shell/App.tsx';

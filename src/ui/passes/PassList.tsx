@@ -2,6 +2,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import type { StepSummary } from '../../protocol/index.ts';
 import { Placeholder } from '../controls/Placeholder.tsx';
+import { TOUCH_SIZE, useTouchScreen } from '../controls/useTouchScreen.ts';
 import { useSession } from '../state/session.ts';
 import { noteOn } from '../state/step-notes.ts';
 import { compareWith, selectStep, type Focus } from '../state/steps.ts';
@@ -25,13 +26,15 @@ export function PassList({ focus, filter }: { readonly focus: Focus; readonly fi
   const selectedRow = rows.indexOf(focus.step);
 
   const scroller = useRef<HTMLDivElement>(null);
+  const rowHeight = useTouchScreen() ? TOUCH_SIZE : ROW_HEIGHT;
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
+    estimateSize: () => rowHeight,
     overscan: 60,
     useFlushSync: false,
   });
+  useEffect(() => virtualizer.measure(), [virtualizer, rowHeight]);
   const height = virtualizer.scrollRect?.height;
   useEffect(() => {
     if (selectedRow >= 0) virtualizer.scrollToIndex(selectedRow);
@@ -71,7 +74,7 @@ export function PassList({ focus, filter }: { readonly focus: Focus; readonly fi
           const row = rows[index];
           if (isHeading(row)) {
             return (
-              <div key={index} className="pass-heading" style={{ top: start, height: ROW_HEIGHT }} aria-hidden>
+              <div key={index} className="pass-heading" style={{ top: start, height: rowHeight }} aria-hidden>
                 {row.heading}
               </div>
             );
@@ -88,7 +91,7 @@ export function PassList({ focus, filter }: { readonly focus: Focus; readonly fi
               className="pass-row"
               role="option"
               aria-selected={index === selectedRow}
-              style={{ top: start, height: ROW_HEIGHT }}
+              style={{ top: start, height: rowHeight }}
               onClick={(event) => choose(event.shiftKey)}
             >
               {isFold(row) ? (

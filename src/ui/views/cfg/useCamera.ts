@@ -7,6 +7,7 @@ import { zoom, zoomIdentity, type D3ZoomEvent } from 'd3-zoom';
 import { useEffect, useEffectEvent, useState, type RefObject } from 'react';
 import type { Workspace } from '../../../formats/workspace.ts';
 import type { Box, Point, Size } from '../../../protocol/index.ts';
+import { TOUCH_SIZE, useTouchScreen } from '../../controls/useTouchScreen.ts';
 import { useSession } from '../../state/session.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
 import { overlaps } from './geometry.ts';
@@ -59,7 +60,8 @@ export function useCamera(canvas: RefObject<SVGSVGElement | null>, viewport: Siz
   const [lastMove, setLastMove] = useState<{ key: string; place: Place; byHand: boolean }>();
   const [behaviour] = useState(() => zoom<SVGSVGElement, unknown>().scaleExtent(SCALE_RANGE).clickDistance(4));
   const moved = lastMove?.key === key ? lastMove : undefined;
-  const { x, y, k } = transformOf(moved?.place ?? stored?.place, viewport, subject);
+  const toolsWidth = useTouchScreen() ? TOUCH_SIZE + 4 : TOOLS_WIDTH;
+  const { x, y, k } = transformOf(moved?.place ?? stored?.place, viewport, toolsWidth, subject);
   const visible = { x: -x / k, y: -y / k, width: viewport.width / k, height: viewport.height / k };
 
   const keep = (place: Place): void => updateWorkspace({ camera: { function: functionName, place, followed } });
@@ -111,12 +113,17 @@ function allowedScale(scale: number): number {
   return Math.min(Math.max(scale, SCALE_RANGE[0]), SCALE_RANGE[1]);
 }
 
-function transformOf(place: Place | undefined, viewport: Size, { size, interest, legibleScale }: Subject): Transform {
+function transformOf(
+  place: Place | undefined,
+  viewport: Size,
+  toolsWidth: number,
+  { size, interest, legibleScale }: Subject,
+): Transform {
   if (typeof place === 'object') {
     const k = allowedScale(place.scale);
     return { x: viewport.width / 2 - place.x * k, y: viewport.height / 2 - place.y * k, k };
   }
-  const clear = { width: viewport.width - TOOLS_WIDTH, height: viewport.height };
+  const clear = { width: viewport.width - toolsWidth, height: viewport.height };
   return fitted(size, clear, interest, place === 'whole' ? 0 : legibleScale);
 }
 
