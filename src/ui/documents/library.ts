@@ -63,7 +63,7 @@ export class Library {
       (other) => other.writer === writer || (other.leftover && other.entry.revision.writer === writer),
     );
     const stored = await this.database.read(own?.entry.id ?? id, own ? undefined : writer).catch(() => null);
-    const known = own ?? this.inMemory(stored?.entry.id ?? id);
+    const known = own?.hasUnstoredWork ? own : this.inMemory(stored?.entry.id ?? own?.entry.id ?? id);
     if (known && (stored === null || known.hasUnstoredWork)) return this.remember(known);
     if (known && !stored) return known.entry.isListed ? null : this.remember(known);
     if (!stored) return null;
@@ -80,6 +80,8 @@ export class Library {
 
   /** Call for the document that goes on show. Those that were on show longest ago are left to the database. */
   use(document: OpenDocument): void {
+    // A dump has no undo history to keep, and its files may be large.
+    this.remembered = this.remembered.filter((old) => !(old.dump && old.hasStoredFiles && old.isStored));
     this.remember(document);
     for (const old of this.remembered.slice(0, -MAX_REMEMBERED)) if (!old.isAtRisk) this.forget(old);
   }

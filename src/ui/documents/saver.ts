@@ -63,6 +63,8 @@ export class Saver {
 
   /** Does what can be done at once. Returns false if some of the user's work would be lost with the tab. */
   part(document: OpenDocument): boolean {
+    const isMeantToBeStored = document.entry.isListed || this.timers.has(document) || this.writes.has(document);
+    if (!isMeantToBeStored) return true;
     const isInWebStorage = document.leftover !== null && !document.isEdited;
     if (document.isStored || isInWebStorage) return !document.entry.isListed || document.hasStoredFiles;
     const isLeft = leaveParting(this.browser, document.writer, document.toChange());
@@ -145,6 +147,7 @@ export class Saver {
       document.hasStoredFiles = true;
       document.areFilesRefused = false;
       this.report({ kind: 'saved', document });
+      void this.tidy().catch(() => {});
     } catch {
       if (!document.entry.isListed || document.areFilesRefused) return;
       document.areFilesRefused = true;

@@ -1,6 +1,7 @@
 /** Which document a tab has on show. Each entry of its history names one, which is what Back, Forward and reload follow. */
 import * as v from 'valibot';
 import type { Content, Entry } from '../../formats/document.ts';
+import { isLink } from '../../formats/link.ts';
 import type { Workspace } from '../../formats/workspace.ts';
 import type { Browser } from './browser.ts';
 import type { Database } from './database.ts';
@@ -194,7 +195,8 @@ export class Tab {
   private dropLinkFromAddress(document: OpenDocument): void {
     const place: unknown = this.browser.history.state;
     const isHere = v.is(placeSchema, place) && place.writer === document.writer;
-    if (isHere && !document.workspace.lesson && !this.options.isEmbedded) this.writeHistory(document, REPLACE);
+    const isLessonAddress = document.workspace.lesson !== null && !isLink(this.browser.location.hash);
+    if (isHere && !isLessonAddress && !this.options.isEmbedded) this.writeHistory(document, REPLACE);
   }
 
   private announce({ entry, writer }: OpenDocument): void {

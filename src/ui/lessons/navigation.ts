@@ -25,11 +25,20 @@ export function startLesson(lesson: Lesson): void {
   void showPage(lesson, 0, 'push');
 }
 
-/** The page after the last is the exercise. Turning a page adds nothing to the history, so Back leaves the lesson. */
-export async function showPage(lesson: Lesson, page: number, history: Route['history'] = 'replace'): Promise<void> {
+/** The page after the last is the exercise. */
+export async function showPage(
+  lesson: Lesson,
+  page: number,
+  history: Route['history'] = historyOfTurn(),
+): Promise<void> {
   const workspace = pageAsWritten(lesson, page);
   await tab.openLesson(workspace, { history, fragment: LESSON_FRAGMENT + lesson.id });
   if (workspace.largeType && useWorkspace.getState().lesson) updateWorkspace({ largeType: true });
+}
+
+/** Turning a page adds nothing to the history, so Back leaves the lesson, or returns to the link that led into it. */
+function historyOfTurn(): Route['history'] {
+  return lessonAt(location.hash) ? 'replace' : 'push';
 }
 
 /** Opens the page afresh, or with its solution. What the user made of it stays in My work, and Back leads to it. */

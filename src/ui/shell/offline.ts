@@ -4,7 +4,8 @@ import { notify } from '../state/notices.ts';
 
 /** Keeps the build for offline use. A newer one waits until the user asks for it, and then reloads only that tab. */
 export function workOffline(): void {
-  const update = registerSW({ onNeedRefresh: offerReload, onNeedReload: () => {} });
+  // Without `onNeedReload`, every tab would reload as soon as one accepted.
+  const update = registerSW({ onNeedRefresh: offerReload, onNeedReload: offerReload });
 
   function offerReload(): void {
     const action = { label: 'Reload', run: () => void reload() };

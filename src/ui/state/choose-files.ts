@@ -3,7 +3,10 @@ import { counted } from '../controls/words.ts';
 import { openLaunch } from './launch.ts';
 import { openFiles } from './open.ts';
 
-export function pickFiles(kind: 'files' | 'folder', open = openFiles): void {
+export function pickFiles(
+  kind: 'files' | 'folder',
+  open: (files: readonly File[], name: string) => Promise<void> = openFiles,
+): void {
   pick({ multiple: true, webkitdirectory: kind === 'folder' }, (files) => {
     const folder = files.at(0)?.webkitRelativePath.split('/')[0];
     void open(files, folder || nameOf(files));

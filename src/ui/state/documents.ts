@@ -74,7 +74,7 @@ function showKeeping(): void {
 function show(document: OpenDocument): void {
   // An Undo that is on offer is about the document that is leaving.
   if (useNotice.getState()?.tone === 'done') notify(null);
-  guardDocument(document.entry.id);
+  guardDocument(document);
   clearOutputFor(document);
   shown = document;
   useWorkspace.setState(document.workspace, true);

@@ -20,6 +20,8 @@ export function nameOf({ name, dump, mainFunction }: Entry): string {
 export async function listMyWork(show: (documents: readonly Listed[]) => void): Promise<void> {
   const documents = await tab.library.list();
   show(documents);
+  // A browser may ask its user about this, which makes more sense here than at their first keystroke.
+  if (documents.length > 0 && isSecureContext) void navigator.storage.persist();
   const unnamed = documents.filter(({ knowsMainFunction, dump }) => !knowsMainFunction && !dump);
   // A document that cannot be read keeps the name that it had.
   await Promise.allSettled(unnamed.map(({ id }) => findMainFunction(id)));

@@ -64,7 +64,7 @@ export async function openWhenRead(name: string, read: () => Promise<Arrival>, r
 }
 
 export function openLink(fragment: string, history: Route['history'] = 'push'): Promise<boolean> {
-  // An address that is too long for the browser would not survive a reload.
+  // Only a link that came by the address stays there: a pasted one may be too long for it.
   const route = { history, fragment: history === 'replace' ? fragment : undefined };
   return openWhenRead('the link', () => readLink(fragment), route);
 }
@@ -73,20 +73,24 @@ async function readLink(fragment: string): Promise<Arrival> {
   const { workspace, otherVersion } = await decodeLink(fragment);
   const text = `This link was made by Reconverge ${otherVersion}, so its output may differ.`;
   const notice: Notice | undefined = otherVersion === null ? undefined : { tone: 'info', text };
+  return { ...contentOf(workspace), notice };
+}
+
+/** What was shared of a dump travels in place of the source. */
+function contentOf(workspace: Workspace): Content {
   const { source, excerptOf: name } = workspace;
-  if (name === null) return { workspace, dump: null, notice };
+  if (name === null) return { workspace, dump: null };
   const dump = { name, files: [new File([source], name)], excerpt: true };
-  return { workspace: { ...workspace, source: '', excerptOf: null }, dump, notice };
+  return { workspace: { ...workspace, source: '', excerptOf: null }, dump };
 }
 
 /** One file is a source, a dump, a document or a link. Several are the steps of a dump. A launch may come alone or with them. */
-export async function openFiles(files: readonly File[], name: string): Promise<void> {
+export async function openFiles(files: readonly File[], name: string, route: Route = PUSH): Promise<void> {
   if (files.length === 0) return notifyProblem(`${name} holds no files.`);
   if (files.length === 1 && (await findLaunch(files).catch(() => undefined))) return openLaunch(files[0]);
-  await openWhenRead(name, () => readFiles(files, name));
+  await openWhenRead(name, () => readFiles(files, name), route);
 }
 
-/** Text that is on no disk goes into My work at once. */
 export async function openText(text: string, name: string, beginning: Beginning = {}): Promise<void> {
   await openWhenRead(name, async () => ({ ...(await readCode([new File([text], name)], name, null)), ...beginning }));
 }
@@ -102,7 +106,8 @@ async function readFiles(files: readonly File[], name: string): Promise<Arrival>
 /** A file that Share or My work wrote, or one that holds a link. */
 async function readSaved(file: File): Promise<Arrival | null> {
   const saved = await decodeDocumentFile(file);
-  if (saved) return { ...saved, dump: saved.dump && { ...saved.dump, files: await detach(saved.dump.files) } };
+  if (saved?.dump) return { ...saved, dump: { ...saved.dump, files: await detach(saved.dump.files) } };
+  if (saved) return { ...saved, ...contentOf(saved.workspace) };
   const mayBeLink = file.size <= 2 * MAX_SOURCE_BYTES && findLink(await file.slice(0, SNIFFED_BYTES).text());
   const fragment = mayBeLink && findLink(await file.text());
   return fragment ? readLink(fragment) : null;

@@ -17,7 +17,10 @@ export function isForEditor(text: string): boolean {
   return !belongsInWorker(text) && findLink(text) === null && !lessonIn(text);
 }
 
-/** Whatever address a link has, all that it holds is in its fragment, so nothing is fetched. */
+/**
+ * Whatever address a link has, all that it holds is in its fragment, so nothing is fetched. Any other text may be the
+ * only copy, and goes into My work at once.
+ */
 export function openPasted(text: string): void {
   const [fragment, lesson] = [findLink(text), lessonIn(text)];
   if (fragment !== null) void openLink(fragment);

@@ -7,7 +7,7 @@ import { startCompiling } from './compile.ts';
 import { reporting, startKeepingDocuments, tab } from './documents.ts';
 import { startFollowingLiveValues } from './live-values.ts';
 import { startFollowingMarks } from './marks.ts';
-import { notifyProblem } from './notices.ts';
+import { notify, notifyProblem } from './notices.ts';
 import { openFiles, openLink } from './open.ts';
 import { startFollowingWave } from './stepper.ts';
 
@@ -22,8 +22,12 @@ export async function start(): Promise<void> {
   const ownDraft = await tab.library.start();
   // Going to a fragment fires this too, with no state.
   addEventListener('popstate', () => void followAddress());
-  const resumesDraft = ownDraft !== undefined && wasReloaded() && !tab.hasPlace && !IS_EMBEDDED;
+  const isServed = location.hash === SERVED_FILE_FRAGMENT;
+  const hadPlace = tab.hasPlace;
+  const resumesDraft = ownDraft !== undefined && wasReloaded() && !hadPlace && !IS_EMBEDDED;
   if (!resumesDraft || !(await reporting(tab.openStored(ownDraft, REPLACE)))) await followAddress();
+  // The server may have been started again on a newer file. An edit would have taken the fragment out of the address.
+  if (isServed && hadPlace) void openServedFile();
   // The compiler is the larger download, so the page is painted first.
   requestAnimationFrame(() => setTimeout(startCompiling));
   void tab.library.saver.tidy().catch(() => {});
@@ -46,10 +50,12 @@ async function followAddress(): Promise<void> {
     if (lesson) return showPage(lesson, 0, 'replace');
     notifyProblem('There is no lesson at this address. The Lessons menu lists them all.');
   } else if (namesDocument && found === false) {
-    notifyProblem('The document that was here is no longer stored.');
+    notify({ tone: 'info', text: 'The document that was here is no longer stored.' });
   }
   await showSomething(namesDocument);
-  if (hash === SERVED_FILE_FRAGMENT) void openServedFile();
+  if (hash === SERVED_FILE_FRAGMENT && !namesDocument && !(await openServedFile())) {
+    notifyProblem('The server has no file to open. Run `reconverge serve FILE`.');
+  }
 }
 
 /** An address that opens nothing leaves the document on show where it is. */
@@ -58,10 +64,12 @@ async function showSomething(isAway: boolean): Promise<void> {
   else await tab.openLatest(REPLACE);
 }
 
-async function openServedFile(): Promise<void> {
+/** Returns once it is known whether the server has a file. */
+async function openServedFile(): Promise<boolean> {
   const response = await fetch('./opened-file').catch(() => null);
   const name = response?.headers.get('x-file-name');
-  if (!response?.ok || !name) return notifyProblem('The server has no file to open. Run `reconverge serve FILE`.');
+  if (!response?.ok || !name) return false;
   const file = new File([await response.blob()], decodeURIComponent(name));
-  await openFiles([file], file.name);
+  void openFiles([file], file.name, { ...REPLACE, fragment: SERVED_FILE_FRAGMENT });
+  return true;
 }
