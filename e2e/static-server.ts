@@ -45,7 +45,9 @@ export class Deployment {
   async publish(page: Page): Promise<void> {
     await untilOffline(page);
     this.version++;
-    await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+    await page.evaluate(async () => {
+      await (await navigator.serviceWorker.ready).update();
+    });
   }
 }
 

@@ -75,6 +75,7 @@ class User {
 
 class World {
   readonly profile = new Profile();
+  readonly users: User[] = [new User(this), new User(this)];
   readonly random: Random;
   readonly wanted = new Set<string>();
   private words = 0;
@@ -100,10 +101,15 @@ const step = { name: 'input', occurrence: 0 };
 const ACTIONS: Record<string, (user: User) => unknown> = {
   type: typeInSource,
   'type more': typeInSource,
-  'type over everything'(user) {
-    user.world.giveUp(user.shown.workspace.source);
-    user.typed = user.typed.filter((word) => user.world.wanted.has(word));
+  async 'type over everything'(user) {
+    const { world, shown } = user;
+    const replaced = wordsIn(shown.workspace.source);
+    // What the other tab typed, and has on show when this is stored, is not this one's to give up.
+    const theirs = world.users.flatMap((other) => (other === user || world.profile.isFull ? [] : other.typed));
+    world.giveUp(replaced.filter((word) => !theirs.includes(word)));
+    user.typed = user.typed.filter((word) => !replaced.includes(word));
     user.type((source) => ({ source }));
+    if (theirs.length > 0) await user.tab.library.saver.save(shown);
   },
   'write a note': (user) => user.type((text, { notes }) => ({ notes: [...notes, { step, text }] })),
   'type a launch': (user) => user.type((word, { unappliedLaunch }) => ({ unappliedLaunch: word + unappliedLaunch })),
@@ -156,6 +162,10 @@ const ACTIONS: Record<string, (user: User) => unknown> = {
     const entry = await user.pick();
     if (entry) expect(await user.tab.openStored(entry.id)).toBe(true);
   },
+  async 'open what the other tab has, and type over it'(user) {
+    const [other] = user.world.users.filter((candidate) => candidate !== user);
+    if (await user.tab.openStored(other.shown.entry.id)) await ACTIONS['type over everything'](user);
+  },
   async 'rename or duplicate'(user) {
     const entry = await user.pick();
     if (entry) await user.tab.library[user.world.random.pick(['rename', 'duplicate'] as const)](entry.id, 'named');
@@ -199,7 +209,7 @@ afterEach(() => void vi.useRealTimers());
 test('whatever two tabs do, everything that was typed stays within reach', async () => {
   for (let seed = 1; seed <= SEEDS; seed++) {
     const world = new World(seed);
-    const users = [new User(world), new User(world)];
+    const { users } = world;
     const story: string[] = [];
     try {
       for (const user of users) await user.load();
