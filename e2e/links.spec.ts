@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { expect, fixture, fixturePath, frozen, named, serving, test } from './playground.ts';
+import { expect, fixture, fixturePath, frozen, named, serving, test, type Playground } from './playground.ts';
 
 test('a link restores the exact view in a fresh browser', async ({ app, freshVisit }) => {
   await app.paste(fixture('scale.ll'));
@@ -15,6 +15,23 @@ test('a link restores the exact view in a fresh browser', async ({ app, freshVis
   await expect(visitor.page.getByRole('combobox', { name: 'Target' })).toHaveValue('gfx600');
   await expect(visitor.view('Assembly')).toContainText('buffer_store_dword');
   await expect(visitor.view('CFG').locator('[data-highlight=selected]')).toContainText('%low = icmp');
+});
+
+test("a link carries the graph's camera, and what is highlighted with the selection", async ({ app, freshVisit }) => {
+  await (await app.show('Assembly')).getByText('global_store_dword').click();
+  await app.button('Zoom in').click();
+  await app.page.mouse.move(720, 120);
+  await app.page.mouse.down();
+  await app.page.mouse.move(800, 400);
+  await app.page.mouse.up();
+  const camera = ({ page }: Playground) => page.locator('.camera').evaluate((element) => element.style.transform);
+  const marked = ({ page }: Playground) => page.locator('[data-highlight]').allTextContents();
+  expect((await marked(app)).length).toBeGreaterThan(1);
+
+  const visitor = await freshVisit(await app.share());
+  await expect.poll(() => marked(visitor)).toEqual(await marked(app));
+  expect(await camera(visitor)).toBe(await camera(app));
+  await expect(visitor.page.locator('.editor-selected-line')).toBeVisible();
 });
 
 test('a link to a dump carries its selection and the notes on its steps', async ({ app, freshVisit }) => {

@@ -47,6 +47,8 @@ export class Tab {
   current: OpenDocument | null = null;
   private readonly browser: Browser;
   private readonly options: TabOptions;
+  /** As it was last written to the history. */
+  private place: Place | null = null;
   private from: Place | null = null;
   private withdraw: () => void = () => {};
   /** Grows whenever the user turns to something, so that a slow opening never lands on top of a later one. */
@@ -125,7 +127,7 @@ export class Tab {
     if (document.workspace === workspace) return;
     const wasEdited = document.isEdited;
     document.update(workspace);
-    if (document.isEdited && !wasEdited) this.dropLinkFromAddress(document);
+    if (document.isEdited && !wasEdited) this.noteFirstEdit(document);
     this.save(document);
   }
 
@@ -147,7 +149,7 @@ export class Tab {
   keep(): void {
     if (!this.current) return;
     this.current.markEdited();
-    this.dropLinkFromAddress(this.current);
+    this.noteFirstEdit(this.current);
     this.save(this.current);
   }
 
@@ -181,22 +183,26 @@ export class Tab {
     return isAlike ? this.from : this.placeOf(current);
   }
 
-  private placeOf({ entry, writer }: OpenDocument): Place {
-    return { id: entry.id, writer, from: this.from };
+  /** Until the database takes work that an earlier visit left, only its writer tells it from other versions. */
+  private placeOf({ entry, writer, leftover }: OpenDocument): Place {
+    return { id: entry.id, writer: leftover ? entry.revision.writer : writer, from: this.from };
   }
 
   private writeHistory(document: OpenDocument, { history, fragment = '' }: Route): void {
     const { pathname, search } = this.browser.location;
     const write = history === 'push' ? 'pushState' : 'replaceState';
-    this.browser.history[write](this.placeOf(document), '', pathname + search + fragment);
+    this.place = this.placeOf(document);
+    this.browser.history[write](this.place, '', pathname + search + fragment);
   }
 
-  /** The address would otherwise look like a link to the edited document. */
-  private dropLinkFromAddress(document: OpenDocument): void {
-    const place: unknown = this.browser.history.state;
-    const isHere = v.is(placeSchema, place) && place.writer === document.writer;
-    const isLessonAddress = document.workspace.lesson !== null && !isLink(this.browser.location.hash);
-    if (isHere && !isLessonAddress && !this.options.isEmbedded) this.writeHistory(document, REPLACE);
+  /** A link leaves the address, which would otherwise look like a link to the edited document. */
+  private noteFirstEdit(document: OpenDocument): void {
+    const state: unknown = this.browser.history.state;
+    // The history may have moved on to a document that is still being read.
+    if (document !== this.current || !v.is(placeSchema, state) || state.writer !== this.place?.writer) return;
+    const { hash } = this.browser.location;
+    const keepsAddress = this.options.isEmbedded || (document.workspace.lesson !== null && !isLink(hash));
+    this.writeHistory(document, { ...REPLACE, fragment: keepsAddress ? hash : '' });
   }
 
   private announce({ entry, writer }: OpenDocument): void {
