@@ -1,18 +1,20 @@
+import { outlineOf, shaderForm } from '../compiler/targets/dxil/description.ts';
 import { effortOf } from '../engine/frontends/dxc-flags.ts';
+import { loadFrontend } from '../engine/frontends/index.ts';
 import { OptionError, parsePipeline } from '../engine/pipelines/parse.ts';
 import { planFor } from '../engine/plan.ts';
 import { runProgram } from '../engine/run/executable.ts';
 import { completeLaunch } from '../engine/run/launches.ts';
+import { hasOpenRegisters, settledShader } from '../engine/run/settled-shader.ts';
 import { findTarget } from '../engine/targets.ts';
 import { formatLaunch } from '../exec/launch/format-launch.ts';
 import type { Launch } from '../exec/launch/launch.ts';
 import { formatResult, unmetExpectation, type RunResult } from '../exec/launch/results.ts';
-import { callsDirectXIntrinsics } from '../exec/simt/dxil/shader-launch.ts';
 import { emulate } from '../exec/wave/emulate.ts';
 import type { Arguments, Command } from './arguments.ts';
 import { compileFlags, runPlan } from './compile.ts';
 import { writeOutput } from './files.ts';
-import { loadInput, readSourceFile, type Input } from './input.ts';
+import { inputOf, readSourceFile, type SourceFile } from './input.ts';
 import { LAUNCH_FLAGS, launchOptions, readLaunch } from './launch.ts';
 import { Exit } from './report.ts';
 
@@ -33,9 +35,7 @@ export const command: Command = {
     const { reporter } = file;
     const { name, text } = file.source;
     const isAssembly = name.endsWith('.s') || /^\s*\.amdhsa_kernel\s/m.test(text);
-    const { launch, run } = isAssembly
-      ? prepareAssembly(text, given, args)
-      : prepareIr(await loadInput(file), given, args);
+    const { launch, run } = isAssembly ? prepareAssembly(text, given, args) : await prepareIr(file, given, args);
     if (args.isSet('print-launch')) {
       await writeOutput(formatLaunch({ ...launch, waveSize: given?.waveSize }), args.value('o'));
       return Exit.success;
@@ -60,17 +60,22 @@ function prepareAssembly(text: string, launch: Launch | undefined, args: Argumen
   return { launch, run: () => emulate(text, launch, { cpu: processor }) };
 }
 
-function prepareIr({ module, reporter }: Input, given: Launch | undefined, args: Arguments): Prepared {
+async function prepareIr(file: SourceFile, given: Launch | undefined, args: Arguments): Promise<Prepared> {
+  const frontend = await loadFrontend(file.source);
+  const { module, reporter } = inputOf(file, frontend);
   const passes = parsePipeline(args.value('passes') ?? '');
   const target = args.value('mcpu') ?? 'none';
   const options = launchOptions(args, given);
-  // The launch follows from a shader's metadata, so IR that is on its way to DXIL is taken there first.
-  const needsLowering = callsDirectXIntrinsics(module) && effortOf(args.shaderFlags) !== 'front-end';
+  // A shader is run as the DXIL that it becomes, unless the flags stop at the front end.
+  const isShader = shaderForm(module) === 'declared' && outlineOf(module)?.entry !== undefined;
+  const needsLowering = isShader && effortOf(args.shaderFlags) !== 'front-end';
   if (needsLowering) runPlan({ module, reporter }, planFor(module, { ...options, target: 'dxil', passes }), args);
   const plan = planFor(module, { ...options, target, passes: needsLowering ? [] : passes });
   const { waveSize } = plan.options;
-  const launch = reporter.guard(() =>
-    completeLaunch(module, { launch: given, kernel: args.value('kernel'), waveSize }),
-  );
+  const launch = reporter.guard(() => {
+    const copy = hasOpenRegisters(module) ? frontend.read(file.source).module : undefined;
+    const settled = copy && settledShader(copy, plan);
+    return completeLaunch(module, { launch: given, kernel: args.value('kernel'), waveSize, settled });
+  });
   return { launch, run: () => runProgram(runPlan({ module, reporter }, plan, args), plan, launch) };
 }

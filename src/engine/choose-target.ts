@@ -3,12 +3,12 @@
 import type { Func } from '../compiler/ir/function.ts';
 import type { Module } from '../compiler/ir/module.ts';
 import { InputError } from '../compiler/support/diagnostics.ts';
-import { gcnShaderOf } from '../compiler/targets/amdgpu/dxil/pipeline.ts';
+import { hasGcnStage } from '../compiler/targets/amdgpu/dxil/lowering.ts';
 import { findProcessor, nearestProcessor } from '../compiler/targets/amdgpu/isa/processors.ts';
 import { lacksProcessor } from '../compiler/targets/amdgpu/isa/subtarget.ts';
 import { kindOf } from '../compiler/targets/amdgpu/mir/function.ts';
 import { statedProcessor, statedWaveSizes } from '../compiler/targets/amdgpu/target-attributes.ts';
-import { isForDxil } from '../compiler/targets/dxil/backend.ts';
+import { outlineOf, shaderForm } from '../compiler/targets/dxil/description.ts';
 import type { TargetOffer, WaveSize } from '../protocol/index.ts';
 import { OptionError } from './pipelines/parse.ts';
 import { DXIL_TARGET, findTarget, NO_TARGET, type Target } from './targets.ts';
@@ -47,13 +47,20 @@ export function chooseTarget(module: Module, request: TargetRequest = {}): Targe
   throw new OptionError(`${target.name} has no wave${request.waveSize} mode`);
 }
 
+/** Whether it is DXC's final output, for a stage that can be taken on to GCN. */
+export function isCompiledForGcnStage(module: Module): boolean {
+  const outline = module.dialect === 'dxc' && shaderForm(module) === 'dxil' ? outlineOf(module) : undefined;
+  return outline !== undefined && hasGcnStage(outline);
+}
+
 function targetOf(module: Module, triple: string | undefined): TargetChoice {
-  if (!triple && gcnShaderOf(module)) {
+  const form = shaderForm(module);
+  if (!triple && isCompiledForGcnStage(module)) {
     const target = findTarget(DEFAULT_RDNA);
     return { target: waveSizesFor(target, module).length > 0 ? target : DXIL_TARGET };
   }
   if (!triple?.startsWith('amdgcn') && !isForAmdgpu(module)) {
-    return { target: isForDxil(module) ? DXIL_TARGET : NO_TARGET };
+    return { target: form === 'declared' || form === 'dxil' ? DXIL_TARGET : NO_TARGET };
   }
   const named = [...firstToState(module, (fn) => [statedProcessor(fn) ?? []].flat())];
   if (named.length === 0) return { target: findTarget(defaultProcessor(module, triple)) };
@@ -81,7 +88,7 @@ function isForAmdgpu(module: Module): boolean {
 
 /** The target's wave sizes that the module allows, its default first. A DXIL shader may insist on some. */
 function waveSizesFor(target: Target, module: Module): readonly WaveSize[] {
-  const wanted = gcnShaderOf(module)?.waveSizes;
+  const wanted = outlineOf(module)?.waveSizes;
   return target.waveSizes.filter((size) => !wanted || (wanted.least <= size && size <= wanted.most));
 }
 

@@ -2,8 +2,9 @@
 
 import type { Module } from '../compiler/ir/module.ts';
 import type { ScheduledPass } from '../compiler/pass/pass.ts';
-import { gcnShaderOf } from '../compiler/targets/amdgpu/dxil/pipeline.ts';
+import { outlineOf } from '../compiler/targets/dxil/description.ts';
 import type { CompileOptions, Diagnostic, Scheduler } from '../protocol/index.ts';
+import { isCompiledForGcnStage } from './choose-target.ts';
 import { OptionError, parsePipeline } from './pipelines/parse.ts';
 import { readRunLines, type RunLine } from './pipelines/run-lines.ts';
 import { planFor, type Plan, type PlanRequest } from './plan.ts';
@@ -46,7 +47,7 @@ export function planForPage(module: Module, text: string, options: CompileOption
 
 /** Version 0.1.0 took DXC's output to gfx900, or to gfx1030 if it needs waves of 32. */
 function firstReleaseTarget(module: Module): string | undefined {
-  const shader = whyNoBackend(module) ? undefined : gcnShaderOf(module);
+  const shader = isCompiledForGcnStage(module) && !whyNoBackend(module) ? outlineOf(module) : undefined;
   const { least = 32, most = 64 } = shader?.waveSizes ?? {};
   if (!shader || most < 32 || least > 64) return undefined;
   return most >= 64 ? 'gfx900' : 'gfx1030';

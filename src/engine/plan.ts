@@ -3,7 +3,7 @@ import type { Module } from '../compiler/ir/module.ts';
 import { FROM_SHADER_SOURCE } from '../compiler/ir/shader/markers.ts';
 import { entryStage } from '../compiler/ir/shader/triple.ts';
 import { schedule, type Options, type Program, type ScheduledPass } from '../compiler/pass/pass.ts';
-import { goesThroughDxil } from '../compiler/targets/amdgpu/dxil/pipeline.ts';
+import { isDescribed, shaderForm } from '../compiler/targets/dxil/description.ts';
 import { chooseTarget, type Obstacle, type TargetRequest } from './choose-target.ts';
 import { parsePipeline } from './pipelines/parse.ts';
 import { PLAIN_PREPARATION, SHADER_PREPARATION } from './pipelines/shader.ts';
@@ -100,6 +100,6 @@ function stopAt({ error }: Obstacle): ScheduledPass {
 /** The state that a plan's first pass starts from. Analyses take their target from the module's triple. */
 export function startProgram(module: Module, { options }: Plan): Program {
   // On its way to GCN, DXIL stays DXIL until a pass changes that.
-  if (options.cpu === undefined || !goesThroughDxil(module)) module.triple = options.triple;
+  if (options.cpu === undefined || !isDescribed(shaderForm(module))) module.triple = options.triple;
   return { module, machine: undefined };
 }

@@ -3,7 +3,7 @@
 import type { Module } from '../compiler/ir/module.ts';
 import type { Options, ScheduledPass } from '../compiler/pass/pass.ts';
 import { builtinPipeline } from '../compiler/targets/amdgpu/builtins/lower-builtins.ts';
-import { dxilToGcnPipeline, goesThroughDxil } from '../compiler/targets/amdgpu/dxil/pipeline.ts';
+import { dxilToGcnPipeline } from '../compiler/targets/amdgpu/dxil/pipeline.ts';
 import { gcnTripleFor } from '../compiler/targets/amdgpu/dxil/retarget.ts';
 import { PROCESSORS, type Processor } from '../compiler/targets/amdgpu/isa/processors.ts';
 import { lacksProcessor } from '../compiler/targets/amdgpu/isa/subtarget.ts';
@@ -11,6 +11,7 @@ import { amdgpuPipeline } from '../compiler/targets/amdgpu/pipeline.ts';
 import { dxilPipeline } from '../compiler/targets/dxil/backend.ts';
 import type { TargetInfo } from '../protocol/index.ts';
 import { OptionError } from './pipelines/parse.ts';
+import { isDescribed, shaderForm } from '../compiler/targets/dxil/description.ts';
 
 export interface Target extends TargetInfo {
   readonly aliases?: readonly string[];
@@ -63,7 +64,7 @@ export function findTarget(name: string): Target {
 
 function amdgpuTriple(named: string | undefined, module: Module): string {
   if (named?.startsWith('amdgcn')) return named;
-  if (goesThroughDxil(module)) return gcnTripleFor(module);
+  if (isDescribed(shaderForm(module))) return gcnTripleFor(module);
   const isGraphics = module.definitions().some((fn) => /^amdgpu_(?!kernel)/.test(fn.callingConvention ?? ''));
   return isGraphics ? 'amdgcn-amd-amdpal' : 'amdgcn-amd-amdhsa';
 }

@@ -6,7 +6,7 @@ import { InputError } from '../../compiler/support/diagnostics.ts';
 import { DEFAULT_STEP_BUDGET, type Launch } from '../../exec/launch/launch.ts';
 import { describeBuffer, unmetExpectation, type RunResult } from '../../exec/launch/results.ts';
 import { RunError, describeFailure } from '../../exec/launch/run-error.ts';
-import { isDxil } from '../../exec/simt/dxil/shader-launch.ts';
+import { shaderForm } from '../../compiler/targets/dxil/description.ts';
 import { isUnavailable, type StepSummary } from '../../protocol/index.ts';
 import { onlyLooks } from '../dump/pass-names.ts';
 import { asClause } from '../refusals.ts';
@@ -186,8 +186,8 @@ export class KernelJudge {
       this.noteFit(error instanceof RunError ? undefined : error);
       const reason = describeFailure(error);
       if (!(error instanceof RunError) || error.kind === 'unsupported') {
-        // Every shader starts as high-level IR, whose operations get their meaning only by being lowered.
-        if (!isDxil(module)) this.unrunStart ??= reason;
+        // DXC starts every shader as high-level IR, whose operations get their meaning only by being lowered.
+        if ((shaderForm(module) ?? 'declared') === 'declared') this.unrunStart ??= reason;
         return unknown(reason);
       }
       const isSlow = error.kind === 'step-budget';

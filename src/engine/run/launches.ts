@@ -1,10 +1,11 @@
 /** Settles a launch once, so that every step is run on the same one. */
 import type { Module } from '../../compiler/ir/module.ts';
 import { InputError } from '../../compiler/support/diagnostics.ts';
-import { hasShaderMetadata } from '../../compiler/targets/dxil/shader.ts';
+import { isDescribed, shaderForm } from '../../compiler/targets/dxil/description.ts';
+import type { Shader } from '../../compiler/targets/dxil/shader.ts';
 import type { Launch } from '../../exec/launch/launch.ts';
 import { checkGridSize, parseLaunch } from '../../exec/launch/parse-launch.ts';
-import { isDxil, shaderOf } from '../../exec/simt/dxil/shader-launch.ts';
+import { shaderOf } from '../../exec/simt/dxil/shader-launch.ts';
 import { defaultWaveSize, defaultWorkgroupSize, findEntry } from '../../exec/simt/entry.ts';
 import { dynamicLdsBytes } from '../../exec/simt/launch-limits.ts';
 import { seededLaunch } from '../../exec/simt/seeded-launch.ts';
@@ -12,6 +13,7 @@ import { isUnavailable, type BisectRequest, type WaveSize } from '../../protocol
 import { CompiledSteps } from '../compiled-steps.ts';
 import { asClause } from '../refusals.ts';
 import type { Steps } from '../steps.ts';
+import { hasOpenRegisters, settledShader } from './settled-shader.ts';
 
 /** A run cannot be interrupted, so the page starts with a budget that ends an endless loop within seconds. */
 export const PAGE_STEP_BUDGET = 250_000;
@@ -23,13 +25,15 @@ export interface LaunchRequest {
   readonly kernel?: string;
   /** The target's wave size, unless the launch names one. */
   readonly waveSize?: WaveSize;
+  /** The finished shader, if the module has yet to choose registers. */
+  readonly settled?: Shader;
 }
 
-export function completeLaunch(module: Module, { launch, kernel, waveSize }: LaunchRequest): Launch {
+export function completeLaunch(module: Module, { launch, kernel, waveSize, settled }: LaunchRequest): Launch {
   const fn = findEntry(module, launch?.kernel ?? kernel);
   const size = launch?.waveSize ?? waveSize ?? defaultWaveSize(fn);
-  const shader = shaderOf(fn);
-  if (!launch) return { ...seededLaunch(fn, size), shader };
+  const shader = settled ?? shaderOf(fn);
+  if (!launch) return seededLaunch(fn, size, undefined, shader);
   const workgroupSize = launch.workgroupSize ?? defaultWorkgroupSize(fn);
   checkGridSize({ ...launch, workgroupSize });
   return {
@@ -61,18 +65,19 @@ export function firstModule(steps: Steps, functionName: string | undefined): Mod
 export function launchForSteps(steps: Steps, request: Omit<LaunchRequest, 'waveSize'>): Launch {
   const waveSize = steps instanceof CompiledSteps ? steps.plan.options.waveSize : undefined;
   const first = firstModule(steps, request.launch?.kernel ?? request.kernel);
-  const lacksMetadata = isDxil(first) && !hasShaderMetadata(first);
-  const module = lacksMetadata ? finishedShader(steps, request) : first;
+  if (steps instanceof CompiledSteps && hasOpenRegisters(first)) {
+    return completeLaunch(first, { ...request, waveSize, settled: settledShader(steps.readModule(), steps.plan) });
+  }
+  const module = shaderForm(first) === 'fragment' ? describedModule(steps, request) : first;
   return completeLaunch(module, { ...request, waveSize });
 }
 
-/** Group sizes and bindings are in metadata, which comes late in a compilation to DXIL and goes on the way to GCN. */
-function finishedShader(steps: Steps, request: LaunchRequest): Module {
-  const usable = steps.summaries.filter(({ kind, failure }) => kind === 'ir' && !failure);
-  const last = usable.findLast(({ name }) => name === 'dxil-prepare') ?? usable.at(-1);
+/** A dump may show bare functions at first. Group sizes and bindings are then in the metadata of its last step. */
+function describedModule(steps: Steps, request: LaunchRequest): Module {
+  const last = steps.summaries.findLast(({ kind, failure }) => kind === 'ir' && !failure);
   const module = last && steps.module(last.index);
-  const isFinished = module && !isUnavailable(module) && hasShaderMetadata(module);
-  return isFinished ? module : firstModule(steps, request.launch?.kernel ?? request.kernel);
+  const isUsable = module && !isUnavailable(module) && isDescribed(shaderForm(module));
+  return isUsable ? module : firstModule(steps, request.launch?.kernel ?? request.kernel);
 }
 
 /** The launch to show and the one to run. What is shown names a wave size only if the user's did, so it fits any target. */

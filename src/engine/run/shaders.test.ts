@@ -29,15 +29,11 @@ describe('a compute shader on a seeded launch', () => {
   });
 });
 
-test.each(['dxil', 'gfx900'])('modern IR is compared once it is DXIL, on its way to %s', async (target) => {
+test.each(['dxil', 'gfx900'])('modern IR is compared at every step of its way to %s', async (target) => {
   const text = computeShader({ body: 'store i32 7, ptr %data', threads: 4 });
   const session = await openSession(text, { target });
   const { same, blamed } = await bisected(session);
-  expect([same[0], same.at(-1), blamed]).toEqual([
-    expect.stringContaining('dxil-op-lower'),
-    session.steps.at(-1)?.name,
-    undefined,
-  ]);
+  expect([same[0], same.at(-1), blamed]).toEqual(['input', session.steps.at(-1)?.name, undefined]);
 });
 
 describe("DXC's dump", () => {

@@ -2,7 +2,7 @@
 import { calledFunction } from '../../compiler/ir/calls.ts';
 import type { Argument } from '../../compiler/ir/function.ts';
 import type { Instruction } from '../../compiler/ir/instruction.ts';
-import { gcnShaderOf } from '../../compiler/targets/amdgpu/dxil/pipeline.ts';
+import { describedShader, outlineOf } from '../../compiler/targets/dxil/description.ts';
 import { asOperationCall, type OperationCall } from '../../compiler/targets/dxil/operation-calls.ts';
 import { CompiledSteps } from '../compiled-steps.ts';
 import type { Steps } from '../steps.ts';
@@ -40,7 +40,8 @@ export function operationOf(value: InputValue): string {
 
 /** DXIL reads its inputs by number. The shader's author knows them by their semantics, such as `TEXCOORD1.x`. */
 function semanticOf(call: OperationCall): string | undefined {
-  const shader = call.name === 'LoadInput' ? gcnShaderOf(call.inst.function.module) : undefined;
+  const { module } = call.inst.function;
+  const shader = call.name === 'LoadInput' && outlineOf(module) ? describedShader(module) : undefined;
   const [id, row, column] = call.operation.operands.map((name) => call.number(name));
   const element = shader?.inputs.find((candidate) => candidate.id === id);
   if (!element) return undefined;

@@ -46,7 +46,7 @@ export interface Launch {
   readonly tolerance?: number;
   /** How many instructions the waves may execute between them. */
   readonly stepBudget?: number;
-  /** For the steps of a compilation that lack DXIL's metadata, what another step's says. No file holds it. */
+  /** The shader that every step of a compilation is run as, with the registers that it ends up with. No file holds it. */
   readonly shader?: Shader;
 }
 

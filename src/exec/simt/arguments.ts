@@ -37,7 +37,7 @@ export function bindArguments(fn: Func, launch: Launch, dispatch: Dispatch): Dat
   const context = { buffers, memory: spaces.global, generation: DESCRIPTOR_GENERATION };
   const args = dispatch.madeDescriptors ? names.map((name) => resourceArgument(name, context)) : launch.args;
   // Until its last passes, DXC keeps the parameters of the HLSL function, which nothing reads any more.
-  if (dispatch.isDxil && dispatch.shader && !isKernel(fn)) {
+  if (dispatch.isDirect3d && dispatch.shader && !isKernel(fn)) {
     return fn.arguments.map(({ type }) => [undefDatum(type, layout)]);
   }
   if (args.length !== fn.arguments.length) {

@@ -10,10 +10,11 @@ import { bindBuffers, type BoundBuffer, type RunOptions } from '../launch/result
 import type { Grid } from '../launch/runtime-data.ts';
 import type { TraceRecorder } from '../launch/trace.ts';
 import { AddressSpaces } from './address-spaces.ts';
-import { isDxil, needsSquareQuads } from './dxil/shader-launch.ts';
+import { needsSquareQuads } from './dxil/shader-launch.ts';
 import { Views } from './dxil/views.ts';
 import { Globals } from './globals.ts';
 import type { Latitude } from './latitude.ts';
+import { shaderForm } from '../../compiler/targets/dxil/description.ts';
 
 export interface InterpretOptions extends RunOptions {
   /** Makes other choices than the usual ones wherever the IR leaves a choice. */
@@ -31,7 +32,8 @@ export class Dispatch implements Grid {
   readonly globals: Globals;
   /** The launch's buffers, by argument index or binding. */
   readonly buffers: Map<string, BoundBuffer>;
-  readonly isDxil: boolean;
+  /** Whether the code is for Direct3D, in whatever form. */
+  readonly isDirect3d: boolean;
   readonly shader: Shader | undefined;
   /** The resources that DXIL's metadata declares. */
   readonly declared: readonly Resource[];
@@ -61,9 +63,9 @@ export class Dispatch implements Grid {
     this.spaces = new AddressSpaces(this.layout);
     this.globals = new Globals(this.spaces, this.layout, this.dynamicLdsBytes, (region) => this.trace?.store(region));
     this.buffers = bindBuffers(launch, this.spaces.global);
-    this.isDxil = isDxil(module);
+    this.isDirect3d = shaderForm(module) !== undefined;
     // DXIL's operations flush for themselves.
-    this.subnormals = this.isDxil ? SUBNORMALS_KEPT : inheriting(subnormalModes(entry), SUBNORMALS_KEPT);
+    this.subnormals = this.isDirect3d ? SUBNORMALS_KEPT : inheriting(subnormalModes(entry), SUBNORMALS_KEPT);
     this.shader = launch.shader;
     this.declared = launch.shader?.resources ?? readResources(module);
     this.views = new Views(this.buffers);

@@ -6,14 +6,14 @@ import type { Func } from '../../compiler/ir/function.ts';
 import type { Module } from '../../compiler/ir/module.ts';
 import { InputError } from '../../compiler/support/diagnostics.ts';
 import type { Dimensions } from '../launch/launch.ts';
-import { groupSizeOf, shaderOf, usualWaveSize } from './dxil/shader-launch.ts';
+import { groupSizeOf, outlineAt, usualWaveSize } from './dxil/shader-launch.ts';
 
 export function isKernel(fn: Func): boolean {
   return ['amdgpu_kernel', 'spir_kernel', 'ptx_kernel'].includes(fn.callingConvention ?? '');
 }
 
 function isShader(fn: Func): boolean {
-  return (shaderOf(fn) ?? findAttribute(fn.attributes.function, 'hlsl.shader')) !== undefined;
+  return (outlineAt(fn) ?? findAttribute(fn.attributes.function, 'hlsl.shader')) !== undefined;
 }
 
 export function isEntryPoint(fn: Func): boolean {
@@ -49,7 +49,7 @@ export function findEntry(module: Module, name: string | undefined): Func {
 export function defaultWorkgroupSize(fn: Func): Dimensions {
   const required = requiredWorkgroupSize(fn);
   if (required) return [required[0], required[1], required[2]];
-  const declared = groupSizeOf(shaderOf(fn));
+  const declared = groupSizeOf(outlineAt(fn));
   if (declared) return declared;
   const usesLanes = [...fn.module.functions].some(({ name }) => /^(llvm\.amdgcn|dx\.op)\./.test(name));
   const isGpuCode = isKernel(fn) || usesLanes || fn.callingConvention?.startsWith('amdgpu_');
@@ -62,7 +62,7 @@ export function defaultWorkgroupSize(fn: Func): Dimensions {
  * function's features, then its processor.
  */
 export function defaultWaveSize(fn: Func): 32 | 64 {
-  const shader = shaderOf(fn);
+  const shader = outlineAt(fn);
   if (shader) return usualWaveSize(shader);
   const masks = [...fn.module.functions].filter(({ name }) => /^llvm\.amdgcn\.(if|loop|ballot|[if]cmp)\.i/.test(name));
   if (masks.length > 0) return masks.some(({ name }) => /^llvm\.amdgcn\.\w+\.i32/.test(name)) ? 32 : 64;

@@ -17,7 +17,7 @@ import { FLAT, GLOBAL } from './address-spaces.ts';
 import { bindArguments } from './arguments.ts';
 import { Dispatch, type InterpretOptions } from './dispatch.ts';
 import { fillResourceVariables } from './dxil/handles.ts';
-import { checkShaderLaunch, isDxil, refuseHighLevel, shaderOf, waveSizeFor } from './dxil/shader-launch.ts';
+import { checkShaderLaunch, refuseHighLevel, shaderToRun, waveSizeFor } from './dxil/shader-launch.ts';
 import { addOutputs, hasSignatures } from './dxil/signatures.ts';
 import { elementTypeFor } from './element-types.ts';
 import { defaultWaveSize, defaultWorkgroupSize, findEntry } from './entry.ts';
@@ -27,6 +27,9 @@ import { checkStatedLimits, dynamicLdsBytes } from './launch-limits.ts';
 import { Routine, missingBody } from './routine.ts';
 import { writeDatum } from './stored-values.ts';
 import { Wave } from './wave.ts';
+import { shaderForm } from '../../compiler/targets/dxil/description.ts';
+import { fillDeclaredVariables } from './dxil/intrinsics/bindings.ts';
+import { fillConstantMembers } from './dxil/intrinsics/pointers.ts';
 
 /** Larger variables are left out of the results. */
 const MAX_REPORTED_BYTES = 1 << 20;
@@ -37,7 +40,7 @@ export function interpret(module: Module, launch: Launch, options: InterpretOpti
   try {
     if (module.layout.isBigEndian) throw new Trap('unsupported', 'the interpreter has no big-endian memory');
     const dispatch = createDispatch(fn, launch, options);
-    if (dispatch.isDxil) placeShaderVariables(dispatch);
+    if (dispatch.isDirect3d) placeShaderVariables(dispatch);
     else exposeVariables(dispatch);
     if (hasSignatures(dispatch.shader)) addOutputs(dispatch);
     const args = bindArguments(fn, launch, dispatch);
@@ -50,9 +53,9 @@ export function interpret(module: Module, launch: Launch, options: InterpretOpti
 }
 
 function createDispatch(fn: Func, launch: Launch, options: InterpretOptions): Dispatch {
-  const shader = shaderOf(fn) ?? launch.shader;
+  const shader = shaderToRun(fn, launch);
   if (shader) checkShaderLaunch(fn, shader, launch);
-  if (isDxil(fn.module)) refuseHighLevel(fn, shader);
+  if (shaderForm(fn.module)) refuseHighLevel(fn, shader);
   const { workgroups, workgroupSize = defaultWorkgroupSize(fn), waveSize = defaultWaveSize(fn) } = launch;
   const grid = { workgroups, workgroupSize, waveSize: shader ? waveSizeFor(shader, waveSize) : waveSize };
   checkStatedLimits(fn, grid);
@@ -62,6 +65,8 @@ function createDispatch(fn: Func, launch: Launch, options: InterpretOptions): Di
 /** In DXIL, a variable in address space 0 is a resource, or else each thread's own. */
 function placeShaderVariables(dispatch: Dispatch): void {
   fillResourceVariables(dispatch);
+  fillDeclaredVariables(dispatch);
+  fillConstantMembers(dispatch);
   dispatch.globals.makePrivate(
     [...dispatch.module.variables].filter(
       ({ type, isConstant, hasLocalLinkage }) => addressSpaceOf(type) === FLAT && !isConstant && hasLocalLinkage,
@@ -91,7 +96,7 @@ function runGrid(fn: Func, args: readonly Datum[][], dispatch: Dispatch): void {
     routines.set(callee, routine);
     return routine;
   };
-  if (!dispatch.isDxil) runConstructors(dispatch, routineOf);
+  if (!dispatch.isDirect3d) runConstructors(dispatch, routineOf);
   const groupLanes = volume(dispatch.workgroupSize);
   const keepReturned = returnCollector(fn, dispatch);
   const groupCount = volume(dispatch.workgroups);

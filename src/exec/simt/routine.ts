@@ -118,12 +118,12 @@ export class Routine {
     const operation = operationOf(inst, dispatch.layout);
     const site = Object.assign(operation, { inst, dispatch, subnormals: dispatch.subnormals });
     // Passes may hold a shader to LLVM's rules, so the trial that finds out which results are free goes by those.
-    const followsDirect3d = dispatch.isDxil && dispatch.latitude?.varies !== 'freeze';
+    const followsDirect3d = dispatch.isDirect3d && dispatch.latitude?.varies !== 'freeze';
     const evaluate =
       (followsDirect3d ? direct3dEvaluator(site) : undefined) ?? pureEvaluator(inst, operation, dispatch.spaces);
     if (evaluate) {
       if (!dispatch.latitude) return evaluating(evaluate);
-      const varied = dispatch.isDxil ? evaluate : withSubnormalLatitude(site, evaluate);
+      const varied = dispatch.isDirect3d ? evaluate : withSubnormalLatitude(site, evaluate);
       return evaluating(withLatitude(inst, operation, varied, dispatch.latitude));
     }
     const action = inst.is('call') ? callAction(site) : memoryBehaviour(site);

@@ -22,6 +22,7 @@ import { defaultWaveSize, defaultWorkgroupSize, isKernel } from './entry.ts';
 import { interpret } from './interpret.ts';
 import { dynamicLdsBytes } from './launch-limits.ts';
 import { TOO_LARGE_TO_HOLD, canHold } from './stored-values.ts';
+import type { Shader } from '../../compiler/targets/dxil/shader.ts';
 
 /** How much data to make. Integers stay small and above zero, since kernels use them as sizes, indices and divisors. */
 interface Scale {
@@ -43,8 +44,13 @@ const SCALES: readonly Scale[] = [
 const TRIAL_STEP_BUDGET = 25_000;
 
 /** The first of a few launches under which the function runs to its end, or else the first that was only slow. */
-export function seededLaunch(fn: Func, waveSize: 32 | 64 = defaultWaveSize(fn), seed: number = 1): Launch {
-  const make = (scale: Scale): Launch => ({ ...makeLaunch(fn, scale, new Random(seed)), waveSize });
+export function seededLaunch(
+  fn: Func,
+  waveSize: 32 | 64 = defaultWaveSize(fn),
+  seed: number = 1,
+  shader: Shader | undefined = shaderOf(fn),
+): Launch {
+  const make = (scale: Scale): Launch => ({ ...makeLaunch(fn, shader, scale, new Random(seed)), waveSize, shader });
   let slow: Launch | undefined;
   for (const scale of SCALES) {
     const launch = make(scale);
@@ -60,14 +66,13 @@ export function seededLaunch(fn: Func, waveSize: 32 | 64 = defaultWaveSize(fn), 
   return slow ?? make(SCALES[0]);
 }
 
-function makeLaunch(fn: Func, scale: Scale, random: Random): Launch {
+function makeLaunch(fn: Func, shader: Shader | undefined, scale: Scale, random: Random): Launch {
   const size = defaultWorkgroupSize(fn);
-  const shader = shaderOf(fn);
   if (shader) {
     const length = Math.max(volume(size), scale.bufferLength / 2);
     const source: ElementSource = (type, isConstant) =>
       isConstant ? makeElement(type, ...scale.scalars, random) : makeElement(type, 1, scale.largestElement, random);
-    const resources = seededResources(shader, fn.module.layout, length, source);
+    const resources = seededResources(shader, fn.module, length, source);
     const inputs = seededInputs(shader, volume(size), source);
     return { kernel: fn.name, workgroupSize: size, workgroups: [1, 1, 1], args: [], resources, inputs };
   }

@@ -16,6 +16,7 @@ import { computableFormat, type Evaluator, type Operation, type RuleTable } from
 import { evaluatorFromRule } from './scalar-evaluator.ts';
 import { SHAPE_INSTRUCTIONS, SHAPE_INTRINSICS } from './shape-evaluators.ts';
 import { mayFlush } from './subnormals.ts';
+import { APPROXIMATE_DIRECT3D_INTRINSICS, DIRECT3D_RULES } from './direct3d-rules.ts';
 
 const RULES: RuleTable = {
   ...INTEGER_INSTRUCTIONS,
@@ -23,6 +24,7 @@ const RULES: RuleTable = {
   ...INTEGER_INTRINSICS,
   ...FLOAT_INTRINSICS,
   ...AMDGCN_INTRINSICS,
+  ...DIRECT3D_RULES,
 };
 
 /** What `llvm.vector.reduce.*` combines with, where that is not the opcode of the same name. */
@@ -47,6 +49,7 @@ export function evaluatorFor(operation: Operation): Evaluator | undefined {
     const { type, layout, flags, subnormals } = operation;
     return matrixProduct(operation, (opcode) => binaryEvaluator(opcode, scalarOf(type), layout, flags, subnormals));
   }
+  if (DOT_PRODUCT.test(name)) return dotProduct(operation);
   const makeEvaluator = SHAPE_INSTRUCTIONS[name] ?? SHAPE_INTRINSICS[name];
   if (makeEvaluator) return makeEvaluator(operation);
   const makeRule = RULES[name];
@@ -55,7 +58,9 @@ export function evaluatorFor(operation: Operation): Evaluator | undefined {
 
 /** Whether right implementations of the intrinsic may give results that differ a little. */
 export function isApproximate(intrinsic: string): boolean {
-  return intrinsic in APPROXIMATE_INTRINSICS || intrinsic in APPROXIMATE_AMDGCN_INTRINSICS;
+  return [APPROXIMATE_INTRINSICS, APPROXIMATE_AMDGCN_INTRINSICS, APPROXIMATE_DIRECT3D_INTRINSICS].some(
+    (table) => intrinsic in table,
+  );
 }
 
 /** Whether the operation is arithmetic whose subnormal operands or results may become zero. */
@@ -87,6 +92,24 @@ function reduction({ type, layout, flags, subnormals }: Operation, combiner: str
   return (operands) => {
     const terms = operands.length === 2 ? [operands[0], ...members(operands[1])] : members(operands[0]);
     return terms.reduce((total, term) => combine([total, term]));
+  };
+}
+
+const DOT_PRODUCT = /^llvm\.dx\.dot[234]$/;
+
+/** A product, and then a multiply-add for each further pair. The first vector's scalars all come before the second's. */
+function dotProduct(operation: Operation): Evaluator | undefined {
+  const { type, layout, flags, subnormals, operandTypes } = operation;
+  const length = operandTypes.length / 2;
+  if (!computableFormat(type) || !Number.isInteger(length) || length < 1 || operandTypes.some((each) => each !== type))
+    return undefined;
+  const multiply = binaryEvaluator('fmul', type, layout, flags, subnormals);
+  const multiplyAdd = evaluatorFor({ ...operation, intrinsic: 'llvm.fmuladd', operandTypes: [type, type, type] });
+  if (!multiply || !multiplyAdd) return undefined;
+  return (operands) => {
+    let sum = multiply([operands[0], operands[length]]);
+    for (let at = 1; at < length; at++) sum = multiplyAdd([operands[at], operands[length + at], sum]);
+    return sum;
   };
 }
 

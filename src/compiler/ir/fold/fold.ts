@@ -35,6 +35,7 @@ import { foldGep, foldPointerOperation } from './fold-pointers.ts';
 import { computableFormat, type Operation } from './rule.ts';
 import { SHAPE_INSTRUCTIONS, SHAPE_INTRINSICS } from './shape-evaluators.ts';
 import { UnknownSubnormalMode } from './subnormals.ts';
+import { underDirect3d } from './direct3d-rules.ts';
 
 /** Larger aggregates, such as a zeroed table, are not spelled out member by member. */
 const MAX_FOLDED_BITS = 1 << 16;
@@ -57,7 +58,9 @@ export function foldInstruction(
   }
   const gep = asGep(inst);
   if (gep) return hasFixedSize(gep.sourceType) ? foldGep(inst.type, gep.sourceType, operands, inst.flags) : undefined;
-  return foldOperation(operationOf(inst, layout), operands);
+  const operation = operationOf(inst, layout);
+  const isShader = inst.parent?.parent?.module.triple?.startsWith('dxil');
+  return foldOperation(isShader ? underDirect3d(operation) : operation, operands);
 }
 
 export function foldBinary(

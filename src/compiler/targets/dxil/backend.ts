@@ -2,7 +2,6 @@ import type { Module } from '../../ir/module.ts';
 import { schedule, type Options, type Pass, type ScheduledPass } from '../../pass/pass.ts';
 import { dxilDialect } from './dialect.ts';
 import { dxilLowering } from './pipeline.ts';
-import { hasShaderMetadata } from './shader.ts';
 import { dxilTypedPointers } from './typed-pointers.ts';
 import { dxilValidate } from './validator/validate.ts';
 
@@ -13,10 +12,4 @@ export const dxilOutputPasses: readonly Pass[] = [dxilTypedPointers, dxilDialect
 export function dxilPipeline(options: Options, module: Module): ScheduledPass[] {
   if (module.dialect === 'dxc') return [schedule(dxilValidate)];
   return [...dxilLowering(options), ...dxilOutputPasses.map((pass) => schedule(pass))];
-}
-
-/** Modern IR whose triple names a shader model, or DXC's final output. DXC's high-level IR is neither. */
-export function isForDxil(module: Module): boolean {
-  if (module.dialect !== 'dxc') return /^dxil.*shadermodel/.test(module.triple ?? '');
-  return hasShaderMetadata(module) && !module.namedMetadata.has('dx.fnprops');
 }

@@ -1,6 +1,7 @@
 // The operations of DXIL. A shader calls one as `@dx.op.<class>[.<overload>](i32 <number>, operands...)`.
 
 import type { ShaderStage } from '../../ir/shader/interface.ts';
+import { defined } from '../../support/assert.ts';
 
 /** The attribute that the operation's declaration carries besides `nounwind`; `writes` stands for none. */
 export type DxilEffect = 'readnone' | 'readonly' | 'argmemonly' | 'noduplicate' | 'noreturn' | 'writes';
@@ -611,4 +612,10 @@ const BY_NUMBER = new Map(DXIL_OPERATIONS.map((operation) => [operation.number, 
 /** The operation that a call's first argument selects, whether that is read as signed or unsigned. */
 export function dxilOperation(number: number): DxilOperation | undefined {
   return BY_NUMBER.get(number >>> 0);
+}
+
+const BY_NAME = new Map(DXIL_OPERATIONS.map((operation) => [operation.name, operation]));
+
+export function operationNamed(name: string): DxilOperation {
+  return defined(BY_NAME.get(name), `the DXIL operation ${name}`);
 }

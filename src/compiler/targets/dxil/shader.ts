@@ -5,7 +5,7 @@ import type { Func } from '../../ir/function.ts';
 import { Fields } from '../../ir/metadata-fields.ts';
 import type { Module } from '../../ir/module.ts';
 import { STAGES, type ShaderOutline, type Version } from '../../ir/shader/interface.ts';
-import { addressSpaceOf, memberCount } from '../../ir/types.ts';
+import { addressSpaceOf, memberCount, type Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { InputError } from '../../support/diagnostics.ts';
 import {
@@ -52,6 +52,8 @@ export interface Resource {
   /** `UNBOUNDED` for an array without a size. */
   readonly count: number;
   readonly shape: ResourceShape;
+  /** What it holds, where a handle's type says so. In DXIL only the symbol's does. */
+  readonly element?: Type;
   /** Of a texture or typed buffer. */
   readonly componentType?: ComponentType;
   /** Of a structured buffer's elements, or of a whole constant buffer. */
@@ -100,11 +102,6 @@ export const EntryProperty = {
 export const ResourceProperty = { componentType: 0, stride: 1, atomic64: 3 } as const;
 
 export const ElementProperty = { stream: 0, dynamicallyIndexed: 2, used: 3 } as const;
-
-/** Whether the module has been given DXIL's metadata. */
-export function hasShaderMetadata(module: Module): boolean {
-  return module.namedMetadata.has('dx.shaderModel') && module.namedMetadata.has('dx.entryPoints');
-}
 
 /** Throws an `InputError` if the metadata is missing or malformed. `fn` picks one of a library's entry points. */
 export function readShader(module: Module, fn?: Func): Shader {

@@ -1,49 +1,55 @@
-/** DXIL's arithmetic in terms of the shared library, and what Direct3D defines where LLVM would give poison. */
+/** Direct3D's arithmetic in terms of the shared library. */
+import { underDirect3d } from '../../../compiler/ir/fold/direct3d-rules.ts';
 import { evaluatorFor } from '../../../compiler/ir/fold/evaluate.ts';
-import { resultWidth, type Evaluator, type Operation, type RuleMaker } from '../../../compiler/ir/fold/rule.ts';
-import { evaluatorFromRule } from '../../../compiler/ir/fold/scalar-evaluator.ts';
+import type { Evaluator, Operation } from '../../../compiler/ir/fold/rule.ts';
 import { Flag, type Opcode } from '../../../compiler/ir/opcodes.ts';
 import type { Type } from '../../../compiler/ir/types.ts';
-import { allOnes } from '../../../compiler/support/integer.ts';
 import type { Site } from '../behaviour.ts';
 import { withLatitude } from '../latitude.ts';
+import { formulaEvaluator } from './formulas.ts';
 import { malformed } from './operation.ts';
 import { computesWithFloats, flushingSubnormals } from './subnormals.ts';
 
-/** DXC puts these on nearly every instruction, yet shaders count on NaNs, infinities and wrapping. */
-const PROMISES = Flag.nnan | Flag.ninf | Flag.nsw | Flag.nuw;
+const TRIGONOMETRY = ['cos', 'sin', 'tan', 'acos', 'asin', 'atan', 'cosh', 'sinh', 'tanh'];
 
-const SATURATING: Partial<Record<Opcode, string>> = { fptosi: 'llvm.fptosi.sat', fptoui: 'llvm.fptoui.sat' };
-
-function totalDivision(divide: (a: bigint, b: bigint) => bigint): RuleMaker {
-  return (operation) => (a, b) => (b === 0n ? allOnes(resultWidth(operation)) : divide(a, b));
-}
-
-const UNSIGNED_DIVISIONS = { udiv: totalDivision((a, b) => a / b), urem: totalDivision((a, b) => a % b) };
+/** The absolute errors that Direct3D allows. */
+const ERRORS: ReadonlyMap<string | undefined, number> = new Map([
+  ...TRIGONOMETRY.map((name): [string, number] => [`llvm.${name}`, 0.0008]),
+  ['llvm.log2', 2 ** -21],
+]);
 
 /** An instruction as a GPU runs it under Direct3D. Undefined for one that has effects or needs addresses. */
 export function direct3dEvaluator(site: Site): Evaluator | undefined {
-  const { opcode, flags } = site;
-  if (opcode === 'udiv' || opcode === 'urem') return evaluatorFromRule(site, UNSIGNED_DIVISIONS[opcode]);
-  const evaluate = evaluatorFor({ ...site, intrinsic: SATURATING[opcode] ?? site.intrinsic, flags: flags & ~PROMISES });
-  return evaluate && computesWithFloats(site) ? flushingSubnormals(site, site, evaluate) : evaluate;
+  const evaluate = formulaEvaluator(site, stepOfFormula) ?? exactEvaluator(site, underDirect3d(site));
+  return evaluate && ERRORS.has(site.intrinsic) ? inexact(site, site, evaluate) : evaluate;
 }
 
-/** Lets bisecting vary the rounding of a result, as drivers do. With `error`, it may be off by that much as well. */
-export function inexact(site: Site, operation: Operation, evaluate: Evaluator, error?: number): Evaluator {
+function exactEvaluator(site: Site, operation: Operation): Evaluator | undefined {
+  const evaluate = evaluatorFor(operation);
+  return evaluate && computesWithFloats(operation) ? flushingSubnormals(site, operation, evaluate) : evaluate;
+}
+
+function stepOfFormula(site: Site): Evaluator {
+  return prepareStep(site, underDirect3d(site));
+}
+
+/** Lets bisecting vary the rounding of a result, as drivers do. */
+export function inexact(site: Site, operation: Operation, evaluate: Evaluator): Evaluator {
   const { latitude } = site.dispatch;
   const loose = { ...operation, flags: Flag.contract };
-  return latitude ? withLatitude(site.inst, loose, evaluate, latitude, error) : evaluate;
+  return latitude ? withLatitude(site.inst, loose, evaluate, latitude, ERRORS.get(operation.intrinsic)) : evaluate;
+}
+
+function prepareStep(site: Site, operation: Operation): Evaluator {
+  const evaluate = exactEvaluator(site, operation);
+  if (!evaluate) throw malformed('it has no overload for this type');
+  return inexact(site, operation, evaluate);
 }
 
 /** One of LLVM's opcodes or intrinsics, as a step of the operation at `site`. */
-export function step(site: Site, name: string, type: Type, operandTypes: readonly Type[], error?: number): Evaluator {
+export function step(site: Site, name: string, type: Type, operandTypes: readonly Type[]): Evaluator {
   const named = name.startsWith('llvm.') ? { opcode: 'call' as const, intrinsic: name } : { opcode: name as Opcode };
-  const operation = { ...named, type, operandTypes, flags: 0, layout: site.layout };
-  const evaluate = evaluatorFor(operation);
-  if (!evaluate) throw malformed('it has no overload for this type');
-  const computed = computesWithFloats(operation) ? flushingSubnormals(site, operation, evaluate) : evaluate;
-  return inexact(site, operation, computed, error);
+  return prepareStep(site, { ...named, type, operandTypes, flags: 0, layout: site.layout });
 }
 
 export function binaryStep(site: Site, name: string, type: Type): Evaluator {

@@ -5,11 +5,19 @@ import { I32, scalarOf, type Type } from '../../../compiler/ir/types.ts';
 import { wrap } from '../../../compiler/support/integer.ts';
 import { ALPHA_CHANNEL, entryBytes } from '../../launch/buffer-formats.ts';
 import { counterOf } from '../../launch/resources.ts';
-import { evaluating, perLane, type Behaviour, type BehaviourMaker, type Site } from '../behaviour.ts';
+import { evaluating, perLane, type Behaviour } from '../behaviour.ts';
 import { atomicEvaluator, compareAndSwap } from '../memory-instructions.ts';
 import { definedBits, type Place, type Wave } from '../wave.ts';
 import { channelConversion, oneOf, plainConversion, type Conversion } from './formats.ts';
-import { immediate, malformed, resultFields, selected, type OperationTable } from './operation.ts';
+import {
+  immediate,
+  malformed,
+  resultFields,
+  selected,
+  type OperationMaker,
+  type OperationSite,
+  type OperationTable,
+} from './operation.ts';
 import type { BufferView } from './views.ts';
 
 /** In the order of their codes. */
@@ -30,12 +38,12 @@ interface Components {
 }
 
 /** What an index counts in. */
-function strideOf(view: BufferView): number {
+export function strideOf(view: BufferView): number {
   if (view.format) return entryBytes(view.format);
   return view.shape === 'StructuredBuffer' ? view.bytes || 1 : 1;
 }
 
-function lengthOf(view: BufferView): number {
+export function lengthOf(view: BufferView): number {
   return Math.floor(view.buffer.region.size / strideOf(view));
 }
 
@@ -44,7 +52,13 @@ function addressPart(datum: Datum): number {
 }
 
 /** `offset` counts only in a structured buffer, where it is the place within an element. */
-function componentsAt({ dispatch, layout }: Site, type: Type, handle: Datum, index: Datum, offset: Datum): Components {
+function componentsAt(
+  { dispatch, layout }: OperationSite,
+  type: Type,
+  handle: Datum,
+  index: Datum,
+  offset: Datum,
+): Components {
   const view = dispatch.views.open(handle);
   const stride = strideOf(view);
   const end = lengthOf(view) * stride;
@@ -73,7 +87,7 @@ function writeComponent(wave: Wave, components: Components, index: number, value
 }
 
 /** Four scalars and a status. */
-function load(maskOperand?: number): BehaviourMaker {
+function load(maskOperand?: number): OperationMaker {
   return (site) => {
     const types = resultFields(site).slice(0, -1);
     const mask = maskOperand === undefined ? 0xf : immediate(site, maskOperand);
@@ -87,7 +101,7 @@ function load(maskOperand?: number): BehaviourMaker {
   };
 }
 
-function store(site: Site): Behaviour {
+function store(site: OperationSite): Behaviour {
   const mask = immediate(site, 7);
   return perLane((wave, handle, index, offset, ...values) => {
     const components = componentsAt(site, site.operandTypes[3], handle, index, offset);
@@ -95,7 +109,7 @@ function store(site: Site): Behaviour {
   });
 }
 
-function loadVector(site: Site): Behaviour {
+function loadVector(site: OperationSite): Behaviour {
   const [type] = resultFields(site);
   return perLane((wave, handle, index, offset) => {
     const components = componentsAt(site, scalarOf(type), handle, index, offset);
@@ -104,7 +118,7 @@ function loadVector(site: Site): Behaviour {
   });
 }
 
-function storeVector(site: Site): Behaviour {
+function storeVector(site: OperationSite): Behaviour {
   const type = site.operandTypes[3];
   return perLane((wave, handle, index, offset, value) => {
     const components = componentsAt(site, scalarOf(type), handle, index, offset);
@@ -113,12 +127,12 @@ function storeVector(site: Site): Behaviour {
   });
 }
 
-function loadConstant(site: Site): Behaviour {
+function loadConstant(site: OperationSite): Behaviour {
   const { type } = site;
   return perLane((wave, handle, offset) => readComponent(wave, componentsAt(site, type, handle, offset, 0n), 0, type));
 }
 
-function loadConstantRow(site: Site): Behaviour {
+function loadConstantRow(site: OperationSite): Behaviour {
   const types = resultFields(site);
   return perLane((wave, handle, row) => {
     const components = componentsAt(site, types[0], handle, BigInt(addressPart(row) * CONSTANT_ROW_BYTES), 0n);
@@ -127,11 +141,11 @@ function loadConstantRow(site: Site): Behaviour {
 }
 
 /** Atomics work on the bits as they lie, whatever the format. */
-function atomicPlace(site: Site, handle: Datum, index: Datum, offset: Datum): Place | undefined {
+function atomicPlace(site: OperationSite, handle: Datum, index: Datum, offset: Datum): Place | undefined {
   return placeOf(componentsAt(site, site.type, handle, index, offset), 0, site.layout.storeSize(site.type));
 }
 
-function atomic(site: Site): Behaviour {
+function atomic(site: OperationSite): Behaviour {
   const { type, layout } = site;
   const combine = atomicEvaluator(selected(site, 1, ATOMICS), type, layout);
   return perLane((wave, handle, _operation, index, offset, _depth, operand) => {
@@ -143,7 +157,7 @@ function atomic(site: Site): Behaviour {
   });
 }
 
-function compareExchange(site: Site): Behaviour {
+function compareExchange(site: OperationSite): Behaviour {
   const { type, layout } = site;
   return perLane((wave, handle, index, offset, _depth, expected, replacement) => {
     const place = atomicPlace(site, handle, index, offset);
@@ -152,7 +166,7 @@ function compareExchange(site: Site): Behaviour {
 }
 
 /** Gives the index of the element that was appended or consumed. */
-function updateCounter(site: Site): Behaviour {
+function updateCounter(site: OperationSite): Behaviour {
   const { dispatch } = site;
   const step = BigInt.asIntN(8, BigInt(immediate(site, 1)));
   if (step !== 1n && step !== -1n) throw malformed('a counter moves by 1 or -1');
@@ -166,7 +180,7 @@ function updateCounter(site: Site): Behaviour {
   });
 }
 
-function dimensions(site: Site): Behaviour {
+function dimensions(site: OperationSite): Behaviour {
   const unused = resultFields(site).map((type) => undefDatum(type, site.layout));
   return evaluating(([handle]) => unused.with(0, BigInt(lengthOf(site.dispatch.views.open(handle)))));
 }

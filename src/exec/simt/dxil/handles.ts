@@ -5,11 +5,12 @@ import { COMPONENT_TYPES, RESOURCE_CLASSES, RESOURCE_SHAPES } from '../../../com
 import type { Resource } from '../../../compiler/targets/dxil/shader.ts';
 import { noHeap } from '../../launch/resources.ts';
 import { Trap } from '../../launch/run-error.ts';
-import { evaluating, type Behaviour, type Site } from '../behaviour.ts';
+import { evaluating, type Behaviour } from '../behaviour.ts';
 import type { Dispatch } from '../dispatch.ts';
 import { definedBits } from '../wave.ts';
-import { immediate, malformed, selected, type OperationTable } from './operation.ts';
-import { bindingName, viewOfElement, type Usage } from './views.ts';
+import { immediate, malformed, selected, type OperationSite, type OperationTable } from './operation.ts';
+import { bindingName, viewOfElement, type Usage, type View } from './views.ts';
+import { flattened } from '../../../compiler/targets/dxil/lower/memory/objects.ts';
 
 /** A view's number must fit the narrowest scalar that a resource's type may start with. */
 const VIEW_NUMBER_BYTES = 2;
@@ -17,14 +18,14 @@ const VIEW_NUMBER_BYTES = 2;
 /** How many elements of an unbounded array a global variable has room for. */
 const MAX_ARRAY_ELEMENTS = 1024;
 
-function checkedRegister(index: bigint, lowerBound: number, count: number): number {
+export function checkedRegister(index: bigint, lowerBound: number, count: number): number {
   const register = Number(index);
   if (register >= lowerBound && register < lowerBound + count) return register;
   const element = (register - lowerBound) | 0;
   throw new Trap('out-of-bounds', `out of bounds: element ${element} of an array of ${count} resources`);
 }
 
-function createHandle(site: Site): Behaviour {
+function createHandle(site: OperationSite): Behaviour {
   const { views, declared } = site.dispatch;
   const [resourceClass, id] = [selected(site, 0, RESOURCE_CLASSES), immediate(site, 1)];
   const resource = declared.find((each) => each.resourceClass === resourceClass && each.id === id);
@@ -35,14 +36,14 @@ function createHandle(site: Site): Behaviour {
   });
 }
 
-function createHandleFromBinding({ dispatch: { views } }: Site): Behaviour {
+function createHandleFromBinding({ dispatch: { views } }: OperationSite): Behaviour {
   return evaluating(([range, index]) => {
     const [lower, upper, space, classCode] = members(range).map((field) => Number(definedBits(field, 'the binding')));
     const resourceClass = RESOURCE_CLASSES.at(classCode);
     if (!resourceClass) throw malformed(`there is no resource class ${classCode}`);
     const register = checkedRegister(definedBits(index, "the resource's index"), lower, upper - lower + 1);
     const binding = bindingName({ resourceClass, space }, register);
-    return [views.numberOf({ binding, isInArray: upper > lower, usage: undefined })];
+    return [views.numberOf({ binding, isOptional: upper > lower, usage: undefined })];
   });
 }
 
@@ -52,7 +53,7 @@ function annotatedUsage([kind, detail]: readonly number[]): Usage {
   return shape === 'TypedBuffer' ? { shape, componentType: COMPONENT_TYPES[detail & 0xff] } : { shape, bytes: detail };
 }
 
-function annotateHandle({ dispatch: { views } }: Site): Behaviour {
+function annotateHandle({ dispatch: { views } }: OperationSite): Behaviour {
   return evaluating(([handle, properties]) => {
     const view = views.find(handle);
     const words = members(properties).map((word) => Number(definedBits(word, "the resource's properties")));
@@ -60,7 +61,7 @@ function annotateHandle({ dispatch: { views } }: Site): Behaviour {
   });
 }
 
-function createHandleForLib({ dispatch: { views } }: Site): Behaviour {
+function createHandleForLib({ dispatch: { views } }: OperationSite): Behaviour {
   return evaluating(([value]) => {
     const view = views.find(value);
     return [view ? views.numberOf(view) : 0n];
@@ -82,21 +83,29 @@ function variableOf({ symbol, name }: Resource, { module }: Dispatch): GlobalVar
  * to `createHandleForLib`. Each element of such a variable is made to start with the number of its view.
  */
 export function fillResourceVariables(dispatch: Dispatch): void {
-  const { layout, views, spaces, globals } = dispatch;
   for (const resource of dispatch.declared) {
     const variable = variableOf(resource, dispatch);
-    if (!variable) continue;
-    let element = variable.valueType;
-    while (element.kind === 'array') element = element.element;
-    const stride = Math.max(layout.allocSize(element), VIEW_NUMBER_BYTES);
-    const count = Math.min(resource.count, MAX_ARRAY_ELEMENTS);
-    const region = spaces.global.allocate(`@${variable.name}`, stride * count, { zeroed: true });
-    for (let index = 0; index < count; index++) {
-      const number = views.numberOf(viewOfElement(resource, resource.lowerBound + index));
-      region.writeBits(index * stride, VIEW_NUMBER_BYTES, number);
+    const viewAt = (index: number): View => viewOfElement(resource, resource.lowerBound + index);
+    if (variable && flattened(variable.valueType).element.kind !== 'target') {
+      fillVariable(dispatch, variable, resource.count, viewAt);
     }
-    globals.place(variable, region);
   }
+}
+
+export function fillVariable(
+  dispatch: Dispatch,
+  variable: GlobalVariable,
+  length: number,
+  viewAt: (index: number) => View,
+): void {
+  const { layout, views, spaces, globals } = dispatch;
+  const stride = Math.max(layout.allocSize(flattened(variable.valueType).element), VIEW_NUMBER_BYTES);
+  const count = Math.min(length, MAX_ARRAY_ELEMENTS);
+  const region = spaces.global.allocate(`@${variable.name}`, stride * count, { zeroed: true });
+  for (let index = 0; index < count; index++) {
+    region.writeBits(index * stride, VIEW_NUMBER_BYTES, views.numberOf(viewAt(index)));
+  }
+  globals.place(variable, region);
 }
 
 export const HANDLE_OPERATIONS: OperationTable = {

@@ -1,53 +1,44 @@
 /** The operations that only compute. Each works on scalars, and from shader model 6.9 on vectors too. */
 import { fromBoolean, members, type Datum } from '../../../compiler/ir/fold/datum.ts';
 import { formatted } from '../../../compiler/ir/fold/float-rules.ts';
-import { numeric, operandWidth, type RuleMaker } from '../../../compiler/ir/fold/rule.ts';
+import { operandWidth, type RuleMaker } from '../../../compiler/ir/fold/rule.ts';
 import { evaluatorFromRule } from '../../../compiler/ir/fold/scalar-evaluator.ts';
 import { F16, scalarOf, type Type } from '../../../compiler/ir/types.ts';
-import { FLOAT_LAYOUTS, convertFloat, floatToNumber, numberToFloat, roundTo } from '../../../compiler/support/float.ts';
+import { FLOAT_LAYOUTS, floatToNumber } from '../../../compiler/support/float.ts';
 import {
   allOnes,
-  countLeadingZeros,
   countOnes,
-  countTrailingZeros,
   saturateSigned,
   saturateUnsigned,
   toSigned,
   wrap,
 } from '../../../compiler/support/integer.ts';
-import { evaluating, type Behaviour, type BehaviourMaker, type Site } from '../behaviour.ts';
+import { evaluating, type Behaviour } from '../behaviour.ts';
 import { binaryStep, inexact, step } from './arithmetic.ts';
-import { malformed, resultFields, selected, type OperationTable } from './operation.ts';
-import { flushingSubnormals } from './subnormals.ts';
-
-/** The absolute errors that Direct3D allows. */
-const TRIGONOMETRIC_ERROR = 0.0008;
-const LOGARITHM_ERROR = 2 ** -21;
-
-const NOT_FOUND = allOnes(32);
+import {
+  malformed,
+  resultFields,
+  selected,
+  type OperationMaker,
+  type OperationSite,
+  type OperationTable,
+} from './operation.ts';
+import { bytesOf, integral } from '../../../compiler/ir/fold/direct3d-rules.ts';
 
 /** The same as one of LLVM's opcodes or intrinsics. */
-function like(name: string, error?: number): BehaviourMaker {
-  return (site) => evaluating(step(site, name, site.type, site.operandTypes, error));
+function like(name: string): OperationMaker {
+  return (site) => evaluating(step(site, name, site.type, site.operandTypes));
 }
 
-function ruled(makeRule: RuleMaker): BehaviourMaker {
+function ruled(makeRule: RuleMaker): OperationMaker {
   return (site) => evaluating(inexact(site, site, evaluatorFromRule(site, makeRule)));
 }
 
-function approximate(makeRule: RuleMaker): BehaviourMaker {
-  return (site) =>
-    evaluating(inexact(site, site, flushingSubnormals(site, site, evaluatorFromRule(site, makeRule)), 0));
+function onIntegers(compute: Parameters<typeof integral>[0]): OperationMaker {
+  return ruled(integral(compute));
 }
 
-function integral(compute: (width: number, a: bigint, b: bigint, c: bigint, d: bigint) => Datum): BehaviourMaker {
-  return ruled((operation) => {
-    const width = operandWidth(operation);
-    return (a, b, c, d) => compute(width, a, b, c, d);
-  });
-}
-
-function classify(holds: (value: number, smallestNormal: number) => boolean): BehaviourMaker {
+function classify(holds: (value: number, smallestNormal: number) => boolean): OperationMaker {
   return ruled(
     formatted((format, a) => {
       const smallestNormal = floatToNumber(format, 1n << BigInt(FLOAT_LAYOUTS[format].fractionBits));
@@ -57,7 +48,10 @@ function classify(holds: (value: number, smallestNormal: number) => boolean): Be
 }
 
 /** Prepares to add the products of two lists to a sum. Without a sum, the first product starts it. */
-function productAdder(site: Site, type: Type): (a: readonly Datum[], b: readonly Datum[], start?: Datum) => Datum {
+function productAdder(
+  site: OperationSite,
+  type: Type,
+): (a: readonly Datum[], b: readonly Datum[], start?: Datum) => Datum {
   const multiply = binaryStep(site, 'fmul', type);
   const multiplyAdd = step(site, 'llvm.fmuladd', type, [type, type, type]);
   return (a, b, start) => {
@@ -66,18 +60,12 @@ function productAdder(site: Site, type: Type): (a: readonly Datum[], b: readonly
   };
 }
 
-function dot(site: Site): Behaviour {
-  const addProducts = productAdder(site, site.type);
-  const length = site.operandTypes.length / 2;
-  return evaluating((operands) => addProducts(operands.slice(0, length), operands.slice(length)));
-}
-
-function dotOfVectors(site: Site): Behaviour {
+function dotOfVectors(site: OperationSite): Behaviour {
   const addProducts = productAdder(site, site.type);
   return evaluating(([a, b]) => addProducts(members(a), members(b)));
 }
 
-function dotOfHalves(site: Site): Behaviour {
+function dotOfHalves(site: OperationSite): Behaviour {
   const addProducts = productAdder(site, site.type);
   const widen = step(site, 'fpext', site.type, [F16]);
   return evaluating(([sum, ...halves]) => {
@@ -88,25 +76,25 @@ function dotOfHalves(site: Site): Behaviour {
 
 const FLOAT_OPERATIONS: OperationTable = {
   FAbs: like('llvm.fabs'),
-  Saturate: ruled(numeric((a) => (a > 0 ? Math.min(a, 1) : 0))),
-  IsNaN: classify(Number.isNaN),
-  IsInf: classify((value) => Math.abs(value) === Infinity),
+  Saturate: like('llvm.dx.saturate'),
+  IsNaN: like('llvm.dx.isnan'),
+  IsInf: like('llvm.dx.isinf'),
   IsFinite: classify(Number.isFinite),
   IsNormal: classify((value, smallestNormal) => Number.isFinite(value) && Math.abs(value) >= smallestNormal),
-  Cos: like('llvm.cos', TRIGONOMETRIC_ERROR),
-  Sin: like('llvm.sin', TRIGONOMETRIC_ERROR),
-  Tan: like('llvm.tan', TRIGONOMETRIC_ERROR),
-  Acos: like('llvm.acos', TRIGONOMETRIC_ERROR),
-  Asin: like('llvm.asin', TRIGONOMETRIC_ERROR),
-  Atan: like('llvm.atan', TRIGONOMETRIC_ERROR),
-  Hcos: like('llvm.cosh', TRIGONOMETRIC_ERROR),
-  Hsin: like('llvm.sinh', TRIGONOMETRIC_ERROR),
-  Htan: like('llvm.tanh', TRIGONOMETRIC_ERROR),
+  Cos: like('llvm.cos'),
+  Sin: like('llvm.sin'),
+  Tan: like('llvm.tan'),
+  Acos: like('llvm.acos'),
+  Asin: like('llvm.asin'),
+  Atan: like('llvm.atan'),
+  Hcos: like('llvm.cosh'),
+  Hsin: like('llvm.sinh'),
+  Htan: like('llvm.tanh'),
   Exp: like('llvm.exp2'),
-  Log: like('llvm.log2', LOGARITHM_ERROR),
+  Log: like('llvm.log2'),
   Sqrt: like('llvm.sqrt'),
-  Rsqrt: approximate(numeric((a) => 1 / Math.sqrt(a))),
-  Frc: approximate(numeric((a, _b, _c, format) => roundTo(format, a - Math.floor(a), 'toward-zero'))),
+  Rsqrt: like('llvm.dx.rsqrt'),
+  Frc: like('llvm.dx.frac'),
   Round_ne: like('llvm.roundeven'),
   Round_ni: like('llvm.floor'),
   Round_pi: like('llvm.ceil'),
@@ -115,15 +103,13 @@ const FLOAT_OPERATIONS: OperationTable = {
   FMin: like('llvm.minnum'),
   FMad: like('llvm.fmuladd'),
   Fma: like('llvm.fma'),
-  Dot2: dot,
-  Dot3: dot,
-  Dot4: dot,
+  Dot2: like('llvm.dx.dot2'),
+  Dot3: like('llvm.dx.dot3'),
+  Dot4: like('llvm.dx.dot4'),
   FDot: dotOfVectors,
   Dot2AddHalf: dotOfHalves,
-  SplitDouble: ruled(() => (a) => [wrap(32, a), a >> 32n]),
-  LegacyF32ToF16: ruled(
-    formatted((format, a) => numberToFloat('half', roundTo('half', floatToNumber(format, a), 'toward-zero'))),
-  ),
+  SplitDouble: like('llvm.dx.splitdouble'),
+  LegacyF32ToF16: like('llvm.dx.legacyf32tof16'),
   LegacyDoubleToFloat: like('fptrunc'),
   LegacyDoubleToSInt32: like('llvm.fptosi.sat'),
   LegacyDoubleToUInt32: like('llvm.fptoui.sat'),
@@ -132,39 +118,12 @@ const FLOAT_OPERATIONS: OperationTable = {
   BitcastF64toI64: like('bitcast'),
 };
 
-function firstFromTop(width: number, bits: bigint): bigint {
-  return bits === 0n ? NOT_FOUND : BigInt(countLeadingZeros(width, bits));
-}
-
 function halves(product: bigint): Datum {
   return [wrap(32, product >> 32n), wrap(32, product)];
 }
 
-function bytesOf(word: bigint, isSigned: boolean): bigint[] {
-  return [0n, 8n, 16n, 24n].map((shift) => (isSigned ? toSigned : wrap)(8, word >> shift));
-}
-
-function dotOfBytes(isSigned: boolean): BehaviourMaker {
-  return integral((width, start, a, b) => {
-    const factors = bytesOf(b, isSigned);
-    return wrap(
-      width,
-      bytesOf(a, isSigned).reduce((sum, byte, at) => sum + byte * factors[at], start),
-    );
-  });
-}
-
-function maskedDifferences(width: number, reference: bigint, source: bigint, start: bigint): bigint {
-  const sources = bytesOf(source, false);
-  const differences = bytesOf(reference, false).map((byte, at) => (byte === 0n ? 0n : byte - sources[at]));
-  return wrap(
-    width,
-    differences.reduce((sum, each) => sum + (each < 0n ? -each : each), start),
-  );
-}
-
-function extractField(extend: (width: number, bits: bigint) => bigint): BehaviourMaker {
-  return integral((width, size, offset, value) =>
+function extractField(extend: (width: number, bits: bigint) => bigint): OperationMaker {
+  return onIntegers((width, size, offset, value) =>
     wrap(width, extend(Number(wrap(5, size)), extend(width, value) >> wrap(5, offset))),
   );
 }
@@ -174,14 +133,14 @@ function insertField(width: number, size: bigint, offset: bigint, value: bigint,
   return wrap(width, ((value << wrap(5, offset)) & mask) | (base & ~mask));
 }
 
-function unpackBytes(site: Site): Behaviour {
+function unpackBytes(site: OperationSite): Behaviour {
   const isSigned = selected(site, 0, [false, true]);
   const width = site.layout.sizeInBits(resultFields(site)[0]);
-  return integral((_width, _mode, word) => bytesOf(word, isSigned).map((byte) => wrap(width, byte)))(site);
+  return onIntegers((_width, _mode, word) => bytesOf(word, isSigned).map((byte) => wrap(width, byte)))(site);
 }
 
 /** Both clamping modes read their operands as signed. */
-function packBytes(site: Site): Behaviour {
+function packBytes(site: OperationSite): Behaviour {
   const narrow = selected(site, 0, [wrap, saturateUnsigned, saturateSigned]);
   const width = operandWidth(site, 1);
   const pack = evaluatorFromRule({ ...site, operandTypes: site.operandTypes.slice(1) }, () => (...values) => {
@@ -190,37 +149,35 @@ function packBytes(site: Site): Behaviour {
   return evaluating((operands) => pack(operands.slice(1)));
 }
 
-const multiplyAdd = integral((width, a, b, c) => wrap(width, a * b + c));
-
 const INTEGER_OPERATIONS: OperationTable = {
   Bfrev: like('llvm.bitreverse'),
-  Countbits: integral((_, a) => BigInt(countOnes(a))),
-  FirstbitLo: integral((width, a) => (a === 0n ? NOT_FOUND : BigInt(countTrailingZeros(width, a)))),
-  FirstbitHi: integral(firstFromTop),
-  FirstbitSHi: integral((width, a) => firstFromTop(width, toSigned(width, a) < 0n ? wrap(width, ~a) : a)),
+  Countbits: onIntegers((_, a) => BigInt(countOnes(a))),
+  FirstbitLo: like('llvm.dx.firstbitlow'),
+  FirstbitHi: like('llvm.dx.firstbituhigh'),
+  FirstbitSHi: like('llvm.dx.firstbitshigh'),
   IMax: like('llvm.smax'),
   IMin: like('llvm.smin'),
   UMax: like('llvm.umax'),
   UMin: like('llvm.umin'),
-  IMul: integral((width, a, b) => halves(toSigned(width, a) * toSigned(width, b))),
-  UMul: integral((_, a, b) => halves(a * b)),
-  UDiv: integral((width, a, b) => (b === 0n ? [allOnes(width), allOnes(width)] : [a / b, a % b])),
+  IMul: onIntegers((width, a, b) => halves(toSigned(width, a) * toSigned(width, b))),
+  UMul: onIntegers((_, a, b) => halves(a * b)),
+  UDiv: onIntegers((width, a, b) => (b === 0n ? [allOnes(width), allOnes(width)] : [a / b, a % b])),
   UAddc: like('llvm.uadd.with.overflow'),
   USubb: like('llvm.usub.with.overflow'),
-  IMad: multiplyAdd,
-  UMad: multiplyAdd,
-  Msad: integral(maskedDifferences),
+  IMad: like('llvm.dx.imad'),
+  UMad: like('llvm.dx.umad'),
+  Msad: like('llvm.dx.msad'),
   Ibfe: extractField(toSigned),
   Ubfe: extractField(wrap),
-  Bfi: integral(insertField),
-  Dot4AddI8Packed: dotOfBytes(true),
-  Dot4AddU8Packed: dotOfBytes(false),
+  Bfi: onIntegers(insertField),
+  Dot4AddI8Packed: like('llvm.dx.dot4add.i8packed'),
+  Dot4AddU8Packed: like('llvm.dx.dot4add.u8packed'),
   Unpack4x8: unpackBytes,
   Pack4x8: packBytes,
   VectorReduceAnd: like('llvm.vector.reduce.and'),
   VectorReduceOr: like('llvm.vector.reduce.or'),
-  MakeDouble: integral((_, low, high) => (high << 32n) | low),
-  LegacyF16ToF32: integral((_, a) => convertFloat('half', 'float', wrap(16, a))),
+  MakeDouble: like('llvm.dx.asdouble'),
+  LegacyF16ToF32: like('llvm.dx.legacyf16tof32'),
   BitcastI16toF16: like('bitcast'),
   BitcastI32toF32: like('bitcast'),
   BitcastI64toF64: like('bitcast'),
@@ -228,7 +185,7 @@ const INTEGER_OPERATIONS: OperationTable = {
 
 /** Refuses operands of the other kind, which the rules would misread. */
 function taking(kind: 'float' | 'int', table: OperationTable): OperationTable {
-  const guard = (name: string, makeBehaviour: BehaviourMaker, site: Site): Behaviour => {
+  const guard = (name: string, makeBehaviour: OperationMaker, site: OperationSite): Behaviour => {
     if (site.operandTypes.every((type) => scalarOf(type).kind === kind)) return makeBehaviour(site);
     throw malformed(`${name} has no overload for this type`);
   };

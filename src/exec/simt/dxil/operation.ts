@@ -3,10 +3,24 @@ import type { Instruction } from '../../../compiler/ir/instruction.ts';
 import type { Type } from '../../../compiler/ir/types.ts';
 import { dxilOperation, type DxilOperation } from '../../../compiler/targets/dxil/operations.ts';
 import { Trap } from '../../launch/run-error.ts';
-import type { BehaviourMaker, Site } from '../behaviour.ts';
+import type { Behaviour, Site } from '../behaviour.ts';
+import type { Value } from '../../../compiler/ir/value.ts';
+import { assert } from '../../../compiler/support/assert.ts';
 
-/** By the operation's name. Neither a site's `operandTypes` nor a behaviour's operands include the operation's number. */
-export type OperationTable = Readonly<Record<string, BehaviourMaker>>;
+/** Neither its operands nor those of its behaviour include the operation's number. */
+export interface OperationSite extends Site {
+  readonly operands: readonly Value[];
+}
+
+export type OperationMaker = (site: OperationSite) => Behaviour;
+
+/** By the operation's name. */
+export type OperationTable = Readonly<Record<string, OperationMaker>>;
+
+export function callAt({ inst }: Site): Instruction<'call'> {
+  assert(inst.is('call'), 'an intrinsic is called');
+  return inst;
+}
 
 export function malformed(problem: string): Trap {
   return new Trap('unsupported', `this call is not valid DXIL: ${problem}`);
@@ -19,15 +33,14 @@ export function calledOperation(call: Instruction): DxilOperation | undefined {
 }
 
 /** An operand that must be a constant. */
-export function immediate({ inst }: Site, index: number): number {
-  // The callee and the operation's number come first.
-  const operand = inst.operand(index + 2);
-  if (operand.kind !== 'int') throw malformed(`argument ${index + 1} must be a constant`);
+export function immediate({ operands }: OperationSite, index: number): number {
+  const operand = operands.at(index);
+  if (operand?.kind !== 'int') throw malformed(`argument ${index + 1} must be a constant`);
   return Number(operand.value);
 }
 
 /** What a constant operand selects from an enumeration. */
-export function selected<Choice>(site: Site, index: number, choices: readonly Choice[]): Choice {
+export function selected<Choice>(site: OperationSite, index: number, choices: readonly Choice[]): Choice {
   const choice = choices.at(immediate(site, index));
   if (choice === undefined) throw malformed(`argument ${index + 1} must be below ${choices.length}`);
   return choice;

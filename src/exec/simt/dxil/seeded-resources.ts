@@ -9,6 +9,10 @@ import { counterKey } from '../../launch/resources.ts';
 import { elementTypeFor } from '../element-types.ts';
 import { semanticsOf, signatureType } from './signatures.ts';
 import { bindingName, isBuffer } from './views.ts';
+import type { Module } from '../../../compiler/ir/module.ts';
+import type { BufferField } from '../../../compiler/ir/shader/interface.ts';
+import { declaredResources } from '../../../compiler/ir/shader/metadata.ts';
+import { withoutLayouts } from '../../../compiler/targets/dxil/lower/resources/resource-metadata.ts';
 
 /** A small number of the type. Those in constant buffers tend to be counts and sizes. */
 export type ElementSource = (type: ElementType, isConstant: boolean) => Element;
@@ -28,15 +32,16 @@ const RAW_BYTES_PER_ELEMENT = 16;
 /** Buffers other than constant ones get `length` elements. */
 export function seededResources(
   shader: Shader,
-  layout: DataLayout,
+  module: Module,
   length: number,
   source: ElementSource,
 ): Record<string, BufferArgument> {
   const buffers: Record<string, BufferArgument> = {};
   for (const resource of shader.resources.filter(isBuffer)) {
+    const fields = fieldsIn(resource, module);
     for (let index = 0; index < Math.min(resource.count, MAX_ARRAY_ELEMENTS); index++) {
       const binding = bindingName(resource, resource.lowerBound + index);
-      buffers[binding] = makeBuffer(resource, layout, length, source);
+      buffers[binding] = makeBuffer(resource, fields, length, source);
       if (resource.hasCounter) buffers[counterKey(binding)] = { type: 'u32', buffer: [0] };
     }
   }
@@ -69,11 +74,41 @@ function pixelCentre(lane: number): number[] {
   return [x + 0.5, y + 0.5, 0.5, 1];
 }
 
-function makeBuffer(resource: Resource, layout: DataLayout, length: number, source: ElementSource): BufferArgument {
+function holdsConstants({ shape }: Resource): boolean {
+  return shape === 'CBuffer' || shape === 'TBuffer';
+}
+
+/** In the order of their offsets. */
+function fieldsIn(resource: Resource, module: Module): Field[] {
+  if (resource.shape === 'RawBuffer') return wordsOf(RAW_BYTES_PER_ELEMENT);
+  const declared = declaredResources(module).find(({ name }) => name === resource.name)?.fields ?? [];
+  if (declared.length > 0) return declared.flatMap(scalarsOf).sort((a, b) => a.offset - b.offset);
+  return fieldsOf(declaredElement(resource), module.layout, holdsConstants(resource));
+}
+
+function scalarsOf({ scalar, offset, rows, columns, orientation, dimensions = [] }: BufferField): Field[] {
+  const type = scalar === 'bool' ? 'u32' : scalar;
+  const [vectors, lanes] = orientation === 'column_major' ? [columns, rows] : [rows, columns];
+  const steps = [...dimensions, { length: vectors, stride: ROW_BYTES }, { length: lanes, stride: elementSize(type) }];
+  const offsets = steps.reduce(
+    (starts, { length, stride }) =>
+      starts.flatMap((start) => {
+        const fitting = Math.min(length, Math.ceil((MAX_BUFFER_BYTES - start) / (stride || MAX_BUFFER_BYTES)));
+        return Array.from({ length: fitting }, (_, at) => start + at * stride);
+      }),
+    [offset],
+  );
+  return offsets.map((each) => ({ type, offset: each }));
+}
+
+function makeBuffer(
+  resource: Resource,
+  fields: readonly Field[],
+  length: number,
+  source: ElementSource,
+): BufferArgument {
   const { shape, bytes } = resource;
-  const isConstant = shape === 'CBuffer' || shape === 'TBuffer';
-  const declared = fieldsOf(declaredElement(resource), layout, isConstant);
-  const fields = shape === 'RawBuffer' ? wordsOf(RAW_BYTES_PER_ELEMENT) : declared;
+  const isConstant = holdsConstants(resource);
   const extent = Math.max(4, ...fields.slice(-1).map(({ type, offset }) => offset + elementSize(type)));
   const stride = Math.min(MAX_BUFFER_BYTES, bytes || extent);
   const count = isConstant ? 1 : Math.min(length, Math.floor(MAX_BUFFER_BYTES / stride));
@@ -97,8 +132,10 @@ function wordsOf(bytes: number): Field[] {
 }
 
 /** The resource's HLSL type is a struct of what it holds. */
-function declaredElement({ symbol }: Resource): Type {
-  let type = symbol?.type.kind === 'pointer' ? symbol.type.pointee : undefined;
+function declaredElement({ symbol, element }: Resource): Type {
+  if (element) return withoutLayouts(element);
+  const pointee = symbol?.type.kind === 'pointer' ? symbol.type.pointee : undefined;
+  let type = symbol?.kind === 'variable' ? symbol.valueType : pointee;
   while (type?.kind === 'array') type = type.element;
   return type ?? I32;
 }

@@ -1,54 +1,63 @@
-/** What a DXIL shader's metadata decides about its launch. */
+/** What a shader's description decides about its launch. */
 import type { Func } from '../../../compiler/ir/function.ts';
 import type { Module } from '../../../compiler/ir/module.ts';
 import { InputError } from '../../../compiler/support/diagnostics.ts';
-import { hasShaderMetadata, readShader, type Shader } from '../../../compiler/targets/dxil/shader.ts';
+import type { Shader } from '../../../compiler/targets/dxil/shader.ts';
 import { MAX_WORKGROUP_SIZE, volume, type Dimensions, type Launch } from '../../launch/launch.ts';
 import { Trap } from '../../launch/run-error.ts';
 import { calledOperation } from './operation.ts';
 import { hasSignatures } from './signatures.ts';
+import { intrinsicBaseName } from '../../../compiler/ir/calls.ts';
+import type { Instruction } from '../../../compiler/ir/instruction.ts';
+import type { ShaderOutline } from '../../../compiler/ir/shader/interface.ts';
+import { describedShader, isDescribed, outlineOf, shaderForm } from '../../../compiler/targets/dxil/description.ts';
+import { DIRECT_OPERATIONS } from '../../../compiler/targets/dxil/lower/intrinsics/direct-operations.ts';
 
 /** How many pixels or vertices are run unless the launch says. */
 const GRAPHICS_LANES = 32;
 
 const USES_QUADS = /^(Quad|Deriv)/;
 
-/** The triple does not always tell: a pasted function has none, and a compilation for GCN changes it early. */
-export function isDxil(module: Module): boolean {
-  if (module.triple?.startsWith('dxil') || hasShaderMetadata(module)) return true;
-  return [...module.functions].some(({ name }) => name.startsWith('dx.op.')) || callsDirectXIntrinsics(module);
-}
-
-/** Modern IR does, until the DXIL backend has lowered them. */
-export function callsDirectXIntrinsics({ functions }: Module): boolean {
-  return [...functions].some(({ name, hasUses }) => hasUses && name.startsWith('llvm.dx.'));
+/** The stage and sizes of the shader whose entry point this is. */
+export function outlineAt(fn: Func): ShaderOutline | undefined {
+  const outline = outlineOf(fn.module, fn);
+  return outline?.entry === fn ? outline : undefined;
 }
 
 /** The shader whose entry point this is, as its own module describes it. */
 export function shaderOf(fn: Func): Shader | undefined {
-  const shader = hasShaderMetadata(fn.module) ? readShader(fn.module, fn) : undefined;
+  const shader = describedShader(fn.module, fn);
   return shader?.entry === fn ? shader : undefined;
 }
 
-export function groupSizeOf(shader: Shader | undefined): Dimensions | undefined {
+/** Until DXIL's metadata is there, registers may yet move, so what a later step has told the launch comes first. */
+export function shaderToRun(fn: Func, launch: Launch): Shader | undefined {
+  return shaderForm(fn.module) === 'declared' ? (launch.shader ?? shaderOf(fn)) : (shaderOf(fn) ?? launch.shader);
+}
+
+export function groupSizeOf(shader: ShaderOutline | undefined): Dimensions | undefined {
   const size = hasSignatures(shader) ? [GRAPHICS_LANES, 1, 1] : shader?.groupSize;
   return size && [size[0], size[1], size[2]];
 }
 
+function operationName(callee: Func, call: Instruction): string {
+  const operation = callee.name.startsWith('dx.op.')
+    ? calledOperation(call)?.name
+    : DIRECT_OPERATIONS[intrinsicBaseName(callee) ?? '']?.operation;
+  return operation ?? '';
+}
+
 /** From shader model 6.6, the quads of a shader that uses them are 2 by 2 squares of threads where its group allows. */
 export function needsSquareQuads({ functions }: Module, { model, groupSize = [1, 1] }: Shader): boolean {
-  const usesQuads = [...functions].some(
-    (fn) =>
-      fn.name.startsWith('dx.op.') && fn.users().some((call) => USES_QUADS.test(calledOperation(call)?.name ?? '')),
-  );
+  const usesQuads = [...functions].some((fn) => fn.users().some((call) => USES_QUADS.test(operationName(fn, call))));
   return model.minor >= 6 && groupSize[0] % 2 === 0 && groupSize[1] % 2 === 0 && usesQuads;
 }
 
-function allowsWaveSize({ waveSizes }: Shader, size: number): boolean {
+function allowsWaveSize({ waveSizes }: ShaderOutline, size: number): boolean {
   return !waveSizes || (waveSizes.least <= size && size <= waveSizes.most);
 }
 
-export function usualWaveSize(shader: Shader): 32 | 64 {
+export function usualWaveSize(shader: ShaderOutline): 32 | 64 {
   return !allowsWaveSize(shader, 32) && allowsWaveSize(shader, 64) ? 64 : 32;
 }
 
@@ -72,7 +81,8 @@ export function checkShaderLaunch(fn: Func, shader: Shader, launch: Launch): voi
       `the interpreter runs compute, pixel and vertex shaders, and no ${shader.stage} shader`,
     );
   }
-  const isLowered = fn.callingConvention !== undefined && (fn.arguments.length > 0 || !hasShaderMetadata(fn.module));
+  const isLowered =
+    fn.callingConvention !== undefined && (fn.arguments.length > 0 || !isDescribed(shaderForm(fn.module)));
   if (hasSignatures(shader) && isLowered) throw new Trap('unsupported', onlyAsDxil(shader));
   const size = groupSizeOf(shader);
   if (!size || hasSignatures(shader)) return;
@@ -86,9 +96,6 @@ export function checkShaderLaunch(fn: Func, shader: Shader, launch: Launch): voi
 
 /** Until DXC has generated DXIL, a shader calls `dx.hl.*` and takes its system values as arguments. */
 export function refuseHighLevel(fn: Func, shader: Shader | undefined): void {
-  if (callsDirectXIntrinsics(fn.module)) {
-    throw new Trap('unsupported', 'llvm.dx.* intrinsics cannot be run; the steps from dxil-op-lower on can');
-  }
   const callsHighLevel = [...fn.module.functions].some(({ name, hasUses }) => hasUses && name.startsWith('dx.hl.'));
   const readsSystemValues = shader && fn.callingConvention === undefined && fn.arguments.some(({ hasUses }) => hasUses);
   if (callsHighLevel || readsSystemValues) {

@@ -4,22 +4,23 @@
  */
 import { undefDatum, type Datum } from '../../../compiler/ir/fold/datum.ts';
 import { I32 } from '../../../compiler/ir/types.ts';
-import type { Shader, SignatureElement } from '../../../compiler/targets/dxil/shader.ts';
+import type { SignatureElement } from '../../../compiler/targets/dxil/shader.ts';
 import { formatOfBuffer } from '../../launch/buffer-formats.ts';
 import { elementSize, type ElementType } from '../../launch/elements.ts';
 import { inputKey, volume } from '../../launch/launch.ts';
 import { elementCount, type BoundBuffer } from '../../launch/results.ts';
 import { Trap } from '../../launch/run-error.ts';
-import { perLane, type Behaviour, type Site } from '../behaviour.ts';
+import { perLane, type Behaviour } from '../behaviour.ts';
 import type { Dispatch } from '../dispatch.ts';
-import { definedBits, type Wave } from '../wave.ts';
+import { definedBits, type Place, type Wave } from '../wave.ts';
 import { channelConversion } from './formats.ts';
-import { immediate, malformed, type OperationTable } from './operation.ts';
+import { immediate, malformed, type OperationMaker, type OperationSite, type OperationTable } from './operation.ts';
+import type { ShaderOutline } from '../../../compiler/ir/shader/interface.ts';
 
 /** The key of the results that says which pixels were discarded. */
 const DISCARDED_KEY = 'discarded';
 
-export function hasSignatures(shader: Shader | undefined): boolean {
+export function hasSignatures(shader: ShaderOutline | undefined): boolean {
   return shader?.stage === 'pixel' || shader?.stage === 'vertex';
 }
 
@@ -51,7 +52,7 @@ export function addOutputs({ shader, buffers, spaces, workgroups, workgroupSize,
   if (shader?.stage === 'pixel') add(DISCARDED_KEY, 'u32', 1, true);
 }
 
-function elementAt(site: Site, side: 'inputs' | 'outputs'): SignatureElement {
+function elementAt(site: OperationSite, side: 'inputs' | 'outputs'): SignatureElement {
   const { shader } = site.dispatch;
   if (!shader || !hasSignatures(shader)) {
     throw new Trap('unsupported', `no metadata of a pixel or vertex shader says what the ${side} are`);
@@ -68,7 +69,11 @@ function semanticAt(element: SignatureElement, row: Datum): string {
 }
 
 /** A list that is too short for all lanes is taken again from its start. */
-function loadInput(site: Site): Behaviour {
+function inputPlace(buffer: BoundBuffer, index: number): Place {
+  return { region: buffer.region, offset: (index % elementCount(buffer)) * elementSize(buffer.type), shared: true };
+}
+
+function loadInput(site: OperationSite): Behaviour {
   const { dispatch, type, layout } = site;
   const [element, column] = [elementAt(site, 'inputs'), immediate(site, 2)];
   return perLane((wave, _id, row) => {
@@ -76,8 +81,7 @@ function loadInput(site: Site): Behaviour {
     const buffer = dispatch.buffers.get(inputKey(semantic));
     if (!buffer?.region.size) throw new Trap('unsupported', `the launch's "inputs" have nothing for ${semantic}`);
     const { stored, load } = channelConversion(formatOfBuffer(buffer, element.componentType), type, layout);
-    const index = (wave.workItem * element.columns + column) % elementCount(buffer);
-    return load(wave.read({ region: buffer.region, offset: index * elementSize(buffer.type), shared: true }, stored));
+    return load(wave.read(inputPlace(buffer, wave.workItem * element.columns + column), stored));
   });
 }
 
@@ -85,7 +89,7 @@ function setOutput(wave: Wave, { region, channels = 1 }: BoundBuffer, column: nu
   wave.write({ region, offset: 4 * (wave.workItem * channels + column), shared: true }, I32, word);
 }
 
-function storeOutput(site: Site): Behaviour {
+function storeOutput(site: OperationSite): Behaviour {
   const { dispatch, operandTypes, layout } = site;
   const [element, column] = [elementAt(site, 'outputs'), immediate(site, 2)];
   return perLane((wave, _id, row, _column, value) => {
@@ -96,7 +100,7 @@ function storeOutput(site: Site): Behaviour {
 }
 
 /** A discarded pixel runs on for the sake of its neighbours' derivatives. What it had output no longer counts. */
-function discard({ dispatch: { buffers }, layout }: Site): Behaviour {
+function discard({ dispatch: { buffers }, layout }: OperationSite): Behaviour {
   const discarded = buffers.get(DISCARDED_KEY);
   if (!discarded) throw malformed('only a pixel shader can discard');
   const outputs = [...buffers].filter(([key]) => key.startsWith(outputKey('')));
@@ -128,7 +132,23 @@ export function withoutHelpers(name: string, behaviour: Behaviour): Behaviour {
   };
 }
 
+/** A system value that has an operation of its own is an input like any other, which the launch may leave at `usual`. */
+function systemValue(name: string, usual: bigint): OperationMaker {
+  return ({ dispatch, layout, type }) => {
+    const buffer = dispatch.buffers.get(inputKey(`SV_${name}0`));
+    if (!buffer?.region.size) return perLane(() => usual);
+    const { stored, load } = channelConversion(formatOfBuffer(buffer, 'u32'), type, layout);
+    return perLane((wave) => load(wave.read(inputPlace(buffer, wave.workItem), stored)));
+  };
+}
+
 export const SIGNATURE_OPERATIONS: OperationTable = {
+  SampleIndex: systemValue('SampleIndex', 0n),
+  Coverage: systemValue('Coverage', 1n),
+  InnerCoverage: systemValue('InnerCoverage', 1n),
+  ViewID: systemValue('ViewID', 0n),
+  StartVertexLocation: systemValue('StartVertexLocation', 0n),
+  StartInstanceLocation: systemValue('StartInstanceLocation', 0n),
   LoadInput: loadInput,
   StoreOutput: storeOutput,
   Discard: discard,

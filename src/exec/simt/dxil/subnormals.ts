@@ -5,7 +5,7 @@ import { direct3dModes } from '../../../compiler/ir/subnormal-modes.ts';
 import type { Site } from '../behaviour.ts';
 
 /** Everything else that takes or gives a float only moves its bits. */
-const COMPUTES = /^(f(add|sub|mul|div|rem|cmp|pext|ptrunc)|llvm\.(?!fabs|copysign).*)$/;
+const COMPUTES = /^(f(add|sub|mul|div|rem|cmp|pext|ptrunc)|llvm\.(?!fabs|copysign|fpto|dx\.(is|split|as|legacy)).*)$/;
 
 export function computesWithFloats({ opcode, intrinsic }: Operation): boolean {
   return COMPUTES.test(intrinsic ?? opcode);

@@ -1,9 +1,9 @@
 /** Where a thread is in its group, its wave and the grid. */
 import { fromBoolean } from '../../../compiler/ir/fold/datum.ts';
 import { coordinates, volume, type Dimensions } from '../../launch/launch.ts';
-import { noEffect, perLane, perWave, type BehaviourMaker } from '../behaviour.ts';
+import { noEffect, perLane, perWave } from '../behaviour.ts';
 import type { Wave } from '../wave.ts';
-import { selected, type OperationTable } from './operation.ts';
+import { selected, type OperationMaker, type OperationTable } from './operation.ts';
 
 /** Lanes take threads row by row, unless each quad must take a 2 by 2 square. */
 function idInGroup({ dispatch, index, lane }: Wave): Dimensions {
@@ -19,7 +19,7 @@ function groupId({ workgroup, dispatch }: Wave): Dimensions {
   return coordinates(workgroup, dispatch.workgroups);
 }
 
-function alongAxis(idOf: (wave: Wave, axis: number) => number): BehaviourMaker {
+function alongAxis(idOf: (wave: Wave, axis: number) => number): OperationMaker {
   return (site) => {
     const axis = selected(site, 0, [0, 1, 2]);
     return perLane((wave) => BigInt(idOf(wave, axis)));

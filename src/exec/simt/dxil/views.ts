@@ -14,8 +14,8 @@ export type Usage = Pick<Resource, 'shape' | 'componentType' | 'bytes'>;
 export interface View {
   /** As a launch spells it. */
   readonly binding: string;
-  /** An element of an array that the launch leaves out is an empty buffer, as a null descriptor is. */
-  readonly isInArray: boolean;
+  /** The launch may leave it out, like an element of an array. It is then an empty buffer, as a null descriptor is. */
+  readonly isOptional: boolean;
   readonly usage: Usage | undefined;
 }
 
@@ -51,7 +51,7 @@ export function bindingName(
 export function viewOfElement(resource: Resource, register: number): View {
   const { shape, componentType, bytes } = resource;
   const usage = { shape, componentType, bytes };
-  return { binding: bindingName(resource, register), isInArray: resource.count !== 1, usage };
+  return { binding: bindingName(resource, register), isOptional: resource.count !== 1, usage };
 }
 
 function formatOf(buffer: BoundBuffer, { shape, componentType }: Usage): BufferFormat | undefined {
@@ -96,13 +96,13 @@ export class Views {
     return opened;
   }
 
-  private bind({ binding, isInArray, usage }: View): BufferView {
+  private bind({ binding, isOptional, usage }: View): BufferView {
     if (!usage) throw new Trap('unsupported', `nothing says what kind of resource ${binding} is`);
     if (!isBuffer(usage)) {
       throw new Trap('unsupported', `${binding} is a ${usage.shape}, and the interpreter has only buffers`);
     }
     const buffer = findResource(this.buffers, binding);
-    if (!buffer && !isInArray) throw missingResource(binding);
+    if (!buffer && !isOptional) throw missingResource(binding);
     const format = buffer && formatOf(buffer, usage);
     return { ...usage, binding, format, buffer: buffer ?? EMPTY_BUFFER };
   }

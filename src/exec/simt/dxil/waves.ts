@@ -14,11 +14,11 @@ import { computableFormat } from '../../../compiler/ir/fold/rule.ts';
 import { I1, I32, scalarOf, vectorType, type Type } from '../../../compiler/ir/types.ts';
 import { defined } from '../../../compiler/support/assert.ts';
 import { allOnes } from '../../../compiler/support/integer.ts';
-import { perWave, type Behaviour, type BehaviourMaker, type Column, type Site } from '../behaviour.ts';
+import { perWave, type Behaviour, type Column } from '../behaviour.ts';
 import { definedBits, laneMask, type Wave } from '../wave.ts';
 import { binaryStep, step } from './arithmetic.ts';
 import { oneOf } from './formats.ts';
-import { immediate, selected, type OperationTable } from './operation.ts';
+import { immediate, selected, type OperationMaker, type OperationSite, type OperationTable } from './operation.ts';
 
 type Combination = 'sum' | 'product' | 'min' | 'max' | 'and' | 'or' | 'xor';
 
@@ -58,13 +58,17 @@ function acrossLanes(run: (wave: Wave, operands: readonly Column[]) => Datum): B
   };
 }
 
-function identity(combination: Combination, type: Type, { layout }: Site): Scalar {
+function identity(combination: Combination, type: Type, { layout }: OperationSite): Scalar {
   if (combination === 'product') return oneOf(type);
   return combination === 'and' ? allOnes(layout.sizeInBits(type)) : 0n;
 }
 
 /** Prepares to combine values of the site's result type. */
-function combiner(site: Site, combination: Combination, isUnsigned = false): (values: readonly Datum[]) => Datum {
+function combiner(
+  site: OperationSite,
+  combination: Combination,
+  isUnsigned = false,
+): (values: readonly Datum[]) => Datum {
   const { type, dispatch } = site;
   const [signed, unsigned, float] = COMBINERS[combination];
   const combine = binaryStep(site, scalarOf(type).kind === 'float' ? float : isUnsigned ? unsigned : signed, type);
@@ -79,21 +83,21 @@ function combining(combine: (values: readonly Datum[]) => Datum, participants?: 
   return acrossLanes((wave, operands) => combine(participants(wave, operands).map((lane) => operands[0][lane])));
 }
 
-function arithmetic(participants?: Participants): BehaviourMaker {
+function arithmetic(participants?: Participants): OperationMaker {
   return (site) => {
     const combination = selected<Combination>(site, 1, ['sum', 'product', 'min', 'max']);
     return combining(combiner(site, combination, immediate(site, 2) === 1), participants);
   };
 }
 
-function countBits(participants?: Participants): BehaviourMaker {
+function countBits(participants?: Participants): OperationMaker {
   return (site) => {
     const [sum, widen] = [combiner(site, 'sum'), step(site, 'zext', site.type, [I1])];
     return combining((bits) => sum(bits.map((bit) => widen([bit]))), participants);
   };
 }
 
-function allEqual(site: Site): Behaviour {
+function allEqual(site: OperationSite): Behaviour {
   const [type] = site.operandTypes;
   const comparison = computableFormat(type)
     ? ({ opcode: 'fcmp', predicate: 'oeq' } as const)
@@ -114,7 +118,7 @@ function ballot(): Behaviour {
   return perWave((wave, bits) => laneSet(wave, (lane) => (isDefined(bits[lane]) ? bits[lane] === 1n : undefined)));
 }
 
-function match({ operandTypes: [type], layout }: Site): Behaviour {
+function match({ operandTypes: [type], layout }: OperationSite): Behaviour {
   return (wave, [values], result) => {
     const bits = values.map((value) => (isDefined(value) ? pack(value, type, layout).bits : undefined));
     for (const lane of wave.lanes) {
@@ -125,12 +129,12 @@ function match({ operandTypes: [type], layout }: Site): Behaviour {
   };
 }
 
-function valueIn({ lanes }: Wave, values: Column, lane: number, { type, layout }: Site): Datum {
+function valueIn({ lanes }: Wave, values: Column, lane: number, { type, layout }: OperationSite): Datum {
   return lanes.includes(lane) ? values[lane] : undefDatum(type, layout);
 }
 
 /** Reads the lane that the second operand leads to. */
-function readLane(sourceOf: (lane: number, operand: number) => number): BehaviourMaker {
+function readLane(sourceOf: (lane: number, operand: number) => number): OperationMaker {
   return (site) =>
     acrossLanes((wave, [values, operands]) => {
       const operand = operands[wave.lane];
@@ -139,7 +143,7 @@ function readLane(sourceOf: (lane: number, operand: number) => number): Behaviou
 }
 
 /** `axisBit` is the bit of a lane's index that tells its column or its row. A coarse derivative is that of lane 0. */
-function derivative(axisBit: 1 | 2, isFine: boolean): BehaviourMaker {
+function derivative(axisBit: 1 | 2, isFine: boolean): OperationMaker {
   return (site) => {
     const subtract = binaryStep(site, 'fsub', site.type);
     return acrossLanes((wave, [values]) => {

@@ -16,6 +16,7 @@ import { readShader, type Shader } from '../../dxil/shader.ts';
 import { createSubtarget, type Subtarget } from '../isa/subtarget.ts';
 import { refuse } from '../prepare/expand/expander.ts';
 import { Site, Term } from '../prepare/expand/term.ts';
+import type { ShaderOutline } from '../../../ir/shader/interface.ts';
 
 /** The shader that a pass is lowering, and what it is lowered for. */
 export interface Job {
@@ -33,7 +34,7 @@ export type Lowerings<State = void> = Readonly<Record<string, (call: OperationCa
 
 const STAGES = ['pixel', 'vertex', 'compute'];
 
-export function hasGcnStage({ stage }: Shader): boolean {
+export function hasGcnStage({ stage }: ShaderOutline): boolean {
   return STAGES.includes(stage);
 }
 

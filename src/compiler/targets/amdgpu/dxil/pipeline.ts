@@ -7,14 +7,12 @@ import { earlyCse } from '../../../passes/scalar/early-cse.ts';
 import { inferAddressSpaces } from '../../../passes/scalar/infer-address-spaces.ts';
 import { instCombine } from '../../../passes/scalar/instcombine/instcombine.ts';
 import { sroa } from '../../../passes/scalar/sroa/sroa.ts';
-import { isForDxil } from '../../dxil/backend.ts';
+import { isDescribed, shaderForm } from '../../dxil/description.ts';
 import { dxilLowering } from '../../dxil/pipeline.ts';
-import { hasShaderMetadata, type Shader } from '../../dxil/shader.ts';
 import { finishDxil } from './finish.ts';
-import { hasGcnStage } from './lowering.ts';
 import { lowerDxilMath } from './math.ts';
 import { lowerDxilResources } from './resources/resources.ts';
-import { declaredShader, retargetDxil } from './retarget.ts';
+import { retargetDxil } from './retarget.ts';
 import { useScalarLoads } from './scalar-loads.ts';
 import { lowerDxilStage } from './stages/stages.ts';
 import { lowerDxilWave } from './wave.ts';
@@ -27,21 +25,11 @@ const OPTIMISATIONS = [sroa, useScalarLoads, earlyCse, instCombine, earlyCse, ad
 
 export const dxilToGcnPasses: readonly Pass[] = [retargetDxil, ...LOWERINGS, useScalarLoads];
 
-/** DXC's output, or modern IR that is written for DXIL. */
-export function goesThroughDxil(module: Module): boolean {
-  return hasShaderMetadata(module) || isForDxil(module);
-}
-
-/** Empty for any other module. */
+/** Empty unless the module holds a shader for Direct3D. */
 export function dxilToGcnPipeline(options: Options, module: Module): ScheduledPass[] {
-  if (!goesThroughDxil(module)) return [];
+  const form = shaderForm(module);
+  if (!isDescribed(form)) return [];
   const passes = [retargetDxil, inferAddressSpaces, mergeReturn, ...LOWERINGS];
   if (options.optLevel !== 0) passes.push(...OPTIMISATIONS);
-  return [...(hasShaderMetadata(module) ? [] : dxilLowering(options)), ...passes.map((pass) => schedule(pass))];
-}
-
-/** The shader, if the module is DXC's final output for a stage that compiles to GCN. */
-export function gcnShaderOf(module: Module): Shader | undefined {
-  const shader = module.dialect === 'dxc' && isForDxil(module) ? declaredShader(module) : undefined;
-  return shader && hasGcnStage(shader) ? shader : undefined;
+  return [...(form === 'declared' ? dxilLowering(options) : []), ...passes.map((pass) => schedule(pass))];
 }

@@ -23,8 +23,7 @@ import type { Value } from '../../../ir/value.ts';
 import type { ModulePass } from '../../../pass/pass.ts';
 import { inlineCalls } from '../../../passes/module/inline.ts';
 import { InputError } from '../../../support/diagnostics.ts';
-import { hasShaderMetadata, readShader, type Shader } from '../../dxil/shader.ts';
-import { readTriple } from '../../../ir/shader/triple.ts';
+import { outlineOf } from '../../dxil/description.ts';
 import { checkCall } from '../../dxil/validator/operation-rules.ts';
 import { AddressSpace, spaceOf } from '../address-spaces.ts';
 import { WAVES_INCLUDE_HELPERS } from '../graphics-intrinsics.ts';
@@ -67,18 +66,8 @@ const CALLING_CONVENTIONS: Partial<Record<string, string>> = {
 
 /** A compute shader is launched as a kernel is, and the other stages by a graphics driver. */
 export function gcnTripleFor(module: Module): string {
-  const { stage } = declaredShader(module) ?? readTriple(module);
+  const { stage } = outlineOf(module) ?? {};
   return stage === 'compute' ? 'amdgcn-amd-amdhsa' : 'amdgcn-amd-amdpal';
-}
-
-/** Undefined if the metadata is missing or faulty, which the passes will report. */
-export function declaredShader(module: Module): Shader | undefined {
-  try {
-    return hasShaderMetadata(module) ? readShader(module) : undefined;
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
 }
 
 function checkWaveSize({ shader: { waveSizes }, subtarget: { cpu, waveSize }, entry }: Job): void {

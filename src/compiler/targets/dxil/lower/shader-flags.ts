@@ -12,7 +12,7 @@ import { hasNative16BitTypes, isModuleFlagSet, readTriple, requiredStage } from 
 import { validatorMinor } from '../versions.ts';
 import { callsOfIntrinsic, readersOf, type Call } from './intrinsic-calls.ts';
 import { DIRECT_OPERATIONS } from './intrinsics/direct-operations.ts';
-import { LOAD_INPUT, varyingAt } from './intrinsics/signature-operations.ts';
+import { INPUT_READS, varyingAccess } from './intrinsics/signature-operations.ts';
 import { HANDLE_FROM_HEAP, resourceType } from './resources/bindings.ts';
 import { heapResource, type BoundResource } from './resources/bound-resources.ts';
 import { TEXTURE_INTRINSICS } from './resources/texture-operations.ts';
@@ -35,7 +35,7 @@ export interface ShaderParts {
 /** The operations that need a flag whatever their operands are. */
 // prettier-ignore
 const OPERATION_FLAGS: Readonly<Record<string, ShaderFlag | undefined>> = {
-  Msad: 'msad', ViewID: 'viewId', InnerCoverage: 'innerCoverage', StartVertexLocation: 'extendedCommandInfo',
+  AttributeAtVertex: 'barycentrics', Msad: 'msad', ViewID: 'viewId', InnerCoverage: 'innerCoverage', StartVertexLocation: 'extendedCommandInfo',
   StartInstanceLocation: 'extendedCommandInfo', SampleCmpLevel: 'advancedTextureOps',
   TextureGatherRaw: 'advancedTextureOps',
 };
@@ -64,10 +64,9 @@ export function shaderFlags(module: Module, { entries, shader, signatures, resou
 
 function callFlags(call: Call, intrinsic: string, signatures: Signatures): FlagConditions {
   const texture = TEXTURE_INTRINSICS.get(intrinsic);
-  const operation =
-    intrinsic === LOAD_INPUT
-      ? varyingAt(call, signatures, 'inputs').operation
-      : (texture ?? DIRECT_OPERATIONS[intrinsic])?.operation;
+  const operation = INPUT_READS.has(intrinsic)
+    ? varyingAccess(call, signatures).operation
+    : (texture ?? DIRECT_OPERATIONS[intrinsic])?.operation;
   const own = OPERATION_FLAGS[operation ?? ''];
   const isLoad = /^llvm\.dx\.resource\.load\.(typedbuffer|rawbuffer|texture)$/.test(intrinsic);
   const argument = (name: string): Value | undefined => callArguments(call)[texture?.parameters.indexOf(name) ?? -1];
@@ -78,7 +77,6 @@ function callFlags(call: Call, intrinsic: string, signatures: Signatures): FlagC
   const isWideAtomic = operation?.startsWith('Atomic') === true && call.type === I64;
   return {
     waveOps: /^llvm\.dx\.(wave|quad)\./.test(intrinsic),
-    barycentrics: intrinsic === 'llvm.dx.attribute.at.vertex',
     typedUavLoadFormats: isLoad && needsMoreLoadFormats(call),
     tiledResources: hasStatus || (!operation?.includes('Level') && isGiven(argument('clamp'))),
     advancedTextureOps:

@@ -15,11 +15,12 @@ import { counted } from '../../../pass/wording.ts';
 import { countOnes } from '../../../support/integer.ts';
 import { hasFlag } from '../container/features.ts';
 import { operationCalls, type OperationCall } from '../operation-calls.ts';
-import { hasShaderMetadata, readShader, type Shader, type SignatureElement } from '../shader.ts';
+import { readShader, type Shader, type SignatureElement } from '../shader.ts';
 import { influences } from '../signatures/dependencies.ts';
 import { signaturesNode } from '../signatures/metadata.ts';
 import { timesOf } from './intrinsic-calls.ts';
 import { loweringPass } from './lowering-pass.ts';
+import { shaderForm } from '../description.ts';
 
 export const dxilSignatureUsage = loweringPass({
   name: 'dxil-signature-usage',
@@ -44,7 +45,7 @@ const SIGNATURES_FIELD = 2;
 const WORD_BITS = 32;
 
 function recordUsage(module: Module, context: PassContext): void {
-  const shader = hasShaderMetadata(module) ? readShader(module) : undefined;
+  const shader = shaderForm(module) === 'dxil' ? readShader(module) : undefined;
   const record = module.namedMetadata.get('dx.entryPoints')?.at(0);
   if (!shader?.entry || !record || shader.inputs.length + shader.outputs.length === 0) return;
   if (shader.stage !== 'pixel' && shader.stage !== 'vertex') return;

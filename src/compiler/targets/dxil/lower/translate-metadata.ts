@@ -16,7 +16,7 @@ import type { PassContext } from '../../../pass/pass.ts';
 import { counted } from '../../../pass/wording.ts';
 import { InputError } from '../../../support/diagnostics.ts';
 import { shaderFlagBit, STAGE_PREFIXES } from '../enumerations.ts';
-import { EntryProperty, hasShaderMetadata } from '../shader.ts';
+import { EntryProperty } from '../shader.ts';
 import { entryStage, readTriple, requiredStage } from '../../../ir/shader/triple.ts';
 import { loweringPass } from './lowering-pass.ts';
 import { resourceLists } from './resources/resource-metadata.ts';
@@ -26,6 +26,7 @@ import { declaredInterface } from '../../../ir/shader/metadata.ts';
 import { defined } from '../../../support/assert.ts';
 import { signaturesNode } from '../signatures/metadata.ts';
 import { elementsOf, settleSignatures } from '../signatures/signatures.ts';
+import { shaderForm } from '../description.ts';
 
 const WAVE_SIZE_MINOR = 6;
 const WAVE_SIZE_RANGE_MINOR = 8;
@@ -38,7 +39,7 @@ export const dxilTranslateMetadata = loweringPass({
     'DXIL says it all in named metadata, which is what the runtime and the driver read. This pass writes that ' +
     'metadata, with flags for the optional hardware features that the code uses.',
   run(module, context) {
-    if (hasShaderMetadata(module)) context.missed('The module already describes its entry points');
+    if (shaderForm(module) === 'dxil') context.missed('The module already describes its entry points');
     else describeShader(module, context);
     renameBranchHints(module, context);
   },

@@ -1,7 +1,7 @@
 // The intrinsics that are one DXIL operation each.
 
 import { callArguments } from '../../../../ir/calls.ts';
-import { i32Constant, intConstant } from '../../../../ir/constants.ts';
+import { i32Constant, intConstant, type Constant } from '../../../../ir/constants.ts';
 import { I16, I32, I8, memberCount, scalarCount, scalarOf, type Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import { buildVector, checkSignature, componentOf, refuse } from '../intrinsic-calls.ts';
@@ -16,7 +16,7 @@ interface Details {
   /** Whose scalar names the overload, if not the type of the first argument. */
   readonly overload?: 'result' | 'last' | 'none';
   /** Constants that follow the intrinsic's arguments. */
-  readonly extra?: readonly Value[];
+  readonly extra?: readonly Constant[];
   /** The DXIL name of the struct that it returns, in place of a literal struct or a vector. */
   readonly struct?: string | ((result: Type) => string);
   /** Whether the operation takes each lane of the last argument as an operand. */
@@ -70,7 +70,7 @@ function family(signature: string, operations: Record<string, string>, details?:
 
 /** Rows for intrinsics that share an operation, whose codes for them are their positions in `names`. */
 function coded(prefix: string, names: string, operation: string, signature: string, ...after: number[]): Rows {
-  const codes = (first: number): Value[] => [first, ...after].map((code) => intConstant(I8, code));
+  const codes = (first: number): Constant[] => [first, ...after].map((code) => intConstant(I8, code));
   const rows = names
     .split(' ')
     .map((name, code): [string, DirectOperation] => [

@@ -8,14 +8,11 @@ import type { Module } from '../../../../ir/module.ts';
 import { F16, F32, F64, functionType, I1, I16, I32, I64, namedStructType, PTR } from '../../../../ir/types.ts';
 import type { StructType, Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
-import { defined } from '../../../../support/assert.ts';
 import { printType } from '../../../../text/print/types.ts';
-import { DXIL_OPERATIONS, type DxilEffect, type DxilOperation } from '../../operations.ts';
+import { operationNamed, type DxilEffect, type DxilOperation } from '../../operations.ts';
 import { entryStage, readTriple, requiredStage } from '../../../../ir/shader/triple.ts';
 import { refuse, type Call } from '../intrinsic-calls.ts';
 import { memberTypes } from '../../../../ir/fold/datum.ts';
-
-const OPERATIONS = new Map(DXIL_OPERATIONS.map((operation) => [operation.name, operation]));
 
 const OVERLOAD_TYPES: Readonly<Record<string, Type>> = { h: F16, f: F32, d: F64, 1: I1, w: I16, i: I32, l: I64 };
 
@@ -51,10 +48,6 @@ export function dxilStruct(module: Module, name: string, fields: readonly Type[]
 /** What an operation returns for an intrinsic's `type`: where it names a struct, that holds the members or lanes. */
 export function resultType(module: Module, type: Type, struct: string | undefined): Type {
   return struct ? dxilStruct(module, struct, memberTypes(type)) : type;
-}
-
-export function operationNamed(name: string): DxilOperation {
-  return defined(OPERATIONS.get(name), `the DXIL operation ${name}`);
 }
 
 export function handleType(module: Module): StructType {

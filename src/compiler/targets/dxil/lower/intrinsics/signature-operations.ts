@@ -1,6 +1,6 @@
 // Lowers the intrinsics that read a shader's inputs and write its outputs. DXIL moves one component at a time.
 
-import { callArguments } from '../../../../ir/calls.ts';
+import { callArguments, intrinsicName } from '../../../../ir/calls.ts';
 import { i32Constant, intConstant, undefConstant, zeroConstant } from '../../../../ir/constants.ts';
 import { I32, I8, scalarCount, scalarOf, VOID, type Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
@@ -14,30 +14,50 @@ import type { OperationBuilder } from './operation-builder.ts';
 export const LOAD_INPUT = 'llvm.dx.load.input';
 export const STORE_OUTPUT = 'llvm.dx.store.output';
 
-/** Each takes the position of a declared input or output, a row and a first column. */
-const ADDRESS = 'i32 i32 i32';
+/** Each with its operation, and the types of the arguments that follow a declared position, a row and a first column. */
+export const INPUT_READS: ReadonlyMap<string, readonly [operation: string, ...extras: string[]]> = new Map([
+  [LOAD_INPUT, ['LoadInput']],
+  ['llvm.dx.eval.centroid', ['EvalCentroid']],
+  ['llvm.dx.eval.sample.index', ['EvalSampleIndex', 'i32']],
+  ['llvm.dx.eval.snapped', ['EvalSnapped', 'i32', 'i32']],
+  ['llvm.dx.attribute.at.vertex', ['AttributeAtVertex', 'i32']],
+]);
+
+/** What a call comes to in DXIL. */
+export interface VaryingAccess {
+  /** Undefined for an input that is always zero. */
+  readonly operation: string | undefined;
+  /** The operands for each component, less the value that is stored. */
+  readonly addresses: readonly (readonly Value[])[];
+}
 
 export function signatureLowerings(signatures: Signatures): LoweringTable {
-  const reading =
-    (operation: string, extras: readonly string[] = []): Lowering =>
-    (out) => {
-      checkSignature(out.call, ['number', ADDRESS, ...extras].join(' '));
-      lowerRead(out, operation, varyingAt(out.call, signatures, 'inputs'));
-    };
+  const read: Lowering = (out) => lowerRead(out, varyingAccess(out.call, signatures));
   return {
-    [LOAD_INPUT]: reading('LoadInput'),
-    'llvm.dx.eval.centroid': reading('EvalCentroid'),
-    'llvm.dx.eval.sample.index': reading('EvalSampleIndex', ['i32']),
-    'llvm.dx.eval.snapped': reading('EvalSnapped', ['i32', 'i32']),
-    'llvm.dx.attribute.at.vertex': reading('AttributeAtVertex', ['i32']),
-    [STORE_OUTPUT]: (out) => {
-      checkSignature(out.call, `void ${ADDRESS} number`);
-      lowerWrite(out, varyingAt(out.call, signatures, 'outputs'));
-    },
+    ...Object.fromEntries([...INPUT_READS.keys()].map((name) => [name, read])),
+    [STORE_OUTPUT]: (out) => lowerWrite(out, varyingAccess(out.call, signatures)),
   };
 }
 
-export function varyingAt(call: Call, signatures: Signatures, side: Side): Settled {
+export function varyingAccess(call: Call, signatures: Signatures): VaryingAccess {
+  const [operation, ...extras] = INPUT_READS.get(intrinsicName(call) ?? '') ?? [];
+  if (!operation) {
+    checkSignature(call, 'void i32 i32 i32 number');
+    const addresses = addressesOf(call, varyingAt(call, signatures, 'outputs'), callArguments(call)[3].type);
+    return { operation: 'StoreOutput', addresses };
+  }
+  checkSignature(call, ['number i32 i32 i32', ...extras].join(' '));
+  const input = varyingAt(call, signatures, 'inputs');
+  checkInterpolation(call, operation, input);
+  if (input.operation ?? input.role === 'unlisted') {
+    if (call.type.kind !== 'int') refuse(call, `${input.name} is one integer`);
+    return { operation: input.operation, addresses: [[]] };
+  }
+  const last = extraOperands(call, operation);
+  return { operation, addresses: addressesOf(call, input, call.type).map((address) => [...address, ...last]) };
+}
+
+function varyingAt(call: Call, signatures: Signatures, side: Side): Settled {
   const position = callArguments(call).at(0);
   const settled = position?.kind === 'int' ? signatures[side].at(Number(position.value)) : undefined;
   return settled ?? refuse(call, `this must name one of !shader.${side} by its position`);
@@ -60,19 +80,14 @@ function addressesOf(call: Call, { name, varying, elements }: Settled, type: Typ
   ]);
 }
 
-function lowerRead(out: OperationBuilder, operation: string, input: Settled): void {
+function lowerRead(out: OperationBuilder, { operation, addresses }: VaryingAccess): void {
   const { call, builder } = out;
-  checkInterpolation(call, operation, input);
-  if (input.operation ?? input.role === 'unlisted') {
-    const value = input.operation ? out.emit(input.operation, I32, I32, [], call.name) : zeroConstant(I32);
-    call.replaceWith(builder.resize(value, call.type, 'zext'));
-    return;
-  }
-  const scalar = scalarOf(call.type);
-  const extras = extraOperands(call, operation);
-  const components = addressesOf(call, input, call.type).map((address, at) => {
+  const components = addresses.map((address, at) => {
     const name = call.name && call.type.kind === 'vector' ? `${call.name}.i${at}` : call.name;
-    return out.emit(operation, scalar, scalar, [...address, ...extras], name);
+    // The operations for single system values give an i32.
+    const scalar = address.length > 0 ? scalarOf(call.type) : I32;
+    const value = operation ? out.emit(operation, scalar, scalar, address, name) : zeroConstant(I32);
+    return builder.resize(value, scalarOf(call.type), 'zext');
   });
   call.replaceWith(buildVector(builder, call.type, components));
 }
@@ -97,10 +112,10 @@ function extraOperands(call: Call, operation: string): Value[] {
   return [intConstant(I8, vertex.value)];
 }
 
-function lowerWrite(out: OperationBuilder, output: Settled): void {
+function lowerWrite(out: OperationBuilder, { addresses }: VaryingAccess): void {
   const { call, builder } = out;
   const value = callArguments(call)[3];
-  addressesOf(call, output, value.type).forEach((address, at) => {
+  addresses.forEach((address, at) => {
     out.emit('StoreOutput', scalarOf(value.type), VOID, [...address, componentOf(builder, value, at)]);
   });
   call.erase();

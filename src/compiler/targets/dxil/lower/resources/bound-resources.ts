@@ -22,16 +22,17 @@ import type { ResourceType } from './bindings.ts';
 export type ResourceTraits = ResourceType &
   Pick<Resource, 'bytes' | 'hasCounter' | 'usesAtomic64' | 'isGloballyCoherent'>;
 
-export interface BoundResource extends ResourceType, Resource {
+export interface BoundResource extends ResourceType, Omit<Resource, 'element'> {
   /** The calls that make handles to it. */
   readonly calls: readonly Call[];
   /** Clang's resources have none. */
   readonly declaration: DeclaredResource | undefined;
+  /** Its `lowerBound`, if the module states that. */
+  readonly register: number | undefined;
 }
 
 /** A resource that may still lack its register. Those that do are served in `order`. */
 interface Request extends Omit<BoundResource, 'id' | 'lowerBound'> {
-  readonly register: number | undefined;
   readonly order: number;
 }
 
@@ -40,8 +41,8 @@ type Range = Pick<Resource, 'resourceClass' | 'space' | 'lowerBound' | 'count'>;
 /** In the order that gives them their ids: by class, space and register. */
 export function boundResources(module: Module): BoundResource[] {
   const requests = requestsOf(module);
-  const resources = requests.flatMap(({ register, ...rest }) =>
-    register === undefined ? [] : [{ ...rest, lowerBound: register }],
+  const resources = requests.flatMap((request) =>
+    request.register === undefined ? [] : [{ ...request, lowerBound: request.register }],
   );
   for (const request of requests.filter(({ register }) => register === undefined).sort((a, b) => a.order - b.order)) {
     resources.push({ ...request, lowerBound: firstGap(resources, request) ?? refuseUnplaced(request) });

@@ -6,9 +6,10 @@ import { F32, I32, I8, scalarCount, scalarOf, vectorType, VOID } from '../../../
 import type { Value } from '../../../../ir/value.ts';
 import { checkSignature, componentOf, refuse } from '../intrinsic-calls.ts';
 import { replaceCall, type Lowering, type LoweringTable } from '../intrinsics/direct-operations.ts';
-import { operationNamed, resultType, type OperationBuilder } from '../intrinsics/operation-builder.ts';
+import { resultType, type OperationBuilder } from '../intrinsics/operation-builder.ts';
 import { resourceTypeAt } from './bindings.ts';
 import { checkHandle, loadedScalar, loadResult, replaceLoad } from './buffer-operations.ts';
+import { operationNamed } from '../../operations.ts';
 
 /** An intrinsic's arguments, under the names of the operation's operands less their final digits. */
 type Arguments = Record<string, Value | undefined>;

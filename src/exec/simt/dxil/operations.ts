@@ -1,0 +1,40 @@
+/** Every operation of DXIL that can be run, by its name. */
+import { operationNamed } from '../../../compiler/targets/dxil/operations.ts';
+import { Trap } from '../../launch/run-error.ts';
+import type { Behaviour } from '../behaviour.ts';
+import { BUFFER_OPERATIONS } from './buffers.ts';
+import { HANDLE_OPERATIONS } from './handles.ts';
+import { MATH_OPERATIONS } from './math.ts';
+import { immediate, malformed, type OperationSite, type OperationTable } from './operation.ts';
+import { SIGNATURE_OPERATIONS, withoutHelpers } from './signatures.ts';
+import { THREAD_OPERATIONS } from './threads.ts';
+import { WAVE_OPERATIONS } from './waves.ts';
+
+const OPERATIONS: OperationTable = {
+  ...HANDLE_OPERATIONS,
+  ...BUFFER_OPERATIONS,
+  ...MATH_OPERATIONS,
+  ...SIGNATURE_OPERATIONS,
+  ...THREAD_OPERATIONS,
+  ...WAVE_OPERATIONS,
+};
+
+/** In the last operand of every kind of barrier. */
+const SYNCHRONISES_GROUP = 1;
+
+export function checkRunnable(name: string): void {
+  if (Object.hasOwn(OPERATIONS, name)) return;
+  const reason = /Texture|^Sample(?!Index)|LOD|Feedback/.test(name) ? 'has no textures, so it ' : '';
+  throw new Trap('unsupported', `the interpreter ${reason}cannot run ${name}`);
+}
+
+export function waitsForGroup(name: string, site: OperationSite): boolean {
+  return name.startsWith('Barrier') && (immediate(site, site.operands.length - 1) & SYNCHRONISES_GROUP) !== 0;
+}
+
+export function operationBehaviour(name: string, site: OperationSite): Behaviour {
+  checkRunnable(name);
+  const { length } = operationNamed(name).operands;
+  if (site.operands.length !== length) throw malformed(`${name} takes ${length + 1} arguments`);
+  return withoutHelpers(name, OPERATIONS[name](site));
+}
