@@ -29,6 +29,16 @@ export function callArguments(call: CallSite): Value[] {
   return call.operands().slice(1, 1 + call.data.argumentCount);
 }
 
+/** The operands of each bundle with the tag. */
+export function bundleOperands(inst: Instruction, tag: string): Value[][] {
+  if (!isCallSite(inst) || !inst.data.bundles) return [];
+  const rest = inst.operands().slice(1 + inst.data.argumentCount);
+  return inst.data.bundles.flatMap((bundle) => {
+    const operands = rest.splice(0, bundle.size);
+    return bundle.tag === tag ? [operands] : [];
+  });
+}
+
 /** A function attribute of the call site or its callee. */
 export function callAttribute(call: CallSite, name: string): Attribute | undefined {
   return (

@@ -25,6 +25,7 @@ import { interpret } from '../../exec/simt/interpret.ts';
 import type { Latitude } from '../../exec/simt/latitude.ts';
 import { InputError } from '../../compiler/support/diagnostics.ts';
 import type { Verdict } from '../../protocol/index.ts';
+import { Doubts } from './doubts.ts';
 
 export interface Judgement extends Pick<Verdict, 'mark' | 'reason'> {
   /** Set when the mark is unknown because this step budget was too small to tell. */
@@ -55,6 +56,7 @@ export class Reference {
   readonly result: RunResult;
   private readonly readModule: () => Module;
   private readonly launch: Launch;
+  private readonly doubts: Doubts;
   private readonly reruns = new Map<Latitude['varies'], RunResult[]>();
 
   /** Throws if the module cannot be run. `readModule` must give the same program each time. */
@@ -62,6 +64,7 @@ export class Reference {
     this.readModule = readModule;
     this.launch = launch;
     this.result = interpret(readModule(), launch);
+    this.doubts = new Doubts(this.result);
   }
 
   /** Runs a later version of the program, on the launch that `run` is handed, and says how it compares. */
@@ -71,11 +74,12 @@ export class Reference {
     try {
       result = run({ ...this.launch, stepBudget });
     } catch (error) {
-      if (error instanceof RunError) return this.judgeFailure(error, stepBudget);
+      if (error instanceof RunError)
+        return this.doubts.excusing(this.judgeFailure(error, stepBudget), error.kind === 'step-budget');
       if (error instanceof InputError) return { mark: 'unknown', reason: error.message };
       throw error;
     }
-    return this.compare(result);
+    return this.doubts.weighing(this.compare(result), result);
   }
 
   private stepsAt(growth: number): number {

@@ -191,6 +191,8 @@ export class Memory {
 
   /** The region that holds the address, or else the one that it most likely missed. */
   nearest(address: number): Region | undefined {
+    const { recent } = this;
+    if (recent && address >= recent.base && address <= recent.base + recent.size) return recent;
     let low = 0;
     let high = this.regions.length;
     while (low < high) {

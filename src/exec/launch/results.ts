@@ -26,11 +26,28 @@ export interface RunOptions {
   readonly trace?: TraceRecorder;
 }
 
+/** A kind of promise that a run broke, and went on. With `possible-aliasing` there is no telling whether it did. */
+export type Doubt =
+  | 'bounds'
+  | 'aliasing'
+  | 'possible-aliasing'
+  | 'types'
+  | 'invariance'
+  | 'effects'
+  | 'argument'
+  | 'lifetime'
+  | 'address-space'
+  | 'uniformity'
+  | 'launch-value'
+  | 'race';
+
 export interface RunResult {
   /** By argument index or binding. What a plain function returned is under `RETURN_KEY`, lane after lane. */
   readonly buffers: ReadonlyMap<string, BoundBuffer>;
   /** Instructions executed, counting each once for a whole wave. */
   readonly steps: number;
+  /** The first instance of each. Undefined if the run did not look for them. */
+  readonly doubts?: ReadonlyMap<Doubt, string>;
   /** For assembly, whose variables have no type to be listed with: the bytes at a symbol. */
   readonly variable?: (name: string, size: number) => Region | undefined;
 }

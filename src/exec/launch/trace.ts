@@ -69,6 +69,12 @@ export class TraceRecorder implements Trace {
     this.maxSteps = maxSteps;
   }
 
+  /** For a run that starts again. */
+  clear(): void {
+    for (const list of [this.steps, this.initial.registers, this.initial.stores]) list.length = 0;
+    this.truncated = false;
+  }
+
   /** Whether the wave's steps and register writes are wanted. */
   follows(workgroup: number, wave: number): boolean {
     return workgroup === this.workgroup && wave === this.wave && !this.truncated;

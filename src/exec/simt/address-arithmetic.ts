@@ -3,29 +3,44 @@ import { gepOffset, type Gep } from '../../compiler/ir/addressing.ts';
 import { operandWidth, type Evaluator, type Operation } from '../../compiler/ir/fold/rule.ts';
 import { POISON, Undef, someBits, type Scalar } from '../../compiler/ir/fold/datum.ts';
 import { elementwise, evaluatorFromRule } from '../../compiler/ir/fold/scalar-evaluator.ts';
+import { Flag } from '../../compiler/ir/opcodes.ts';
 import { addressSpaceOf } from '../../compiler/ir/types.ts';
-import { allOnes, toSigned } from '../../compiler/support/integer.ts';
+import { allOnes, fitsSigned, toSigned } from '../../compiler/support/integer.ts';
 import type { AddressSpaces } from './address-spaces.ts';
 
-/** `inbounds` is not checked here: what is checked is that the access through the pointer is in bounds. */
-export function gepEvaluator(gep: Gep, operation: Operation): Evaluator | undefined {
+/** A GEP that breaks the promise of one of the operation's flags gives poison. */
+export function gepEvaluator(gep: Gep, operation: Operation, spaces: AddressSpaces): Evaluator | undefined {
   const { type, layout } = operation;
+  const { gepFlags } = spaces;
+  const flags = gepFlags?.arePoisoning ? operation.flags : 0;
   const offset = gepOffset(gep, layout);
   if (!offset) return undefined;
-  const indexMask = allOnes(layout.indexBits(addressSpaceOf(type) ?? 0));
+  const addressSpace = addressSpaceOf(type) ?? 0;
+  const indexBits = layout.indexBits(addressSpace);
+  const indexMask = allOnes(indexBits);
   const terms = offset.terms.map(({ index, scale }) => {
     const operand = 1 + gep.indices.indexOf(index);
     return { operand, width: operandWidth(operation, operand), scale: BigInt(scale) };
   });
+  const keepsPromises = (base: bigint, distance: bigint): boolean => {
+    const address = (base & indexMask) + distance;
+    const wraps = address < 0n || address > indexMask;
+    if (flags & Flag.nusw && (wraps || !fitsSigned(indexBits, distance))) return false;
+    if (flags & Flag.nuw && (base & indexMask) + (distance & indexMask) > indexMask) return false;
+    return (flags & Flag.inbounds) === 0 || spaces.staysInBounds(base, distance, addressSpace);
+  };
   const evaluate: Evaluator = (operands) => {
     const scalars = operands as readonly Scalar[];
     const base = someBits(scalars[0]);
-    let address = base + offset.constant;
-    for (const { operand, width, scale } of terms) address += toSigned(width, someBits(scalars[operand])) * scale;
+    let distance = offset.constant;
+    for (const { operand, width, scale } of terms) distance += toSigned(width, someBits(scalars[operand])) * scale;
     // The bits above the index's width, such as a fat pointer's resource, take no carry.
-    const pointer = base ^ ((base ^ address) & indexMask);
-    if (scalars.every((scalar) => typeof scalar === 'bigint')) return pointer;
-    return scalars.includes(POISON) ? POISON : new Undef(pointer, indexMask);
+    const pointer = base ^ ((base ^ (base + distance)) & indexMask);
+    if (!scalars.every((scalar) => typeof scalar === 'bigint'))
+      return scalars.includes(POISON) ? POISON : new Undef(pointer, indexMask);
+    if (!gepFlags || flags === 0 || distance === 0n || keepsPromises(base, distance)) return pointer;
+    gepFlags.haveBeenBroken = true;
+    return POISON;
   };
   return type.kind === 'vector' ? elementwise(evaluate, type.length) : evaluate;
 }

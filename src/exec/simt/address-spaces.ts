@@ -3,7 +3,14 @@ import { defined } from '../../compiler/support/assert.ts';
 import { wrap } from '../../compiler/support/integer.ts';
 import type { DataLayout } from '../../compiler/ir/data-layout.ts';
 import { AddressSpace } from '../../compiler/targets/amdgpu/address-spaces.ts';
-import { LOCAL_APERTURE, MAX_MEMORY_BYTES, Memory, PRIVATE_APERTURE, createGlobalMemory } from '../launch/memory.ts';
+import {
+  LOCAL_APERTURE,
+  MAX_MEMORY_BYTES,
+  Memory,
+  PRIVATE_APERTURE,
+  createGlobalMemory,
+  type Region,
+} from '../launch/memory.ts';
 
 export const {
   flat: FLAT,
@@ -35,10 +42,20 @@ export function createStack(groupLanes: number): Memory {
   return new Memory('private memory', 0x1000, 0x1000, Math.floor(MAX_MEMORY_BYTES / groupLanes));
 }
 
+/** How a run treats `inbounds`, `nusw` and `nuw`. */
+export interface GepFlags {
+  readonly arePoisoning: boolean;
+  haveBeenBroken: boolean;
+}
+
 export class AddressSpaces {
+  /** Undefined where the flags mean nothing. */
+  gepFlags: GepFlags | undefined = undefined;
   readonly global: Memory;
   /** Workgroups run one after another, so they take turns with one LDS. */
   readonly local: Memory = new Memory('LDS', 0x10000, 0x10000);
+  /** The private memory of the lane that is running. */
+  activeStack: () => Memory | undefined = () => undefined;
   /** Where LDS and private memory appear among flat addresses. */
   private readonly apertures: ReadonlyMap<number, number>;
   private readonly apertureSize: number;
@@ -65,6 +82,25 @@ export class AddressSpaces {
   /** The address within the pointer's segment. */
   addressOf(pointer: bigint, addressSpace: number, segment: number): number {
     return Number(pointer) - (addressSpace === FLAT ? (this.apertures.get(segment) ?? 0) : 0);
+  }
+
+  /** The object that a pointer leads into or just misses, and how far from its start. */
+  objectAt(pointer: bigint, addressSpace: number): { region: Region; offset: number } | undefined {
+    if (addressSpace >= BUFFER_FAT_POINTER && addressSpace <= BUFFER_STRIDED_POINTER) return undefined;
+    const segment = this.segmentOf(pointer, addressSpace);
+    const address = this.addressOf(pointer, addressSpace, segment);
+    const memory = segment === PRIVATE ? this.activeStack() : segment === LOCAL ? this.local : this.global;
+    const region = memory?.nearest(address);
+    return region && { region, offset: address - region.base };
+  }
+
+  /** Whether a pointer lies in its object or at its end, both before and after a move. True if there is no telling. */
+  staysInBounds(pointer: bigint, distance: bigint, addressSpace: number): boolean {
+    const start = this.objectAt(pointer, addressSpace);
+    if (!start) return pointer !== 0n || addressSpace !== FLAT;
+    const { region, offset } = start;
+    const end = offset + Number(distance);
+    return region.isExternal || (Math.min(offset, end) >= 0 && Math.max(offset, end) <= region.size);
   }
 
   /** What `addrspacecast` does. */

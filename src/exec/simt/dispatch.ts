@@ -4,9 +4,9 @@ import type { Func } from '../../compiler/ir/function.ts';
 import type { Module } from '../../compiler/ir/module.ts';
 import { SUBNORMALS_KEPT, inheriting, subnormalModes, type SubnormalModes } from '../../compiler/ir/subnormal-modes.ts';
 import { readResources, type Resource, type Shader } from '../../compiler/targets/dxil/shader.ts';
-import { DEFAULT_STEP_BUDGET, type Dimensions, type Launch } from '../launch/launch.ts';
+import { DEFAULT_STEP_BUDGET, volume, type Dimensions, type Launch } from '../launch/launch.ts';
 import type { Region } from '../launch/memory.ts';
-import { bindBuffers, type BoundBuffer, type RunOptions } from '../launch/results.ts';
+import { bindBuffers, type BoundBuffer, type Doubt, type RunOptions } from '../launch/results.ts';
 import type { Grid } from '../launch/runtime-data.ts';
 import type { TraceRecorder } from '../launch/trace.ts';
 import { AddressSpaces } from './address-spaces.ts';
@@ -15,6 +15,7 @@ import { Views } from './dxil/views.ts';
 import { Globals } from './globals.ts';
 import type { Latitude } from './latitude.ts';
 import { shaderForm } from '../../compiler/targets/dxil/description.ts';
+import { MemoryWatch } from './promises/memory-watch.ts';
 
 export interface InterpretOptions extends RunOptions {
   /** Makes other choices than the usual ones wherever the IR leaves a choice. */
@@ -22,6 +23,7 @@ export interface InterpretOptions extends RunOptions {
 }
 
 export class Dispatch implements Grid {
+  readonly entry: Func;
   readonly module: Module;
   readonly layout: DataLayout;
   readonly workgroupSize: Dimensions;
@@ -43,6 +45,9 @@ export class Dispatch implements Grid {
   readonly latitude: Latitude | undefined;
   readonly subnormals: SubnormalModes;
   readonly stepBudget: number;
+  /** Direct3D's rules take the place of LLVM's promises, so a shader has none. */
+  readonly watch: MemoryWatch | undefined;
+  readonly doubts = new Map<Doubt, string>();
   steps = 0;
   /** Whether the arguments are descriptors of the launch's resources. */
   madeDescriptors = false;
@@ -51,6 +56,7 @@ export class Dispatch implements Grid {
 
   constructor(entry: Func, launch: Launch, grid: Grid & { readonly waveSize: number }, options: InterpretOptions) {
     const { module } = entry;
+    this.entry = entry;
     this.module = module;
     this.layout = module.layout;
     this.workgroupSize = grid.workgroupSize;
@@ -67,6 +73,8 @@ export class Dispatch implements Grid {
     // DXIL's operations flush for themselves.
     this.subnormals = this.isDirect3d ? SUBNORMALS_KEPT : inheriting(subnormalModes(entry), SUBNORMALS_KEPT);
     this.shader = launch.shader;
+    const mayRace = volume(grid.workgroups) > 1 || volume(grid.workgroupSize) > grid.waveSize;
+    this.watch = this.isDirect3d || launch.shader ? undefined : new MemoryWatch(mayRace);
     this.declared = launch.shader?.resources ?? readResources(module);
     this.views = new Views(this.buffers);
     this.hasSquareQuads = launch.shader !== undefined && needsSquareQuads(module, launch.shader);

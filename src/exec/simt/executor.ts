@@ -5,17 +5,23 @@ import { UndefinedBehaviour, type Datum } from '../../compiler/ir/fold/datum.ts'
 import type { Func } from '../../compiler/ir/function.ts';
 import type { Instruction } from '../../compiler/ir/instruction.ts';
 import { conditionalBranch, switchCases, switchDefault, unconditionalTarget } from '../../compiler/ir/terminators.ts';
-import { findAttribute } from '../../compiler/ir/attributes.ts';
+import { findAttribute, hasAttribute } from '../../compiler/ir/attributes.ts';
 import { addressSpaceOf } from '../../compiler/ir/types.ts';
 import { builtinDefinition } from '../../compiler/targets/amdgpu/builtins/library.ts';
 import { printInstruction } from '../../compiler/text/printer.ts';
 import { RunError, Trap } from '../launch/run-error.ts';
 import { FLAT } from './address-spaces.ts';
-import type { Column } from './behaviour.ts';
+import type { Behaviour, Column } from './behaviour.ts';
 import { copyBytes } from './calls/generic.ts';
+import { packArguments } from './calls/variadic.ts';
+import { isKernel } from './entry.ts';
 import { Frame } from './frame.ts';
 import { allocateSlot } from './memory-instructions.ts';
-import { missingBody, type Routine } from './routine.ts';
+import { NO_PROMISES } from './promises/accesses.ts';
+import { Contract } from './promises/contract.ts';
+import { beforeInstruction, checkUniform } from './promises/instruction.ts';
+import { applyCheck } from './promises/values.ts';
+import { missingBody, type Prepared, type Routine } from './routine.ts';
 import { traceStep, traceValue } from './tracing.ts';
 import { definedBits, type Wave } from './wave.ts';
 
@@ -44,8 +50,7 @@ export class Executor {
   run(): Pause {
     return this.locatingErrors(() => {
       for (let reads = 0, frame = this.frames.at(-1); frame; frame = this.frames.at(-1)) {
-        if (frame.openCall) traceValue(this.wave, frame, frame.openCall);
-        frame.openCall = undefined;
+        if (frame.openCall) this.finishCall(frame, frame.openCall);
         const inst = frame.next;
         if (!inst) {
           if (!frame.enterNextBlock()) this.frames.pop();
@@ -60,6 +65,8 @@ export class Executor {
   }
 
   private locatingErrors<Result>(work: () => Result): Result {
+    const { wave } = this;
+    wave.dispatch.spaces.activeStack = () => wave.stackOf(wave.lane);
     try {
       return work();
     } catch (error) {
@@ -84,6 +91,9 @@ export class Executor {
     frame.next = inst.next;
     wave.lanes = frame.lanes;
     wave.lane = frame.lanes[0];
+    wave.access = NO_PROMISES;
+    wave.contract = frame.contract;
+    wave.furtherArguments = frame.furtherArguments;
     if (++dispatch.steps > dispatch.stepBudget) {
       throw new Trap(
         'step-budget',
@@ -91,16 +101,61 @@ export class Executor {
       );
     }
     traceStep(wave, frame, inst);
-    if (inst.opcode !== 'phi') {
-      const { action, operands, register } = frame.routine.prepare(inst);
-      const columns = operands.map((operand) => frame.read(operand));
-      if (action === 'barrier') return this.reachBarrier();
-      if (action === 'terminator') this.terminate(frame, inst, columns[0]);
-      else if (action === 'call') this.call(frame, inst, columns, frame.register(register));
-      else action(wave, columns, frame.register(register));
-    }
+    if (inst.opcode !== 'phi' && this.execute(frame, inst, frame.routine.prepare(inst)) === 'barrier') return 'barrier';
     if (!frame.openCall) traceValue(wave, frame, inst);
     return undefined;
+  }
+
+  private execute(frame: Frame, inst: Instruction, prepared: Prepared): 'barrier' | undefined {
+    const { wave } = this;
+    const { action, operands, register, promises, token } = prepared;
+    const columns = operands.map((operand) => frame.read(operand));
+    if (promises) beforeInstruction(wave, promises, columns, frame);
+    if (action === 'barrier') return this.reachBarrier();
+    if (action === 'terminator') {
+      if (promises?.isUniform && columns.length > 0) checkUniform(wave, columns[0]);
+      this.terminate(frame, inst, columns[0]);
+      return undefined;
+    }
+    const result = frame.register(register);
+    if (token === undefined && !prepared.isWholeWave) {
+      this.perform(frame, inst, action, columns, result);
+    } else {
+      const groups =
+        token === undefined
+          ? [wave.wholeWave]
+          : this.groupLanes(frame.read(token), 'the convergence token', (bits) => bits).values();
+      for (const lanes of groups) {
+        wave.lanes = lanes;
+        this.perform(frame, inst, action, columns, result);
+      }
+      wave.lanes = frame.lanes;
+    }
+    if (promises?.result && action !== 'call') applyCheck(promises.result, wave, result, result);
+    if (promises?.isUniform) checkUniform(wave, result);
+    return undefined;
+  }
+
+  private perform(
+    frame: Frame,
+    inst: Instruction,
+    action: Behaviour | 'call',
+    columns: Column[],
+    result: Datum[],
+  ): void {
+    if (action === 'call') this.call(frame, inst, columns, result);
+    else action(this.wave, columns, result);
+  }
+
+  private finishCall(frame: Frame, call: Instruction): void {
+    const { wave } = this;
+    const { promises, register } = frame.routine.prepare(call);
+    frame.openCall = undefined;
+    this.current = call;
+    wave.lanes = frame.lanes;
+    wave.scopeEpoch++;
+    if (promises?.result) applyCheck(promises.result, wave, frame.register(register), frame.register(register));
+    traceValue(wave, frame, call);
   }
 
   private reachBarrier(): 'barrier' {
@@ -116,6 +171,9 @@ export class Executor {
     const { wave } = this;
     if (inst.opcode === 'unreachable') throw new Trap('undefined-behaviour', 'unreachable code is reached');
     if (inst.opcode === 'ret') {
+      const { fn } = frame.routine;
+      if (hasAttribute(fn.attributes.function, 'noreturn') && !isKernel(fn))
+        throw new Trap('undefined-behaviour', `@${fn.name} is noreturn, but returns`);
       for (const lane of wave.lanes) {
         if (operand) frame.returned[lane] = operand[lane];
         wave.stackOf(lane).truncate(frame.stackMarks[lane]);
@@ -155,15 +213,36 @@ export class Executor {
       return callee;
     });
     frame.openCall = inst;
-    for (const [callee, lanes] of [...callees].reverse()) this.pushFrame(callee, lanes, args, result);
+    for (const [callee, lanes] of [...callees].reverse()) this.pushFrame(callee, lanes, args, result, frame);
   }
 
-  private pushFrame(fn: Func, lanes: readonly number[], args: readonly Column[], returned: Datum[]): void {
+  private pushFrame(
+    fn: Func,
+    lanes: readonly number[],
+    args: readonly Column[],
+    returned: Datum[],
+    caller?: Frame,
+  ): void {
     const { wave } = this;
     if (this.frames.length === MAX_CALL_DEPTH)
       throw new Trap('unsupported', `calls nest more than ${MAX_CALL_DEPTH} deep`);
     const stackMarks = wave.allLanes.map((lane) => wave.stackOf(lane).regions.length);
     const frame = new Frame(this.routineOf(fn), lanes, returned, stackMarks);
+    const { terms, parameterChecks } = frame.routine;
+    frame.caller = caller;
+    frame.contract = caller?.contract;
+    wave.lanes = lanes;
+    wave.scopeEpoch++;
+    // A function that calls itself keeps its first contract, so that the chain stays short.
+    if (terms && !frame.contract?.includes(terms))
+      frame.contract = new Contract(terms, frame.contract, wave, args, !caller);
+    const call = caller?.openCall;
+    if (fn.functionType.variadic && call?.is('call')) {
+      for (const lane of lanes) {
+        wave.lane = lane;
+        frame.furtherArguments[lane] = packArguments(wave, call, args);
+      }
+    }
     for (const argument of fn.arguments) {
       const register = frame.register(frame.routine.registerOf(argument));
       const copied = findAttribute(argument.attributes, 'byval')?.type;
@@ -177,6 +256,8 @@ export class Executor {
         copyBytes(wave, place, original, size);
         register[lane] = pointer;
       }
+      const check = parameterChecks.at(argument.index);
+      if (check) applyCheck(check, wave, register, register);
       traceValue(wave, frame, argument);
     }
     this.frames.push(frame);

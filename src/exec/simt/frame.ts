@@ -1,6 +1,7 @@
 import type { Datum } from '../../compiler/ir/fold/datum.ts';
 import type { Instruction } from '../../compiler/ir/instruction.ts';
 import type { Column } from './behaviour.ts';
+import type { Contract } from './promises/contract.ts';
 import type { Operand, PreparedEdge, Routine } from './routine.ts';
 
 /** Lanes that have taken an edge and wait for their turn. */
@@ -22,6 +23,10 @@ export class Frame {
   waiting: Arrival[] = [];
   /** The call that the lanes are away on, until its result has been traced. */
   openCall: Instruction | undefined = undefined;
+  contract: Contract | undefined = undefined;
+  readonly furtherArguments: bigint[] = [];
+  /** The frame that called it. */
+  caller: Frame | undefined = undefined;
   private readonly registers: (Datum[] | undefined)[] = [];
 
   constructor(routine: Routine, lanes: readonly number[], returned: Datum[], stackMarks: readonly number[]) {

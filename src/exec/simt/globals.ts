@@ -7,7 +7,7 @@ import { fillDatum, memberTypes, poisonDatum, undefDatum, type Datum } from '../
 import { evaluatorFor, operationOfExpression } from '../../compiler/ir/fold/evaluate.ts';
 import type { Evaluator, Operation } from '../../compiler/ir/fold/rule.ts';
 import type { Func } from '../../compiler/ir/function.ts';
-import type { GlobalVariable } from '../../compiler/ir/globals.ts';
+import type { Global, GlobalVariable } from '../../compiler/ir/globals.ts';
 import type { Instruction } from '../../compiler/ir/instruction.ts';
 import { addressSpaceOf, isAggregate } from '../../compiler/ir/types.ts';
 import { defined } from '../../compiler/support/assert.ts';
@@ -24,7 +24,7 @@ export function pureEvaluator(
   spaces: AddressSpaces,
 ): Evaluator | undefined {
   const gep = asGep(value);
-  if (gep) return gepEvaluator(gep, operation);
+  if (gep) return gepEvaluator(gep, operation, spaces);
   return operation.opcode === 'addrspacecast' ? addressSpaceCastEvaluator(operation, spaces) : evaluatorFor(operation);
 }
 
@@ -68,6 +68,10 @@ export class Globals {
   /** For a global that `valueOf` has seen. */
   regionOf(global: GlobalVariable | Func): Region {
     return defined(this.regions.get(global), "a global's region");
+  }
+
+  findRegion(global: Global): Region | undefined {
+    return global.kind === 'alias' ? undefined : this.regions.get(global);
   }
 
   /** Gives a variable that has not been used yet a region that is already filled. */

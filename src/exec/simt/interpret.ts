@@ -12,8 +12,8 @@ import { addressSpaceOf } from '../../compiler/ir/types.ts';
 import { LOADER_WORKGROUP, RETURN_KEY, volume, type Launch } from '../launch/launch.ts';
 import { UNDEFINED } from '../launch/memory.ts';
 import type { RunResult } from '../launch/results.ts';
-import { RunError, Trap } from '../launch/run-error.ts';
-import { FLAT, GLOBAL } from './address-spaces.ts';
+import { RunError, Trap, describeFailure } from '../launch/run-error.ts';
+import { FLAT, GLOBAL, type GepFlags } from './address-spaces.ts';
 import { bindArguments } from './arguments.ts';
 import { Dispatch, type InterpretOptions } from './dispatch.ts';
 import { fillResourceVariables } from './dxil/handles.ts';
@@ -37,16 +37,31 @@ const MAX_REPORTED_BYTES = 1 << 20;
 /** Throws a `RunError` when the program goes wrong, and another `InputError` when the launch does not fit it. */
 export function interpret(module: Module, launch: Launch, options: InterpretOptions = {}): RunResult {
   const fn = findEntry(module, launch.kernel);
+  const gepFlags: GepFlags = { arePoisoning: true, haveBeenBroken: false };
   try {
-    if (module.layout.isBigEndian) throw new Trap('unsupported', 'the interpreter has no big-endian memory');
+    return runOnce(fn, launch, options, gepFlags);
+  } catch (error) {
+    if (!(error instanceof RunError && error.kind === 'undefined-behaviour' && gepFlags.haveBeenBroken)) throw error;
+    // Working C steps a pointer out of its array all the time, as `while (p < --end)` does on an empty one.
+    options.trace?.clear();
+    const result = runOnce(fn, launch, options, { ...gepFlags, arePoisoning: false });
+    const problem = `a getelementptr leaves its object or wraps, against its flags, and leads to ${describeFailure(error)}`;
+    return { ...result, doubts: new Map([['bounds', problem], ...(result.doubts ?? [])]) };
+  }
+}
+
+function runOnce(fn: Func, launch: Launch, options: InterpretOptions, gepFlags: GepFlags): RunResult {
+  try {
+    if (fn.module.layout.isBigEndian) throw new Trap('unsupported', 'the interpreter has no big-endian memory');
     const dispatch = createDispatch(fn, launch, options);
+    dispatch.spaces.gepFlags = dispatch.watch && gepFlags;
     if (dispatch.isDirect3d) placeShaderVariables(dispatch);
     else exposeVariables(dispatch);
     if (hasSignatures(dispatch.shader)) addOutputs(dispatch);
     const args = bindArguments(fn, launch, dispatch);
     for (const memory of [dispatch.spaces.global, dispatch.spaces.local]) shiftAddresses(memory, dispatch.latitude);
     runGrid(fn, args, dispatch);
-    return { buffers: dispatch.buffers, steps: dispatch.steps };
+    return { buffers: dispatch.buffers, steps: dispatch.steps, doubts: dispatch.watch && dispatch.doubts };
   } catch (error) {
     throw error instanceof Trap ? new RunError(error.kind, error.message, fn.origin.span) : error;
   }
@@ -102,7 +117,10 @@ function runGrid(fn: Func, args: readonly Datum[][], dispatch: Dispatch): void {
   const groupCount = volume(dispatch.workgroups);
   for (let done = 0; done < groupCount; done++) {
     const [workgroup] = dispatch.inOrder([done, groupCount - 1 - done]);
-    for (const region of dispatch.spaces.local.regions) region.states.fill(UNDEFINED);
+    for (const region of dispatch.spaces.local.regions) {
+      region.states.fill(UNDEFINED);
+      dispatch.watch?.forget(region);
+    }
     const executors = Array.from({ length: Math.ceil(groupLanes / waveSize) }, (_, index) => {
       const wave = new Wave(dispatch, workgroup, index, Math.min(waveSize, groupLanes - index * waveSize));
       const columns = args.map((values) => wave.allLanes.map((lane) => values[wave.workItemOf(lane) % values.length]));

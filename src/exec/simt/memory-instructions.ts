@@ -1,4 +1,6 @@
-/** Allocas, loads, stores and atomics. Waves never run at the same time, so orderings and fences have nothing to do. */
+/** Allocas, loads, stores and atomics. Waves never run at the same time, so orderings and fences change no value. */
+import { finalUses } from '../../compiler/ir/addressing.ts';
+import { intrinsicName } from '../../compiler/ir/calls.ts';
 import { POISON, Undef, fromBoolean, isDefined, type Datum } from '../../compiler/ir/fold/datum.ts';
 import { binaryEvaluator, evaluatorFor } from '../../compiler/ir/fold/evaluate.ts';
 import type { Evaluator, Operation } from '../../compiler/ir/fold/rule.ts';
@@ -118,8 +120,16 @@ export function allocateSlot(
 function alloca(inst: Instruction<'alloca'>, { layout, type }: Site): Behaviour {
   const name = inst.name ? `%${inst.name}` : `stack slot ${inst.id}`;
   const size = layout.allocSize(inst.data.allocatedType);
+  const startsDead = finalUses(inst).some(({ user }) => intrinsicName(user) === 'llvm.lifetime.start');
   return perLane((wave, count = 1n) => {
-    return allocateSlot(wave, name, size * Number(definedBits(count, 'the size of this alloca')), type).pointer;
+    const { place, pointer } = allocateSlot(
+      wave,
+      name,
+      size * Number(definedBits(count, 'the size of this alloca')),
+      type,
+    );
+    if (startsDead) wave.dispatch.watch?.setAlive(place.region, false);
+    return pointer;
   });
 }
 

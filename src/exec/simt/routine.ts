@@ -1,9 +1,16 @@
 /** A function made ready to run. Each instruction is prepared when it is first reached, so unreached code may be anything. */
-import { calledFunction, intrinsicBaseName, isDebugCall } from '../../compiler/ir/calls.ts';
+import {
+  bundleOperands,
+  calledFunction,
+  intrinsicBaseName,
+  intrinsicName,
+  isDebugCall,
+} from '../../compiler/ir/calls.ts';
 import type { Block } from '../../compiler/ir/block.ts';
 import { isConstant } from '../../compiler/ir/constants.ts';
 import { POISON, poisonDatum, type Datum } from '../../compiler/ir/fold/datum.ts';
 import { inputsOf, operationOf } from '../../compiler/ir/fold/evaluate.ts';
+import { computableFormat } from '../../compiler/ir/fold/rule.ts';
 import type { Func } from '../../compiler/ir/function.ts';
 import type { Instruction } from '../../compiler/ir/instruction.ts';
 import { incomingValue } from '../../compiler/ir/phi.ts';
@@ -14,14 +21,19 @@ import { Trap } from '../launch/run-error.ts';
 import { evaluating, noEffect, type Behaviour, type Column, type Site } from './behaviour.ts';
 import { orderBlocks, type EdgePosition } from './block-order.ts';
 import { findCall, isBarrier } from './calls/index.ts';
+import { nextArgument } from './calls/variadic.ts';
 import type { Dispatch } from './dispatch.ts';
 import { direct3dEvaluator } from './dxil/arithmetic.ts';
 import { dxilCall } from './dxil/calls.ts';
 import { pureEvaluator } from './globals.ts';
 import { withLatitude } from './latitude.ts';
 import { memoryBehaviour } from './memory-instructions.ts';
+import { termsOf, type Terms } from './promises/contract.ts';
+import { impliedFloatFlags, promisesOf, type InstructionPromises } from './promises/instruction.ts';
+import { checkFor, type Check } from './promises/values.ts';
 import { TOO_LARGE_TO_HOLD, canHold } from './stored-values.ts';
 import { withSubnormalLatitude } from './subnormals.ts';
+import { wholeWaveInstructions } from './whole-wave.ts';
 
 /** Where a value is kept: a constant in a column of its own, and anything else in a numbered register of the frame. */
 export type Operand = Column | number;
@@ -31,6 +43,10 @@ export interface Prepared {
   readonly register: number;
   /** Terminators, barriers and calls of functions with bodies are the executor's work. */
   readonly action: Behaviour | 'terminator' | 'barrier' | 'call';
+  readonly promises: InstructionPromises | undefined;
+  /** The convergence token of a call. Only lanes that hold the same one execute it together. */
+  readonly token: Operand | undefined;
+  readonly isWholeWave: boolean;
 }
 
 export interface PreparedEdge {
@@ -44,7 +60,10 @@ export class Routine {
   readonly fn: Func;
   /** Whether it is our body for a function that the module only declares. */
   readonly isBuiltin: boolean;
+  readonly parameterChecks: readonly (Check | undefined)[];
+  readonly terms: Terms | undefined;
   private readonly dispatch: Dispatch;
+  private readonly wholeWave: ReadonlySet<Instruction>;
   private readonly positionOf: EdgePosition;
   private readonly operands = new Map<Value, Operand>();
   private readonly prepared = new Map<Instruction, Prepared>();
@@ -57,8 +76,17 @@ export class Routine {
     this.isBuiltin = fn.module !== dispatch.module;
     this.dispatch = dispatch;
     // A trace shows the whole wave. Otherwise, lanes that are never launched need no room.
-    const length = dispatch.trace ? dispatch.waveSize : Math.min(dispatch.waveSize, volume(dispatch.workgroupSize));
+    this.wholeWave = wholeWaveInstructions(fn);
+    const length =
+      dispatch.trace || this.wholeWave.size > 0
+        ? dispatch.waveSize
+        : Math.min(dispatch.waveSize, volume(dispatch.workgroupSize));
     this.blankColumn = Array.from({ length }, () => POISON);
+    const checked = dispatch.watch ? fn.arguments : [];
+    this.parameterChecks = checked.map(({ type, attributes, index }) =>
+      checkFor(type, attributes, `argument ${index} of @${fn.name}`),
+    );
+    this.terms = dispatch.watch && termsOf(fn);
     this.positionOf = orderBlocks(fn, (nodes) => dispatch.inOrder(nodes));
   }
 
@@ -75,9 +103,25 @@ export class Routine {
     let prepared = this.prepared.get(inst);
     if (!prepared) {
       const action = this.actionOf(inst);
-      const inputs = action === 'call' ? inst.operands() : isDebugCall(inst) ? [] : inputsOf(inst);
+      const inputs =
+        intrinsicName(inst) === 'llvm.assume'
+          ? inst.operands().slice(1)
+          : action === 'call'
+            ? inst.operands()
+            : isDebugCall(inst)
+              ? []
+              : inputsOf(inst);
       const read = action === 'terminator' ? inputs.slice(0, 1) : inputs;
-      prepared = { action, operands: read.map((input) => this.operandOf(input)), register: this.registerOf(inst) };
+      const token = convergenceToken(inst);
+      const isWholeWave = this.wholeWave.has(inst);
+      prepared = {
+        action,
+        operands: read.map((input) => this.operandOf(input)),
+        register: this.registerOf(inst),
+        promises: this.dispatch.watch && !isDebugCall(inst) ? promisesOf(inst, action === 'call' ? 1 : 0) : undefined,
+        token: token && this.operandOf(token),
+        isWholeWave,
+      };
       this.prepared.set(inst, prepared);
     }
     return prepared;
@@ -112,11 +156,21 @@ export class Routine {
     return operand;
   }
 
+  private flagsOf(inst: Instruction): number {
+    const isVaried = this.dispatch.latitude && inst.operands().some(({ type }) => computableFormat(type));
+    return isVaried ? inst.flags | impliedFloatFlags(this.fn) : inst.flags;
+  }
+
   private actionOf(inst: Instruction): Prepared['action'] {
     if (inst.isTerminator) return 'terminator';
     const { dispatch } = this;
     const operation = operationOf(inst, dispatch.layout);
-    const site = Object.assign(operation, { inst, dispatch, subnormals: dispatch.subnormals });
+    const site = Object.assign(operation, {
+      inst,
+      dispatch,
+      subnormals: dispatch.subnormals,
+      flags: this.flagsOf(inst),
+    });
     // Passes may hold a shader to LLVM's rules, so the trial that finds out which results are free goes by those.
     const followsDirect3d = dispatch.isDirect3d && dispatch.latitude?.varies !== 'freeze';
     const evaluate =
@@ -126,10 +180,18 @@ export class Routine {
       const varied = dispatch.isDirect3d ? evaluate : withSubnormalLatitude(site, evaluate);
       return evaluating(withLatitude(inst, operation, varied, dispatch.latitude));
     }
-    const action = inst.is('call') ? callAction(site) : memoryBehaviour(site);
+    const action = inst.is('call')
+      ? callAction(site)
+      : inst.opcode === 'va_arg'
+        ? nextArgument(site)
+        : memoryBehaviour(site);
     if (!action) throw new Trap('unsupported', `the interpreter cannot run this '${inst.opcode}'`);
     return action;
   }
+}
+
+function convergenceToken(inst: Instruction): Value | undefined {
+  return bundleOperands(inst, 'convergencectrl').at(0)?.[0];
 }
 
 function callAction(site: Site): Prepared['action'] {

@@ -21,6 +21,7 @@ import { elementTypeFor } from './element-types.ts';
 import { defaultWaveSize, defaultWorkgroupSize, isKernel } from './entry.ts';
 import { interpret } from './interpret.ts';
 import { dynamicLdsBytes } from './launch-limits.ts';
+import { statedRange } from './promises/values.ts';
 import { TOO_LARGE_TO_HOLD, canHold } from './stored-values.ts';
 import type { Shader } from '../../compiler/targets/dxil/shader.ts';
 
@@ -43,7 +44,7 @@ const SCALES: readonly Scale[] = [
 
 const TRIAL_STEP_BUDGET = 25_000;
 
-/** The first of a few launches under which the function runs to its end, or else the first that was only slow. */
+/** The first of a few launches under which the function runs to its end, or else the first that was only slow or short. */
 export function seededLaunch(
   fn: Func,
   waveSize: 32 | 64 = defaultWaveSize(fn),
@@ -51,19 +52,19 @@ export function seededLaunch(
   shader: Shader | undefined = shaderOf(fn),
 ): Launch {
   const make = (scale: Scale): Launch => ({ ...makeLaunch(fn, shader, scale, new Random(seed)), waveSize, shader });
-  let slow: Launch | undefined;
+  let imperfect: Launch | undefined;
   for (const scale of SCALES) {
     const launch = make(scale);
     try {
-      interpret(fn.module, { ...launch, stepBudget: TRIAL_STEP_BUDGET });
-      return launch;
+      if (!interpret(fn.module, { ...launch, stepBudget: TRIAL_STEP_BUDGET }).doubts?.has('bounds')) return launch;
+      imperfect ??= launch;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       if (!(error instanceof RunError) || error.kind === 'unsupported') break;
-      if (error.kind === 'step-budget') slow ??= launch;
+      if (error.kind === 'step-budget') imperfect ??= launch;
     }
   }
-  return slow ?? make(SCALES[0]);
+  return imperfect ?? make(SCALES[0]);
 }
 
 function makeLaunch(fn: Func, shader: Shader | undefined, scale: Scale, random: Random): Launch {
@@ -115,11 +116,16 @@ function makeArgument(argument: Argument, lanes: number, scale: Scale, random: R
   const type = elementTypeFor(valueType, layout);
   const length = layout.allocSize(valueType) / elementSize(type);
   const isBoolean = layout.sizeInBits(scalarOf(valueType)) === 1;
+  const range = statedRange(argument.attributes);
+  const within = (low: number, high: number): [number, number] =>
+    range && range[0] < range[1] && (low < range[0] || high >= range[1])
+      ? [Number(range[0]), Math.min(Number(range[0]) + high, Number(range[1]) - 1)]
+      : [low, high];
   if (lanes > 1 && !isKernel(argument.parent) && !hasAttribute(argument.attributes, 'inreg')) {
     const [low, high] = isBoolean ? [0, 1] : scale === SCALES[0] ? [0, 7] : scale.scalars;
-    return { type, value: list(type, length * lanes, low, high), perLane: true };
+    return { type, value: list(type, length * lanes, ...within(low, high)), perLane: true };
   }
-  const elements = isBoolean ? list(type, length, 0, 1) : list(type, length, ...scale.scalars);
+  const elements = isBoolean ? list(type, length, 0, 1) : list(type, length, ...within(...scale.scalars));
   return { type, value: length === 1 ? elements[0] : elements };
 }
 

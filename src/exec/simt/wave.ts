@@ -4,10 +4,14 @@ import type { Type } from '../../compiler/ir/types.ts';
 import { wrap } from '../../compiler/support/integer.ts';
 import { volume } from '../launch/launch.ts';
 import { MAX_MEMORY_BYTES, Region, type Access, type Memory } from '../launch/memory.ts';
+import type { Doubt } from '../launch/results.ts';
 import { Trap, type LaneId } from '../launch/run-error.ts';
 import { BUFFER_FAT_POINTER, BUFFER_STRIDED_POINTER, GLOBAL, LOCAL, PRIVATE, createStack } from './address-spaces.ts';
 import { checkRange, type BufferAccess } from './buffer-ranges.ts';
 import type { Dispatch } from './dispatch.ts';
+import { NO_PROMISES, type AccessPromises } from './promises/accesses.ts';
+import type { Contract } from './promises/contract.ts';
+import { isInRanges } from './promises/values.ts';
 import { readDatum, writeDatum } from './stored-values.ts';
 
 export interface Place {
@@ -41,6 +45,13 @@ export class Wave {
   lane = 0;
   /** The id of the current instruction. */
   site = 0;
+  /** What the current instruction, and the functions that it is in, promise about memory. */
+  access: AccessPromises = NO_PROMISES;
+  contract: Contract | undefined = undefined;
+  /** Advances wherever `!noalias` scopes may start afresh. */
+  scopeEpoch = 0;
+  /** Where the variadic arguments of the current function lie, in each lane. */
+  furtherArguments: readonly bigint[] = [];
   /** The pixels that have been discarded. */
   readonly helperLanes = new Set<number>();
   private readonly stacks: Memory[] = [];
@@ -65,6 +76,11 @@ export class Wave {
     return this.workgroup * volume(this.dispatch.workgroupSize) + this.index * this.dispatch.waveSize + lane;
   }
 
+  /** Every lane that the hardware has, launched or not. */
+  get wholeWave(): number[] {
+    return Array.from({ length: this.dispatch.waveSize }, (_, lane) => lane);
+  }
+
   get isTraced(): boolean {
     return this.dispatch.trace?.follows(this.workgroup, this.index) ?? false;
   }
@@ -86,7 +102,7 @@ export class Wave {
 
   /** Checks an access by the current lane. */
   locate(pointer: Datum, addressSpace: number, size: number, access: Access, align: number = 1): Place {
-    const { spaces } = this.dispatch;
+    const { spaces, watch } = this.dispatch;
     const bits = definedBits(pointer, `the address of this ${access}`);
     if (addressSpace === BUFFER_FAT_POINTER)
       return this.locateInBuffer(checkRange(bits >> 32n, wrap(32, bits), size), size, access);
@@ -97,13 +113,32 @@ export class Wave {
     const memory = segment === PRIVATE ? this.stackOf(this.lane) : segment === LOCAL ? spaces.local : spaces.global;
     const region = memory.locate(address, size, access, align >= size);
     const offset = address - region.base;
-    if (address % align !== 0) {
+    // Private memory is dealt out to lanes a word at a time, and LLVM's `expand-variadics` overstates beyond that.
+    if (address % (segment === PRIVATE ? Math.min(align, 4) : align) !== 0) {
       throw new Trap(
         'undefined-behaviour',
         `${access} at offset ${offset} of ${region.name} is not aligned to ${align}`,
       );
     }
-    return { region, offset, shared: segment !== PRIVATE };
+    const place = { region, offset, shared: segment !== PRIVATE };
+    if (size > 0) watch?.observe(this, place, size, access);
+    if (this.access.excludedSpaces.length > 0 && isInRanges(BigInt(segment), this.access.excludedSpaces, 32))
+      this.doubt('address-space', `${region.name} lies where !noalias.addrspace says that it does not`);
+    return place;
+  }
+
+  isDereferenceable(pointer: bigint, addressSpace: number, size: number): boolean {
+    if (addressSpace === BUFFER_FAT_POINTER) return true;
+    const found = this.dispatch.spaces.objectAt(pointer, addressSpace);
+    return (
+      found !== undefined &&
+      (found.region.isExternal || (found.offset >= 0 && found.offset + size <= found.region.size))
+    );
+  }
+
+  /** Notes a broken promise that does not stop the run. */
+  doubt(kind: Doubt, problem: string): void {
+    if (!this.dispatch.doubts.has(kind)) this.dispatch.doubts.set(kind, problem);
   }
 
   locateInBuffer({ address, inRange }: BufferAccess, size: number, access: Access): Place {

@@ -3,6 +3,7 @@ import { defined } from '../../../compiler/support/assert.ts';
 import { coordinates } from '../../launch/launch.ts';
 import { Trap } from '../../launch/run-error.ts';
 import { createDispatchPacket } from '../../launch/runtime-data.ts';
+import { addressSpaceCastEvaluator } from '../address-arithmetic.ts';
 import { FLAT, LOCAL, PRIVATE } from '../address-spaces.ts';
 import {
   evaluating,
@@ -43,7 +44,8 @@ function isInSegment(segment: number): BehaviourMaker {
     });
 }
 
-const HINTS = `wave.barrier sched.barrier sched.group.barrier iglp.opt s.waitcnt s.sleep s.nop s.setprio
+const HINTS = `wave.barrier sched.barrier sched.group.barrier iglp.opt s.waitcnt s.sleep s.nop s.setprio s.barrier.signal
+  s.wait.loadcnt s.wait.storecnt s.wait.dscnt s.wait.kmcnt s.wait.samplecnt s.wait.expcnt s.wait.bvhcnt s.prefetch.data
   s.dcache.inv s.dcache.wb buffer.wbinvl1 buffer.wbinvl1.vol s.incperflevel s.decperflevel`;
 
 export const AMDGCN_DISPATCH_CALLS: CallTable = {
@@ -59,6 +61,13 @@ export const AMDGCN_DISPATCH_CALLS: CallTable = {
   'llvm.amdgcn.implicitarg.ptr': (site) => constant(argumentsOf(site).region.base + argumentsOf(site).hiddenOffset),
   'llvm.amdgcn.dispatch.ptr': (site) =>
     constant(createDispatchPacket(site.dispatch.spaces.global, site.dispatch, argumentsOf(site).region).base),
+  'llvm.amdgcn.lds.kernel.id': ({ dispatch }) => {
+    const [id] =
+      dispatch.entry.attachments.find(({ name }) => name === 'llvm.amdgcn.lds.kernel.id')?.node.operands ?? [];
+    if (id?.kind === 'value' && id.value.kind === 'int') return constant(Number(id.value.value));
+    throw new Trap('unsupported', `@${dispatch.entry.name} has no number by which functions could find its LDS`);
+  },
+  'llvm.amdgcn.addrspacecast.nonnull': (site) => evaluating(addressSpaceCastEvaluator(site, site.dispatch.spaces)),
   'llvm.amdgcn.is.shared': isInSegment(LOCAL),
   'llvm.amdgcn.is.private': isInSegment(PRIVATE),
   'llvm.amdgcn.wqm': firstArgument,

@@ -15,6 +15,7 @@ import { defined } from '../../../compiler/support/assert.ts';
 import { countOnes, wrap } from '../../../compiler/support/integer.ts';
 import { Trap } from '../../launch/run-error.ts';
 import {
+  firstArgument,
   noEffect,
   perLane,
   perWave,
@@ -25,6 +26,7 @@ import {
   type Site,
 } from '../behaviour.ts';
 import { definedBits, laneMask, type Wave } from '../wave.ts';
+import { SET_INACTIVE } from '../whole-wave.ts';
 
 /** The mask of the active lanes for which a condition holds. A lane that cannot tell leaves its bit undefined. */
 function ballot(wave: Wave, conditionOf: (lane: number) => Datum): Scalar {
@@ -230,6 +232,14 @@ export const AMDGCN_LANE_CALLS: CallTable = {
   'llvm.amdgcn.readlane': readLane,
   'llvm.amdgcn.writelane': () =>
     perLane((wave, value, lane, old) => (laneNumber(wave, lane) === wave.lane ? value : old)),
+  [SET_INACTIVE]:
+    () =>
+    (wave, [active, inactive], result) => {
+      for (const lane of wave.wholeWave)
+        result[lane] = wave.lanes.includes(lane) ? active[lane] : inactive[wave.lanes[0]];
+    },
+  'llvm.amdgcn.strict.wwm': firstArgument,
+  'llvm.amdgcn.wwm': firstArgument,
   'llvm.amdgcn.ds.bpermute': () => gather(1, addressedLane),
   'llvm.amdgcn.ds.permute': permute,
   'llvm.amdgcn.ds.swizzle': () => gather(0, ({ lane }, _, pattern) => swizzleSource(lane, Number(pattern as bigint))),

@@ -1,8 +1,10 @@
 /** Target-independent intrinsics that touch memory or only inform the optimiser. */
-import { members, type Datum } from '../../../compiler/ir/fold/datum.ts';
+import { bundleOperands } from '../../../compiler/ir/calls.ts';
+import { fromBoolean, members, type Datum } from '../../../compiler/ir/fold/datum.ts';
 import { resultWidth } from '../../../compiler/ir/fold/rule.ts';
 import { isConstant } from '../../../compiler/ir/constants.ts';
 import { I8, addressSpaceOf, scalarOf } from '../../../compiler/ir/types.ts';
+import type { Value } from '../../../compiler/ir/value.ts';
 import { allOnes } from '../../../compiler/support/integer.ts';
 import { UNDEFINED, type Access } from '../../launch/memory.ts';
 import { Trap } from '../../launch/run-error.ts';
@@ -68,6 +70,7 @@ function lifetimeMarker(site: Site): Behaviour {
     const place = wave.locate(operands[operand], spaceOf(site, operand), 0, 'store');
     if (place.shared || place.offset !== 0) return;
     place.region.states.fill(UNDEFINED);
+    wave.dispatch.watch?.setAlive(place.region, site.intrinsic === 'llvm.lifetime.start');
     wave.noteStore(place, place.region.size);
   });
 }
@@ -122,10 +125,37 @@ function maskedStore(addressing: Addressing): BehaviourMaker {
   };
 }
 
+/** Its bundles follow the condition among the operands. */
+function assume({ inst }: Site): Behaviour {
+  const position = (value: Value): number => inst.operands().indexOf(value) - 1;
+  const [aligned, nonNull] = ['align', 'nonnull'].map((tag) =>
+    bundleOperands(inst, tag).map((bundle) => bundle.map(position)),
+  );
+  return perLane((_, ...operands) => {
+    const bits = (at: number | undefined): bigint =>
+      at === undefined ? 0n : definedBits(operands[at], 'the assumption');
+    const isAligned = ([pointer, align, offset]: number[]): boolean =>
+      (bits(pointer) - bits(offset)) % (bits(align) || 1n) === 0n;
+    if (bits(0) === 0n || !aligned.every(isAligned) || nonNull.some(([pointer]) => bits(pointer) === 0n))
+      throw new Trap('undefined-behaviour', 'the assumption is false');
+  });
+}
+
 const trap: BehaviourMaker = () =>
   perLane(() => {
     throw new Trap('undefined-behaviour', 'the program traps');
   });
+
+/** Lanes that execute it together get a token that no others have. */
+const newToken: BehaviourMaker = () => {
+  let count = 0n;
+  return perWave(() => ++count);
+};
+
+/** What these intrinsics give depends on how much the optimiser finds out, so one trial of bisecting varies it. */
+function guessesOtherwise({ dispatch }: Site): boolean {
+  return dispatch.latitude?.varies === 'freeze';
+}
 
 export const GENERIC_CALLS: CallTable = {
   'llvm.memcpy': copy(false),
@@ -148,14 +178,12 @@ export const GENERIC_CALLS: CallTable = {
   'llvm.stacksave': () => perLane((wave) => BigInt(wave.stackOf(wave.lane).regions.length)),
   'llvm.stackrestore': () =>
     perLane((wave, mark) => wave.stackOf(wave.lane).truncate(Number(definedBits(mark, 'the saved stack')))),
-  'llvm.assume': () =>
-    perLane((_, holds) => {
-      if (definedBits(holds, 'the assumption') === 0n) throw new Trap('undefined-behaviour', 'the assumption is false');
-    }),
+  'llvm.assume': assume,
   'llvm.trap': trap,
   'llvm.ubsantrap': trap,
-  'llvm.objectsize': (site) => evaluating(([, wantsLeast]) => (wantsLeast ? 0n : allOnes(resultWidth(site)))),
-  'llvm.is.constant': ({ inst }) => perWave(() => (isConstant(inst.operand(1)) ? 1n : 0n)),
+  'llvm.objectsize': (site) =>
+    evaluating(([, wantsLeast]) => (Boolean(wantsLeast) === guessesOtherwise(site) ? allOnes(resultWidth(site)) : 0n)),
+  'llvm.is.constant': (site) => perWave(() => fromBoolean(isConstant(site.inst.operand(1)) || guessesOtherwise(site))),
   'llvm.launder.invariant.group': firstArgument,
   'llvm.strip.invariant.group': firstArgument,
   'llvm.threadlocal.address': firstArgument,
@@ -164,10 +192,10 @@ export const GENERIC_CALLS: CallTable = {
   'llvm.var.annotation': noEffect,
   'llvm.invariant.start': noEffect,
   'llvm.invariant.end': noEffect,
-  'llvm.experimental.noalias.scope.decl': noEffect,
-  'llvm.experimental.convergence.entry': noEffect,
-  'llvm.experimental.convergence.anchor': noEffect,
-  'llvm.experimental.convergence.loop': noEffect,
+  'llvm.experimental.noalias.scope.decl': () => perWave((wave) => BigInt(++wave.scopeEpoch)),
+  'llvm.experimental.convergence.entry': newToken,
+  'llvm.experimental.convergence.anchor': newToken,
+  'llvm.experimental.convergence.loop': newToken,
   'llvm.prefetch': noEffect,
   'llvm.donothing': noEffect,
   'llvm.sideeffect': noEffect,

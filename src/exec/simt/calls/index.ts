@@ -10,6 +10,11 @@ import { MATRIX_CALLS } from './matrices.ts';
 const TABLES: readonly CallTable[] = [
   GENERIC_CALLS,
   MATRIX_CALLS,
+import { VARIADIC_CALLS } from './variadic.ts';
+
+const TABLES: readonly CallTable[] = [
+  GENERIC_CALLS,
+  VARIADIC_CALLS,
   FLOAT_MODE_CALLS,
   AMDGCN_DISPATCH_CALLS,
   AMDGCN_LANE_CALLS,
@@ -20,7 +25,7 @@ export function findCall(name: string): BehaviourMaker | undefined {
   return TABLES.find((table) => Object.hasOwn(table, name))?.[name];
 }
 
-/** Whether the call makes a wave wait for the rest of its workgroup. */
+/** Whether the call makes a wave wait for the rest of its workgroup. Of gfx12's two halves, the second does. */
 export function isBarrier(name: string): boolean {
-  return name === 'llvm.amdgcn.s.barrier';
+  return name === 'llvm.amdgcn.s.barrier' || name === 'llvm.amdgcn.s.barrier.wait';
 }

@@ -1,0 +1,105 @@
+/** What an instruction says about the memory that it touches. */
+import { memoryAccess, underlyingObject } from '../../../compiler/ir/addressing.ts';
+import { hasAttribute } from '../../../compiler/ir/attributes.ts';
+import { isOp, type Instruction } from '../../../compiler/ir/instruction.ts';
+import type { Metadata, MetadataNode } from '../../../compiler/ir/metadata.ts';
+import { Flag } from '../../../compiler/ir/opcodes.ts';
+import { addressSpaceOf } from '../../../compiler/ir/types.ts';
+import type { Value } from '../../../compiler/ir/value.ts';
+import { AddressSpace } from '../../../compiler/targets/amdgpu/address-spaces.ts';
+import { metadataIntegers } from './values.ts';
+
+export interface AccessPromises {
+  /** Neither atomic nor volatile, so it must not race. */
+  readonly isPlain: boolean;
+  /** A load from memory that never changes. */
+  readonly isInvariant: boolean;
+  /** A load from memory that this kernel has not stored to. */
+  readonly isUnclobbered: boolean;
+  /** The type in `!tbaa`, and then its ancestors. */
+  readonly types: readonly Metadata[];
+  readonly scopes: readonly MetadataNode[];
+  /** The scopes in `!noalias`. */
+  readonly apartFrom: readonly MetadataNode[];
+  /** The ranges in `!noalias.addrspace`. */
+  readonly excludedSpaces: readonly bigint[];
+  /** The argument, variable or stack slot that the address is computed from, where that is certain. */
+  readonly root: Value | undefined;
+  /** The attribute of that argument which forbids this access. */
+  readonly forbiddenBy: string | undefined;
+}
+
+/** For the accesses that intrinsics make, which may be atomic. */
+export const NO_PROMISES: AccessPromises = {
+  isPlain: false,
+  isInvariant: false,
+  isUnclobbered: false,
+  types: [],
+  scopes: [],
+  apartFrom: [],
+  excludedSpaces: [],
+  root: undefined,
+  forbiddenBy: undefined,
+};
+
+const MAX_ROOT_SEARCH = 32;
+
+export function accessPromises(inst: Instruction): AccessPromises {
+  const pointer = memoryAccess(inst)?.pointer;
+  if (!pointer) return NO_PROMISES;
+  const isLoad = inst.opcode === 'load';
+  const isPlain = (inst.is('load') || inst.is('store')) && !inst.data.ordering && !inst.hasFlag(Flag.volatile);
+  const isConstant = addressSpaceOf(pointer.type) === AddressSpace.constant;
+  // A narrow atomic keeps its metadata when it is widened over its neighbours.
+  const nodes = (name: string): MetadataNode[] =>
+    isPlain ? (inst.attachment(name)?.operands ?? []).filter((operand) => operand?.kind === 'node') : [];
+  const root = rootOf(pointer);
+  const forbidding = ['readnone', isLoad ? 'writeonly' : 'readonly'];
+  return {
+    isPlain,
+    isInvariant: isLoad && isPlain && (isConstant || inst.attachment('invariant.load') !== undefined),
+    isUnclobbered: inst.attachment('amdgpu.noclobber') !== undefined,
+    types: isPlain ? typeAndAncestors(inst.attachment('tbaa')) : [],
+    scopes: nodes('alias.scope'),
+    apartFrom: nodes('noalias'),
+    excludedSpaces: metadataIntegers(inst, 'noalias.addrspace'),
+    root,
+    forbiddenBy: root?.kind === 'argument' ? forbidding.find((name) => hasAttribute(root.attributes, name)) : undefined,
+  };
+}
+
+function rootOf(pointer: Value): Value | undefined {
+  const seen = new Set([underlyingObject(pointer)]);
+  const roots: Value[] = [];
+  for (const value of seen) {
+    if (seen.size > MAX_ROOT_SEARCH) return undefined;
+    if (!isOp(value, 'phi') && !isOp(value, 'select')) roots.push(value);
+    else
+      for (const source of value.operands().slice(value.opcode === 'phi' ? 0 : 1)) seen.add(underlyingObject(source));
+  }
+  const [root] = roots;
+  const isObject = roots.length === 1 && (root.kind === 'argument' || root.kind === 'variable' || isOp(root, 'alloca'));
+  return isObject ? root : undefined;
+}
+
+/** Both a tag and a type have what they lead to as their second operand. An old tag is the type itself. */
+function typeAndAncestors(tag: MetadataNode | undefined): Metadata[] {
+  const chain = new Set<Metadata>();
+  let type = tag?.operands[0]?.kind === 'string' ? tag : tag?.operands[1];
+  for (; type?.kind === 'node' && !chain.has(type); type = type.operands[1]) chain.add(type);
+  return [...chain];
+}
+
+/** Whether `!tbaa` says that two accesses cannot touch the same bytes. */
+export function haveDistinctTypes({ types: a }: AccessPromises, { types: b }: AccessPromises): boolean {
+  return a.length > 0 && a.at(-1) === b.at(-1) && !a.includes(b[0]) && !b.includes(a[0]);
+}
+
+/** Whether `!alias.scope` and `!noalias` say so: in some domain, one is apart from all the scopes of the other. */
+export function haveDistinctScopes(a: AccessPromises, b: AccessPromises): boolean {
+  const isApart = ({ scopes }: AccessPromises, { apartFrom }: AccessPromises): boolean =>
+    scopes.some(({ operands: [, domain] }) =>
+      scopes.every((scope) => scope.operands[1] !== domain || apartFrom.includes(scope)),
+    );
+  return isApart(a, b) || isApart(b, a);
+}
