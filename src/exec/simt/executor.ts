@@ -151,7 +151,7 @@ export class Executor {
     const { wave } = this;
     const { promises, register } = frame.routine.prepare(call);
     frame.openCall = undefined;
-    this.current = call;
+    if (!frame.routine.isBuiltin) this.current = call;
     wave.lanes = frame.lanes;
     wave.scopeEpoch++;
     if (promises?.result) applyCheck(promises.result, wave, frame.register(register), frame.register(register));

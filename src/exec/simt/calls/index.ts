@@ -6,14 +6,11 @@ import { AMDGCN_LANE_CALLS } from './amdgcn-lanes.ts';
 import { FLOAT_MODE_CALLS } from './float-modes.ts';
 import { GENERIC_CALLS } from './generic.ts';
 import { MATRIX_CALLS } from './matrices.ts';
-
-const TABLES: readonly CallTable[] = [
-  GENERIC_CALLS,
-  MATRIX_CALLS,
 import { VARIADIC_CALLS } from './variadic.ts';
 
 const TABLES: readonly CallTable[] = [
   GENERIC_CALLS,
+  MATRIX_CALLS,
   VARIADIC_CALLS,
   FLOAT_MODE_CALLS,
   AMDGCN_DISPATCH_CALLS,
