@@ -72,9 +72,11 @@ export class AliasAnalysis {
     this.isAmdgpu = fn.module.triple?.startsWith('amdgcn') ?? false;
   }
 
-  /** Remembered, so it may name a value that has since been replaced. That costs precision only. */
+  /** Remembered, so an index may name a value that has since been replaced. That costs precision only. */
   locationOf(inst: Instruction): Location | undefined {
-    if (!this.locations.has(inst)) this.locations.set(inst, locationOf(inst));
+    const base = this.locations.get(inst)?.base;
+    if (!this.locations.has(inst) || (base?.kind === 'instruction' && !base.parent))
+      this.locations.set(inst, locationOf(inst));
     return this.locations.get(inst);
   }
 
