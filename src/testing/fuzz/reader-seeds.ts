@@ -12,7 +12,12 @@ import { parseIr } from '../ir.ts';
 
 /** From the project's root, since the fuzzer runs as a bundle somewhere else. */
 const EXAMPLES = 'src/ui/examples';
-const SEED_FOLDERS = [EXAMPLES, 'src/compiler/text/fixtures', 'src/testing/fixtures'];
+const SEED_FOLDERS = [
+  EXAMPLES,
+  'src/compiler/text/fixtures',
+  'src/compiler/frontend/hlsl/fixtures',
+  'src/testing/fixtures',
+];
 const MAX_SEED_CHARACTERS = 9000;
 const PROCESSORS = ['gfx900', 'gfx600', 'gfx1030', 'gfx1100'];
 
@@ -25,6 +30,7 @@ export interface KernelSeed {
 
 export interface Seeds {
   readonly sources: readonly string[];
+  readonly shaders: readonly string[];
   readonly dumps: readonly string[];
   readonly containers: readonly Uint8Array[];
   readonly kernels: readonly KernelSeed[];
@@ -43,7 +49,7 @@ function kernelSeed(source: string, index: number): KernelSeed[] {
   return [{ source, launch, cpu, assembly: compileToGcn(source, { target: cpu }) }];
 }
 
-/** The project's own examples and fixtures, and the IR and containers in `corpus`, if that names a folder. */
+/** The project's own examples and fixtures, and the IR, HLSL and containers in `corpus`, if that names a folder. */
 export function loadSeeds(corpus?: string): Seeds {
   const folders = corpus === undefined ? SEED_FOLDERS : [...SEED_FOLDERS, corpus];
   const isSmall = (text: string): boolean => text.length <= MAX_SEED_CHARACTERS;
@@ -56,6 +62,7 @@ export function loadSeeds(corpus?: string): Seeds {
     );
   return {
     sources: folders.flatMap((folder) => filesIn(folder, /\.ll$/).map(String)).filter(isSmall),
+    shaders: folders.flatMap((folder) => filesIn(folder, /\.hlsl$/).map(String)).filter(isSmall),
     dumps,
     containers: folders.flatMap((folder) => filesIn(folder, /\.dxil$/)),
     kernels: filesIn(EXAMPLES, /\.ll$/).map(String).flatMap(kernelSeed),

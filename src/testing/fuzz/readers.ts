@@ -3,6 +3,7 @@
 import { deflateSync } from 'node:zlib';
 import { readBitcode } from '../../compiler/bitcode/reader.ts';
 import { writeBitcode } from '../../compiler/bitcode/writer.ts';
+import * as hlsl from '../../compiler/frontend/hlsl/index.ts';
 import { assert } from '../../compiler/support/assert.ts';
 import { InputError } from '../../compiler/support/diagnostics.ts';
 import { Random } from '../../compiler/support/random.ts';
@@ -21,6 +22,7 @@ import { decodeDraft } from '../../formats/draft.ts';
 import { decodeLink } from '../../formats/link.ts';
 import { createWorkspace, FormatError } from '../../formats/workspace.ts';
 import { isUnavailable, type CompileOptions, type Diagnostic } from '../../protocol/index.ts';
+import { readHlsl } from '../hlsl.ts';
 import { parseIr } from '../ir.ts';
 import { openSession } from '../session.ts';
 import { mutateBytes, mutateRecords, mutateText } from './mutate.ts';
@@ -94,6 +96,26 @@ function askEditor(text: string, random: Random): boolean {
   return queries.outline(text).length + queries.folding(text).length > 0;
 }
 
+/** Checks the text, and asks the editor's questions of it. */
+function askHlsl(text: string, random: Random): boolean {
+  const { program, diagnostics, analysis } = readHlsl(text, {
+    version: random.pick(['2021', '2021', '202x', '2018'] as const),
+  });
+  diagnostics.forEach(checkMessage);
+  const isPlaced = diagnostics.some(({ severity, span }) => severity === 'error' && span);
+  assert(program !== undefined || isPlaced, `a refusal has a line: ${diagnostics.at(0)?.message}`);
+  const lines = text.split('\n');
+  for (let left = 4; left > 0; left--) {
+    const line = random.below(lines.length);
+    const at = { line: line + 1, column: random.below(lines[line].length + 1) + 1 };
+    for (const query of [hlsl.hover, hlsl.definition, hlsl.references, hlsl.completions, hlsl.signatureHelp])
+      query(analysis, at);
+    hlsl.rename(analysis, at, 'renamed');
+  }
+  hlsl.outline(analysis);
+  return program !== undefined;
+}
+
 function damagedWorkspace({ kernels }: Seeds, random: Random): string {
   const step = { name: 'dce', occurrence: 0 };
   const workspace = createWorkspace({ source: random.pick(kernels).source, step, notes: [{ step, text: 'a note' }] });
@@ -111,6 +133,7 @@ function trial<T extends ReaderTrial['input']>(
 const READERS = {
   ir: ({ sources }, random) => trial(damaged(sources, random), readIr),
   editor: ({ sources }, random) => trial(damaged(sources, random), (text) => askEditor(text, random)),
+  hlsl: ({ shaders }, random) => trial(damaged(shaders, random), (text) => askHlsl(text, random)),
   dump: ({ dumps }, random) => trial(damaged(dumps, random), (text) => browse(text, random)),
 
   /** IR that is still valid, but odd, goes on through the passes, its backend and the views. */

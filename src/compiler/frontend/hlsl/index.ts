@@ -24,6 +24,16 @@ import { KnownNames } from './syntax/known-names.ts';
 import type { Declaration } from './syntax/nodes.ts';
 import { parse } from './syntax/parse.ts';
 
+export type { Analysis } from './editor/analysis.ts';
+export { completions, signatureHelp } from './editor/completion.ts';
+export type { HlslCompletion, HlslSignatureHelp } from './editor/completion.ts';
+export { hover } from './editor/hover.ts';
+export type { HlslHover } from './editor/hover.ts';
+export type { Caret } from './editor/locate.ts';
+export { definition, outline, references } from './editor/navigation.ts';
+export type { HlslSymbol } from './editor/navigation.ts';
+export { rename } from './editor/rename.ts';
+export type { HlslRenaming } from './editor/rename.ts';
 export type { HlslOptions, HlslVersion } from './options.ts';
 
 export interface CheckedHlsl {
@@ -98,12 +108,14 @@ function checkOnce(files: SourceFiles, options: HlslOptions, assumed: Target): C
 
 export function checkHlsl(files: SourceFiles, options: HlslOptions = {}): CheckedHlsl {
   const first = checkOnce(files, options, UNKNOWN_TARGET);
-  const { program, analysis } = first;
-  if (options.profile !== undefined || !program?.entry) return first;
-  // The source may ask for the stage that has only now been inferred.
-  const inferred = { stage: program.entry.stage, minor: program.minor };
-  const asks = analysis.source.macroUses.some(({ symbol }) => TARGET_MACROS.includes(symbol.name));
-  return asks && (inferred.stage !== 'pixel' || inferred.minor !== DEFAULT_MINOR)
-    ? checkOnce(files, options, inferred)
-    : first;
+  const asksForTarget = first.analysis.source.macroUses.some(({ symbol }) => TARGET_MACROS.includes(symbol.name));
+  if (options.profile !== undefined || !asksForTarget) return first;
+  // The source depends on the stage that is to be inferred from it, so look for one that agrees with itself.
+  for (const stage of ['pixel', 'vertex', 'compute'] as const) {
+    const result = stage === 'pixel' ? first : checkOnce(files, options, { stage, minor: DEFAULT_MINOR });
+    if (result.program?.entry?.stage !== stage) continue;
+    const { minor } = result.program;
+    return minor === DEFAULT_MINOR ? result : checkOnce(files, options, { stage, minor });
+  }
+  return first;
 }

@@ -10,7 +10,8 @@ import type { CallExpr, Expr, MemberExpr, Path, PathPart } from '../syntax/nodes
 import type { Checker } from './checker.ts';
 import { asBase, classify, convert } from './conversions.ts';
 import { instanceFor, specificityOf } from './function-templates.ts';
-import { construct, initialise } from './initialisers.ts';
+import { defaultValue } from './functions.ts';
+import { construct } from './initialisers.ts';
 import { settled } from './literals.ts';
 import { checkObject, findMember, objectAs, reportUndeclared, useFound, useMember } from './members.ts';
 import { find, mayBeBuiltIn, namesType, resolveArguments, typeOfFound } from './names.ts';
@@ -71,9 +72,7 @@ function callFunction(c: Checker, symbol: FunctionSymbol, { span, values, object
   const all = parameters.map((parameter, at) => {
     const { fallback, type } = parameter;
     if (at < values.length || !fallback) return passed(c, parameter, values[at]);
-    return c.apart(fallback.scope, () =>
-      initialise(c, fallback.value, type, fallback.value.span, 'in the default argument'),
-    );
+    return defaultValue(c, fallback, type);
   });
   symbol.isCalled = true;
   c.place.usage.reaches.add(symbol.usage);

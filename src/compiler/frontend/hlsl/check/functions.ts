@@ -13,7 +13,7 @@ import { Scope } from './scope.ts';
 import { checkBody } from './statements.ts';
 import { requireComplete } from './structs.ts';
 import { newUsage } from './symbols.ts';
-import type { FunctionSymbol, Overloads, ParameterInfo } from './symbols.ts';
+import type { DefaultArgument, FunctionSymbol, Overloads, ParameterInfo } from './symbols.ts';
 import { elementOf, isOpaque, isSpeltAlike, nameOf, UNKNOWN } from './types.ts';
 import type { Struct, Type } from './types.ts';
 import type { Value } from './values.ts';
@@ -186,13 +186,26 @@ export function checkOperatorName(c: Checker, { path, span }: FunctionDeclaratio
   else if (!scope.record) c.error(span, `'${text}' can only be overloaded as a member of a struct`);
 }
 
+export function defaultValue(c: Checker, fallback: DefaultArgument, type: Type): Value {
+  const { value: node, scope } = fallback;
+  if (fallback.checked === 'underway') return c.error(node.span, 'the default argument depends on itself');
+  if (!fallback.checked) {
+    const usage = newUsage();
+    fallback.checked = 'underway';
+    const value = c.apart(scope, () => initialise(c, node, type, node.span, 'in the default argument'), { usage });
+    fallback.checked = { value, usage };
+  }
+  c.place.usage.reaches.add(fallback.checked.usage);
+  return fallback.checked.value;
+}
+
 function checkDefaults(c: Checker, { parameters }: Signature, node: FunctionDeclaration): void {
   parameters.forEach(({ name, type, fallback }, at) => {
     const { span } = node.parameters[at].declarator;
     if (!fallback && parameters[at - 1]?.fallback)
       c.error(span, `the parameter '${name}' needs a default, as the one before it has`);
-    if (!fallback || c.scope.record || !node.parameters[at].declarator.initialiser) return;
-    c.at({ usage: newUsage() }, () => initialise(c, fallback.value, type, span, 'in the default argument'));
+    // That of a method may name members that are yet to come.
+    if (fallback && !c.scope.record) defaultValue(c, fallback, type);
   });
 }
 

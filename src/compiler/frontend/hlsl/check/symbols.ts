@@ -13,6 +13,7 @@ import type {
 } from '../syntax/nodes.ts';
 import type { Scope } from './scope.ts';
 import type { Struct, Type } from './types.ts';
+import type { Value } from './values.ts';
 
 export type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
 
@@ -49,11 +50,18 @@ export interface ConstantSymbol extends Named<'constant'> {
   readonly value: bigint;
 }
 
+export interface DefaultArgument {
+  readonly value: Expr;
+  readonly scope: Scope;
+  /** It is checked once, and all calls share the result. */
+  checked?: 'underway' | { readonly value: Value; readonly usage: Usage };
+}
+
 export interface ParameterInfo {
   readonly name: string;
   readonly type: Type;
   readonly direction: Parameter['direction'];
-  readonly fallback?: { readonly value: Expr; readonly scope: Scope };
+  readonly fallback?: DefaultArgument;
 }
 
 /** What a body needs. It counts only if the entry point reaches that body. */
