@@ -17,9 +17,15 @@ export interface Listed extends Entry {
   readonly isUnstored: boolean;
 }
 
-/** All that it takes to undo a deletion. */
-export interface Deleted extends Stored {
+/** All that is stored of a document, whether or not it can be read. That is what it takes to undo a deletion. */
+export interface Records extends Stored {
   readonly files: readonly File[];
+}
+
+/** Throws a `FormatError` if they cannot be read. */
+export function contentOf({ entry, work, files }: Records): Content {
+  const dump = entry.dump && { name: entry.dump.name, excerpt: entry.dump.excerpt, files };
+  return { workspace: readStored(entry, work).workspace, dump };
 }
 
 export class Library {
@@ -106,8 +112,7 @@ export class Library {
     return this.remembered.flatMap(({ entry, isEdited }) => (isEdited ? [entry] : [])).reverse();
   }
 
-  /** The records as they are, whether or not they can be read. */
-  async records(id: string): Promise<Deleted | undefined> {
+  async records(id: string): Promise<Records | undefined> {
     const known = this.inMemory(id);
     if (known?.isAtRisk) return { ...known.toRecords(), files: known.dump?.files ?? [] };
     const stored = await this.database.read(id);
@@ -126,18 +131,17 @@ export class Library {
   async duplicate(id: string, name: string): Promise<void> {
     const records = await this.records(id);
     if (!records) return;
-    const { entry, work, files } = records;
-    const content = { workspace: readStored(entry, work).workspace, dump: entry.dump && { ...entry.dump, files } };
-    const copy = this.create(content, { isListed: true, name });
-    copy.entry = { ...copy.entry, dump: entry.dump };
+    const copy = this.create(contentOf(records), { isListed: true, name });
+    copy.entry = { ...copy.entry, dump: records.entry.dump };
     await this.saver.save(copy);
   }
 
-  async delete(id: string): Promise<Deleted | undefined> {
+  async delete(id: string): Promise<Records | undefined> {
     await this.catchUp();
     const deleted = await this.records(id);
     if (!deleted) return undefined;
-    const known = this.remembered.filter(({ entry }) => entry.id === id);
+    const latest = this.inMemory(id);
+    const known = this.remembered.filter((other) => other === latest || (other.entry.id === id && !other.isAtRisk));
     await Promise.all(known.map((document) => this.saver.abandon(document)));
     const isOnlyInMemory = known.length > 0 && known.every(({ stored }) => stored === null);
     // An edit that another tab stored a moment ago has not been seen, and stays.
@@ -153,12 +157,12 @@ export class Library {
     return deleted;
   }
 
-  async restore({ entry, work, files }: Deleted): Promise<void> {
+  async restore({ entry, work, files }: Records): Promise<void> {
     try {
       await this.database.write({ entry, work: Object(work) as Record<string, unknown>, base: null }, []);
       if (entry.dump && files.length > 0) await this.database.writeFiles(entry.dump.id, files);
     } catch {
-      const content = { workspace: readStored(entry, work).workspace, dump: entry.dump && { ...entry.dump, files } };
+      const content = contentOf({ entry, work, files });
       await this.saver.save(this.remember(new OpenDocument(entry, content, entry.revision, false)));
     }
   }
@@ -197,10 +201,7 @@ export class Library {
     if (namesake && isSameRevision(namesake.entry.revision, entry.revision)) return entry.id;
     const id = namesake ? forkId(entry.id, entry.revision.writer) : entry.id;
     try {
-      const content = {
-        workspace: readStored(entry, work).workspace,
-        dump: entry.dump && { ...entry.dump, files: [] },
-      };
+      const content = contentOf({ entry, work, files: [] });
       this.remember(new OpenDocument({ ...entry, id }, content, base, false)).leftover = leftover;
       return id;
     } catch (error) {

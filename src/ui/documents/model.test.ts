@@ -1,15 +1,16 @@
 // Two tabs do random things, with writes under way and reloads between. Each thing typed is a word of its own, and must
 // stay within reach of My work until its user removes it. e2e/model.spec.ts does the same through the real page.
+// `MODEL_SEEDS` tries more.
 
 import 'fake-indexeddb/auto';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Random } from '../../compiler/support/random.ts';
 import { createWorkspace, workOf, type Workspace } from '../../formats/workspace.ts';
 import { BrowserTab, Page, Profile } from '../../testing/browser.ts';
-import type { Deleted } from './library.ts';
+import type { Records } from './library.ts';
 import { PUSH, REPLACE, Tab } from './tab.ts';
 
-const SEEDS = 100;
+const SEEDS = Number(process.env.MODEL_SEEDS ?? 100);
 const ACTIONS_PER_SEED = 60;
 
 const plain = (source: string) => ({ workspace: createWorkspace({ source }), dump: null });
@@ -22,7 +23,7 @@ class User {
   tab!: Tab;
   /** What was typed here since the document on show came up. */
   typed: string[] = [];
-  deleted: Deleted[] = [];
+  deleted: Records[] = [];
 
   constructor(world: World) {
     this.world = world;
@@ -78,6 +79,7 @@ class World {
   readonly users: User[] = [new User(this), new User(this)];
   readonly random: Random;
   readonly wanted = new Set<string>();
+  readonly typedOver = new Set<string>();
   private words = 0;
 
   constructor(seed: number) {
@@ -88,10 +90,6 @@ class World {
     const word = `word${this.words++};`;
     this.wanted.add(word);
     return word;
-  }
-
-  giveUp(work: unknown) {
-    for (const word of wordsIn(work)) this.wanted.delete(word);
   }
 }
 
@@ -106,7 +104,10 @@ const ACTIONS: Record<string, (user: User) => unknown> = {
     const replaced = wordsIn(shown.workspace.source);
     // What the other tab typed, and has on show when this is stored, is not this one's to give up.
     const theirs = world.users.flatMap((other) => (other === user || world.profile.isFull ? [] : other.typed));
-    world.giveUp(replaced.filter((word) => !theirs.includes(word)));
+    for (const word of replaced.filter((other) => !theirs.includes(other))) {
+      world.wanted.delete(word);
+      world.typedOver.add(word);
+    }
     user.typed = user.typed.filter((word) => !replaced.includes(word));
     user.type((source) => ({ source }));
     if (theirs.length > 0) await user.tab.library.saver.save(shown);
@@ -175,13 +176,13 @@ const ACTIONS: Record<string, (user: User) => unknown> = {
     const deleted = entry && (await user.tab.delete(entry.id));
     if (!deleted) return;
     user.deleted.push(deleted);
-    user.world.giveUp(deleted.work);
+    for (const word of wordsIn(deleted.work)) user.world.wanted.delete(word);
   },
   async 'undo a deletion'(user) {
     const deleted = user.deleted.pop();
     if (!deleted) return;
     await user.tab.library.restore(deleted);
-    for (const word of wordsIn(deleted.work)) user.world.wanted.add(word);
+    for (const word of wordsIn(deleted.work)) if (!user.world.typedOver.has(word)) user.world.wanted.add(word);
   },
 
   tidy: (user) => user.tab.library.saver.tidy({ count: 0, dumps: 0, age: 0 }),

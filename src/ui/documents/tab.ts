@@ -5,7 +5,7 @@ import { isLink } from '../../formats/link.ts';
 import type { Workspace } from '../../formats/workspace.ts';
 import type { Browser } from './browser.ts';
 import type { Database } from './database.ts';
-import { Library, type Deleted, type LibraryEvent } from './library.ts';
+import { Library, type Records, type LibraryEvent } from './library.ts';
 import type { Beginning, OpenDocument } from './open-document.ts';
 import { announce } from './presence.ts';
 
@@ -132,7 +132,7 @@ export class Tab {
   }
 
   /** If the document is on show, the latest of the others takes its place first. */
-  async delete(id: string): Promise<Deleted | undefined> {
+  async delete(id: string): Promise<Records | undefined> {
     if (this.current) await this.library.saver.save(this.current);
     if (this.current?.entry.id === id) await this.openLatest(REPLACE, id);
     return this.library.delete(id);

@@ -1,16 +1,16 @@
 /** What My work lists, and what it does with a document. */
 import { create } from 'zustand';
 import { DOCUMENT_EXTENSION, encodeDocumentFile, type DocumentFile } from '../../formats/document-file.ts';
-import { readStored, type Entry } from '../../formats/document.ts';
+import type { Entry } from '../../formats/document.ts';
 import { FormatError } from '../../formats/workspace.ts';
 import { callEngine } from '../client/engine.ts';
 import { download } from '../controls/download.ts';
-import type { Deleted, Listed } from '../documents/library.ts';
+import { contentOf, type Listed, type Records } from '../documents/library.ts';
 import { announceChange, reporting, tab } from './documents.ts';
 import { notifyProblem } from './notices.ts';
 
 /** The deletions that this tab can undo, the latest last. */
-export const useDeleted = create<readonly Deleted[]>(() => []);
+export const useDeleted = create<readonly Records[]>(() => []);
 
 export function nameOf({ name, dump, mainFunction }: Entry): string {
   return name ?? dump?.name ?? mainFunction ?? 'Untitled';
@@ -31,7 +31,7 @@ export async function listMyWork(show: (documents: readonly Listed[]) => void): 
 async function findMainFunction(id: string): Promise<void> {
   const records = await tab.library.records(id);
   if (!records) return;
-  const { source } = readStored(records.entry, records.work).workspace;
+  const { source } = contentOf(records).workspace;
   await tab.library.setMainFunction(records.entry, await callEngine((api) => api.mainFunction(source)));
 }
 
@@ -53,10 +53,9 @@ export async function duplicateDocument(entry: Entry): Promise<void> {
 export async function downloadDocument({ id }: Entry): Promise<void> {
   const records = await reporting(tab.library.records(id));
   if (!records) return;
-  const { entry, work, files } = records;
+  const { entry, work } = records;
   try {
-    const { workspace } = readStored(entry, work);
-    saveAsFile({ name: entry.name, workspace, dump: entry.dump && { ...entry.dump, files } }, nameOf(entry));
+    saveAsFile({ name: entry.name, ...contentOf(records) }, nameOf(entry));
   } catch (error) {
     if (!(error instanceof FormatError)) throw error;
     download(new Blob([JSON.stringify({ entry, work }, null, 2)]), `${nameOf(entry)}.json`);
