@@ -17,7 +17,7 @@ define amdgpu_kernel void @k(ptr addrspace(1) %out) {
 
 test('the automatic choice is named, and a chosen pipeline runs exactly', async ({ app }) => {
   await app.paste(UNOPTIMISED);
-  await expect(app.passes).toContainText(/O2, added by Auto.*sroa.*Backend/);
+  await expect(app.passes).toContainText(/Added by Auto.*sroa.*Backend/);
   await expect(app.page.getByRole('combobox', { name: 'Function' })).toHaveValue('@k');
 
   await app.button('Pipeline: Auto (O2)').click();
@@ -38,7 +38,7 @@ test('a link of version 0.1.0 shows the passes and the selection that it did', a
   const payload = deflateSync(JSON.stringify({ app: '0.1.0', workspace })).toString('base64url');
   await app.page.goto(`${origin}#v1/${payload.length}/${payload}`);
   await expect(app.button('Pipeline: dce + O2')).toBeVisible();
-  await expect(app.view('Diff').locator('[data-highlight=selected]').first()).toContainText('%one = load');
+  await expect(app.view('Diff').locator('[data-highlight=selected]').first()).toContainText('store i32 1,');
 });
 
 test("a pasted test opens on its RUN line's pass", async ({ app }) => {

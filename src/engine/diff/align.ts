@@ -1,7 +1,7 @@
 // Lines are paired by id first, so a diff follows values and not text. What is left is paired by its spelling.
 
-import type { ChangeCounts, DiffRow, TextRange } from '../../protocol/index.ts';
-import { commonSubsequence, gapsAround, longestUncrossed, pairWithinGaps, type Pair } from './sequences.ts';
+import type { ChangeCounts, DiffRow, Listing, TextRange } from '../../protocol/index.ts';
+import { commonSubsequence, gapsAround, longestUncrossed, pairWithinGaps, type KeyAt, type Pair } from './sequences.ts';
 import { canonicalLine, leadingWord, withIds, withoutComment, type ScopedListing } from './spelling.ts';
 
 /** Every line of both listings, in order. */
@@ -44,19 +44,42 @@ function pairLines(before: ScopedListing, after: ScopedListing): Pair[] {
   const byId = longestUncrossed(pairsById(before, after));
   if (before.language === 'llvm' && after.language !== 'llvm') return byId;
   const lengths: Pair = [before.lines.length, after.lines.length];
+  const [keyBefore, keyAfter] = [keyInBlock(before, after), keyInBlock(after, before)];
   const byText = pairWithinGaps(
     byId,
     lengths,
-    (line) => canonicalLine(before, line),
-    (line) => canonicalLine(after, line),
+    keyBefore((line) => canonicalLine(before, line)),
+    keyAfter((line) => canonicalLine(after, line)),
   );
   // A line whose value lives on elsewhere has moved. Pairing it with a stranger would hide that.
-  const wordUnlessMoved = (listing: ScopedListing, other: ScopedListing): ((line: number) => string | undefined) => {
+  const wordUnlessMoved = (listing: ScopedListing, other: ScopedListing): KeyAt => {
     let surviving: Set<number> | undefined;
     const survives = (id: number): boolean => id !== 0 && (surviving ??= new Set(other.ids)).has(id);
     return (line) => (survives(listing.ids[line]) ? undefined : leadingWord(listing.lines[line]));
   };
-  return pairWithinGaps(byText, lengths, wordUnlessMoved(before, after), wordUnlessMoved(after, before));
+  return pairWithinGaps(
+    byText,
+    lengths,
+    keyBefore(wordUnlessMoved(before, after)),
+    keyAfter(wordUnlessMoved(after, before)),
+  );
+}
+
+/** Lines that only read alike, as branches often do, pair within one block. Otherwise the graph could not agree. */
+function keyInBlock(listing: ScopedListing, other: ScopedListing): (keyAt: KeyAt) => KeyAt {
+  if (listing.blocks.length === 0 || other.blocks.length === 0) return (keyAt) => keyAt;
+  const blockIds = blockIdsByLine(listing);
+  return (keyAt) => (line) => {
+    const key = keyAt(line);
+    return key && `${blockIds[line]} ${key}`;
+  };
+}
+
+/** Zero for a line outside any block. */
+export function blockIdsByLine({ lines, blocks }: ScopedListing | Listing): Int32Array {
+  const ids = new Int32Array(lines.length);
+  for (const { id, start, end } of blocks) ids.fill(id, start, end);
+  return ids;
 }
 
 /** An instruction that spans lines is paired by its first. */

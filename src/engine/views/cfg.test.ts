@@ -30,7 +30,8 @@ const switchOf = (...cases: [number, string][]) =>
   `switch i32 %x, label %b [\n${cases.map(([value, to]) => `    i32 ${value}, label %${to}\n`).join('')}  ]`;
 
 test('the case that is taken is the edge that stays', async () => {
-  const { edges } = await graphOf(example('constant-switch'), 'dxil-remove-dead-blocks');
+  const { edges, block } = await graphOf(example('constant-switch'), 'dxil-remove-dead-blocks');
+  expect(block('debug').lines).toMatchObject([{ text: '  br label %choose', change: 'removed' }]);
   expect(edges('choose')).toEqual(['2>done same', 'default>cheap removed', '1>done removed']);
 });
 

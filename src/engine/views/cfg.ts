@@ -1,5 +1,6 @@
 /** Turns a diff into one graph that holds both the step's blocks, lines and edges and those that it removed. */
 import type { Block, Cfg, CfgBlock, CfgLine, Change, Diff, DiffRow, Edge, Listing } from '../../protocol/index.ts';
+import { blockIdsByLine } from '../diff/align.ts';
 import { mergeEdges } from './cfg-edges.ts';
 
 export function cfgOf(diff: Diff): Cfg {
@@ -89,10 +90,4 @@ class LineChanges {
 
 function linesIn(block: Block | undefined): number[] {
   return block ? Array.from({ length: block.end - block.start }, (_, offset) => block.start + offset) : [];
-}
-
-function blockIdsByLine({ lines, blocks }: Listing): Int32Array {
-  const ids = new Int32Array(lines.length);
-  for (const { id, start, end } of blocks) ids.fill(id, start, end);
-  return ids;
 }

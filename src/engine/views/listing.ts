@@ -37,7 +37,8 @@ export function divergenceOf(fn: Func, listing: EngineListing): Divergence {
   const analysis = uniformity(fn);
   [...fn.blocks].forEach((block, index) => {
     const { id, start, end } = listing.blocks[index];
-    divergence.set(id, analysis.hasDivergentTerminator(block));
+    // A `ret` of a divergent value parts no lanes.
+    divergence.set(id, block.successors().length > 1 && analysis.hasDivergentTerminator(block));
     const values = [...block.instructions].filter(({ type }) => type !== VOID);
     const lines = Array.from({ length: end - start }, (_, offset) => start + offset);
     const definitions = lines.filter((line) => /^\s+%/.test(listing.lines[line]));

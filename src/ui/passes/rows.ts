@@ -15,7 +15,7 @@ export interface HeadingRow {
 const HEADINGS: Record<Scheduler, string> = {
   pipeline: 'Pipeline',
   'run-line': 'From the RUN line',
-  promotion: 'O2, added by Auto',
+  promotion: 'Added by Auto',
   backend: 'Backend',
 };
 

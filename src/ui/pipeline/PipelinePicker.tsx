@@ -14,7 +14,8 @@ import { EntryList } from './EntryList.tsx';
 import { MendButton } from './MendButton.tsx';
 import { commandLine, entriesOf, pipelineOf, splitPipeline, type Entry } from './pipeline-text.ts';
 
-const AUTOMATIC_SUMMARY = 'What a test’s RUN line asks for, or O2 if the backend would get variables in memory';
+const AUTOMATIC_SUMMARY =
+  'Auto follows a test’s RUN line, and otherwise optimises code that still keeps its variables in memory.';
 
 export function PipelinePicker(): ReactNode {
   const catalog = useSession((session) => session.catalog);
@@ -56,12 +57,17 @@ function useIsAutomatic(): boolean {
 function useTitle(): string {
   const pipeline = useWorkspace((workspace) => workspace.pipeline);
   const pipelineMode = useWorkspace((workspace) => workspace.pipelineMode);
-  const scheduler = useSession((session) => session.summary?.beforeBackend?.scheduler);
-  const preset = useSession((session) => session.catalog?.presets.find((known) => known.pipeline === pipeline));
-  const isPromoted = pipelineMode !== 'exact' && scheduler === 'promotion';
-  if (useIsAutomatic()) return `Auto (${scheduler === 'run-line' ? 'RUN line' : isPromoted ? 'O2' : 'no passes'})`;
+  const ran = useSession((session) => session.summary?.beforeBackend);
+  const presets = useSession((session) => session.catalog?.presets);
+  const presetName = (text: string | undefined): string | undefined =>
+    presets?.find((known) => known.pipeline === text)?.name;
+  const isPromoted = pipelineMode !== 'exact' && ran?.scheduler === 'promotion';
+  if (useIsAutomatic()) {
+    if (ran?.scheduler === 'run-line') return 'Auto (RUN line)';
+    return `Auto (${isPromoted ? (presetName(ran.pipeline) ?? 'O2') : 'no passes'})`;
+  }
   const passes = splitPipeline(pipeline);
-  const name = preset?.name ?? (passes.length === 1 ? passes[0] : counted(passes.length, 'pass', 'passes'));
+  const name = presetName(pipeline) ?? (passes.length === 1 ? passes[0] : counted(passes.length, 'pass', 'passes'));
   return isPromoted ? `${name} + O2` : name;
 }
 
@@ -130,7 +136,7 @@ function PipelineEditor({ catalog, pipeline }: { readonly catalog: Catalog; read
       )}
       <EntryList entries={entries} onEdit={edit} />
       <p className="muted">
-        {isAutomatic ? `Auto: ${AUTOMATIC_SUMMARY}.` : 'These passes run first. The target’s backend follows them.'}
+        {isAutomatic ? AUTOMATIC_SUMMARY : 'These passes run first. The target’s backend follows them.'}
       </p>
       <SearchList label="Add a pass" items={additions} />
     </>

@@ -15,9 +15,13 @@ export const NO_IDS = { selection: null, foldedLoops: [], breakpoints: [], ancho
 export function editSource(source: string): void {
   const before = useWorkspace.getState();
   if (source === before.source) return;
-  // Old work keeps its meaning, but a test that is pasted over it is new work.
-  const isNewTest = before.pipelineMode === 'v1' && source.includes('RUN:') && !before.source.includes('RUN:');
-  updateWorkspace({ source, ...NO_IDS, ...(isNewTest && { pipelineMode: 'automatic' }) });
+  const isNewTest = source.includes('RUN:') && !before.source.includes('RUN:');
+  updateWorkspace({ source, ...NO_IDS, ...(isNewTest && choicesForTest(before)) });
+}
+
+/** A test that is pasted in opens on its own pass, even in work that was stored before RUN lines were read. */
+function choicesForTest({ pipelineMode }: Workspace): Partial<Workspace> {
+  return { step: null, base: null, function: null, pipelineMode: pipelineMode === 'v1' ? 'automatic' : pipelineMode };
 }
 
 export function setView(slot: 0 | 1, view: ViewName): void {

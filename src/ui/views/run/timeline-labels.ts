@@ -7,6 +7,8 @@ export interface TimelineLabel {
   readonly start: number;
 }
 
+/** Between names, in characters. */
+const GAP = 0.5;
 /** In characters. The caption beside the chart is lower than the names. */
 const OVERHANG = 8;
 
@@ -19,12 +21,12 @@ export function timelineLabels(
   const stays: { text: string; start: number; length: number }[] = [];
   visits.forEach(({ block, start, length }, index) => {
     if (visits[index - 1]?.block === block) stays[stays.length - 1].length += length;
-    else stays.push({ text: block.replace(/^BB\w+ /, ''), start, length });
+    else stays.push({ text: block.replace(/^BB\w+ /, '').replace(/^\d+$/, '%$&'), start, length });
   });
   const end = stays.reduce((last, { start, length }) => Math.max(last, start + length), 0);
   const rank = ({ start, length }: (typeof stays)[number]): number =>
     start <= position && position < start + length ? Number.MAX_SAFE_INTEGER : length;
-  const endOf = ({ text, start }: TimelineLabel): number => start + (text.length + 1) / columnsPerInstruction;
+  const endOf = ({ text, start }: TimelineLabel): number => start + (text.length + GAP) / columnsPerInstruction;
 
   const placed: TimelineLabel[] = [];
   for (const label of stays.sort((a, b) => rank(b) - rank(a))) {
