@@ -3,6 +3,7 @@ import { failureAsError, runPipeline, type StepReport } from '../compiler/pass/d
 import type { Program } from '../compiler/pass/pass.ts';
 import { InputError, type Diagnostic as SpannedDiagnostic } from '../compiler/support/diagnostics.ts';
 import type { Frontend, Reading } from '../engine/frontends/frontend.ts';
+import { hlslFrontend } from '../engine/frontends/hlsl.ts';
 import { languageOf, type Language } from '../engine/frontends/index.ts';
 import { irFrontend } from '../engine/frontends/ir.ts';
 import { OptionError } from '../engine/pipelines/parse.ts';
@@ -12,7 +13,7 @@ import { sourceInputOf } from './source.ts';
 import type { Diagnostic, Result, Source } from './types.ts';
 
 /** The API is synchronous, so it cannot wait for a front end to load. */
-const FRONTENDS: Readonly<Record<Language, Frontend>> = { ir: irFrontend, hlsl: irFrontend };
+const FRONTENDS: Readonly<Record<Language, Frontend>> = { ir: irFrontend, hlsl: hlslFrontend };
 
 /** One call of the API: it gathers the diagnostics, and turns the engine's refusals into a `ReconvergeError`. */
 export class Job {

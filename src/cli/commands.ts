@@ -11,6 +11,7 @@ const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ['serve', () => import('./serve.ts')],
   ['opt', () => import('./opt.ts')],
   ['llc', () => import('./llc.ts')],
+  ['dxc', () => import('./dxc.ts')],
   ['run', () => import('./run.ts')],
   ['bisect', () => import('./bisect.ts')],
   ['link', () => import('./link.ts')],

@@ -9,7 +9,7 @@ export type Language = 'ir' | 'hlsl';
 
 const LOADERS: Readonly<Record<Language, () => Promise<Frontend>>> = {
   ir: async () => irFrontend,
-  hlsl: async () => irFrontend,
+  hlsl: async () => (await import('./hlsl.ts')).hlslFrontend,
 };
 
 const HLSL_ENDING = /\.(hlsli?|fxh?|us[fh]|[vp]sh)$/i;
