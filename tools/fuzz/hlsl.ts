@@ -22,7 +22,9 @@ const { values } = parseArgs({
 const [from, count, size] = [values.from, values.count, values.size].map(Number);
 const stages = values.stages.split(',');
 if (![from, count, size].every((n) => Number.isInteger(n) && n >= 0) || !stages.every((stage) => stage in STAGES)) {
-  console.error('usage: [DXC=PROGRAM] npm run fuzz -- hlsl [--from N] [--count N] [--size N] [--stages A,B] [--out DIR]');
+  console.error(
+    'usage: [DXC=PROGRAM] npm run fuzz -- hlsl [--from N] [--count N] [--size N] [--stages A,B] [--out DIR]',
+  );
   console.error(`stages: ${Object.keys(STAGES).join(', ')}`);
   process.exit(2);
 }
@@ -81,5 +83,7 @@ for (let seed = from; seed < from + count; seed++) {
   writeFileSync(`${stem}.json`, JSON.stringify(shader.launch));
   console.log(`${stem}.hlsl: ${problem}`);
 }
-console.log(`${count} programs: ${totals.same} same, ${totals.differ} differ; ${totals.withoutDxc} not compared with DXC`);
+console.log(
+  `${count} programs: ${totals.same} same, ${totals.differ} differ; ${totals.withoutDxc} not compared with DXC`,
+);
 process.exitCode = totals.differ > 0 ? 1 : 0;

@@ -178,11 +178,15 @@ export function isAggregate(type: Type): type is ArrayType | StructType {
   return type.kind === 'array' || type.kind === 'struct';
 }
 
-/** False for scalable vectors, target types and whatever holds them. */
+/** DirectX's handles are as wide as a pointer. */
+const HANDLE_NAME = /^dx\.(?!Layout|Padding)/;
+
+/** False for scalable vectors, target types other than handles, and whatever holds them. */
 export function hasFixedSize(type: Type): boolean {
   const types = new Set([type]);
   for (const next of types) {
-    if (next.kind === 'target' || (next.kind === 'vector' && next.scalable)) return false;
+    if ((next.kind === 'target' && !HANDLE_NAME.test(next.name)) || (next.kind === 'vector' && next.scalable))
+      return false;
     if (next.kind === 'array') types.add(next.element);
     if (next.kind === 'struct') for (const field of next.fields) types.add(field);
   }

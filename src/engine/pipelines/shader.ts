@@ -7,8 +7,15 @@ export const SHADER_PREPARATION = [
   'dxil-loop-unroll', 'dxil-remove-dead-blocks', 'sroa', 'trace-inputs',
 ];
 
-/** Each component is optimised by itself, since a GPU's lane computes with scalars. */
-const TO_SCALARS = ['dxil-intrinsic-expansion', 'scalarizer', 'early-cse', 'instcombine'];
+/** Handles and constant rows become calls that can be shared. Each component is optimised by itself, as a lane computes it. */
+const TO_SCALARS = [
+  'dxil-cbuffer-access',
+  'dxil-resource-variables',
+  'dxil-intrinsic-expansion',
+  'scalarizer',
+  'early-cse',
+  'instcombine',
+];
 
 /** Unrolling gives `sroa` constant indices, and leaves branches that constants decide. */
 const LOOPS = ['loop-rotate', 'loop-unroll', 'dxil-remove-dead-blocks', 'simplifycfg', 'sroa', 'licm', 'loop-deletion'];

@@ -2,7 +2,7 @@
 
 import { functionType, PTR, VOID, addressSpaceOf, type FunctionType } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
-import type { Call } from '../tree/expressions.ts';
+import type { Call, Expression } from '../tree/expressions.ts';
 import type { Parameter, ShaderFunction } from '../tree/program.ts';
 import { converted, isSameType } from './compose.ts';
 import { isAggregateType, type IrTypes } from './ir-types.ts';
@@ -43,6 +43,10 @@ function passByAddress(scope: Scope, call: Call, at: number, copiesOut: (() => v
   const isChanged = scope.program.usage.writes(call.callee, parameter);
   const writesBack = direction === 'out' || (direction !== 'in' && isChanged);
 
+  const bound = isChanged ? undefined : boundArray(argument);
+  const array = bound && scope.place(bound).address();
+  if (array) return array;
+
   const place = scope.place(argument);
   const own = isSameType(place.type, type) && mayShare(call, at, place, isChanged) ? privateAddress(place) : undefined;
   const isMarked = writesBack && isPrecise(argument);
@@ -55,6 +59,15 @@ function passByAddress(scope: Scope, call: Call, at: number, copiesOut: (() => v
     copiesOut.push(() => copy(place, converted(temporary, place.type)));
   }
   return temporary.pointer;
+}
+
+/** The declared array of resources that an argument names, even if it is passed as an array of another length. */
+function boundArray(argument: Expression): Expression | undefined {
+  const array = argument.kind === 'compose' && argument.parts.length === 1 ? argument.parts[0] : argument;
+  if (array.kind !== 'variable' || array.type.kind !== 'array' || array.type.element.kind !== 'resource')
+    return undefined;
+  const { storage } = array.variable;
+  return storage === 'uniform' || array.type.length === Infinity ? array : undefined;
 }
 
 /** An address of the kind that a parameter takes. */

@@ -2,13 +2,13 @@
 
 import { aggregateConstant, zeroConstant, type Constant } from '../../ir/constants.ts';
 import type { Value } from '../../ir/value.ts';
-import { slotsOf } from '../tree/layout.ts';
+import { sizeOf, slotsOf } from '../tree/layout.ts';
 import { componentCount, isNumeric, scalarType, type NumericType, type ShaderType } from '../tree/types.ts';
 import { convert, convertShape } from './arithmetic.ts';
 import { numberIn, type Emitter } from './emitter.ts';
 import { isAggregateType } from './ir-types.ts';
 import { componentsOf, inLaneOrder, splat, upTo, vectorOf } from './lanes.ts';
-import { newLocal } from './places/memory.ts';
+import { MemoryPlace, newLocal } from './places/memory.ts';
 import { membersOf, numeric } from './places/parts.ts';
 import { copy, liesAlike, type Place } from './places/place.ts';
 import { ConstantPlace, storedConstant, ValuePlace } from './places/values.ts';
@@ -90,8 +90,13 @@ export function isSameType(one: ShaderType, other: ShaderType): boolean {
   return one.scalar === other.scalar && isSameShape && liesAlike(one, other);
 }
 
-/** `into` is a new variable that may be filled directly. The result says whether it was. */
+/** `into` is a new variable that may be filled directly. The result is then that place. */
 export function compose(out: Emitter, type: ShaderType, parts: readonly Place[], into?: () => Place): Place {
+  const address =
+    parts.length === 1 && !(parts[0] instanceof ConstantPlace) && hasSameRun(parts[0].type, type)
+      ? parts[0].address()
+      : undefined;
+  if (address) return new MemoryPlace(out, type, address);
   const contents = new Supply(out, parts).take(type);
   if (!isList(contents)) return contents;
   const constant = constantOf(out, type, contents);
@@ -99,6 +104,23 @@ export function compose(out: Emitter, type: ShaderType, parts: readonly Place[],
   const place = into?.() ?? newLocal(out, type, 'composed');
   fill(place, contents);
   return place;
+}
+
+/** Whether two aggregates are each a run of one scalar or vector type, so that the memory of one can be read as the other. */
+function hasSameRun(from: ShaderType, to: ShaderType): boolean {
+  if (!isAggregateType(from) || !isAggregateType(to) || isSameAggregate(from, to)) return false;
+  const leaves = [from, to].flatMap(leafTypesOf);
+  const isPlain = leaves.every(
+    (leaf) => (leaf.kind === 'scalar' || leaf.kind === 'vector') && isSameType(leaf, leaves[0]),
+  );
+  return isPlain && sizeOf(to, 'packed') <= sizeOf(from, 'packed');
+}
+
+/** Those of an array's elements count once. A struct with bit-fields is not looked into. */
+function leafTypesOf(type: ShaderType): ShaderType[] {
+  if (type.kind === 'array') return leafTypesOf(type.element);
+  const isOpen = type.kind === 'struct' && type.fields.every(({ bits }) => bits === undefined);
+  return isOpen ? type.fields.flatMap((field) => leafTypesOf(field.type)) : [type];
 }
 
 /** The same scalars as another type, as when an argument is copied in or out. */

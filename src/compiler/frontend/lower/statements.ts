@@ -9,6 +9,7 @@ import { tupleOf } from '../../ir/metadata-fields.ts';
 import type { MetadataNode } from '../../ir/metadata.ts';
 import { BREAK_CONDITION } from '../../ir/shader/markers.ts';
 import { functionType, I1, VOID } from '../../ir/types.ts';
+import type { Value } from '../../ir/value.ts';
 import { defined } from '../../support/assert.ts';
 import type { Expression } from '../tree/expressions.ts';
 import type { Case, If, Loop, Statement, Switch, Variable } from '../tree/program.ts';
@@ -26,6 +27,7 @@ interface Enclosing {
   /** Of a loop. */
   readonly next?: Block;
   readonly hasWaveOperations?: boolean;
+  readonly isUnrolled?: boolean;
   /** Of a switch. */
   readonly dispatch?: Instruction<'switch'>;
 }
@@ -142,7 +144,8 @@ export class Statements {
       checkCondition();
     }
     out.enter(body);
-    this.enclosing.push({ end, next, hasWaveOperations: this.scope.program.usage.hasWaveOperations(loop) });
+    const hasWaveOperations = this.scope.program.usage.hasWaveOperations(loop);
+    this.enclosing.push({ end, next, hasWaveOperations, isUnrolled: loop.hint === 'unroll' });
     this.lower(loop.body);
     this.enclosing.pop();
     if (form !== 'while') out.enterIfUsed(next);
@@ -171,20 +174,21 @@ export class Statements {
   }
 
   /**
-   * Code that can only go on to leave a loop is not part of it, so lanes that run it in different iterations would meet
-   * there. An edge back into the loop, which is never taken, keeps them apart, as the source says.
+   * Code that can only go on to leave a loop is not part of it. Lanes that run it in different iterations would meet there,
+   * and unrolling would not copy it. An edge back into the loop, which is never taken, keeps it inside.
    */
   private holdInLoop(loop: Enclosing | undefined): void {
     const { out } = this;
-    if (!loop?.next || !loop.hasWaveOperations || !out.isReachable) return;
-    const attributes = functionAttributes('nounwind', 'memory(none)');
-    const alwaysTrue = out.builder.call(
-      out.fn.module.declareFunction(BREAK_CONDITION, functionType(I1, []), attributes),
-      [],
-    );
+    if (!loop?.next || !(loop.hasWaveOperations || loop.isUnrolled) || !out.isReachable) return;
     const leaving = out.block('break');
-    out.branch(alwaysTrue, leaving, loop.next);
+    out.branch(loop.hasWaveOperations ? this.opaqueTrue() : TRUE, leaving, loop.next);
     out.enter(leaving);
+  }
+
+  private opaqueTrue(): Value {
+    const { builder } = this.out;
+    const attributes = functionAttributes('nounwind', 'willreturn', 'memory(none)');
+    return builder.call(builder.module.declareFunction(BREAK_CONDITION, functionType(I1, []), attributes), []);
   }
 
   private switch({ selector, body, hint }: Switch): void {

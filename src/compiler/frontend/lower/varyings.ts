@@ -3,11 +3,11 @@
 import { i32Constant } from '../../ir/constants.ts';
 import type { Varying } from '../../ir/shader/interface.ts';
 import { InputError, type Span } from '../../support/diagnostics.ts';
-import { storedVectors } from '../tree/layout.ts';
+import { slotsOf, storedVectors } from '../tree/layout.ts';
 import { componentCount, isNumeric, type Annotated, type NumericType, type ShaderType } from '../tree/types.ts';
 import { scalarKind } from './buffer-fields.ts';
 import { upTo } from './lanes.ts';
-import { fieldOf, swizzled } from './places/parts.ts';
+import { swizzled } from './places/parts.ts';
 import type { Place } from './places/place.ts';
 
 /** A parameter, a result or a field. */
@@ -70,8 +70,11 @@ export class Signature {
     const visit = (type: ShaderType, context: Context): void => {
       const { key, within } = context;
       if (type.kind === 'struct') {
-        for (const [at, field] of type.fields.entries()) {
-          enter(field, { ...context, key: `${key}.${at}`, within: (whole) => fieldOf(within(whole), at) });
+        // Bit-fields that share a word travel as that word.
+        const { slots, fields } = slotsOf(type);
+        for (const slot of slots.keys()) {
+          const field = type.fields[fields.findIndex((each) => each.slot === slot)];
+          enter(field, { ...context, key: `${key}.${slot}`, within: (whole) => within(whole).slot(slot) });
         }
       } else if (type.kind === 'array') {
         if (type.length > MAX_ROWS) throw new InputError(`this ${this.side} is too large`, context.span);

@@ -35,6 +35,8 @@ export const forcedUnroll: FunctionPass = {
 };
 
 const MAX_ITERATIONS = 1 << 14;
+/** How long to follow a loop in which constants decide no branch. As in `i < n && i < 4`, they may yet. */
+const MAX_UNDECIDED_ITERATIONS = 1024;
 const MAX_INSTRUCTIONS = 200_000;
 
 function isMarked({ terminator }: Block): boolean {
@@ -87,7 +89,8 @@ function countTrips(closed: ClosedLoop, outside: ValueCache): number | undefined
     const iteration = new Iteration(closed, outside, carried);
     if (!iteration.goesRound) return trips;
     const next = phis.map((phi) => iteration.constantOf(incomingValue(phi, latch)));
-    if (!iteration.decidesABranch || next.every((constant, at) => constant === carried[at])) return undefined;
+    const isHopeless = trips > MAX_UNDECIDED_ITERATIONS && !iteration.decidesABranch;
+    if (isHopeless || next.every((constant, at) => constant === carried[at])) return undefined;
     carried = next;
   }
   return undefined;
@@ -96,7 +99,6 @@ function countTrips(closed: ClosedLoop, outside: ValueCache): number | undefined
 /** What is known in one pass through the loop. The values that go round an inner loop are not. */
 class Iteration {
   readonly goesRound: boolean;
-  /** Whether any branch went by a constant. If none does, no number of iterations will help. */
   decidesABranch = false;
   private readonly outside: ValueCache;
   private readonly constants = new Map<Value, Constant | undefined>();

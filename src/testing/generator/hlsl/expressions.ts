@@ -37,7 +37,10 @@ export class Expressions {
     const items: string[] = [];
     while (scalars.length > 0) {
       const alike = scalars.slice(0, 4).findIndex((scalar) => scalar !== scalars[0]);
-      const [scalar, ...others] = scalars.splice(0, this.random.between(1, alike < 0 ? Math.min(4, scalars.length) : alike));
+      const [scalar, ...others] = scalars.splice(
+        0,
+        this.random.between(1, alike < 0 ? Math.min(4, scalars.length) : alike),
+      );
       items.push(this.number(numeric(scalar, others.length + 1), Math.min(depth, 1) - 1));
     }
     return `{ ${items.join(', ')} }`;
@@ -68,13 +71,16 @@ export class Expressions {
     const { random, names } = this;
     const indices = names.readable.filter(({ type }) => spell(type) === 'uint');
     const isVariable = (limit: number): boolean => limit > 1 && indices.length > 0 && random.chance(0.4);
-    return randomPart(random, whole, (limit) => (isVariable(limit) ? `${random.pick(indices).name} % ${limit}` : `${random.below(limit)}`));
+    return randomPart(random, whole, (limit) =>
+      isVariable(limit) ? `${random.pick(indices).name} % ${limit}` : `${random.below(limit)}`,
+    );
   }
 
   number(type: Numeric, depth: number): string {
     const { random } = this;
-    if (depth <= 0 || random.chance(0.2)) return (random.chance(0.85) && this.existing(type, depth)) || this.literal(type);
-    const forms = [...this.anyForms(type, depth - 1), ...this[type.scalar](type, depth - 1)];
+    if (depth <= 0 || random.chance(0.2))
+      return (random.chance(0.85) && this.existing(type, depth)) || this.literal(type);
+    const forms = [...this.anyForms(type, depth - 1), ...this.ownForms(type, depth - 1)];
     return random.pick(forms)();
   }
 
@@ -96,6 +102,12 @@ export class Expressions {
     return `${spell(type)}(${listOf(type.rows * type.columns, spellings[type.scalar]).join(', ')})`;
   }
 
+  private ownForms(type: Numeric, depth: number): (() => string)[] {
+    if (type.scalar === 'float') return this.float(type, depth);
+    if (type.scalar === 'bool') return this.bool(type, depth);
+    return type.scalar === 'int' ? this.int(type, depth) : this.uint(type, depth);
+  }
+
   private anyForms(type: Numeric, depth: number): (() => string)[] {
     const { random } = this;
     const { scalar, rows, columns } = type;
@@ -103,7 +115,8 @@ export class Expressions {
     const forms = [
       (): string => `(${this.number(numeric('bool'), depth)} ? ${same()} : ${same()})`,
       (): string => this.converted(type, depth),
-      (): string => `((${spell(type)})${this.number(random.chance(0.5) ? numeric(scalar) : numeric(scalar, 4, rows > 1 ? 4 : 1), depth)})`,
+      (): string =>
+        `((${spell(type)})${this.number(random.chance(0.5) ? numeric(scalar) : numeric(scalar, 4, rows > 1 ? 4 : 1), depth)})`,
     ];
     if (rows > 1) {
       forms.push(
@@ -166,9 +179,15 @@ export class Expressions {
 
   private uint(type: Numeric, depth: number): (() => string)[] {
     const same = (): string => this.number(type, depth);
-    const counts = (): string => `${this.random.pick(['countbits', 'reversebits', 'firstbitlow', 'firstbithigh'])}(${same()})`;
+    const counts = (): string =>
+      `${this.random.pick(['countbits', 'reversebits', 'firstbitlow', 'firstbithigh'])}(${same()})`;
     const bits = (): string => `asuint(${this.number({ ...type, scalar: 'int' }, depth)})`;
-    return this.tamed(type, [...this.integerForms(type, depth), () => `${same()} << ${same()}`, bits, ...(type.rows > 1 ? [] : [counts])]);
+    return this.tamed(type, [
+      ...this.integerForms(type, depth),
+      () => `${same()} << ${same()}`,
+      bits,
+      ...(type.rows > 1 ? [] : [counts]),
+    ]);
   }
 
   private float(type: Numeric, depth: number): (() => string)[] {
@@ -197,9 +216,14 @@ export class Expressions {
     const compare = (): string =>
       `(${this.number(compared, depth)} ${random.pick(['<', '<=', '>', '>=', '==', '!='])} ${this.number(compared, depth)})`;
     const forms = [compare, compare, compare, (): string => `(!${same()})`];
-    if (type.columns === 1) forms.push(() => `${random.pick(['any', 'all'])}(${this.number(randomNumeric(random), depth)})`);
+    if (type.columns === 1)
+      forms.push(() => `${random.pick(['any', 'all'])}(${this.number(randomNumeric(random), depth)})`);
     const hasOperators = type.columns === 1 || !this.isHlsl2021;
-    forms.push(() => (hasOperators ? `(${same()} ${random.pick(['&&', '||'])} ${same()})` : `${random.pick(['and', 'or'])}(${same()}, ${same()})`));
+    forms.push(() =>
+      hasOperators
+        ? `(${same()} ${random.pick(['&&', '||'])} ${same()})`
+        : `${random.pick(['and', 'or'])}(${same()}, ${same()})`,
+    );
     return forms;
   }
 }

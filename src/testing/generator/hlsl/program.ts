@@ -21,7 +21,10 @@ const BUFFER_WORDS = 4096;
 const PRELUDE = [
   'RWStructuredBuffer<uint> Hashes : register(u0);',
   'static uint hash = 1;',
-  ...listOf(4, (last) => `void note(int${last + 1} x) { ${listOf(last + 1, (at) => `hash = hash * 31 + x[${at}];`).join(' ')} }`),
+  ...listOf(
+    4,
+    (last) => `void note(int${last + 1} x) { ${listOf(last + 1, (at) => `hash = hash * 31 + x[${at}];`).join(' ')} }`,
+  ),
 ];
 
 export function generateShader(seed: number, size = 2): GeneratedShader {
@@ -69,7 +72,13 @@ class ProgramWriter {
   }
 
   /** Adds to what later code can name. */
-  private extend({ structs = [], functions = [], procedures = [], readable = [], writable = [] }: Partial<Context>): void {
+  private extend({
+    structs = [],
+    functions = [],
+    procedures = [],
+    readable = [],
+    writable = [],
+  }: Partial<Context>): void {
     const { context } = this;
     this.context = {
       ...context,
@@ -83,7 +92,10 @@ class ProgramWriter {
 
   private variables(prefix: string, most: number, scalars = SCALARS): Named[] {
     const { random, context } = this;
-    return listOf(random.between(1, most), () => ({ name: context.freshName(prefix), type: randomType(random, context.structs, scalars) }));
+    return listOf(random.between(1, most), () => ({
+      name: context.freshName(prefix),
+      type: randomType(random, context.structs, scalars),
+    }));
   }
 
   private struct(scalars: readonly Scalar[]): Struct {
@@ -94,7 +106,13 @@ class ProgramWriter {
     const method = { owner: struct, name: context.freshName('method'), parameters: [] };
     const fields = own.map((field) => `  ${declaration(random, field)};`);
     const body = block(withVariables({ ...context, procedures: [] }, ...struct.fields), 0);
-    this.lines.push(`struct ${struct.name}${base ? ` : ${base.name}` : ''} {`, ...fields, `void ${method.name}()`, ...body, '};');
+    this.lines.push(
+      `struct ${struct.name}${base ? ` : ${base.name}` : ''} {`,
+      ...fields,
+      `void ${method.name}()`,
+      ...body,
+      '};',
+    );
     this.extend({ structs: [struct], procedures: [method] });
     return struct;
   }
@@ -126,20 +144,38 @@ class ProgramWriter {
 
   private procedure(): void {
     const { random, context } = this;
-    const parameters = this.variables('p', 3).map((each) => ({ ...each, direction: random.pick(['in', 'out', 'inout'] as const) }));
+    const parameters = this.variables('p', 3).map((each) => ({
+      ...each,
+      direction: random.pick(['in', 'out', 'inout'] as const),
+    }));
     const procedure: Procedure = { name: context.freshName('act'), parameters };
     const firsts = parameters.flatMap(({ name, type, direction }) => {
       const first = { name: context.freshName('t'), type };
-      return direction === 'out' ? [`${declaration(random, first)} = ${expressionsIn(context).initialiser(type, 1)};`, `${name} = ${first.name};`] : [];
+      return direction === 'out'
+        ? [
+            `${declaration(random, first)} = ${expressionsIn(context).initialiser(type, 1)};`,
+            `${name} = ${first.name};`,
+          ]
+        : [];
     });
     const list = parameters.map((parameter) => `${parameter.direction} ${declaration(random, parameter)}`).join(', ');
-    this.lines.push(`void ${procedure.name}(${list}) {`, ...firsts, ...block(withVariables(context, ...parameters), this.size - 1), '}');
+    this.lines.push(
+      `void ${procedure.name}(${list}) {`,
+      ...firsts,
+      ...block(withVariables(context, ...parameters), this.size - 1),
+      '}',
+    );
     this.extend({ procedures: [procedure] });
   }
 
   private main(element: Struct, statics: readonly Named[]): void {
     const own = { name: 'Written[lane]', type: element };
-    this.extend({ readable: [{ name: 'lane', type: numeric('uint') }, { name: 'Given[lane]', type: element }] });
+    this.extend({
+      readable: [
+        { name: 'lane', type: numeric('uint') },
+        { name: 'Given[lane]', type: element },
+      ],
+    });
     const body = block(withVariables(this.context, own), this.size + 1, ({ writable }) =>
       writable.filter(({ name }) => name.startsWith('v')).flatMap(observe),
     );

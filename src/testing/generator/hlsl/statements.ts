@@ -2,7 +2,17 @@
 
 import type { Random } from '../../../compiler/support/random.ts';
 import { Expressions, type PureFunction } from './expressions.ts';
-import { declaration, leavesOf, listOf, numeric, randomType, spell, type Named, type Struct, type Type } from './types.ts';
+import {
+  declaration,
+  leavesOf,
+  listOf,
+  numeric,
+  randomType,
+  spell,
+  type Named,
+  type Struct,
+  type Type,
+} from './types.ts';
 
 /** It has effects, so it is only called as a statement. */
 export interface Procedure {
@@ -64,7 +74,10 @@ export function leave(context: Context): string[] {
   const { result, random } = context;
   if (!result) return ['return;'];
   const variable = { name: context.freshName('r'), type: result };
-  return [`${declaration(random, variable)} = ${expressionsIn(context).initialiser(result, DEPTH)};`, `return ${variable.name};`];
+  return [
+    `${declaration(random, variable)} = ${expressionsIn(context).initialiser(result, DEPTH)};`,
+    `return ${variable.name};`,
+  ];
 }
 
 function statement(context: Context, size: number): string[] {
@@ -93,8 +106,13 @@ function assignment(context: Context): string[] {
   const { random } = context;
   const { name, type } = placeIn(context, random.pick(context.writable));
   const value = expressionsIn(context).value(type, DEPTH);
-  if (type.kind !== 'numeric' || type.scalar !== 'uint' || random.chance(0.4)) return value ? [`${name} = ${value};`] : [];
-  return [random.chance(0.2) ? `${name}${random.pick(['++', '--'])};` : `${name} ${random.pick(['+', '-', '*', '^', '|', '>>'])}= ${value};`];
+  if (type.kind !== 'numeric' || type.scalar !== 'uint' || random.chance(0.4))
+    return value ? [`${name} = ${value};`] : [];
+  return [
+    random.chance(0.2)
+      ? `${name}${random.pick(['++', '--'])};`
+      : `${name} ${random.pick(['+', '-', '*', '^', '|', '>>'])}= ${value};`,
+  ];
 }
 
 function observation(context: Context): string[] {
@@ -136,7 +154,11 @@ function jump(context: Context): string[] {
 function branch(context: Context, size: number): string[] {
   const { random } = context;
   const otherwise = random.chance(0.5) ? ['else', ...block(context, size)] : [];
-  return [`${random.pick(['', '', '[branch] ', '[flatten] '])}if (${condition(context)})`, ...block(context, size), ...otherwise];
+  return [
+    `${random.pick(['', '', '[branch] ', '[flatten] '])}if (${condition(context)})`,
+    ...block(context, size),
+    ...otherwise,
+  ];
 }
 
 function loop(context: Context, size: number): string[] {
@@ -154,9 +176,13 @@ function loop(context: Context, size: number): string[] {
 
 function choice(context: Context, size: number): string[] {
   const { random } = context;
-  const labels = [...new Set(listOf(4, () => random.below(6)))].map((value) => (value === 5 ? 'default:' : `case ${value}:`));
+  const labels = [...new Set(listOf(4, () => random.below(6)))].map((value) =>
+    value === 5 ? 'default:' : `case ${value}:`,
+  );
   const arms = labels.flatMap((label, at) =>
-    at < labels.length - 1 && random.chance(0.25) ? [label] : [label, ...block(context, size), ...(random.chance(0.8) ? ['break;'] : [])],
+    at < labels.length - 1 && random.chance(0.25)
+      ? [label]
+      : [label, ...block(context, size), ...(random.chance(0.8) ? ['break;'] : [])],
   );
   return [`switch (${expressionsIn(context).number(numeric('uint'), 1)} % 5) {`, ...arms, '}'];
 }

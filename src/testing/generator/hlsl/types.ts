@@ -55,7 +55,8 @@ export function spell(type: Type): string {
 /** A matrix gets an orientation at random, which must change no result. */
 export function declaration(random: Random, { name, type }: Named): string {
   const element = type.kind === 'array' ? type.element : type;
-  const orientation = element.kind === 'numeric' && element.rows > 1 ? random.pick(['', 'row_major ', 'column_major ']) : '';
+  const orientation =
+    element.kind === 'numeric' && element.rows > 1 ? random.pick(['', 'row_major ', 'column_major ']) : '';
   return `${orientation}${spell(element)} ${name}${type.kind === 'array' ? `[${type.length}]` : ''}`;
 }
 
@@ -65,13 +66,16 @@ export function listOf<T>(length: number, item: (index: number) => T): T[] {
 
 /** In the order of an initialiser list. */
 export function scalarsIn(type: Type): Scalar[] {
-  return leavesOf({ name: '', type }).flatMap(({ type: { scalar, rows, columns } }) => listOf(rows * columns, () => scalar));
+  return leavesOf({ name: '', type }).flatMap(({ type: { scalar, rows, columns } }) =>
+    listOf(rows * columns, () => scalar),
+  );
 }
 
 /** The scalars, vectors and matrices in a value, each named by its path. */
 export function leavesOf({ name, type }: Named): { name: string; type: Numeric }[] {
   if (type.kind === 'numeric') return [{ name, type }];
-  if (type.kind === 'struct') return type.fields.flatMap((field) => leavesOf({ name: `${name}.${field.name}`, type: field.type }));
+  if (type.kind === 'struct')
+    return type.fields.flatMap((field) => leavesOf({ name: `${name}.${field.name}`, type: field.type }));
   return listOf(type.length, (at) => leavesOf({ name: `${name}[${at}]`, type: type.element })).flat();
 }
 
@@ -84,7 +88,8 @@ export function randomPart(random: Random, { name, type }: Named, index: (limit:
   }
   const { scalar, rows, columns } = type;
   if (rows * columns === 1) return undefined;
-  if (random.chance(0.4)) return { name: `${name}[${index(rows > 1 ? rows : columns)}]`, type: numeric(scalar, rows > 1 ? columns : 1) };
+  if (random.chance(0.4))
+    return { name: `${name}[${index(rows > 1 ? rows : columns)}]`, type: numeric(scalar, rows > 1 ? columns : 1) };
   const picks = [...new Set(listOf(random.between(1, 4), () => random.below(rows * columns)))];
   const letters = picks.map((at) => (rows > 1 ? `_m${Math.floor(at / columns)}${at % columns}` : 'xyzw'[at]));
   return { name: `${name}.${letters.join('')}`, type: numeric(scalar, picks.length) };
