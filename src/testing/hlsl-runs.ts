@@ -23,7 +23,11 @@ export function lowerHlsl(text: string, flags: readonly string[] = []): Reading 
 }
 
 /** The module after a plan's passes. */
-export function compileHlsl(text: string, request: PlanRequest = { target: 'dxil' }, flags: readonly string[] = []): Module {
+export function compileHlsl(
+  text: string,
+  request: PlanRequest = { target: 'dxil' },
+  flags: readonly string[] = [],
+): Module {
   const { module } = lowerHlsl(text, flags);
   const plan = planFor(module, { ...request, verifyEach: true });
   runToEnd(startProgram(module, plan), plan.passes, plan.options);

@@ -4,7 +4,6 @@
  */
 import { functionAttributes } from '../../ir/attributes.ts';
 import { aggregateConstant, i32Constant, zeroConstant } from '../../ir/constants.ts';
-import { DXIL_DATA_LAYOUT } from '../../ir/data-layout.ts';
 import { Func } from '../../ir/function.ts';
 import { Module } from '../../ir/module.ts';
 import { FAST_MATH } from '../../ir/opcodes.ts';
@@ -35,6 +34,8 @@ export function lowerProgram(program: ShaderProgram): Module {
 /** Wave operations may lie in any function, so no call may be moved to other control flow. */
 const ATTRIBUTES = functionAttributes('convergent', 'nounwind');
 const DEFAULT_PRIORITY = 65535;
+/** No vector is padded, so an array of three-component vectors has no gaps to copy around. */
+const DATA_LAYOUT = 'e-p:32:32-i1:32-i64:64-v48:16-v64:32-v96:32-v128:32-v192:64-v256:64';
 
 class ProgramLowering implements ProgramScope {
   readonly usage: Usage;
@@ -49,7 +50,7 @@ class ProgramLowering implements ProgramScope {
   constructor(program: ShaderProgram) {
     const { entry, functions, globals } = program;
     this.program = program;
-    this.module.dataLayout = DXIL_DATA_LAYOUT;
+    this.module.dataLayout = DATA_LAYOUT;
     this.module.namedMetadata.set(FROM_SHADER_SOURCE, []);
     this.fileStatics = globals.filter(
       (global): global is Variable => 'storage' in global && global.storage === 'static',

@@ -40,7 +40,7 @@ const MUST_AGREE = 1;
 export function declareInterface(module: Module, shader: ShaderInterface & { readonly entry: Func }): void {
   const { stage, model, entry } = shader;
   module.triple = `dxil-pc-shadermodel${model.major}.${model.minor}-${stage}`;
-  module.dataLayout = DXIL_DATA_LAYOUT;
+  module.dataLayout ??= DXIL_DATA_LAYOUT;
   entry.setAttributes({ ...entry.attributes, function: [...entry.attributes.function, ...entryAttributes(shader)] });
   const append = (name: string, nodes: readonly MetadataNode[]): void => {
     module.namedMetadata.set(name, [...(module.namedMetadata.get(name) ?? []), ...nodes]);

@@ -77,7 +77,8 @@ function respellModule(module: Module): void {
     for (const variable of module.variables)
       if (variable.initializer && addressSpaceOf(variable.type) === 0) variable.linkage = 'internal';
   }
-  module.dataLayout ??= DXIL_DATA_LAYOUT;
+  // Only scalars are left in memory, and every layout that we lower from has DXIL's sizes for those.
+  module.dataLayout = DXIL_DATA_LAYOUT;
   Object.assign(module, {
     dialect: 'dxc',
     hasModernSpelling: false,
