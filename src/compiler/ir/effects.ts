@@ -134,7 +134,9 @@ export function isSpeculatable(inst: Instruction): boolean {
 function isSpeculatableCall(call: CallSite): boolean {
   const { result, parameters } = call.data.attributes;
   // A poison argument or result would be undefined behaviour.
-  if ([result, ...parameters].some((set) => hasAttribute(set, 'noundef'))) return false;
+  const isPromised = (name: string): boolean =>
+    call.attachment(name) !== undefined || [result, ...parameters].some((set) => hasAttribute(set, name));
+  if (['noundef', 'dereferenceable', 'dereferenceable_or_null'].some(isPromised)) return false;
   if (isConvergent(call) || isDebugCall(call)) return false;
   return intrinsicTraits(intrinsicName(call))?.speculatable ?? callAttribute(call, 'speculatable') !== undefined;
 }

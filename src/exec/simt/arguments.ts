@@ -1,8 +1,8 @@
 /** Turns a launch's arguments into the values that the entry function starts with. */
 import { codeObjectVersion } from '../../compiler/analysis/code-object-version.ts';
-import { findAttribute } from '../../compiler/ir/attributes.ts';
+import { findAttribute, hasAttribute } from '../../compiler/ir/attributes.ts';
 import { alignTo } from '../../compiler/ir/data-layout.ts';
-import { undefDatum, unpack, type Datum } from '../../compiler/ir/fold/datum.ts';
+import { members, someBits, undefDatum, unpack, type Datum, type Scalar } from '../../compiler/ir/fold/datum.ts';
 import type { Argument, Func } from '../../compiler/ir/function.ts';
 import {
   I32,
@@ -29,6 +29,9 @@ import { readDatum, writeDatum } from './stored-values.ts';
 /** Without an operating system, the grid's sizes come ahead of a kernel's own arguments. */
 const BARE_ARGUMENT_OFFSET = 36;
 
+/** What `amdgpu-lower-buffer-fat-pointers` makes of an argument. In the segment it stays a fat pointer. */
+const SPLIT_FAT_POINTER = structType([pointerType(BUFFER_RESOURCE), I32]);
+
 /** For each argument, the values that the lanes take in turn. Most have just one. */
 export function bindArguments(fn: Func, launch: Launch, dispatch: Dispatch): Datum[][] {
   const { buffers, spaces, layout } = dispatch;
@@ -40,13 +43,25 @@ export function bindArguments(fn: Func, launch: Launch, dispatch: Dispatch): Dat
   if (dispatch.isDirect3d && dispatch.shader && !isKernel(fn)) {
     return fn.arguments.map(({ type }) => [undefDatum(type, layout)]);
   }
-  if (args.length !== fn.arguments.length) {
-    const takes = `${fn.arguments.length} argument${fn.arguments.length === 1 ? '' : 's'}`;
+  const own = fn.arguments.filter((argument) => !isHidden(argument));
+  if (args.length !== own.length) {
+    const takes = `${own.length} argument${own.length === 1 ? '' : 's'}`;
     throw new InputError(`@${fn.name} takes ${takes}, but the launch gives ${args.length}`, fn.origin.span);
   }
-  const values = fn.arguments.map((argument) => bindArgument(argument, args[argument.index], dispatch));
-  dispatch.kernelArguments = layOutKernelArguments(fn, values, dispatch);
-  return values;
+  const values = own.map((argument) => bindArgument(argument, args[argument.index], dispatch));
+  const { region, hiddenOffset } = (dispatch.kernelArguments = layOutKernelArguments(fn, values, dispatch));
+  let end = hiddenOffset;
+  const hidden = fn.arguments.filter(isHidden).map(({ type }) => {
+    const offset = alignTo(end, layout.abiAlign(type));
+    end = offset + layout.allocSize(type);
+    return [readDatum(region, offset, type, layout)];
+  });
+  return [...values, ...hidden];
+}
+
+/** `amdgpu-preload-kernel-arguments` appends the first few hidden arguments to a kernel's own. */
+function isHidden({ attributes }: Argument): boolean {
+  return hasAttribute(attributes, 'amdgpu-hidden-argument');
 }
 
 /** The type of what a `byref` or `byval` pointer stands for. */
@@ -71,8 +86,7 @@ function bindArgument(argument: Argument, given: LaunchArgument, dispatch: Dispa
   const { region } = defined(dispatch.buffers.get(String(index)), "an argument's buffer");
   const resource = bufferResource(BigInt(region.base), 0n, BigInt(region.size));
   if (type === vectorType(I32, 4)) return [unpack({ bits: resource, unknown: 0n, poisoned: 0n }, type, layout)];
-  // `amdgpu-lower-buffer-fat-pointers` leaves a descriptor and an offset in the place of a fat pointer.
-  if (type === structType([pointerType(BUFFER_RESOURCE), I32])) return [[resource, 0n]];
+  if (type === SPLIT_FAT_POINTER) return [[resource, 0n]];
   if (addressSpace === undefined) throw mismatch(argument, 'is not a pointer, but the launch gives a "buffer"');
   if (addressSpace === LOCAL) throw mismatch(argument, 'points to LDS, so the launch must give "localBytes"');
   if (addressSpace === BUFFER_RESOURCE || addressSpace === BUFFER_FAT_POINTER) {
@@ -110,13 +124,17 @@ function bindValue(argument: Argument, given: ValueArgument, { layout, spaces }:
 }
 
 /** The segment that the backend's steps load arguments from, once they no longer name them. */
-function layOutKernelArguments(fn: Func, values: readonly Datum[][], dispatch: Dispatch): Dispatch['kernelArguments'] {
+function layOutKernelArguments(
+  fn: Func,
+  values: readonly Datum[][],
+  dispatch: Dispatch,
+): NonNullable<Dispatch['kernelArguments']> {
   const { layout, spaces, module } = dispatch;
   const start = /amdhsa|amdpal|mesa3d/.test(module.triple ?? '') ? 0 : BARE_ARGUMENT_OFFSET;
   let size = 0;
-  const fields = (isKernel(fn) ? fn.arguments : []).map((argument) => {
+  const fields = (isKernel(fn) ? fn.arguments.slice(0, values.length) : []).map((argument) => {
     const referenced = referencedType(argument);
-    const type = referenced ?? argument.type;
+    const type = referenced ?? (argument.type === SPLIT_FAT_POINTER ? pointerType(BUFFER_FAT_POINTER) : argument.type);
     const align = (referenced && Number(findAttribute(argument.attributes, 'align')?.value)) || layout.abiAlign(type);
     const offset = alignTo(size, align);
     size = offset + layout.allocSize(type);
@@ -127,7 +145,10 @@ function layOutKernelArguments(fn: Func, values: readonly Datum[][], dispatch: D
   const region = spaces.global.allocate('the kernel arguments', hiddenOffset + HIDDEN_ARGUMENT_BYTES, options);
   for (const { argument, type, offset, isReference } of fields) {
     let [datum] = values[argument.index];
-    if (isReference && addressSpaceOf(argument.type) !== undefined) {
+    if (argument.type === SPLIT_FAT_POINTER) {
+      const [resource, start] = members(datum).map((part) => someBits(part as Scalar));
+      datum = (resource << 32n) | start;
+    } else if (isReference && addressSpaceOf(argument.type) !== undefined) {
       const source = spaces.global.locate(Number(datum as bigint), layout.storeSize(type), 'load');
       datum = readDatum(source, 0, type, layout);
     }

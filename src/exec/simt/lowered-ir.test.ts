@@ -28,6 +28,17 @@ test("a function finds its kernel's number", () => {
   expect(results('%r = call i32 @f()', f, '!llvm.amdgcn.lds.kernel.id !{i32 3}', 1)).toEqual([3]);
 });
 
+test('hidden arguments that are preloaded come from the grid', () => {
+  const hidden = ['i32 %x', 'i32 %y', 'i32 %z', 'i16 %size'].map((each) =>
+    each.replace(' ', ' inreg "amdgpu-hidden-argument" '),
+  );
+  const text = `define amdgpu_kernel void @k(ptr addrspace(1) inreg %out, ${hidden.join(', ')}) {
+    store i16 %size, ptr addrspace(1) %out
+    ret void
+  }`;
+  expect(runIr(text, { workgroupSize: [5, 1, 1], args: [{ type: 'i16', buffer: [0] }] })[0]).toEqual([5]);
+});
+
 test('a barrier in two halves', () => {
   const body = `%own = getelementptr i32, ptr addrspace(3) @lds, i32 %id
     store i32 %id, ptr addrspace(3) %own

@@ -1,13 +1,13 @@
 // The mechanics of inlining one call. Upstream counterpart: `InlineFunction`.
 
-import { findAttribute } from '../../ir/attributes.ts';
+import { findAttribute, type Attribute } from '../../ir/attributes.ts';
 import type { Block } from '../../ir/block.ts';
 import { Builder } from '../../ir/builder.ts';
 import { callArgument, calledFunction, intrinsicName } from '../../ir/calls.ts';
 import { mergeIntoPredecessor, splitBlock } from '../../ir/cfg-edits.ts';
 import { cloneBlocks, dropAliasScopes, type ValueMap } from '../../ir/clone.ts';
 import { FALSE, i32Constant, i64Constant, poisonConstant } from '../../ir/constants.ts';
-import type { Argument } from '../../ir/function.ts';
+import type { Argument, Func } from '../../ir/function.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { addressSpaceOf, I8, retarget, type Type, VOID } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
@@ -24,11 +24,21 @@ export function inlineCall(call: Call): Call[] {
   const copies = blocks.flatMap((block) => [...block.instructions]);
 
   markAsInlined(copies, call);
+  withdrawFloatLicences(call.function, callee);
   const firstInEntry = call.function.entry.instructions.first;
   for (const copy of copies) if (copy.parent) adaptToCaller(copy, call, firstInEntry);
   if (blocks.length === 1 && blocks[0].terminator.opcode === 'ret') spliceBlock(blocks[0], call);
   else connectBlocks(blocks, call, `${callee.name}.exit`);
   return copies.filter((copy) => copy.is('call')).filter(({ parent }) => parent);
+}
+
+/** `"no-nans-fp-math"` and its kin would now speak for the callee's arithmetic too. */
+function withdrawFloatLicences(caller: Func, callee: Func): void {
+  const isUnshared = ({ name, value }: Attribute): boolean =>
+    name.endsWith('-fp-math') && value === 'true' && findAttribute(callee.attributes.function, name)?.value !== 'true';
+  const { function: attributes } = caller.attributes;
+  if (attributes.some(isUnshared))
+    caller.setAttributes({ ...caller.attributes, function: attributes.filter((each) => !isUnshared(each)) });
 }
 
 /** A `byval` pointer stands for a copy that the callee may change. */

@@ -47,7 +47,16 @@ export const licm: FunctionPass = {
 };
 
 /** Promises that hold where the instruction stood, but perhaps not where it would not have run. */
-const CONDITIONAL_METADATA = ['noundef', 'range', 'nonnull', 'align', 'dereferenceable', 'invariant.load', 'tbaa'];
+const CONDITIONAL_METADATA = [
+  'noundef',
+  'range',
+  'nonnull',
+  'align',
+  'dereferenceable',
+  'dereferenceable_or_null',
+  'invariant.load',
+  'tbaa',
+];
 
 function isMovable(inst: Instruction): boolean {
   const isPinned = inst.opcode === 'phi' || inst.opcode === 'alloca' || inst.type.kind === 'token';
