@@ -43,7 +43,9 @@ const CONFLICTS: readonly (readonly [string, string])[] = [
   ['snorm', 'unorm'],
   ['static', 'extern'],
   ['static', 'uniform'],
-  ['groupshared', 'uniform'],
+  ['groupshared', 'in'],
+  ['groupshared', 'out'],
+  ['groupshared', 'inout'],
   ['groupshared', 'extern'],
   ['uniform', 'out'],
   ['uniform', 'inout'],
@@ -112,7 +114,10 @@ export function placementOf(
   let misfit: Span | undefined;
   for (const { span, slot, shift, space: spaceWord } of specific.length > 0 ? specific : applying) {
     const space = (spaceWord && numberAfter(c, spaceWord, 'space'.length, 'space')) ?? 0;
-    const letter = slot?.text[0].toLowerCase();
+    const written = slot?.text[0].toLowerCase();
+    // Direct3D 9 had one register for a texture and its sampler, so DXC lets either letter stand for the other.
+    const isSwapped = applying.length === 1 && ['ts', 'st'].includes(`${written}${wanted}`);
+    const letter = isSwapped ? wanted : written;
     const first = slot && numberAfter(c, slot, 1, 'register');
     const added = Number(
       (shift && constantInteger(c, convert(c, c.expression(shift), UINT, shift.span), "a register's offset")) ?? 0,

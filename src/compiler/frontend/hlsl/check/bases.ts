@@ -77,5 +77,6 @@ export function combineBases(left: Base, right: Base): Base {
   if (isFloating(left) && isFloating(right)) return combineFloats(left, right);
   const float = isFloating(left) ? left : isFloating(right) ? right : undefined;
   if (!float) return combineIntegers(left, right);
-  return float === 'literal float' ? 'float' : float;
+  const isWidened = float === 'half' && BASES[float === left ? right : left].bits > 0;
+  return float === 'literal float' || isWidened ? 'float' : float;
 }

@@ -78,7 +78,7 @@ function resource(c: Checker, spelling: string, kind: ResourceKind, given: reado
   if (count && count.kind !== 'value') return failed(c, span, 'the number of samples must be a constant integer');
   if (!isPlain) {
     if (!requireComplete(c, element, span, `the element of a ${name}`)) return UNKNOWN;
-    const problem = elementProblem(kind, element);
+    const problem = c.reporter.hasErrors && contentsOf(element).isOpaque ? undefined : elementProblem(kind, element);
     if (problem) return failed(c, span, `'${nameOf(element)}' cannot be the element of a ${name}: ${problem}`);
   }
   const samples = Number(count?.value ?? 0);

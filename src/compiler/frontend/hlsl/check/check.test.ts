@@ -30,6 +30,7 @@ describe('types and constants', () => {
     ['b + b', 'int'],
     ['m * 2.5 + i', 'min16float'],
     ['m * 2.5f', 'float'],
+    ['h + i', 'float'],
     ['(b ? 1 : 2.5) * h', 'half'],
     ['f3 < f4', 'bool3'],
     ['1 << u', 'uint'],
@@ -50,6 +51,25 @@ describe('types and constants', () => {
     ['((int2x2)int3x3(1, 2, 3, 4, 5, 6, 7, 8, 9))[1]', 'int2 = { 4, 5 }'],
     ['sizeof(double3[2])', 'uint = 48'],
   ])('%s is %s', (expression, result) => expect(resultOf(expression)).toBe(result));
+
+  it.each([
+    ['enum E { A = 1, B = 2 };', 'A | B', 'E = 3'],
+    ['struct S { struct { float2 a; }; };', '((S)0).a', 'float2'],
+    ['template <typename T, int N = 3> static const T many = N / (T)2;', 'many<float> + many<int>', 'float = 2.5'],
+    ['', '(__decltype(i2 * f))1', 'float2 = { 1, 1 }'],
+  ])('with %s, %s is %s', (declarations, expression, result) =>
+    expect(resultOf(expression, declarations)).toBe(result),
+  );
+
+  it("drops the orientation of a matrix that is a template's argument", () => {
+    const text =
+      '#pragma pack_matrix(row_major)\ntemplate <typename T> struct B { T m; }; float2x2 a; B<float2x2> b; StructuredBuffer<float2x2> c;';
+    expect(readHlsl(text).program?.globals.slice(1)).toMatchObject([
+      { type: { isRowMajor: true } },
+      { type: { fields: [{ type: { isRowMajor: false } }] } },
+      { type: { element: { isRowMajor: false } } },
+    ]);
+  });
 
   it('gives literals 32 bits in HLSL 202x', () => {
     expect(resultOf('16777217.0 - 16777216.0', '', { version: '202x' })).toBe('float = 0');
@@ -85,7 +105,7 @@ describe('overloads', () => {
     ['int1 max(float a, float b);', 'max(f3, f3)', 'float3'],
     ['namespace n { struct S { int a; }; int3 g(S s); }', 'g((n::S)0)', 'int3'],
     [
-      'template <bool B> struct If {}; template <> struct If<true> { typedef int2 type; }; ' +
+      'template <bool B> struct If {}; template <> struct If<true> { using type = int2; }; ' +
         'template <typename T> typename If<sizeof(T) == 8>::type g(T a); template <typename T> int1 g(T a, typename If<sizeof(T) == 4>::type z = 0);',
       'g(d)',
       'int2',

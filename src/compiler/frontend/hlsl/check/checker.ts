@@ -10,6 +10,7 @@ import { SourceIndex } from './source-index.ts';
 import { Scope } from './scope.ts';
 import { newUsage } from './symbols.ts';
 import type { FunctionSymbol, Mutable, TypeTemplate, Usage } from './symbols.ts';
+import { oriented, withElement } from './types.ts';
 import type { Argument, Struct, Type } from './types.ts';
 import { unknownValue } from './values.ts';
 import type { Value } from './values.ts';
@@ -82,6 +83,13 @@ export class Checker {
     return this.place.scope;
   }
 
+  /** As in DXC, a matrix that is a template's argument forgets its orientation, and takes that of the flags. */
+  asArgument(type: Type): Type {
+    return withElement(type, (element) =>
+      element.kind === 'numeric' ? oriented(element, this.options.isRowMajor ?? false, true) : element,
+    );
+  }
+
   nextNumber(): number {
     return this.serial++;
   }
@@ -98,6 +106,11 @@ export class Checker {
   apart<T>(scope: Scope, work: () => T, change: Partial<Place> = {}): T {
     const outside = { function: undefined, self: undefined, isInLoop: false, switch: undefined, buffer: undefined };
     return this.at({ scope, ...outside, ...change }, work);
+  }
+
+  /** What `check` calls does not count as reached. */
+  unevaluated<T>(check: () => T): T {
+    return this.at({ usage: newUsage() }, check);
   }
 
   /** Yields false if the tree would grow too deep. Otherwise `leave` must follow. */

@@ -59,6 +59,8 @@ function leavesAgree(from: Type, to: Type, agree: (from: Type, to: Type) => bool
 function flattens(c: Checker, from: Type, to: Type, isExplicit: boolean): boolean {
   const [given, wanted] = [contentsOf(from), contentsOf(to)];
   if (wanted.count === Infinity || given.count === Infinity) return false;
+  // A field whose type is wrong has been reported.
+  if (isExplicit && c.reporter.hasErrors && (given.isOpaque || wanted.isOpaque)) return true;
   if (isExplicit) {
     if (!isAggregate(from) && given.count === 1 && given.hasNumbers) return !wanted.hasResources;
     const areNumbers = !given.hasResources && !wanted.hasResources;

@@ -22,6 +22,7 @@ import { declareFields } from './records.ts';
 import { Scope } from './scope.ts';
 import { isOpaque } from './types.ts';
 import type { Type } from './types.ts';
+import { declareVariableTemplate } from './variable-templates.ts';
 import { declareBuffer, declareVariables } from './variables.ts';
 
 function declareAlias(c: Checker, { text: name, span }: Token, type: Type): void {
@@ -34,9 +35,9 @@ function declareAlias(c: Checker, { text: name, span }: Token, type: Type): void
   c.index.note(span, symbol);
 }
 
-function declareTypedefs(c: Checker, { specifier, declarators, span }: VariablesDeclaration): void {
+function declareTypedefs(c: Checker, { specifier, declarators }: VariablesDeclaration): void {
   checkModifiers(c, specifier, 'typedef');
-  if (c.scope.record && c.year < 2021) c.error(span, 'a typedef within a struct needs HLSL 2021');
+
   const base = resolveSpecifier(c, specifier);
   for (const { path, dimensions, initialiser, semantic, registers } of declarators) {
     if (!path) continue;
@@ -95,7 +96,8 @@ function declareTemplate(c: Checker, { parameters, declaration, span }: Template
     declareFunctionTemplate(c, parameters, declaration.declaration, declaration.parameters);
   } else if (declaration.kind === 'variables' && declaration.specifier.base.kind === 'record') {
     declareTypeTemplate(c, parameters, declaration.specifier.base);
-  } else c.error(span, 'only functions, structs and aliases can be templates');
+  } else if (declaration.kind === 'variables') declareVariableTemplate(c, parameters, declaration);
+  else c.error(span, 'only functions, structs, aliases and variables can be templates');
 }
 
 function checkAssertion(c: Checker, { condition, message, span }: StaticAssertion): void {

@@ -38,6 +38,7 @@ export function bind(
     const named = { name: name?.text ?? '', span: name?.span };
     if (!typeName) {
       if (value.kind === 'value') return fail(`the template parameter ${label} needs a type, but is given a value`);
+      value = c.asArgument(value);
       scope.addType({ kind: 'type', ...named, type: value });
     } else {
       const type = c.apart(scope, () => c.type(typeName));

@@ -14,18 +14,13 @@ import { checkObject, checkSpecialIndex, indexValue, useFound, useMember } from 
 import { find, namesType, typeOfFound } from './names.ts';
 import { checkBinary, checkConditional, checkStep, checkUnary, checkUpdate } from './operators.ts';
 import { requireComplete } from './structs.ts';
-import { newUsage } from './symbols.ts';
+
 import { contentsOf, elementOf, isOpaque, nameOf, UINT, UNKNOWN } from './types.ts';
 import type { Type } from './types.ts';
 import { assigned, constant, sequence, unknownValue } from './values.ts';
 import type { Value } from './values.ts';
 
 const UPDATES = new Set(['+=', '-=', '*=', '/=', '%=', '&=', '|=', '^=', '<<=', '>>=']);
-
-/** What it calls does not count as reached. */
-function unevaluated<T>(c: Checker, check: () => T): T {
-  return c.at({ usage: newUsage() }, check);
-}
 
 function checkAssignment(c: Checker, { left, right, span }: BinaryExpr): Value {
   const target = c.expression(left);
@@ -65,7 +60,7 @@ function typeOfPathOrValue(c: Checker, path: Path): Type {
 }
 
 function checkSizeof(c: Checker, operand: TemplateArgument, span: Span): Value {
-  const type = unevaluated(c, () => {
+  const type = c.unevaluated(() => {
     if (operand.kind === 'type') return c.type(operand);
     return operand.kind === 'path' ? typeOfPathOrValue(c, operand) : c.expression(operand).type;
   });

@@ -26,7 +26,7 @@ export interface Signature {
 
 // prettier-ignore
 const OVERLOADABLE = new Set(
-  ['+', '-', '*', '/', '%', '&', '|', '^', '~', '!', '<<', '>>', '<', '>', '<=', '>=', '==', '!=', '&&', '||', ',', '()', '[]'].map((operator) => `operator${operator}`),
+  ['+', '-', '*', '/', '%', '&', '|', '^', '~', '!',  '<', '>', '<=', '>=', '==', '!=', '&&', '||', ',', '()', '[]'].map((operator) => `operator${operator}`),
 );
 
 function directionOf(specifier: Specifier): ParameterInfo['direction'] {
@@ -40,6 +40,7 @@ function resolveParameter(c: Checker, { specifier, declarator }: ParameterDeclar
   checkModifiers(c, specifier, 'parameter');
   let type = withDimensions(c, resolveSpecifier(c, specifier), dimensions, span);
   if (type.kind === 'void') type = c.error(span, "a parameter cannot have the type 'void'").type;
+  if (elementOf(type).kind === 'string') type = c.error(span, 'a parameter cannot be a string').type;
   const fallback = initialiser && { value: initialiser, scope: c.scope };
   return { name: path ? lastPart(path).name.text : '', type, direction: directionOf(specifier), fallback };
 }
@@ -54,7 +55,7 @@ export function resolveSignature(c: Checker, { result, parameters }: FunctionDec
 
 export function hasParameters(symbol: Signature, { parameters }: Signature): boolean {
   const isSame = ({ type, direction }: ParameterInfo, at: number): boolean =>
-    isSpeltAlike(type, parameters[at].type) && (direction === 'in') === (parameters[at].direction === 'in');
+    isSpeltAlike(type, parameters[at].type) && direction === parameters[at].direction;
   return symbol.parameters.length === parameters.length && symbol.parameters.every(isSame);
 }
 

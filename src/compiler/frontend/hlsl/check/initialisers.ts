@@ -86,12 +86,11 @@ export function initialise(c: Checker, node: Expr, type: Type, span: Span, purpo
   return convert(c, value, sized, span, purpose);
 }
 
-/** `float4(a, b)`. With one scalar or to a scalar, it is a cast. */
+/** `float4(a, b)`. With one argument, it is a cast unless it makes a vector or a matrix. */
 export function construct(c: Checker, type: Type, nodes: readonly Expr[], span: Span): Value {
   const parts = flattened(c, nodes);
   if (isOpaque(type)) return type.kind === 'foreign' ? c.refuse(span, type.refusal) : unknownValue(span);
-  const isScalar = type.kind === 'enum' || (type.kind === 'numeric' && type.shape === 'scalar');
-  if (parts.length === 1 && (isScalar || type.kind === 'resource' || type.kind === 'void')) {
+  if (parts.length === 1 && (type.kind !== 'numeric' || type.shape === 'scalar')) {
     return { type, node: cast(c, parts[0], type, span).node };
   }
   if (type.kind !== 'numeric')

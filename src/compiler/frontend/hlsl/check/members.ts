@@ -9,7 +9,7 @@ import type { Expr, IndexExpr, MemberExpr, Path } from '../syntax/nodes.ts';
 import { isFloating } from './bases.ts';
 import { FLAGS } from './builtin-names.ts';
 import type { Checker } from './checker.ts';
-import { asBase, contentsOfBuffer, convert } from './conversions.ts';
+import { contentsOfBuffer, convert } from './conversions.ts';
 import { settled } from './literals.ts';
 import { find, mayBeBuiltIn, namesType, reportMissingMember, suggestion } from './names.ts';
 import type { Found } from './names.ts';
@@ -18,7 +18,6 @@ import type { FieldSymbol, NamedSymbol, VariableSymbol } from './symbols.ts';
 import {
   components,
   defined,
-  derivesFrom,
   elementOf,
   HEAP_RESOURCE,
   HEAP_SAMPLER,
@@ -33,8 +32,9 @@ import {
   vectorShape,
 } from './types.ts';
 import type { Numeric, Resource, Struct } from './types.ts';
-import { constant, fieldOf, integerOf, swizzled, unknownValue } from './values.ts';
+import { constant, emptyValue, fieldOf, integerOf, swizzled, unknownValue } from './values.ts';
 import type { Value } from './values.ts';
+import { instantiateVariable } from './variable-templates.ts';
 
 function useVariable(
   c: Checker,
@@ -43,6 +43,7 @@ function useVariable(
 ): Value {
   const element = elementOf(type);
   if (element.kind === 'foreign') return c.refuse(span, element.refusal);
+  if (element.kind === 'string') return emptyValue(type, span);
   if (owner && owner !== c.place.function) return c.error(span, `'${name}' belongs to the function around this one`);
   const isUniform = variable.storage === 'uniform';
   const access = isUniform
@@ -53,6 +54,18 @@ function useVariable(
   return { type, node: { kind: 'variable', type: type.shader, span, variable }, access };
 }
 
+/** Looks through base classes and structs that have no name. */
+function partOfType(object: Value, wanted: Struct, span: Span): Value | undefined {
+  const { type } = object;
+  if (type === wanted) return object;
+  for (const field of type.kind === 'struct' ? type.fields : []) {
+    const isTransparent = field.name === '' || (field.index === 0 && field.type === field.owner.base);
+    const part = isTransparent ? partOfType(fieldOf(object, field.index, field.type, span), wanted, span) : undefined;
+    if (part) return part;
+  }
+  return undefined;
+}
+
 /** The object as the class that declares a member. Undefined if it is no such class, which is then reported. */
 export function objectAs(
   c: Checker,
@@ -61,8 +74,8 @@ export function objectAs(
   name: string,
   span: Span,
 ): Value | undefined {
-  if (object?.type.kind === 'struct' && (object.type === owner || derivesFrom(object.type, owner)))
-    return asBase(object, owner, span);
+  const part = object && partOfType(object, owner, span);
+  if (part) return part;
   c.error(span, `'${name}' is a member of '${owner.name}', and needs an object of that type`);
   return undefined;
 }
@@ -107,6 +120,10 @@ export function reportUndeclared(c: Checker, found: Found, path: Path): Value {
 
 export function useFound(c: Checker, found: Found, path: Path): Value {
   const { text, span } = lastPart(path).name;
+  if (found.symbol?.kind === 'variableTemplate') {
+    const instance = instantiateVariable(c, found.symbol, lastPart(path));
+    return instance ? useSymbol(c, instance, undefined, span) : unknownValue(span);
+  }
   if (found.symbol) return useSymbol(c, found.symbol, c.place.self, span);
   if (!mayBeBuiltIn(c, found)) return reportUndeclared(c, found, path);
   const flag = FLAGS.get(text);

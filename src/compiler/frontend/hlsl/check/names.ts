@@ -3,7 +3,7 @@
 import type { Span } from '../../../support/diagnostics.ts';
 import { didYouMean } from '../../../support/nearest.ts';
 import { LIMITS } from '../limits.ts';
-import { lastPart } from '../syntax/nodes.ts';
+import { lastPart, modifierOf } from '../syntax/nodes.ts';
 import type { Dimension, Path, PathPart, Specifier, TemplateArgument, TypeName } from '../syntax/nodes.ts';
 import { isFloating } from './bases.ts';
 import type { Base } from './bases.ts';
@@ -11,6 +11,7 @@ import { builtinNameKind, NUMERIC_NAMES, RESOURCE_NAMES } from './builtin-names.
 import { builtinType } from './builtin-types.ts';
 import type { Checker } from './checker.ts';
 import { constantInteger } from './conversions.ts';
+import { settled } from './literals.ts';
 import type { Role, Scope } from './scope.ts';
 import type { NamedSymbol } from './symbols.ts';
 import {
@@ -138,6 +139,12 @@ export function typeOfPath(c: Checker, path: Path): Type {
   return found ? typeOfFound(c, found, lastPart(path)) : UNKNOWN;
 }
 
+function resolveTypeArgument(c: Checker, node: TypeName): Type {
+  const stated = modifierOf(node.specifier, c.options.isRowMajor ? 'column_major' : 'row_major');
+  if (stated) c.warn(stated.span, `'${stated.text}' is ignored in a template argument; put the matrix in a struct`);
+  return c.asArgument(resolveType(c, node));
+}
+
 export function resolveArguments(c: Checker, nodes: readonly TemplateArgument[]): Argument[] {
   return nodes.map((node) => {
     const path = node.kind !== 'type' ? node : node.dimensions.length === 0 ? node.specifier.base : undefined;
@@ -145,8 +152,8 @@ export function resolveArguments(c: Checker, nodes: readonly TemplateArgument[])
     if (path?.kind === 'path' && !found) return UNKNOWN;
     const isType = path?.kind === 'path' && found && namesType(c, found, lastPart(path).name.text);
     if (node.kind === 'type' && (isType || !found?.symbol || node.specifier.modifiers.length > 0))
-      return resolveType(c, node);
-    if (path?.kind === 'path' && isType) return resolveSpecifier(c, { modifiers: [], base: path, packing: undefined });
+      return resolveTypeArgument(c, node);
+    if (path?.kind === 'path' && isType) return c.asArgument(typeOfPath(c, path));
     const expression = node.kind !== 'type' ? node : path?.kind === 'path' ? path : undefined;
     const value = expression && constantInteger(c, c.expression(expression), 'a template argument');
     return value === undefined ? UNKNOWN : valueArgument(value);
@@ -159,6 +166,9 @@ const UNSIGNED_BASES: Partial<Record<Base, Base>> = {
   int16_t: 'uint16_t',
   int64_t: 'uint64_t',
   min16int: 'min16uint',
+  uint16_t: 'uint16_t',
+  uint64_t: 'uint64_t',
+  min16uint: 'min16uint',
 };
 
 /** The type with a modifier applied, or what the modifier needs instead. */
@@ -185,7 +195,9 @@ const TYPE_MODIFIERS = new Set(['row_major', 'column_major', 'snorm', 'unorm', '
 
 export function resolveSpecifier(c: Checker, { base, modifiers, packing }: Specifier): Type {
   if (base.kind === 'error') return UNKNOWN;
-  let type = base.kind === 'path' ? typeOfPath(c, base) : c.definedType(base);
+  let type: Type;
+  if (base.kind === 'decltype') type = settled(c.unevaluated(() => c.expression(base.operand))).type;
+  else type = base.kind === 'path' ? typeOfPath(c, base) : c.definedType(base);
   for (const { text, span } of modifiers) {
     if (!TYPE_MODIFIERS.has(text) || isOpaque(elementOf(type))) continue;
     type = withElement(type, (element) => {

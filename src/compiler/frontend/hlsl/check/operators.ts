@@ -104,6 +104,9 @@ export function checkBinary(c: Checker, operator: string, leftValue: Value, righ
     resultType,
     span,
   );
+  if (leftValue.type.kind === 'enum' && leftValue.type === rightValue.type && !COMPARISONS.has(operator)) {
+    return { type: leftValue.type, node: result.node };
+  }
   return base === 'bool' && BITWISE.has(operator) ? converted(result, numeric('int', shape), span) : result;
 }
 
@@ -141,7 +144,8 @@ export function checkUnary(c: Checker, operator: string, value: Value, span: Spa
   const type = numeric(operator === '!' ? 'bool' : given.base === 'bool' ? 'int' : given.base, given);
   const operand = convertNumber(asNumber(value, given), type, span);
   if (operator === '+') return { type, node: operand.node };
-  return unary(operator === '!' ? 'not' : operator === '-' ? 'negate' : 'complement', operand, type, span);
+  const result = unary(operator === '!' ? 'not' : operator === '-' ? 'negate' : 'complement', operand, type, span);
+  return value.type.kind === 'enum' && type === given ? { type: value.type, node: result.node } : result;
 }
 
 /** Evaluates one arm. */

@@ -6,7 +6,7 @@ import type { Base } from './bases.ts';
 import type { Checker } from './checker.ts';
 import { classify } from './conversions.ts';
 import type { ParameterInfo } from './symbols.ts';
-import { contentsOf, isSpeltAlike, nameOf, numericOf } from './types.ts';
+import { components, contentsOf, isSpeltAlike, nameOf, numericOf } from './types.ts';
 import type { Type } from './types.ts';
 import type { Value } from './values.ts';
 
@@ -94,6 +94,9 @@ export function rank(c: Checker, parameters: readonly ParameterInfo[], values: r
       if (access !== true) return `${which} is written to, but is ${access ?? 'a temporary value'}`;
       if (!classify(c, type, given) && classify(c, given, type) !== 'base') {
         return `${which} cannot be converted back from '${nameOf(type)}' to '${nameOf(given)}'`;
+      }
+      if (given.kind === 'numeric' && type.kind === 'numeric' && components(given) > components(type)) {
+        return `${which} is written to, so it cannot be truncated from '${nameOf(given)}' to '${nameOf(type)}'`;
       }
       cost += costOf(type, given);
     }

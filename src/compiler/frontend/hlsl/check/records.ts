@@ -70,8 +70,10 @@ export function declareFields(c: Checker, struct: Struct, { specifier, declarato
   checkModifiers(c, specifier, 'field');
   const base = resolveSpecifier(c, specifier);
   for (const declarator of declarators) declareField(c, struct, specifier, base, declarator);
-  if (declarators.length === 0 && specifier.base.kind === 'record' && !specifier.base.path) {
-    c.error(specifier.base.span, 'a struct without a name needs a field that has its type');
+  if (declarators.length === 0 && base.kind === 'struct' && specifier.base.kind === 'record' && !specifier.base.path) {
+    // The fields of a struct without any name count as those of the struct around it.
+    addField(struct, { name: '', span: specifier.base.span, type: base.shader }, base, undefined);
+    (struct.scope.used ??= []).push(base.scope);
   }
 }
 

@@ -82,6 +82,8 @@ function checkIf(c: Checker, node: IfStmt): Statement[] {
 function loopHints(c: Checker, { attributes, span }: LoopStmt): Pick<Loop, 'hint' | 'unrollCount'> {
   const hint = hintOf(c, attributes, ['loop', 'unroll'], ['fastopt', 'allow_uav_condition']);
   const unroll = hint === 'unroll' ? attributes.find(({ name }) => name === 'unroll') : undefined;
+  if (hint === 'loop' && attributes.some(({ name }) => name === 'unroll'))
+    c.error(attributes[0].span, "'loop' and 'unroll' cannot be used together");
   const [unrollCount] = (unroll && integerArguments(c, unroll, 0, 1)) ?? [];
   if (unroll && unrollCount <= 0) c.refuse(span, "the count of this loop's 'unroll' must be positive");
   return { ...(hint && { hint }), ...(unrollCount > 0 && { unrollCount }) };

@@ -45,7 +45,7 @@ export function addField(
   const symbol: FieldSymbol = { kind: 'field', name, span, type, owner, index: owner.fields.length, isConstant };
   owner.fields.push(symbol);
   owner.shader.fields.push(field);
-  if (name && type !== owner.base) owner.scope.values.set(name, symbol);
+  if (name && (symbol.index > 0 || type !== owner.base)) owner.scope.values.set(name, symbol);
   return symbol;
 }
 

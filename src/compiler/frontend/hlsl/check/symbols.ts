@@ -10,6 +10,7 @@ import type {
   RecordDeclaration,
   TemplateArgument,
   TemplateParameter,
+  VariablesDeclaration,
 } from '../syntax/nodes.ts';
 import type { Scope } from './scope.ts';
 import type { Struct, Type } from './types.ts';
@@ -135,10 +136,16 @@ export interface TypeTemplate extends Named<'template'> {
   readonly instances: Map<string, Type>;
 }
 
+export interface VariableTemplate extends Named<'variableTemplate'> {
+  readonly first: TemplateSource<VariablesDeclaration>;
+  /** Each is in a scope of its own. */
+  readonly instances: Map<string, Scope>;
+}
+
 export interface NamespaceSymbol extends Named<'namespace'> {
   readonly scope: Scope;
 }
 
-export type ValueSymbol = VariableSymbol | FieldSymbol | ConstantSymbol | Overloads;
+export type ValueSymbol = VariableSymbol | FieldSymbol | ConstantSymbol | Overloads | VariableTemplate;
 export type TypeLikeSymbol = TypeSymbol | TypeTemplate | NamespaceSymbol;
 export type NamedSymbol = ValueSymbol | TypeLikeSymbol;

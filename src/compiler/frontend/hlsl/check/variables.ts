@@ -13,7 +13,7 @@ import { find, reportMissingMember, reportRedefinition, resolveSpecifier, withDi
 import { requireComplete } from './structs.ts';
 import { newUsage } from './symbols.ts';
 import type { Mutable, VariableSymbol } from './symbols.ts';
-import { contentsOf, elementOf, isOpaque, nameOf, UNKNOWN } from './types.ts';
+import { contentsOf, elementOf, isConstantBuffer, isOpaque, nameOf, UNKNOWN } from './types.ts';
 import type { Type } from './types.ts';
 import type { Value } from './values.ts';
 
@@ -76,6 +76,10 @@ function placeUniform(
   const { buffer } = c.place;
   const { hasNumbers, hasResources } = contentsOf(type);
   const placement = placementOf(c, registers ?? [], registerLetterOf(type));
+  const element = elementOf(type);
+  if (type.kind === 'array' && isConstantBuffer(element) && contentsOf(element.element).hasResources) {
+    c.error(variable.span, 'an array of constant buffers cannot hold resources');
+  }
   if (hasResources && placement.registers.length > 0) variable.registers = placement.registers;
   const offset = buffer ? packOffset && packOffsetOf(c, packOffset) : placement.offset;
   if (offset !== undefined && hasNumbers) {

@@ -24,7 +24,7 @@ export interface HlslCompletion {
 
 // prettier-ignore
 const KINDS: Readonly<Record<Subject['kind'], HlslCompletion['kind']>> = {
-  variable: 'variable', field: 'field', swizzle: 'field', constant: 'constant', overloads: 'function', function: 'function',
+  variable: 'variable', variableTemplate: 'variable', field: 'field', swizzle: 'field', constant: 'constant', overloads: 'function', function: 'function',
   functionTemplate: 'function', intrinsic: 'function', type: 'type', template: 'type', namespace: 'namespace', macro: 'macro',
 };
 
@@ -152,11 +152,18 @@ export interface HlslSignatureHelp {
   readonly activeParameter: number;
 }
 
+/** In tokens. */
+const LONGEST_CALL = 500;
+
 /** What is called by the call that the caret is in, and how many arguments come before the caret. */
 function openCall(analysis: Analysis, caret: Caret): { mention: Mention; position: number } | undefined {
   const { tokens, before } = tokensAround(analysis, caret);
   let [depth, position] = [0, 0];
-  for (let at = before - 1; at > 0 && ![';', '{', '}'].includes(tokens[at].text); at--) {
+  for (
+    let at = before - 1;
+    at > Math.max(0, before - LONGEST_CALL) && ![';', '{', '}'].includes(tokens[at].text);
+    at--
+  ) {
     const { text } = tokens[at];
     if (text === ')') depth++;
     if (text === ',' && depth === 0) position++;

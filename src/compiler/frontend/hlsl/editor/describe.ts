@@ -145,6 +145,8 @@ export function codeOf(subject: Subject): string {
       return spellType(name, subject.type);
     case 'template':
       return `${spellTemplateHead(subject.first.parameters)} ${subject.first.declaration.kind === 'alias' ? 'using' : 'struct'} ${name}`;
+    case 'variableTemplate':
+      return `${spellTemplateHead(subject.first.parameters)} ${spellSpecifier(subject.first.declaration.specifier)} ${name}`;
     case 'namespace':
       return `namespace ${name}`;
     case 'macro': {

@@ -156,7 +156,7 @@ function rawMethods(resource: Resource): Methods {
           values: [index, value],
           span,
         } = application;
-        const type = accessedType(application, settled(value).type);
+        const type = accessedType(application, c.asArgument(settled(value).type));
         return type
           ? discarded(assigned(elementAt(object, resource, span, { index }, type), convert(c, value, type, span), span))
           : unknownValue(span);

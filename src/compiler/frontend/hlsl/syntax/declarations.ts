@@ -8,6 +8,7 @@ import {
   parseAssignment,
   parseAttributes,
   parseDimensions,
+  parseExpression,
   parsePath,
   parseTemplateArgument,
   parseTypeName,
@@ -102,7 +103,9 @@ function parseTypedDeclaration(
     return declaration;
   } else if (site === 'record' && cursor.at('(')) cursor.fail('HLSL has no constructors', base.span);
 
-  const isTypedef = modifierOf(specifier, 'typedef') !== undefined;
+  const typedef = modifierOf(specifier, 'typedef');
+  if (typedef && site === 'record')
+    cursor.reporter.error(typedef.span, "a struct cannot hold a typedef; write 'using Name = Type'");
   do {
     const isPadding = site === 'record' && cursor.at(':');
     const path = isPadding ? undefined : parseDeclaredName(p);
@@ -110,7 +113,7 @@ function parseTypedDeclaration(
     const name = path && lastPart(path).name.text;
     if (name && isTemplate) p.names.declare(name, 'functionTemplate');
     if (path && cursor.at('(')) return p.names.within(() => parseFunction(p, site, attributes, specifier, path));
-    if (name && !isTemplate) p.names.declare(name, isTypedef ? 'type' : 'value');
+    if (name && !isTemplate) p.names.declare(name, typedef ? 'type' : 'value');
     declarators.push(parseDeclarator(p, path, base.span, site === 'record'));
   } while (cursor.accept(','));
   cursor.expect(';', 'after the declaration');
@@ -172,7 +175,11 @@ export function parseSpecifier(p: Parser, isTemplate = false): Specifier {
   let base: Specifier['base'];
   if (RECORD_KEYWORDS.has(text)) base = parseRecord(p, isTemplate);
   else if (text === 'enum') base = parseEnum(p);
-  else if (modifiers.at(-1)?.text === 'unsigned' && !p.names.kindOf(text)?.startsWith('type')) {
+  else if (cursor.accept('__decltype')) {
+    cursor.expect('(');
+    base = { kind: 'decltype', span, operand: cursor.nested(() => parseExpression(p)) };
+    cursor.expect(')');
+  } else if (modifiers.at(-1)?.text === 'unsigned' && !p.names.kindOf(text)?.startsWith('type')) {
     const name = makeToken('word', 'int', cursor.previous.span);
     base = { kind: 'path', span: name.span, parts: [{ name }], isGlobal: false };
   } else base = parsePath(p, 'type') ?? { kind: 'error', span };

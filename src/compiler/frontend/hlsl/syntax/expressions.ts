@@ -10,7 +10,7 @@ import type { Parser } from './parser.ts';
 
 const ASSIGNMENTS = new Set(['=', '+=', '-=', '*=', '/=', '%=', '&=', '|=', '^=', '<<=', '>>=']);
 const PREFIXES = new Set(['+', '-', '!', '~', '++', '--']);
-const TYPE_STARTS = new Set(['struct', 'class', 'enum', 'interface', 'typename']);
+const TYPE_STARTS = new Set(['struct', 'class', 'enum', 'interface', 'typename', '__decltype']);
 
 export function parseExpression(p: Parser): Expr {
   let left = parseAssignment(p);
@@ -158,7 +158,7 @@ function parsePrimary(p: Parser): Expr {
   }
   if (cursor.accept('this')) return { kind: 'this', span };
   if (cursor.atName() || text === '::' || text === 'operator') return parsePath(p, 'value') ?? { kind: 'error', span };
-  if (text === 'unsigned' || text === 'typename' || text === 'snorm' || text === 'unorm') {
+  if (['unsigned', 'typename', 'snorm', 'unorm', '__decltype'].includes(text)) {
     const type: TypeName = { kind: 'type', span, specifier: p.specifier(), dimensions: [] };
     return { kind: 'construct', span, type, arguments: parseArguments(p) };
   }

@@ -20,7 +20,7 @@ export const KEYWORDS: ReadonlySet<string> = new Set([
   ...[...MODIFIERS].filter((word) => !SOFT_MODIFIERS.has(word)),
   ...words(
     'break case cbuffer class continue default discard do else enum false for if interface namespace operator ' +
-      'packoffset register return sizeof struct switch tbuffer template this true typename using while _Static_assert',
+      'packoffset register return sizeof struct switch tbuffer template this true typename using while _Static_assert __decltype',
   ),
 ]);
 

@@ -28,9 +28,14 @@ export type Orientation = 'row_major' | 'column_major';
 
 export interface Specifier {
   readonly modifiers: readonly Token[];
-  readonly base: Path | RecordDeclaration | EnumDeclaration | ErrorNode;
+  readonly base: Path | RecordDeclaration | EnumDeclaration | TypeOf | ErrorNode;
   /** What `#pragma pack_matrix` last said. */
   readonly packing: Orientation | undefined;
+}
+
+/** `__decltype(operand)` */
+export interface TypeOf extends Node<'decltype'> {
+  readonly operand: Expr;
 }
 
 /** Undefined for `[]`. */
