@@ -22,7 +22,9 @@ test('every kernel is tried, and a mark names the one that it is for', async ({ 
 
 test('a dump whose last step cannot be run is inconclusive, and its link says so', async ({ app, freshVisit }) => {
   const unrunnable = kernel('k', `  %v = call i32 @elsewhere()\n${stores('%v')}`);
-  await app.paste(step('At Start', kernel('k', stores(1))) + step('After OutlinePass on k', unrunnable));
+  await app.paste(
+    step('At Start', kernel('k', stores(1))) + step('After OutlinePass on k', unrunnable, 'declare i32 @elsewhere()\n'),
+  );
   await app.button('Find the pass that changed the result').click();
   await expect(app.page.getByRole('region', { name: 'Bisection' })).toContainText(/^Inconclusive.*elsewhere/);
 
@@ -35,10 +37,12 @@ test('a raised step budget settles a bisection that ran out', async ({ app }) =>
     kernel(
       'k',
       `entry:\n  br label %loop\nloop:\n  %${name} = phi i32 [ 0, %entry ], [ %next, %loop ]\n` +
-        `  %next = add i32 %${name}, 1\n  %more = icmp ult i32 %next, 100000\n` +
+        `  %next = add i32 %${name}, 1\n  %more = icmp ult i32 %next, 65000\n` +
         `  br i1 %more, label %loop, label %done\ndone:\n${stores('%next')}`,
     );
-  await app.paste(step('At Start', counts('i')) + step('After RenamePass on k', counts('j')));
+  // A plain function runs in one lane, which is quick.
+  const dump = step('At Start', counts('i')) + step('After RenamePass on k', counts('j'));
+  await app.paste(dump.replaceAll('amdgpu_kernel ', ''));
   await app.button('Find the pass that changed the result').click();
   const report = app.page.getByRole('region', { name: 'Bisection' });
   await expect(report).toContainText(/^Inconclusive.*never ends/, { timeout: 30_000 });

@@ -147,6 +147,8 @@ export interface BisectStep {
   /** The kernels that the mark is for. None if it is not about a run, as when the pass crashed. */
   readonly kernels: readonly string[];
   readonly reason?: string;
+  /** For `differs`: how many steps just before it could not be judged, any of which may be the one at fault. */
+  readonly suspects?: number;
 }
 
 export interface BisectResult extends Result {

@@ -4,7 +4,7 @@ import { openFiles } from '../engine/open-files.ts';
 import { OptionError } from '../engine/pipelines/parse.ts';
 import type { Steps } from '../engine/steps.ts';
 import type { Launch } from '../exec/launch/launch.ts';
-import { isUnavailable, type BisectResult } from '../protocol/index.ts';
+import { isUnavailable, otherSuspects, type BisectResult } from '../protocol/index.ts';
 import type { Arguments, Command } from './arguments.ts';
 import { compileFlags } from './compile.ts';
 import { readInput, writeOutput } from './files.ts';
@@ -41,6 +41,9 @@ export const command: Command = {
       source.reporter.rethrow(error),
     );
     await writeOutput(formatResult(steps, result), args.value('o'));
+    // These follow the verdict, which scripts take from the first line.
+    if (opened.kind === 'dump')
+      source.reporter.report(opened.steps.diagnostics.filter(({ severity }) => severity === 'note'));
     return EXIT_CODES[result.outcome];
   },
 };
@@ -50,10 +53,16 @@ function compile({ module, reading }: Input, launch: Launch | undefined, args: A
   return stepsToBisect({ ...reading, module }, { pipeline, target }, launchOptions(args, launch));
 }
 
-function formatResult({ summaries }: Steps, { outcome, firstBadStep, finding, notes, unknown }: BisectResult): string {
+function formatResult(
+  { summaries }: Steps,
+  { outcome, firstBadStep, finding, notes, verdicts, unknown }: BisectResult,
+): string {
   const lines =
     firstBadStep !== null
-      ? [`first bad pass: ${summaries[firstBadStep].name}`, `  step ${firstBadStep}: ${finding}`]
+      ? [
+          `first bad pass: ${summaries[firstBadStep].name}${otherSuspects(verdicts[firstBadStep])}`,
+          `  step ${firstBadStep}: ${finding}`,
+        ]
       : outcome === 'inconclusive'
         ? [`inconclusive: ${finding}`]
         : ['no bad pass', `  ${finding}`];

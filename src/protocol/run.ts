@@ -55,6 +55,8 @@ export interface Verdict {
   readonly kernels: readonly string[];
   /** For `differs`, the evidence: the lane, the address and both values. For `unknown`, why it could not be run or judged. */
   readonly reason?: string;
+  /** For `differs`: how many steps just before it could not be judged, any of which may be the one at fault. */
+  readonly suspects?: number;
 }
 
 export type BisectOutcome = 'bad-pass' | 'no-bad-pass' | 'inconclusive';
@@ -78,4 +80,10 @@ export interface BisectResult {
   readonly unknown: readonly UnknownSteps[];
   /** Set when a step is unknown because it spent this step budget. */
   readonly spentBudget?: number;
+}
+
+/** What must follow a bad pass's name when the fault may lie before it. */
+export function otherSuspects({ suspects = 0 }: Verdict): string {
+  if (suspects === 0) return '';
+  return suspects === 1 ? ', or the step before it' : `, or one of the ${suspects} steps before it`;
 }

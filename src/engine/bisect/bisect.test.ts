@@ -73,7 +73,7 @@ describe('a bad pass', () => {
   test('may be hidden among steps that could not be run, and the evidence says so', async () => {
     const { marks, verdicts } = await bisectBodies(DOUBLE, '%r = call float @mystery(float %x)', '%r = fneg float %x');
     expect(marks).toBe('same unknown differs');
-    expect(verdicts[2].reason).toContain('the fault may lie in Pass1');
+    expect(verdicts[2]).toMatchObject({ suspects: 1, reason: expect.stringContaining('the fault may lie in Pass1') });
   });
 });
 

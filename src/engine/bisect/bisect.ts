@@ -60,9 +60,9 @@ function verdictOn(steps: Steps, summary: StepSummary, judges: readonly KernelJu
 
   const [gravest] = GRAVEST_FIRST.flatMap((wanted) => judged.filter(({ mark }) => mark === wanted));
   if (!gravest) return { step, mark: 'unknown', kernels: [], reason: whyNotRun(summary, subjects) };
-  const { mark, reason } = gravest;
+  const { mark, reason, suspects } = gravest;
   const alike = judged.filter((other) => other.mark === mark && other.reason === reason);
-  return { step, mark, kernels: alike.map(({ kernel }) => kernel), reason };
+  return { step, mark, kernels: alike.map(({ kernel }) => kernel), reason, suspects };
 }
 
 function whyNotRun({ onlyFunction, kind }: StepSummary, { launches, obstacles }: Subjects): string {
@@ -70,5 +70,5 @@ function whyNotRun({ onlyFunction, kind }: StepSummary, { launches, obstacles }:
   if (kind === 'machine') return MACHINE_IR;
   return onlyFunction === undefined
     ? 'the dump has no IR for it, and it changes nothing'
-    : `it works on @${onlyFunction}, which was not run at that step`;
+    : 'it works on a function that the run does not reach at that step';
 }

@@ -83,7 +83,7 @@ function groupUnknown(verdicts: readonly Verdict[], reasonOf: (verdict: Verdict)
 }
 
 function describeAgreement({ summaries }: Steps, verdicts: readonly Verdict[]): string | undefined {
-  const same = verdicts.filter(({ mark }) => mark === 'same').map(({ step }) => `${step} ${summaries[step].name}`);
+  const same = verdicts.filter(({ mark }) => mark === 'same').map(({ step }) => summaries[step].name);
   if (same.length < 2) return undefined;
   return `${same.length} steps gave the same result (from ${same[0]} to ${same.at(-1)})`;
 }

@@ -85,7 +85,8 @@ export class KernelJudge {
     if (judgement.mark !== 'differs' || unseen.length === 0) return judgement;
     const suspects =
       unseen.length === 1 ? `${unseen[0]}, which` : `the ${unseen.length} steps from ${unseen[0]} on, which`;
-    return { mark: 'differs', reason: `${judgement.reason}; the fault may lie in ${suspects} could not be judged` };
+    const reason = `${judgement.reason}; the fault may lie in ${suspects} could not be judged`;
+    return { mark: 'differs', reason, suspects: unseen.length };
   }
 
   /** After the last step: why the passes are not cleared for this kernel, although none is blamed. */

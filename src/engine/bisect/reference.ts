@@ -27,7 +27,7 @@ import { InputError } from '../../compiler/support/diagnostics.ts';
 import type { Verdict } from '../../protocol/index.ts';
 import { Doubts } from './doubts.ts';
 
-export interface Judgement extends Pick<Verdict, 'mark' | 'reason'> {
+export interface Judgement extends Pick<Verdict, 'mark' | 'reason' | 'suspects'> {
   /** Set when the mark is unknown because this step budget was too small to tell. */
   readonly spentBudget?: number;
 }

@@ -40,7 +40,7 @@ interface Survey {
   readonly unread: ReadonlyMap<string, string>;
 }
 
-const NO_IR = 'there is no function with a body to run';
+const NO_IR = 'no step holds a whole function to run';
 
 /** Throws an `InputError` if the user's launch or kernel does not suit the program. */
 export function subjectsOf(steps: Steps, { launch, kernel, onShow, stepBudget }: Choice): Subjects {

@@ -32,7 +32,7 @@ async function verdictOf(dump: string, launch?: object) {
 
 describe('no bad pass', () => {
   test.each([
-    ['the final code agrees', CORRECT, /2 steps gave the same result \(from 0 input to 1 Fold\)/],
+    ['the final code agrees', CORRECT, /2 steps gave the same result \(from input to Fold\)/],
     ['a step in the middle has no IR', CORRECT + after('Loop on k (invalidated)') + after('Next on k', SUM), /3 steps/],
     ['only a writer follows the last print', CORRECT + after('BitcodeWriterPass on [module] filtered out'), /2 steps/],
     ['the input is not in the dump', after('A on k', SUM) + after('B on k', SEVEN), /starts after A/],
@@ -71,7 +71,7 @@ describe('inconclusive', () => {
 
   test.each([
     ['nothing runs', twice(mystery), /no step could be run.*mystery/],
-    ['the log has no IR', 'BISECT: running pass (1) gvn on k\n', /no function with a body/],
+    ['the log has no IR', 'BISECT: running pass (1) gvn on k\n', /no step holds a whole function/],
     ['the log has only machine IR', machine('k') + machine('k'), /@k was not run/],
     ['it ends in machine IR', CORRECT + machine('k'), /gave the same result.*, but the final code.*machine IR/],
     ['IR is printed again after machine IR', CORRECT + machine('k') + after('Late on k', SEVEN), /machine IR/],

@@ -20,8 +20,6 @@ import { FunctionVersions, type Resolved } from './function-versions.ts';
 import type { DumpStep, History } from './history.ts';
 import { isSamePass } from './pass-names.ts';
 
-export const FLAGS_FOR_LLC =
-  'llc prints its IR passes with -print-after-all -print-module-scope, and not with -print-changed';
 const PARTLY_STALE = 'The pass printed only a loop or region; the other blocks are shown as they were last printed';
 const UNPLACED = 'This text could not be placed in a whole function; -print-module-scope makes every pass print one';
 const CUT = 'The dump ends in the middle of this function';

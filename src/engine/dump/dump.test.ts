@@ -161,6 +161,13 @@ describe('a dump that ends early', () => {
     expect(engine.remarks({ step: 2, function: 'f' })[0].message).toMatch(/ends in the middle/);
   });
 
+  it("gives llc's flags when a dump has only machine IR", async () => {
+    const machine =
+      '# Machine code for function f: IsSSA\n\nbb.0:\n  S_ENDPGM 0\n\n# End machine code for function f.\n';
+    const { summary } = await openSession(banner('After A (a) on f', machine) + banner('After B (b) on f', machine));
+    expect(summary.diagnostics[0].message).toContain('-print-before-all -print-after-all -print-module-scope');
+  });
+
   it('names the pass that crashed', async () => {
     const stack = 'Stack dump:\n0.\tProgram arguments: opt\n1.\tRunning pass "gvn<>" on function "f"\n';
     const { steps } = await openSession(banner('After A on f', fn('f', 1)) + stack);

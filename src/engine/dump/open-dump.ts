@@ -4,7 +4,7 @@ import type { Diagnostic } from '../../protocol/index.ts';
 import { Pacer } from '../pacer.ts';
 import { plainText } from '../paste/characters.ts';
 import { findCrash } from './crash.ts';
-import { DumpSteps, FLAGS_FOR_LLC } from './dump-steps.ts';
+import { DumpSteps } from './dump-steps.ts';
 import { folderSections, isStepFile, type TextFile } from './folder.ts';
 import { History } from './history.ts';
 import { bannerSections, countBanners, loggedSections, type Section } from './sections.ts';
@@ -14,7 +14,8 @@ import { mentionsPasses, tidyLog } from './tidy-log.ts';
 const DETAILED_CHARACTERS = 2 * 1024 * 1024;
 /** A log without IR names its first pass early. */
 const LOG_OPENING = 64 * 1024;
-const ONLY_MACHINE_CODE = `this dump has only machine IR: ${FLAGS_FOR_LLC}`;
+const ONLY_MACHINE_CODE =
+  "this dump has only machine IR, which is all that llc's -print-changed prints; for its IR passes too, use -print-before-all -print-after-all -print-module-scope";
 
 /** One function under one banner is a piece of IR that someone copied, so it opens as a source. */
 export function isDump(log: string): boolean {

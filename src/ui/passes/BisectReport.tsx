@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { BisectResult } from '../../protocol/index.ts';
+import { otherSuspects, type BisectResult } from '../../protocol/index.ts';
 import { IconButton } from '../controls/IconButton.tsx';
 import { asSentence, counted } from '../controls/words.ts';
 import { clearBisection, showJudgedStep } from '../state/bisect.ts';
@@ -58,6 +58,7 @@ function Conclusion({ result }: { readonly result: BisectResult }): ReactNode {
           <button className="text-button" onClick={() => showJudgedStep(firstBadStep)}>
             {steps[firstBadStep].name}
           </button>
+          {otherSuspects(result.verdicts[firstBadStep])}
         </strong>
       )}
       {[finding, ...notes].map((clause) => (
