@@ -17,6 +17,7 @@ interface Run {
 
 const RUNS: readonly Run[] = [
   { args: ['reference'] },
+  { args: ['faults'] },
   { args: ['reads'], sample: 40 },
   { args: ['rejects'], sample: 40 },
   { args: ['upstream', '--only', 'cfg:'] },
