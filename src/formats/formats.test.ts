@@ -136,3 +136,9 @@ describe('document files', () => {
     expect(await decodeDocumentFile(new Blob([frozen.source]))).toBeNull();
   });
 });
+
+test('a link of version 0.1.0 that stored its target keeps the wave size that it showed', async () => {
+  const workspace = { source: 'attributes #0 = { "target-features"="+wavefrontsize64" }', target: 'gfx1030' };
+  const links = await Promise.all(['0.1.0', '0.2.0'].map((app) => decodeLink(linkOf({ app, workspace }))));
+  expect(links.map((each) => each.workspace.waveSize)).toEqual([32, null]);
+});

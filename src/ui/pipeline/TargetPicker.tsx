@@ -14,8 +14,10 @@ export function TargetPicker(): ReactNode {
 
   const waveSizes = targets.find(({ name }) => name === (chosen ?? resolved?.target))?.waveSizes ?? [];
   const automatic = chosen === null && resolved?.target ? `Auto (${resolved.target})` : 'Auto';
+  const families = [...new Set(targets.map(({ family }) => family))];
+  const newestFirst = targets.toSorted((a, b) => families.indexOf(b.family) - families.indexOf(a.family));
   // The closed picker shows the chosen row, which has no room for a product's name.
-  const rows = targets.map(
+  const rows = newestFirst.map(
     ({ name, product, family }) => [name, product && name !== chosen ? `${name} · ${product}` : name, family] as const,
   );
   return (

@@ -7,7 +7,7 @@ import { InputError } from '../../support/diagnostics.ts';
 import { findProcessor } from './isa/processors.ts';
 import { createSubtarget, type Subtarget, type Switches, type WaveSize } from './isa/subtarget.ts';
 
-/** The loader checks these once for a whole code object. */
+/** The loader checks these once for a whole code object. Only processors that can replay have either. */
 const MODULE_SWITCHES = ['sramecc', 'xnack'];
 
 /** Options of llc's code generator. The features not named anywhere here only say what the processor has. */
@@ -51,6 +51,7 @@ export function ignoredFeatures(fn: Func): string[] {
 /** The settings that all the functions of a module share. */
 export function sharedSwitches(module: Module, options: Options): Switches {
   const chosen = parseSwitches(options.features);
+  if (!findProcessor(options.cpu ?? '')?.features.canReplay) return chosen;
   const shared = new Map(chosen);
   for (const fn of module.definitions()) {
     for (const [name, isOn] of switchesOf(fn)) {
