@@ -164,7 +164,9 @@ describe('a dump that ends early', () => {
   it("gives llc's flags when a dump has only machine IR", async () => {
     const machine =
       '# Machine code for function f: IsSSA\n\nbb.0:\n  S_ENDPGM 0\n\n# End machine code for function f.\n';
-    const { summary } = await openSession(banner('After A (a) on f', machine) + banner('After B (b) on f', machine));
+    const { summary } = await openSession(
+      banner('After A (a) on f', machine) + banner('After B (b) on [module] omitted because no change', ''),
+    );
     expect(summary.diagnostics[0].message).toContain('-print-before-all -print-after-all -print-module-scope');
   });
 

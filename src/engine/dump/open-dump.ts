@@ -1,6 +1,6 @@
 // The way in: recognises a dump, and indexes it.
 
-import type { Diagnostic } from '../../protocol/index.ts';
+import type { Diagnostic, StepSummary } from '../../protocol/index.ts';
 import { Pacer } from '../pacer.ts';
 import { plainText } from '../paste/characters.ts';
 import { findCrash } from './crash.ts';
@@ -72,7 +72,10 @@ async function index(sections: Iterable<Section>, size: number, isFolder: boolea
 }
 
 function isMachineCodeOnly({ summaries }: DumpSteps): boolean {
-  return summaries.some(({ kind }) => kind === 'machine') && !summaries.some(({ kind }) => kind === 'ir');
+  // A module pass that changed nothing counts as IR, though it printed none.
+  const holdsIr = ({ kind, index, changes }: StepSummary): boolean =>
+    kind === 'ir' && (index === 0 || changes.length > 0);
+  return summaries.some(({ kind }) => kind === 'machine') && !summaries.some(holdsIr);
 }
 
 function note(message: string): Diagnostic {
