@@ -30,7 +30,7 @@ export class Choices {
   /** What is chosen among. */
   readonly sources: readonly Value[];
   private readonly last: Instruction;
-  private readonly choices: readonly Instruction[];
+  readonly choices: readonly Instruction[];
   private readonly baseOf: (option: Value) => Value;
 
   /** `baseOf` looks through whatever may stand between two choices, such as a GEP. */

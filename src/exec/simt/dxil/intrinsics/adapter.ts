@@ -36,7 +36,7 @@ export function lanesOf(operand: Operand): Operand[] {
 
 export function siteOf(site: Site, type: Type, operands: readonly Operand[]): OperationSite {
   const values = operands.map(({ value }) => value);
-  return { ...site, type, operands: values, operandTypes: values.map((value) => value.type) };
+  return { ...site, intrinsic: undefined, type, operands: values, operandTypes: values.map((value) => value.type) };
 }
 
 export function asOperation(site: Site, name: string, type: Type, operands: readonly Operand[]): Behaviour {

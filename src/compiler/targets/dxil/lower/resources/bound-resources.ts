@@ -44,7 +44,10 @@ export function boundResources(module: Module): BoundResource[] {
   const resources = requests.flatMap((request) =>
     request.register === undefined ? [] : [{ ...request, lowerBound: request.register }],
   );
-  for (const request of requests.filter(({ register }) => register === undefined).sort((a, b) => a.order - b.order)) {
+  // DXC takes a texture buffer for a constant buffer until all other resources are listed.
+  const isLate = ({ shape }: Request): number => Number(shape === 'TBuffer');
+  const open = requests.filter(({ register }) => register === undefined);
+  for (const request of open.sort((a, b) => isLate(a) - isLate(b) || a.order - b.order)) {
     resources.push({ ...request, lowerBound: firstGap(resources, request) ?? refuseUnplaced(request) });
   }
   resources.sort((a, b) => a.space - b.space || a.lowerBound - b.lowerBound || a.count - b.count);

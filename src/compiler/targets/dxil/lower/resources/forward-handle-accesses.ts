@@ -20,6 +20,7 @@ import { HANDLE_FROM_HEAP, isBinding, NON_UNIFORM_INDEX, readBinding, resourceTy
 import { promoteHandles } from './handle-slots.ts';
 import { hasDeclaredLists } from '../../../../ir/shader/metadata.ts';
 import { InputError } from '../../../../support/diagnostics.ts';
+import { dominatorTree } from '../../../../analysis/dominators.ts';
 
 export const dxilForwardHandleAccesses = loweringPass({
   name: 'dxil-forward-handle-accesses',
@@ -64,7 +65,7 @@ function resolveChoice(use: Use): Instruction[] {
     return [intrinsicName(source), space, lowerBound, count, isDeclared && name?.kind === 'variable' && name.id].join();
   };
   const ranges = new Map(choices.sources.map((source) => [rangeOf(source), bindingOf(source)]));
-  if (isDeclared && ranges.size > 1) refuseChoice(user, [...ranges.values()]);
+  if (isDeclared && ranges.size > 1) refuseChoice(user, choices, [...ranges.values()]);
   const selector = choices.choose(I32, (source) => i32Constant([...ranges.keys()].indexOf(rangeOf(source))));
   const index = choices.choose(I32, (source) => readBinding(bindingOf(source)).index);
   const handles = [...ranges.values()].map((binding) => (builder: Builder) => rebound(builder, binding, index));
@@ -72,10 +73,19 @@ function resolveChoice(use: Use): Instruction[] {
 }
 
 /** A branch would do, but DXC refuses, and a shader that only we compile is of no use to its author. */
-function refuseChoice(user: Instruction, bindings: readonly Call[]): never {
-  const names = bindings.map(readBinding).map(({ name }) => (name?.kind === 'variable' ? name.name : 'a heap entry'));
+function refuseChoice(user: Instruction, { choices }: Choices, bindings: readonly Call[]): never {
+  const names = bindings
+    .map(readBinding)
+    .map(({ name }) => (name?.kind === 'variable' ? name.name : 'a heap entry'))
+    .sort();
   const problem = `this may be ${names.join(' or ')}, but a local resource must always be the same global one`;
-  throw new InputError(`${problem}; put them in an array and choose the index`, user.origin.span);
+  // What a phi chooses is decided by the branch above it.
+  const first = choices.at(-1);
+  const decider = first?.is('phi') ? dominatorTree(user.function).idom(first.block)?.terminator : first;
+  throw new InputError(
+    `${problem}; put them in an array and choose the index`,
+    decider?.origin.span ?? user.origin.span,
+  );
 }
 
 /** The lanes of a wave may have chosen differently, so a chosen index is marked as not uniform. */

@@ -4,12 +4,13 @@ import { callArguments } from '../../../../ir/calls.ts';
 import { i32Constant, intConstant, isUndefOrPoison, undefConstant, zeroConstant } from '../../../../ir/constants.ts';
 import { F32, I32, I8, scalarCount, scalarOf, vectorType, VOID } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
-import { checkSignature, componentOf, refuse } from '../intrinsic-calls.ts';
+import { checkSignature, componentOf, refuse, type Call } from '../intrinsic-calls.ts';
 import { replaceCall, type Lowering, type LoweringTable } from '../intrinsics/direct-operations.ts';
 import { resultType, type OperationBuilder } from '../intrinsics/operation-builder.ts';
 import { resourceTypeAt } from './bindings.ts';
 import { checkHandle, loadedScalar, loadResult, replaceLoad } from './buffer-operations.ts';
 import { operationNamed } from '../../operations.ts';
+import type { ResourceShape } from '../../enumerations.ts';
 
 /** An intrinsic's arguments, under the names of the operation's operands less their final digits. */
 type Arguments = Record<string, Value | undefined>;
@@ -88,11 +89,18 @@ function lower(out: OperationBuilder, intrinsic: TextureIntrinsic): void {
     replaceLoad(out, out.emit(operation, loadedScalar(call), loadResult(out), operands, call.name));
     return;
   }
+  // Validators want no level for a buffer, whatever the front end passed.
+  if (args.mipLevel && shapeAt(call).endsWith('Buffer')) args.mipLevel = undefConstant(I32);
   const result = resultType(module, call.type, struct);
   replaceCall(
     out,
     out.emit(operation, struct ? undefined : result, result, operandsOf(out, operation, args), call.name),
   );
+}
+
+/** The handle has lost its type by now, but the callee has not. */
+function shapeAt(call: Call): ResourceShape {
+  return resourceTypeAt(call, call.data.functionType.parameters[0]).shape;
 }
 
 /** Those that the arguments have no lane for are undef, or what `filler` gives. */
@@ -114,7 +122,7 @@ function operandsOf(
 /** A sample needs an offset along each axis of its texture, even if that is zero. A cube has none. */
 function offsetOf({ call, builder, minor }: OperationBuilder, operation: string, { offset }: Arguments): Value {
   if (!offset || isUndefOrPoison(offset)) {
-    const { shape } = resourceTypeAt(call, call.data.functionType.parameters[0]);
+    const shape = shapeAt(call);
     const axes = operation === 'TextureLoad' ? 0 : Number(/(\d)D/.exec(shape)?.[1] ?? 0);
     return axes > 1 ? zeroConstant(vectorType(I32, axes)) : axes === 1 ? i32Constant(0) : undefConstant(I32);
   }
@@ -132,8 +140,7 @@ function offsetOf({ call, builder, minor }: OperationBuilder, operation: string,
 /** A store must write all four components; the format ignores those that it lacks. */
 function lowerStore(out: OperationBuilder, args: Arguments, value: Value): void {
   const { call, builder } = out;
-  const { shape } = resourceTypeAt(call, call.data.functionType.parameters[0]);
-  const operation = shape.includes('MS') ? 'TextureStoreSample' : 'TextureStore';
+  const operation = shapeAt(call).includes('MS') ? 'TextureStoreSample' : 'TextureStore';
   const filler = (group: string): Value | undefined => (group === 'value' ? componentOf(builder, value, 0) : undefined);
   const operands = operandsOf(out, operation, { ...args, mask: intConstant(I8, ALL_COMPONENTS) }, filler);
   out.emit(operation, scalarOf(value.type), VOID, operands);
