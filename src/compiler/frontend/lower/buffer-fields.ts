@@ -2,13 +2,13 @@
 
 import type { BufferField, ScalarKind } from '../../ir/shader/interface.ts';
 import { slotsOf, strideOf, structLayout } from '../tree/layout.ts';
-import { componentCount, isNumeric, type Scalar, type ShaderType } from '../tree/types.ts';
+import { componentCount, isMinimumPrecision, isNumeric, type Scalar, type ShaderType } from '../tree/types.ts';
 
 const INTERFACE_SCALARS = { minI16: 'i16', minU16: 'u16', minF16: 'f16' } as const;
 
 /** Minimum precision is a property of the whole interface. */
 export function scalarKind(scalar: Scalar): ScalarKind {
-  return scalar === 'minI16' || scalar === 'minU16' || scalar === 'minF16' ? INTERFACE_SCALARS[scalar] : scalar;
+  return isMinimumPrecision(scalar) ? INTERFACE_SCALARS[scalar] : scalar;
 }
 
 type Position = Pick<BufferField, 'name' | 'offset'> & Required<Pick<BufferField, 'dimensions'>>;

@@ -14,7 +14,7 @@ import { hasFloats } from './emitter.ts';
 import { registerType, texelOf } from './ir-types.ts';
 import { lane, vectorOf } from './lanes.ts';
 import { BufferPlace, loadWithStatus } from './places/buffers.ts';
-import { MemoryPlace } from './places/memory.ts';
+import { GROUP_SHARED_SPACE, MemoryPlace } from './places/memory.ts';
 import { addressedScalar, numeric } from './places/parts.ts';
 import type { Place } from './places/place.ts';
 import { asElement, offsetType, TexelPlace, texelType } from './places/texels.ts';
@@ -22,7 +22,6 @@ import { ValuePlace } from './places/values.ts';
 import type { Scope } from './scope.ts';
 
 const CONSTANT_BUFFER_SPACE = 2;
-export const GROUP_SHARED_SPACE = 3;
 
 export function resourceTypeOf({ type }: Expression): ResourceType {
   assert(type.kind === 'resource', 'a resource');
@@ -48,8 +47,10 @@ export function lowerElement(scope: Scope, element: Element): Place {
   const index = scope.value(element.index);
   const [level, offset] = [element.level, element.offset].map((operand) => operand && scope.value(operand));
   const status = element.status && scope.place(element.status);
+  // In DXC, a matrix that is loaded or stored by itself lies by rows, whatever its type says.
+  const inBytes = type.kind === 'matrix' ? { ...type, isRowMajor: true } : type;
   if (resource.shape === 'RawBuffer')
-    return new BufferPlace(out, type, { handle, index: undefined, offset: index, status });
+    return new BufferPlace(out, inBytes, { handle, index: undefined, offset: index, status });
   if (resource.shape === 'StructuredBuffer')
     return new BufferPlace(out, type, { handle, index, offset: i32Constant(0), status });
   const hasLevel = resource.shape.includes('MS') || (!resource.isWritable && resource.shape !== 'TypedBuffer');

@@ -9,11 +9,10 @@ import type { Expression } from '../tree/expressions.ts';
 import type { Variable } from '../tree/program.ts';
 import type { Emitter } from './emitter.ts';
 import { isAggregateType } from './ir-types.ts';
-import { MemoryPlace, privatePlace } from './places/memory.ts';
+import { GROUP_SHARED_SPACE, MemoryPlace, privatePlace } from './places/memory.ts';
 import { copy, type Place } from './places/place.ts';
 import { ConstantPlace, knownValue } from './places/values.ts';
 import { keepPrecise } from './precise.ts';
-import { GROUP_SHARED_SPACE } from './resources.ts';
 import type { Scope } from './scope.ts';
 import { isPlainConstant } from './usage.ts';
 

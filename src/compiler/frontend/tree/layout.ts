@@ -2,7 +2,7 @@
 
 import { alignTo } from '../../ir/data-layout.ts';
 import type { Variable } from './program.ts';
-import { componentCount, isNumeric, storedBytes } from './types.ts';
+import { componentCount, isMinimumPrecision, isNumeric, storedBytes } from './types.ts';
 import type { MatrixType, ShaderType, StructType } from './types.ts';
 
 /** `packed` is for raw and structured buffers. `rows` is for constant buffers, which are read 16 bytes at a time. */
@@ -99,14 +99,20 @@ export function structLayout(struct: StructType, packing: Packing): StructLayout
   return layout;
 }
 
-/** Members that state no offset follow the last of those that do. */
+/** Members that state no offset follow the last of those that do. No row mixes minimum and full precision. */
 export function constantBufferLayout(members: readonly Variable[]): StructLayout {
   const ends = members.map(({ offset, type }) => (offset === undefined ? 0 : offset + sizeOf(type, 'rows')));
   let end = ends.reduce((last, each) => Math.max(last, each), 0);
+  let isInMinimumRow = false;
   const offsets = members.map(({ offset, type }) => {
     if (offset !== undefined) return offset;
+    const size = sizeOf(type, 'rows');
+    if (size > 0 && isNumeric(type) && isMinimumPrecision(type.scalar) !== isInMinimumRow)
+      end = alignTo(end, ROW_BYTES);
+    if (size > 0 && isNumeric(type)) isInMinimumRow = isMinimumPrecision(type.scalar);
+    else if (size > 0 && type.kind === 'struct') isInMinimumRow = false;
     const placed = nextOffset(end, type, 'rows');
-    end = placed + sizeOf(type, 'rows');
+    end = placed + size;
     return placed;
   });
   return { offsets, size: end };

@@ -108,6 +108,10 @@ export function isSigned(scalar: Scalar): boolean {
   return scalar === 'i16' || scalar === 'i32' || scalar === 'i64' || scalar === 'minI16';
 }
 
+export function isMinimumPrecision(scalar: Scalar): scalar is 'minI16' | 'minU16' | 'minF16' {
+  return scalar.startsWith('min');
+}
+
 // prettier-ignore
 const STORED_BYTES: Readonly<Record<Scalar, number>> = {
   bool: 4, i16: 2, u16: 2, i32: 4, u32: 4, i64: 8, u64: 8, f16: 2, f32: 4, f64: 8, minI16: 4, minU16: 4, minF16: 4,

@@ -87,7 +87,8 @@ export function randomPart(random: Random, { name, type }: Named, index: (limit:
     return { name: `${name}.${field.name}`, type: field.type };
   }
   const { scalar, rows, columns } = type;
-  if (rows * columns === 1) return undefined;
+  // DXC gets a part of a swizzle wrong where it lies in a buffer.
+  if (rows * columns === 1 || /^(Given|Written).*\.([xyzw]+|_m\w+)$/.test(name)) return undefined;
   if (random.chance(0.4))
     return { name: `${name}[${index(rows > 1 ? rows : columns)}]`, type: numeric(scalar, rows > 1 ? columns : 1) };
   const picks = [...new Set(listOf(random.between(1, 4), () => random.below(rows * columns)))];

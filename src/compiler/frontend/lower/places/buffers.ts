@@ -81,6 +81,10 @@ export class BufferPlace extends Place {
     return this.part(element, this.out.binary('mul', index, strideOf(element, 'packed')));
   }
 
+  override get isCheapToIndex(): boolean {
+    return true;
+  }
+
   override cell({ row, column }: Cell): Place {
     const { out } = this;
     const type = numeric(this.type);

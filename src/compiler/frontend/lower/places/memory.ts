@@ -1,7 +1,7 @@
 // Places that have an address.
 
 import { FALSE, i32Constant } from '../../../ir/constants.ts';
-import { I32, memberType, scalarOf, VOID } from '../../../ir/types.ts';
+import { addressSpaceOf, I32, memberType, scalarOf, VOID } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { defined } from '../../../support/assert.ts';
 import { slotsOf, storedVectors } from '../../tree/layout.ts';
@@ -11,6 +11,8 @@ import type { Emitter } from '../emitter.ts';
 import { irScalar, isAggregateType, lanesOf, storedScalar } from '../ir-types.ts';
 import { transposed } from '../lanes.ts';
 import { Place, slotType, type Cell } from './place.ts';
+
+export const GROUP_SHARED_SPACE = 3;
 
 /** A lane's own variable that is no aggregate. It holds a register's type and is read and written whole, as `mem2reg` wants. */
 export class VariablePlace extends Place {
@@ -75,6 +77,10 @@ export class MemoryPlace extends Place {
     const { count, length } = storedVectors(type);
     const [vector, lane] = type.isRowMajor ? [row, column] : [column, row];
     return this.part(scalarType(type.scalar), [...(count > 1 ? [vector] : []), ...(length > 1 ? [lane] : [])], '');
+  }
+
+  override get isCheapToIndex(): boolean {
+    return addressSpaceOf(this.pointer.type) === GROUP_SHARED_SPACE;
   }
 
   override address(): Value {

@@ -34,10 +34,12 @@ class ComponentsPlace extends Place {
 
   load(): Value {
     const { out } = this;
-    const whole = this.whole.load();
     const cells = inLaneOrder(this.type, this.cells);
     const picks = cells.map((cell) => this.knownLane(cell));
-    if (picks.every((pick) => pick !== undefined)) return pickLanes(out, whole, picks);
+    if (picks.every((pick) => pick !== undefined)) return pickLanes(out, this.whole.load(), picks);
+    const apart = this.whole.isCheapToIndex ? cells.flatMap((cell) => this.whole.cell(cell)?.load() ?? []) : [];
+    if (apart.length > 0) return vectorOf(out, apart);
+    const whole = this.whole.load();
     return vectorOf(
       out,
       cells.map((cell) => this.extract(whole, cell)),

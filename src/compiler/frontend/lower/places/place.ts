@@ -46,6 +46,11 @@ export abstract class Place {
     return undefined;
   }
 
+  /** False where a variable index would force into memory what could be in registers. */
+  get isCheapToIndex(): boolean {
+    return false;
+  }
+
   /** Its address, if it lies in memory in its stored type. */
   address(): Value | undefined {
     return undefined;
