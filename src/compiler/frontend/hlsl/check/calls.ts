@@ -46,8 +46,8 @@ interface Rejection {
   readonly reason: string;
 }
 
-/** A function of the user's wins over a template, and that over an intrinsic. */
-const PREFERENCES = { function: 1e6, template: 1, intrinsic: 0 };
+/** At equal cost, a plain function wins over any template. */
+const PLAIN_PREFERENCE = 1e6;
 const MOST_NOTES = 4;
 
 function passed(c: Checker, { type, direction }: ParameterInfo, value: Value): Value {
@@ -99,25 +99,12 @@ function consider(c: Checker, member: Member, overloads: Overloads | undefined, 
   const cost = rank(c, symbol.parameters, values);
   if (typeof cost === 'string') return { span, reason: cost };
   const suitsObject = symbol.isConst === (typeof object?.access === 'string');
-  const preference =
-    (member.kind === 'function' ? PREFERENCES.function : PREFERENCES.template + specificityOf(member)) +
-    (suitsObject ? 0.5 : 0);
+  const preference = (member.kind === 'function' ? PLAIN_PREFERENCE : specificityOf(member)) + (suitsObject ? 0.5 : 0);
   const make = (): Value => {
     c.index.note(call.span, symbol, overloads);
     return callFunction(c, symbol, call);
   };
   return { cost, preference, span, make };
-}
-
-function considerIntrinsic(
-  c: Checker,
-  intrinsic: Intrinsic,
-  { span, values, stated, object }: Call,
-): Candidate | Rejection {
-  const match = matchIntrinsic(c, intrinsic, { span, values, stated, object });
-  return typeof match === 'string'
-    ? { span: undefined, reason: match }
-    : { ...match, preference: PREFERENCES.intrinsic, span: undefined };
 }
 
 function reportRejections(c: Checker, { name, span, values }: Call, rejections: readonly Rejection[]): Value {
@@ -151,16 +138,23 @@ function resolve(
     return intrinsic?.refusal ? c.refuse(span, intrinsic.refusal) : unknownValue(span);
   }
   const outcomes = members.map((member) => consider(c, member, overloads, call));
-  if (intrinsic && !intrinsic.refusal) outcomes.push(considerIntrinsic(c, intrinsic, call));
   const candidates = outcomes
     .filter((outcome) => 'make' in outcome)
     .sort((a, b) => a.cost - b.cost || b.preference - a.preference);
-  const [best] = candidates;
-  const tied = candidates.filter(({ cost, preference }) => cost === best.cost && preference === best.preference);
-  if (tied.length === 1) {
-    if (intrinsic && !best.span) c.index.note(span, { kind: 'intrinsic', name, intrinsic });
-    return best.make();
+  const best = candidates.at(0);
+  const match = intrinsic && !intrinsic.refusal ? matchIntrinsic(c, intrinsic, call) : undefined;
+  if (typeof match === 'string') outcomes.push({ span: undefined, reason: match });
+  else if (match && intrinsic) {
+    // In DXC an intrinsic that fits at all wins over any function of the user's.
+    if (best && best.cost <= match.cost) {
+      c.warn(span, `this calls the intrinsic '${name}', as in DXC, and not the function of that name`);
+      c.reporter.note(best.span, 'give this function another name, or qualify the call');
+    }
+    c.index.note(span, { kind: 'intrinsic', name, intrinsic });
+    return match.make();
   }
+  const tied = candidates.filter(({ cost, preference }) => cost === best?.cost && preference === best.preference);
+  if (tied.length === 1) return tied[0].make();
   noteUnresolved();
   if (!best) {
     if (intrinsic?.refusal) return c.refuse(span, intrinsic.refusal);
@@ -245,13 +239,13 @@ function callNamed(c: Checker, path: Path, nodes: readonly Expr[]): Value {
   const { symbol, qualifier } = found;
   if (symbol && symbol.kind !== 'overloads') return callValue(c, useFound(c, found, path), nodes, span);
 
-  const call = callOf(c, part, nodes, c.place.self);
   const isMethod = symbol?.members.some((member) => (member.kind === 'function' ? member.object : member.owner));
+  const call = callOf(c, part, nodes, isMethod ? c.place.self : undefined);
   const near = qualifier || isMethod ? [] : membersNearArguments(c, name, call.values);
   const members = [
     ...new Set([...(isMethod ? (symbol?.members ?? []) : visibleMembers(c, symbol, call.values)), ...near]),
   ];
-  const intrinsic = !isMethod && mayBeBuiltIn(c, { symbol: undefined, qualifier }) ? INTRINSICS.get(name) : undefined;
+  const intrinsic = (qualifier ? mayBeBuiltIn(c, found) : !isMethod) ? INTRINSICS.get(name) : undefined;
   return members.length > 0 || intrinsic
     ? resolve(c, members, symbol, intrinsic, call)
     : reportUndeclared(c, found, path);

@@ -71,6 +71,13 @@ describe('types and constants', () => {
     ]);
   });
 
+  it('passes no object to an intrinsic that a method calls', () => {
+    const [method] = readHlsl('struct S { float f(float x) { return sin(x); } };').program!.functions;
+    expect(method.body?.statements).toMatchObject([
+      { value: { builtin: 'sin', arguments: [{ variable: { name: 'x' } }] } },
+    ]);
+  });
+
   it('gives literals 32 bits in HLSL 202x', () => {
     expect(resultOf('16777217.0 - 16777216.0', '', { version: '202x' })).toBe('float = 0');
     expect(resultOf('m * 2.5', '', { version: '202x' })).toBe('float');
@@ -101,7 +108,10 @@ describe('overloads', () => {
       'g(f3)',
       'float4',
     ],
-    ['int1 max(float a, float b);', 'max(f, f)', 'int1'],
+    ['int1 max(float a, float b);', 'max(f, f)', 'float'],
+    ['int1 max(float a, float b);', '::max(f, f)', 'int1'],
+    ['int1 max(float a, float b, float c);', 'max(f, f, f)', 'int1'],
+    ['struct S { int2 g(float a); }; struct T : S { S s; };', '((T)0).s.g(1)', 'int2'],
     ['int1 max(float a, float b);', 'max(f3, f3)', 'float3'],
     ['namespace n { struct S { int a; }; int3 g(S s); }', 'g((n::S)0)', 'int3'],
     [

@@ -81,6 +81,7 @@ export function rank(c: Checker, parameters: readonly ParameterInfo[], values: r
   let cost = 0;
   for (const [at, { type: given, access, node }] of values.entries()) {
     const { type, direction } = parameters[at];
+    if (direction === 'in' && given === type) continue;
     const which = `argument ${at + 1}`;
     if (direction === 'reference' && !isShared(node)) return `${which} must be groupshared`;
     if (direction !== 'out') {

@@ -56,7 +56,7 @@ function commonBase({ family, keepsLiterals }: Signature, generics: readonly Gen
 
 function matchSignature(c: Checker, signature: Signature, use: Use): Match | string {
   const { values, stated } = use;
-  if (stated && !signature.isTemplate) return 'it takes no template arguments';
+  if (stated && use.object && !signature.isTemplate) return 'it takes no template arguments';
   const generics: Generic[] = [];
   for (const [at, { type: pattern }] of signature.slots.entries()) {
     if (!isPattern(pattern)) continue;

@@ -18,7 +18,7 @@ export function predefinedMacros(options: HlslOptions, target: Target): string[]
     '__hlsl_dx_compiler',
     '__DXC_VERSION_MAJOR=1',
     '__DXC_VERSION_MINOR=9',
-    '__DXC_VERSION_RELEASE=0',
+    '__DXC_VERSION_RELEASE=2607',
     '__DXC_VERSION_COMMITS=0',
     `__HLSL_VERSION=${VERSION_NUMBERS[options.version ?? '2021']}`,
     ...(options.has16BitTypes ? ['__HLSL_ENABLE_16_BIT'] : []),

@@ -165,7 +165,6 @@ function parseFunction(
 
 export function parseSpecifier(p: Parser, isTemplate = false): Specifier {
   const { cursor } = p;
-  const { packing } = cursor;
   const modifiers: Token[] = [];
   while (atModifier(p) || cursor.at('typename') || (cursor.at('[') && cursor.peek().text === '[')) {
     if (cursor.at('[')) cursor.skipBrackets();
@@ -184,7 +183,7 @@ export function parseSpecifier(p: Parser, isTemplate = false): Specifier {
     base = { kind: 'path', span: name.span, parts: [{ name }], isGlobal: false };
   } else base = parsePath(p, 'type') ?? { kind: 'error', span };
   while (atModifier(p) && (cursor.peek().kind === 'word' || cursor.at('const'))) modifiers.push(cursor.take());
-  return { modifiers, base, packing };
+  return { modifiers, base, packing: cursor.packing };
 }
 
 function parseRecord(p: Parser, isTemplate: boolean): RecordDeclaration {

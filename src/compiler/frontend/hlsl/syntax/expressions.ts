@@ -247,14 +247,19 @@ function parseTemplateArguments(p: Parser): TemplateArgument[] {
 export function parseTemplateArgument(p: Parser): TemplateArgument {
   const { cursor } = p;
   if (atTypeKeyword(p)) return parseTypeName(p);
-  const { packing } = cursor;
+
   const value = parseAssignment(p, true);
   // A type reads as a name, and an array type as a name with subscripts.
   const dimensions: Expr[] = [];
   let base = value;
   for (; base.kind === 'index'; base = base.object) dimensions.unshift(base.index);
   if (base.kind !== 'path') return value;
-  const type: TypeName = { kind: 'type', span: base.span, specifier: { modifiers: [], base, packing }, dimensions };
+  const type: TypeName = {
+    kind: 'type',
+    span: base.span,
+    specifier: { modifiers: [], base, packing: undefined },
+    dimensions,
+  };
   return isSurelyType(p, type) ? type : value;
 }
 
