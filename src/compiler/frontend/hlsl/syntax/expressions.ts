@@ -245,7 +245,6 @@ function parseTemplateArguments(p: Parser): TemplateArgument[] {
 }
 
 export function parseTemplateArgument(p: Parser): TemplateArgument {
-  const { cursor } = p;
   if (atTypeKeyword(p)) return parseTypeName(p);
 
   const value = parseAssignment(p, true);
