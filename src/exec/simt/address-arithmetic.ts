@@ -23,11 +23,12 @@ export function gepEvaluator(gep: Gep, operation: Operation, spaces: AddressSpac
     return { operand, width: operandWidth(operation, operand), scale: BigInt(scale) };
   });
   const keepsPromises = (base: bigint, distance: bigint): boolean => {
+    // Within an object nothing wraps.
+    const staysInBounds = flags & Flag.inbounds ? spaces.staysInBounds(base, distance, addressSpace) : undefined;
+    if (staysInBounds !== undefined) return staysInBounds && (distance > 0n || (flags & Flag.nuw) === 0);
     const address = (base & indexMask) + distance;
-    const wraps = address < 0n || address > indexMask;
-    if (flags & Flag.nusw && (wraps || !fitsSigned(indexBits, distance))) return false;
-    if (flags & Flag.nuw && (base & indexMask) + (distance & indexMask) > indexMask) return false;
-    return (flags & Flag.inbounds) === 0 || spaces.staysInBounds(base, distance, addressSpace);
+    if (flags & Flag.nusw && (address < 0n || address > indexMask || !fitsSigned(indexBits, distance))) return false;
+    return (flags & Flag.nuw) === 0 || (base & indexMask) + (distance & indexMask) <= indexMask;
   };
   const evaluate: Evaluator = (operands) => {
     const scalars = operands as readonly Scalar[];

@@ -94,13 +94,13 @@ export class AddressSpaces {
     return region && { region, offset: address - region.base };
   }
 
-  /** Whether a pointer lies in its object or at its end, both before and after a move. True if there is no telling. */
-  staysInBounds(pointer: bigint, distance: bigint, addressSpace: number): boolean {
+  /** Whether a pointer lies in its object or at its end, both before and after a move. Undefined if there is no telling. */
+  staysInBounds(pointer: bigint, distance: bigint, addressSpace: number): boolean | undefined {
     const start = this.objectAt(pointer, addressSpace);
-    if (!start) return pointer !== 0n || addressSpace !== FLAT;
+    if (!start || start.region.isExternal) return pointer === 0n && addressSpace === FLAT ? false : undefined;
     const { region, offset } = start;
     const end = offset + Number(distance);
-    return region.isExternal || (Math.min(offset, end) >= 0 && Math.max(offset, end) <= region.size);
+    return Math.min(offset, end) >= 0 && Math.max(offset, end) <= region.size;
   }
 
   /** What `addrspacecast` does. */

@@ -75,8 +75,8 @@ export class Routine {
     this.fn = fn;
     this.isBuiltin = fn.module !== dispatch.module;
     this.dispatch = dispatch;
-    // A trace shows the whole wave. Otherwise, lanes that are never launched need no room.
     this.wholeWave = wholeWaveInstructions(fn);
+    // Lanes that are never launched need room only in a trace and in whole-wave mode.
     const length =
       dispatch.trace || this.wholeWave.size > 0
         ? dispatch.waveSize
@@ -103,24 +103,14 @@ export class Routine {
     let prepared = this.prepared.get(inst);
     if (!prepared) {
       const action = this.actionOf(inst);
-      const inputs =
-        intrinsicName(inst) === 'llvm.assume'
-          ? inst.operands().slice(1)
-          : action === 'call'
-            ? inst.operands()
-            : isDebugCall(inst)
-              ? []
-              : inputsOf(inst);
-      const read = action === 'terminator' ? inputs.slice(0, 1) : inputs;
-      const token = convergenceToken(inst);
-      const isWholeWave = this.wholeWave.has(inst);
+      const token = bundleOperands(inst, 'convergencectrl').at(0)?.[0];
       prepared = {
         action,
-        operands: read.map((input) => this.operandOf(input)),
+        operands: operandsRead(inst, action).map((input) => this.operandOf(input)),
         register: this.registerOf(inst),
         promises: this.dispatch.watch && !isDebugCall(inst) ? promisesOf(inst, action === 'call' ? 1 : 0) : undefined,
         token: token && this.operandOf(token),
-        isWholeWave,
+        isWholeWave: this.wholeWave.has(inst),
       };
       this.prepared.set(inst, prepared);
     }
@@ -180,18 +170,18 @@ export class Routine {
       const varied = dispatch.isDirect3d ? evaluate : withSubnormalLatitude(site, evaluate);
       return evaluating(withLatitude(inst, operation, varied, dispatch.latitude));
     }
-    const action = inst.is('call')
-      ? callAction(site)
-      : inst.opcode === 'va_arg'
-        ? nextArgument(site)
-        : memoryBehaviour(site);
+    if (inst.opcode === 'va_arg') return nextArgument(site);
+    const action = inst.is('call') ? callAction(site) : memoryBehaviour(site);
     if (!action) throw new Trap('unsupported', `the interpreter cannot run this '${inst.opcode}'`);
     return action;
   }
 }
 
-function convergenceToken(inst: Instruction): Value | undefined {
-  return bundleOperands(inst, 'convergencectrl').at(0)?.[0];
+function operandsRead(inst: Instruction, action: Prepared['action']): Value[] {
+  if (action === 'call') return inst.operands();
+  if (action === 'terminator') return inputsOf(inst).slice(0, 1);
+  if (isDebugCall(inst)) return [];
+  return intrinsicName(inst) === 'llvm.assume' ? inst.operands().slice(1) : inputsOf(inst);
 }
 
 function callAction(site: Site): Prepared['action'] {

@@ -92,11 +92,12 @@ function typeAndAncestors(tag: MetadataNode | undefined): Metadata[] {
 
 /** Whether `!tbaa` says that two accesses cannot touch the same bytes. */
 export function haveDistinctTypes({ types: a }: AccessPromises, { types: b }: AccessPromises): boolean {
-  return a.length > 0 && a.at(-1) === b.at(-1) && !a.includes(b[0]) && !b.includes(a[0]);
+  return a.length > 0 && a[0] !== b[0] && a.at(-1) === b.at(-1) && !a.includes(b[0]) && !b.includes(a[0]);
 }
 
 /** Whether `!alias.scope` and `!noalias` say so: in some domain, one is apart from all the scopes of the other. */
 export function haveDistinctScopes(a: AccessPromises, b: AccessPromises): boolean {
+  if (a.scopes.length + b.scopes.length === 0) return false;
   const isApart = ({ scopes }: AccessPromises, { apartFrom }: AccessPromises): boolean =>
     scopes.some(({ operands: [, domain] }) =>
       scopes.every((scope) => scope.operands[1] !== domain || apartFrom.includes(scope)),

@@ -63,7 +63,9 @@ export class MemoryWatch {
   }
 
   observe(wave: Wave, place: Place, size: number, access: Access): void {
-    const [{ region, offset, shared }, promises, writes] = [place, wave.access, access !== 'load'];
+    const { region, offset, shared } = place;
+    const promises = wave.access;
+    const writes = access !== 'load';
     if (promises.forbiddenBy)
       wave.doubt(
         'argument',
@@ -79,9 +81,10 @@ export class MemoryWatch {
     const needsShadow = isRemembered || (writes && (promises.types.length > 0 || (shared && this.mayRace)));
     const shadow = this.shadows.get(region) ?? (needsShadow ? this.startShadow(region) : undefined);
     if (!shadow) return;
-    const [lastWrite, lastRead] = [shadow.writes[offset], shadow.reads?.[offset]];
+    const lastWrite = shadow.writes[offset];
+    const lastRead = writes ? shadow.reads?.[offset] : undefined;
     if (lastWrite) this.compare(wave, region, lastWrite, writes);
-    if (lastRead && writes) this.compare(wave, region, lastRead, writes);
+    if (lastRead) this.compare(wave, region, lastRead, writes);
     if (!writes && !isRemembered) return;
     const touch = { promises, wave, lane: wave.lane, scopeEpoch: wave.scopeEpoch, time: wave.dispatch.steps };
     const touches = writes ? shadow.writes : (shadow.reads ??= Array<Touch | undefined>(region.size));
@@ -96,7 +99,8 @@ export class MemoryWatch {
   }
 
   private compare(wave: Wave, { name }: Region, earlier: Touch, writes: boolean): void {
-    const [before, now] = [earlier.promises, wave.access];
+    const before = earlier.promises;
+    const now = wave.access;
     if (before.isInvariant) wave.doubt('invariance', `${name} is written, but was loaded as if it never changed`);
     if (earlier.wave !== wave) {
       if (!writes && before.isPlain && now.isPlain && !this.isOrdered(earlier, wave))
@@ -112,8 +116,9 @@ export class MemoryWatch {
 
   private isOrdered({ wave: writer, time }: Touch, reader: Wave): boolean {
     if (writer.workgroup === LOADER_WORKGROUP) return true;
-    const keys = writer.workgroup === reader.workgroup ? [writer, reader] : [writer.workgroup, reader.workgroup];
-    const [from, to] = keys.map((key) => this.clocks.get(key));
+    const isInGroup = writer.workgroup === reader.workgroup;
+    const from = this.clocks.get(isInGroup ? writer : writer.workgroup);
+    const to = this.clocks.get(isInGroup ? reader : reader.workgroup);
     return from !== undefined && to !== undefined && from.released > time && to.acquired > time;
   }
 }
