@@ -199,19 +199,25 @@ export function parsePath(p: Parser, role: 'type' | 'value' | 'member'): Path | 
       parts.push({ name: makeToken('word', '', cursor.previous.span) });
     } else if (!cursor.at('<')) parts.push({ name });
     else if (role === 'type' || isMarked) parts.push({ name, arguments: parseTemplateArguments(p) });
-    else parts.push({ name, arguments: attemptTemplateArguments(p, name, isQualified) });
+    else parts.push({ name, arguments: attemptTemplateArguments(p, name, isQualified, role === 'member') });
   } while (cursor.accept('::'));
   return { kind: 'path', span: parts[parts.length - 1].name.span, parts, isGlobal };
 }
 
-function attemptTemplateArguments(p: Parser, name: Token, isQualified: boolean): TemplateArgument[] | undefined {
+function attemptTemplateArguments(
+  p: Parser,
+  name: Token,
+  isQualified: boolean,
+  isMember: boolean,
+): TemplateArgument[] | undefined {
   const { cursor } = p;
   const { position } = cursor;
   const known = p.names.kindOf(name.text, isQualified);
   if ((known !== 'typeTemplate' && known !== 'functionTemplate') || p.deadEnds.has(position)) return undefined;
   const values = cursor.attempt(() => {
     const read = parseTemplateArguments(p);
-    return cursor.token.kind === 'punctuation' ? read : undefined;
+    const fits = isMember ? cursor.at('(') || cursor.at('::') : cursor.token.kind === 'punctuation';
+    return fits ? read : undefined;
   });
   if (!values) p.deadEnds.add(position);
   return values;
