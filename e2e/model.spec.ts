@@ -6,7 +6,7 @@ import { Random } from '../src/compiler/support/random.ts';
 import { encodeLink } from '../src/formats/link.ts';
 import { createWorkspace } from '../src/formats/workspace.ts';
 import { expect, fixturePath, named, Playground, test } from './playground.ts';
-import { Deployment, listening } from './static-server.ts';
+import { Deployment, listening, untilOffline } from './static-server.ts';
 
 const SEED = Number(process.env.MODEL_SEED ?? 1);
 
@@ -71,8 +71,10 @@ const ACTIONS: Record<string, (turn: Turn) => Promise<void>> = {
     await app.page.goBack();
     await expect(app.source).toContainText(mine);
     await app.focusEditor();
+    const before = (await app.source.textContent()) ?? '';
     await app.page.keyboard.press('ControlOrMeta+z');
-    await expect(app.source).not.toContainText('@theirs');
+    await expect.poll(() => app.source.textContent()).not.toBe(before);
+    expect(await app.source.textContent()).not.toContain('@theirs');
     await app.page.keyboard.press('ControlOrMeta+Shift+z');
   },
   async 'leave a lesson after the other tab saved'(turn) {
@@ -129,6 +131,9 @@ test('whatever two tabs do, everything that was typed is in My work', async ({ c
   await listening(deployment.serve, async (origin) => {
     const first = new Playground(await context.newPage());
     await first.page.goto(origin);
+    // Only a page that was loaded through the service worker takes a newer one for an update.
+    await untilOffline(first.page);
+    await first.page.reload();
     const tabs = [first, await first.newTab()];
     const words: string[] = [];
     const word = () => words[words.push(`word${words.length}.`) - 1];
