@@ -131,3 +131,19 @@ it('serves the page and the given file on loopback, and nothing else', async () 
     server.close();
   }
 });
+
+it('llc adds O2 to passes that leave variables in memory, unless they are to run exactly', async () => {
+  const unoptimised = file(
+    'slot.ll',
+    `define i32 @f(i32 %x) {
+  %slot = alloca i32, addrspace(5)
+  store i32 %x, ptr addrspace(5) %slot
+  %y = load i32, ptr addrspace(5) %slot
+  ret i32 %y
+}`,
+  );
+  const passesOf = async (...flags: string[]) =>
+    (await reconverge('llc', unoptimised, '-mcpu=gfx900', '-passes=lcssa', '-time-passes', ...flags)).err;
+  expect(await passesOf()).toContain('jump-threading');
+  expect(await passesOf('-exact-passes')).not.toContain('jump-threading');
+});

@@ -53,8 +53,11 @@ function anchorsOf(steps: Steps, { births }: Lineage): Anchors {
   return { byId, ids: new Map([...byId].map(([id, anchor]) => [anchor, id])) };
 }
 
+/** Generations spell the rest of a mnemonic differently: `global_store_dword` is `global_store_b32`. */
 function opcodeOf({ text }: Birth): string {
-  return withoutNumbers(leadingWord(text) ?? '');
+  return withoutNumbers(leadingWord(text) ?? '')
+    .split('_', 2)
+    .join('_');
 }
 
 /** They count registers and namesakes, and give the width of a lane mask. */

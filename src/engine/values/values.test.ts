@@ -42,9 +42,10 @@ describe('a mark', () => {
     ['%triple =', 'input'],
     ['Flow:', 'structurizecfg'],
     ['v_lshr', undefined],
+    ['global_store', undefined],
   ])('on %s follows it to another pipeline and target', async (text, pass) => {
     const first = await open(IF_ELSE, { target: 'gfx900' });
-    const second = await open(IF_ELSE, { target: 'gfx1030', pipeline: 'lcssa,mergereturn,instcombine' });
+    const second = await open(IF_ELSE, { target: 'gfx1100', pipeline: 'lcssa,mergereturn,instcombine' });
     const [mark] = first.engine.followMarks([{ id: first.idOf(text, pass) }]);
     expect(mark?.id).toBe(first.idOf(text, pass));
     expect(second.engine.followMarks([mark!])[0]?.id).toBe(second.idOf(text, pass));

@@ -70,7 +70,8 @@ function untilCompiled(): Promise<void> {
 /** Asks what is related to the selection and where it comes from. */
 export async function locateSelection(): Promise<void> {
   const { selection: id, selectsLine: wholeLine } = useWorkspace.getState();
-  const found = id === null ? undefined : await callEngine((api) => api.describeSelection({ id, wholeLine }));
+  const isKnown = id !== null && useSession.getState().summary !== null;
+  const found = isKnown ? await callEngine((api) => api.describeSelection({ id, wholeLine })) : undefined;
   if (id !== useWorkspace.getState().selection) return;
   useRelated.setState(found ? new Set(found.related) : NOTHING, true);
   updateSession({ selectedSourceLine: found?.sourceLine ?? null });
