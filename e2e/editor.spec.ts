@@ -49,16 +49,15 @@ test('completion offers the values in scope', async ({ app }) => {
 });
 
 test('a rename says why it is refused, and a completion replaces the whole word', async ({ app }) => {
-  await app.paste('define i32 @f(i32 %alpha, i32 %beta) {\n  ret i32 %axyz\n}\n');
+  await app.paste('define i32 @f(i32 %alpha, i32 %beta) {\n  ret i32 %alxyz\n}\n');
   await app.putCaret(1, 21);
   await app.page.keyboard.press('F2');
   await app.page.getByRole('textbox', { name: /^Rename input/ }).fill('%beta');
   await app.page.keyboard.press('Enter');
   await expect(app.page.getByText('Not renamed. %beta is already in use').first()).toBeVisible();
 
-  await app.focusEditor();
-  await app.putCaret(2, 13);
-  await app.page.keyboard.type('l');
+  await app.source.getByText('%alxyz').click({ position: { x: 22, y: 5 } });
+  await app.page.keyboard.press('Control+Space');
   await expect(app.page.locator('.suggest-widget')).toContainText('%alpha');
   await app.page.keyboard.press('Tab');
   await expect(app.source).toContainText(/ret\si32\s%alpha\s*}/);
