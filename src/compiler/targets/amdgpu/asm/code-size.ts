@@ -3,10 +3,14 @@ import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { literalsOf } from '../mir/legality.ts';
 
+const APERTURES = ['src_shared_base', 'src_private_base'];
+
 /** The bytes that an instruction takes. */
 export function sizeOf(instr: MachineInstr, subtarget: Subtarget): number {
-  // A symbol is a literal only as a source. Attributes and export targets are fields of the instruction itself.
-  const hasAddress = instr.uses.some((use, at) => use.kind === 'symbol' && instr.opcode.uses.at(at)?.kind === 'source');
+  // Attributes and export targets are fields of the instruction itself, and apertures are registers.
+  const hasAddress = instr.uses.some(
+    (use, at) => use.kind === 'symbol' && instr.opcode.uses.at(at)?.kind === 'source' && !APERTURES.includes(use.name),
+  );
   return baseSizeOf(instr, subtarget) + (hasAddress || literalsOf(instr, subtarget).length > 0 ? 4 : 0);
 }
 

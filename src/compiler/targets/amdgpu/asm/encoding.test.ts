@@ -33,12 +33,23 @@ define amdgpu_vs float @main(i32 inreg %i) {
   %r = load float, ptr addrspace(4) %p
   ret float %r
 }`;
+const READS_APERTURE = `define i1 @main(ptr %p) {
+  %r = call i1 @llvm.amdgcn.is.shared(ptr %p)
+  ret i1 %r
+}`;
+const PACKS_HALVES = `define amdgpu_vs <2 x half> @main(float %x, float %y) {
+  %r = call <2 x half> @llvm.amdgcn.cvt.pkrtz(float %x, float %y)
+  ret <2 x half> %r
+}`;
 
 // The sizes are those that llvm-mc 22 gives this code.
 test.each([
   ['attributes and an export', 'gfx900', INTERPOLATES, 36],
   ['an attribute load', 'gfx1100', LOADS_ATTRIBUTE, 40],
   ['a return that is not last', 'gfx1030', RETURNS_TWICE, 24],
+  ['an aperture', 'gfx900', READS_APERTURE, 24],
+  ['a conversion that is long', 'gfx900', PACKS_HALVES, 8],
+  ['a conversion that is short again', 'gfx1030', PACKS_HALVES, 4],
   ['relocations', 'gfx900', TAKES_ADDRESS, 52],
 ])('the code size counts %s on %s', (_, target, source, bytes) => {
   expect(compileToGcn(source, { target, triple: PAL })).toContain(`codeLenInByte = ${bytes}\n`);

@@ -72,6 +72,8 @@ export interface Traits {
   readonly swapped?: string;
   /** From this generation on, only the 64-bit form exists. */
   readonly longOnlySince?: Generation;
+  /** From this one on, the 32-bit form is back. */
+  readonly shortAgainSince?: Generation;
   /** Only the 32-bit form exists, and it is spelled without a suffix. */
   readonly shortOnly?: boolean;
   /** The operand that shares its registers with the first result, and is not printed. */
@@ -148,6 +150,7 @@ const NO_TRAITS: Record<keyof Traits, undefined> = {
   mnemonics: undefined,
   swapped: undefined,
   longOnlySince: undefined,
+  shortAgainSince: undefined,
   shortOnly: undefined,
   tied: undefined,
   earlyClobber: undefined,

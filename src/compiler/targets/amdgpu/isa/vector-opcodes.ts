@@ -194,7 +194,7 @@ const BINARY: Row[] = [
     'v_cvt_pkrtz_f16_f32',
     'v1 = f32 f32',
     'Pack two f32 as f16, rounding toward zero',
-    { longOnlySince: 9, mnemonics: { 11: 'v_cvt_pk_rtz_f16_f32' } },
+    { longOnlySince: 9, shortAgainSince: 10, mnemonics: { 11: 'v_cvt_pk_rtz_f16_f32' } },
   ],
   ['v_cvt_pk_i16_i32', 'v1 = b32 b32', 'Pack two i32 as i16, saturating', { longOnlySince: 9 }],
   ['v_cvt_pk_u16_u32', 'v1 = b32 b32', 'Pack two u32 as u16, saturating', { longOnlySince: 9 }],

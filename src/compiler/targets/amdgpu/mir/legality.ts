@@ -91,8 +91,8 @@ function namesHighHalfRegister({ opcode, defs, uses }: InstrShape): boolean {
   return is16Bit && registersOf([...defs, ...uses]).some(isHigh);
 }
 
-export function hasShortForm({ encoding, longOnlySince }: Opcode, subtarget: Subtarget): boolean {
-  if (longOnlySince !== undefined && subtarget.generation >= longOnlySince) return false;
+export function hasShortForm({ encoding, longOnlySince, shortAgainSince }: Opcode, { generation }: Subtarget): boolean {
+  if (generation >= (longOnlySince ?? Infinity) && generation < (shortAgainSince ?? Infinity)) return false;
   return encoding === 'vop1' || encoding === 'vop2' || encoding === 'vopc';
 }
 
