@@ -109,11 +109,14 @@ test('a load may be widened to the word that it lies in, and a store may not', (
 });
 
 describe('a buffer fat pointer', () => {
-  const run = (body: string) =>
+  const run = (body: string, passes = 'verify') =>
     runIr(
-      kernel(`%b = call ptr addrspace(7) @llvm.amdgcn.make.buffer.rsrc.p7.p1(ptr addrspace(1) %out, i16 0, i64 8, i32 159744)
+      transform(
+        kernel(`%b = call ptr addrspace(7) @llvm.amdgcn.make.buffer.rsrc.p7.p1(ptr addrspace(1) %out, i16 0, i64 8, i32 159744)
       %p = getelementptr i32, ptr addrspace(7) %b, i32 %id
       ${body}`),
+        passes,
+      ).text,
       FOUR_LANES,
     )[0];
 
@@ -121,6 +124,12 @@ describe('a buffer fat pointer', () => {
     expect(run('%r = load i32, ptr addrspace(7) %p')).toEqual([5, 6, 0, 0]);
     expect(run('%w = load i64, ptr addrspace(7) %p, align 4\n%h = lshr i64 %w, 32\n%r = trunc i64 %h to i32')).toEqual([
       6, 0, 0, 0,
+    ]);
+  });
+
+  test('does not give back what it dropped, even when optimised', () => {
+    expect(run('store i32 1, ptr addrspace(7) %p\n%r = load i32, ptr addrspace(7) %p', 'default<O2>')).toEqual([
+      1, 1, 0, 0,
     ]);
   });
 

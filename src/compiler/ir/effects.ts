@@ -46,9 +46,20 @@ function hasAsmSideEffects(callee: Value): boolean {
   return callee.kind === 'asm' && callee.keywords.includes('sideeffect');
 }
 
-/** A load or store that is neither volatile nor atomic. */
+/** Past its range a buffer fat pointer drops a store and loads zero, so it does not behave as memory does. */
+function isRangeChecked(access: Instruction): boolean {
+  const { type } = access.operand(access.opcode === 'store' ? 1 : 0);
+  return type.kind === 'pointer' && type.addressSpace === 7 && access.function.module.layout.pointerBits(7) === 160;
+}
+
+/** A load or store of ordinary memory that is neither volatile nor atomic. */
 export function isSimpleAccess(inst: Instruction): inst is Instruction<'load' | 'store'> {
-  return (inst.is('load') || inst.is('store')) && !inst.hasFlag(Flag.volatile) && inst.data.ordering === undefined;
+  return (
+    (inst.is('load') || inst.is('store')) &&
+    !inst.hasFlag(Flag.volatile) &&
+    inst.data.ordering === undefined &&
+    !isRangeChecked(inst)
+  );
 }
 
 function accessesBothWays(inst: Instruction): boolean {

@@ -37,6 +37,7 @@ export type Doubt =
   | 'argument'
   | 'lifetime'
   | 'address-space'
+  | 'buffer-range'
   | 'uniformity'
   | 'launch-value'
   | 'race';

@@ -104,8 +104,7 @@ export class Wave {
   locate(pointer: Datum, addressSpace: number, size: number, access: Access, align: number = 1): Place {
     const { spaces, watch } = this.dispatch;
     const bits = definedBits(pointer, `the address of this ${access}`);
-    if (addressSpace === BUFFER_FAT_POINTER)
-      return this.locateInBuffer(checkRange(bits >> 32n, wrap(32, bits), size), size, access);
+    if (addressSpace === BUFFER_FAT_POINTER) return this.locateByFatPointer(bits, size, access);
     if (addressSpace === BUFFER_STRIDED_POINTER)
       throw new Trap('unsupported', 'the interpreter has no strided buffer pointers');
     const segment = spaces.segmentOf(bits, addressSpace);
@@ -139,6 +138,14 @@ export class Wave {
   /** Notes a broken promise that does not stop the run. */
   doubt(kind: Doubt, problem: string): void {
     if (!this.dispatch.doubts.has(kind)) this.dispatch.doubts.set(kind, problem);
+  }
+
+  /** LLVM's passes take it for an ordinary pointer, which it is not where a store is dropped or a load is cut short. */
+  private locateByFatPointer(pointer: bigint, size: number, access: Access): Place {
+    const checked = checkRange(pointer >> 32n, wrap(32, pointer), size);
+    if (checked.inRange < size && (access !== 'load' || checked.inRange > 0))
+      this.doubt('buffer-range', 'an access through a buffer fat pointer reaches past its range');
+    return this.locateInBuffer(checked, size, access);
   }
 
   locateInBuffer({ address, inRange }: BufferAccess, size: number, access: Access): Place {
