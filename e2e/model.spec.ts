@@ -71,9 +71,10 @@ const ACTIONS: Record<string, (turn: Turn) => Promise<void>> = {
     await app.page.goBack();
     await expect(app.source).toContainText(mine);
     await app.focusEditor();
-    const before = (await app.source.textContent()) ?? '';
+    const lines = () => app.source.locator('.view-line').allTextContents();
+    const before = await lines();
     await app.page.keyboard.press('ControlOrMeta+z');
-    await expect.poll(() => app.source.textContent()).not.toBe(before);
+    await expect.poll(lines).not.toEqual(before);
     expect(await app.source.textContent()).not.toContain('@theirs');
     await app.page.keyboard.press('ControlOrMeta+Shift+z');
   },
