@@ -142,3 +142,20 @@ describe('bisect', () => {
     await expect(api.bisect(collatz, { launch: {} })).rejects.toThrow(ReconvergeError);
   });
 });
+
+describe('HLSL', () => {
+  const text = '#include "Lib/N.h"\nRWBuffer<int> b; [numthreads(1, 1, 1)] void main() { b[0] = N + M; }';
+  const shader = { text, flags: ['-DM=2'], files: { 'lib\\n.h': '#define N 40' } };
+
+  test('compiles and runs, with its flags and includes', () => {
+    expect(api.compile(shader, { target: 'dxil' }).assembly).toContain('i32 42');
+    const resources = { u0: { type: 'i32', buffer: [0] } };
+    for (const target of [undefined, 'gfx1100'])
+      expect(run(shader, { resources }, { target }).buffers.u0).toEqual([42]);
+  });
+
+  test('names the included file that has an error', () => {
+    const broken = { ...shader, files: { 'Lib/N.h': '\nint 1;' } };
+    expect(refusal(() => api.parse(broken)).diagnostics[0]).toMatchObject({ file: 'Lib/N.h', line: 2 });
+  });
+});

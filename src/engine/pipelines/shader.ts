@@ -26,4 +26,11 @@ const REMOVE_REDUNDANCY = ['gvn', 'sccp', 'instcombine', 'dse', 'adce', 'simplif
 export const SHADER_PIPELINE = [SHADER_PREPARATION, TO_SCALARS, LOOPS, REMOVE_REDUNDANCY].flat().join(',');
 
 /** What a shading language's functions need if they are compiled with no entry point. */
-export const PLAIN_PREPARATION = ['lower-matrix-intrinsics', 'sroa', 'propagate-precise', 'dxil-loop-unroll'];
+export const PLAIN_PREPARATION = [
+  'lower-matrix-intrinsics',
+  'forward-copies',
+  'sroa',
+  'propagate-precise',
+  'dxil-loop-unroll',
+  'dxil-intrinsic-expansion',
+];

@@ -4,6 +4,7 @@
  */
 import { functionAttributes } from '../../ir/attributes.ts';
 import { aggregateConstant, i32Constant, zeroConstant } from '../../ir/constants.ts';
+import { AMDGPU_DATA_LAYOUT } from '../../ir/data-layout.ts';
 import { Func } from '../../ir/function.ts';
 import { Module } from '../../ir/module.ts';
 import { FAST_MATH } from '../../ir/opcodes.ts';
@@ -35,7 +36,9 @@ export function lowerProgram(program: ShaderProgram): Module {
 const ATTRIBUTES = functionAttributes('convergent', 'nounwind');
 const DEFAULT_PRIORITY = 65535;
 /** No vector is padded, so an array of three-component vectors has no gaps to copy around. */
-const DATA_LAYOUT = 'e-p:32:32-i1:32-i64:64-v48:16-v64:32-v96:32-v128:32-v192:64-v256:64';
+const SHADER_LAYOUT = 'e-p:32:32-i1:32-i64:64-v48:16-v64:32-v96:32-v128:32-v192:64-v256:64';
+/** Plain functions go to GCN as they are, so their sizes must be its own. All their pointers are flat. */
+const PLAIN_LAYOUT = AMDGPU_DATA_LAYOUT.replace('-A5-G1', '');
 
 class ProgramLowering implements ProgramScope {
   readonly usage: Usage;
@@ -50,7 +53,7 @@ class ProgramLowering implements ProgramScope {
   constructor(program: ShaderProgram) {
     const { entry, functions, globals } = program;
     this.program = program;
-    this.module.dataLayout = DATA_LAYOUT;
+    this.module.dataLayout = entry ? SHADER_LAYOUT : PLAIN_LAYOUT;
     this.module.namedMetadata.set(FROM_SHADER_SOURCE, []);
     this.fileStatics = globals.filter(
       (global): global is Variable => 'storage' in global && global.storage === 'static',

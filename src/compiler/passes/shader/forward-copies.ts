@@ -8,6 +8,7 @@ import { blockOperation, type BlockOperation } from '../../analysis/alias.ts';
 import { dominatorTree } from '../../analysis/dominators.ts';
 import { reachableFrom } from '../../graph/orders.ts';
 import { derivedPointers, finalUses, underlyingObject } from '../../ir/addressing.ts';
+import { NO_ATTRIBUTES } from '../../ir/attributes.ts';
 import { Builder } from '../../ir/builder.ts';
 import { callArguments, intrinsicName } from '../../ir/calls.ts';
 import { isSimpleAccess } from '../../ir/effects.ts';
@@ -111,6 +112,7 @@ function redirect(use: Use, slot: Value, source: Value): Instruction {
     VOID,
     args,
   );
+  copy.update({ attributes: { ...NO_ATTRIBUTES, parameters: user.data.attributes.parameters.slice(0, 1) } });
   user.erase();
   return copy;
 }

@@ -1,5 +1,6 @@
 // A place is where a value is kept: memory, a buffer, a texel or a part of one. Aggregates exist only as places.
 
+import { NO_ATTRIBUTES } from '../../../ir/attributes.ts';
 import { FALSE, i32Constant } from '../../../ir/constants.ts';
 import { VOID } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
@@ -85,9 +86,18 @@ export function copy(to: Place, from: Place): void {
     for (let index = 0; index < slotCount(type); index++) copy(partOf(to, index), partOf(from, index));
     return;
   }
-  const size = i32Constant(out.fn.module.layout.allocSize(stored));
+  const { layout } = out.fn.module;
+  const size = i32Constant(layout.allocSize(stored));
   if (size.value === 0n) return;
-  out.call('memcpy', VOID, [destination, source, size, FALSE], [destination.type, source.type, size.type]);
+  const operands = [destination, source, size];
+  const call = out.builder.intrinsic(
+    'llvm.memcpy',
+    operands.map((operand) => operand.type),
+    VOID,
+    [...operands, FALSE],
+  );
+  const aligned = [{ name: 'align', value: String(layout.abiAlign(stored)) }];
+  call.update({ attributes: { ...NO_ATTRIBUTES, parameters: [aligned, aligned] } });
 }
 
 /** Square matrices of either orientation have the same IR type. */

@@ -16,6 +16,7 @@ import { conversionRecipe, isBfloat } from './conversions.ts';
 import { expandingPass, refuse, repeatOn, type Recipe } from './expander.ts';
 import * as math from './math.ts';
 import { flushToPositiveZero } from './positive-zero.ts';
+import { SHADER_MATH } from './shader-math.ts';
 import type { Term } from './term.ts';
 
 const expansion = expandingPass(
@@ -47,6 +48,7 @@ const HALF_FUNCTIONS = /^(frem|sqrt|sin|cos|tan|(exp|log)(2|10)?|powi?|round|(mi
 const BASES: Partial<Record<string, number>> = { log: Math.E, exp: Math.E, log10: 10, exp10: 10 };
 
 function findRecipe(name: string, inst: Instruction, subtarget: Subtarget): Recipe | undefined {
+  if (name.startsWith('dx.')) return SHADER_MATH.get(name);
   if (CONVERSIONS.test(name)) return conversionRecipe(name, inst);
   if (name.startsWith(CONSTRAINED)) return unconstrained(name.slice(CONSTRAINED.length), inst);
   if (name === 'convert.from.fp16') return (x) => x.cast('bitcast', F16).cast('fpext', inst.type);
