@@ -33,6 +33,9 @@ const RUNS: readonly Run[] = [
   { args: ['dxil-runs'], sample: 12 },
   { args: ['dxil-to-gcn'], sample: 10 },
   { args: ['shaders-to-gcn'], sample: 10 },
+  { args: ['hlsl'], sample: 30 },
+  { args: ['hlsl-rejects'] },
+  { args: ['hlsl-runs'], sample: 8 },
   { program: 'tsx', args: ['tools/run-bundled.ts', 'tools/code-size.ts'], sample: 10 },
 ];
 

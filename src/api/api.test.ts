@@ -149,8 +149,8 @@ describe('HLSL', () => {
 
   test('compiles and runs, with its flags and includes', () => {
     expect(api.compile(shader, { target: 'dxil' }).assembly).toContain('i32 42');
-    const resources = { u0: { type: 'i32', buffer: [0] } };
-    for (const target of [undefined, 'gfx1100'])
+    const resources = { u0: { type: 'i32', buffer: [0] } } as const;
+    for (const target of [undefined, 'gfx1100'] as const)
       expect(run(shader, { resources }, { target }).buffers.u0).toEqual([42]);
   });
 

@@ -8,7 +8,7 @@ const folder = mkdtempSync(join(tmpdir(), 'reconverge-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 mkdirSync(join(folder, 'Include'));
 
-function file(name, content) {
+function file(name: string, content: string | Buffer) {
   writeFileSync(join(folder, name), content);
   return join(folder, name);
 }

@@ -23,12 +23,8 @@ export function lowerHlsl(text: string, flags: readonly string[] = []): Reading 
 }
 
 /** The module after a plan's passes. */
-export function compileHlsl(
-  text: string,
-  request: PlanRequest = { target: 'dxil' },
-  flags: readonly string[] = [],
-): Module {
-  const { module } = lowerHlsl(text, flags);
+export function compileHlsl(text: string, request: PlanRequest = { target: 'dxil' }): Module {
+  const { module } = lowerHlsl(text);
   const plan = planFor(module, { ...request, verifyEach: true });
   runToEnd(startProgram(module, plan), plan.passes, plan.options);
   return module;

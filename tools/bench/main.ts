@@ -1,7 +1,8 @@
-// `npm run bench -- [kernels] [large] [scaling] [page]`: every speed figure, each beside its target.
+// `npm run bench -- [kernels] [hlsl] [large] [scaling] [page]`: every speed figure, each beside its target.
 
 import { spawnSync } from 'node:child_process';
 import { cpus } from 'node:os';
+import { benchHlsl } from './hlsl.ts';
 import { benchKernels } from './kernels.ts';
 import { benchScaling } from './scaling.ts';
 
@@ -9,6 +10,7 @@ const run = (command: string, ...args: string[]): void => void spawnSync(command
 
 const SECTIONS = new Map<string, () => void | Promise<void>>([
   ['kernels', benchKernels],
+  ['hlsl', benchHlsl],
   ['large', () => run('../shared/tools/check', 'speed')],
   ['scaling', benchScaling],
   ['page', () => run('npx', 'tsx', 'tools/bench/page.ts')],

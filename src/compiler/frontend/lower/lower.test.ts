@@ -3,12 +3,12 @@ import { generateShader } from '../../../testing/generator/hlsl/program.ts';
 import { compileHlsl, lowerHlsl, runModule, STAGES } from '../../../testing/hlsl-runs.ts';
 import { printModule } from '../../text/printer.ts';
 
-const integers = (...buffer) => ({ type: 'i32', buffer });
-const counting = (length) => Array.from({ length }, (_, at) => at);
-const dxil = (text, flags) => printModule(compileHlsl(text, undefined, flags));
+const integers = (...buffer: number[]) => ({ type: 'i32', buffer });
+const counting = (length: number) => Array.from({ length }, (_, at) => at);
+const dxil = (text: string) => printModule(compileHlsl(text));
 
 /** `Out` after every stage has run `body`. `In[i]` is i, and nothing can know that. */
-function results(declarations, body, wanted, { resources = {}, lanes = 1 } = {}) {
+function results(declarations: string, body: string, wanted: number[], { resources = {}, lanes = 1 } = {}) {
   const { copy } = lowerHlsl(`
     RWStructuredBuffer<int> Out : register(u0);
     StructuredBuffer<int> In : register(t0);
@@ -91,7 +91,7 @@ test("the first IR has the source's names, and a copy has the same ids", () => {
     'int sum(int n) { int total = 0; for (int i = 0; i < n; i++) total += i; return total; }',
   );
   expect(printModule(module)).toMatch(/define i32 @sum\(i32 %n\)[^]*%total = alloca i32[^]*for\.cond:[^]*for\.body:/);
-  const ids = (each) => each.definitions().flatMap((fn) => fn.instructions().map(({ id }) => id));
+  const ids = (each: typeof module) => each.definitions().flatMap((fn) => fn.instructions().map(({ id }) => id));
   expect(ids(copy())).toEqual(ids(module));
 });
 
