@@ -62,6 +62,12 @@ function simplifyByKind(inst: Instruction): Value | undefined {
   if (inst.is('shufflevector')) return simplifyShuffle(inst);
   if (inst.is('call')) return intrinsicName(inst)?.startsWith('llvm.expect') ? callArgument(inst, 0) : undefined;
   switch (inst.opcode) {
+    case 'udiv':
+    case 'urem':
+      // Direct3D defines this, where LLVM's identity gives poison.
+      return isZero(inst.operand(1)) && inst.function.module.triple?.startsWith('dxil')
+        ? intConstant(inst.type, -1)
+        : undefined;
     case 'select':
       return simplifySelect(inst);
     case 'freeze':

@@ -10,6 +10,7 @@ export const SHADER_PREPARATION = [
 /** Handles and constant rows become calls that can be shared. Each component is optimised by itself, as a lane computes it. */
 const TO_SCALARS = [
   'dxil-cbuffer-access',
+  'dxil-split-structs',
   'dxil-resource-variables',
   'dxil-intrinsic-expansion',
   'scalarizer',

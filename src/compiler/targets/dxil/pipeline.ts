@@ -28,6 +28,7 @@ import { dxilPrepare } from './prepare.ts';
 import { dxilLowerBreak } from './lower/lower-break.ts';
 import { dxilResourceVariables } from './lower/resources/resource-variables.ts';
 import { dxilSignatureUsage } from './lower/signature-usage.ts';
+import { dxilSplitStructs } from './lower/memory/split-structs.ts';
 
 /** DXIL cannot hold what these clear away, so they run at -O0 and on `optnone` functions too. */
 function required(pass: FunctionPass): ScheduledPass {
@@ -45,6 +46,7 @@ export function dxilLowering({ optLevel }: Options): ScheduledPass[] {
     schedule(dxilResolvePointers),
     schedule(dxilCBufferAccess),
     schedule(dxilMemIntrinsics),
+    schedule(dxilSplitStructs),
     schedule(dxilResourceVariables),
     schedule(dxilResourceAccess),
     schedule(dxilForwardHandleAccesses),

@@ -9,6 +9,7 @@ import { withLatitude } from '../latitude.ts';
 import { formulaEvaluator } from './formulas.ts';
 import { malformed } from './operation.ts';
 import { computesWithFloats, flushingSubnormals } from './subnormals.ts';
+import { boundedGep } from './array-bounds.ts';
 
 const TRIGONOMETRY = ['cos', 'sin', 'tan', 'acos', 'asin', 'atan', 'cosh', 'sinh', 'tanh'];
 
@@ -18,8 +19,9 @@ const ERRORS: ReadonlyMap<string | undefined, number> = new Map([
   ['llvm.log2', 2 ** -21],
 ]);
 
-/** An instruction as a GPU runs it under Direct3D. Undefined for one that has effects or needs addresses. */
+/** An instruction as a GPU runs it under Direct3D. Undefined for one that has effects, and most that need addresses. */
 export function direct3dEvaluator(site: Site): Evaluator | undefined {
+  if (site.opcode === 'getelementptr') return boundedGep(site);
   const evaluate = formulaEvaluator(site, stepOfFormula) ?? exactEvaluator(site, underDirect3d(site));
   return evaluate && ERRORS.has(site.intrinsic) ? inexact(site, site, evaluate) : evaluate;
 }

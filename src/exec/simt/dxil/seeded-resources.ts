@@ -110,7 +110,7 @@ function makeBuffer(
   const { shape, bytes } = resource;
   const isConstant = holdsConstants(resource);
   const extent = Math.max(4, ...fields.slice(-1).map(({ type, offset }) => offset + elementSize(type)));
-  const stride = Math.min(MAX_BUFFER_BYTES, bytes || extent);
+  const stride = Math.min(MAX_BUFFER_BYTES, alignTo(bytes || extent, shape === 'TBuffer' ? ROW_BYTES : 1));
   const count = isConstant ? 1 : Math.min(length, Math.floor(MAX_BUFFER_BYTES / stride));
   const region = new Region(resource.name, 0, alignTo(count * stride, 8), { zeroed: true });
   for (let index = 0; index < count; index++) {

@@ -150,6 +150,11 @@ export const SIGNATURE_OPERATIONS: OperationTable = {
   StartVertexLocation: systemValue('StartVertexLocation', 0n),
   StartInstanceLocation: systemValue('StartInstanceLocation', 0n),
   LoadInput: loadInput,
+  // A launch gives an input one value for the whole pixel, wherever it is evaluated.
+  EvalCentroid: loadInput,
+  EvalSampleIndex: loadInput,
+  EvalSnapped: loadInput,
+  AttributeAtVertex: loadInput,
   StoreOutput: storeOutput,
   Discard: discard,
 };

@@ -11,6 +11,7 @@ import { memberCount, scalarOf, type FunctionType, type Type } from '../../../ir
 import type { Value } from '../../../ir/value.ts';
 import { InputError } from '../../../support/diagnostics.ts';
 import { printType } from '../../../text/print/types.ts';
+import { hasDeclaredLists } from '../../../ir/shader/metadata.ts';
 
 export type Call = Instruction<'call'>;
 
@@ -32,7 +33,9 @@ export function removeUnusedIntrinsics(module: Module, mayGo: (name: string) => 
 
 /** Stops with an error at `inst`. */
 export function refuse(inst: Instruction, problem: string): never {
-  throw new InputError(`in function ${inst.function.name}: ${problem}`, inst.origin.span);
+  const { name, module } = inst.function;
+  // After inlining, the function is no help to someone who is looking at the source.
+  throw new InputError(hasDeclaredLists(module) ? problem : `in function ${name}: ${problem}`, inst.origin.span);
 }
 
 /** The constant that a new instruction computes, in its place, or else the instruction. */

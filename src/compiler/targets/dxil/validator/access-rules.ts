@@ -2,7 +2,7 @@
 
 import { constantMember, isConstant, isUndefOrPoison } from '../../../ir/constants.ts';
 import type { Value } from '../../../ir/value.ts';
-import { RESOURCE_CLASSES } from '../enumerations.ts';
+import { RESOURCE_CLASSES, RESOURCE_SHAPES, type ResourceShape } from '../enumerations.ts';
 import { asOperationCall, type OperationCall } from '../operation-calls.ts';
 import { bindingOf, CBUFFER_ROW_BYTES, type Resource, type Shader } from '../shader.ts';
 import type { Subject } from './problems.ts';
@@ -30,6 +30,7 @@ export function checkAccesses(calls: readonly OperationCall[], subject: Subject)
     if (handle) checkHandle(call, handle, subject);
     const resource = resourceOf(handle, subject.shader);
     checkStoredValues(call, resource, subject);
+    checkCoordinates(call, resource?.shape ?? annotatedShape(handle), subject);
     if (!resource) continue;
     const problem = accessProblem(call, resource);
     if (problem) subject.report(problem, call.inst);
@@ -80,6 +81,26 @@ function resourceOf(handle: Value | undefined, { resources }: Shader): Resource 
   return resources.find(
     (each) => each.resourceClass === RESOURCE_CLASSES[code] && each.space === space && each.lowerBound === lowerBound,
   );
+}
+
+function annotatedShape(handle: Value | undefined): ResourceShape | undefined {
+  const properties = asOperationCall(handle)?.operand('props');
+  const kind = properties && isConstant(properties) ? constantMember(properties, 0) : undefined;
+  return kind?.kind === 'int' ? RESOURCE_SHAPES.at(Number(kind.value & 0xffn)) : undefined;
+}
+
+/** A texture takes a coordinate for each axis, and then one for the layer, which does not change the level of detail. */
+function checkCoordinates(call: OperationCall, shape: ResourceShape | undefined, { report }: Subject): void {
+  if (!shape?.startsWith('Texture')) return;
+  const prefix = call.name.startsWith('Atomic') ? 'offset' : 'coord';
+  const axes = shape.includes('Cube') ? 3 : Number(shape.at('Texture'.length));
+  const count = axes + Number(shape.endsWith('Array') && call.name !== 'CalculateLOD');
+  for (let axis = 0; axis < count; axis++) {
+    const coordinate = call.operand(`${prefix}${axis}`);
+    if (coordinate && isUndefOrPoison(coordinate)) {
+      return report(`coordinate ${'xyzw'[axis]} of this access to a ${shape} has not been given a value`, call.inst);
+    }
+  }
 }
 
 function checkStoredValues(call: OperationCall, resource: Resource | undefined, { report }: Subject): void {

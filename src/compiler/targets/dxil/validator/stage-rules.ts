@@ -2,7 +2,7 @@
 
 import type { Instruction } from '../../../ir/instruction.ts';
 import { hasFlag } from '../container/features.ts';
-import type { ShaderFlag } from '../enumerations.ts';
+import { INTERPOLATION_MODES, type ShaderFlag } from '../enumerations.ts';
 import { asOperationCall, type OperationCall } from '../operation-calls.ts';
 import { arithmeticFlags, type FlagConditions } from '../arithmetic-flags.ts';
 import { describeShader, type SignatureElement } from '../shader.ts';
@@ -33,6 +33,7 @@ export function checkStage(calls: readonly OperationCall[], subject: Subject): v
     if (DERIVATIVES.test(call.name)) checkQuads(call, subject);
   }
   checkSystemOutputs(calls, subject);
+  checkBoundedDepth(subject);
   if (shader.model.minor < VECTOR_MINOR) checkFlags(subject);
 }
 
@@ -63,6 +64,16 @@ function checkSystemOutputs(calls: readonly OperationCall[], { shader, report }:
     if (semantic !== 'Arbitrary' && semantic !== 'Target' && written.size < columns)
       report(`not every component of ${name} is written`, shader.entry);
   }
+}
+
+/** A depth that is promised to lie on one side of the pixel's own is compared with that at a covered point. */
+function checkBoundedDepth({ shader: { inputs, outputs, entry }, report }: Subject): void {
+  const depth = outputs.find(({ semantic }) => semantic === 'DepthLessEqual' || semantic === 'DepthGreaterEqual');
+  const modeOf = ({ interpolation }: SignatureElement): string => INTERPOLATION_MODES.at(interpolation) ?? '';
+  const isPerSample = inputs.some((input) => input.semantic === 'SampleIndex' || modeOf(input).endsWith('sample'));
+  const position = inputs.find(({ semantic }) => semantic === 'Position');
+  if (depth && position && !isPerSample && modeOf(position) === 'noperspective')
+    report(`a shader that writes ${depth.name} must declare its SV_Position centroid or sample`, entry);
 }
 
 /** A derivative compares the lanes of a quad, so a group must divide into quads. */

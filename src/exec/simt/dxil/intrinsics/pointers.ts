@@ -27,14 +27,16 @@ import type { BufferView } from '../views.ts';
 import { boundHandle } from './bindings.ts';
 
 /** What lies past the end of the launch's buffer is zero. */
-function copyOut({ layout, spaces }: Dispatch, data: ConstantData, { binding, buffer }: BufferView): Region {
+function copyOut({ layout, spaces }: Dispatch, data: ConstantData, view: BufferView): Region {
+  const { binding } = view;
+  const bytes = view.buffer.region.bytes.subarray(0, lengthOf(view) * strideOf(view));
   const leaves = leavesOf(data.contents, layout, MAX_MEMBERS);
   if (!leaves) throw new Trap('unsupported', `the constant buffer ${binding} is too large`);
   const copy = spaces.global.allocate(binding, layout.allocSize(data.contents), { zeroed: true, readOnly: true });
   for (const { type, offset } of leaves) {
     const start = offsetInBuffer(data, constantOffset(offset), layout).constant;
     const size = type.kind === 'target' ? 0 : layout.storeSize(type);
-    copy.bytes.set(buffer.region.bytes.subarray(start, start + size), offset);
+    copy.bytes.set(bytes.subarray(start, start + size), offset);
   }
   return copy;
 }

@@ -14,7 +14,7 @@ import type { Module } from '../../../../ir/module.ts';
 import type { PassContext } from '../../../../pass/pass.ts';
 import { counted } from '../../../../pass/wording.ts';
 import { InputError } from '../../../../support/diagnostics.ts';
-import { readTriple } from '../../../../ir/shader/triple.ts';
+import { hasNative16BitTypes, readTriple } from '../../../../ir/shader/triple.ts';
 import { validatorMinor } from '../../versions.ts';
 import { bufferLowerings } from '../resources/buffer-operations.ts';
 import { DIRECT_LOWERINGS, type Lowering, type LoweringTable } from './direct-operations.ts';
@@ -83,10 +83,10 @@ function lowerCalls(intrinsic: Func, calls: readonly Call[], lower: Lowering, co
   else context.remark(`Removed ${subject}, a hint that this DXIL cannot carry`);
 }
 
-/** LLVM 3.7 has no fast-math flags on calls, so DXIL marks the arithmetic that lacks them instead. */
-function mayBePrecise(intrinsic: Func): boolean {
-  const { result, parameters } = intrinsic.functionType;
-  return result.kind === 'float' && parameters[0] === result && hasDeclaredLists(intrinsic.module);
+/** LLVM 3.7 has no fast-math flags on calls, so DXIL marks those that lack them. Minimum precision cannot be precise. */
+function mayBePrecise({ functionType: { result, parameters }, module }: Func): boolean {
+  if (result.kind !== 'float' || parameters[0] !== result || !hasDeclaredLists(module)) return false;
+  return result.bits > 16 || hasNative16BitTypes(module);
 }
 
 const preciseNodes = new WeakMap<Module, MetadataNode>();

@@ -13,6 +13,7 @@ import { operationNamed, type DxilEffect, type DxilOperation } from '../../opera
 import { entryStage, readTriple, requiredStage } from '../../../../ir/shader/triple.ts';
 import { refuse, type Call } from '../intrinsic-calls.ts';
 import { memberTypes } from '../../../../ir/fold/datum.ts';
+import { hasDeclaredLists } from '../../../../ir/shader/metadata.ts';
 
 const OVERLOAD_TYPES: Readonly<Record<string, Type>> = { h: F16, f: F32, d: F64, 1: I1, w: I16, i: I32, l: I64 };
 
@@ -54,6 +55,12 @@ export function handleType(module: Module): StructType {
   return dxilStruct(module, 'Handle', [PTR]);
 }
 
+/** Why an operation cannot be made: as the rest of a sentence about it, and in the words that LLVM's tests expect. */
+interface Obstacle {
+  readonly plainly: string;
+  readonly asInLlvm: string;
+}
+
 /** Builds in front of the intrinsic call that is being lowered, and reports problems there. */
 export class OperationBuilder {
   readonly call: Call;
@@ -74,8 +81,10 @@ export class OperationBuilder {
   emit(operationName: string, overload: Type | undefined, result: Type, operands: readonly Value[], name = ''): Call {
     const operation = operationNamed(operationName);
     const obstacle = this.obstacleTo(operation, overload);
-    if (obstacle)
-      refuse(this.call, `Cannot create ${LLVM_NAMES[operationName] ?? operationName} operation: ${obstacle}`);
+    if (obstacle && hasDeclaredLists(this.module)) refuse(this.call, `${operationName} ${obstacle.plainly}`);
+    if (obstacle) {
+      refuse(this.call, `Cannot create ${LLVM_NAMES[operationName] ?? operationName} operation: ${obstacle.asInLlvm}`);
+    }
 
     const withoutPoison = operands.map((each) => (each.kind === 'poison' ? undefConstant(each.type) : each));
     const args = [i32Constant(operation.number), ...withoutPoison];
@@ -91,20 +100,24 @@ export class OperationBuilder {
     return call;
   }
 
-  private obstacleTo(operation: DxilOperation, overload: Type | undefined): string | undefined {
+  private obstacleTo(operation: DxilOperation, overload: Type | undefined): Obstacle | undefined {
     const moduleStage = requiredStage(this.module);
     if (this.minor < operation.sinceMinor) {
-      return `No valid overloads for DXIL version 1.${this.minor}; it needs shader model 6.${operation.sinceMinor}`;
+      const plainly = `needs shader model 6.${operation.sinceMinor}`;
+      return { plainly, asInLlvm: `No valid overloads for DXIL version 1.${this.minor}; it ${plainly}` };
     }
     const overloads = this.overloadsOf(operation);
     if (overload && !overloads.includes(overload)) {
       const choices = overloads.map((type) => printType(type)).join(', ');
       const hint = overload.kind === 'vector' ? '; run scalarizer first' : '';
-      return `Invalid overload type ${printType(overload)}; it takes ${choices}${hint}`;
+      const problem = `type ${printType(overload)}; it takes ${choices}${hint}`;
+      return { plainly: `does not take the ${problem}`, asInLlvm: `Invalid overload ${problem}` };
     }
     const stage = (moduleStage === 'library' && entryStage(this.call.function)) || moduleStage;
     const { stages } = operation;
-    return stages && !stages.includes(stage) ? `Invalid stage ${stage}; it is for ${stages.join(', ')}` : undefined;
+    if (!stages || stages.includes(stage)) return undefined;
+    const where = `it is for ${stages.join(', ')}`;
+    return { plainly: `is not available in a ${stage} shader; ${where}`, asInLlvm: `Invalid stage ${stage}; ${where}` };
   }
 
   private overloadsOf({ name, overloads }: DxilOperation): Type[] {

@@ -53,16 +53,20 @@ export const dxilMemIntrinsics = loweringPass({
 });
 
 export function expandBlockOperations(module: Module, context: PassContext): void {
-  for (const inst of module.definitions().flatMap((fn) => fn.instructions())) {
-    const operation = blockOperation(inst);
-    if (!operation) continue;
-    const pieces = piecesOf(inst, operation);
-    context.remark(`Wrote ${intrinsicName(inst)} as ${counted(pieces.length, 'store')}`, inst);
-    if (operation.isCopy) copy(inst, operation, pieces);
-    else fill(inst, operation, pieces);
-    inst.erase();
-  }
+  if (![...module.functions].some(({ name }) => name.startsWith('llvm.mem'))) return;
+  for (const inst of module.definitions().flatMap((fn) => fn.instructions())) expandBlockOperation(inst, context);
   removeUnusedIntrinsics(module, (name) => name.startsWith('llvm.mem'));
+}
+
+/** Any other instruction is left alone. */
+export function expandBlockOperation(inst: Instruction, context: PassContext): void {
+  const operation = blockOperation(inst);
+  if (!operation) return;
+  const pieces = piecesOf(inst, operation);
+  context.remark(`Wrote ${intrinsicName(inst)} as ${counted(pieces.length, 'store')}`, inst);
+  if (operation.isCopy) copy(inst, operation, pieces);
+  else fill(inst, operation, pieces);
+  inst.erase();
 }
 
 export function constantLength(call: Instruction, { length }: BlockOperation): number {

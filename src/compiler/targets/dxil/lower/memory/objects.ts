@@ -15,12 +15,17 @@ import { timesOf } from '../intrinsic-calls.ts';
 export type MemoryObject = GlobalVariable | Instruction<'alloca'>;
 
 /** With each object, every operand that points into it, even through a constant expression. */
-export function objectsOf(module: Module): Map<MemoryObject, Use[]> {
+export function objectsOf(
+  module: Module,
+  isWanted: (object: MemoryObject) => boolean = () => true,
+): Map<MemoryObject, Use[]> {
   const instructions = module.definitions().flatMap((fn) => fn.instructions());
-  const objects = [...module.variables, ...instructions.filter((inst) => isOp(inst, 'alloca'))];
+  const objects = [...module.variables, ...instructions.filter((inst) => isOp(inst, 'alloca'))].filter(isWanted);
+  if (objects.length === 0) return new Map();
   const uses = new Map<Value, Use[]>(objects.map((object) => [object, []]));
-  for (const use of instructions.flatMap(({ operandUses }) => operandUses)) {
-    if (use.value.type.kind === 'pointer') uses.get(underlyingObject(use.value))?.push(use);
+  for (const { operandUses } of instructions) {
+    for (const use of operandUses)
+      if (use.value.type.kind === 'pointer') uses.get(underlyingObject(use.value))?.push(use);
   }
   return new Map(objects.map((object) => [object, uses.get(object) ?? []]));
 }

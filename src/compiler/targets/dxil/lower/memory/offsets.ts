@@ -64,6 +64,16 @@ export function divide(builder: Builder, offset: Offset, divisor: number): [quot
   return [quotient, scaled(remainder, unit)];
 }
 
+/** For an offset in which each index steps either through the elements or through something inside one. */
+export function divideByTerms({ constant, terms }: Offset, stride: number): [Offset, Offset] {
+  const part = (take: (bytes: number) => number): Offset => ({
+    constant: take(constant),
+    terms: terms.map(([index, scale]) => [index, take(scale)] as const).filter(([, scale]) => scale !== 0),
+  });
+  const whole = (bytes: number): number => Math.floor(bytes / stride);
+  return [part(whole), part((bytes) => bytes - whole(bytes) * stride)];
+}
+
 export function greatestCommonDivisor(a: number, b: number): number {
   return b === 0 ? Math.abs(a) : greatestCommonDivisor(b, a % b);
 }

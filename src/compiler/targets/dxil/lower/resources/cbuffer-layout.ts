@@ -8,7 +8,7 @@ import type { Module } from '../../../../ir/module.ts';
 import type { Type } from '../../../../ir/types.ts';
 import { InputError } from '../../../../support/diagnostics.ts';
 import { flattened } from '../memory/objects.ts';
-import { constantOffset, divide, scaled, sum, type Offset } from '../memory/offsets.ts';
+import { constantOffset, divide, divideByTerms, scaled, sum, type Offset } from '../memory/offsets.ts';
 import { withoutLayouts } from './resource-metadata.ts';
 import { CBUFFER_ROW_BYTES } from '../../shader.ts';
 import { cbufferSize, isLayoutType, resourceType } from './bindings.ts';
@@ -75,16 +75,6 @@ function naturalType(type: Type): Type {
   const natural = naturalTypes.get(type) ?? withoutLayouts(type);
   naturalTypes.set(type, natural);
   return natural;
-}
-
-/** Each index steps either through an array of structs or through something inside one. */
-function divideByTerms({ constant, terms }: Offset, stride: number): [Offset, Offset] {
-  const part = (take: (bytes: number) => number): Offset => ({
-    constant: take(constant),
-    terms: terms.map(([index, scale]) => [index, take(scale)] as const).filter(([, scale]) => scale !== 0),
-  });
-  const whole = (bytes: number): number => Math.floor(bytes / stride);
-  return [part(whole), part((bytes) => bytes - whole(bytes) * stride)];
 }
 
 /** Turns an offset into the data into one into its buffer. A variable offset may need a `builder`. */

@@ -14,7 +14,7 @@ import type { PassContext } from '../../../../pass/pass.ts';
 import { counted } from '../../../../pass/wording.ts';
 import { refuse, type Call } from '../intrinsic-calls.ts';
 import { loweringPass } from '../lowering-pass.ts';
-import { eraseUnusedPointer, flattened, objectsOf } from '../memory/objects.ts';
+import { eraseUnusedPointer, flattened, objectsOf, type MemoryObject } from '../memory/objects.ts';
 import { divide, isMultiple, offsetValue, placeOf } from '../memory/offsets.ts';
 import { HANDLE_FROM_BINDING, HANDLE_FROM_IMPLICIT_BINDING, registerCount } from './bindings.ts';
 
@@ -31,7 +31,8 @@ export const dxilResourceVariables = loweringPass({
 function bindVariables(module: Module, context: PassContext): void {
   const resources = declaredResources(module);
   if (resources.length === 0) return;
-  const objects = objectsOf(module);
+  const variables = new Set<MemoryObject>(resources.map(({ variable }) => variable));
+  const objects = objectsOf(module, (object) => variables.has(object));
   for (const [order, resource] of resources.entries()) {
     const loads = (objects.get(resource.variable) ?? []).filter(({ user }) => user.opcode === 'load');
     const handles = loads.map((use) => bind(use, resource, order));

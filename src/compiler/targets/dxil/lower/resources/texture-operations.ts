@@ -1,7 +1,14 @@
 // Lowers the intrinsics that take coordinates: those of textures, and atomics. DXIL wants each coordinate by itself.
 
 import { callArguments } from '../../../../ir/calls.ts';
-import { i32Constant, intConstant, isUndefOrPoison, undefConstant, zeroConstant } from '../../../../ir/constants.ts';
+import {
+  floatConstant,
+  i32Constant,
+  intConstant,
+  isUndefOrPoison,
+  undefConstant,
+  zeroConstant,
+} from '../../../../ir/constants.ts';
 import { F32, I32, I8, scalarCount, scalarOf, vectorType, VOID } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import { checkSignature, componentOf, refuse, type Call } from '../intrinsic-calls.ts';
@@ -11,6 +18,7 @@ import { resourceTypeAt } from './bindings.ts';
 import { checkHandle, loadedScalar, loadResult, replaceLoad } from './buffer-operations.ts';
 import { operationNamed } from '../../operations.ts';
 import type { ResourceShape } from '../../enumerations.ts';
+import { floatToNumber, numberToFloat } from '../../../../support/float.ts';
 
 /** An intrinsic's arguments, under the names of the operation's operands less their final digits. */
 type Arguments = Record<string, Value | undefined>;
@@ -74,6 +82,7 @@ export function signatureOf({ result, parameters }: TextureIntrinsic): string {
 /** Before shader model 6.7, only a gather's offsets may vary. */
 const VARIABLE_OFFSETS_MINOR = 7;
 const OFFSET_RANGE = [-8, 7];
+const BIAS_RANGE = [-16, 15.99];
 const ALL_COMPONENTS = 0xf;
 
 function lower(out: OperationBuilder, intrinsic: TextureIntrinsic): void {
@@ -85,7 +94,11 @@ function lower(out: OperationBuilder, intrinsic: TextureIntrinsic): void {
   const { operation, struct } = intrinsic;
   if (args.value) return lowerStore(out, args, args.value);
   if (intrinsic.result === 'loaded') {
-    const operands = operandsOf(out, operation, { ...args, offset: offsetOf(out, operation, args) });
+    const operands = operandsOf(out, operation, {
+      ...args,
+      offset: offsetOf(out, operation, args),
+      bias: limited(args.bias),
+    });
     replaceLoad(out, out.emit(operation, loadedScalar(call), loadResult(out), operands, call.name));
     return;
   }
@@ -135,6 +148,13 @@ function offsetOf({ call, builder, minor }: OperationBuilder, operation: string,
     }
   }
   return offset;
+}
+
+/** The hardware clamps a bias, and validators want a constant one clamped already. */
+function limited(bias: Value | undefined): Value | undefined {
+  if (bias?.kind !== 'float') return bias;
+  const [least, most] = BIAS_RANGE;
+  return floatConstant(F32, numberToFloat('float', Math.min(Math.max(floatToNumber('float', bias.bits), least), most)));
 }
 
 /** A store must write all four components; the format ignores those that it lacks. */
