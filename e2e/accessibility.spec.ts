@@ -58,7 +58,7 @@ test('the keyboard reaches passes, views and commands', async ({ app }) => {
 
 test('dialogs give the focus back, a new note takes it, and the editor says how to leave it', async ({ app }) => {
   const { keyboard } = app.page;
-  const editor = app.page.getByRole('textbox', { name: 'Source IR' });
+  const editor = app.page.getByRole('textbox', { name: 'Source' });
   await editor.focus();
   await keyboard.press('ControlOrMeta+k');
   await expect(app.page.getByRole('dialog')).toBeVisible();

@@ -10,7 +10,7 @@ import { test as base, expect, type Locator, type Page } from '@playwright/test'
 
 export { expect };
 
-const COMMAND_LINE = fileURLToPath(new URL('../dist/cli/reconverge.js', import.meta.url));
+export const COMMAND_LINE = fileURLToPath(new URL('../dist/cli/reconverge.js', import.meta.url));
 
 export function fixturePath(name: string): string {
   return fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
@@ -18,8 +18,7 @@ export function fixturePath(name: string): string {
 
 /** A shader that DXC compiled: its container (`.dxil`) or its disassembly (`.ll`). */
 export function shaderPath(name: string): string {
-  const folder = name.endsWith('.dxil') ? 'testing/fixtures' : 'ui/examples';
-  return fileURLToPath(new URL(`../src/${folder}/shaders/${name}`, import.meta.url));
+  return fileURLToPath(new URL(`../src/testing/fixtures/shaders/${name}`, import.meta.url));
 }
 
 export function fixture(name: string): string {
@@ -89,7 +88,7 @@ export class Playground {
   }
 
   async focusEditor(): Promise<void> {
-    await this.page.getByRole('textbox', { name: 'Source IR' }).focus();
+    await this.page.getByRole('textbox', { name: /^Source/ }).focus();
   }
 
   async putCaret(line: number, column: number): Promise<void> {
@@ -111,7 +110,7 @@ export class Playground {
     await this.page.getByRole('menuitem', { name: item }).click();
   }
 
-  async open(paths: string | string[], item = 'Open IR'): Promise<void> {
+  async open(paths: string | string[], item = 'Open HLSL'): Promise<void> {
     const chooser = this.page.waitForEvent('filechooser');
     await this.choose('Open', item);
     await (await chooser).setFiles(paths);

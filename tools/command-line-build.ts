@@ -15,7 +15,8 @@ const WARM_UP = [
   ['opt', `${EXAMPLES}/sources/variables.ll`, '-O2'],
   ['llc', `${EXAMPLES}/sources/irreducible.ll`, '-mcpu=gfx900'],
   ['llc', `${EXAMPLES}/sources/pressure.ll`, '-mcpu=gfx1100'],
-  ['llc', `${EXAMPLES}/shaders/compact.cs.ll`, '-mtriple=dxil', '-filetype=obj'],
+  ['llc', 'src/testing/fixtures/shaders/compact.cs.ll', '-mtriple=dxil', '-filetype=obj'],
+  ['llc', `${EXAMPLES}/shaders/point_lights.ps.hlsl`],
   ['run', `${EXAMPLES}/sources/divergent-loop.ll`],
   ['run', `${EXAMPLES}/sources/divergent-loop.ll`, '-mcpu=gfx900'],
 ];

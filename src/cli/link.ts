@@ -6,6 +6,7 @@ import { DEFAULT_PORT, pageUrl } from './address.ts';
 import type { Command } from './arguments.ts';
 import { readSourceText, writeOutput } from './files.ts';
 import { Exit, Reporter } from './report.ts';
+import { shaderWorkspace } from './shader-workspace.ts';
 
 export const command: Command = {
   usage: 'link [FILE|-] [FLAGS]',
@@ -25,9 +26,10 @@ export const command: Command = {
     const pipeline = printPipeline(parsePipeline(args.value('passes') ?? ''));
     const pipelineMode = args.value('passes') === undefined ? 'automatic' : 'exact';
     const { name, text } = await readSourceText(args.file);
+    const source = (await shaderWorkspace(name, text, args)) ?? { source: text };
     const url = new URL(base);
     try {
-      url.hash = await encodeLink(createWorkspace({ source: text, target, pipeline, pipelineMode }));
+      url.hash = await encodeLink(createWorkspace({ ...source, target, pipeline, pipelineMode }));
     } catch (error) {
       if (error instanceof FormatError) new Reporter(name).fail(error.message);
       throw error;

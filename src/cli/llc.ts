@@ -34,7 +34,7 @@ export const command: Command = {
     const triple = requestedTriple(args);
     const waveSize = requestedWaveSize(args);
     const input = await readModule(args);
-    const isForDxil = (triple ?? input.module.triple)?.startsWith('dxil');
+    const isForDxil = (triple ?? (input.reading.shader ? undefined : input.module.triple))?.startsWith('dxil');
     const plan = planFor(input.module, {
       ...compileOptions(args),
       triple,

@@ -3,13 +3,18 @@ import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import open from 'open';
+import { decodeText } from '../engine/paste/read-source.ts';
 import { OptionError } from '../engine/pipelines/parse.ts';
-import type { OpenedFile } from '../protocol/index.ts';
+import { encodeDocumentFile, isDocumentFile } from '../formats/document-file.ts';
+import { findLink } from '../formats/link.ts';
+import { createWorkspace } from '../formats/workspace.ts';
+import { MAX_SOURCE_BYTES, type OpenedFile } from '../protocol/index.ts';
 import { DEFAULT_PORT, pageUrl } from './address.ts';
-import type { Command } from './arguments.ts';
+import type { Arguments, Command } from './arguments.ts';
 import { readInput, writeOutput } from './files.ts';
 import { Exit } from './report.ts';
 import { startServer } from './server.ts';
+import { refuseShaderFlags, shaderWorkspace } from './shader-workspace.ts';
 
 /** The build puts the page beside the command line's own folder. */
 const PAGE_FOLDER = fileURLToPath(new URL(/* @vite-ignore */ '../page/', import.meta.url));
@@ -25,7 +30,7 @@ export const command: Command = {
   async run(args) {
     if (!existsSync(PAGE_FOLDER)) throw new OptionError("the page is not built: run 'npm run build'");
     const port = args.integer('port', 0, 65535);
-    const file = args.file === undefined ? undefined : await readInput(args.file);
+    const file = args.file === undefined ? undefined : await fileToServe(args);
     const server = await listen(port, file);
     const url = pageUrl((server.address() as AddressInfo).port) + (file ? '#open' : '');
     await writeOutput(`Reconverge is at ${url}\n`);
@@ -34,6 +39,18 @@ export const command: Command = {
     return Exit.success;
   },
 };
+
+/** A shader goes as one document, with its includes in it, so the server never looks for a file on a browser's behalf. */
+async function fileToServe(args: Arguments): Promise<OpenedFile> {
+  const file = await readInput(args.file);
+  const text = file.bytes.length <= MAX_SOURCE_BYTES ? decodeText(file.bytes) : undefined;
+  // A container, a link or a document may hold a shader's words, but is no source.
+  const mayBeSource = text !== undefined && !text.includes('\0') && findLink(text) === null && !isDocumentFile(text);
+  const fields = mayBeSource ? await shaderWorkspace(file.name, text, args) : refuseShaderFlags(args);
+  if (!fields) return file;
+  const document = encodeDocumentFile({ name: null, workspace: createWorkspace(fields), dump: null });
+  return { name: file.name, bytes: new Uint8Array(await document.arrayBuffer()) };
+}
 
 async function listen(port: number | undefined, file: OpenedFile | undefined): Promise<Server> {
   try {

@@ -2,6 +2,8 @@
 
 import type { Func } from '../compiler/ir/function.ts';
 import type { Module } from '../compiler/ir/module.ts';
+import { FROM_SHADER_SOURCE } from '../compiler/ir/shader/markers.ts';
+import { entryStage } from '../compiler/ir/shader/triple.ts';
 import { InputError } from '../compiler/support/diagnostics.ts';
 import { hasGcnStage } from '../compiler/targets/amdgpu/dxil/lowering.ts';
 import { findProcessor, nearestProcessor } from '../compiler/targets/amdgpu/isa/processors.ts';
@@ -33,7 +35,7 @@ export interface TargetChoice {
   readonly obstacle?: Obstacle;
 }
 
-/** For DXC's output, and for IR that asks for wave32 on no particular processor. */
+/** For a shader's source and DXC's output, and for IR that asks for wave32 on no particular processor. */
 const DEFAULT_RDNA = 'gfx1100';
 
 /** Throws an `OptionError` if the request makes no sense. */
@@ -53,9 +55,13 @@ export function isCompiledForGcnStage(module: Module): boolean {
   return outline !== undefined && hasGcnStage(outline);
 }
 
+function isFromShaderSource(module: Module): boolean {
+  return module.namedMetadata.has(FROM_SHADER_SOURCE) && module.definitions().some((fn) => entryStage(fn));
+}
+
 function targetOf(module: Module, triple: string | undefined): TargetChoice {
   const form = shaderForm(module);
-  if (!triple && isCompiledForGcnStage(module)) {
+  if (!triple && (isCompiledForGcnStage(module) || isFromShaderSource(module))) {
     const target = findTarget(DEFAULT_RDNA);
     return { target: waveSizesFor(target, module).length > 0 ? target : DXIL_TARGET };
   }

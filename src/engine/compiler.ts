@@ -1,11 +1,19 @@
 // Turns the page's requests into steps, streaming them as they come. The newest revision wins.
 
-import type { ScheduledPass } from '../compiler/pass/pass.ts';
-import type { CompileRequest, CompileSummary, Diagnostic, Scheduler, StepSummary } from '../protocol/index.ts';
+import type {
+  CompileRequest,
+  CompileSummary,
+  Diagnostic,
+  Scheduler,
+  ShaderSummary,
+  StepSummary,
+} from '../protocol/index.ts';
 import { CompiledSteps } from './compiled-steps.ts';
 import type { DumpSteps } from './dump/dump-steps.ts';
 import { isDump, openDump } from './dump/open-dump.ts';
+import { EditorSource } from './editor-source.ts';
 import { firstFunctionOf } from './first-function.ts';
+import type { Reading, SourceInput } from './frontends/frontend.ts';
 import { loadFrontend } from './frontends/index.ts';
 import { Pacer } from './pacer.ts';
 import { planForPage } from './page-plan.ts';
@@ -18,22 +26,25 @@ type Outcome = Pick<CompileSummary, 'outcome'> & Partial<CompileSummary>;
 /** A batch this size crosses to the page without a long task on its main thread. */
 const STEPS_PER_BATCH = 2000;
 
+const UNREAD_SHADER: ShaderSummary = { includedFiles: [], missingFiles: [], entryPoints: [], needsEntry: false };
+
 export class Compiler {
   /** What views describe: the newest compile that ran to its end. */
   steps: Steps | undefined;
   /** The dump that was opened last. */
   dump: DumpSteps | undefined;
   private newestRevision = -Infinity;
+  private readonly source: EditorSource;
+
+  constructor(source = new EditorSource()) {
+    this.source = source;
+  }
 
   async compile(request: CompileRequest, onSteps: StepListener): Promise<CompileSummary> {
     const started = performance.now();
     this.newestRevision = Math.max(this.newestRevision, request.revision);
     const { target, waveSize, pipeline } = request;
-    const outcome = await this.compileInput(request, onSteps).catch((error: unknown) => {
-      if (error instanceof OptionError)
-        return rejected([{ severity: 'error', message: error.message, option: 'target' }]);
-      throw error;
-    });
+    const outcome = await this.compileInput(request, onSteps);
     return {
       diagnostics: [],
       dialect: '',
@@ -46,20 +57,35 @@ export class Compiler {
 
   private async compileInput(request: CompileRequest, onSteps: StepListener): Promise<Outcome> {
     const { input } = request;
-    if (input.kind === 'source' && !isDump(input.text)) return this.compileSource(input.text, request, onSteps);
+    if (input.kind === 'source' && !isDump(input.text))
+      return this.compileSource(this.source.input(input), request, onSteps);
     const dump = input.kind === 'source' ? await openDump(input.text) : this.dump;
     if (!dump) return rejected([{ severity: 'error', message: 'the dump is no longer open; open it again' }]);
     const outcome = await this.stream(dump, dump.summaries, request, onSteps);
     return { outcome, diagnostics: dump.diagnostics, dialect: 'Pass dump', firstFunction: firstFunctionOf(dump) };
   }
 
-  private async compileSource(text: string, request: CompileRequest, onSteps: StepListener): Promise<Outcome> {
-    const source = { text };
-    const { module, diagnostics, copy, description: dialect } = (await loadFrontend(source)).read(source);
-    const passes = passesOf(request.pipeline);
-    if (!Array.isArray(passes)) return rejected([passes, ...diagnostics]);
+  private async compileSource(source: SourceInput, request: CompileRequest, onSteps: StepListener): Promise<Outcome> {
+    const frontend = await loadFrontend(source);
+    const reading = blaming('flags', () => frontend.read(source));
+    if ('severity' in reading) return { ...rejected([reading]), shader: UNREAD_SHADER };
+    return { ...(await this.compileReading(source, reading, request, onSteps)), shader: reading.shader };
+  }
+
+  private async compileReading(
+    source: SourceInput,
+    reading: Reading,
+    request: CompileRequest,
+    onSteps: StepListener,
+  ): Promise<Outcome> {
+    const { module, copy, description: dialect } = reading;
+    const diagnostics = withFlagsBlamed(source, reading);
+    const passes = blaming('pipeline', () => parsePipeline(request.pipeline));
+    if ('severity' in passes) return rejected([passes, ...diagnostics]);
     if (!module) return rejected(diagnostics);
-    const { plan, schedulers, followsRunLine, notes } = planForPage(module, text, request, passes);
+    const planned = blaming('target', () => planForPage(module, source, request, passes));
+    if ('severity' in planned) return rejected([planned]);
+    const { plan, schedulers, followsRunLine, notes } = planned;
     const steps = new CompiledSteps(plan, copy);
     const outcome = await this.stream(steps, scheduledBy(schedulers, steps.run(module)), request, onSteps);
     return {
@@ -103,13 +129,19 @@ export class Compiler {
   }
 }
 
-function passesOf(pipeline: string): ScheduledPass[] | Diagnostic {
+function blaming<T>(option: Diagnostic['option'], work: () => T): T | Diagnostic {
   try {
-    return parsePipeline(pipeline);
+    return work();
   } catch (error) {
     if (!(error instanceof OptionError)) throw error;
-    return { severity: 'error', message: error.message, option: 'pipeline' };
+    return { severity: 'error', message: error.message, option };
   }
+}
+
+/** In a shader that was read, only what a flag asked for can be wrong at no place in the text. */
+function withFlagsBlamed({ flags }: SourceInput, { diagnostics, shader }: Reading): readonly Diagnostic[] {
+  if (!shader || !flags?.length) return diagnostics;
+  return diagnostics.map((each) => (each.severity === 'error' && !each.span ? { ...each, option: 'flags' } : each));
 }
 
 function* scheduledBy(schedulers: readonly Scheduler[], steps: Iterable<StepSummary>): Generator<StepSummary> {

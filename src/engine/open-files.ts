@@ -1,36 +1,66 @@
-import { MAX_DUMP_BYTES, MAX_SOURCE_BYTES, type Answer, type OpenedFile, type Unavailable } from '../protocol/index.ts';
+import {
+  MAX_DUMP_BYTES,
+  MAX_SOURCE_BYTES,
+  type Answer,
+  type Opened,
+  type OpenedFile,
+  type Unavailable,
+} from '../protocol/index.ts';
 import type { DumpSteps } from './dump/dump-steps.ts';
 import { isStepFile } from './dump/folder.ts';
 import { isDump, openDump, openFolder } from './dump/open-dump.ts';
+import { languageOf } from './frontends/index.ts';
 import { fileText } from './paste/file-text.ts';
 import { decodeText } from './paste/read-source.ts';
 import { asUnavailable } from './refusals.ts';
+import { isShaderFile, isShaderFolder, mainFileOf } from './shader-folder.ts';
 
-export type OpenedInput =
-  { readonly kind: 'source'; readonly text: string } | { readonly kind: 'dump'; readonly steps: DumpSteps };
+export type OpenedInput = Extract<Opened, { kind: 'source' }> | { readonly kind: 'dump'; readonly steps: DumpSteps };
 
 const megabytes = (bytes: number): string => `${Math.ceil(bytes / 2 ** 20)} MB`;
 
-/** One file is a source or a log. Several are the steps of a dump. */
+/** An engine's folder holds far more than shaders. */
+export function filesToOpen(names: readonly string[]): readonly string[] {
+  return names.filter(isShaderFolder(names) ? isShaderFile : isStepFile);
+}
+
+/** One file is a source or a log. Several are a shader with its includes, or the steps of a dump. */
 export async function openFiles(files: readonly OpenedFile[]): Promise<Answer<OpenedInput>> {
   const size = files.reduce((sum, { bytes }) => sum + bytes.length, 0);
+  if (files.length > 1 && isShaderFolder(files.map(({ name }) => name))) return openShader(files);
   if (size > MAX_DUMP_BYTES) {
     return {
       unavailable: `This is ${megabytes(size)}, and the limit for a pass dump is ${megabytes(MAX_DUMP_BYTES)}. Narrow it with -filter-print-funcs or -print-changed.`,
     };
   }
   if (files.length !== 1) {
-    if (!files.some(({ name }) => isStepFile(name))) return { unavailable: 'None of these files is an .ll file.' };
+    if (!files.some(({ name }) => isStepFile(name)))
+      return { unavailable: 'None of these files is HLSL or an .ll file.' };
     const texts = files.map(({ name, bytes }) => ({ name, text: isStepFile(name) ? decodeText(bytes) : '' }));
     return { kind: 'dump', steps: await openFolder(texts) };
   }
   const text = textOf(files[0]);
   if (typeof text !== 'string') return text;
   if (isDump(text)) return { kind: 'dump', steps: await openDump(text) };
-  if (size <= MAX_SOURCE_BYTES) return { kind: 'source', text };
+  const { name } = files[0];
+  if (size <= MAX_SOURCE_BYTES) return { kind: 'source', text, ...(languageOf({ text, name }) !== 'ir' && { name }) };
   return {
     unavailable: `This file is ${megabytes(size)}, and the limit for a source is ${megabytes(MAX_SOURCE_BYTES)}.`,
   };
+}
+
+function openShader(opened: readonly OpenedFile[]): Answer<OpenedInput> {
+  const sources = opened.filter(({ name }) => isShaderFile(name));
+  const size = sources.reduce((sum, { bytes }) => sum + bytes.length, 0);
+  if (size > MAX_SOURCE_BYTES) {
+    return {
+      unavailable: `These shaders and headers are ${megabytes(size)}, and the limit is ${megabytes(MAX_SOURCE_BYTES)}. Open a folder further down.`,
+    };
+  }
+  const files = sources.map(({ name, bytes }) => ({ path: name, text: decodeText(bytes) }));
+  files.sort((a, b) => a.path.localeCompare(b.path, 'en'));
+  const main = mainFileOf(files);
+  return { kind: 'source', text: main.text, name: main.path, files: files.filter((file) => file !== main) };
 }
 
 function textOf({ bytes }: OpenedFile): string | Unavailable {

@@ -5,6 +5,8 @@ import type { ScheduledPass } from '../compiler/pass/pass.ts';
 import { outlineOf } from '../compiler/targets/dxil/description.ts';
 import type { CompileOptions, Diagnostic, Scheduler } from '../protocol/index.ts';
 import { isCompiledForGcnStage } from './choose-target.ts';
+import { effortOf } from './frontends/dxc-flags.ts';
+import type { SourceInput } from './frontends/frontend.ts';
 import { OptionError, parsePipeline } from './pipelines/parse.ts';
 import { readRunLines, type RunLine } from './pipelines/run-lines.ts';
 import { planFor, type Plan, type PlanRequest } from './plan.ts';
@@ -21,11 +23,19 @@ export interface PagePlan {
 }
 
 /** `passes` is `options.pipeline`. Throws an `OptionError` if the target or the wave size makes no sense. */
-export function planForPage(module: Module, text: string, options: CompileOptions, passes: ScheduledPass[]): PagePlan {
+export function planForPage(
+  module: Module,
+  { text, flags = [] }: SourceInput,
+  options: CompileOptions,
+  passes: ScheduledPass[],
+): PagePlan {
   const { pipelineMode = 'automatic' } = options;
   const exact = pipelineMode === 'exact';
+  const effort = effortOf(flags);
+  const usualTarget = pipelineMode === 'v1' ? firstReleaseTarget(module) : undefined;
   const chosen: PlanRequest = {
-    target: options.target ?? (pipelineMode === 'v1' ? firstReleaseTarget(module) : undefined),
+    target: options.target ?? (effort === 'front-end' ? NO_TARGET.name : usualTarget),
+    optLevel: effort === 'required' ? 0 : 2,
     waveSize: options.waveSize ?? undefined,
     passes,
     exact,

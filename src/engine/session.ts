@@ -5,8 +5,8 @@ import { bisectView } from './bisect/bisect.ts';
 import { catalog } from './catalog.ts';
 import { Compiler } from './compiler.ts';
 import { dumpExcerpt } from './dump/excerpt.ts';
-import { createLanguageQueries } from './language/queries.ts';
-import { openFiles } from './open-files.ts';
+import { EditorSource } from './editor-source.ts';
+import { filesToOpen, openFiles } from './open-files.ts';
 import { runView } from './run/run-view.ts';
 import { canBeSource, moduleText } from './step-as-source.ts';
 import type { Steps } from './steps.ts';
@@ -15,19 +15,22 @@ import { describeSelection, valueAt } from './values/selection.ts';
 import { assemblyOf, liveValuesOf } from './views/assembly.ts';
 import { cfgOf } from './views/cfg.ts';
 import { diffAt, listingAt, moduleCountsAt } from './views/diff.ts';
+import { dxilOnTheWay } from './views/dxil-output.ts';
 import { factsAbout } from './views/facts.ts';
 import { historyOf } from './views/history.ts';
 import { livenessAt } from './views/liveness.ts';
 import { timelineOf, waveStateAt } from './views/wave/stepper.ts';
 
 export function createSession(): Engine {
-  const compiler = new Compiler();
+  const source = new EditorSource();
+  const compiler = new Compiler(source);
   const withSteps = <T>(query: (steps: Steps) => T): Answer<T> =>
     compiler.steps ? query(compiler.steps) : { unavailable: 'Nothing has been compiled yet.' };
 
   return {
-    ...createLanguageQueries(),
+    ...source.languageQueries(),
     catalog,
+    filesToOpen,
     async open(files) {
       const opened = await openFiles(files);
       if (isUnavailable(opened) || opened.kind === 'source') return opened;
@@ -48,6 +51,7 @@ export function createSession(): Engine {
     history: (request) => withSteps((steps) => historyOf(steps, request)),
     liveness: (place) => withSteps((steps) => livenessAt(steps, place)),
     assembly: (functionName) => withSteps((steps) => assemblyOf(steps, functionName)),
+    dxil: () => withSteps(dxilOnTheWay),
     liveValues: (id) => withSteps((steps) => liveValuesOf(steps, id)),
 
     valueAt: (at) => valueAt(compiler.steps, at),

@@ -42,6 +42,10 @@ export function encodeDocumentFile({ name, workspace, dump }: DocumentFile): Blo
   return new Blob([`Reconverge document ${FORMAT} ${json.size}\n`, json, ...files]);
 }
 
+export function isDocumentFile(text: string): boolean {
+  return FIRST_LINE.test(text);
+}
+
 /** Null for any other kind of file. Throws a `FormatError` that says what is wrong with one of ours. */
 export async function decodeDocumentFile(file: Blob): Promise<DocumentFile | null> {
   const match = FIRST_LINE.exec(await file.slice(0, FIRST_LINE_BYTES).text());

@@ -3,7 +3,7 @@
  * a default, but changing what one means takes a new format version.
  */
 import * as v from 'valibot';
-import { NUMBER_FORMATS, PIPELINE_MODES } from '../protocol/index.ts';
+import { hasSameFiles, NUMBER_FORMATS, PIPELINE_MODES, type Source } from '../protocol/index.ts';
 
 export const VIEW_NAMES = ['Diff', 'CFG', 'Assembly', 'Run'] as const;
 export type ViewName = (typeof VIEW_NAMES)[number];
@@ -34,9 +34,20 @@ const coordinate = v.pipe(v.number(), v.finite());
 /** The point of the graph that is in the middle of the pane, so that it stays there in a pane of another size. */
 const cameraPlace = v.object({ x: coordinate, y: coordinate, scale: v.pipe(coordinate, v.gtValue(0)) });
 
+/** What a shader's source has besides its main file's text. `Source` says what each means. */
+const shaderFields = {
+  sourceName: v.nullish(v.string(), null),
+  files: v.optional(v.array(v.object({ path: v.string(), text: v.string() })), []),
+  entry: v.nullish(v.string(), null),
+  profile: v.nullish(v.string(), null),
+  defines: v.optional(v.string(), ''),
+  flags: v.optional(v.string(), ''),
+};
+
 /** What the user made or set. A change to one of these is an edit, which puts the document in My work. */
 const workFields = {
   source: v.string(),
+  ...shaderFields,
   /** Set when `source` holds selected steps of the pass dump of this name. */
   excerptOf: v.nullish(v.string(), null),
   target: v.nullish(v.string(), null),
@@ -75,6 +86,10 @@ const viewFields = {
   arrangement: v.optional(v.picklist(['stacked', 'side-by-side']), 'stacked'),
   maximised: v.nullish(v.picklist([0, 1]), null),
   sourceHidden: v.optional(v.boolean(), false),
+  /** The path of the file in the editor; null for the main one. */
+  shownFile: v.nullish(v.string(), null),
+  /** The paths of the files that have a tab, where there are too many for all to have one. */
+  fileTabs: v.optional(v.array(v.string()), []),
   /** Null wraps the editor's lines unless they are DXC's, which are mostly long. */
   wrapsSource: v.nullish(v.boolean(), null),
   inlineDiff: v.optional(v.boolean(), false),
@@ -97,6 +112,8 @@ const viewFields = {
   ),
 
   showsLiveValues: v.optional(v.boolean(), false),
+  /** Whether Assembly shows a shader's DXIL in place of its GCN code. */
+  showsDxil: v.optional(v.boolean(), false),
   /** Whether Assembly shows its differences from the pinned result. */
   showsPinnedDiff: v.optional(v.boolean(), false),
 
@@ -118,10 +135,28 @@ export function createWorkspace(fields: WorkspaceFields): Workspace {
   return v.parse(workspaceSchema, { pipelineMode: 'automatic', ...fields });
 }
 
+/** A shader's author comes for its registers. */
+export const SHADER_VIEWS = { views: ['Assembly', 'Diff'], showsLiveValues: true } satisfies Partial<WorkspaceFields>;
+
+/** For work that goes on from IR alone. */
+export const NO_SHADER_FIELDS = v.parse(v.object(shaderFields), {});
+
+export function sourceOf({ source, sourceName, files, entry, profile, defines, flags }: Workspace): Source {
+  return { text: source, name: sourceName, files, entry, profile, defines, flags };
+}
+
+/** Of all its files together. */
+export function sourceLength({ source, files }: Workspace): number {
+  return files.reduce((length, { text }) => length + text.length, source.length);
+}
+
 const WORK_NAMES = Object.keys(workFields) as (keyof typeof workFields)[];
 
 export function hasSameWork(a: Workspace, b: Workspace): boolean {
-  return WORK_NAMES.every((name) => a[name] === b[name] || (name !== 'source' && isSameJson(a[name], b[name])));
+  return WORK_NAMES.every((name) => {
+    if (name === 'files') return hasSameFiles(a.files, b.files);
+    return a[name] === b[name] || (name !== 'source' && isSameJson(a[name], b[name]));
+  });
 }
 
 function isSameJson(a: unknown, b: unknown): boolean {

@@ -1,5 +1,6 @@
 import type { TargetOffer, WaveSize } from './catalog.ts';
 import type { Diagnostic } from './common.ts';
+import type { ShaderSummary, Source } from './source.ts';
 
 export const MAX_SOURCE_BYTES = 32 * 1024 * 1024;
 /** The longest string that V8 can hold, which is 24 bytes short of 512 MB. */
@@ -11,7 +12,8 @@ export interface OpenedFile {
 }
 
 /** A source goes to the editor. A dump stays in the engine, and `compile` lists its steps. */
-export type Opened = { readonly kind: 'source'; readonly text: string } | { readonly kind: 'dump' };
+export type Opened =
+  ({ readonly kind: 'source' } & Pick<Source, 'text' | 'name' | 'files'>) | { readonly kind: 'dump' };
 
 /**
  * `exact` runs the pipeline and nothing more before the backend. `automatic` takes a test's RUN line in its place, and
@@ -39,7 +41,7 @@ export interface CompileRequest extends CompileOptions {
   /** Grows with each request. A compile stops as soon as a newer one starts. */
   readonly revision: number;
   /** `dump` is the one that `open` last accepted; the options do not apply to it. */
-  readonly input: { readonly kind: 'source'; readonly text: string } | { readonly kind: 'dump' };
+  readonly input: ({ readonly kind: 'source' } & Source) | { readonly kind: 'dump' };
 }
 
 /** `text` could not be placed or parsed, so it has no CFG. `absent` is a pass that a log names without any IR. */
@@ -89,6 +91,8 @@ export interface CompileSummary {
   readonly diagnostics: readonly Diagnostic[];
   /** What was read, for the status bar: `LLVM 22 IR`, `DXC pass dump`. */
   readonly dialect: string;
+  /** Set when the source is in a shading language, whatever the outcome. */
+  readonly shader?: ShaderSummary;
   /** Every function that has a body at some step, in module order. */
   readonly functions: readonly string[];
   /** The one to show until the user picks another. */

@@ -1,27 +1,22 @@
 import type { Catalog } from './catalog.ts';
-import type { Answer, Place, Span } from './common.ts';
+import type { Answer, Place } from './common.ts';
 import type { CompileRequest, CompileSummary, Excerpt, Opened, OpenedFile, StepSummary } from './compile.ts';
 import type { Facts, FactsRequest, Liveness } from './facts.ts';
 import type { HistoryEntry, HistoryRequest } from './history.ts';
-import type { Completion, Hover, LineRange, OutlineItem, Position, TextEdit } from './language.ts';
+import type { EditorQueries } from './language.ts';
 import type { BisectRequest, BisectResult, RunRequest, RunResult, Verdict } from './run.ts';
+import type { Source } from './source.ts';
 import type { Holder, ValueQueries } from './values.ts';
 import type { Assembly, Cfg, ChangeCounts, Comparison, Diff, Listing, Remark } from './views.ts';
 import type { Timeline, WaveRequest, WaveState } from './wave.ts';
 
-/** Each query brings the editor's text, which need not compile. */
-export interface LanguageQueries {
-  hover(source: string, at: Position): Hover | null;
-  definition(source: string, at: Position): Span | null;
-  /** Includes the definition. */
-  references(source: string, at: Position): readonly Span[];
-  rename(source: string, at: Position, newName: string): Answer<readonly TextEdit[]>;
-  /** The entry point, or else the first function with a body. A document is named after it. */
-  mainFunction(source: string): string | null;
-  outline(source: string): readonly OutlineItem[];
-  folding(source: string): readonly LineRange[];
-  completions(source: string, at: Position): readonly Completion[];
-}
+/** Each query brings the editor's source, and may have to wait for that language's front end. */
+export type LanguageQueries = {
+  [Name in keyof EditorQueries]: (
+    source: Source,
+    ...rest: Parameters<EditorQueries[Name]>
+  ) => Promise<ReturnType<EditorQueries[Name]>>;
+};
 
 /**
  * Everything that the page can ask. Arguments and results are plain data. Views describe the newest compile that
@@ -30,7 +25,9 @@ export interface LanguageQueries {
 export interface Engine extends LanguageQueries, ValueQueries {
   catalog(): Catalog;
 
-  /** Decodes one file, or takes several as the steps of a dump. */
+  /** Which of a folder's files are worth reading. */
+  filesToOpen(names: readonly string[]): readonly string[];
+  /** Decodes one file, or takes several as a shader with its includes or as the steps of a dump. */
   open(files: readonly OpenedFile[]): Promise<Answer<Opened>>;
   /** Sends the steps in order, in batches, before it resolves. */
   compile(request: CompileRequest, onSteps: (steps: readonly StepSummary[]) => void): Promise<CompileSummary>;
@@ -46,6 +43,8 @@ export interface Engine extends LanguageQueries, ValueQueries {
   liveness(place: Place): Answer<Liveness>;
   /** The backend's output for one function, or the whole file. */
   assembly(functionName: string | null): Answer<Assembly>;
+  /** The DXIL of a shader that was compiled on to GCN. It is the whole module's, whichever function is on show. */
+  dxil(functionName: string | null): Answer<Assembly>;
   /** What is in registers just after the instruction with this id, in the assembly. The largest come first. */
   liveValues(id: number): Answer<{ readonly holders: readonly Holder[] }>;
 

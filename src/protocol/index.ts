@@ -7,6 +7,7 @@ export * from './facts.ts';
 export * from './history.ts';
 export * from './language.ts';
 export * from './run.ts';
+export * from './source.ts';
 export type * from './values.ts';
 export type * from './views.ts';
 export * from './wave.ts';

@@ -10,6 +10,8 @@ export interface WorkerApi extends Omit<Engine, 'open'> {
   ping(): void;
   /** Takes files rather than bytes, so that the page never holds a large dump. */
   open(files: readonly File[]): Promise<Answer<Opened>>;
+  /** Decodes them as `open` would. */
+  readTexts(files: readonly File[]): Promise<readonly string[]>;
   drawing(request: DrawingRequest): Answer<Drawing>;
   assemblyDiff(texts: { readonly before: string; readonly after: string }): Diff;
 }

@@ -14,6 +14,5 @@ export function textFile(name: string, text: string): OpenedFile {
 
 /** A shader that DXC compiled: its container (`.dxil`) or its disassembly (`.ll`). */
 export function shaderFile(name: string): OpenedFile {
-  const folder = name.endsWith('.dxil') ? './fixtures/shaders' : '../ui/examples/shaders';
-  return { name, bytes: readFileSync(new URL(`${folder}/${name}`, import.meta.url)) };
+  return { name, bytes: readFileSync(new URL(`./fixtures/shaders/${name}`, import.meta.url)) };
 }

@@ -1,6 +1,6 @@
 import { defined } from '../compiler/support/assert.ts';
 import { createSession } from '../engine/session.ts';
-import { createWorkspace, type WorkspaceFields } from '../formats/workspace.ts';
+import { createWorkspace, sourceOf, type WorkspaceFields } from '../formats/workspace.ts';
 import { passOf, type CompileSummary, type Engine, type Place, type StepSummary } from '../protocol/index.ts';
 
 export interface OpenedWorkspace {
@@ -15,11 +15,12 @@ export interface OpenedWorkspace {
 
 /** Compiles a workspace as the page would, without a worker. */
 export async function openWorkspace(fields: WorkspaceFields): Promise<OpenedWorkspace> {
-  const { source, target, waveSize, pipeline, pipelineMode, step: key } = createWorkspace(fields);
+  const workspace = createWorkspace(fields);
+  const { target, waveSize, pipeline, pipelineMode, step: key } = workspace;
   const engine = createSession();
   let steps: StepSummary[] = [];
   const summary = await engine.compile(
-    { revision: 1, input: { kind: 'source', text: source }, target, waveSize, pipeline, pipelineMode },
+    { revision: 1, input: { kind: 'source', ...sourceOf(workspace) }, target, waveSize, pipeline, pipelineMode },
     (batch) => (steps = steps.concat(batch)),
   );
   const wanted = key?.name ?? 'input';

@@ -1,4 +1,5 @@
 import { expose, releaseProxy, type Remote } from 'comlink';
+import { decodeText } from '../engine/paste/read-source.ts';
 import { createSession } from '../engine/session.ts';
 import { diffAssembly } from '../engine/views/assembly-diff.ts';
 import { drawCfg } from '../engine/views/drawing.ts';
@@ -35,6 +36,7 @@ async function streaming<Item, Result>(
 const additions: Partial<WorkerApi> = {
   ping: () => {},
   open,
+  readTexts: (files) => Promise.all(files.map(async (file) => decodeText(new Uint8Array(await file.arrayBuffer())))),
   compile: (request, onSteps) => streaming(onSteps, (report) => engine.compile(request, report)),
   bisect: (request, onVerdict) => streaming(onVerdict, (report) => engine.bisect(request, report)),
   drawing: (request) => {

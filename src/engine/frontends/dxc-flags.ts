@@ -3,6 +3,7 @@
 import type { HlslOptions } from '../../compiler/frontend/hlsl/options.ts';
 import type { Diagnostic } from '../../compiler/support/diagnostics.ts';
 import { didYouMean } from '../../compiler/support/nearest.ts';
+import { wordsOf } from '../../protocol/index.ts';
 import { OptionError } from '../pipelines/parse.ts';
 
 interface FlagRow {
@@ -124,13 +125,6 @@ export function withWarningsAsAsked(
   return asked
     ? diagnostics.map((each) => (each.severity === 'warning' ? { ...each, severity: 'error' } : each))
     : diagnostics;
-}
-
-/** Splits flags as a shell would, for those that are typed in one line. */
-export function wordsOf(line: string): string[] {
-  return Array.from(line.matchAll(/(?:"[^"]*"|'[^']*'|[^\s"'])+/g), ([word]) =>
-    word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'),
-  );
 }
 
 /** The flags that a test's first `RUN:` line gives DXC. They do not count once the user has chosen a profile. */

@@ -3,6 +3,7 @@
 import type { SourceFile } from '../../compiler/frontend/source-files.ts';
 import type { Module } from '../../compiler/ir/module.ts';
 import type { Diagnostic } from '../../compiler/support/diagnostics.ts';
+import type { EditorQueries, ShaderSummary } from '../../protocol/index.ts';
 
 /** What a user gave us to compile. */
 export interface SourceInput {
@@ -13,6 +14,8 @@ export interface SourceInput {
   readonly flags?: readonly string[];
   /** Finds a file that it includes. */
   readonly findFile?: (path: string) => SourceFile | undefined;
+  /** Finds one that is not where its `#include` says. */
+  readonly searchFile?: (name: string, includers: readonly string[]) => SourceFile | undefined;
 }
 
 export interface Reading {
@@ -24,20 +27,12 @@ export interface Reading {
   /** What was read, for the status bar. */
   readonly description: string;
   /** Of a shader's source. */
-  readonly shader?: ShaderReading;
-}
-
-export interface ShaderReading {
-  /** The paths of the files that it included. */
-  readonly includedFiles: readonly string[];
-  /** The functions that could be compiled as the entry point. */
-  readonly entryPoints: readonly { readonly name: string; readonly stage: string | undefined }[];
-  /** These two are as given or inferred. */
-  readonly entry: string | undefined;
-  readonly profile: string | undefined;
+  readonly shader?: ShaderSummary;
 }
 
 export interface Frontend {
   /** Throws an `OptionError` for flags that make no sense. */
   read(source: SourceInput): Reading;
+  /** Work on one `SourceInput` is shared between these and `read`, so the caller keeps it while the text stands. */
+  queries(source: SourceInput): EditorQueries;
 }

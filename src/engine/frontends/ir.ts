@@ -1,6 +1,7 @@
 // LLVM IR as text, in any dialect, as a front end.
 
 import type { Dialect } from '../../compiler/ir/module.ts';
+import { irQueries } from '../language/queries.ts';
 import { readSource } from '../paste/read-source.ts';
 import { OptionError } from '../pipelines/parse.ts';
 import type { Frontend } from './frontend.ts';
@@ -20,4 +21,5 @@ export const irFrontend: Frontend = {
     }
     return { ...source, description: source.module ? DIALECT_NAMES[source.module.dialect] : '' };
   },
+  queries: ({ text }) => irQueries(text),
 };

@@ -15,7 +15,6 @@ export function touches(span: Span, { line, column }: Position): boolean {
 
 /** One revision of the editor's text. Names come from its tokens, and types from whatever parses. */
 export class Document {
-  readonly source: string;
   readonly lines: readonly string[];
   readonly functions: readonly FunctionText[];
   readonly symbols: Symbols;
@@ -24,7 +23,6 @@ export class Document {
   private parsed: ParseResult | undefined = undefined;
 
   constructor(source: string) {
-    this.source = source;
     this.text = withoutWrappers({ text: withPlainLineEnds(source), notes: [] }).text;
     this.lines = this.text.split('\n');
     const { mentions, functions } = new MentionScanner(this.text);

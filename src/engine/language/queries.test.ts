@@ -1,9 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { isUnavailable, type Position } from '../../protocol/index.ts';
 import { readSource } from '../paste/read-source.ts';
-import { createLanguageQueries } from './queries.ts';
-
-const queries = createLanguageQueries();
+import { irQueries } from './queries.ts';
 
 const SOURCE = `%pair = type { i32, float }
 @total = global i32 0
@@ -49,7 +47,7 @@ function at(source: string, context: string): Position {
 }
 
 function renamed(source: string, context: string, name: string): string {
-  const edits = queries.rename(source, at(source, context), name);
+  const edits = irQueries(source).rename(at(source, context), name);
   if (isUnavailable(edits)) return edits.unavailable;
   const lines = source.split('\n');
   for (const { span, text } of edits.toSorted((a, b) => b.span.column - a.span.column)) {
@@ -60,8 +58,11 @@ function renamed(source: string, context: string, name: string): string {
 }
 
 describe.each(Object.entries({ valid: SOURCE, broken: BROKEN }))('in %s source', (_, source) => {
-  const hover = (context: string) => queries.hover(source, at(source, context));
-  const referenceLines = (context: string) => queries.references(source, at(source, context)).map(({ line }) => line);
+  const hover = (context: string) => irQueries(source).hover(at(source, context));
+  const referenceLines = (context: string) =>
+    irQueries(source)
+      .references(at(source, context))
+      .map(({ line }) => line);
 
   test('hover gives a type and a meaning', () => {
     expect(hover('ret i32 %ne|xt')).toMatchObject({ code: 'i32 %next', meaning: 'Integer sum, wrapping on overflow' });
@@ -73,7 +74,7 @@ describe.each(Object.entries({ valid: SOURCE, broken: BROKEN }))('in %s source',
   });
 
   test('definitions and references stay in their function', () => {
-    expect(queries.definition(source, at(source, '[ %ne|xt'))).toEqual({ line: 11, column: 3, endColumn: 8 });
+    expect(irQueries(source).definition(at(source, '[ %ne|xt'))).toEqual({ line: 11, column: 3, endColumn: 8 });
     expect(referenceLines('[ %ne|xt')).toEqual([10, 11, 12, 16]);
     expect(referenceLines('%ne|xt = call')).toEqual([20, 21]);
     expect(referenceLines('lo|op:')).toEqual([7, 9, 10, 13]);
@@ -86,7 +87,7 @@ describe.each(Object.entries({ valid: SOURCE, broken: BROKEN }))('in %s source',
   });
 
   test('the outline and folds follow functions and blocks', () => {
-    const items = queries.outline(source);
+    const items = irQueries(source).outline();
     expect(items.map(({ kind, name }) => `${kind} ${name}`)).toEqual([
       'type %pair',
       'global @total',
@@ -94,12 +95,17 @@ describe.each(Object.entries({ valid: SOURCE, broken: BROKEN }))('in %s source',
       'function @other',
     ]);
     expect(items[2].children.map(({ name }) => name)).toEqual(['%entry', '%loop', '%exit']);
-    const folds = queries.folding(source).map(({ firstLine, lastLine }) => `${firstLine}-${lastLine}`);
+    const folds = irQueries(source)
+      .folding()
+      ?.map(({ firstLine, lastLine }) => `${firstLine}-${lastLine}`);
     expect(folds).toEqual(['4-17', '5-7', '9-13', '15-16', '19-22']);
   });
 
   test('completion offers what fits the place', () => {
-    const offered = (context: string) => queries.completions(source, at(source, context)).map(({ text }) => text);
+    const offered = (context: string) =>
+      irQueries(source)
+        .completions(at(source, context))
+        .map(({ text }) => text);
     expect(offered('label %e|xit')).toEqual(['%entry', '%loop', '%exit']);
     expect(offered('[ %next, %|loop')).toEqual(['%entry', '%loop', '%exit']);
     expect(offered('call i32 @sum(i32 %|n')).toEqual(['%n', '%next', '%pair']);
@@ -109,16 +115,16 @@ describe.each(Object.entries({ valid: SOURCE, broken: BROKEN }))('in %s source',
 });
 
 test('a DXIL call is shown by the name of its operation', () => {
-  expect(queries.hover(DXC, at(DXC, 'i32 1|3'))).toMatchObject({ code: 'Sin(value)' });
-  expect(queries.hover(DXC, at(DXC, '[ %|1'))).toMatchObject({
+  expect(irQueries(DXC).hover(at(DXC, 'i32 1|3'))).toMatchObject({ code: 'Sin(value)' });
+  expect(irQueries(DXC).hover(at(DXC, '[ %|1'))).toMatchObject({
     code: 'float %1',
     meaning: 'Sin: sine of an angle in radians',
   });
 });
 
 test('blocks without labels have definitions too', () => {
-  expect(queries.definition(DXC, at(DXC, 'label %|2'))?.line).toBe(5);
-  expect(queries.definition(DXC, at(DXC, '%1, %|0'))?.line).toBe(2);
+  expect(irQueries(DXC).definition(at(DXC, 'label %|2'))?.line).toBe(5);
+  expect(irQueries(DXC).definition(at(DXC, '%1, %|0'))?.line).toBe(2);
 });
 
 describe('rename', () => {
@@ -151,12 +157,18 @@ describe('rename', () => {
 
 test('queries see through an untidy paste', () => {
   const source = `See this:\n\`\`\`\n${DXC}\`\`\``;
-  expect(queries.references(source, at(source, '%|1 =')).map(({ line }) => line)).toEqual([4, 8]);
+  expect(
+    irQueries(source)
+      .references(at(source, '%|1 ='))
+      .map(({ line }) => line),
+  ).toEqual([4, 8]);
 });
 
 test('the main function is the entry point, or else the first with a body', () => {
   const helper = 'declare void @external()\ndefine void @helper() {\n  not yet IR\n}\n';
-  expect(queries.mainFunction(helper)).toBe('helper');
-  expect(queries.mainFunction(`${helper}define amdgpu_kernel void @"my kernel"() {\n  ret void\n}`)).toBe('my kernel');
-  expect(queries.mainFunction('')).toBeNull();
+  expect(irQueries(helper).mainFunction()).toBe('helper');
+  expect(irQueries(`${helper}define amdgpu_kernel void @"my kernel"() {\n  ret void\n}`).mainFunction()).toBe(
+    'my kernel',
+  );
+  expect(irQueries('').mainFunction()).toBeNull();
 });

@@ -1,4 +1,4 @@
-import type { LanguageQueries, Position, Span } from '../../protocol/index.ts';
+import type { EditorQueries, Position, Span } from '../../protocol/index.ts';
 import { completions } from './completions.ts';
 import { Document } from './document.ts';
 import { hover } from './hover.ts';
@@ -12,18 +12,19 @@ function definition(document: Document, at: Position): Span | null {
   return (symbol?.sigil === '%' ? document.valueOf(symbol)?.origin.span : undefined) ?? null;
 }
 
-/** The editor's questions. Each answer depends on its arguments alone; the last text's index is kept for speed. */
-export function createLanguageQueries(): LanguageQueries {
-  let latest: Document | undefined;
-  const open = (source: string): Document => (latest?.source === source ? latest : (latest = new Document(source)));
+/** The editor's questions about IR. They share one index of the text. */
+export function irQueries(source: string): EditorQueries {
+  const document = new Document(source);
   return {
-    hover: (source, at) => hover(open(source), at),
-    definition: (source, at) => definition(open(source), at),
-    references: (source, at) => (open(source).symbolAt(at)?.mentions ?? []).map(({ span }) => span),
-    rename: (source, at, newName) => rename(open(source), at, newName),
-    mainFunction: (source) => mainFunction(open(source)),
-    outline: (source) => outline(open(source)),
-    folding: (source) => folding(open(source)),
-    completions: (source, at) => completions(open(source), at),
+    hover: (at) => hover(document, at),
+    definition: (at) => definition(document, at),
+    references: (at) => (document.symbolAt(at)?.mentions ?? []).map(({ span }) => span),
+    rename: (at, newName) => rename(document, at, newName),
+    completions: (at) => completions(document, at),
+    signatureHelp: () => null,
+    outline: () => outline(document),
+    folding: () => folding(document),
+    mainFunction: () => mainFunction(document),
+    includedFiles: () => [],
   };
 }

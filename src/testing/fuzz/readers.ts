@@ -9,7 +9,7 @@ import { InputError } from '../../compiler/support/diagnostics.ts';
 import { Random } from '../../compiler/support/random.ts';
 import { readContainer } from '../../compiler/targets/dxil/container/read.ts';
 import { printModule } from '../../compiler/text/printer.ts';
-import { createLanguageQueries } from '../../engine/language/queries.ts';
+import { irQueries } from '../../engine/language/queries.ts';
 import { fileText } from '../../engine/paste/file-text.ts';
 import { readSource } from '../../engine/paste/read-source.ts';
 import { completeLaunch } from '../../engine/run/launches.ts';
@@ -85,15 +85,15 @@ async function browse(text: string, random: Random, options: Partial<CompileOpti
 }
 
 function askEditor(text: string, random: Random): boolean {
-  const queries = createLanguageQueries();
+  const queries = irQueries(text);
   const lines = text.split('\n');
   for (let left = 4; left > 0; left--) {
     const line = random.below(lines.length);
     const at = { line: line + 1, column: random.below(lines[line].length) + 1 };
-    for (const query of ['hover', 'definition', 'references', 'completions'] as const) queries[query](text, at);
-    queries.rename(text, at, 'renamed');
+    for (const query of ['hover', 'definition', 'references', 'completions'] as const) queries[query](at);
+    queries.rename(at, 'renamed');
   }
-  return queries.outline(text).length + queries.folding(text).length > 0;
+  return queries.outline().length + (queries.folding()?.length ?? 0) > 0;
 }
 
 /** Checks the text, and asks the editor's questions of it. */

@@ -8,7 +8,8 @@ import {
   type Entry,
   type Revision,
 } from '../../formats/document.ts';
-import { hasSameWork, viewOf, workOf, type Workspace } from '../../formats/workspace.ts';
+import { hasSameWork, sourceOf, viewOf, workOf, type Workspace } from '../../formats/workspace.ts';
+import { isSameSource } from '../../protocol/index.ts';
 import type { Leftover } from './leftovers.ts';
 
 export function randomId(): string {
@@ -86,7 +87,7 @@ export class OpenDocument implements Content {
     const before = this.workspace;
     this.workspace = workspace;
     if (hasSameWork(before, workspace)) return;
-    const knowsMainFunction = this.entry.knowsMainFunction && before.source === workspace.source;
+    const knowsMainFunction = this.entry.knowsMainFunction && isSameSource(sourceOf(before), sourceOf(workspace));
     this.entry = { ...this.entry, knowsMainFunction };
     this.markEdited();
   }

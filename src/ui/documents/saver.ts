@@ -1,5 +1,6 @@
 /** Brings the database up to date with one tab's documents, and falls back on web storage when the tab closes. */
 import { isSameRevision, type Change, type Entry } from '../../formats/document.ts';
+import { sourceLength } from '../../formats/workspace.ts';
 import type { Browser } from './browser.ts';
 import type { Database } from './database.ts';
 import { discardParting, leaveParting } from './leftovers.ts';
@@ -37,7 +38,7 @@ export class Saver {
 
   saveSoon(document: OpenDocument): void {
     if (this.timers.has(document)) return;
-    const delay = SAVE_DELAY_MS + document.workspace.source.length / CHARACTERS_PER_MS;
+    const delay = SAVE_DELAY_MS + sourceLength(document.workspace) / CHARACTERS_PER_MS;
     this.timers.set(
       document,
       setTimeout(() => void this.save(document), delay),

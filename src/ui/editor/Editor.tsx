@@ -1,21 +1,23 @@
-import { applyTheme, LANGUAGE, rangeOf } from './monaco.ts';
+import { applyTheme, HLSL, IR, rangeOf } from './monaco.ts';
 import { editor, MarkerSeverity, Range } from 'monaco-editor/editor';
 import { useEffect, useLayoutEffect, useRef, type ReactNode } from 'react';
-import type { Span } from '../../protocol/index.ts';
+import type { Diagnostic } from '../../protocol/index.ts';
 import { counted } from '../controls/words.ts';
 import { isDxcShader } from '../examples/shaders.ts';
 import { useShownDocument } from '../state/documents.ts';
+import { mainPathOf, shownFileOf, textAt, useJump } from '../state/files.ts';
 import { vgprsByLine } from '../state/live-values.ts';
 import { selectInSource } from '../state/selection.ts';
 import { useSession } from '../state/session.ts';
 import { useTheme } from '../state/theme.ts';
 import { useWorkspace } from '../state/workspace.ts';
-import { editingOf, keepViewState } from './models.ts';
+import { expansionsOf, placeOf } from './expansions.ts';
+import { catchUp, editingOf, keepViewState } from './models.ts';
 import { registerProviders } from './providers.ts';
 
 const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
-  ariaLabel: 'Source IR',
-  placeholder: 'Paste LLVM IR or a pass dump',
+  ariaLabel: 'Source',
+  placeholder: 'Paste HLSL, LLVM IR or a pass dump',
   automaticLayout: true,
   editContext: false,
   fixedOverflowWidgets: true,
@@ -82,27 +84,36 @@ function heldBadge(model: editor.ITextModel, [line, vgprs]: [number, number]): e
   };
 }
 
-interface EditorProps {
-  /** Moves the caret there whenever it is a new object. */
-  readonly jump: Span | null;
-  readonly wraps: boolean;
+function markersOf({ severity, message, span }: Diagnostic, model: editor.ITextModel): editor.IMarkerData[] {
+  if (!span) return [];
+  const macros = expansionsOf(span).map(({ macro, spelling }) => `from the macro '${macro}', at ${placeOf(spelling)}`);
+  return [
+    { ...rangeOf(span, model).toJSON(), severity: SEVERITIES[severity], message: [message, ...macros].join('\n') },
+  ];
 }
 
-export default function Editor({ jump, wraps }: EditorProps): ReactNode {
+export default function Editor({ wraps }: { readonly wraps: boolean }): ReactNode {
   const container = useRef<HTMLDivElement>(null);
   const view = useRef<editor.IStandaloneCodeEditor>(null);
-  const editing = editingOf(useShownDocument());
+  const file = useWorkspace(shownFileOf);
+  const path = useWorkspace((workspace) => file ?? mainPathOf(workspace));
+  const editing = editingOf(useShownDocument(), path);
   const { model } = editing;
+  const text = useWorkspace((workspace) => textAt(workspace, path));
+  const language = useSession(({ shader }) => (shader === undefined ? undefined : shader ? HLSL : IR));
+  const jump = useJump();
   const theme = useTheme();
   const fontSize = useWorkspace((workspace) => (workspace.largeType ? 15 : 12));
   const diagnostics = useSession((session) => session.diagnostics);
   const hasSelection = useWorkspace((workspace) => workspace.selection !== null);
   const selectedLine = useSession(({ stale, waveState, selectedSourceLine }) =>
     // Stale output has the lines of an earlier text.
-    stale ? null : (waveState?.next?.line.sourceLine ?? (hasSelection ? selectedSourceLine : null)),
+    stale || file !== undefined
+      ? null
+      : (waveState?.next?.line.sourceLine ?? (hasSelection ? selectedSourceLine : null)),
   );
 
-  const holders = useSession((session) => (session.stale ? null : session.holders));
+  const holders = useSession((session) => (session.stale || file !== undefined ? null : session.holders));
 
   useLayoutEffect(() => applyTheme(theme), [theme]);
 
@@ -112,7 +123,11 @@ export default function Editor({ jump, wraps }: EditorProps): ReactNode {
     created.onDidChangeCursorPosition(({ position, reason, source }) => {
       const movedByUser = reason === editor.CursorChangeReason.Explicit && source !== 'api';
       if (movedByUser && created.getSelection()?.isEmpty())
-        void selectInSource({ line: position.lineNumber, column: position.column });
+        void selectInSource({
+          file: shownFileOf(useWorkspace.getState()),
+          line: position.lineNumber,
+          column: position.column,
+        });
     });
     created.onDidPaste(({ range }) => {
       const isShader = range.startLineNumber === 1 && isDxcShader(created.getModel()?.getValueInRange(range) ?? '');
@@ -136,12 +151,21 @@ export default function Editor({ jump, wraps }: EditorProps): ReactNode {
     return () => listeners.forEach((listener) => listener.dispose());
   }, [editing]);
 
+  useLayoutEffect(() => catchUp(editing), [editing, text]);
+
   useEffect(() => {
-    const markers = diagnostics.flatMap(({ severity, message, span }) =>
-      span ? [{ ...rangeOf(span, model).toJSON(), severity: SEVERITIES[severity], message }] : [],
+    const wanted = file === undefined ? language : HLSL;
+    if (wanted && wanted !== model.getLanguageId()) editor.setModelLanguage(model, wanted);
+  }, [language, file, model]);
+
+  useEffect(() => {
+    const here = diagnostics.filter(({ span }) => span?.file === file);
+    editor.setModelMarkers(
+      model,
+      'reconverge',
+      here.flatMap((diagnostic) => markersOf(diagnostic, model)),
     );
-    editor.setModelMarkers(model, LANGUAGE, markers);
-  }, [diagnostics, model]);
+  }, [diagnostics, file, model]);
 
   useEffect(() => {
     if (selectedLine === null) return undefined;
@@ -165,6 +189,7 @@ export default function Editor({ jump, wraps }: EditorProps): ReactNode {
     view.current?.setPosition(position);
     view.current?.revealPositionInCenterIfOutsideViewport(position);
     view.current?.focus();
+    useJump.setState(null, true);
   }, [jump]);
 
   return <div ref={container} className="source-editor" />;

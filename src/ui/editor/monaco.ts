@@ -14,6 +14,7 @@ import 'monaco-editor/features/gotoSymbol/register';
 import 'monaco-editor/features/hover/register';
 import 'monaco-editor/features/linesOperations/register';
 import 'monaco-editor/features/multicursor/register';
+import 'monaco-editor/features/parameterHints/register';
 import 'monaco-editor/features/placeholderText/register';
 import 'monaco-editor/features/quickOutline/register';
 import 'monaco-editor/features/referenceSearch/register';
@@ -29,15 +30,25 @@ import type { Span } from '../../protocol/index.ts';
 import { TOKEN_KINDS, tokenize } from '../code/tokens.ts';
 import type { Theme } from '../state/theme.ts';
 
-export const LANGUAGE = 'llvm';
+export const IR = 'llvm';
+export const HLSL = 'hlsl';
 
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() };
 
 /** Each line is coloured by itself, so there is no state to carry. */
 const STATELESS: languages.IState = { clone: () => STATELESS, equals: () => true };
 
-languages.register({ id: LANGUAGE });
-languages.setLanguageConfiguration(LANGUAGE, {
+languages.register({ id: HLSL });
+languages.registerTokensProviderFactory(HLSL, {
+  async create() {
+    const { CONFIGURATION, GRAMMAR } = await import('./hlsl-grammar.ts');
+    languages.setLanguageConfiguration(HLSL, CONFIGURATION);
+    return GRAMMAR;
+  },
+});
+
+languages.register({ id: IR });
+languages.setLanguageConfiguration(IR, {
   comments: { lineComment: ';' },
   brackets: [
     ['{', '}'],
@@ -48,7 +59,7 @@ languages.setLanguageConfiguration(LANGUAGE, {
   colorizedBracketPairs: [],
   wordPattern: /[%@!#][-\w$.]*|[\w$.][-\w$.]*/g,
 });
-languages.setTokensProvider(LANGUAGE, {
+languages.setTokensProvider(IR, {
   getInitialState: () => STATELESS,
   tokenize: (line) => ({
     endState: STATELESS,
@@ -57,10 +68,10 @@ languages.setTokensProvider(LANGUAGE, {
 });
 
 /** A span without an end covers the word that starts there. */
-export function rangeOf({ line, column, endColumn }: Span, model: editor.ITextModel): Range {
+export function rangeOf({ line, column, endLine, endColumn }: Span, model: editor.ITextModel): Range {
   const start = model.validatePosition({ lineNumber: line, column });
   const end = endColumn ?? model.getWordAtPosition(start)?.endColumn ?? column + 1;
-  return new Range(start.lineNumber, start.column, start.lineNumber, end);
+  return new Range(start.lineNumber, start.column, endLine ?? start.lineNumber, end);
 }
 
 /** Builds the editor's theme from the page's colour tokens as they stand. */

@@ -11,13 +11,12 @@ test.each(EXAMPLES)('“$title” compiles, opens on a pass that changes it, and
   expect('firstBadStep' in bisection ? bisection.firstBadStep : null).toBeNull();
 });
 
-test.each(SHADER_EXAMPLES)('the shader “$title” shows its HLSL and compiles to GCN', async (shader) => {
-  const workspace = await loadShader(shader);
-  expect(workspace.source).toMatch(/^; .* main\(/m);
-  const { engine, summary } = await openWorkspace(workspace);
-  expect(summary.dialect).toContain('DXIL');
+test.each(SHADER_EXAMPLES)('the shader “$title” compiles to GCN, with its DXIL on the way', async (shader) => {
+  const { engine, summary } = await openWorkspace(await loadShader(shader));
+  expect(summary.diagnostics).toEqual([]);
+  expect(summary).toMatchObject({ firstFunction: 'main', resolved: { target: 'gfx1100' } });
   expect(engine.assembly('main')).toHaveProperty('summaries.0.vgprs');
-  expect(summary.diagnostics.filter(({ severity }) => severity !== 'note')).toEqual([]);
+  expect(engine.dxil('main')).toHaveProperty('container');
 });
 
 test('bisecting the example dump blames the pass that its menu item names', async () => {

@@ -1,13 +1,13 @@
-/** Shaders as DXC compiled them. They are fetched when one is opened, to keep the first visit small. */
-import type { WorkspaceFields } from '../../formats/workspace.ts';
+/** Shaders in HLSL. They are fetched when one is opened, to keep the first visit small. */
+import { SHADER_VIEWS, type WorkspaceFields } from '../../formats/workspace.ts';
 
 export interface ShaderExample {
   readonly title: string;
-  /** Its `.hlsl` and `.ll` files in `shaders/`, without the extension. */
+  /** In `shaders/`, without its `.hlsl`. */
   readonly file: string;
 }
 
-const FILES = import.meta.glob<string>('./shaders/*', { query: '?raw', import: 'default' });
+const FILES = import.meta.glob<string>('./shaders/*.hlsl', { query: '?raw', import: 'default' });
 
 export const SHADER_EXAMPLES: readonly ShaderExample[] = [
   { title: 'Point lights in a loop', file: 'point_lights.ps' },
@@ -19,19 +19,16 @@ export const SHADER_EXAMPLES: readonly ShaderExample[] = [
   { title: 'Compaction with wave operations', file: 'compact.cs' },
 ];
 
-/** A shader's author comes for its registers. */
-export const SHADER_VIEWS = { views: ['Assembly', 'Diff'], showsLiveValues: true } satisfies Partial<WorkspaceFields>;
-
 export function isDxcShader(source: string): boolean {
   return source.includes('!dx.entryPoints');
 }
 
-/** The disassembly, with its HLSL in a comment above the function. */
+/** Only a hint, for the choice of views: the engine decides what a text is. */
+export function looksLikeShader(source: string): boolean {
+  return isDxcShader(source) || (/:\s*SV_\w|\[numthreads/i.test(source) && !/^define /m.test(source));
+}
+
 export async function loadShader({ file }: ShaderExample): Promise<WorkspaceFields> {
-  const [hlsl, dxil] = await Promise.all(['hlsl', 'll'].map((extension) => FILES[`./shaders/${file}.${extension}`]()));
-  const comment = `DXC compiled this from ${file}.hlsl:\n\n${hlsl}`.trimEnd().replace(/^/gm, '; ');
-  return {
-    source: dxil.replace(/^define /m, (start) => `${comment}\n${start}`),
-    ...SHADER_VIEWS,
-  };
+  const sourceName = `${file}.hlsl`;
+  return { source: await FILES[`./shaders/${sourceName}`](), sourceName, ...SHADER_VIEWS };
 }

@@ -2,10 +2,12 @@ import './pipeline.css';
 import { ChevronDown, Terminal } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import type { ReactNode } from 'react';
-import type { Catalog } from '../../protocol/index.ts';
+import { sourceOf } from '../../formats/workspace.ts';
+import { flagsOf, type Catalog } from '../../protocol/index.ts';
 import { IconButton } from '../controls/IconButton.tsx';
 import { SearchList } from '../controls/SearchList.tsx';
 import { asSentence, counted } from '../controls/words.ts';
+import { mainPathOf } from '../state/files.ts';
 import { copyText } from '../state/notices.ts';
 import { useSession } from '../state/session.ts';
 import { useWorkspace } from '../state/workspace.ts';
@@ -15,7 +17,7 @@ import { MendButton } from './MendButton.tsx';
 import { commandLine, entriesOf, pipelineOf, splitPipeline, type Entry } from './pipeline-text.ts';
 
 const AUTOMATIC_SUMMARY =
-  'Auto follows a test’s RUN line, and otherwise optimises code that still keeps its variables in memory.';
+  'Auto follows a test’s RUN line, and otherwise optimises HLSL and any code that still keeps its variables in memory.';
 
 export function PipelinePicker(): ReactNode {
   const catalog = useSession((session) => session.catalog);
@@ -90,7 +92,9 @@ function PipelineEditor({ catalog, pipeline }: { readonly catalog: Catalog; read
       run: () => edit([...entries, { pass: name, on: true }]),
     }));
   const copyCommand = (): void => {
-    const command = commandLine(pipeline, resolved?.target ?? null, useWorkspace.getState().waveSize);
+    const workspace = useWorkspace.getState();
+    const shader = useSession.getState().shader ? [mainPathOf(workspace), ...flagsOf(sourceOf(workspace))] : undefined;
+    const command = commandLine(pipeline, resolved?.target ?? null, workspace.waveSize, shader);
     void copyText(command, 'Command line copied.');
   };
 

@@ -26,5 +26,16 @@ export function usePipeline(): string {
 
 /** An error in the pipeline, the target or the wave size. */
 export function useOptionError(): Diagnostic | undefined {
-  return useSession((session) => session.diagnostics.find(({ option }) => option));
+  return useSession((session) => session.diagnostics.find(({ option }) => option && option !== 'flags'));
+}
+
+/** An error in a shader's entry point, profile, defines or flags. */
+export function useFlagsError(): Diagnostic | undefined {
+  return useSession((session) => session.diagnostics.find(({ option }) => option === 'flags'));
+}
+
+/** What has the errors, if not the source. */
+export function useCulprit(): string | undefined {
+  const option = useSession((session) => session.diagnostics.find((each) => each.option)?.option);
+  return option === 'flags' ? 'choice of flags' : option;
 }

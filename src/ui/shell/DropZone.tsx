@@ -19,7 +19,7 @@ export function DropZone({ children }: { readonly children: ReactNode }): ReactN
       {children}
       {hovering && (
         <div className="drop-hint" onDragLeave={() => setHovering(false)}>
-          Drop IR, a .dxil or .cso container, a pass dump, a launch file, or a folder with one file for each step
+          Drop HLSL, IR, a .dxil or .cso container, a pass dump, a launch file, or a folder of shaders or of steps
         </div>
       )}
     </div>

@@ -50,7 +50,7 @@ export const EXAMPLE_COMMANDS: readonly Command[] = [
   })),
   ...SHADER_EXAMPLES.map((shader) => ({
     title: shader.title,
-    group: 'Shaders from DXC',
+    group: 'Shaders in HLSL',
     detail: shader.file,
     run: () => openShader(shader),
   })),
@@ -79,8 +79,8 @@ export const TEACHING_COMMANDS: readonly Command[] = [
 ];
 
 export const OPEN_COMMANDS: readonly Command[] = [
-  { title: 'Open IR, a DXIL container, a pass dump or a document…', run: () => pickFiles('files') },
-  { title: 'Open a folder of steps…', run: () => pickFiles('folder') },
+  { title: 'Open HLSL, IR, a DXIL container, a pass dump or a document…', run: () => pickFiles('files') },
+  { title: 'Open a folder of shaders or of steps…', run: () => pickFiles('folder') },
   { title: 'Open a launch file, with the inputs to run on…', run: pickLaunch },
 ];
 

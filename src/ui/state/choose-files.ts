@@ -1,6 +1,8 @@
 /** Getting files from the user, by a dialog or a drop. */
 import { counted } from '../controls/words.ts';
+import { addFiles, includeAwaiting } from './files.ts';
 import { openLaunch } from './launch.ts';
+import { notifyProblem } from './notices.ts';
 import { openFiles } from './open.ts';
 
 export function pickFiles(
@@ -9,8 +11,14 @@ export function pickFiles(
 ): void {
   pick({ multiple: true, webkitdirectory: kind === 'folder' }, (files) => {
     const folder = files.at(0)?.webkitRelativePath.split('/')[0];
-    void open(files, folder || nameOf(files));
+    const inFolder = (file: File): File => named(file, file.webkitRelativePath.slice(`${folder}/`.length));
+    void (folder ? open(files.map(inFolder), folder) : open(files, nameOf(files)));
   });
+}
+
+/** Adds to the document on show. `missing` is the name in the `#include` that they are picked for. */
+export function pickIncludes(missing?: string): void {
+  pick({ multiple: true }, (files) => void addFiles(files, missing));
 }
 
 export function pickLaunch(): void {
@@ -26,26 +34,52 @@ function pick(
   input.click();
 }
 
+/** Files that the document on show is missing go into it. Anything else opens a document of its own. */
 export async function openDropped(transfer: DataTransfer): Promise<void> {
-  const entry = transfer.items.length === 1 ? transfer.items[0].webkitGetAsEntry() : null;
-  if (entry?.isDirectory) return openFiles(await filesIn(entry as FileSystemDirectoryEntry), entry.name);
+  // The browser empties the transfer at the first await.
   const files = Array.from(transfer.files);
-  return openFiles(files, nameOf(files));
+  const entries = Array.from(transfer.items, (item) => item.webkitGetAsEntry() ?? []).flat();
+  if (!entries.some(({ isDirectory }) => isDirectory)) {
+    return files.length > 0 && files.every(includeAwaiting) ? addFiles(files) : openFiles(files, nameOf(files));
+  }
+  const [root, name] =
+    entries.length === 1 ? [entries[0].fullPath, entries[0].name] : ['', counted(entries.length, 'item')];
+  const found = await filesUnder(entries, root).catch(() => null);
+  return found ? openFiles(found, name) : notifyProblem(`Could not read ${name}.`);
 }
 
 function nameOf(files: readonly File[]): string {
   return files.length === 1 ? files[0].name : counted(files.length, 'file');
 }
 
+/** A file in a folder goes by its path there. */
+function named(file: File, path: string): File {
+  return new File([file], path);
+}
+
+/** Hidden folders, such as `.git`, are left out. */
+async function filesUnder(entries: readonly FileSystemEntry[], root: string): Promise<File[]> {
+  const found = entries.map(async (entry): Promise<File | File[]> => {
+    if (entry.isDirectory) {
+      const inside = await entriesOf(entry as FileSystemDirectoryEntry);
+      return filesUnder(
+        inside.filter(({ isDirectory, name }) => !isDirectory || !name.startsWith('.')),
+        root,
+      );
+    }
+    const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+    return named(file, entry.fullPath.slice(`${root}/`.length));
+  });
+  return (await Promise.all(found)).flat();
+}
+
 /** A reader hands out a folder's entries in batches, and then an empty one. */
-async function filesIn(folder: FileSystemDirectoryEntry): Promise<File[]> {
+async function entriesOf(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {
   const reader = folder.createReader();
-  const files: File[] = [];
+  const entries: FileSystemEntry[] = [];
   for (;;) {
     const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
-    if (batch.length === 0) return files;
-    for (const entry of batch.filter((candidate): candidate is FileSystemFileEntry => candidate.isFile)) {
-      files.push(await new Promise((resolve, reject) => entry.file(resolve, reject)));
-    }
+    if (batch.length === 0) return entries;
+    entries.push(...batch);
   }
 }

@@ -1,6 +1,6 @@
 /** What the compiler has said and what it still owes, as a function of what has happened. */
 import type { Dump } from '../../formats/document.ts';
-import type { CompileSummary, Diagnostic, StepSummary } from '../../protocol/index.ts';
+import type { CompileSummary, Diagnostic, ShaderSummary, StepSummary } from '../../protocol/index.ts';
 
 export interface CompileState {
   readonly steps: readonly StepSummary[];
@@ -8,6 +8,8 @@ export interface CompileState {
   readonly summary: CompileSummary | null;
   /** Of the last compile, whether or not it gave steps. */
   readonly diagnostics: readonly Diagnostic[];
+  /** Likewise. Null if the source is no shader's, and undefined until that is known. */
+  readonly shader: ShaderSummary | null | undefined;
   /** Whether the steps belong to an earlier source, because this one has errors. */
   readonly stale: boolean;
   /** True from a change of the input until the answer to it. */
@@ -57,6 +59,7 @@ const NO_OUTPUT = { steps: [], summary: null, stale: false, reached: null } sati
 export const NOTHING_COMPILED: CompileState = {
   ...NO_OUTPUT,
   diagnostics: [],
+  shader: undefined,
   compiling: false,
   stopped: null,
   generation: 0,
@@ -72,7 +75,7 @@ export function reduceCompile(state: CompileState, event: CompileEvent): Compile
   });
   switch (event.kind) {
     case 'opened': {
-      const output = event.keepsOutput ? {} : { ...NO_OUTPUT, diagnostics: [] };
+      const output = event.keepsOutput ? {} : { ...NO_OUTPUT, diagnostics: [], shader: undefined };
       return next(
         { ...output, stopped: null, compiling: true },
         { firstOfDocument: requests.revision + 1, isDue: true },
@@ -121,13 +124,13 @@ function outputOf(
   { revision, summary, steps }: Extract<CompileEvent, { kind: 'answered' }>,
 ): Partial<CompileState> {
   if (revision < state.requests.firstOfDocument) return {};
-  const { diagnostics } = summary;
+  const { diagnostics, shader = null } = summary;
   const compiling = state.requests.isDue || !isNewest(state, revision);
   // Steps that an edit has already overtaken are still the ones that the engine's views now describe.
   if (summary.outcome === 'compiled') {
-    return { steps, summary, diagnostics, stale: false, compiling, generation: state.generation + 1 };
+    return { steps, summary, diagnostics, shader, stale: false, compiling, generation: state.generation + 1 };
   }
-  return isNewest(state, revision) ? { diagnostics, stale: state.summary !== null, compiling } : {};
+  return isNewest(state, revision) ? { diagnostics, shader, stale: state.summary !== null, compiling } : {};
 }
 
 function stoppedOutput({ requests }: CompileState, reason: string): Partial<CompileState> {

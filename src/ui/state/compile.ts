@@ -1,8 +1,9 @@
 /** Keeps the session's steps in line with the document on show. */
 import { proxy } from 'comlink';
 import type { Content, Dump } from '../../formats/document.ts';
-import type { Workspace } from '../../formats/workspace.ts';
+import { sourceLength, sourceOf, type Workspace } from '../../formats/workspace.ts';
 import {
+  isSameSource,
   isUnavailable,
   type Answer,
   type CompileOptions,
@@ -45,7 +46,7 @@ export function startCompiling(): void {
   useWorkspace.subscribe((now, before) => {
     if (useSession.getState().dump) return;
     if (!hasSameOptions(now, before)) compileSoon();
-    else if (now.source !== before.source) compileSoon(typingPause(now.source));
+    else if (!isSameSource(sourceOf(now), sourceOf(before))) compileSoon(typingPause(now));
   });
   useSession.subscribe((now, before) => {
     if (now.openings !== before.openings) compileSoon();
@@ -67,8 +68,8 @@ export function startCompiling(): void {
 /** Call before showing another document, so that the output of the old one is never taken for the new one's. */
 export function clearOutputFor({ workspace, dump }: Content): void {
   const shown = useWorkspace.getState();
-  const isSameSource = !dump && !useSession.getState().dump && workspace.source === shown.source;
-  dispatch({ kind: 'opened', keepsOutput: isSameSource && hasSameOptions(workspace, shown) });
+  const isSame = !dump && !useSession.getState().dump && isSameSource(sourceOf(workspace), sourceOf(shown));
+  dispatch({ kind: 'opened', keepsOutput: isSame && hasSameOptions(workspace, shown) });
 }
 
 export function compileSoon(delayMs = 0): void {
@@ -94,8 +95,10 @@ function hasSameOptions(a: Workspace, b: Workspace): boolean {
 }
 
 /** A small source compiles on every key; a large one waits for a pause. */
-function typingPause(source: string): number {
-  return Math.min(20 + source.length / 500, 600);
+function typingPause(workspace: Workspace): number {
+  const included = new Set(useSession.getState().shader?.includedFiles);
+  const files = workspace.files.filter(({ path }) => included.has(path));
+  return Math.min(20 + sourceLength({ ...workspace, files }) / 500, 600);
 }
 
 async function compile(): Promise<void> {
@@ -130,7 +133,7 @@ async function prepareRequest(revision: number): Promise<CompileRequest> {
   const workspace = useWorkspace.getState();
   if (!catalog) updateSession({ catalog: await callEngine((api) => api.catalog()) });
   if (dump) await sendDump(dump);
-  const input: CompileRequest['input'] = dump ? { kind: 'dump' } : { kind: 'source', text: workspace.source };
+  const input: CompileRequest['input'] = dump ? { kind: 'dump' } : { kind: 'source', ...sourceOf(workspace) };
   return { revision, input, ...optionsOf(workspace) };
 }
 

@@ -1,7 +1,7 @@
 /** The values that hold registers at one line of the assembly, which the Assembly view lists and the editor marks. */
 import { isUnavailable, type AssemblyLine, type Holder } from '../../protocol/index.ts';
 import { followQuery } from './follow-query.ts';
-import { updateSession, useSession } from './session.ts';
+import { hasDxilOnTheWay, updateSession, useSession } from './session.ts';
 import { currentFocus } from './steps.ts';
 import { isOnShow, useWorkspace } from './workspace.ts';
 
@@ -35,7 +35,8 @@ export function peakOf(lines: readonly AssemblyLine[]): { vgprs: number; row: nu
 
 function functionOnShow(): string | null | undefined {
   const { showsLiveValues, pinned, showsPinnedDiff } = useWorkspace.getState();
-  const showsLines = showsLiveValues && isOnShow('Assembly') && !(pinned && showsPinnedDiff);
+  const showsDxil = useWorkspace.getState().showsDxil && hasDxilOnTheWay(useSession.getState());
+  const showsLines = showsLiveValues && isOnShow('Assembly') && !showsDxil && !(pinned && showsPinnedDiff);
   return showsLines ? currentFocus()?.comparison.function : undefined;
 }
 

@@ -1,5 +1,6 @@
 /** Keeps the selection, the breakpoints and the folded loops on the same instructions from one compile to the next. */
-import type { Workspace } from '../../formats/workspace.ts';
+import { sourceOf, type Workspace } from '../../formats/workspace.ts';
+import { isSameSource } from '../../protocol/index.ts';
 import { callEngine } from '../client/engine.ts';
 import { locateSelection } from './selection.ts';
 import { useSession } from './session.ts';
@@ -44,7 +45,7 @@ async function followMarks(): Promise<void> {
   const marks = markedIds(before).map((id) => ({ id, anchor: before.anchors[id] }));
   const found = marks.length > 0 ? await callEngine((api) => api.followMarks(marks)) : [];
   const now = useWorkspace.getState();
-  if (useSession.getState().openings !== openings || now.source !== before.source) return;
+  if (useSession.getState().openings !== openings || !isSameSource(sourceOf(now), sourceOf(before))) return;
 
   const moved = new Map(marks.map(({ id }, at) => [id, found[at]]));
   const follow = (id: number): number[] => (moved.has(id) ? [moved.get(id)?.id ?? []].flat() : [id]);

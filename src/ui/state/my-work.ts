@@ -2,7 +2,7 @@
 import { create } from 'zustand';
 import { DOCUMENT_EXTENSION, encodeDocumentFile, type DocumentFile } from '../../formats/document-file.ts';
 import type { Entry } from '../../formats/document.ts';
-import { FormatError } from '../../formats/workspace.ts';
+import { FormatError, sourceOf } from '../../formats/workspace.ts';
 import { callEngine } from '../client/engine.ts';
 import { download } from '../controls/download.ts';
 import { contentOf, type Listed, type Records } from '../documents/library.ts';
@@ -31,7 +31,7 @@ export async function listMyWork(show: (documents: readonly Listed[]) => void): 
 async function findMainFunction(id: string): Promise<void> {
   const records = await tab.library.records(id);
   if (!records) return;
-  const { source } = contentOf(records).workspace;
+  const source = sourceOf(contentOf(records).workspace);
   await tab.library.setMainFunction(records.entry, await callEngine((api) => api.mainFunction(source)));
 }
 

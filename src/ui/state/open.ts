@@ -2,12 +2,20 @@
 import { decodeDocumentFile } from '../../formats/document-file.ts';
 import type { Content } from '../../formats/document.ts';
 import { decodeLink, findLink } from '../../formats/link.ts';
-import { createWorkspace, FormatError, workOf, type Workspace, type WorkspaceFields } from '../../formats/workspace.ts';
+import {
+  createWorkspace,
+  FormatError,
+  NO_SHADER_FIELDS,
+  SHADER_VIEWS,
+  workOf,
+  type Workspace,
+  type WorkspaceFields,
+} from '../../formats/workspace.ts';
 import { isUnavailable, MAX_DUMP_BYTES, MAX_SOURCE_BYTES } from '../../protocol/index.ts';
 import { callEngine, describeFailure } from '../client/engine.ts';
 import type { Beginning } from '../documents/open-document.ts';
 import { PUSH, type Route } from '../documents/tab.ts';
-import { isDxcShader, SHADER_VIEWS } from '../examples/shaders.ts';
+import { looksLikeShader } from '../examples/shaders.ts';
 import { readInEngine } from './compile.ts';
 import { tab } from './documents.ts';
 import { findLaunch, openLaunch } from './launch.ts';
@@ -28,7 +36,7 @@ interface Arrival extends Content, Beginning {
 
 /** A shader opens on its registers, unless the user was already working on one and has arranged the views for it. */
 export function viewsForSource(source: string, replaced = ''): Partial<Workspace> {
-  return isDxcShader(source) && !isDxcShader(replaced) ? SHADER_VIEWS : {};
+  return looksLikeShader(source) && !looksLikeShader(replaced) ? SHADER_VIEWS : {};
 }
 
 export function openWorkspace(fields: WorkspaceFields, beginning: Beginning = {}): void {
@@ -84,7 +92,7 @@ function contentOf(workspace: Workspace): Content {
   return { workspace: { ...workspace, source: '', excerptOf: null }, dump };
 }
 
-/** One file is a source, a dump, a document or a link. Several are the steps of a dump. A launch may come alone or with them. */
+/** One file is a source, a dump, a document or a link. Several are a shader or the steps of a dump. A launch may come alone or with them. */
 export async function openFiles(files: readonly File[], name: string, route: Route = PUSH): Promise<void> {
   if (files.length === 0) return notifyProblem(`${name} holds no files.`);
   if (files.length === 1 && (await findLaunch(files).catch(() => undefined))) return openLaunch(files[0]);
@@ -99,8 +107,15 @@ async function readFiles(files: readonly File[], name: string): Promise<Arrival>
   const saved = files.length === 1 ? await readSaved(files[0]) : null;
   if (saved) return saved;
   const launch = await findLaunch(files);
-  const code = files.filter((file) => file !== launch);
+  const code = await worthReading(files.filter((file) => file !== launch));
   return readCode(code, launch && code.length === 1 ? code[0].name : name, (await launch?.text()) ?? null);
+}
+
+/** If none is, the engine is left to say so. */
+async function worthReading(files: readonly File[]): Promise<readonly File[]> {
+  if (files.length < 2) return files;
+  const wanted = new Set(await callEngine((api) => api.filesToOpen(files.map(({ name }) => name))));
+  return wanted.size > 0 ? files.filter(({ name }) => wanted.has(name)) : files.map(({ name }) => new File([], name));
 }
 
 /** A file that Share or My work wrote, or one that holds a link. */
@@ -118,7 +133,10 @@ async function readCode(files: readonly File[], name: string, launch: string | n
   const opened = await readInEngine(dump);
   if (isUnavailable(opened)) throw new FormatError(opened.unavailable);
   if (opened.kind === 'dump') return { workspace: createWorkspace({ source: '', launch, ...DUMP_VIEWS }), dump };
-  return { workspace: createWorkspace({ source: opened.text, launch, ...viewsForSource(opened.text) }), dump: null };
+  const { text: source, name: sourceName, files: others = [] } = opened;
+  const views = others.length > 0 ? SHADER_VIEWS : viewsForSource(source);
+  const workspace = createWorkspace({ source, sourceName, files: [...others], launch, ...views });
+  return { workspace, dump: null };
 }
 
 /**
@@ -154,6 +172,7 @@ export async function adoptStepAsSource(): Promise<void> {
     if (isUnavailable(module)) throw new FormatError(module.unavailable);
     const fields = {
       ...workOf(workspace),
+      ...NO_SHADER_FIELDS,
       ...layout,
       ...target,
       source: module.text,

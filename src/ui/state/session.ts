@@ -56,3 +56,8 @@ export const useSession = create<Session>(() => ({
 export function updateSession(change: Partial<Session>): void {
   useSession.setState(change);
 }
+
+/** Whether the steps take a shader's source through DXIL and on to a GPU's code. */
+export function hasDxilOnTheWay({ summary }: Session): boolean {
+  return summary?.shader?.entry !== undefined && !['dxil', 'none'].includes(summary.resolved.target ?? 'none');
+}

@@ -1,8 +1,8 @@
 /** Links to the document on show. */
 import type { Dump } from '../../formats/document.ts';
 import { encodeLink, LinkTooLarge, MAX_ADDRESS_LENGTH } from '../../formats/link.ts';
-import { FormatError, type Workspace } from '../../formats/workspace.ts';
-import { describeFailure } from '../client/engine.ts';
+import { FormatError, sourceOf, type Workspace } from '../../formats/workspace.ts';
+import { callEngine, describeFailure } from '../client/engine.ts';
 import { tab } from './documents.ts';
 import { excerptOfDump } from './excerpt.ts';
 import { saveAsFile } from './my-work.ts';
@@ -92,9 +92,22 @@ async function addressOf(workspace: Workspace, query: string): Promise<string | 
 }
 
 async function workspaceToShare(dump: Dump | null): Promise<Workspace> {
-  const workspace = dump ? useWorkspace.getState() : sourceWorkspace();
+  const workspace = dump ? useWorkspace.getState() : await withUsedFiles(sourceWorkspace());
   const annotated = { ...workspace, notes: withVerdict(workspace.notes) };
   return dump ? excerptOfDump(annotated, dump) : annotated;
+}
+
+/** The rest of a folder is no business of whoever gets the link. */
+async function withUsedFiles(workspace: Workspace): Promise<Workspace> {
+  const { files, fileTabs, shownFile } = workspace;
+  if (files.length === 0) return workspace;
+  const used = new Set(await callEngine((api) => api.includedFiles(sourceOf(workspace))));
+  return {
+    ...workspace,
+    files: files.filter(({ path }) => used.has(path)),
+    fileTabs: fileTabs.filter((path) => used.has(path)),
+    shownFile: shownFile !== null && used.has(shownFile) ? shownFile : null,
+  };
 }
 
 /** A link cannot hold a bisection, but it can hold the verdict: on the bad pass, or else on the step that it opens at. */

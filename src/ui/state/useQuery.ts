@@ -12,6 +12,7 @@ export type Query =
   | 'remarks'
   | 'assembly'
   | 'assemblyDiff'
+  | 'dxil'
   | 'liveValues'
   | 'history'
   | 'facts'

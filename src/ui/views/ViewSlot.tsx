@@ -6,12 +6,12 @@ import { VIEW_NAMES, type ViewName } from '../../formats/workspace.ts';
 import { ErrorBoundary } from '../controls/ErrorBoundary.tsx';
 import { IconButton } from '../controls/IconButton.tsx';
 import { Placeholder } from '../controls/Placeholder.tsx';
-import { useOptionError } from '../pipeline/choice.ts';
+import { useCulprit } from '../pipeline/choice.ts';
 import { compileSoon } from '../state/compile.ts';
 import { useSession } from '../state/session.ts';
 import { useFocus, type Focus } from '../state/steps.ts';
 import { setView, updateWorkspace, useWorkspace } from '../state/workspace.ts';
-import { AssemblyView } from './assembly/AssemblyView.tsx';
+import { AssemblyTools, AssemblyView } from './assembly/AssemblyView.tsx';
 import { CfgTools, CfgView } from './cfg/CfgView.tsx';
 import { DiffTools, DiffView } from './diff/DiffView.tsx';
 import { RunView } from './run/RunView.tsx';
@@ -25,7 +25,7 @@ interface ViewParts {
 const VIEWS: Record<ViewName, ViewParts> = {
   Diff: { Body: DiffView, Tools: DiffTools },
   CFG: { Body: CfgView, Tools: CfgTools },
-  Assembly: { Body: AssemblyView },
+  Assembly: { Body: AssemblyView, Tools: AssemblyTools },
   Run: { Body: RunView },
 };
 
@@ -72,7 +72,7 @@ export function TabList({ label, names }: { readonly label: string; readonly nam
 
 export function ViewTools({ name }: { readonly name: ViewName }): ReactNode {
   const stale = useSession((session) => session.stale);
-  const culprit = useOptionError()?.option ?? 'source';
+  const culprit = useCulprit() ?? 'source';
   const { Tools } = VIEWS[name];
   return (
     <>
@@ -105,7 +105,7 @@ export function View({ name }: { readonly name: ViewName }): ReactNode {
 function NoOutput(): ReactNode {
   const stopped = useSession((session) => session.stopped);
   const hasErrors = useSession((session) => !session.compiling && session.diagnostics.length > 0);
-  const culprit = useOptionError()?.option ?? 'input';
+  const culprit = useCulprit() ?? 'input';
   if (stopped === null) {
     return <Placeholder text={hasErrors ? `Nothing has compiled yet: the ${culprit} has errors.` : 'Compiling…'} />;
   }

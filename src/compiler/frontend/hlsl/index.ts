@@ -42,6 +42,8 @@ export interface CheckedHlsl {
   readonly diagnostics: Diagnostic[];
   readonly includedFiles: string[];
   readonly entryPoints: EntryCandidate[];
+  /** Whether it stopped for want of a choice among them. */
+  readonly needsEntry: boolean;
   /** As given or inferred. */
   readonly profile: string | undefined;
   /** What the editor's queries read. */
@@ -94,6 +96,7 @@ function checkOnce(files: SourceFiles, options: HlslOptions, assumed: Target): C
     diagnostics: reporter.diagnostics,
     includedFiles: [...new Set(source.inclusions.map(({ path }) => path))].filter((path) => path !== files.main.path),
     entryPoints: listEntryPoints(c),
+    needsEntry: c.needsEntry,
     profile: program?.entry ? profileName(program.entry.stage, program.minor) : options.profile,
     analysis: {
       source,

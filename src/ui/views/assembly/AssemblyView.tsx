@@ -6,7 +6,7 @@ import { IconButton } from '../../controls/IconButton.tsx';
 import { download } from '../../controls/download.ts';
 import { TargetOffers } from '../../pipeline/TargetOffers.tsx';
 import { copyText } from '../../state/notices.ts';
-import { useSession } from '../../state/session.ts';
+import { hasDxilOnTheWay, useSession } from '../../state/session.ts';
 import type { Focus } from '../../state/steps.ts';
 import { useQuery } from '../../state/useQuery.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
@@ -16,11 +16,34 @@ import { AssemblyLines } from './AssemblyLines.tsx';
 import { Figures, figuresOf, useEarlierFigures } from './Figures.tsx';
 
 export function AssemblyView({ focus }: { readonly focus: Focus }): ReactNode {
-  const { answer } = useQuery('assembly', focus.comparison.function);
+  const hasDxil = useSession(hasDxilOnTheWay);
+  const showsDxil = useWorkspace((workspace) => workspace.showsDxil) && hasDxil;
+  const { answer } = useQuery(showsDxil ? 'dxil' : 'assembly', focus.comparison.function);
   return (
     <Answered answer={answer} remedies={<TargetOffers />}>
       {(assembly) => <Result assembly={assembly} focus={focus} />}
     </Answered>
+  );
+}
+
+/** A shader's source has two outputs. */
+export function AssemblyTools(): ReactNode {
+  const hasDxil = useSession(hasDxilOnTheWay);
+  const showsDxil = useWorkspace((workspace) => workspace.showsDxil);
+  if (!hasDxil) return null;
+  return (
+    <div className="segmented" role="group" aria-label="Output">
+      {[true, false].map((isDxil) => (
+        <button
+          key={String(isDxil)}
+          className="btn"
+          aria-pressed={isDxil === showsDxil}
+          onClick={() => updateWorkspace({ showsDxil: isDxil })}
+        >
+          {isDxil ? 'DXIL' : 'GCN'}
+        </button>
+      ))}
+    </div>
   );
 }
 
@@ -39,7 +62,7 @@ function Result({ assembly, focus }: { readonly assembly: Assembly; readonly foc
   const isDxil = assembly.language === 'llvm';
 
   const togglePin = (): void => {
-    const label = `${summary ? `@${summary.function}` : 'module'} for ${target}`;
+    const label = `${summary ? `@${summary.function}` : 'module'} for ${isDxil ? 'dxil' : target}`;
     updateWorkspace({ pinned: pinned ? null : { label, text, figures: figures ?? {} }, showsPinnedDiff: false });
   };
   const save = (bytes: Uint8Array): void => download(new Blob([bytes.slice()]), `${focus.functionName}.dxil`);
@@ -51,7 +74,7 @@ function Result({ assembly, focus }: { readonly assembly: Assembly; readonly foc
         ) : (
           <span className="muted spacer">
             {isDxil
-              ? 'DXIL, as a driver receives it. Choose a gfx target for registers and occupancy.'
+              ? `DXIL, as a driver receives it.${target === 'dxil' ? ' Choose a gfx target for registers and occupancy.' : ''}`
               : 'Pick a function to see its registers and occupancy.'}
           </span>
         )}

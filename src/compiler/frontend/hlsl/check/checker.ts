@@ -70,6 +70,8 @@ export class Checker {
   private serial = 0;
   private instances = 0;
   private depth = 0;
+  /** Whether the options left the entry point open, or named one that is not there. */
+  needsEntry = false;
 
   constructor(options: HlslOptions, target: Target | undefined, reporter: Reporter, recursion: Recursion) {
     this.options = options;

@@ -94,6 +94,7 @@ function namedEntry(c: Checker, name: string): FunctionSymbol | undefined {
       name,
       fileScopeFunctions(c).map((symbol) => symbol.name),
     );
+    c.needsEntry = true;
     c.reporter.error(undefined, `the entry point '${name}' is not defined${hint}`);
   }
   return named[0];
@@ -107,6 +108,7 @@ function chooseEntry(c: Checker): FunctionSymbol | undefined {
   const all = candidatesOf(c);
   const supported = all.filter((symbol) => (stage ? inferStage(symbol) === stage : isStage(inferStage(symbol))));
   const fitting = supported.length > 0 || stage ? supported : all.slice(0, 1);
+  c.needsEntry = fitting.length > 1 || (fitting.length === 0 && stage !== undefined);
   if (fitting.length > 1) {
     const list = fitting.map((symbol) => `${symbol.name} (${inferStage(symbol)})`).join(', ');
     c.error(fitting[1].shader.span, `there are several entry points, so choose one with -E: ${list}`);

@@ -27,14 +27,14 @@ export function findInclude(
   includers: readonly string[],
   directories: readonly string[],
 ): SourceFile | undefined {
-  if (/^([\\/]|[a-z]:)/i.test(name)) return files.read(normalisePath(name));
+  if (/^([\\/]|[a-z]:)/i.test(name)) return files.read(normalisePath(name)) ?? files.search?.(name, includers);
   const near = includers.map(folderOf).reverse();
   const listed = directories.map((directory) => `${directory || '.'}/`);
   for (const folder of new Set(isAngled ? [...listed, ...near, ''] : [...near, ...listed, ''])) {
     const file = files.read(normalisePath(folder + name));
     if (file) return file;
   }
-  return undefined;
+  return files.search?.(name, includers);
 }
 
 const CACHED_CHARACTERS = 4_000_000;

@@ -26,6 +26,8 @@ export interface Inclusion {
   /** Of the file's name in the directive. */
   readonly span: Span;
   readonly path: string;
+  /** As it is written. */
+  readonly name: string;
 }
 
 export interface Preprocessed {
@@ -33,6 +35,8 @@ export interface Preprocessed {
   /** Those that the preprocessor does not act on. */
   readonly pragmas: readonly Pragma[];
   readonly inclusions: readonly Inclusion[];
+  /** As `#include` names them. */
+  readonly missingFiles: ReadonlySet<string>;
   /** The tokens of each file as it is written, by the name that its spans have. */
   readonly sources: ReadonlyMap<string | undefined, readonly Token[]>;
   /** As they stand at the end. */
@@ -69,6 +73,7 @@ class Preprocessor {
   private readonly output: Token[] = [];
   private readonly pragmas: Pragma[] = [];
   private readonly inclusions: Inclusion[] = [];
+  private readonly missingFiles = new Set<string>();
   private readonly sources = new Map<string | undefined, readonly Token[]>();
   private readonly includedOnce = new Set<string>();
   private readonly pushedMacros = new Map<string, (Macro | undefined)[]>();
@@ -95,8 +100,8 @@ class Preprocessor {
       this.reporter.fatal(error.span, error.message);
       this.output.length = 0;
     }
-    const { output: tokens, pragmas, inclusions, sources, macros } = this;
-    return { tokens, pragmas, inclusions, sources, macros: macros.defined, macroUses: macros.uses };
+    const { output: tokens, pragmas, inclusions, missingFiles, sources, macros } = this;
+    return { tokens, pragmas, inclusions, missingFiles, sources, macros: macros.defined, macroUses: macros.uses };
   }
 
   private defineComputedMacros(): void {
@@ -323,8 +328,11 @@ class Preprocessor {
     const last = rest[rest.length - 1].span;
     const span = last.line === rest[0].span.line ? { ...rest[0].span, endColumn: last.endColumn } : rest[0].span;
     const source = this.find(header);
-    if (!source) return this.reporter.fatal(span, `the included file '${header.name}' was not found`);
-    this.inclusions.push({ span, path: source.path });
+    if (!source) {
+      this.missingFiles.add(header.name);
+      return this.reporter.fatal(span, `the included file '${header.name}' was not found`);
+    }
+    this.inclusions.push({ span, name: header.name, path: source.path });
     if (this.includedOnce.has(source.path)) return;
     if (this.open.length > LIMITS.includeDepth) {
       throw new InputError(`#include is nested more than ${LIMITS.includeDepth} deep`, span);
