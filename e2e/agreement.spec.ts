@@ -62,8 +62,8 @@ test('a selection and a breakpoint stay on their instructions, and stale output 
   await expect(app.page.getByRole('region', { name: 'History of the selection' })).toContainText(
     /ends up in the assembly.*v_lshr/,
   );
-  await app.page.keyboard.press('Control+Home');
-  await app.page.keyboard.type('oops\n');
+  await app.page.keyboard.press('End');
+  await app.page.keyboard.type(',');
   await expect(app.page.getByText('stale').first()).toBeVisible();
   await line('v_lshrrev_b32').locator('.code-text').click();
   await expect(assembly.locator('[data-highlight=selected]')).toHaveCount(1);

@@ -6,7 +6,7 @@ test('a dropped container reaches its GCN assembly, with a word on drivers', asy
   const assembly = app.view('Assembly');
   await expect(assembly).toContainText('At the peak');
   await assembly.getByRole('button', { name: 'Hide the live values' }).click();
-  await expect(assembly).toContainText('v_interp_p1_f32');
+  await expect(assembly).toContainText('lds_param_load');
   await expect(assembly).toContainText('a driver’s will differ');
 
   await app.page.getByRole('combobox', { name: 'Target' }).selectOption('dxil');
@@ -31,7 +31,7 @@ test('a shader among the examples comes with its HLSL, and a compute shader runs
   await app.choose('Examples', 'Compaction');
   await expect(app.source).toContainText('WaveActiveCountBits');
   const run = await app.show('Run');
-  await expect(run).toContainText('64 of 64 lanes');
+  await expect(run).toContainText('32 of 32 lanes');
   await app.button('Next block').click();
-  await expect(run).toContainText('1 of 64 lanes');
+  await expect(run).toContainText('1 of 32 lanes');
 });

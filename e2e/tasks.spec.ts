@@ -73,7 +73,10 @@ test('a lecturer shows why there is a Flow block and what EXEC does in it', asyn
 
   await app.button('Run the assembly').click();
   await expect(run).toContainText('s_load_dword');
-  await run.locator('.timeline-chart > div', { hasText: 'grow' }).first().click();
+  await run
+    .getByTitle(/grow: \d+ of/)
+    .first()
+    .click();
   await expect(row('EXEC')).toHaveText(lanesWith(1));
 
   const student = await freshVisit(await app.share());
