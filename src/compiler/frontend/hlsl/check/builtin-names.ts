@@ -61,7 +61,7 @@ export const RESOURCE_NAMES: ReadonlyMap<string, ResourceKind> = new Map([
 const FOREIGN_FAMILIES: Readonly<Record<string, readonly string[]>> = {
   'ray queries are not supported': ['RayQuery'],
   'ray tracing is not supported': [
-    'RaytracingAccelerationStructure', 'BuiltInTriangleIntersectionAttributes', 'StateObjectConfig', 'GlobalRootSignature',
+    'RaytracingAccelerationStructure', 'StateObjectConfig', 'GlobalRootSignature',
     'LocalRootSignature', 'SubobjectToExportsAssociation', 'RaytracingShaderConfig', 'RaytracingPipelineConfig',
     'RaytracingPipelineConfig1', 'TriangleHitGroup', 'ProceduralPrimitiveHitGroup',
   ],
@@ -82,6 +82,12 @@ const FOREIGN_FAMILIES: Readonly<Record<string, readonly string[]>> = {
     'VertexShader', 'pixelfragment', 'vertexfragment', 'pixelshader', 'vertexshader', 'stateblock', 'stateblock_state',
   ],
 };
+
+/** Of ray tracing, but plain data that other stages may use too. Each field has so many floats. */
+export const STRUCT_NAMES = new Map<string, Readonly<Record<string, number>>>([
+  ['RayDesc', { Origin: 3, TMin: 1, Direction: 3, TMax: 1 }],
+  ['BuiltInTriangleIntersectionAttributes', { barycentrics: 2 }],
+]);
 
 /** With why each is refused. */
 export const FOREIGN_NAMES: ReadonlyMap<string, string> = new Map(
@@ -113,7 +119,7 @@ export const FLAGS: ReadonlyMap<string, number> = new Map(Object.entries({
 }));
 
 export function builtinNameKind(name: string): NameKind | undefined {
-  if (NUMERIC_NAMES.has(name) || FLAG_TYPES.has(name) || ['void', 'string', 'RayDesc', 'auto'].includes(name))
+  if (NUMERIC_NAMES.has(name) || FLAG_TYPES.has(name) || STRUCT_NAMES.has(name) || ['void', 'string', 'auto'].includes(name))
     return 'type';
   if (name === 'vector' || name === 'matrix' || RESOURCE_NAMES.has(name) || FOREIGN_NAMES.has(name))
     return 'typeTemplate';

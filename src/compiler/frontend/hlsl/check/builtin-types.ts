@@ -4,7 +4,7 @@ import type { Span } from '../../../support/diagnostics.ts';
 import { storedBytes } from '../../tree/types.ts';
 import { BASES } from './bases.ts';
 import type { Base } from './bases.ts';
-import { FLAG_TYPES, FOREIGN_NAMES, NUMERIC_NAMES, RESOURCE_NAMES } from './builtin-names.ts';
+import { FLAG_TYPES, FOREIGN_NAMES, NUMERIC_NAMES, RESOURCE_NAMES, STRUCT_NAMES } from './builtin-names.ts';
 import type { ResourceKind } from './builtin-names.ts';
 import type { Checker } from './checker.ts';
 import { addField, newStruct, requireComplete } from './structs.ts';
@@ -93,14 +93,14 @@ function resource(c: Checker, spelling: string, kind: ResourceKind, given: reado
   return { kind: 'resource', key: `${name}<${element.key},${samples}>`, name, element, shader } satisfies Resource;
 }
 
-/** Shared headers build rays in code that other stages use too, so this is an ordinary struct. */
-function rayDescription(c: Checker, span: Span): Type {
-  const struct = newStruct(c, 'RayDesc', c.fileScope);
-  const fields = { Origin: vector('float', 3), TMin: FLOAT, Direction: vector('float', 3), TMax: FLOAT };
-  for (const [name, type] of Object.entries(fields))
-    addField(struct, { name, span, type: type.shader }, type, undefined);
+function builtinStruct(c: Checker, name: string, fields: Readonly<Record<string, number>>, span: Span): Type {
+  const struct = newStruct(c, name, c.fileScope);
+  for (const [field, length] of Object.entries(fields)) {
+    const type = vector('float', length);
+    addField(struct, { name: field, span, type: type.shader }, type, undefined);
+  }
   struct.state = 'complete';
-  c.fileScope.addType({ kind: 'type', name: 'RayDesc', span: undefined, type: struct });
+  c.fileScope.addType({ kind: 'type', name, span: undefined, type: struct });
   return struct;
 }
 
@@ -125,12 +125,14 @@ export function builtinType(
   }
   const kind = RESOURCE_NAMES.get(name);
   if (kind || name === 'vector' || name === 'matrix') {
-    if (given?.some(isOpaque)) return UNKNOWN;
+    const opaque = given?.find(isOpaque);
+if (opaque) return opaque.kind === 'foreign' ? opaque : UNKNOWN;
     return kind ? resource(c, name, kind, given ?? [], span) : vectorOrMatrix(c, name, given ?? [], span);
   }
   const refusal = FOREIGN_NAMES.get(name);
   if (refusal) return foreign(name, refusal);
-  if (name === 'RayDesc') return rayDescription(c, span);
+  const fields = STRUCT_NAMES.get(name);
+if (fields) return builtinStruct(c, name, fields, span);
   return name === 'void' ? VOID : name === 'string' ? STRING : FLAG_TYPES.has(name) ? UINT : undefined;
 }
 

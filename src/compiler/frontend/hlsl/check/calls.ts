@@ -182,14 +182,15 @@ function visibleMembers(c: Checker, overloads: Overloads | undefined, values: re
 
 /** Functions of the namespaces that the arguments' types come from. */
 function membersNearArguments(c: Checker, name: string, values: readonly Value[]): Member[] {
-  return values.flatMap(({ type }) => {
-    const element = elementOf(type);
+  const members: Member[] = [];
+for (const { type } of values) { const element = elementOf(type);
     let scope = element.kind === 'struct' || element.kind === 'enum' ? element.scope.parent : undefined;
     if (element.kind === 'resource' || (element.kind === 'numeric' && element.shape !== 'scalar')) scope = c.fileScope;
     while (scope && scope.kind !== 'namespace') scope = scope.parent;
     const symbol = scope?.values.get(name);
-    return symbol?.kind === 'overloads' ? symbol.members : [];
-  });
+    if (symbol?.kind === 'overloads') members.push(...symbol.members);
+}
+return members;
 }
 
 function callOf(
@@ -242,9 +243,8 @@ function callNamed(c: Checker, path: Path, nodes: readonly Expr[]): Value {
   const isMethod = symbol?.members.some((member) => (member.kind === 'function' ? member.object : member.owner));
   const call = callOf(c, part, nodes, isMethod ? c.place.self : undefined);
   const near = qualifier || isMethod ? [] : membersNearArguments(c, name, call.values);
-  const members = [
-    ...new Set([...(isMethod ? (symbol?.members ?? []) : visibleMembers(c, symbol, call.values)), ...near]),
-  ];
+  const visible = isMethod ? (symbol?.members ?? []) : visibleMembers(c, symbol, call.values);
+const members = near.length > 0 ? [...new Set([...visible, ...near])] : visible;
   const intrinsic = (qualifier ? mayBeBuiltIn(c, found) : !isMethod) ? INTRINSICS.get(name) : undefined;
   return members.length > 0 || intrinsic
     ? resolve(c, members, symbol, intrinsic, call)

@@ -166,7 +166,19 @@ describe('errors', () => {
     expect(hlslErrors(text.join('\n')).map((error) => parseInt(error))).toEqual([1, 1, 3, 4, 5, 5, 7, 8]);
   });
 
-  it('keeps to the version', () => {
+  it('lets nothing that it could not check through', () => {
+  expect(hlslErrors('template <typename T> int g() { return 1; }\nint f() { return g<RayQuery<0> >(); }')).toEqual(['2: this depends on a type that is not supported']);
+});
+
+it('assigns to an assignment and through a cast, unless the place has effects', () => {
+  const errorsOf = (code: string) => hlslErrors(`void f(int i, float a[4], float b[2], float c[2][2]) { ${code} }`);
+  expect(errorsOf('++(++(a[i] = 1)); (float[2])a = b;')).toEqual([]);
+  for (const code of ['++(a[i++] = 1);', '(i++)++;', '(float[1])c[i++] = (float[1])b;']) {
+    expect(errorsOf(code)).toEqual(['1: cannot assign to a temporary value']);
+  }
+});
+
+it('keeps to the version', () => {
     const old =
       'struct A { int a; }; struct B { int b; }; int f(A a) { B b = a; for (int i = 0; i < 2; i++) {} return i; }';
     expect(hlslErrors(old, { version: '2018' })).toEqual([]);

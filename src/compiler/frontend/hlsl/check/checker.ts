@@ -45,6 +45,10 @@ export interface Place {
 
 export type OpenBuffer = Mutable<ConstantBuffer> & { readonly members: Variable[] };
 
+function placeOutside(scope: Scope, usage: Usage, templateDepth: number, horizon: number): Place {
+  return { scope, usage, templateDepth, horizon, function: undefined, self: undefined, isInLoop: false, switch: undefined, buffer: undefined };
+}
+
 export class Checker {
   readonly options: HlslOptions;
   /** Undefined if it is to be inferred. */
@@ -65,7 +69,7 @@ export class Checker {
   readonly instantiations: (() => void)[] = [];
   readonly openRecords: Struct[] = [];
   readonly exhaustiveSwitches = new Set<Switch>();
-  place: Place = { scope: this.fileScope, usage: newUsage(), templateDepth: 0, horizon: Infinity };
+  place: Place = placeOutside(this.fileScope, newUsage(), 0, Infinity);
   private readonly recursion: Recursion;
   private serial = 0;
   private instances = 0;
@@ -97,8 +101,12 @@ export class Checker {
   }
 
   at<T>(change: Partial<Place>, work: () => T): T {
+  return this.moved(Object.assign({ ...this.place }, change), work);
+}
+
+private moved<T>(to: Place, work: () => T): T {
     const { place } = this;
-    this.place = { ...place, ...change };
+    this.place = to;
     const result = work();
     this.place = place;
     return result;
@@ -106,8 +114,8 @@ export class Checker {
 
   /** Leaves the function and the buffer that it is in. */
   apart<T>(scope: Scope, work: () => T, change: Partial<Place> = {}): T {
-    const outside = { function: undefined, self: undefined, isInLoop: false, switch: undefined, buffer: undefined };
-    return this.at({ scope, ...outside, ...change }, work);
+    const { usage, templateDepth, horizon } = this.place;
+return this.moved(Object.assign(placeOutside(scope, usage, templateDepth, horizon), change), work);
   }
 
   /** What `check` calls does not count as reached. */

@@ -92,10 +92,9 @@ export function classify(c: Checker, from: Type, to: Type, isExplicit = false): 
 
 function picksOf(from: Shape, to: Shape): number[] {
   const isCorner = from.shape === 'matrix' && to.shape === 'matrix';
-  return Array.from({ length: components(to) }, (_, at) => {
-    if (components(from) === 1) return 0;
-    return isCorner ? Math.floor(at / to.columns) * from.columns + (at % to.columns) : at;
-  });
+  const picks = Array<number>(components(to)).fill(0);
+if (components(from) === 1) return picks;
+return picks.map((_, at) => (isCorner ? Math.floor(at / to.columns) * from.columns + (at % to.columns) : at));
 }
 
 /** The shapes must convert. It says nothing of a truncation. */
@@ -107,13 +106,9 @@ export function convertNumber(value: Value, to: Numeric, span: Span): Value {
   const base = result === value ? from.base : to.base;
   if (components(to) < components(from)) result = swizzled(result, picksOf(from, to), numeric(base, to), span);
   if (components(to) <= components(from)) {
-    const isReshaped = from.shape === 'matrix' && to.shape === 'matrix' && from.rows !== to.rows;
-    return result.type.key === to.key && !isReshaped ? result : converted(result, to, span);
+    return result.type.key === to.key ? result : converted(result, to, span);
   }
-  return {
-    ...swizzled(converted(result, numeric(to.base, from), span), picksOf(from, to), to, span),
-    access: undefined,
-  };
+  return { type: to, node: swizzled(converted(result, numeric(to.base, from), span), picksOf(from, to), to, span).node };
 }
 
 /** What a `ConstantBuffer<T>` holds. */
@@ -146,7 +141,7 @@ function apply(c: Checker, conversion: Conversion, value: Value, to: Type, span:
     case 'contents':
       return value.type.kind === 'resource' ? cast(c, contentsOfBuffer(value, value.type, span), to, span) : value;
     case 'flat':
-      return { type: to, node: { kind: 'compose', type: to.shader, span, parts: [settled(value).node] } };
+      return { type: to, node: { kind: 'compose', type: to.shader, span, parts: [settled(value).node] }, flattenedFrom: value };
     case 'numeric':
       if (to.kind === 'enum') return converted(convertNumber(value, to.underlying, span), to, span);
       return to.kind === 'numeric' ? convertNumber(value, to, span) : value;
@@ -163,7 +158,8 @@ export function cast(c: Checker, value: Value, to: Type, span: Span): Value {
 /** An implicit conversion. `purpose` ends the message if there is none. */
 export function convert(c: Checker, value: Value, to: Type, span: Span, purpose = ''): Value {
   const from = value.type;
-  const conversion = classify(c, from, to);
+if (from === to) return value;
+const conversion = classify(c, from, to);
   if (!conversion) {
     const verb = classify(c, from, to, true) ? 'implicitly convert' : 'convert';
     c.error(span, `cannot ${verb} from '${nameOf(from)}' to '${nameOf(to)}'${purpose && ` ${purpose}`}`);

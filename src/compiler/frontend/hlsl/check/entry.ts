@@ -2,9 +2,11 @@
 
 import type { Span } from '../../../support/diagnostics.ts';
 import { didYouMean } from '../../../support/nearest.ts';
-import type { ConstantBuffer, EntryPoint, ShaderProgram, Stage } from '../../tree/program.ts';
+import type { Expression } from '../../tree/expressions.ts';
+import type { ConstantBuffer, EntryPoint, ShaderProgram, Stage, Statement } from '../../tree/program.ts';
 import { innermost } from '../../tree/types.ts';
 import type { Annotated, ShaderType } from '../../tree/types.ts';
+import { visitTree } from '../../tree/visit.ts';
 import { DEFAULT_MINOR } from '../options.ts';
 import type { Checker } from './checker.ts';
 import type { FunctionSymbol, Usage } from './symbols.ts';
@@ -168,6 +170,15 @@ function reachedFrom(roots: readonly Usage[]): Set<Usage> {
   return reached;
 }
 
+/** What is built on a foreign type has no meaning here, even where no part of the checker has refused it by name. */
+function refuseUnchecked(c: Checker, root: Statement | Expression | undefined): void {
+  let gap: Span | undefined;
+  visitTree(root, (node) => {
+    if (node.kind === 'sequence' ? node.expressions.length === 0 : node.kind === 'variable' && node.type.kind === 'void') gap ??= node.span;
+  });
+  if (gap) c.error(gap, 'this depends on a type that is not supported');
+}
+
 /** Undefined if there are errors. */
 export function assembleProgram(c: Checker): ShaderProgram | undefined {
   if (c.reporter.hasErrors) return undefined;
@@ -189,10 +200,14 @@ export function assembleProgram(c: Checker): ShaderProgram | undefined {
     const usage = 'storage' in global ? c.initialisers.get(global) : undefined;
     return !usage || reached.has(usage);
   });
-  return {
+  const functions = [...c.functions.values()].filter(({ usage }) => reached.has(usage)).map(({ shader }) => shader);
+for (const { body } of functions) refuseUnchecked(c, body);
+for (const global of globals) if ('storage' in global) refuseUnchecked(c, global.initialiser);
+if (c.reporter.hasErrors) return undefined;
+return {
     entry,
     minor: c.target?.minor ?? [...reached].reduce((least, { minor }) => Math.max(least, minor), DEFAULT_MINOR),
-    functions: [...c.functions.values()].filter(({ usage }) => reached.has(usage)).map(({ shader }) => shader),
+    functions,
     globals: [...loose, ...globals],
     hasNative16BitTypes: options.has16BitTypes ?? false,
     isStrict: options.isStrict ?? false,

@@ -4,10 +4,11 @@ import type { Span } from '../../../support/diagnostics.ts';
 import { sizeOf } from '../../tree/layout.ts';
 import { lastPart } from '../syntax/nodes.ts';
 import type { BinaryExpr, Expr, Path, TemplateArgument, UnaryExpr } from '../syntax/nodes.ts';
+import { checkAssignment, writing } from './assignments.ts';
 import { isLiteral } from './bases.ts';
 import { callOperator, checkCall } from './calls.ts';
 import type { Checker } from './checker.ts';
-import { cast, convert, requireWritable } from './conversions.ts';
+import { cast } from './conversions.ts';
 import { construct, initialise } from './initialisers.ts';
 import { checkLiteral, settled } from './literals.ts';
 import { checkObject, checkSpecialIndex, indexValue, useFound, useMember } from './members.ts';
@@ -17,24 +18,17 @@ import { requireComplete } from './structs.ts';
 
 import { contentsOf, elementOf, isOpaque, nameOf, UINT, UNKNOWN } from './types.ts';
 import type { Type } from './types.ts';
-import { assigned, constant, sequence, unknownValue } from './values.ts';
+import { constant, sequence, unknownValue } from './values.ts';
 import type { Value } from './values.ts';
 
 const UPDATES = new Set(['+=', '-=', '*=', '/=', '%=', '&=', '|=', '^=', '<<=', '>>=']);
-
-function checkAssignment(c: Checker, { left, right, span }: BinaryExpr): Value {
-  const target = c.expression(left);
-  if (right.kind === 'list') return c.error(right.span, 'a list in braces can only initialise a variable');
-  const value = convert(c, c.expression(right), target.type, span, 'in the assignment');
-  return requireWritable(c, target, span) ? assigned(target, value, span) : unknownValue(span);
-}
 
 function checkInfix(c: Checker, node: BinaryExpr): Value {
   const { operator, span } = node;
   if (operator === '=') return checkAssignment(c, node);
   const left = c.expression(node.left);
   const right = c.expression(node.right);
-  if (UPDATES.has(operator)) return checkUpdate(c, operator.slice(0, -1), left, right, span);
+  if (UPDATES.has(operator)) return writing(left, span, (place) => checkUpdate(c, operator.slice(0, -1), place, right, span));
   const overloaded = callOperator(c, operator, left, () => [right], span);
   if (overloaded) return overloaded;
   return operator === ',' ? sequence([settled(left), right], span) : checkBinary(c, operator, left, right, span);
@@ -42,8 +36,10 @@ function checkInfix(c: Checker, node: BinaryExpr): Value {
 
 function checkAffix(c: Checker, { kind, operator, operand, span }: UnaryExpr): Value {
   const value = c.expression(operand);
-  if (operator === '++' || operator === '--')
-    return checkStep(c, operator, value, span, kind === 'prefix' ? 'new' : 'old');
+  if (operator === '++' || operator === '--') {
+const result = writing(value, span, (place) => checkStep(c, operator, place, span, kind === 'prefix' ? 'new' : 'old'));
+return kind === 'prefix' ? result : { ...result, written: undefined };
+}
   return callOperator(c, operator, value, () => [], span) ?? checkUnary(c, operator, value, span);
 }
 

@@ -23,7 +23,9 @@ function formatOf(scalar: Scalar): FloatFormat {
 export function convertComponent(value: Component, to: Scalar): Component {
   if (to === 'bool') return value === 0 || value === 0n ? 0n : 1n;
   if (isFloat(to)) {
-    if (typeof value === 'bigint') return integerToNumber(formatOf(to), value);
+    if (typeof value === 'bigint') {
+return Number.isSafeInteger(Number(value)) ? convertComponent(Number(value), to) : integerToNumber(formatOf(to), value);
+}
     return to === 'f32' ? Math.fround(value) : to === 'f64' ? value : roundTo('half', value);
   }
   const width = WIDTHS[to];

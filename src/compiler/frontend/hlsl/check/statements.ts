@@ -181,10 +181,9 @@ function checkStatement(c: Checker, node: Stmt): Statement[] {
 }
 
 function checkAll(c: Checker, { statements, span }: Block): BlockStatement {
-  return block(
-    statements.flatMap((statement) => checkStatement(c, statement)),
-    span,
-  );
+  const checked: Statement[] = [];
+for (const statement of statements) for (const each of checkStatement(c, statement)) checked.push(each);
+return block(checked, span);
 }
 
 function dispatch(c: Checker, node: Stmt): Statement[] {

@@ -17,6 +17,10 @@ export interface Value {
   readonly node: Expression;
   /** True if it can be assigned to, or else why a place cannot. Undefined for a temporary. */
   readonly access?: true | string;
+/** The place that an assignment stands for. */
+readonly written?: Value;
+/** What a cast between aggregates was applied to. */
+readonly flattenedFrom?: Value;
 }
 
 /** Stands for no code. */
@@ -96,7 +100,7 @@ export function converted({ node }: Value, type: Numeric | Enum, span: Span): Va
 }
 
 export function swizzled({ node, access }: Value, picks: readonly number[], type: Numeric, span: Span): Value {
-  const repeats = new Set(picks).size < picks.length;
+  const repeats = picks.some((pick, at) => picks.indexOf(pick) < at);
   const result = access && (access === true && repeats ? 'a swizzle that repeats a component' : access);
   if (node.kind !== 'constant') {
     return {
@@ -105,14 +109,8 @@ export function swizzled({ node, access }: Value, picks: readonly number[], type
       access: result,
     };
   }
-  return {
-    ...constant(
-      type,
-      picks.map((pick) => node.components[pick]),
-      span,
-    ),
-    access: result,
-  };
+  const picked = picks.map((pick) => node.components[pick]);
+return { type, node: { kind: 'constant', type: type.shader, span, components: picked }, access: result };
 }
 
 export function fieldOf(object: Value, index: number, type: Type, span: Span): Value {

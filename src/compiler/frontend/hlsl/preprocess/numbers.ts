@@ -11,6 +11,7 @@ export type NumberLiteral =
     }
   | { readonly kind: 'float'; readonly value: number; readonly suffix: 'h' | 'f' | 'l' | undefined };
 
+const SMALL_DECIMAL = /^(0|[1-9]\d{0,8})$/;
 const INTEGER = /^(0x[\da-f]+|0b[01]+|\d+)(u?l{0,2}|l{1,2}u)$/;
 const FLOAT = /^((?:\d+\.\d*|\.\d+)(?:e[+-]?\d+)?|\d+e[+-]?\d+|1\.#inf)(h|f|l|f16|f32|f64)?$/;
 const HEX_FLOAT = /^0x([\da-f]*)\.?([\da-f]*)p([+-]?\d+)(h|f|l)?$/;
@@ -18,7 +19,10 @@ const SUFFIXES: Readonly<Record<string, 'h' | 'f' | 'l'>> = { h: 'h', f: 'f', l:
 
 /** The number, or what is wrong with it. */
 export function readNumber(spelling: string): NumberLiteral | string {
-  const text = spelling.toLowerCase();
+  if (SMALL_DECIMAL.test(spelling)) {
+return { kind: 'integer', value: BigInt(Number(spelling)), isDecimal: spelling !== '0', isUnsigned: false, longs: 0 };
+}
+const text = spelling.toLowerCase();
   const integer = INTEGER.exec(text);
   if (integer) {
     const [, digits, suffix] = integer;

@@ -176,9 +176,8 @@ export class Cursor {
   /** From a span up to the last token taken, as far as both are in one file. */
   extentFrom({ file, line, column, endColumn }: Span): Span {
     const last = this.previous.span;
-    const start = file === undefined ? { line, column } : { file, line, column };
-    if (last.file !== file || last.line < line) return { ...start, endColumn };
-    return { ...start, ...(last.line > line && { endLine: last.line }), endColumn: last.endColumn };
+    if (last.file !== file || last.line < line) return { file, line, column, endColumn };
+return { file, line, column, endLine: last.line > line ? last.line : undefined, endColumn: last.endColumn };
   }
 }
 

@@ -185,7 +185,13 @@ export function parseInitialiser(p: Parser): Expr {
 /** In a type, `<` always starts arguments. Elsewhere it does so after the name of a template. */
 export function parsePath(p: Parser, role: 'type' | 'value' | 'member'): Path | undefined {
   const { cursor } = p;
-  const isGlobal = role !== 'member' && cursor.accept('::') !== undefined;
+  const next = cursor.peek().text;
+// Most paths are one word.
+if (next !== '::' && next !== '<' && cursor.atName()) {
+  const name = cursor.take();
+  return { kind: 'path', span: name.span, parts: [{ name }], isGlobal: false };
+}
+const isGlobal = role !== 'member' && cursor.accept('::') !== undefined;
   const parts: PathPart[] = [];
   do {
     const isQualified = parts.length > 0 || role === 'member';
