@@ -6,7 +6,7 @@ import type { Expression } from '../../tree/expressions.ts';
 import type { BinaryExpr } from '../syntax/nodes.ts';
 import type { Checker } from './checker.ts';
 import { cast, convert, requireWritable } from './conversions.ts';
-import { contentsOf, numeric, UINT, UNKNOWN } from './types.ts';
+import { contentsOf, numeric, UINT, UNKNOWN, valueFields } from './types.ts';
 import { assigned, constant, fieldOf, once, sequence, swizzled, unknownValue } from './values.ts';
 import type { Value } from './values.ts';
 
@@ -37,15 +37,20 @@ export function writing(target: Value, span: Span, write: (place: Value) => Valu
 /** The scalar or resource at a position of the flattened value. */
 function leafOf(value: Value, position: number, span: Span): Value {
   const { type, node, access } = value;
-  if (type.kind === 'numeric') return type.shape === 'scalar' ? value : swizzled(value, [position], numeric(type.base), span);
+  if (type.kind === 'numeric')
+    return type.shape === 'scalar' ? value : swizzled(value, [position], numeric(type.base), span);
   if (type.kind === 'array') {
     const { element } = type;
     const { count } = contentsOf(element);
     const index = constant(UINT, [Math.floor(position / count)], span).node;
-    return leafOf({ type: element, node: { kind: 'index', type: element.shader, span, object: node, index }, access }, position % count, span);
+    return leafOf(
+      { type: element, node: { kind: 'index', type: element.shader, span, object: node, index }, access },
+      position % count,
+      span,
+    );
   }
   let rest = position;
-  for (const field of type.kind === 'struct' ? type.fields : []) {
+  for (const field of type.kind === 'struct' ? valueFields(type) : []) {
     const { count } = contentsOf(field.type);
     if (rest < count) return leafOf(fieldOf(value, field.index, field.type, span), rest, span);
     rest -= count;
@@ -55,10 +60,11 @@ function leafOf(value: Value, position: number, span: Span): Value {
 
 /** Undefined unless the target is an aggregate that is cast to something smaller or as large. */
 function assignThroughCast(c: Checker, target: Value, value: Value, span: Span): Value | undefined {
-const place = target.flattenedFrom;
-if (!place) return undefined;
+  const place = target.flattenedFrom;
+  if (!place || contentsOf(place.type).hasBitFields) return undefined;
   const { count } = contentsOf(target.type);
-  if (place.access !== true || !isRepeatable(place.node) || count > Math.min(MOST_LEAVES, contentsOf(place.type).count)) return undefined;
+  if (place.access !== true || !isRepeatable(place.node) || count > Math.min(MOST_LEAVES, contentsOf(place.type).count))
+    return undefined;
   return once(value, 'value', (source) => {
     const writes = Array.from({ length: count }, (_, at) => {
       const leaf = leafOf(place, at, span);
@@ -72,6 +78,7 @@ export function checkAssignment(c: Checker, { left, right, span }: BinaryExpr): 
   const target = c.expression(left);
   if (right.kind === 'list') return c.error(right.span, 'a list in braces can only initialise a variable');
   const value = convert(c, c.expression(right), target.type, span, 'in the assignment');
-  const write = (place: Value): Value => (requireWritable(c, place, span) ? assigned(place, value, span) : unknownValue(span));
+  const write = (place: Value): Value =>
+    requireWritable(c, place, span) ? assigned(place, value, span) : unknownValue(span);
   return assignThroughCast(c, target, value, span) ?? writing(target, span, write);
 }

@@ -12,7 +12,7 @@ import { asBase, classify, convert } from './conversions.ts';
 import { instanceFor, specificityOf } from './function-templates.ts';
 import { defaultValue } from './functions.ts';
 import { construct } from './initialisers.ts';
-import { settled } from './literals.ts';
+import { concrete } from './literals.ts';
 import { checkObject, findMember, objectAs, reportUndeclared, useFound, useMember } from './members.ts';
 import { find, mayBeBuiltIn, namesType, resolveArguments, typeOfFound } from './names.ts';
 import { rank } from './overloads.ts';
@@ -92,7 +92,7 @@ function consider(c: Checker, member: Member, overloads: Overloads | undefined, 
           c,
           member,
           stated ?? [],
-          values.map((value) => settled(value).type),
+          values.map(({ type }) => concrete(type)),
           call.span,
         );
   if (typeof symbol === 'string') return { span, reason: symbol };
@@ -108,7 +108,7 @@ function consider(c: Checker, member: Member, overloads: Overloads | undefined, 
 }
 
 function reportRejections(c: Checker, { name, span, values }: Call, rejections: readonly Rejection[]): Value {
-  const types = values.map(({ type }) => nameOf(settled({ ...unknownValue(span), type }).type)).join(', ');
+  const types = values.map(({ type }) => nameOf(concrete(type))).join(', ');
   c.error(
     span,
     `no matching function for the call '${name}(${types})'${rejections.length === 1 ? `: ${rejections[0].reason}` : ''}`,
@@ -183,14 +183,15 @@ function visibleMembers(c: Checker, overloads: Overloads | undefined, values: re
 /** Functions of the namespaces that the arguments' types come from. */
 function membersNearArguments(c: Checker, name: string, values: readonly Value[]): Member[] {
   const members: Member[] = [];
-for (const { type } of values) { const element = elementOf(type);
+  for (const { type } of values) {
+    const element = elementOf(type);
     let scope = element.kind === 'struct' || element.kind === 'enum' ? element.scope.parent : undefined;
     if (element.kind === 'resource' || (element.kind === 'numeric' && element.shape !== 'scalar')) scope = c.fileScope;
     while (scope && scope.kind !== 'namespace') scope = scope.parent;
     const symbol = scope?.values.get(name);
     if (symbol?.kind === 'overloads') members.push(...symbol.members);
-}
-return members;
+  }
+  return members;
 }
 
 function callOf(
@@ -244,7 +245,7 @@ function callNamed(c: Checker, path: Path, nodes: readonly Expr[]): Value {
   const call = callOf(c, part, nodes, isMethod ? c.place.self : undefined);
   const near = qualifier || isMethod ? [] : membersNearArguments(c, name, call.values);
   const visible = isMethod ? (symbol?.members ?? []) : visibleMembers(c, symbol, call.values);
-const members = near.length > 0 ? [...new Set([...visible, ...near])] : visible;
+  const members = near.length > 0 ? [...new Set([...visible, ...near])] : visible;
   const intrinsic = (qualifier ? mayBeBuiltIn(c, found) : !isMethod) ? INTRINSICS.get(name) : undefined;
   return members.length > 0 || intrinsic
     ? resolve(c, members, symbol, intrinsic, call)

@@ -54,6 +54,8 @@ describe('types and constants', () => {
 
   it.each([
     ['enum E { A = 1, B = 2 };', 'A | B', 'E = 3'],
+    ['enum E : uint { A = 1 };', 'A - 2', 'int = -1'],
+    ['template <typename T> T same(T a);', 'same(0xFFFFFFFF)', 'int'],
     ['struct S { struct { float2 a; }; };', '((S)0).a', 'float2'],
     ['template <typename T, int N = 3> static const T many = N / (T)2;', 'many<float> + many<int>', 'float = 2.5'],
     ['', '(__decltype(i2 * f))1', 'float2 = { 1, 1 }'],
@@ -167,18 +169,20 @@ describe('errors', () => {
   });
 
   it('lets nothing that it could not check through', () => {
-  expect(hlslErrors('template <typename T> int g() { return 1; }\nint f() { return g<RayQuery<0> >(); }')).toEqual(['2: this depends on a type that is not supported']);
-});
+    expect(hlslErrors('template <typename T> int g() { return 1; }\nint f() { return g<RayQuery<0> >(); }')).toEqual([
+      '2: this depends on a type that is not supported',
+    ]);
+  });
 
-it('assigns to an assignment and through a cast, unless the place has effects', () => {
-  const errorsOf = (code: string) => hlslErrors(`void f(int i, float a[4], float b[2], float c[2][2]) { ${code} }`);
-  expect(errorsOf('++(++(a[i] = 1)); (float[2])a = b;')).toEqual([]);
-  for (const code of ['++(a[i++] = 1);', '(i++)++;', '(float[1])c[i++] = (float[1])b;']) {
-    expect(errorsOf(code)).toEqual(['1: cannot assign to a temporary value']);
-  }
-});
+  it('assigns to an assignment and through a cast, unless the place has effects', () => {
+    const errorsOf = (code: string) => hlslErrors(`void f(int i, float a[4], float b[2], float c[2][2]) { ${code} }`);
+    expect(errorsOf('++(++(a[i] = 1)); (float[2])a = b;')).toEqual([]);
+    for (const code of ['++(a[i++] = 1);', '(i++)++;', '(float[1])c[i++] = (float[1])b;']) {
+      expect(errorsOf(code)).toEqual(['1: cannot assign to a temporary value']);
+    }
+  });
 
-it('keeps to the version', () => {
+  it('keeps to the version', () => {
     const old =
       'struct A { int a; }; struct B { int b; }; int f(A a) { B b = a; for (int i = 0; i < 2; i++) {} return i; }';
     expect(hlslErrors(old, { version: '2018' })).toEqual([]);

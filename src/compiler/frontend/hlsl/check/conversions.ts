@@ -2,6 +2,7 @@
 
 import type { Span } from '../../../support/diagnostics.ts';
 import { isFloating, isLiteral } from './bases.ts';
+import { packedWord, unpacked } from './bit-fields.ts';
 import type { Checker } from './checker.ts';
 import { literalAs, settled } from './literals.ts';
 import {
@@ -93,8 +94,8 @@ export function classify(c: Checker, from: Type, to: Type, isExplicit = false): 
 function picksOf(from: Shape, to: Shape): number[] {
   const isCorner = from.shape === 'matrix' && to.shape === 'matrix';
   const picks = Array<number>(components(to)).fill(0);
-if (components(from) === 1) return picks;
-return picks.map((_, at) => (isCorner ? Math.floor(at / to.columns) * from.columns + (at % to.columns) : at));
+  if (components(from) === 1) return picks;
+  return picks.map((_, at) => (isCorner ? Math.floor(at / to.columns) * from.columns + (at % to.columns) : at));
 }
 
 /** The shapes must convert. It says nothing of a truncation. */
@@ -108,7 +109,10 @@ export function convertNumber(value: Value, to: Numeric, span: Span): Value {
   if (components(to) <= components(from)) {
     return result.type.key === to.key ? result : converted(result, to, span);
   }
-  return { type: to, node: swizzled(converted(result, numeric(to.base, from), span), picksOf(from, to), to, span).node };
+  return {
+    type: to,
+    node: swizzled(converted(result, numeric(to.base, from), span), picksOf(from, to), to, span).node,
+  };
 }
 
 /** What a `ConstantBuffer<T>` holds. */
@@ -123,6 +127,16 @@ export function asBase(value: Value, base: Type, span: Span): Value {
     result = fieldOf(result, 0, result.type.base, span);
   }
   return result;
+}
+
+function flattened(value: Value, to: Type, span: Span): Value {
+  const from = value.type.kind === 'enum' ? value.type.underlying : value.type;
+  if (from.kind === 'numeric' && components(from) === 1 && contentsOf(to).hasBitFields && integerOf(value) !== 0n) {
+    return unpacked(settled(convertNumber(value, numeric(from.base), span)), to, span);
+  }
+  const word = !isAggregate(to) && contentsOf(to).count === 1 ? packedWord(value, span) : undefined;
+  const parts = [(word ?? settled(value)).node];
+  return { type: to, node: { kind: 'compose', type: to.shader, span, parts }, flattenedFrom: value };
 }
 
 function apply(c: Checker, conversion: Conversion, value: Value, to: Type, span: Span): Value {
@@ -141,7 +155,7 @@ function apply(c: Checker, conversion: Conversion, value: Value, to: Type, span:
     case 'contents':
       return value.type.kind === 'resource' ? cast(c, contentsOfBuffer(value, value.type, span), to, span) : value;
     case 'flat':
-      return { type: to, node: { kind: 'compose', type: to.shader, span, parts: [settled(value).node] }, flattenedFrom: value };
+      return flattened(value, to, span);
     case 'numeric':
       if (to.kind === 'enum') return converted(convertNumber(value, to.underlying, span), to, span);
       return to.kind === 'numeric' ? convertNumber(value, to, span) : value;
@@ -158,8 +172,8 @@ export function cast(c: Checker, value: Value, to: Type, span: Span): Value {
 /** An implicit conversion. `purpose` ends the message if there is none. */
 export function convert(c: Checker, value: Value, to: Type, span: Span, purpose = ''): Value {
   const from = value.type;
-if (from === to) return value;
-const conversion = classify(c, from, to);
+  if (from === to) return value;
+  const conversion = classify(c, from, to);
   if (!conversion) {
     const verb = classify(c, from, to, true) ? 'implicitly convert' : 'convert';
     c.error(span, `cannot ${verb} from '${nameOf(from)}' to '${nameOf(to)}'${purpose && ` ${purpose}`}`);

@@ -13,7 +13,7 @@ import type { Base } from './bases.ts';
 import type { Checker } from './checker.ts';
 import { convertComponent } from './fold.ts';
 import { BOOL, INT, numeric, STRING } from './types.ts';
-import type { Numeric } from './types.ts';
+import type { Numeric, Type } from './types.ts';
 import { constant, converted, emptyValue } from './values.ts';
 import type { Value } from './values.ts';
 
@@ -105,11 +105,11 @@ function fitAll(values: readonly (number | bigint)[], least: number, limit: numb
 export function literalAs(value: Value, from: Numeric, base: Base, span: Span): Value {
   const to = numeric(base, from);
   if (value.node.kind === 'constant') return converted(value, to, span);
-  const { values, onlyChooses } = survey(value.node);
+  const { onlyChooses } = survey(value.node);
   let working: Base;
   if (onlyChooses || (from.base === 'literal float' && isFloating(base))) working = base;
   else if (from.base === 'literal float') working = 'float';
-  else working = fitAll(values, -(2 ** 31), 2 ** 31) && BASES[base].bits < 64 ? 'int' : 'int64_t';
+  else working = BASES[base].bits < 64 || isFloating(base) ? 'int' : 'int64_t';
   return converted({ type: numeric(working, from), node: narrowed(value.node, BASES[working].scalar) }, to, span);
 }
 
@@ -118,6 +118,13 @@ export function defaultBase(value: Value, base: Base): Base {
   if (base !== 'literal int') return base === 'literal float' ? 'float' : base;
   const { values } = survey(value.node);
   return fitAll(values, -(2 ** 31), 2 ** 31) ? 'int' : fitAll(values, 0, 2 ** 32) ? 'uint' : 'int64_t';
+}
+
+/** What a template deduces from a literal, however large it is. */
+export function concrete(type: Type): Type {
+  return type.kind === 'numeric' && isLiteral(type.base)
+    ? numeric(isFloating(type.base) ? 'float' : 'int', type)
+    : type;
 }
 
 export function settled(value: Value): Value {

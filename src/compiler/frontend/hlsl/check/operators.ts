@@ -47,6 +47,11 @@ function workingBase(operator: string, left: Base, right: Base): Base {
   return base === 'bool' && operator !== '==' && operator !== '!=' && !BITWISE.has(operator) ? 'int' : base;
 }
 
+/** In DXC an enum that meets another type has no sign of its own, so `A - 1` is an `int` even if `A` is based on `uint`. */
+function baseInMix({ type }: Value, { base }: Numeric, isMixed: boolean): Base {
+  return isMixed && type.kind === 'enum' && base === 'uint' ? 'int' : base;
+}
+
 function checkDivision(c: Checker, operator: string, { base }: Numeric, divisor: Value, span: Span): void {
   if (operator !== '/' && operator !== '%') return;
   if (BASES[base].scalar === 'minI16')
@@ -85,7 +90,8 @@ export function checkBinary(c: Checker, operator: string, leftValue: Value, righ
     );
   if (operator === '&&' || operator === '||') return checkLogical(c, operator, left, right, shape, span);
 
-  let base = workingBase(operator, leftType.base, rightType.base);
+  const isMixed = leftValue.type !== rightValue.type && !SHIFTS.has(operator);
+  let base = workingBase(operator, baseInMix(leftValue, leftType, isMixed), baseInMix(rightValue, rightType, isMixed));
   if (
     COMPARISONS.has(operator) &&
     isLiteral(base) &&

@@ -188,11 +188,17 @@ export function derivesFrom(struct: Struct, ancestor: Type): boolean {
   return base !== undefined && (base === ancestor || derivesFrom(base, ancestor));
 }
 
+/** A bit-field without bits only ends a word. */
+export function valueFields({ fields, shader }: Struct): FieldSymbol[] {
+  return fields.filter(({ index }) => shader.fields[index].bits !== 0);
+}
+
 export interface Contents {
   /** How many scalars and resources a value flattens to. */
   readonly count: number;
   readonly hasNumbers: boolean;
   readonly hasResources: boolean;
+  readonly hasBitFields: boolean;
   readonly isOpaque: boolean;
   readonly depth: number;
 }
@@ -205,14 +211,15 @@ export function contentsOf(type: Type): Contents {
   if (type.kind !== 'struct') {
     const hasNumbers = type.kind === 'numeric' || type.kind === 'enum';
     const count = type.kind === 'numeric' ? components(type) : 1;
-    return { count, hasNumbers, hasResources: !hasNumbers, isOpaque: isOpaque(type), depth: 0 };
+    return { count, hasNumbers, hasResources: !hasNumbers, hasBitFields: false, isOpaque: isOpaque(type), depth: 0 };
   }
   if (defined(type).contents) return type.contents as Contents;
-  const parts = type.fields.map((field) => contentsOf(field.type));
+  const parts = valueFields(type).map((field) => contentsOf(field.type));
   const contents = {
     count: parts.reduce((sum, { count }) => sum + count, 0),
     hasNumbers: parts.some((part) => part.hasNumbers),
     hasResources: parts.some((part) => part.hasResources),
+    hasBitFields: parts.some((part) => part.hasBitFields) || type.shader.fields.some(({ bits }) => bits !== undefined),
     isOpaque: parts.some((part) => part.isOpaque),
     depth: 1 + parts.reduce((deepest, { depth }) => Math.max(deepest, depth), 0),
   };
@@ -226,7 +233,7 @@ export function leafAt(type: Type, position: number): Type {
   if (type.kind === 'array') return leafAt(type.element, position % contentsOf(type.element).count);
   if (type.kind !== 'struct') return type;
   let rest = position;
-  for (const field of type.fields) {
+  for (const field of valueFields(type)) {
     const { count } = contentsOf(field.type);
     if (rest < count) return leafAt(field.type, rest);
     rest -= count;
