@@ -51,7 +51,7 @@ it.each([
 
 it('accepts what is just within the limits', () => {
   expect(hlslErrors(body(`${'abs('.repeat(190)}a${')'.repeat(190)}; a${' + a'.repeat(780)};`))).toEqual([]);
-  expect(hlslErrors(body(`${'if (a) { a++; } else '.repeat(780)};`))).toEqual([]);
+  expect(hlslErrors(body(`${'if (a) { a++; } else '.repeat(390)};`))).toEqual([]);
   const count =
     'template <int N> struct S { static const int v = S<N - 1>::v + 1; }; template <> struct S<0> { static const int v = 0; };';
   expect(hlslErrors(`${count} _Static_assert(S<95>::v == 95, "");`)).toEqual([]);

@@ -27,7 +27,7 @@ export interface Target {
 
 /** Without a profile. Many drivers lack later models. */
 export const DEFAULT_MINOR = 6;
-export const LATEST_MINOR = 8;
+const LATEST_MINOR = 8;
 
 const STAGE_PREFIXES: Readonly<Record<Stage, string>> = { pixel: 'ps', vertex: 'vs', compute: 'cs' };
 const REFUSED_PREFIXES = new Map([

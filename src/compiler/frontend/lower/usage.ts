@@ -96,7 +96,10 @@ export class Usage {
         for (const { callee, arguments: args, span } of facts.calls) {
           const isRecursive = members.has(callee);
           if (isRecursive && isShader)
-            throw new InputError(`a shader cannot be recursive, and this calls '${callee.name}' again`, span);
+            throw new InputError(
+              `a shader cannot be recursive, and line ${span.line} calls '${callee.name}' again`,
+              callee.span,
+            );
           facts.hasWaveOperations ||= this.factsFor(callee).hasWaveOperations;
           const [object] = callee.parameters;
           if (object?.direction === 'reference' && (isRecursive || this.writes(callee, object)))

@@ -6,7 +6,7 @@ import type { Expression } from '../../tree/expressions.ts';
 import type { BinaryExpr } from '../syntax/nodes.ts';
 import type { Checker } from './checker.ts';
 import { cast, convert, requireWritable } from './conversions.ts';
-import { contentsOf, numeric, UINT, UNKNOWN, valueFields } from './types.ts';
+import { contentsOf, numeric, UINT, UNKNOWN } from './types.ts';
 import { assigned, constant, fieldOf, once, sequence, swizzled, unknownValue } from './values.ts';
 import type { Value } from './values.ts';
 
@@ -50,7 +50,7 @@ function leafOf(value: Value, position: number, span: Span): Value {
     );
   }
   let rest = position;
-  for (const field of type.kind === 'struct' ? valueFields(type) : []) {
+  for (const field of type.kind === 'struct' ? type.fields : []) {
     const { count } = contentsOf(field.type);
     if (rest < count) return leafOf(fieldOf(value, field.index, field.type, span), rest, span);
     rest -= count;

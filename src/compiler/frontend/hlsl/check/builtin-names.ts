@@ -119,7 +119,12 @@ export const FLAGS: ReadonlyMap<string, number> = new Map(Object.entries({
 }));
 
 export function builtinNameKind(name: string): NameKind | undefined {
-  if (NUMERIC_NAMES.has(name) || FLAG_TYPES.has(name) || STRUCT_NAMES.has(name) || ['void', 'string', 'auto'].includes(name))
+  if (
+    NUMERIC_NAMES.has(name) ||
+    FLAG_TYPES.has(name) ||
+    STRUCT_NAMES.has(name) ||
+    ['void', 'string', 'auto'].includes(name)
+  )
     return 'type';
   if (name === 'vector' || name === 'matrix' || RESOURCE_NAMES.has(name) || FOREIGN_NAMES.has(name))
     return 'typeTemplate';

@@ -126,13 +126,13 @@ export function builtinType(
   const kind = RESOURCE_NAMES.get(name);
   if (kind || name === 'vector' || name === 'matrix') {
     const opaque = given?.find(isOpaque);
-if (opaque) return opaque.kind === 'foreign' ? opaque : UNKNOWN;
+    if (opaque) return opaque.kind === 'foreign' ? opaque : UNKNOWN;
     return kind ? resource(c, name, kind, given ?? [], span) : vectorOrMatrix(c, name, given ?? [], span);
   }
   const refusal = FOREIGN_NAMES.get(name);
   if (refusal) return foreign(name, refusal);
   const fields = STRUCT_NAMES.get(name);
-if (fields) return builtinStruct(c, name, fields, span);
+  if (fields) return builtinStruct(c, name, fields, span);
   return name === 'void' ? VOID : name === 'string' ? STRING : FLAG_TYPES.has(name) ? UINT : undefined;
 }
 

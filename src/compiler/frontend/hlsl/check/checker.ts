@@ -5,7 +5,7 @@ import type { ConstantBuffer, ShaderFunction, Statement, Switch, Variable } from
 import { LIMITS } from '../limits.ts';
 import type { HlslOptions, Target } from '../options.ts';
 import type { Reporter } from '../reporter.ts';
-import type { Declaration, EnumDeclaration, Expr, RecordDeclaration, TypeName } from '../syntax/nodes.ts';
+import type { Declaration, EnumDeclaration, Expr, RecordDeclaration, Stmt, TypeName } from '../syntax/nodes.ts';
 import { SourceIndex } from './source-index.ts';
 import { Scope } from './scope.ts';
 import { newUsage } from './symbols.ts';
@@ -45,8 +45,23 @@ export interface Place {
 
 export type OpenBuffer = Mutable<ConstantBuffer> & { readonly members: Variable[] };
 
+/** Operators and blocks take fewer frames of the stack than the rest. */
+function stackShare(kind: (Expr | Stmt)['kind']): number {
+  return kind === 'binary' || kind === 'block' ? 1 : 2;
+}
+
 function placeOutside(scope: Scope, usage: Usage, templateDepth: number, horizon: number): Place {
-  return { scope, usage, templateDepth, horizon, function: undefined, self: undefined, isInLoop: false, switch: undefined, buffer: undefined };
+  return {
+    scope,
+    usage,
+    templateDepth,
+    horizon,
+    function: undefined,
+    self: undefined,
+    isInLoop: false,
+    switch: undefined,
+    buffer: undefined,
+  };
 }
 
 export class Checker {
@@ -101,10 +116,10 @@ export class Checker {
   }
 
   at<T>(change: Partial<Place>, work: () => T): T {
-  return this.moved(Object.assign({ ...this.place }, change), work);
-}
+    return this.moved(Object.assign({ ...this.place }, change), work);
+  }
 
-private moved<T>(to: Place, work: () => T): T {
+  private moved<T>(to: Place, work: () => T): T {
     const { place } = this;
     this.place = to;
     const result = work();
@@ -115,7 +130,7 @@ private moved<T>(to: Place, work: () => T): T {
   /** Leaves the function and the buffer that it is in. */
   apart<T>(scope: Scope, work: () => T, change: Partial<Place> = {}): T {
     const { usage, templateDepth, horizon } = this.place;
-return this.moved(Object.assign(placeOutside(scope, usage, templateDepth, horizon), change), work);
+    return this.moved(Object.assign(placeOutside(scope, usage, templateDepth, horizon), change), work);
   }
 
   /** What `check` calls does not count as reached. */
@@ -124,14 +139,20 @@ return this.moved(Object.assign(placeOutside(scope, usage, templateDepth, horizo
   }
 
   /** Yields false if the tree would grow too deep. Otherwise `leave` must follow. */
-  enter(span: Span): boolean {
-    if (this.depth < LIMITS.chain) return ++this.depth > 0;
-    this.reporter.fatal(span, `more than ${LIMITS.chain} operators or statements hang off each other`);
-    return false;
+  enter({ kind, span }: Expr | Stmt): boolean {
+    if (this.depth >= LIMITS.chain) {
+      this.reporter.fatal(
+        span,
+        `more than ${LIMITS.chain} operators, or ${LIMITS.chain / 2} statements or calls, hang off each other`,
+      );
+      return false;
+    }
+    this.depth += stackShare(kind);
+    return true;
   }
 
-  leave(): void {
-    this.depth--;
+  leave({ kind }: Expr | Stmt): void {
+    this.depth -= stackShare(kind);
   }
 
   mayInstantiate(span: Span, depth: number): boolean {
@@ -157,9 +178,9 @@ return this.moved(Object.assign(placeOutside(scope, usage, templateDepth, horizo
   }
 
   expression(node: Expr): Value {
-    if (!this.enter(node.span)) return unknownValue(node.span);
+    if (!this.enter(node)) return unknownValue(node.span);
     const value = this.recursion.expression(this, node);
-    this.leave();
+    this.leave(node);
     return value;
   }
 

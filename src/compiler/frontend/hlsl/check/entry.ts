@@ -174,7 +174,10 @@ function reachedFrom(roots: readonly Usage[]): Set<Usage> {
 function refuseUnchecked(c: Checker, root: Statement | Expression | undefined): void {
   let gap: Span | undefined;
   visitTree(root, (node) => {
-    if (node.kind === 'sequence' ? node.expressions.length === 0 : node.kind === 'variable' && node.type.kind === 'void') gap ??= node.span;
+    if (
+      node.kind === 'sequence' ? node.expressions.length === 0 : node.kind === 'variable' && node.type.kind === 'void'
+    )
+      gap ??= node.span;
   });
   if (gap) c.error(gap, 'this depends on a type that is not supported');
 }
@@ -201,10 +204,10 @@ export function assembleProgram(c: Checker): ShaderProgram | undefined {
     return !usage || reached.has(usage);
   });
   const functions = [...c.functions.values()].filter(({ usage }) => reached.has(usage)).map(({ shader }) => shader);
-for (const { body } of functions) refuseUnchecked(c, body);
-for (const global of globals) if ('storage' in global) refuseUnchecked(c, global.initialiser);
-if (c.reporter.hasErrors) return undefined;
-return {
+  for (const { body } of functions) refuseUnchecked(c, body);
+  for (const global of globals) if ('storage' in global) refuseUnchecked(c, global.initialiser);
+  if (c.reporter.hasErrors) return undefined;
+  return {
     entry,
     minor: c.target?.minor ?? [...reached].reduce((least, { minor }) => Math.max(least, minor), DEFAULT_MINOR),
     functions,

@@ -28,7 +28,8 @@ function checkInfix(c: Checker, node: BinaryExpr): Value {
   if (operator === '=') return checkAssignment(c, node);
   const left = c.expression(node.left);
   const right = c.expression(node.right);
-  if (UPDATES.has(operator)) return writing(left, span, (place) => checkUpdate(c, operator.slice(0, -1), place, right, span));
+  if (UPDATES.has(operator))
+    return writing(left, span, (place) => checkUpdate(c, operator.slice(0, -1), place, right, span));
   const overloaded = callOperator(c, operator, left, () => [right], span);
   if (overloaded) return overloaded;
   return operator === ',' ? sequence([settled(left), right], span) : checkBinary(c, operator, left, right, span);
@@ -37,9 +38,11 @@ function checkInfix(c: Checker, node: BinaryExpr): Value {
 function checkAffix(c: Checker, { kind, operator, operand, span }: UnaryExpr): Value {
   const value = c.expression(operand);
   if (operator === '++' || operator === '--') {
-const result = writing(value, span, (place) => checkStep(c, operator, place, span, kind === 'prefix' ? 'new' : 'old'));
-return kind === 'prefix' ? result : { ...result, written: undefined };
-}
+    const result = writing(value, span, (place) =>
+      checkStep(c, operator, place, span, kind === 'prefix' ? 'new' : 'old'),
+    );
+    return kind === 'prefix' ? result : { ...result, written: undefined };
+  }
   return callOperator(c, operator, value, () => [], span) ?? checkUnary(c, operator, value, span);
 }
 

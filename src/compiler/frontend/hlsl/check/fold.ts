@@ -24,8 +24,10 @@ export function convertComponent(value: Component, to: Scalar): Component {
   if (to === 'bool') return value === 0 || value === 0n ? 0n : 1n;
   if (isFloat(to)) {
     if (typeof value === 'bigint') {
-return Number.isSafeInteger(Number(value)) ? convertComponent(Number(value), to) : integerToNumber(formatOf(to), value);
-}
+      return Number.isSafeInteger(Number(value))
+        ? convertComponent(Number(value), to)
+        : integerToNumber(formatOf(to), value);
+    }
     return to === 'f32' ? Math.fround(value) : to === 'f64' ? value : roundTo('half', value);
   }
   const width = WIDTHS[to];

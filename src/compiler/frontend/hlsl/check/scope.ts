@@ -39,8 +39,10 @@ export class Scope {
   /** Looks no further out. Functions of used namespaces overload each other. */
   member(name: string, role: Role): NamedSymbol | undefined {
     const own = this.own(name, role);
-if ((!this.used && !this.record?.base) || (own && own.kind !== 'overloads')) return own;
-    const found = this.reachable().map((scope) => scope.own(name, role)).filter((symbol) => symbol !== undefined);
+    if ((!this.used && !this.record?.base) || (own && own.kind !== 'overloads')) return own;
+    const found = this.reachable()
+      .map((scope) => scope.own(name, role))
+      .filter((symbol) => symbol !== undefined);
     if (found.length < 2 || this.record || found[0].kind !== 'overloads') return found[0];
     const members = found.flatMap((symbol) => (symbol.kind === 'overloads' ? symbol.members : []));
     return { ...found[0], members: [...new Set(members)] };

@@ -174,16 +174,16 @@ function checkReturn(c: Checker, node: Expr | undefined, span: Span): Statement[
 }
 
 function checkStatement(c: Checker, node: Stmt): Statement[] {
-  if (!c.enter(node.span)) return [];
+  if (!c.enter(node)) return [];
   const statements = dispatch(c, node);
-  c.leave();
+  c.leave(node);
   return statements;
 }
 
 function checkAll(c: Checker, { statements, span }: Block): BlockStatement {
   const checked: Statement[] = [];
-for (const statement of statements) for (const each of checkStatement(c, statement)) checked.push(each);
-return block(checked, span);
+  for (const statement of statements) for (const each of checkStatement(c, statement)) checked.push(each);
+  return block(checked, span);
 }
 
 function dispatch(c: Checker, node: Stmt): Statement[] {

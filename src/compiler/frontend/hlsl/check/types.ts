@@ -188,11 +188,6 @@ export function derivesFrom(struct: Struct, ancestor: Type): boolean {
   return base !== undefined && (base === ancestor || derivesFrom(base, ancestor));
 }
 
-/** A bit-field without bits only ends a word. */
-export function valueFields({ fields, shader }: Struct): FieldSymbol[] {
-  return fields.filter(({ index }) => shader.fields[index].bits !== 0);
-}
-
 export interface Contents {
   /** How many scalars and resources a value flattens to. */
   readonly count: number;
@@ -214,7 +209,7 @@ export function contentsOf(type: Type): Contents {
     return { count, hasNumbers, hasResources: !hasNumbers, hasBitFields: false, isOpaque: isOpaque(type), depth: 0 };
   }
   if (defined(type).contents) return type.contents as Contents;
-  const parts = valueFields(type).map((field) => contentsOf(field.type));
+  const parts = type.fields.map((field) => contentsOf(field.type));
   const contents = {
     count: parts.reduce((sum, { count }) => sum + count, 0),
     hasNumbers: parts.some((part) => part.hasNumbers),
@@ -233,7 +228,7 @@ export function leafAt(type: Type, position: number): Type {
   if (type.kind === 'array') return leafAt(type.element, position % contentsOf(type.element).count);
   if (type.kind !== 'struct') return type;
   let rest = position;
-  for (const field of valueFields(type)) {
+  for (const field of type.fields) {
     const { count } = contentsOf(field.type);
     if (rest < count) return leafAt(field.type, rest);
     rest -= count;

@@ -17,10 +17,10 @@ export interface Value {
   readonly node: Expression;
   /** True if it can be assigned to, or else why a place cannot. Undefined for a temporary. */
   readonly access?: true | string;
-/** The place that an assignment stands for. */
-readonly written?: Value;
-/** What a cast between aggregates was applied to. */
-readonly flattenedFrom?: Value;
+  /** The place that an assignment stands for. */
+  readonly written?: Value;
+  /** What a cast between aggregates was applied to. */
+  readonly flattenedFrom?: Value;
 }
 
 /** Stands for no code. */
@@ -110,7 +110,7 @@ export function swizzled({ node, access }: Value, picks: readonly number[], type
     };
   }
   const picked = picks.map((pick) => node.components[pick]);
-return { type, node: { kind: 'constant', type: type.shader, span, components: picked }, access: result };
+  return { type, node: { kind: 'constant', type: type.shader, span, components: picked }, access: result };
 }
 
 export function fieldOf(object: Value, index: number, type: Type, span: Span): Value {

@@ -20,7 +20,7 @@ export function spellCallable({ head, parameters }: Callable): string {
 }
 
 /** With an array's dimensions after the name. */
-export function declarationOf(type: Type, name: string): string {
+function declarationOf(type: Type, name: string): string {
   const element = elementOf(type);
   const isRowMajor = element.shader.kind === 'matrix' && element.shader.isRowMajor;
   const base = nameOf(element);

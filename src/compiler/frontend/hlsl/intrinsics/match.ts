@@ -86,7 +86,14 @@ function matchSignature(c: Checker, signature: Signature, use: Use): Match | str
     const passed = values.map((value, at) =>
       parameters[at].direction === 'in' ? convert(c, value, parameters[at].type, value.node.span) : value,
     );
-    return signature.build({ c, span: use.span, stated, object: use.object, values: passed, result: typeOf(signature.result) });
+    return signature.build({
+      c,
+      span: use.span,
+      stated,
+      object: use.object,
+      values: passed,
+      result: typeOf(signature.result),
+    });
   };
   return { cost, make };
 }

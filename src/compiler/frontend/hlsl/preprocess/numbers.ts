@@ -20,9 +20,15 @@ const SUFFIXES: Readonly<Record<string, 'h' | 'f' | 'l'>> = { h: 'h', f: 'f', l:
 /** The number, or what is wrong with it. */
 export function readNumber(spelling: string): NumberLiteral | string {
   if (SMALL_DECIMAL.test(spelling)) {
-return { kind: 'integer', value: BigInt(Number(spelling)), isDecimal: spelling !== '0', isUnsigned: false, longs: 0 };
-}
-const text = spelling.toLowerCase();
+    return {
+      kind: 'integer',
+      value: BigInt(Number(spelling)),
+      isDecimal: spelling !== '0',
+      isUnsigned: false,
+      longs: 0,
+    };
+  }
+  const text = spelling.toLowerCase();
   const integer = INTEGER.exec(text);
   if (integer) {
     const [, digits, suffix] = integer;

@@ -177,7 +177,7 @@ export class Cursor {
   extentFrom({ file, line, column, endColumn }: Span): Span {
     const last = this.previous.span;
     if (last.file !== file || last.line < line) return { file, line, column, endColumn };
-return { file, line, column, endLine: last.line > line ? last.line : undefined, endColumn: last.endColumn };
+    return { file, line, column, endLine: last.line > line ? last.line : undefined, endColumn: last.endColumn };
   }
 }
 

@@ -186,12 +186,12 @@ export function parseInitialiser(p: Parser): Expr {
 export function parsePath(p: Parser, role: 'type' | 'value' | 'member'): Path | undefined {
   const { cursor } = p;
   const next = cursor.peek().text;
-// Most paths are one word.
-if (next !== '::' && next !== '<' && cursor.atName()) {
-  const name = cursor.take();
-  return { kind: 'path', span: name.span, parts: [{ name }], isGlobal: false };
-}
-const isGlobal = role !== 'member' && cursor.accept('::') !== undefined;
+  // Most paths are one word.
+  if (next !== '::' && next !== '<' && cursor.atName()) {
+    const name = cursor.take();
+    return { kind: 'path', span: name.span, parts: [{ name }], isGlobal: false };
+  }
+  const isGlobal = role !== 'member' && cursor.accept('::') !== undefined;
   const parts: PathPart[] = [];
   do {
     const isQualified = parts.length > 0 || role === 'member';
