@@ -5,7 +5,7 @@ import { OptionError, parsePipeline } from '../engine/pipelines/parse.ts';
 import { planFor } from '../engine/plan.ts';
 import { runProgram } from '../engine/run/executable.ts';
 import { completeLaunch } from '../engine/run/launches.ts';
-import { hasOpenRegisters, settledShader } from '../engine/run/settled-shader.ts';
+import { needsSettling, settledShader } from '../engine/run/settled-shader.ts';
 import { findTarget } from '../engine/targets.ts';
 import { formatLaunch } from '../exec/launch/format-launch.ts';
 import type { Launch } from '../exec/launch/launch.ts';
@@ -73,7 +73,7 @@ async function prepareIr(file: SourceFile, given: Launch | undefined, args: Argu
   const plan = planFor(module, { ...options, target, passes: needsLowering ? [] : passes });
   const { waveSize } = plan.options;
   const launch = reporter.guard(() => {
-    const copy = hasOpenRegisters(module) ? frontend.read(file.source).module : undefined;
+    const copy = needsSettling(module, given) ? frontend.read(file.source).module : undefined;
     const settled = copy && settledShader(copy, plan);
     return completeLaunch(module, { launch: given, kernel: args.value('kernel'), waveSize, settled });
   });

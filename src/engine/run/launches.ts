@@ -13,7 +13,7 @@ import { isUnavailable, type BisectRequest, type WaveSize } from '../../protocol
 import { CompiledSteps } from '../compiled-steps.ts';
 import { asClause } from '../refusals.ts';
 import type { Steps } from '../steps.ts';
-import { hasOpenRegisters, settledShader } from './settled-shader.ts';
+import { needsSettling, settledShader } from './settled-shader.ts';
 
 /** A run cannot be interrupted, so the page starts with a budget that ends an endless loop within seconds. */
 export const PAGE_STEP_BUDGET = 250_000;
@@ -65,7 +65,7 @@ export function firstModule(steps: Steps, functionName: string | undefined): Mod
 export function launchForSteps(steps: Steps, request: Omit<LaunchRequest, 'waveSize'>): Launch {
   const waveSize = steps instanceof CompiledSteps ? steps.plan.options.waveSize : undefined;
   const first = firstModule(steps, request.launch?.kernel ?? request.kernel);
-  if (steps instanceof CompiledSteps && hasOpenRegisters(first)) {
+  if (steps instanceof CompiledSteps && needsSettling(first, request.launch)) {
     return completeLaunch(first, { ...request, waveSize, settled: settledShader(steps.readModule(), steps.plan) });
   }
   const module = shaderForm(first) === 'fragment' ? describedModule(steps, request) : first;

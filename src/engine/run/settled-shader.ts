@@ -5,11 +5,14 @@ import { runPipeline } from '../../compiler/pass/driver.ts';
 import { describedShader, shaderForm } from '../../compiler/targets/dxil/description.ts';
 import { boundResources } from '../../compiler/targets/dxil/lower/resources/bound-resources.ts';
 import type { Shader } from '../../compiler/targets/dxil/shader.ts';
+import type { Launch } from '../../exec/launch/launch.ts';
 import { planFor, startProgram, type Plan } from '../plan.ts';
 import { DXIL_TARGET } from '../targets.ts';
 
-export function hasOpenRegisters(module: Module): boolean {
-  return shaderForm(module) === 'declared' && boundResources(module).some(({ register }) => register === undefined);
+/** Besides registers that are open, a launch that is given may lack the resources that the finished shader lacks. */
+export function needsSettling(module: Module, launch: Launch | undefined): boolean {
+  if (shaderForm(module) !== 'declared') return false;
+  return launch !== undefined || boundResources(module).some(({ register }) => register === undefined);
 }
 
 /**

@@ -1,5 +1,5 @@
 /** The intrinsics that read and write through a handle. */
-import { i32Constant, isUndefOrPoison } from '../../../../compiler/ir/constants.ts';
+import { i32Constant, isUndefOrPoison, undefConstant } from '../../../../compiler/ir/constants.ts';
 import { members, pack, unpack, type Datum } from '../../../../compiler/ir/fold/datum.ts';
 import {
   I1,
@@ -20,7 +20,6 @@ import {
   type TextureIntrinsic,
 } from '../../../../compiler/targets/dxil/lower/resources/texture-operations.ts';
 import { operationNamed } from '../../../../compiler/targets/dxil/operations.ts';
-import { undefConstant } from '../../../../compiler/ir/constants.ts';
 import { wrap } from '../../../../compiler/support/integer.ts';
 import type { Behaviour, BehaviourMaker, CallTable, Site } from '../../behaviour.ts';
 import { callAt, resultFields } from '../operation.ts';

@@ -8,6 +8,7 @@ import {
 } from '../../../../compiler/targets/dxil/lower/intrinsics/direct-operations.ts';
 import { evaluating, type Behaviour, type CallTable, type Site } from '../../behaviour.ts';
 import { direct3dEvaluator } from '../arithmetic.ts';
+import { callAt } from '../operation.ts';
 import { waitsForGroup } from '../operations.ts';
 import { argumentsOf, asOperation, constantOperand, lanesOf, siteOf } from './adapter.ts';
 import { BINDING_CALLS } from './bindings.ts';
@@ -28,7 +29,7 @@ function directCall(
   site: Site,
   { operation, signature, extra = [], struct, spreadsLast }: DirectOperation,
 ): Behaviour | 'barrier' {
-  if (site.inst.is('call')) checkSignature(site.inst, signature);
+  checkSignature(callAt(site), signature);
   const args = argumentsOf(site);
   const operands = [
     ...args.flatMap((each, at) => (spreadsLast && at === args.length - 1 ? lanesOf(each) : [each])),

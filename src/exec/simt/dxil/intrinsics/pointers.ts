@@ -1,8 +1,7 @@
 /** Pointers into resources: to a copy of a constant buffer in the IR's own layout, and to an element of a buffer. */
 import { finalUses } from '../../../../compiler/ir/addressing.ts';
 import type { Datum } from '../../../../compiler/ir/fold/datum.ts';
-import type { Type } from '../../../../compiler/ir/types.ts';
-import { scalarCount, scalarOf } from '../../../../compiler/ir/types.ts';
+import { scalarCount, scalarOf, type Type } from '../../../../compiler/ir/types.ts';
 import { leavesOf } from '../../../../compiler/passes/scalar/sroa/expand.ts';
 import { checkSignature } from '../../../../compiler/targets/dxil/lower/intrinsic-calls.ts';
 import { MAX_MEMBERS } from '../../../../compiler/targets/dxil/lower/memory/mem-intrinsics.ts';

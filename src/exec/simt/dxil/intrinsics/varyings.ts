@@ -1,7 +1,8 @@
 /** Reading the inputs and writing the outputs that a front end has declared. */
-import { i32Constant, undefConstant } from '../../../../compiler/ir/constants.ts';
+import { isConstant } from '../../../../compiler/ir/constants.ts';
 import { declaredInterface } from '../../../../compiler/ir/shader/metadata.ts';
-import { I32, scalarOf, VOID, type Type } from '../../../../compiler/ir/types.ts';
+import { scalarOf, VOID } from '../../../../compiler/ir/types.ts';
+import type { Value } from '../../../../compiler/ir/value.ts';
 import { defined } from '../../../../compiler/support/assert.ts';
 import {
   INPUT_READS,
@@ -19,45 +20,43 @@ const signatures = new WeakMap<Dispatch, Signatures>();
 
 function accessAt(site: Site): VaryingAccess {
   const { dispatch } = site;
-  const declared = signatures.has(dispatch) ? undefined : declaredInterface(dispatch.module);
-  if (!signatures.has(dispatch))
-    signatures.set(dispatch, declared ? settleSignatures(declared) : { inputs: [], outputs: [] });
-  return varyingAccess(callAt(site), defined(signatures.get(dispatch), 'the signatures'));
+  let settled = signatures.get(dispatch);
+  if (!settled) {
+    const declared = declaredInterface(dispatch.module);
+    settled = declared ? settleSignatures(declared) : { inputs: [], outputs: [] };
+    signatures.set(dispatch, settled);
+  }
+  return varyingAccess(callAt(site), settled);
 }
 
-/** Each component's operands are constants, or arguments of the call. */
-function componentsOf(
-  site: Site,
-  { operation, addresses }: VaryingAccess,
-  type: Type,
-  last: (at: number) => Operand[],
-): Behaviour[] {
+/** Each part of an address is a constant, or an argument of the call. */
+function operandsOf(site: Site, address: readonly Value[]): Operand[] {
   const args = argumentsOf(site);
-  return addresses.map((address, at) => {
-    const operands = address.map(
-      (value) =>
-        args.find((each) => each.value === value) ??
-        constantOperand(site, value.kind === 'int' ? value : undefConstant(I32)),
-    );
-    return asOperation(site, operation ?? '', type, [...operands, ...last(at)]);
-  });
+  return address.map((value) =>
+    isConstant(value)
+      ? constantOperand(site, value)
+      : defined(
+          args.find((each) => each.value === value),
+          'an argument',
+        ),
+  );
 }
 
 function read(site: Site): Behaviour {
-  const access = accessAt(site);
-  if (!access.operation) return perWave(() => 0n);
+  const { operation, addresses } = accessAt(site);
+  if (!operation) return perWave(() => 0n);
   return joined(
     site.type,
-    componentsOf(site, access, scalarOf(site.type), () => []),
+    addresses.map((address) => asOperation(site, operation, scalarOf(site.type), operandsOf(site, address))),
   );
 }
 
 function write(site: Site): Behaviour {
-  const access = accessAt(site);
-  const values = lanesOf(argumentsOf(site).at(-1) ?? constantOperand(site, i32Constant(0)));
+  const { addresses } = accessAt(site);
+  const values = lanesOf(argumentsOf(site)[3]);
   return joined(
     VOID,
-    componentsOf(site, access, VOID, (at) => [values[at]]),
+    addresses.map((address, at) => asOperation(site, 'StoreOutput', VOID, [...operandsOf(site, address), values[at]])),
   );
 }
 

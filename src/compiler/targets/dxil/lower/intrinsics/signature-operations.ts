@@ -7,7 +7,7 @@ import type { Value } from '../../../../ir/value.ts';
 import { INTERPOLATION_MODES } from '../../enumerations.ts';
 import type { Side } from '../../signatures/semantics.ts';
 import type { Settled, Signatures } from '../../signatures/signatures.ts';
-import { buildVector, checkSignature, componentOf, refuse, timesOf, type Call } from '../intrinsic-calls.ts';
+import { buildVector, checkSignature, componentOf, onceEach, refuse, timesOf, type Call } from '../intrinsic-calls.ts';
 import type { Lowering, LoweringTable } from './direct-operations.ts';
 import type { OperationBuilder } from './operation-builder.ts';
 
@@ -82,14 +82,21 @@ function addressesOf(call: Call, { name, varying, elements }: Settled, type: Typ
 
 function lowerRead(out: OperationBuilder, { operation, addresses }: VaryingAccess): void {
   const { call, builder } = out;
-  const components = addresses.map((address, at) => {
+  const component = onceEach((at) => {
+    const address = addresses[at];
     const name = call.name && call.type.kind === 'vector' ? `${call.name}.i${at}` : call.name;
     // The operations for single system values give an i32.
     const scalar = address.length > 0 ? scalarOf(call.type) : I32;
     const value = operation ? out.emit(operation, scalar, scalar, address, name) : zeroConstant(I32);
     return builder.resize(value, scalarOf(call.type), 'zext');
   });
-  call.replaceWith(buildVector(builder, call.type, components));
+  // The signature says which components are read, so those that nothing picks get no call.
+  for (const pick of call.users().toReversed()) {
+    const lane = pick.opcode === 'extractelement' ? pick.operand(1) : undefined;
+    if (lane?.kind === 'int' && lane.value < addresses.length) pick.replaceWith(component(Number(lane.value)));
+  }
+  if (call.hasUses) call.replaceAllUsesWith(buildVector(builder, call.type, timesOf(addresses.length, component)));
+  call.erase();
 }
 
 function checkInterpolation(call: Call, operation: string, { name, semantic, elements }: Settled): void {

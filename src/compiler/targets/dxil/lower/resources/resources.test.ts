@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { runIr } from '../../../../../testing/behaviour.ts';
 import { compileToDxil, computeShader, runAsDxil, runLowered } from '../../../../../testing/dxil.ts';
 import { bindingOf, readShader, UNBOUNDED } from '../../shader.ts';
 import smooth from '../../../../../ui/examples/sources/smooth.ll?raw';
@@ -10,21 +11,23 @@ function bind(type: string, register: number, count = 1, index = '0'): string {
   return `call ${type} @llvm.dx.resource.handlefrombinding(i32 0, i32 ${register}, i32 ${count}, i32 ${index}, i1 false, ptr null)`;
 }
 
-it.each([0, 2] as const)('runs a shader with a cbuffer, vectors and group-shared memory at O%i', (optLevel) => {
+const RUNS: Record<string, typeof runAsDxil> = {
+  'as it is': (text, resources) => runIr(text, { resources }),
+  'at O0': (text, resources) => runAsDxil(text, resources, 0),
+  'at O2': runAsDxil,
+};
+
+it.each(Object.keys(RUNS))('runs a shader with a cbuffer, vectors and group-shared memory %s', (way) => {
   const [tint, gains] = [
     [1, 2, 3, 4],
     [0.5, -2],
   ];
   const colours = counting(32);
-  const { u0 } = runAsDxil(
-    smooth,
-    {
-      b0: { type: 'f32', buffer: [...tint, gains[0], 9, 9, 9, gains[1]] },
-      t0: { type: 'f32', buffer: colours },
-      u0: { type: 'f32', buffer: colours.map(() => 0) },
-    },
-    optLevel,
-  );
+  const { u0 } = RUNS[way](smooth, {
+    b0: { type: 'f32', buffer: [...tint, gains[0], 9, 9, 9, gains[1]] },
+    t0: { type: 'f32', buffer: colours },
+    u0: { type: 'f32', buffer: colours.map(() => 0) },
+  });
   const expected = counting(8).flatMap((at) => {
     const sum = tint.map(
       (scale, lane) => (colours[at * 4 + lane] + colours[(at ^ 1) * 4 + lane]) * scale * gains[at >> 2],
@@ -49,7 +52,10 @@ describe('constant buffers', () => {
       %at = getelementptr ${address.replace('BASE', 'ptr addrspace(2) @member')}
       %value = load i32, ptr addrspace(2) %at
       store i32 %value, ptr %data`;
-    return runAsDxil(computeShader({ globals, body }), { b0: words(counting(40)), u0: words([1]) }).u0[0];
+    const [text, resources] = [computeShader({ globals, body }), { b0: words(counting(40)), u0: words([1]) }];
+    const { u0 } = runAsDxil(text, resources);
+    expect(runIr(text, { resources }).u0).toEqual(u0);
+    return u0[0];
   }
   const inner = 'target("dx.Layout", { i32, <3 x i32>, i32 }, 20, 0, 4, 16)';
 
