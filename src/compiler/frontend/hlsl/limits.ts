@@ -8,7 +8,7 @@ export const LIMITS = {
   macroArgumentDepth: 200,
   /** Brackets, blocks and declarations within each other. */
   nesting: 200,
-  /** Operators that hang off each other, together with what they are nested in. A call or an `else if` counts twice. */
+  /** Operators that hang off each other, together with what they are nested in. Calls and statements count for more. */
   chain: 800,
   templateDepth: 100,
   templateInstances: 10_000,

@@ -45,8 +45,9 @@ export interface Place {
 
 export type OpenBuffer = Mutable<ConstantBuffer> & { readonly members: Variable[] };
 
-/** Operators and blocks take fewer frames of the stack than the rest. */
+/** Roughly in step with the frames of the stack that checking it takes. */
 function stackShare(kind: (Expr | Stmt)['kind']): number {
+  if (kind === 'for' || kind === 'while' || kind === 'do' || kind === 'switch') return 3;
   return kind === 'binary' || kind === 'block' ? 1 : 2;
 }
 

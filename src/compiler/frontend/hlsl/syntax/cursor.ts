@@ -23,6 +23,8 @@ export class Cursor {
   /** The first `>` of the `>>` here has closed a template's arguments. */
   private isSplit = false;
   private depth = 0;
+  /** Nothing more is read then. */
+  private isTooDeep = false;
   private readonly tokens: readonly Token[];
   private readonly end: Token;
   private readonly packings: { readonly before: number; readonly packing: Orientation }[] = [];
@@ -124,7 +126,7 @@ export class Cursor {
   attempt<T>(read: () => T | undefined): T | undefined {
     const { position, isSplit, isStuck, failures } = this;
     const result = this.reporter.tentatively(read);
-    if (result === undefined) Object.assign(this, { position, isSplit, isStuck, failures });
+    if (result === undefined && !this.isTooDeep) Object.assign(this, { position, isSplit, isStuck, failures });
     return result;
   }
 
@@ -137,7 +139,7 @@ export class Cursor {
         `the code is nested more than ${LIMITS.nesting} deep, or chained more than ${LIMITS.chain} long`,
       );
       this.position = this.tokens.length;
-      this.isStuck = true;
+      this.isStuck = this.isTooDeep = true;
     }
     const result = read();
     this.depth -= weight;
