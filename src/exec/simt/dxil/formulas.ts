@@ -8,8 +8,8 @@ import { Module } from '../../../compiler/ir/module.ts';
 import { functionType } from '../../../compiler/ir/types.ts';
 import type { Value } from '../../../compiler/ir/value.ts';
 import { DIRECT_OPERATIONS } from '../../../compiler/targets/dxil/lower/intrinsics/direct-operations.ts';
+import { writeOut } from '../../../compiler/targets/dxil/lower/intrinsics/expansion.ts';
 import { EXPANSIONS } from '../../../compiler/targets/dxil/lower/intrinsics/expansions.ts';
-import { writeOut } from '../../../compiler/targets/dxil/lower/intrinsics/formula.ts';
 import type { Site } from '../behaviour.ts';
 
 /** LLVM defines these more exactly than any shader computes them, and otherwise at the edges. */

@@ -1,7 +1,7 @@
 /** What a built-in function's definition is, and the ways in which most of them treat vectors and halves. */
 import { FALSE } from '../../../ir/constants.ts';
+import type { Site, Term } from '../../../ir/formula.ts';
 import { F16, F32, scalarOf, type Type } from '../../../ir/types.ts';
-import type { Site, Term } from '../prepare/expand/term.ts';
 
 /** One call, as a definition sees it. IR has no signedness and no pointees, so those come from the name. */
 export interface Call {

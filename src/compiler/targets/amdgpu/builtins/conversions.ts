@@ -1,6 +1,6 @@
 /** `convert_…` with saturation and rounding, and the loads and stores of vectors and of halves. */
+import type { Term } from '../../../ir/formula.ts';
 import { F16, scalarOf, vectorType, type Type } from '../../../ir/types.ts';
-import type { Term } from '../prepare/expand/term.ts';
 import { addressOf, elementwise, gathered, loadFrom, storeTo, widened, type Builtin, type Family } from './builtin.ts';
 import { saturated } from './integers.ts';
 

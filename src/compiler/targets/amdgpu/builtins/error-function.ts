@@ -1,5 +1,5 @@
 /** The error function of a `double`: a series near zero, and a continued fraction for the complement further out. */
-import type { Term } from '../prepare/expand/term.ts';
+import type { Term } from '../../../ir/formula.ts';
 import { exp } from './exponentials.ts';
 import { exactProduct, factorial, magnitude, over, series } from './series.ts';
 

@@ -2,8 +2,8 @@
  * Exponentials, logarithms, and what is made of them. `float` has the backend's own, from the hardware's instructions.
  * `double` has none, so there the argument is reduced and a series summed.
  */
+import type { Term } from '../../../ir/formula.ts';
 import { F32, F64 } from '../../../ir/types.ts';
-import type { Term } from '../prepare/expand/term.ts';
 import {
   exactProduct,
   exactSum,

@@ -1,7 +1,7 @@
 /** The math and common functions. */
+import type { Term } from '../../../ir/formula.ts';
 import { Flag } from '../../../ir/opcodes.ts';
 import { F32, F64, I32, scalarOf } from '../../../ir/types.ts';
-import type { Term } from '../prepare/expand/term.ts';
 import {
   columnsOf,
   elementwise,

@@ -1,5 +1,6 @@
 /** The geometric functions. The precise ones scale their vector first, so that no square overflows or vanishes. */
-import type { Term } from '../prepare/expand/term.ts';
+import type { Term } from '../../../ir/formula.ts';
+import { binaryExponent } from '../prepare/expand/exponent.ts';
 import { familyOf, gathered, narrowed, widened, type Builtin } from './builtin.ts';
 import { isFinite, magnitude, over } from './series.ts';
 
@@ -25,7 +26,7 @@ function quickLength(vector: Vector): Term {
 /** The vector over a power of two that brings its largest element near 1. */
 function scaledDown(vector: Vector): { scaled: Term[]; exponent: Term; largest: Term } {
   const largest = vector.map(magnitude).reduce((a, b) => a.call('maxnum', b));
-  const exponent = isFinite(largest).choose(largest.exponent(), 0);
+  const exponent = isFinite(largest).choose(binaryExponent(largest), 0);
   return { scaled: vector.map((x) => x.ldexp(exponent.negate())), exponent, largest };
 }
 

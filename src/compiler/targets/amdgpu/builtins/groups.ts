@@ -1,8 +1,8 @@
 /** What the work-items of a wave or of a workgroup do together. A sub-group is a wave. */
 import { poisonConstant, TRUE, zeroConstant } from '../../../ir/constants.ts';
+import type { Site, Term } from '../../../ir/formula.ts';
 import { arrayType, I32, I64, type Type } from '../../../ir/types.ts';
 import { AddressSpace } from '../address-spaces.ts';
-import type { Site, Term } from '../prepare/expand/term.ts';
 import { addressOf, familyOf, loadFrom, storeTo, total, type Builtin, type Call, type Family } from './builtin.ts';
 import { barrier } from './synchronisation.ts';
 import { laneId, lanesBelow, linearIdAt, localLinearId, localLinearSize, waveId, wavesFor } from './work-items.ts';

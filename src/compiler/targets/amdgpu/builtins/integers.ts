@@ -1,5 +1,5 @@
 /** The integer functions. */
-import type { Term } from '../prepare/expand/term.ts';
+import type { Term } from '../../../ir/formula.ts';
 import { elementwise, exact, familyOf, total, type Builtin } from './builtin.ts';
 
 /** Arithmetic that goes by the signedness of a call's arguments. */

@@ -5,12 +5,12 @@
 import { verifyModule } from '../../../analysis/verifier.ts';
 import { Builder } from '../../../ir/builder.ts';
 import { calledFunction, callArguments, isCallSite } from '../../../ir/calls.ts';
+import { Site } from '../../../ir/formula.ts';
 import type { Func } from '../../../ir/function.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { Module } from '../../../ir/module.ts';
 import { F16, F32, F64, I1, I16, I32, I64, I8, scalarOf, VOID, type Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
-import { Site } from '../prepare/expand/term.ts';
 import type { Builtin, Family } from './builtin.ts';
 import { CONVERSIONS } from './conversions.ts';
 import { FLOATS } from './floats.ts';

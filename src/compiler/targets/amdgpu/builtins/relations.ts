@@ -1,7 +1,7 @@
 /** The relational functions, and those that pick elements. True is 1 in a scalar and all ones in a vector. */
+import type { Term } from '../../../ir/formula.ts';
 import type { FloatPredicate } from '../../../ir/opcodes.ts';
 import { scalarOf } from '../../../ir/types.ts';
-import type { Term } from '../prepare/expand/term.ts';
 import { elementwise, exact, familyOf, gathered, type Builtin } from './builtin.ts';
 import { isFinite, magnitude } from './series.ts';
 
@@ -29,7 +29,7 @@ function shuffle(sources: readonly Term[], mask: Term): Term {
   const all = site.vector(sources.flatMap((source) => source.elements()));
   const length = all.type.kind === 'vector' ? all.type.length : 1;
   const pick = (index: Term): Term =>
-    site.folded(site.builder.extractElement(all.value, index.and(length - 1).resize(32).value));
+    site.made(site.builder.extractElement(all.value, index.and(length - 1).resize(32).value));
   return gathered(mask.elements().map(pick));
 }
 

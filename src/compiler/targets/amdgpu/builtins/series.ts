@@ -1,6 +1,7 @@
 /** What the elementary functions share. Their series are Taylor's, so every coefficient is a formula. */
+import type { Term } from '../../../ir/formula.ts';
 import { F64, I32 } from '../../../ir/types.ts';
-import type { Term } from '../prepare/expand/term.ts';
+import { binaryExponent } from '../prepare/expand/exponent.ts';
 
 /** A number as the sum of two floats, of which `low` is what rounding `high` lost. */
 export interface Pair {
@@ -57,7 +58,7 @@ export function toInt32(x: Term): Term {
 
 /** The significand in [0.5, 1), and the exponent. Zero, infinity and NaN are their own significands. */
 export function splitFloat(x: Term): [significand: Term, exponent: Term] {
-  const exponent = isFinite(x).choose(x.exponent(), 0);
+  const exponent = isFinite(x).choose(binaryExponent(x), 0);
   return [x.ldexp(exponent.negate()), exponent];
 }
 

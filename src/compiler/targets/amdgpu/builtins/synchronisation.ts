@@ -1,7 +1,7 @@
 /** Barriers, fences and atomics. An order or a scope that is not a constant is taken to be the strongest. */
+import type { Site, Term } from '../../../ir/formula.ts';
 import type { AtomicOperation, Ordering } from '../../../ir/opcodes.ts';
 import { I1, I32, intType, structType, VOID } from '../../../ir/types.ts';
-import type { Site, Term } from '../prepare/expand/term.ts';
 import { familyOf, knownInteger, loadFrom, storeTo, type Builtin, type Call, type Family } from './builtin.ts';
 
 /** By the values of `memory_order` and `memory_scope`. The scope of all devices has no name. */

@@ -3,10 +3,11 @@
  * OpenCL allows only in `native_sin`. So an angle is reduced with all the bits of 2/π that matter, and a series summed.
  */
 import { aggregateConstant, floatConstant } from '../../../ir/constants.ts';
+import type { Site, Term } from '../../../ir/formula.ts';
 import { arrayType, F64 } from '../../../ir/types.ts';
 import { numberToFloat } from '../../../support/float.ts';
 import { AddressSpace } from '../address-spaces.ts';
-import type { Site, Term } from '../prepare/expand/term.ts';
+import { binaryExponent } from '../prepare/expand/exponent.ts';
 import { addressOf, loadFrom } from './builtin.ts';
 import { exactProduct, exactSum, factorial, isFinite, magnitude, over, series, toInt32 } from './series.ts';
 
@@ -70,7 +71,7 @@ function digitTable(site: Site): Term {
 /** The digits before `first` only add whole turns. */
 function reduceDouble(x: Term): QuarterTurns {
   const { bits, used } = DOUBLE_DIGITS;
-  const first = isFinite(x).choose(x.exponent(), 0).sub(55).call('smax', 0).apply('udiv', bits);
+  const first = isFinite(x).choose(binaryExponent(x), 0).sub(55).call('smax', 0).apply('udiv', bits);
   const scaled = x.ldexp(first.mul(-bits));
   let [sum, lost, quarters] = [x.like(0), x.like(0), x.like(0)];
   for (let at = 0; at < used; at++) {

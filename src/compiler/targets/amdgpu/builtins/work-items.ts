@@ -1,8 +1,8 @@
 /** Ids and sizes. They come from the hardware's registers, the dispatch packet and the hidden arguments. */
 import { requiredWorkgroupSize } from '../../../analysis/workgroup-size.ts';
+import type { Site, Term } from '../../../ir/formula.ts';
 import { I16, I32, I64, I8, type Type } from '../../../ir/types.ts';
 import { AddressSpace } from '../address-spaces.ts';
-import type { Site, Term } from '../prepare/expand/term.ts';
 import { addressOf, familyOf, hardwareValue, knownInteger, loadFrom, type Builtin, type Call } from './builtin.ts';
 
 type AxisValue = (site: Site, axis: number) => Term;

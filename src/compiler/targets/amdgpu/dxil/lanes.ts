@@ -1,7 +1,7 @@
 /** Moving values between the lanes of a wave. */
 import { poisonConstant } from '../../../ir/constants.ts';
+import type { Term } from '../../../ir/formula.ts';
 import { F32, I1, I32, intType, vectorType } from '../../../ir/types.ts';
-import type { Term } from '../prepare/expand/term.ts';
 import type { GcnSite, OperationCall } from './lowering.ts';
 
 /** For each lane of a quad, the lane that it reads. A quad is two lanes across and two down. */

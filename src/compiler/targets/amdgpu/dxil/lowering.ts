@@ -1,6 +1,7 @@
 /** The driver that the passes which replace `dx.op` calls share. */
 import { callArguments, calledFunction } from '../../../ir/calls.ts';
 import { isUndefOrPoison, poisonConstant } from '../../../ir/constants.ts';
+import { Site, Term } from '../../../ir/formula.ts';
 import type { Func } from '../../../ir/function.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Module } from '../../../ir/module.ts';
@@ -15,7 +16,6 @@ import { dxilOperation, type DxilOperation } from '../../dxil/operations.ts';
 import { readShader, type Shader } from '../../dxil/shader.ts';
 import { createSubtarget, type Subtarget } from '../isa/subtarget.ts';
 import { refuse } from '../prepare/expand/expander.ts';
-import { Site, Term } from '../prepare/expand/term.ts';
 import type { ShaderOutline } from '../../../ir/shader/interface.ts';
 
 /** The shader that a pass is lowering, and what it is lowered for. */

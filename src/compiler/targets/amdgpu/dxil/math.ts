@@ -1,8 +1,8 @@
 /** DXIL's arithmetic, as LLVM's and AMDGPU's. Direct3D's tolerances allow the hardware's approximations as they are. */
+import type { Term } from '../../../ir/formula.ts';
 import { F16, F32, F64, I1, I16, I32, I64, I8, structType, vectorType, type Type } from '../../../ir/types.ts';
 import type { ModulePass } from '../../../pass/pass.ts';
 import { flushesDenormals } from '../float-mode.ts';
-import type { Term } from '../prepare/expand/term.ts';
 import { lowerCalls, startJob, type Lowered, type Lowerings, type OperationCall } from './lowering.ts';
 import { makeArithmeticTotal, totalDivision } from './total-arithmetic.ts';
 

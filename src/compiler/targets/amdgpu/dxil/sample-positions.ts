@@ -1,10 +1,10 @@
 /** Direct3D's standard sample patterns. */
 import { aggregateConstant, intConstant } from '../../../ir/constants.ts';
+import type { Term } from '../../../ir/formula.ts';
 import type { Module } from '../../../ir/module.ts';
 import { arrayType, F32, I32, I8, vectorType } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { AddressSpace } from '../address-spaces.ts';
-import type { Term } from '../prepare/expand/term.ts';
 import type { GcnSite } from './lowering.ts';
 
 /** x and y in sixteenths of a pixel from its centre, for 1, 2, 4, 8 and 16 samples. That for n starts at pair n - 1. */

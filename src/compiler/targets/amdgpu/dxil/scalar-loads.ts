@@ -1,11 +1,11 @@
 /** Reads of read-only buffers in which all lanes want the same place move to the scalar unit, as drivers have them. */
 import { uniformity } from '../../../analysis/uniformity.ts';
 import { isZero } from '../../../ir/constants.ts';
+import type { Term } from '../../../ir/formula.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { scalarOf } from '../../../ir/types.ts';
 import type { FunctionPass } from '../../../pass/pass.ts';
 import { asBufferCall, type BufferCall } from '../graphics-intrinsics.ts';
-import type { Term } from '../prepare/expand/term.ts';
 import { GcnSite } from './lowering.ts';
 import { displace } from './resources/buffers.ts';
 

@@ -7,11 +7,11 @@
 import { blocksInReversePostorder } from '../../../analysis/block-graph.ts';
 import { uniformity } from '../../../analysis/uniformity.ts';
 import { hasAttribute } from '../../../ir/attributes.ts';
+import { Term, type Trip } from '../../../ir/formula.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { I1, I32, intType, VOID } from '../../../ir/types.ts';
 import type { ModulePass } from '../../../pass/pass.ts';
 import { WAVES_INCLUDE_HELPERS } from '../graphics-intrinsics.ts';
-import { Term, type Trip } from '../prepare/expand/term.ts';
 import { lastBlockWithAllLanes } from '../whole-quads.ts';
 import * as lanes from './lanes.ts';
 import { lowerCalls, operationCalls, startJob, type Job, type Lowerings, type OperationCall } from './lowering.ts';

@@ -8,13 +8,13 @@ import { Builder } from '../../../ir/builder.ts';
 import { poisonConstant } from '../../../ir/constants.ts';
 import type { DataLayout } from '../../../ir/data-layout.ts';
 import { isSimpleAccess } from '../../../ir/effects.ts';
+import { Site, type Term } from '../../../ir/formula.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { I32, scalarOf, vectorType, type Type, type VectorType } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { FunctionPass } from '../../../pass/pass.ts';
 import { counted, nameOf } from '../../../pass/wording.ts';
 import { promoteAllocas } from '../../../passes/scalar/promote.ts';
-import { Site, type Term } from './expand/term.ts';
 
 export const promoteArrays: FunctionPass = {
   name: 'amdgpu-promote-alloca',

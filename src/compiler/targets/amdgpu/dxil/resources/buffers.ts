@@ -2,10 +2,10 @@
  * Accesses to buffers. The descriptor does the bounds check: a raw buffer's counts bytes, and a structured or typed
  * buffer's counts elements, so reads past the end give zero and writes there are dropped.
  */
+import type { Term } from '../../../../ir/formula.ts';
 import { Flag } from '../../../../ir/opcodes.ts';
 import { I32, memberCount, VOID, type Type } from '../../../../ir/types.ts';
 import { shaderFlagBit } from '../../../dxil/enumerations.ts';
-import type { Term } from '../../prepare/expand/term.ts';
 import type { Lowered, OperationCall } from '../lowering.ts';
 import * as channels from './channels.ts';
 import { BUFFER_DESCRIPTOR, COUNTER_OFFSET, loadFromTable, markInvariant, type View } from './handles.ts';

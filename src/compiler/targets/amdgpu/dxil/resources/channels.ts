@@ -1,6 +1,6 @@
 /** What buffers and textures share: an element of up to four channels, converted to and from its format. */
+import type { Term } from '../../../../ir/formula.ts';
 import { F32, I32, vectorType, type Type } from '../../../../ir/types.ts';
-import type { Term } from '../../prepare/expand/term.ts';
 import type { OperationCall } from '../lowering.ts';
 import type { View } from './handles.ts';
 

@@ -1,6 +1,6 @@
 /** The texture unit takes a cube map as an array of faces, so the shader projects each direction onto one. */
+import type { Term } from '../../../../ir/formula.ts';
 import { F32 } from '../../../../ir/types.ts';
-import type { Term } from '../../prepare/expand/term.ts';
 import type { GcnSite } from '../lowering.ts';
 
 /** Coordinates on a face run from 1 to 2. */

@@ -5,6 +5,7 @@
  * entries one after another in a table. An entry is the descriptor itself or, for an array or a heap, a pointer to them.
  */
 import { constantMember, isConstant, poisonConstant } from '../../../../ir/constants.ts';
+import type { Term } from '../../../../ir/formula.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
 import { tupleMetadata } from '../../../../ir/metadata.ts';
 import { arrayType, I32, I8, pointerType, vectorType, type Type } from '../../../../ir/types.ts';
@@ -13,7 +14,6 @@ import { defined } from '../../../../support/assert.ts';
 import * as dxil from '../../../dxil/enumerations.ts';
 import { UNBOUNDED, type Resource } from '../../../dxil/shader.ts';
 import { AddressSpace } from '../../address-spaces.ts';
-import type { Term } from '../../prepare/expand/term.ts';
 import { prependArguments, scalarParameter, type Parameter } from '../entry-arguments.ts';
 import type { GcnSite, Job, Lowerings, OperationCall } from '../lowering.ts';
 

@@ -2,10 +2,10 @@
 import { uniformity } from '../../../../analysis/uniformity.ts';
 import { Builder } from '../../../../ir/builder.ts';
 import { isUndefOrPoison, isZero } from '../../../../ir/constants.ts';
+import type { Term } from '../../../../ir/formula.ts';
 import { F32, I1, I32, I64, vectorType, VOID, type Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import type { ResourceShape } from '../../../dxil/enumerations.ts';
-import type { Term } from '../../prepare/expand/term.ts';
 import { lastBlockWithAllLanes } from '../../whole-quads.ts';
 import { GcnSite, type Lowered, type OperationCall } from '../lowering.ts';
 import { samplePosition } from '../sample-positions.ts';

@@ -1,7 +1,7 @@
 /** The ids of a compute shader's threads. */
+import type { Term } from '../../../../ir/formula.ts';
 import { I32 } from '../../../../ir/types.ts';
 import { InputError } from '../../../../support/diagnostics.ts';
-import type { Term } from '../../prepare/expand/term.ts';
 import { lowerCalls, operationCalls, type Job, type Lowerings, type OperationCall } from '../lowering.ts';
 
 interface Group {

@@ -2,10 +2,10 @@
  * A pixel shader interpolates its own inputs. It is given two barycentric weights, i and j, and finds each attribute in
  * LDS as its value at the first vertex and its differences to the other two.
  */
+import type { Term } from '../../../../ir/formula.ts';
 import { F32, vectorType } from '../../../../ir/types.ts';
 import { INTERPOLATION_MODES } from '../../../dxil/enumerations.ts';
 import type { SignatureElement } from '../../../dxil/shader.ts';
-import type { Term } from '../../prepare/expand/term.ts';
 import { vectorParameter } from '../entry-arguments.ts';
 import { derivative, fromQuadLane, permuteQuad } from '../lanes.ts';
 import type { GcnSite, Job } from '../lowering.ts';

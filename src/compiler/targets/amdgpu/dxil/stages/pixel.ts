@@ -1,10 +1,10 @@
 /** A pixel shader's inputs, system values, `discard`, and exports of colour and depth. */
 import { eraseBlocks, foldTerminator, mergeIntoPredecessor } from '../../../../ir/cfg-edits.ts';
+import type { Term } from '../../../../ir/formula.ts';
 import { branchCondition } from '../../../../ir/terminators.ts';
 import { F32, I32, VOID } from '../../../../ir/types.ts';
 import type { Semantic } from '../../../dxil/enumerations.ts';
 import { refuse } from '../../prepare/expand/expander.ts';
-import type { Term } from '../../prepare/expand/term.ts';
 import { dropUnusedArguments, prependArguments, scalarParameter, vectorParameter } from '../entry-arguments.ts';
 import { GcnSite, lowerCalls, operationCalls, type Job, type Lowerings, type OperationCall } from '../lowering.ts';
 import { fromSixteenths, samplePosition } from '../sample-positions.ts';

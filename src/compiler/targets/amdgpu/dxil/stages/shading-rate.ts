@@ -1,8 +1,8 @@
 /** `SV_ShadingRate` holds the logarithms of a coarse pixel's width and height. RDNA's coarse pixels go up to 2×2. */
+import type { Term } from '../../../../ir/formula.ts';
 import { F32 } from '../../../../ir/types.ts';
 import type { Subtarget } from '../../isa/subtarget.ts';
 import { refuse } from '../../prepare/expand/expander.ts';
-import type { Term } from '../../prepare/expand/term.ts';
 
 /** Where the two bits of the width and of the height start. */
 type Shifts = readonly [width: number, height: number];

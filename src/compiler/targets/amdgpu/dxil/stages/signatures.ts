@@ -1,12 +1,12 @@
 /** What pixel and vertex shaders share: finding the input or output that a call names, and exporting. */
 import { Builder } from '../../../../ir/builder.ts';
 import { isUndefOrPoison, poisonConstant } from '../../../../ir/constants.ts';
+import type { Term } from '../../../../ir/formula.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
 import { F32, I1, VOID, type Type } from '../../../../ir/types.ts';
 import { promoteAllocas } from '../../../../passes/scalar/promote.ts';
 import type { SignatureElement } from '../../../dxil/shader.ts';
 import { refuse } from '../../prepare/expand/expander.ts';
-import type { Term } from '../../prepare/expand/term.ts';
 import { argumentNamed } from '../entry-arguments.ts';
 import { GcnSite, type Job, type OperationCall } from '../lowering.ts';
 import { narrow, wideType, widen } from '../resources/channels.ts';

@@ -1,10 +1,10 @@
 /** A vertex shader fetches its own inputs, and exports positions for the rasterizer and parameters for the pixel shader. */
 import { poisonConstant } from '../../../../ir/constants.ts';
+import type { Term } from '../../../../ir/formula.ts';
 import { F32, I32, VOID } from '../../../../ir/types.ts';
 import { defined } from '../../../../support/assert.ts';
 import type { SignatureElement } from '../../../dxil/shader.ts';
 import { refuse } from '../../prepare/expand/expander.ts';
-import type { Term } from '../../prepare/expand/term.ts';
 import { dropUnusedArguments, prependArguments, scalarParameter, vectorParameter } from '../entry-arguments.ts';
 import { lowerCalls, operationCalls, type GcnSite, type Job, type Lowerings } from '../lowering.ts';
 import { elementsOf, typeOfMany } from '../resources/channels.ts';

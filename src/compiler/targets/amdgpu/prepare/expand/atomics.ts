@@ -3,6 +3,7 @@
  * aligned word that holds it. No other lane can see private memory, so atomics there are plain loads and stores.
  * Upstream counterpart: `atomic-expand`.
  */
+import type { Term, Trip } from '../../../../ir/formula.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
 import { Flag, type AtomicOperation } from '../../../../ir/opcodes.ts';
 import { I1, I32, I8, intType, retarget, structType } from '../../../../ir/types.ts';
@@ -11,7 +12,6 @@ import { hasOpcode } from '../../isa/opcodes.ts';
 import type { Subtarget } from '../../isa/subtarget.ts';
 import { atomicOpcode } from '../../isel/rules/atomics.ts';
 import { expandingPass, type Recipe } from './expander.ts';
-import type { Term, Trip } from './term.ts';
 
 type Atomic = Instruction<'atomicrmw' | 'cmpxchg'>;
 

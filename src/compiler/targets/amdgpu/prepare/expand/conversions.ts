@@ -1,9 +1,10 @@
 /** Conversions that take more than one instruction: wide integers, saturation, bfloat, and double to half. */
 import { FALSE } from '../../../../ir/constants.ts';
+import type { Term } from '../../../../ir/formula.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
 import { F16, F32, F64, I16, I32, I64, scalarOf, type Type } from '../../../../ir/types.ts';
 import type { Recipe } from './expander.ts';
-import type { Term } from './term.ts';
+import { binaryExponent } from './exponent.ts';
 
 export function isBfloat(type: Type): boolean {
   return type.kind === 'float' && type.format === 'bfloat';
@@ -113,7 +114,7 @@ function hugeIntegerToFloat(x: Term, to: Type, signed: boolean): Term {
 }
 
 function floatToHugeInteger(x: Term, bits: number): Term {
-  const scale = x.exponent().sub(64).call('smax', 0);
+  const scale = binaryExponent(x).sub(64).call('smax', 0);
   const leading = x.call('fabs').ldexp(scale.negate()).cast('fptoui', I64);
   const magnitude = leading.resize(bits).shl(scale.resize(bits));
   return x.fcmp('olt', 0).choose(magnitude.negate(), magnitude);

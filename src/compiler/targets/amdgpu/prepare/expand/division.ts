@@ -4,12 +4,12 @@
  * and corrects the quotient, which is then at most two short (Rodeheffer). Beyond 64 bits it takes a loop.
  */
 import { knownBits, maxUnsigned, signBits } from '../../../../analysis/known-bits.ts';
+import type { Term, Trip } from '../../../../ir/formula.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
 import { Flag } from '../../../../ir/opcodes.ts';
 import { F32, I1, I32 } from '../../../../ir/types.ts';
 import { bitLength, countTrailingZeros, isPowerOfTwo } from '../../../../support/integer.ts';
 import { refuse, type Recipe } from './expander.ts';
-import type { Term, Trip } from './term.ts';
 
 interface Division {
   readonly quotient: Term;

@@ -2,6 +2,7 @@
 import { intrinsicName } from '../../../../ir/calls.ts';
 import { cloneInstruction } from '../../../../ir/clone.ts';
 import { poisonConstant } from '../../../../ir/constants.ts';
+import { Site, type Term } from '../../../../ir/formula.ts';
 import type { Func } from '../../../../ir/function.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
 import { scalarOf, type Type, type VectorType } from '../../../../ir/types.ts';
@@ -12,7 +13,6 @@ import { InputError } from '../../../../support/diagnostics.ts';
 import type { Subtarget } from '../../isa/subtarget.ts';
 import { subtargetOf } from '../../target-attributes.ts';
 import { inputsOf } from '../../isel/selector.ts';
-import { Site, type Term } from './term.ts';
 
 /** Builds the replacement from the operands or arguments. A list is the members of a struct, or empty for no value. */
 export interface Recipe {

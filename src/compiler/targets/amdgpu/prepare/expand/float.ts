@@ -3,6 +3,7 @@
  * Upstream spreads this over `amdgpu-codegenprepare`, `expand-fp` and its legalizer.
  */
 import { splatValue } from '../../../../ir/constants.ts';
+import type { Term } from '../../../../ir/formula.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
 import { Flag, type BinaryOpcode, type CastOpcode, type FloatPredicate } from '../../../../ir/opcodes.ts';
 import { isKept, subnormalModes } from '../../../../ir/subnormal-modes.ts';
@@ -17,7 +18,6 @@ import { expandingPass, refuse, repeatOn, type Recipe } from './expander.ts';
 import * as math from './math.ts';
 import { flushToPositiveZero } from './positive-zero.ts';
 import { SHADER_MATH } from './shader-math.ts';
-import type { Term } from './term.ts';
 
 const expansion = expandingPass(
   {

@@ -3,6 +3,7 @@
  * shifts, reductions and rearrangements of vectors. Upstream spreads this over `amdgpu-codegenprepare` and its legalizer.
  */
 import { FALSE } from '../../../../ir/constants.ts';
+import type { Term } from '../../../../ir/formula.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
 import { I32, scalarOf } from '../../../../ir/types.ts';
 import type { Subtarget } from '../../isa/subtarget.ts';
@@ -10,7 +11,6 @@ import { isHeldInPairs } from '../../isel/leaves.ts';
 import { divisionRecipe } from './division.ts';
 import { expandingPass, type Recipe } from './expander.ts';
 import { SHUFFLE_RECIPES } from './shuffles.ts';
-import type { Term } from './term.ts';
 import { waveReductionRecipe } from './wave-reductions.ts';
 
 const WAVE_REDUCE = 'amdgcn.wave.reduce.';

@@ -2,8 +2,9 @@
  * Float functions in terms of the hardware's approximations. Those flush f32 denormals, so unless the function does
  * too, small inputs are scaled up first and the result is adjusted.
  */
+import type { Term, Trip } from '../../../../ir/formula.ts';
 import { F32, F64, I32, scalarOf, type Type } from '../../../../ir/types.ts';
-import type { Term, Trip } from './term.ts';
+import { binaryExponent } from './exponent.ts';
 
 /** How exact a result has to be. */
 export interface Demands {
@@ -174,9 +175,9 @@ export function remainder(...operands: Term[]): Term {
   const divisor = y.call('fabs');
   const isDefined = x.isInClass(FINITE).and(y.fcmp('one', 0));
   const start = isDefined.choose(x.call('fabs'), NaN);
-  const divisorExponent = divisor.exponent();
+  const divisorExponent = binaryExponent(divisor);
   const trip = (rest: Term): Trip => {
-    const aligned = divisor.ldexp(rest.exponent().sub(divisorExponent));
+    const aligned = divisor.ldexp(binaryExponent(rest).sub(divisorExponent));
     const next = rest.sub(aligned.fcmp('ogt', rest).choose(aligned.mul(0.5), aligned));
     return { next: [next], again: next.fcmp('oge', divisor) };
   };
@@ -203,7 +204,7 @@ export function approximateQuotient(n: Term, d: Term, { isApproximate, keepsDeno
     return times(d.mul(scale).call('amdgcn.rcp')).mul(scale);
   }
   const [top, bottom] = [n, d].map((side) => side.call('amdgcn.frexp.mant'));
-  return top.mul(bottom.call('amdgcn.rcp')).ldexp(n.exponent().sub(d.exponent()));
+  return top.mul(bottom.call('amdgcn.rcp')).ldexp(binaryExponent(n).sub(binaryExponent(d)));
 }
 
 export function splitExponent(x: Term, exponentType: Type): Term[] {
@@ -213,5 +214,5 @@ export function splitExponent(x: Term, exponentType: Type): Term[] {
   }
   const isFinite = x.isInClass(FINITE);
   const bits = exponentType.kind === 'int' ? exponentType.bits : 32;
-  return [isFinite.choose(x.call('amdgcn.frexp.mant'), x), isFinite.choose(x.exponent(), 0).resize(bits, true)];
+  return [isFinite.choose(x.call('amdgcn.frexp.mant'), x), isFinite.choose(binaryExponent(x), 0).resize(bits, true)];
 }

@@ -5,6 +5,7 @@
 import { findAttribute } from '../../../../ir/attributes.ts';
 import { isZero } from '../../../../ir/constants.ts';
 import { commonAlignment } from '../../../../ir/data-layout.ts';
+import type { Term, Trip } from '../../../../ir/formula.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
 import { Flag } from '../../../../ir/opcodes.ts';
 import { I32, I8, intType, PTR, vectorType, type Type } from '../../../../ir/types.ts';
@@ -12,7 +13,6 @@ import type { Value } from '../../../../ir/value.ts';
 import { AddressSpace, spaceOf } from '../../address-spaces.ts';
 import { expandingPass, type Recipe } from './expander.ts';
 import { maskedAccessRecipe } from './masked-memory.ts';
-import type { Term, Trip } from './term.ts';
 
 export const expandMemoryIntrinsics = expandingPass(
   {

@@ -2,12 +2,12 @@
 import { intConstant, zeroConstant } from '../../../../ir/constants.ts';
 import { flushesSubnormals, inputsOf, operationOf } from '../../../../ir/fold/evaluate.ts';
 import { computableFormat } from '../../../../ir/fold/rule.ts';
+import { Site } from '../../../../ir/formula.ts';
 import type { Func } from '../../../../ir/function.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
 import { SUBNORMAL_ATTRIBUTES, modeOf, subnormalModes, type SubnormalMode } from '../../../../ir/subnormal-modes.ts';
 import { I1, I32, withScalar } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
-import { Site } from './term.ts';
 
 /** Classes of `llvm.is.fpclass`. */
 const SUBNORMAL = 0x90;

@@ -1,7 +1,7 @@
 /** The intrinsics that only rearrange the elements of vectors. */
+import type { Term } from '../../../../ir/formula.ts';
 import { memberCount } from '../../../../ir/types.ts';
 import { onWholeVectors, refuse, type Recipe } from './expander.ts';
-import type { Term } from './term.ts';
 
 /** The place of `count` elements within `whole`. */
 function startOf(index: Term, count: number, whole: Term): number {

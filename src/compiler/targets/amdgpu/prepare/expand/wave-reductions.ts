@@ -1,9 +1,9 @@
 /** Reductions across a wave, as a scalar loop that reads one active lane on each trip. */
 import { FALSE, TRUE } from '../../../../ir/constants.ts';
+import type { Term } from '../../../../ir/formula.ts';
 import { intType } from '../../../../ir/types.ts';
 import type { Subtarget } from '../../isa/subtarget.ts';
 import type { Recipe } from './expander.ts';
-import type { Term } from './term.ts';
 
 interface Reduction {
   readonly combine: (total: Term, value: Term) => Term;

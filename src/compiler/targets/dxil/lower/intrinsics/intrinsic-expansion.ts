@@ -8,8 +8,8 @@
 import { intrinsicBaseName } from '../../../../ir/calls.ts';
 import type { Module } from '../../../../ir/module.ts';
 import type { PassContext } from '../../../../pass/pass.ts';
+import { writeOut, type Expansion } from './expansion.ts';
 import { EXPANSIONS } from './expansions.ts';
-import { writeOut, type Expansion } from './formula.ts';
 import { IDIOM_EXPANSIONS } from './idioms.ts';
 import { OVERFLOW_EXPANSIONS } from './overflow.ts';
 import { callsOf, type Call } from '../intrinsic-calls.ts';

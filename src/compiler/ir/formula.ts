@@ -1,14 +1,14 @@
-/** A notation for writing expansions as formulas: `x.mul(y).add(1)` builds IR at a site. Constants fold on the way. */
-import { Builder } from '../../../../ir/builder.ts';
-import { splitBlock } from '../../../../ir/cfg-edits.ts';
-import { floatConstant, intConstant, poisonConstant, splatConstant } from '../../../../ir/constants.ts';
-import { foldInstruction } from '../../../../ir/fold/fold.ts';
-import type { Instruction } from '../../../../ir/instruction.ts';
-import type { BinaryOpcode, CastOpcode, FloatPredicate, IntPredicate } from '../../../../ir/opcodes.ts';
-import { addIncoming } from '../../../../ir/phi.ts';
-import { I1, I32, intType, scalarOf, vectorType, withScalar, type Type } from '../../../../ir/types.ts';
-import type { Value } from '../../../../ir/value.ts';
-import { numberToFloat, type FloatFormat } from '../../../../support/float.ts';
+/** A notation for writing expansions as formulas: `x.mul(y).add(1)` builds IR at a site, in reading order. */
+import { numberToFloat, type FloatFormat } from '../support/float.ts';
+import { Builder } from './builder.ts';
+import { splitBlock } from './cfg-edits.ts';
+import { floatConstant, intConstant, poisonConstant, splatConstant } from './constants.ts';
+import { foldInstruction } from './fold/fold.ts';
+import type { Instruction } from './instruction.ts';
+import type { BinaryOpcode, CastOpcode, FloatPredicate, IntPredicate } from './opcodes.ts';
+import { addIncoming } from './phi.ts';
+import { I1, I32, intType, scalarOf, vectorType, withScalar, type Type } from './types.ts';
+import type { Value } from './value.ts';
 
 /** A number stands for a constant of the other operand's type. */
 export type TermLike = Term | number | bigint;
@@ -23,9 +23,12 @@ export interface Trip {
 export class Site {
   readonly inst: Instruction;
   builder: Builder;
+  private readonly folds: boolean;
 
-  constructor(inst: Instruction) {
+  /** Constants fold on the way, unless the formula is to be seen as it was written. */
+  constructor(inst: Instruction, { folds = true } = {}) {
     this.inst = inst;
+    this.folds = folds;
     this.builder = Builder.before(inst);
   }
 
@@ -41,18 +44,15 @@ export class Site {
     );
   }
 
-  /** A new instruction, or the constant that it folds to. */
-  folded(inst: Instruction): Term {
-    const constant = foldInstruction(inst);
-    if (!constant || constant.kind === 'expression') return this.term(inst);
-    inst.erase();
-    return this.term(constant);
+  /** A new instruction, or the constant that this site folds it to. */
+  made(inst: Instruction): Term {
+    return this.folds ? this.term(inst).folded() : this.term(inst);
   }
 
   vector(elements: readonly Term[]): Term {
     const empty = this.term(poisonConstant(vectorType(elements[0].type, elements.length)));
     return elements.reduce(
-      (vector, { value }, at) => this.folded(this.builder.insertElement(vector.value, value, at)),
+      (vector, { value }, at) => this.made(this.builder.insertElement(vector.value, value, at)),
       empty,
     );
   }
@@ -101,8 +101,23 @@ export class Term {
     return this.site.builder.module.layout.sizeInBits(scalarOf(this.type));
   }
 
-  private get isFloat(): boolean {
+  get isFloat(): boolean {
     return scalarOf(this.type).kind === 'float';
+  }
+
+  /** Of a term that was just made, and that nothing uses yet. */
+  folded(): Term {
+    if (this.value.kind !== 'instruction') return this;
+    const constant = foldInstruction(this.value);
+    if (!constant || constant.kind === 'expression') return this;
+    this.value.erase();
+    return this.site.term(constant);
+  }
+
+  /** Names a term that was just made. */
+  named(name: string): Term {
+    if (this.value.kind === 'instruction') this.value.setName(name);
+    return this;
   }
 
   like(other: TermLike): Term {
@@ -110,7 +125,7 @@ export class Term {
   }
 
   apply(opcode: BinaryOpcode, other: TermLike): Term {
-    return this.site.folded(this.site.builder.binary(opcode, this.value, this.like(other).value));
+    return this.site.made(this.site.builder.binary(opcode, this.value, this.like(other).value));
   }
 
   add(other: TermLike): Term {
@@ -150,7 +165,7 @@ export class Term {
   }
 
   negate(): Term {
-    return this.isFloat ? this.site.folded(this.site.builder.fneg(this.value)) : this.like(0).sub(this);
+    return this.isFloat ? this.site.made(this.site.builder.fneg(this.value)) : this.like(0).sub(this);
   }
 
   /** All ones for a negative integer, else zero. */
@@ -159,22 +174,22 @@ export class Term {
   }
 
   icmp(predicate: IntPredicate, other: TermLike): Term {
-    return this.site.folded(this.site.builder.icmp(predicate, this.value, this.like(other).value));
+    return this.site.made(this.site.builder.icmp(predicate, this.value, this.like(other).value));
   }
 
   fcmp(predicate: FloatPredicate, other: TermLike): Term {
-    return this.site.folded(this.site.builder.fcmp(predicate, this.value, this.like(other).value));
+    return this.site.made(this.site.builder.fcmp(predicate, this.value, this.like(other).value));
   }
 
   /** This is the condition. */
   choose(ifTrue: Term, ifFalse: TermLike): Term {
-    return this.site.folded(this.site.builder.select(this.value, ifTrue.value, ifTrue.like(ifFalse).value));
+    return this.site.made(this.site.builder.select(this.value, ifTrue.value, ifTrue.like(ifFalse).value));
   }
 
   /** A vector keeps its length. */
   cast(opcode: CastOpcode, scalar: Type): Term {
     const type = withScalar(this.type, scalar);
-    return type === this.type ? this : this.site.folded(this.site.builder.cast(opcode, this.value, type));
+    return type === this.type ? this : this.site.made(this.site.builder.cast(opcode, this.value, type));
   }
 
   resize(bits: number, signed = false): Term {
@@ -192,7 +207,7 @@ export class Term {
 
   intrinsic(name: string, overloads: readonly Type[], result: Type, ...others: Term[]): Term {
     const args = [this, ...others].map(({ value }) => value);
-    return this.site.folded(this.site.builder.intrinsic(`llvm.${name}`, overloads, result, args));
+    return this.site.made(this.site.builder.intrinsic(`llvm.${name}`, overloads, result, args));
   }
 
   fma(factor: TermLike, addend: TermLike): Term {
@@ -204,23 +219,17 @@ export class Term {
     return this.intrinsic('ldexp', [this.type, I32], this.type, exponent);
   }
 
-  /** The exponent that puts this float's significand in [0.5, 1). */
-  exponent(): Term {
-    const type = withScalar(this.type, I32);
-    return this.intrinsic('amdgcn.frexp.exp', [type, this.type], type);
-  }
-
   isInClass(classes: number): Term {
     return this.intrinsic('is.fpclass', [this.type], withScalar(this.type, I1), this.site.constant(I32, classes));
   }
 
-  element(index: number): Term {
-    return this.site.folded(this.site.builder.extractElement(this.value, index));
+  element(index: number | Value): Term {
+    return this.site.made(this.site.builder.extractElement(this.value, index));
   }
 
   /** For a value that the expansion branches on: the operation itself would only have passed poison on. */
   freeze(): Term {
-    return this.site.folded(this.site.builder.freeze(this.value));
+    return this.site.made(this.site.builder.freeze(this.value));
   }
 
   /** A scalar is its own only element. */
