@@ -27,7 +27,7 @@ test('the dxil target shows bindings, and its container downloads and opens agai
   await expect(app.view('Assembly')).toContainText(/VGPRs\d+.*LDS128 B/);
 });
 
-test('a shader among the examples comes with its HLSL, and a compute shader runs', async ({ app }) => {
+test('a shader among the examples is HLSL, and a compute shader runs', async ({ app }) => {
   await app.choose('Examples', 'Compaction');
   await expect(app.source).toContainText('WaveActiveCountBits');
   const run = await app.show('Run');

@@ -39,7 +39,7 @@ test('pasted HLSL goes pass by pass to GCN, with its DXIL a click away, and runs
   await app.button('DXIL').click();
   await expect(app.view('Assembly')).toContainText(/Bindings.*u0/);
   await expect(app.button('Download the container')).toBeVisible();
-  await expect(await app.show('Run')).toContainText('64 of 64 lanes');
+  await expect(await app.show('Run')).toContainText('32 of 32 lanes');
   await app.button('Bisect').click();
   await expect(app.page.getByText(/No bad pass/i).first()).toBeVisible();
 

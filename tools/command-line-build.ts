@@ -16,7 +16,7 @@ const WARM_UP = [
   ['llc', `${EXAMPLES}/sources/irreducible.ll`, '-mcpu=gfx900'],
   ['llc', `${EXAMPLES}/sources/pressure.ll`, '-mcpu=gfx1100'],
   ['llc', 'src/testing/fixtures/shaders/compact.cs.ll', '-mtriple=dxil', '-filetype=obj'],
-  ['llc', `${EXAMPLES}/shaders/point_lights.ps.hlsl`],
+  ['dxc', `${EXAMPLES}/shaders/point_lights.ps.hlsl`],
   ['run', `${EXAMPLES}/sources/divergent-loop.ll`],
   ['run', `${EXAMPLES}/sources/divergent-loop.ll`, '-mcpu=gfx900'],
 ];

@@ -1,6 +1,7 @@
 // Settles what the page runs: what the user chose, exactly, and for the rest what the source asks for.
 
 import type { Module } from '../compiler/ir/module.ts';
+import { FROM_SHADER_SOURCE } from '../compiler/ir/shader/markers.ts';
 import type { ScheduledPass } from '../compiler/pass/pass.ts';
 import { outlineOf } from '../compiler/targets/dxil/description.ts';
 import type { CompileOptions, Diagnostic, Scheduler } from '../protocol/index.ts';
@@ -41,6 +42,8 @@ export function planForPage(
     exact,
     // A pass of ours that goes wrong must fail by name, not show a wrong answer.
     verifyEach: true,
+    // The Assembly view says it, and under a source that is being written it would never go away.
+    omitsDriverNote: module.namedMetadata.has(FROM_SHADER_SOURCE),
   };
   const isSettled = pipelineMode === 'v1' || (exact && options.target !== null);
   const notes: Diagnostic[] = [];

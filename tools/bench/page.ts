@@ -1,5 +1,5 @@
 // Measures the built page in Chromium, and prints a row for each figure: what, measured, target.
-// Name `visit`, `typing`, `stepping`, `heap` or `dump` to measure only those.
+// Name `visit`, `typing`, `shaders`, `stepping`, `heap` or `dump` to measure only those.
 
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
@@ -19,6 +19,16 @@ const EDITS = 1000;
 const DUMP_BYTES = 200 * 2 ** 20;
 /** The line of the first example that is edited. Typing after it changes the constant. */
 const EDITED = 'mul i32 %n, 3';
+/** Each shader among the examples, and the text after which a digit is typed. */
+const SHADER_EDITS = [
+  ['Point lights', 'point_lights.ps', 'float4(sum, 1'],
+  ['Ray marching', 'ray_march.ps', 't > 20'],
+  ['Alpha cut-out', 'alpha_cutout.ps', '(0.1'],
+  ['Blend modes', 'blend_modes.ps', 'case 7'],
+  ['Skinning', 'skinning.vs', 'world = 0'],
+  ['A blur', 'tile_blur.cs', 'id.x + 62'],
+  ['Compaction', 'compact.cs', 'value % 3'],
+];
 
 function percentile(samples: readonly number[], fraction: number): string {
   return `${Math.round(samples.toSorted((a, b) => a - b)[Math.ceil(samples.length * fraction) - 1])} ms`;
@@ -66,11 +76,51 @@ async function timeKey({ page }: Playground, key: string): Promise<number> {
   return elapsed;
 }
 
+/**
+ * Likewise, where the lines that change may be out of sight: to the end of the first frame in which the compile is in,
+ * and no view is waiting for an answer.
+ */
+async function timeKeyUntilIdle({ page }: Playground, key: string): Promise<number> {
+  const watch = await page.evaluateHandle(() => {
+    const isBusy = () => document.querySelector('[data-outdated=true], .progress') !== null;
+    const frame = () =>
+      new Promise<boolean>((resolve) => requestAnimationFrame(() => setTimeout(resolve, 0, !isBusy())));
+    const pressed = new Promise<number>((resolve) =>
+      addEventListener('keydown', ({ timeStamp }) => resolve(timeStamp), { once: true, capture: true }),
+    );
+    const started = new Promise<void>((resolve) => {
+      const observer = new MutationObserver(() => {
+        observer.disconnect();
+        resolve();
+      });
+      observer.observe(document.body, { subtree: true, attributeFilter: ['data-outdated'] });
+    });
+    const elapsed = Promise.all([pressed, started]).then(async ([pressedAt]) => {
+      for (let isDrawn = false; !isDrawn;) {
+        const wasIdleInFrame = await frame();
+        isDrawn = wasIdleInFrame && !isBusy();
+      }
+      return performance.now() - pressedAt;
+    });
+    return { elapsed };
+  });
+  await page.keyboard.press(key);
+  const elapsed = await watch.evaluate((watched) => watched.elapsed);
+  await watch.dispose();
+  return elapsed;
+}
+
 /** Presses the keys in turn. With a pause, the page comes to rest between them. */
-async function timeKeys(app: Playground, keys: readonly string[], count: number, pauseMs: number): Promise<number[]> {
+async function timeKeys(
+  app: Playground,
+  keys: readonly string[],
+  count: number,
+  pauseMs: number,
+  time = timeKey,
+): Promise<number[]> {
   const samples: number[] = [];
   for (let at = 0; at < count; at++) {
-    samples.push(await timeKey(app, keys[at % keys.length]));
+    samples.push(await time(app, keys[at % keys.length]));
     await app.page.waitForTimeout(pauseMs);
   }
   return samples;
@@ -86,6 +136,22 @@ async function typing(app: Playground): Promise<void> {
   const samples = await timeKeys(app, ['7', 'Backspace'], SAMPLES, 100);
   printRow('Keystroke to updated views, median', percentile(samples, 0.5), 'none');
   printRow('Keystroke to updated views, 95th percentile', percentile(samples, 0.95), '150 ms');
+}
+
+async function shaders(app: Playground): Promise<void> {
+  for (const [title, file, edited] of SHADER_EDITS) {
+    const text = readFileSync(new URL(`../../src/ui/examples/shaders/${file}.hlsl`, import.meta.url), 'utf8');
+    const before = text.slice(0, text.indexOf(edited) + edited.length).split('\n');
+    await app.choose('Examples', title);
+    await app.source.filter({ hasText: edited }).waitFor();
+    await app.view('Assembly').getByText('VGPRs').first().waitFor();
+    await app.focusEditor();
+    await app.putCaret(before.length, before[before.length - 1].length + 1);
+    await app.page.waitForTimeout(500);
+    const samples = await timeKeys(app, ['7', 'Backspace'], SAMPLES / 2, 100, timeKeyUntilIdle);
+    printRow(`Keystroke to updated views in ${file}.hlsl, median`, percentile(samples, 0.5), 'none');
+    printRow(`Keystroke to updated views in ${file}.hlsl, 95th percentile`, percentile(samples, 0.95), '150 ms');
+  }
 }
 
 async function stepping(app: Playground): Promise<void> {
@@ -197,7 +263,7 @@ async function dump(app: Playground, browser: Browser): Promise<void> {
 await serving([], async (origin) => {
   const browser = await chromium.launch({ executablePath: findBrowser(), args: BROWSER_FLAGS });
   const requested = new Set<string>();
-  const measures = { visit: (app: Playground) => firstVisit(app, requested), typing, stepping, heap, dump };
+  const measures = { visit: (app: Playground) => firstVisit(app, requested), typing, shaders, stepping, heap, dump };
   const wanted = process.argv.slice(2);
   try {
     for (const [name, measure] of Object.entries(measures)) {

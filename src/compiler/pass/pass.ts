@@ -21,6 +21,8 @@ export interface Options {
   readonly verifyEach?: boolean;
   /** Verify the machine code after every machine pass. */
   readonly verifyMachineCode?: boolean;
+  /** For a caller that says elsewhere that a driver's code will differ. */
+  readonly omitsDriverNote?: boolean;
   /** Values of the flags that passes declare, by name. A flag given without a value is `true`. */
   readonly flags?: Readonly<Record<string, string>>;
 }

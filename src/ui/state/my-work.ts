@@ -7,6 +7,7 @@ import { callEngine } from '../client/engine.ts';
 import { download } from '../controls/download.ts';
 import { contentOf, type Listed, type Records } from '../documents/library.ts';
 import { announceChange, reporting, tab } from './documents.ts';
+import { baseName } from './files.ts';
 import { notifyProblem } from './notices.ts';
 
 /** The deletions that this tab can undo, the latest last. */
@@ -32,7 +33,9 @@ async function findMainFunction(id: string): Promise<void> {
   const records = await tab.library.records(id);
   if (!records) return;
   const source = sourceOf(contentOf(records).workspace);
-  await tab.library.setMainFunction(records.entry, await callEngine((api) => api.mainFunction(source)));
+  const found = await callEngine((api) => api.mainFunction(source));
+  // Most shaders call theirs `main`, so the file's name says more.
+  await tab.library.setMainFunction(records.entry, found === 'main' && source.name ? baseName(source.name) : found);
 }
 
 export async function openDocument({ id }: Entry): Promise<void> {

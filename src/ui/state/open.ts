@@ -36,7 +36,7 @@ interface Arrival extends Content, Beginning {
 
 /** A shader opens on its registers, unless the user was already working on one and has arranged the views for it. */
 export function viewsForSource(source: string, replaced = ''): Partial<Workspace> {
-  return looksLikeShader(source) && !looksLikeShader(replaced) ? SHADER_VIEWS : {};
+  return looksLikeShader(source) && !looksLikeShader(replaced) ? { ...SHADER_VIEWS, step: null, base: null } : {};
 }
 
 export function openWorkspace(fields: WorkspaceFields, beginning: Beginning = {}): void {

@@ -18,6 +18,7 @@ export const finishDxil: ModulePass = {
     for (const fn of module.functions) if (fn.isDeclaration && !fn.hasUses) module.remove(fn);
     for (const name of module.namedMetadata.keys()) if (name.startsWith('dx.')) module.namedMetadata.delete(name);
     module.touch();
+    if (context.options.omitsDriverNote) return;
     context.note(
       "a driver's code will differ: it has a compiler and a binding layout of its own, and knows the pipeline's state",
       job.entry,
