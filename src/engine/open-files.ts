@@ -58,7 +58,7 @@ function openShader(opened: readonly OpenedFile[]): Answer<OpenedInput> {
     };
   }
   const files = sources.map(({ name, bytes }) => ({ path: name, text: decodeText(bytes) }));
-  files.sort((a, b) => a.path.localeCompare(b.path, 'en'));
+  files.sort((a, b) => a.path.localeCompare(b.path, 'en', { numeric: true }));
   const main = mainFileOf(files);
   return { kind: 'source', text: main.text, name: main.path, files: files.filter((file) => file !== main) };
 }

@@ -94,7 +94,7 @@ function Fields({ shader }: { readonly shader: ShaderSummary }): ReactNode {
         onChange={(chosen) => setShaderOptions({ profile: chosen || null })}
       />
       <TextOption name="defines" label="Defines" example="SHADOWS LIGHTS=4" />
-      <TextOption name="flags" label="DXC flags" example="-HV 2018 -Zpr -I include" />
+      <TextOption name="flags" label="DXC flags" example="-HV 2018 -I include" />
       {error && <p className="pipeline-error">{asSentence(error.message)}</p>}
       <p>
         <button className="text-button" onClick={() => pickIncludes()}>

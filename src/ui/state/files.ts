@@ -109,7 +109,18 @@ export function includeAwaiting({ name }: File): string | undefined {
   return useSession.getState().shader?.missingFiles.find((missing) => baseName(missing).toLowerCase() === wanted);
 }
 
-/** A file takes the path that a missing include has for it. One file that was picked for `missing` does so under any name. */
+/** The path of the one file of the document that has this name, if there is just one. */
+function namesakeOf({ name }: File): string | undefined {
+  const workspace = useWorkspace.getState();
+  const paths = [mainPathOf(workspace), ...workspace.files.map(({ path }) => path)];
+  const alike = paths.filter((path) => baseName(path).toLowerCase() === name.toLowerCase());
+  return alike.length === 1 ? alike[0] : undefined;
+}
+
+/**
+ * A file takes the path that a missing include has for it, or else replaces its namesake. One file that was picked for
+ * `missing` takes that path under any name.
+ */
 export async function addFiles(picked: readonly File[], missing?: string): Promise<void> {
   const { openings } = useSession.getState();
   if (picked.reduce((bytes, { size }) => bytes + size, sourceLength(useWorkspace.getState())) > MAX_SOURCE_BYTES) {
@@ -118,7 +129,9 @@ export async function addFiles(picked: readonly File[], missing?: string): Promi
     );
   }
   const pathOf = (file: File): string =>
-    pathForInclude(includeAwaiting(file) ?? (picked.length === 1 ? missing : undefined) ?? file.name);
+    pathForInclude(
+      includeAwaiting(file) ?? (picked.length === 1 ? missing : undefined) ?? namesakeOf(file) ?? file.name,
+    );
   const paths = picked.map(pathOf);
   const texts = await callEngine((api) => api.readTexts(picked)).catch(() => null);
   if (!texts) return notifyProblem('Nothing was added, because a file could not be read.');
