@@ -46,11 +46,12 @@ export function callAttribute(call: CallSite, name: string): Attribute | undefin
   );
 }
 
-const SUFFIX_START = String.raw`\.((nx)?v\d+|a\d+)*`;
-const PLAIN_SUFFIXES = String.raw`(${SUFFIX_START}(i\d+|b?f\d+|ppcf128|p\d\w*))*`;
+// People write `v4f32i32` for a texel with its status, and leave stray dots. LLVM accepts both.
+const SUFFIX_START = String.raw`\.\.?((nx)?v\d+|a\d+)*`;
+const PLAIN_SUFFIXES = String.raw`(${SUFFIX_START}(i\d+|b?f\d+(i32)?|ppcf128|p\d\w*))*`;
 /** The names of structs and target types hold dots. Letting those repeat would take exponential time on some names. */
 const TYPE_SUFFIXES = new RegExp(
-  String.raw`${PLAIN_SUFFIXES}(${SUFFIX_START}(sl?_.*|t[a-z]+\..*_t${PLAIN_SUFFIXES}))?$`,
+  String.raw`${PLAIN_SUFFIXES}(${SUFFIX_START}(sl?_.*|t[a-z]+\..*_t${PLAIN_SUFFIXES}))?\.?$`,
 );
 /** Handle types make long suffixes that people often misspell, so all is cut from the first thing like a type. */
 const DIRECTX_NAME = /^llvm\.dx\..*?(?=\.([vpa]\d|[if]\d+\b|tdx\.|sl?_)|$)/;
@@ -105,7 +106,7 @@ export function mangleType(type: Type): string {
   }
 }
 
-/** Declares `name` with a suffix for each of `overloads`. effects.ts knows intrinsics without their attributes. */
+/** Declares `name` with a suffix for each of `overloads`. The table of intrinsics stands in for attributes. */
 export function declareIntrinsic(
   module: Module,
   name: string,

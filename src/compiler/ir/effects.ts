@@ -4,7 +4,7 @@ import { hasAttribute } from './attributes.ts';
 import { callAttribute, intrinsicName, isCallSite, isDebugCall, type CallSite } from './calls.ts';
 import { splatValue } from './constants.ts';
 import type { Instruction } from './instruction.ts';
-import { intrinsicTraits } from './intrinsic-traits.ts';
+import { calledIntrinsic } from './intrinsics/table.ts';
 import { Flag, OPCODES } from './opcodes.ts';
 import type { Value } from './value.ts';
 
@@ -26,7 +26,7 @@ export function parseMemoryAttribute(text: string): MemoryEffects {
 }
 
 export function callMemoryEffects(call: CallSite): MemoryEffects {
-  const known = intrinsicTraits(intrinsicName(call))?.memory;
+  const known = calledIntrinsic(call)?.traits?.memory;
   if (known) return known;
   const callee = call.operand(0);
   if (call.data.bundles?.some(({ tag }) => tag !== 'convergencectrl') || hasAsmSideEffects(callee)) {
@@ -83,11 +83,10 @@ export function mayWriteMemory(inst: Instruction): boolean {
 export function alwaysContinues(inst: Instruction): boolean {
   if (!isCallSite(inst)) return !['unreachable', 'resume', 'cleanupret', 'catchswitch'].includes(inst.opcode);
   if (callAttribute(inst, 'noreturn')) return false;
-  const name = intrinsicName(inst);
-  if (intrinsicTraits(name)) return true;
+  if (calledIntrinsic(inst)?.traits) return true;
   if (!callAttribute(inst, 'nounwind')) return false;
   // Dialects older than `willreturn` take a call that writes nothing to return.
-  const isImplied = inst.function.module.dialect === 'dxc' || name !== undefined;
+  const isImplied = inst.function.module.dialect === 'dxc' || intrinsicName(inst) !== undefined;
   return callAttribute(inst, 'willreturn') !== undefined || (isImplied && !callMemoryEffects(inst).writes);
 }
 
@@ -110,9 +109,9 @@ function isDxilCrossLane(call: CallSite): boolean {
 export function isConvergent(inst: Instruction): boolean {
   if (!isCallSite(inst)) return false;
   if (callAttribute(inst, 'convergent') || isDxilCrossLane(inst)) return true;
-  const name = intrinsicName(inst);
+  if (intrinsicName(inst) === undefined) return false;
   // A target intrinsic that we do not know, declared without attributes, may be anything.
-  return name !== undefined && (intrinsicTraits(name)?.convergent ?? callAttribute(inst, 'nounwind') === undefined);
+  return calledIntrinsic(inst)?.traits?.convergent ?? callAttribute(inst, 'nounwind') === undefined;
 }
 
 export function canDuplicate(inst: Instruction): boolean {
@@ -149,7 +148,7 @@ function isSpeculatableCall(call: CallSite): boolean {
     call.attachment(name) !== undefined || [result, ...parameters].some((set) => hasAttribute(set, name));
   if (['noundef', 'dereferenceable', 'dereferenceable_or_null'].some(isPromised)) return false;
   if (isConvergent(call) || isDebugCall(call)) return false;
-  return intrinsicTraits(intrinsicName(call))?.speculatable ?? callAttribute(call, 'speculatable') !== undefined;
+  return calledIntrinsic(call)?.traits?.speculatable ?? callAttribute(call, 'speculatable') !== undefined;
 }
 
 /** Erases `value` if it is an unused instruction without effects, and then whatever that leaves unused. */

@@ -1,13 +1,14 @@
-import { calledFunction } from '../../compiler/ir/calls.ts';
-import type { Local } from '../../compiler/ir/function.ts';
+import { calledFunction, intrinsicBaseName } from '../../compiler/ir/calls.ts';
+import type { Func, Local } from '../../compiler/ir/function.ts';
 import type { Global } from '../../compiler/ir/globals.ts';
 import type { Instruction } from '../../compiler/ir/instruction.ts';
+import { findIntrinsic } from '../../compiler/ir/intrinsics/table.ts';
 import { DXIL_OPERATIONS, dxilOperation, type DxilOperation } from '../../compiler/targets/dxil/operations.ts';
 import { Lexer } from '../../compiler/text/lexer.ts';
 import { printType, printValue } from '../../compiler/text/printer.ts';
 import type { Hover, Position } from '../../protocol/index.ts';
 import { touches, type Document } from './document.ts';
-import { intrinsicMeaning, wordMeaning } from './meanings.ts';
+import { wordMeaning } from './meanings.ts';
 import { spellSymbol, type SourceSymbol, type SymbolKind } from './symbols.ts';
 
 const MAX_CODE_LENGTH = 300;
@@ -83,7 +84,7 @@ function meaningOf(value: Local | Global): string | undefined {
       return value.previous ? 'A block that nothing branches to' : "The function's entry block";
     }
     case 'function':
-      return functionMeaning(value.name) ?? (value.isDeclaration ? wordMeaning('declare') : wordMeaning('define'));
+      return functionMeaning(value) ?? (value.isDeclaration ? wordMeaning('declare') : wordMeaning('define'));
     case 'variable':
       return `The address of a ${value.isConstant ? 'constant' : 'variable'} of type ${printType(value.valueType)}`;
     case 'alias':
@@ -97,12 +98,16 @@ function callMeaning(call: Instruction): string | undefined {
   const selector = callee.name.startsWith('dx.op.') ? call.operandUses[1]?.value : undefined;
   const operation = selector?.kind === 'int' ? dxilOperation(Number(selector.value)) : undefined;
   if (operation) return describeOperation(operation);
-  return intrinsicMeaning(callee.name) ?? `The result of calling ${printValue(callee)}`;
+  return intrinsicMeaning(callee) ?? `The result of calling ${printValue(callee)}`;
 }
 
-function functionMeaning(name: string): string | undefined {
-  if (!name.startsWith('dx.op.')) return intrinsicMeaning(name);
-  const className = name.split('.')[2];
+function intrinsicMeaning(fn: Func): string | undefined {
+  return findIntrinsic(intrinsicBaseName(fn))?.meaning;
+}
+
+function functionMeaning(fn: Func): string | undefined {
+  if (!fn.name.startsWith('dx.op.')) return intrinsicMeaning(fn);
+  const className = fn.name.split('.')[2];
   const operations = DXIL_OPERATIONS.filter((operation) => operation.className === className);
   if (operations.length <= 1) return operations.map(describeOperation)[0];
   return `The first argument picks one of ${listed(operations.map((operation) => operation.name))}`;

@@ -140,50 +140,8 @@ const KEYWORD_MEANINGS: Meanings = {
   noundef: 'Never undef or poison',
 };
 
-/** By the start of the name, which goes on with a dimension or with types. The first match wins. */
-const INTRINSIC_MEANINGS: Meanings = {
-  'amdgcn.workitem.id': "This lane's place in its workgroup",
-  'amdgcn.workgroup.id': "This workgroup's place in the launch",
-  'amdgcn.readfirstlane': 'The value that the lowest active lane holds',
-  'amdgcn.readlane': 'The value that a given lane holds',
-  'amdgcn.ballot': 'A mask of the active lanes where the condition holds',
-  'amdgcn.mbcnt': 'Counts the bits of a mask that belong to lanes below this one',
-  'amdgcn.s.barrier': 'Waits for every wave of the workgroup',
-  'amdgcn.dispatch.ptr': 'Points to the packet that describes the launch',
-  'amdgcn.implicitarg.ptr': "Points to the hidden arguments that follow the kernel's own",
-  'amdgcn.if.break': 'Adds the lanes that leave now to the mask of those that have left the loop',
-  'amdgcn.if': 'Turns off the lanes where the condition is false, and gives their mask',
-  'amdgcn.else': 'Swaps to the lanes that skipped the first arm',
-  'amdgcn.loop': 'Turns off the lanes that have left the loop; true when none remain',
-  'amdgcn.end.cf': 'Turns the lanes of a mask back on where control flow reconverges',
-  'experimental.convergence': 'A token that says which lanes run convergent operations together',
-  ctpop: 'How many bits are set',
-  ctlz: 'How many zeros lead',
-  cttz: 'How many zeros trail',
-  fma: 'a * b + c with a single rounding',
-  fmuladd: 'a * b + c, fused or not as suits the target',
-  fabs: 'Absolute value',
-  abs: 'Absolute value',
-  sqrt: 'Square root',
-  minnum: 'The smaller float, passing over a NaN',
-  maxnum: 'The larger float, passing over a NaN',
-  smin: 'The smaller signed integer',
-  smax: 'The larger signed integer',
-  umin: 'The smaller unsigned integer',
-  umax: 'The larger unsigned integer',
-  memcpy: 'Copies bytes between areas that do not overlap',
-  memset: 'Fills bytes with one value',
-  assume: 'Promises that a condition holds',
-  lifetime: 'Marks where a stack slot starts or stops holding a value',
-  dbg: 'Ties a source variable to a value for the debugger; does nothing at run time',
-};
-
 export function wordMeaning(word: string): string | undefined {
   if (/^i\d+$/.test(word))
     return `An integer of ${word === 'i1' ? '1 bit' : `${word.slice(1)} bits`}; operations give it a sign`;
   return [OPCODE_MEANINGS, KEYWORD_MEANINGS].find((table) => Object.hasOwn(table, word))?.[word];
-}
-
-export function intrinsicMeaning(name: string): string | undefined {
-  return Object.entries(INTRINSIC_MEANINGS).find(([start]) => `${name}.`.startsWith(`llvm.${start}.`))?.[1];
 }

@@ -1,5 +1,5 @@
 // The lanes of an AMDGPU wave. Upstream counterpart: `GCNTTIImpl`. Unlike it, we always assume 64 lanes, which is
-// also safe for 32, and count `ds.permute` and every buffer atomic as divergent.
+// also safe for 32.
 
 import { hasAttribute } from '../../ir/attributes.ts';
 import { callArgument, intrinsicName } from '../../ir/calls.ts';
@@ -10,27 +10,11 @@ import { I1 } from '../../ir/types.ts';
 import type { Use, Value } from '../../ir/value.ts';
 import { knownBits, trailingZeros } from '../known-bits.ts';
 import { requiredWorkgroupSize } from '../workgroup-size.ts';
-import { commonSource, type LaneRules, lookUpSource, Reason, type SourceTable } from './lane-rules.ts';
+import { commonSource, isUniformIntrinsic, type LaneRules, Reason } from './lane-rules.ts';
 
 const WAVE_SIZE = 64;
 const LANE_BITS = Math.log2(WAVE_SIZE);
 const FLAT_AND_PRIVATE = [0, 5];
-
-/** By name after `llvm.amdgcn.` and without type suffixes. */
-const SOURCES: SourceTable = [
-  [/^(workitem\.id\.[xyz]|mbcnt\.(lo|hi))$/, Reason.laneId],
-  [/^(interp\.|lds\.(direct|param)\.load)/, Reason.laneInput],
-  [/(^|\.)(buffer|image|global|flat)\.atomic\.|^atomic\.|^ds\.(ordered|f(add|min|max))/, Reason.atomic],
-  [/^(ps\.live|live\.mask|init\.whole\.wave|inverse\.ballot|if|else|loop|dead)$/, Reason.laneState],
-  [/^(ds\.(swizzle|permute)|permlane|mov\.dpp|update\.dpp|writelane|call\.whole\.wave)/, Reason.crossLane],
-  [/^((global|ds)\.(load|read)\.tr|s?mfmac?\.|s?wmmac?\.)/, Reason.crossLane],
-];
-
-const ALWAYS_UNIFORM =
-  /^(readfirstlane|readlane|icmp|fcmp|ballot|if\.break|workgroup\.id\.[xyz]|cluster\.workgroup\..*|s\.(getpc|getreg|memtime|memrealtime))$/;
-
-/** `llvm.amdgcn.permlane64` only swaps the wave's halves, so it keeps a uniform value uniform. */
-const FOLLOWS_OPERANDS = 'permlane64';
 
 export function amdgpuRules(fn: Func): LaneRules {
   const [x, y, z] = requiredWorkgroupSize(fn) ?? [];
@@ -47,10 +31,7 @@ export function amdgpuRules(fn: Func): LaneRules {
       const asm = inlineAsmOf(value);
       if (asm) return hasScalarOutputs(asm) ? undefined : Reason.vectorRegister;
       if (readsVectorRegister(value)) return Reason.vectorRegister;
-      if (intrinsicName(value)?.startsWith('llvm.r600.read.tidig.')) return Reason.laneId;
-      const name = amdgcnName(value);
-      if (name === undefined) return commonSource(value, FLAT_AND_PRIVATE);
-      return uniformIds.has(name) || name === FOLLOWS_OPERANDS ? undefined : lookUpSource(SOURCES, name);
+      return uniformIds.has(amdgcnName(value) ?? '') ? undefined : commonSource(value, FLAT_AND_PRIVATE);
     },
     isAlwaysUniform,
     hidesDivergence: isOneRow || isPowerOfTwo ? dropsLaneBits : undefined,
@@ -79,7 +60,7 @@ function isAlwaysUniform(inst: Instruction): boolean {
     return indices[0] === 1 && ['if', 'else'].includes(amdgcnName(aggregate) ?? '');
   }
   const asm = inlineAsmOf(inst);
-  return asm ? hasScalarOutputs(asm) : ALWAYS_UNIFORM.test(amdgcnName(inst) ?? '');
+  return asm ? hasScalarOutputs(asm) : isUniformIntrinsic(inst);
 }
 
 /** `id.x >> 6` and `id.x & -64` number the wave, provided that rows of the workgroup do not end inside one. */

@@ -1,6 +1,7 @@
 import { calledFunction, isCallSite } from '../../ir/calls.ts';
 import type { Argument } from '../../ir/function.ts';
 import type { Instruction } from '../../ir/instruction.ts';
+import { calledIntrinsic } from '../../ir/intrinsics/table.ts';
 import { addressSpaceOf } from '../../ir/types.ts';
 import type { Use } from '../../ir/value.ts';
 
@@ -26,7 +27,7 @@ export const Reason = {
   vectorRegister: 'its result is in a vector register',
 } as const;
 
-/** Patterns for the names of a target's built-in functions, and the reason why each is divergent. */
+/** Patterns for the names of built-in functions that are not LLVM's, and the reason why each is divergent. */
 export type SourceTable = readonly (readonly [pattern: RegExp, reason: string])[];
 
 export function lookUpSource(table: SourceTable, name: string): string | undefined {
@@ -37,10 +38,17 @@ export function calleeName(inst: Instruction): string {
   return calledFunction(inst)?.name ?? '';
 }
 
-/** The sources that all targets share: atomics, private memory, and calls of anything but an intrinsic. */
+/** The sources that all targets share: atomics, private memory, divergent intrinsics, and calls of anything else. */
 export function commonSource(inst: Instruction, privateSpaces: readonly number[]): string | undefined {
   if (inst.opcode === 'atomicrmw' || inst.opcode === 'cmpxchg') return Reason.atomic;
   if (inst.opcode === 'load' && privateSpaces.includes(addressSpaceOf(inst.operand(0).type) ?? 0))
     return Reason.privateLoad;
-  return isCallSite(inst) && !calleeName(inst).startsWith('llvm.') ? Reason.call : undefined;
+  if (!isCallSite(inst)) return undefined;
+  if (!calleeName(inst).startsWith('llvm.')) return Reason.call;
+  const lanes = calledIntrinsic(inst)?.lanes;
+  return lanes === undefined || lanes === 'uniform' ? undefined : Reason[lanes];
+}
+
+export function isUniformIntrinsic(inst: Instruction): boolean {
+  return calledIntrinsic(inst)?.lanes === 'uniform';
 }

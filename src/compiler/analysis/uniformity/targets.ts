@@ -5,7 +5,8 @@ import type { Argument, Func } from '../../ir/function.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { maxWorkitemId } from '../workgroup-size.ts';
 import { amdgpuRules } from './amdgpu.ts';
-import { calleeName, commonSource, type LaneRules, lookUpSource, Reason, type SourceTable } from './lane-rules.ts';
+import { calleeName, commonSource, isUniformIntrinsic, lookUpSource, Reason } from './lane-rules.ts';
+import type { LaneRules, SourceTable } from './lane-rules.ts';
 
 /** Undefined if the function runs one lane at a time, as on a CPU. Without a triple we assume a GPU. */
 export function laneRulesFor(fn: Func): LaneRules | undefined {
@@ -42,35 +43,31 @@ function readsConstantVariable(inst: Instruction): boolean {
 const DXIL_SOURCES: SourceTable = [
   [/^dx\.op\.(threadId|flattenedThreadId|waveGetLaneIndex|waveIsFirstLane|dispatchRaysIndex)/, Reason.laneId],
   [/^dx\.op\.(outputControlPointID|gsInstanceID|primitiveID|sampleIndex|viewID)/, Reason.laneId],
-  [/^llvm\.(dx|spv)\.(thread\.id|flattened\.thread\.id|wave\.getlaneindex|wave\.is\.first\.lane)/, Reason.laneId],
   [/^dx\.op\.(loadInput|loadOutputControlPoint|loadPatchConstant|eval|attributeAtVertex)/, Reason.laneInput],
   [/^dx\.op\.(domainLocation|coverage|innerCoverage)/, Reason.laneInput],
-  [/^llvm\.dx\.(load\.input|eval\.|attribute\.at\.vertex|(inner\.)?coverage|sample\.index|view\.id)/, Reason.laneInput],
-  [/^llvm\.dx\.is\.helper\.lane/, Reason.laneState],
   [
     /^dx\.op\.(isHelperLane|tempRegLoad|minPrecXRegLoad|reportHit|hitKind|hitObject_|allocateRayQuery)/,
     Reason.laneState,
   ],
   [/^dx\.op\.(ray|(world|object)(Ray|To)|instance(ID|Index)|(primitive|geometry)Index)/, Reason.laneState],
-  [/^dx\.op\.(atomic|bufferUpdateCounter)|^llvm\.dx\.(resource\.(updatecounter|atomic)|interlocked)/, Reason.atomic],
-  [/^dx\.op\.wave(Prefix|MultiPrefix|Match)|^llvm\.dx\.wave\.((multi)?prefix|match)/, Reason.crossLane],
+  [/^dx\.op\.(atomic|bufferUpdateCounter)/, Reason.atomic],
+  [/^dx\.op\.wave(Prefix|MultiPrefix|Match)/, Reason.crossLane],
 ];
-const DXIL_UNIFORM =
-  /^dx\.op\.wave(AnyTrue|All|Active|ReadLaneFirst)|^llvm\.dx\.wave\.(any|all|active|ballot|reduce|readfirstlane)/;
+const DXIL_UNIFORM = /^dx\.op\.wave(AnyTrue|All|Active|ReadLaneFirst)/;
 
 const DXIL_RULES: LaneRules = {
   sourceOfDivergence(value) {
     if (value.kind === 'argument') return Reason.argument;
     const name = calleeName(value);
-    if (/^(dx|llvm)\./.test(name)) return lookUpSource(DXIL_SOURCES, name);
+    if (name.startsWith('dx.')) return lookUpSource(DXIL_SOURCES, name);
     return readsConstantVariable(value) ? undefined : commonSource(value, [0]);
   },
-  isAlwaysUniform: (inst) => DXIL_UNIFORM.test(calleeName(inst)),
+  isAlwaysUniform: (inst) => isUniformIntrinsic(inst) || DXIL_UNIFORM.test(calleeName(inst)),
 };
 
 const IGC_SOURCES: SourceTable = [
   [/GenISA\.(getLocalID|simdLaneId)|get_(local|global)_(linear_)?id|get_simd_id|get_sub_group_local_id/, Reason.laneId],
-  [/(Local|Global)InvocationI|^llvm\.spv\.(thread\.id|flattened)/, Reason.laneId],
+  [/(Local|Global)InvocationI/, Reason.laneId],
   [/GenISA\.(DCL_\w*([iI]nput|SystemValue)|Pull|URBRead)/, Reason.laneInput],
   [/GenISA\.\w*[aA]tomic/, Reason.atomic],
   [/GenISA\.(Wave(Prefix|Clustered|InverseBallot)|QuadPrefix|simd(Shuffle|\w*BlockRead))/, Reason.crossLane],
@@ -90,9 +87,7 @@ const IGC_RULES: LaneRules = {
 const NVPTX_RULES: LaneRules = {
   sourceOfDivergence(value) {
     if (value.kind === 'argument') return value.parent.callingConvention === 'ptx_kernel' ? undefined : Reason.argument;
-    const name = calleeName(value);
-    if (/^llvm\.nvvm\.read\.ptx\.sreg\.(tid|laneid)/.test(name)) return Reason.laneId;
-    if (/^llvm\.nvvm\.(?!read\.ptx\.sreg)/.test(name)) return Reason.call;
+    if (/^llvm\.nvvm\.(?!read\.ptx\.sreg)/.test(calleeName(value))) return Reason.call;
     return commonSource(value, [0, 5]);
   },
   isAlwaysUniform: () => false,

@@ -2,9 +2,9 @@
 
 import { intrinsicBaseName } from '../../ir/calls.ts';
 import type { Func } from '../../ir/function.ts';
+import { findIntrinsic } from '../../ir/intrinsics/table.ts';
 import { I1, I32, scalarOf, type FunctionType, type Type } from '../../ir/types.ts';
 import { printType } from '../../text/printer.ts';
-import { SIGNATURES } from './intrinsic-signatures.ts';
 import { quoted, type Problem } from './problems.ts';
 
 /** What a word of a signature admits, given what the other words stand for. */
@@ -42,13 +42,6 @@ const TESTS: Readonly<Record<string, Test>> = {
   Descriptor: (type) => type.kind === 'pointer' || (lengthOf(type) === 4 && scalarOf(type) === I32),
 };
 
-const SIGNATURES_OF = new Map<string | undefined, string[]>();
-for (const [signature, names] of SIGNATURES) {
-  for (const name of names.split(/\s+/).map((short) => `llvm.${short}`)) {
-    SIGNATURES_OF.set(name, [...(SIGNATURES_OF.get(name) ?? []), signature]);
-  }
-}
-
 function fits(signature: string, { result, parameters }: FunctionType): boolean {
   const words = signature.match(/\w+/g) ?? [];
   const isPair = signature.startsWith('{');
@@ -64,7 +57,7 @@ function fits(signature: string, { result, parameters }: FunctionType): boolean 
 }
 
 export function intrinsicProblem(fn: Func): Problem {
-  const signatures = SIGNATURES_OF.get(intrinsicBaseName(fn));
-  if (!signatures || signatures.some((signature) => fits(signature, fn.functionType))) return undefined;
+  const signatures = findIntrinsic(intrinsicBaseName(fn))?.signatures ?? [];
+  if (signatures.length === 0 || signatures.some((signature) => fits(signature, fn.functionType))) return undefined;
   return `invalid intrinsic signature: ${quoted(fn)} must have the form ${signatures[0]}, but is ${printType(fn.functionType)}`;
 }
