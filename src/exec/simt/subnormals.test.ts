@@ -76,8 +76,7 @@ const OPERATIONS = [
 ];
 const QUOTIENT = `define T @quotient(T %x, T %y) noinline "denormal-fp-math"="dynamic" {
   %q = fdiv T %x, %y
-  %r = fmul T %q, 0.5
-  ret T %r
+  ret T %q
 }`;
 
 describe.each(['preserve-sign', 'ieee,preserve-sign', 'preserve-sign,ieee', 'positive-zero'])('under %s', (mode) => {

@@ -4,6 +4,7 @@ import type { Func } from '../../ir/function.ts';
 import { subnormalModes, type SubnormalMode } from '../../ir/subnormal-modes.ts';
 
 export const DENORMALS_KEPT = 3;
+export const ONLY_INPUTS_KEPT = 1;
 export const ONLY_RESULTS_KEPT = 2;
 
 /** Bit 0 keeps inputs and bit 1 keeps results. A kernel that leaves the mode open starts with both. */

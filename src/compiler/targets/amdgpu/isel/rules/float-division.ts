@@ -5,7 +5,7 @@
 import { isZero } from '../../../../ir/constants.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
 import { isKept, subnormalModes, type SubnormalMode, type SubnormalModes } from '../../../../ir/subnormal-modes.ts';
-import { DENORMALS_KEPT, ONLY_RESULTS_KEPT, denormalFields } from '../../float-mode.ts';
+import { DENORMALS_KEPT, ONLY_INPUTS_KEPT, ONLY_RESULTS_KEPT, denormalFields } from '../../float-mode.ts';
 import { immediate, type Tuple } from '../../mir/operand.ts';
 import { combine } from '../emit/booleans.ts';
 import { compareWord } from '../emit/compares.ts';
@@ -25,6 +25,7 @@ function negated(tuple: Tuple): Tuple {
 function divide(s: Selector, inst: Instruction): Words {
   const suffix = suffixOf(s, inst);
   const group = suffix === 'f32' ? 'single' : 'other';
+  if (isInherited(s, subnormalModes(s.fn.source)[group])) return divideInCallersMode(s, inst, group);
   if (denormalFields(s.fn.source)[group] !== ONLY_RESULTS_KEPT) {
     const [numerator, denominator] = inst.operands().map((operand) => s.words(operand));
     return quotientOf(s, suffix, numerator, denominator, () => keepDenormals(s, group));
@@ -34,6 +35,27 @@ function divide(s: Selector, inst: Instruction): Words {
   const restoreMode = keepDenormals(s, group);
   const quotient = quotientOf(s, suffix, numerator, denominator);
   restoreMode();
+  return quotient;
+}
+
+function isInherited(s: Selector, { input, output }: SubnormalMode): boolean {
+  return s.fn.kind === 'function' && (input === 'dynamic' || output === 'dynamic');
+}
+
+/** The caller may flush inputs, results or both, so each half of its mode is applied only where it belongs. */
+function divideInCallersMode(s: Selector, inst: Instruction, group: keyof SubnormalModes): Words {
+  const field = DENORMAL_FIELDS[group];
+  const saved = s.op('s_getreg_b32', [field]);
+  const alsoKeep = (kept: number): void =>
+    void s.instr('s_setreg_b32', [field, s.op('s_or_b32', [saved, immediate(kept)])]);
+  alsoKeep(ONLY_RESULTS_KEPT);
+  const [numerator, denominator] = inst.operands().map((operand) => canonicalize(s, operand));
+  alsoKeep(ONLY_INPUTS_KEPT);
+  const quotient = quotientOf(s, suffixOf(s, inst), numerator, denominator, () => {
+    alsoKeep(DENORMALS_KEPT);
+    return () => alsoKeep(ONLY_INPUTS_KEPT);
+  });
+  s.instr('s_setreg_b32', [field, saved]);
   return quotient;
 }
 
@@ -79,17 +101,14 @@ function keepDenormals(s: Selector, group: keyof SubnormalModes): () => void {
   const mode = modes[group];
   if (isKept(mode)) return () => {};
   const [field, fields] = [DENORMAL_FIELDS[group], denormalFields(s.fn.source)];
-  const isInherited = ({ input, output }: SubnormalMode): boolean =>
-    s.fn.kind === 'function' && (input === 'dynamic' || output === 'dynamic');
   const set = (value: number): void => {
     const both = { ...fields, [group]: value };
-    if (s.has('s_denorm_mode') && ![modes.single, modes.other].some(isInherited))
+    if (s.has('s_denorm_mode') && ![modes.single, modes.other].some((each) => isInherited(s, each)))
       s.instr('s_denorm_mode', [immediate(both.single | (both.other << 2))]);
     else s.instr('s_setreg_imm32_b32', [field, immediate(value)]);
   };
-  const saved = isInherited(mode) ? s.op('s_getreg_b32', [field]) : undefined;
   set(DENORMALS_KEPT);
-  return () => (saved ? void s.instr('s_setreg_b32', [field, saved]) : set(fields[group]));
+  return () => set(fields[group]);
 }
 
 /** One refinement in f32 leaves an error far too small to change the rounding to f16. */

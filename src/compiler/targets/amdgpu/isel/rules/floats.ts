@@ -4,10 +4,11 @@ import { intrinsicName } from '../../../../ir/calls.ts';
 import { isUndefOrPoison, isZero, splatValue } from '../../../../ir/constants.ts';
 import { isOp, type Instruction } from '../../../../ir/instruction.ts';
 import { Flag, type FloatPredicate } from '../../../../ir/opcodes.ts';
+import { isKept, subnormalModes } from '../../../../ir/subnormal-modes.ts';
 import { scalarOf } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import { isNaNBits, type FloatFormat } from '../../../../support/float.ts';
-import { DENORMALS_KEPT, denormalFields, flushesDenormals } from '../../float-mode.ts';
+import { flushesDenormals } from '../../float-mode.ts';
 import { immediate } from '../../mir/operand.ts';
 import { ALWAYS, NEVER } from '../emit/booleans.ts';
 import { and, extend, mergeBits, minOrMax, xor } from '../emit/word-ops.ts';
@@ -133,7 +134,7 @@ function exponentOf(s: Selector, inst: Instruction): Words {
 export function canonicalize(s: Selector, value: Value): Words {
   const [suffix, words] = [suffixOf(s, value), s.words(value)];
   if (suffix === 'f32') return operate(s, 'v_mul_f32', [immediate(0x3f800000)], words);
-  return suffix === 'f64' && s.subtarget.generation < 9 && denormalFields(s.fn.source).other !== DENORMALS_KEPT
+  return suffix === 'f64' && s.subtarget.generation < 9 && !isKept(subnormalModes(s.fn.source).other)
     ? operate(s, 'v_mul_f64', [immediate(0), immediate(0x3ff00000)], words)
     : operate(s, `v_max_${suffix}`, words, words);
 }
