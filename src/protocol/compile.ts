@@ -67,6 +67,8 @@ export interface StepSummary {
   readonly changedGlobals: boolean;
   /** Set when the step of a dump concerns this function only. */
   readonly onlyFunction?: string;
+  /** Set when the step of a dump printed only a loop or a region. */
+  readonly isFragment?: true;
   /** Set when the pass failed. It is then the last step, and has no listing. */
   readonly failure?: Diagnostic;
 }

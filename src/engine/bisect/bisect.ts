@@ -9,7 +9,7 @@ import { asUnavailable } from '../refusals.ts';
 import { PAGE_STEP_BUDGET } from '../run/launches.ts';
 import type { Steps } from '../steps.ts';
 import { conclude } from './conclusion.ts';
-import { KernelJudge, MACHINE_IR } from './kernel-judge.ts';
+import { isInnerPart, KernelJudge, MACHINE_IR } from './kernel-judge.ts';
 import { subjectsOf, type Choice, type Subjects } from './subjects.ts';
 
 const GRAVEST_FIRST = ['differs', 'unknown', 'same'] as const;
@@ -24,10 +24,19 @@ export async function bisect(
   const judges = subjects.launches.map((launch) => new KernelJudge(steps, launch));
   const verdicts: Verdict[] = [];
   const pacer = new Pacer();
+  let held: Verdict[] = [];
   for (const summary of steps.summaries) {
     const verdict = verdictOn(steps, summary, judges, subjects);
-    verdicts.push(verdict);
-    onVerdict?.(verdict);
+    if (verdict.mark === 'unknown' && isInnerPart(summary, steps.summaries.at(summary.index + 1))) {
+      held.push(verdict);
+    } else {
+      const settled = [...held.map((part) => (verdict.mark === 'same' ? judgedWith(verdict, part) : part)), verdict];
+      held = [];
+      for (const each of settled) {
+        verdicts.push(each);
+        onVerdict?.(each);
+      }
+    }
     if (pacer.isDue) await pacer.pause();
   }
   const misfit = choice.launch && judges.at(0)?.misfit;
@@ -47,6 +56,14 @@ export async function bisectView(
   } catch (error) {
     return asUnavailable(error);
   }
+}
+
+function judgedWith(whole: Verdict, { step }: Verdict): Verdict {
+  return {
+    ...whole,
+    step,
+    reason: `it printed only a region, so it was judged with the rest of its pass, at step ${whole.step}`,
+  };
 }
 
 function verdictOn(steps: Steps, summary: StepSummary, judges: readonly KernelJudge[], subjects: Subjects): Verdict {

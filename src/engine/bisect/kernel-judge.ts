@@ -34,6 +34,11 @@ function unknown(reason: string): Judgement {
   return { mark: 'unknown', reason };
 }
 
+/** Whether a step printed only some blocks, and its pass goes on with the same function in the next. */
+export function isInnerPart({ isFragment, name, onlyFunction }: StepSummary, next: StepSummary | undefined): boolean {
+  return isFragment === true && next?.name === name && next.onlyFunction === onlyFunction;
+}
+
 export class KernelJudge {
   readonly kernel: string;
   /** Why the launch did not fit, while no step has taken it. Passes may change a function's signature. */
@@ -83,6 +88,9 @@ export class KernelJudge {
     this.latest = { step, judgement, lasts };
     this.unseen = judgement.mark === 'unknown' ? [...unseen, step.name] : [];
     if (judgement.mark !== 'differs' || unseen.length === 0) return judgement;
+    const { summaries } = this.steps;
+    const since = summaries.slice(step.index - unseen.length, step.index);
+    if (since.every((part) => isInnerPart(part, summaries[part.index + 1]))) return judgement;
     const suspects =
       unseen.length === 1 ? `${unseen[0]}, which` : `the ${unseen.length} steps from ${unseen[0]} on, which`;
     const reason = `${judgement.reason}; the fault may lie in ${suspects} could not be judged`;

@@ -107,6 +107,7 @@ describe('inconclusive', () => {
       CORRECT + after('B on k', newer) + after('C on k', newer),
       /sparkling/,
     ],
+    ['the last pass prints a word that is new to us', CORRECT + after('B on k', newer), /sparkling/],
     [
       'a pass changes a signature and does not print the caller',
       start(whole(callee('i32 %a, i32 %b'), caller)) + after('Promote on (f)', callee('i32 %b')),
@@ -193,6 +194,11 @@ describe('a bad pass', () => {
     }
   });
 
+  test('left an instruction unfinished in the last step', async () => {
+    const unfinished = fn('k', `%v = add i32 3,; ${stores('%v')}`);
+    expect(await verdictOf(CORRECT + after('B on k', unfinished))).toMatch(/^B: its output is invalid/);
+  });
+
   test('is found in a kernel that the dump prints only later', async () => {
     const print = (pass: string, name: string, value: number) => after(`${pass} on ${name}`, fn(name, stores(value)));
     const steps = await openDump(print('A', 'a', 1) + print('B', 'a', 1) + print('A', 'b', 1) + print('B', 'b', 2));
@@ -204,4 +210,19 @@ describe('a bad pass', () => {
       'differs b',
     ]);
   });
+});
+
+test.each([
+  [7, ['same', 'same', 'same']],
+  [8, ['same', 'unknown', 'differs']],
+])('the regions of one pass are judged together, when the last stores %d', async (value, marks) => {
+  const ENTRY = 'entry:\n  br label %end\n\n';
+  const end = (stored: number) => `end:\n  ${stores(stored)}\n  ret void\n`;
+  const dump =
+    after('Unify (unify)', `define amdgpu_kernel void @k(ptr addrspace(1) %p) {\n${ENTRY}${end(7)}}\n`) +
+    after('Structurize (structurizecfg)', end(value)) +
+    after('Structurize (structurizecfg)', ENTRY + end(value));
+  const { verdicts } = await bisect(await openDump(dump), {});
+  expect(verdicts.slice(1).map(({ mark }) => mark)).toEqual(marks);
+  expect(verdicts.at(-1)?.suspects).toBeUndefined();
 });

@@ -47,13 +47,13 @@ export class DumpSteps implements Steps {
 
   /** With `inDetail` it also places fragments and counts changed lines, which a large dump has no time for. */
   summarise(step: DumpStep, inDetail: boolean): StepSummary {
-    const { index, name, changedGlobals, functionName: onlyFunction } = step;
+    const { index, name, changedGlobals, functionName: onlyFunction, isFragment } = step;
     const changed = [...step.changed];
     const staysText = inDetail && changed.some((fn) => this.resolvedAt(index, fn)?.kind === 'text');
     const changes = changed.flatMap((fn) =>
       inDetail && !staysText ? this.countedChange(index, fn) : [{ function: fn }],
     );
-    return { index, name, kind: staysText ? 'text' : step.kind, changes, changedGlobals, onlyFunction };
+    return { index, name, kind: staysText ? 'text' : step.kind, changes, changedGlobals, onlyFunction, isFragment };
   }
 
   /** A pass that crashed printed no result, so it becomes a last step that failed. */
@@ -168,10 +168,13 @@ export class DumpSteps implements Steps {
     if (!flaw || earlier === undefined || findFlaw(this.ownText(step, earlier))) return undefined;
     const isFirstPrint = (name: string): boolean => this.history.versionIndex(name, step) === 0;
     if (!this.printsModule(step) && [...changed].some(isFirstPrint)) return undefined;
-    // Words that the next pass accepted too are more likely from an LLVM that is newer than our parser.
+    // Words that we do not know may come from an LLVM that is newer than our parser, if it lived on and kept them.
     const next = this.history.steps.find((other) => other.index > step && other.kind === 'ir')?.index;
-    if (flaw.mayBeOurs && next !== undefined && findFlaw(this.ownText(step, next))?.message === flaw.message)
-      return undefined;
+    const isAccepted =
+      next === undefined
+        ? !this.summaries.at(-1)?.failure
+        : findFlaw(this.ownText(step, next))?.message === flaw.message;
+    if (flaw.mayBeOurs && isAccepted) return undefined;
     return `its output is invalid: ${flaw.message}`;
   }
 

@@ -35,6 +35,7 @@ export interface DumpStep {
   changedGlobals: boolean;
   /** What was printed, when it belongs to no known function. */
   strayText?: string;
+  isFragment?: true;
 }
 
 /** Stands for the whole module, or for an owner that cannot be told. */
@@ -201,7 +202,8 @@ export class History {
       step.strayText = step.strayText === undefined ? piece.text : `${step.strayText}\n\n${piece.text}`;
       return;
     }
-    if (piece.form !== 'blocks') append(this.prints, name, step.index);
+    if (piece.form === 'blocks') step.isFragment = true;
+    else append(this.prints, name, step.index);
     if (this.isNew(name, piece)) this.addVersion(step, name, piece.form, piece.text);
     if (step.kind !== 'text') step.kind = piece.form === 'cut' ? 'text' : this.isMachine(name) ? 'machine' : 'ir';
   }

@@ -152,13 +152,13 @@ export class Reader extends Lexer {
   }
 
   expected(what: string, hint = ''): never {
-    if (this.kind === 'word') this.unfamiliarLines.add(this.line);
     if (this.kind === 'unclosed-string') this.fail('this string has no closing quote');
     if (this.source.startsWith('/*', this.start)) this.fail("this comment has no closing '*/'");
     if (this.kind === 'end') this.fail(`expected ${what}, but the text ends here`, this.spanAfterPrevious());
     if (this.startsLine && this.start > this.statementStart) {
       this.fail(`expected ${what} at the end of the line`, this.spanAfterPrevious());
     }
+    if (this.kind === 'word') this.unfamiliarLines.add(this.line);
     this.fail(`expected ${what}, but found ${this.describeToken()}${hint}`);
   }
 
