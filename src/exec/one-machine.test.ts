@@ -196,3 +196,21 @@ describe.each(['verify', 'sroa', 'gvn', 'dse', 'instcombine', 'scalarizer<load-s
     });
   },
 );
+
+test.each([8, 16])('a kernel with a tile of side %d gets a square workgroup that fills it', (side) => {
+  const tile = `[${side} x [${side} x i32]]`;
+  const text = `@tile = internal addrspace(3) global ${tile} poison
+    define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+      %x = call i32 @llvm.amdgcn.workitem.id.x()
+      %y = call i32 @llvm.amdgcn.workitem.id.y()
+      %own = getelementptr ${tile}, ptr addrspace(3) @tile, i32 0, i32 %y, i32 %x
+      store i32 %x, ptr addrspace(3) %own
+      call void @llvm.amdgcn.s.barrier()
+      %other = getelementptr ${tile}, ptr addrspace(3) @tile, i32 0, i32 %x, i32 %y
+      %v = load i32, ptr addrspace(3) %other
+      %slot = getelementptr ${tile}, ptr addrspace(1) %out, i32 0, i32 %y, i32 %x
+      store i32 %v, ptr addrspace(1) %slot
+      ret void
+    }`;
+  expect(seededLaunch(parseFunction(text)).workgroupSize).toEqual([side, side, 1]);
+});

@@ -95,6 +95,7 @@ export class Reference {
     }
     const reason = describeFailure(error);
     if (error.kind === 'step-budget') return { mark: 'unknown', reason, spentBudget: stepBudget };
+    if (error.brokenPromise) return { mark: 'unknown', reason: `${reason}, although ${error.brokenPromise}` };
     return { mark: error.kind === 'unsupported' ? 'unknown' : 'differs', reason };
   }
 

@@ -29,6 +29,8 @@ export class RunError extends InputError {
   readonly lane: LaneId | undefined;
   /** The instruction's text. After passes, the span only leads to what it was made from. */
   instruction: string | undefined = undefined;
+  /** A promise that nothing could go wrong here, on which a pass may have relied. */
+  brokenPromise: string | undefined = undefined;
 
   constructor(kind: RunErrorKind, problem: string, span?: Span, lane?: LaneId) {
     super(lane ? `${problem} (${describeLane(lane)})` : problem, span);

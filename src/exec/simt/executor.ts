@@ -19,7 +19,7 @@ import { Frame } from './frame.ts';
 import { allocateSlot } from './memory-instructions.ts';
 import { NO_PROMISES } from './promises/accesses.ts';
 import { Contract } from './promises/contract.ts';
-import { beforeInstruction, checkUniform } from './promises/instruction.ts';
+import { beforeInstruction, checkCall, checkUniform } from './promises/instruction.ts';
 import { applyCheck } from './promises/values.ts';
 import { missingBody, type Prepared, type Routine } from './routine.ts';
 import { traceStep, traceValue } from './tracing.ts';
@@ -76,6 +76,11 @@ export class Executor {
       const lane = kind === 'unsupported' ? undefined : this.wave.laneId;
       const located = new RunError(kind, problem, this.current?.origin.span, lane);
       located.instruction = this.current && printInstruction(this.current);
+      const speculated = this.frames.find(({ routine }) =>
+        hasAttribute(routine.fn.attributes.function, 'speculatable'),
+      );
+      if (speculated?.caller && !speculated.routine.isBuiltin)
+        located.brokenPromise = `@${speculated.routine.fn.name} is speculatable`;
       throw located;
     }
   }
@@ -111,6 +116,8 @@ export class Executor {
     const { action, operands, register, promises, token } = prepared;
     const columns = operands.map((operand) => frame.read(operand));
     if (promises) beforeInstruction(wave, promises, columns, frame);
+    if (columns.length > 0 && (inst.opcode === 'store' || inst.opcode === 'ret'))
+      frame.contract?.observeCopy(wave, inst, columns[0]);
     if (action === 'barrier') return this.reachBarrier();
     if (action === 'terminator') {
       if (promises?.isUniform && columns.length > 0) checkUniform(wave, columns[0]);
@@ -174,6 +181,7 @@ export class Executor {
       const { fn } = frame.routine;
       if (hasAttribute(fn.attributes.function, 'noreturn') && !isKernel(fn))
         throw new Trap('undefined-behaviour', `@${fn.name} is noreturn, but returns`);
+      if (frame.contract !== frame.caller?.contract) frame.contract?.close(wave, operand);
       for (const lane of wave.lanes) {
         if (operand) frame.returned[lane] = operand[lane];
         wave.stackOf(lane).truncate(frame.stackMarks[lane]);
@@ -228,7 +236,9 @@ export class Executor {
       throw new Trap('unsupported', `calls nest more than ${MAX_CALL_DEPTH} deep`);
     const stackMarks = wave.allLanes.map((lane) => wave.stackOf(lane).regions.length);
     const frame = new Frame(this.routineOf(fn), lanes, returned, stackMarks);
-    const { terms, parameterChecks } = frame.routine;
+    const call = caller?.openCall;
+    const { parameterChecks } = frame.routine;
+    const terms = frame.routine.termsAt(call);
     frame.caller = caller;
     frame.contract = caller?.contract;
     wave.lanes = lanes;
@@ -236,7 +246,7 @@ export class Executor {
     // A function that calls itself keeps its first contract, so that the chain stays short.
     if (terms && !frame.contract?.includes(terms))
       frame.contract = new Contract(terms, frame.contract, wave, args, !caller);
-    const call = caller?.openCall;
+    if (call && wave.dispatch.watch) checkCall(wave, call, frame);
     if (fn.functionType.variadic && call?.is('call')) {
       for (const lane of lanes) {
         wave.lane = lane;

@@ -61,12 +61,12 @@ export class Routine {
   /** Whether it is our body for a function that the module only declares. */
   readonly isBuiltin: boolean;
   readonly parameterChecks: readonly (Check | undefined)[];
-  readonly terms: Terms | undefined;
   private readonly dispatch: Dispatch;
   private readonly wholeWave: ReadonlySet<Instruction>;
   private readonly positionOf: EdgePosition;
   private readonly operands = new Map<Value, Operand>();
   private readonly prepared = new Map<Instruction, Prepared>();
+  private readonly terms = new Map<Instruction | undefined, Terms | undefined>();
   private readonly edges = new Map<Block, Map<Block, PreparedEdge>>();
   private readonly registerValues: Value[] = [];
   private readonly blankColumn: readonly Datum[];
@@ -86,8 +86,14 @@ export class Routine {
     this.parameterChecks = checked.map(({ type, attributes, index }) =>
       checkFor(type, attributes, `argument ${index} of @${fn.name}`),
     );
-    this.terms = dispatch.watch && termsOf(fn);
     this.positionOf = orderBlocks(fn, (nodes) => dispatch.inOrder(nodes));
+  }
+
+  /** What the function and a call of it promise between them. */
+  termsAt(call: Instruction | undefined): Terms | undefined {
+    if (this.dispatch.watch && !this.terms.has(call))
+      this.terms.set(call, termsOf(this.fn, call?.is('call') ? call.data.attributes : undefined));
+    return this.terms.get(call);
   }
 
   registerOf(value: Value): number {

@@ -2,16 +2,18 @@
 import { flatWorkgroupSizes, requiredWorkgroupSize } from '../../compiler/analysis/workgroup-size.ts';
 import { asGep, memoryAccess } from '../../compiler/ir/addressing.ts';
 import { hasAttribute } from '../../compiler/ir/attributes.ts';
-import { calledFunction, isCallSite } from '../../compiler/ir/calls.ts';
+import { calledFunction, intrinsicName } from '../../compiler/ir/calls.ts';
 import type { Argument, Func } from '../../compiler/ir/function.ts';
-import { isOp } from '../../compiler/ir/instruction.ts';
+import type { Instruction } from '../../compiler/ir/instruction.ts';
 import { I32, I8, scalarOf, type Type } from '../../compiler/ir/types.ts';
 import type { Value } from '../../compiler/ir/value.ts';
 import { reachableFrom } from '../../compiler/graph/orders.ts';
 import { InputError } from '../../compiler/support/diagnostics.ts';
+import { builtinCalledBy } from '../../compiler/targets/amdgpu/builtins/library.ts';
 import { Random } from '../../compiler/support/random.ts';
 import { elementFormat, elementSize, type Element, type ElementType } from '../launch/elements.ts';
-import { volume, type Launch, type LaunchArgument } from '../launch/launch.ts';
+import { volume, type Dimensions, type Launch, type LaunchArgument } from '../launch/launch.ts';
+import { DEFINED, type Region } from '../launch/memory.ts';
 import { RunError } from '../launch/run-error.ts';
 import { LOCAL } from './address-spaces.ts';
 import { referencedType } from './arguments.ts';
@@ -21,6 +23,7 @@ import { elementTypeFor } from './element-types.ts';
 import { defaultWaveSize, defaultWorkgroupSize, isKernel } from './entry.ts';
 import { interpret } from './interpret.ts';
 import { dynamicLdsBytes } from './launch-limits.ts';
+import { copiesOf } from './promises/pointer-arguments.ts';
 import { statedRange } from './promises/values.ts';
 import { TOO_LARGE_TO_HOLD, canHold } from './stored-values.ts';
 import type { Shader } from '../../compiler/targets/dxil/shader.ts';
@@ -42,6 +45,10 @@ const SCALES: readonly Scale[] = [
   { bufferLength: 1024, largestElement: 63, scalars: [0, 0] },
 ];
 
+/** For square workgroups: matrices that hold a whole number of the usual tiles. */
+const TILED: Scale = { bufferLength: 1024, largestElement: 7, scalars: [32, 32] };
+const TILE_SIDES = [16, 8, 32, 4];
+
 const TRIAL_STEP_BUDGET = 25_000;
 
 /** The first of a few launches under which the function runs to its end, or else the first that was only slow or short. */
@@ -51,7 +58,15 @@ export function seededLaunch(
   seed: number = 1,
   shader: Shader | undefined = shaderOf(fn),
 ): Launch {
-  const make = (scale: Scale): Launch => ({ ...makeLaunch(fn, shader, scale, new Random(seed)), waveSize, shader });
+  const make = (scale: Scale, size: Dimensions = defaultWorkgroupSize(fn)): Launch => ({
+    ...makeLaunch(fn, shader, size, scale, new Random(seed)),
+    waveSize,
+    shader,
+  });
+  for (const size of shader ? [] : squareWorkgroups(fn)) {
+    const launch = make(TILED, size);
+    if (storesOnlyDefinedValues(fn, launch)) return launch;
+  }
   let imperfect: Launch | undefined;
   for (const scale of SCALES) {
     const launch = make(scale);
@@ -67,8 +82,36 @@ export function seededLaunch(
   return imperfect ?? make(SCALES[0]);
 }
 
-function makeLaunch(fn: Func, shader: Shader | undefined, scale: Scale, random: Random): Launch {
-  const size = defaultWorkgroupSize(fn);
+function readsSecondId(inst: Instruction): boolean {
+  if (intrinsicName(inst) === 'llvm.amdgcn.workitem.id.y') return true;
+  const axis = /get_(local|global)_id$/.test(builtinCalledBy(inst)?.name ?? '') ? inst.operand(1) : undefined;
+  return axis?.kind === 'int' && axis.value === 1n;
+}
+
+/** The sizes to try for a kernel that works in two dimensions. */
+function squareWorkgroups(fn: Func): Dimensions[] {
+  const callees = (caller: Func): Func[] => [...caller.instructions()].flatMap((inst) => calledFunction(inst) ?? []);
+  const isPlanar = [...reachableFrom([fn], callees)].some((each) => [...each.instructions()].some(readsSecondId));
+  if (!isKernel(fn) || !isPlanar) return [];
+  if (requiredWorkgroupSize(fn)) return [defaultWorkgroupSize(fn)];
+  const [least, most] = flatWorkgroupSizes(fn);
+  return TILE_SIDES.filter((side) => side ** 2 >= least && side ** 2 <= most).map((side) => [side, side, 1]);
+}
+
+/** A workgroup that is smaller than the kernel's tile runs too, but computes with LDS that nothing has filled. */
+function storesOnlyDefinedValues(fn: Func, launch: Launch): boolean {
+  try {
+    const { buffers, doubts } = interpret(fn.module, { ...launch, stepBudget: TRIAL_STEP_BUDGET });
+    const storedStates = ({ states, writers }: Region): number[] => [...states].filter((_, byte) => writers?.[byte]);
+    const stored = [...buffers.values()].flatMap(({ region }) => storedStates(region));
+    return !doubts?.has('bounds') && stored.length > 0 && stored.every((state) => state === DEFINED);
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}
+
+function makeLaunch(fn: Func, shader: Shader | undefined, size: Dimensions, scale: Scale, random: Random): Launch {
   if (shader) {
     const length = Math.max(volume(size), scale.bufferLength / 2);
     const source: ElementSource = (type, isConstant) =>
@@ -137,7 +180,7 @@ function isBufferDescriptor(argument: Argument): boolean {
 
 /** What the function loads or stores through a pointer argument, going by the first access that it leads to. */
 function accessedType(argument: Argument): Type {
-  for (const pointer of reachableFrom<Value>([argument], derivedPointers)) {
+  for (const pointer of reachableFrom<Value>([argument], copiesOf)) {
     for (const user of pointer.users()) {
       const access = memoryAccess(user);
       if (access?.pointer === pointer && access.type.kind !== 'pointer') return access.type;
@@ -146,19 +189,4 @@ function accessedType(argument: Argument): Type {
     }
   }
   return I32;
-}
-
-/** Follows a pointer through arithmetic, calls, and the stack slots that unoptimised code keeps it in. */
-function derivedPointers(pointer: Value): Value[] {
-  return pointer.uses().flatMap(({ user, index }): Value[] => {
-    if (isCallSite(user)) return calledFunction(user)?.arguments.slice(index - 1, index) ?? [];
-    if (user.opcode === 'store')
-      return index === 0
-        ? user
-            .operand(1)
-            .users()
-            .filter((load) => isOp(load, 'load'))
-        : [];
-    return user.type.kind === 'pointer' && user.opcode !== 'load' ? [user] : [];
-  });
 }

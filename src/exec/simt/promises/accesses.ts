@@ -16,8 +16,8 @@ export interface AccessPromises {
   readonly isInvariant: boolean;
   /** A load from memory that this kernel has not stored to. */
   readonly isUnclobbered: boolean;
-  /** The type in `!tbaa`, and then its ancestors. */
-  readonly types: readonly Metadata[];
+  /** The types that `!tbaa` leads through, from the outermost struct to the root, and the offset within each. */
+  readonly path: ReadonlyMap<Metadata, bigint>;
   readonly scopes: readonly MetadataNode[];
   /** The scopes in `!noalias`. */
   readonly apartFrom: readonly MetadataNode[];
@@ -34,7 +34,7 @@ export const NO_PROMISES: AccessPromises = {
   isPlain: false,
   isInvariant: false,
   isUnclobbered: false,
-  types: [],
+  path: new Map(),
   scopes: [],
   apartFrom: [],
   excludedSpaces: [],
@@ -59,7 +59,7 @@ export function accessPromises(inst: Instruction): AccessPromises {
     isPlain,
     isInvariant: isLoad && isPlain && (isConstant || inst.attachment('invariant.load') !== undefined),
     isUnclobbered: inst.attachment('amdgpu.noclobber') !== undefined,
-    types: isPlain ? typeAndAncestors(inst.attachment('tbaa')) : [],
+    path: accessPath(isPlain ? inst.attachment('tbaa') : undefined),
     scopes: nodes('alias.scope'),
     apartFrom: nodes('noalias'),
     excludedSpaces: metadataIntegers(inst, 'noalias.addrspace'),
@@ -82,17 +82,37 @@ function rootOf(pointer: Value): Value | undefined {
   return isObject ? root : undefined;
 }
 
-/** Both a tag and a type have what they lead to as their second operand. An old tag is the type itself. */
-function typeAndAncestors(tag: MetadataNode | undefined): Metadata[] {
-  const chain = new Set<Metadata>();
-  let type = tag?.operands[0]?.kind === 'string' ? tag : tag?.operands[1];
-  for (; type?.kind === 'node' && !chain.has(type); type = type.operands[1]) chain.add(type);
-  return [...chain];
+function integerOf(operand: Metadata | null | undefined): bigint {
+  return operand?.kind === 'value' && operand.value.kind === 'int' ? operand.value.value : 0n;
 }
 
-/** Whether `!tbaa` says that two accesses cannot touch the same bytes. */
-export function haveDistinctTypes({ types: a }: AccessPromises, { types: b }: AccessPromises): boolean {
-  return a.length > 0 && a[0] !== b[0] && a.at(-1) === b.at(-1) && !a.includes(b[0]) && !b.includes(a[0]);
+/** A type lists its fields, each with an offset. A scalar's one field is its parent. An old tag is the type itself. */
+function accessPath(tag: MetadataNode | undefined): Map<Metadata, bigint> {
+  const path = new Map<Metadata, bigint>();
+  const isOld = tag?.operands[0]?.kind === 'string';
+  let type = isOld ? tag : tag?.operands[0];
+  let offset = isOld ? 0n : integerOf(tag?.operands[2]);
+  while (type?.kind === 'node' && !path.has(type)) {
+    path.set(type, offset);
+    const { operands }: MetadataNode = type;
+    let field = 1;
+    while (field + 2 < operands.length && integerOf(operands[field + 3]) <= offset) field += 2;
+    if (operands.length > 3) offset -= integerOf(operands[field + 1]);
+    else offset = 0n;
+    // In the newer format, which is not followed, a type starts with its parent.
+    type = operands[0]?.kind === 'string' ? operands[field] : undefined;
+  }
+  return path;
+}
+
+/** Whether `!tbaa` says that two accesses cannot touch the same bytes: they share a root, and neither leads to the other. */
+export function haveDistinctTypes({ path: a }: AccessPromises, { path: b }: AccessPromises): boolean {
+  if (a.size === 0 || b.size === 0) return false;
+  const [[baseOfA, offsetOfA]] = a;
+  const [[baseOfB, offsetOfB]] = b;
+  const leadsTo = (path: typeof a, base: Metadata, offset: bigint): boolean => path.get(base) === offset;
+  if (leadsTo(a, baseOfB, offsetOfB) || leadsTo(b, baseOfA, offsetOfA)) return false;
+  return [...a.keys()].at(-1) === [...b.keys()].at(-1);
 }
 
 /** Whether `!alias.scope` and `!noalias` say so: in some domain, one is apart from all the scopes of the other. */

@@ -1,5 +1,5 @@
 /** Gathers all that one instruction promises, and checks it around the instruction's own behaviour. */
-import { findAttribute } from '../../../compiler/ir/attributes.ts';
+import { findAttribute, hasAttribute } from '../../../compiler/ir/attributes.ts';
 import { intrinsicName } from '../../../compiler/ir/calls.ts';
 import type { Func } from '../../../compiler/ir/function.ts';
 import type { Instruction } from '../../../compiler/ir/instruction.ts';
@@ -55,6 +55,11 @@ export function beforeInstruction(wave: Wave, promises: InstructionPromises, col
   const { operands, synchronisation, waiver } = promises;
   wave.access = promises.access;
   if (synchronisation) wave.dispatch.watch?.synchronise(wave, synchronisation);
+  const unsynchronised =
+    synchronisation &&
+    !synchronisation.syncScope?.startsWith('singlethread') &&
+    findRunning(frame, (fn) => !isKernel(fn) && hasAttribute(fn.attributes.function, 'nosync'));
+  if (unsynchronised) wave.doubt('effects', `@${unsynchronised.name} is nosync, but releases or acquires`);
   operands.forEach((check, at) => {
     if (check) columns[at] = applyCheck(check, wave, columns[at]);
   });
@@ -65,6 +70,20 @@ export function beforeInstruction(wave: Wave, promises: InstructionPromises, col
     if (findAttribute(attributes.function, waiver))
       wave.doubt('launch-value', `@${name} uses the value that its "${waiver}" gives up`);
   }
+}
+
+function findRunning(innermost: Frame | undefined, matches: (fn: Func) => boolean): Func | undefined {
+  for (let frame = innermost; frame; frame = frame.caller) if (matches(frame.routine.fn)) return frame.routine.fn;
+  return undefined;
+}
+
+/** `frame` is the one that the call enters. */
+export function checkCall(wave: Wave, call: Instruction, { routine: { fn }, caller }: Frame): void {
+  if (hasAttribute(fn.attributes.function, 'norecurse') && findRunning(caller, (other) => other === fn))
+    wave.doubt('call', `@${fn.name} is norecurse, but recurses`);
+  const listed = call.attachment('callees')?.operands;
+  if (listed && !listed.some((operand) => operand?.kind === 'value' && operand.value === fn))
+    wave.doubt('call', `@${fn.name} is called, but is not among the call's !callees`);
 }
 
 export function checkUniform(wave: Wave, column: Column): void {

@@ -29,10 +29,12 @@ interface Clock {
   acquired: number;
 }
 
-const MAX_WATCHED_BYTES = 2 ** 20;
+/** A larger object's shadow is sparse, and all of those together remember only this many bytes. */
+const MAX_DENSE_BYTES = 2 ** 20;
 
 export class MemoryWatch {
   private readonly mayRace: boolean;
+  private sparseBytes = 0;
   private readonly shadows = new WeakMap<Region, Shadow>();
   private readonly deadSlots = new WeakSet<Region>();
   /** By wave for what reaches its workgroup, and by workgroup for what reaches further. */
@@ -78,7 +80,7 @@ export class MemoryWatch {
     if (promises.isInvariant || promises.isUnclobbered) checkNeverWritten(wave, place);
 
     const isRemembered = promises.scopes.length + promises.apartFrom.length > 0 || promises.isInvariant;
-    const needsShadow = isRemembered || (writes && (promises.types.length > 0 || (shared && this.mayRace)));
+    const needsShadow = isRemembered || (writes && (promises.path.size > 0 || (shared && this.mayRace)));
     const shadow = this.shadows.get(region) ?? (needsShadow ? this.startShadow(region) : undefined);
     if (!shadow) return;
     const lastWrite = shadow.writes[offset];
@@ -87,13 +89,14 @@ export class MemoryWatch {
     if (lastRead) this.compare(wave, region, lastRead, writes);
     if (!writes && !isRemembered) return;
     const touch = { promises, wave, lane: wave.lane, scopeEpoch: wave.scopeEpoch, time: wave.dispatch.steps };
-    const touches = writes ? shadow.writes : (shadow.reads ??= Array<Touch | undefined>(region.size));
+    const touches = writes ? shadow.writes : (shadow.reads ??= noTouches(region));
+    if (region.size > MAX_DENSE_BYTES && !touches[offset] && (this.sparseBytes += size) > MAX_DENSE_BYTES)
+      return wave.doubt('possible-aliasing', `too much of ${region.name} is used for its promises to be checked`);
     for (let byte = offset; byte < offset + size; byte++) touches[byte] = touch;
   }
 
-  private startShadow(region: Region): Shadow | undefined {
-    if (region.size > MAX_WATCHED_BYTES) return undefined;
-    const shadow = { writes: Array<Touch | undefined>(region.size), reads: undefined };
+  private startShadow(region: Region): Shadow {
+    const shadow = { writes: noTouches(region), reads: undefined };
     this.shadows.set(region, shadow);
     return shadow;
   }
@@ -121,6 +124,10 @@ export class MemoryWatch {
     const to = this.clocks.get(isInGroup ? reader : reader.workgroup);
     return from !== undefined && to !== undefined && from.released > time && to.acquired > time;
   }
+}
+
+function noTouches({ size }: Region): (Touch | undefined)[] {
+  return size > MAX_DENSE_BYTES ? [] : Array<Touch | undefined>(size);
 }
 
 function checkNeverWritten(wave: Wave, { region, offset }: Place): void {

@@ -134,6 +134,54 @@ describe('memory', () => {
     expect(doubts(NEXT + body.replace('X', good), rest, 2)).toEqual([]);
   });
 
+  const BOTH = 'store i32 1, G %a\nstore i32 2, G %b\nret G %a';
+  test.each([
+    ['capture', 'captures(none)', '', 'store G %a, G %b\nret G %b'],
+    ['capture', 'nocapture', 'captures(ret: address, provenance)', BOTH],
+    ['capture', 'captures(address)', 'captures(address, read_provenance)', BOTH],
+    ['returned', 'returned', '', 'ret G %b'],
+    ['initialization', 'initializes((0, 8))', 'initializes((0, 4))', BOTH],
+    ['initialization', 'initializes((0, 4))', '', `%old = load i32, G %a\n${BOTH}`],
+  ])('%s: an argument that is %s, on the function or the call', (kind, bad, good, body) => {
+    const found = (ofFunction: string, ofCall: string) =>
+      doubts(
+        `%s = getelementptr i32, G %in, i32 2\n%p = call G @f(G ${ofCall} %in, G %s)\n%r = add i32 0, 0`,
+        `define G @f(G ${ofFunction} %a, G %b) {\n${body}\n}`,
+      );
+    expect([found(bad, ''), found('', bad), found(good, good)]).toEqual([[kind], [kind], []]);
+  });
+
+  test.each([
+    ['effects', 'call i32 @f(i1 false) X', 'memory(none)', 'memory(read)', ''],
+    ['effects', 'call i32 @f(i1 false)', 'nosync', '', 'X'],
+    ['call', 'call i32 @f(i1 true)', 'norecurse', '', 'X'],
+    ['call', 'call i32 @f(i1 false), !callees !{ptr X}', '@k', '@f', ''],
+  ])('%s: %s with %s', (kind, call, bad, good, attribute) => {
+    const f = `@v = addrspace(1) global i32 1
+      define i32 @f(i1 %again) ${attribute} {
+        %v = load atomic i32, G @v acquire, align 4
+        br i1 %again, label %more, label %end
+      more:
+        %w = call i32 @f(i1 false)
+        br label %end
+      end:
+        ret i32 %v
+      }`;
+    const found = (word: string) => doubts(`%r = ${call.replace('X', word)}`, f.replace('X', word));
+    expect([found(bad), found(good)]).toEqual([[kind], []]);
+  });
+
+  test('!tbaa keeps the fields of a struct apart, but not from their own type', () => {
+    const struct = `${TYPES}\n!7 = !{!"pair", !2, i64 0, !2, i64 4}\n!8 = !{!7, !2, i64 0}\n!9 = !{!7, !2, i64 4}`;
+    const readAs = (tag: string) => doubts(`store i32 1, G %in, !tbaa !9\n%r = load i32, G %in, !tbaa ${tag}`, struct);
+    expect(['!8', '!6', '!9', '!5', '!4'].map(readAs)).toEqual([['types'], ['types'], [], [], []]);
+  });
+
+  test('a large object is watched too', () => {
+    const body = 'store i32 1, G @big, !tbaa !5\n%r = load i32, G @big, !tbaa !6';
+    expect(doubts(body, `@big = internal addrspace(1) global [300000 x i32] poison\n${TYPES}`)).toEqual(['types']);
+  });
+
   test('a readonly argument is not written through', () => {
     expect(doubts('%r = call i32 @f(G %in, G %out)', OVERWRITES('readonly'))).toEqual(['argument']);
   });
@@ -155,6 +203,12 @@ describe('marks', () => {
     expect([mark, reason]).toEqual(['unknown', expect.stringContaining('the input breaks a promise')]);
     expect(judge(kernel(call('%in'), OVERWRITES('')), kernel(call('%in'), forwarded)).mark).toBe('differs');
     expect(judge(kernel(call('%next'), OVERWRITES('noalias')), kernel(call('%next'), forwarded)).mark).toBe('same');
+  });
+
+  test('a pass that runs a speculatable function early is not blamed for its fault', () => {
+    const f = 'define i32 @f(i32 %x) speculatable {\n%q = udiv i32 1, %x\nret i32 %q\n}';
+    const [late, early] = ['', '%q = call i32 @f(i32 0)\n'].map((call) => kernel(`${call}%r = add i32 0, 0`, f));
+    expect(judge(late, early)).toMatchObject({ mark: 'unknown', reason: expect.stringContaining('speculatable') });
   });
 
   test('a pass that adds a false promise is not cleared', () => {
