@@ -214,3 +214,15 @@ test.each([8, 16])('a kernel with a tile of side %d gets a square workgroup that
     }`;
   expect(seededLaunch(parseFunction(text)).workgroupSize).toEqual([side, side, 1]);
 });
+
+test.each([
+  ['"target-cpu"="gfx1030"', 'i64', 32],
+  ['"target-cpu"="gfx11-generic"', 'i64', 32],
+  ['"target-cpu"="gfx900"', 'i32', 64],
+  ['"target-cpu"="gfx1100" "target-features"="+wavefrontsize32"', 'i64', 32],
+  ['"target-cpu"="gfx1100" "target-features"="+wavefrontsize32,-wavefrontsize32,+wavefrontsize64"', 'i32', 64],
+  ['', 'i32', 32],
+])('a kernel with %s and a ballot of %s runs in waves of %d', (attributes, type, size) => {
+  const text = kernel(`%mask = call ${type} @llvm.amdgcn.ballot.${type}(i1 true)\n%r = add i32 0, 0`, '', attributes);
+  expect(seededLaunch(parseFunction(text)).waveSize).toBe(size);
+});

@@ -194,6 +194,13 @@ describe('a bad pass', () => {
     }
   });
 
+  test('only swapped one metadata node for another', async () => {
+    const loading = (node: string) =>
+      whole(fn('k', `%v = load i32, ptr addrspace(1) %p, !range ${node}; ${stores('%v')}`)) +
+      '\n!0 = !{i32 0, i32 99}\n!1 = !{i32 99, i32 0}\n';
+    expect(await verdictOf(start(loading('!0')) + after('A on k', loading('!1')), ONE_LANE)).toMatch(/^A: .*poison/);
+  });
+
   test('left an instruction unfinished in the last step', async () => {
     const unfinished = fn('k', `%v = add i32 3,; ${stores('%v')}`);
     expect(await verdictOf(CORRECT + after('B on k', unfinished))).toMatch(/^B: its output is invalid/);

@@ -150,10 +150,11 @@ export function headerOf(functionText: string): string {
   return functionText.slice(0, endOfLine(functionText, functionText.search(/^define /m)));
 }
 
-/** Apart from comments, and from metadata and attribute groups, which are numbered afresh in each print. */
-export function isSameCode(a: string, b: string): boolean {
+/** Apart from comments, and unless `numbersCount`, from metadata and attribute groups, which each print numbers afresh. */
+export function isSameCode(a: string, b: string, numbersCount: boolean = false): boolean {
   if (a === b) return true;
-  const code = (line: string): string => withoutComment(line).replace(/([!#])\d+/g, '$1');
+  const code = (line: string): string =>
+    numbersCount ? withoutComment(line) : withoutComment(line).replace(/([!#])\d+/g, '$1');
   let [inA, inB] = [0, 0];
   while (inA < a.length && inB < b.length) {
     const [lineA, lineB] = [a.slice(inA, endOfLine(a, inA)), b.slice(inB, endOfLine(b, inB))];

@@ -52,6 +52,7 @@ export class History {
   /** The legacy pass manager names no function in its banners, but works through one function at a time. */
   private currentFunction: string | undefined;
   private globalsText: string | undefined;
+  private moduleFunctions = new Map<string, string>();
   /** For each function, the steps at which it was printed whole, changed or not. */
   private readonly prints = new Map<string, { readonly step: number }[]>();
   /** For each function and for the whole module, the steps that may have changed it and printed nothing. */
@@ -216,6 +217,11 @@ export class History {
       .replace(/^\s*; ModuleID.*/, '')
       .trim();
     step.changedGlobals ||= this.globalsText !== undefined && !isSameCode(this.globalsText, globalsText);
+    // Where every number still stands for the same thing, a function that uses another one has changed.
+    const isRenumbered = ({ functionName = NO_FUNCTION, text }: Piece): boolean =>
+      !step.changed.has(functionName) && !isSameCode(this.moduleFunctions.get(functionName) ?? text, text, true);
+    step.changedGlobals ||= this.globalsText === globalsText && pieces.some(isRenumbered);
+    this.moduleFunctions = new Map(pieces.map(({ functionName = NO_FUNCTION, text }) => [functionName, text]));
     this.globalsText = globalsText;
     this.modules.push({ step: step.index, text: module });
     if (step.kind === 'absent') step.kind = 'ir';

@@ -5,6 +5,7 @@ import { listedFunctions, loaderKernelKind } from '../../compiler/ir/constructor
 import type { Func } from '../../compiler/ir/function.ts';
 import type { Module } from '../../compiler/ir/module.ts';
 import { InputError } from '../../compiler/support/diagnostics.ts';
+import { statedProcessor, statedWaveSizes } from '../../compiler/targets/amdgpu/target-attributes.ts';
 import type { Dimensions } from '../launch/launch.ts';
 import { groupSizeOf, outlineAt, usualWaveSize } from './dxil/shader-launch.ts';
 
@@ -57,17 +58,20 @@ export function defaultWorkgroupSize(fn: Func): Dimensions {
   return [Math.max(least, Math.min(isGpuCode ? 64 : 1, most)), 1, 1];
 }
 
-/**
- * A shader's is 32 unless it requires another. Other code goes by the width of the module's lane masks, then the
- * function's features, then its processor.
- */
+/** The width of the masks that the module's intrinsics of these names give. */
+function maskWidth({ functions }: Module, names: RegExp): 32 | 64 | undefined {
+  const masks = [...functions].filter(({ name }) => names.test(name));
+  if (masks.length === 0) return undefined;
+  return masks.some(({ name }) => /^llvm\.amdgcn\.\w+\.i32/.test(name)) ? 32 : 64;
+}
+
+/** A shader's is 32 unless it requires another. A ballot is the weakest hint, since either width suits either size. */
 export function defaultWaveSize(fn: Func): 32 | 64 {
   const shader = outlineAt(fn);
   if (shader) return usualWaveSize(shader);
-  const masks = [...fn.module.functions].filter(({ name }) => /^llvm\.amdgcn\.(if|loop|ballot|[if]cmp)\.i/.test(name));
-  if (masks.length > 0) return masks.some(({ name }) => /^llvm\.amdgcn\.\w+\.i32/.test(name)) ? 32 : 64;
-  const attribute = (name: string): string => findAttribute(fn.attributes.function, name)?.value ?? '';
-  const feature = /\+wavefrontsize(32|64)/.exec(attribute('target-features'));
-  const isNarrow = feature ? feature[1] === '32' : /^gfx1\d{3}/.test(attribute('target-cpu'));
-  return isNarrow ? 32 : 64;
+  const stated = maskWidth(fn.module, /^llvm\.amdgcn\.(if|loop)\.i/) ?? statedWaveSizes(fn).at(0);
+  if (stated) return stated;
+  const processor = statedProcessor(fn);
+  if (processor) return /^gfx1\d/.test(processor) ? 32 : 64;
+  return maskWidth(fn.module, /^llvm\.amdgcn\.(ballot|[if]cmp)\.i/) ?? 64;
 }
