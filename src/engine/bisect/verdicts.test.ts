@@ -201,9 +201,19 @@ describe('a bad pass', () => {
     expect(await verdictOf(start(loading('!0')) + after('A on k', loading('!1')), ONE_LANE)).toMatch(/^A: .*poison/);
   });
 
-  test('left an instruction unfinished in the last step', async () => {
-    const unfinished = fn('k', `%v = add i32 3,; ${stores('%v')}`);
-    expect(await verdictOf(CORRECT + after('B on k', unfinished))).toMatch(/^B: its output is invalid/);
+  test('changed how a workgroup finds its data', async () => {
+    const storing = (shift: number) =>
+      fn(
+        'k',
+        `%g = call i32 @llvm.amdgcn.workgroup.id.x(); %i = shl i32 %g, ${shift}; %q = getelementptr i32, ptr addrspace(1) %p, i32 %i; store i32 0, ptr addrspace(1) %q`,
+      );
+    expect(await verdictOf(start(storing(6)) + after('A on k', storing(5)))).toMatch(/^A: element 32/);
+  });
+
+  test.each(['add i32 3,', 'add i32 3, i32 4'])('left "%s" in the last step', async (broken) => {
+    expect(await verdictOf(CORRECT + after('B on k', fn('k', `%v = ${broken}; ${stores('%v')}`)))).toMatch(
+      /^B: its output is invalid/,
+    );
   });
 
   test('is found in a kernel that the dump prints only later', async () => {

@@ -2,14 +2,12 @@
 import { flatWorkgroupSizes, requiredWorkgroupSize } from '../../compiler/analysis/workgroup-size.ts';
 import { asGep, memoryAccess } from '../../compiler/ir/addressing.ts';
 import { hasAttribute } from '../../compiler/ir/attributes.ts';
-import { calledFunction, intrinsicName } from '../../compiler/ir/calls.ts';
+import { calledFunction } from '../../compiler/ir/calls.ts';
 import type { Argument, Func } from '../../compiler/ir/function.ts';
-import type { Instruction } from '../../compiler/ir/instruction.ts';
 import { I32, I8, scalarOf, type Type } from '../../compiler/ir/types.ts';
 import type { Value } from '../../compiler/ir/value.ts';
 import { reachableFrom } from '../../compiler/graph/orders.ts';
 import { InputError } from '../../compiler/support/diagnostics.ts';
-import { builtinCalledBy } from '../../compiler/targets/amdgpu/builtins/library.ts';
 import { Random } from '../../compiler/support/random.ts';
 import { elementFormat, elementSize, type Element, type ElementType } from '../launch/elements.ts';
 import { volume, type Dimensions, type Launch, type LaunchArgument } from '../launch/launch.ts';
@@ -25,6 +23,7 @@ import { interpret } from './interpret.ts';
 import { dynamicLdsBytes } from './launch-limits.ts';
 import { copiesOf } from './promises/pointer-arguments.ts';
 import { statedRange } from './promises/values.ts';
+import { tellingGrids } from './seeded-grids.ts';
 import { TOO_LARGE_TO_HOLD, canHold } from './stored-values.ts';
 import type { Shader } from '../../compiler/targets/dxil/shader.ts';
 
@@ -47,7 +46,6 @@ const SCALES: readonly Scale[] = [
 
 /** For square workgroups: matrices that hold a whole number of the usual tiles. */
 const TILED: Scale = { bufferLength: 1024, largestElement: 7, scalars: [32, 32] };
-const TILE_SIDES = [16, 8, 32, 4];
 
 const TRIAL_STEP_BUDGET = 25_000;
 
@@ -63,9 +61,11 @@ export function seededLaunch(
     waveSize,
     shader,
   });
-  for (const size of shader ? [] : squareWorkgroups(fn)) {
-    const launch = make(TILED, size);
-    if (storesOnlyDefinedValues(fn, launch)) return launch;
+  for (const { size, workgroups, isPlanar } of shader ? [] : tellingGrids(fn)) {
+    for (const scale of isPlanar ? [TILED] : SCALES.slice(0, 2)) {
+      const launch = { ...make(scale, size), workgroups };
+      if (storesOnlyDefinedValues(fn, launch)) return launch;
+    }
   }
   let imperfect: Launch | undefined;
   for (const scale of SCALES) {
@@ -80,22 +80,6 @@ export function seededLaunch(
     }
   }
   return imperfect ?? make(SCALES[0]);
-}
-
-function readsSecondId(inst: Instruction): boolean {
-  if (intrinsicName(inst) === 'llvm.amdgcn.workitem.id.y') return true;
-  const axis = /get_(local|global)_id$/.test(builtinCalledBy(inst)?.name ?? '') ? inst.operand(1) : undefined;
-  return axis?.kind === 'int' && axis.value === 1n;
-}
-
-/** The sizes to try for a kernel that works in two dimensions. */
-function squareWorkgroups(fn: Func): Dimensions[] {
-  const callees = (caller: Func): Func[] => [...caller.instructions()].flatMap((inst) => calledFunction(inst) ?? []);
-  const isPlanar = [...reachableFrom([fn], callees)].some((each) => [...each.instructions()].some(readsSecondId));
-  if (!isKernel(fn) || !isPlanar) return [];
-  if (requiredWorkgroupSize(fn)) return [defaultWorkgroupSize(fn)];
-  const [least, most] = flatWorkgroupSizes(fn);
-  return TILE_SIDES.filter((side) => side ** 2 >= least && side ** 2 <= most).map((side) => [side, side, 1]);
 }
 
 /** A workgroup that is smaller than the kernel's tile runs too, but computes with LDS that nothing has filled. */

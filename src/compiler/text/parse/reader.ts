@@ -23,6 +23,9 @@ export function didYouMean(sigil: string, written: Key, candidates: Iterable<Key
   return isNear ? `; did you mean '${spellKey(sigil, nearest)}'?` : '';
 }
 
+/** Out of place, such a word is a mistake and not newer syntax. */
+const COMMON_TYPE = /^(?:i\d+|ptr|half|float|double|void|label)$/;
+
 /** The lexer, with the steps that every grammar rule takes and the errors found so far. */
 export class Reader extends Lexer {
   readonly diagnostics: Diagnostic[] = [];
@@ -158,7 +161,7 @@ export class Reader extends Lexer {
     if (this.startsLine && this.start > this.statementStart) {
       this.fail(`expected ${what} at the end of the line`, this.spanAfterPrevious());
     }
-    if (this.kind === 'word') this.unfamiliarLines.add(this.line);
+    if (this.kind === 'word' && !COMMON_TYPE.test(this.text)) this.unfamiliarLines.add(this.line);
     this.fail(`expected ${what}, but found ${this.describeToken()}${hint}`);
   }
 
