@@ -108,10 +108,7 @@ function machineText({ functions }: Snapshot): string {
 }
 
 function formatRemarks({ remarks, scheduled }: StepReport, reporter: Reporter): string {
-  const notes = remarks.map(({ message, line }) => {
-    const span = line === undefined ? undefined : { line, column: 1 };
-    return reporter.heading({ severity: 'note', message: `${scheduled.pass.name}: ${message}`, span });
-  });
+  const notes = remarks.map(({ message, span }) => reporter.heading({ severity: 'note', message: `${scheduled.pass.name}: ${message}`, span }));
   return notes.join('');
 }
 

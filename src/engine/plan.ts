@@ -1,4 +1,5 @@
 import { hasPromotableAllocas } from '../compiler/analysis/promotable-allocas.ts';
+import { markDebugVariables } from '../compiler/ir/debug-variables.ts';
 import type { Module } from '../compiler/ir/module.ts';
 import { FROM_SHADER_SOURCE } from '../compiler/ir/shader/markers.ts';
 import { entryStage } from '../compiler/ir/shader/triple.ts';
@@ -101,5 +102,6 @@ function stopAt({ error }: Obstacle): ScheduledPass {
 export function startProgram(module: Module, { options }: Plan): Program {
   // On its way to GCN, DXIL stays DXIL until a pass changes that.
   if (options.cpu === undefined || !isDescribed(shaderForm(module))) module.triple = options.triple;
+  markDebugVariables(module);
   return { module, machine: undefined };
 }

@@ -2,9 +2,10 @@ import { GenericSsaUpdater } from '../graph/ssa-updater.ts';
 import type { Block } from '../ir/block.ts';
 import { Builder } from '../ir/builder.ts';
 import { poisonConstant } from '../ir/constants.ts';
-import { isOp } from '../ir/instruction.ts';
+import { Instruction, isOp } from '../ir/instruction.ts';
 import type { Identified } from '../ir/origin.ts';
 import { addIncoming, blockOfUse, incomingEntries, type Phi } from '../ir/phi.ts';
+import { inheritVariables } from '../ir/source-variables.ts';
 import type { Type } from '../ir/types.ts';
 import type { Use, Value } from '../ir/value.ts';
 
@@ -29,6 +30,7 @@ export class SsaUpdater extends GenericSsaUpdater<Block, Value> {
       undefinedValue: () => poisonConstant(type),
       createPhi: (block) => {
         const phi = Builder.atStart(block, origin).phi(type, [], name);
+        if (origin instanceof Instruction) inheritVariables(phi, origin);
         insertedPhis.push(phi);
         return phi;
       },

@@ -3,6 +3,7 @@ import type { Func } from './function.ts';
 import { Instruction } from './instruction.ts';
 import { MetadataValue, valueMetadata, type Metadata } from './metadata.ts';
 import { setIncomingBlock } from './phi.ts';
+import { copyVariables } from './source-variables.ts';
 import type { Value } from './value.ts';
 
 /** What stands for each value or block in a copy. One that is absent stands for itself. */
@@ -54,6 +55,7 @@ export function cloneBlocks(
     for (const inst of block.instructions) {
       const clone = cloneInstruction(inst);
       clone.name = renamed(inst.name);
+      copyVariables(clone, inst);
       copy.insert(clone);
       map.set(inst, clone);
     }

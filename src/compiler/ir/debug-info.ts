@@ -59,21 +59,21 @@ function asRecord(inst: Instruction): DebugRecord | undefined {
   return { name, operands: operands.concat(inst.attachment('dbg') ?? []) };
 }
 
-/** Says, in the form that `like` has, that its variable holds `value` from just before `place` on. */
-export function noteValue(like: VariableNote, value: Value, place: Instruction): void {
-  const { variable, expression, location, record } = like;
+/** Says what `like` says, and in its form, of `value`, just before `place`. */
+export function noteVariable(like: VariableNote, value: Value, place: Instruction): void {
+  const { kind, variable, expression, location, record } = like;
   const subject = valueMetadata(value);
   if (record) {
     const operands = [subject, variable, expression, ...(location ? [location] : [])];
-    place.debugRecords = [...place.debugRecords, { name: 'dbg_value', operands }];
+    place.debugRecords = [...place.debugRecords, { name: `dbg_${kind}`, operands }];
     place.touch();
     return;
   }
   const builder = Builder.before(place);
   const args: Value[] = [subject, variable, expression].map((metadata) => new MetadataValue(metadata));
   const hasOffset = builder.module.findFunction('llvm.dbg.value')?.arguments.length === 4;
-  if (hasOffset || builder.module.dialect === 'dxc') args.splice(1, 0, i64Constant(0));
-  const call = builder.intrinsic('llvm.dbg.value', [], VOID, args, '', functionAttributes('nounwind', 'readnone'));
+  if (kind === 'value' && (hasOffset || builder.module.dialect === 'dxc')) args.splice(1, 0, i64Constant(0));
+  const call = builder.intrinsic(`llvm.dbg.${kind}`, [], VOID, args, '', functionAttributes('nounwind', 'readnone'));
   call.setAttachment('dbg', location);
 }
 
@@ -90,4 +90,31 @@ export function eraseNotes(fn: Func, notes: readonly VariableNote[]): void {
 
 export function fieldOf(node: MetadataNode, name: string): MetadataField['value'] | undefined {
   return node.fields.find((field) => field.name === name)?.value;
+}
+
+/** A field that is another node. */
+export function nodeOf(node: MetadataNode | undefined, name: string): MetadataNode | undefined {
+  const value = node && fieldOf(node, name);
+  return value && typeof value === 'object' && 'fields' in value ? value : undefined;
+}
+
+/** The bits of its variable that an expression stands for: all, if `bits` is absent. Undefined if it computes anything. */
+export function fragmentOf({ fields }: MetadataNode): { start: number; bits?: number } | undefined {
+  if (fields.length === 0) return { start: 0 };
+  const [operation, start, bits] = fields.map(({ value }) => value);
+  const isFragment = fields.length === 3 && (operation === 'DW_OP_LLVM_fragment' || operation === 'DW_OP_bit_piece');
+  return isFragment ? { start: Number(start), bits: Number(bits) } : undefined;
+}
+
+/** Typedefs and qualifiers nest only a few deep, but bad metadata may form a circle. */
+const MAX_TYPE_DEPTH = 32;
+
+export function declaredBits(variable: MetadataNode): number | undefined {
+  let type = nodeOf(variable, 'type');
+  for (let depth = 0; type && depth < MAX_TYPE_DEPTH; depth++) {
+    const size = fieldOf(type, 'size');
+    if (typeof size === 'string' && Number(size) > 0) return Number(size);
+    type = type.specialisation === 'DIDerivedType' ? nodeOf(type, 'baseType') : undefined;
+  }
+  return undefined;
 }

@@ -8,6 +8,8 @@ export interface Origin {
   readonly step: number;
   /** The ids of what it was made from. */
   readonly parents: readonly number[];
+  /** The calls that it was inlined through, the innermost first. */
+  readonly inlinedAt?: readonly Span[];
   /** On a branch that a known value left of a switch: the label of the edge that the value takes. */
   readonly takenEdge?: string;
 }
@@ -64,6 +66,7 @@ export class Identities {
 
   /** The origin of something that the running step makes from `parent`. */
   derive(parent?: Identified): Origin {
-    return { span: parent?.origin.span, step: this.step, parents: parent?.id ? [parent.id] : NO_PARENTS };
+    const parents = parent?.id ? [parent.id] : NO_PARENTS;
+    return { span: parent?.origin.span, step: this.step, parents, inlinedAt: parent?.origin.inlinedAt };
   }
 }

@@ -4,6 +4,7 @@ import type { Argument } from './function.ts';
 import type { InlineAsm } from './inline-asm.ts';
 import type { Instruction } from './instruction.ts';
 import type { MetadataValue, ValueMetadata } from './metadata.ts';
+import { inheritVariables, type VariableMarks } from './source-variables.ts';
 import type { Type } from './types.ts';
 
 /** Anything that can be an operand. Switch on `kind` to narrow it. */
@@ -59,6 +60,8 @@ export abstract class ValueBase {
   declare firstUse: Use | undefined;
   /** Metadata that mentions this value. It follows replacement but is no use, so it keeps nothing alive. */
   declare mentions: ValueMetadata[] | undefined;
+  /** The variables of the source that it is, or that live at it. */
+  declare variables: VariableMarks | undefined;
   /** False for constants that modules share: a use list would keep every module alive. */
   declare readonly tracksUses: boolean;
 
@@ -66,6 +69,7 @@ export abstract class ValueBase {
     this.type = type;
     this.firstUse = undefined;
     this.mentions = undefined;
+    this.variables = undefined;
     this.tracksUses = tracksUses;
   }
 
@@ -96,6 +100,7 @@ export abstract class ValueBase {
     if ((replacement as ValueBase) === this) return;
     while (this.firstUse) this.firstUse.set(replacement);
     this.moveMentionsTo(replacement);
+    if (this.variables) inheritVariables(replacement, this);
   }
 
   moveMentionsTo(replacement: Value, shouldMove: (mention: ValueMetadata) => boolean = () => true): void {

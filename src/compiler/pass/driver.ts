@@ -109,8 +109,8 @@ function applyPass(program: Program, report: StepReport, options: Options): void
 
 function createContext(report: StepReport, options: Options, functionId: number): PassContext {
   const record = (kind: Remark['kind'], message: string, subjects: readonly Identified[]): void => {
-    const line = subjects.find(({ origin }) => origin.span)?.origin.span?.line;
-    report.remarks.push({ kind, message, functionId, ids: subjects.map(({ id }) => id), line });
+    const span = subjects.find(({ origin }) => origin.span)?.origin.span;
+    report.remarks.push({ kind, message, functionId, ids: subjects.map(({ id }) => id), span });
   };
   return {
     options,

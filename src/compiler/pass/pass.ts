@@ -1,7 +1,7 @@
 import type { Func } from '../ir/function.ts';
 import type { Module } from '../ir/module.ts';
 import type { Identified } from '../ir/origin.ts';
-import { type Diagnostic, InputError } from '../support/diagnostics.ts';
+import { type Diagnostic, InputError, type Span } from '../support/diagnostics.ts';
 import type { Listing } from '../text/listing.ts';
 
 /** What a pass may need of a function's control flow. properties.ts says how each is tested and who provides it. */
@@ -43,7 +43,7 @@ export interface Remark {
   readonly functionId: number;
   /** The values and blocks that it is about. */
   readonly ids: readonly number[];
-  readonly line: number | undefined;
+  readonly span: Span | undefined;
 }
 
 /** A function after instruction selection, as the driver and the views see it. */

@@ -1,4 +1,5 @@
 /** The lines of HLSL, OpenCL or HIP behind instructions, where debug info embeds the shader's source. */
+import { nodeOf } from '../../compiler/ir/debug-info.ts';
 import type { Instruction } from '../../compiler/ir/instruction.ts';
 import type { MetadataField, MetadataNode } from '../../compiler/ir/metadata.ts';
 import { unescapeBytes } from '../../compiler/text/escapes.ts';
@@ -7,7 +8,7 @@ import { decodeText } from '../paste/read-source.ts';
 
 export function shaderLineOf(inst: Instruction): ShaderLine | undefined {
   const location = inst.attachment('dbg');
-  const file = nodeField(nodeField(location, 'scope'), 'file');
+  const file = nodeOf(nodeOf(location, 'scope'), 'file');
   const name = textOf(field(file, 'filename'));
   const line = Number(field(location, 'line'));
   // Clang embeds the source in the file's own node, and DXC in a list of names and contents.
@@ -20,11 +21,6 @@ export function shaderLineOf(inst: Instruction): ShaderLine | undefined {
 
 function field(node: MetadataNode | undefined, name: string): MetadataField['value'] | undefined {
   return node?.fields.find((candidate) => candidate.name === name)?.value;
-}
-
-function nodeField(node: MetadataNode | undefined, name: string): MetadataNode | undefined {
-  const value = field(node, name);
-  return value && typeof value === 'object' && 'fields' in value ? value : undefined;
 }
 
 /** A node's field keeps its string as written, with quotes and escapes. Either way the string is UTF-8 bytes. */

@@ -17,6 +17,7 @@ import { copy, type Place } from './places/place.ts';
 import { keepPrecise } from './precise.ts';
 import type { Scope } from './scope.ts';
 import { Statements } from './statements.ts';
+import { nameVariable } from './variable-names.ts';
 import { Signature, type Declared, type Row } from './varyings.ts';
 
 export interface Varyings {
@@ -35,6 +36,7 @@ export function lowerEntry(scope: Scope, { function: source, stage }: EntryPoint
   const written: { declared: Declared; place: Place }[] = [];
   for (const parameter of source.parameters.filter((each) => !isResourceParameter(each))) {
     const place = out.at(parameter.span, () => newLocal(out, parameter.type, parameter.name));
+    nameVariable(out, place.pointer, parameter);
     scope.bind(parameter, place);
     if (parameter.direction !== 'in') written.push({ declared: parameter, place });
     for (const row of parameter.direction === 'out' ? [] : inputs.add(parameter)) {

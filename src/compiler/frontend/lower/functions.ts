@@ -15,6 +15,7 @@ import { ValuePlace } from './places/values.ts';
 import { keepPrecise } from './precise.ts';
 import type { Scope } from './scope.ts';
 import { Statements } from './statements.ts';
+import { nameVariable } from './variable-names.ts';
 
 export function lowerFunction(scope: Scope, source: ShaderFunction, body: BlockStatement): void {
   const { out } = scope;
@@ -50,7 +51,10 @@ function bindParameters(scope: Scope, { parameters }: ShaderFunction, fn: Func):
     out.at(span, () => {
       const isOwn = !isPassedByAddress(parameter);
       const place = isOwn ? newLocal(out, type, name && `${name}.addr`) : privatePlace(out, type, argument);
-      if (isOwn) place.store(argument);
+      if (isOwn) {
+ nameVariable(out, place.pointer, parameter);
+ place.store(argument);
+}
       if (parameter.isPrecise && parameter.direction !== 'out') keepPrecise(place, true);
       scope.bind(parameter, place);
     });

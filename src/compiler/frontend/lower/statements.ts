@@ -15,11 +15,12 @@ import type { Expression } from '../tree/expressions.ts';
 import type { Case, If, Loop, Statement, Switch, Variable } from '../tree/program.ts';
 import { scalarType } from '../tree/types.ts';
 import type { Emitter } from './emitter.ts';
-import { newLocal } from './places/memory.ts';
+import { newLocal, type PrivatePlace } from './places/memory.ts';
 import { copy, type Place } from './places/place.ts';
 import { knownValue } from './places/values.ts';
 import { keepPrecise } from './precise.ts';
 import type { Scope } from './scope.ts';
+import { nameVariable } from './variable-names.ts';
 
 /** A loop or a switch that the code being lowered is inside. */
 interface Enclosing {
@@ -87,9 +88,10 @@ export class Statements {
     const { name, type, initialiser, storage } = variable;
     if (storage === 'static') return scope.program.declareStatic(scope, variable);
     if (storage !== 'local') return;
-    let own: Place | undefined;
+    let own: PrivatePlace | undefined;
     const slot = (): Place => {
       own ??= out.at(variable.span, () => newLocal(out, type, name));
+      nameVariable(out, own.pointer, variable);
       scope.bind(variable, own);
       return own;
     };

@@ -15,6 +15,7 @@ import { ConstantPlace, knownValue } from './places/values.ts';
 import { keepPrecise } from './precise.ts';
 import type { Scope } from './scope.ts';
 import { isPlainConstant } from './usage.ts';
+import { nameVariable } from './variable-names.ts';
 
 export class Statics {
   private readonly module: Module;
@@ -39,6 +40,7 @@ export class Statics {
     const { out } = scope;
     const { name, type, initialiser } = variable;
     const global = this.create(variable, zeroConstant(out.types.value(type)));
+    nameVariable(out, global, variable);
     this.places.set(variable, (user) => privatePlace(user, type, global));
     if (!initialiser) return;
     if (!runsOnce && !isPlainConstant(initialiser)) return this.initialiseFirstTime(scope, variable, initialiser);

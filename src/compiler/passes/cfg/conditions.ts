@@ -3,6 +3,7 @@ import { boolConstant, isUndefOrPoison, TRUE } from '../../ir/constants.ts';
 import type { Func } from '../../ir/function.ts';
 import { type Instruction, isOp } from '../../ir/instruction.ts';
 import { inverseFloatPredicate, inverseIntPredicate } from '../../ir/predicates.ts';
+import { forgetVariables } from '../../ir/source-variables.ts';
 import type { Value } from '../../ir/value.ts';
 
 /** `x`, if `value` is `xor x, true`. */
@@ -33,5 +34,6 @@ export function invertComparison(value: Value): value is Instruction {
   if (isOp(value, 'icmp')) value.update({ predicate: inverseIntPredicate(value.data.predicate) });
   else if (isOp(value, 'fcmp')) value.update({ predicate: inverseFloatPredicate(value.data.predicate) });
   else return false;
+  forgetVariables(value);
   return true;
 }

@@ -15,6 +15,7 @@ import { foldInstruction } from '../../ir/fold/fold.ts';
 import type { Func } from '../../ir/function.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { addIncoming, blockOfUse, incomingValue } from '../../ir/phi.ts';
+import { copyVariables } from '../../ir/source-variables.ts';
 import { branchCondition, targetFor } from '../../ir/terminators.ts';
 import type { Use, Value } from '../../ir/value.ts';
 import { codeOf } from './block-contents.ts';
@@ -76,6 +77,7 @@ export function threadEdge({ from, through, to }: Thread, name: string): Block {
   for (const inst of through.instructions) {
     if (inst.opcode === 'phi' || inst.isTerminator || isDebugCall(inst)) continue;
     const clone = builder.insert(cloneInstruction(inst), inst.name);
+    copyVariables(clone, inst);
     remapInstruction(clone, copies);
     copies.set(inst, (isRemovable(clone) ? foldInstruction(clone) : undefined) ?? clone);
   }

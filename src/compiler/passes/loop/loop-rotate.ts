@@ -12,6 +12,7 @@ import { foldTerminator, mergeIntoPredecessor, removePhiEntries, splitPredecesso
 import { cloneInstruction, dropAliasScopes, remapInstruction, type ValueMap } from '../../ir/clone.ts';
 import { canDuplicate, isConvergent } from '../../ir/effects.ts';
 import { addIncoming, blockOfUse, incomingValue } from '../../ir/phi.ts';
+import { copyVariables } from '../../ir/source-variables.ts';
 import { targetFor } from '../../ir/terminators.ts';
 import type { FunctionPass } from '../../pass/pass.ts';
 import { simplified } from './trip-count.ts';
@@ -72,6 +73,7 @@ function copyAsGuard(header: Block, preheader: Block): ValueMap {
   for (const inst of header.instructions) {
     if (inst.opcode === 'phi') continue;
     const copy = Builder.before(jump).insert(cloneInstruction(inst), inst.name);
+    copyVariables(copy, inst);
     remapInstruction(copy, map);
     dropAliasScopes(copy);
     map.set(inst, simplified(copy));
@@ -97,6 +99,7 @@ function mergeAtBody(header: Block, preheader: Block, body: Block, firstValues: 
     else phi.setName(inst.name);
     for (const use of uses) use.set(phi);
     inst.moveMentionsTo(phi);
+    copyVariables(phi, inst);
   }
 }
 

@@ -24,12 +24,23 @@ export function inlineCall(call: Call): Call[] {
   const copies = blocks.flatMap((block) => [...block.instructions]);
 
   markAsInlined(copies, call);
+  recordCall([...blocks, ...copies], call);
   withdrawFloatLicences(call.function, callee);
   const firstInEntry = call.function.entry.instructions.first;
   for (const copy of copies) if (copy.parent) adaptToCaller(copy, call, firstInEntry);
   if (blocks.length === 1 && blocks[0].terminator.opcode === 'ret') spliceBlock(blocks[0], call);
   else connectBlocks(blocks, call, `${callee.name}.exit`);
   return copies.filter((copy) => copy.is('call')).filter(({ parent }) => parent);
+}
+
+/** Inlined code keeps the callee's lines, and the call's line can still find it. */
+function recordCall(copies: readonly (Block | Instruction)[], { origin: { span, inlinedAt = [] } }: Call): void {
+  if (!span) return;
+  const outer = [span, ...inlinedAt];
+  for (const copy of copies) {
+    const { origin } = copy;
+    copy.origin = { ...origin, inlinedAt: origin.inlinedAt?.concat(outer) ?? outer };
+  }
 }
 
 /** `"no-nans-fp-math"` and its kin would now speak for the callee's arithmetic too. */

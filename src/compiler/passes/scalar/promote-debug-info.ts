@@ -1,16 +1,13 @@
 // A promoted variable has no address any more, so the debugger is told each value that it takes instead.
 
 import { poisonConstant } from '../../ir/constants.ts';
-import { eraseNotes, fieldOf, noteValue, type VariableNote, variableNotes } from '../../ir/debug-info.ts';
+import { declaredBits, eraseNotes, noteVariable, type VariableNote, variableNotes } from '../../ir/debug-info.ts';
 import type { Func } from '../../ir/function.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { MetadataNode } from '../../ir/metadata.ts';
 import type { Value } from '../../ir/value.ts';
 
 type Slot = Instruction<'alloca'>;
-
-/** Typedefs and qualifiers nest only a few deep, but bad metadata may form a circle. */
-const MAX_TYPE_DEPTH = 32;
 
 export class PromotedVariables {
   private readonly fn: Func;
@@ -24,7 +21,7 @@ export class PromotedVariables {
       const declarations = this.declarations.get(note.subject.value);
       if (!declarations || (note.kind === 'value' && operationsOf(note)[0] !== 'DW_OP_deref')) continue;
       if (note.kind === 'declare')
-        declarations.push({ ...note, location: note.location && withoutLine(note.location) });
+        declarations.push({ ...note, kind: 'value', location: note.location && withoutLine(note.location) });
       this.obsolete.push(note);
     }
   }
@@ -33,14 +30,14 @@ export class PromotedVariables {
   noteStore(slot: Slot, store: Instruction): void {
     const value = store.operand(0);
     for (const note of this.declarations.get(slot) ?? []) {
-      noteValue(note, describesWhole(note, slot) ? value : poisonConstant(value.type), store);
+      noteVariable(note, describesWhole(note, slot) ? value : poisonConstant(value.type), store);
     }
   }
 
   notePhi(slot: Slot, phi: Instruction): void {
     const place = phi.block.firstInsertionPoint();
     for (const note of this.declarations.get(slot) ?? []) {
-      if (place && describesWhole(note, slot)) noteValue(note, phi, place);
+      if (place && describesWhole(note, slot)) noteVariable(note, phi, place);
     }
   }
 
@@ -63,20 +60,9 @@ function withoutLine(location: MetadataNode): MetadataNode {
 function describesWhole(note: VariableNote, slot: Slot): boolean {
   const operations = operationsOf(note);
   if (operations[0] === 'DW_OP_deref') return operations.length === 1;
-  const fragment = operations.indexOf('DW_OP_LLVM_fragment');
+  const fragment = operations.findIndex((each) => each === 'DW_OP_LLVM_fragment' || each === 'DW_OP_bit_piece');
   const bits = fragment >= 0 ? Number(operations[fragment + 2]) : declaredBits(note.variable);
   if (bits !== undefined) return slot.function.module.layout.allocSize(slot.data.allocatedType) * 8 >= bits;
   const count = slot.operand(0);
   return count.kind === 'int' && count.value === 1n;
-}
-
-function declaredBits(variable: MetadataNode): number | undefined {
-  let type = fieldOf(variable, 'type');
-  for (let depth = 0; depth < MAX_TYPE_DEPTH; depth++) {
-    if (!type || typeof type === 'string' || Array.isArray(type) || type.kind !== 'node') break;
-    const size = fieldOf(type, 'size');
-    if (typeof size === 'string' && Number(size) > 0) return Number(size);
-    type = type.specialisation === 'DIDerivedType' ? fieldOf(type, 'baseType') : undefined;
-  }
-  return undefined;
 }

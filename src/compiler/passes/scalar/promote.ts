@@ -16,6 +16,7 @@ import type { Func } from '../../ir/function.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { Flag } from '../../ir/opcodes.ts';
 import { addIncoming, type Phi } from '../../ir/phi.ts';
+import { homeAt, markAssigned } from '../../ir/source-variables.ts';
 import type { Use, Value } from '../../ir/value.ts';
 import { PromotedVariables } from './promote-debug-info.ts';
 
@@ -105,6 +106,7 @@ function rename(fn: Func, phis: ReadonlyMap<Slot, readonly Phi[]>, variables: Pr
   const assign = (slot: Slot, value: Value): void => {
     log.push([slot, valueOf(slot)]);
     current.set(slot, value);
+    markAssigned(value, homeAt(slot), fn.module.layout);
   };
 
   function rewrite(inst: Instruction): void {

@@ -9,6 +9,7 @@ import { isConvergent } from '../../../ir/effects.ts';
 import { type Instruction, isOp } from '../../../ir/instruction.ts';
 import { Flag, OPCODES } from '../../../ir/opcodes.ts';
 import { incomingValue } from '../../../ir/phi.ts';
+import { forgetVariables } from '../../../ir/source-variables.ts';
 import { branchCondition, unconditionalTarget } from '../../../ir/terminators.ts';
 import { counted, nameOf } from '../../../pass/wording.ts';
 import { weakenToMatch } from '../../equivalence.ts';
@@ -119,6 +120,8 @@ function mayBePhi(inst: Instruction, index: number): boolean {
 function sinkRow(row: readonly Instruction[], join: Block): void {
   const [kept] = row;
   const merging = new Set(kept.users());
+  // Each was some variable on its own path only.
+  row.forEach(forgetVariables);
   for (const index of differingOperands(row)) {
     const operand = kept.operand(index);
     const entries = row.map((inst) => ({ value: inst.operand(index), block: inst.block }));

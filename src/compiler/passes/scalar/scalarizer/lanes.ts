@@ -2,6 +2,7 @@ import { Builder } from '../../../ir/builder.ts';
 import { constantMember, i64Constant, isConstant } from '../../../ir/constants.ts';
 import type { Func } from '../../../ir/function.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
+import { addMarks, partsHeldBy } from '../../../ir/source-variables.ts';
 import type { Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 
@@ -39,9 +40,12 @@ export class Lanes {
     const known = this.extracted.get(value) ?? [];
     this.extracted.set(value, known);
     const builder = value.kind === 'instruction' ? Builder.after(value) : Builder.atStart(this.fn.entry);
-    return (lane) =>
-      (known[lane] ??=
-        (isConstant(value) ? constantMember(value, lane) : undefined) ??
-        builder.extractElement(value, Lanes.index(lane), laneName(value, lane)));
+    const extract = (lane: number): Value => {
+      const element = builder.extractElement(value, Lanes.index(lane), laneName(value, lane));
+      // Lowering the vector may replace its elements one by one, and never the vector.
+      addMarks(element, 0, partsHeldBy(value, lane));
+      return element;
+    };
+    return (lane) => (known[lane] ??= (isConstant(value) ? constantMember(value, lane) : undefined) ?? extract(lane));
   }
 }

@@ -11,6 +11,7 @@ import { eraseIfDead } from '../../../ir/effects.ts';
 import type { Func } from '../../../ir/function.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { addIncoming, incomingEntries, type Phi } from '../../../ir/phi.ts';
+import { markLane } from '../../../ir/source-variables.ts';
 import { findSpecialTerminator } from '../../../ir/terminators.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { FunctionPass, PassContext } from '../../../pass/pass.ts';
@@ -52,6 +53,7 @@ function scalarize(fn: Func, context: PassContext): void {
     const parts = splitInstruction(inst, lanes, settings);
     if (!parts) continue;
     lanes.split.set(inst, parts);
+    inst.variables?.lanes.forEach((held, lane) => held && markLane(parts[lane], 0, held));
     context.remark(`Split ${nameOf(inst)} into ${counted(parts.length, 'scalar')}`, inst);
   }
   for (const [inst, parts] of lanes.split) if (inst.is('phi')) fillPhis(inst, parts as Phi[], lanes);

@@ -12,6 +12,7 @@ import type { DataLayout } from '../../../ir/data-layout.ts';
 import { isSimpleAccess } from '../../../ir/effects.ts';
 import type { Func } from '../../../ir/function.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
+import { homeAt, markAssigned, setHome } from '../../../ir/source-variables.ts';
 import { hasFixedSize, intType, isAggregate, type Type } from '../../../ir/types.ts';
 import type { FunctionPass, PassContext } from '../../../pass/pass.ts';
 import { describe } from '../../../pass/wording.ts';
@@ -20,6 +21,7 @@ import { extractBytes, insertBytes, isPlainBytes, lanesAt, reinterpret } from '.
 import { type Access, findUses, type Slot, type SlotUses } from './accesses.ts';
 import { loadBeforeChoosing } from './choices.ts';
 import { expandAccess } from './expand.ts';
+import { Fragments } from './fragments.ts';
 
 export const sroa: FunctionPass = {
   name: 'sroa',
@@ -47,7 +49,10 @@ function replaceAggregates(fn: Func, context: PassContext): void {
   for (let version = -1; version !== fn.version;) {
     version = fn.version;
     for (const slot of slotsOf(fn)) loadBeforeChoosing(slot, context);
-    for (const slot of slotsOf(fn)) if (slot.parent && !isReadyToPromote(slot)) split(slot, context);
+    const slots = slotsOf(fn);
+    const fragments = new Fragments(fn, slots);
+    for (const slot of slots) if (slot.parent && !isReadyToPromote(slot)) split(slot, fragments, context);
+    fragments.finish();
     const ready = slotsOf(fn).filter(isReadyToPromote);
     for (const slot of ready) context.remark(`Turned ${describe(slot)} into values`, slot);
     promoteAllocas(fn, ready);
@@ -72,7 +77,7 @@ function isReadyToPromote(slot: Slot): boolean {
   return !isAggregate(slot.data.allocatedType) && isPromotable(slot);
 }
 
-function split(slot: Slot, context: PassContext): void {
+function split(slot: Slot, fragments: Fragments, context: PassContext): void {
   const original = findUses(slot);
   if ('reason' in original) return;
   for (const access of original.accesses) if (access.inst.parent) expandAccess(access, slot);
@@ -82,7 +87,7 @@ function split(slot: Slot, context: PassContext): void {
   let pieces = 0;
   for (const group of groupOverlapping(uses.accesses)) {
     const type = registerTypeFor(group, slot.function.module.layout);
-    if (type) moveToOwnSlot(group, type, slot, pieces++);
+    if (type) fragments.add(slot, moveToOwnSlot(group, type, slot, pieces++), group.start);
   }
   if (pieces > 1) context.remark(`Split ${describe(slot)} into ${pieces} pieces that are accessed separately`, slot);
   eraseIfUnaccessed(slot, uses);
@@ -116,9 +121,11 @@ function registerTypeFor({ start, end, accesses }: Group, layout: DataLayout): T
   return natural ?? (end - start <= MAX_INTEGER_BYTES ? intType(8 * (end - start)) : undefined);
 }
 
-function moveToOwnSlot(group: Group, type: Type, slot: Slot, index: number): void {
+function moveToOwnSlot(group: Group, type: Type, slot: Slot, index: number): Slot {
   const entry = Builder.before(slot);
   const piece = entry.alloca(type, slot.name && `${slot.name}.sroa.${index}`);
+  const home = homeAt(slot, group.start);
+  if (home) setHome(piece, home);
   const isPartial = ({ start, end }: Access): boolean => end - start < group.end - group.start;
   // Writing part of an integer computes with the rest, which had better not be undef.
   if (type.kind === 'int' && group.accesses.some(isPartial)) entry.store(zeroConstant(type), piece);
@@ -132,6 +139,7 @@ function moveToOwnSlot(group: Group, type: Type, slot: Slot, index: number): voi
       continue;
     }
     const value = inst.operand(0);
+    markAssigned(value, homeAt(slot, access.start), builder.module.layout);
     builder.store(
       isPartial(access)
         ? insertBytes(builder, builder.load(type, piece), offset, value)
@@ -140,6 +148,7 @@ function moveToOwnSlot(group: Group, type: Type, slot: Slot, index: number): voi
     );
     inst.erase();
   }
+  return piece;
 }
 
 function eraseIfUnaccessed(slot: Slot, { accesses, scaffolding }: SlotUses): void {

@@ -6,13 +6,14 @@ import type { DataLayout } from '../../../ir/data-layout.ts';
 import type { Argument } from '../../../ir/function.ts';
 import { isGlobal, type Global } from '../../../ir/globals.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
+import { partsHeldBy } from '../../../ir/source-variables.ts';
 import { I1, memberCount, scalarOf, type Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { defined } from '../../../support/assert.ts';
 import { AddressSpace } from '../address-spaces.ts';
 import type { Preload } from '../mir/abi.ts';
 import type { MachineBlock, MachineFunction } from '../mir/function.ts';
-import { immediate, symbol, type Tuple } from '../mir/operand.ts';
+import { hasSourceModifiers, immediate, symbol, type Tuple } from '../mir/operand.ts';
 import { symbolName } from '../mir/symbols.ts';
 import { ALWAYS, NEVER, type Bool } from './emit/booleans.ts';
 import { Emitter } from './emit/emitter.ts';
@@ -71,6 +72,7 @@ export class Selector extends Emitter {
 
   define(value: Argument | Instruction, leaves: readonly Leaf[]): void {
     this.values.set(value, leaves);
+    if (value.variables) leaves.forEach((leaf, lane) => this.holdVariables(leaf, value, lane));
     if (value.name === '') return;
     for (const word of leaves.flatMap((leaf) => (isBool(leaf) ? [leaf.mask] : leaf))) {
       for (const register of word.kind === 'tuple' ? word.registers : []) {
@@ -120,6 +122,15 @@ export class Selector extends Emitter {
       this.inherited.get(role) ??
       this.refuse('Reconverge gives launch values only to kernels and the functions that they call')
     );
+  }
+
+  private holdVariables(leaf: Leaf, value: Value, lane: number): void {
+    const parts = partsHeldBy(value, lane);
+    (isBool(leaf) ? [leaf.mask] : leaf).forEach((word, index, words) => {
+      if (word.kind !== 'tuple' || hasSourceModifiers(word)) return;
+      const held = words.length > 1 ? parts.map((part) => ({ ...part, word: index })) : parts;
+      for (const register of word.registers) this.fn.addVariables(register, held);
+    });
   }
 
   private constantLeaves(constant: Constant): Leaf[] {

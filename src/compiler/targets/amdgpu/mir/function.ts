@@ -47,6 +47,7 @@ import { cfgFromSuccessors, type Cfg } from '../../../graph/cfg.ts';
 import { alignTo } from '../../../ir/data-layout.ts';
 import type { Func } from '../../../ir/function.ts';
 import type { Identified, Origin } from '../../../ir/origin.ts';
+import { mergedParts, type VariablePart } from '../../../ir/source-variables.ts';
 import type { Bank } from '../isa/opcode.ts';
 import { opcodeNamed } from '../isa/opcodes.ts';
 import type { Register } from '../isa/registers.ts';
@@ -131,6 +132,12 @@ export class Segment {
   }
 }
 
+/** A scalar of a variable, in a register. */
+export interface HeldPart extends VariablePart {
+  /** Which of its 32-bit words, from the lowest, if it has several. */
+  readonly word?: number;
+}
+
 /** Kernels and shaders are entry points, which the hardware starts. Functions are called. */
 export type FunctionKind = 'kernel' | 'shader' | 'function';
 
@@ -161,6 +168,8 @@ export class MachineFunction {
   readonly registers: Register[] = [];
   /** The names of the IR values that virtual registers hold, for people. */
   readonly valueNames = new Map<Register, string>();
+  /** The variables of the source that they hold, until they are coalesced. */
+  readonly variables = new Map<Register, readonly HeldPart[]>();
   /** What each result of the `inputs` instruction is. */
   readonly inputRoles: (Preload | 'argument')[] = [];
   readonly frame = new Segment();
@@ -219,6 +228,11 @@ export class MachineFunction {
     const first = this.registers.length;
     for (let index = first; index < first + width; index++) this.registers.push({ bank, isVirtual: true, index });
     return tupleOf(this.registers.slice(first));
+  }
+
+  addVariables(register: Register, parts: readonly HeldPart[] = []): void {
+    if (register.isVirtual && parts.length > 0)
+      this.variables.set(register, mergedParts(this.variables.get(register) ?? [], parts));
   }
 
   createMask(): Tuple {

@@ -39,7 +39,7 @@ class ValueNumbering {
   private readonly fn: MachineFunction;
   private readonly dominators: Dominance;
   private readonly loops: CycleForest;
-  private readonly renaming = new Renaming();
+  private readonly renaming: Renaming;
   /** For each key, its occurrences on the way down the dominator tree, and perhaps some stale ones on top. */
   private readonly seen = new Map<string, Occurrence[]>();
   /** Counts blocks and changes of EXEC. */
@@ -47,6 +47,7 @@ class ValueNumbering {
 
   constructor(fn: MachineFunction) {
     this.fn = fn;
+    this.renaming = new Renaming(fn);
     const cfg = fn.cfg();
     this.dominators = dominatorsOf(cfg);
     this.loops = loopsOf(cfg);

@@ -7,9 +7,17 @@ import type { Operand, Tuple } from '../mir/operand.ts';
 export class Renaming {
   private readonly replacements = new Map<Register, Register>();
   private readonly isReplaced = (register: Register): boolean => this.replacements.has(register);
+  private readonly fn: MachineFunction;
+
+  constructor(fn: MachineFunction) {
+    this.fn = fn;
+  }
 
   add(old: Tuple, replacement: Tuple): void {
-    old.registers.forEach((register, at) => this.replacements.set(register, replacement.registers[at]));
+    old.registers.forEach((register, at) => {
+      this.replacements.set(register, replacement.registers[at]);
+      this.fn.addVariables(replacement.registers[at], this.fn.variables.get(register));
+    });
   }
 
   applyTo(instr: MachineInstr): void {

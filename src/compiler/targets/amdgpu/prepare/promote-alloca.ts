@@ -10,6 +10,7 @@ import type { DataLayout } from '../../../ir/data-layout.ts';
 import { isSimpleAccess } from '../../../ir/effects.ts';
 import { Site, type Term } from '../../../ir/formula.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
+import { copyVariables } from '../../../ir/source-variables.ts';
 import { I32, scalarOf, vectorType, type Type, type VectorType } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { FunctionPass } from '../../../pass/pass.ts';
@@ -113,6 +114,7 @@ function advance(user: Instruction, from: Position, size: number, layout: DataLa
 function rewriteAsVector(array: Instruction<'alloca'>, { type, accesses, leftovers }: Plan): Instruction<'alloca'> {
   const slot = Builder.before(array).alloca(type);
   slot.takeName(array);
+  copyVariables(slot, array);
   const { layout } = array.function.module;
   // A load may be another access's index, so loads are replaced only when every index has been read.
   const loaded = new Map<Instruction, Value>();

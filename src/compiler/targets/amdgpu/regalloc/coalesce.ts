@@ -15,6 +15,7 @@ import { machinePass } from '../mir/pass.ts';
 import { buildLiveRanges, sameBankSource, type LiveRanges } from './build-ranges.ts';
 import { findConstants, makesConstant } from './constants.ts';
 import { Groups } from './groups.ts';
+import { recordVariables } from './held-variables.ts';
 import { renameJoins } from './joins.ts';
 import { keyCount, keyOf, trackedRegisters } from './liveness.ts';
 import { renameRegisters } from './rename.ts';
@@ -30,6 +31,7 @@ export const coalesceRegisters: MachinePass = machinePass({
     'copy between them does nothing. A copy that stays is one whose source is still needed after its result changes.',
   form: 'virtual',
   run(fn, context) {
+    recordVariables(fn);
     const cfg = fn.cfg();
     const live = buildLiveRanges(fn, cfg);
     const placeholders = forgetUndefinedInputs(fn, live);

@@ -8,6 +8,8 @@ export interface Join {
   readonly block: MachineBlock;
   readonly register: Register;
   readonly phi: MachineInstr;
+  /** The register that the phi defined for it. */
+  readonly result: Register;
 }
 
 const joins = new WeakMap<MachineFunction, Join[]>();

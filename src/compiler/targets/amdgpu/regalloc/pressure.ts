@@ -3,10 +3,11 @@ import type { Cfg } from '../../../graph/cfg.ts';
 import { defined } from '../../../support/assert.ts';
 import type { Bank } from '../isa/opcode.ts';
 import type { Register } from '../isa/registers.ts';
-import type { MachineBlock, MachineFunction } from '../mir/function.ts';
+import type { HeldPart, MachineBlock, MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import type { LiveRanges } from './build-ranges.ts';
 import type { Assignment } from './check.ts';
+import { variablesWritten } from './held-variables.ts';
 import { joinsOf } from './joins.ts';
 import { UNKNOWN_VALUE } from './live-range.ts';
 import { keyOf, registerWithKey } from './liveness.ts';
@@ -23,6 +24,11 @@ export interface Stay {
   readonly valueName: string | undefined;
   /** The key of its live range. */
   readonly key: number;
+}
+
+export interface LiveValue extends Stay {
+  /** The variables of the source that it is. */
+  readonly parts: readonly HeldPart[];
 }
 
 interface Allocation extends LiveRanges {
@@ -52,36 +58,35 @@ function staysOf(fn: MachineFunction): Stay[] {
 }
 
 /** The values in registers once the instruction has written its results, one for each register, in register order. */
-export function liveValuesAt(fn: MachineFunction, instr: MachineInstr): Stay[] {
+export function liveValuesAt(fn: MachineFunction, instr: MachineInstr): LiveValue[] {
   const position = positionsOf(fn).get(instr) ?? -1;
-  const byRegister = new Map<Register, Stay>();
+  const byRegister = new Map<Register, LiveValue>();
   for (const stay of staysOf(fn)) {
     if (stay.start > position || position >= stay.end) continue;
-    byRegister.set(stay.register, {
-      ...stay,
-      definition: reachingDefinition(fn, stay.key, position) ?? stay.definition,
-    });
+    const value = { ...stay, parts: [], ...reachingDefinition(fn, stay, position) };
+    if (value.parts.length > 0 || !byRegister.get(stay.register)?.parts.length) byRegister.set(stay.register, value);
   }
   const rank = ({ register }: Stay): number => (register.bank === 'vgpr' ? 0 : 1);
   return [...byRegister.values()].sort((a, b) => rank(a) - rank(b) || a.register.index - b.register.index);
 }
 
 /** Searches backwards along edges. The nearest write in the text would be, in a loop, the value from before the loop. */
-function reachingDefinition(fn: MachineFunction, key: number, position: number): MachineInstr | undefined {
+function reachingDefinition(fn: MachineFunction, { key, register }: Stay, position: number): Pick<LiveValue, 'definition' | 'parts'> | undefined {
   const { ranges, blocks, cfg, starts } = defined(allocations.get(fn), "the allocator's record");
-  const phis = new Map(
+  const joins = new Map(
     joinsOf(fn)
-      .filter(({ register }) => keyOf(register) === key)
-      .map(({ block, phi }) => [block, phi]),
+      .filter((join) => keyOf(join.register) === key)
+      .map((join) => [join.block, join]),
   );
   const asked = new Set([position]);
   for (const at of asked) {
     const segment = ranges[key]?.segments.find(({ start, end }) => start <= at && at < end);
     if (!segment || (segment.definition?.name === 'implicit_def' && segment.value !== UNKNOWN_VALUE)) continue;
-    if (segment.value !== UNKNOWN_VALUE) return segment.definition;
+    const { definition } = segment;
+    if (segment.value !== UNKNOWN_VALUE) return definition && { definition, parts: variablesWritten(definition, register) };
     const block = starts.findLastIndex((start) => start <= at);
-    const phi = phis.get(blocks[block]);
-    if (phi) return phi;
+    const join = joins.get(blocks[block]);
+    if (join) return { definition: join.phi, parts: fn.variables.get(join.result) ?? [] };
     for (const predecessor of cfg.predecessors[block]) asked.add(starts[predecessor + 1] - 1);
   }
   return undefined;

@@ -85,9 +85,7 @@ const foldClamp: CombineRule = (c, instr) => {
     return false;
   const source = c.soleProducer(instr.uses[0]);
   if (!source || !CAN_CLAMP.test(source.name) || !clampsNanToZero(c.fn.source)) return false;
-  return (
-    c.rewrite(source, source.name, [...source.uses], source.defs, { clamp: true }) && c.forward(instr, source.defs[0])
-  );
+  return c.rewrite(source, source.name, [...source.uses], source.defs, { clamp: true }) && c.takeOver(instr, source);
 };
 
 function rewriteAsField(

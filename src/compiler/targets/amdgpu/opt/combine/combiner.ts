@@ -22,7 +22,7 @@ interface Definition {
 export class Combiner {
   readonly subtarget: Subtarget;
   readonly fn: MachineFunction;
-  readonly renaming = new Renaming();
+  readonly renaming: Renaming;
   /** Of the instruction being combined. */
   execSource: ExecSource;
   private readonly definitions: (Definition | undefined)[];
@@ -31,6 +31,7 @@ export class Combiner {
 
   constructor(fn: MachineFunction) {
     this.fn = fn;
+    this.renaming = new Renaming(fn);
     this.subtarget = fn.subtarget;
     this.execSource = fn.blocks[0];
     this.definitions = fn.registers.map(() => undefined);
@@ -127,6 +128,12 @@ export class Combiner {
     this.release(instr.uses);
     Object.assign(instr, shape);
     return true;
+  }
+
+  /** As `forward`, to a producer that was rewritten to compute what `instr` did, and so is no longer what it was. */
+  takeOver(instr: MachineInstr, { defs: [result] }: MachineInstr): boolean {
+    for (const register of result.registers) this.fn.variables.delete(register);
+    return this.forward(instr, result);
   }
 
   /** Gives the uses of the first result to other registers of the same bank. */

@@ -61,7 +61,7 @@ const invertCompare: CombineRule = (c, instr) => {
     inverse !== undefined &&
     compare !== undefined &&
     c.rewrite(compare, inverse, [...compare.uses]) &&
-    c.forward(instr, compare.defs[0])
+    c.takeOver(instr, compare)
   );
 };
 
