@@ -11,6 +11,7 @@ import { runView } from './run/run-view.ts';
 import { canBeSource, moduleText } from './step-as-source.ts';
 import type { Steps } from './steps.ts';
 import { followMarks } from './values/anchors.ts';
+import { lineCostsOf } from './values/line-costs.ts';
 import { describeSelection, valueAt } from './values/selection.ts';
 import { assemblyOf, liveValuesOf } from './views/assembly.ts';
 import { cfgOf } from './views/cfg.ts';
@@ -56,6 +57,7 @@ export function createSession(): Engine {
 
     valueAt: (at) => valueAt(compiler.steps, at),
     describeSelection: (request) => describeSelection(compiler.steps, request),
+    lineCosts: () => withSteps(lineCostsOf),
     followMarks: (marks) => followMarks(compiler.steps, marks),
 
     moduleText: (step) => withSteps((steps) => moduleText(steps, step)),

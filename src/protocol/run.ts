@@ -27,6 +27,7 @@ export interface Fault {
   readonly instruction?: string;
   readonly lane?: number;
   readonly sourceLine?: number;
+  readonly sourceFile?: string;
   /** Set when the run spent this step budget, so that the page can offer a larger one. */
   readonly spentBudget?: number;
 }

@@ -7,6 +7,8 @@ export interface Line {
   readonly id?: number;
   /** The line of the user's text that it comes from. */
   readonly sourceLine?: number;
+  /** As in a span. */
+  readonly sourceFile?: string;
   /** Whether its value differs between lanes. Absent when that is unknown or it has no value. */
   readonly divergent?: boolean;
 }

@@ -33,6 +33,8 @@ export interface Timeline {
 
 export interface RegisterRow {
   readonly name: string;
+  /** The variable of the source that it was assigned to, such as `light.position.y`. */
+  readonly variable?: string;
   /** One for each lane, or just one for a scalar register. */
   readonly values: readonly string[];
   /** Whether the last instruction wrote it. */

@@ -98,12 +98,24 @@ export function nodeOf(node: MetadataNode | undefined, name: string): MetadataNo
   return value && typeof value === 'object' && 'fields' in value ? value : undefined;
 }
 
-/** The bits of its variable that an expression stands for: all, if `bits` is absent. Undefined if it computes anything. */
-export function fragmentOf({ fields }: MetadataNode): { start: number; bits?: number } | undefined {
-  if (fields.length === 0) return { start: 0 };
-  const [operation, start, bits] = fields.map(({ value }) => value);
-  const isFragment = fields.length === 3 && (operation === 'DW_OP_LLVM_fragment' || operation === 'DW_OP_bit_piece');
-  return isFragment ? { start: Number(start), bits: Number(bits) } : undefined;
+/** The bits of its variable that an expression stands for. */
+export interface Fragment {
+  readonly start: number;
+  /** Undefined for all of them. */
+  readonly bits?: number;
+  /** The operations that name the variable's address space, as clang writes them for AMDGPU. */
+  readonly addressSpace: readonly MetadataField[];
+}
+
+/** Undefined if the expression computes anything. */
+export function fragmentOf({ fields }: MetadataNode): Fragment | undefined {
+  const operations = fields.map(({ value }) => value);
+  const namesSpace = operations[0] === 'DW_OP_constu' && operations[2] === 'DW_OP_swap' && operations[3] === 'DW_OP_xderef';
+  const addressSpace = namesSpace ? fields.slice(0, 4) : [];
+  const rest = operations.slice(addressSpace.length);
+  if (rest.length === 0) return { start: 0, addressSpace };
+  const isFragment = rest.length === 3 && (rest[0] === 'DW_OP_LLVM_fragment' || rest[0] === 'DW_OP_bit_piece');
+  return isFragment ? { start: Number(rest[1]), bits: Number(rest[2]), addressSpace } : undefined;
 }
 
 /** Typedefs and qualifiers nest only a few deep, but bad metadata may form a circle. */

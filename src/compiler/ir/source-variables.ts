@@ -17,6 +17,8 @@ export interface SourceVariable {
   readonly name: string;
   /** Its declaration, if the source is the user's text. */
   readonly span?: Span;
+  /** The id of the slot that a front end gave it. */
+  readonly slotId?: number;
   /** The scalar that starts at a byte offset, if one does. */
   scalarAt(offset: number): { readonly path: Path; readonly bytes: number } | undefined;
 }

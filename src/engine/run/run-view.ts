@@ -94,6 +94,7 @@ function faultOf({ message, instruction, lane, span, kind }: RunError, launch: L
     lane: lane?.lane,
     // A dump's lines are those of a module pieced together from it, which the user never sees.
     sourceLine: steps instanceof CompiledSteps ? span?.line : undefined,
+    sourceFile: span?.file,
     spentBudget: kind === 'step-budget' ? launch.stepBudget : undefined,
   };
 }

@@ -58,8 +58,8 @@ export class Lineage {
   }
 }
 
-function spanKey({ line, column }: Span): string {
-  return `${line}:${column}`;
+function spanKey({ file = '', line, column, endColumn }: Span): string {
+  return `${file}:${line}:${column}:${endColumn}`;
 }
 
 const lineages = new WeakMap<Steps, Lineage>();

@@ -1,29 +1,37 @@
 /** Ties the source to the values of every step, in both directions. */
+import type { Origin } from '../../compiler/ir/origin.ts';
 import type { Position, SelectionDescription, SelectionRequest, SourceValue } from '../../protocol/index.ts';
 import type { Steps } from '../steps.ts';
 import { lineageOf, type Birth } from './lineage.ts';
 
 /** The last value that starts at or before the caret on its line, or else the first there. */
 export function valueAt(steps: Steps | undefined, { file, line, column }: Position): SourceValue {
-  const inputs = birthsOf(steps).filter(({ step, origin }) => step === 0 && origin.span && origin.span.file === file);
+  const births = birthsOf(steps);
+  const inputs = births.filter(({ step, origin }) => step === 0 && origin.span && origin.span.file === file);
   const lineOf = (birth: Birth): number => birth.origin.span?.line ?? 0;
   const columnOf = (birth: Birth): number => birth.origin.span?.column ?? 0;
   const onLine = inputs.filter((birth) => lineOf(birth) === line).sort((a, b) => columnOf(a) - columnOf(b));
   const found = onLine.findLast((birth) => columnOf(birth) <= column) ?? onLine.at(0);
-  if (found) return { function: found.function, id: found.id };
-
   const above = new Set(inputs.filter((birth) => lineOf(birth) < line).map((birth) => birth.function));
-  return { function: inputs.find((birth) => lineOf(birth) > line && above.has(birth.function))?.function };
+  const around = found ?? inputs.find((birth) => lineOf(birth) > line && above.has(birth.function));
+  if (!steps || !around) return {};
+
+  const own = new Set(inputs.filter((birth) => birth.function === around.function).map(({ id }) => id));
+  const isLastingCopy = (birth: Birth): boolean => own.has(birth.root ?? 0) && steps.survives(birth.function);
+  const inlinedInto = steps.survives(around.function) ? undefined : births.find(isLastingCopy)?.function;
+  return { function: around.function, id: found?.id, inlinedInto };
 }
 
 export function describeSelection(steps: Steps | undefined, { id, wholeLine }: SelectionRequest): SelectionDescription {
   const selected = lineageOf(steps)?.births.get(id);
-  const sourceLine = selected?.origin.span?.line;
-  if (!selected || sourceLine === undefined) return { related: [] };
+  const span = selected?.origin.span;
+  if (!selected || !span) return { related: [], inlinedAt: [] };
+  const isOnLine = (other: Origin['span']): boolean => other?.line === span.line && other.file === span.file;
   const isRelated = ({ root, origin }: Birth): boolean =>
-    wholeLine ? origin.span?.line === sourceLine : root === selected.root;
+    wholeLine ? isOnLine(origin.span) || (origin.inlinedAt ?? []).some(isOnLine) : root === selected.root;
   return {
-    sourceLine,
+    span,
+    inlinedAt: selected.origin.inlinedAt ?? [],
     related: birthsOf(steps)
       .filter(isRelated)
       .map((birth) => birth.id),

@@ -82,7 +82,7 @@ test('two instructions on one line of the source are told apart', async () => {
   const [start, other] = [idOf('%start =', 'input'), idOf('%other =', 'input')];
   expect([5, 40].map((column) => engine.valueAt({ line: 4, column }).id)).toEqual([start, other]);
   const alone = engine.describeSelection({ id: other, wholeLine: false });
-  expect(alone.sourceLine).toBe(4);
+  expect(alone.span?.line).toBe(4);
   expect(alone.related).toContain(idOf('v_xor_b32'));
   expect(alone.related).not.toContain(start);
   expect(engine.describeSelection({ id: other, wholeLine: true }).related).toContain(start);

@@ -1,3 +1,4 @@
+import type { Module } from '../../compiler/ir/module.ts';
 import { snapshotName } from '../../compiler/pass/snapshot.ts';
 import { summarize } from '../../compiler/targets/amdgpu/asm/summary.ts';
 import type { MachineFunction } from '../../compiler/targets/amdgpu/mir/function.ts';
@@ -20,8 +21,8 @@ import { viewListing } from './listing.ts';
 
 /** The backend's output for one function, or the whole file. */
 export function assemblyOf(steps: Steps, functionName: string | null): Answer<Assembly> {
-  const dxil = steps instanceof CompiledSteps && steps.plan.target === DXIL_TARGET ? steps.output : undefined;
-  if (dxil) return dxilOutput(dxil.module);
+  const dxil = finishedDxil(steps);
+  if (dxil) return dxilOutput(dxil);
   const module = finishedModule(steps);
   if (isUnavailable(module)) return module;
   const functions = module.machineFunctions.filter(
@@ -50,7 +51,11 @@ export function liveValuesOf(steps: Steps, id: number): Answer<{ holders: Holder
   return { unavailable: 'This is not an instruction of the assembly.' };
 }
 
-function finishedModule(steps: Steps): Answer<MachineModule> {
+export function finishedDxil(steps: Steps): Module | undefined {
+  return steps instanceof CompiledSteps && steps.plan.target === DXIL_TARGET ? steps.output?.module : undefined;
+}
+
+export function finishedModule(steps: Steps): Answer<MachineModule> {
   if (!(steps instanceof CompiledSteps)) {
     return {
       unavailable: 'A dump has no assembly of ours. Make one of its IR steps the source to compile from there.',

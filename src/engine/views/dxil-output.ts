@@ -56,7 +56,8 @@ function linkedLines(module: Module, text: string): Line[] {
     const listing = listFunction(fn);
     const first = headers[index] - listing.lines.findIndex(isHeader);
     listing.ids.forEach((id, at) => {
-      if (id !== 0) lines[first + at] = { ...lines[first + at], id, sourceLine: listing.origins[at]?.span?.line };
+      const span = listing.origins[at]?.span;
+      if (id !== 0) lines[first + at] = { ...lines[first + at], id, sourceLine: span?.line, sourceFile: span?.file };
     });
   });
   return lines;

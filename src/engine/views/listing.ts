@@ -25,7 +25,8 @@ export function viewListing({ kind, listing }: StepListing, divergence: Divergen
   const lines = listing.lines.map((text, at): Line => {
     const id = (hasLastingIds && listing.ids[at]) || undefined;
     const divergent = id === undefined || blockIds.has(id) ? undefined : divergence.get(id);
-    return { text, id, sourceLine: listing.origins.at(at)?.span?.line, divergent };
+    const span = listing.origins.at(at)?.span;
+    return { text, id, sourceLine: span?.line, sourceFile: span?.file, divergent };
   });
   return { kind, lines, blocks };
 }

@@ -1,12 +1,11 @@
+import { CostGutter } from './CostGutter.tsx';
 import { applyTheme, HLSL, IR, rangeOf } from './monaco.ts';
-import { editor, MarkerSeverity, Range } from 'monaco-editor/editor';
-import { useEffect, useLayoutEffect, useRef, type ReactNode } from 'react';
+import { editor, MarkerSeverity } from 'monaco-editor/editor';
+import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import type { Diagnostic } from '../../protocol/index.ts';
-import { counted } from '../controls/words.ts';
 import { isDxcShader } from '../examples/shaders.ts';
 import { useShownDocument } from '../state/documents.ts';
 import { mainPathOf, shownFileOf, textAt, useJump } from '../state/files.ts';
-import { vgprsByLine } from '../state/live-values.ts';
 import { selectInSource } from '../state/selection.ts';
 import { useSession } from '../state/session.ts';
 import { useTheme } from '../state/theme.ts';
@@ -14,6 +13,7 @@ import { useWorkspace } from '../state/workspace.ts';
 import { expansionsOf, placeOf } from './expansions.ts';
 import { catchUp, editingOf, keepViewState } from './models.ts';
 import { registerProviders } from './providers.ts';
+import { useSourceMarks } from './useSourceMarks.ts';
 
 const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   ariaLabel: 'Source',
@@ -23,9 +23,7 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   fixedOverflowWidgets: true,
   fontFamily: "'JetBrains Mono Variable', ui-monospace, monospace",
   lineHeight: 1.5,
-  lineNumbersMinChars: 4,
   lineDecorationsWidth: 0,
-  padding: { top: 6 },
   minimap: { enabled: false },
   guides: { indentation: false },
   scrollbar: { useShadows: false, verticalScrollbarSize: 8, horizontalScrollbarSize: 8 },
@@ -45,6 +43,10 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   // Enter ends a line far more often than it picks a suggestion.
   acceptSuggestionOnEnter: 'off',
 };
+
+const PLAIN_MARGINS = { lineNumbersMinChars: 4, padding: { top: 6 } };
+/** Line numbers stand at the right of their margin, which leaves its left to the costs. */
+const MARGINS_WITH_COSTS = { lineNumbersMinChars: 13, padding: { top: 20 } };
 
 const MAX_PREAMBLE_LINES = 25;
 
@@ -66,24 +68,6 @@ function showFirstFunction(view: editor.ICodeEditor): void {
   view.setScrollTop(view.getTopForLineNumber(line));
 }
 
-function heldBadge(model: editor.ITextModel, [line, vgprs]: [number, number]): editor.IModelDeltaDecoration {
-  const content = counted(vgprs, 'VGPR').replace(' ', '\u00a0');
-  // Just after the line's first word, which is the value's name, since its end may be out of sight.
-  const name = /^\s*\S*/.exec(model.getLineContent(Math.min(line, model.getLineCount())))?.[0] ?? '';
-  return {
-    range: new Range(line, 1, line, name.length + 1),
-    options: {
-      after: {
-        content,
-        inlineClassName: 'editor-held',
-        inlineClassNameAffectsLetterSpacing: true,
-        cursorStops: editor.InjectedTextCursorStops.Left,
-      },
-      overviewRuler: { color: { id: 'editorWarning.foreground' }, position: editor.OverviewRulerLane.Full },
-    },
-  };
-}
-
 function markersOf({ severity, message, span }: Diagnostic, model: editor.ITextModel): editor.IMarkerData[] {
   if (!span) return [];
   const macros = expansionsOf(span).map(({ macro, spelling }) => `from the macro '${macro}', at ${placeOf(spelling)}`);
@@ -95,6 +79,7 @@ function markersOf({ severity, message, span }: Diagnostic, model: editor.ITextM
 export default function Editor({ wraps }: { readonly wraps: boolean }): ReactNode {
   const container = useRef<HTMLDivElement>(null);
   const view = useRef<editor.IStandaloneCodeEditor>(null);
+  const [ready, setReady] = useState<editor.ICodeEditor | null>(null);
   const file = useWorkspace(shownFileOf);
   const path = useWorkspace((workspace) => file ?? mainPathOf(workspace));
   const editing = editingOf(useShownDocument(), path);
@@ -105,21 +90,14 @@ export default function Editor({ wraps }: { readonly wraps: boolean }): ReactNod
   const theme = useTheme();
   const fontSize = useWorkspace((workspace) => (workspace.largeType ? 15 : 12));
   const diagnostics = useSession((session) => session.diagnostics);
-  const hasSelection = useWorkspace((workspace) => workspace.selection !== null);
-  const selectedLine = useSession(({ stale, waveState, selectedSourceLine }) =>
-    // Stale output has the lines of an earlier text.
-    stale || file !== undefined
-      ? null
-      : (waveState?.next?.line.sourceLine ?? (hasSelection ? selectedSourceLine : null)),
-  );
-
-  const holders = useSession((session) => (session.stale || file !== undefined ? null : session.holders));
+  const hasCosts = useSession(({ shader }) => Boolean(shader));
 
   useLayoutEffect(() => applyTheme(theme), [theme]);
 
   useLayoutEffect(() => {
     const created = editor.create(container.current as HTMLElement, { ...OPTIONS, model: null });
     view.current = created;
+    setReady(created);
     created.onDidChangeCursorPosition(({ position, reason, source }) => {
       const movedByUser = reason === editor.CursorChangeReason.Explicit && source !== 'api';
       if (movedByUser && created.getSelection()?.isEmpty())
@@ -137,6 +115,8 @@ export default function Editor({ wraps }: { readonly wraps: boolean }): ReactNod
   }, []);
 
   useLayoutEffect(() => view.current?.updateOptions({ fontSize, wordWrap: wraps ? 'on' : 'off' }), [fontSize, wraps]);
+
+  useLayoutEffect(() => view.current?.updateOptions(hasCosts ? MARGINS_WITH_COSTS : PLAIN_MARGINS), [hasCosts]);
 
   // After the options, since wrapping moves every line.
   useLayoutEffect(() => {
@@ -167,21 +147,7 @@ export default function Editor({ wraps }: { readonly wraps: boolean }): ReactNod
     );
   }, [diagnostics, file, model]);
 
-  useEffect(() => {
-    if (selectedLine === null) return undefined;
-    const range = new Range(selectedLine, 1, selectedLine, 1);
-    const options = { isWholeLine: true, className: 'editor-selected-line' };
-    const decorations = view.current?.createDecorationsCollection([{ range, options }]);
-    view.current?.revealLineInCenterIfOutsideViewport(selectedLine);
-    return () => decorations?.clear();
-  }, [selectedLine, model]);
-
-  useEffect(() => {
-    const decorations = view.current?.createDecorationsCollection(
-      [...vgprsByLine(holders ?? [])].map((held) => heldBadge(model, held)),
-    );
-    return () => decorations?.clear();
-  }, [holders, model]);
+  useSourceMarks(ready, model, file);
 
   useEffect(() => {
     if (!jump) return;
@@ -192,5 +158,6 @@ export default function Editor({ wraps }: { readonly wraps: boolean }): ReactNod
     useJump.setState(null, true);
   }, [jump]);
 
-  return <div ref={container} className="source-editor" />;
+  return (<><div ref={container} className="source-editor" />
+{ready && hasCosts && <CostGutter view={ready} file={file} text={text ?? ''} />}</>);
 }

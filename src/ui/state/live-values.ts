@@ -41,10 +41,10 @@ function functionOnShow(): string | null | undefined {
 }
 
 /** For the editor's margin. */
-export function vgprsByLine(holders: readonly Holder[]): Map<number, number> {
+export function vgprsByLine(holders: readonly Holder[], file: string | undefined): Map<number, number> {
   const counts = new Map<number, number>();
-  for (const { sourceLine, vgprs } of holders) {
-    if (sourceLine !== undefined && vgprs > 0) counts.set(sourceLine, (counts.get(sourceLine) ?? 0) + vgprs);
+  for (const { span, vgprs } of holders) {
+    if (span && span.file === file && vgprs > 0) counts.set(span.line, (counts.get(span.line) ?? 0) + vgprs);
   }
   return counts;
 }

@@ -1,10 +1,12 @@
 /** One selection, shown in the source and in every view. The engine says what belongs to it. */
 import { useCallback } from 'react';
 import { create } from 'zustand';
-import type { Line, Position } from '../../protocol/index.ts';
+import { isUnavailable, type Line, type Position, type SourceValue } from '../../protocol/index.ts';
 import { callEngine } from '../client/engine.ts';
+import { showFile } from './files.ts';
 import { updateSession, useSession } from './session.ts';
-import { updateWorkspace, useWorkspace } from './workspace.ts';
+import { currentFocus } from './steps.ts';
+import { isOnShow, updateWorkspace, useWorkspace } from './workspace.ts';
 
 export type Selectable = Pick<Line, 'id'>;
 
@@ -14,7 +16,11 @@ export type Highlight = 'current' | 'selected' | 'related' | undefined;
 const NOTHING: ReadonlySet<number> = new Set();
 const useRelated = create(() => NOTHING);
 
+/** What was last chosen in a view, until the editor has turned to its file. */
+let toReveal: number | undefined;
+
 export function select(line: Selectable | null): void {
+  toReveal = line?.id;
   updateWorkspace({ selection: line?.id ?? null, selectsLine: false });
 }
 
@@ -49,10 +55,20 @@ export async function selectInSource(caret: Position): Promise<void> {
   await untilCompiled();
   const isCurrent = (): boolean => useWorkspace.getState().source === source && !useSession.getState().stale;
   const found = isCurrent() ? await callEngine((api) => api.valueAt(caret)) : undefined;
+  const name = found && (await functionToShow(found));
   if (!found || !isCurrent()) return;
   const hasChoice = (useSession.getState().summary?.functions.length ?? 0) > 1;
-  if (hasChoice && found.function !== undefined) updateWorkspace({ function: found.function });
+  if (hasChoice && name !== undefined) updateWorkspace({ function: name });
   updateWorkspace({ selection: found.id ?? null, selectsLine: true });
+}
+
+/** A function that is inlined is shown for itself only while every view has something of it. */
+async function functionToShow({ function: name, inlinedInto }: SourceValue): Promise<string | undefined> {
+  const step = currentFocus()?.step.index;
+  if (name === undefined || inlinedInto === undefined || step === undefined) return name;
+  if (isOnShow('Assembly') || isOnShow('Run')) return inlinedInto;
+  const listing = await callEngine((api) => api.listing({ step, function: name }));
+  return isUnavailable(listing) || listing.lines.length === 0 ? inlinedInto : name;
 }
 
 function untilCompiled(): Promise<void> {
@@ -74,5 +90,7 @@ export async function locateSelection(): Promise<void> {
   const found = isKnown ? await callEngine((api) => api.describeSelection({ id, wholeLine })) : undefined;
   if (id !== useWorkspace.getState().selection) return;
   useRelated.setState(found ? new Set(found.related) : NOTHING, true);
-  updateSession({ selectedSourceLine: found?.sourceLine ?? null });
+  updateSession({ selectedSource: found ? { span: found.span, inlinedAt: found.inlinedAt } : null });
+  if (id === toReveal && found?.span && !useSession.getState().stale) showFile(found.span.file);
+  toReveal = undefined;
 }

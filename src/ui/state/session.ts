@@ -1,7 +1,8 @@
 import { create } from 'zustand';
 import type { Dump } from '../../formats/document.ts';
-import type { BisectResult, Catalog, Holder, Timeline, Unavailable, Verdict, WaveState } from '../../protocol/index.ts';
+import type { BisectResult, Catalog, Holder, SelectionDescription, Timeline, Unavailable, Verdict, WaveState } from '../../protocol/index.ts';
 import { NOTHING_COMPILED, type CompileState } from './compile-state.ts';
+import type { MeasuredLines } from './line-costs.ts';
 import type { Notice } from './notices.ts';
 
 export interface Bisection {
@@ -15,8 +16,10 @@ export interface Session extends CompileState {
   readonly catalog: Catalog | null;
   readonly dump: Dump | null;
   readonly bisection: Bisection | null;
-  /** Where the selection comes from. Everything that comes from that line is highlighted with it. */
-  readonly selectedSourceLine: number | null;
+  /** Where the selection comes from. */
+  readonly selectedSource: Omit<SelectionDescription, 'related'> | null;
+  /** Of the last shader that compiled to its end. */
+  readonly measuredLines: MeasuredLines | null;
   /** Where the wave stands, while the stepper is on show. */
   readonly waveState: WaveState | null;
   /** All that the wave does, while the stepper is on show. */
@@ -36,7 +39,8 @@ export interface Session extends CompileState {
 /** What one document must not inherit from the last. */
 export const NOTHING_SHOWN = {
   bisection: null,
-  selectedSourceLine: null,
+  selectedSource: null,
+  measuredLines: null,
   waveState: null,
   timeline: null,
   noTimeline: null,

@@ -5,6 +5,7 @@ import { LESSON_FRAGMENT, lessonAt, showPage, startPlacingWaves } from '../lesso
 import { IS_EMBEDDED } from '../shell/embedding.ts';
 import { startCompiling } from './compile.ts';
 import { reporting, startKeepingDocuments, tab } from './documents.ts';
+import { startFollowingLineCosts } from './line-costs.ts';
 import { startFollowingLiveValues } from './live-values.ts';
 import { startFollowingMarks } from './marks.ts';
 import { notify, notifyProblem } from './notices.ts';
@@ -19,6 +20,7 @@ export async function start(): Promise<void> {
   startFollowingWave();
   startPlacingWaves();
   startFollowingLiveValues();
+  startFollowingLineCosts();
   const ownDraft = await tab.library.start();
   // Going to a fragment fires this too, with no state.
   addEventListener('popstate', () => void followAddress());

@@ -1,5 +1,6 @@
 /** Keeps the session's wave in line with the workspace while the stepper is on show, for every view that marks it. */
 import { isUnavailable, type WaveRequest } from '../../protocol/index.ts';
+import { showFile } from './files.ts';
 import { followQuery } from './follow-query.ts';
 import { updateSession, useSession } from './session.ts';
 import { useStepBudget } from './step-budget.ts';
@@ -12,9 +13,17 @@ export function startFollowingWave(): void {
     if (answer && !isUnavailable(answer)) updateSession({ timeline: answer, noTimeline: null });
     else updateSession({ timeline: null, noTimeline: answer ?? null });
   });
-  followQuery('waveState', placeOfWave, (answer) =>
-    updateSession({ waveState: answer && !isUnavailable(answer) ? answer : null }),
-  );
+  let shownPosition: number | undefined;
+  followQuery('waveState', placeOfWave, (answer) => {
+    const waveState = answer && !isUnavailable(answer) ? answer : null;
+    updateSession({ waveState });
+    // The editor follows a wave that moves, but not one that an edit has only run again.
+    const { wavePosition } = useWorkspace.getState();
+    const hasMoved = shownPosition !== undefined && shownPosition !== wavePosition;
+    const line = waveState?.next?.line;
+    if (hasMoved && line?.sourceLine !== undefined && !useSession.getState().stale) showFile(line.sourceFile);
+    shownPosition = waveState ? wavePosition : undefined;
+  });
 }
 
 function waveOnShow(): WaveRequest | undefined {

@@ -14,6 +14,7 @@ export type Query =
   | 'assemblyDiff'
   | 'dxil'
   | 'liveValues'
+  | 'lineCosts'
   | 'history'
   | 'facts'
   | 'liveness'

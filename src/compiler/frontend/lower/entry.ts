@@ -17,7 +17,7 @@ import { copy, type Place } from './places/place.ts';
 import { keepPrecise } from './precise.ts';
 import type { Scope } from './scope.ts';
 import { Statements } from './statements.ts';
-import { nameVariable } from './variable-names.ts';
+import { nameResult, nameVariable } from './variable-names.ts';
 import { Signature, type Declared, type Row } from './varyings.ts';
 
 export interface Varyings {
@@ -45,7 +45,9 @@ export function lowerEntry(scope: Scope, { function: source, stage }: EntryPoint
       out.at(row.span, () => row.within(place).store(read()));
     }
   }
-  const result = source.result.kind === 'void' ? undefined : newLocal(out, source.result, 'retval');
+  const end = lastReturnOf(body) ?? closingBrace(body);
+  const result = source.result.kind === 'void' ? undefined : out.at(end, () => newLocal(out, source.result, 'retval'));
+  if (result) nameResult(out, result.pointer, source, end);
   // DXC lists the result first.
   if (result) written.unshift({ declared: { ...source, type: source.result }, place: result });
   const rows = written.map(({ declared }) => outputs.add(declared));
@@ -61,7 +63,7 @@ export function lowerEntry(scope: Scope, { function: source, stage }: EntryPoint
   }).lower(body);
 
   out.enter(exit);
-  out.at(lastReturnOf(body) ?? closingBrace(body), () => {
+  out.at(end, () => {
     for (const [at, { declared, place }] of written.entries()) {
       keepPrecise(place, declared.isPrecise);
       for (const row of rows[at]) storeOutput(out, row, row.within(place).load());

@@ -4,19 +4,26 @@ import type { Module } from '../../ir/module.ts';
 import { setHome, type Path, type SourceVariable } from '../../ir/source-variables.ts';
 import { scalarOf, type Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
+import type { Span } from '../../support/diagnostics.ts';
 import { slotsOf, storedVectors } from '../tree/layout.ts';
-import type { Variable } from '../tree/program.ts';
+import type { ShaderFunction, Variable } from '../tree/program.ts';
 import { componentCount, isNumeric, type NumericType, type ShaderType } from '../tree/types.ts';
 import type { Emitter } from './emitter.ts';
 
 type Scalar = ReturnType<SourceVariable['scalarAt']>;
 
 /** `pointer` leads to `out.types.value(type)`. */
-export function nameVariable(out: Emitter, pointer: Value, { name, type, span }: Variable): void {
+export function nameVariable(out: Emitter, pointer: Value, { name, type, span }: Pick<Variable, 'name' | 'type' | 'span'>, depth = 0): void {
   if (!name) return;
   const [{ module }, stored] = [out.fn, out.types.value(type)];
-  const variable = { name, span, scalarAt: (offset: number) => scalarIn(module, type, stored, offset, []) };
-  setHome(pointer, { variable, offset: 0, depth: 0 });
+  const slotId = pointer.kind === 'instruction' ? pointer.id : undefined;
+  const variable = { name, span, slotId, scalarAt: (offset: number) => scalarIn(module, type, stored, offset, []) };
+  setHome(pointer, { variable, offset: 0, depth });
+}
+
+/** What an entry point returns goes by the call's spelling, unless any variable at all has the same value. */
+export function nameResult(out: Emitter, pointer: Value, { name, result }: ShaderFunction, span: Span): void {
+  nameVariable(out, pointer, { name: `${name}()`, type: result, span }, Number.MAX_SAFE_INTEGER);
 }
 
 function scalarIn(module: Module, type: ShaderType, stored: Type, offset: number, path: Path): Scalar {
@@ -35,7 +42,8 @@ function scalarIn(module: Module, type: ShaderType, stored: Type, offset: number
   const isBitFields = type.fields.some(({ bits }, at) => bits && fields[at].slot === index);
   if (index < 0 || isBitFields) return undefined;
   const slot = slots[index];
-  const inner = slot.name ? [...path, `.${slot.name}`] : path;
+  const isBase = index === 0 && slot.type.kind === 'struct' && slot.name === slot.type.name;
+  const inner = slot.name && !isBase ? [...path, `.${slot.name}`] : path;
   return scalarIn(module, slot.type, stored.fields[index], offset - offsets[index], inner);
 }
 

@@ -4,6 +4,7 @@ import type { RegisterWrite, Trace, TraceValue } from '../../../exec/launch/trac
 import type { NumberFormat, RegisterRow } from '../../../protocol/index.ts';
 import type { Sites } from './sites.ts';
 import { componentsOf, spellValue } from './values.ts';
+import type { Namer } from './variables.ts';
 
 const MAX_ROWS = 48;
 
@@ -18,7 +19,7 @@ export function laneCountOf(trace: Trace): number {
 }
 
 /** As they stand before the instruction at `position`, the newest first. */
-export function registerRows(trace: Trace, sites: Sites, position: number, format: NumberFormat): RegisterRow[] {
+export function registerRows(trace: Trace, sites: Sites, position: number, format: NumberFormat, nameOf: Namer): RegisterRow[] {
   const laneCount = laneCountOf(trace);
   const rows: RegisterRow[] = [];
   const seen = new Set(['exec']);
@@ -33,7 +34,9 @@ export function registerRows(trace: Trace, sites: Sites, position: number, forma
     const maskType = MAKES_MASK_IN_IR.test(text) ? `i${trace.waveSize}` : undefined;
     const written = standing
       .filter((register) => !mask?.registers.includes(register))
-      .flatMap((register) => valueRows(register, laneCount, step?.active, format, maskType));
+      .flatMap((register) => {
+ const variableAt = (element: number): string | undefined => nameOf(register.name, element, (step ?? trace.steps[0]).function);
+ return valueRows(register, laneCount, step?.active, format, variableAt, maskType); });
     if (mask) written.unshift(maskRow(mask.name, mask.bits, laneCount));
     for (const row of written) rows.push({ ...row, fresh: step !== undefined && at === position - 1 });
   }
@@ -72,10 +75,12 @@ function valueRows(
   laneCount: number,
   active: bigint | undefined,
   format: NumberFormat,
+  variableAt: (element: number) => string | undefined,
   maskType?: string,
 ): Row[] {
-  return componentsOf(register.values.slice(0, laneCount), register.type).map(({ suffix, type, values }) => {
-    const name = register.name + suffix;
+  return componentsOf(register.values.slice(0, laneCount), register.type).map(({ element, type, values }) => {
+    const name = element === undefined ? register.name : `${register.name}[${element}]`;
+    const variable = values.some((value) => typeof value === 'object') ? undefined : variableAt(element ?? 0);
     // The interpreter holds poison for the lanes that never computed a value.
     const isComputed = (value: TraceValue, lane: number): boolean =>
       value !== 'poison' || active === undefined || ((active >> BigInt(lane)) & 1n) === 1n;
@@ -84,10 +89,11 @@ function valueRows(
     if (shared !== undefined && maskType && type === maskType) return maskRow(name, shared, laneCount);
     // Two buffers' addresses may end alike, and one that all lanes share has the room to be shown whole.
     if (shared !== undefined && /^ptr|\*$/.test(type ?? '') && values.every(isComputed)) {
-      return { name, values: [spellValue(shared, 'auto')], isMask: false };
+      return { name, variable, values: [spellValue(shared, 'auto')], isMask: false };
     }
     return {
       name,
+ variable,
       values: values.map((value, lane) => (isComputed(value, lane) ? spellValue(value, format, type) : '·')),
       isMask: false,
     };

@@ -21,6 +21,7 @@ import type { Steps } from '../../steps.ts';
 import { laneCountOf, registerRows } from './registers.ts';
 import { Sites } from './sites.ts';
 import { spellMemory } from './values.ts';
+import { namerAt } from './variables.ts';
 
 const MAX_TRACED_STEPS = 20_000;
 const MAX_MEMORY_ELEMENTS = 1024;
@@ -73,6 +74,7 @@ export function waveStateAt(steps: Steps, request: WaveRequest & { readonly posi
 
   const { next } = cursor;
   const site = next && sites.at(next.site);
+  const nameOf = namerAt(steps, request.step, trace, sites, cursor.position);
   const inFlight = trace.steps[cursor.position - 1]?.pending ?? [];
   return {
     next: site && {
@@ -83,7 +85,7 @@ export function waveStateAt(steps: Steps, request: WaveRequest & { readonly posi
     },
     waiting:
       next?.waiting?.map((group) => ({ ...group, blockId: sites.blockNamed(next.function, group.block)?.id })) ?? [],
-    registers: registerRows(trace, sites, cursor.position, numberFormat),
+    registers: registerRows(trace, sites, cursor.position, numberFormat, nameOf),
     pending: inFlight.map(({ counter, site: issuer }) => ({ counter, text: sites.at(issuer).line.text.trim() })),
     memory: memoryViews(recording, numberFormat),
   };

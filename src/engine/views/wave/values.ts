@@ -15,8 +15,8 @@ const MAX_COMPONENTS = 8;
 
 /** One scalar of a value, in every lane. */
 export interface Component {
-  /** What follows the value's name, such as `[2]`. Empty for a scalar. */
-  readonly suffix: string;
+  /** Its index in a vector or struct. */
+  readonly element?: number;
   readonly type: string | undefined;
   readonly values: readonly TraceValue[];
 }
@@ -24,10 +24,10 @@ export interface Component {
 /** Splits a short vector or struct into its elements, leaving out those that no lane has defined. */
 export function componentsOf(values: readonly TraceValue[], type = ''): Component[] {
   const whole = values.find((value) => typeof value === 'object');
-  if (!whole || whole.length > MAX_COMPONENTS) return [{ suffix: '', type, values }];
+  if (!whole || whole.length > MAX_COMPONENTS) return [{ type, values }];
   return whole
     .map((_, index) => ({
-      suffix: `[${index}]`,
+      element: index,
       type: elementTypeOf(type, index),
       values: values.map((value) => (typeof value === 'object' ? value[index] : value)),
     }))

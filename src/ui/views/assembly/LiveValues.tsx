@@ -1,10 +1,11 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { AssemblyLine, Holder } from '../../../protocol/index.ts';
+import type { AssemblyLine, Holder, Span } from '../../../protocol/index.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { counted } from '../../controls/words.ts';
 import { select, useHighlighter } from '../../state/selection.ts';
 import { useSession } from '../../state/session.ts';
+import { describeLine, useShaderLine } from '../../state/source-text.ts';
 import { updateWorkspace } from '../../state/workspace.ts';
 
 interface LiveValuesProps {
@@ -44,19 +45,21 @@ export function LiveValues({ line, number, isPeak, allocated = 0 }: LiveValuesPr
 }
 
 function HolderButton({ holder }: { readonly holder: Holder }): ReactNode {
-  const { name, operation, sourceLine, shaderLine, registers, vgprs } = holder;
+  const { name, operation, parts, span, shaderLine, registers, vgprs } = holder;
+  const line = useShaderLine(parts ? undefined : span?.line, span?.file);
+  const isMixed = parts?.some((part) => part !== name);
   const isCurrent = useHighlighter()(holder) !== undefined;
   return (
     <button disabled={holder.id === undefined} aria-current={isCurrent} onClick={() => select(holder)}>
       <span className="holder-count" data-vector={vgprs > 0}>
         {vgprs || registers.length}
       </span>
-      <code className="truncated">
+      {span && line !== undefined ? <Expression line={line} span={span} /> : <code className="truncated">
         <strong>{name}</strong> <span className="token-opcode">{operation}</span>
-      </code>
-      <span className="muted">{sourceLine !== undefined && `line ${sourceLine}`}</span>
+      </code>}
+      <span className="muted">{span && describeLine(span.line, span.file)}</span>
       <code className={registers.length > 1 ? 'muted holder-detail' : 'muted holder-register'}>
-        {registers.join(' ')}
+        {isMixed ? registers.map((register, at) => `${register}\u00a0${parts?.[at]}`).join(', ') : registers.join(' ')}
       </code>
       {shaderLine && (
         <code className="holder-detail truncated" title={`${shaderLine.file}:${shaderLine.line}: ${shaderLine.text}`}>
@@ -64,5 +67,21 @@ function HolderButton({ holder }: { readonly holder: Holder }): ReactNode {
         </code>
       )}
     </button>
+  );
+}
+
+const CHARACTERS_BEFORE = 12;
+
+/** What no variable holds is known to a shader's author by the operator or call that makes it. */
+function Expression({ line, span }: { readonly line: string; readonly span: Span }): ReactNode {
+  const start = span.column - 1;
+  const end = span.endLine === undefined && span.endColumn !== undefined ? span.endColumn - 1 : line.length;
+  const before = line.slice(0, start).trimStart();
+  return (
+    <code className="truncated muted" title={line.trim()}>
+      {before.length > CHARACTERS_BEFORE ? `…${before.slice(1 - CHARACTERS_BEFORE)}` : before}
+      <span className="holder-operator">{line.slice(start, end)}</span>
+      {line.slice(end)}
+    </code>
   );
 }

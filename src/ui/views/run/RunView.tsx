@@ -7,6 +7,7 @@ import { Placeholder } from '../../controls/Placeholder.tsx';
 import { Select } from '../../controls/Select.tsx';
 import { asSentence, counted } from '../../controls/words.ts';
 import { useSession } from '../../state/session.ts';
+import { describeLine } from '../../state/source-text.ts';
 import { useStepBudget } from '../../state/step-budget.ts';
 import { selectStep, type Focus } from '../../state/steps.ts';
 import { useQuery } from '../../state/useQuery.ts';
@@ -120,7 +121,7 @@ function Outcome({ result, isSeeded }: { readonly result?: RunResult; readonly i
 }
 
 function FaultReport({
-  fault: { message, instruction, sourceLine, spentBudget },
+  fault: { message, instruction, sourceLine, sourceFile, spentBudget },
 }: {
   readonly fault: Fault;
 }): ReactNode {
@@ -128,7 +129,7 @@ function FaultReport({
     <div className="band" data-tone="problem" role="alert">
       <strong>{asSentence(message)}</strong>
       {instruction && <Code text={instruction.trim()} />}
-      {sourceLine !== undefined && <span className="muted">line {sourceLine}</span>}
+      {sourceLine !== undefined && <span className="muted">{describeLine(sourceLine, sourceFile)}</span>}
       {spentBudget !== undefined && <BudgetButton spent={spentBudget} />}
     </div>
   );

@@ -1,12 +1,13 @@
 import { ChevronsLeft, ChevronsRight, CircleDot, SkipBack, SkipForward } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Timeline, WaveState } from '../../../protocol/index.ts';
+import type { Line, Timeline, WaveState } from '../../../protocol/index.ts';
 import { Code } from '../../code/Code.tsx';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { Player } from '../../controls/Player.tsx';
 import { Select } from '../../controls/Select.tsx';
 import { asSentence } from '../../controls/words.ts';
 import { useSession } from '../../state/session.ts';
+import { describeLine, useShaderLine } from '../../state/source-text.ts';
 import { continueToBreakpoint, seekWave, stepBlock, toggleBreakpoint } from '../../state/wave.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
 import { Answered } from '../Answered.tsx';
@@ -90,6 +91,7 @@ function NextInstruction({ state, timeline }: { readonly state: WaveState; reado
   const hexadecimal = `0x${next.lanes.toString(16).padStart(Math.ceil(laneCount / 4), '0')}`;
   return (
     <div className="band wave-next">
+      <SourceLine line={next.line} />
       <span className="muted truncated">Next, in {next.block}</span>
       <span className="truncated" title={next.line.text.trim()}>
         <Code text={next.line.text.trim()} />
@@ -113,6 +115,19 @@ function NextInstruction({ state, timeline }: { readonly state: WaveState; reado
         ))}
       </span>
     </div>
+  );
+}
+
+function SourceLine({ line: { sourceLine, sourceFile } }: { readonly line: Line }): ReactNode {
+  const text = useShaderLine(sourceLine, sourceFile)?.trim();
+  if (sourceLine === undefined || text === undefined) return null;
+  return (
+    <>
+      <span className="muted truncated">From {describeLine(sourceLine, sourceFile)}</span>
+      <code className="wave-source truncated" title={text}>
+        {text}
+      </code>
+    </>
   );
 }
 

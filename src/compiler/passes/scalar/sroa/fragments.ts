@@ -48,6 +48,6 @@ function expressionFor({ expression, variable }: VariableNote, piece: Slot, star
   if (!outer || limit === undefined || start + bits > limit) return undefined;
   if (bits === limit) return expression;
   const operands = [dialect === 'dxc' ? 'DW_OP_bit_piece' : 'DW_OP_LLVM_fragment', outer.start + start, bits];
-  const fields = operands.map((operand) => ({ name: '', value: String(operand) }));
+  const fields = [...outer.addressSpace, ...operands.map((operand) => ({ name: '', value: String(operand) }))];
   return { ...expression, sourceNumber: undefined, fields };
 }
