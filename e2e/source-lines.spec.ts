@@ -60,5 +60,5 @@ test("the peak and the stepper speak of the source's variables", async ({ app })
   await app.button('Next block').click();
   await expect(run.locator('.wave-source')).toContainText(/scramble|for \(/);
   await expect(run.getByRole('rowheader', { name: /v\d+ colour\.y/ })).toBeVisible();
-  await expect(app.page.locator('.editor-wave-line')).toBeVisible();
+  await expect(app.page.locator('.editor-wave-line').first()).toBeVisible();
 });

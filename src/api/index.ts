@@ -47,7 +47,12 @@ export function runPipeline(source: Source, pipeline: string): PipelineResult {
     return {
       ir: printModule(module),
       remarks: reports.flatMap(({ scheduled, remarks }) =>
-        remarks.map(({ message, line }) => ({ pass: scheduledName(scheduled), message, line })),
+        remarks.map(({ message, span }) => ({
+          pass: scheduledName(scheduled),
+          message,
+          line: span?.line,
+          ...(span?.file && { file: span.file }),
+        })),
       ),
       printed: reports.map(({ printed }) => printed).join(''),
     };

@@ -51,6 +51,8 @@ export interface Remark {
   readonly message: string;
   /** The line of the source that it is about. */
   readonly line?: number;
+  /** The included file that has that line. Absent for the main one. */
+  readonly file?: string;
 }
 
 export interface PipelineResult extends Result {

@@ -108,7 +108,9 @@ function machineText({ functions }: Snapshot): string {
 }
 
 function formatRemarks({ remarks, scheduled }: StepReport, reporter: Reporter): string {
-  const notes = remarks.map(({ message, span }) => reporter.heading({ severity: 'note', message: `${scheduled.pass.name}: ${message}`, span }));
+  const notes = remarks.map(({ message, span }) =>
+    reporter.heading({ severity: 'note', message: `${scheduled.pass.name}: ${message}`, span }),
+  );
   return notes.join('');
 }
 

@@ -110,7 +110,8 @@ export interface Fragment {
 /** Undefined if the expression computes anything. */
 export function fragmentOf({ fields }: MetadataNode): Fragment | undefined {
   const operations = fields.map(({ value }) => value);
-  const namesSpace = operations[0] === 'DW_OP_constu' && operations[2] === 'DW_OP_swap' && operations[3] === 'DW_OP_xderef';
+  const namesSpace =
+    operations[0] === 'DW_OP_constu' && operations[2] === 'DW_OP_swap' && operations[3] === 'DW_OP_xderef';
   const addressSpace = namesSpace ? fields.slice(0, 4) : [];
   const rest = operations.slice(addressSpace.length);
   if (rest.length === 0) return { start: 0, addressSpace };

@@ -24,7 +24,8 @@ export function markDebugVariables(module: Module): void {
     if (note.kind === 'value') markAssigned(value, home, module.layout);
     // DXC turns an array of structs into an array for each member, and gives each the place of its first element.
     else if (value.kind === 'instruction' && value.is('alloca')) {
-      const isStrided = module.dialect === 'dxc' && fragment.bits !== undefined && isAggregate(value.data.allocatedType);
+      const isStrided =
+        module.dialect === 'dxc' && fragment.bits !== undefined && isAggregate(value.data.allocatedType);
       if (!isStrided) setHome(value, home);
     }
   }

@@ -24,7 +24,9 @@ export function holdersAt(steps: Steps, fn: MachineFunction, instr: MachineInstr
   }
   const describe = (owner: SourceVariable | InputValue | string, values: readonly LiveValue[]): Description => {
     if (typeof owner === 'string') return { name: owner };
-    return 'kind' in owner ? describeInput(owner) : describeVariable(steps, owner, values, inputOf(steps, fn, values[0]));
+    return 'kind' in owner
+      ? describeInput(owner)
+      : describeVariable(steps, owner, values, inputOf(steps, fn, values[0]));
   };
   const holders = [...groups].map(([owner, values]): Holder => ({
     ...describe(owner, values),

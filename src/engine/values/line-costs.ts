@@ -42,6 +42,8 @@ function chargesOf(steps: Steps): Answer<readonly Charge[]> {
   if (isUnavailable(module)) return module;
   return module.machineFunctions.flatMap((fn) => {
     const printed = new Set(module.assemblyListings.get(fn)?.ids);
-    return [...pressureOf(fn)].flatMap(([{ id, origin }, { vgpr }]) => (printed.has(id) ? { origin, vgprs: vgpr } : []));
+    return [...pressureOf(fn)].flatMap(([{ id, origin }, { vgpr }]) =>
+      printed.has(id) ? { origin, vgprs: vgpr } : [],
+    );
   });
 }

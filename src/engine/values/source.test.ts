@@ -28,7 +28,10 @@ static uint total;
   Out[lane] = colour.x + colour.y + colour.z + total;
 }`;
 
-async function open(files = [textFile('main.hlsl', SHADER), textFile('library.hlsli', LIBRARY)], options: Partial<CompileOptions> = {}) {
+async function open(
+  files = [textFile('main.hlsl', SHADER), textFile('library.hlsli', LIBRARY)],
+  options: Partial<CompileOptions> = {},
+) {
   const session = await openSession(files, { target: 'gfx1100', ...options });
   const { lines } = available(session.engine.assembly(null));
   return { ...session, code: lines.filter(({ pressure }) => pressure) };
@@ -60,7 +63,9 @@ describe('lines of a shader', () => {
     const { engine, code } = await open();
     const { lines } = available(engine.lineCosts());
     expect(lines.reduce((sum, { instructions, inlined }) => sum + instructions - inlined, 0)).toBe(code.length);
-    expect(Math.max(...lines.map(({ vgprs }) => vgprs!))).toBe(Math.max(...code.map(({ pressure }) => pressure!.vgprs)));
+    expect(Math.max(...lines.map(({ vgprs }) => vgprs!))).toBe(
+      Math.max(...code.map(({ pressure }) => pressure!.vgprs)),
+    );
     expect(lines.find(({ file, line }) => !file && line === 6)!.inlined).toBe(
       code.filter(({ sourceFile }) => sourceFile).length,
     );
@@ -72,7 +77,15 @@ describe('variables', () => {
     const { engine, code } = await open();
     const holders = holdersAnywhere(engine, code);
     expect(holders.flatMap(({ parts }) => parts ?? [])).toEqual(
-      expect.arrayContaining(['light.id', 'light.position.y', 'light.weights[1]', 'grid[1][0]', 'grid[0][2]', 'i', 'total']),
+      expect.arrayContaining([
+        'light.id',
+        'light.position.y',
+        'light.weights[1]',
+        'grid[1][0]',
+        'grid[0][2]',
+        'i',
+        'total',
+      ]),
     );
     expect(holders.find(({ name }) => name === 'colour.xyz')).toMatchObject({ vgprs: 3, span: { line: 10 } });
   });

@@ -68,7 +68,13 @@ function useOverlay(view: editor.ICodeEditor): HTMLElement {
   useEffect(() => {
     const widget = { getId: () => 'line-costs', getDomNode: () => element, getPosition: () => null };
     view.addOverlayWidget(widget);
-    const events = [view.onDidScrollChange, view.onDidLayoutChange, view.onDidChangeHiddenAreas, view.onDidChangeModel, view.onDidContentSizeChange];
+    const events = [
+      view.onDidScrollChange,
+      view.onDidLayoutChange,
+      view.onDidChangeHiddenAreas,
+      view.onDidChangeModel,
+      view.onDidContentSizeChange,
+    ];
     const listeners = events.map((event) => event(redraw));
     return () => {
       for (const listener of listeners) listener.dispose();

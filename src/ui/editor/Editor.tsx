@@ -158,6 +158,10 @@ export default function Editor({ wraps }: { readonly wraps: boolean }): ReactNod
     useJump.setState(null, true);
   }, [jump]);
 
-  return (<><div ref={container} className="source-editor" />
-{ready && hasCosts && <CostGutter view={ready} file={file} text={text ?? ''} />}</>);
+  return (
+    <>
+      <div ref={container} className="source-editor" />
+      {ready && hasCosts && <CostGutter view={ready} file={file} text={text ?? ''} />}
+    </>
+  );
 }

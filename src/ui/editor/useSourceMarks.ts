@@ -10,7 +10,11 @@ import { useWorkspace } from '../state/workspace.ts';
 type Decoration = editor.IModelDeltaDecoration;
 
 /** Stale output has the lines of an earlier text, so it marks nothing. */
-export function useSourceMarks(view: editor.ICodeEditor | null, model: editor.ITextModel, file: string | undefined): void {
+export function useSourceMarks(
+  view: editor.ICodeEditor | null,
+  model: editor.ITextModel,
+  file: string | undefined,
+): void {
   const isShader = useSession((session) => Boolean(session.shader));
   const hasSelection = useWorkspace((workspace) => workspace.selection !== null);
   const selectsLine = useWorkspace((workspace) => workspace.selectsLine);
@@ -41,7 +45,10 @@ export function useSourceMarks(view: editor.ICodeEditor | null, model: editor.IT
 
   useEffect(() => {
     const held = [...vgprsByLine(holders ?? [], file)].filter(([line]) => line <= model.getLineCount());
-    return decorate(view, held.map(([line, vgprs]) => heldBadge(model, line, vgprs, isShader)));
+    return decorate(
+      view,
+      held.map(([line, vgprs]) => heldBadge(model, line, vgprs, isShader)),
+    );
   }, [view, model, file, holders, isShader]);
 }
 

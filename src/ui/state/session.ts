@@ -1,6 +1,15 @@
 import { create } from 'zustand';
 import type { Dump } from '../../formats/document.ts';
-import type { BisectResult, Catalog, Holder, SelectionDescription, Timeline, Unavailable, Verdict, WaveState } from '../../protocol/index.ts';
+import type {
+  BisectResult,
+  Catalog,
+  Holder,
+  SelectionDescription,
+  Timeline,
+  Unavailable,
+  Verdict,
+  WaveState,
+} from '../../protocol/index.ts';
 import { NOTHING_COMPILED, type CompileState } from './compile-state.ts';
 import type { MeasuredLines } from './line-costs.ts';
 import type { Notice } from './notices.ts';

@@ -17,4 +17,3 @@ export function useShaderLine(line: number | undefined, file: string | undefined
   });
   return line === undefined ? undefined : text?.split(/\r\n?|\n/, line).at(line - 1);
 }
-

@@ -52,9 +52,9 @@ function bindParameters(scope: Scope, { parameters }: ShaderFunction, fn: Func):
       const isOwn = !isPassedByAddress(parameter);
       const place = isOwn ? newLocal(out, type, name && `${name}.addr`) : privatePlace(out, type, argument);
       if (isOwn) {
- nameVariable(out, place.pointer, parameter);
- place.store(argument);
-}
+        nameVariable(out, place.pointer, parameter);
+        place.store(argument);
+      }
       if (parameter.isPrecise && parameter.direction !== 'out') keepPrecise(place, true);
       scope.bind(parameter, place);
     });

@@ -13,7 +13,12 @@ import type { Emitter } from './emitter.ts';
 type Scalar = ReturnType<SourceVariable['scalarAt']>;
 
 /** `pointer` leads to `out.types.value(type)`. */
-export function nameVariable(out: Emitter, pointer: Value, { name, type, span }: Pick<Variable, 'name' | 'type' | 'span'>, depth = 0): void {
+export function nameVariable(
+  out: Emitter,
+  pointer: Value,
+  { name, type, span }: Pick<Variable, 'name' | 'type' | 'span'>,
+  depth = 0,
+): void {
   if (!name) return;
   const [{ module }, stored] = [out.fn, out.types.value(type)];
   const slotId = pointer.kind === 'instruction' ? pointer.id : undefined;

@@ -19,7 +19,13 @@ export function laneCountOf(trace: Trace): number {
 }
 
 /** As they stand before the instruction at `position`, the newest first. */
-export function registerRows(trace: Trace, sites: Sites, position: number, format: NumberFormat, nameOf: Namer): RegisterRow[] {
+export function registerRows(
+  trace: Trace,
+  sites: Sites,
+  position: number,
+  format: NumberFormat,
+  nameOf: Namer,
+): RegisterRow[] {
   const laneCount = laneCountOf(trace);
   const rows: RegisterRow[] = [];
   const seen = new Set(['exec']);
@@ -35,8 +41,10 @@ export function registerRows(trace: Trace, sites: Sites, position: number, forma
     const written = standing
       .filter((register) => !mask?.registers.includes(register))
       .flatMap((register) => {
- const variableAt = (element: number): string | undefined => nameOf(register.name, element, (step ?? trace.steps[0]).function);
- return valueRows(register, laneCount, step?.active, format, variableAt, maskType); });
+        const variableAt = (element: number): string | undefined =>
+          nameOf(register.name, element, (step ?? trace.steps[0]).function);
+        return valueRows(register, laneCount, step?.active, format, variableAt, maskType);
+      });
     if (mask) written.unshift(maskRow(mask.name, mask.bits, laneCount));
     for (const row of written) rows.push({ ...row, fresh: step !== undefined && at === position - 1 });
   }
@@ -93,7 +101,7 @@ function valueRows(
     }
     return {
       name,
- variable,
+      variable,
       values: values.map((value, lane) => (isComputed(value, lane) ? spellValue(value, format, type) : '·')),
       isMask: false,
     };

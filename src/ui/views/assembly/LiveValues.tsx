@@ -54,9 +54,13 @@ function HolderButton({ holder }: { readonly holder: Holder }): ReactNode {
       <span className="holder-count" data-vector={vgprs > 0}>
         {vgprs || registers.length}
       </span>
-      {span && line !== undefined ? <Expression line={line} span={span} /> : <code className="truncated">
-        <strong>{name}</strong> <span className="token-opcode">{operation}</span>
-      </code>}
+      {span && line !== undefined ? (
+        <Expression line={line} span={span} />
+      ) : (
+        <code className="truncated">
+          <strong>{name}</strong> <span className="token-opcode">{operation}</span>
+        </code>
+      )}
       <span className="muted">{span && describeLine(span.line, span.file)}</span>
       <code className={registers.length > 1 ? 'muted holder-detail' : 'muted holder-register'}>
         {isMixed ? registers.map((register, at) => `${register}\u00a0${parts?.[at]}`).join(', ') : registers.join(' ')}

@@ -53,7 +53,12 @@ export function LaneTable({ state, laneCount }: { readonly state: WaveState; rea
           <tr key={row.name} data-fresh={row.fresh}>
             <th scope="row" title={row.isMask ? 'A mask, with each bit under its lane' : undefined}>
               {row.name}
-              {row.variable && <strong className="lane-variable" title={row.variable}> {row.variable}</strong>}
+              {row.variable && (
+                <strong className="lane-variable" title={row.variable}>
+                  {' '}
+                  {row.variable}
+                </strong>
+              )}
             </th>
             {cells(row)}
           </tr>

@@ -42,7 +42,9 @@ function replacePhis(fn: MachineFunction, block: MachineBlock, outgoing: Map<Mac
     const [result] = phi.defs;
     const carrier = fn.createTuple(bankOf(result), result.registers.length);
     phi.incoming.forEach((from, index) => outgoing.get(from)?.push({ phi, carrier, source: phi.uses[index] }));
-    carrier.registers.forEach((register, at) => joinsOf(fn).push({ block, register, phi, result: result.registers[at] }));
+    carrier.registers.forEach((register, at) =>
+      joinsOf(fn).push({ block, register, phi, result: result.registers[at] }),
+    );
     return fn.createInstr('copy', [result], [carrier], phi);
   });
   // An EXEC restore may read a scalar phi, and a vector copy has to wait until the restore has woken its lanes.

@@ -71,7 +71,11 @@ export function liveValuesAt(fn: MachineFunction, instr: MachineInstr): LiveValu
 }
 
 /** Searches backwards along edges. The nearest write in the text would be, in a loop, the value from before the loop. */
-function reachingDefinition(fn: MachineFunction, { key, register }: Stay, position: number): Pick<LiveValue, 'definition' | 'parts'> | undefined {
+function reachingDefinition(
+  fn: MachineFunction,
+  { key, register }: Stay,
+  position: number,
+): Pick<LiveValue, 'definition' | 'parts'> | undefined {
   const { ranges, blocks, cfg, starts } = defined(allocations.get(fn), "the allocator's record");
   const joins = new Map(
     joinsOf(fn)
@@ -83,7 +87,8 @@ function reachingDefinition(fn: MachineFunction, { key, register }: Stay, positi
     const segment = ranges[key]?.segments.find(({ start, end }) => start <= at && at < end);
     if (!segment || (segment.definition?.name === 'implicit_def' && segment.value !== UNKNOWN_VALUE)) continue;
     const { definition } = segment;
-    if (segment.value !== UNKNOWN_VALUE) return definition && { definition, parts: variablesWritten(definition, register) };
+    if (segment.value !== UNKNOWN_VALUE)
+      return definition && { definition, parts: variablesWritten(definition, register) };
     const block = starts.findLastIndex((start) => start <= at);
     const join = joins.get(blocks[block]);
     if (join) return { definition: join.phi, parts: fn.variables.get(join.result) ?? [] };
