@@ -12,6 +12,7 @@ export interface PureFunction extends Named {
 export interface Names {
   readonly readable: readonly Named[];
   readonly functions: readonly PureFunction[];
+  readonly isStatic?: boolean;
 }
 
 const LIMITS = { int: 1009, float: 61 } as const;
@@ -150,12 +151,17 @@ export class Expressions {
       () => `${same()} ${random.pick(['+', '-', '*', '&', '|', '^'])} ${same()}`,
       () => `${same()} ${random.pick(['+', '-', '*'])} ${this.number(numeric(type.scalar), depth)}`,
       () => `${same()} ${random.pick(['/', '%'])} (${same()} | ${one})`,
-      () => `${same()} >> ${same()}`,
+      () => `${same()} >> ${this.shiftAmount(type, depth)}`,
       () => `~${same()}`,
       () => `${random.pick(['min', 'max'])}(${same()}, ${same()})`,
       () => `mad(${same()}, ${same()}, ${same()})`,
       ...this.products(type, depth),
     ];
+  }
+
+  /** DXC wraps the amount, except for matrices and in a static variable's initialiser. */
+  private shiftAmount(type: Numeric, depth: number): string {
+    return type.rows > 1 || this.names.isStatic ? `(${this.number(type, depth)} & 31)` : this.number(type, depth);
   }
 
   private products(type: Numeric, depth: number): (() => string)[] {
@@ -184,7 +190,7 @@ export class Expressions {
     const bits = (): string => `asuint(${this.number({ ...type, scalar: 'int' }, depth)})`;
     return this.tamed(type, [
       ...this.integerForms(type, depth),
-      () => `${same()} << ${same()}`,
+      () => `${same()} << ${this.shiftAmount(type, depth)}`,
       bits,
       ...(type.rows > 1 ? [] : [counts]),
     ]);
@@ -197,7 +203,9 @@ export class Expressions {
     const forms = [
       (): string => `${same()} ${random.pick(['+', '-', '*'])} ${same()}`,
       (): string => `${random.pick(['floor', 'ceil', 'round', 'trunc'])}(${same()} * 0.25)`,
-      (): string => `${random.pick(['frac', 'saturate', 'abs', '-'])}(${same()} / 8) * 8`,
+      // DXC folds the `frac` of a negative constant wrongly.
+      (): string => `frac(abs(${same()}) / 8) * 8`,
+      (): string => `${random.pick(['saturate', 'abs', '-'])}(${same()} / 8) * 8`,
       (): string => `${random.pick(['min', 'max', 'step'])}(${same()}, ${same()})`,
       (): string => `${random.pick(['mad', 'lerp'])}(${same()}, ${same()}, ${same()})`,
       (): string => `clamp(${same()}, -5, 7)`,

@@ -1,7 +1,7 @@
 // Turns a seed into a compute shader in HLSL that ends and has exactly one right result.
 
 import { Random } from '../../../compiler/support/random.ts';
-import type { PureFunction } from './expressions.ts';
+import { Expressions, type PureFunction } from './expressions.ts';
 import { block, expressionsIn, leave, observe, withVariables, type Context, type Procedure } from './statements.ts';
 import { BUFFER_SCALARS, declaration, listOf, numeric, randomType, SCALARS, spell } from './types.ts';
 import type { Named, Scalar, Struct } from './types.ts';
@@ -121,9 +121,17 @@ class ProgramWriter {
   private statics(): Named[] {
     return this.variables('g', 3).filter((variable) => {
       const isConstant = this.random.chance(0.4);
-      const from = this.random.chance(0.5) ? this.context : { ...this.context, readable: [] };
-      const value = expressionsIn(from).initialiser(variable.type, 1);
-      this.lines.push(`static ${isConstant ? 'const ' : ''}${declaration(this.random, variable)} = ${value};`);
+      // DXC transposes a constant that initialises a static matrix of the other orientation, so none states its own.
+      const isPlain =
+        variable.type.kind === 'numeric' ||
+        (variable.type.kind === 'array' && variable.type.element.kind === 'numeric');
+      const names = { ...this.context, readable: this.random.chance(0.5) ? this.context.readable : [], isStatic: true };
+      const value = isPlain
+        ? new Expressions(this.random, names, this.context.isHlsl2021).initialiser(variable.type, 1)
+        : undefined;
+      const initialiser = value ?? `(${spell(variable.type)})${this.random.below(3)}`;
+      const declared = declaration(this.random, variable).replace(/^\w+_major /, '');
+      this.lines.push(`static ${isConstant ? 'const ' : ''}${declared} = ${initialiser};`);
       this.extend({ readable: [variable], writable: isConstant ? [] : [variable] });
       return !isConstant;
     });

@@ -42,7 +42,8 @@ export function randomNumeric(random: Random, scalars = SCALARS): Numeric {
 
 export function randomType(random: Random, structs: readonly Struct[], scalars = SCALARS): Type {
   const element = structs.length > 0 && random.chance(0.25) ? random.pick(structs) : randomNumeric(random, scalars);
-  const length = random.between(1, 4);
+  // DXC loses the layout of an array of one matrix when it copies the struct around it.
+  const length = random.between(2, 4);
   return random.chance(0.25) && scalarsIn(element).length * length <= 40 ? { kind: 'array', element, length } : element;
 }
 
@@ -52,12 +53,11 @@ export function spell(type: Type): string {
   return scalar + (rows > 1 ? `${rows}x${columns}` : columns > 1 ? columns : '');
 }
 
-/** A matrix gets an orientation at random, which must change no result. */
+/** A matrix gets an orientation at random, but not in an array, which DXC copies without regard to that. */
 export function declaration(random: Random, { name, type }: Named): string {
-  const element = type.kind === 'array' ? type.element : type;
-  const orientation =
-    element.kind === 'numeric' && element.rows > 1 ? random.pick(['', 'row_major ', 'column_major ']) : '';
-  return `${orientation}${spell(element)} ${name}${type.kind === 'array' ? `[${type.length}]` : ''}`;
+  if (type.kind === 'array') return `${spell(type.element)} ${name}[${type.length}]`;
+  const orientation = type.kind === 'numeric' && type.rows > 1 ? random.pick(['', 'row_major ', 'column_major ']) : '';
+  return `${orientation}${spell(type)} ${name}`;
 }
 
 export function listOf<T>(length: number, item: (index: number) => T): T[] {
@@ -87,8 +87,8 @@ export function randomPart(random: Random, { name, type }: Named, index: (limit:
     return { name: `${name}.${field.name}`, type: field.type };
   }
   const { scalar, rows, columns } = type;
-  // DXC gets a part of a swizzle wrong where it lies in a buffer.
-  if (rows * columns === 1 || /^(Given|Written).*\.([xyzw]+|_m\w+)$/.test(name)) return undefined;
+  // DXC often gets a part of a swizzle wrong, as in a buffer or with a variable index.
+  if (rows * columns === 1 || /\.([xyzw]+|_m\w+)$/.test(name)) return undefined;
   if (random.chance(0.4))
     return { name: `${name}[${index(rows > 1 ? rows : columns)}]`, type: numeric(scalar, rows > 1 ? columns : 1) };
   const picks = [...new Set(listOf(random.between(1, 4), () => random.below(rows * columns)))];
