@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { readContainer } from '../../src/compiler/targets/dxil/container/read.ts';
+import { RunError } from '../../src/exec/launch/run-error.ts';
 import { generateShader, type GeneratedShader } from '../../src/testing/generator/hlsl/program.ts';
 import { lowerHlsl, runModule, STAGES, type Buffers } from '../../src/testing/hlsl-runs.ts';
 
@@ -32,13 +33,18 @@ if (![from, count, size].every((n) => Number.isInteger(n) && n >= 0) || !stages.
 const scratch = mkdtempSync(join(tmpdir(), 'reconverge-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));
 
-/** Undefined if DXC does not compile it. */
+/** Undefined if DXC does not compile it, or makes code with undefined behaviour, such as a store to a constant. */
 function resultOfDxc(dxc: string, { text, flags, launch }: GeneratedShader): Buffers | undefined {
   const [source, container] = [join(scratch, 'shader.hlsl'), join(scratch, 'shader.dxil')];
   writeFileSync(source, text);
   const { status, error } = spawnSync(dxc, [...flags, source, '-Fo', container], { timeout: 60_000 });
   if (error && status === null && !error.message.includes('ETIMEDOUT')) throw error;
-  return status === 0 ? runModule(readContainer(readFileSync(container)), launch, { target: 'none' }) : undefined;
+  try {
+    return status === 0 ? runModule(readContainer(readFileSync(container)), launch, { target: 'none' }) : undefined;
+  } catch (failure) {
+    if (failure instanceof RunError && failure.kind === 'undefined-behaviour') return undefined;
+    throw failure;
+  }
 }
 
 function difference(got: Buffers, wanted: Buffers): string | undefined {

@@ -58,6 +58,10 @@ describe('gives one result at every stage', () => {
     results('groupshared int4 shared_;', body, [10, 9, 8, 7], { lanes: 4 });
   });
 
+  test('a load sets its status even if its value is dropped', () => {
+    results('', 'uint status = 0; In.Load(1, status); Out[0] = CheckAccessFullyMapped(status);', [1]);
+  });
+
   test('bit-fields wrap and keep their neighbours', () => {
     const body =
       'B b = { 1, 2, 3 }; b.low = In[7] + 2; b.middle = In[7]; Out[0] = b.low; Out[1] = b.middle; Out[2] = b.high;';

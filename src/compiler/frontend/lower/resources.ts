@@ -14,9 +14,9 @@ import { hasFloats } from './emitter.ts';
 import { registerType, texelOf } from './ir-types.ts';
 import { lane, vectorOf } from './lanes.ts';
 import { BufferPlace, loadWithStatus } from './places/buffers.ts';
-import { GROUP_SHARED_SPACE, MemoryPlace } from './places/memory.ts';
+import { GROUP_SHARED_SPACE, MemoryPlace, newLocal } from './places/memory.ts';
 import { addressedScalar, numeric } from './places/parts.ts';
-import type { Place } from './places/place.ts';
+import { copy, type Place } from './places/place.ts';
 import { asElement, offsetType, TexelPlace, texelType } from './places/texels.ts';
 import { ValuePlace } from './places/values.ts';
 import type { Scope } from './scope.ts';
@@ -33,7 +33,16 @@ export function basePointer(builder: Builder, handle: Value, name: string): Inst
   return builder.intrinsic('llvm.dx.resource.getbasepointer', [pointer, handle.type], pointer, [handle], name);
 }
 
+/** A load that reports its status happens even if nothing uses its value. */
 export function lowerElement(scope: Scope, element: Element): Place {
+  const place = elementPlace(scope, element);
+  if (!element.status) return place;
+  const loaded = newLocal(scope.out, element.type, 'loaded');
+  copy(loaded, converted(place, element.type));
+  return loaded;
+}
+
+function elementPlace(scope: Scope, element: Element): Place {
   const { out } = scope;
   const { resource: named, type } = element;
   if (!element.index) {

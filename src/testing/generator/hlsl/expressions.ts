@@ -50,6 +50,8 @@ export class Expressions {
   /** A variable, a part of one or a call, if there is one of this type. */
   existing(type: Type, depth: number): string | undefined {
     const { random, names } = this;
+    // DXC jumbles an array of matrices that it copies out of a constant buffer.
+    if (type.kind === 'array' && type.element.kind === 'numeric' && type.element.rows > 1) return undefined;
     const callees = depth > 0 ? names.functions.filter((fn) => spell(fn.type) === spell(type)) : [];
     if (callees.length > 0 && random.chance(0.5)) {
       const { name, parameters } = random.pick(callees);
@@ -113,11 +115,13 @@ export class Expressions {
     const { random } = this;
     const { scalar, rows, columns } = type;
     const same = (): string => this.number(type, depth);
+    // In a static variable's initialiser, DXC truncates a constant matrix wrongly.
+    const mayTruncate = rows === 1 || !this.names.isStatic;
     const forms = [
       (): string => `(${this.number(numeric('bool'), depth)} ? ${same()} : ${same()})`,
       (): string => this.converted(type, depth),
       (): string =>
-        `((${spell(type)})${this.number(random.chance(0.5) ? numeric(scalar) : numeric(scalar, 4, rows > 1 ? 4 : 1), depth)})`,
+        `((${spell(type)})${this.number(random.chance(0.5) || !mayTruncate ? numeric(scalar) : numeric(scalar, 4, rows > 1 ? 4 : 1), depth)})`,
     ];
     if (rows > 1) {
       forms.push(
@@ -159,9 +163,10 @@ export class Expressions {
     ];
   }
 
-  /** DXC wraps the amount, except for matrices and in a static variable's initialiser. */
+  /** DXC does not wrap an amount that it works out early, nor any for a matrix. */
   private shiftAmount(type: Numeric, depth: number): string {
-    return type.rows > 1 || this.names.isStatic ? `(${this.number(type, depth)} & 31)` : this.number(type, depth);
+    const isLate = type.rows === 1 && this.names.readable.some(({ name }) => name === 'lane');
+    return isLate ? `(${this.number(type, depth)} + (${type.scalar})lane)` : `(${this.number(type, depth)} & 31)`;
   }
 
   private products(type: Numeric, depth: number): (() => string)[] {

@@ -101,7 +101,11 @@ class ProgramWriter {
   private struct(scalars: readonly Scalar[]): Struct {
     const { random, context } = this;
     const base = context.structs.length > 0 && random.chance(0.3) ? random.pick(context.structs) : undefined;
-    const own = this.variables('f', 4, scalars);
+    // DXC copies a struct of nothing but matrices out of a constant buffer wrongly.
+    const own = [
+      ...this.variables('f', 3, scalars),
+      { name: context.freshName('f'), type: numeric(random.pick(scalars)) },
+    ];
     const struct: Struct = { kind: 'struct', name: context.freshName('S'), fields: [...(base?.fields ?? []), ...own] };
     const method = { owner: struct, name: context.freshName('method'), parameters: [] };
     const fields = own.map((field) => `  ${declaration(random, field)};`);

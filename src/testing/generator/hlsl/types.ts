@@ -42,8 +42,7 @@ export function randomNumeric(random: Random, scalars = SCALARS): Numeric {
 
 export function randomType(random: Random, structs: readonly Struct[], scalars = SCALARS): Type {
   const element = structs.length > 0 && random.chance(0.25) ? random.pick(structs) : randomNumeric(random, scalars);
-  // DXC loses the layout of an array of one matrix when it copies the struct around it.
-  const length = random.between(2, 4);
+  const length = random.between(1, 4);
   return random.chance(0.25) && scalarsIn(element).length * length <= 40 ? { kind: 'array', element, length } : element;
 }
 
