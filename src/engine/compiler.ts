@@ -85,7 +85,7 @@ export class Compiler {
     if (!module) return rejected(diagnostics);
     const planned = blaming('target', () => planForPage(module, source, request, passes));
     if ('severity' in planned) return rejected([planned]);
-    const { plan, schedulers, followsRunLine, notes } = planned;
+    const { plan, schedulers, followsRunLine, notes, commandFlags } = planned;
     const steps = new CompiledSteps(plan, copy);
     const outcome = await this.stream(steps, scheduledBy(schedulers, steps.run(module)), request, onSteps);
     return {
@@ -98,6 +98,7 @@ export class Compiler {
         scheduler: followsRunLine ? 'run-line' : (schedulers[plan.backendStart - 1] ?? 'pipeline'),
       },
       dialect,
+      commandFlags,
       offers: plan.obstacle?.offers,
       resolved: { target: plan.target.name, waveSize: plan.options.waveSize ?? null, pipeline: printPipeline(passes) },
     };

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import type { CompileOptions } from '../protocol/index.ts';
+import { IN_INPUT_ONLY, type CompileOptions } from '../protocol/index.ts';
 import { shaderFile } from '../testing/pastes.ts';
-import { openSession } from '../testing/session.ts';
+import { available, openSession } from '../testing/session.ts';
 
 const KERNEL = `define internal i32 @helper(i32 %x) {
   ret i32 %x
@@ -100,6 +100,26 @@ test("Auto picks no backend for IR from the middle of DXC's passes", async () =>
   const finished = new TextDecoder().decode(shaderFile('compact.cs.ll').bytes);
   const source = `${finished.replace('  ret void', '  call void @dx.hl.op(i32 1)\n$&')}\ndeclare void @dx.hl.op(i32)`;
   expect(await compile(source)).toMatchObject({ target: 'none', notes: [expect.stringContaining('middle of DXC')] });
+});
+
+test('Auto leaves as DXIL a shader with an operation that GCN is not given', async () => {
+  const finished = new TextDecoder().decode(shaderFile('compact.cs.ll').bytes);
+  const call = '  %query = call i32 @dx.op.allocateRayQuery(i32 178, i32 0)\n$&';
+  const source = `${finished.replace('  ret void', call)}\ndeclare i32 @dx.op.allocateRayQuery(i32, i32)`;
+  const { target, notes } = await compile(source);
+  expect([target, notes[0]]).toEqual(['dxil', expect.stringContaining('cannot compile AllocateRayQuery')]);
+  expect((await compile(finished)).target).toBe('gfx1100');
+});
+
+test('a mark that version 0.1.0 stored holds in the input, and is cleared in what a pass made', async () => {
+  const { engine, steps } = await openSession(KERNEL, { target: 'gfx900', pipelineMode: 'v1' });
+  const [given, made] = [0, steps.length - 1].map((step) => {
+    const { lines } = available(engine.listing({ step, function: 'k' }));
+    return lines.find(({ text }) => text.includes('store'))!.id!;
+  });
+  const marks = engine.followMarks([given, made].map((id) => ({ id, anchor: IN_INPUT_ONLY })));
+  expect(marks).toEqual([engine.followMarks([{ id: given }])[0], null]);
+  expect(marks[0]?.id).toBe(given);
 });
 
 test('every step that may become the source goes on to assembly', async () => {

@@ -3,9 +3,11 @@
 import type { Module } from '../compiler/ir/module.ts';
 import { FROM_SHADER_SOURCE } from '../compiler/ir/shader/markers.ts';
 import type { ScheduledPass } from '../compiler/pass/pass.ts';
+import { unsupportedOperation } from '../compiler/targets/amdgpu/dxil/supported.ts';
 import { outlineOf } from '../compiler/targets/dxil/description.ts';
 import type { CompileOptions, Diagnostic, Scheduler } from '../protocol/index.ts';
 import { isCompiledForGcnStage } from './choose-target.ts';
+import { commandFlags } from './command-flags.ts';
 import { effortOf } from './frontends/dxc-flags.ts';
 import type { SourceInput } from './frontends/frontend.ts';
 import { OptionError, parsePipeline } from './pipelines/parse.ts';
@@ -21,6 +23,7 @@ export interface PagePlan {
   /** Whether the passes before the backend are a RUN line's. */
   readonly followsRunLine: boolean;
   readonly notes: readonly Diagnostic[];
+  readonly commandFlags: readonly string[];
 }
 
 /** `passes` is `options.pipeline`. Throws an `OptionError` if the target or the wave size makes no sense. */
@@ -72,15 +75,24 @@ function planned(
   followsRunLine: boolean,
   notes: readonly Diagnostic[],
 ): PagePlan {
-  const obstacle = request.target === undefined ? whyNoBackend(module) : undefined;
-  const plan = planFor(module, obstacle ? { ...request, target: NO_TARGET.name } : request);
+  const short = request.target === undefined ? targetShortOfGcn(module) : undefined;
+  const plan = planFor(module, short ? { ...request, target: short.target } : request);
   const schedulers = plan.passes.map((_, index): Scheduler => {
     if (index >= plan.backendStart) return 'backend';
     if (index >= (request.passes?.length ?? 0)) return 'promotion';
     return followsRunLine ? 'run-line' : 'pipeline';
   });
-  const why: Diagnostic[] = obstacle ? [{ severity: 'note', message: `no backend runs, because ${obstacle}` }] : [];
-  return { plan, schedulers, followsRunLine, notes: [...notes, ...why] };
+  const why: Diagnostic[] = short ? [{ severity: 'note', message: short.why }] : [];
+  return { plan, schedulers, followsRunLine, notes: [...notes, ...why], commandFlags: commandFlags(plan, request) };
+}
+
+/** Where Auto stops, if the backend that the module suggests would only refuse it. */
+function targetShortOfGcn(module: Module): { target: string; why: string } | undefined {
+  const obstacle = whyNoBackend(module);
+  if (obstacle) return { target: NO_TARGET.name, why: `no backend runs, because ${obstacle}` };
+  const operation = isCompiledForGcnStage(module) ? unsupportedOperation(module) : undefined;
+  if (!operation) return undefined;
+  return { target: DXIL_TARGET.name, why: `this stays DXIL, because Reconverge cannot compile ${operation} to GCN` };
 }
 
 function followRunLine(module: Module, run: RunLine, chosen: PlanRequest): PagePlan {
@@ -106,12 +118,12 @@ function followRunLine(module: Module, run: RunLine, chosen: PlanRequest): PageP
   const kept = setsPasses && setsTarget ? '' : `; your choice of ${setsPasses ? 'target' : 'pipeline'} stands`;
   const ignored = run.ignored.length > 0 ? `; set aside: ${run.ignored.join(' ')}` : '';
   const message = `this RUN line sets ${set.join(' and ')}${kept}${ignored}`;
+  const cpu = plan.options.cpu ?? (run.hasBackend ? undefined : run.flags.mcpu);
+  const withCpu = { ...plan, options: { ...plan.options, cpu } };
   return {
     ...result,
-    plan: {
-      ...plan,
-      options: { ...plan.options, cpu: plan.options.cpu ?? (run.hasBackend ? undefined : run.flags.mcpu) },
-    },
+    plan: withCpu,
+    commandFlags: commandFlags(withCpu, request),
     notes: [{ severity: 'note', message, span: run.span }, ...result.notes],
   };
 }

@@ -1,7 +1,7 @@
 import { deflateSync, inflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { MAX_SOURCE_BYTES } from '../protocol/index.ts';
+import { IN_INPUT_ONLY, MAX_SOURCE_BYTES } from '../protocol/index.ts';
 import { decodeDocumentFile, encodeDocumentFile } from './document-file.ts';
 import { decodeDraft } from './draft.ts';
 import frozenDraft from './fixtures/draft-v1.txt?raw';
@@ -40,6 +40,11 @@ describe('links', () => {
     const written = JSON.parse(inflateSync(Buffer.from(text.split('/')[2], 'base64url')).toString());
     expect(Object.keys(written.workspace)).toHaveLength(32);
     expect((await decodeLink(text.trim())).workspace).toMatchObject(written.workspace);
+  });
+
+  test('the marks of a released link hold only for the input', async () => {
+    const { anchors } = (await decodeLink(frozenFullLink.trim())).workspace;
+    expect(anchors).toEqual({ 4: IN_INPUT_ONLY, 9: IN_INPUT_ONLY, 11: IN_INPUT_ONLY });
   });
 
   test('a pasted link is found whatever its address, and a source that quotes one is no link', async () => {

@@ -6,6 +6,7 @@ import { fromBase64url, toBase64url } from '@exodus/bytes/base64.js';
 import * as v from 'valibot';
 import manifest from '../../package.json' with { type: 'json' };
 import { MAX_SOURCE_BYTES } from '../protocol/index.ts';
+import { withAnchors, withWaveSizeShown } from './first-release.ts';
 import { FormatError, workspaceSchema, type Workspace } from './workspace.ts';
 
 const FORMAT = 1;
@@ -59,19 +60,12 @@ export async function decodeLink(fragment: string): Promise<Link> {
     const json = await inflate(fromBase64url(payload.slice(0, Number(length))));
     const { app, workspace } = v.parse(contentSchema, JSON.parse(json));
     return {
-      workspace: app === '0.1.0' ? withWaveSizeShown(workspace) : workspace,
+      workspace: app === '0.1.0' ? withAnchors(withWaveSizeShown(workspace)) : workspace,
       otherVersion: app === manifest.version ? null : app,
     };
   } catch (error) {
     throw error instanceof FormatError ? error : new FormatError(CORRUPT, { cause: error });
   }
-}
-
-/** Version 0.1.0 gave a chosen RDNA target wave32, whatever the source's target features asked for. */
-function withWaveSizeShown(workspace: Workspace): Workspace {
-  const { target, waveSize, source } = workspace;
-  const wouldChange = (target === 'gfx1030' || target === 'gfx1100') && source.includes('+wavefrontsize64');
-  return wouldChange ? { ...workspace, waveSize: waveSize ?? 32 } : workspace;
 }
 
 /** Stops at the limit, since a few kilobytes can inflate to gigabytes. */

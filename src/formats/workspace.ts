@@ -150,6 +150,11 @@ export function sourceLength({ source, files }: Workspace): number {
   return files.reduce((length, { text }) => length + text.length, source.length);
 }
 
+/** Of the selection, the breakpoints and the folded loops. */
+export function markedIds({ selection, breakpoints, foldedLoops }: Workspace): number[] {
+  return [...new Set([selection ?? [], breakpoints, foldedLoops].flat())];
+}
+
 const WORK_NAMES = Object.keys(workFields) as (keyof typeof workFields)[];
 
 export function hasSameWork(a: Workspace, b: Workspace): boolean {

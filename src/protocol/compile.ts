@@ -103,6 +103,8 @@ export interface CompileSummary {
   readonly beforeBackend?: { readonly pipeline: string; readonly scheduler: Scheduler };
   /** The options in force: the target and wave size chosen, and the pipeline with `default<…>` expanded. */
   readonly resolved: CompileOptions;
+  /** What the command line needs for the same compile, besides the input and the passes. */
+  readonly commandFlags?: readonly string[];
   /** Set when the last step failed for want of a target or a wave size. */
   readonly offers?: readonly TargetOffer[];
   readonly milliseconds: number;

@@ -6,6 +6,7 @@ export * from './engine.ts';
 export * from './facts.ts';
 export * from './history.ts';
 export * from './language.ts';
+export * from './marks.ts';
 export * from './run.ts';
 export * from './source.ts';
 export type * from './values.ts';

@@ -3,7 +3,7 @@
  * that made it, what from, its opcode, and its place among those that agree in all three. If their number differs in
  * the other compile there is no telling which is which, and nothing is found.
  */
-import { passOf, type Mark } from '../../protocol/index.ts';
+import { IN_INPUT_ONLY, passOf, type Mark } from '../../protocol/index.ts';
 import { leadingWord } from '../diff/spelling.ts';
 import type { Steps } from '../steps.ts';
 import { lineageOf, type Birth, type Lineage } from './lineage.ts';
@@ -21,7 +21,8 @@ export function followMarks(steps: Steps | undefined, marks: readonly Mark[]): r
   const anchors = known.get(lineage) ?? anchorsOf(steps, lineage);
   known.set(lineage, anchors);
   return marks.map((mark) => {
-    const anchor = mark.anchor ?? anchors.byId.get(mark.id);
+    const isOwnId = mark.anchor === IN_INPUT_ONLY ? lineage.births.get(mark.id)?.step === 0 : !mark.anchor;
+    const anchor = isOwnId ? anchors.byId.get(mark.id) : mark.anchor;
     const id = anchor === undefined ? undefined : anchors.ids.get(anchor);
     return id === undefined ? null : { id, anchor };
   });

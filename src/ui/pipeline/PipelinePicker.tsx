@@ -77,7 +77,7 @@ function PipelineEditor({ catalog, pipeline }: { readonly catalog: Catalog; read
   const error = useOptionError();
   const isAutomatic = useIsAutomatic();
   const last = useSession((session) => session.steps.at(-1));
-  const resolved = useSession((session) => session.summary?.resolved);
+  const summary = useSession((session) => session.summary);
   const problem = error ?? last?.failure;
   const entries = entriesOf(
     pipeline,
@@ -94,7 +94,7 @@ function PipelineEditor({ catalog, pipeline }: { readonly catalog: Catalog; read
   const copyCommand = (): void => {
     const workspace = useWorkspace.getState();
     const shader = useSession.getState().shader ? [mainPathOf(workspace), ...flagsOf(sourceOf(workspace))] : undefined;
-    const command = commandLine(pipeline, resolved?.target ?? null, workspace.waveSize, shader);
+    const command = commandLine(pipeline, summary?.resolved.target ?? null, summary?.commandFlags ?? [], shader);
     void copyText(command, 'Command line copied.');
   };
 

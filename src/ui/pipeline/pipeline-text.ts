@@ -34,24 +34,23 @@ export function splitPipeline(pipeline: string): string[] {
 }
 
 function shellWord(word: string): string {
-  return /^[\w./=-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+  return /^[\w./=+,-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }
 
 /** The shell command that does what the page does. */
 export function commandLine(
   pipeline: string,
   target: string | null,
-  waveSize: number | null,
+  flags: readonly string[],
   input: readonly string[] = ['input.ll'],
 ): string {
-  const file = input.map(shellWord).join(' ');
+  const words = [...input, ...flags].map(shellWord).join(' ');
   const quoted = splitPipeline(pipeline)
     .join(',')
     .replaceAll("'", String.raw`'\''`);
   const passes = quoted === '' ? '' : ` -passes='${quoted}'`;
-  if (target === null || target === 'none') return `reconverge opt ${file} -S${passes}`;
-  const features = waveSize === null ? '' : ` -mattr=+wavefrontsize${waveSize}`;
-  return `reconverge llc ${file} -mcpu=${target}${features}${passes} -exact-passes`;
+  if (target === null || target === 'none') return `reconverge opt ${words} -S${passes}`;
+  return `reconverge llc ${words}${passes} -exact-passes`;
 }
 
 /** When a failure's message names a pass to run first, the pipeline with that pass put before the one that failed. */

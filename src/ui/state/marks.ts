@@ -1,12 +1,16 @@
 /** Keeps the selection, the breakpoints and the folded loops on the same instructions from one compile to the next. */
-import { sourceOf, type Workspace } from '../../formats/workspace.ts';
-import { isSameSource } from '../../protocol/index.ts';
+import { markedIds, sourceOf } from '../../formats/workspace.ts';
+import { IN_INPUT_ONLY, isSameSource } from '../../protocol/index.ts';
 import { callEngine } from '../client/engine.ts';
+import { notify } from './notices.ts';
 import { locateSelection } from './selection.ts';
 import { useSession } from './session.ts';
 import { updateWorkspace, useWorkspace } from './workspace.ts';
 
 const MARK_FIELDS = ['selection', 'selectsLine', 'breakpoints', 'foldedLoops'] as const;
+
+const CLEARED =
+  'Reconverge 0.1.0 saved this, and passes have changed since. Any selection, breakpoint or folded loop on code that they made is cleared.';
 
 export function startFollowingMarks(): void {
   let isRunning = false;
@@ -33,10 +37,6 @@ export function startFollowingMarks(): void {
   });
 }
 
-function markedIds({ selection, breakpoints, foldedLoops }: Workspace): number[] {
-  return [...new Set([selection ?? [], breakpoints, foldedLoops].flat())];
-}
-
 async function followMarks(): Promise<void> {
   const { summary, openings } = useSession.getState();
   const before = useWorkspace.getState();
@@ -57,4 +57,5 @@ async function followMarks(): Promise<void> {
   };
   const fields = Object.keys(change) as (keyof typeof change)[];
   if (fields.some((field) => JSON.stringify(change[field]) !== JSON.stringify(now[field]))) updateWorkspace(change);
+  if (marks.some(({ anchor }, at) => anchor === IN_INPUT_ONLY && !found[at])) notify({ tone: 'info', text: CLEARED });
 }

@@ -1,4 +1,7 @@
 /** Refuses what no later pass will lower, before retargeting leaves such a call with operands of the wrong types. */
+import { callArguments } from '../../../ir/calls.ts';
+import type { Module } from '../../../ir/module.ts';
+import { dxilOperation } from '../../dxil/operations.ts';
 import { operationCalls, type Job, type OperationCall } from './lowering.ts';
 import { MATH_LOWERINGS } from './math.ts';
 import { HANDLE_LOWERINGS } from './resources/handles.ts';
@@ -21,6 +24,18 @@ export function refuseUnsupported(job: Job): void {
     const problem = problemWith(call);
     if (problem) call.refuse(problem);
   }
+}
+
+/** The name of an operation that the module calls, and that is lowered in no stage. */
+export function unsupportedOperation(module: Module): string | undefined {
+  const tables = [...IN_EVERY_STAGE, ...Object.values(BY_STAGE)];
+  const calls = [...module.functions].filter(({ name }) => name.startsWith('dx.op.')).flatMap((fn) => fn.users());
+  for (const call of calls) {
+    const [number] = call.is('call') ? callArguments(call) : [];
+    const operation = number?.kind === 'int' ? dxilOperation(Number(number.value)) : undefined;
+    if (operation && !tables.some((table) => Object.hasOwn(table, operation.name))) return operation.name;
+  }
+  return undefined;
 }
 
 function problemWith({ operation: { name }, job: { shader }, inputs }: OperationCall): string | undefined {
