@@ -9,10 +9,22 @@ const USUAL_PLACES = [
   String.raw`C:\Program Files\Google\Chrome\Application\chrome.exe`,
 ];
 
+/** Only the last `--disable-features` counts, so ours repeats those of Playwright's that matter here. */
+const DISABLED_FEATURES = [
+  // Every window would load these parts of the browser's own interface, at half the cost of our page.
+  'InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,WebUIOmniboxPopup,WebUIReloadButton',
+  // These make requests.
+  'AimEnabled,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying',
+  'OptimizationHints,PreconnectToSearch',
+  // These get in Playwright's way.
+  'AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding',
+];
+
 /** The browser makes no requests of its own. */
 export const BROWSER_FLAGS = [
   '--disable-background-networking',
   '--disable-component-update',
+  `--disable-features=${DISABLED_FEATURES.join(',')}`,
   '--disable-sync',
   '--disable-quic',
   '--no-first-run',

@@ -45,10 +45,13 @@ test('every page of every lesson fills its views', async ({ app }) => {
   for (const title of titles) {
     await app.choose('Lessons', title);
     await expect(lesson.getByRole('heading')).toHaveText(title);
-    while (await app.button('Next').isVisible()) {
+    const pages = Number(/page 1 of (\d+)/.exec(await lesson.locator('header').innerText())![1]);
+    for (let page = 1; page <= pages; page++) {
+      await expect(lesson).toContainText(`page ${page} of`);
       await expectFilledViews();
       await app.button('Next').click();
     }
+    await expect(lesson.locator('header')).toContainText('exercise');
     await expectFilledViews();
     await app.button('Check').click();
     await expect(lesson).toContainText('Not yet.');

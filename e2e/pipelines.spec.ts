@@ -33,22 +33,27 @@ test('the automatic choice is named, and a chosen pipeline runs exactly', async 
   await expect(app.passes).toContainText(/^inputBackend/);
 });
 
-test('a link of version 0.1.0 shows the passes and the selection that it did', async ({ app, origin }) => {
+test('a link of version 0.1.0 shows the passes and the selection that it did, and clears a mark on made code', async ({ app, origin }) => {
   const workspace = { source: `; RUN: opt -passes=gvn\n${UNOPTIMISED}`, pipeline: 'dce', function: 'k', selection: 10 };
-  const payload = deflateSync(JSON.stringify({ app: '0.1.0', workspace })).toString('base64url');
+  const withMadeMark = { ...workspace, breakpoints: [20] };
+  const payload = deflateSync(JSON.stringify({ app: '0.1.0', workspace: withMadeMark })).toString('base64url');
   await app.page.goto(`${origin}#v1/${payload.length}/${payload}`);
   await expect(app.button('Pipeline: dce + O2')).toBeVisible();
   await expect(app.view('Diff').locator('[data-highlight=selected]').first()).toContainText('store i32 1,');
+  await expect(app.page.getByText('is cleared')).toBeVisible();
 });
 
 test("a pasted test opens on its RUN line's pass", async ({ app }) => {
-  await app.paste(`; RUN: opt -S -passes=dce < %s | FileCheck %s\n${UNOPTIMISED}`);
+  await app.paste(`; RUN: opt -S -mtriple=amdgcn-- -passes=dce < %s | FileCheck %s\n${UNOPTIMISED}`);
   await expect(app.button('Pipeline: Auto (RUN line)')).toBeVisible();
   await expect(app.page.getByRole('list', { name: 'Problems' })).toContainText(
     'sets the pipeline (dce) and the target (none)',
   );
   await expect(app.view('Diff').locator('[data-change=removed]')).toContainText('%dead');
   await expect(app.status).toContainText('0 problems');
+  await app.button('Pipeline: Auto (RUN line)').click();
+  await app.button('Copy as a command line').click();
+  await expect.poll(() => app.clipboard()).toBe("reconverge opt input.ll -mtriple=amdgcn-- -S -passes='dce'");
 });
 
 test('a typo in the pipeline is not blamed on the source', async ({ app }) => {

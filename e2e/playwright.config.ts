@@ -6,6 +6,8 @@ export default defineConfig({
   outputDir: '../test-results',
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
+  // Playwright's own choice on two cores is one, which leaves them idle while a test waits.
+  workers: 2,
   timeout: 90_000,
   expect: { timeout: 20_000 },
   use: {
