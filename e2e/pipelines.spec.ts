@@ -33,7 +33,10 @@ test('the automatic choice is named, and a chosen pipeline runs exactly', async 
   await expect(app.passes).toContainText(/^inputBackend/);
 });
 
-test('a link of version 0.1.0 shows the passes and the selection that it did, and clears a mark on made code', async ({ app, origin }) => {
+test('a link of version 0.1.0 shows the passes and the selection that it did, and clears a mark on made code', async ({
+  app,
+  origin,
+}) => {
   const workspace = { source: `; RUN: opt -passes=gvn\n${UNOPTIMISED}`, pipeline: 'dce', function: 'k', selection: 10 };
   const withMadeMark = { ...workspace, breakpoints: [20] };
   const payload = deflateSync(JSON.stringify({ app: '0.1.0', workspace: withMadeMark })).toString('base64url');
