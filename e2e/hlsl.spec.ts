@@ -95,7 +95,7 @@ test('a folder is one document, with includes, tabs, renaming across files, and 
   await expect(app.source).toContainText('grade');
 
   await app.putCaret(1, 24);
-  await page.keyboard.insertText(' + oops');
+  await page.keyboard.insertText('+oops');
   await expect(problems(app)).toContainText(/oops.*colour\.hlsli:2:.*from the macro 'TWICE'.*colour\.hlsli:1:/);
   await app.button('blur.hlsl').click();
   await expect(app.source).toContainText('grade(p)');

@@ -149,8 +149,8 @@ async function shaders(app: Playground): Promise<void> {
     await app.putCaret(before.length, before[before.length - 1].length + 1);
     await app.page.waitForTimeout(500);
     const samples = await timeKeys(app, ['7', 'Backspace'], SAMPLES / 2, 100, timeKeyUntilIdle);
-    printRow(`Keystroke to updated views in ${file}.hlsl, median`, percentile(samples, 0.5), 'none');
-    printRow(`Keystroke to updated views in ${file}.hlsl, 95th percentile`, percentile(samples, 0.95), '150 ms');
+    printRow(`Keystroke in ${file}, median`, percentile(samples, 0.5), 'none');
+    printRow(`Keystroke in ${file}, 95th percentile`, percentile(samples, 0.95), '150 ms');
   }
 }
 
