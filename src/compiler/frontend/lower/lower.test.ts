@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { parsePipeline } from '../../../engine/pipelines/parse.ts';
 import { generateShader } from '../../../testing/generator/hlsl/program.ts';
 import { compileHlsl, lowerHlsl, runModule, STAGES } from '../../../testing/hlsl-runs.ts';
+import { runToEnd } from '../../pass/driver.ts';
 import { printModule } from '../../text/printer.ts';
 
 const integers = (...buffer: number[]) => ({ type: 'i32', buffer });
@@ -128,6 +130,19 @@ test('the exit of an unrolled loop is unrolled with it, so it can choose a resou
   expect(text.match(/call .*bufferLoad/g)).toHaveLength(2);
 });
 
+test('the switches of an unrolled loop are left for dxil-remove-dead-blocks to fold', () => {
+  const { module } = lowerHlsl(`
+    float main(float x : X) : SV_Target {
+      for (int i = 0; i < 3; i++) switch (i) { case 0: case 2: x = sin(x); break; case 1: x = cos(x); }
+      return x;
+    }`);
+  const folds = runToEnd({ module, machine: undefined }, parsePipeline('default<shader>')).flatMap(
+    ({ scheduled, remarks }) =>
+      remarks.filter(({ message }) => message.startsWith('The switch')).map(() => scheduled.pass.name),
+  );
+  expect(folds).toEqual(counting(3).map(() => 'dxil-remove-dead-blocks'));
+});
+
 test('an input is interpolated again through calls and swizzles', () => {
   const text = dxil(`
     float2 atCentre(float2 v) { return EvaluateAttributeCentroid(v); }
@@ -151,6 +166,7 @@ test.each([
     /^1: a shader cannot be recursive/,
   ],
   ['int f();\nint main() : SV_Target { return f(); }', /^2: 'f' is declared but has no body/],
+  ['float2 v; float main() : SV_Target { int i = 2; return v[i]; }', /index 2 is out of bounds/],
   ['float main(float x) : SV_Target { return x; }', /^1: 'x' .* needs a semantic/],
   ['[numthreads(1, 1, 1)] void main(uint x : TEXCOORD) {}', /a compute shader has no input 'TEXCOORD'/],
   [

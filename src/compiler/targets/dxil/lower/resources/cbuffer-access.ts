@@ -121,10 +121,21 @@ function replaceRead({ user, value: pointer }: Use, source: Source): void {
   if (!isRead || base !== source.base) {
     refuse(user, `${source.name} is in a constant buffer, so it can be loaded but not given to this ${user.opcode}`);
   }
+  checkComponents(user, source);
   const reader = new RowReader(user, source);
   if (copy) copyOut(reader, copy, offset, layout);
   else user.replaceAllUsesWith(reader.read(user.type, offset));
   user.erase();
+}
+
+/** An index may turn out to be a constant only once loops are unrolled. As in DXC, one past a vector's end is an error. */
+function checkComponents(load: Instruction, { name }: Source): void {
+  for (const pick of load.users()) {
+    const index = pick.opcode === 'extractelement' ? pick.operand(1) : undefined;
+    if (index?.kind === 'int' && index.value >= memberCount(load.type)) {
+      refuse(pick, `the index ${index.signed} is out of bounds for this vector in the constant buffer '${name}'`);
+    }
+  }
 }
 
 function copyOut(reader: RowReader, copy: BlockOperation, offset: Offset, layout: DataLayout): void {
