@@ -68,3 +68,11 @@ test('a stopped worker takes its output, its requests and its dump with it', () 
   });
   expect(after(...events, changed, sent)).toMatchObject({ stopped: null, compiling: true });
 });
+
+test('an answer that comes after that to a later edit does not take its place', () => {
+  const late = (later: CompileSummary['outcome']) =>
+    after(...compiled, sent, sent, answer(3, later), answer(2, 'compiled'));
+  const settled = { compiling: false, diagnostics: [{ message: 'of 3' }] };
+  expect(late('rejected')).toMatchObject({ ...settled, stale: true, steps: stepsOf('of 2') });
+  expect(late('compiled')).toMatchObject({ ...settled, stale: false, steps: stepsOf('of 3') });
+});

@@ -26,6 +26,8 @@ export interface CompileState {
 interface Requests {
   /** Of the last request that was sent. */
   readonly revision: number;
+  /** Of the request whose steps are on show. */
+  readonly shown: number;
   /** Requests before this one were made for another document. */
   readonly firstOfDocument: number;
   /** Whether a change is waiting for a pause in the typing. */
@@ -63,7 +65,15 @@ export const NOTHING_COMPILED: CompileState = {
   compiling: false,
   stopped: null,
   generation: 0,
-  requests: { revision: 0, firstOfDocument: 0, isDue: false, unanswered: [], sentIntoSilence: 0, dumpInWorker: null },
+  requests: {
+    revision: 0,
+    shown: 0,
+    firstOfDocument: 0,
+    isDue: false,
+    unanswered: [],
+    sentIntoSilence: 0,
+    dumpInWorker: null,
+  },
 };
 
 export function reduceCompile(state: CompileState, event: CompileEvent): CompileState {
@@ -96,8 +106,11 @@ export function reduceCompile(state: CompileState, event: CompileEvent): Compile
       if (!isNewest(state, event.revision)) return state;
       // Steps are replaced all at once, so those that have come are shown only while there are no others.
       return next({ reached: event.steps.at(-1) ?? null, steps: state.summary ? state.steps : event.steps });
-    case 'answered':
-      return next(outputOf(state, event), withoutRequest(requests, event.revision));
+    case 'answered': {
+      const output = outputOf(state, event);
+      const shown = output.steps ? event.revision : requests.shown;
+      return next(output, { ...withoutRequest(requests, event.revision), shown });
+    }
     case 'failed':
       return next(
         isNewest(state, event.revision) ? stoppedOutput(state, event.reason) : {},
@@ -123,9 +136,15 @@ function outputOf(
   state: CompileState,
   { revision, summary, steps }: Extract<CompileEvent, { kind: 'answered' }>,
 ): Partial<CompileState> {
-  if (revision < state.requests.firstOfDocument) return {};
+  const { requests } = state;
+  if (revision < Math.max(requests.firstOfDocument, requests.shown)) return {};
+  // Steps take longer to arrive than errors, so they may come after the errors of a later edit, which then stand.
+  if (!requests.unanswered.includes(requests.revision)) {
+    const isOfUse = summary.outcome === 'compiled' && state.stopped === null;
+    return isOfUse ? { steps, summary, stale: true, generation: state.generation + 1 } : {};
+  }
   const { diagnostics, shader = null } = summary;
-  const compiling = state.requests.isDue || !isNewest(state, revision);
+  const compiling = requests.isDue || !isNewest(state, revision);
   // Steps that an edit has already overtaken are still the ones that the engine's views now describe.
   if (summary.outcome === 'compiled') {
     return { steps, summary, diagnostics, shader, stale: false, compiling, generation: state.generation + 1 };
