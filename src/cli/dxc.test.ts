@@ -37,6 +37,13 @@ test.each([['-fcgl'], ['-O3'], ['-mcpu=gfx1100']])(
   },
 );
 
+test('prints a remark at the file and line that it is about', async () => {
+  file('twice.hlsli', '\nint twice(int x) { return x + x; }\n');
+  const source = file('remarks.hlsl', '#include "twice.hlsli"\nint main(int a : A) : SV_Target { return twice(a); }\n');
+  const { err } = await reconverge('dxc', source, '-Tps_6_0', '-print-remarks');
+  expect(err).toMatch(/twice\.hlsli:2:15: note: sroa: Turned .*%x\.addr/);
+});
+
 test('writes a container that reads back, and bisects from the first step', async () => {
   const container = join(folder, 'fill.dxil');
   expect(await reconverge('dxc', shader, '-Fo', container)).toMatchObject({ code: 0, out: '' });

@@ -11,7 +11,7 @@ export function valueAt(steps: Steps | undefined, { file, line, column }: Positi
   const lineOf = (birth: Birth): number => birth.origin.span?.line ?? 0;
   const columnOf = (birth: Birth): number => birth.origin.span?.column ?? 0;
   const onLine = inputs.filter((birth) => lineOf(birth) === line).sort((a, b) => columnOf(a) - columnOf(b));
-  const found = onLine.findLast((birth) => columnOf(birth) <= column) ?? onLine.at(0);
+  const found = onLine.findLast((birth) => columnOf(birth) <= Math.max(column, columnOf(onLine[0])));
   const above = new Set(inputs.filter((birth) => lineOf(birth) < line).map((birth) => birth.function));
   const around = found ?? inputs.find((birth) => lineOf(birth) > line && above.has(birth.function));
   if (!steps || !around) return {};

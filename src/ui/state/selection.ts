@@ -45,8 +45,16 @@ export function useHighlighter(): (line: Selectable | undefined) => Highlight {
 
 /** The row that a list should bring into view, or -1. */
 export function rowToReveal(highlights: readonly Highlight[]): number {
-  const strongest = (['current', 'selected', 'related'] as const).find((kind) => highlights.includes(kind));
-  return strongest ? highlights.indexOf(strongest) : -1;
+  const strongest = (['current', 'selected'] as const).find((kind) => highlights.includes(kind));
+  if (strongest) return highlights.indexOf(strongest);
+  // Bits of a line are hoisted far from the rest, such as its variable's slot, so the longest run is the one to show.
+  let best = { start: -1, length: 0 };
+  let length = 0;
+  highlights.forEach((highlight, row) => {
+    length = highlight ? length + 1 : 0;
+    if (length > best.length) best = { start: row + 1 - length, length };
+  });
+  return best.start;
 }
 
 /** Selects what the source holds at the caret, and turns the views to the function around it. */
