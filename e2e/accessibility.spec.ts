@@ -64,7 +64,7 @@ test('dialogs give the focus back, a new note takes it, and the editor says how 
   await expect(app.page.getByRole('dialog')).toBeVisible();
   await keyboard.press('Escape');
   await expect(editor).toBeFocused();
-  await expect(app.page.getByText('then Tab, leaves the editor')).toBeVisible();
+  await expect(app.page.getByText(/^To leave: Ctrl.* M, Tab/)).toBeVisible();
   await keyboard.press(process.platform === 'darwin' ? 'Control+Shift+m' : 'Control+m');
   await keyboard.press('Tab');
   await expect(editor).not.toBeFocused();

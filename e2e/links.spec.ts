@@ -80,8 +80,10 @@ test('Share says that its address is local, and a link from any address opens wh
   await expect(app.page.getByText('local to this computer')).toBeVisible();
   await app.paste(`https://example.org/tools/${frozen('link-v1.txt')}`);
   await expect(app.source).toContainText('größe');
+  await expect(app.page.getByText('made by Reconverge 0.1.0')).toBeVisible();
   await app.page.goBack();
   await expect(app.source).toContainText('@collatz');
+  await expect(app.page.getByText('made by Reconverge 0.1.0')).toBeHidden();
 });
 
 test('the links of the released version open whole, and a phone opens on the maximised view', async ({

@@ -13,7 +13,7 @@ import { ShaderOptions } from './ShaderOptions.tsx';
 
 const Editor = lazy(() => import('./Editor.tsx'));
 const PREVIEW_CHARACTERS = 5000;
-const TAB_HINT = `${navigator.userAgent.includes('Macintosh') ? 'Ctrl Shift M' : 'Ctrl M'}, then Tab, leaves the editor`;
+const TAB_HINT = `To leave: ${navigator.userAgent.includes('Macintosh') ? 'Ctrl Shift M' : 'Ctrl M'}, Tab`;
 
 export function SourcePane(): ReactNode {
   const narrow = useNarrowWindow();

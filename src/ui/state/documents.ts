@@ -72,8 +72,8 @@ function showKeeping(): void {
 }
 
 function show(document: OpenDocument): void {
-  // An Undo that is on offer is about the document that is leaving.
-  if (useNotice.getState()?.tone === 'done') notify(null);
+  const notice = useNotice.getState();
+  if (notice?.tone === 'done' || notice?.leavesWithDocument) notify(null);
   guardDocument(document);
   clearOutputFor(document);
   shown = document;
@@ -94,6 +94,7 @@ function report(event: TabEvent): void {
       notify({
         tone: 'info',
         text: 'Another tab has this document too, so your edits are in a copy. My work has both.',
+        leavesWithDocument: event.document === shown,
       });
       break;
     case 'deleted':
@@ -101,7 +102,8 @@ function report(event: TabEvent): void {
       notify({
         tone: 'info',
         text: 'Another tab deleted this document from My work. An edit puts it back.',
-        action: { label: 'Keep it', run: () => shown === event.document && tab.keep() },
+        leavesWithDocument: true,
+        action: { label: 'Keep it', run: () => tab.keep() },
       });
       break;
     case 'refused':

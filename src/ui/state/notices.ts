@@ -4,6 +4,8 @@ export interface Notice {
   /** A `problem` stays until it is dismissed; `done` leaves by itself. */
   readonly tone: 'done' | 'info' | 'problem';
   readonly text: string;
+  /** It speaks of the document on show, and would be false of the next. */
+  readonly leavesWithDocument?: boolean;
   readonly action?: { readonly label: string; readonly run: () => void };
   /** Text to copy by hand, when the clipboard refused it. */
   readonly copyable?: string;

@@ -80,7 +80,7 @@ export function openLink(fragment: string, history: Route['history'] = 'push'): 
 async function readLink(fragment: string): Promise<Arrival> {
   const { workspace, otherVersion } = await decodeLink(fragment);
   const text = `This link was made by Reconverge ${otherVersion}, so its output may differ.`;
-  const notice: Notice | undefined = otherVersion === null ? undefined : { tone: 'info', text };
+  const notice: Notice | undefined = otherVersion === null ? undefined : { tone: 'info', text, leavesWithDocument: true };
   return { ...contentOf(workspace), notice };
 }
 
