@@ -66,6 +66,20 @@ test('My work renames, duplicates, downloads, and deletes with undo', async ({ a
   await expect(app.note).toHaveValue('remember this');
 });
 
+test('a new document is ready for typing, on a phone too', async ({ app }) => {
+  for (const width of [1440, 390]) {
+    await app.page.setViewportSize({ width, height: 800 });
+    await app.myWork();
+    await app.button('New document').click();
+    await expect(app.page.getByRole('textbox', { name: 'Source' })).toBeFocused();
+    const hint = () => app.source.evaluate((lines) => getComputedStyle(lines, '::before').content);
+    expect(await hint()).toContain('Paste');
+    await app.page.keyboard.insertText(';typed');
+    await expect(app.source).toHaveText(';typed');
+    await expect.poll(hint).toBe('none');
+  }
+});
+
 test('a keystroke survives a tab that closes before the database has it', async ({ app }) => {
   const other = await app.newTab();
   // Every write waits behind this transaction.

@@ -1,5 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
-import { expect, test } from './playground.ts';
+import { expect, shaderPath, test } from './playground.ts';
 
 const UNOPTIMISED = `define internal i32 @helper(i32 %x) {
   ret i32 %x
@@ -57,6 +58,14 @@ test("a pasted test opens on its RUN line's pass", async ({ app }) => {
   await app.button('Pipeline: Auto (RUN line)').click();
   await app.button('Copy as a command line').click();
   await expect.poll(() => app.clipboard()).toBe("reconverge opt input.ll -mtriple=amdgcn-- -S -passes='dce'");
+});
+
+test("a test of a DXC pass opens on the graph, and promises no backend's output", async ({ app }) => {
+  await app.pasteOutside(`; RUN: %dxopt %s -dce -S\n${readFileSync(shaderPath('compact.cs.ll'), 'utf8')}`);
+  await app.button('Pipeline: Auto (RUN line)').click();
+  await expect(app.view('CFG').locator('.block').first()).toBeVisible();
+  await app.button('None').click();
+  await expect(app.page.getByText('No backend follows them.')).toBeVisible();
 });
 
 test('a typo in the pipeline is not blamed on the source', async ({ app }) => {

@@ -17,7 +17,6 @@ import { useSourceMarks } from './useSourceMarks.ts';
 
 const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   ariaLabel: 'Source',
-  placeholder: 'Paste HLSL, LLVM IR or a pass dump',
   automaticLayout: true,
   editContext: false,
   fixedOverflowWidgets: true,
@@ -160,7 +159,7 @@ export default function Editor({ wraps }: { readonly wraps: boolean }): ReactNod
 
   return (
     <>
-      <div ref={container} className="source-editor" />
+      <div ref={container} className="source-editor" data-empty={text === ''} />
       {ready && hasCosts && <CostGutter view={ready} file={file} text={text ?? ''} />}
     </>
   );

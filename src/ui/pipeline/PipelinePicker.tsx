@@ -78,6 +78,7 @@ function PipelineEditor({ catalog, pipeline }: { readonly catalog: Catalog; read
   const isAutomatic = useIsAutomatic();
   const last = useSession((session) => session.steps.at(-1));
   const summary = useSession((session) => session.summary);
+  const backend = summary?.resolved.target === 'none' ? 'No backend' : 'The target’s backend';
   const problem = error ?? last?.failure;
   const entries = entriesOf(
     pipeline,
@@ -139,9 +140,7 @@ function PipelineEditor({ catalog, pipeline }: { readonly catalog: Catalog; read
         </p>
       )}
       <EntryList entries={entries} onEdit={edit} />
-      <p className="muted">
-        {isAutomatic ? AUTOMATIC_SUMMARY : 'These passes run first. The target’s backend follows them.'}
-      </p>
+      <p className="muted">{isAutomatic ? AUTOMATIC_SUMMARY : `These passes run first. ${backend} follows them.`}</p>
       <SearchList label="Add a pass" items={additions} />
     </>
   );

@@ -7,6 +7,7 @@ import { timeInWords } from '../controls/words.ts';
 import type { Listed } from '../documents/library.ts';
 import { findLesson } from '../lessons/navigation.ts';
 import { tab, useLibraryVersion } from '../state/documents.ts';
+import { jumpTo } from '../state/files.ts';
 import {
   deleteDocument,
   downloadDocument,
@@ -33,6 +34,8 @@ export function MyWork(): ReactNode {
   const startNew = (): void => {
     showDialog(null);
     openWorkspace({ source: '' });
+    // The dialog holds on to the focus until it has closed.
+    setTimeout(() => jumpTo({ line: 1, column: 1 }));
   };
   return (
     <>

@@ -1,5 +1,5 @@
 import { Tabs } from 'radix-ui';
-import { useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { VIEW_NAMES } from '../../formats/workspace.ts';
 import { passOf } from '../../protocol/index.ts';
 import { ErrorBoundary } from '../controls/ErrorBoundary.tsx';
@@ -7,6 +7,7 @@ import { SourcePane } from '../editor/SourcePane.tsx';
 import { BisectReport } from '../passes/BisectReport.tsx';
 import { PassPane } from '../passes/PassPane.tsx';
 import { StepPlayer } from '../passes/StepPlayer.tsx';
+import { useJump } from '../state/files.ts';
 import { useSession } from '../state/session.ts';
 import { useFocus } from '../state/steps.ts';
 import { leadsWave, setView, useWorkspace } from '../state/workspace.ts';
@@ -23,6 +24,10 @@ export function NarrowPanes(): ReactNode {
   const followsWave = useWorkspace(leadsWave);
   // A pane covers the views until something sets them again.
   const [pane, setPane] = useState<{ name: string; over: typeof views }>();
+  useEffect(
+    () => useJump.subscribe((jump) => jump && setPane({ name: 'Source', over: useWorkspace.getState().views })),
+    [],
+  );
   const panes = showsDump ? ['Passes'] : ['Source', 'Passes'];
   const shown = panes.find((name) => name === pane?.name && views === pane.over) ?? view;
 

@@ -34,9 +34,15 @@ interface Arrival extends Content, Beginning {
   readonly notice?: Notice;
 }
 
-/** A shader opens on its registers, unless the user was already working on one and has arranged the views for it. */
+/**
+ * A shader opens on its registers, unless the user was already working on one and has arranged the views for it. A test
+ * of a pass has none to show.
+ */
 export function viewsForSource(source: string, replaced = ''): Partial<Workspace> {
-  return looksLikeShader(source) && !looksLikeShader(replaced) ? { ...SHADER_VIEWS, step: null, base: null } : {};
+  const isPassTest = /^[ \t]*;+[ \t]*RUN:.*opt\b/m.test(source);
+  return looksLikeShader(source) && !isPassTest && !looksLikeShader(replaced)
+    ? { ...SHADER_VIEWS, step: null, base: null }
+    : {};
 }
 
 export function openWorkspace(fields: WorkspaceFields, beginning: Beginning = {}): void {
@@ -80,7 +86,8 @@ export function openLink(fragment: string, history: Route['history'] = 'push'): 
 async function readLink(fragment: string): Promise<Arrival> {
   const { workspace, otherVersion } = await decodeLink(fragment);
   const text = `This link was made by Reconverge ${otherVersion}, so its output may differ.`;
-  const notice: Notice | undefined = otherVersion === null ? undefined : { tone: 'info', text, leavesWithDocument: true };
+  const notice: Notice | undefined =
+    otherVersion === null ? undefined : { tone: 'info', text, leavesWithDocument: true };
   return { ...contentOf(workspace), notice };
 }
 
