@@ -80,6 +80,20 @@ test('a new document is ready for typing, on a phone too', async ({ app }) => {
   }
 });
 
+test('a note stays in sight while its pass does not run', async ({ app }) => {
+  const target = app.page.getByRole('combobox', { name: 'Target' });
+  const strays = app.page.getByRole('region', { name: 'Notes on passes that did not run' });
+  await app.writeNote('why Flow');
+  await target.selectOption('none');
+  await expect(strays).toContainText(/structurizecfg.*why Flow/);
+  await app.button('Delete the note on structurizecfg').click();
+  await expect(strays).toBeHidden();
+  await app.button('Undo').click();
+  await target.selectOption('gfx900');
+  await expect(app.note).toHaveValue('why Flow');
+  await expect(strays).toBeHidden();
+});
+
 test('a keystroke survives a tab that closes before the database has it', async ({ app }) => {
   const other = await app.newTab();
   // Every write waits behind this transaction.

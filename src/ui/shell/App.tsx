@@ -11,7 +11,7 @@ import { IS_EMBEDDED } from './embedding.ts';
 import { Header } from './Header.tsx';
 import { Panes } from './Panes.tsx';
 import { StatusBar } from './StatusBar.tsx';
-import { StepNote } from './StepNote.tsx';
+import { StepNote, StrayNotes } from './StepNote.tsx';
 import { Toast } from './Toast.tsx';
 import { listenForShortcuts } from './shortcuts.ts';
 
@@ -36,6 +36,7 @@ export function App(): ReactNode {
             <ErrorBoundary>
               <Banners />
               <StepNote />
+              <StrayNotes />
             </ErrorBoundary>
             <ErrorBoundary>
               <Panes />

@@ -57,5 +57,6 @@ async function followMarks(): Promise<void> {
   };
   const fields = Object.keys(change) as (keyof typeof change)[];
   if (fields.some((field) => JSON.stringify(change[field]) !== JSON.stringify(now[field]))) updateWorkspace(change);
-  if (marks.some(({ anchor }, at) => anchor === IN_INPUT_ONLY && !found[at])) notify({ tone: 'info', text: CLEARED, leavesWithDocument: true });
+  if (marks.some(({ anchor }, at) => anchor === IN_INPUT_ONLY && !found[at]))
+    notify({ tone: 'info', text: CLEARED, leavesWithDocument: true });
 }

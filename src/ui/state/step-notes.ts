@@ -13,8 +13,15 @@ export function noteOn(notes: Notes, steps: readonly StepSummary[], step: StepSu
   return notes.find((note) => note.step.name === passOf(step) && findStep(steps, note.step) === step);
 }
 
-/** Writes the selected step's note. Null deletes it, and no text at all only makes sure that there is one. */
-export function setNote(text?: string | null): void {
+/** Those on steps that another pipeline or target had. */
+export function notesWithoutStep(notes: Notes, steps: readonly StepSummary[]): Notes {
+  if (steps.length === 0) return [];
+  const placed = new Set(steps.map((step) => noteOn(notes, steps, step)));
+  return notes.filter((note) => note.text !== '' && !placed.has(note));
+}
+
+/** Writes the selected step's note. No text at all only makes sure that there is one. */
+export function setNote(text?: string): void {
   const step = currentFocus()?.step;
   if (!step) return;
   const { steps } = useSession.getState();
@@ -22,7 +29,7 @@ export function setNote(text?: string | null): void {
   const old = noteOn(notes, steps, step);
   const others = notes.filter((note) => note !== old);
   const note = { step: keyOfStep(steps, step.index), text: text ?? old?.text ?? '' };
-  updateWorkspace({ notes: text === null ? others : [...others, note] });
+  updateWorkspace({ notes: [...others, note] });
 }
 
 /** Grows whenever the user asks to write a note, which gives its field the focus. */
@@ -33,10 +40,8 @@ export function addNote(): void {
   useNoteRequests.setState((requests) => requests + 1);
 }
 
-export function deleteNote(): void {
-  const before = useWorkspace.getState().notes;
-  setNote(null);
-  const deleted = before.filter((note) => note.text !== '' && !useWorkspace.getState().notes.includes(note));
-  const undo = (): void => updateWorkspace({ notes: [...useWorkspace.getState().notes, ...deleted] });
-  if (deleted.length > 0) notify({ tone: 'done', text: 'Note deleted.', action: { label: 'Undo', run: undo } });
+export function deleteNote(note: Notes[number]): void {
+  updateWorkspace({ notes: useWorkspace.getState().notes.filter((other) => other !== note) });
+  const undo = (): void => updateWorkspace({ notes: [...useWorkspace.getState().notes, note] });
+  if (note.text !== '') notify({ tone: 'done', text: 'Note deleted.', action: { label: 'Undo', run: undo } });
 }
