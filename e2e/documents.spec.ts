@@ -72,8 +72,8 @@ test('a new document is ready for typing, on a phone too', async ({ app }) => {
     await app.myWork();
     await app.button('New document').click();
     await expect(app.page.getByRole('textbox', { name: 'Source' })).toBeFocused();
-    const hint = () => app.source.evaluate((lines) => getComputedStyle(lines, '::before').content);
-    expect(await hint()).toContain('Paste');
+    const hint = () => app.source.evaluate((lines) => getComputedStyle(lines.children[0], '::before').content);
+    await expect(() => expect(hint()).resolves.toContain('Paste')).toPass();
     await app.page.keyboard.insertText(';typed');
     await expect(app.source).toHaveText(';typed');
     await expect.poll(hint).toBe('none');

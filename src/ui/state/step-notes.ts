@@ -16,8 +16,10 @@ export function noteOn(notes: Notes, steps: readonly StepSummary[], step: StepSu
 /** Those on steps that another pipeline or target had. */
 export function notesWithoutStep(notes: Notes, steps: readonly StepSummary[]): Notes {
   if (steps.length === 0) return [];
-  const placed = new Set(steps.map((step) => noteOn(notes, steps, step)));
-  return notes.filter((note) => note.text !== '' && !placed.has(note));
+  return notes.filter((note) => {
+    const step = findStep(steps, note.step);
+    return note.text !== '' && (!step || noteOn(notes, steps, step) !== note);
+  });
 }
 
 /** Writes the selected step's note. No text at all only makes sure that there is one. */
