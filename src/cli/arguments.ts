@@ -1,5 +1,6 @@
 // LLVM's flag spellings on top of `parseArgs`: one dash or two, `-flag=value`, and `-flag=0` for a boolean.
 
+import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { didYouMean } from '../compiler/support/nearest.ts';
 import { DXC_FLAGS, type DxcFlag } from '../engine/frontends/dxc-flags.ts';
@@ -34,6 +35,8 @@ export class Arguments {
 
   /** The words of DXC's flags, which every command takes for a shader's source. */
   readonly shaderFlags: readonly string[];
+  /** Words after the input that name no file. DXC passes over them, so a line of DXC's flags may have some. */
+  readonly strayWords: readonly string[];
 
   constructor(args: readonly string[], { flags: table, dxcFlags = {} }: Pick<Command, 'flags' | 'dxcFlags'>) {
     const { taken, rest } = takeDxcFlags(args, table, dxcFlags);
@@ -41,8 +44,10 @@ export class Arguments {
     this.shaderFlags = taken.filter((flag) => !isOwn(flag)).flatMap(({ words }) => words);
     const tokens = tokenize(rest, table);
     const files = tokens.filter((token) => token.kind === 'positional').map((token) => token.value);
-    if (files.length > 1) throw new OptionError(`expected one input, but got '${files[0]}' and '${files[1]}'`);
     this.file = files.at(0);
+    this.strayWords = files.slice(1);
+    const second = this.strayWords.find((word) => this.shaderFlags.length === 0 || existsSync(word));
+    if (second !== undefined) throw new OptionError(`expected one input, but got '${this.file}' and '${second}'`);
     this.flags = tokens
       .filter((token) => token.kind === 'option')
       .map(({ name, value }) => ({ name, value: checkedValue(name, value, table) }))

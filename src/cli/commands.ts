@@ -45,7 +45,12 @@ async function dispatch(args: readonly string[]): Promise<number> {
   }
   const { command } = await (named ? named() : import('./serve.ts'));
   const rest = named ? args.slice(1) : args;
-  return rest.some(isHelp) ? print(helpFor(command)) : command.run(new Arguments(rest, command));
+  if (rest.some(isHelp)) return print(helpFor(command));
+  const given = new Arguments(rest, command);
+  for (const word of given.strayWords) {
+    process.stderr.write(`reconverge: warning: '${word}' is neither a flag nor a file, and is ignored as in DXC\n`);
+  }
+  return command.run(given);
 }
 
 async function overview(): Promise<string> {

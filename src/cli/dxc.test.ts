@@ -37,6 +37,14 @@ test.each([['-fcgl'], ['-O3'], ['-mcpu=gfx1100']])(
   },
 );
 
+test('warns of a stray word that DXC passes over, but refuses a second file', async () => {
+  expect(await reconverge('dxc', shader, '-Tcs_6_0', 'Debug')).toMatchObject({
+    code: 0,
+    err: expect.stringContaining("warning: 'Debug' is neither"),
+  });
+  expect(await reconverge('dxc', shader, '-Tcs_6_0', launch)).toMatchObject({ code: 2, out: '' });
+});
+
 test('prints a remark at the file and line that it is about', async () => {
   file('twice.hlsli', '\nint twice(int x) { return x + x; }\n');
   const source = file('remarks.hlsl', '#include "twice.hlsli"\nint main(int a : A) : SV_Target { return twice(a); }\n');
