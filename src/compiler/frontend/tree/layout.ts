@@ -55,7 +55,8 @@ export function storedVectors({ rows, columns, isRowMajor }: MatrixType): { coun
 export function sizeOf(type: ShaderType, packing: Packing): number {
   if (type.kind === 'matrix' && packing === 'rows') {
     const { count, length } = storedVectors(type);
-    const bytes = length * storedBytes(type.scalar);
+    // DXC reserves four bytes for a 16-bit component of a matrix, though it reads them two bytes apart.
+    const bytes = length * Math.max(4, storedBytes(type.scalar));
     return alignTo(bytes, ROW_BYTES) * (count - 1) + bytes;
   }
   if (isNumeric(type)) return componentCount(type) * storedBytes(type.scalar);
