@@ -99,8 +99,7 @@ export class FunctionScope implements Scope {
       case 'sequence':
         return node.expressions.map((expression) => this.place(expression))[node.expressions.length - 1];
       case 'let':
-        this.bind(node.variable, this.operand(node.value));
-        return this.place(node.body, into);
+        return this.let(node, into);
       case 'element':
         return lowerElement(this, node);
       case 'sample':
@@ -108,6 +107,13 @@ export class FunctionScope implements Scope {
       case 'atomic':
         return computed(lowerAtomic(this, node));
     }
+  }
+
+  /** A loop, since a call may have a `let` for each of its arguments. */
+  private let(first: Expression, into?: () => Place): Place {
+    let node = first;
+    for (; node.kind === 'let'; node = node.body) this.bind(node.variable, this.operand(node.value));
+    return this.place(node, into);
   }
 
   private constant({ type, components }: Constant): Value {
@@ -177,7 +183,7 @@ export class FunctionScope implements Scope {
     const place = this.place(target);
     copy(place, source);
     keepPrecise(source, isPrecise(target));
-    return isAggregateType(place.type) ? place : new AssignedPlace(place, source.load());
+    return isAggregateType(place.type) ? place : assigned(target, place, source);
   }
 
   private update({ target, operator, operand, yields }: Update): Place {
@@ -189,6 +195,13 @@ export class FunctionScope implements Scope {
     const updated = converted(new ValuePlace(out, operand.type, result), target.type);
     copy(place, updated);
     keepPrecise(updated, isPrecise(target));
-    return yields === 'old' ? old : new AssignedPlace(place, updated.load());
+    return yields === 'old' ? old : assigned(target, place, updated);
   }
+}
+
+/** The value of an assignment is what the target then holds, and a bit-field holds less than it was given. */
+function assigned(target: Expression, place: Place, given: Place): Place {
+  const holder = target.kind === 'field' && target.object.type;
+  const isBitField = holder && holder.kind === 'struct' && holder.fields[target.index].bits !== undefined;
+  return new AssignedPlace(place, (isBitField ? place : given).load());
 }

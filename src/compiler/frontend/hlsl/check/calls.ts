@@ -7,9 +7,10 @@ import { methodsOf } from '../intrinsics/methods.ts';
 import type { Intrinsic } from '../intrinsics/signatures.ts';
 import { lastPart } from '../syntax/nodes.ts';
 import type { CallExpr, Expr, MemberExpr, Path, PathPart } from '../syntax/nodes.ts';
+import { inDxcOrder } from './argument-order.ts';
 import type { Checker } from './checker.ts';
 import { asBase, classify, convert } from './conversions.ts';
-import { instanceFor, specificityOf } from './function-templates.ts';
+import { instanceFor, scheduleBody, specificityOf } from './function-templates.ts';
 import { defaultValue } from './functions.ts';
 import { construct } from './initialisers.ts';
 import { concrete } from './literals.ts';
@@ -55,14 +56,6 @@ function passed(c: Checker, { type, direction }: ParameterInfo, value: Value): V
   return classify(c, value.type, type) === 'base' ? asBase(value, type, value.node.span) : value;
 }
 
-function scheduleBody(c: Checker, symbol: FunctionSymbol, span: Span): void {
-  const { instantiate } = symbol;
-  const templateDepth = c.place.templateDepth + 1;
-  symbol.instantiate = undefined;
-  if (!instantiate || !c.mayInstantiate(span, templateDepth)) return;
-  c.instantiations.push(() => c.instantiating(symbol.shader.name, span, () => c.at({ templateDepth }, instantiate)));
-}
-
 function callFunction(c: Checker, symbol: FunctionSymbol, { span, values, object }: Call): Value {
   const { parameters, result, shader } = symbol;
   const self = symbol.object && objectAs(c, object, symbol.object, symbol.name, span);
@@ -77,8 +70,11 @@ function callFunction(c: Checker, symbol: FunctionSymbol, { span, values, object
   symbol.isCalled = true;
   c.place.usage.reaches.add(symbol.usage);
   scheduleBody(c, symbol, span);
-  const nodes = (self ? [self, ...all] : all).map(({ node }) => node);
-  return { type: result, node: { kind: 'call', type: result.shader, span, callee: shader, arguments: nodes } };
+  const isInput = (at: number): boolean => parameters[self ? at - 1 : at]?.direction === 'in';
+  return inDxcOrder(self ? [self, ...all] : all, isInput, (ordered) => ({
+    type: result,
+    node: { kind: 'call', type: result.shader, span, callee: shader, arguments: ordered.map(({ node }) => node) },
+  }));
 }
 
 function consider(c: Checker, member: Member, overloads: Overloads | undefined, call: Call): Candidate | Rejection {

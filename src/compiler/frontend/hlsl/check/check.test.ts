@@ -168,6 +168,14 @@ describe('errors', () => {
     expect(hlslErrors(text.join('\n')).map((error) => parseInt(error))).toEqual([1, 1, 3, 4, 5, 5, 7, 8]);
   });
 
+  it('checks a function template for an explicit instantiation', () => {
+    const errorsOf = (code: string) =>
+      hlslErrors(`template <int N> void f() { _Static_assert(N < 4, "big"); }\n${code}`);
+    expect(errorsOf('template void f<3>();')).toEqual([]);
+    expect(errorsOf('template void f<17>();')).toEqual(['1: static assertion failed: "big"']);
+    expect(errorsOf('template int f<3>();')).toEqual(["2: no template 'f' matches this instantiation"]);
+  });
+
   it('lets nothing that it could not check through', () => {
     expect(hlslErrors('template <typename T> int g() { return 1; }\nint f() { return g<RayQuery<0> >(); }')).toEqual([
       '2: this depends on a type that is not supported',
@@ -187,6 +195,11 @@ describe('errors', () => {
       'struct A { int a; }; struct B { int b; }; int f(A a) { B b = a; for (int i = 0; i < 2; i++) {} return i; }';
     expect(hlslErrors(old, { version: '2018' })).toEqual([]);
     expect(hlslErrors(old)).toHaveLength(2);
+  });
+
+  it('gives each 16-bit component of a matrix four bytes of a constant buffer', () => {
+    const { analysis } = readHlsl('cbuffer C { row_major half3x2 m;\nuint after; };', { has16BitTypes: true });
+    expect(hover(analysis, { line: 2, column: 7 })?.meaning).toBe('In C: offset 40 (c2.z), 4 bytes.');
   });
 
   it('warns of a truncation', () => {

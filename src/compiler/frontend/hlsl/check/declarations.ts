@@ -15,7 +15,7 @@ import { checkModifiers } from './annotations.ts';
 import type { Checker } from './checker.ts';
 import { declareTypeTemplate } from './class-templates.ts';
 import { constantInteger } from './conversions.ts';
-import { declareFunctionTemplate } from './function-templates.ts';
+import { declareFunctionTemplate, specialise } from './function-templates.ts';
 import { declareFunction, overloadsIn } from './functions.ts';
 import { find, reportMissingMember, reportRedefinition, resolveSpecifier, withDimensions } from './names.ts';
 import { declareFields } from './records.ts';
@@ -88,8 +88,9 @@ function declareUsing(c: Checker, { path, isNamespace, alias }: UsingDeclaration
   }
 }
 
-function declareTemplate(c: Checker, { parameters, declaration, span }: TemplateDeclaration): void {
+function declareTemplate(c: Checker, { parameters, declaration, span, isInstantiation }: TemplateDeclaration): void {
   if (c.scope.kind === 'block') c.error(span, 'a template cannot be declared within a function');
+  else if (declaration.kind === 'function' && isInstantiation) specialise(c, declaration, true);
   else if (declaration.kind === 'function') declareFunctionTemplate(c, parameters, declaration);
   else if (declaration.kind === 'alias') declareTypeTemplate(c, parameters, declaration);
   else if (declaration.kind === 'template' && declaration.declaration.kind === 'function') {

@@ -88,7 +88,16 @@ export function instanceFor(
   return symbol;
 }
 
-function specialise(c: Checker, node: FunctionDeclaration): void {
+export function scheduleBody(c: Checker, symbol: FunctionSymbol, span: Span): void {
+  const { instantiate } = symbol;
+  const templateDepth = c.place.templateDepth + 1;
+  symbol.instantiate = undefined;
+  if (!instantiate || !c.mayInstantiate(span, templateDepth)) return;
+  c.instantiations.push(() => c.instantiating(symbol.shader.name, span, () => c.at({ templateDepth }, instantiate)));
+}
+
+/** An explicit instantiation names its instance as a specialisation does, and has the template's body checked for it. */
+export function specialise(c: Checker, node: FunctionDeclaration, isInstantiation = false): void {
   const { span, path } = node;
   const { name, arguments: written = [] } = lastPart(path);
   const found = find(c, path, 'any');
@@ -99,6 +108,7 @@ function specialise(c: Checker, node: FunctionDeclaration): void {
       : [];
   // `template <> void S<int>::f() {}` replaces the method of one instance of a class.
   if (templates.length === 0 && found.qualifier?.record?.template && found.symbol?.kind === 'overloads') {
+    if (isInstantiation) return;
     for (const member of found.symbol.members)
       if (member.kind === 'function' && member.instantiate) member.isDefined = false;
     return declareFunction(c, node);
@@ -112,6 +122,7 @@ function specialise(c: Checker, node: FunctionDeclaration): void {
     if (typeof symbol === 'string' || !hasParameters(symbol, signature) || symbol.result.key !== signature.result.key)
       continue;
     c.index.note(span, template);
+    if (isInstantiation) return scheduleBody(c, symbol, span);
     if (!node.body) return;
     if (symbol.isDefined) return reportRedefinition(c, symbol.shader.name, span, symbol.shader.span);
     symbol.isDefined = true;
@@ -120,7 +131,7 @@ function specialise(c: Checker, node: FunctionDeclaration): void {
     else defineFunction(c, symbol, node, scope);
     return;
   }
-  c.error(span, `no template '${name.text}' matches this specialisation`);
+  c.error(span, `no template '${name.text}' matches this ${isInstantiation ? 'instantiation' : 'specialisation'}`);
 }
 
 /** `own` are the parameters of a member template that is defined outside a class template. */

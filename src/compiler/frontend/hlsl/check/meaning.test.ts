@@ -29,6 +29,25 @@ test.each([
     'float x = one * 2.75, c, f = modf(x, x), z = one - 1; sincos(z, z, c); Out[0] = int4(x, 4 * f, z, c);',
     [2, 3, 0, 1],
   ],
+  [
+    'the arguments of a call go from right to left, and those of a constructor from left to right',
+    'int next(inout int n) { return n *= 10; } int less(int a, int b) { return a - b; }',
+    `int a = one, b = one, c = one, d = one;
+     Out[0] = int4(less(next(a), next(a)), mad(next(b), 2, next(b)), less(c, next(c)), int2(next(d), next(d)).x);`,
+    [90, 210, 0, 10],
+  ],
+  [
+    'literals that a call chooses among still take their type',
+    'int same(int n) { return n; }',
+    'Out[0] = int4(select(same(one), same(one) ? 1 : 2, 3), 4.0f * max(same(one) ? 1.5 : 2, same(0) ? 7 : 2.25), 0, 0);',
+    [1, 9, 0, 0],
+  ],
+  [
+    'an assignment to a bit-field yields what fits in it',
+    'struct S { int a : 3; uint b : 2; };',
+    'S s = (S)0; Out[0] = int4(s.a = 13 * one, s.b += 7, ++s.b, s.a--);',
+    [-3, 3, 0, -3],
+  ],
 ])('%s', (_, declarations, body, wanted) => {
   const { copy } = lowerHlsl(`
     RWStructuredBuffer<int4> Out : register(u0);

@@ -134,10 +134,22 @@ export function discarded(value: Value): Value {
 
 /** Lets `use` mention a value several times, though it is evaluated once. */
 export function once(value: Value, name: string, use: (value: Value) => Value): Value {
+  const holder = held(value, name);
+  return holder.around(use(holder.value));
+}
+
+/** The halves of `once`: what stands for the value, and what evaluates it before a body that uses that. */
+export function held(value: Value, name: string): { value: Value; around: (body: Value) => Value } {
   const { type, node } = value;
   const { span } = node;
-  if (node.kind === 'constant' || (node.kind === 'variable' && node.variable.storage === 'uniform')) return use(value);
+  if (node.kind === 'constant' || (node.kind === 'variable' && node.variable.storage === 'uniform'))
+    return { value, around: (body) => body };
   const variable: Variable = { name, type: node.type, span, storage: 'local', isConstant: true };
-  const body = use({ type, node: { kind: 'variable', type: node.type, span, variable } });
-  return { type: body.type, node: { kind: 'let', type: body.node.type, span, variable, value: node, body: body.node } };
+  return {
+    value: { type, node: { kind: 'variable', type: node.type, span, variable } },
+    around: (body) => ({
+      type: body.type,
+      node: { kind: 'let', type: body.node.type, span, variable, value: node, body: body.node },
+    }),
+  };
 }

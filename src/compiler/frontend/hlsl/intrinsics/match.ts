@@ -1,5 +1,6 @@
 // Finds the signature of an intrinsic that a call means, and the types that it takes on there.
 
+import { inDxcOrder } from '../check/argument-order.ts';
 import { BASES, combineBases, isFloating, isLiteral } from '../check/bases.ts';
 import type { Base } from '../check/bases.ts';
 import type { Checker } from '../check/checker.ts';
@@ -86,14 +87,12 @@ function matchSignature(c: Checker, signature: Signature, use: Use): Match | str
     const passed = values.map((value, at) =>
       parameters[at].direction === 'in' ? convert(c, value, parameters[at].type, value.node.span) : value,
     );
-    return signature.build({
-      c,
-      span: use.span,
-      stated,
-      object: use.object,
-      values: passed,
-      result: typeOf(signature.result),
-    });
+    const { span, object } = use;
+    return inDxcOrder(
+      passed,
+      (at) => parameters[at].direction === 'in',
+      (ordered) => signature.build({ c, span, stated, object, values: ordered, result: typeOf(signature.result) }),
+    );
   };
   return { cost, make };
 }

@@ -314,9 +314,10 @@ function parseTemplate(p: Parser, site: Site, attributes: readonly Attribute[]):
   if (!p.hasTemplates) cursor.reporter.error(span, "'template' is a reserved keyword before HLSL 2021");
   return p.names.within(() => {
     if (!cursor.accept('<')) {
-      // An explicit instantiation changes nothing, since all code is made where it is used.
-      parseDeclaration(p, site, attributes, true);
-      return undefined;
+      const declaration = parseDeclaration(p, site, attributes, true);
+      // The methods of a struct are checked where they are called.
+      if (declaration?.kind !== 'function') return undefined;
+      return { kind: 'template', span, parameters: [], declaration, isInstantiation: true };
     }
     const parameters: TemplateParameter[] = [];
     if (!cursor.at('>')) {

@@ -193,6 +193,8 @@ export interface TemplateParameter {
 export interface TemplateDeclaration extends Node<'template'> {
   readonly parameters: readonly TemplateParameter[];
   readonly declaration: Declaration;
+  /** As in `template void f<17>();`. */
+  readonly isInstantiation?: boolean;
 }
 
 export interface AliasDeclaration extends Node<'alias'> {
