@@ -14,10 +14,8 @@ const SCENES: Record<string, Scene> = {
   screenshot: {
     colorScheme: 'light',
     async arrange(app) {
-      await app.button('Put the views side by side').click();
-      await app.page.getByRole('combobox', { name: 'Target' }).selectOption('gfx900');
-      await app.source.getByText('mul', { exact: true }).click();
-      await app.page.getByRole('region', { name: 'History of the selection' }).getByText('divergent').waitFor();
+      await app.choose('Examples', 'Point lights');
+      await app.view('Assembly').getByText('VGPRs').first().waitFor();
     },
   },
   'screenshot-wave': {
