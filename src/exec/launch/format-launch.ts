@@ -15,6 +15,7 @@ export function formatLaunch({ args, resources, inputs = {}, ...settings }: Laun
   const nested = (lines: string[]): string => `\n    ${lines.join(',\n    ')}\n  `;
   const lines = Object.entries(settings)
     .filter(([key, value]) => key !== 'shader' && value !== undefined)
+    .filter(([key]) => !settings.draw || !key.startsWith('workgroup'))
     .map(entry);
   if (args.length > 0) lines.push(`"args": [${nested(args.map(formatJson))}]`);
   for (const [key, buffers] of Object.entries({ resources, inputs })) {

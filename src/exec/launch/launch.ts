@@ -27,11 +27,21 @@ export interface LocalArgument {
 
 export type LaunchArgument = BufferArgument | ValueArgument | LocalArgument;
 
+/** A pixel shader's input at the top left, top right and bottom left corners of a draw. It is affine between them. */
+export interface AffineInput {
+  readonly type: ElementType;
+  readonly corners: readonly (readonly Element[])[];
+}
+
+export type Input = BufferArgument | AffineInput;
+
 export interface Launch {
   /** May be left out when there is only one kernel. */
   readonly kernel?: string;
   readonly workgroupSize?: Dimensions;
   readonly workgroups: Dimensions;
+  /** Shades every pixel of a picture. It takes the place of `workgroups` and `workgroupSize`. */
+  readonly draw?: { readonly size: readonly [width: number, height: number] };
   readonly waveSize?: 32 | 64;
   /** The size of LDS arrays that are declared without one. */
   readonly dynamicLdsBytes?: number;
@@ -39,12 +49,12 @@ export interface Launch {
   /** By binding, such as `t0` or `u1,space2`, or `u0.counter` for a buffer's counter. */
   readonly resources: Readonly<Record<string, BufferArgument>>;
   /** A pixel or vertex shader's, by semantic, such as `TEXCOORD0`: the components of one lane after another. */
-  readonly inputs?: Readonly<Record<string, BufferArgument>>;
+  readonly inputs?: Readonly<Record<string, Input>>;
   /** By argument index or binding. */
   readonly expect?: Readonly<Record<string, readonly Element[]>>;
   /** Relative to max(1, |expected|). */
   readonly tolerance?: number;
-  /** How many instructions the waves may execute between them. */
+  /** How many instructions the waves may execute between them, or in a draw, each. */
   readonly stepBudget?: number;
   /** The shader that every step of a compilation is run as, with the registers that it ends up with. No file holds it. */
   readonly shader?: Shader;
@@ -54,6 +64,7 @@ export const DEFAULT_STEP_BUDGET = 2_000_000;
 export const MAX_WORKGROUP_SIZE = 1024;
 /** A 4K picture has half as many pixels. */
 export const MAX_WORK_ITEMS = 2 ** 24;
+export const MAX_DRAW_SIZE = 4096;
 export const MAX_LOCAL_BYTES = 65536;
 
 /** The number of the workgroup that runs global constructors, before the launch's own. */
@@ -83,7 +94,9 @@ export function launchBuffers(launch: Launch): Map<string, BufferArgument> {
     if ('buffer' in argument) buffers.set(String(index), argument);
   });
   for (const [binding, resource] of Object.entries(launch.resources)) buffers.set(binding, resource);
-  for (const [semantic, input] of Object.entries(launch.inputs ?? {})) buffers.set(inputKey(semantic), input);
+  for (const [semantic, input] of Object.entries(launch.inputs ?? {})) {
+    if ('buffer' in input) buffers.set(inputKey(semantic), input);
+  }
   return buffers;
 }
 

@@ -4,17 +4,21 @@ import { InputError, type Span } from '../../compiler/support/diagnostics.ts';
 import { ELEMENT_TYPES, elementProblem, type Element, type ElementType } from './elements.ts';
 import {
   launchBuffers,
+  MAX_DRAW_SIZE,
   MAX_LOCAL_BYTES,
   MAX_WORK_ITEMS,
   MAX_WORKGROUP_SIZE,
   valueElements,
   volume,
+  type AffineInput,
   type Dimensions,
   type Launch,
 } from './launch.ts';
 
 /** The keys of results that a launch need not give a buffer for. */
 const MADE_BY_THE_RUN = /^(return|discarded|out\..*|.*\.counter)$/;
+
+const THREE_CORNERS = 'expected three lists of the same length, such as [[0, 0], [1, 0], [0, 1]]';
 
 function fields<Entries extends v.ObjectEntries>(
   entries: Entries,
@@ -46,6 +50,13 @@ function launchSchema(): v.GenericSchema<unknown, Launch> {
     const has = (key: string): boolean => typeof input === 'object' && input !== null && key in input;
     return has('value') ? value : has('localBytes') ? local : buffer;
   });
+  const listedInput = fields({ type: inputType, buffer: elements });
+  const affineInput = fields({ type: inputType, corners: v.array(elements, THREE_CORNERS) });
+  const input = v.lazy((given) =>
+    typeof given === 'object' && given !== null && 'corners' in given ? affineInput : listedInput,
+  );
+  const side = wholeNumber(1, MAX_DRAW_SIZE);
+  const draw = fields({ size: v.strictTuple([side, side], 'expected a width and a height, such as [256, 256]') });
   const shape = 'expected one to three sizes, such as [64, 1, 1]';
   const dimensions = v.pipe(
     v.array(wholeNumber(1, 2 ** 31), shape),
@@ -66,12 +77,13 @@ function launchSchema(): v.GenericSchema<unknown, Launch> {
       ),
     ),
     workgroups: v.optional(dimensions, [1]),
+    draw: v.optional(draw),
     waveSize: v.optional(v.picklist([32, 64], 'expected 32 or 64')),
     dynamicLdsBytes: v.optional(wholeNumber(0, MAX_LOCAL_BYTES)),
     args: v.optional(v.array(argument, 'expected a list of arguments'), []),
     resources: v.optional(v.record(binding, buffer, 'expected an object keyed by binding'), {}),
     inputs: v.optional(
-      v.record(v.string(), fields({ type: inputType, buffer: elements }), 'expected an object keyed by semantic'),
+      v.record(v.string(), input, 'expected an object keyed by semantic'),
     ),
     expect: v.optional(v.record(v.string(), elements, 'expected an object keyed by argument index or binding')),
     tolerance: v.optional(v.pipe(v.number('expected a number'), v.minValue(0, 'expected a number that is 0 or more'))),
@@ -132,8 +144,17 @@ export function checkGridSize({ workgroups, workgroupSize = [1, 1, 1] }: Launch)
   throw fieldError('workgroups', `a launch may have at most ${MAX_WORK_ITEMS} work-items in all`);
 }
 
+function checkCorners(path: string, { type, corners }: AffineInput, { draw }: Launch): void {
+  if (!draw) throw fieldError(path, 'corners are those of a picture, so the launch needs a "draw"');
+  if (corners.length !== 3 || corners.some(({ length }) => length === 0 || length !== corners[0].length))
+    throw fieldError(path, THREE_CORNERS);
+  corners.forEach((corner, index) => checkElements(`${path}[${index}]`, type, corner));
+}
+
 function checkContents(launch: Launch): void {
   checkGridSize(launch);
+  if (launch.draw && (launch.workgroupSize || volume(launch.workgroups) > 1))
+    throw fieldError('draw', 'a draw makes its own waves, so leave "workgroups" and "workgroupSize" out');
   launch.args.forEach((argument, index) => {
     if ('buffer' in argument) checkElements(`args[${index}].buffer`, argument.type, argument.buffer);
     if ('value' in argument) checkElements(`args[${index}].value`, argument.type, valueElements(argument));
@@ -144,8 +165,9 @@ function checkContents(launch: Launch): void {
       throw fieldError(`resources.${binding}`, 'a counter is one u32');
     }
   }
-  for (const [semantic, { type, buffer }] of Object.entries(launch.inputs ?? {})) {
-    checkElements(`inputs.${semantic}.buffer`, type, buffer);
+  for (const [semantic, input] of Object.entries(launch.inputs ?? {})) {
+    if ('corners' in input) checkCorners(`inputs.${semantic}.corners`, input, launch);
+    else checkElements(`inputs.${semantic}.buffer`, input.type, input.buffer);
   }
   const buffers = launchBuffers(launch);
   for (const [key, expected] of Object.entries(launch.expect ?? {})) {

@@ -13,6 +13,7 @@ import {
 import { formatJson } from './format-launch.ts';
 import { RETURN_KEY, launchBuffers, type Launch } from './launch.ts';
 import { DEFINED, POISONED, type Memory, type Region } from './memory.ts';
+import type { Probe } from './run.ts';
 import type { TraceRecorder } from './trace.ts';
 
 export interface BoundBuffer {
@@ -24,6 +25,9 @@ export interface BoundBuffer {
 export interface RunOptions {
   /** Filled as the run goes, so it also holds the steps that led to an error. */
   readonly trace?: TraceRecorder;
+  /** Runs only these, in this order. In a draw each wave is a workgroup, and needs none of the others. */
+  readonly workgroups?: readonly number[];
+  readonly probe?: Probe;
 }
 
 /** A kind of promise that a run broke, and went on. With `possible-aliasing` there is no telling whether it did. */
@@ -49,7 +53,7 @@ export type Doubt =
 export interface RunResult {
   /** By argument index or binding. What a plain function returned is under `RETURN_KEY`, lane after lane. */
   readonly buffers: ReadonlyMap<string, BoundBuffer>;
-  /** Instructions executed, counting each once for a whole wave. */
+  /** Instructions executed, counting each once for a whole wave. In a draw, those of the longest wave. */
   readonly steps: number;
   /** The first instance of each. Undefined if the run did not look for them. */
   readonly doubts?: ReadonlyMap<Doubt, string>;

@@ -4,9 +4,11 @@ import type { Func } from '../../compiler/ir/function.ts';
 import type { Module } from '../../compiler/ir/module.ts';
 import { SUBNORMALS_KEPT, inheriting, subnormalModes, type SubnormalModes } from '../../compiler/ir/subnormal-modes.ts';
 import { readResources, type Resource, type Shader } from '../../compiler/targets/dxil/shader.ts';
+import type { Raster } from '../launch/draw.ts';
 import { DEFAULT_STEP_BUDGET, volume, type Dimensions, type Launch } from '../launch/launch.ts';
 import type { Region } from '../launch/memory.ts';
 import { bindBuffers, type BoundBuffer, type Doubt, type RunOptions } from '../launch/results.ts';
+import type { Probe } from '../launch/run.ts';
 import type { Grid } from '../launch/runtime-data.ts';
 import type { TraceRecorder } from '../launch/trace.ts';
 import { AddressSpaces } from './address-spaces.ts';
@@ -22,6 +24,11 @@ export interface InterpretOptions extends RunOptions {
   readonly latitude?: Latitude;
 }
 
+export interface WaveGrid extends Grid {
+  readonly waveSize: number;
+  readonly raster?: Raster;
+}
+
 export class Dispatch implements Grid {
   readonly entry: Func;
   readonly module: Module;
@@ -29,6 +36,9 @@ export class Dispatch implements Grid {
   readonly workgroupSize: Dimensions;
   readonly workgroups: Dimensions;
   readonly waveSize: number;
+  /** Set for a draw. */
+  readonly raster: Raster | undefined;
+  readonly inputs: Launch['inputs'];
   readonly dynamicLdsBytes: number;
   readonly spaces: AddressSpaces;
   readonly globals: Globals;
@@ -42,19 +52,21 @@ export class Dispatch implements Grid {
   readonly views: Views;
   readonly hasSquareQuads: boolean;
   readonly trace: TraceRecorder | undefined;
+  readonly probe: Probe | undefined;
   readonly latitude: Latitude | undefined;
   readonly subnormals: SubnormalModes;
   readonly stepBudget: number;
   /** Direct3D's rules take the place of LLVM's promises, so a shader has none. */
   readonly watch: MemoryWatch | undefined;
   readonly doubts = new Map<Doubt, string>();
+  /** Counted against the budget, and so afresh for each wave of a draw. */
   steps = 0;
   /** Whether the arguments are descriptors of the launch's resources. */
   madeDescriptors = false;
   /** Set when the arguments are bound. */
   kernelArguments: { readonly region: Region; readonly hiddenOffset: number } | undefined = undefined;
 
-  constructor(entry: Func, launch: Launch, grid: Grid & { readonly waveSize: number }, options: InterpretOptions) {
+  constructor(entry: Func, launch: Launch, grid: WaveGrid, options: InterpretOptions) {
     const { module } = entry;
     this.entry = entry;
     this.module = module;
@@ -62,7 +74,10 @@ export class Dispatch implements Grid {
     this.workgroupSize = grid.workgroupSize;
     this.workgroups = grid.workgroups;
     this.waveSize = grid.waveSize;
+    this.raster = grid.raster;
+    this.inputs = launch.inputs;
     this.trace = options.trace;
+    this.probe = options.probe;
     this.latitude = options.latitude;
     this.stepBudget = launch.stepBudget ?? DEFAULT_STEP_BUDGET;
     this.dynamicLdsBytes = launch.dynamicLdsBytes ?? 0;

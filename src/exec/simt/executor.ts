@@ -2,7 +2,7 @@
 import type { Block } from '../../compiler/ir/block.ts';
 import { calledFunction } from '../../compiler/ir/calls.ts';
 import { UndefinedBehaviour, type Datum } from '../../compiler/ir/fold/datum.ts';
-import type { Func } from '../../compiler/ir/function.ts';
+import type { Argument, Func } from '../../compiler/ir/function.ts';
 import type { Instruction } from '../../compiler/ir/instruction.ts';
 import { conditionalBranch, switchCases, switchDefault, unconditionalTarget } from '../../compiler/ir/terminators.ts';
 import { findAttribute, hasAttribute } from '../../compiler/ir/attributes.ts';
@@ -10,6 +10,7 @@ import { addressSpaceOf } from '../../compiler/ir/types.ts';
 import { builtinDefinition } from '../../compiler/targets/amdgpu/builtins/library.ts';
 import { printInstruction } from '../../compiler/text/printer.ts';
 import { RunError, Trap } from '../launch/run-error.ts';
+import { emptyProfile, type WaveProfile } from '../launch/run.ts';
 import { FLAT } from './address-spaces.ts';
 import type { Behaviour, Column } from './behaviour.ts';
 import { copyBytes } from './calls/generic.ts';
@@ -22,16 +23,19 @@ import { Contract } from './promises/contract.ts';
 import { beforeInstruction, checkCall, checkUniform } from './promises/instruction.ts';
 import { applyCheck } from './promises/values.ts';
 import { missingBody, type Prepared, type Routine } from './routine.ts';
-import { traceStep, traceValue } from './tracing.ts';
+import { profileStep, profileValue, traceStep, traceValue } from './tracing.ts';
 import { definedBits, type Wave } from './wave.ts';
 
 /** Why a wave stopped running for now. */
-export type Pause = 'finished' | 'barrier' | 'spinning';
+export type Pause = 'finished' | 'barrier' | 'spinning' | 'interrupted';
 
 const MAX_CALL_DEPTH = 10_000;
 
 /** After this many atomic or volatile reads a wave lets the others run, in case it waits for one of them. */
 const READS_PER_TURN = 10_000;
+
+/** About a millisecond's work. */
+const STEPS_PER_SLICE = 512;
 
 export class Executor {
   readonly wave: Wave;
@@ -39,24 +43,30 @@ export class Executor {
   readonly returned: Datum[] = [];
   private readonly routineOf: (fn: Func) => Routine;
   private readonly frames: Frame[] = [];
+  readonly profile: WaveProfile | undefined;
   private current: Instruction | undefined;
+  private reads = 0;
 
   constructor(wave: Wave, routineOf: (fn: Func) => Routine, entry: Func, args: readonly Column[]) {
     this.wave = wave;
     this.routineOf = routineOf;
+    this.profile = wave.dispatch.probe && emptyProfile(wave.workgroup, wave.index, wave.dispatch.waveSize);
     this.locatingErrors(() => this.pushFrame(entry, wave.allLanes, args, this.returned));
   }
 
   run(): Pause {
     return this.locatingErrors(() => {
-      for (let reads = 0, frame = this.frames.at(-1); frame; frame = this.frames.at(-1)) {
+      for (let slice = 0, frame = this.frames.at(-1); frame; frame = this.frames.at(-1)) {
+        if (++slice === STEPS_PER_SLICE) return 'interrupted';
         if (frame.openCall) this.finishCall(frame, frame.openCall);
         const inst = frame.next;
         if (!inst) {
           if (!frame.enterNextBlock()) this.frames.pop();
         } else if (this.step(frame, inst) === 'barrier') {
+          this.reads = 0;
           return 'barrier';
-        } else if (mayPoll(inst) && ++reads === READS_PER_TURN) {
+        } else if (mayPoll(inst) && ++this.reads === READS_PER_TURN) {
+          this.reads = 0;
           return 'spinning';
         }
       }
@@ -106,8 +116,9 @@ export class Executor {
       );
     }
     traceStep(wave, frame, inst);
+    if (this.profile) profileStep(this.profile, wave);
     if (inst.opcode !== 'phi' && this.execute(frame, inst, frame.routine.prepare(inst)) === 'barrier') return 'barrier';
-    if (!frame.openCall) traceValue(wave, frame, inst);
+    if (!frame.openCall) this.report(frame, inst);
     return undefined;
   }
 
@@ -162,7 +173,12 @@ export class Executor {
     wave.lanes = frame.lanes;
     wave.scopeEpoch++;
     if (promises?.result) applyCheck(promises.result, wave, frame.register(register), frame.register(register));
-    traceValue(wave, frame, call);
+    this.report(frame, call);
+  }
+
+  private report(frame: Frame, value: Instruction | Argument): void {
+    traceValue(this.wave, frame, value);
+    if (this.profile) profileValue(this.profile, this.wave, frame, value);
   }
 
   private reachBarrier(): 'barrier' {
@@ -234,7 +250,8 @@ export class Executor {
     const { wave } = this;
     if (this.frames.length === MAX_CALL_DEPTH)
       throw new Trap('unsupported', `calls nest more than ${MAX_CALL_DEPTH} deep`);
-    const stackMarks = wave.allLanes.map((lane) => wave.stackOf(lane).regions.length);
+    const stackMarks = [] as number[];
+    for (const lane of lanes) stackMarks[lane] = wave.stackOf(lane).regions.length;
     const frame = new Frame(this.routineOf(fn), lanes, returned, stackMarks);
     const call = caller?.openCall;
     const { parameterChecks } = frame.routine;
@@ -268,7 +285,7 @@ export class Executor {
       }
       const check = parameterChecks.at(argument.index);
       if (check) applyCheck(check, wave, register, register);
-      traceValue(wave, frame, argument);
+      this.report(frame, argument);
     }
     this.frames.push(frame);
   }

@@ -9,13 +9,16 @@ import type { Datum } from '../../compiler/ir/fold/datum.ts';
 import type { Func } from '../../compiler/ir/function.ts';
 import type { Module } from '../../compiler/ir/module.ts';
 import { addressSpaceOf } from '../../compiler/ir/types.ts';
+import { InputError } from '../../compiler/support/diagnostics.ts';
+import { Raster } from '../launch/draw.ts';
 import { LOADER_WORKGROUP, RETURN_KEY, volume, type Launch } from '../launch/launch.ts';
 import { UNDEFINED } from '../launch/memory.ts';
 import type { RunResult } from '../launch/results.ts';
 import { RunError, Trap, describeFailure } from '../launch/run-error.ts';
+import { finish, type Run, type Work } from '../launch/run.ts';
 import { FLAT, GLOBAL, type GepFlags } from './address-spaces.ts';
 import { bindArguments } from './arguments.ts';
-import { Dispatch, type InterpretOptions } from './dispatch.ts';
+import { Dispatch, type InterpretOptions, type WaveGrid } from './dispatch.ts';
 import { fillResourceVariables } from './dxil/handles.ts';
 import { checkShaderLaunch, refuseHighLevel, shaderToRun, waveSizeFor } from './dxil/shader-launch.ts';
 import { addOutputs, hasSignatures } from './dxil/signatures.ts';
@@ -36,43 +39,135 @@ const MAX_REPORTED_BYTES = 1 << 20;
 
 /** Throws a `RunError` when the program goes wrong, and another `InputError` when the launch does not fit it. */
 export function interpret(module: Module, launch: Launch, options: InterpretOptions = {}): RunResult {
-  const fn = findEntry(module, launch.kernel);
+  return finish(interpreting(module, launch, options));
+}
+
+/** The same, a little at a time. The module must not change meanwhile. */
+export function* interpreting(module: Module, launch: Launch, options: InterpretOptions = {}): Work<RunResult> {
   const gepFlags: GepFlags = { arePoisoning: true, haveBeenBroken: false };
   try {
-    return runOnce(fn, launch, options, gepFlags);
+    return yield* runWhole(new Interpretation(module, launch, options, gepFlags), options);
   } catch (error) {
     if (!(error instanceof RunError && error.kind === 'undefined-behaviour' && gepFlags.haveBeenBroken)) throw error;
     // Working C steps a pointer out of its array all the time, as `while (p < --end)` does on an empty one.
     options.trace?.clear();
-    const result = runOnce(fn, launch, options, { ...gepFlags, arePoisoning: false });
+    const lenient = new Interpretation(module, launch, options, { ...gepFlags, arePoisoning: false });
+    const result = yield* runWhole(lenient, options);
     const problem = `a getelementptr leaves its object or wraps, against its flags, and leads to ${describeFailure(error)}`;
     return { ...result, doubts: new Map([['bounds', problem], ...(result.doubts ?? [])]) };
   }
 }
 
-function runOnce(fn: Func, launch: Launch, options: InterpretOptions, gepFlags: GepFlags): RunResult {
-  try {
-    if (fn.module.layout.isBigEndian) throw new Trap('unsupported', 'the interpreter has no big-endian memory');
-    const dispatch = createDispatch(fn, launch, options);
-    dispatch.spaces.gepFlags = dispatch.watch && gepFlags;
-    if (dispatch.isDirect3d) placeShaderVariables(dispatch);
-    else exposeVariables(dispatch);
-    if (hasSignatures(dispatch.shader)) addOutputs(dispatch);
-    const args = bindArguments(fn, launch, dispatch);
-    for (const memory of [dispatch.spaces.global, dispatch.spaces.local]) shiftAddresses(memory, dispatch.latitude);
-    runGrid(fn, args, dispatch);
-    return { buffers: dispatch.buffers, steps: dispatch.steps, doubts: dispatch.watch && dispatch.doubts };
-  } catch (error) {
-    throw error instanceof Trap ? new RunError(error.kind, error.message, fn.origin.span) : error;
+/** A run whose workgroups the caller picks as it goes. */
+export function startInterpreting(module: Module, launch: Launch, options: InterpretOptions = {}): Run {
+  return new Interpretation(module, launch, options, { arePoisoning: true, haveBeenBroken: false });
+}
+
+function* runWhole(run: Run, { workgroups, latitude }: InterpretOptions): Work<RunResult> {
+  const count = workgroups?.length ?? run.workgroupCount;
+  for (let done = 0; done < count; done++) {
+    const at = latitude?.varies === 'order' ? count - 1 - done : done;
+    yield* run.workgroup(workgroups?.[at] ?? at);
+    yield;
+  }
+  return run.result();
+}
+
+function atEntry(fn: Func, error: unknown): unknown {
+  return error instanceof Trap ? new RunError(error.kind, error.message, fn.origin.span) : error;
+}
+
+class Interpretation implements Run {
+  readonly raster: Raster | undefined;
+  readonly workgroupCount: number;
+  private readonly dispatch: Dispatch;
+  private readonly args: readonly Datum[][];
+  private readonly routines = new Map<Func, Routine>();
+  /** Set once the global constructors have run. */
+  private keepReturned: ((executor: Executor) => void) | undefined = undefined;
+  private mostSteps = 0;
+
+  constructor(module: Module, launch: Launch, options: InterpretOptions, gepFlags: GepFlags) {
+    const fn = findEntry(module, launch.kernel);
+    try {
+      if (module.layout.isBigEndian) throw new Trap('unsupported', 'the interpreter has no big-endian memory');
+      const dispatch = createDispatch(fn, launch, options);
+      dispatch.spaces.gepFlags = dispatch.watch && gepFlags;
+      if (dispatch.isDirect3d) placeShaderVariables(dispatch);
+      else exposeVariables(dispatch);
+      if (hasSignatures(dispatch.shader)) addOutputs(dispatch);
+      this.args = bindArguments(fn, launch, dispatch);
+      for (const memory of [dispatch.spaces.global, dispatch.spaces.local]) shiftAddresses(memory, dispatch.latitude);
+      this.dispatch = dispatch;
+      this.raster = dispatch.raster;
+      this.workgroupCount = volume(dispatch.workgroups);
+    } catch (error) {
+      throw atEntry(fn, error);
+    }
+  }
+
+  *workgroup(workgroup: number): Work<void> {
+    const { dispatch } = this;
+    try {
+      if (!this.keepReturned) {
+        if (!dispatch.isDirect3d) yield* runConstructors(dispatch, this.routineOf);
+        this.keepReturned = returnCollector(dispatch.entry, dispatch);
+      }
+      if (this.raster) dispatch.steps = 0;
+      for (const region of dispatch.spaces.local.regions) {
+        region.states.fill(UNDEFINED);
+        dispatch.watch?.forget(region);
+      }
+      const executors = this.launchedLanes(workgroup).map((lanes, index) => {
+        const wave = new Wave(dispatch, workgroup, index, lanes);
+        const columns = this.args.map((values) => lanes.map((lane) => values[wave.workItemOf(lane) % values.length]));
+        return new Executor(wave, this.routineOf, dispatch.entry, columns);
+      });
+      yield* runWorkgroup(dispatch.inOrder(executors));
+      this.mostSteps = Math.max(this.mostSteps, dispatch.steps);
+      for (const executor of executors) {
+        this.keepReturned(executor);
+        if (executor.profile) dispatch.probe?.onWave(executor.profile);
+      }
+    } catch (error) {
+      throw atEntry(dispatch.entry, error);
+    }
+  }
+
+  result(): RunResult {
+    const { buffers, watch, doubts } = this.dispatch;
+    return { buffers, steps: this.mostSteps, doubts: watch && doubts };
+  }
+
+  private readonly routineOf = (fn: Func): Routine => {
+    let routine = this.routines.get(fn);
+    if (!routine) this.routines.set(fn, (routine = new Routine(fn, this.dispatch)));
+    return routine;
+  };
+
+  /** For each wave of the workgroup. */
+  private launchedLanes(workgroup: number): number[][] {
+    if (this.raster) return [this.raster.launchedLanes(workgroup)];
+    const { waveSize, workgroupSize } = this.dispatch;
+    const groupLanes = volume(workgroupSize);
+    return Array.from({ length: Math.ceil(groupLanes / waveSize) }, (_, index) =>
+      Array.from({ length: Math.min(waveSize, groupLanes - index * waveSize) }, (_, lane) => lane),
+    );
   }
 }
 
 function createDispatch(fn: Func, launch: Launch, options: InterpretOptions): Dispatch {
   const shader = shaderToRun(fn, launch);
+  if (launch.draw && shader?.stage !== 'pixel')
+    throw new InputError('the launch has a "draw", which only a pixel shader can run', fn.origin.span);
   if (shader) checkShaderLaunch(fn, shader, launch);
   if (shaderForm(fn.module)) refuseHighLevel(fn, shader);
-  const { workgroups, workgroupSize = defaultWorkgroupSize(fn), waveSize = defaultWaveSize(fn) } = launch;
-  const grid = { workgroups, workgroupSize, waveSize: shader ? waveSizeFor(shader, waveSize) : waveSize };
+  const { workgroups, workgroupSize = defaultWorkgroupSize(fn), waveSize: asked = defaultWaveSize(fn) } = launch;
+  const waveSize = shader ? waveSizeFor(shader, asked) : asked;
+  const raster = launch.draw && new Raster(launch.draw.size, waveSize);
+  const grid: WaveGrid = raster
+    ? { workgroups: [raster.waveCount, 1, 1], workgroupSize: [waveSize, 1, 1], waveSize, raster }
+    : { workgroups, workgroupSize, waveSize };
   checkStatedLimits(fn, grid);
   return new Dispatch(fn, { ...launch, shader, dynamicLdsBytes: dynamicLdsBytes(fn, launch) }, grid, options);
 }
@@ -103,55 +198,29 @@ function exposeVariables({ module, layout, globals, buffers }: Dispatch): void {
   }
 }
 
-function runGrid(fn: Func, args: readonly Datum[][], dispatch: Dispatch): void {
-  const { waveSize } = dispatch;
-  const routines = new Map<Func, Routine>();
-  const routineOf = (callee: Func): Routine => {
-    const routine = routines.get(callee) ?? new Routine(callee, dispatch);
-    routines.set(callee, routine);
-    return routine;
-  };
-  if (!dispatch.isDirect3d) runConstructors(dispatch, routineOf);
-  const groupLanes = volume(dispatch.workgroupSize);
-  const keepReturned = returnCollector(fn, dispatch);
-  const groupCount = volume(dispatch.workgroups);
-  for (let done = 0; done < groupCount; done++) {
-    const [workgroup] = dispatch.inOrder([done, groupCount - 1 - done]);
-    for (const region of dispatch.spaces.local.regions) {
-      region.states.fill(UNDEFINED);
-      dispatch.watch?.forget(region);
-    }
-    const executors = Array.from({ length: Math.ceil(groupLanes / waveSize) }, (_, index) => {
-      const wave = new Wave(dispatch, workgroup, index, Math.min(waveSize, groupLanes - index * waveSize));
-      const columns = args.map((values) => wave.allLanes.map((lane) => values[wave.workItemOf(lane) % values.length]));
-      return new Executor(wave, routineOf, fn, columns);
-    });
-    runWorkgroup(dispatch.inOrder(executors));
-    executors.forEach(keepReturned);
-  }
-}
-
 /** The loader runs them in one lane. A shader's entry point calls its own. */
-function runConstructors(dispatch: Dispatch, routineOf: (fn: Func) => Routine): void {
+function* runConstructors(dispatch: Dispatch, routineOf: (fn: Func) => Routine): Work<void> {
   for (const fn of listedFunctions(dispatch.module, 'llvm.global_ctors')) {
     if (fn.isDeclaration) throw missingBody(fn);
     if (fn.arguments.length > 0) throw new Trap('unsupported', `the constructor @${fn.name} takes arguments`);
-    runWorkgroup([new Executor(new Wave(dispatch, LOADER_WORKGROUP, 0, 1), routineOf, fn, [])]);
+    yield* runWorkgroup([new Executor(new Wave(dispatch, LOADER_WORKGROUP, 0, [0]), routineOf, fn, [])]);
   }
 }
 
 /** A barrier opens once no wave of the group can run. As on the hardware, it does not wait for waves that have ended. */
-function runWorkgroup(executors: readonly Executor[]): void {
+function* runWorkgroup(executors: readonly Executor[]): Work<void> {
   let ready = executors;
   let atBarrier: Executor[] = [];
   while (ready.length > 0) {
     const spinning: Executor[] = [];
     for (const executor of ready) {
-      const pause = executor.run();
+      let pause = executor.run();
+      for (; pause === 'interrupted'; pause = executor.run()) yield;
       if (pause !== 'finished') (pause === 'barrier' ? atBarrier : spinning).push(executor);
     }
     if (spinning.length > 0) ready = spinning;
     else [ready, atBarrier] = [atBarrier, []];
+    if (ready.length > 0) yield;
   }
 }
 

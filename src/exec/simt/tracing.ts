@@ -5,6 +5,7 @@ import type { Argument, Func, Local } from '../../compiler/ir/function.ts';
 import type { Instruction } from '../../compiler/ir/instruction.ts';
 import type { Type } from '../../compiler/ir/types.ts';
 import { listFunction, printType } from '../../compiler/text/printer.ts';
+import type { WaveProfile } from '../launch/run.ts';
 import type { TraceValue } from '../launch/trace.ts';
 import type { Frame } from './frame.ts';
 import { laneMask, type Wave } from './wave.ts';
@@ -51,4 +52,16 @@ export function traceValue(wave: Wave, frame: Frame, value: Instruction | Argume
     .register(routine.registerOf(value))
     .map((datum) => (isHandle ? wave.dispatch.views.find(datum)?.binding : undefined) ?? toTraceValue(datum));
   wave.dispatch.trace?.register({ name: `%${nameOf(routine.fn, value)}`, type: spellType(type), values });
+}
+
+export function profileStep(profile: WaveProfile, { dispatch, lanes, site }: Wave): void {
+  profile.instructions++;
+  profile.activeLanes += lanes.length;
+  if (dispatch.probe?.sites?.has(site)) for (const lane of lanes) profile.reached[lane] = 1;
+}
+
+export function profileValue(profile: WaveProfile, wave: Wave, frame: Frame, value: Instruction | Argument): void {
+  if (value.id !== wave.dispatch.probe?.valueSite || frame.routine.isBuiltin || value.type.kind === 'void') return;
+  const column = frame.register(frame.routine.registerOf(value));
+  for (const lane of frame.lanes) profile.values[lane] = toTraceValue(column[lane]);
 }

@@ -52,15 +52,17 @@ export class Wave {
   scopeEpoch = 0;
   /** Where the variadic arguments of the current function lie, in each lane. */
   furtherArguments: readonly bigint[] = [];
-  /** The pixels that have been discarded. */
+  /** The pixels that have been discarded, or lie past the picture's edge. */
   readonly helperLanes = new Set<number>();
   private readonly stacks: Memory[] = [];
 
-  constructor(dispatch: Dispatch, workgroup: number, index: number, laneCount: number) {
+  constructor(dispatch: Dispatch, workgroup: number, index: number, lanes: readonly number[]) {
     this.dispatch = dispatch;
     this.workgroup = workgroup;
     this.index = index;
-    this.lanes = this.allLanes = Array.from({ length: laneCount }, (_, lane) => lane);
+    this.lanes = this.allLanes = lanes;
+    const { raster } = dispatch;
+    if (raster) for (const lane of lanes) if (raster.pixel(workgroup, lane) < 0) this.helperLanes.add(lane);
   }
 
   get laneId(): LaneId {
@@ -72,7 +74,9 @@ export class Wave {
     return this.workItemOf(this.lane);
   }
 
+  /** In a draw, its pixel, or -1 outside the picture. */
   workItemOf(lane: number): number {
+    if (this.dispatch.raster) return this.dispatch.raster.pixel(this.workgroup, lane);
     return this.workgroup * volume(this.dispatch.workgroupSize) + this.index * this.dispatch.waveSize + lane;
   }
 

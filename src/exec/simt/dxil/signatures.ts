@@ -4,8 +4,10 @@
  */
 import { undefDatum, type Datum } from '../../../compiler/ir/fold/datum.ts';
 import { I32 } from '../../../compiler/ir/types.ts';
-import type { SignatureElement } from '../../../compiler/targets/dxil/shader.ts';
+import { INTERPOLATION_MODES } from '../../../compiler/targets/dxil/enumerations.ts';
+import type { Shader, SignatureElement } from '../../../compiler/targets/dxil/shader.ts';
 import { formatOfBuffer } from '../../launch/buffer-formats.ts';
+import { DISCARDED_KEY, allocateOutputs, inputReader, missingInput, outputKey, type Output } from '../../launch/draw.ts';
 import { elementSize, type ElementType } from '../../launch/elements.ts';
 import { inputKey, volume } from '../../launch/launch.ts';
 import { elementCount, type BoundBuffer } from '../../launch/results.ts';
@@ -16,9 +18,6 @@ import { definedBits, type Place, type Wave } from '../wave.ts';
 import { channelConversion } from './formats.ts';
 import { immediate, malformed, type OperationMaker, type OperationSite, type OperationTable } from './operation.ts';
 import type { ShaderOutline } from '../../../compiler/ir/shader/interface.ts';
-
-/** The key of the results that says which pixels were discarded. */
-const DISCARDED_KEY = 'discarded';
 
 export function hasSignatures(shader: ShaderOutline | undefined): boolean {
   return shader?.stage === 'pixel' || shader?.stage === 'vertex';
@@ -33,23 +32,23 @@ export function signatureType({ componentType }: SignatureElement): ElementType 
   return componentType.includes('f') ? 'f32' : /^i\d\d/.test(componentType) ? 'i32' : 'u32';
 }
 
-function outputKey(semantic: string): string {
-  return `out.${semantic}`;
+export function outputsOf({ outputs }: Shader): Output[] {
+  return outputs.flatMap((element) =>
+    semanticsOf(element).map((semantic) => ({ semantic, type: signatureType(element), channels: element.columns })),
+  );
 }
 
-/** Outputs start undefined. */
-export function addOutputs({ shader, buffers, spaces, workgroups, workgroupSize, trace }: Dispatch): void {
-  const lanes = volume(workgroups) * volume(workgroupSize);
-  const add = (key: string, type: ElementType, channels: number, zeroed: boolean): void => {
-    const region = spaces.global.allocate(key, lanes * channels * elementSize(type), { zeroed, tracksWriters: true });
-    buffers.set(key, { type, channels, region });
-    trace?.store(region);
-  };
-  for (const element of shader?.outputs ?? []) {
-    for (const semantic of semanticsOf(element))
-      add(outputKey(semantic), signatureType(element), element.columns, false);
+export function isFlat({ interpolation }: SignatureElement): boolean {
+  return INTERPOLATION_MODES[interpolation] === 'nointerpolation';
+}
+
+export function addOutputs({ shader, buffers, spaces, workgroups, workgroupSize, raster, trace }: Dispatch): void {
+  if (!shader) return;
+  const count = raster?.pixelCount ?? volume(workgroups) * volume(workgroupSize);
+  for (const [key, buffer] of allocateOutputs(spaces.global, outputsOf(shader), count, shader.stage === 'pixel')) {
+    buffers.set(key, buffer);
+    trace?.store(buffer.region);
   }
-  if (shader?.stage === 'pixel') add(DISCARDED_KEY, 'u32', 1, true);
 }
 
 function elementAt(site: OperationSite, side: 'inputs' | 'outputs'): SignatureElement {
@@ -78,14 +77,23 @@ function loadInput(site: OperationSite): Behaviour {
   const [element, column] = [elementAt(site, 'inputs'), immediate(site, 2)];
   return perLane((wave, _id, row) => {
     const semantic = semanticAt(element, row);
+    const { raster } = dispatch;
+    if (raster) {
+      const use = { semantic, component: column, columns: element.columns, isFlat: isFlat(element) };
+      const read = inputReader(raster, dispatch.inputs, use);
+      const numbers = signatureType(element) === 'f32' ? 'float' : 'uint';
+      const word = read(raster.x(wave.workgroup, wave.lane), raster.y(wave.workgroup, wave.lane), 0, 0);
+      return channelConversion({ channels: 1, bytes: 4, numbers }, type, layout).load(BigInt(word));
+    }
     const buffer = dispatch.buffers.get(inputKey(semantic));
-    if (!buffer?.region.size) throw new Trap('unsupported', `the launch's "inputs" have nothing for ${semantic}`);
+    if (!buffer?.region.size) throw missingInput(semantic);
     const { stored, load } = channelConversion(formatOfBuffer(buffer, element.componentType), type, layout);
     return load(wave.read(inputPlace(buffer, wave.workItem * element.columns + column), stored));
   });
 }
 
 function setOutput(wave: Wave, { region, channels = 1 }: BoundBuffer, column: number, word: Datum): void {
+  if (wave.workItem < 0) return;
   wave.write({ region, offset: 4 * (wave.workItem * channels + column), shared: true }, I32, word);
 }
 
