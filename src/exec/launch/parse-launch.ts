@@ -82,9 +82,7 @@ function launchSchema(): v.GenericSchema<unknown, Launch> {
     dynamicLdsBytes: v.optional(wholeNumber(0, MAX_LOCAL_BYTES)),
     args: v.optional(v.array(argument, 'expected a list of arguments'), []),
     resources: v.optional(v.record(binding, buffer, 'expected an object keyed by binding'), {}),
-    inputs: v.optional(
-      v.record(v.string(), input, 'expected an object keyed by semantic'),
-    ),
+    inputs: v.optional(v.record(v.string(), input, 'expected an object keyed by semantic')),
     expect: v.optional(v.record(v.string(), elements, 'expected an object keyed by argument index or binding')),
     tolerance: v.optional(v.pipe(v.number('expected a number'), v.minValue(0, 'expected a number that is 0 or more'))),
     stepBudget: v.optional(wholeNumber(1, Number.MAX_SAFE_INTEGER)),

@@ -7,7 +7,14 @@ import { I32 } from '../../../compiler/ir/types.ts';
 import { INTERPOLATION_MODES } from '../../../compiler/targets/dxil/enumerations.ts';
 import type { Shader, SignatureElement } from '../../../compiler/targets/dxil/shader.ts';
 import { formatOfBuffer } from '../../launch/buffer-formats.ts';
-import { DISCARDED_KEY, allocateOutputs, inputReader, missingInput, outputKey, type Output } from '../../launch/draw.ts';
+import {
+  DISCARDED_KEY,
+  allocateOutputs,
+  inputReader,
+  missingInput,
+  outputKey,
+  type Output,
+} from '../../launch/draw.ts';
 import { elementSize, type ElementType } from '../../launch/elements.ts';
 import { inputKey, volume } from '../../launch/launch.ts';
 import { elementCount, type BoundBuffer } from '../../launch/results.ts';
