@@ -1,6 +1,7 @@
 /** A launch: which kernel to run, on what grid, with what data, and optionally what it should produce. */
 import type { Shader } from '../../compiler/targets/dxil/shader.ts';
 import type { Element, ElementType } from './elements.ts';
+import type { SamplerArgument, TextureArgument } from './texture-arguments.ts';
 
 export type Dimensions = readonly [x: number, y: number, z: number];
 
@@ -25,6 +26,8 @@ export interface LocalArgument {
   readonly localBytes: number;
 }
 
+export type ResourceArgument = BufferArgument | TextureArgument | SamplerArgument;
+
 export type LaunchArgument = BufferArgument | ValueArgument | LocalArgument;
 
 /** A pixel shader's input at the top left, top right and bottom left corners of a draw. It is affine between them. */
@@ -47,7 +50,7 @@ export interface Launch {
   readonly dynamicLdsBytes?: number;
   readonly args: readonly LaunchArgument[];
   /** By binding, such as `t0` or `u1,space2`, or `u0.counter` for a buffer's counter. */
-  readonly resources: Readonly<Record<string, BufferArgument>>;
+  readonly resources: Readonly<Record<string, ResourceArgument>>;
   /** A pixel or vertex shader's, by semantic, such as `TEXCOORD0`: the components of one lane after another. */
   readonly inputs?: Readonly<Record<string, Input>>;
   /** By argument index or binding. */
@@ -87,13 +90,20 @@ export function inputKey(semantic: string): string {
   return `in.${semantic}`;
 }
 
-/** The buffers of a launch under the keys that `expect` and the results use. */
-export function launchBuffers(launch: Launch): Map<string, BufferArgument> {
-  const buffers = new Map<string, BufferArgument>();
+export function isBufferArgument(resource: ResourceArgument): resource is BufferArgument {
+  return 'type' in resource && !('texture' in resource);
+}
+
+/** A launch's buffers, and the textures that it has for writing, under the keys that `expect` and the results use. */
+export function launchBuffers(launch: Launch): Map<string, BufferArgument | TextureArgument> {
+  const buffers = new Map<string, BufferArgument | TextureArgument>();
   launch.args.forEach((argument, index) => {
     if ('buffer' in argument) buffers.set(String(index), argument);
   });
-  for (const [binding, resource] of Object.entries(launch.resources)) buffers.set(binding, resource);
+  for (const [binding, resource] of Object.entries(launch.resources)) {
+    const isResult = 'texture' in resource && (binding.startsWith('u') || launch.expect?.[binding] !== undefined);
+    if (isResult || isBufferArgument(resource)) buffers.set(binding, resource);
+  }
   for (const [semantic, input] of Object.entries(launch.inputs ?? {})) {
     if ('buffer' in input) buffers.set(inputKey(semantic), input);
   }

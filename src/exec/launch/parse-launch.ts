@@ -1,8 +1,10 @@
 /** Reads and checks launch files. */
 import * as v from 'valibot';
 import { InputError, type Span } from '../../compiler/support/diagnostics.ts';
-import { ELEMENT_TYPES, elementProblem, type Element, type ElementType } from './elements.ts';
+import { elementsInTexture } from '../texture/contents.ts';
+import { elementProblem, type Element, type ElementType } from './elements.ts';
 import {
+  isBufferArgument,
   launchBuffers,
   MAX_DRAW_SIZE,
   MAX_LOCAL_BYTES,
@@ -13,31 +15,23 @@ import {
   type AffineInput,
   type Dimensions,
   type Launch,
+  type ResourceArgument,
 } from './launch.ts';
+import { BINDING_KEY } from './resources.ts';
+import { elementList, elementType, fields, singleElement, wholeNumber } from './schema.ts';
+import { samplerSchema, textureProblem, textureSchema } from './texture-schema.ts';
 
 /** The keys of results that a launch need not give a buffer for. */
 const MADE_BY_THE_RUN = /^(return|discarded|out\..*|.*\.counter)$/;
 
 const THREE_CORNERS = 'expected three lists of the same length, such as [[0, 0], [1, 0], [0, 1]]';
 
-function fields<Entries extends v.ObjectEntries>(
-  entries: Entries,
-): v.StrictObjectSchema<Entries, v.ErrorMessage<v.StrictObjectIssue>> {
-  return v.strictObject(entries, (issue) => {
-    if (issue.expected === 'never') return `unknown field; the fields here are ${Object.keys(entries).join(', ')}`;
-    return issue.expected === 'Object' ? 'expected an object' : 'this field is missing';
-  });
-}
-
-function wholeNumber(low: number, high: number): v.GenericSchema<number> {
-  const message = `expected a whole number from ${low} to ${high}`;
-  return v.pipe(v.number(message), v.integer(message), v.minValue(low, message), v.maxValue(high, message));
+function hasField(input: unknown, key: string): boolean {
+  return typeof input === 'object' && input !== null && key in input;
 }
 
 function launchSchema(): v.GenericSchema<unknown, Launch> {
-  const element = v.union([v.number(), v.string()], 'expected a number');
-  const elements = v.array(element, 'expected a list of numbers');
-  const type = v.picklist(ELEMENT_TYPES, `expected one of ${ELEMENT_TYPES.join(', ')}`);
+  const [element, elements, type] = [singleElement(), elementList(), elementType()];
   const inputType = v.picklist(['f32', 'i32', 'u32'], 'expected f32, i32 or u32');
   const buffer = fields({ type, buffer: elements, channels: v.optional(wholeNumber(1, 4)) });
   const value = fields({
@@ -46,15 +40,16 @@ function launchSchema(): v.GenericSchema<unknown, Launch> {
     perLane: v.optional(v.boolean('expected true or false')),
   });
   const local = fields({ localBytes: wholeNumber(0, MAX_LOCAL_BYTES) });
-  const argument = v.lazy((input) => {
-    const has = (key: string): boolean => typeof input === 'object' && input !== null && key in input;
-    return has('value') ? value : has('localBytes') ? local : buffer;
-  });
+  const argument = v.lazy((given) =>
+    hasField(given, 'value') ? value : hasField(given, 'localBytes') ? local : buffer,
+  );
+  const [texture, sampler] = [textureSchema(), fields({ sampler: samplerSchema() })];
+  const resource = v.lazy((given) =>
+    hasField(given, 'texture') ? texture : hasField(given, 'sampler') ? sampler : buffer,
+  );
   const listedInput = fields({ type: inputType, buffer: elements });
   const affineInput = fields({ type: inputType, corners: v.array(elements, THREE_CORNERS) });
-  const input = v.lazy((given) =>
-    typeof given === 'object' && given !== null && 'corners' in given ? affineInput : listedInput,
-  );
+  const input = v.lazy((given) => (hasField(given, 'corners') ? affineInput : listedInput));
   const side = wholeNumber(1, MAX_DRAW_SIZE);
   const draw = fields({ size: v.strictTuple([side, side], 'expected a width and a height, such as [256, 256]') });
   const shape = 'expected one to three sizes, such as [64, 1, 1]';
@@ -64,10 +59,7 @@ function launchSchema(): v.GenericSchema<unknown, Launch> {
     v.maxLength(3, shape),
     v.transform(([x, y = 1, z = 1]): Dimensions => [x, y, z]),
   );
-  const binding = v.pipe(
-    v.string(),
-    v.regex(/^[btus]\d+(,space\d+)?(\.counter)?$/, 'expected a binding such as t0 or u1,space2'),
-  );
+  const binding = v.pipe(v.string(), v.regex(BINDING_KEY, 'expected a binding such as t0 or u1,space2'));
   return fields({
     kernel: v.optional(v.string('expected the name of a function')),
     workgroupSize: v.optional(
@@ -81,7 +73,7 @@ function launchSchema(): v.GenericSchema<unknown, Launch> {
     waveSize: v.optional(v.picklist([32, 64], 'expected 32 or 64')),
     dynamicLdsBytes: v.optional(wholeNumber(0, MAX_LOCAL_BYTES)),
     args: v.optional(v.array(argument, 'expected a list of arguments'), []),
-    resources: v.optional(v.record(binding, buffer, 'expected an object keyed by binding'), {}),
+    resources: v.optional(v.record(binding, resource, 'expected an object keyed by binding'), {}),
     inputs: v.optional(v.record(v.string(), input, 'expected an object keyed by semantic')),
     expect: v.optional(v.record(v.string(), elements, 'expected an object keyed by argument index or binding')),
     tolerance: v.optional(v.pipe(v.number('expected a number'), v.minValue(0, 'expected a number that is 0 or more'))),
@@ -149,6 +141,17 @@ function checkCorners(path: string, { type, corners }: AffineInput, { draw }: La
   corners.forEach((corner, index) => checkElements(`${path}[${index}]`, type, corner));
 }
 
+function checkResource(binding: string, resource: ResourceArgument): void {
+  const path = `resources.${binding}`;
+  if ('texture' in resource) {
+    const problem = textureProblem(binding, resource);
+    if (problem) throw fieldError(`${path}.${problem[0]}`, problem[1]);
+  }
+  if ('type' in resource) checkElements(`${path}.buffer`, resource.type, resource.buffer ?? []);
+  const isCounter = isBufferArgument(resource) && /^[iu]32$/.test(resource.type) && resource.buffer.length === 1;
+  if (binding.endsWith('.counter') && !isCounter) throw fieldError(path, 'a counter is one u32');
+}
+
 function checkContents(launch: Launch): void {
   checkGridSize(launch);
   if (launch.draw && (launch.workgroupSize || volume(launch.workgroups) > 1))
@@ -157,12 +160,7 @@ function checkContents(launch: Launch): void {
     if ('buffer' in argument) checkElements(`args[${index}].buffer`, argument.type, argument.buffer);
     if ('value' in argument) checkElements(`args[${index}].value`, argument.type, valueElements(argument));
   });
-  for (const [binding, { type, buffer }] of Object.entries(launch.resources)) {
-    checkElements(`resources.${binding}.buffer`, type, buffer);
-    if (binding.endsWith('.counter') && (!/^[iu]32$/.test(type) || buffer.length !== 1)) {
-      throw fieldError(`resources.${binding}`, 'a counter is one u32');
-    }
-  }
+  for (const [binding, resource] of Object.entries(launch.resources)) checkResource(binding, resource);
   for (const [semantic, input] of Object.entries(launch.inputs ?? {})) {
     if ('corners' in input) checkCorners(`inputs.${semantic}.corners`, input, launch);
     else checkElements(`inputs.${semantic}.buffer`, input.type, input.buffer);
@@ -172,8 +170,9 @@ function checkContents(launch: Launch): void {
     if (!buffers.has(key) && MADE_BY_THE_RUN.test(key)) continue;
     const argument = buffers.get(key);
     if (!argument) throw fieldError(`expect.${key}`, 'the launch has no buffer with this index or binding');
-    if (expected.length > argument.buffer.length) {
-      throw fieldError(`expect.${key}`, `${expected.length} values, but the buffer holds ${argument.buffer.length}`);
+    const length = 'texture' in argument ? elementsInTexture(argument) : argument.buffer.length;
+    if (expected.length > length) {
+      throw fieldError(`expect.${key}`, `${expected.length} values, but the buffer holds ${length}`);
     }
     checkElements(`expect.${key}`, argument.type, expected);
   }

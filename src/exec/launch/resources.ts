@@ -8,13 +8,26 @@ export function bindingKey(letter: string, register: number, space: number): str
   return `${letter}${register}${space === 0 ? '' : `,space${space}`}`;
 }
 
+/** An entry of `ResourceDescriptorHeap` or of `SamplerDescriptorHeap`. */
+export function heapKey(index: number, isSampler: boolean): string {
+  return `${isSampler ? 'samplerHeap' : 'heap'}${index}`;
+}
+
+/** Direct3D's registers, its heaps, and Vulkan's bindings, where an array's elements are `binding1[2]`. */
+export const BINDING_KEY = /^([btus]\d+(,space\d+)?|(heap|samplerHeap)\d+|binding\d+(\[\d+\])?(,set\d+)?)(\.counter)?$/;
+
+/** Space 0 and set 0 may be spelled out. */
+export function spellingsOf(binding: string): string[] {
+  return [binding, binding.replace(/^[^,.]+/, binding.startsWith('binding') ? '$&,set0' : '$&,space0')];
+}
+
 export function counterKey(binding: string): string {
   return `${binding}.counter`;
 }
 
-/** Space 0 may be spelled out. */
 export function findResource(buffers: ReadonlyMap<string, BoundBuffer>, binding: string): BoundBuffer | undefined {
-  return buffers.get(binding) ?? buffers.get(binding.replace(/^\w+/, '$&,space0'));
+  const [short, long] = spellingsOf(binding);
+  return buffers.get(short) ?? buffers.get(long);
 }
 
 export function missingResource(binding: string): Trap {

@@ -1,5 +1,7 @@
 /** What a run leaves behind, and how that is checked against a launch's `expect`. */
 import { floatToNumber } from '../../compiler/support/float.ts';
+import { textureBytes } from '../texture/contents.ts';
+import { shapeOf, type TextureShape } from '../texture/shape.ts';
 import {
   bitsToElement,
   elementFormat,
@@ -14,12 +16,20 @@ import { formatJson } from './format-launch.ts';
 import { RETURN_KEY, launchBuffers, type Launch } from './launch.ts';
 import { DEFINED, POISONED, type Memory, type Region } from './memory.ts';
 import type { Probe } from './run.ts';
+import type { TextureArgument } from './texture-arguments.ts';
 import type { TraceRecorder } from './trace.ts';
 
 export interface BoundBuffer {
   readonly type: ElementType;
   readonly channels?: number;
   readonly region: Region;
+  /** Of a texture. */
+  readonly shape?: TextureShape;
+  readonly srgb?: boolean;
+}
+
+export interface BoundTexture extends BoundBuffer {
+  readonly shape: TextureShape;
 }
 
 export interface RunOptions {
@@ -64,13 +74,32 @@ export interface RunResult {
 /** Gives each buffer of a launch a region of global memory that holds its starting values. */
 export function bindBuffers(launch: Launch, memory: Memory): Map<string, BoundBuffer> {
   const bound = new Map<string, BoundBuffer>();
-  for (const [key, { type, buffer, channels }] of launchBuffers(launch)) {
-    const bytes = elementsToBytes(type, buffer);
-    const region = memory.allocate(describeBuffer(key), bytes.length, { tracksWriters: true });
-    region.writeBytes(0, bytes);
-    bound.set(key, { type, channels, region });
+  for (const [key, argument] of launchBuffers(launch)) {
+    if ('texture' in argument) {
+      bound.set(key, bindTexture(key, argument, memory, true));
+    } else {
+      const { type, buffer, channels } = argument;
+      bound.set(key, { type, channels, region: regionHolding(key, elementsToBytes(type, buffer), memory, true) });
+    }
   }
   return bound;
+}
+
+export function bindTexture(
+  key: string,
+  texture: TextureArgument,
+  memory: Memory,
+  mayBeWritten: boolean,
+): BoundTexture {
+  const { type, channels, srgb } = texture;
+  const region = regionHolding(key, textureBytes(texture), memory, mayBeWritten);
+  return { type, channels, srgb, shape: shapeOf(texture), region };
+}
+
+function regionHolding(key: string, bytes: Uint8Array, memory: Memory, tracksWriters: boolean): Region {
+  const region = memory.allocate(describeBuffer(key), bytes.length, { tracksWriters, zeroed: true });
+  region.bytes.set(bytes);
+  return region;
 }
 
 export function describeBuffer(key: string): string {

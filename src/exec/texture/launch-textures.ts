@@ -1,0 +1,59 @@
+/** The textures and samplers of one run. */
+import { formatOfBuffer } from '../launch/buffer-formats.ts';
+import type { Launch, ResourceArgument } from '../launch/launch.ts';
+import type { Memory } from '../launch/memory.ts';
+import { spellingsOf } from '../launch/resources.ts';
+import { bindTexture, type BoundBuffer, type BoundTexture } from '../launch/results.ts';
+import type { SamplerSettings } from '../launch/texture-arguments.ts';
+import { Texture, type TextureFormat } from './texture.ts';
+
+/** `component` is the shader's type as DXIL names it. */
+export function formatOfTexture(bound: BoundTexture, component?: string): TextureFormat {
+  const format = formatOfBuffer(bound, component);
+  return bound.srgb && format.numbers === 'unorm' ? { ...format, srgb: true } : format;
+}
+
+export function openTexture(bound: BoundTexture, component?: string): Texture {
+  return new Texture(bound.region, bound.shape, formatOfTexture(bound, component));
+}
+
+/** A texture that is only read gets its memory when it is first asked for, and stays out of the results. */
+export class LaunchTextures {
+  private readonly resources: Launch['resources'];
+  private readonly results: Map<string, BoundBuffer>;
+  private readonly memory: Memory;
+  private readonly bound = new Map<string, BoundTexture>();
+
+  /** `results` is what `bindBuffers` gave. */
+  constructor({ resources }: Launch, results: Map<string, BoundBuffer>, memory: Memory) {
+    this.resources = resources;
+    this.results = results;
+    this.memory = memory;
+    for (const [key, buffer] of results) if (buffer.shape) this.bound.set(key, { ...buffer, shape: buffer.shape });
+  }
+
+  /** Whatever the launch has at a binding. */
+  argument(binding: string): ResourceArgument | undefined {
+    const key = this.keyOf(binding);
+    return key === undefined ? undefined : this.resources[key];
+  }
+
+  /** One that the shader may write joins the results. */
+  texture(binding: string, isWritable: boolean): BoundTexture | undefined {
+    const [key, argument] = [this.keyOf(binding), this.argument(binding)];
+    if (key === undefined || !argument || !('texture' in argument)) return undefined;
+    const texture = this.bound.get(key) ?? bindTexture(key, argument, this.memory, !key.startsWith('t'));
+    this.bound.set(key, texture);
+    if (isWritable) this.results.set(key, texture);
+    return texture;
+  }
+
+  sampler(binding: string): SamplerSettings | undefined {
+    const argument = this.argument(binding);
+    return argument && 'sampler' in argument ? argument.sampler : undefined;
+  }
+
+  private keyOf(binding: string): string | undefined {
+    return spellingsOf(binding).find((key) => Object.hasOwn(this.resources, key));
+  }
+}
