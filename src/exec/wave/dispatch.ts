@@ -45,7 +45,7 @@ export class Dispatch implements Grid {
     this.processor = processor;
     this.kernel = kernel;
     this.memory = memory;
-    this.generation = processor.generation;
+    this.generation = processor.descriptorGeneration;
     this.workgroups = launch.workgroups;
     this.workgroupSize = chooseWorkgroupSize(kernel, launch);
     this.buffers = bindBuffers(launch, memory);
@@ -129,8 +129,7 @@ export class Dispatch implements Grid {
     const axes = this.kernel.descriptor.system_vgpr_workitem_id + 1;
     for (let lane = 0; lane < count; lane++) {
       const ids = coordinates(firstItem + lane, this.workgroupSize).slice(0, axes);
-      // gfx11 packs the three ids into v0, ten bits each.
-      const words = this.generation >= 11 ? [ids.reduceRight((packed, id) => (packed << 10) | id)] : ids;
+      const words = this.processor.hasPackedWorkitemIds ? [ids.reduceRight((packed, id) => (packed << 10) | id)] : ids;
       words.forEach((word, register) => wave.write(FIRST_VGPR + register, lane, word));
     }
   }

@@ -7,9 +7,12 @@ export type Unit = 'scalar' | 'vector' | 'scalar-memory' | 'vector-memory' | 'ld
 
 export type CounterName = 'vmcnt' | 'lgkmcnt' | 'expcnt' | 'vscnt';
 
-/** A counter that a memory instruction raises until it completes. */
+/** The processor says which counter each kind raises. An atomic that returns a value is a load. */
+export type AccessKind = 'load' | 'sample' | 'store' | 'lds' | 'scalar' | 'export';
+
+/** How a memory instruction is counted until it completes. */
 export interface Counted {
-  readonly counter: CounterName;
+  readonly kind: AccessKind;
   /** Completes in order with the counter's other ordered operations. Otherwise only a wait for zero covers it. */
   readonly ordered: boolean;
 }

@@ -40,7 +40,7 @@ export class Wave {
     this.unknown = new Int32Array(slots).fill(-1);
     this.unknown[NULL] = this.unknown[NULL + 1] = 0;
     this.memory = memory;
-    this.counters = new Counters(processor.generation);
+    this.counters = new Counters(processor);
     this.next = kernel.entry;
     this.write(MODE, 0, initialMode(descriptor));
   }

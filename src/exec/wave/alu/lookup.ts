@@ -1,5 +1,5 @@
 /** Finds the operation behind a mnemonic, whichever generation's name it goes by. */
-import type { Generation } from '../processors.ts';
+import type { Processor } from '../processors.ts';
 import { scalarCompares, vectorCompares } from './compares.ts';
 import { divisionOperations } from './division.ts';
 import { floatOperations } from './float-operations.ts';
@@ -74,13 +74,14 @@ function allOperations(): ReadonlyMap<string, Operation> {
 }
 
 /** Takes a mnemonic without its encoding suffix. */
-export function findOperation(mnemonic: string, generation: Generation): Operation | undefined {
+export function findOperation(mnemonic: string, processor: Processor): Operation | undefined {
   operations ??= allOperations();
-  const renamed = (generation === 6 ? GFX6_NAMES.get(mnemonic) : undefined) ?? OTHER_NAMES.get(mnemonic);
+  const renamed = (processor.addsAlwaysCarry ? GFX6_NAMES.get(mnemonic) : undefined) ?? OTHER_NAMES.get(mnemonic);
   const name = renamed ?? mnemonic.replace('_nc_', '_');
   const found = operations.get(name);
-  if (found && generation === 6 && /^v_(min|max|med)3?_f32$/.test(name)) return { ...found, denormals: 'keep' };
-  if (found && generation <= 9 && /^v_(sin|cos)_f32$/.test(name)) return withLimitedRange(found);
+  if (found && processor.extremesKeepDenormals && /^v_(min|max|med)3?_f32$/.test(name))
+    return { ...found, denormals: 'keep' };
+  if (found && processor.limitsAngles && /^v_(sin|cos)_f32$/.test(name)) return withLimitedRange(found);
   return found;
 }
 

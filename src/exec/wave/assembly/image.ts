@@ -168,9 +168,7 @@ export class Image {
   }
 
   private extraScalarRegisters(vcc: boolean, flatScratch: boolean, xnack: boolean): bigint {
-    const { generation } = this.processor;
-    if (generation < 10 && flatScratch) return generation === 6 ? 4n : 6n;
-    if (generation === 9 && xnack) return 4n;
-    return vcc ? 2n : 0n;
+    const { flatScratchSgprs, xnackSgprs } = this.processor;
+    return BigInt(Math.max(flatScratch ? flatScratchSgprs : 0, xnack ? xnackSgprs : 0, vcc ? 2 : 0));
   }
 }

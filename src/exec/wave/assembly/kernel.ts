@@ -73,7 +73,7 @@ export function findKernel(image: Image, wanted: string | undefined): Kernel {
     name,
     span: text.span,
     entry,
-    waveSize: processor.generation >= 10 && descriptor.wavefront_size32 ? 32 : 64,
+    waveSize: processor.hasWave32 && descriptor.wavefront_size32 ? 32 : 64,
     descriptor,
     metadata: yaml && atSpan(yaml.span, () => findKernelMetadata(yaml.lines, name)),
   };

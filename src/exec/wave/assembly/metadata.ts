@@ -1,6 +1,6 @@
 /** Reads what a launch needs from the YAML between `.amdgpu_metadata` and its end. */
+import { defineScalarTag, FAILSAFE_SCHEMA, load, YAMLException } from 'js-yaml';
 import { refuse } from '../faults.ts';
-import { unquote } from './expression.ts';
 
 export interface ArgumentMetadata {
   readonly name?: string;
@@ -19,78 +19,59 @@ export interface KernelMetadata {
   readonly maxWorkgroups: readonly number[];
 }
 
-/** A YAML scalar, list or mapping. */
-interface Node {
-  readonly indent: number;
-  text: string;
-  readonly items: Node[];
-  readonly fields: Map<string, Node>;
-}
+/** Every scalar stays text. LLVM tags those that it would otherwise take for numbers or booleans. */
+const SCHEMA = FAILSAFE_SCHEMA.withTags(defineScalarTag('!str', { resolve: (text) => text, identify: () => false }));
 
-function createNode(indent: number, text: string = ''): Node {
-  return { indent, text: unquote(text.replace(/^!str /, '')).replace(/^'(.*)'$/, '$1'), items: [], fields: new Map() };
-}
-
-function valueNode(indent: number, text: string): Node {
-  const node = createNode(indent, text);
-  if (text.startsWith('[')) {
-    for (const item of text.match(/[^[\],\s]+/g) ?? []) node.items.push(createNode(indent, item));
+function parse(lines: readonly string[]): unknown {
+  try {
+    return load(lines.join('\n'), { schema: SCHEMA });
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    return refuse(`cannot read the metadata: ${error.reason}`);
   }
-  return node;
 }
 
-/** Block-style YAML, with one-line lists of scalars. */
-function parseYaml(lines: readonly string[]): Node {
-  const root = createNode(-1);
-  const open = [root];
-  function attach(node: Node): Node {
-    while (open[open.length - 1].indent >= node.indent) open.pop();
-    open.push(node);
-    return open[open.length - 2];
-  }
-  for (const line of lines.map((padded) => padded.trimEnd())) {
-    if (/^\s*(---|\.\.\.|#.*)?$/.test(line)) continue;
-    const [, spaces, dash = '', key, value] = /^(\s*)(-\s+)?(?:([\w.]+):(?:\s+|$))?(.*)$/s.exec(line) ?? [];
-    if (dash) {
-      // A list's dashes may stand in the column of its key, so they count as lying just inside it.
-      const item = valueNode(spaces.length + 0.5, key ? '' : value);
-      attach(item).items.push(item);
-    }
-    if (key) {
-      const field = valueNode(spaces.length + dash.length, value);
-      attach(field).fields.set(key, field);
-    }
-  }
-  return root;
+function fieldOf(node: unknown, key: string): unknown {
+  return typeof node === 'object' && node !== null ? Reflect.get(node, key) : undefined;
 }
 
-function wholeNumber(node: Node): number {
-  return /^(\d+|0x[\da-f]+)$/i.test(node.text) ? Number(node.text) : refuse(`'${node.text}' is not a whole number`);
+function listAt(node: unknown, key: string): unknown[] | undefined {
+  const field = fieldOf(node, key);
+  return Array.isArray(field) ? field : undefined;
 }
 
-function optionalNumber(node: Node, key: string): number | undefined {
-  const field = node.fields.get(key);
-  return field && wholeNumber(field);
+function textAt(node: unknown, key: string): string | undefined {
+  const field = fieldOf(node, key);
+  return typeof field === 'string' ? field : undefined;
 }
 
-function readArgument(node: Node): ArgumentMetadata {
-  const required = (key: string): Node => node.fields.get(key) ?? refuse(`an argument's metadata lacks ${key}`);
+function wholeNumber(node: unknown): number {
+  const text = typeof node === 'string' ? node : JSON.stringify(node);
+  return /^(\d+|0x[\da-f]+)$/i.test(text) ? Number(text) : refuse(`'${text}' is not a whole number`);
+}
+
+function optionalNumber(node: unknown, key: string): number | undefined {
+  const field = fieldOf(node, key);
+  return field === undefined ? undefined : wholeNumber(field);
+}
+
+function readArgument(node: unknown): ArgumentMetadata {
+  const required = (key: string): string => textAt(node, key) ?? refuse(`an argument's metadata lacks ${key}`);
   return {
-    name: node.fields.get('.name')?.text,
+    name: textAt(node, '.name'),
     offset: wholeNumber(required('.offset')),
     size: wholeNumber(required('.size')),
-    kind: required('.value_kind').text,
+    kind: required('.value_kind'),
     pointeeAlignment: optionalNumber(node, '.pointee_align'),
   };
 }
 
 export function findKernelMetadata(lines: readonly string[], name: string): KernelMetadata | undefined {
-  const kernels = parseYaml(lines).fields.get('amdhsa.kernels')?.items ?? [];
-  const kernel = kernels.find(({ fields }) => fields.get('.symbol')?.text === `${name}.kd`);
+  const kernel = listAt(parse(lines), 'amdhsa.kernels')?.find((each) => textAt(each, '.symbol') === `${name}.kd`);
   if (!kernel) return undefined;
   return {
-    args: kernel.fields.get('.args')?.items.map(readArgument) ?? [],
-    requiredWorkgroupSize: kernel.fields.get('.reqd_workgroup_size')?.items.map(wholeNumber),
+    args: listAt(kernel, '.args')?.map(readArgument) ?? [],
+    requiredWorkgroupSize: listAt(kernel, '.reqd_workgroup_size')?.map(wholeNumber),
     maxWorkgroupSize: optionalNumber(kernel, '.max_flat_workgroup_size'),
     maxWorkgroups: ['x', 'y', 'z'].map((axis) => optionalNumber(kernel, `.max_num_workgroups_${axis}`) ?? 0),
   };

@@ -2,10 +2,11 @@
  * The memory operations that a wave has in flight. Here an operation completes only when a wait proves that it has,
  * so code that works on hardware merely because memory was quick is reported.
  */
+import { defined } from '../../../compiler/support/assert.ts';
 import type { TraceStep } from '../../launch/trace.ts';
 import { breakRule } from '../faults.ts';
-import type { CounterName, Instruction } from '../instruction.ts';
-import type { Generation } from '../processors.ts';
+import type { AccessKind, CounterName, Instruction } from '../instruction.ts';
+import type { Processor } from '../processors.ts';
 import { cellName, type Cell } from '../registers.ts';
 
 interface InFlight {
@@ -17,11 +18,6 @@ interface InFlight {
   complete: boolean;
 }
 
-export function counterLimit(name: CounterName, generation: Generation): number {
-  if (name === 'expcnt') return 7;
-  return generation >= (name === 'lgkmcnt' ? 10 : 9) ? 63 : 15;
-}
-
 class Counter {
   readonly name: CounterName;
   readonly ordered: InFlight[] = [];
@@ -29,9 +25,9 @@ class Counter {
   readonly byCell = new Map<Cell, InFlight>();
   private readonly limit: number;
 
-  constructor(name: CounterName, generation: Generation) {
+  constructor(name: CounterName, limit: number) {
     this.name = name;
-    this.limit = counterLimit(name, generation);
+    this.limit = limit;
   }
 
   add(operation: InFlight, ordered: boolean): void {
@@ -65,80 +61,87 @@ function describe({ instruction: { statement } }: InFlight): string {
 }
 
 export class Counters {
-  private readonly counters: Readonly<Record<CounterName, Counter>>;
-  private readonly locksStoreData: boolean;
+  private readonly processor: Processor;
+  private readonly all: readonly Counter[];
 
-  constructor(generation: Generation) {
-    this.counters = {
-      vmcnt: new Counter('vmcnt', generation),
-      lgkmcnt: new Counter('lgkmcnt', generation),
-      expcnt: new Counter('expcnt', generation),
-      vscnt: new Counter('vscnt', generation),
-    };
-    this.locksStoreData = generation === 6;
+  constructor(processor: Processor) {
+    this.processor = processor;
+    this.all = Object.entries(processor.counterLimits).map(([name, limit]) => new Counter(name as CounterName, limit));
   }
 
   /** Call it before the instruction runs. */
   check(instruction: Instruction): void {
-    const { vmcnt, lgkmcnt, expcnt } = this.counters;
-    if (vmcnt.byCell.size > 0) checkLoads(vmcnt, instruction);
-    if (lgkmcnt.byCell.size > 0) checkLoads(lgkmcnt, instruction);
-    if (expcnt.byCell.size > 0) checkStoreData(expcnt, instruction);
+    for (const counter of this.all) {
+      if (counter.byCell.size === 0) continue;
+      if (counter.name === 'expcnt') checkStoreData(counter, instruction);
+      else this.checkLoads(counter, instruction);
+    }
   }
 
   /** Call it after the instruction has run. */
   issue(instruction: Instruction): void {
     const { counted, storeData } = instruction.traits;
     if (!counted) return;
-    for (const { counter, ordered } of counted) {
+    for (const { kind, ordered } of counted) {
       const operation: InFlight = { instruction, cells: instruction.writes, complete: false };
-      this.counters[counter].add(operation, ordered);
-      if (this.locksStoreData && storeData && counter === 'vmcnt') {
-        this.counters.expcnt.add({ instruction, cells: storeData, endsWith: operation, complete: false }, true);
+      this.counterOf(kind).add(operation, ordered);
+      if (this.processor.locksStoreData && storeData && instruction.unit === 'vector-memory') {
+        this.counterOf('export').add({ instruction, cells: storeData, endsWith: operation, complete: false }, true);
       }
     }
   }
 
   wait(counter: CounterName, count: number): void {
-    this.counters[counter].wait(count);
+    this.named(counter).wait(count);
   }
 
   get scalarLoadInFlight(): boolean {
-    return this.counters.lgkmcnt.unordered.some(({ instruction }) => instruction.unit === 'scalar-memory');
+    return this.counterOf('scalar').unordered.some(({ instruction }) => instruction.unit === 'scalar-memory');
   }
 
   inFlight(): NonNullable<TraceStep['pending']> {
-    return Object.values(this.counters).flatMap(({ name, ordered, unordered }) =>
+    return this.all.flatMap(({ name, ordered, unordered }) =>
       [...ordered, ...unordered].map(({ instruction }) => ({ counter: name, site: instruction.statement.span.line })),
     );
   }
 
   /** The lines of the stores in flight that may go to LDS. */
   localStoresInFlight(): number[] {
-    const { ordered, unordered } = this.counters.lgkmcnt;
+    const { ordered, unordered } = this.counterOf('lds');
     return [...ordered, ...unordered]
       .filter(({ instruction }) => instruction.traits.storeData)
       .map(({ instruction }) => instruction.statement.span.line);
   }
-}
 
-function checkLoads(counter: Counter, instruction: Instruction): void {
-  for (const cell of instruction.reads) {
-    const load = counter.byCell.get(cell);
-    if (load)
-      breakRule(`${cellName(cell)} is read before ${describe(load)} has finished; it needs ${counter.waitFor(load)}`);
-  }
-  for (const cell of instruction.writes) {
-    const load = counter.byCell.get(cell);
-    if (!load || (isOrderedOn(counter, instruction) && isOrderedOn(counter, load.instruction))) continue;
-    breakRule(
-      `${cellName(cell)} is overwritten before ${describe(load)} has finished; it needs ${counter.waitFor(load)}`,
+  private named(name: CounterName): Counter {
+    return defined(
+      this.all.find((counter) => counter.name === name),
+      name,
     );
   }
-}
 
-function isOrderedOn({ name }: Counter, { traits }: Instruction): boolean {
-  return traits.counted?.some(({ counter, ordered }) => ordered && counter === name) ?? false;
+  private counterOf(kind: AccessKind): Counter {
+    return this.named(this.processor.counters[kind]);
+  }
+
+  private checkLoads(counter: Counter, instruction: Instruction): void {
+    for (const cell of instruction.reads) {
+      const load = counter.byCell.get(cell);
+      if (load)
+        breakRule(`${cellName(cell)} is read before ${describe(load)} has finished; it needs ${counter.waitFor(load)}`);
+    }
+    for (const cell of instruction.writes) {
+      const load = counter.byCell.get(cell);
+      if (!load || (this.isOrderedOn(counter, instruction) && this.isOrderedOn(counter, load.instruction))) continue;
+      breakRule(
+        `${cellName(cell)} is overwritten before ${describe(load)} has finished; it needs ${counter.waitFor(load)}`,
+      );
+    }
+  }
+
+  private isOrderedOn(counter: Counter, { traits }: Instruction): boolean {
+    return traits.counted?.some(({ kind, ordered }) => ordered && this.counterOf(kind) === counter) ?? false;
+  }
 }
 
 function checkStoreData(counter: Counter, instruction: Instruction): void {

@@ -1,4 +1,4 @@
-/** The hazard checks that each generation needs. gfx10.3 interlocks everything that compute code can do. */
+/** The hazard checks that each processor needs. */
 import type { Instruction } from '../instruction.ts';
 import type { Processor } from '../processors.ts';
 import type { Wave } from '../wave.ts';
@@ -12,7 +12,9 @@ export interface HazardCheck {
 }
 
 export function hazardChecks(processor: Processor, waveSize: number): HazardCheck[] {
-  const { generation } = processor;
-  if (generation === 11) return [new ForwardingHazards(processor, waveSize)];
-  return generation === 10 ? [] : [new WaitStateHazards(generation), new StaleVcczHazard(generation)];
+  return [
+    Object.keys(processor.waitStates).length > 0 && new WaitStateHazards(processor),
+    processor.hasStaleVccz && new StaleVcczHazard(processor),
+    processor.hasForwardingHazards && new ForwardingHazards(processor, waveSize),
+  ].filter((check) => check !== false);
 }

@@ -1,7 +1,7 @@
 /** Before gfx10, the flag that `s_cbranch_vccz` tests does not always follow VCC. */
 import { breakRule } from '../faults.ts';
 import type { Instruction } from '../instruction.ts';
-import type { Generation } from '../processors.ts';
+import type { Processor } from '../processors.ts';
 import { VCC, cellsOf } from '../registers.ts';
 import type { Wave } from '../wave.ts';
 
@@ -12,8 +12,8 @@ export class StaleVcczHazard {
   /** Why the flag cannot be trusted, while it cannot. */
   private spoiledBy: string | undefined;
 
-  constructor(generation: Generation) {
-    this.loadsCorrupt = generation === 6;
+  constructor({ loadsCorruptVccz }: Processor) {
+    this.loadsCorrupt = loadsCorruptVccz;
   }
 
   observe({ statement, unit, writes }: Instruction, wave: Wave): void {

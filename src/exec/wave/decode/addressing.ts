@@ -113,9 +113,9 @@ function privatePlace(wave: Wave, lane: number, base: number, offset: number, si
 }
 
 function bufferAddressing(reader: OperandReader, vector: (count: number) => number, immediate: number): Addressing {
-  const { generation } = reader;
+  const { hasFlatMemory, hasStrictBuffers, descriptorGeneration } = reader.processor;
   const [hasAddress, hasIndex, hasOffset] = ['addr64', 'idxen', 'offen'].map((name) => reader.flag(name));
-  if (hasAddress) reader.requireThat(generation === 6, 'addr64');
+  if (hasAddress) reader.requireThat(!hasFlatMemory, 'addr64');
   const count = hasAddress ? 2 : Number(hasIndex) + Number(hasOffset);
   const register = count > 0 ? vector(count) : 0;
   const { first: resource } = reader.source('scalar', 4);
@@ -126,12 +126,12 @@ function bufferAddressing(reader: OperandReader, vector: (count: number) => numb
     const base = descriptor.base + (scalarOffset.get(wave) >>> 0);
     const index = hasIndex ? wave.require(register, lane, 'the index') >>> 0 : undefined;
     const offset = (immediate + (hasOffset ? wave.require(register + count - 1, lane, 'the offset') : 0)) >>> 0;
-    if (generation === 6)
+    if (hasStrictBuffers)
       requireAlignment(
         base + offset + (hasAddress ? wave.require(register, lane, 'the address') : 0),
         Math.min(4, size),
       );
-    if (descriptor.addsLane && generation === 6) requireUnsigned((offset - immediate) | 0);
+    if (descriptor.addsLane && hasStrictBuffers) requireUnsigned((offset - immediate) | 0);
     if (descriptor.addsLane) return privatePlace(wave, lane, base, offset | 0, size, access);
     if (hasAddress) {
       // llc puts negative constants in the base, and counts on the sum wrapping.
@@ -140,7 +140,13 @@ function bufferAddressing(reader: OperandReader, vector: (count: number) => numb
     }
     if (descriptor.swizzled) refuse('the emulator models no swizzled buffer but scratch');
     const address = base + (index ?? 0) * descriptor.stride + offset;
-    return clippedPlace(wave.memory, address, size, bytesInRange(descriptor, generation, index, offset), access);
+    return clippedPlace(
+      wave.memory,
+      address,
+      size,
+      bytesInRange(descriptor, descriptorGeneration, index, offset),
+      access,
+    );
   };
   return { locate, descriptor: resource, hasScalarOffset: scalarOffset.cells.length > 0 };
 }

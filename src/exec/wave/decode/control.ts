@@ -3,7 +3,6 @@ import { Trap } from '../../launch/run-error.ts';
 import { unsignedField } from '../alu/bits.ts';
 import { unquote } from '../assembly/expression.ts';
 import { statementAddress } from '../assembly/image.ts';
-import { counterLimit } from '../checks/counters.ts';
 import { breakRule, refuse, useUndefined } from '../faults.ts';
 import type { CounterName, Instruction, Unit } from '../instruction.ts';
 import { EXEC, M0, SCC, VCC, type RegisterRange } from '../registers.ts';
@@ -29,7 +28,7 @@ export function decodeControl(reader: OperandReader): Instruction | undefined {
   switch (mnemonic) {
     case 's_nop':
       return reader.finish('control', nothing, {
-        waitStates: (reader.integer() & (reader.generation === 6 ? 7 : 15)) + 1,
+        waitStates: (reader.integer() & (reader.processor.longestNop - 1)) + 1,
       });
     case 'v_nop':
     case 'v_nop_e64':
@@ -126,36 +125,26 @@ function readTerms(text: string): Map<string, number> | undefined {
 
 function encodedCounts(reader: OperandReader): Map<string, number> {
   const bits = reader.integer();
-  const { generation } = reader;
-  const field = (offset: number, width: number): number => unsignedField(bits, offset, width);
-  const counts =
-    generation === 11
-      ? { vmcnt: field(10, 6), expcnt: field(0, 3), lgkmcnt: field(4, 6) }
-      : {
-          vmcnt: field(0, 4) | (generation >= 9 ? field(14, 2) << 4 : 0),
-          expcnt: field(4, 3),
-          lgkmcnt: field(8, generation === 10 ? 6 : 4),
-        };
-  return new Map(Object.entries(counts));
-}
-
-function isCounter(name: string): name is CounterName {
-  return /^(vm|lgkm|exp|vs)cnt$/.test(name);
+  const countIn = (runs: readonly (readonly [number, number])[]): number =>
+    runs.reduceRight((count, [offset, width]) => (count << width) | unsignedField(bits, offset, width), 0);
+  return new Map(Object.entries(reader.processor.waitFields).map(([name, runs]) => [name, countIn(runs)]));
 }
 
 function counterWait(reader: OperandReader): Instruction {
   const { mnemonic, text } = reader.statement;
+  const { counterLimits } = reader.processor;
   let counts: Map<string, number>;
   if (mnemonic === 's_waitcnt') {
     counts = readTerms(text) ?? encodedCounts(reader);
   } else {
-    reader.requireThat(reader.generation >= 10);
+    reader.requireThat('vscnt' in counterLimits);
     if (!reader.accept('null')) refuse(`the emulator models ${mnemonic} only with null as its register`);
     counts = new Map([[mnemonic.slice('s_waitcnt_'.length), reader.integer()]]);
   }
-  const waits = [...counts].map(([name, count]) => {
-    if (!isCounter(name)) return refuse(`there is no counter named ${name}`);
-    const limit = counterLimit(name, reader.generation);
+  const waits = [...counts].map(([written, count]) => {
+    const name = written as CounterName;
+    const limit = Object.hasOwn(counterLimits, name) ? counterLimits[name] : undefined;
+    if (limit === undefined) return refuse(`there is no counter named ${name}`);
     return count > limit ? refuse(`${name} counts only to ${limit}`) : { name, count };
   });
   return withoutOperands(reader, (wave) => {
@@ -164,7 +153,7 @@ function counterWait(reader: OperandReader): Instruction {
 }
 
 function dependencyWait(reader: OperandReader): Instruction {
-  reader.requireThat(reader.generation >= 10);
+  reader.requireThat(reader.processor.hasDependencyWaits);
   const terms = readTerms(reader.statement.text);
   const bits = terms ? -1 : reader.integer();
   const drains = {
@@ -179,7 +168,7 @@ function dependencyWait(reader: OperandReader): Instruction {
 
 /** Until it is turned off, the low byte of M0 displaces the chosen operands of each vector instruction. */
 function startIndexing(reader: OperandReader): Instruction {
-  reader.requireThat(reader.generation === 9);
+  reader.requireThat(reader.processor.hasIndexMode);
   const index = reader.scalarValue('the register index');
   const text = reader.text();
   const mode = text.startsWith('gpr_idx(')

@@ -11,7 +11,7 @@ import { valueSource } from './sources.ts';
 const ZERO: Word = { value: 0, unknown: 0 };
 
 /** These pass through the LDS crossbar without touching its memory. */
-const THROUGH_LDS: InstructionTraits = { counted: [{ counter: 'lgkmcnt', ordered: true }] };
+const THROUGH_LDS: InstructionTraits = { counted: [{ kind: 'lds', ordered: true }] };
 
 const DECODERS: ReadonlyMap<string, (reader: OperandReader, name: string) => Instruction> = new Map([
   ['v_readlane_b32', readLane],
@@ -72,7 +72,7 @@ function writeLane(reader: OperandReader): Instruction {
 
 /** Each lane picks, by four bits of a 64-bit selector, from its own row of 16 or from the row beside it. */
 function permuteRows(reader: OperandReader, name: string): Instruction {
-  reader.requireThat(reader.generation >= 10);
+  reader.requireThat(reader.processor.hasRowPermutes);
   const { first: target } = reader.destination('vector', 1);
   const { first: source } = reader.source('vector', 1);
   const selectors = [reader.scalarValue('the lane selector'), reader.scalarValue('the lane selector')];
@@ -89,7 +89,7 @@ function permuteRows(reader: OperandReader, name: string): Instruction {
 }
 
 function exchangeHalves(reader: OperandReader): Instruction {
-  reader.requireThat(reader.generation >= 11);
+  reader.requireThat(reader.processor.hasPermlane64);
   const { first: target } = reader.destination('vector', 1);
   const { first: source } = reader.source('vector', 1);
   return reader.finish('vector', (wave) => {
@@ -99,13 +99,12 @@ function exchangeHalves(reader: OperandReader): Instruction {
 
 /** `ds_bpermute` pulls from the lane that an address names, and `ds_permute` pushes to it. */
 function permuteByAddress(reader: OperandReader, name: string): Instruction {
-  reader.requireThat(reader.generation >= 9);
+  reader.requireThat(reader.processor.ldsPermuteLanes > 0);
   const { first: target } = reader.destination('vector', 1);
   const { first: address } = reader.source('vector', 1);
   const { first: source } = reader.source('vector', 1);
   const offset = reader.number('offset');
-  // From gfx10 on, each half of a wave64 permutes within itself.
-  const reach = reader.generation >= 10 ? 31 : 63;
+  const reach = reader.processor.ldsPermuteLanes - 1;
   function run(wave: Wave): void {
     const partner = (lane: number): number =>
       (lane & ~reach) | (((wave.require(address, lane, 'the lane address') + offset) >> 2) & reach);
@@ -140,7 +139,8 @@ function swizzlePattern(reader: OperandReader): Pattern {
   const macro = /^swizzle\((.*)\)$/.exec(reader.modifier('offset') ?? '');
   if (!macro) {
     const bits = reader.number('offset');
-    if (bits >= 0xc000 && reader.generation >= 9) refuse('the emulator does not model rotating and FFT swizzles');
+    if (bits >= 0xc000 && reader.processor.hasRotatingSwizzles)
+      refuse('the emulator does not model rotating and FFT swizzles');
     return bits & 0x8000 ? withinQuads([bits, bits >> 2, bits >> 4, bits >> 6]) : byMasks(bits, bits >> 5, bits >> 10);
   }
   const [mode, ...fields] = splitOutsideBrackets(macro[1], ',');

@@ -43,7 +43,7 @@ function readPattern(reader: OperandReader): Pattern {
   if (reader.flag('row_mirror')) return (lane) => lane ^ 15;
   if (reader.flag('row_half_mirror')) return (lane) => lane ^ 7;
   const name = Object.keys(NUMBERED_PATTERNS).find((each) => reader.flag(each)) ?? refuse('expected a DPP pattern');
-  if (/^(wave_|row_bcast)/.test(name)) reader.requireThat(reader.generation === 9, name);
+  if (/^(wave_|row_bcast)/.test(name)) reader.requireThat(reader.processor.hasWaveDpp, name);
   return NUMBERED_PATTERNS[name](reader.number(name));
 }
 

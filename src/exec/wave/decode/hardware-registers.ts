@@ -46,7 +46,7 @@ export function decodeHardwareRegister(reader: OperandReader): Instruction | und
 
 /** A kernel that never touches scratch may set an undefined base, so this is a plain copy. */
 function setScratchBase(reader: OperandReader, register: number): Instruction {
-  reader.requireThat(reader.generation >= 10, 'this hardware register');
+  reader.requireThat(reader.processor.hasScratchBaseRegister, 'this hardware register');
   const { first } = reader.source('scalar', 1);
   return reader.finish('scalar', (wave) => wave.write(register, 0, wave.values[first], wave.unknown[first]));
 }

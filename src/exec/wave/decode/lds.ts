@@ -17,7 +17,7 @@ import { M0, cellsOf } from '../registers.ts';
 import type { Wave } from '../wave.ts';
 import type { OperandReader } from './reader.ts';
 
-const COUNTED: readonly Counted[] = [{ counter: 'lgkmcnt', ordered: true }];
+const COUNTED: readonly Counted[] = [{ kind: 'lds', ordered: true }];
 
 const ATOMIC_NAMES: ReadonlyMap<string, string> = new Map([
   ['wrxchg', 'swap'],
@@ -45,11 +45,11 @@ export function decodeLds(reader: OperandReader): Instruction | undefined {
 
 function readLocators(reader: OperandReader, offsets: readonly number[]): Locate[] {
   const { first } = reader.source('vector', 1);
-  const isGfx6 = reader.generation === 6;
-  if (isGfx6) reader.read({ first: M0, count: 1 });
+  const { hasStrictLds } = reader.processor;
+  if (hasStrictLds) reader.read({ first: M0, count: 1 });
   return offsets.map((offset) => (wave, lane, size, access) => {
     const base = wave.require(first, lane, 'the address');
-    if (isGfx6) checkGfx6Address(wave, base, offset, size);
+    if (hasStrictLds) checkGfx6Address(wave, base, offset, size);
     return wave.memory.local((base + offset) | 0, size, access);
   });
 }

@@ -10,14 +10,14 @@ import type { OperandReader } from './reader.ts';
 import { HALVES, accumulatorPosition, createPart, destinationOf, valueSource } from './sources.ts';
 
 export function packedParts(reader: OperandReader, name: string): Part[] | undefined {
-  reader.requireThat(reader.generation >= 9);
+  reader.requireThat(reader.processor.has16BitInstructions);
   if (name.startsWith('v_pk_')) return pairedParts(reader, name);
   return name.startsWith('v_dot') ? dotParts(reader, name) : mixedParts(reader, name);
 }
 
 /** One 16-bit operation for each half of the result, with its own choice of source halves and negations. */
 function pairedParts(reader: OperandReader, name: string): Part[] | undefined {
-  const operation = findOperation(name.replace('_pk_', '_'), reader.generation);
+  const operation = findOperation(name.replace('_pk_', '_'), reader.processor);
   if (!operation?.result || widthOf(operation.result) !== 16 || operation.flag) return undefined;
   const target = reader.register('vector', 1);
   const operands = operation.sources.map((type, position) =>
@@ -44,7 +44,7 @@ function asPackedConstant(operand: Operand, type: ValueType): Operand {
 /** A 32-bit multiply-add, in which `op_sel_hi` makes a source a half and `op_sel` says which. */
 function mixedParts(reader: OperandReader, name: string): Part[] | undefined {
   const [, stem, placement] = /^(v_fma|v_mad)_mix(_f32|lo_f16|hi_f16)$/.exec(name) ?? [];
-  const base = stem && findOperation(`${stem}_f32`, reader.generation);
+  const base = stem && findOperation(`${stem}_f32`, reader.processor);
   if (!base) return undefined;
   const [areHalves, selects] = [reader.list('op_sel_hi') ?? [], reader.list('op_sel') ?? []];
   const operation: Operation = {
@@ -65,7 +65,7 @@ function mixedParts(reader: OperandReader, name: string): Part[] | undefined {
 }
 
 function dotParts(reader: OperandReader, name: string): Part[] | undefined {
-  const operation = mixedSignDot(reader, name) ?? findOperation(name, reader.generation);
+  const operation = mixedSignDot(reader, name) ?? findOperation(name, reader.processor);
   if (!operation) return undefined;
   const destination = destinationOf(reader, reader.register('vector', 1));
   const sources = operation.sources.map((type) => valueSource(reader, reader.operand(), type));

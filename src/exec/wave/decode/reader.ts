@@ -5,7 +5,7 @@ import type { Statement } from '../assembly/listing.ts';
 import { parseOperand, splitOperands, type Operand, type RegisterOperand } from '../assembly/operands.ts';
 import { breakRule, refuse } from '../faults.ts';
 import { INDEX_DESTINATION, type Instruction, type InstructionTraits, type Unit } from '../instruction.ts';
-import type { Generation } from '../processors.ts';
+import type { Processor } from '../processors.ts';
 import {
   FIRST_VGPR,
   FLAT_SCRATCH,
@@ -31,7 +31,7 @@ export interface Displacement {
 export class OperandReader {
   readonly image: Image;
   readonly statement: Statement;
-  readonly generation: Generation;
+  readonly processor: Processor;
   readonly waveSize: number;
   private readonly kernel: Kernel;
   private readonly displacement: Displacement | undefined;
@@ -46,7 +46,7 @@ export class OperandReader {
     this.image = image;
     this.kernel = kernel;
     this.statement = statement;
-    this.generation = image.processor.generation;
+    this.processor = image.processor;
     this.waveSize = kernel.waveSize;
     this.displacement = displacement;
     this.begin(statement.text);
@@ -69,7 +69,7 @@ export class OperandReader {
 
   /** Refuses a form that this processor lacks. */
   requireThat(available: boolean, what: string = this.statement.mnemonic): void {
-    if (!available) refuse(`${this.image.processor.name} does not have ${what}`);
+    if (!available) refuse(`${this.processor.name} does not have ${what}`);
   }
 
   /** The next operand as it is written. */
@@ -192,10 +192,9 @@ export class OperandReader {
     if (isVector(register)) {
       if (register - FIRST_VGPR >= descriptor.next_free_vgpr) exceeds('next_free_vgpr', descriptor.next_free_vgpr);
     } else if (register < VCC) {
-      this.requireThat(register < this.image.processor.scalarRegisters, registerName(register));
+      this.requireThat(register < this.processor.scalarRegisters, registerName(register));
       if (register >= descriptor.next_free_sgpr) exceeds('next_free_sgpr', descriptor.next_free_sgpr);
-    } else if (this.generation < 10) {
-      // Until gfx10 these are carved out of the wave's SGPRs.
+    } else if (this.processor.carvesSpecialRegisters) {
       if (register < VCC + 2 && !descriptor.reserve_vcc) exceeds('reserve_vcc', 0);
       const isFlatScratch = register === FLAT_SCRATCH || register === FLAT_SCRATCH + 1;
       if (isFlatScratch && !descriptor.reserve_flat_scratch) exceeds('reserve_flat_scratch', 0);

@@ -43,7 +43,7 @@ function flagsOf(reader: OperandReader, { flag }: Operation): Part['flags'] {
 }
 
 function plainParts(reader: OperandReader): Part[] | undefined {
-  const operation = findOperation(reader.statement.mnemonic, reader.generation);
+  const operation = findOperation(reader.statement.mnemonic, reader.processor);
   if (!operation) return undefined;
   const target = operation.result && reader.register('scalar', wordsOf(operation.result));
   const sources = operation.sources.map((type, position) => {
@@ -64,10 +64,10 @@ function saveExecParts(reader: OperandReader): Part[] | undefined {
   const { mnemonic } = reader.statement;
   // These forms negate the source rather than EXEC, so they are the usual ones with the operands exchanged.
   const usual = mnemonic.replace('n1_', 'n2_').replace('_not0', '_not1');
-  const combine = findOperation(usual.replace('_saveexec', ''), reader.generation);
+  const combine = findOperation(usual.replace('_saveexec', ''), reader.processor);
   if (!combine?.result || combine.sources.length !== 2) return undefined;
   const type = combine.result;
-  const copy = defined(findOperation(wordsOf(type) === 2 ? 's_mov_b64' : 's_mov_b32', reader.generation), 's_mov');
+  const copy = defined(findOperation(wordsOf(type) === 2 ? 's_mov_b64' : 's_mov_b32', reader.processor), 's_mov');
   const exec = implicitRegister({ first: EXEC, count: wordsOf(type) });
   const saved = destinationOf(reader, reader.register('scalar', exec.count));
   const [source, old] = [scalarSource(reader, reader.operand(), type), valueSource(reader, exec, type)];

@@ -25,7 +25,7 @@ export function decodeScalarMemory(reader: OperandReader): Instruction | undefin
     return clippedPlace(wave.memory, address, size, inRange, 'load');
   }
   const run = (wave: Wave): void => loadLane(wave, 0, locate(wave), transfer, target);
-  return reader.finish('scalar-memory', run, { counted: [{ counter: 'lgkmcnt', ordered: false }] });
+  return reader.finish('scalar-memory', run, { counted: [{ kind: 'scalar', ordered: false }] });
 }
 
 /** In bytes. On gfx6 an immediate counts words. */
@@ -33,6 +33,6 @@ function readOffset(reader: OperandReader): (wave: Wave) => number {
   const { cells, get } = reader.scalarValue('the offset');
   const extra = reader.number('offset');
   if (cells.length > 0) return (wave) => (get(wave) >>> 0) + extra;
-  const scale = reader.generation === 6 ? 4 : 1;
+  const scale = reader.processor.scalarOffsetUnit;
   return (wave) => get(wave) * scale + extra;
 }

@@ -53,7 +53,7 @@ export function decodeVectorAlu(reader: OperandReader): Instruction | undefined 
   if (indexed) reader.read({ first: M0, count: 1 });
   const sources = parts.flatMap((part) => part.sources);
   const mask = sources.find(({ kind }) => kind === 'mask');
-  const spoilsFlag = reader.generation === 6 && mnemonic.startsWith('v_div_scale_f64');
+  const spoilsFlag = reader.processor.hasDivScaleBug && mnemonic.startsWith('v_div_scale_f64');
   const run = (wave: Wave): void => {
     runParts(wave, parts, wave.activeLanes);
     if (spoilsFlag) markUndefined(wave, parts[0].flags);
@@ -84,7 +84,7 @@ function readParts(reader: OperandReader, mnemonic: string): Part[] | undefined 
 }
 
 function dualParts(reader: OperandReader): Part[] {
-  reader.requireThat(reader.generation === 11 && reader.waveSize === 32, `dual issue in wave${reader.waveSize}`);
+  reader.requireThat(reader.processor.hasDualIssue && reader.waveSize === 32, `dual issue in wave${reader.waveSize}`);
   const { mnemonic, text } = reader.statement;
   const halves = `${mnemonic} ${text}`.split('::');
   if (halves.length !== 2) refuse('a dual-issue instruction has two halves with :: between them');
@@ -98,7 +98,7 @@ function dualParts(reader: OperandReader): Part[] {
 }
 
 function swapParts(reader: OperandReader, mnemonic: string): Part[] | undefined {
-  const move = findOperation(withoutEncoding(mnemonic).replace('swap', 'mov'), reader.generation);
+  const move = findOperation(withoutEncoding(mnemonic).replace('swap', 'mov'), reader.processor);
   if (!move) return undefined;
   const [type] = move.sources;
   const [a, b] = [reader.register('vector', 1), reader.register('vector', 1)];
@@ -111,14 +111,14 @@ function swapParts(reader: OperandReader, mnemonic: string): Part[] | undefined 
 
 function plainPart(reader: OperandReader, mnemonic: string): Part | undefined {
   const name = withoutEncoding(mnemonic);
-  const operation = findOperation(name.replace('v_cmpx_', 'v_cmp_'), reader.generation);
+  const operation = findOperation(name.replace('v_cmpx_', 'v_cmp_'), reader.processor);
   if (!operation) return undefined;
-  const { generation } = reader;
+  const { hasSdwa, hasDpp, has16BitInstructions } = reader.processor;
   const isSdwa = mnemonic.endsWith('_sdwa');
   const isDpp = mnemonic.endsWith('_dpp');
-  if (isSdwa) reader.requireThat(generation === 9 || generation === 10, 'SDWA');
-  if (isDpp) reader.requireThat(generation >= 9, 'DPP');
-  if (operation.sources[0].endsWith('16')) reader.requireThat(generation >= 9 || name === 'v_cvt_f32_f16');
+  if (isSdwa) reader.requireThat(hasSdwa, 'SDWA');
+  if (isDpp) reader.requireThat(hasDpp, 'DPP');
+  if (operation.sources[0].endsWith('16')) reader.requireThat(has16BitInstructions || name === 'v_cvt_f32_f16');
 
   const target = operation.result && reader.register('vector', wordsOf(operation.result));
   const flags = readFlags(reader, name, operation);
@@ -154,8 +154,7 @@ function readMask(reader: OperandReader): RegisterRange {
 function readFlags(reader: OperandReader, name: string, operation: Operation): RegisterRange[] {
   const writesExec = name.startsWith('v_cmpx_');
   const flags: RegisterRange[] = [];
-  // From gfx10 on, `v_cmpx` writes EXEC alone.
-  if (operation.flag && !(writesExec && reader.generation >= 10))
+  if (operation.flag && !(writesExec && reader.processor.cmpxWritesOnlyExec))
     flags.push(reader.register('scalar', reader.maskSize));
   if (writesExec) flags.push({ first: EXEC, count: reader.maskSize });
   for (const flag of flags) reader.write(flag);
@@ -174,9 +173,8 @@ function plainDestination(
   half: number,
 ): Destination {
   if (!hasShortResult(operation)) return destinationOf(reader, target);
-  // On gfx9 only the 16-bit instructions that have `op_sel` keep the other half. From gfx10 on, all do.
   const hasOpSel = /^v_((mad|fma|div_fixup|min3|max3|med3)_[iuf]|(add|sub)_i)16$/.test(name);
-  const preserves = reader.generation >= 10 || hasOpSel;
+  const preserves = reader.processor.keepsOtherHalf || hasOpSel;
   return destinationOf(reader, target, HALVES[half ? 1 : 0], preserves ? 'preserve' : 'zero');
 }
 

@@ -23,7 +23,7 @@ export function decodeVectorMemory(reader: OperandReader): Instruction | undefin
   const [, prefix, action, suffix] = /^([a-z]+)_(load|store|atomic)_(\w+)$/.exec(reader.statement.mnemonic) ?? [];
   const memoryClass = MEMORY_CLASSES.find((name) => name === prefix);
   if (!memoryClass) return undefined;
-  reader.requireThat(memoryClass === 'buffer' || reader.generation >= 9);
+  reader.requireThat(memoryClass === 'buffer' || reader.processor.hasFlatMemory);
   reader.skipCachePolicy();
   if (action === 'atomic') {
     const atomic = parseAtomic(suffix);
@@ -44,14 +44,14 @@ function parseAtomic(suffix: string): Atomic | undefined {
   return findAtomic(name, letter === 's' ? 'i' : (letter ?? 'u'), wide ? 64 : 32);
 }
 
-function countersOf({ generation }: OperandReader, memoryClass: MemoryClass, returnsData: boolean): Counted[] {
-  const counter = returnsData || generation < 10 ? 'vmcnt' : 'vscnt';
-  if (memoryClass !== 'flat') return [{ counter, ordered: true }];
-  // A flat access may go to LDS or to memory, and until gfx10 it can overtake others on either counter.
-  const ordered = generation >= 10;
+function countersOf({ processor }: OperandReader, memoryClass: MemoryClass, returnsData: boolean): Counted[] {
+  const kind = returnsData ? 'load' : 'store';
+  if (memoryClass !== 'flat') return [{ kind, ordered: true }];
+  // A flat access may go to LDS or to memory.
+  const ordered = processor.ordersFlatAccesses;
   return [
-    { counter, ordered },
-    { counter: 'lgkmcnt', ordered },
+    { kind, ordered },
+    { kind: 'lds', ordered },
   ];
 }
 
@@ -92,11 +92,10 @@ function decodeStore(reader: OperandReader, memoryClass: MemoryClass, transfer: 
 function decodeFormatted(reader: OperandReader, loads: boolean, count: number): Instruction {
   const data = loads ? reader.destination('vector', count) : reader.source('vector', count);
   const { locate, descriptor, hasScalarOffset } = readAddressing(reader, 'buffer', readVectorAddress(reader));
-  const { generation } = reader;
   const access = {
     locate,
     descriptor: defined(descriptor, "a buffer's descriptor"),
-    generation,
+    generation: reader.processor.descriptorGeneration,
     first: data.first,
     count,
   };

@@ -1,5 +1,5 @@
 /** The four SGPRs that describe a buffer, and the range check that they ask for. */
-import type { Generation } from '../processors.ts';
+import type { Features } from '../features.ts';
 import type { Wave } from '../wave.ts';
 import { SCRATCH_BASE } from './wave-memory.ts';
 
@@ -38,7 +38,7 @@ export function readBufferDescriptor(wave: Wave, register: number): BufferDescri
  */
 export function bytesInRange(
   descriptor: BufferDescriptor,
-  generation: Generation,
+  generation: Features['descriptorGeneration'],
   index: number | undefined,
   offset: number,
 ): number {

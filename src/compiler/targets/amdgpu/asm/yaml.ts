@@ -1,4 +1,5 @@
-/** Just enough YAML for the assembler's metadata notes. */
+/** The YAML of the assembler's metadata notes. */
+import { CORE_SCHEMA, dump, SCALAR_STYLE, visit, type Document } from 'js-yaml';
 
 type Scalar = string | number | boolean;
 
@@ -7,32 +8,18 @@ export interface YamlMap {
 }
 
 export function yamlDocument(root: YamlMap): string[] {
-  return ['---', ...mapLines(root), '...'];
-}
-
-function mapLines(map: YamlMap): string[] {
-  return Object.entries(map).flatMap(([key, value]) => {
-    if (value === undefined) return [];
-    if (typeof value !== 'object') return [`${key}: ${scalarText(value)}`];
-    const lines = isList(value) ? value.flatMap(itemLines) : mapLines(value);
-    if (lines.length === 0) return [`${key}: ${isList(value) ? '[]' : '{}'}`];
-    return [`${key}:`, ...lines.map((line) => `  ${line}`)];
-  });
-}
-
-function isList(value: YamlMap | readonly (Scalar | YamlMap)[]): value is readonly (Scalar | YamlMap)[] {
-  return Array.isArray(value);
-}
-
-function itemLines(item: Scalar | YamlMap): string[] {
-  const lines = typeof item === 'object' ? mapLines(item) : [scalarText(item)];
-  return lines.map((line, index) => (index === 0 ? '- ' : '  ') + line);
+  const options = { schema: CORE_SCHEMA, skipInvalid: true, noRefs: true, lineWidth: -1, transform: tagOddStrings };
+  return ['---', ...dump(root, options).trimEnd().split('\n'), '...'];
 }
 
 /** The assembler guesses a scalar's type even when it is quoted, so an argument named `n` or `1` needs a tag. */
-function scalarText(value: Scalar): string {
-  if (typeof value !== 'string') return String(value);
-  const isPlain =
-    /^[a-z_][\w.-]*$/i.test(value) && !/^(y|n|yes|no|on|off|true|false|null|nan|inf|infinity)$/i.test(value);
-  return isPlain ? value : `!str ${JSON.stringify(value)}`;
+function tagOddStrings(documents: Document[]): void {
+  visit(documents, (node, { isKey }) => {
+    if (node.kind !== 'scalar' || isKey || !node.tag.endsWith('str') || isPlain(node.value)) return;
+    Object.assign(node, { tag: '!str', tagged: true, style: SCALAR_STYLE.DOUBLE_QUOTED });
+  });
+}
+
+function isPlain(text: string): boolean {
+  return /^[a-z_][\w.-]*$/i.test(text) && !/^(y|n|yes|no|on|off|true|false|null|nan|inf|infinity)$/i.test(text);
 }

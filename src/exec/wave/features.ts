@@ -1,0 +1,222 @@
+/** What sets processors apart in the emulator, and the values for each family. */
+import type { AccessKind, CounterName } from './instruction.ts';
+
+/** Pairs of instructions that software must keep apart. checks/wait-states.ts says what each one is. */
+export type WaitStateHazard =
+  | 'vectorWriteThenScalarLoad'
+  | 'scalarWriteThenBufferLoad'
+  | 'vectorWriteThenMemory'
+  | 'vectorWriteThenLaneSelect'
+  | 'vectorWriteThenDivFmas'
+  | 'vectorWriteThenDpp'
+  | 'execWriteThenDpp'
+  | 'm0WriteThenMovrel'
+  | 'wideStoreThenOverwrite'
+  | 'modeWriteThenRead'
+  | 'modeWriteThenWrite';
+
+/** Where the operand of `s_waitcnt` holds each count: runs of bits, the lowest first. */
+export type WaitFields = Partial<Record<CounterName, readonly (readonly [offset: number, width: number])[]>>;
+
+export interface Features {
+  /** How many of s0, s1… there are. */
+  readonly scalarRegisters: number;
+  /** VCC and flat scratch are carved out of the wave's SGPRs, so a kernel must reserve them. */
+  readonly carvesSpecialRegisters: boolean;
+  /** The SGPRs that VCC and flat scratch then take together. */
+  readonly flatScratchSgprs: number;
+  /** Likewise with the XNACK mask. */
+  readonly xnackSgprs: number;
+  readonly hasWave32: boolean;
+  /** The three work-item ids arrive in ten-bit fields of v0. */
+  readonly hasPackedWorkitemIds: boolean;
+  /** The generation whose layout of resource descriptors it reads. */
+  readonly descriptorGeneration: 6 | 9 | 10 | 11;
+
+  /** The counter that each kind of access raises. */
+  readonly counters: Readonly<Record<AccessKind, CounterName>>;
+  readonly counterLimits: Partial<Record<CounterName, number>>;
+  readonly waitFields: WaitFields;
+  /** A store's data stays in use until `expcnt` says otherwise. */
+  readonly locksStoreData: boolean;
+  /** A flat access keeps its place among the others on each of its counters. */
+  readonly ordersFlatAccesses: boolean;
+
+  /** The wait states that each hazard needs. */
+  readonly waitStates: Partial<Record<WaitStateHazard, number>>;
+  /** The most wait states that one `s_nop` gives. */
+  readonly longestNop: number;
+  /** VCCZ follows only a write of all of VCC. */
+  readonly hasStaleVccz: boolean;
+  /** A scalar load spoils it too. */
+  readonly loadsCorruptVccz: boolean;
+  /** The hazards of checks/forwarding.ts. */
+  readonly hasForwardingHazards: boolean;
+  /** A transcendental result can be read before it is ready. */
+  readonly hasTranscendentalHazard: boolean;
+
+  readonly has16BitInstructions: boolean;
+  /** Every 16-bit instruction leaves the other half of its register alone, and not only those with `op_sel`. */
+  readonly keepsOtherHalf: boolean;
+  readonly hasSdwa: boolean;
+  readonly hasDpp: boolean;
+  /** DPP can shift a whole wave, and broadcast from row to row. */
+  readonly hasWaveDpp: boolean;
+  readonly hasRowPermutes: boolean;
+  readonly hasPermlane64: boolean;
+  /** How many lanes `ds_permute` and `ds_bpermute` work among, or zero where they do not exist. */
+  readonly ldsPermuteLanes: 0 | 32 | 64;
+  readonly hasRotatingSwizzles: boolean;
+  readonly hasDualIssue: boolean;
+  /** `s_set_gpr_idx_on` exists. */
+  readonly hasIndexMode: boolean;
+  /** `s_waitcnt_depctr` exists. */
+  readonly hasDependencyWaits: boolean;
+  readonly cmpxWritesOnlyExec: boolean;
+  /** Every vector add writes a carry, under names that later processors give to adds that do not. */
+  readonly addsAlwaysCarry: boolean;
+  /** Minimum, maximum and median never flush a denormal. */
+  readonly extremesKeepDenormals: boolean;
+  /** An angle of more than 256 turns counts as zero. */
+  readonly limitsAngles: boolean;
+  /** The flag of `v_div_scale_f64` is unusable. */
+  readonly hasDivScaleBug: boolean;
+
+  /** `flat_*`, `global_*` and `scratch_*` exist. Without them, buffers have `addr64`. */
+  readonly hasFlatMemory: boolean;
+  /** The base of flat scratch is a hardware register, for `s_setreg`. */
+  readonly hasScratchBaseRegister: boolean;
+  /** Buffer accesses must be aligned, and the register of a private one must not be negative. */
+  readonly hasStrictBuffers: boolean;
+  /** LDS addresses must be aligned, not negative, and below the limit in M0. */
+  readonly hasStrictLds: boolean;
+  /** Bytes in one unit of a scalar load's immediate offset. */
+  readonly scalarOffsetUnit: number;
+}
+
+export const GFX6: Features = {
+  scalarRegisters: 104,
+  carvesSpecialRegisters: true,
+  flatScratchSgprs: 4,
+  xnackSgprs: 0,
+  hasWave32: false,
+  hasPackedWorkitemIds: false,
+  descriptorGeneration: 6,
+  counters: { load: 'vmcnt', sample: 'vmcnt', store: 'vmcnt', lds: 'lgkmcnt', scalar: 'lgkmcnt', export: 'expcnt' },
+  counterLimits: { vmcnt: 15, lgkmcnt: 15, expcnt: 7 },
+  waitFields: { vmcnt: [[0, 4]], expcnt: [[4, 3]], lgkmcnt: [[8, 4]] },
+  locksStoreData: true,
+  ordersFlatAccesses: false,
+  waitStates: {
+    vectorWriteThenScalarLoad: 4,
+    scalarWriteThenBufferLoad: 4,
+    vectorWriteThenLaneSelect: 4,
+    vectorWriteThenDivFmas: 4,
+    modeWriteThenRead: 2,
+    modeWriteThenWrite: 1,
+  },
+  longestNop: 8,
+  hasStaleVccz: true,
+  loadsCorruptVccz: true,
+  hasForwardingHazards: false,
+  hasTranscendentalHazard: false,
+  has16BitInstructions: false,
+  keepsOtherHalf: false,
+  hasSdwa: false,
+  hasDpp: false,
+  hasWaveDpp: false,
+  hasRowPermutes: false,
+  hasPermlane64: false,
+  ldsPermuteLanes: 0,
+  hasRotatingSwizzles: false,
+  hasDualIssue: false,
+  hasIndexMode: false,
+  hasDependencyWaits: false,
+  cmpxWritesOnlyExec: false,
+  addsAlwaysCarry: true,
+  extremesKeepDenormals: true,
+  limitsAngles: true,
+  hasDivScaleBug: true,
+  hasFlatMemory: false,
+  hasScratchBaseRegister: false,
+  hasStrictBuffers: true,
+  hasStrictLds: true,
+  scalarOffsetUnit: 4,
+};
+
+export const GFX9: Features = {
+  ...GFX6,
+  scalarRegisters: 102,
+  flatScratchSgprs: 6,
+  xnackSgprs: 4,
+  descriptorGeneration: 9,
+  counterLimits: { ...GFX6.counterLimits, vmcnt: 63 },
+  // prettier-ignore
+  waitFields: { ...GFX6.waitFields, vmcnt: [[0, 4], [14, 2]] },
+  locksStoreData: false,
+  waitStates: {
+    vectorWriteThenMemory: 5,
+    vectorWriteThenLaneSelect: 4,
+    vectorWriteThenDivFmas: 4,
+    vectorWriteThenDpp: 2,
+    execWriteThenDpp: 5,
+    m0WriteThenMovrel: 1,
+    wideStoreThenOverwrite: 1,
+    modeWriteThenRead: 2,
+    modeWriteThenWrite: 2,
+  },
+  longestNop: 16,
+  loadsCorruptVccz: false,
+  has16BitInstructions: true,
+  hasSdwa: true,
+  hasDpp: true,
+  hasWaveDpp: true,
+  ldsPermuteLanes: 64,
+  hasRotatingSwizzles: true,
+  hasIndexMode: true,
+  addsAlwaysCarry: false,
+  extremesKeepDenormals: false,
+  hasDivScaleBug: false,
+  hasFlatMemory: true,
+  hasStrictBuffers: false,
+  hasStrictLds: false,
+  scalarOffsetUnit: 1,
+};
+
+/** gfx10.3 interlocks everything that compute code can do. */
+export const GFX10: Features = {
+  ...GFX9,
+  scalarRegisters: 106,
+  carvesSpecialRegisters: false,
+  flatScratchSgprs: 0,
+  xnackSgprs: 0,
+  hasWave32: true,
+  descriptorGeneration: 10,
+  counters: { ...GFX9.counters, store: 'vscnt' },
+  counterLimits: { vmcnt: 63, lgkmcnt: 63, expcnt: 7, vscnt: 63 },
+  waitFields: { ...GFX9.waitFields, lgkmcnt: [[8, 6]] },
+  ordersFlatAccesses: true,
+  waitStates: {},
+  hasStaleVccz: false,
+  keepsOtherHalf: true,
+  hasWaveDpp: false,
+  hasRowPermutes: true,
+  ldsPermuteLanes: 32,
+  hasIndexMode: false,
+  hasDependencyWaits: true,
+  cmpxWritesOnlyExec: true,
+  limitsAngles: false,
+  hasScratchBaseRegister: true,
+};
+
+export const GFX11: Features = {
+  ...GFX10,
+  hasPackedWorkitemIds: true,
+  descriptorGeneration: 11,
+  waitFields: { vmcnt: [[10, 6]], expcnt: [[0, 3]], lgkmcnt: [[4, 6]] },
+  hasForwardingHazards: true,
+  hasTranscendentalHazard: true,
+  hasSdwa: false,
+  hasPermlane64: true,
+  hasDualIssue: true,
+};
