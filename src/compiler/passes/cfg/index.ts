@@ -7,6 +7,7 @@ import { loopSimplify } from './loop-simplify.ts';
 import { lowerSwitch } from './lower-switch.ts';
 import { mergeReturn } from './mergereturn.ts';
 import { simplifyCfg } from './simplifycfg.ts';
+import { splitNodes } from './split-nodes.ts';
 import { structurizeCfg } from './structurizecfg.ts';
 import { unifyLoopExits } from './unify-loop-exits.ts';
 
@@ -16,6 +17,7 @@ export const cfgPasses: readonly Pass[] = [
   lowerSwitch,
   mergeReturn,
   fixIrreducible,
+  splitNodes,
   unifyLoopExits,
   structurizeCfg,
   lcssa,
