@@ -3,7 +3,7 @@
  * a default, but changing what one means takes a new format version.
  */
 import * as v from 'valibot';
-import { hasSameFiles, NUMBER_FORMATS, PIPELINE_MODES, type Source } from '../protocol/index.ts';
+import { ALGORITHMS, hasSameFiles, NUMBER_FORMATS, PIPELINE_MODES, type Source } from '../protocol/index.ts';
 
 export const VIEW_NAMES = ['Diff', 'CFG', 'Assembly', 'Run'] as const;
 export type ViewName = (typeof VIEW_NAMES)[number];
@@ -110,6 +110,9 @@ const viewFields = {
     }),
     null,
   ),
+
+  /** What is being stepped through at this step, in place of the views, and how far. */
+  stepThrough: v.nullish(v.object({ algorithm: v.picklist(ALGORITHMS), moment: count }), null),
 
   showsLiveValues: v.optional(v.boolean(), false),
   /** Whether Assembly shows a shader's DXIL in place of its GCN code. */

@@ -7,6 +7,7 @@ export * from './facts.ts';
 export * from './history.ts';
 export * from './language.ts';
 export * from './marks.ts';
+export * from './moments.ts';
 export * from './run.ts';
 export * from './source.ts';
 export type * from './values.ts';

@@ -4,6 +4,7 @@ import { PostDominatorTree } from '../graph/post-dominators.ts';
 import type { Block } from '../ir/block.ts';
 import type { Func } from '../ir/function.ts';
 import { assert } from '../support/assert.ts';
+import { Probe } from '../support/probe.ts';
 import { blockGraph } from './block-graph.ts';
 import { cachedAnalysis } from './cache.ts';
 import { CfgMirror } from './cfg-mirror.ts';
@@ -47,6 +48,9 @@ export function keepingDominators<T>(fn: Func, edit: (updater: DomTreeUpdater) =
     updaters.delete(fn);
   }
 }
+
+/** Told of each batch of edges that came or went, as an updater hands it to the trees. */
+export const treeUpdateProbe = new Probe<{ readonly graph: CfgMirror; readonly edges: readonly Edge[] }>();
 
 /** The edits that one tree has not seen yet. */
 interface Backlog {
@@ -116,6 +120,7 @@ export class DomTreeUpdater {
   private collectEdits(): void {
     if (this.touched.size === 0) return;
     const edges = this.mirror.refresh(this.touched);
+    treeUpdateProbe.report?.({ graph: this.mirror, edges });
     for (const backlog of [this.dominatorBacklog, this.postDominatorBacklog]) {
       for (const edge of edges) backlog.edges.push(edge);
     }

@@ -13,6 +13,7 @@ import type { Argument, Func } from '../ir/function.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { Phi } from '../ir/phi.ts';
 import type { Use, Value } from '../ir/value.ts';
+import { Probe } from '../support/probe.ts';
 import { cachedAnalysis } from './cache.ts';
 import { freshDominatorTree } from './dominators.ts';
 import { cycleInfo, type Loop, type LoopForest } from './loops.ts';
@@ -36,6 +37,13 @@ export interface TemporalDivergence {
   readonly user: Instruction;
   readonly cycle: Loop;
 }
+
+/** Told of each value that is found to be divergent. */
+export const divergenceProbe = new Probe<{
+  readonly value: Argument | Instruction;
+  readonly cause: DivergenceCause;
+  readonly pending: readonly (Argument | Instruction)[];
+}>();
 
 const remembered = cachedAnalysis('code', (fn: Func) => new Uniformity(fn));
 
@@ -120,6 +128,7 @@ export class Uniformity {
     if (value.kind === 'instruction' && this.rules?.isAlwaysUniform(value)) return;
     this.causes.set(value, cause);
     this.pending.push(value);
+    divergenceProbe.report?.({ value, cause, pending: this.pending });
   }
 
   private splitLanesAt(branch: Instruction): void {

@@ -16,9 +16,17 @@ import { Flag } from '../ir/opcodes.ts';
 import { incomingEntries, type Phi } from '../ir/phi.ts';
 import { branchCondition, targetFor } from '../ir/terminators.ts';
 import type { Value } from '../ir/value.ts';
+import { Probe } from '../support/probe.ts';
 import { blocksInReversePostorder } from './block-graph.ts';
 import { cachedAnalysis } from './cache.ts';
 import { type BlockDominators, dominatorTree } from './dominators.ts';
+
+export type CacheEvent =
+  | { readonly kind: 'constant'; readonly inst: Instruction; readonly constant: Constant }
+  | { readonly kind: 'only-target'; readonly block: Block; readonly target: Block; readonly condition: Constant }
+  | { readonly kind: 'dead'; readonly block: Block };
+
+export const cacheProbe = new Probe<CacheEvent>();
 
 export const valueCache = cachedAnalysis('code', (fn: Func) => new ValueCache(fn));
 
@@ -31,8 +39,12 @@ export class ValueCache {
   constructor(fn: Func) {
     this.dominators = dominatorTree(fn);
     for (const block of blocksInReversePostorder(fn)) {
-      if (block !== fn.entry && !this.isEntered(block)) this.deadBlocks.add(block);
-      else this.evaluateBlock(block);
+      if (block === fn.entry || this.isEntered(block)) {
+        this.evaluateBlock(block);
+      } else {
+        this.deadBlocks.add(block);
+        cacheProbe.report?.({ kind: 'dead', block });
+      }
     }
   }
 
@@ -58,11 +70,16 @@ export class ValueCache {
       const constant = inst.is('phi')
         ? this.evaluatePhi(inst)
         : evaluateWith(inst, (operand) => this.constantOf(operand));
-      if (constant && !isUndefOrPoison(constant)) this.constants.set(inst, constant);
+      if (!constant || isUndefOrPoison(constant)) continue;
+      this.constants.set(inst, constant);
+      cacheProbe.report?.({ kind: 'constant', inst, constant });
     }
     const condition = branchCondition(block.terminator);
     const known = condition && this.constantOf(condition);
-    if (known?.kind === 'int') this.onlyTargets.set(block, targetFor(block.terminator, known));
+    if (known?.kind !== 'int') return;
+    const target = targetFor(block.terminator, known);
+    this.onlyTargets.set(block, target);
+    cacheProbe.report?.({ kind: 'only-target', block, target, condition: known });
   }
 
   private evaluatePhi(phi: Phi): Constant | undefined {

@@ -2,10 +2,19 @@
  * Finds cycles and natural loops. Both grow a cycle backwards from the edges that return to its header, inner
  * headers first, and swallow whole any cycle that they meet on the way.
  */
+import { Probe } from '../support/probe.ts';
 import { type Cfg, NO_NODE } from './cfg.ts';
 import { type CycleDraft, CycleForest } from './cycle-forest.ts';
 import type { Dominance } from './dominators.ts';
 import { type DepthFirstSearch, depthFirstSearch, isAncestor, positionsIn, reversePostorder } from './orders.ts';
+
+export type CycleEvent =
+  | { readonly kind: 'header'; readonly header: number; readonly pending: readonly number[] }
+  /** `node` joins the cycle. If `isCycle` it is the header of an inner one, which joins whole. */
+  | { readonly kind: 'member'; readonly node: number; readonly isCycle: boolean; readonly pending: readonly number[] }
+  | { readonly kind: 'complete' };
+
+export const cycleProbe = new Probe<CycleEvent>();
 
 /**
  * Every cycle, irreducible ones included: the strongly connected regions, then those inside each one without its
@@ -65,6 +74,7 @@ class CycleNest {
 
     const pending = this.cfg.predecessors[header].filter(isLatch);
     const cycle: CycleDraft = { entries: [header], parts: [header] };
+    cycleProbe.report?.({ kind: 'header', header, pending });
     for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
       const leader = this.outermostHeader(node);
       if (leader === header) continue;
@@ -76,7 +86,9 @@ class CycleNest {
         for (const predecessor of predecessors) if (mayBelong(predecessor)) pending.push(predecessor);
         if (!predecessors.every(mayBelong)) cycle.entries.push(member);
       }
+      cycleProbe.report?.({ kind: 'member', node: leader, isCycle: inner !== undefined, pending });
     }
+    cycleProbe.report?.({ kind: 'complete' });
     this.slot[header] = this.topLevel.push(cycle) - 1;
     return cycle;
   }

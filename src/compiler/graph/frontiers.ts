@@ -1,5 +1,15 @@
+import { Probe } from '../support/probe.ts';
 import { type Cfg, NO_NODE } from './cfg.ts';
 import type { Dominance } from './dominators.ts';
+
+/** The climb from an edge's source: it starts, adds `join` to the frontier of `node`, or finds it there already. */
+export const frontierProbe = new Probe<{
+  readonly kind: 'edge' | 'added' | 'known';
+  readonly predecessor: number;
+  readonly join: number;
+  readonly node: number;
+  readonly frontiers: readonly (readonly number[])[];
+}>();
 
 /** The graph as the post-dominator tree sees it. Frontiers on that pair are control dependences. */
 export function reverseCfg(cfg: Cfg): Cfg {
@@ -13,9 +23,12 @@ export function dominanceFrontiers(cfg: Cfg, tree: Dominance): number[][] {
     const stop = tree.idom(join);
     for (const predecessor of cfg.predecessors[join]) {
       if (!tree.contains(predecessor)) continue;
+      frontierProbe.report?.({ kind: 'edge', predecessor, join, node: predecessor, frontiers });
       for (let node = predecessor; node !== stop && node !== NO_NODE; node = tree.idom(node)) {
-        if (frontiers[node].at(-1) === join) break;
-        frontiers[node].push(join);
+        const isKnown = frontiers[node].at(-1) === join;
+        if (!isKnown) frontiers[node].push(join);
+        frontierProbe.report?.({ kind: isKnown ? 'known' : 'added', predecessor, join, node, frontiers });
+        if (isKnown) break;
       }
     }
   }

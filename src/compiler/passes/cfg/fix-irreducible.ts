@@ -8,7 +8,7 @@ import { cycleInfo, type Loop } from '../../analysis/loops.ts';
 import type { Block } from '../../ir/block.ts';
 import type { FunctionPass } from '../../pass/pass.ts';
 import { counted, nameOf } from '../../pass/wording.ts';
-import { buildHub, canRoute, type Route, routeFrom } from './hub.ts';
+import { buildHub, canRoute, hubProbe, type Route, routeFrom } from './hub.ts';
 
 export const fixIrreducible: FunctionPass = {
   name: 'fix-irreducible',
@@ -29,6 +29,7 @@ export const fixIrreducible: FunctionPass = {
         context.missed(`An edge into the cycle at ${nameOf(cycle.header)} cannot be redirected`, ...entries);
         continue;
       }
+      hubProbe.report?.({ kind: 'wanted', cycle, routes });
       const [header] = buildHub(routes, 'irr').guards;
       const what = `The cycle at ${nameOf(cycle.header)} had ${counted(entries.length, 'entry', 'entries')}`;
       context.remark(`${what}; now ${nameOf(header)} is its only one`, header, cycle.header);

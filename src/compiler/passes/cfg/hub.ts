@@ -5,6 +5,7 @@
  * Upstream moves a phi's entry whenever its block is a source of the hub, and so takes entries from edges that stay
  * and loses the value that a self loop carries. Here an entry moves exactly when its edge does.
  */
+import type { Loop } from '../../analysis/loops.ts';
 import type { Block } from '../../ir/block.ts';
 import { Builder } from '../../ir/builder.ts';
 import { canSplitEdge, outgoingEdges, splitPredecessors } from '../../ir/cfg-edits.ts';
@@ -13,6 +14,7 @@ import { eraseIfDead } from '../../ir/effects.ts';
 import { addIncoming, incomingEntries, removeIncomingWhere } from '../../ir/phi.ts';
 import { I1, I32 } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
+import { Probe } from '../../support/probe.ts';
 import { invertCondition } from './conditions.ts';
 
 /** The edges of one block that are to go through the hub. */
@@ -28,6 +30,17 @@ export interface Hub {
   /** For each predecessor of the first guard, the block whose edge it carries: itself, unless that is no `br`. */
   readonly sources: ReadonlyMap<Block, Block>;
 }
+
+export type HubEvent =
+  /** A pass has chosen the edges into `cycle`, or out of it, that need a hub. */
+  | { readonly kind: 'wanted'; readonly cycle: Loop; readonly routes: readonly Route[] }
+  | { readonly kind: 'guards'; readonly guards: readonly Block[]; readonly routes: readonly Route[] }
+  | { readonly kind: 'redirected'; readonly route: Route }
+  | { readonly kind: 'dispatched'; readonly guard: Block }
+  | { readonly kind: 'phis-moved'; readonly target: Block }
+  | { readonly kind: 'carried'; readonly value: Value; readonly phi: Value };
+
+export const hubProbe = new Probe<HubEvent>();
 
 export function routeFrom(source: Block, isTarget: (block: Block) => boolean): Route {
   return { source, targets: [...new Set(source.successors())].filter(isTarget) };
@@ -50,8 +63,15 @@ export function buildHub(wanted: readonly Route[], prefix: string, maxBooleans =
   const guards = targets.slice(1).map((target) => fn.createBlock(`${prefix}.guard`, undefined, target));
 
   const tests = (targets.length > maxBooleans ? testsOnIndex : testsOnBooleans)(routes, targets, guards);
-  for (const route of routes) redirect(route, guards[0]);
-  guards.forEach((guard, at) => Builder.atEnd(guard).condBr(tests[at], targets[at], guards[at + 1] ?? targets[at + 1]));
+  hubProbe.report?.({ kind: 'guards', guards, routes });
+  for (const route of routes) {
+    redirect(route, guards[0]);
+    hubProbe.report?.({ kind: 'redirected', route });
+  }
+  guards.forEach((guard, at) => {
+    Builder.atEnd(guard).condBr(tests[at], targets[at], guards[at + 1] ?? targets[at + 1]);
+    hubProbe.report?.({ kind: 'dispatched', guard });
+  });
   targets.forEach((target, at) => movePhis(target, guards[at] ?? guards[at - 1], guards[0], routes));
   return { guards, sources };
 }
@@ -124,4 +144,5 @@ function movePhis(target: Block, guard: Block, meeting: Block, routes: readonly 
     if (phi.operandCount === 0) phi.replaceWith(moved);
     else addIncoming(phi, moved, guard);
   }
+  hubProbe.report?.({ kind: 'phis-moved', target });
 }

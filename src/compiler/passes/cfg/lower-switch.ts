@@ -15,6 +15,7 @@ import { switchCases, switchDefault } from '../../ir/terminators.ts';
 import type { Value } from '../../ir/value.ts';
 import type { FunctionPass, PassContext } from '../../pass/pass.ts';
 import { counted, nameOf } from '../../pass/wording.ts';
+import { Probe } from '../../support/probe.ts';
 import { foldTrivialPhis, isDeadEnd } from './block-contents.ts';
 
 export const lowerSwitch: FunctionPass = {
@@ -44,12 +45,12 @@ export function lowerSwitchesIn(blocks: readonly Block[], context: PassContext):
 }
 
 /** Signed and inclusive. */
-interface Range {
+export interface Range {
   readonly low: bigint;
   readonly high: bigint;
 }
 
-interface Cluster extends Range {
+export interface Cluster extends Range {
   readonly target: Block;
 }
 
@@ -62,11 +63,21 @@ interface Plan {
   readonly foldedStarts?: ReadonlySet<bigint>;
 }
 
+export type SwitchEvent =
+  | { readonly kind: 'planned'; readonly inst: Instruction<'switch'>; readonly plan: Plan }
+  /** Without a `block`, the bounds leave nothing to test. */
+  | { readonly kind: 'leaf'; readonly cluster: Cluster; readonly bounds: Range; readonly block?: Block }
+  | { readonly kind: 'node'; readonly pivot: bigint; readonly block: Block }
+  | { readonly kind: 'lowered'; readonly block: Block; readonly root: Block };
+
+export const switchProbe = new Probe<SwitchEvent>();
+
 /** Returns the number of comparisons. */
 function lower(inst: Instruction<'switch'>, plan: Plan): number {
   const { block } = inst;
   const oldTargets = new Set(inst.successors());
   const oldDefault = switchDefault(inst);
+  switchProbe.report?.({ kind: 'planned', inst, plan });
   const tree = new SearchTree(inst, plan);
   const root = plan.clusters.length > 0 ? tree.build(plan.clusters, plan.bounds) : plan.fallback;
   Builder.before(inst).br(root);
@@ -78,6 +89,7 @@ function lower(inst: Instruction<'switch'>, plan: Plan): number {
   }
   for (const [target, sources] of newSources) relabelPhis(target, block, sources, target !== plan.fallback);
   if (plan.foldedStarts && oldDefault.hasUses) foldTrivialPhis(oldDefault);
+  switchProbe.report?.({ kind: 'lowered', block, root });
   return tree.blocks.length;
 }
 
@@ -158,6 +170,7 @@ class SearchTree {
     const above = this.build(clusters.slice(middle), { low: pivot, high: bounds.high });
     const builder = this.newBlock('NodeBlock');
     builder.condBr(builder.icmp('slt', this.condition, this.constant(pivot), 'Pivot'), below, above);
+    switchProbe.report?.({ kind: 'node', pivot, block: builder.block });
     return builder.block;
   }
 
@@ -169,9 +182,13 @@ class SearchTree {
   }
 
   private buildLeaf(cluster: Cluster, bounds: Range): Block {
-    if (cluster.low === bounds.low && cluster.high === bounds.high) return cluster.target;
+    if (cluster.low === bounds.low && cluster.high === bounds.high) {
+      switchProbe.report?.({ kind: 'leaf', cluster, bounds });
+      return cluster.target;
+    }
     const builder = this.newBlock('LeafBlock');
     builder.condBr(this.rangeTest(builder, cluster, bounds), cluster.target, this.plan.fallback);
+    switchProbe.report?.({ kind: 'leaf', cluster, bounds, block: builder.block });
     return builder.block;
   }
 

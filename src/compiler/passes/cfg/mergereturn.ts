@@ -11,6 +11,13 @@ import { type Instruction, isOp } from '../../ir/instruction.ts';
 import { VOID } from '../../ir/types.ts';
 import type { FunctionPass } from '../../pass/pass.ts';
 import { nameOf } from '../../pass/wording.ts';
+import { Probe } from '../../support/probe.ts';
+
+export type ExitEvent =
+  | { readonly kind: 'created'; readonly unified: Block; readonly exits: readonly Block[] }
+  | { readonly kind: 'redirected'; readonly block: Block; readonly target: Block };
+
+export const exitProbe = new Probe<ExitEvent>();
 
 export const mergeReturn: FunctionPass = {
   name: 'mergereturn',
@@ -49,8 +56,7 @@ function isDeoptimisation(call: Instruction): boolean {
 export function unifyUnreachables(fn: Func, blocks: readonly Block[]): Block {
   const unified = fn.createBlock('UnifiedUnreachableBlock', undefined, blocks[0].terminator);
   Builder.atEnd(unified).unreachable();
-  for (const block of blocks) branchInstead(block, unified);
-  return unified;
+  return branchInstead(blocks, unified);
 }
 
 export function unifyReturns(
@@ -68,12 +74,16 @@ export function unifyReturns(
     const entries = blocks.map((block) => ({ value: block.terminator.operand(0), block }));
     builder.ret(builder.phi(type, entries, valueName));
   }
-  for (const block of blocks) branchInstead(block, unified);
-  return unified;
+  return branchInstead(blocks, unified);
 }
 
-function branchInstead(block: Block, target: Block): void {
-  const old = block.terminator;
-  Builder.before(old).br(target);
-  old.erase();
+function branchInstead(exits: readonly Block[], unified: Block): Block {
+  exitProbe.report?.({ kind: 'created', unified, exits });
+  for (const block of exits) {
+    const old = block.terminator;
+    Builder.before(old).br(unified);
+    old.erase();
+    exitProbe.report?.({ kind: 'redirected', block, target: unified });
+  }
+  return unified;
 }

@@ -23,7 +23,7 @@ import { nodesOf, orderNodes, type RegionNode } from './structurize/nodes.ts';
 import { addPlaceholders, detachPhis, reattachPhis } from './structurize/phi-values.ts';
 import { foldNegatedComparisons, gatherPredicates } from './structurize/predicates.ts';
 import { fillConditions, restoreDominance, simplifyPhis } from './structurize/ssa.ts';
-import { wireNodes, type Wiring } from './structurize/wiring.ts';
+import { structureProbe, wireNodes, type Wiring } from './structurize/wiring.ts';
 
 const SKIP_UNIFORM: PassFlag = {
   name: 'structurizecfg-skip-uniform-regions',
@@ -85,6 +85,7 @@ function structurizeFunction(fn: Func, context: PassContext): void {
 
 function structurizeRegion(region: Region, exit: Block, nodes: readonly RegionNode[], regions: RegionTree): Wiring {
   const steps = gatherPredicates(orderNodes(nodes));
+  structureProbe.report?.({ kind: 'region', steps, exit });
   const detached = detachPhis(nodes);
 
   const wiring = wireNodes(steps, exit, region.dominatesExit);
@@ -96,6 +97,7 @@ function structurizeRegion(region: Region, exit: Block, nodes: readonly RegionNo
   foldNegatedComparisons(steps);
   simplifyPhis(affected, region, regions);
   if (wiring.guards.length > 0) restoreDominance(region, regions);
+  structureProbe.report?.({ kind: 'values-carried' });
   return wiring;
 }
 

@@ -14,7 +14,7 @@ import type { Instruction } from '../../ir/instruction.ts';
 import type { Use } from '../../ir/value.ts';
 import { numberFlag, type FunctionPass, type PassFlag } from '../../pass/pass.ts';
 import { nameOf } from '../../pass/wording.ts';
-import { buildHub, canRoute, type Hub, routeFrom } from './hub.ts';
+import { buildHub, canRoute, type Hub, hubProbe, routeFrom } from './hub.ts';
 import { lowerSwitchesIn } from './lower-switch.ts';
 
 const MAX_BOOLEANS: PassFlag = {
@@ -48,6 +48,7 @@ export const unifyLoopExits: FunctionPass = {
         context.missed(`The exits of the loop at ${nameOf(loop.header)} cannot be redirected`, loop.header);
         continue;
       }
+      hubProbe.report?.({ kind: 'wanted', cycle: loop, routes });
       const hub = buildHub(routes, 'loop.exit', maxBooleans);
       for (const block of loop.blocks()) {
         for (const value of block.instructions) carryThroughHub(value, loop, hub, dominators);
@@ -84,4 +85,5 @@ function carryThroughHub(value: Instruction, loop: Loop, hub: Hub, dominators: B
   }));
   const moved = Builder.atStart(exit, value).phi(value.type, entries, `${value.name}.moved`);
   for (const use of uses) use.set(moved);
+  hubProbe.report?.({ kind: 'carried', value, phi: moved });
 }

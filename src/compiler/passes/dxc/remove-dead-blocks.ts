@@ -21,6 +21,15 @@ import type { Instruction } from '../../ir/instruction.ts';
 import { branchCondition } from '../../ir/terminators.ts';
 import type { FunctionPass, PassContext } from '../../pass/pass.ts';
 import { counted, nameOf } from '../../pass/wording.ts';
+import { Probe } from '../../support/probe.ts';
+
+export type RemovalEvent =
+  | { readonly kind: 'folded'; readonly block: Block; readonly target: Block }
+  | { readonly kind: 'erased'; readonly blocks: readonly Block[] }
+  | { readonly kind: 'idle-values'; readonly idle: readonly Instruction[] }
+  | { readonly kind: 'idle-region'; readonly block: Block; readonly join: Block };
+
+export const removalProbe = new Probe<RemovalEvent>();
 
 export const removeDeadBlocks: FunctionPass = {
   name: 'dxil-remove-dead-blocks',
@@ -48,8 +57,11 @@ function foldKnownBranches(fn: Func, context: PassContext): void {
     if (!target || block.terminator.attachment('dx.break.br')) continue;
     context.remark(`The ${block.terminator.opcode} in ${nameOf(block)} always goes to ${nameOf(target)}`, block);
     foldTerminator(block, target, values.constantOf(block.terminator.operand(0)));
+    removalProbe.report?.({ kind: 'folded', block, target });
   }
-  for (const block of eraseUnreachableBlocks(fn)) context.remark(`Removed ${nameOf(block)}, which never runs`, block);
+  const blocks = eraseUnreachableBlocks(fn);
+  for (const block of blocks) context.remark(`Removed ${nameOf(block)}, which never runs`, block);
+  removalProbe.report?.({ kind: 'erased', blocks });
 }
 
 /** Puts in the known constants, then keeps only what effects and branches depend on. */
@@ -67,6 +79,7 @@ function removeIdleValues(fn: Func, context: PassContext): void {
   const idle = all.filter((inst) => !needed.has(inst));
   for (const inst of idle) inst.replaceWith(undefConstant(inst.type));
   if (idle.length > 0) context.remark(`Removed ${counted(idle.length, 'value')} that no output depends on`, idle[0]);
+  removalProbe.report?.({ kind: 'idle-values', idle });
 }
 
 function storesToUnreadSlot(inst: Instruction): boolean {
@@ -92,6 +105,7 @@ function removeIdleRegions(fn: Func, context: PassContext): void {
     old.erase();
     eraseBlocks(region);
     context.remark(`Nothing happens between ${nameOf(block)} and ${nameOf(join)}, so the branch went`, block, join);
+    removalProbe.report?.({ kind: 'idle-region', block, join });
   }
 }
 

@@ -18,9 +18,28 @@ import { Flag } from '../../ir/opcodes.ts';
 import { addIncoming, type Phi } from '../../ir/phi.ts';
 import { homeAt, markAssigned } from '../../ir/source-variables.ts';
 import type { Use, Value } from '../../ir/value.ts';
+import { Probe } from '../../support/probe.ts';
 import { PromotedVariables } from './promote-debug-info.ts';
 
-type Slot = Instruction<'alloca'>;
+export type Slot = Instruction<'alloca'>;
+
+export type PromotionEvent =
+  | { readonly kind: 'start'; readonly slots: readonly Slot[] }
+  /** `reading` are the blocks that load the slot before they store to it. */
+  | { readonly kind: 'slot'; readonly slot: Slot; readonly storing: ReadonlySet<Block>; readonly reading: Block[] }
+  | { readonly kind: 'one-store'; readonly slot: Slot; readonly block: Block }
+  | { readonly kind: 'live'; readonly slot: Slot; readonly live: ReadonlySet<Block> }
+  | { readonly kind: 'frontier'; readonly slot: Slot; readonly joins: readonly Block[] }
+  | { readonly kind: 'phi'; readonly slot: Slot; readonly phi: Phi }
+  /** `log` holds the values that the current ones replaced, oldest first. */
+  | { readonly kind: 'renaming'; readonly current: ReadonlyMap<Slot, Value>; readonly log: readonly [Slot, Value][] }
+  | { readonly kind: 'edge'; readonly from: Block | undefined; readonly to: Block; readonly isFirst: boolean }
+  | { readonly kind: 'incoming'; readonly slot: Slot; readonly phi: Phi; readonly from: Block; readonly value: Value }
+  | { readonly kind: 'rewrote'; readonly slot: Slot; readonly inst: Instruction; readonly value: Value }
+  | { readonly kind: 'erased' }
+  | { readonly kind: 'redundant'; readonly phi: Instruction; readonly value: Value };
+
+export const promotionProbe = new Probe<PromotionEvent>();
 
 /** Whether the slot is only loaded and stored whole, and its address goes nowhere. */
 export function isPromotable(slot: Slot): boolean {
@@ -44,6 +63,7 @@ function isHint({ user }: Use): boolean {
 export function promoteAllocas(fn: Func, slots: readonly Slot[]): Map<Slot, Phi[]> {
   if (slots.length === 0) return new Map();
   for (const slot of slots) for (const use of slot.uses()) if (!isWholeAccess(use, slot)) dropHint(use);
+  promotionProbe.report?.({ kind: 'start', slots });
   const variables = new PromotedVariables(fn, slots);
   const phis = new Map(slots.map((slot) => [slot, placePhis(slot)]));
   rename(fn, phis, variables);
@@ -56,6 +76,7 @@ export function promoteAllocas(fn: Func, slots: readonly Slot[]): Map<Slot, Phi[
   for (const slot of slots) slot.erase();
   const placed = [...phis.values()].flat();
   for (const phi of placed) addUnreachableEdges(phi);
+  promotionProbe.report?.({ kind: 'erased' });
   removeRedundantPhis(fn, placed);
   return new Map([...phis].map(([slot, own]) => [slot, own.filter((phi) => phi.parent)]));
 }
@@ -85,15 +106,24 @@ function placePhis(slot: Slot): Phi[] {
     if (access.opcode === 'store') storing.add(access.block);
   }
   const reading = [...firstAccess].filter(([, access]) => access.opcode === 'load').map(([block]) => block);
+  promotionProbe.report?.({ kind: 'slot', slot, storing, reading });
   const dominators = dominatorTree(slot.function);
   const [onlyStoring] = storing;
-  if (storing.size === 1 && reading.every((block) => dominators.strictlyDominates(onlyStoring, block))) return [];
+  if (storing.size === 1 && reading.every((block) => dominators.strictlyDominates(onlyStoring, block))) {
+    promotionProbe.report?.({ kind: 'one-store', slot, block: onlyStoring });
+    return [];
+  }
 
   const live = reachableFrom(reading, (block) => block.predecessors().filter((source) => !storing.has(source)));
+  promotionProbe.report?.({ kind: 'live', slot, live });
   if (live.size === 0) return [];
-  return dominators
-    .iteratedFrontier(storing, (block) => live.has(block))
-    .map((block, version) => Builder.atStart(block, slot).phi(slot.data.allocatedType, [], `${slot.name}.${version}`));
+  const joins = dominators.iteratedFrontier(storing, (block) => live.has(block));
+  promotionProbe.report?.({ kind: 'frontier', slot, joins });
+  return joins.map((block, version) => {
+    const phi = Builder.atStart(block, slot).phi(slot.data.allocatedType, [], `${slot.name}.${version}`);
+    promotionProbe.report?.({ kind: 'phi', slot, phi });
+    return phi;
+  });
 }
 
 /** Walks every edge depth first. A log of assignments is unwound on the way back, so no state is copied. */
@@ -123,16 +153,21 @@ function rename(fn: Func, phis: ReadonlyMap<Slot, readonly Phi[]>, variables: Pr
       variables.noteStore(slot, inst);
       inst.erase();
     }
+    promotionProbe.report?.({ kind: 'rewrote', slot, inst, value: valueOf(slot) });
   }
 
+  promotionProbe.report?.({ kind: 'renaming', current, log });
   const visited = new Set<Block>();
   const edges: { from?: Block; to: Block; logLength: number }[] = [{ to: fn.entry, logLength: 0 }];
   for (let edge = edges.pop(); edge; edge = edges.pop()) {
     const { from, to } = edge;
     for (const [slot, value] of log.splice(edge.logLength).reverse()) current.set(slot, value);
+    promotionProbe.report?.({ kind: 'edge', from, to, isFirst: !visited.has(to) });
     for (const phi of to.phis()) {
       const slot = slotOfPhi.get(phi);
-      if (slot && from) addIncoming(phi, valueOf(slot), from);
+      if (!slot || !from) continue;
+      addIncoming(phi, valueOf(slot), from);
+      promotionProbe.report?.({ kind: 'incoming', slot, phi, from, value: valueOf(slot) });
     }
     if (visited.has(to)) continue;
     visited.add(to);
@@ -159,5 +194,6 @@ function removeRedundantPhis(fn: Func, phis: readonly Instruction[]): void {
     if (!value) continue;
     for (const user of phi.users()) if (ours.has(user)) pending.add(user);
     phi.replaceWith(value);
+    promotionProbe.report?.({ kind: 'redundant', phi, value });
   }
 }

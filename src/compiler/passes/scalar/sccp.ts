@@ -20,6 +20,7 @@ import { branchCondition, targetFor } from '../../ir/terminators.ts';
 import type { Value } from '../../ir/value.ts';
 import type { FunctionPass, PassContext } from '../../pass/pass.ts';
 import { describe } from '../../pass/wording.ts';
+import { Probe } from '../../support/probe.ts';
 
 export const sccp: FunctionPass = {
   name: 'sccp',
@@ -34,16 +35,28 @@ export const sccp: FunctionPass = {
 };
 
 /** A value's state only ever moves from `unseen` through one constant to `varying`. */
-type State = 'unseen' | Constant | 'varying';
+export type State = 'unseen' | Constant | 'varying';
+
+export type SccpEvent =
+  | { readonly kind: 'entered'; readonly from: Block; readonly block: Block; readonly solver: Solver }
+  | { readonly kind: 'lowered'; readonly inst: Instruction; readonly solver: Solver }
+  | { readonly kind: 'solved'; readonly solver: Solver }
+  | { readonly kind: 'replaced'; readonly inst: Instruction; readonly constant: Constant }
+  | { readonly kind: 'folded'; readonly block: Block; readonly target: Block }
+  | { readonly kind: 'erased'; readonly blocks: readonly Block[] };
+
+export const sccpProbe = new Probe<SccpEvent>();
 
 function propagateConstants(fn: Func, context: PassContext): void {
   const solver = new Solver(fn);
+  sccpProbe.report?.({ kind: 'solved', solver });
   for (const inst of fn.instructions()) {
     const state = solver.stateOf(inst);
     if (typeof state === 'string' || (inst.is('call') && inst.data.tail === 'musttail')) continue;
     context.remark(`Replaced ${describe(inst)} with ${describe(state)}, its value on every path that can run`, inst);
     inst.replaceAllUsesWith(state);
     if (isTriviallyDead(inst)) inst.erase();
+    sccpProbe.report?.({ kind: 'replaced', inst, constant: state });
   }
   const convergence = new ConvergentCycles();
   for (const block of fn.blocks) {
@@ -59,15 +72,18 @@ function propagateConstants(fn: Func, context: PassContext): void {
     }
     context.remark(`The branch in ${describe(block)} always goes to ${describe(target)}`, block.terminator);
     foldTerminator(block, target);
+    sccpProbe.report?.({ kind: 'folded', block, target });
   }
-  for (const block of eraseUnreachableBlocks(fn)) context.remark(`Deleted ${describe(block)}, which never runs`, block);
+  const blocks = eraseUnreachableBlocks(fn);
+  for (const block of blocks) context.remark(`Deleted ${describe(block)}, which never runs`, block);
+  sccpProbe.report?.({ kind: 'erased', blocks });
 }
 
-class Solver {
+export class Solver {
   private readonly states = new Map<Value, State>();
   /** For each block that can run, the predecessors from which it can be entered. */
-  private readonly enteredFrom = new Map<Block, Set<Block>>();
-  private readonly pending = new Set<Instruction>();
+  readonly enteredFrom = new Map<Block, Set<Block>>();
+  readonly pending = new Set<Instruction>();
 
   constructor(fn: Func) {
     this.enter(fn.entry, fn.entry);
@@ -90,6 +106,7 @@ class Solver {
     if (known?.has(from)) return;
     this.enteredFrom.set(block, (known ?? new Set<Block>()).add(from));
     for (const inst of known ? block.phis() : block.instructions) this.pending.add(inst);
+    sccpProbe.report?.({ kind: 'entered', from, block, solver: this });
   }
 
   private lower(inst: Instruction, state: State): void {
@@ -97,6 +114,7 @@ class Solver {
     if (old === state || state === 'unseen') return;
     this.states.set(inst, old === 'unseen' ? state : 'varying');
     for (const user of inst.users()) this.pending.add(user);
+    sccpProbe.report?.({ kind: 'lowered', inst, solver: this });
   }
 
   private possibleSuccessors(terminator: Instruction): Block[] {

@@ -12,7 +12,7 @@ import type { Use, Value } from '../../../ir/value.ts';
 import { defined } from '../../../support/assert.ts';
 import { exitingBlocks, nodesOf, type RegionNode } from './nodes.ts';
 import type { Predicates } from './predicates.ts';
-import type { Wiring } from './wiring.ts';
+import { structureProbe, type Wiring } from './wiring.ts';
 
 export function commonDominator(dominators: BlockDominators, blocks: readonly Block[]): Block {
   return blocks.reduce((a, b) => defined(dominators.nearestCommonDominator(a, b), 'a common dominator'));
@@ -20,8 +20,14 @@ export function commonDominator(dominators: BlockDominators, blocks: readonly Bl
 
 /** A lane that ran none of a node's predecessors skips it, and one that ran none of a loop's latches leaves it. */
 export function fillConditions({ guards, latches }: Wiring): void {
-  for (const { branch, step } of guards) fillCondition(branch, step.enter, FALSE, branch.block);
-  for (const { branch, step } of latches) fillCondition(branch, step.leaveLoop, TRUE, step.node.entry);
+  for (const { branch, step } of guards) {
+    fillCondition(branch, step.enter, FALSE, branch.block);
+    structureProbe.report?.({ kind: 'condition', branch, step, isLatch: false });
+  }
+  for (const { branch, step } of latches) {
+    fillCondition(branch, step.leaveLoop, TRUE, step.node.entry);
+    structureProbe.report?.({ kind: 'condition', branch, step, isLatch: true });
+  }
 }
 
 /** The condition is `otherwise` before any of `predicates` is known, and again after `reset`. */

@@ -12,6 +12,7 @@ import { poisonConstant, TRUE } from '../../../ir/constants.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { I1 } from '../../../ir/types.ts';
 import { defined } from '../../../support/assert.ts';
+import { Probe } from '../../../support/probe.ts';
 import { blockNode, type RegionNode } from './nodes.ts';
 import type { Step } from './predicates.ts';
 
@@ -43,6 +44,19 @@ interface OpenLoop {
   readonly header: Step;
   readonly loopEnd: number;
 }
+
+export type StructureEvent =
+  | { readonly kind: 'region'; readonly steps: readonly Step[]; readonly exit: Block }
+  /** `step` now follows `from`: always, or under a guard that can skip to `join`. */
+  | { readonly kind: 'placed'; readonly step: Step; readonly from: RegionNode; readonly join?: Block }
+  | { readonly kind: 'loop-opened'; readonly header: Step }
+  | { readonly kind: 'guard-closed'; readonly from: RegionNode; readonly join: Block }
+  | { readonly kind: 'loop-closed'; readonly header: Step; readonly latch: Block; readonly next: Block }
+  | { readonly kind: 'left'; readonly from: RegionNode; readonly exit: Block }
+  | { readonly kind: 'condition'; readonly branch: Instruction; readonly step: Step; readonly isLatch: boolean }
+  | { readonly kind: 'values-carried' };
+
+export const structureProbe = new Probe<StructureEvent>();
 
 /** `ownsExit` says that no edge from outside the region goes to `exit`, so that it can serve as the last join. */
 export function wireNodes(steps: readonly Step[], exit: Block, ownsExit: boolean): Wiring {
@@ -80,7 +94,10 @@ class Wirer {
         else this.closeLoop(top);
       }
     }
-    if (this.tail.entry !== this.exit) this.continueTo(this.exit);
+    if (this.tail.entry !== this.exit) {
+      this.continueTo(this.exit);
+      structureProbe.report?.({ kind: 'left', from: this.tail, exit: this.exit });
+    }
     return this.result;
   }
 
@@ -88,12 +105,13 @@ class Wirer {
     const { node, leaveLoop } = step;
     const position = this.placed++;
     if (position > 0) {
-      if (this.isAlwaysEntered(step)) this.continueTo(node.entry);
+      if (this.isAlwaysEntered(step)) this.follow(step);
       else this.openGuard(step, position);
     }
     if (leaveLoop.size > 0) {
       const loopEnd = this.positionsOf(leaveLoop.keys()).reduce((a, b) => Math.max(a, b));
       this.open.push({ kind: 'loop', header: step, loopEnd });
+      structureProbe.report?.({ kind: 'loop-opened', header: step });
     }
     this.tail = node;
     this.certain.push(node);
@@ -115,15 +133,22 @@ class Wirer {
     return false;
   }
 
+  private follow(step: Step): void {
+    this.continueTo(step.node.entry);
+    structureProbe.report?.({ kind: 'placed', step, from: this.tail });
+  }
+
   private openGuard(step: Step, start: number): void {
     const from = this.branchingTail();
     const join = this.nextJoin();
     this.result.guards.push({ branch: this.branch(from, step.node.entry, join), step });
     this.open.push({ kind: 'guard', start, join, loopEnd: this.open.at(-1)?.loopEnd ?? this.steps.length - 1 });
+    structureProbe.report?.({ kind: 'placed', step, from: this.tail, join });
   }
 
   private closeGuard({ start, join }: Guard): void {
     this.continueTo(join);
+    structureProbe.report?.({ kind: 'guard-closed', from: this.tail, join });
     this.tail = blockNode(join);
     while (this.positionOf(this.certain[this.certain.length - 1]) >= start) {
       this.isCertain.delete(defined(this.certain.pop(), 'a guarded node'));
@@ -135,6 +160,7 @@ class Wirer {
     const next = this.nextJoin();
     this.result.latches.push({ branch: this.branch(latch, next, header.node.entry), step: header });
     this.tail = blockNode(next);
+    structureProbe.report?.({ kind: 'loop-closed', header, latch, next });
   }
 
   /** A block at the tail that can take a conditional branch. A nested region has none to spare. */

@@ -10,6 +10,7 @@
 import type { MachinePass, Options, PassContext } from '../../../pass/pass.ts';
 import { assert, defined } from '../../../support/assert.ts';
 import { InputError } from '../../../support/diagnostics.ts';
+import { Probe } from '../../../support/probe.ts';
 import { vgprBudget } from '../isa/occupancy.ts';
 import type { Bank } from '../isa/opcode.ts';
 import { physicalRegister, VCC_INDEX, VGPR_COUNT, type Register } from '../isa/registers.ts';
@@ -22,7 +23,7 @@ import { loopsOf } from '../mir/loops.ts';
 import type { MachineModule } from '../mir/module.ts';
 import { physicalTuple, vccOf } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
-import { buildLiveRanges, type ClobberList } from './build-ranges.ts';
+import { buildLiveRanges, type ClobberList, type LiveRanges } from './build-ranges.ts';
 import { findCandidates } from './candidates.ts';
 import { CAP_FLAGS, requestedCaps } from './caps.ts';
 import { findAssignmentError, type Assignment } from './check.ts';
@@ -32,6 +33,13 @@ import { placeGroups, type Placement } from './place.ts';
 import { recordAllocation } from './pressure.ts';
 import { renameRegisters } from './rename.ts';
 import { Spiller } from './spill.ts';
+
+/** Told of each round's best placements, before anything is spilled or renamed. */
+export const allocationProbe = new Probe<{
+  readonly fn: MachineFunction;
+  readonly live: LiveRanges;
+  readonly placements: Record<Bank, Placement>;
+}>();
 
 export const allocateRegisters: MachinePass = machinePass({
   name: 'amdgpu-regalloc',
@@ -83,6 +91,7 @@ function assignOrSpill(fn: MachineFunction, clobbersOf: ClobberList, options: Op
       });
     const sgprs = place('sgpr', Math.min(caps.sgpr, fn.subtarget.addressableSgprs));
     const vgprs = place('vgpr', Math.min(caps.vgpr, vgprLimit) - frame.laneVgprCount(sgprs.count));
+    allocationProbe.report?.({ fn, live, placements: { sgpr: sgprs, vgpr: vgprs } });
     const failed = [...sgprs.failed, ...vgprs.failed].map(({ group }) => group);
     if (failed.length === 0) {
       const assignment = assignmentFrom(groups, { sgpr: sgprs, vgpr: vgprs });

@@ -1,4 +1,5 @@
 /** Finds physical registers for the groups of one bank, without changing the code. */
+import { Probe } from '../../../support/probe.ts';
 import type { Bank } from '../isa/opcode.ts';
 import { physicalRegister, VCC_INDEX, type Register } from '../isa/registers.ts';
 import type { LiveRanges } from './build-ranges.ts';
@@ -28,6 +29,15 @@ export interface Placement {
   /** The groups for which there was no room. */
   readonly failed: readonly Candidate[];
 }
+
+/** `bases` tells which attempt this is part of. `base` is undefined if there was no room. */
+export const placementProbe = new Probe<{
+  readonly bases: Placement['bases'];
+  readonly problem: Problem;
+  readonly candidate: Candidate;
+  readonly base: number | undefined;
+  readonly isPreferred: boolean;
+}>();
 
 type Order = (a: Candidate, b: Candidate) => number;
 
@@ -90,9 +100,11 @@ function placeInOrder(problem: Problem, candidates: readonly Candidate[], floor:
   const file = new RegisterFile(problem);
   const failed: Candidate[] = [];
   for (const candidate of candidates) {
-    const base = file.preferredBase(candidate, floor) ?? file.lowestBase(candidate.group);
+    const preferred = file.preferredBase(candidate, floor);
+    const base = preferred ?? file.lowestBase(candidate.group);
     if (base === undefined) failed.push(candidate);
     else file.occupy(candidate.group, base);
+    placementProbe.report?.({ bases: file.bases, problem, candidate, base, isPreferred: preferred !== undefined });
   }
   return { bases: file.bases, count: file.count, failed };
 }
