@@ -11,6 +11,7 @@ import {
 import { findAmong, searchAmong } from './frontends/find-among.ts';
 import type { SourceInput } from './frontends/frontend.ts';
 import { languageOf, loadFrontend } from './frontends/index.ts';
+import { isSketchLanguage } from './frontends/recognise-sketch.ts';
 
 export class EditorSource {
   private latest:
@@ -55,6 +56,8 @@ function inputOf(source: Source): SourceInput {
     findFile: findAmong([...files, { path: name ?? UNNAMED_SOURCE, text }]),
     searchFile: searchAmong(files),
   };
-  // IR that was pasted over a shader has no use for what is left of that.
-  return languageOf(input) === 'ir' ? { text } : input;
+  // IR or a sketch that was pasted over a shader has no use for what is left of that.
+  const language = languageOf(input);
+  if (language === 'ir') return { text };
+  return isSketchLanguage(language) ? { text, name: input.name } : input;
 }

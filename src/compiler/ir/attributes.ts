@@ -23,6 +23,9 @@ export interface AttributeList {
 
 export const NO_ATTRIBUTES: AttributeList = { function: [], result: [], parameters: [] };
 
+/** On an argument, what a made-up launch passes: this number, or for a pointer a buffer of this many zeros. */
+export const MADE_UP = 'made-up';
+
 export function findAttribute(set: AttributeSet | undefined, name: string): Attribute | undefined {
   return set?.find((attribute) => attribute.name === name);
 }

@@ -4,12 +4,14 @@ import { guessLanguage } from '../paste/foreign.ts';
 import { containsIr } from '../paste/wrappers.ts';
 import type { Frontend, SourceInput } from './frontend.ts';
 import { irFrontend } from './ir.ts';
+import { sketchLanguageOf, type SketchLanguage } from './recognise-sketch.ts';
 
-export type Language = 'ir' | 'hlsl';
+export type Language = 'ir' | 'hlsl' | SketchLanguage;
 
 const LOADERS: Readonly<Record<Language, () => Promise<Frontend>>> = {
   ir: async () => irFrontend,
   hlsl: async () => (await import('./hlsl.ts')).hlslFrontend,
+  edges: async () => (await import('./edge-list.ts')).edgeListFrontend,
 };
 
 const HLSL_ENDING = /\.(hlsli?|fxh?|us[fh]|[vp]sh)$/i;
@@ -17,6 +19,8 @@ const HLSL_ENDING = /\.(hlsli?|fxh?|us[fh]|[vp]sh)$/i;
 /** By its text where that is plain, and then by its name and flags. What nobody claims is IR, whose reader says what it is. */
 export function languageOf({ text, name = '', flags = [] }: SourceInput): Language {
   if (containsIr(text)) return 'ir';
+  const sketch = sketchLanguageOf(text, name);
+  if (sketch) return sketch;
   const isNamed = HLSL_ENDING.test(name) || flags.some((flag) => /^[-/][TE]/.test(flag));
   return isNamed || ['HLSL', 'C-like code'].includes(guessLanguage(text) ?? '') ? 'hlsl' : 'ir';
 }

@@ -1,10 +1,10 @@
 /** Makes up a launch from a function's signature or a shader's resources, so that pasted code runs with one click. */
 import { flatWorkgroupSizes, requiredWorkgroupSize } from '../../compiler/analysis/workgroup-size.ts';
 import { asGep, memoryAccess } from '../../compiler/ir/addressing.ts';
-import { hasAttribute } from '../../compiler/ir/attributes.ts';
+import { findAttribute, hasAttribute, MADE_UP } from '../../compiler/ir/attributes.ts';
 import { calledFunction } from '../../compiler/ir/calls.ts';
 import type { Argument, Func } from '../../compiler/ir/function.ts';
-import { I32, I8, scalarOf, type Type } from '../../compiler/ir/types.ts';
+import { I1, I32, I8, scalarOf, type Type } from '../../compiler/ir/types.ts';
 import type { Value } from '../../compiler/ir/value.ts';
 import { reachableFrom } from '../../compiler/graph/orders.ts';
 import { InputError } from '../../compiler/support/diagnostics.ts';
@@ -135,6 +135,10 @@ function makeArgument(argument: Argument, lanes: number, scale: Scale, random: R
   const valueType = referencedType(argument) ?? argument.type;
   if (valueType.kind === 'pointer' && valueType.addressSpace === LOCAL)
     return { localBytes: Math.min(65536, 16 * scale.bufferLength) };
+  const stated = Number(/^\d{1,5}$/.exec(findAttribute(argument.attributes, MADE_UP)?.value ?? '')?.[0]);
+  if (stated > 0 && valueType.kind === 'pointer') return { type: 'i32', buffer: Array<Element>(stated).fill(0) };
+  if (stated >= 0 && (valueType === I32 || (valueType === I1 && stated < 2)))
+    return { type: elementTypeFor(valueType, layout), value: stated };
   if (valueType.kind === 'pointer' || isBufferDescriptor(argument)) {
     const type = elementTypeFor(accessedType(argument), layout);
     return { type, buffer: list(type, scale.bufferLength, 1, scale.largestElement) };
