@@ -109,7 +109,9 @@ function build(shape: Shape): Func {
     const builder = Builder.atEnd(blocks[index], at(span));
     if (node.index >= 0) countVisit(builder, column, node);
     const targets: Block[] = cycles.cfg.successors[index].map((to) => blocks[to]);
-    if (targets.length < 2) return void (targets.length === 0 ? builder.ret() : builder.br(targets[0]));
+    if (targets.length === 0) builder.ret();
+    if (targets.length === 1) builder.br(targets[0]);
+    if (targets.length < 2) return;
     const cycle = cycles.innermost(index);
     const remedy = remedies.get(index);
     let round = cycle && remedy !== 'no-count' ? counters.countIn(index, cycle) : undefined;

@@ -18,6 +18,8 @@ interface BlockShapeProps extends Partial<Annotation> {
   /** From far away the code is unreadable, so the name takes its place. */
   readonly distant: boolean;
   readonly highlight: (line: Selectable) => Highlight;
+  /** Whether it or one of its lines is selected. */
+  readonly holdsSelection?: boolean;
   /** Of a very tall block, only the lines between these heights are drawn. */
   readonly top?: number;
   readonly bottom?: number;
@@ -28,6 +30,7 @@ export const BlockShape = memo(function BlockShape({
   block,
   distant,
   highlight,
+  holdsSelection,
   top = -Infinity,
   bottom = Infinity,
   onReveal,
@@ -50,7 +53,7 @@ export const BlockShape = memo(function BlockShape({
       data-change={change}
       data-tone={tone}
       data-distant={distant}
-      data-highlight={holdsHighlight ? 'selected' : highlight(block)}
+      data-highlight={holdsSelection || holdsHighlight ? 'selected' : highlight(block)}
       style={translated(box)}
       onClick={() => toggleSelection(block)}
       onDoubleClick={() => block.structure?.cycle?.header === block.id && toggleFold(block.id)}

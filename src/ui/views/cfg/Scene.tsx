@@ -64,6 +64,7 @@ export function Scene({ drawing: { blocks }, selected, window, distant, onReveal
             block={block}
             distant={distant}
             highlight={highlight}
+            holdsSelection={block === selected}
             onReveal={onReveal}
             {...(window &&
               block.lines.length > CULLED_FROM_LINES && { top: window.y, bottom: window.y + window.height })}
