@@ -65,6 +65,8 @@ export function benchHlsl(): void {
     theirs
       ? `${(ours / theirs).toFixed(2)} (${ours.toFixed(1)} ms / ${theirs.toFixed(1)} ms)`
       : `${ours.toFixed(1)} ms; set DXC to compare`;
+  // V8 goes on optimising the compiler through its first few hundred shaders.
+  printRow('Median real shader to DXIL, first rounds / dxc', spell(medianTime(shaders, toContainer)), 'none');
   printRow('Median real shader to DXIL, warm / dxc', spell(medianTime(shaders, toContainer)), '1');
   printRow('The same with every snapshot', spell(medianTime(shaders, toSteps)), '1');
 }

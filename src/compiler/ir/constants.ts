@@ -111,7 +111,8 @@ export type Constant =
   IntConstant | FloatConstant | SimpleConstant | AggregateConstant | ConstantExpression | BlockAddress | Global;
 
 export function isConstant(value: Value): value is Constant {
-  return 'key' in value;
+  // Asking an instruction for a field that it lacks searches all its prototypes.
+  return value.kind !== 'instruction' && 'key' in value;
 }
 
 /** Wraps `value` to the type's width. For a vector type it gives a splat. */
@@ -136,8 +137,11 @@ export function boolConstant(value: boolean): IntConstant {
   return value ? TRUE : FALSE;
 }
 
+/** Indices, components and opcodes, which passes ask for all the time. */
+const SMALL_I32 = Array.from({ length: 256 }, (_, value) => intConstant(I32, value));
+
 export function i32Constant(value: bigint | number): IntConstant {
-  return intConstant(I32, value);
+  return SMALL_I32[Number(value)] ?? intConstant(I32, value);
 }
 
 export function i64Constant(value: bigint | number): IntConstant {

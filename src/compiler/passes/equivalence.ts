@@ -1,12 +1,11 @@
 // When do two instructions compute the same value? Shared by `early-cse`, `gvn` and `simplifycfg`.
 
 import { operatorOf, mirrorOf } from '../analysis/rewrite/vocabulary.ts';
-import type { AttributeSet } from '../ir/attributes.ts';
+import type { AttributeList } from '../ir/attributes.ts';
 import { isDebugCall } from '../ir/calls.ts';
 import { isConstant } from '../ir/constants.ts';
 import { canDuplicate, isConvergent, mayWriteMemory } from '../ir/effects.ts';
 import type { Instruction } from '../ir/instruction.ts';
-import { OPCODES } from '../ir/opcodes.ts';
 import { incomingEntries } from '../ir/phi.ts';
 import type { Value } from '../ir/value.ts';
 
@@ -31,7 +30,9 @@ export function expressionKey(inst: Instruction): string | undefined {
 }
 
 function isShareable(inst: Instruction): boolean {
-  if (inst.type.kind === 'void' || ['terminator', 'memory', 'pad'].includes(OPCODES[inst.opcode])) return false;
+  const { type, opcodeClass } = inst;
+  if (type.kind === 'void' || opcodeClass === 'terminator' || opcodeClass === 'memory' || opcodeClass === 'pad')
+    return false;
   if (!inst.is('call')) return true;
   if (inst.data.bundles?.length || inst.data.tail === 'musttail' || isDebugCall(inst) || !canDuplicate(inst))
     return false;
@@ -40,17 +41,22 @@ function isShareable(inst: Instruction): boolean {
 }
 
 function identify(value: Value): string {
+  if (value.kind === 'instruction') return `v${value.id}`;
   if (isConstant(value)) return `c${value.key}`;
   return 'id' in value ? `v${value.id}` : value.kind;
 }
 
 function detailsOf(inst: Instruction): string | number {
-  const spell = (set: AttributeSet): string => set.map(({ name, value = '' }) => name + value).join();
-  if (inst.is('call')) return [inst.data.attributes.result, ...inst.data.attributes.parameters].map(spell).join(';');
+  if (inst.is('call')) return spellAttributes(inst.data.attributes);
   if (inst.is('getelementptr')) return inst.data.sourceType.key;
   if (inst.is('fcmp')) return inst.data.predicate;
   if (inst.is('shufflevector')) return inst.data.mask.join();
   return inst.is('extractvalue') || inst.is('insertvalue') ? inst.data.indices.join() : '';
+}
+
+function spellAttributes({ result, parameters }: AttributeList): string {
+  if (result.length === 0 && parameters.length === 0) return '';
+  return [result, ...parameters].map((set) => set.map(({ name, value = '' }) => name + value).join()).join(';');
 }
 
 /** Metadata that makes a result poison when it is untrue, or lets it be less exact. */

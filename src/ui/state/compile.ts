@@ -98,7 +98,7 @@ function hasSameOptions(a: Workspace, b: Workspace): boolean {
 function typingPause(workspace: Workspace): number {
   const included = new Set(useSession.getState().shader?.includedFiles);
   const files = workspace.files.filter(({ path }) => included.has(path));
-  return Math.min(20 + sourceLength({ ...workspace, files }) / 500, 600);
+  return Math.min(sourceLength({ ...workspace, files }) / 500, 600);
 }
 
 async function compile(): Promise<void> {

@@ -16,10 +16,19 @@ export interface Rewrite {
 /** Lets the caller turn down a replacement that is right but unwanted. */
 export type Judge = (replacement: Draft, match: Match) => boolean;
 
+/** Most rules fail at a glance at the operands, which costs far less than an attempt to match. */
+interface Candidate {
+  readonly rule: Rule;
+  /** What its pattern asks to find among the operands: operators, or `CONSTANT`. */
+  readonly needs: readonly string[];
+}
+
+const CONSTANT = 'a constant';
+
 /** A table of rules, tried in order. It is parsed when first used. */
 export class RuleSet {
   private readonly table: readonly string[];
-  private byOperator: Map<string, Rule[]> | undefined;
+  private byOperator: Map<string, Candidate[]> | undefined;
 
   constructor(table: readonly string[]) {
     this.table = table;
@@ -27,9 +36,13 @@ export class RuleSet {
 
   find(inst: Instruction, isWanted?: Judge): Rewrite | undefined {
     this.byOperator ??= indexByOperator(parseRules(this.table));
-    const match: Match = { bindings: new Map(), matched: [] };
-    for (const rule of this.byOperator.get(operatorOf(inst)) ?? []) {
-      const replacement = applyRule(rule, inst, match, isWanted);
+    const candidates = this.byOperator.get(operatorOf(inst));
+    if (!candidates) return undefined;
+    const present = operandSorts(inst);
+    let match: Match | undefined;
+    for (const { rule, needs } of candidates) {
+      if (!hasAll(present, needs)) continue;
+      const replacement = applyRule(rule, inst, (match ??= { bindings: new Map(), matched: [] }), isWanted);
       if (replacement) return { rule, replacement };
     }
     return undefined;
@@ -57,12 +70,33 @@ function keepsFlushing(inst: Instruction, replacement: Draft): boolean {
   return keepsSigns && replacement.kind === 'new' && flushesSubnormals(replacement);
 }
 
-function indexByOperator(rules: readonly Rule[]): Map<string, Rule[]> {
-  const index = new Map<string, Rule[]>();
+function operandSorts({ operandUses, opcode }: Instruction): string[] {
+  const sorts: string[] = [];
+  for (let at = opcode === 'call' ? 1 : 0; at < operandUses.length; at++) {
+    const { value } = operandUses[at];
+    if (value.kind === 'instruction') {
+      const operator = operatorOf(value);
+      sorts.push(operator, mirrorOf(operator) ?? operator);
+    } else if (isConstant(value)) sorts.push(CONSTANT);
+  }
+  return sorts;
+}
+
+function hasAll(present: readonly string[], needs: readonly string[]): boolean {
+  for (const need of needs) if (!present.includes(need)) return false;
+  return true;
+}
+
+function indexByOperator(rules: readonly Rule[]): Map<string, Candidate[]> {
+  const index = new Map<string, Candidate[]>();
   for (const rule of rules) {
-    const { operator } = rule.pattern;
+    const { operator, operands } = rule.pattern;
+    const needs = operands.flatMap((term) => {
+      if (term.kind === 'application') return [term.operator];
+      return term.kind === 'literal' || term.isConstant ? [CONSTANT] : [];
+    });
     for (const key of new Set([operator, mirrorOf(operator) ?? operator]))
-      index.set(key, [...(index.get(key) ?? []), rule]);
+      index.set(key, [...(index.get(key) ?? []), { rule, needs }]);
   }
   return index;
 }

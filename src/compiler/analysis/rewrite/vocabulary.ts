@@ -21,17 +21,27 @@ import { fitsUnsigned, signBit } from '../../support/integer.ts';
 import { haveNoCommonBits, isKnownNonNegative, knownBits, maxUnsigned, signBits } from '../known-bits.ts';
 import { isWellDefined } from '../well-defined.ts';
 
-const COMMUTATIVE_INTRINSICS = new Set(['smin', 'smax', 'umin', 'umax', 'minnum', 'maxnum']);
+const COMMUTATIVE_INTRINSICS = ['smin', 'smax', 'umin', 'umax', 'minnum', 'maxnum'];
 /** Their second operand is one `i1`, whatever the type of the first. */
 export const TAKES_POISON_SWITCH = new Set(['abs', 'ctlz', 'cttz']);
 
 export function operatorOf(inst: Instruction): string {
   if (inst.is('icmp')) return inst.data.predicate;
   if (inst.opcode !== 'call') return inst.opcode;
-  const name = intrinsicName(inst) ?? '';
-  const short = name.slice('llvm.'.length);
-  // `llvm.trunc` rounds a float, and must not pass for the cast.
-  return isOpcode(short) || isComparison(short) ? name : short;
+  const name = intrinsicName(inst);
+  return name === undefined ? '' : intrinsicOperator(name);
+}
+
+const intrinsicOperators = new Map<string, string>();
+
+function intrinsicOperator(name: string): string {
+  let operator = intrinsicOperators.get(name);
+  if (operator === undefined) {
+    const short = name.slice('llvm.'.length);
+    // `llvm.trunc` rounds a float, and must not pass for the cast.
+    intrinsicOperators.set(name, (operator = isOpcode(short) || isComparison(short) ? name : short));
+  }
+  return operator;
 }
 
 export function isComparison(operator: string): operator is IntPredicate {
@@ -47,10 +57,15 @@ export function isCast(operator: string): boolean {
   return operator === 'zcast' || operator === 'scast' || (isOpcode(operator) && OPCODES[operator] === 'cast');
 }
 
+const COMMUTATIVE = [...COMMUTATIVE_INTRINSICS, ...Object.keys(OPCODES).filter(isOpcode).filter(isCommutative)];
+const MIRRORS = new Map<string, string>([
+  ...COMMUTATIVE.map((operator) => [operator, operator] as const),
+  ...INT_PREDICATES.map((predicate) => [predicate, swappedIntPredicate(predicate)] as const),
+]);
+
 /** The operator that gives the same result with its two operands exchanged. */
 export function mirrorOf(operator: string): string | undefined {
-  if (isComparison(operator)) return swappedIntPredicate(operator);
-  return COMMUTATIVE_INTRINSICS.has(operator) || isCommutative(operator as Opcode) ? operator : undefined;
+  return MIRRORS.get(operator);
 }
 
 export function widthOf(type: Type): number {

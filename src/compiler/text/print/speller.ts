@@ -25,6 +25,7 @@ export class Speller {
   readonly structs = new Set<StructType>();
   /** Of the function being printed. */
   private localNumbers: ReadonlyMap<Local, number> = new Map();
+  private readonly locals = new Map<Local, string>();
   private readonly types = new Map<Type, string>();
   private readonly constants = new Map<Constant, string>();
   private readonly groups = new Map<AttributeSet, string>();
@@ -40,6 +41,7 @@ export class Speller {
 
   enter(fn: Func): void {
     this.localNumbers = localNumbers(fn);
+    this.locals.clear();
   }
 
   string(bytes: string): string {
@@ -72,8 +74,13 @@ export class Speller {
   }
 
   local(local: Local): string {
-    const { name } = local;
-    return `%${name === '' ? (this.localNumbers.get(local) ?? DETACHED) : this.name(name)}`;
+    let text = this.locals.get(local);
+    if (text === undefined) {
+      const { name } = local;
+      text = `%${name === '' ? (this.localNumbers.get(local) ?? DETACHED) : this.name(name)}`;
+      this.locals.set(local, text);
+    }
+    return text;
   }
 
   value(value: Value): string {

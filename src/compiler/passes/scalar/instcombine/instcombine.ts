@@ -46,6 +46,12 @@ const COMBINERS: readonly Combiner[] = [
   ...MEMORY_COMBINERS,
   ...VECTOR_COMBINERS,
 ];
+const COMBINERS_BY_OPCODE = new Map(
+  COMBINERS.flatMap(({ opcodes }) => opcodes).map((opcode) => [
+    opcode,
+    COMBINERS.filter(({ opcodes }) => opcodes.includes(opcode)),
+  ]),
+);
 
 /** Should two rules ever undo each other, the pass still ends, with correct code. */
 const MAX_CHANGES_PER_INSTRUCTION = 20;
@@ -90,8 +96,8 @@ class Combination {
     }
 
     const operands = inst.operands();
-    for (const { opcodes, effect, apply } of COMBINERS) {
-      const result = opcodes.includes(inst.opcode) ? apply(inst, Builder.before(inst)) : undefined;
+    for (const { effect, apply } of COMBINERS_BY_OPCODE.get(inst.opcode) ?? []) {
+      const result = apply(inst, Builder.before(inst));
       if (!result) continue;
       for (const operand of operands) this.revisit(operand);
       return this.replace(inst, result, `Rewrote ${describe(inst)}: ${effect}`);
