@@ -11,9 +11,10 @@ import { bindBuffers, type BoundBuffer, type Doubt, type RunOptions } from '../l
 import type { Probe } from '../launch/run.ts';
 import type { Grid } from '../launch/runtime-data.ts';
 import type { TraceRecorder } from '../launch/trace.ts';
+import { LaunchTextures } from '../texture/launch-textures.ts';
 import { AddressSpaces } from './address-spaces.ts';
 import { needsSquareQuads } from './dxil/shader-launch.ts';
-import { Views } from './dxil/views.ts';
+import { Views, type ResourceWatch } from './dxil/views.ts';
 import { Globals } from './globals.ts';
 import type { Latitude } from './latitude.ts';
 import { shaderForm } from '../../compiler/targets/dxil/description.ts';
@@ -22,6 +23,7 @@ import { MemoryWatch } from './promises/memory-watch.ts';
 export interface InterpretOptions extends RunOptions {
   /** Makes other choices than the usual ones wherever the IR leaves a choice. */
   readonly latitude?: Latitude;
+  readonly resourceWatch?: ResourceWatch;
 }
 
 export interface WaveGrid extends Grid {
@@ -44,6 +46,7 @@ export class Dispatch implements Grid {
   readonly globals: Globals;
   /** The launch's buffers, by argument index or binding. */
   readonly buffers: Map<string, BoundBuffer>;
+  readonly textures: LaunchTextures;
   /** Whether the code is for Direct3D, in whatever form. */
   readonly isDirect3d: boolean;
   readonly shader: Shader | undefined;
@@ -84,6 +87,7 @@ export class Dispatch implements Grid {
     this.spaces = new AddressSpaces(this.layout);
     this.globals = new Globals(this.spaces, this.layout, this.dynamicLdsBytes, (region) => this.trace?.store(region));
     this.buffers = bindBuffers(launch, this.spaces.global);
+    this.textures = new LaunchTextures(launch, this.buffers, this.spaces.global);
     this.isDirect3d = shaderForm(module) !== undefined;
     // DXIL's operations flush for themselves.
     this.subnormals = this.isDirect3d ? SUBNORMALS_KEPT : inheriting(subnormalModes(entry), SUBNORMALS_KEPT);
@@ -91,7 +95,7 @@ export class Dispatch implements Grid {
     const mayRace = volume(grid.workgroups) > 1 || volume(grid.workgroupSize) > grid.waveSize;
     this.watch = this.isDirect3d || launch.shader ? undefined : new MemoryWatch(mayRace);
     this.declared = launch.shader?.resources ?? readResources(module);
-    this.views = new Views(this.buffers);
+    this.views = new Views(this.buffers, this.textures, options.resourceWatch);
     this.hasSquareQuads = launch.shader !== undefined && needsSquareQuads(module, launch.shader);
     if (!this.trace) return;
     this.trace.waveSize = this.waveSize;

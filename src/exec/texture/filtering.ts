@@ -8,9 +8,9 @@ import { OUT_OF_RANGE, type Texture } from './texture.ts';
 
 /**
  * Hardware rounds a position to fixed point before it picks a texel, so a coordinate that falls short of a boundary by
- * a float's error still reaches it. This is half a step of 12 fractional bits.
+ * a float's error still reaches it.
  */
-const SNAP = 2 ** -13;
+const SNAP = 2 ** -22;
 
 /** Where three faces of a cube meet, a footprint has no fourth texel. */
 const CUBE_CORNER = -2;
@@ -107,7 +107,7 @@ function addTap(texture: Texture, sampler: Sampler, lookup: Lookup, texel: numbe
 }
 
 function nearest(texture: Texture, sampler: Sampler, lookup: Lookup, axis: number, extent: number): number {
-  const texel = Math.floor(position[axis] * extent + SNAP);
+  const texel = Math.floor((position[axis] + SNAP) * extent);
   if (texture.isCube) return Math.min(texel, extent - 1);
   return addressed(texel + lookup.offset[axis], extent, sampler.address[axis]);
 }
@@ -176,8 +176,8 @@ export function sample(texture: Texture, sampler: Sampler, lookup: Lookup, out: 
 export function gather(texture: Texture, sampler: Sampler, lookup: Lookup, channel: number, out: Uint32Array): void {
   const mip = texture.mips[0];
   locate(texture, sampler, lookup);
-  const x = Math.floor(position[0] * mip.width - 0.5 + SNAP);
-  const y = Math.floor(position[1] * mip.height - 0.5 + SNAP);
+  const x = Math.floor((position[0] + SNAP) * mip.width - 0.5);
+  const y = Math.floor((position[1] + SNAP) * mip.height - 0.5);
   findFootprint(texture, sampler, lookup, mip, x, y, layer);
   let total = 0;
   for (let tap = 0; tap < 4; tap++) {

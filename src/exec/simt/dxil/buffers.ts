@@ -5,11 +5,13 @@ import { I32, scalarOf, type Type } from '../../../compiler/ir/types.ts';
 import { wrap } from '../../../compiler/support/integer.ts';
 import { ALPHA_CHANNEL, entryBytes } from '../../launch/buffer-formats.ts';
 import { counterOf } from '../../launch/resources.ts';
+import { Trap } from '../../launch/run-error.ts';
 import { evaluating, perLane, type Behaviour } from '../behaviour.ts';
 import { atomicEvaluator, compareAndSwap } from '../memory-instructions.ts';
 import { definedBits, type Place, type Wave } from '../wave.ts';
 import { channelConversion, oneOf, plainConversion, type Conversion } from './formats.ts';
 import {
+  FULLY_MAPPED,
   immediate,
   malformed,
   resultFields,
@@ -18,15 +20,13 @@ import {
   type OperationSite,
   type OperationTable,
 } from './operation.ts';
+import { texelPlace, textureDimensions } from './textures/texels.ts';
 import type { BufferView } from './views.ts';
 
 /** In the order of their codes. */
 const ATOMICS: readonly AtomicOperation[] = ['add', 'and', 'or', 'xor', 'min', 'max', 'umin', 'umax', 'xchg'];
 
 const CONSTANT_ROW_BYTES = 16;
-
-/** No buffer is tiled, so every load reports this status. */
-const FULLY_MAPPED = 1n;
 
 /** The components from one address of a buffer on. Each is checked against the bounds by itself. */
 interface Components {
@@ -141,15 +141,26 @@ function loadConstantRow(site: OperationSite): Behaviour {
 }
 
 /** Atomics work on the bits as they lie, whatever the format. */
-function atomicPlace(site: OperationSite, handle: Datum, index: Datum, offset: Datum): Place | undefined {
-  return placeOf(componentsAt(site, site.type, handle, index, offset), 0, site.layout.storeSize(site.type));
+function atomicPlace(site: OperationSite, handle: Datum, address: readonly Datum[]): Place | undefined {
+  const { type, layout, dispatch } = site;
+  const size = layout.storeSize(type);
+  if (!dispatch.views.isTexture(handle))
+    return placeOf(componentsAt(site, type, handle, address[0], address[1]), 0, size);
+  const view = dispatch.views.openTexture(handle);
+  if (view.texture && view.texture.texelBytes !== size) {
+    throw new Trap(
+      'unsupported',
+      `this atomic needs each texel of ${view.binding} to be one integer of ${8 * size} bits`,
+    );
+  }
+  return texelPlace(view, address, 0n);
 }
 
 function atomic(site: OperationSite): Behaviour {
   const { type, layout } = site;
   const combine = atomicEvaluator(selected(site, 1, ATOMICS), type, layout);
-  return perLane((wave, handle, _operation, index, offset, _depth, operand) => {
-    const place = atomicPlace(site, handle, index, offset);
+  return perLane((wave, handle, _operation, index, offset, depth, operand) => {
+    const place = atomicPlace(site, handle, [index, offset, depth]);
     if (!place) return undefDatum(type, layout);
     const old = wave.read(place, type);
     wave.write(place, type, combine([old, operand]));
@@ -159,8 +170,8 @@ function atomic(site: OperationSite): Behaviour {
 
 function compareExchange(site: OperationSite): Behaviour {
   const { type, layout } = site;
-  return perLane((wave, handle, index, offset, _depth, expected, replacement) => {
-    const place = atomicPlace(site, handle, index, offset);
+  return perLane((wave, handle, index, offset, depth, expected, replacement) => {
+    const place = atomicPlace(site, handle, [index, offset, depth]);
     return place ? compareAndSwap(wave, place, type, expected, replacement)[0] : undefDatum(type, layout);
   });
 }
@@ -182,7 +193,12 @@ function updateCounter(site: OperationSite): Behaviour {
 
 function dimensions(site: OperationSite): Behaviour {
   const unused = resultFields(site).map((type) => undefDatum(type, site.layout));
-  return evaluating(([handle]) => unused.with(0, BigInt(lengthOf(site.dispatch.views.open(handle)))));
+  const { views } = site.dispatch;
+  return evaluating(([handle, level]) =>
+    views.isTexture(handle)
+      ? textureDimensions(views.openTexture(handle), level)
+      : unused.with(0, BigInt(lengthOf(views.open(handle)))),
+  );
 }
 
 export const BUFFER_OPERATIONS: OperationTable = {

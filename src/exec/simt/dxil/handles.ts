@@ -3,13 +3,12 @@ import { members } from '../../../compiler/ir/fold/datum.ts';
 import type { GlobalVariable } from '../../../compiler/ir/globals.ts';
 import { COMPONENT_TYPES, RESOURCE_CLASSES, RESOURCE_SHAPES } from '../../../compiler/targets/dxil/enumerations.ts';
 import type { Resource } from '../../../compiler/targets/dxil/shader.ts';
-import { noHeap } from '../../launch/resources.ts';
 import { Trap } from '../../launch/run-error.ts';
 import { evaluating, type Behaviour } from '../behaviour.ts';
 import type { Dispatch } from '../dispatch.ts';
 import { definedBits } from '../wave.ts';
 import { immediate, malformed, selected, type OperationSite, type OperationTable } from './operation.ts';
-import { bindingName, viewOfElement, type Usage, type View } from './views.ts';
+import { bindingName, viewInHeap, viewOfElement, type Usage, type View } from './views.ts';
 import { flattened } from '../../../compiler/targets/dxil/lower/memory/objects.ts';
 
 /** A view's number must fit the narrowest scalar that a resource's type may start with. */
@@ -47,10 +46,21 @@ function createHandleFromBinding({ dispatch: { views } }: OperationSite): Behavi
   });
 }
 
+function createHandleFromHeap(site: OperationSite): Behaviour {
+  const [{ views }, isSampler] = [site.dispatch, immediate(site, 1) !== 0];
+  return evaluating(([index]) => [
+    views.numberOf(viewInHeap(definedBits(index, "the resource's index"), isSampler, undefined)),
+  ]);
+}
+
+const WRITABLE = 1 << 12;
+
 /** The low byte of the first word is the shape. The second holds a size, or a component type in its low byte. */
 function annotatedUsage([kind, detail]: readonly number[]): Usage {
   const shape = RESOURCE_SHAPES.at(kind & 0xff) ?? 'Invalid';
-  return shape === 'TypedBuffer' ? { shape, componentType: COMPONENT_TYPES[detail & 0xff] } : { shape, bytes: detail };
+  const isWritable = (kind & WRITABLE) !== 0;
+  const hasFormat = shape === 'TypedBuffer' || shape.startsWith('Texture');
+  return { shape, isWritable, ...(hasFormat ? { componentType: COMPONENT_TYPES[detail & 0xff] } : { bytes: detail }) };
 }
 
 function annotateHandle({ dispatch: { views } }: OperationSite): Behaviour {
@@ -113,7 +123,5 @@ export const HANDLE_OPERATIONS: OperationTable = {
   CreateHandleFromBinding: createHandleFromBinding,
   CreateHandleForLib: createHandleForLib,
   AnnotateHandle: annotateHandle,
-  CreateHandleFromHeap: () => {
-    throw noHeap();
-  },
+  CreateHandleFromHeap: createHandleFromHeap,
 };

@@ -17,6 +17,9 @@ export type OperationMaker = (site: OperationSite) => Behaviour;
 /** By the operation's name. */
 export type OperationTable = Readonly<Record<string, OperationMaker>>;
 
+/** No resource is tiled, so every load reports this status. */
+export const FULLY_MAPPED = 1n;
+
 export function callAt({ inst }: Site): Instruction<'call'> {
   assert(inst.is('call'), 'an intrinsic is called');
   return inst;

@@ -7,6 +7,8 @@ import { HANDLE_OPERATIONS } from './handles.ts';
 import { MATH_OPERATIONS } from './math.ts';
 import { immediate, malformed, type OperationSite, type OperationTable } from './operation.ts';
 import { SIGNATURE_OPERATIONS, withoutHelpers } from './signatures.ts';
+import { SAMPLING_OPERATIONS } from './textures/sampling.ts';
+import { TEXEL_OPERATIONS } from './textures/texels.ts';
 import { THREAD_OPERATIONS } from './threads.ts';
 import { WAVE_OPERATIONS } from './waves.ts';
 
@@ -15,6 +17,8 @@ const OPERATIONS: OperationTable = {
   ...BUFFER_OPERATIONS,
   ...MATH_OPERATIONS,
   ...SIGNATURE_OPERATIONS,
+  ...SAMPLING_OPERATIONS,
+  ...TEXEL_OPERATIONS,
   ...THREAD_OPERATIONS,
   ...WAVE_OPERATIONS,
 };
@@ -24,8 +28,7 @@ const SYNCHRONISES_GROUP = 1;
 
 export function checkRunnable(name: string): void {
   if (Object.hasOwn(OPERATIONS, name)) return;
-  const reason = /Texture|^Sample(?!Index)|LOD|Feedback/.test(name) ? 'has no textures, so it ' : '';
-  throw new Trap('unsupported', `the interpreter ${reason}cannot run ${name}`);
+  throw new Trap('unsupported', `the interpreter cannot run ${name}`);
 }
 
 export function waitsForGroup(name: string, site: OperationSite): boolean {

@@ -12,11 +12,12 @@ import type { Instruction } from '../../../compiler/ir/instruction.ts';
 import type { ShaderOutline } from '../../../compiler/ir/shader/interface.ts';
 import { describedShader, isDescribed, outlineOf, shaderForm } from '../../../compiler/targets/dxil/description.ts';
 import { DIRECT_OPERATIONS } from '../../../compiler/targets/dxil/lower/intrinsics/direct-operations.ts';
+import { TEXTURE_INTRINSICS } from '../../../compiler/targets/dxil/lower/resources/texture-operations.ts';
 
 /** How many pixels or vertices are run unless the launch says. */
 const GRAPHICS_LANES = 32;
 
-const USES_QUADS = /^(Quad|Deriv)/;
+const USES_QUADS = /^(Quad|Deriv|CalculateLOD|Sample(Cmp)?(Bias)?$)/;
 
 /** The stage and sizes of the shader whose entry point this is. */
 export function outlineAt(fn: Func): ShaderOutline | undefined {
@@ -41,10 +42,9 @@ export function groupSizeOf(shader: ShaderOutline | undefined): Dimensions | und
 }
 
 function operationName(callee: Func, call: Instruction): string {
-  const operation = callee.name.startsWith('dx.op.')
-    ? calledOperation(call)?.name
-    : DIRECT_OPERATIONS[intrinsicBaseName(callee) ?? '']?.operation;
-  return operation ?? '';
+  if (callee.name.startsWith('dx.op.')) return calledOperation(call)?.name ?? '';
+  const name = intrinsicBaseName(callee) ?? '';
+  return (DIRECT_OPERATIONS[name] ?? TEXTURE_INTRINSICS.get(name))?.operation ?? '';
 }
 
 /** From shader model 6.6, the quads of a shader that uses them are 2 by 2 squares of threads where its group allows. */

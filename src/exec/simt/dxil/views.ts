@@ -3,18 +3,25 @@ import { isList, type Datum } from '../../../compiler/ir/fold/datum.ts';
 import { REGISTER_LETTERS } from '../../../compiler/targets/dxil/enumerations.ts';
 import type { Resource } from '../../../compiler/targets/dxil/shader.ts';
 import { ROW_FORMAT, formatOfBuffer, type BufferFormat } from '../../launch/buffer-formats.ts';
+import type { ResourceArgument } from '../../launch/launch.ts';
 import { Region } from '../../launch/memory.ts';
-import { bindingKey, findResource, missingResource } from '../../launch/resources.ts';
+import { bindingKey, findResource, heapKey, missingResource } from '../../launch/resources.ts';
 import type { BoundBuffer } from '../../launch/results.ts';
 import { Trap } from '../../launch/run-error.ts';
+import { openTexture, type LaunchTextures } from '../../texture/launch-textures.ts';
+import { Sampler } from '../../texture/sampler.ts';
+import { isArrayed } from '../../texture/shape.ts';
+import { KINDS_OF_SHAPES, type TextureView } from './textures/views.ts';
 
-/** How the shader means to use a buffer. Metadata says so, and from shader model 6.6 `annotateHandle` does too. */
-export type Usage = Pick<Resource, 'shape' | 'componentType' | 'bytes'>;
+/** How the shader means to use a resource. Metadata says so, and from shader model 6.6 `annotateHandle` does too. */
+export interface Usage extends Pick<Resource, 'shape' | 'componentType' | 'bytes'> {
+  readonly isWritable?: boolean;
+}
 
 export interface View {
   /** As a launch spells it. */
   readonly binding: string;
-  /** The launch may leave it out, like an element of an array. It is then an empty buffer, as a null descriptor is. */
+  /** The launch may leave it out, like an element of an array. It is then a null descriptor: empty, and read as zeros. */
   readonly isOptional: boolean;
   readonly usage: Usage | undefined;
 }
@@ -25,6 +32,18 @@ export interface BufferView extends Usage {
   readonly buffer: BoundBuffer;
   /** Of a typed buffer. */
   readonly format: BufferFormat | undefined;
+}
+
+export interface SamplerView {
+  readonly binding: string;
+  readonly sampler: Sampler;
+}
+
+/** Told what a trial run does, so that a launch can be made up for it. What is missing then counts as null. */
+export interface ResourceWatch {
+  missing(binding: string, usage: Usage): void;
+  /** From a texture that may be written too. */
+  loaded(binding: string): void;
 }
 
 const BUFFER_SHAPES: ReadonlySet<string> = new Set([
@@ -50,8 +69,12 @@ export function bindingName(
 
 export function viewOfElement(resource: Resource, register: number): View {
   const { shape, componentType, bytes } = resource;
-  const usage = { shape, componentType, bytes };
+  const usage = { shape, componentType, bytes, isWritable: resource.resourceClass === 'UAV' };
   return { binding: bindingName(resource, register), isOptional: resource.count !== 1, usage };
+}
+
+export function viewInHeap(index: bigint, isSampler: boolean, usage: Usage | undefined): View {
+  return { binding: heapKey(Number(index), isSampler), isOptional: false, usage };
 }
 
 function formatOf(buffer: BoundBuffer, { shape, componentType }: Usage): BufferFormat | undefined {
@@ -64,46 +87,114 @@ function numberIn(datum: Datum): Datum | undefined {
   return isList(datum) ? datum.map(numberIn).find((member) => member !== undefined) : datum;
 }
 
-export class Views {
-  private readonly buffers: ReadonlyMap<string, BoundBuffer>;
-  private readonly numbers = new Map<string, bigint>();
-  private readonly views = new Map<Datum | undefined, View>();
-  private readonly opened = new Map<View, BufferView>();
+function describeArgument(argument: ResourceArgument): string {
+  return 'texture' in argument ? `a ${argument.texture} texture` : 'sampler' in argument ? 'a sampler' : 'a buffer';
+}
 
-  constructor(buffers: ReadonlyMap<string, BoundBuffer>) {
+/** A view, and what it has been opened as. */
+interface Entry {
+  readonly view: View;
+  buffer?: BufferView;
+  texture?: TextureView;
+  sampler?: SamplerView;
+}
+
+/** Problems are reported when a view is opened rather than where its handle is made, since a handle may go unused. */
+export class Views {
+  readonly watch: ResourceWatch | undefined;
+  private readonly buffers: ReadonlyMap<string, BoundBuffer>;
+  private readonly textures: LaunchTextures;
+  private readonly numbers = new Map<string, bigint>();
+  /** By number. Those start at 1, so zeroed memory holds no view. */
+  private readonly entries: (Entry | undefined)[] = [undefined];
+
+  constructor(buffers: ReadonlyMap<string, BoundBuffer>, textures: LaunchTextures, watch: ResourceWatch | undefined) {
     this.buffers = buffers;
+    this.textures = textures;
+    this.watch = watch;
   }
 
-  /** Numbers start at 1, so zeroed memory holds no view. */
   numberOf(view: View): bigint {
-    const key = JSON.stringify(view);
-    const number = this.numbers.get(key) ?? BigInt(this.numbers.size + 1);
-    if (!this.views.has(number)) this.views.set(number, view);
+    const { binding, isOptional, usage } = view;
+    const key = `${binding} ${isOptional} ${usage?.shape} ${usage?.componentType} ${usage?.bytes} ${usage?.isWritable}`;
+    const number = this.numbers.get(key) ?? BigInt(this.entries.push({ view }) - 1);
     this.numbers.set(key, number);
     return number;
   }
 
   find(handle: Datum): View | undefined {
-    return this.views.get(numberIn(handle));
+    return this.entryOf(handle)?.view;
   }
 
-  /** Problems are reported here rather than where the handle is made, since a handle may go unused. */
+  isTexture(handle: Datum): boolean {
+    return (this.find(handle)?.usage?.shape ?? 'Invalid') in KINDS_OF_SHAPES;
+  }
+
   open(handle: Datum): BufferView {
-    const view = this.find(handle);
-    if (!view) throw new Trap('unsupported', 'this handle leads to no resource that the metadata declares');
-    const opened = this.opened.get(view) ?? this.bind(view);
-    this.opened.set(view, opened);
-    return opened;
+    const entry = this.entryOf(handle) ?? leadsNowhere();
+    return (entry.buffer ??= this.bindBuffer(entry.view));
   }
 
-  private bind({ binding, isOptional, usage }: View): BufferView {
-    if (!usage) throw new Trap('unsupported', `nothing says what kind of resource ${binding} is`);
-    if (!isBuffer(usage)) {
-      throw new Trap('unsupported', `${binding} is a ${usage.shape}, and the interpreter has only buffers`);
-    }
-    const buffer = findResource(this.buffers, binding);
-    if (!buffer && !isOptional) throw missingResource(binding);
-    const format = buffer && formatOf(buffer, usage);
-    return { ...usage, binding, format, buffer: buffer ?? EMPTY_BUFFER };
+  openTexture(handle: Datum): TextureView {
+    const entry = this.entryOf(handle) ?? leadsNowhere();
+    return (entry.texture ??= this.bindTexture(entry.view));
   }
+
+  openSampler(handle: Datum): SamplerView {
+    const entry = this.entryOf(handle) ?? leadsNowhere();
+    return (entry.sampler ??= this.bindSampler(entry.view));
+  }
+
+  private entryOf(handle: Datum): Entry | undefined {
+    const number = numberIn(handle);
+    return typeof number === 'bigint' ? this.entries[Number(number)] : undefined;
+  }
+
+  private bindBuffer(view: View): BufferView {
+    const [{ binding }, usage] = [view, usageOf(view)];
+    if (!isBuffer(usage)) throw new Trap('unsupported', `${binding} is a ${usage.shape}, and this needs a buffer`);
+    const found = findResource(this.buffers, binding);
+    const buffer = found?.shape ? undefined : found;
+    if (!buffer) this.checkAbsence(view, usage, 'a buffer');
+    return { ...usage, binding, format: buffer && formatOf(buffer, usage), buffer: buffer ?? EMPTY_BUFFER };
+  }
+
+  private bindTexture(view: View): TextureView {
+    const [{ binding }, usage] = [view, usageOf(view)];
+    const { shape, componentType, isWritable = false } = usage;
+    const kind = KINDS_OF_SHAPES[shape];
+    if (!kind) throw new Trap('unsupported', `${binding} is a ${shape}, and this needs a texture`);
+    const found = this.textures.texture(binding, isWritable);
+    const bound = found?.shape.kind === kind ? found : undefined;
+    if (!bound) this.checkAbsence(view, usage, `a ${kind} texture`);
+    return { binding, texture: bound && openTexture(bound, componentType), isWritable, hasLayers: isArrayed(kind) };
+  }
+
+  private bindSampler({ binding }: View): SamplerView {
+    const [settings, usage] = [this.textures.sampler(binding), { shape: 'Sampler' } as const];
+    if (!settings) this.checkAbsence({ binding, isOptional: false, usage }, usage, 'a sampler');
+    return { binding, sampler: new Sampler(settings ?? { compare: 'always' }) };
+  }
+
+  /** Throws unless the view may be null. */
+  private checkAbsence({ binding, isOptional }: View, usage: Usage, wanted: string): void {
+    const argument = this.textures.argument(binding);
+    if (argument) {
+      throw new Trap(
+        'unsupported',
+        `the shader takes ${binding} for ${wanted}, but the launch gives ${describeArgument(argument)}`,
+      );
+    }
+    if (this.watch) this.watch.missing(binding, usage);
+    else if (!isOptional) throw missingResource(binding);
+  }
+}
+
+function leadsNowhere(): never {
+  throw new Trap('unsupported', 'this handle leads to no resource that the metadata declares');
+}
+
+function usageOf({ binding, usage }: View): Usage {
+  if (!usage) throw new Trap('unsupported', `nothing says what kind of resource ${binding} is`);
+  return usage;
 }

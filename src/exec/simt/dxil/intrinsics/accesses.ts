@@ -23,7 +23,6 @@ import { operationNamed } from '../../../../compiler/targets/dxil/operations.ts'
 import { wrap } from '../../../../compiler/support/integer.ts';
 import type { Behaviour, BehaviourMaker, CallTable, Site } from '../../behaviour.ts';
 import { callAt, resultFields } from '../operation.ts';
-import { checkRunnable } from '../operations.ts';
 import { argumentsOf, asOperation, constantOperand, lanesOf, type Operand } from './adapter.ts';
 
 const TYPED_COMPONENTS = 4;
@@ -97,20 +96,38 @@ function bufferCall(name: string, signature: string): BehaviourMaker {
   };
 }
 
-/** Of these, only atomics and sizes are for buffers too. */
+/** Atomics and sizes are for buffers too. */
 function textureCall(intrinsic: TextureIntrinsic): BehaviourMaker {
   return (site) => {
-    const { operation, parameters, struct } = intrinsic;
-    checkRunnable(operation);
+    const { parameters, result, struct } = intrinsic;
     checkSignature(callAt(site), signatureOf(intrinsic));
-    const args = argumentsOf(site).map(lanesOf);
+    const args = new Map(argumentsOf(site).map((operand, at) => [parameters[at], operand]));
+    const value = args.get('value');
+    if (value) args.set('value', typedValue(site, value)).set('mask', constantOperand(site, i32Constant(0xf)));
+    const operation = value ? 'TextureStoreSample' : intrinsic.operation;
     const operands = operationNamed(operation).operands.map((name) => {
       const group = name.replace(/\d$/, '');
-      const lane = args[parameters.indexOf(group)].at(Number(name.slice(group.length)));
-      return lane ?? constantOperand(site, undefConstant(I32));
+      const argument = args.get(group);
+      return (
+        (argument && lanesOf(argument).at(Number(name.slice(group.length)))) ??
+        constantOperand(site, undefConstant(I32))
+      );
     });
-    return asOperation(site, operation, struct ? DIMENSIONS : site.type, operands);
+    if (result === 'loaded') return loadingTexel(site, operation, operands);
+    return asOperation(site, operation, struct === 'Dimensions' ? DIMENSIONS : site.type, operands);
   };
+}
+
+/** The operation gives four scalars and a status, of which the intrinsic takes those that its type has. */
+function loadingTexel(site: Site, operation: string, operands: readonly Operand[]): Behaviour {
+  const [type] = resultFields(site);
+  const moved = operation === 'TextureGatherRaw' ? type : channelsOf(site, type);
+  const scalars = Array.from({ length: TYPED_COMPONENTS }, () => scalarOf(moved));
+  return converting(asOperation(site, operation, structType([...scalars, I1]), operands), (loaded) => {
+    const values = members(loaded);
+    const value = moved.kind === 'vector' ? values.slice(0, moved.length) : values[0];
+    return [recast(site, value, moved, type), values[TYPED_COMPONENTS]];
+  });
 }
 
 const DIMENSIONS = structType([I32, I32, I32, I32]);

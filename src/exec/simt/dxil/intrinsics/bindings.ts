@@ -8,16 +8,17 @@ import {
 } from '../../../../compiler/targets/dxil/lower/resources/bindings.ts';
 import {
   boundResources,
+  heapResource,
   type BoundResource,
 } from '../../../../compiler/targets/dxil/lower/resources/bound-resources.ts';
 import type { Resource } from '../../../../compiler/targets/dxil/shader.ts';
 import { defined } from '../../../../compiler/support/assert.ts';
-import { noHeap } from '../../../launch/resources.ts';
 import { evaluating, firstArgument, type Behaviour, type CallTable, type Site } from '../../behaviour.ts';
 import type { Dispatch } from '../../dispatch.ts';
 import { definedBits } from '../../wave.ts';
 import { checkedRegister, fillVariable } from '../handles.ts';
-import { viewOfElement, type View } from '../views.ts';
+import { callAt } from '../operation.ts';
+import { viewInHeap, viewOfElement, type View } from '../views.ts';
 
 const known = new WeakMap<Dispatch, readonly BoundResource[]>();
 
@@ -72,11 +73,17 @@ function bind({ inst, dispatch }: Site): Behaviour {
   return evaluating((args) => boundHandle(dispatch, inst, definedBits(args[3], "the resource's index")));
 }
 
+function bindInHeap(site: Site): Behaviour {
+  const { shape, componentType, bytes, resourceClass } = heapResource(callAt(site));
+  const usage = { shape, componentType, bytes, isWritable: resourceClass === 'UAV' };
+  return evaluating(([index]) =>
+    site.dispatch.views.numberOf(viewInHeap(definedBits(index, "the resource's index"), shape === 'Sampler', usage)),
+  );
+}
+
 export const BINDING_CALLS: CallTable = {
   [HANDLE_FROM_BINDING]: bind,
   [HANDLE_FROM_IMPLICIT_BINDING]: bind,
   [NON_UNIFORM_INDEX]: firstArgument,
-  [HANDLE_FROM_HEAP]: () => {
-    throw noHeap();
-  },
+  [HANDLE_FROM_HEAP]: bindInHeap,
 };
