@@ -111,10 +111,9 @@ class ProgramWriter extends MachineBuilder {
       return (values) => void (values[a] = values[b]);
     }
     const pair = concat(variables[b], variables[c]);
-    const shifted =
-      this.fn.subtarget.generation === 6
-        ? this.value('v_lshl_b64', [pair, immediate(3)])
-        : this.value('v_lshlrev_b64', [immediate(3), pair]);
+    const shifted = !this.fn.subtarget.hasFlatMemory
+      ? this.value('v_lshl_b64', [pair, immediate(3)])
+      : this.value('v_lshlrev_b64', [immediate(3), pair]);
     [variables[a], variables[b]] = [slice(shifted, 0), slice(shifted, 1)];
     return (values) => void ([values[a], values[b]] = [values[b] << 3, (values[c] << 3) | (values[b] >>> 29)]);
   }

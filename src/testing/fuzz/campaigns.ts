@@ -11,7 +11,7 @@ import { selectablePasses } from '../../engine/registry.ts';
 import { generateKernel, type GeneratorOptions } from '../generator/kernel.ts';
 import type { Trial } from './trial.ts';
 
-const GENERATIONS = [...new Set(PROCESSORS.map(({ generation }) => generation))];
+const FAMILIES = [...new Set(PROCESSORS.map(({ family }) => family))];
 
 /** Each pass that needs something of the CFG comes after the passes that provide it. */
 const STRUCTURIZE = 'lower-switch,fix-irreducible,unify-loop-exits,structurizecfg';
@@ -58,9 +58,7 @@ export function passTrials(seed: number, options: GeneratorOptions = {}): Trial[
 /** The backend for one target and wave size, half the time with very few registers. Its assembly is emulated. */
 export function backendTrials(seed: number, options: GeneratorOptions = {}): Trial[] {
   const random = new Random(~seed);
-  const target = random.pick(
-    PROCESSORS.filter(({ generation }) => generation === GENERATIONS[seed % GENERATIONS.length]),
-  );
+  const target = random.pick(PROCESSORS.filter(({ family }) => family === FAMILIES[seed % FAMILIES.length]));
   const waveSize = random.pick(target.waveSizes);
   // A full wave and part of another, or only some lanes of one, which is quicker.
   const lanes = random.chance(0.25) ? waveSize + 6 : random.between(5, 16);

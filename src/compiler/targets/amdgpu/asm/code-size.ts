@@ -21,7 +21,7 @@ export function codeSizeOf({ blocks, subtarget }: MachineFunction): number {
   return instructions.reduce((bytes, instr) => bytes + sizeOf(instr, subtarget), 4 * jumps);
 }
 
-function baseSizeOf({ name, opcode, isShort }: MachineInstr, { generation }: Subtarget): number {
+function baseSizeOf({ name, opcode, isShort }: MachineInstr, { extensions }: Subtarget): number {
   switch (opcode.unit) {
     case 'pseudo':
       return 0;
@@ -30,9 +30,9 @@ function baseSizeOf({ name, opcode, isShort }: MachineInstr, { generation }: Sub
     case 'attribute':
       return 4;
     case 'smem':
-      return generation === 6 ? 4 : 8;
+      return extensions.has('gcn1Only') ? 4 : 8;
     case 'valu': {
-      const isOldLaneMove = generation === 6 && (name === 'v_readlane_b32' || name === 'v_writelane_b32');
+      const isOldLaneMove = extensions.has('gcn1Only') && (name === 'v_readlane_b32' || name === 'v_writelane_b32');
       return isShort || opcode.shortOnly || isOldLaneMove || opcode.encoding === 'vintrp' ? 4 : 8;
     }
     default:

@@ -8,6 +8,7 @@ import type { Module } from '../../../ir/module.ts';
 import type { MachinePass } from '../../../pass/pass.ts';
 import { InputError } from '../../../support/diagnostics.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
+import { hex } from '../mir/format-modifiers.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { ListingWriter } from '../mir/listing.ts';
 import type { MachineModule } from '../mir/module.ts';
@@ -22,7 +23,6 @@ import { describeSummary, summarize } from './summary.ts';
 import { linkageDirectives, spellSymbol } from './symbols.ts';
 
 const CODE_OBJECT_VERSIONS = [4, 5, 6];
-const S_CODE_END = '0xbf9f0000';
 
 export const printAssembly: MachinePass = {
   name: 'amdgpu-asm-printer',
@@ -91,11 +91,10 @@ function printFunction(fn: MachineFunction, number: number, module: MachineModul
   ]);
 }
 
-/** From gfx10 on, instructions are fetched three cache lines ahead, so the code ends with that much `s_code_end`. */
-function printPadding({ generation, platform }: Subtarget): string[] {
-  if (generation < 10 || platform === 'bare') return [];
-  const lineBytes = generation >= 11 ? 128 : 64;
-  return [`\t.p2alignl ${Math.log2(lineBytes)}, ${S_CODE_END}`, `\t.fill ${(3 * lineBytes) / 4}, 4, ${S_CODE_END}`];
+function printPadding({ codePadding, platform }: Subtarget): string[] {
+  if (!codePadding || platform === 'bare') return [];
+  const { lineBytes, lines, word } = codePadding;
+  return [`\t.p2alignl ${Math.log2(lineBytes)}, ${hex(word)}`, `\t.fill ${(lines * lineBytes) / 4}, 4, ${hex(word)}`];
 }
 
 function printMetadata({ subtarget, source, machineFunctions }: MachineModule): string[] {

@@ -137,9 +137,8 @@ function firstValue(call: OperationCall): Term {
 function valueAtLane(call: OperationCall, uniformReads: ReadonlySet<Instruction>): Term {
   const [value, lane] = call.inputs;
   if (uniformReads.has(call.inst)) return lanes.readLane(call, value, lane);
-  const { generation, waveSize } = call.job.subtarget;
-  // From gfx10 on, the crossbar spans only 32 lanes.
-  if (generation === 9 || waveSize === 32) return lanes.shuffle(call, value, lane);
+  const { ldsPermuteLanes, waveSize } = call.job.subtarget;
+  if (ldsPermuteLanes >= waveSize) return lanes.shuffle(call, value, lane);
   return foldLanes(call, value, (soFar, candidate, at) => at.icmp('eq', lane).choose(candidate, soFar));
 }
 

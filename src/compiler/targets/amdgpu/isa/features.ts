@@ -1,4 +1,6 @@
 /** What sets processors apart, and the values for the first member of each family. */
+import { GCN_CACHES, RDNA2_CACHES, RDNA3_CACHES, type Caches } from './caches.ts';
+import { revised, type Extension } from './extensions.ts';
 
 export interface OffsetRange {
   readonly min: number;
@@ -10,19 +12,36 @@ export interface RegisterFile {
   readonly granule: number;
 }
 
-export interface CacheBits {
-  readonly glc?: boolean;
-  readonly slc?: boolean;
-  readonly dlc?: boolean;
-}
+/** `vm`, `lgkm` and the others, as `s_waitcnt` names them. */
+export type Counter = 'vm' | 'exp' | 'lgkm' | 'vs';
 
-/** The bits that each kind of access sets. A `coherent` one is an atomic that the whole device must agree on. */
-export type CachePolicies = Record<'volatile' | 'nontemporal' | 'coherent', Record<'load' | 'store', CacheBits>>;
+/** What a memory instruction is, to the counters. An atomic that returns a value is a load. */
+export type CountedAccess = 'load' | 'sample' | 'store' | 'lds' | 'scalar' | 'export';
+
+/** late/hazards.ts says what each one is. */
+export type HazardName =
+  | 'vectorSgprToMemory'
+  | 'vectorSgprToScalarLoad'
+  | 'scalarSgprToBufferLoad'
+  | 'laneSelect'
+  | 'divFmas'
+  | 'dpp'
+  | 'm0'
+  | 'setreg'
+  | 'wideStore'
+  | 'replay'
+  | 'transcendentalUse'
+  | 'attributeOverVector'
+  | 'attributeOverMemory'
+  | 'partialForwarding'
+  | 'maskOverwrite';
 
 export interface Features {
-  readonly cachePolicies: CachePolicies;
-  /** A cache lies between the first level and L2, and the `dlc` bit exists. */
-  readonly hasMiddleCache: boolean;
+  readonly extensions: ReadonlySet<Extension>;
+  readonly hazards: readonly HazardName[];
+  readonly caches: Caches;
+  /** Where a tuple of VGPRs may start. */
+  readonly vgprAlignment: 1 | 2;
   /** Distinct SGPRs and literals that one vector instruction may read. */
   readonly constantBusLimit: number;
   readonly hasVop3Literal: boolean;
@@ -49,8 +68,10 @@ export interface Features {
   readonly barrierNeedsWait: boolean;
   /** The three work-item ids arrive in ten-bit fields of v0. */
   readonly hasPackedWorkitemIds: boolean;
-  /** Stores are counted by vscnt, apart from loads. */
-  readonly hasStoreCounter: boolean;
+  /** The counter that each kind of access raises. */
+  readonly counters: Readonly<Record<CountedAccess, Counter>>;
+  /** Samples finish in turn with the other loads on their counter. */
+  readonly ordersSamples: boolean;
   /** Store data stays locked until expcnt drains. */
   readonly locksStoreData: boolean;
   /** LDS addresses are clamped to M0. */
@@ -59,7 +80,9 @@ export interface Features {
   readonly hasUsableLdsOffset: boolean;
   /** Instructions marked `earlyClobber` write part of their result before they have read all their operands. */
   readonly hasEarlyClobberBug: boolean;
-  /** A scalar load in flight corrupts VCCZ. */
+  /** VCCZ follows only a write of all of VCC. */
+  readonly hasStaleVccz: boolean;
+  /** A scalar load in flight corrupts it too. */
   readonly hasVcczBug: boolean;
   /** A workgroup may span two compute units, each with its own first-level cache. */
   readonly hasWorkgroupProcessors: boolean;
@@ -67,10 +90,32 @@ export interface Features {
   readonly canReplay: boolean;
   /** Registers and caches can correct errors, which LLVM calls `sramecc`. */
   readonly canCorrectErrors: boolean;
-  /** Has the opcodes marked `deepLearning`, though its generation is too early for them. */
-  readonly hasDeepLearningOpcodes: boolean;
-  /** A transcendental result can be read before it is ready. */
-  readonly hasTranscendentalHazard: boolean;
+  /** `v_frexp_*` mishandle infinities. */
+  readonly hasFrexpBug: boolean;
+  /** The flag of `v_div_scale_f64` is unusable. */
+  readonly hasDivScaleBug: boolean;
+  /** Minimum and maximum never flush a denormal. */
+  readonly extremesKeepDenormals: boolean;
+  /** `v_sin` and `v_cos` take at most 256 turns. */
+  readonly limitsAngles: boolean;
+  /** DPP can shift a whole wave. Otherwise it has `row_share` and `row_xmask`. */
+  readonly hasWaveDpp: boolean;
+  /** How many lanes `ds_bpermute` reaches, or zero where it does not exist. */
+  readonly ldsPermuteLanes: 0 | 32 | 64;
+  /** The assembler's names for the hardware registers that we use. */
+  readonly hardwareRegisters: Partial<Record<number, string>>;
+  /** Instructions are fetched ahead, so the code ends with some cache lines of this word. */
+  readonly codePadding: { readonly lineBytes: number; readonly lines: number; readonly word: number } | undefined;
+  /** An image instruction names its dimension. Otherwise it only says whether there are layers. */
+  readonly namesImageDimension: boolean;
+  /** There is a fifth position export, and one for primitives. */
+  readonly hasPrimitiveExport: boolean;
+  /** An export can hold pairs of halves, and says itself that EXEC is the mask of valid pixels. */
+  readonly hasExportFlags: boolean;
+  /** A vertex shader's parameters go through memory, and not through exports. */
+  readonly hasAttributeRing: boolean;
+  /** Where a vertex shader's export holds the width and the height of a coarse pixel, if shading rates vary. */
+  readonly shadingRateShifts: readonly [width: number, height: number] | undefined;
   /** A wave must lower its priority after its exports, or they can deadlock. */
   readonly needsExportPriority: boolean;
   /** Bytes in one unit of an encoded scalar load offset. Machine IR always counts bytes. */
@@ -91,18 +136,23 @@ export interface Features {
   readonly ldsGranule: number;
   readonly maxWavesPerSimd: number;
   /** The largest value of each wait counter. */
-  readonly counterLimits: { readonly vm: number; readonly exp: number; readonly lgkm: number; readonly vs: number };
+  readonly counterLimits: Partial<Record<Counter, number>>;
 }
 
 const NO_OFFSETS: OffsetRange = { min: 0, max: 0 };
 
+const S_CODE_END = 0xbf9f0000;
+
 export const GFX6: Features = {
-  cachePolicies: {
-    volatile: { load: { glc: true }, store: {} },
-    nontemporal: { load: { glc: true, slc: true }, store: { glc: true, slc: true } },
-    coherent: { load: { glc: true }, store: {} },
-  },
-  hasMiddleCache: false,
+  // prettier-ignore
+  extensions: new Set([
+    'gcn1Only', 'gcnOnly', 'mad', 'l1Invalidation', 'clock', 'cmpst', 'cmpk', 'wholeWaits', 'images', 'graphics',
+    'rareSamples', 'vintrp',
+  ]),
+  // prettier-ignore
+  hazards: ['vectorSgprToMemory', 'vectorSgprToScalarLoad', 'scalarSgprToBufferLoad', 'laneSelect', 'divFmas', 'm0', 'setreg'],
+  caches: GCN_CACHES,
+  vgprAlignment: 1,
   constantBusLimit: 1,
   hasVop3Literal: false,
   hasInv2Pi: false,
@@ -117,17 +167,30 @@ export const GFX6: Features = {
   hasFlatScratchRegister: false,
   barrierNeedsWait: true,
   hasPackedWorkitemIds: false,
-  hasStoreCounter: false,
+  counters: { load: 'vm', sample: 'vm', store: 'vm', lds: 'lgkm', scalar: 'lgkm', export: 'exp' },
+  ordersSamples: true,
   locksStoreData: true,
   ldsNeedsM0: true,
   hasUsableLdsOffset: false,
   hasEarlyClobberBug: false,
+  hasStaleVccz: true,
   hasVcczBug: true,
   hasWorkgroupProcessors: false,
   canReplay: false,
   canCorrectErrors: false,
-  hasDeepLearningOpcodes: false,
-  hasTranscendentalHazard: false,
+  hasFrexpBug: true,
+  hasDivScaleBug: true,
+  extremesKeepDenormals: true,
+  limitsAngles: true,
+  hasWaveDpp: true,
+  ldsPermuteLanes: 0,
+  hardwareRegisters: { 1: 'HW_REG_MODE' },
+  codePadding: undefined,
+  namesImageDimension: false,
+  hasPrimitiveExport: false,
+  hasExportFlags: true,
+  hasAttributeRing: false,
+  shadingRateShifts: undefined,
   needsExportPriority: false,
   scalarOffsetUnit: 4,
   scalarOffsets: { min: 0, max: 1020 },
@@ -141,11 +204,13 @@ export const GFX6: Features = {
   ldsBytes: 32768,
   ldsGranule: 256,
   maxWavesPerSimd: 10,
-  counterLimits: { vm: 15, exp: 7, lgkm: 15, vs: 0 },
+  counterLimits: { vm: 15, exp: 7, lgkm: 15 },
 };
 
 export const GFX9: Features = {
   ...GFX6,
+  extensions: revised(GFX6.extensions, ['gcn5', 'gcn5Only', 'volatileInvalidation', 'realTimeClock'], ['gcn1Only']),
+  hazards: ['vectorSgprToMemory', 'laneSelect', 'divFmas', 'dpp', 'm0', 'setreg', 'wideStore', 'replay'],
   hasInv2Pi: true,
   has16BitInstructions: true,
   stores1dAs2d: true,
@@ -157,6 +222,10 @@ export const GFX9: Features = {
   hasUsableLdsOffset: true,
   hasVcczBug: false,
   canReplay: true,
+  hasFrexpBug: false,
+  hasDivScaleBug: false,
+  extremesKeepDenormals: false,
+  ldsPermuteLanes: 64,
   scalarOffsetUnit: 1,
   scalarOffsets: { min: 0, max: 0xfffff },
   globalOffsets: { min: -4096, max: 4095 },
@@ -165,17 +234,18 @@ export const GFX9: Features = {
   sgprFile: { size: 800, granule: 4 },
   ldsBytes: 65536,
   ldsGranule: 512,
-  counterLimits: { vm: 63, exp: 7, lgkm: 15, vs: 0 },
+  counterLimits: { vm: 63, exp: 7, lgkm: 15 },
 };
 
 export const GFX10: Features = {
   ...GFX9,
-  cachePolicies: {
-    volatile: { load: { glc: true, dlc: true }, store: {} },
-    nontemporal: { load: { slc: true }, store: { glc: true, slc: true } },
-    coherent: { load: { glc: true, dlc: true }, store: {} },
-  },
-  hasMiddleCache: true,
+  extensions: revised(
+    GFX9.extensions,
+    ['rdna', 'literalFma', 'deepLearning', 'signedDots', 'gl1Invalidation', 'vscnt'],
+    ['gcnOnly', 'gcn5Only', 'mad', 'l1Invalidation', 'volatileInvalidation'],
+  ),
+  hazards: ['setreg'],
+  caches: RDNA2_CACHES,
   constantBusLimit: 2,
   hasVop3Literal: true,
   stores1dAs2d: false,
@@ -183,7 +253,17 @@ export const GFX10: Features = {
   scratchFormat: 0x31816000,
   hasFlatScratchRegister: false,
   barrierNeedsWait: false,
-  hasStoreCounter: true,
+  counters: { ...GFX9.counters, store: 'vs' },
+  ordersSamples: false,
+  hasStaleVccz: false,
+  limitsAngles: false,
+  hasWaveDpp: false,
+  ldsPermuteLanes: 32,
+  hardwareRegisters: { ...GFX9.hardwareRegisters, 20: 'HW_REG_FLAT_SCR_LO', 21: 'HW_REG_FLAT_SCR_HI' },
+  codePadding: { lineBytes: 64, lines: 3, word: S_CODE_END },
+  namesImageDimension: true,
+  hasPrimitiveExport: true,
+  shadingRateShifts: [2, 4],
   hasWorkgroupProcessors: true,
   canReplay: false,
   globalOffsets: { min: -2048, max: 2047 },
@@ -197,18 +277,22 @@ export const GFX10: Features = {
 
 export const GFX11: Features = {
   ...GFX10,
-  // Here `dlc` asks the last-level cache not to keep the line.
-  cachePolicies: {
-    volatile: { load: { glc: true, dlc: true }, store: { dlc: true } },
-    nontemporal: { load: { slc: true, dlc: true }, store: { glc: true, slc: true, dlc: true } },
-    coherent: { load: { glc: true }, store: {} },
-  },
+  extensions: revised(
+    GFX10.extensions,
+    ['rdna3', 'scratch'],
+    ['signedDots', 'clock', 'realTimeClock', 'cmpst', 'rareSamples', 'vintrp'],
+  ),
+  hazards: ['transcendentalUse', 'attributeOverVector', 'attributeOverMemory', 'partialForwarding', 'maskOverwrite'],
+  caches: RDNA3_CACHES,
   hasHalfRegisterOperands: true,
   hasNullExport: false,
   hasArchitectedScratch: true,
   hasPackedWorkitemIds: true,
   hasEarlyClobberBug: true,
-  hasTranscendentalHazard: true,
+  codePadding: { lineBytes: 128, lines: 3, word: S_CODE_END },
+  hasExportFlags: false,
+  hasAttributeRing: true,
+  shadingRateShifts: [4, 2],
   padsUserSgprs: true,
   vgprFile: { size: 768, granule: 12 },
   globalOffsets: GFX9.globalOffsets,

@@ -1,13 +1,14 @@
 /**
- * Images, typed buffers, interpolation and exports. Masks, dimensions and formats are in the `suffix` modifier, and
+ * Images, typed buffers, interpolation and exports. Masks, dimensions and formats are modifiers, and
  * attributes and export targets are symbols.
  *
  *   image_*      data = address resource(s8) sampler(s4)       data address resource
  *   tbuffer_*    as buffer_*
  */
+import type { Extension } from './extensions.ts';
 import { family, type MemoryClass, type Opcode, type Row, type Traits } from './opcode.ts';
 
-const image = (access: MemoryClass['access']): Traits => ({ memory: { space: 'image', access } });
+const image = (access: MemoryClass['access']): Traits => ({ needs: 'images', memory: { space: 'image', access } });
 
 /** How the level of detail is chosen, and whether it can also be clamped. */
 const LEVELS = [
@@ -19,10 +20,12 @@ const LEVELS = [
   ['_lz', 'at level zero', false],
 ] as const;
 
-/** Coarse derivatives went, and so did the gathers with offsets, but for three. */
-function isDroppedInGfx11(form: string): boolean {
+function extensionFor(form: string): Extension {
+  if (form === 'sample') return 'images';
   const isOffsetGather = form.startsWith('gather4') && form.endsWith('_o');
-  return form.includes('_cd') || (isOffsetGather && !['gather4_o', 'gather4_lz_o', 'gather4_c_lz_o'].includes(form));
+  const isRare =
+    form.includes('_cd') || (isOffsetGather && !['gather4_o', 'gather4_lz_o', 'gather4_c_lz_o'].includes(form));
+  return isRare ? 'rareSamples' : 'graphics';
 }
 
 function sampling(stem: string, what: string): Row[] {
@@ -32,7 +35,7 @@ function sampling(stem: string, what: string): Row[] {
         `image_${stem}${comparison}${level}${extras}`,
         'v* = v* s8 s4',
         `${what}${comparison && ' and compare'}, ${where}`,
-        { until: isDroppedInGfx11(`${stem}${comparison}${level}${extras}`) ? 10 : 11 },
+        { needs: extensionFor(`${stem}${comparison}${level}${extras}`) },
       ]),
     ),
   );
@@ -62,7 +65,7 @@ export function graphicsOpcodes(): Opcode[] {
     ...family('mimg', image('load'), [
       ...sampling('sample', 'Filter a texture'),
       ...sampling('gather4', 'Fetch one channel of four texels'),
-      ['image_get_lod', 'v* = v* s8 s4', 'The level that sampling would use'],
+      ['image_get_lod', 'v* = v* s8 s4', 'The level that sampling would use', { needs: 'graphics' }],
       ['image_get_resinfo', 'v* = v* s8', 'The size of an image at a level'],
       ['image_load', 'v* = v* s8', 'Load a texel'],
       ['image_load_mip', 'v* = v* s8', 'Load a texel from a given level'],
@@ -81,24 +84,24 @@ export function graphicsOpcodes(): Opcode[] {
       ]),
     ),
     ...family('mubuf', {}, typedTransfers()),
-    ...family('vintrp', { until: 10, readsM0: true }, [
+    ...family('vintrp', { needs: 'vintrp', readsM0: true }, [
       ['v_interp_p1_f32', 'v1 = v1 symbol', 'Start to interpolate an attribute, along i', { earlyClobber: true }],
       ['v_interp_p2_f32', 'v1 = v1 v1 symbol', 'Finish interpolating an attribute, along j', { tied: 0 }],
       ['v_interp_mov_f32', 'v1 = symbol symbol', "An attribute at one of the triangle's vertices"],
     ]),
-    ...family('ldsdir', { since: 11, readsM0: true, crossLane: true, memory: { space: 'lds', access: 'load' } }, [
+    ...family('ldsdir', { needs: 'rdna3', readsM0: true, crossLane: true, memory: { space: 'lds', access: 'load' } }, [
       ['lds_param_load', 'v1 = symbol', "Load an attribute's first value and two differences into each quad's lanes"],
     ]),
-    ...family('vinterp', { since: 11, crossLane: true }, [
+    ...family('vinterp', { needs: 'rdna3', crossLane: true }, [
       ['v_interp_p10_f32', 'v1 = v1 v1 v1', 'Start to interpolate a loaded attribute, along i'],
       [
         'v_interp_p2_f32_inreg',
         'v1 = v1 v1 v1',
         'Finish interpolating a loaded attribute, along j',
-        { mnemonics: { 11: 'v_interp_p2_f32' } },
+        { spelling: 'v_interp_p2_f32' },
       ],
     ]),
-    ...family('exp', { hasSideEffects: true }, [
+    ...family('exp', { needs: 'graphics', hasSideEffects: true }, [
       ['exp', 'symbol v1? v1? v1? v1?', 'Export four channels to the next stage'],
     ]),
   ];

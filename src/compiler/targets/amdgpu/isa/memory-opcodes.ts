@@ -10,35 +10,43 @@
  *
  * An atomic takes a store's operands. The one that returns the old value has `_rtn` in its name.
  */
-import { family, type Encoding, type MemoryClass, type Opcode, type Row, type Traits } from './opcode.ts';
+import type { Extension } from './extensions.ts';
+import {
+  family,
+  type Encoding,
+  type MemoryClass,
+  type Opcode,
+  type Row,
+  type Traits,
+  type TransferFamily,
+} from './opcode.ts';
 
-interface Transfer {
-  /** The suffix before gfx11, from gfx11 on, and on LDS before gfx11. */
-  readonly name: string;
+interface Size {
+  /** The end of the mnemonic from gfx11 on. */
   readonly gfx11: string;
-  readonly lds: string;
-  readonly width: number;
+  readonly bytes: number;
+  readonly signed?: boolean;
   readonly what: string;
 }
 
-const DWORDS: Transfer[] = [
-  { name: 'dword', gfx11: 'b32', lds: 'b32', width: 1, what: '4 bytes' },
-  { name: 'dwordx2', gfx11: 'b64', lds: 'b64', width: 2, what: '8 bytes' },
-  { name: 'dwordx3', gfx11: 'b96', lds: 'b96', width: 3, what: '12 bytes' },
-  { name: 'dwordx4', gfx11: 'b128', lds: 'b128', width: 4, what: '16 bytes' },
+const DWORDS: Size[] = [
+  { gfx11: 'b32', bytes: 4, what: '4 bytes' },
+  { gfx11: 'b64', bytes: 8, what: '8 bytes' },
+  { gfx11: 'b96', bytes: 12, what: '12 bytes' },
+  { gfx11: 'b128', bytes: 16, what: '16 bytes' },
 ];
 
-const LOADS: Transfer[] = [
-  { name: 'ubyte', gfx11: 'u8', lds: 'u8', width: 1, what: 'a byte, zero-extended,' },
-  { name: 'sbyte', gfx11: 'i8', lds: 'i8', width: 1, what: 'a byte, sign-extended,' },
-  { name: 'ushort', gfx11: 'u16', lds: 'u16', width: 1, what: '2 bytes, zero-extended,' },
-  { name: 'sshort', gfx11: 'i16', lds: 'i16', width: 1, what: '2 bytes, sign-extended,' },
+const LOADS: Size[] = [
+  { gfx11: 'u8', bytes: 1, what: 'a byte, zero-extended,' },
+  { gfx11: 'i8', bytes: 1, signed: true, what: 'a byte, sign-extended,' },
+  { gfx11: 'u16', bytes: 2, what: '2 bytes, zero-extended,' },
+  { gfx11: 'i16', bytes: 2, signed: true, what: '2 bytes, sign-extended,' },
   ...DWORDS,
 ];
 
-const STORES: Transfer[] = [
-  { name: 'byte', gfx11: 'b8', lds: 'b8', width: 1, what: 'a byte' },
-  { name: 'short', gfx11: 'b16', lds: 'b16', width: 1, what: '2 bytes' },
+const STORES: Size[] = [
+  { gfx11: 'b8', bytes: 1, what: 'a byte' },
+  { gfx11: 'b16', bytes: 2, what: '2 bytes' },
   ...DWORDS,
 ];
 
@@ -60,7 +68,7 @@ const ATOMICS = [
 ];
 
 interface VectorMemory {
-  readonly prefix: string;
+  readonly prefix: TransferFamily;
   readonly encoding: Encoding;
   readonly space: MemoryClass['space'];
   readonly place: string;
@@ -86,7 +94,7 @@ const FLAT: VectorMemory = {
   place: 'any address space',
   loadOperands: 'v2',
   storeOperands: 'v2 #',
-  traits: { since: 9 },
+  traits: { needs: 'gcn5' },
 };
 const GLOBAL: VectorMemory = {
   prefix: 'global',
@@ -95,7 +103,7 @@ const GLOBAL: VectorMemory = {
   place: 'global memory',
   loadOperands: 'v2 s2?',
   storeOperands: 'v2 # s2?',
-  traits: { since: 9 },
+  traits: { needs: 'gcn5' },
 };
 const SCRATCH: VectorMemory = {
   prefix: 'scratch',
@@ -104,7 +112,7 @@ const SCRATCH: VectorMemory = {
   place: 'private memory',
   loadOperands: 'v1? s1?',
   storeOperands: 'v1? # s1?',
-  traits: { since: 11 },
+  traits: { needs: 'scratch' },
 };
 const PRIVATE: VectorMemory = {
   prefix: 'private',
@@ -116,23 +124,44 @@ const PRIVATE: VectorMemory = {
   traits: {},
 };
 
+const widthOf = ({ bytes }: Size): number => Math.ceil(bytes / 4);
+
+/** The load or store of a family that moves so many bytes. The processor may lack it. */
+export function transferOpcode(kind: TransferFamily, access: 'load' | 'store', bytes: number, signed = false): string {
+  const isNarrowLoad = access === 'load' && bytes < 4;
+  if (kind === 'ds')
+    return `ds_${access === 'load' ? 'read' : 'write'}_${isNarrowLoad ? (signed ? 'i' : 'u') : 'b'}${8 * bytes}`;
+  const size = bytes > 4 ? `dwordx${bytes / 4}` : bytes === 4 ? 'dword' : bytes === 1 ? 'byte' : 'short';
+  return `${kind}_${access}_${isNarrowLoad ? (signed ? 's' : 'u') : ''}${size}`;
+}
+
+/** The LDS access that moves so many bytes at each of two offsets. */
+export function pairedOpcode(access: 'load' | 'store', bytes: number): string {
+  return `ds_${access === 'load' ? 'read' : 'write'}2_b${8 * bytes}`;
+}
+
 function transfers(kind: VectorMemory): Opcode[] {
-  const row = (access: 'load' | 'store', { name, gfx11, width }: Transfer, signature: string, text: string): Row => [
-    `${kind.prefix}_${access}_${name}`,
+  const row = (access: 'load' | 'store', { gfx11, bytes, signed }: Size, signature: string, text: string): Row => [
+    transferOpcode(kind.prefix, access, bytes, signed),
     signature,
     text,
     {
-      memory: { space: kind.space, access },
-      mnemonics: { 11: `${kind.prefix}_${access}_${gfx11}` },
-      since: kind.traits.since ?? (width === 3 ? 9 : 6),
+      memory: { space: kind.space, access, transfer: { family: kind.prefix, bytes, signed } },
+      respellings: { rdna3: `${kind.prefix}_${access}_${gfx11}` },
+      needs: kind.traits.needs ?? (bytes === 12 ? 'gcn5' : undefined),
     },
   ];
   return family(kind.encoding, kind.traits, [
     ...LOADS.map((load) =>
-      row('load', load, `v${load.width} = ${kind.loadOperands}`, `Load ${load.what} from ${kind.place}`),
+      row('load', load, `v${widthOf(load)} = ${kind.loadOperands}`, `Load ${load.what} from ${kind.place}`),
     ),
     ...STORES.map((store) =>
-      row('store', store, kind.storeOperands.replace('#', `v${store.width}`), `Store ${store.what} to ${kind.place}`),
+      row(
+        'store',
+        store,
+        kind.storeOperands.replace('#', `v${widthOf(store)}`),
+        `Store ${store.what} to ${kind.place}`,
+      ),
     ),
   ]);
 }
@@ -141,14 +170,14 @@ function atomics(kind: VectorMemory): Opcode[] {
   const rows = ATOMICS.flatMap(([operation, gfx11, what]) =>
     [1, 2].flatMap((width): Row[] => {
       const name = `${kind.prefix}_atomic_${operation}${width === 2 ? '_x2' : ''}`;
-      const mnemonics = { 6: name, 11: `${kind.prefix}_atomic_${gfx11}${32 * width}` };
+      const spelled = { spelling: name, respellings: { rdna3: `${kind.prefix}_atomic_${gfx11}${32 * width}` } };
       const dataWidth = operation === 'cmpswap' ? 2 * width : width;
       const operands = kind.storeOperands.replace('#', `v${dataWidth}`);
       // A buffer atomic returns the old value in the low part of its data registers.
       const [resultWidth, tied] = kind === BUFFER ? [dataWidth, 0] : [width, undefined];
       return [
-        [name, operands, `Atomic ${what}`, { mnemonics }],
-        [`${name}_rtn`, `v${resultWidth} = ${operands}`, `Atomic ${what}; returns the old value`, { mnemonics, tied }],
+        [name, operands, `Atomic ${what}`, spelled],
+        [`${name}_rtn`, `v${resultWidth} = ${operands}`, `Atomic ${what}; returns the old value`, { ...spelled, tied }],
       ];
     }),
   );
@@ -174,66 +203,71 @@ function formattedTransfers(): Opcode[] {
 }
 
 const CACHE_CONTROL: Row[] = [
-  ['buffer_wbinvl1', '', 'Invalidate the first-level cache', { until: 9 }],
-  ['buffer_wbinvl1_vol', '', 'Invalidate the volatile lines of the first-level cache', { since: 9, until: 9 }],
-  ['buffer_gl0_inv', '', "Invalidate the compute unit's cache", { since: 10 }],
-  ['buffer_gl1_inv', '', "Invalidate the shader array's cache", { since: 10 }],
+  ['buffer_wbinvl1', '', 'Invalidate the first-level cache', { needs: 'l1Invalidation' }],
+  [
+    'buffer_wbinvl1_vol',
+    '',
+    'Invalidate the volatile lines of the first-level cache',
+    { needs: 'volatileInvalidation' },
+  ],
+  ['buffer_gl0_inv', '', "Invalidate the compute unit's cache", { needs: 'gl1Invalidation' }],
+  ['buffer_gl1_inv', '', "Invalidate the shader array's cache", { needs: 'gl1Invalidation' }],
 ];
 
 function scalarLoads(): Opcode[] {
-  const rows = [1, 2, 4, 8, 16].flatMap((width): Row[] => {
-    const suffix = width === 1 ? 'dword' : `dwordx${width}`;
-    return [
-      [
-        `s_load_${suffix}`,
-        `s${width} = s2 s1?`,
-        `Load ${4 * width} bytes for the whole wave`,
-        { mnemonics: { 11: `s_load_b${32 * width}` } },
-      ],
-      [
-        `s_buffer_load_${suffix}`,
-        `s${width} = s4 s1?`,
-        `Load ${4 * width} bytes of a buffer for the whole wave`,
-        { mnemonics: { 11: `s_buffer_load_b${32 * width}` } },
-      ],
-    ];
-  });
+  const rows = [4, 8, 16, 32, 64].flatMap((bytes) =>
+    (['s', 's_buffer'] as const).map((kind): Row => [
+      transferOpcode(kind, 'load', bytes),
+      `s${bytes / 4} = ${kind === 's' ? 's2' : 's4'} s1?`,
+      `Load ${bytes} bytes ${kind === 's' ? '' : 'of a buffer '}for the whole wave`,
+      {
+        memory: { space: 'scalar', access: 'load', transfer: { family: kind, bytes } },
+        respellings: { rdna3: `${kind}_load_b${8 * bytes}` },
+      },
+    ]),
+  );
   return [
-    ...family('smem', { memory: { space: 'scalar', access: 'load' } }, rows),
+    ...family('smem', {}, rows),
     ...family('smem', { hasSideEffects: true }, [
-      ['s_memtime', 's2 =', 'Read the shader clock', { until: 10 }],
-      ['s_memrealtime', 's2 =', 'Read the real-time clock', { since: 9, until: 10 }],
+      ['s_memtime', 's2 =', 'Read the shader clock', { needs: 'clock' }],
+      ['s_memrealtime', 's2 =', 'Read the real-time clock', { needs: 'realTimeClock' }],
       ['s_dcache_inv', '', 'Invalidate the scalar cache'],
     ]),
   ];
 }
 
 function ldsRow(
-  access: MemoryClass['access'],
+  memory: Omit<MemoryClass, 'space'>,
   name: string,
   signature: string,
   description: string,
-  since: 6 | 9 = 6,
+  needs?: Extension,
 ): Row {
   const gfx11 = name
     .replace('read', 'load')
     .replace('write', 'store')
     .replace('wrxchg', 'storexchg')
     .replace(/(load|store)2/, '$1_2addr');
-  return [name, signature, description, { since, memory: { space: 'lds', access }, mnemonics: { 11: gfx11 } }];
+  return [name, signature, description, { needs, memory: { space: 'lds', ...memory }, respellings: { rdna3: gfx11 } }];
 }
 
 function ldsTransfers(): Row[] {
+  const single = (access: 'load' | 'store', { bytes, signed }: Size, signature: string, description: string): Row =>
+    ldsRow(
+      { access, transfer: { family: 'ds', bytes, signed } },
+      transferOpcode('ds', access, bytes, signed),
+      signature,
+      description,
+      bytes > 8 ? 'gcn5' : undefined,
+    );
+  const paired = (access: 'load' | 'store', bytes: number, signature: string, description: string): Row =>
+    ldsRow({ access, isPaired: true }, pairedOpcode(access, bytes), signature, description);
   return [
-    ...LOADS.map(({ lds, width, what }) =>
-      ldsRow('load', `ds_read_${lds}`, `v${width} = v1`, `Load ${what} from LDS`, width > 2 ? 9 : 6),
-    ),
-    ...STORES.map(({ lds, width, what }) =>
-      ldsRow('store', `ds_write_${lds}`, `v1 v${width}`, `Store ${what} to LDS`, width > 2 ? 9 : 6),
-    ),
-    ...DWORDS.slice(0, 2).flatMap(({ lds, width, what }) => [
-      ldsRow('load', `ds_read2_${lds}`, `v${2 * width} = v1`, `Load ${what} from each of two LDS offsets`),
-      ldsRow('store', `ds_write2_${lds}`, `v1 v${width} v${width}`, `Store ${what} to each of two LDS offsets`),
+    ...LOADS.map((size) => single('load', size, `v${widthOf(size)} = v1`, `Load ${size.what} from LDS`)),
+    ...STORES.map((size) => single('store', size, `v1 v${widthOf(size)}`, `Store ${size.what} to LDS`)),
+    ...DWORDS.slice(0, 2).flatMap(({ bytes, what }) => [
+      paired('load', bytes, `v${bytes / 2} = v1`, `Load ${what} from each of two LDS offsets`),
+      paired('store', bytes, `v1 v${bytes / 4} v${bytes / 4}`, `Store ${what} to each of two LDS offsets`),
     ]),
   ];
 }
@@ -244,15 +278,15 @@ function ldsAtomics(): Row[] {
     type: string,
     width: number,
     what: string,
-    since: 6 | 9 = 6,
+    needs?: Extension,
   ): Row[] => [
-    ldsRow('atomic', `ds_${operation}_${type}`, `v1 v${width}`, `Atomic ${what} in LDS`, since),
+    ldsRow({ access: 'atomic' }, `ds_${operation}_${type}`, `v1 v${width}`, `Atomic ${what} in LDS`, needs),
     ldsRow(
-      'atomic',
+      { access: 'atomic' },
       `ds_${operation}_rtn_${type}`,
       `v${width} = v1 v${width}`,
       `Atomic ${what} in LDS; returns the old value`,
-      since,
+      needs,
     ),
   ];
   const rowsOfWidth = (width: number): Row[] => {
@@ -266,28 +300,28 @@ function ldsAtomics(): Row[] {
       }),
       ...withAndWithoutResult('min', `f${bits}`, width, 'float minimum'),
       ...withAndWithoutResult('max', `f${bits}`, width, 'float maximum'),
-      ldsRow('atomic', `ds_wrxchg_rtn_b${bits}`, exchange, 'Atomic exchange in LDS'),
+      ldsRow({ access: 'atomic' }, `ds_wrxchg_rtn_b${bits}`, exchange, 'Atomic exchange in LDS'),
       [
         `ds_cmpst_rtn_b${bits}`,
         `${exchange} v${width}`,
         'Compare and exchange in LDS: expected, then new',
-        { memory, until: 10 },
+        { memory, needs: 'cmpst' },
       ],
       [
         `ds_cmpstore_rtn_b${bits}`,
         `${exchange} v${width}`,
         'Compare and exchange in LDS: new, then expected',
-        { memory, since: 11 },
+        { memory, needs: 'rdna3' },
       ],
     ];
   };
-  return [...rowsOfWidth(1), ...rowsOfWidth(2), ...withAndWithoutResult('add', 'f32', 1, 'float add', 9)];
+  return [...rowsOfWidth(1), ...rowsOfWidth(2), ...withAndWithoutResult('add', 'f32', 1, 'float add', 'gcn5')];
 }
 
 const LANE_EXCHANGES: Row[] = [
   ['ds_swizzle_b32', 'v1 = v1', 'Exchange between lanes in the pattern that the offset gives'],
-  ['ds_bpermute_b32', 'v1 = v1 v1', 'Each lane reads b from lane a / 4', { since: 9 }],
-  ['ds_permute_b32', 'v1 = v1 v1', 'Each lane sends b to lane a / 4', { since: 9 }],
+  ['ds_bpermute_b32', 'v1 = v1 v1', 'Each lane reads b from lane a / 4', { needs: 'gcn5' }],
+  ['ds_permute_b32', 'v1 = v1 v1', 'Each lane sends b to lane a / 4', { needs: 'gcn5' }],
 ];
 
 export function memoryOpcodes(): Opcode[] {

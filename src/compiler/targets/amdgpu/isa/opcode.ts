@@ -14,7 +14,8 @@
  *   ...               any number of operands of any kind (pseudo-instructions only)
  */
 import { assert } from '../../../support/assert.ts';
-import type { Generation } from './subtarget.ts';
+import type { AccessKind } from './caches.ts';
+import type { Extension } from './extensions.ts';
 
 export type Bank = 'sgpr' | 'vgpr';
 export type SourceType = 'b16' | 'b32' | 'b64' | 'f16' | 'f32' | 'f64';
@@ -55,25 +56,55 @@ const UNITS = {
 export type Encoding = keyof typeof UNITS;
 export type Unit = (typeof UNITS)[Encoding];
 
-export interface MemoryClass {
-  readonly space: 'scalar' | 'lds' | 'global' | 'flat' | 'buffer' | 'image' | 'private';
-  readonly access: 'load' | 'store' | 'atomic';
+/** The kinds of load and store that move plain bytes. `private` becomes `buffer` or `scratch`. */
+export type TransferFamily = 's' | 's_buffer' | 'ds' | 'global' | 'flat' | 'buffer' | 'scratch' | 'private';
+
+/** One of a family that differs only in how much it moves. `transferOpcode` finds the others. */
+export interface Transfer {
+  readonly family: TransferFamily;
+  readonly bytes: number;
+  /** Of a load of less than a word. */
+  readonly signed?: boolean;
 }
 
+export interface MemoryClass {
+  readonly space: 'scalar' | 'lds' | 'global' | 'flat' | 'buffer' | 'image' | 'private';
+  readonly access: AccessKind;
+  readonly transfer?: Transfer;
+  /** It reaches two places in LDS, and has an offset for each. */
+  readonly isPaired?: boolean;
+}
+
+export type ShiftKind = 'lshl' | 'lshr' | 'ashr';
+export type Logic = 'and' | 'or' | 'xor' | 'nand' | 'nor' | 'xnor' | 'andn2' | 'orn2';
+export type Condition = 'scc0' | 'scc1' | 'vccz' | 'vccnz' | 'execz' | 'execnz';
+
 export interface Traits {
-  /** The first and last generations that have the instruction. */
-  readonly since?: Generation;
-  readonly until?: Generation;
-  /** Also on the processors before `since` that have `hasDeepLearningOpcodes`. */
-  readonly deepLearning?: boolean;
-  /** Other spellings, each from that generation on. */
-  readonly mnemonics?: Partial<Record<Generation, string>>;
+  /** Every processor has it, unless this says otherwise. */
+  readonly needs?: Extension;
+  /** How it is spelled, if not as its name. */
+  readonly spelling?: string;
+  /** Other spellings, oldest first. The last whose extension the processor has counts. */
+  readonly respellings?: Partial<Record<Extension, string>>;
+  /** The branch or the compare with the opposite outcome. */
+  readonly inverse?: string;
+  /** What a conditional branch tests. */
+  readonly condition?: Condition;
+  /** `relation` and `type` as the names of compares spell them: `lt`, `u32`. */
+  readonly compare?: { readonly relation: string; readonly type: string };
+  /** `amount` is the position of that source. */
+  readonly shift?: { readonly kind: ShiftKind; readonly bits: number; readonly amount: 0 | 1 };
+  /** A bitwise operation of the scalar unit. */
+  readonly logic?: Logic;
+  readonly extreme?: { readonly which: 'min' | 'max'; readonly type: string };
+  /** How many low bits of each source it reads, where that is less than the source has. */
+  readonly sourceBits?: readonly number[];
+  /** Its first operand names a field of a hardware register. */
+  readonly hardwareRegister?: 'read' | 'write';
   /** The opcode that gives the same result with the first two sources swapped; it may be this one. */
   readonly swapped?: string;
-  /** From this generation on, only the 64-bit form exists. */
-  readonly longOnlySince?: Generation;
-  /** From this one on, the 32-bit form is back. */
-  readonly shortAgainSince?: Generation;
+  /** The 32-bit form exists only on a processor that has one of these. */
+  readonly shortWith?: readonly Extension[];
   /** Only the 32-bit form exists, and it is spelled without a suffix. */
   readonly shortOnly?: boolean;
   /** The operand that shares its registers with the first result, and is not printed. */
@@ -144,13 +175,19 @@ export function commutative(rows: readonly Row[]): Row[] {
 
 /** Gives every opcode the same shape, which keeps property reads fast. */
 const NO_TRAITS: Record<keyof Traits, undefined> = {
-  since: undefined,
-  until: undefined,
-  deepLearning: undefined,
-  mnemonics: undefined,
+  needs: undefined,
+  spelling: undefined,
+  respellings: undefined,
+  inverse: undefined,
+  condition: undefined,
+  compare: undefined,
+  shift: undefined,
+  logic: undefined,
+  extreme: undefined,
+  sourceBits: undefined,
+  hardwareRegister: undefined,
   swapped: undefined,
-  longOnlySince: undefined,
-  shortAgainSince: undefined,
+  shortWith: undefined,
   shortOnly: undefined,
   tied: undefined,
   earlyClobber: undefined,

@@ -2,7 +2,8 @@
 import { defined } from '../../../support/assert.ts';
 import { graphicsOpcodes } from './graphics-opcodes.ts';
 import { memoryOpcodes } from './memory-opcodes.ts';
-import type { Generation, Subtarget } from './subtarget.ts';
+import type { Subtarget } from './subtarget.ts';
+import type { Extension } from './extensions.ts';
 import type { Opcode } from './opcode.ts';
 import { pseudoOpcodes } from './pseudo-opcodes.ts';
 import { scalarOpcodes } from './scalar-opcodes.ts';
@@ -23,9 +24,8 @@ export function opcodeNamed(name: string): Opcode {
   return allOpcodes().get(name) ?? defined<Opcode>(undefined, `opcode ${name}`);
 }
 
-export function isAvailable(opcode: Opcode, { generation, hasDeepLearningOpcodes }: Subtarget): boolean {
-  if (opcode.deepLearning && hasDeepLearningOpcodes) return true;
-  return generation >= (opcode.since ?? 6) && generation <= (opcode.until ?? 11);
+export function isAvailable({ needs }: Opcode, { extensions }: Subtarget): boolean {
+  return needs === undefined || extensions.has(needs);
 }
 
 export function isKnownOpcode(name: string): boolean {
@@ -42,10 +42,11 @@ export function maskOpcode(stem: string, subtarget: Subtarget): string {
   return `${stem}_b${subtarget.waveSize}`;
 }
 
-const NEWEST_FIRST: readonly Generation[] = [11, 10, 9, 6];
-
-export function mnemonicOf({ name, mnemonics }: Opcode, generation: Generation): string {
-  if (!mnemonics) return name;
-  const renamedIn = NEWEST_FIRST.find((candidate) => candidate <= generation && mnemonics[candidate]);
-  return (renamedIn && mnemonics[renamedIn]) ?? name;
+export function mnemonicOf({ name, spelling, respellings }: Opcode, { extensions }: Subtarget): string {
+  let mnemonic = spelling ?? name;
+  for (const key in respellings) {
+    const extension = key as Extension;
+    if (extensions.has(extension)) mnemonic = respellings[extension] ?? mnemonic;
+  }
+  return mnemonic;
 }

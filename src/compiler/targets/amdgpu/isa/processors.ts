@@ -2,9 +2,9 @@
  * The processors we compile for. The members of a family run the same code, and differ in their register files, their
  * errata and a few extra instructions. One that needs other code, such as gfx90a or gfx1010, is not a member.
  */
+import { revised } from './extensions.ts';
 import { GFX10, GFX11, GFX6, GFX9, type Features } from './features.ts';
 
-export type Generation = 6 | 9 | 10 | 11;
 export type WaveSize = 32 | 64;
 
 export interface Processor {
@@ -14,7 +14,6 @@ export interface Processor {
   readonly family: string;
   /** A product that has it, if one is known. */
   readonly product: string | undefined;
-  readonly generation: Generation;
   /** The native size comes first. */
   readonly waveSizes: readonly WaveSize[];
   readonly features: Features;
@@ -22,13 +21,12 @@ export interface Processor {
 
 type Member = readonly [names: string, product?: string, differences?: Partial<Features>];
 
-function family(name: string, generation: Generation, shared: Features, members: readonly Member[]): Processor[] {
+function family(name: string, shared: Features, members: readonly Member[]): Processor[] {
   return members.map(([names, product, differences]) => ({
     name: names.split(' ')[0],
     aliases: names.split(' ').slice(1),
     family: name,
     product,
-    generation,
     waveSizes: shared.hasWorkgroupProcessors ? [32, 64] : [64],
     features: { ...shared, ...differences },
   }));
@@ -39,26 +37,30 @@ const SMALL_VGPR_FILE: Partial<Features> = { vgprFile: GFX10.vgprFile };
 const RDNA_3_5: Features = {
   ...GFX11,
   hasEarlyClobberBug: false,
-  hasTranscendentalHazard: false,
+  hazards: GFX11.hazards.filter((name) => name !== 'transcendentalUse'),
   needsExportPriority: true,
   padsUserSgprs: false,
 };
 
 export const PROCESSORS: readonly Processor[] = [
-  ...family('GCN 1', 6, GFX6, [
+  ...family('GCN 1', GFX6, [
     ['gfx600 tahiti', 'Radeon HD 7970'],
     ['gfx601 pitcairn verde', 'Radeon HD 7870'],
     ['gfx602 hainan oland', 'Radeon R7 240'],
   ]),
-  ...family('GCN 5', 9, GFX9, [
+  ...family('GCN 5', GFX9, [
     ['gfx900', 'Radeon RX Vega'],
     ['gfx902', 'Ryzen 5 2400G'],
     ['gfx904', 'Radeon Pro Vega 20'],
-    ['gfx906', 'Radeon VII', { hasDeepLearningOpcodes: true, canCorrectErrors: true }],
+    [
+      'gfx906',
+      'Radeon VII',
+      { extensions: revised(GFX9.extensions, ['deepLearning', 'signedDots']), canCorrectErrors: true },
+    ],
     ['gfx909'],
     ['gfx90c', 'Ryzen 7 4700G'],
   ]),
-  ...family('RDNA 2', 10, GFX10, [
+  ...family('RDNA 2', GFX10, [
     ['gfx1030', 'Radeon RX 6800'],
     ['gfx1031', 'Radeon RX 6700 XT'],
     ['gfx1032', 'Radeon RX 6600'],
@@ -67,13 +69,13 @@ export const PROCESSORS: readonly Processor[] = [
     ['gfx1035', 'Radeon 680M'],
     ['gfx1036', 'Ryzen 9 7950X'],
   ]),
-  ...family('RDNA 3', 11, GFX11, [
+  ...family('RDNA 3', GFX11, [
     ['gfx1100', 'Radeon RX 7900'],
     ['gfx1101', 'Radeon RX 7800 XT', { padsUserSgprs: false }],
     ['gfx1102', 'Radeon RX 7600', SMALL_VGPR_FILE],
     ['gfx1103', 'Radeon 780M', { ...SMALL_VGPR_FILE, padsUserSgprs: false }],
   ]),
-  ...family('RDNA 3.5', 11, RDNA_3_5, [
+  ...family('RDNA 3.5', RDNA_3_5, [
     ['gfx1150', 'Radeon 890M', SMALL_VGPR_FILE],
     ['gfx1151', 'Radeon 8060S'],
     ['gfx1152', 'Radeon 860M', SMALL_VGPR_FILE],

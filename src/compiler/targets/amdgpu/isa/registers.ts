@@ -1,3 +1,4 @@
+import type { Features } from './features.ts';
 import type { Bank } from './opcode.ts';
 
 /** One 32-bit register. Physical ones are interned, so `===` compares them. */
@@ -36,9 +37,10 @@ export function unitOf(register: Register): number {
 
 export const UNIT_COUNT = SGPR_COUNT + VGPR_COUNT;
 
-/** SGPR pairs start at even numbers and wider tuples at multiples of four. VGPR tuples start anywhere. */
-export function tupleAlignment(bank: Bank, width: number): number {
-  if (bank === 'vgpr' || width === 1) return 1;
+/** SGPR pairs start at even numbers and wider tuples at multiples of four. */
+export function tupleAlignment(bank: Bank, width: number, { vgprAlignment }: Features): number {
+  if (width === 1) return 1;
+  if (bank !== 'sgpr') return vgprAlignment;
   return width === 2 ? 2 : 4;
 }
 

@@ -1,5 +1,5 @@
 /** The scalar unit: arithmetic, compares, branches and wave control. */
-import { commutative, family, type Opcode, type Row, type Traits } from './opcode.ts';
+import { commutative, family, type Condition, type Opcode, type Row, type ShiftKind, type Traits } from './opcode.ts';
 
 const SCC: Traits = { writesScc: true };
 const CARRY: Traits = { readsScc: true, writesScc: true };
@@ -8,10 +8,19 @@ const CARRY: Traits = { readsScc: true, writesScc: true };
 function bothWidths(name: string, signature: string, description: string, traits: Traits = {}): Row[] {
   return [32, 64].map((bits) => {
     const fill = (text: string): string => text.replaceAll('#', String(bits));
-    const renamed = traits.mnemonics?.[11];
-    const sized = renamed ? { ...traits, mnemonics: { 11: fill(renamed) } } : traits;
+    const { respellings, shift } = traits;
+    const renamed = respellings?.rdna3;
+    const sized: Traits = {
+      ...traits,
+      respellings: renamed ? { rdna3: fill(renamed) } : undefined,
+      shift: shift && { ...shift, bits },
+    };
     return [fill(name), fill(signature.replace('s#', `s${bits / 32}`)), description, sized];
   });
+}
+
+function shifts(kind: ShiftKind): Traits {
+  return { ...SCC, shift: { kind, bits: 32, amount: 1 } };
 }
 
 const UNARY: Row[] = [
@@ -20,9 +29,13 @@ const UNARY: Row[] = [
   ...bothWidths('s_wqm_b#', 's# = b#', 'Set each group of four bits in which any is set', SCC),
   ...bothWidths('s_brev_b#', 's# = b#', 'Reverse the bits'),
   ...bothWidths('s_bcnt1_i32_b#', 's1 = b#', 'Count the set bits', SCC),
-  ...bothWidths('s_ff1_i32_b#', 's1 = b#', 'Count trailing zeros; -1 for zero', { mnemonics: { 11: 's_ctz_i32_b#' } }),
-  ...bothWidths('s_flbit_i32_b#', 's1 = b#', 'Count leading zeros; -1 for zero', { mnemonics: { 11: 's_clz_i32_u#' } }),
-  ['s_flbit_i32', 's1 = b32', 'Count leading sign bits; -1 if all are equal', { mnemonics: { 11: 's_cls_i32' } }],
+  ...bothWidths('s_ff1_i32_b#', 's1 = b#', 'Count trailing zeros; -1 for zero', {
+    respellings: { rdna3: 's_ctz_i32_b#' },
+  }),
+  ...bothWidths('s_flbit_i32_b#', 's1 = b#', 'Count leading zeros; -1 for zero', {
+    respellings: { rdna3: 's_clz_i32_u#' },
+  }),
+  ['s_flbit_i32', 's1 = b32', 'Count leading sign bits; -1 if all are equal', { respellings: { rdna3: 's_cls_i32' } }],
   ['s_sext_i32_i8', 's1 = b32', 'Sign-extend the low byte'],
   ['s_sext_i32_i16', 's1 = b32', 'Sign-extend the low 16 bits'],
   ['s_abs_i32', 's1 = b32', 'Absolute value', SCC],
@@ -45,57 +58,61 @@ const BINARY: Row[] = [
     ['s_add_i32', 's1 = b32 b32', 'Add; signed overflow goes to SCC', SCC],
     ['s_addc_u32', 's1 = b32 b32', 'Add with the carry in SCC', CARRY],
     ['s_mul_i32', 's1 = b32 b32', 'Low half of a product'],
-    ['s_mul_hi_u32', 's1 = b32 b32', 'High half of an unsigned product', { since: 9 }],
-    ['s_mul_hi_i32', 's1 = b32 b32', 'High half of a signed product', { since: 9 }],
+    ['s_mul_hi_u32', 's1 = b32 b32', 'High half of an unsigned product', { needs: 'gcn5' }],
+    ['s_mul_hi_i32', 's1 = b32 b32', 'High half of a signed product', { needs: 'gcn5' }],
     ['s_min_i32', 's1 = b32 b32', 'Signed minimum', SCC],
     ['s_min_u32', 's1 = b32 b32', 'Unsigned minimum', SCC],
     ['s_max_i32', 's1 = b32 b32', 'Signed maximum', SCC],
     ['s_max_u32', 's1 = b32 b32', 'Unsigned maximum', SCC],
-    ...['and', 'or', 'xor', 'nand', 'nor', 'xnor'].flatMap((logic) =>
-      bothWidths(`s_${logic}_b#`, 's# = b# b#', `Bitwise ${logic}; SCC says whether any bit is set`, SCC),
+    ...(['and', 'or', 'xor', 'nand', 'nor', 'xnor'] as const).flatMap((logic) =>
+      bothWidths(`s_${logic}_b#`, 's# = b# b#', `Bitwise ${logic}; SCC says whether any bit is set`, { ...SCC, logic }),
     ),
   ]),
   ['s_sub_u32', 's1 = b32 b32', 'Subtract; the borrow goes to SCC', SCC],
   ['s_sub_i32', 's1 = b32 b32', 'Subtract; signed overflow goes to SCC', SCC],
   ['s_subb_u32', 's1 = b32 b32', 'Subtract with the borrow in SCC', CARRY],
-  ...bothWidths('s_andn2_b#', 's# = b# b#', 'a & ~b', { ...SCC, mnemonics: { 11: 's_and_not1_b#' } }),
-  ...bothWidths('s_orn2_b#', 's# = b# b#', 'a | ~b', { ...SCC, mnemonics: { 11: 's_or_not1_b#' } }),
+  ...bothWidths('s_andn2_b#', 's# = b# b#', 'a & ~b', {
+    ...SCC,
+    logic: 'andn2',
+    respellings: { rdna3: 's_and_not1_b#' },
+  }),
+  ...bothWidths('s_orn2_b#', 's# = b# b#', 'a | ~b', { ...SCC, logic: 'orn2', respellings: { rdna3: 's_or_not1_b#' } }),
   ...bothWidths('s_cselect_b#', 's# = b# b#', 'SCC ? a : b', { readsScc: true }),
-  ...bothWidths('s_lshl_b#', 's# = b# b32', 'Shift left', SCC),
-  ...bothWidths('s_lshr_b#', 's# = b# b32', 'Shift right, filling with zeros', SCC),
-  ...bothWidths('s_ashr_i#', 's# = b# b32', 'Shift right, filling with the sign', SCC),
+  ...bothWidths('s_lshl_b#', 's# = b# b32', 'Shift left', shifts('lshl')),
+  ...bothWidths('s_lshr_b#', 's# = b# b32', 'Shift right, filling with zeros', shifts('lshr')),
+  ...bothWidths('s_ashr_i#', 's# = b# b32', 'Shift right, filling with the sign', shifts('ashr')),
   ...bothWidths('s_bfe_u#', 's# = b# b32', 'Extract an unsigned field; b is width << 16 | offset', SCC),
   ...bothWidths('s_bfe_i#', 's# = b# b32', 'Extract a signed field; b is width << 16 | offset', SCC),
   ...bothWidths('s_bfm_b#', 's# = b32 b32', 'A mask of a ones, shifted left by b'),
-  ...[1, 2, 3, 4].map((n): Row => [`s_lshl${n}_add_u32`, 's1 = b32 b32', `(a << ${n}) + b`, { ...SCC, since: 9 }]),
-  ['s_pack_ll_b32_b16', 's1 = b32 b32', 'Pack the low halves of a and b', { since: 9 }],
-  ['s_pack_lh_b32_b16', 's1 = b32 b32', 'Pack the low half of a and the high half of b', { since: 9 }],
-  ['s_pack_hh_b32_b16', 's1 = b32 b32', 'Pack the high halves of a and b', { since: 9 }],
+  ...[1, 2, 3, 4].map((n): Row => [`s_lshl${n}_add_u32`, 's1 = b32 b32', `(a << ${n}) + b`, { ...SCC, needs: 'gcn5' }]),
+  ['s_pack_ll_b32_b16', 's1 = b32 b32', 'Pack the low halves of a and b', { needs: 'gcn5' }],
+  ['s_pack_lh_b32_b16', 's1 = b32 b32', 'Pack the low half of a and the high half of b', { needs: 'gcn5' }],
+  ['s_pack_hh_b32_b16', 's1 = b32 b32', 'Pack the high halves of a and b', { needs: 'gcn5' }],
 ];
 
 const RELATIONS = [
-  { relation: 'eq', swapped: 'eq', symbol: '==' },
-  { relation: 'lg', swapped: 'lg', symbol: '!=' },
-  { relation: 'lt', swapped: 'gt', symbol: '<' },
-  { relation: 'le', swapped: 'ge', symbol: '<=' },
-  { relation: 'gt', swapped: 'lt', symbol: '>' },
-  { relation: 'ge', swapped: 'le', symbol: '>=' },
+  { relation: 'eq', swapped: 'eq', inverse: 'lg', symbol: '==' },
+  { relation: 'lg', swapped: 'lg', inverse: 'eq', symbol: '!=' },
+  { relation: 'lt', swapped: 'gt', inverse: 'ge', symbol: '<' },
+  { relation: 'le', swapped: 'ge', inverse: 'gt', symbol: '<=' },
+  { relation: 'gt', swapped: 'lt', inverse: 'le', symbol: '>' },
+  { relation: 'ge', swapped: 'le', inverse: 'lt', symbol: '>=' },
 ];
 
 const COMPARES: Row[] = [
-  ...RELATIONS.flatMap(({ relation, swapped, symbol }) =>
+  ...RELATIONS.flatMap(({ relation, swapped, inverse, symbol }) =>
     ['i32', 'u32'].map((type): Row => {
       return [
         `s_cmp_${relation}_${type}`,
         'b32 b32',
         `SCC = a ${symbol} b, as ${type}`,
-        { swapped: `s_cmp_${swapped}_${type}` },
+        { swapped: `s_cmp_${swapped}_${type}`, inverse: `s_cmp_${inverse}_${type}`, compare: { relation, type } },
       ];
     }),
   ),
   ...commutative([
-    ['s_cmp_eq_u64', 'b64 b64', 'SCC = a == b, as u64', { since: 9 }],
-    ['s_cmp_lg_u64', 'b64 b64', 'SCC = a != b, as u64', { since: 9 }],
+    ['s_cmp_eq_u64', 'b64 b64', 'SCC = a == b, as u64', { needs: 'gcn5', inverse: 's_cmp_lg_u64' }],
+    ['s_cmp_lg_u64', 'b64 b64', 'SCC = a != b, as u64', { needs: 'gcn5', inverse: 's_cmp_eq_u64' }],
   ]),
   ...bothWidths('s_bitcmp0_b#', 'b# b32', 'SCC = bit b of a is clear'),
   ...bothWidths('s_bitcmp1_b#', 'b# b32', 'SCC = bit b of a is set'),
@@ -105,42 +122,77 @@ const WITH_SHORT_CONSTANT: Row[] = [
   ['s_movk_i32', 's1 = imm', 'Load a sign-extended 16-bit constant'],
   ['s_addk_i32', 's1 = s1 imm', 'Add a 16-bit constant in place', { ...SCC, tied: 0 }],
   ['s_mulk_i32', 's1 = s1 imm', 'Multiply by a 16-bit constant in place', { tied: 0 }],
-  ...RELATIONS.flatMap(({ relation, symbol }) =>
+  ...RELATIONS.flatMap(({ relation, inverse, symbol }) =>
     ['i32', 'u32'].map((type): Row => {
-      return [`s_cmpk_${relation}_${type}`, 's1 imm', `SCC = a ${symbol} a 16-bit constant, as ${type}`, SCC];
+      return [
+        `s_cmpk_${relation}_${type}`,
+        's1 imm',
+        `SCC = a ${symbol} a 16-bit constant, as ${type}`,
+        { ...SCC, needs: 'cmpk', inverse: `s_cmpk_${inverse}_${type}` },
+      ];
     }),
   ),
-  ['s_getreg_b32', 's1 = imm', 'Read a field of a hardware register', { hasSideEffects: true }],
-  ['s_setreg_b32', 'imm s1', 'Write a field of a hardware register', { hasSideEffects: true }],
-  ['s_setreg_imm32_b32', 'imm k', 'Write a constant to a field of a hardware register', { hasSideEffects: true }],
-  ['s_waitcnt_vscnt', 'imm', 'Wait until at most this many stores are in flight', { since: 10, hasSideEffects: true }],
+  [
+    's_getreg_b32',
+    's1 = imm',
+    'Read a field of a hardware register',
+    { hasSideEffects: true, hardwareRegister: 'read' },
+  ],
+  [
+    's_setreg_b32',
+    'imm s1',
+    'Write a field of a hardware register',
+    { hasSideEffects: true, hardwareRegister: 'write' },
+  ],
+  [
+    's_setreg_imm32_b32',
+    'imm k',
+    'Write a constant to a field of a hardware register',
+    { hasSideEffects: true, hardwareRegister: 'write' },
+  ],
+  [
+    's_waitcnt_vscnt',
+    'imm',
+    'Wait until at most this many stores are in flight',
+    { needs: 'vscnt', hasSideEffects: true },
+  ],
 ];
+
+type Outcome = readonly [condition: Condition, meaning: string];
+
+/** A conditional branch and its opposite. */
+function branches(signature: string, first: Outcome, second: Outcome, traits: Traits = {}): Row[] {
+  const row = ([condition, meaning]: Outcome, [opposite]: Outcome): Row => [
+    `s_cbranch_${condition}`,
+    signature,
+    `Jump if ${meaning}`,
+    { ...traits, flow: 'branch', condition, inverse: `s_cbranch_${opposite}` },
+  ];
+  return [row(first, second), row(second, first)];
+}
 
 const CONTROL: Row[] = [
   ['s_branch', 'label', 'Jump', { flow: 'jump' }],
-  ['s_cbranch_scc0', 'label', 'Jump if SCC is clear', { flow: 'branch', readsScc: true }],
-  ['s_cbranch_scc1', 'label', 'Jump if SCC is set', { flow: 'branch', readsScc: true }],
-  ['s_cbranch_vccz', 'label vcc', 'Jump if VCC is zero', { flow: 'branch' }],
-  ['s_cbranch_vccnz', 'label vcc', 'Jump if VCC is not zero', { flow: 'branch' }],
-  ['s_cbranch_execz', 'label', 'Jump if no lane is active', { flow: 'branch' }],
-  ['s_cbranch_execnz', 'label', 'Jump if any lane is active', { flow: 'branch' }],
+  ...branches('label', ['scc0', 'SCC is clear'], ['scc1', 'SCC is set'], { readsScc: true }),
+  ...branches('label vcc', ['vccz', 'VCC is zero'], ['vccnz', 'VCC is not zero']),
+  ...branches('label', ['execz', 'no lane is active'], ['execnz', 'any lane is active']),
   ['s_endpgm', '', 'End the whole wave', { flow: 'exit' }],
-  [
-    's_endpgm_early',
-    '',
-    'End the whole wave, whatever its other lanes have left to do',
-    { mnemonics: { 6: 's_endpgm' } },
-  ],
+  ['s_endpgm_early', '', 'End the whole wave, whatever its other lanes have left to do', { spelling: 's_endpgm' }],
   ['s_nop', 'imm', 'Idle for one cycle more than the operand'],
-  ['s_waitcnt', '', 'Wait until at most this many memory operations of each kind are in flight'],
-  ['s_waitcnt_depctr', 'imm', 'Wait for results inside the ALUs', { since: 10 }],
-  ['s_barrier', '', 'Wait for every wave of the workgroup; not a memory fence'],
+  [
+    's_waitcnt',
+    '',
+    'Wait until at most this many memory operations of each kind are in flight',
+    { needs: 'wholeWaits' },
+  ],
+  ['s_waitcnt_depctr', 'imm', 'Wait for results inside the ALUs', { needs: 'rdna' }],
+  ['s_barrier', '', 'Wait for every wave of the workgroup; not a memory fence', { needs: 'wholeWaits' }],
   ['s_sleep', 'imm', 'Sleep for about 64 cycles times the operand'],
   ['s_setprio', 'imm', 'Set the priority of this wave'],
   ['s_sethalt', 'imm', 'Halt or resume this wave'],
   ['s_trap', 'imm', 'Enter the trap handler'],
   ['s_sendmsg', 'imm', 'Send a message to the rest of the chip', { readsM0: true }],
-  ['s_denorm_mode', 'imm', 'Choose whether denormals are flushed', { since: 10 }],
+  ['s_denorm_mode', 'imm', 'Choose whether denormals are flushed', { needs: 'rdna' }],
   ['s_icache_inv', '', 'Invalidate the instruction cache'],
 ];
 

@@ -1,9 +1,9 @@
 /** A processor with the modes that code is compiled for. Passes ask for features, never for a processor's name. */
 import { InputError } from '../../../support/diagnostics.ts';
 import type { Features } from './features.ts';
-import { findProcessor, nearestProcessor, type Generation, type WaveSize } from './processors.ts';
+import { findProcessor, nearestProcessor, type WaveSize } from './processors.ts';
 
-export type { Generation, WaveSize };
+export type { WaveSize };
 /** Who launches the code. It decides how arguments arrive and which metadata we print. */
 export type Platform = 'hsa' | 'pal' | 'bare';
 
@@ -15,7 +15,6 @@ export const SWITCH_NAMES: readonly string[] = ['cumode', 'precise-memory', 'sra
 
 export interface Subtarget extends Features {
   readonly cpu: string;
-  readonly generation: Generation;
   readonly triple: string;
   readonly platform: Platform;
   /** PAL or Mesa, which do not mark coherent memory as HSA's runtime does. */
@@ -46,7 +45,7 @@ export function createSubtarget(request: SubtargetRequest): Subtarget {
   const named = request.cpu || 'gfx600';
   const processor = findProcessor(named);
   if (!processor) throw new InputError(lacksProcessor(named));
-  const { name: cpu, generation, features, waveSizes } = processor;
+  const { name: cpu, features, waveSizes } = processor;
   const waveSize = request.waveSize ?? waveSizes[0];
   if (!waveSizes.includes(waveSize)) throw new InputError(`${cpu} has no wave${waveSize} mode`);
   const setting = (name: string, exists: boolean): string =>
@@ -54,7 +53,6 @@ export function createSubtarget(request: SubtargetRequest): Subtarget {
   return {
     ...features,
     cpu,
-    generation,
     triple,
     platform: platformOf(triple),
     hasGraphicsDriver: /amdpal|mesa3d/.test(triple),

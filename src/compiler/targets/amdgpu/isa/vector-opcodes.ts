@@ -3,10 +3,11 @@ import { commutative, family, type Opcode, type Row, type Traits } from './opcod
 
 type FloatType = 'f16' | 'f32' | 'f64';
 
-const GFX9: Traits = { since: 9 };
-const DEEP_LEARNING: Traits = { since: 10, deepLearning: true };
+const GFX9: Traits = { needs: 'gcn5' };
+const DEEP_LEARNING: Traits = { needs: 'deepLearning' };
+const SIGNED_DOT: Traits = { needs: 'signedDots' };
 const TRANSCENDENTAL: Traits = { transcendental: true };
-const LONG_SINCE_GFX10: Traits = { since: 9, longOnlySince: 10 };
+const LONG_SINCE_GFX10: Traits = { needs: 'gcn5', shortWith: ['gcnOnly'] };
 
 /** One row for each float type. `#` stands for the type, and `v#` for a result of that type. */
 function floats(types: FloatType[], name: string, signature: string, description: string, traits: Traits = {}): Row[] {
@@ -26,16 +27,47 @@ function withReversed(
   description: string,
   traits: Traits = {},
 ): Row[] {
-  const respell = ([generation, mnemonic]: [string, string]): string[] => [
-    generation,
-    mnemonic.replace('sub', 'subrev'),
-  ];
-  const mnemonics = Object.fromEntries(Object.entries(traits.mnemonics ?? {}).map(respell));
+  const respell = ([extension, mnemonic]: [string, string]): string[] => [extension, mnemonic.replace('sub', 'subrev')];
+  const respellings = Object.fromEntries(Object.entries(traits.respellings ?? {}).map(respell));
   return [
     [name, signature, description, { ...traits, swapped: reversed }],
-    [reversed, signature, `${description}, with the sources swapped`, { ...traits, mnemonics, swapped: name }],
+    [reversed, signature, `${description}, with the sources swapped`, { ...traits, respellings, swapped: name }],
   ];
 }
+
+/** A minimum and a maximum. `#` stands for either word. */
+function extremes(type: string, signature: string, description: string, traits: Traits = {}): Row[] {
+  return (['min', 'max'] as const).map((which) => [
+    `v_${which}_${type}`,
+    signature,
+    description.replace('#', `${which}imum`),
+    { ...traits, extreme: { which, type } },
+  ]);
+}
+
+const SHIFTS = [
+  { kind: 'lshl', letter: 'b', symbol: '<<', filling: '' },
+  { kind: 'lshr', letter: 'b', symbol: '>>', filling: ', filling with zeros' },
+  { kind: 'ashr', letter: 'i', symbol: '>>', filling: ', filling with the sign' },
+] as const;
+
+/** The three shifts of one width. Those with `rev` in their names take the amount first. */
+function shifts(bits: 16 | 32 | 64, order: '' | 'rev', traits: Traits = {}): Row[] {
+  const sources = [`b${bits}`, bits === 16 ? 'b16' : 'b32'];
+  return SHIFTS.map(({ kind, letter, symbol, filling }) => [
+    `v_${kind}${order}_${letter}${bits}`,
+    `v${bits === 64 ? 2 : 1} = ${(order ? sources.toReversed() : sources).join(' ')}`,
+    `${order ? `b ${symbol} a` : `a ${symbol} b`}${bits === 16 ? ', in 16 bits' : ''}${filling}`,
+    {
+      ...traits,
+      shift: { kind, bits, amount: order ? 0 : 1 },
+      swapped: bits === 32 ? `v_${kind}${order ? '' : 'rev'}_${letter}32` : undefined,
+    },
+  ]);
+}
+
+const FLOAT_EXTREME = 'Float #; a quiet NaN loses';
+const FACTORS_OF_24_BITS: Traits = { sourceBits: [24, 24] };
 
 const ALL_FLOATS: FloatType[] = ['f16', 'f32', 'f64'];
 const NARROW_FLOATS: FloatType[] = ['f16', 'f32'];
@@ -53,9 +85,9 @@ const UNARY: Row[] = [
   ['v_readfirstlane_b32', 's1 = v1', 'Read the first active lane', { crossLane: true, shortOnly: true }],
   ['v_not_b32', 'v1 = b32', 'Invert every bit'],
   ['v_bfrev_b32', 'v1 = b32', 'Reverse the bits'],
-  ['v_ffbh_u32', 'v1 = b32', 'Count leading zeros; -1 for zero', { mnemonics: { 11: 'v_clz_i32_u32' } }],
-  ['v_ffbl_b32', 'v1 = b32', 'Count trailing zeros; -1 for zero', { mnemonics: { 11: 'v_ctz_i32_b32' } }],
-  ['v_ffbh_i32', 'v1 = b32', 'Count leading sign bits; -1 if all are equal', { mnemonics: { 11: 'v_cls_i32' } }],
+  ['v_ffbh_u32', 'v1 = b32', 'Count leading zeros; -1 for zero', { respellings: { rdna3: 'v_clz_i32_u32' } }],
+  ['v_ffbl_b32', 'v1 = b32', 'Count trailing zeros; -1 for zero', { respellings: { rdna3: 'v_ctz_i32_b32' } }],
+  ['v_ffbh_i32', 'v1 = b32', 'Count leading sign bits; -1 if all are equal', { respellings: { rdna3: 'v_cls_i32' } }],
   ['v_cvt_f32_i32', 'v1 = b32', 'Convert i32 to f32'],
   ['v_cvt_f32_u32', 'v1 = b32', 'Convert u32 to f32'],
   ['v_cvt_i32_f32', 'v1 = f32', 'Convert f32 to i32, truncating and saturating'],
@@ -97,32 +129,30 @@ const CARRY_IN_OUT = 'v1 mask = b32 b32 mask';
 const BINARY: Row[] = [
   ['v_cndmask_b32', 'v1 = f32 f32 mask', 'In each lane, mask ? b : a'],
   ...commutative([
-    ['v_add_u32', 'v1 = b32 b32', 'Add', { since: 9, mnemonics: { 10: 'v_add_nc_u32' } }],
+    ['v_add_u32', 'v1 = b32 b32', 'Add', { needs: 'gcn5', respellings: { rdna: 'v_add_nc_u32' } }],
     [
       'v_add_co_u32',
       CARRY_OUT,
       'Add, with a carry out',
-      { longOnlySince: 10, mnemonics: { 6: 'v_add_i32', 9: 'v_add_co_u32' } },
+      { shortWith: ['gcnOnly'], respellings: { gcn1Only: 'v_add_i32' } },
     ],
     [
       'v_addc_co_u32',
       CARRY_IN_OUT,
       'Add, with a carry in and out',
-      { mnemonics: { 6: 'v_addc_u32', 9: 'v_addc_co_u32', 10: 'v_add_co_ci_u32' } },
+      { respellings: { gcn1Only: 'v_addc_u32', rdna: 'v_add_co_ci_u32' } },
     ],
-    ['v_mul_u32_u24', 'v1 = b32 b32', 'Multiply unsigned 24-bit values'],
-    ['v_mul_i32_i24', 'v1 = b32 b32', 'Multiply signed 24-bit values'],
-    ['v_mul_hi_u32_u24', 'v1 = b32 b32', 'High half of a product of unsigned 24-bit values'],
-    ['v_mul_hi_i32_i24', 'v1 = b32 b32', 'High half of a product of signed 24-bit values'],
-    ['v_min_i32', 'v1 = b32 b32', 'Signed minimum'],
-    ['v_min_u32', 'v1 = b32 b32', 'Unsigned minimum'],
-    ['v_max_i32', 'v1 = b32 b32', 'Signed maximum'],
-    ['v_max_u32', 'v1 = b32 b32', 'Unsigned maximum'],
+    ['v_mul_u32_u24', 'v1 = b32 b32', 'Multiply unsigned 24-bit values', FACTORS_OF_24_BITS],
+    ['v_mul_i32_i24', 'v1 = b32 b32', 'Multiply signed 24-bit values', FACTORS_OF_24_BITS],
+    ['v_mul_hi_u32_u24', 'v1 = b32 b32', 'High half of a product of unsigned 24-bit values', FACTORS_OF_24_BITS],
+    ['v_mul_hi_i32_i24', 'v1 = b32 b32', 'High half of a product of signed 24-bit values', FACTORS_OF_24_BITS],
+    ...extremes('i32', 'v1 = b32 b32', 'Signed #'),
+    ...extremes('u32', 'v1 = b32 b32', 'Unsigned #'),
     ['v_and_b32', 'v1 = b32 b32', 'Bitwise and'],
     ['v_or_b32', 'v1 = b32 b32', 'Bitwise or'],
     ['v_xor_b32', 'v1 = b32 b32', 'Bitwise xor'],
     ['v_xnor_b32', 'v1 = b32 b32', 'Bitwise xnor', DEEP_LEARNING],
-    ['v_add_u16', 'v1 = b16 b16', 'Add 16-bit values', { ...LONG_SINCE_GFX10, mnemonics: { 10: 'v_add_nc_u16' } }],
+    ['v_add_u16', 'v1 = b16 b16', 'Add 16-bit values', { ...LONG_SINCE_GFX10, respellings: { rdna: 'v_add_nc_u16' } }],
     ['v_mul_lo_u16', 'v1 = b16 b16', 'Multiply 16-bit values', LONG_SINCE_GFX10],
     ['v_min_i16', 'v1 = b16 b16', 'Signed 16-bit minimum', LONG_SINCE_GFX10],
     ['v_min_u16', 'v1 = b16 b16', 'Unsigned 16-bit minimum', LONG_SINCE_GFX10],
@@ -130,84 +160,83 @@ const BINARY: Row[] = [
     ['v_max_u16', 'v1 = b16 b16', 'Unsigned 16-bit maximum', LONG_SINCE_GFX10],
     ...floats(NARROW_FLOATS, 'v_add_#', 'v# = # #', 'Add floats'),
     ...floats(NARROW_FLOATS, 'v_mul_#', 'v# = # #', 'Multiply floats'),
-    ...floats(NARROW_FLOATS, 'v_min_#', 'v# = # #', 'Float minimum; a quiet NaN loses'),
-    ...floats(NARROW_FLOATS, 'v_max_#', 'v# = # #', 'Float maximum; a quiet NaN loses'),
+    ...extremes('f16', 'v1 = f16 f16', FLOAT_EXTREME, GFX9),
+    ...extremes('f32', 'v1 = f32 f32', FLOAT_EXTREME),
     [
       'v_mul_legacy_f32',
       'v1 = f32 f32',
       'Multiply; zero times anything is zero',
-      { mnemonics: { 11: 'v_mul_dx9_zero_f32' } },
+      { respellings: { rdna3: 'v_mul_dx9_zero_f32' } },
     ],
-    ['v_mac_f32', 'v1 = f32 f32 v1', 'Add a rounded product in place, flushing denormals', { until: 9, tied: 2 }],
-    ['v_fmac_f16', 'v1 = f16 f16 v1', 'Fused multiply-add in place', { since: 10, tied: 2 }],
+    ['v_mac_f32', 'v1 = f32 f32 v1', 'Add a rounded product in place, flushing denormals', { needs: 'mad', tied: 2 }],
+    ['v_fmac_f16', 'v1 = f16 f16 v1', 'Fused multiply-add in place', { needs: 'rdna', tied: 2 }],
     ['v_fmac_f32', 'v1 = f32 f32 v1', 'Fused multiply-add in place', { ...DEEP_LEARNING, tied: 2 }],
   ]),
   ...withReversed('v_sub_u32', 'v_subrev_u32', 'v1 = b32 b32', 'Subtract', {
-    since: 9,
-    mnemonics: { 10: 'v_sub_nc_u32' },
+    needs: 'gcn5',
+    respellings: { rdna: 'v_sub_nc_u32' },
   }),
   ...withReversed('v_sub_co_u32', 'v_subrev_co_u32', CARRY_OUT, 'Subtract, with a borrow out', {
-    longOnlySince: 10,
-    mnemonics: { 6: 'v_sub_i32', 9: 'v_sub_co_u32' },
+    shortWith: ['gcnOnly'],
+    respellings: { gcn1Only: 'v_sub_i32' },
   }),
   [
     'v_subb_co_u32',
     CARRY_IN_OUT,
     'Subtract, with a borrow in and out',
-    { swapped: 'v_subbrev_co_u32', mnemonics: { 6: 'v_subb_u32', 9: 'v_subb_co_u32', 10: 'v_sub_co_ci_u32' } },
+    { swapped: 'v_subbrev_co_u32', respellings: { gcn1Only: 'v_subb_u32', rdna: 'v_sub_co_ci_u32' } },
   ],
   [
     'v_subbrev_co_u32',
     CARRY_IN_OUT,
     'b - a, with a borrow in and out',
-    { swapped: 'v_subb_co_u32', mnemonics: { 6: 'v_subbrev_u32', 9: 'v_subbrev_co_u32', 10: 'v_subrev_co_ci_u32' } },
+    { swapped: 'v_subb_co_u32', respellings: { gcn1Only: 'v_subbrev_u32', rdna: 'v_subrev_co_ci_u32' } },
   ],
   ...withReversed('v_sub_f32', 'v_subrev_f32', 'v1 = f32 f32', 'Subtract floats'),
   ...withReversed('v_sub_f16', 'v_subrev_f16', 'v1 = f16 f16', 'Subtract floats', GFX9),
-  ['v_sub_u16', 'v1 = b16 b16', 'Subtract 16-bit values', { ...LONG_SINCE_GFX10, mnemonics: { 10: 'v_sub_nc_u16' } }],
-  ['v_lshlrev_b32', 'v1 = b32 b32', 'b << a', { swapped: 'v_lshl_b32' }],
-  ['v_lshrrev_b32', 'v1 = b32 b32', 'b >> a, filling with zeros', { swapped: 'v_lshr_b32' }],
-  ['v_ashrrev_i32', 'v1 = b32 b32', 'b >> a, filling with the sign', { swapped: 'v_ashr_i32' }],
-  ['v_lshl_b32', 'v1 = b32 b32', 'a << b', { until: 6, swapped: 'v_lshlrev_b32' }],
-  ['v_lshr_b32', 'v1 = b32 b32', 'a >> b, filling with zeros', { until: 6, swapped: 'v_lshrrev_b32' }],
-  ['v_ashr_i32', 'v1 = b32 b32', 'a >> b, filling with the sign', { until: 6, swapped: 'v_ashrrev_i32' }],
-  ['v_lshlrev_b16', 'v1 = b16 b16', 'b << a, in 16 bits', LONG_SINCE_GFX10],
-  ['v_lshrrev_b16', 'v1 = b16 b16', 'b >> a, in 16 bits, filling with zeros', LONG_SINCE_GFX10],
-  ['v_ashrrev_i16', 'v1 = b16 b16', 'b >> a, in 16 bits, filling with the sign', LONG_SINCE_GFX10],
-  ['v_bcnt_u32_b32', 'v1 = b32 b32', 'Count the set bits of a, and add b', { longOnlySince: 9 }],
-  ['v_bfm_b32', 'v1 = b32 b32', 'A mask of a ones, shifted left by b', { longOnlySince: 9 }],
+  [
+    'v_sub_u16',
+    'v1 = b16 b16',
+    'Subtract 16-bit values',
+    { ...LONG_SINCE_GFX10, respellings: { rdna: 'v_sub_nc_u16' } },
+  ],
+  ...shifts(32, 'rev'),
+  ...shifts(32, '', { needs: 'gcn1Only' }),
+  ...shifts(16, 'rev', LONG_SINCE_GFX10),
+  ['v_bcnt_u32_b32', 'v1 = b32 b32', 'Count the set bits of a, and add b', { shortWith: ['gcn1Only'] }],
+  ['v_bfm_b32', 'v1 = b32 b32', 'A mask of a ones, shifted left by b', { shortWith: ['gcn1Only'] }],
   [
     'v_mbcnt_lo_u32_b32',
     'v1 = b32 b32',
     'Count the bits of a below this lane, of lanes 0-31, and add b',
-    { longOnlySince: 9 },
+    { shortWith: ['gcn1Only'] },
   ],
   [
     'v_mbcnt_hi_u32_b32',
     'v1 = b32 b32',
     'Count the bits of a below this lane, of lanes 32-63, and add b',
-    { longOnlySince: 9 },
+    { shortWith: ['gcn1Only'] },
   ],
-  ['v_ldexp_f32', 'v1 = f32 b32', 'a times 2 to the power b', { longOnlySince: 9 }],
+  ['v_ldexp_f32', 'v1 = f32 b32', 'a times 2 to the power b', { shortWith: ['gcn1Only'] }],
   ['v_ldexp_f16', 'v1 = f16 b16', 'a times 2 to the power b', GFX9],
   [
     'v_cvt_pkrtz_f16_f32',
     'v1 = f32 f32',
     'Pack two f32 as f16, rounding toward zero',
-    { longOnlySince: 9, shortAgainSince: 10, mnemonics: { 11: 'v_cvt_pk_rtz_f16_f32' } },
+    { shortWith: ['gcn1Only', 'rdna'], respellings: { rdna3: 'v_cvt_pk_rtz_f16_f32' } },
   ],
-  ['v_cvt_pk_i16_i32', 'v1 = b32 b32', 'Pack two i32 as i16, saturating', { longOnlySince: 9 }],
-  ['v_cvt_pk_u16_u32', 'v1 = b32 b32', 'Pack two u32 as u16, saturating', { longOnlySince: 9 }],
+  ['v_cvt_pk_i16_i32', 'v1 = b32 b32', 'Pack two i32 as i16, saturating', { shortWith: ['gcn1Only'] }],
+  ['v_cvt_pk_u16_u32', 'v1 = b32 b32', 'Pack two u32 as u16, saturating', { shortWith: ['gcn1Only'] }],
   ...['i16', 'u16'].map((type): Row => [
     `v_cvt_pknorm_${type}_f32`,
     'v1 = f32 f32',
     `Pack two f32 as normalised ${type}`,
-    { longOnlySince: 9, mnemonics: { 11: `v_cvt_pk_norm_${type}_f32` } },
+    { shortWith: ['gcn1Only'], respellings: { rdna3: `v_cvt_pk_norm_${type}_f32` } },
   ]),
-  ['v_madak_f32', 'v1 = f32 v1 k', 'a * b + a literal, flushing denormals', { until: 9, shortOnly: true }],
-  ['v_madmk_f32', 'v1 = f32 k v1', 'a * a literal + c, flushing denormals', { until: 9, shortOnly: true }],
-  ['v_fmaak_f32', 'v1 = f32 v1 k', 'Fused a * b + a literal', { since: 10, shortOnly: true }],
-  ['v_fmamk_f32', 'v1 = f32 k v1', 'Fused a * a literal + c', { since: 10, shortOnly: true }],
+  ['v_madak_f32', 'v1 = f32 v1 k', 'a * b + a literal, flushing denormals', { needs: 'mad', shortOnly: true }],
+  ['v_madmk_f32', 'v1 = f32 k v1', 'a * a literal + c, flushing denormals', { needs: 'mad', shortOnly: true }],
+  ['v_fmaak_f32', 'v1 = f32 v1 k', 'Fused a * b + a literal', { needs: 'literalFma', shortOnly: true }],
+  ['v_fmamk_f32', 'v1 = f32 k v1', 'Fused a * a literal + c', { needs: 'literalFma', shortOnly: true }],
 ];
 
 const THREE_INTEGERS = 'v1 = b32 b32 b32';
@@ -217,34 +246,38 @@ const LONG: Row[] = [
     ['v_mul_lo_u32', 'v1 = b32 b32', 'Low half of a product'],
     ['v_mul_hi_u32', 'v1 = b32 b32', 'High half of an unsigned product'],
     ['v_mul_hi_i32', 'v1 = b32 b32', 'High half of a signed product'],
-    ['v_mad_u32_u24', THREE_INTEGERS, 'a * b + c, with unsigned 24-bit factors'],
-    ['v_mad_i32_i24', THREE_INTEGERS, 'a * b + c, with signed 24-bit factors'],
+    ['v_mad_u32_u24', THREE_INTEGERS, 'a * b + c, with unsigned 24-bit factors', FACTORS_OF_24_BITS],
+    ['v_mad_i32_i24', THREE_INTEGERS, 'a * b + c, with signed 24-bit factors', FACTORS_OF_24_BITS],
     [
       'v_mad_u64_u32',
       'v2 mask = b32 b32 b64',
       'Unsigned 32-bit factors, a 64-bit sum',
-      { since: 9, earlyClobber: true },
+      { needs: 'gcn5', earlyClobber: true },
     ],
-    ['v_mad_i64_i32', 'v2 mask = b32 b32 b64', 'Signed 32-bit factors, a 64-bit sum', { since: 9, earlyClobber: true }],
+    [
+      'v_mad_i64_i32',
+      'v2 mask = b32 b32 b64',
+      'Signed 32-bit factors, a 64-bit sum',
+      { needs: 'gcn5', earlyClobber: true },
+    ],
     [
       'v_add_i32',
       'v1 = b32 b32',
       'Signed add, which saturates with clamp',
-      { since: 9, mnemonics: { 10: 'v_add_nc_i32' } },
+      { needs: 'gcn5', respellings: { rdna: 'v_add_nc_i32' } },
     ],
-    ['v_mad_f32', 'v1 = f32 f32 f32', 'a * b + c, rounded twice and flushing denormals', { until: 9 }],
-    ['v_mad_f16', 'v1 = f16 f16 f16', 'a * b + c, rounded twice and flushing denormals', { since: 9, until: 9 }],
+    ['v_mad_f32', 'v1 = f32 f32 f32', 'a * b + c, rounded twice and flushing denormals', { needs: 'mad' }],
+    ['v_mad_f16', 'v1 = f16 f16 f16', 'a * b + c, rounded twice and flushing denormals', { needs: 'gcn5Only' }],
     ...floats(ALL_FLOATS, 'v_fma_#', 'v# = # # #', 'a * b + c, rounded once'),
     ['v_add_f64', 'v2 = f64 f64', 'Add floats'],
     ['v_mul_f64', 'v2 = f64 f64', 'Multiply floats'],
-    ['v_min_f64', 'v2 = f64 f64', 'Float minimum; a quiet NaN loses'],
-    ['v_max_f64', 'v2 = f64 f64', 'Float maximum; a quiet NaN loses'],
+    ...extremes('f64', 'v2 = f64 f64', FLOAT_EXTREME),
   ]),
   [
     'v_sub_i32',
     'v1 = b32 b32',
     'Signed subtract, which saturates with clamp',
-    { since: 9, mnemonics: { 10: 'v_sub_nc_i32' } },
+    { needs: 'gcn5', respellings: { rdna: 'v_sub_nc_i32' } },
   ],
   ...[
     ['min3', 'Least'],
@@ -258,7 +291,7 @@ const LONG: Row[] = [
   ['v_bfe_u32', THREE_INTEGERS, 'Extract c bits of a from bit b, unsigned'],
   ['v_bfe_i32', THREE_INTEGERS, 'Extract c bits of a from bit b, signed'],
   ['v_bfi_b32', THREE_INTEGERS, '(a & b) | (~a & c)'],
-  ['v_alignbit_b32', 'v1 = b32 b32 b16', 'The low half of a:b >> c'],
+  ['v_alignbit_b32', 'v1 = b32 b32 b16', 'The low half of a:b >> c', { sourceBits: [32, 32, 5] }],
   ['v_alignbyte_b32', 'v1 = b32 b32 b16', 'The low half of a:b >> 8c'],
   ['v_perm_b32', THREE_INTEGERS, 'Pick four bytes of a:b, as the bytes of c say', GFX9],
   ['v_sad_u32', THREE_INTEGERS, '|a - b| + c'],
@@ -273,13 +306,9 @@ const LONG: Row[] = [
   ['v_and_or_b32', THREE_INTEGERS, '(a & b) | c', GFX9],
   ['v_or3_b32', THREE_INTEGERS, 'a | b | c', GFX9],
   ['v_xad_u32', THREE_INTEGERS, '(a ^ b) + c', GFX9],
-  ['v_xor3_b32', THREE_INTEGERS, 'a ^ b ^ c', { since: 10 }],
-  ['v_lshl_b64', 'v2 = b64 b32', 'a << b', { until: 6 }],
-  ['v_lshr_b64', 'v2 = b64 b32', 'a >> b, filling with zeros', { until: 6 }],
-  ['v_ashr_i64', 'v2 = b64 b32', 'a >> b, filling with the sign', { until: 6 }],
-  ['v_lshlrev_b64', 'v2 = b32 b64', 'b << a', GFX9],
-  ['v_lshrrev_b64', 'v2 = b32 b64', 'b >> a, filling with zeros', GFX9],
-  ['v_ashrrev_i64', 'v2 = b32 b64', 'b >> a, filling with the sign', GFX9],
+  ['v_xor3_b32', THREE_INTEGERS, 'a ^ b ^ c', { needs: 'rdna' }],
+  ...shifts(64, '', { needs: 'gcn1Only' }),
+  ...shifts(64, 'rev', GFX9),
   ['v_ldexp_f64', 'v2 = f64 b32', 'a times 2 to the power b'],
   ['v_trig_preop_f64', 'v2 = f64 b32', 'A segment of 2/π, for range reduction'],
   ...floats(['f32', 'f64'], 'v_div_scale_#', 'v# mask = # # #', 'Scale a side of a division away from overflow'),
@@ -294,14 +323,19 @@ const LONG: Row[] = [
   ['v_pack_b32_f16', 'v1 = f16 f16', 'Pack two f16', GFX9],
   ['v_readlane_b32', 's1 = v1 ss', 'Read one lane, active or not', { crossLane: true }],
   ['v_writelane_b32', 'v1 = ss ss v1', 'Write a to lane b, active or not', { crossLane: true, tied: 2 }],
-  ['v_permlane16_b32', 'v1 = v1 ss ss v1', 'Gather within rows of 16 lanes', { since: 10, crossLane: true, tied: 3 }],
+  [
+    'v_permlane16_b32',
+    'v1 = v1 ss ss v1',
+    'Gather within rows of 16 lanes',
+    { needs: 'rdna', crossLane: true, tied: 3 },
+  ],
   [
     'v_permlanex16_b32',
     'v1 = v1 ss ss v1',
     'Gather from the other row of 16 lanes',
-    { since: 10, crossLane: true, tied: 3 },
+    { needs: 'rdna', crossLane: true, tied: 3 },
   ],
-  ['v_mov_b32_dpp', 'v1 = v1 v1', 'Copy from a neighbouring lane', { since: 9, crossLane: true, tied: 1 }],
+  ['v_mov_b32_dpp', 'v1 = v1 v1', 'Copy from a neighbouring lane', { needs: 'gcn5', crossLane: true, tied: 1 }],
 ];
 
 const ON_PAIRS = [
@@ -331,45 +365,48 @@ const PACKED: Row[] = [
   ]),
   ['v_pk_fma_f16', THREE_INTEGERS, 'a * b + c, rounded once, in both 16-bit halves'],
   ['v_dot2_f32_f16', 'v1 = v1 v1 v1', 'Dot product of pairs of f16, plus c', DEEP_LEARNING],
-  ['v_dot2_i32_i16', 'v1 = v1 v1 v1', 'Dot product of pairs of i16, plus c', { ...DEEP_LEARNING, until: 10 }],
-  ['v_dot2_u32_u16', 'v1 = v1 v1 v1', 'Dot product of pairs of u16, plus c', { ...DEEP_LEARNING, until: 10 }],
-  ['v_dot4_i32_i8', 'v1 = v1 v1 v1', 'Dot product of four signed bytes, plus c', { ...DEEP_LEARNING, until: 10 }],
+  ['v_dot2_i32_i16', 'v1 = v1 v1 v1', 'Dot product of pairs of i16, plus c', SIGNED_DOT],
+  ['v_dot2_u32_u16', 'v1 = v1 v1 v1', 'Dot product of pairs of u16, plus c', SIGNED_DOT],
+  ['v_dot4_i32_i8', 'v1 = v1 v1 v1', 'Dot product of four signed bytes, plus c', SIGNED_DOT],
   ['v_dot4_u32_u8', 'v1 = v1 v1 v1', 'Dot product of four unsigned bytes, plus c', DEEP_LEARNING],
-  ['v_dot8_i32_i4', 'v1 = v1 v1 v1', 'Dot product of eight signed nibbles, plus c', { ...DEEP_LEARNING, until: 10 }],
+  ['v_dot8_i32_i4', 'v1 = v1 v1 v1', 'Dot product of eight signed nibbles, plus c', SIGNED_DOT],
   ['v_dot8_u32_u4', 'v1 = v1 v1 v1', 'Dot product of eight unsigned nibbles, plus c', DEEP_LEARNING],
 ];
 
-/** Each relation, the one that holds with its sides swapped, and its meaning. */
+/** Each relation, the one that holds with its sides swapped, its opposite, and its meaning. */
 const INTEGER_RELATIONS = [
-  ['eq', 'eq', 'a == b'],
-  ['ne', 'ne', 'a != b'],
-  ['lt', 'gt', 'a < b'],
-  ['le', 'ge', 'a <= b'],
-  ['gt', 'lt', 'a > b'],
-  ['ge', 'le', 'a >= b'],
+  ['eq', 'eq', 'ne', 'a == b'],
+  ['ne', 'ne', 'eq', 'a != b'],
+  ['lt', 'gt', 'ge', 'a < b'],
+  ['le', 'ge', 'gt', 'a <= b'],
+  ['gt', 'lt', 'le', 'a > b'],
+  ['ge', 'le', 'lt', 'a >= b'],
 ];
 
 const FLOAT_RELATIONS = [
-  ...INTEGER_RELATIONS.filter(([relation]) => relation !== 'ne'),
-  ['lg', 'lg', 'a < b or a > b'],
-  ['o', 'o', 'neither is NaN'],
-  ['u', 'u', 'either is NaN'],
-  ['neq', 'neq', 'not a == b'],
-  ['nlg', 'nlg', 'not (a < b or a > b)'],
-  ['nlt', 'ngt', 'not a < b'],
-  ['nle', 'nge', 'not a <= b'],
-  ['ngt', 'nlt', 'not a > b'],
-  ['nge', 'nle', 'not a >= b'],
+  ...[...INTEGER_RELATIONS.filter(([relation]) => relation !== 'ne'), ['lg', 'lg', '', '(a < b or a > b)']].flatMap(
+    ([relation, swapped, , meaning]) => [
+      [relation, swapped, `n${relation}`, meaning],
+      [`n${relation}`, `n${swapped}`, relation, `not ${meaning}`],
+    ],
+  ),
+  ['o', 'o', 'u', 'neither is NaN'],
+  ['u', 'u', 'o', 'either is NaN'],
 ];
 
 function compares(relations: string[][], types: string[]): Row[] {
   return types.flatMap((type) => {
     const source = type.replace(/^[iu]/, 'b');
-    return relations.map(([relation, swapped, meaning]): Row => [
+    return relations.map(([relation, swapped, inverse, meaning]): Row => [
       `v_cmp_${relation}_${type}`,
       `mask = ${source} ${source}`,
       `The active lanes where ${meaning}, as ${type}`,
-      { swapped: `v_cmp_${swapped}_${type}`, since: type.endsWith('16') ? 9 : 6 },
+      {
+        swapped: `v_cmp_${swapped}_${type}`,
+        inverse: `v_cmp_${inverse}_${type}`,
+        compare: { relation, type },
+        needs: type.endsWith('16') ? 'gcn5' : undefined,
+      },
     ]);
   });
 }
@@ -379,7 +416,7 @@ export function vectorOpcodes(): Opcode[] {
     ...family('vop1', {}, UNARY),
     ...family('vop2', {}, BINARY),
     ...family('vop3', {}, LONG),
-    ...family('vop3', { since: 9, packed: true }, PACKED),
+    ...family('vop3', { needs: 'gcn5', packed: true }, PACKED),
     ...family('vopc', {}, [
       ...compares(INTEGER_RELATIONS, ['i16', 'u16', 'i32', 'u32', 'i64', 'u64']),
       ...compares(FLOAT_RELATIONS, ALL_FLOATS),

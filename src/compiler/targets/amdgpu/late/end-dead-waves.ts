@@ -54,13 +54,13 @@ function isNearlyDone({ instructions }: MachineBlock, position: number): boolean
 }
 
 function createDeadEnd(fn: MachineFunction, kill: MachineInstr): MachineBlock {
-  const { hasNullExport, needsPixelExport } = fn.subtarget;
+  const { hasNullExport, hasExportFlags, needsPixelExport } = fn.subtarget;
   const sending = fn.instructions().findLast(sendsPixels);
   const block = fn.createBlock('no.pixels', kill);
   const builder = new MachineBuilder(fn, block.instructions, kill);
   if (sending || needsPixelExport) {
     const target = hasNullExport ? symbol('null') : sending?.name === 'exp' ? sending.uses[0] : symbol('mrt0');
-    builder.append('exp', [], [target, OFF, OFF, OFF, OFF], { suffix: hasNullExport ? 'done vm' : 'done' });
+    builder.append('exp', [], [target, OFF, OFF, OFF, OFF], { done: true, validMask: hasExportFlags });
   }
   builder.append('s_endpgm', [], []);
   return block;

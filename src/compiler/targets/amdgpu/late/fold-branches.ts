@@ -5,6 +5,7 @@
  */
 import { reachableFrom } from '../../../graph/orders.ts';
 import type { MachinePass, PassContext } from '../../../pass/pass.ts';
+import { defined } from '../../../support/assert.ts';
 import { opcodeNamed } from '../isa/opcodes.ts';
 import type { MachineBlock, MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
@@ -27,15 +28,6 @@ export const foldBranches: MachinePass = machinePass({
     fn.blocks.forEach((block, index) => fallThrough(block, fn.blocks.at(index + 1)));
   },
 });
-
-const OPPOSITE_CONDITIONS = [
-  ['scc0', 'scc1'],
-  ['vccz', 'vccnz'],
-  ['execz', 'execnz'],
-  ['eq', 'lg'],
-  ['lt', 'ge'],
-  ['gt', 'le'],
-];
 
 /** Later blocks go first, so a forward chain of empty blocks is skipped in one step. */
 function skipEmptyBlocks(fn: MachineFunction): void {
@@ -113,8 +105,6 @@ function reverseCondition({ instructions }: MachineBlock, branch: MachineInstr):
   const previous = instructions.findLast(
     (instr) => instr !== branch && (instr.opcode.readsScc || instr.opcode.writesScc),
   );
-  const reversed = branch.name === 's_cbranch_scc1' && previous?.name.startsWith('s_cmp') ? previous : branch;
-  const [unit, kind, condition, ...type] = reversed.name.split('_');
-  const opposite = OPPOSITE_CONDITIONS.find((pair) => pair.includes(condition))?.find((other) => other !== condition);
-  reversed.opcode = opcodeNamed([unit, kind, opposite, ...type].join('_'));
+  const reversed = branch.name === 's_cbranch_scc1' && previous?.opcode.inverse ? previous : branch;
+  reversed.opcode = opcodeNamed(defined(reversed.opcode.inverse, 'the opposite condition'));
 }

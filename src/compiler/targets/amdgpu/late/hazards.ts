@@ -5,26 +5,28 @@
  * Upstream: GCNHazardRecognizer.
  */
 import type { MachinePass, PassContext } from '../../../pass/pass.ts';
+import type { HazardName } from '../isa/features.ts';
 import { M0_INDEX, VCC_INDEX, type Register } from '../isa/registers.ts';
-import type { Generation, Subtarget } from '../isa/subtarget.ts';
+import type { Subtarget } from '../isa/subtarget.ts';
 import { MachineBuilder } from '../mir/builder.ts';
-import type { MachineInstr } from '../mir/instruction.ts';
+import type { MachineInstr, Modifiers } from '../mir/instruction.ts';
 import { immediate, isSgpr, isVgpr, registersOf, startsAtSgpr, type Operand } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
 import { yieldAfterExports } from './export-priority.ts';
 import { History, type Cost } from './history.ts';
 
 interface Hazard {
+  /** By which a processor says that it has the hazard. */
+  readonly name: HazardName;
   readonly description: string;
-  readonly generations: readonly Generation[];
-  /** Which members of those generations have it, and in which modes. */
+  /** The modes in which it arises, if not in all. */
   readonly appliesTo?: (subtarget: Subtarget) => boolean;
   /** How far the instruction is from being safe: in idle cycles, unless `dependencyWait` is the cure. */
   readonly shortfall: (instr: MachineInstr, history: History) => number;
   /** The operand of the `s_waitcnt_depctr` that cures it. */
   readonly dependencyWait?: number;
   /** A wait that the instruction itself can hold, and that cures it. */
-  readonly ownWait?: string;
+  readonly ownWait?: Modifiers;
   /** The cure goes after the instruction and not before it. */
   readonly isCuredAfter?: boolean;
 }
@@ -86,23 +88,23 @@ function loadsAttributeOver(
 
 const HAZARDS: readonly Hazard[] = [
   {
+    name: 'vectorSgprToMemory',
     description: 'a vector memory instruction reads an SGPR that the vector unit wrote',
-    generations: [6, 9],
     shortfall: afterWrite(5, isValu, ({ opcode, uses }) => opcode.unit === 'vmem' && uses.filter(isSgpr)),
   },
   {
+    name: 'vectorSgprToScalarLoad',
     description: 'a scalar load reads an SGPR that the vector unit wrote',
-    generations: [6],
     shortfall: afterWrite(4, isValu, ({ opcode, uses }) => opcode.unit === 'smem' && uses),
   },
   {
+    name: 'scalarSgprToBufferLoad',
     description: 'a scalar buffer load reads an SGPR that the scalar unit wrote',
-    generations: [6],
-    shortfall: afterWrite(4, isSalu, ({ name, uses }) => name.startsWith('s_buffer_load') && uses),
+    shortfall: afterWrite(4, isSalu, ({ opcode, uses }) => opcode.memory?.transfer?.family === 's_buffer' && uses),
   },
   {
+    name: 'laneSelect',
     description: 'a lane is selected by an SGPR that the vector unit wrote',
-    generations: [6, 9],
     shortfall: afterWrite(
       4,
       isValu,
@@ -110,50 +112,55 @@ const HAZARDS: readonly Hazard[] = [
     ),
   },
   {
+    name: 'divFmas',
     description: 'v_div_fmas reads a VCC that the vector unit wrote',
-    generations: [6, 9],
-    shortfall: afterWrite(4, isValu, ({ name, uses }) => name.startsWith('v_div_fmas') && [uses[3]]),
+    shortfall: afterWrite(
+      4,
+      isValu,
+      ({ name, uses }) => (name === 'v_div_fmas_f32' || name === 'v_div_fmas_f64') && [uses[3]],
+    ),
   },
   {
+    name: 'dpp',
     description: "DPP reads another lane's fresh result",
-    generations: [9],
-    shortfall: afterWrite(2, isValu, ({ name, uses }) => name.endsWith('_dpp') && uses),
+    shortfall: afterWrite(2, isValu, ({ modifiers, uses }) => modifiers.dpp !== undefined && uses),
   },
   {
+    name: 'm0',
     description: 'M0 is read straight after it is written',
-    generations: [6, 9],
     shortfall: ({ opcode }, history) =>
       opcode.readsM0 ? history.remaining(1, cycles, ({ defs }) => defs.some((def) => startsAtSgpr(def, M0_INDEX))) : 0,
   },
   {
+    name: 'setreg',
     description: 'a hardware register is used straight after it is set',
-    generations: [6, 9, 10],
-    shortfall: ({ name }, history) =>
-      /^s_[gs]etreg/.test(name) ? history.remaining(2, cycles, (earlier) => earlier.name.startsWith('s_setreg')) : 0,
+    shortfall: ({ opcode }, history) =>
+      opcode.hardwareRegister
+        ? history.remaining(2, cycles, (earlier) => earlier.opcode.hardwareRegister === 'write')
+        : 0,
   },
-  { description: 'the data of a wide store is overwritten', generations: [9], shortfall: overwritesWideStore },
+  { name: 'wideStore', description: 'the data of a wide store is overwritten', shortfall: overwritesWideStore },
   {
+    name: 'replay',
     description: 'a page fault would replay loads whose addresses are overwritten',
-    generations: [9],
     appliesTo: ({ mayReplay }) => mayReplay,
     shortfall: breaksReplay,
   },
   {
+    name: 'transcendentalUse',
     description: 'a transcendental result is read',
-    generations: [11],
-    appliesTo: ({ hasTranscendentalHazard }) => hasTranscendentalHazard,
     shortfall: readsTranscendental,
     dependencyWait: VALU_RESULTS,
   },
   {
+    name: 'attributeOverVector',
     description: 'an attribute is loaded into a register that the vector unit is still using',
-    generations: [11],
     shortfall: loadsAttributeOver(isValu, 15, vectorSteps),
-    ownWait: 'wait_vdst:0',
+    ownWait: { waitVdst: 0 },
   },
   {
+    name: 'attributeOverMemory',
     description: 'an attribute is loaded into a register that a memory instruction is still reading',
-    generations: [11],
     shortfall: loadsAttributeOver(
       ({ opcode }) => opcode.unit === 'vmem' || opcode.unit === 'lds',
       1,
@@ -162,31 +169,31 @@ const HAZARDS: readonly Hazard[] = [
     dependencyWait: MEMORY_SOURCES,
   },
   {
+    name: 'partialForwarding',
     description: 'results from both sides of an EXEC change are read together',
-    generations: [11],
     appliesTo: isWave64,
     shortfall: readsAcrossExecChange,
     dependencyWait: VALU_RESULTS,
   },
   {
+    name: 'maskOverwrite',
     description: 'the scalar unit overwrote a lane mask that the vector unit was reading',
-    generations: [11],
     appliesTo: isWave64,
     shortfall: overwritesMask(isSalu, isMaskRegister),
     isCuredAfter: true,
     dependencyWait: SALU_RESULTS,
   },
   {
+    name: 'maskOverwrite',
     description: 'the vector unit overwrote VCC while it was reading it as a lane mask',
-    generations: [11],
     appliesTo: isWave64,
     shortfall: overwritesMask(isValu, isVcc),
     isCuredAfter: true,
     dependencyWait: VALU_VCC_RESULTS,
   },
   {
+    name: 'maskOverwrite',
     description: 'the vector unit overwrote a lane mask that it was reading',
-    generations: [11],
     appliesTo: isWave64,
     shortfall: overwritesMask(isValu, (register) => isMaskRegister(register) && !isVcc(register)),
     isCuredAfter: true,
@@ -204,7 +211,7 @@ export const fixHazards: MachinePass = machinePass({
   run(fn, context) {
     const { subtarget } = fn;
     const hazards = HAZARDS.filter(
-      ({ generations, appliesTo }) => generations.includes(subtarget.generation) && (appliesTo?.(subtarget) ?? true),
+      ({ name, appliesTo }) => subtarget.hazards.includes(name) && (appliesTo?.(subtarget) ?? true),
     );
     const cfg = fn.cfg();
     for (const block of fn.blocks) {
@@ -216,7 +223,7 @@ export const fixHazards: MachinePass = machinePass({
         for (const hazard of hazards) {
           const missing = hazard.shortfall(instr, history);
           if (missing > 0 && hazard.isCuredAfter) curedAfter.push(hazard);
-          else if (missing > 0 && hazard.ownWait) instr.modifiers = { ...instr.modifiers, suffix: hazard.ownWait };
+          else if (missing > 0 && hazard.ownWait) instr.modifiers = { ...instr.modifiers, ...hazard.ownWait };
           else if (missing > 0) cure(hazard, missing, builder, context);
         }
         builder.output.push(instr);

@@ -6,6 +6,8 @@
  * Upstream: SIInsertWaitcnts.
  */
 import type { MachinePass } from '../../../pass/pass.ts';
+import type { CountedAccess, Counter } from '../isa/features.ts';
+import { hasOpcode } from '../isa/opcodes.ts';
 import { VCC_INDEX } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import { MachineBuilder } from '../mir/builder.ts';
@@ -13,7 +15,7 @@ import type { MachineBlock, MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { immediate, isVgpr, registersOf, startsAtSgpr, vccOf, type Operand } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
-import { COUNTERS, Scoreboard, type Counter } from './scoreboard.ts';
+import { Scoreboard } from './scoreboard.ts';
 
 export const insertWaits: MachinePass = machinePass({
   name: 'si-insert-waitcnts',
@@ -26,7 +28,8 @@ export const insertWaits: MachinePass = machinePass({
     const atStart = solve(fn);
     for (const block of fn.blocks) {
       const builder = new MachineBuilder(fn);
-      if (block.index === 0 && fn.kind === 'function') emitWait(builder, { vm: 0, exp: 0, lgkm: 0 });
+      if (block.index === 0 && fn.kind === 'function')
+        emitWait(builder, drainOf(countersOf(ALL_BUT_STORES, fn.subtarget)));
       runBlock(block, atStart[block.index] ?? new Scoreboard(fn.subtarget.counterLimits), fn.subtarget, builder);
       block.instructions = builder.output;
     }
@@ -62,9 +65,10 @@ function solve(fn: MachineFunction): (Scoreboard | undefined)[] {
 /** Advances the scoreboard over a block. With a builder, also writes out the block with its waits. */
 function runBlock(block: MachineBlock, board: Scoreboard, subtarget: Subtarget, builder?: MachineBuilder): void {
   for (const instr of block.instructions) {
-    const repairsVccz = board.hasStaleVccz && instr.name.startsWith('s_cbranch_vcc');
+    const repairsVccz = board.hasStaleVccz && (instr.opcode.condition === 'vccz' || instr.opcode.condition === 'vccnz');
     const wait = waitBefore(instr, board, subtarget, repairsVccz);
-    if (wait) for (const counter of COUNTERS) if (wait[counter] !== undefined) board.waitFor(counter, wait[counter]);
+    if (wait)
+      for (const counter of board.counters) if (wait[counter] !== undefined) board.waitFor(counter, wait[counter]);
     if (repairsVccz) board.hasStaleVccz = false;
     if (builder) {
       builder.from = instr;
@@ -73,15 +77,19 @@ function runBlock(block: MachineBlock, board: Scoreboard, subtarget: Subtarget, 
       if (instr.name !== 'memory_wait') builder.output.push(instr);
     }
     recordIssue(instr, board, subtarget);
-    if (subtarget.generation < 10) trackVccz(instr, board, subtarget);
+    if (subtarget.hasStaleVccz) trackVccz(instr, board, subtarget);
     if (subtarget.hasPreciseMemory && instr.opcode.memory) drainMemory(board, builder);
   }
 }
 
 function drainMemory(board: Scoreboard, builder: MachineBuilder | undefined): void {
-  const busy = COUNTERS.filter((counter) => board.isBusy(counter));
+  const busy = board.counters.filter((counter) => board.isBusy(counter));
   for (const counter of busy) board.waitFor(counter, 0);
-  if (builder) emitWait(builder, Object.fromEntries(busy.map((counter) => [counter, 0])));
+  if (builder) emitWait(builder, drainOf(busy));
+}
+
+function drainOf(counters: readonly Counter[]): Wait {
+  return Object.fromEntries(counters.map((counter) => [counter, 0]));
 }
 
 function waitBefore(
@@ -92,7 +100,7 @@ function waitBefore(
 ): Wait | undefined {
   let wait: Wait | undefined;
   const drained = countersDrainedBy(instr, subtarget);
-  for (const counter of COUNTERS) {
+  for (const counter of board.counters) {
     if (!board.isBusy(counter)) continue;
     // An export reads EXEC only when its turn comes, as it does its data.
     const guardsExport = counter === 'exp' && instr.changesExec && !board.isOrdered('exp');
@@ -113,8 +121,9 @@ function conflictsOf(
   board: Scoreboard,
   subtarget: Subtarget,
 ): readonly Operand[] {
-  // `exp` guards data that is still being read, which only a write can harm. On gfx11 it also counts attribute loads.
-  if (counter === 'exp') return subtarget.generation >= 11 && board.hasOrdered('exp') ? uses.concat(defs) : defs;
+  // `exp` guards data that is still being read, which only a write can harm. It also counts attribute loads.
+  if (counter === 'exp')
+    return hasOpcode('lds_param_load', subtarget) && board.hasOrdered('exp') ? uses.concat(defs) : defs;
   const landsAfterOlderLoads =
     counter === 'vm' &&
     board.isOrdered('vm') &&
@@ -125,34 +134,47 @@ function conflictsOf(
 }
 
 const NO_COUNTERS: readonly Counter[] = [];
-const ALL_BUT_STORES: readonly Counter[] = ['vm', 'exp', 'lgkm'];
+const ALL_BUT_STORES: readonly CountedAccess[] = ['load', 'sample', 'export', 'lds', 'scalar'];
+
+/** What each count of a `memory_wait` stands for, on any processor. */
+const AWAITED: Partial<Record<Counter, readonly CountedAccess[]>> = {
+  vm: ['load', 'sample'],
+  vs: ['store'],
+  lgkm: ['lds', 'scalar'],
+  exp: ['export'],
+};
+
+function countersOf(accesses: readonly CountedAccess[], { counters }: Subtarget): Counter[] {
+  return accesses.map((access) => counters[access]);
+}
 
 function countersDrainedBy({ name, modifiers }: MachineInstr, subtarget: Subtarget): readonly Counter[] {
-  if (name === 's_setpc_b64' || name === 'si_return') return ALL_BUT_STORES;
-  if (name === 's_barrier' && subtarget.barrierNeedsWait) return ALL_BUT_STORES;
+  const drainsAll =
+    name === 's_setpc_b64' || name === 'si_return' || (name === 's_barrier' && subtarget.barrierNeedsWait);
+  if (drainsAll) return countersOf(ALL_BUT_STORES, subtarget);
   if (name !== 'memory_wait') return NO_COUNTERS;
-  const named = COUNTERS.filter((counter) => modifiers.wait?.[counter] !== undefined);
-  return named.map((counter) => (counter === 'vs' && !subtarget.hasStoreCounter ? 'vm' : counter));
+  return Object.keys(modifiers.wait ?? {}).flatMap((count) => countersOf(AWAITED[count as Counter] ?? [], subtarget));
 }
 
 function recordIssue(instr: MachineInstr, board: Scoreboard, subtarget: Subtarget): void {
   const { opcode, defs, uses } = instr;
+  const { counters } = subtarget;
   switch (opcode.unit) {
     case 'smem':
-      return board.issue('lgkm', registersOf(defs), false);
+      return board.issue(counters.scalar, registersOf(defs), false);
     case 'lds':
-      return board.issue('lgkm', registersOf(defs), true);
+      return board.issue(counters.lds, registersOf(defs), true);
     case 'attribute':
-      return board.issue('exp', registersOf(defs), true);
+      return board.issue(counters.export, registersOf(defs), true);
     case 'export':
-      return board.issue('exp', registersOf(uses.filter(isVgpr)), false);
+      return board.issue(counters.export, registersOf(uses.filter(isVgpr)), false);
     case 'vmem':
       return recordVectorMemory(instr, board, subtarget);
     default:
-      if (opcode.name === 's_sendmsg') board.issue('lgkm', [], false);
+      if (opcode.name === 's_sendmsg') board.issue(counters.scalar, [], false);
       if (opcode.name === 's_swappc_b64') {
         // A callee waits on entry and again before it returns.
-        for (const counter of ALL_BUT_STORES) board.waitFor(counter, 0);
+        for (const counter of countersOf(ALL_BUT_STORES, subtarget)) board.waitFor(counter, 0);
         assumeStoresInFlight(board, subtarget);
       }
   }
@@ -160,18 +182,19 @@ function recordIssue(instr: MachineInstr, board: Scoreboard, subtarget: Subtarge
 
 function recordVectorMemory({ opcode, defs, uses }: MachineInstr, board: Scoreboard, subtarget: Subtarget): void {
   if (!opcode.memory) return;
+  const { counters } = subtarget;
   const results = registersOf(defs);
   // A flat access goes to LDS or to memory, and is done at once on the counter that it did not need.
   const isFlat = opcode.encoding === 'flat';
-  // Where stores have their own counter, samples can also overtake other loads.
-  const isOrdered = !isFlat && !(opcode.encoding === 'mimg' && subtarget.hasStoreCounter);
-  board.issue(results.length === 0 && subtarget.hasStoreCounter ? 'vs' : 'vm', results, isOrdered);
-  if (isFlat) board.issue('lgkm', results, false);
-  if (subtarget.locksStoreData && opcode.memory.access !== 'load') board.issue('exp', registersOf([uses[0]]), true);
+  const isOrdered = !isFlat && (opcode.encoding !== 'mimg' || subtarget.ordersSamples);
+  board.issue(results.length === 0 ? counters.store : counters.load, results, isOrdered);
+  if (isFlat) board.issue(counters.lds, results, false);
+  if (subtarget.locksStoreData && opcode.memory.access !== 'load')
+    board.issue(counters.export, registersOf([uses[0]]), true);
 }
 
-function assumeStoresInFlight(board: Scoreboard, subtarget: Subtarget): void {
-  if (subtarget.hasStoreCounter) board.issue('vs', [], false);
+function assumeStoresInFlight(board: Scoreboard, { counters }: Subtarget): void {
+  if (counters.store !== counters.load) board.issue(counters.store, [], false);
 }
 
 /** Before gfx10, VCCZ follows only a write of all of VCC, and on gfx600 only with no scalar load in flight. */
@@ -187,7 +210,7 @@ function trackVccz({ opcode, defs }: MachineInstr, board: Scoreboard, { hasVcczB
 function absorbWait(instr: MachineInstr, wait: Wait): Wait {
   const { exp, ...others } = wait;
   if (instr.opcode.encoding !== 'vinterp' || exp === undefined) return wait;
-  instr.modifiers = { ...instr.modifiers, suffix: `wait_exp:${exp}` };
+  instr.modifiers = { ...instr.modifiers, waitExp: exp };
   return others;
 }
 

@@ -108,19 +108,19 @@ class FrameLowering {
   }
 
   expand(instr: MachineInstr, builder: MachineBuilder): boolean {
-    const { name, defs, uses, modifiers } = instr;
+    const { name, opcode, defs, uses, modifiers } = instr;
+    const transfer = opcode.memory?.transfer;
     if (name === 'inputs') this.emitPrologue(builder);
     else if (name === 'spill') this.moveSlots(builder, 'store', uses[0] as Tuple, modifiers.offset ?? 0);
     else if (name === 'reload') this.moveSlots(builder, 'load', defs[0], modifiers.offset ?? 0);
     else if (name === 'frame_base') this.emitFrameBase(builder, defs[0]);
     else if (name === 'si_call') this.emitCall(builder, instr);
     else if (name === 'si_return' && this.fn.kind === 'function') this.emitReturn(builder, instr);
-    else if (name.startsWith('private_')) {
+    else if (transfer?.family === 'private') {
       const direction = defs.length > 0 ? 'load' : 'store';
-      const size = name.slice(name.lastIndexOf('_') + 1);
       emitPrivateAccess(builder, this.layout, {
         direction,
-        size,
+        size: transfer,
         data: defs.at(0) ?? (uses[1] as Tuple),
         address: uses[0],
         modifiers,
@@ -228,7 +228,7 @@ class FrameLowering {
     }
     emitPrivateAccess(builder, this.layout, {
       direction,
-      size: 'dword',
+      size: { bytes: 4 },
       data,
       address: OFF,
       base,

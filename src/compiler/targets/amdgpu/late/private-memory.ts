@@ -1,4 +1,6 @@
 /** Real instructions for private memory: `scratch_*` where the hardware manages it, and otherwise `buffer_*`. */
+import { transferOpcode } from '../isa/memory-opcodes.ts';
+import type { Transfer } from '../isa/opcode.ts';
 import type { MachineBuilder } from '../mir/builder.ts';
 import type { FrameLayout } from '../mir/frame.ts';
 import type { Modifiers } from '../mir/instruction.ts';
@@ -6,8 +8,7 @@ import { immediate, OFF, overlaps, slice, type Operand, type Tuple } from '../mi
 
 export interface PrivateAccess {
   readonly direction: 'load' | 'store';
-  /** As in the opcode's name: `ubyte`, `dwordx2`. */
-  readonly size: string;
+  readonly size: Omit<Transfer, 'family'>;
   readonly data: Tuple;
   /** A VGPR, or `OFF`. */
   readonly address: Operand;
@@ -21,7 +22,12 @@ export function emitPrivateAccess(builder: MachineBuilder, { resource }: FrameLa
   const isLoad = direction === 'load';
   if (!resource) {
     const uses = isLoad ? [address, base ?? OFF] : [address, data, base ?? OFF];
-    builder.append(`scratch_${direction}_${size}`, isLoad ? [data] : [], uses, modifiers);
+    builder.append(
+      transferOpcode('scratch', direction, size.bytes, size.signed),
+      isLoad ? [data] : [],
+      uses,
+      modifiers,
+    );
     return;
   }
   // The buffer interleaves the lanes dword by dword, so no access may be wider. The address is overwritten last.
@@ -30,7 +36,7 @@ export function emitPrivateAccess(builder: MachineBuilder, { resource }: FrameLa
     offset: (modifiers.offset ?? 0) + 4 * index,
   }));
   if (isLoad) pieces.sort((a, b) => Number(overlaps(a.piece, address)) - Number(overlaps(b.piece, address)));
-  const name = `buffer_${direction}_${pieces.length > 1 ? 'dword' : size}`;
+  const name = transferOpcode('buffer', direction, Math.min(4, size.bytes), size.signed);
   const where = [address, resource, base ?? immediate(0)];
   for (const { piece, offset } of pieces) {
     builder.append(name, isLoad ? [piece] : [], isLoad ? where : [piece, ...where], {

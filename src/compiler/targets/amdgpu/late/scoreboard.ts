@@ -1,12 +1,7 @@
 /** The memory operations that may be in flight at one point of the program. */
+import type { Counter, Features } from '../isa/features.ts';
 import { UNIT_COUNT, unitOf, type Register } from '../isa/registers.ts';
-import type { Subtarget } from '../isa/subtarget.ts';
-import type { WaitCounts } from '../mir/instruction.ts';
 import type { Operand } from '../mir/operand.ts';
-
-export type Counter = keyof WaitCounts;
-
-export const COUNTERS: readonly Counter[] = ['vm', 'exp', 'lgkm', 'vs'];
 
 /** Entries besides those of registers: the youngest operation, and the youngest that finishes out of turn and in turn. */
 const ANY = UNIT_COUNT;
@@ -19,15 +14,17 @@ type Ages = Map<number, number>;
 export class Scoreboard {
   /** VCCZ may disagree with VCC. */
   hasStaleVccz = false;
-  private readonly limits: Subtarget['counterLimits'];
+  /** Those that the processor has. */
+  readonly counters: readonly Counter[];
+  private readonly limits: Features['counterLimits'];
   /** Most counters are idle at most blocks, and have no map. */
-  private readonly ages: Record<Counter, Ages | undefined>;
+  private readonly ages: Partial<Record<Counter, Ages>> = {};
 
-  constructor(limits: Subtarget['counterLimits'], original?: Scoreboard) {
-    const copyOf = (counter: Counter): Ages | undefined =>
-      original?.isBusy(counter) ? new Map(original.ages[counter]) : undefined;
+  constructor(limits: Features['counterLimits'], original?: Scoreboard) {
     this.limits = limits;
-    this.ages = { vm: copyOf('vm'), exp: copyOf('exp'), lgkm: copyOf('lgkm'), vs: copyOf('vs') };
+    this.counters = original?.counters ?? (Object.keys(limits) as Counter[]);
+    for (const counter of this.counters)
+      this.ages[counter] = original?.isBusy(counter) ? new Map(original.ages[counter]) : undefined;
     this.hasStaleVccz = original?.hasStaleVccz ?? false;
   }
 
@@ -38,7 +35,7 @@ export class Scoreboard {
   issue(counter: Counter, held: readonly Register[], isOrdered: boolean): void {
     const ages = (this.ages[counter] ??= new Map<number, number>());
     // A counter at its limit may have lost count, so the longest useful wait is for one less.
-    const oldest = this.limits[counter] - 1;
+    const oldest = (this.limits[counter] ?? 0) - 1;
     for (const [unit, age] of ages) if (age < oldest) ages.set(unit, age + 1);
     for (const register of held) ages.set(unitOf(register), 0);
     ages.set(ANY, 0);
@@ -76,7 +73,7 @@ export class Scoreboard {
   merge(other: Scoreboard): boolean {
     let changed = other.hasStaleVccz && !this.hasStaleVccz;
     this.hasStaleVccz ||= other.hasStaleVccz;
-    for (const counter of COUNTERS) {
+    for (const counter of this.counters) {
       for (const [unit, age] of other.ages[counter] ?? []) {
         const ages = (this.ages[counter] ??= new Map<number, number>());
         if (age >= (ages.get(unit) ?? Infinity)) continue;

@@ -62,14 +62,14 @@ function shrinkScalar(instr: MachineInstr, subtarget: Subtarget): void {
   const isUnsigned16 = constant.value === (constant.value & 0xffff);
 
   let name: string | undefined;
-  const [, relation, sign] = /^s_cmp_(\w\w)_([iu])32$/.exec(opcode.name) ?? [];
-  if (relation) {
+  if (opcode.compare) {
+    const { relation, type } = opcode.compare;
     const ignoresSign = relation === 'eq' || relation === 'lg';
-    if (isSigned16 && (ignoresSign || sign === 'i')) name = `s_cmpk_${relation}_i32`;
-    else if (isUnsigned16 && (ignoresSign || sign === 'u')) name = `s_cmpk_${relation}_u32`;
+    if (isSigned16 && (ignoresSign || type === 'i32')) name = `s_cmpk_${relation}_i32`;
+    else if (isUnsigned16 && (ignoresSign || type === 'u32')) name = `s_cmpk_${relation}_u32`;
   } else if (isSigned16) {
     if (opcode.name === 's_mov_b32') name = 's_movk_i32';
     else if (instr.defs.length > 0 && sameRegisters(instr.defs[0], uses[0])) name = IN_PLACE_FORMS[opcode.name];
   }
-  if (name) [instr.opcode, instr.uses] = [opcodeNamed(name), uses];
+  if (name && hasOpcode(name, subtarget)) [instr.opcode, instr.uses] = [opcodeNamed(name), uses];
 }

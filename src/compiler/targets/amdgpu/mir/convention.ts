@@ -9,6 +9,7 @@ import { alignTo } from '../../../ir/data-layout.ts';
 import { InputError } from '../../../support/diagnostics.ts';
 import type { Bank } from '../isa/opcode.ts';
 import { tupleAlignment, VGPR_COUNT } from '../isa/registers.ts';
+import type { Subtarget } from '../isa/subtarget.ts';
 import { PRELOADS, type Preload } from './abi.ts';
 import type { MachineFunction } from './function.ts';
 import type { MachineInstr } from './instruction.ts';
@@ -122,9 +123,11 @@ class Placer {
   private readonly limits: RegisterCounts;
   private readonly instr: MachineInstr;
   private readonly isCallable: boolean;
+  private readonly subtarget: Subtarget;
 
   constructor(fn: MachineFunction, instr: MachineInstr = fn.inputs) {
     this.instr = instr;
+    this.subtarget = fn.subtarget;
     this.isCallable = fn.kind === 'function' || instr.name === 'si_call';
     this.next = { sgpr: this.isCallable ? FIRST_ARGUMENT_SGPR : 0, vgpr: 0 };
     const sgpr = this.isCallable ? RETURN_ADDRESS.registers[0].index : fn.subtarget.addressableSgprs;
@@ -137,7 +140,9 @@ class Placer {
 
   place(bank: Bank, width: number): Tuple {
     // The hardware packs the inputs of an entry point, whatever their alignment.
-    const first = this.isCallable ? alignTo(this.next[bank], tupleAlignment(bank, width)) : this.next[bank];
+    const first = this.isCallable
+      ? alignTo(this.next[bank], tupleAlignment(bank, width, this.subtarget))
+      : this.next[bank];
     this.next[bank] = first + width;
     if (this.next[bank] > this.limits[bank]) {
       const message = `these values do not fit in ${bank.toUpperCase()}s, and Reconverge passes nothing on the stack`;

@@ -4,9 +4,10 @@ import type { Slot } from '../isa/opcode.ts';
 import { mnemonicOf } from '../isa/opcodes.ts';
 import { physicalName, type Register } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
+import { formatCacheBits, formatModifiers, hex, joinWords } from './format-modifiers.ts';
 import type { MachineBlock } from './function.ts';
-import { NO_MODIFIERS, type MachineInstr, type WaitCounts } from './instruction.ts';
-import { constantType, hasShortForm, hasTwoOffsets } from './legality.ts';
+import type { MachineInstr } from './instruction.ts';
+import { constantType, hasShortForm } from './legality.ts';
 import type { Immediate, Operand, SymbolOperand, Tuple } from './operand.ts';
 
 export interface Style {
@@ -21,16 +22,18 @@ export function formatMachineInstr(instr: MachineInstr, style: Style): string {
     return instr.name === 'phi' ? `[ ${text}, ${style.blockLabel(instr.incoming[index])} ]` : text;
   });
   const results = instr.defs.length > 0 ? `${instr.defs.map(formatTuple).join(', ')} = ` : '';
-  const mnemonic =
-    mnemonicOf(instr.opcode, style.subtarget.generation) + (instr.isShort ? encodingSuffix(instr, style) : '');
+  const mnemonic = mnemonicOf(instr.opcode, style.subtarget) + (instr.isShort ? encodingSuffix(instr, style) : '');
   const { callee } = instr.modifiers;
-  return results + joinWords([mnemonic, operands.join(', '), ...modifierWords(instr), callee && `; @${callee}`]);
+  return (
+    results +
+    joinWords([mnemonic, operands.join(', '), formatModifiers(instr, style.subtarget), callee && `; @${callee}`])
+  );
 }
 
 /** `v_add_co_u32_e32 v3, vcc, v1, v2` */
 export function formatAssembly(instr: MachineInstr, style: Style): string {
   const { opcode, uses } = instr;
-  const mnemonic = mnemonicOf(opcode, style.subtarget.generation) + encodingSuffix(instr, style);
+  const mnemonic = mnemonicOf(opcode, style.subtarget) + encodingSuffix(instr, style);
   if (opcode.encoding === 'smem' && uses.length > 0) return formatScalarLoad(mnemonic, instr, style);
   if (opcode.name === 's_waitcnt_vscnt') return `${mnemonic} null, ${formatOperand(uses[0], opcode.uses[0], style)}`;
   const operands = instr.defs.map(formatTuple);
@@ -38,22 +41,15 @@ export function formatAssembly(instr: MachineInstr, style: Style): string {
     const slot = opcode.uses[index];
     const isImplied = index === opcode.tied || (slot.kind === 'mask' && slot.inVcc);
     if (isImplied) return;
-    if (use.kind === 'immediate' && slot.kind === 'immediate' && /^s_[gs]etreg/.test(opcode.name)) {
+    if (use.kind === 'immediate' && slot.kind === 'immediate' && opcode.hardwareRegister) {
       return void operands.push(formatHardwareRegister(use.value, style.subtarget));
     }
     const isCount = opcode.encoding === 'sopp' && use.kind === 'immediate' && use.value < 256;
     operands.push(isCount ? String(use.value) : formatOperand(use, slot, style));
   });
-  if (opcode.encoding === 'exp')
-    return joinWords([mnemonic, operands[0], operands.slice(1).join(', '), instr.modifiers.suffix]);
-  const returnsOldValue =
-    opcode.unit === 'vmem' && opcode.encoding !== 'mimg' && opcode.memory?.access === 'atomic' && instr.defs.length > 0;
-  return joinWords([
-    mnemonic,
-    operands.join(', '),
-    ...modifierWords(instr),
-    returnsOldValue && !instr.modifiers.glc && 'glc',
-  ]);
+  // No comma follows an export's target.
+  const target = opcode.encoding === 'exp' && operands.shift();
+  return joinWords([mnemonic, target, operands.join(', '), formatModifiers(instr, style.subtarget)]);
 }
 
 /** `%v7`, `%s[4:5]`, `{%v1, %v9}` or a physical name. */
@@ -78,10 +74,6 @@ export function formatRegister(register: Register): string {
 /** A symbol as the assembler reads it, in quotes if need be. */
 export function quoteSymbol(name: string): string {
   return /^[A-Za-z_.][\w.$]*$/.test(name) ? name : `"${name.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
-}
-
-export function hex(value: number): string {
-  return `0x${(value >>> 0).toString(16)}`;
 }
 
 function encodingSuffix({ opcode, isShort }: MachineInstr, { subtarget }: Style): string {
@@ -121,16 +113,10 @@ function formatImmediate(constant: Immediate, slot: Slot | undefined, subtarget:
   return literal === undefined ? hex(constant.high) + hex(constant.value).slice(2).padStart(8, '0') : hex(literal);
 }
 
-const HARDWARE_REGISTERS: Partial<Record<number, string>> = {
-  1: 'HW_REG_MODE',
-  20: 'HW_REG_FLAT_SCR_LO',
-  21: 'HW_REG_FLAT_SCR_HI',
-};
-
 /** The operand packs a register's number with the offset and width of a field in it. */
-function formatHardwareRegister(packed: number, { generation }: Subtarget): string {
+function formatHardwareRegister(packed: number, { hardwareRegisters }: Subtarget): string {
   const [id, offset, width] = [packed & 63, (packed >> 6) & 31, ((packed >> 11) & 31) + 1];
-  const name = (id === 1 || generation >= 10 ? HARDWARE_REGISTERS[id] : undefined) ?? id;
+  const name = hardwareRegisters[id] ?? id;
   return offset === 0 && width === 32 ? `hwreg(${name})` : `hwreg(${name}, ${offset}, ${width})`;
 }
 
@@ -143,35 +129,9 @@ function formatScalarLoad(mnemonic: string, { defs, uses, modifiers }: MachineIn
   const [base, index] = uses.map((use) => formatOperand(use, undefined, style));
   const offset = (modifiers.offset ?? 0) / style.subtarget.scalarOffsetUnit;
   const position = uses[1].kind === 'off' ? hex(offset) : joinWords([index, offset !== 0 && `offset:${hex(offset)}`]);
-  return joinWords([mnemonic, `${formatTuple(defs[0])}, ${base}, ${position}`, modifiers.glc && 'glc']);
-}
-
-type Word = string | false | undefined;
-
-const ADDRESS_FLAGS = ['idxen', 'offen', 'addr64'] as const;
-const LATER_FLAGS = ['glc', 'slc', 'dlc', 'clamp'] as const;
-
-function modifierWords({ opcode, modifiers }: MachineInstr): Word[] {
-  if (modifiers === NO_MODIFIERS) return [];
-  const { offset = 0, offset1 = 0, wait, suffix } = modifiers;
-  return [
-    modifiers.format !== undefined && `format:${modifiers.format}`,
-    ...ADDRESS_FLAGS.filter((flag) => modifiers[flag]),
-    offset !== 0 && `${hasTwoOffsets(opcode) ? 'offset0' : 'offset'}:${offset}`,
-    offset1 !== 0 && `offset1:${offset1}`,
-    ...LATER_FLAGS.filter((flag) => modifiers[flag]),
-    wait && formatWait(wait),
-    suffix,
-  ];
-}
-
-function formatWait(wait: WaitCounts): string {
-  const counters = ['vm', 'exp', 'lgkm', 'vs'] as const;
-  return joinWords(counters.map((counter) => wait[counter] !== undefined && `${counter}cnt(${wait[counter]})`));
-}
-
-function joinWords(words: readonly Word[]): string {
-  let line = '';
-  for (const word of words) if (word) line = line ? `${line} ${word}` : word;
-  return line;
+  return joinWords([
+    mnemonic,
+    `${formatTuple(defs[0])}, ${base}, ${position}`,
+    formatCacheBits({ glc: modifiers.glc }),
+  ]);
 }

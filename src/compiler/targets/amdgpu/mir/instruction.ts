@@ -1,19 +1,35 @@
 import type { Origin } from '../../../ir/origin.ts';
+import type { CacheBits } from '../isa/caches.ts';
+import type { Counter } from '../isa/features.ts';
 import type { Opcode } from '../isa/opcode.ts';
 import { EXEC_INDEX } from '../isa/registers.ts';
 import type { MachineBlock } from './function.ts';
 import { startsAtSgpr, type Operand, type Tuple } from './operand.ts';
 
 /** The most operations that may still be in flight on each counter. A missing counter is not waited for. */
-export interface WaitCounts {
-  readonly vm?: number;
-  readonly exp?: number;
-  readonly lgkm?: number;
-  readonly vs?: number;
+export type WaitCounts = { readonly [counter in Counter]?: number };
+
+export type ImageDimension = '1d' | '2d' | '3d' | 'cube' | '1darray' | '2darray' | '2dmsaa' | '2darraymsaa';
+
+export interface ImageControl {
+  /** A bit for each channel that is read or written. */
+  readonly channelMask: number;
+  readonly dimension: ImageDimension;
+  /** Coordinates count texels. */
+  readonly unnormalized: boolean;
 }
 
-/** What an instruction says besides its operands. */
-export interface Modifiers {
+export interface DppControl {
+  /** As `llvm.amdgcn.update.dpp` numbers it. See isa/dpp.ts. */
+  readonly pattern: number;
+  readonly rowMask: number;
+  readonly bankMask: number;
+  /** A lane with nothing to read reads zero. */
+  readonly readsZero: boolean;
+}
+
+/** What an instruction says besides its operands. The printer adds the cache bit with which an atomic returns a value. */
+export interface Modifiers extends CacheBits {
   /** In bytes. `ds_read2` and `ds_write2` count elements, and have `offset1` too. */
   readonly offset?: number;
   readonly offset1?: number;
@@ -21,10 +37,6 @@ export interface Modifiers {
   readonly idxen?: boolean;
   readonly offen?: boolean;
   readonly addr64?: boolean;
-  /** Cache policy. The printer adds `glc` to atomics that return a value. */
-  readonly glc?: boolean;
-  readonly slc?: boolean;
-  readonly dlc?: boolean;
   /** A volatile or atomic access, which no pass may remove, merge or reorder. */
   readonly ordered?: boolean;
   /** A load of memory that nothing writes while the kernel runs. */
@@ -42,8 +54,19 @@ export interface Modifiers {
   /** Of a typed buffer access. */
   readonly format?: number;
   readonly clamp?: boolean;
-  /** Printed as it is after everything else: `mul:2`, `op_sel:[…]`, a DPP control. It rules out the 32-bit form. */
-  readonly suffix?: string;
+  /** A flag for each source. */
+  readonly opSel?: readonly boolean[];
+  /** The sources of a packed instruction whose halves are both negated. */
+  readonly negated?: readonly boolean[];
+  readonly dpp?: DppControl;
+  readonly image?: ImageControl;
+  /** Of an export: it is the last, its registers hold pairs of halves, and EXEC says which pixels are valid. */
+  readonly done?: boolean;
+  readonly compressed?: boolean;
+  readonly validMask?: boolean;
+  /** Waits that an instruction holds itself: for the vector unit's results, and on `exp`. */
+  readonly waitVdst?: number;
+  readonly waitExp?: number;
   /** Of `s_waitcnt`. On `memory_wait`, a zero names a counter to drain, and `vs` stands for stores on any target. */
   readonly wait?: WaitCounts;
   /** The function that `si_call` reaches, when it is known. */

@@ -52,17 +52,13 @@ function offsetRange(opcode: Opcode, subtarget: Subtarget): OffsetRange {
     case 'flat':
       return subtarget.flatOffsets;
     case 'ds':
-      return { min: 0, max: hasTwoOffsets(opcode) ? 255 : 65535 };
+      return { min: 0, max: opcode.memory?.isPaired ? 255 : 65535 };
     case 'pseudo':
       // A wide private access may be split into dwords, each with its own offset.
       return { min: 0, max: 4080 };
     default:
       return { min: 0, max: 4095 };
   }
-}
-
-export function hasTwoOffsets(opcode: Opcode): boolean {
-  return opcode.name.startsWith('ds_read2') || opcode.name.startsWith('ds_write2');
 }
 
 /** Whether only the 32-bit form can hold it. The allocator then has to put its lane masks in VCC. */
@@ -74,7 +70,7 @@ export function needsShortForm(instr: InstrShape, subtarget: Subtarget): boolean
 /** The instruction as its 32-bit form would have it, perhaps with its sources swapped. Lane masks are not looked at. */
 export function shortForm(instr: InstrShape, subtarget: Subtarget): InstrShape | undefined {
   const { opcode, uses, modifiers } = instr;
-  if (!hasShortForm(opcode, subtarget) || modifiers.clamp || modifiers.suffix || uses.some(hasSourceModifiers))
+  if (!hasShortForm(opcode, subtarget) || modifiers.clamp || modifiers.opSel || uses.some(hasSourceModifiers))
     return undefined;
   if (subtarget.hasHalfRegisterOperands && namesHighHalfRegister(instr)) return undefined;
   if (opcode.shortOnly || opcode.encoding === 'vop1' || isVgpr(uses[1])) return instr;
@@ -91,8 +87,8 @@ function namesHighHalfRegister({ opcode, defs, uses }: InstrShape): boolean {
   return is16Bit && registersOf([...defs, ...uses]).some(isHigh);
 }
 
-export function hasShortForm({ encoding, longOnlySince, shortAgainSince }: Opcode, { generation }: Subtarget): boolean {
-  if (generation >= (longOnlySince ?? Infinity) && generation < (shortAgainSince ?? Infinity)) return false;
+export function hasShortForm({ encoding, shortWith }: Opcode, { extensions }: Subtarget): boolean {
+  if (shortWith && !shortWith.some((extension) => extensions.has(extension))) return false;
   return encoding === 'vop1' || encoding === 'vop2' || encoding === 'vopc';
 }
 
@@ -191,7 +187,6 @@ function scalarReads({ opcode, uses }: InstrShape): number {
   return count;
 }
 
-function constantBusLimit({ name }: Opcode, subtarget: Subtarget): number {
-  const isWideShift = name === 'v_lshlrev_b64' || name === 'v_lshrrev_b64' || name === 'v_ashrrev_i64';
-  return isWideShift ? 1 : subtarget.constantBusLimit;
+function constantBusLimit({ shift }: Opcode, subtarget: Subtarget): number {
+  return shift?.bits === 64 ? 1 : subtarget.constantBusLimit;
 }

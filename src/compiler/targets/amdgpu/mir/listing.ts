@@ -34,7 +34,8 @@ export class ListingWriter {
 
   /** Records that the lines from `start` to here are a block. Block positions must be current. */
   endBlock(fn: MachineFunction, block: MachineBlock, name: string, start: number): void {
-    const divergent = block.instructions.at(block.branchStart)?.name.startsWith('s_cbranch_exec') ?? false;
+    const condition = block.instructions.at(block.branchStart)?.opcode.condition;
+    const divergent = condition === 'execz' || condition === 'execnz';
     this.blocks.push({ id: block.id, name, start, end: this.lines.length, successors: edgesOf(fn, block), divergent });
   }
 
@@ -125,6 +126,6 @@ function edgesOf(fn: MachineFunction, block: MachineBlock): ListedEdge[] {
   const conditional = block.instructions.slice(block.branchStart).find((instr) => instr.opcode.flow === 'branch');
   return fn.successorsOf(block).map((successor) => ({
     target: successor.index,
-    label: successor === conditional?.target ? conditional.name.replace('s_cbranch_', '') : '',
+    label: successor === conditional?.target ? (conditional.opcode.condition ?? '') : '',
   }));
 }

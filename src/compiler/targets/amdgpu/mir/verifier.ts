@@ -56,7 +56,7 @@ function whyBadRegisters({ subtarget }: MachineFunction, instr: MachineInstr): s
     const [first] = registers;
     if (registers.some(({ isVirtual }) => isVirtual)) return 'a virtual register is left';
     if (registers.some(({ index }, at) => index !== first.index + at)) return 'a tuple is not contiguous';
-    if (first.index % tupleAlignment(first.bank, registers.length) !== 0) return 'a tuple is not aligned';
+    if (first.index % tupleAlignment(first.bank, registers.length, subtarget) !== 0) return 'a tuple is not aligned';
   }
   if (opcode.tied !== undefined && !sameRegisters(defs[0], uses[opcode.tied])) return 'tied operands differ';
   if (instr.isShort && shortForm(instr, subtarget) !== instr) return 'there is no such 32-bit form';

@@ -3,7 +3,8 @@
  * the last, so a group is closed by anything that it may not move across. Upstream counterpart: `si-load-store-opt`.
  */
 import { counted } from '../../../pass/wording.ts';
-import type { MemoryClass } from '../isa/opcode.ts';
+import { pairedOpcode, transferOpcode } from '../isa/memory-opcodes.ts';
+import type { MemoryClass, TransferFamily } from '../isa/opcode.ts';
 import { hasOpcode } from '../isa/opcodes.ts';
 import { MachineBuilder } from '../mir/builder.ts';
 import type { MachineBlock, MachineFunction } from '../mir/function.ts';
@@ -34,14 +35,13 @@ interface Access {
 interface Group {
   readonly memory: MemoryClass;
   readonly isInvariant: boolean;
-  /** The opcode without its width. */
-  readonly stem: string;
+  readonly family: TransferFamily;
   /** Where the data stands among the operands of a store. */
   readonly dataIndex: number;
   readonly accesses: Access[];
 }
 
-const MERGEABLE = /^((?:s|s_buffer|global|buffer)_(?:load|store)_dword)(?:x\d+)?$|^(ds_(?:read|write)_b(?:32|64))$/;
+const WIDENING_FAMILIES: readonly TransferFamily[] = ['s', 's_buffer', 'global', 'buffer'];
 /** How many instructions apart two accesses may be. Merging keeps their registers busy in between. */
 const MAX_DISTANCE = { scalar: 128, vector: 48 };
 const MAX_PAIR_OFFSET = 255;
@@ -72,8 +72,7 @@ class BlockMerger {
       if (instr.hasSideEffects) this.closeWhere((group) => !group.isInvariant || instr.name === 'si_call');
       return;
     }
-    const match = MERGEABLE.exec(instr.name);
-    const stem = match?.[1] ?? match?.[2];
+    const stem = stemOf(memory);
     const dataIndex = memory.access !== 'store' ? -1 : opcode.encoding === 'mubuf' ? 0 : 1;
     const data = dataIndex < 0 ? defs.at(0) : uses[dataIndex];
     const { offset = 0, ...policy } = modifiers;
@@ -89,8 +88,14 @@ class BlockMerger {
         return group.accesses.some((access) => access.offset < offset + bytes && offset < endOf(access));
       return !isInvariant && !group.isInvariant && conflicts(group.memory, memory);
     });
-    if (!stem || data?.kind !== 'tuple' || modifiers.swizzled) return;
-    const group = this.open.get(key) ?? { memory, isInvariant, stem, dataIndex, accesses: [] };
+    if (!stem || !memory.transfer || data?.kind !== 'tuple' || modifiers.swizzled) return;
+    const group = this.open.get(key) ?? {
+      memory,
+      isInvariant,
+      family: memory.transfer.family,
+      dataIndex,
+      accesses: [],
+    };
     group.accesses.push({ instr, position, offset, data });
     this.open.set(key, group);
   }
@@ -107,7 +112,7 @@ class BlockMerger {
 
   private joinRuns(group: Group, accesses: readonly Access[]): void {
     const opcodeFor = (run: readonly Access[]): string =>
-      `${group.stem}x${(endOf(run[run.length - 1]) - run[0].offset) / 4}`;
+      transferOpcode(group.family, accessOf(group), endOf(run[run.length - 1]) - run[0].offset);
     for (let start = 0; start < accesses.length;) {
       let end = start + 1;
       while (end < accesses.length && accesses[end].offset === endOf(accesses[end - 1])) end++;
@@ -148,7 +153,7 @@ class BlockMerger {
         const [original] = pair[0].instr.uses;
         const address: Operand = base === 0 ? original : builder.value('v_add_u32', [immediate(base), original]);
         const [defs, uses] = group.dataIndex < 0 ? [[concat(...data)], [address]] : [[], [address, ...data]];
-        builder.append(group.stem.replace('_b', '2_b'), defs, uses, { offset, offset1 });
+        builder.append(pairedOpcode(accessOf(group), size), defs, uses, { offset, offset1 });
       });
     }
   }
@@ -160,6 +165,17 @@ class BlockMerger {
     build(builder);
     for (const { instr } of accesses) this.replacements.set(instr, instr === survivor ? builder.output : []);
   }
+}
+
+/** The same for accesses that can merge. LDS pairs up only those of one size. */
+function stemOf({ access, transfer }: MemoryClass): string | undefined {
+  if (!transfer || transfer.bytes < 4) return undefined;
+  if (transfer.family === 'ds') return transfer.bytes <= 8 ? `ds ${access} ${transfer.bytes}` : undefined;
+  return WIDENING_FAMILIES.includes(transfer.family) ? `${transfer.family} ${access}` : undefined;
+}
+
+function accessOf({ dataIndex }: Group): 'load' | 'store' {
+  return dataIndex < 0 ? 'load' : 'store';
 }
 
 function endOf({ offset, data }: Access): number {

@@ -14,6 +14,7 @@ import { assert } from '../../../support/assert.ts';
 import { isInlineConstant, literalFor } from '../isa/constants.ts';
 import type { Slot } from '../isa/opcode.ts';
 import { tupleAlignment, type Register } from '../isa/registers.ts';
+import type { Subtarget } from '../isa/subtarget.ts';
 import { rewriteInstructions, type MachineBuilder } from '../mir/builder.ts';
 import { layOutInputs, placeValues, RETURN_ADDRESS } from '../mir/convention.ts';
 import type { MachineFunction } from '../mir/function.ts';
@@ -35,7 +36,7 @@ export const constrainOperands: MachinePass = machinePass({
     rewriteInstructions(fn, (instr, builder) => pinOperands(instr, builder, returnAddress));
     wakeHelpersFirst(fn);
 
-    const neighbours = new Neighbours();
+    const neighbours = new Neighbours(fn.subtarget);
     for (const instr of fn.instructions()) if (!isMove(instr)) for (const def of instr.defs) neighbours.tryToJoin(def);
     rewriteInstructions(fn, (instr, builder) => gatherTuples(instr, builder, neighbours));
     rewriteInstructions(fn, (instr, builder) => isMove(instr) && splitMove(instr, builder, neighbours));
@@ -99,13 +100,18 @@ function hasDemands({ name, opcode }: MachineInstr): boolean {
 /** Which virtual registers have been promised to stand side by side. */
 class Neighbours {
   private readonly homes = new Map<Register, { row: readonly Register[]; offset: number }>();
+  private readonly subtarget: Subtarget;
+
+  constructor(subtarget: Subtarget) {
+    this.subtarget = subtarget;
+  }
 
   /** Whether the tuple can be used as it is: it is an aligned part of a row, or its registers are free to start one. */
   tryToJoin(tuple: Tuple): boolean {
     const { registers } = tuple;
     const [first] = registers;
     if (registers.length === 1) return true;
-    const alignment = tupleAlignment(first.bank, registers.length);
+    const alignment = tupleAlignment(first.bank, registers.length, this.subtarget);
     if (!first.isVirtual) return first.index % alignment === 0;
     const home = this.homes.get(first);
     if (home)

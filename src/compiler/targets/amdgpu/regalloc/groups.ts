@@ -2,6 +2,7 @@
 import { assert, defined } from '../../../support/assert.ts';
 import type { Bank } from '../isa/opcode.ts';
 import { tupleAlignment, type Register } from '../isa/registers.ts';
+import type { Subtarget } from '../isa/subtarget.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Operand } from '../mir/operand.ts';
 import type { LiveRanges } from './build-ranges.ts';
@@ -28,10 +29,12 @@ export interface Group {
 export class Groups {
   private readonly cells: (Cell | undefined)[];
   private readonly ranges: LiveRanges['ranges'];
+  private readonly subtarget: Subtarget;
 
   /** Starts with the groups that the function's tuples demand. Joining groups later edits `ranges`. */
   constructor(fn: MachineFunction, { ranges }: LiveRanges) {
     this.ranges = ranges;
+    this.subtarget = fn.subtarget;
     this.cells = Array<Cell | undefined>(fn.registers.length).fill(undefined);
     for (const block of fn.blocks) {
       for (const instr of block.instructions) {
@@ -79,7 +82,10 @@ export class Groups {
       previous = cell;
     }
     const { group, offset } = this.cellOf(registers[0]);
-    assert(align(group, tupleAlignment(group.bank, registers.length), -offset), 'tuples agree on their alignment');
+    assert(
+      align(group, tupleAlignment(group.bank, registers.length, this.subtarget), -offset),
+      'tuples agree on their alignment',
+    );
   }
 
   private cellFor(register: Register): Cell {

@@ -1,6 +1,7 @@
 /** What buffers and textures share: an element of up to four channels, converted to and from its format. */
 import type { Term } from '../../../../ir/formula.ts';
 import { F32, I32, vectorType, type Type } from '../../../../ir/types.ts';
+import { encodePolicy } from '../../isa/caches.ts';
 import type { OperationCall } from '../lowering.ts';
 import type { View } from './handles.ts';
 
@@ -8,10 +9,6 @@ export const CHANNELS = 4;
 
 /** In the order of `AtomicBinOp`'s codes. */
 const ATOMICS = ['add', 'and', 'or', 'xor', 'smin', 'smax', 'umin', 'umax', 'swap'];
-
-/** Bits of the last argument of buffer and image intrinsics. */
-const BYPASS_FIRST_CACHE = 1;
-const BYPASS_SECOND_CACHE = 4;
 
 /** Formats are converted to and from 32 bits, whatever precision the shader wants. */
 export function wideType(type: Type): Type {
@@ -51,8 +48,8 @@ export function loadResult(call: OperationCall, channels: readonly (Term | undef
 
 /** Other workgroups' writes to a `globallycoherent` resource must be seen, so loads pass by the nearer caches. */
 export function loadPolicy({ job }: OperationCall, { isGloballyCoherent }: View): number {
-  if (!isGloballyCoherent) return 0;
-  return BYPASS_FIRST_CACHE | (job.subtarget.generation === 10 ? BYPASS_SECOND_CACHE : 0);
+  const { caches } = job.subtarget;
+  return isGloballyCoherent ? encodePolicy(caches.scopes.agent.load ?? {}, caches) : 0;
 }
 
 /** The name of the atomic that a call asks for, and its data. */

@@ -6,6 +6,7 @@ import type { Term } from '../../../../ir/formula.ts';
 import { F32, vectorType } from '../../../../ir/types.ts';
 import { INTERPOLATION_MODES } from '../../../dxil/enumerations.ts';
 import type { SignatureElement } from '../../../dxil/shader.ts';
+import { hasOpcode } from '../../isa/opcodes.ts';
 import { vectorParameter } from '../entry-arguments.ts';
 import { derivative, fromQuadLane, permuteQuad } from '../lanes.ts';
 import type { GcnSite, Job } from '../lowering.ts';
@@ -47,7 +48,7 @@ export class Interpolator {
 
   constructor(start: Start, { subtarget }: Job) {
     this.start = start;
-    this.loadsAttributes = subtarget.generation >= 11;
+    this.loadsAttributes = hasOpcode('lds_param_load', subtarget);
   }
 
   weights(site: GcnSite, element: SignatureElement, location?: Location): Term[] {

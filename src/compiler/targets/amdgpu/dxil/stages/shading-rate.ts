@@ -8,22 +8,21 @@ import { refuse } from '../../prepare/expand/expander.ts';
 type Shifts = readonly [width: number, height: number];
 
 const DIRECT3D: Shifts = [2, 0];
-const RDNA2: Shifts = [2, 4];
-const RDNA3_EXPORT: Shifts = [4, 2];
+const ANCILLARY: Shifts = [2, 4];
 
-function convert(rate: Term, from: Shifts, to: Shifts, { generation, cpu }: Subtarget): Term {
-  if (generation < 10) refuse(rate.site.inst, `${cpu} has no variable-rate shading, which SV_ShadingRate needs`);
+function convert(rate: Term, from: Shifts, to: Shifts | undefined, { shadingRateShifts, cpu }: Subtarget): Term {
+  if (!shadingRateShifts || !to)
+    refuse(rate.site.inst, `${cpu} has no variable-rate shading, which SV_ShadingRate needs`);
   const [width, height] = [0, 1].map((axis) => rate.lshr(from[axis]).and(3).call('umin', 1).shl(to[axis]));
   return width.or(height);
 }
 
 /** For a vertex shader's export. */
 export function encodeShadingRate(rate: Term, subtarget: Subtarget): Term {
-  const exported = subtarget.generation >= 11 ? RDNA3_EXPORT : RDNA2;
-  return convert(rate.asInteger(), DIRECT3D, exported, subtarget).cast('bitcast', F32);
+  return convert(rate.asInteger(), DIRECT3D, subtarget.shadingRateShifts, subtarget).cast('bitcast', F32);
 }
 
 /** From a pixel shader's ancillary register. */
 export function decodeShadingRate(ancillary: Term, subtarget: Subtarget): Term {
-  return convert(ancillary, RDNA2, DIRECT3D, subtarget);
+  return convert(ancillary, ANCILLARY, DIRECT3D, subtarget);
 }

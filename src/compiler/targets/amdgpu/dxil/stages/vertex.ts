@@ -56,7 +56,7 @@ export function lowerVertexStage(job: Job): void {
   withStart(job, (start) => lowerCalls(job, VERTEX_LOWERINGS, { outputs, fetch: vertexFetcher(start, job) }));
   outputs.finish((site, written) => {
     const parameters = parametersOf(written);
-    const hasRing = job.subtarget.generation >= 11;
+    const hasRing = job.subtarget.hasAttributeRing;
     if (hasRing) storeToAttributeRing(site, parameters);
     exportPositions(site, written, job);
     for (const { target, channels } of hasRing ? [] : parameters)

@@ -5,6 +5,8 @@ import { scalarCount, type Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import { AddressSpace } from '../../address-spaces.ts';
 import { asBufferCall, type BufferCall } from '../../graphics-intrinsics.ts';
+import type { AccessKind } from '../../isa/caches.ts';
+import { transferOpcode } from '../../isa/memory-opcodes.ts';
 import { immediate, OFF, type Tuple } from '../../mir/operand.ts';
 import { add, extend, or, shiftLeft } from '../emit/word-ops.ts';
 import { areScalar, isConstantWord, isZeroWord, wordsOf, ZERO, type Word } from '../emit/words.ts';
@@ -12,8 +14,8 @@ import { asWords, leavesFrom, packWords, piecesOf, unpackWords, type Leaf } from
 import { inputsOf, type Rules, type Selector } from '../selector.ts';
 import { foldableOffset, operandsOf, TWELVE_BITS, type AddressingMode } from './addressing-modes.ts';
 import { vectorAtomicOpcode } from './atomics.ts';
-import { intrinsicCachePolicy, waitIfVolatile, type AccessKind } from './memory-model.ts';
-import { dwordSuffix, loadedPieces, planTransfers, storedData, transferOpcode, type Transfer } from './memory.ts';
+import { intrinsicCacheBits, intrinsicCachePolicy, waitIfVolatile } from './memory-model.ts';
+import { loadedPieces, planTransfers, storedData, type Transfer } from './memory.ts';
 
 /** Where in a buffer: an offset in a register, and a constant on top. */
 interface Position {
@@ -150,12 +152,12 @@ function loadConstantBuffer(s: Selector, inst: Instruction): Leaf[] {
   const [resourceValue, offset, policy] = inputsOf(inst);
   const resource = descriptor(s, resourceValue, 4);
   const position = positionOf(s, offset);
-  const { glc, slc, dlc } = intrinsicCachePolicy(s, inst, policy, 'load');
+  const bits = intrinsicCacheBits(s, inst, policy, 'load');
   const size = s.layout.storeSize(inst.type);
   if (!areScalar(position.variable) || size % 4 !== 0 || size > 64) {
     return loadThrough(s, inst.type, (start) => {
       const mode = modeAt(s, resource, { ...position, constant: position.constant + start }, ZERO);
-      return { ...mode, modifiers: { ...mode.modifiers, glc, slc, dlc, invariant: true } };
+      return { ...mode, modifiers: { ...mode.modifiers, ...bits, invariant: true } };
     });
   }
   const { scalarOffsets, scalarOffsetUnit } = s.subtarget;
@@ -166,10 +168,10 @@ function loadConstantBuffer(s: Selector, inst: Instruction): Leaf[] {
   const modifiers = {
     offset: folds ? position.constant : 0,
     invariant: true,
-    glc: glc && scalarOffsetUnit === 1,
-    dlc,
+    glc: bits.glc && scalarOffsetUnit === 1,
+    dlc: bits.dlc,
   };
-  const name = `s_buffer_load_${dwordSuffix(2 ** Math.ceil(Math.log2(size / 4)))}`;
+  const name = transferOpcode('s_buffer', 'load', 2 ** Math.ceil(Math.log2(size)));
   return unpackWords(s, wordsOf(s.op(name, [resource, register], modifiers)), inst.type);
 }
 

@@ -83,7 +83,7 @@ function quotientOf(
   const remainder = fma(negated(scaledD), quotient, scaledN);
   restoreMode?.();
 
-  const isFlagUsable = suffix === 'f32' || s.subtarget.generation > 6;
+  const isFlagUsable = suffix === 'f32' || !s.subtarget.hasDivScaleBug;
   const wasScaled = isFlagUsable ? flag : scaledOnOneSide(s, [n, scaledN], [d, scaledD]);
   const unscaled = s.op(`v_div_fmas_${suffix}`, [remainder, reciprocal, quotient, wasScaled]);
   return wordsOf(s.op(`v_div_fixup_${suffix}`, [unscaled, d, n]));

@@ -134,7 +134,7 @@ function exponentOf(s: Selector, inst: Instruction): Words {
 export function canonicalize(s: Selector, value: Value): Words {
   const [suffix, words] = [suffixOf(s, value), s.words(value)];
   if (suffix === 'f32') return operate(s, 'v_mul_f32', [immediate(0x3f800000)], words);
-  return suffix === 'f64' && s.subtarget.generation < 9 && !isKept(subnormalModes(s.fn.source).other)
+  return suffix === 'f64' && s.subtarget.extremesKeepDenormals && !isKept(subnormalModes(s.fn.source).other)
     ? operate(s, 'v_mul_f64', [immediate(0), immediate(0x3ff00000)], words)
     : operate(s, `v_max_${suffix}`, words, words);
 }
@@ -162,7 +162,7 @@ export function mayBeSignalling(s: Selector, user: Instruction, input: Value): b
 
 function extreme(which: 'min' | 'max'): Rule {
   return elementwise((s, inst) => {
-    const flushesFirst = s.subtarget.generation < 9 && mustFlush(inst);
+    const flushesFirst = s.subtarget.extremesKeepDenormals && mustFlush(inst);
     const sources = inputsOf(inst).map((input) =>
       flushesFirst || mayBeSignalling(s, inst, input) ? canonicalize(s, input) : s.words(input),
     );

@@ -3,25 +3,15 @@ import { isZero } from '../../../../ir/constants.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
 import type { Value } from '../../../../ir/value.ts';
 import { asImageCall, type ImageCall } from '../../graphics-intrinsics.ts';
+import type { AccessKind } from '../../isa/caches.ts';
 import { lowBits } from '../../isa/word-bits.ts';
-import { hex } from '../../mir/format.ts';
-import type { Modifiers } from '../../mir/instruction.ts';
+import type { ImageDimension, Modifiers } from '../../mir/instruction.ts';
 import { UNDEFINED, wordsOf, type Words } from '../emit/words.ts';
 import { packWords, unpackWords, type Leaf } from '../leaves.ts';
 import type { Selector } from '../selector.ts';
 import { channelCount, descriptor } from './buffers.ts';
-import { intrinsicCachePolicy, waitIfVolatile, type AccessKind } from './memory-model.ts';
+import { intrinsicCachePolicy, waitIfVolatile } from './memory-model.ts';
 
-const DIMENSIONS: Record<string, string> = {
-  '1d': '1D',
-  '2d': '2D',
-  '3d': '3D',
-  cube: 'CUBE',
-  '1darray': '1D_ARRAY',
-  '2darray': '2D_ARRAY',
-  '2dmsaa': '2D_MSAA',
-  '2darraymsaa': '2D_MSAA_ARRAY',
-};
 const OPCODE_STEMS: Partial<Record<string, string>> = { getlod: 'get_lod', getresinfo: 'get_resinfo' };
 /** The assembler has VGPR tuples of up to 12 registers, and of 16. */
 const MAX_EXACT_ADDRESS = 12;
@@ -111,17 +101,7 @@ function kindOf({ operation }: ImageCall): AccessKind {
 }
 
 function modifiersOf(s: Selector, inst: Instruction, call: ImageCall, mask: number): Modifiers {
-  const kind = kindOf(call);
-  const policy = intrinsicCachePolicy(s, inst, call.cachePolicy, kind);
-  const namesDimension = s.subtarget.generation >= 10;
-  const words = [
-    `dmask:${hex(mask)}`,
-    namesDimension && `dim:SQ_RSRC_IMG_${DIMENSIONS[call.dimension]}`,
-    !(call.isUnnormalized && isZero(call.isUnnormalized)) && 'unorm',
-    (policy.glc || kind === 'atomic') && 'glc',
-    policy.slc && 'slc',
-    policy.dlc && 'dlc',
-    !namesDimension && /array|cube/.test(call.dimension) && 'da',
-  ];
-  return { suffix: words.filter(Boolean).join(' '), ordered: policy.ordered };
+  const unnormalized = !(call.isUnnormalized && isZero(call.isUnnormalized));
+  const image = { channelMask: mask, dimension: call.dimension as ImageDimension, unnormalized };
+  return { image, ...intrinsicCachePolicy(s, inst, call.cachePolicy, kindOf(call)) };
 }

@@ -7,21 +7,27 @@ import type { Instruction } from '../../../../ir/instruction.ts';
 import { Flag, type Ordering } from '../../../../ir/opcodes.ts';
 import type { Value } from '../../../../ir/value.ts';
 import { AddressSpace, spaceOf } from '../../address-spaces.ts';
-import type { CacheBits } from '../../isa/features.ts';
+import {
+  decodePolicy,
+  encodePolicy,
+  type AccessKind,
+  type CacheBits,
+  type Coherence,
+  type SharedScope,
+} from '../../isa/caches.ts';
 import type { Modifiers, WaitCounts } from '../../mir/instruction.ts';
 import type { Selector } from '../selector.ts';
 
 type Ordered = Instruction<'load' | 'store' | 'atomicrmw' | 'cmpxchg' | 'fence'>;
-type Scope = 'wave' | 'workgroup' | 'device';
-export type AccessKind = 'load' | 'store' | 'atomic';
+type Scope = 'wave' | SharedScope;
 
 const SCOPES: Partial<Record<string, Scope>> = {
   singlethread: 'wave',
   wavefront: 'wave',
   workgroup: 'workgroup',
-  cluster: 'device',
-  agent: 'device',
-  '': 'device',
+  cluster: 'agent',
+  agent: 'agent',
+  '': 'system',
 };
 
 /** Undefined for a fence, which stands for every address space. */
@@ -36,13 +42,19 @@ function scopeOf(s: Selector, inst: Ordered): Scope {
     SCOPES[syncScope.replace(/-?one-as$/, '')] ?? s.refuse(`AMDGPU has no synchronisation scope "${syncScope}"`);
   const space = spaceAccessedBy(inst);
   if (space === AddressSpace.private) return 'wave';
-  const scope = named === 'device' && space === AddressSpace.local ? 'workgroup' : named;
+  const scope = named !== 'wave' && space === AddressSpace.local ? 'workgroup' : named;
   return scope === 'workgroup' && s.fn.maxWorkgroupSize <= s.subtarget.waveSize ? 'wave' : scope;
 }
 
 /** Whether the work-items of a scope may be behind different first-level caches. */
 function spansCaches(s: Selector, scope: Scope): boolean {
-  return scope === 'device' || (scope === 'workgroup' && s.subtarget.spansComputeUnits);
+  return scope === 'workgroup' ? s.subtarget.spansComputeUnits : scope !== 'wave';
+}
+
+function coherenceOf(s: Selector, inst: Ordered): Coherence {
+  const scope = inst.data.ordering === 'unordered' ? 'wave' : scopeOf(s, inst);
+  const { caches, hasWorkgroupProcessors } = s.subtarget;
+  return scope === 'wave' || (hasWorkgroupProcessors && !spansCaches(s, scope)) ? {} : caches.scopes[scope];
 }
 
 /** An atomic follows its ordering and scope alone, except in private memory, where those mean nothing. */
@@ -53,7 +65,7 @@ function isPlainVolatile(inst: Ordered): boolean {
 }
 
 function plainCacheBits(s: Selector, inst: Instruction, kind: 'load' | 'store', isVolatile: boolean): CacheBits {
-  const { volatile, nontemporal } = s.subtarget.cachePolicies;
+  const { volatile, nontemporal } = s.subtarget.caches;
   if (isVolatile) return volatile[kind];
   return inst.attachment('nontemporal') ? nontemporal[kind] : {};
 }
@@ -63,24 +75,22 @@ export function cachePolicy(s: Selector, inst: Instruction<'load' | 'store'>): M
   const ordered = inst.hasFlag(Flag.volatile) || ordering !== undefined;
   if (spaceAccessedBy(inst) === AddressSpace.local) return { ordered };
   if (!ordering || isPlainVolatile(inst)) return { ordered, ...plainCacheBits(s, inst, inst.opcode, ordered) };
-  const scope = ordering === 'unordered' ? 'wave' : scopeOf(s, inst);
-  if (scope === 'device') return { ordered, ...s.subtarget.cachePolicies.coherent[inst.opcode] };
-  return { ordered, glc: inst.opcode === 'load' && spansCaches(s, scope) };
+  return { ordered, ...coherenceOf(s, inst)[inst.opcode] };
 }
 
-/** The last argument of buffer and image intrinsics, whose top bit means volatile. */
+/** From the last argument of buffer and image intrinsics, whose top bit means volatile. */
+export function intrinsicCacheBits(s: Selector, inst: Instruction, policy: Value, kind: AccessKind): CacheBits {
+  const { caches } = s.subtarget;
+  const word = s.immediateArgument(policy);
+  // Whether an atomic returns the old value is for its opcode to say.
+  if (kind === 'atomic') return decodePolicy(word & ~encodePolicy(caches.returning, caches), caches);
+  return decodePolicy(word | encodePolicy(plainCacheBits(s, inst, kind, word < 0), caches), caches);
+}
+
 export function intrinsicCachePolicy(s: Selector, inst: Instruction, policy: Value, kind: AccessKind): Modifiers {
-  const bits = s.immediateArgument(policy);
-  const isVolatile = bits < 0;
-  const implied = kind === 'atomic' ? {} : plainCacheBits(s, inst, kind, isVolatile);
-  return {
-    // On an atomic, `glc` asks for the old value.
-    glc: kind !== 'atomic' && ((bits & 1) !== 0 || implied.glc === true),
-    slc: (bits & 2) !== 0 || implied.slc === true,
-    dlc: ((bits & 4) !== 0 && s.subtarget.hasMiddleCache) || implied.dlc === true,
-    swizzled: (bits & 8) !== 0,
-    ordered: isVolatile || kind === 'atomic',
-  };
+  const word = s.immediateArgument(policy);
+  const swizzled = (word & s.subtarget.caches.swizzleMask) !== 0;
+  return { ...intrinsicCacheBits(s, inst, policy, kind), swizzled, ordered: word < 0 || kind === 'atomic' };
 }
 
 /** Follows a buffer or image access. */
@@ -131,15 +141,9 @@ function waitForOwnAccess(s: Selector, inst: Ordered, isRelease: boolean): void 
 }
 
 function invalidateCaches(s: Selector, inst: Ordered): void {
-  const scope = scopeOf(s, inst);
-  if (!spansCaches(s, scope) || !ordersDeviceMemory(inst)) return;
-  if (s.subtarget.hasMiddleCache) {
-    if (scope === 'device') s.instr('buffer_gl1_inv');
-    s.instr('buffer_gl0_inv');
-  } else {
-    const marksCoherentLines = s.has('buffer_wbinvl1_vol') && !s.subtarget.hasGraphicsDriver;
-    s.instr(marksCoherentLines ? 'buffer_wbinvl1_vol' : 'buffer_wbinvl1');
-  }
+  const marksCoherentLines = s.has('buffer_wbinvl1_vol') && !s.subtarget.hasGraphicsDriver;
+  for (const [name, bits] of (ordersDeviceMemory(inst) && coherenceOf(s, inst).acquire) || [])
+    s.instr(name === 'buffer_wbinvl1' && marksCoherentLines ? 'buffer_wbinvl1_vol' : name, [], bits);
 }
 
 /** Surrounds what `access` emits with the waits and invalidations that `inst` asks for. */

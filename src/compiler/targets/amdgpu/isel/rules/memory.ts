@@ -4,6 +4,7 @@ import { isOp, type Instruction } from '../../../../ir/instruction.ts';
 import { Flag } from '../../../../ir/opcodes.ts';
 import type { Type } from '../../../../ir/types.ts';
 import { AddressSpace, spaceOf } from '../../address-spaces.ts';
+import { pairedOpcode, transferOpcode } from '../../isa/memory-opcodes.ts';
 import { countTrailingZeros, lowBits } from '../../isa/word-bits.ts';
 import type { Modifiers } from '../../mir/instruction.ts';
 import { concat, immediate, OFF, slice, type Tuple } from '../../mir/operand.ts';
@@ -25,23 +26,6 @@ export interface Transfer {
   readonly start: number;
   readonly bytes: number;
   readonly isPaired?: boolean;
-}
-
-export function dwordSuffix(count: number): string {
-  return count === 1 ? 'dword' : `dwordx${count}`;
-}
-
-export function transferOpcode(
-  family: AddressingMode['family'],
-  access: 'load' | 'store',
-  bytes: number,
-  signed = false,
-): string {
-  const isNarrowLoad = access === 'load' && bytes < 4;
-  if (family === 'ds')
-    return `ds_${access === 'load' ? 'read' : 'write'}_${isNarrowLoad ? (signed ? 'i' : 'u') : 'b'}${8 * bytes}`;
-  const size = bytes >= 4 ? dwordSuffix(bytes / 4) : bytes === 1 ? 'byte' : 'short';
-  return `${family}_${access}_${isNarrowLoad ? (signed ? 's' : 'u') : ''}${size}`;
 }
 
 export function planTransfers(s: Selector, space: number, size: number, align: number): Transfer[] {
@@ -104,7 +88,7 @@ function loadWithVectorUnit(s: Selector, inst: Instruction<'load'>, address: Add
       ? pairedMode(s, address, transfer)
       : addressingMode(s, space, address, transfer.start);
     const name = transfer.isPaired
-      ? `ds_read2_b${4 * transfer.bytes}`
+      ? pairedOpcode('load', transfer.bytes / 2)
       : transferOpcode(mode.family, 'load', transfer.bytes, signed);
     return loadedPieces(s, s.op(name, operandsOf(mode), { ...mode.modifiers, ...policy }), transfer, signed);
   });
@@ -127,7 +111,7 @@ export function loadScalars(s: Selector, base: Words, offset: number, count: num
     const fits = position <= s.subtarget.scalarOffsets.max;
     const uses = [pointer, fits ? OFF : immediate(position)];
     words.push(
-      ...wordsOf(s.op(`s_load_${dwordSuffix(width)}`, uses, { offset: fits ? position : 0, invariant: true })),
+      ...wordsOf(s.op(transferOpcode('s', 'load', 4 * width), uses, { offset: fits ? position : 0, invariant: true })),
     );
   }
   return words.slice(0, count);
@@ -169,7 +153,7 @@ function store(s: Selector, inst: Instruction): undefined {
         ? pairedMode(s, address, transfer)
         : addressingMode(s, space, address, transfer.start);
       const name = transfer.isPaired
-        ? `ds_write2_b${4 * transfer.bytes}`
+        ? pairedOpcode('store', transfer.bytes / 2)
         : transferOpcode(mode.family, 'store', transfer.bytes);
       const parts = transfer.isPaired ? [slice(data, 0, width / 2), slice(data, width / 2, width / 2)] : [data];
       s.instr(name, operandsOf(mode, ...parts), { ...mode.modifiers, ...policy });

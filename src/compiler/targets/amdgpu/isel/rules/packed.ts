@@ -46,11 +46,11 @@ function direct(name: string, modifiers?: Modifiers): PackedRule {
 }
 
 /** The scalar unit has no packed instructions, and uniform work is better left there. */
-function integer(name: string): PackedRule {
+function integer(name: string, order?: 'reversed'): PackedRule {
   return (s, inst) => {
     const operands = inputsOf(inst).map((input) => pairsOf(s, input));
     if (areScalar(...operands.flat())) return undefined;
-    return operate(s, name, name.includes('rev_') ? operands.reverse() : operands);
+    return operate(s, name, order ? operands.reverse() : operands);
   };
 }
 
@@ -71,13 +71,12 @@ function addOrSubtract(s: Selector, inst: Instruction): Words {
   const product = terms.find(fuses);
   const inputs = product ? [...product.operands(), terms[product === terms[0] ? 1 : 0]] : terms;
   const subtrahend = product === terms[1] ? 0 : inputs.length - 1;
-  const negations = inputs.map((_, at) => Number(at === subtrahend)).join();
-  const suffix = inst.opcode === 'fsub' ? `neg_lo:[${negations}] neg_hi:[${negations}]` : undefined;
+  const negated = inst.opcode === 'fsub' ? inputs.map((_, at) => at === subtrahend) : undefined;
   return operate(
     s,
     product ? 'v_pk_fma_f16' : 'v_pk_add_f16',
     inputs.map((input) => pairsOf(s, input)),
-    { suffix },
+    { negated },
   );
 }
 
@@ -100,9 +99,9 @@ const RULES: Partial<Record<string, PackedRule>> = {
   add: integer('v_pk_add_u16'),
   sub: integer('v_pk_sub_u16'),
   mul: integer('v_pk_mul_lo_u16'),
-  shl: integer('v_pk_lshlrev_b16'),
-  lshr: integer('v_pk_lshrrev_b16'),
-  ashr: integer('v_pk_ashrrev_i16'),
+  shl: integer('v_pk_lshlrev_b16', 'reversed'),
+  lshr: integer('v_pk_lshrrev_b16', 'reversed'),
+  ashr: integer('v_pk_ashrrev_i16', 'reversed'),
   and: logic(and),
   or: logic(or),
   xor: logic(xor),

@@ -37,13 +37,13 @@ function kill(s: Selector, inst: Instruction): undefined {
 }
 
 function exportTarget(s: Selector, code: number): string {
-  const { generation, cpu } = s.subtarget;
+  const { hasPrimitiveExport, hasAttributeRing, cpu } = s.subtarget;
   if (code >= 0 && code < 8) return `mrt${code}`;
   if (code === 8) return 'mrtz';
   if (code === 9 && s.subtarget.hasNullExport) return 'null';
-  if (code >= 12 && code < (generation >= 10 ? 17 : 16)) return `pos${code - 12}`;
-  if (code === 20 && generation >= 10) return 'prim';
-  return code >= 32 && code < 64 && generation < 11
+  if (code >= 12 && code < (hasPrimitiveExport ? 17 : 16)) return `pos${code - 12}`;
+  if (code === 20 && hasPrimitiveExport) return 'prim';
+  return code >= 32 && code < 64 && !hasAttributeRing
     ? `param${code - 32}`
     : s.refuse(`${cpu} has no export target ${code}`);
 }
@@ -52,8 +52,8 @@ function exportChannels(s: Selector, inst: Instruction): undefined {
   const [target, enabled, ...values] = inputsOf(inst);
   const [isDone, hasValidMask] = values.splice(-2).map((flag) => !isZero(flag));
   const isCompressed = intrinsicName(inst) === 'llvm.amdgcn.exp.compr';
-  const isLatest = s.subtarget.generation >= 11;
-  if (isCompressed && isLatest) s.refuse(`${s.subtarget.cpu} has no compressed exports`);
+  const { hasExportFlags } = s.subtarget;
+  if (isCompressed && !hasExportFlags) s.refuse(`${s.subtarget.cpu} has no compressed exports`);
   const mask = s.immediateArgument(enabled);
   const place = (word: Word): Operand => (word === UNDEFINED ? s.implicitDef('vgpr') : s.tuple([word], 'vgpr'));
   // A compressed export names each of its two registers twice.
@@ -63,10 +63,8 @@ function exportChannels(s: Selector, inst: Instruction): undefined {
     const register = isEnabled ? place(packWords(s, s.leaves(value), value.type)[0]) : OFF;
     return Array.from({ length: copies }, () => register);
   });
-  const suffix = [isDone && 'done', isCompressed && 'compr', hasValidMask && !isLatest && 'vm']
-    .filter(Boolean)
-    .join(' ');
-  s.instr('exp', [symbol(exportTarget(s, s.immediateArgument(target))), ...channels], { suffix });
+  const modifiers = { done: isDone, compressed: isCompressed, validMask: hasValidMask && hasExportFlags };
+  s.instr('exp', [symbol(exportTarget(s, s.immediateArgument(target))), ...channels], modifiers);
 }
 
 /** The last three arguments are the channel, the attribute, and the value for M0 that says where attributes lie. */
@@ -79,7 +77,7 @@ function interpolation(name: string, modifiers?: Modifiers): Rule {
     const [component, index] = ['xyzw'[s.immediateArgument(channel)], s.immediateArgument(attribute)];
     if (!component || index < 0 || index > MAX_ATTRIBUTE) s.refuse('there is no such attribute');
     const sources = inputs.map((input): Operand => {
-      if (!name.includes('mov')) return s.tuple([s.word(input)], 'vgpr');
+      if (name !== 'v_interp_mov_f32') return s.tuple([s.word(input)], 'vgpr');
       return symbol(VERTEX_PARAMETERS[s.immediateArgument(input)] ?? s.refuse('a triangle has three vertices'));
     });
     setM0(s, s.word(parameters));
@@ -91,7 +89,7 @@ function interpolationInRegisters(name: string): Rule {
   return (s, inst) => {
     if (!s.has(name)) s.refuse(`${s.subtarget.cpu} does not interpolate from registers`);
     const sources = inputsOf(inst).map((input) => s.tuple([s.word(input)], 'vgpr'));
-    return [[s.op(name, sources, { suffix: 'wait_exp:7', readsParkedLanes: true })]];
+    return [[s.op(name, sources, { waitExp: 7, readsParkedLanes: true })]];
   };
 }
 
@@ -102,7 +100,7 @@ export const SHADER_RULES: Rules = {
   'llvm.amdgcn.interp.p2': interpolation('v_interp_p2_f32'),
   'llvm.amdgcn.interp.mov': interpolation('v_interp_mov_f32'),
   // The waits that these three hold are at their loosest, until the late passes know what is in flight.
-  'llvm.amdgcn.lds.param.load': interpolation('lds_param_load', { invariant: true, suffix: 'wait_vdst:15' }),
+  'llvm.amdgcn.lds.param.load': interpolation('lds_param_load', { invariant: true, waitVdst: 15 }),
   'llvm.amdgcn.interp.inreg.p10': interpolationInRegisters('v_interp_p10_f32'),
   'llvm.amdgcn.interp.inreg.p2': interpolationInRegisters('v_interp_p2_f32_inreg'),
   'llvm.amdgcn.kill': kill,

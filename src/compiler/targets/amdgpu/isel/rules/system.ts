@@ -42,6 +42,11 @@ const INTEGER_OPERATIONS = {
   'msad.u8': 'v_msad_u8',
 };
 
+const HIGH_HALVES: Partial<Record<string, string>> = {
+  v_mul_u32_u24: 'v_mul_hi_u32_u24',
+  v_mul_i32_i24: 'v_mul_hi_i32_i24',
+};
+
 const PACKED_OPERATIONS = {
   'cvt.pkrtz': 'v_cvt_pkrtz_f16_f32',
   'cvt.pk.i16': 'v_cvt_pk_i16_i32',
@@ -74,9 +79,9 @@ function control(name: string): Rule {
 function integerOperation(name: string): Rule {
   return (s, inst) => {
     if (s.bitsOf(inst) === 32) return direct(name)(s, inst);
-    if (!name.endsWith('24')) s.refuse('Reconverge compiles this operation only on 32 bits');
+    const high = HIGH_HALVES[name] ?? s.refuse('Reconverge compiles this operation only on 32 bits');
     const factors = inputsOf(inst).map((input) => s.word(input));
-    return [[s.op(name, factors), s.op(name.replace('mul', 'mul_hi'), factors)]];
+    return [[s.op(name, factors), s.op(high, factors)]];
   };
 }
 

@@ -1,9 +1,10 @@
 /** Operations across the lanes of a wave, and on the wave itself. */
 import type { Instruction } from '../../../../ir/instruction.ts';
 import { FLOAT_PREDICATES, INT_PREDICATES } from '../../../../ir/opcodes.ts';
+import { spellDppPattern } from '../../isa/dpp.ts';
 import { maskOpcode } from '../../isa/opcodes.ts';
 import { lowBits } from '../../isa/word-bits.ts';
-import { hex } from '../../mir/format.ts';
+import { hex } from '../../mir/format-modifiers.ts';
 import { immediate, M0, sameRegisters, type Tuple } from '../../mir/operand.ts';
 import { ALWAYS } from '../emit/booleans.ts';
 import { compare } from '../emit/compares.ts';
@@ -105,41 +106,19 @@ export function setM0(s: Selector, value: Word): Tuple {
   return M0;
 }
 
-function dppControl(s: Selector, control: number): string {
-  const [kind, amount] = [control & ~0xf, control & 0xf];
-  if (control <= 0xff) return `quad_perm:[${[0, 2, 4, 6].map((shift) => (control >> shift) & 3).join(',')}]`;
-  const isLater = s.subtarget.generation >= 10;
-  const rowShift = amount > 0 ? { 0x100: 'row_shl', 0x110: 'row_shr', 0x120: 'row_ror' }[kind] : undefined;
-  const rowChoice = isLater ? { 0x150: 'row_share', 0x160: 'row_xmask' }[kind] : undefined;
-  if (rowShift ?? rowChoice) return `${rowShift ?? rowChoice}:${amount}`;
-  const wholeWave = {
-    0x130: 'wave_shl:1',
-    0x134: 'wave_rol:1',
-    0x138: 'wave_shr:1',
-    0x13c: 'wave_ror:1',
-    0x142: 'row_bcast:15',
-    0x143: 'row_bcast:31',
-  };
-  const named: Partial<Record<number, string>> = {
-    0x140: 'row_mirror',
-    0x141: 'row_half_mirror',
-    ...(isLater ? {} : wholeWave),
-  };
-  return named[control] ?? s.refuse(`${s.subtarget.cpu} has no DPP control ${hex(control)}`);
-}
-
 function moveAcrossLanes(s: Selector, old: Word, value: Word, args: Word[]): Word {
   const [control, rows, banks, zeroFill] = args.map((arg) =>
     isConstantWord(arg) ? arg.value : s.refuse('DPP controls must be constants'),
   );
-  const suffix = `${dppControl(s, control)} row_mask:${hex(rows & 15)} bank_mask:${hex(banks & 15)}${zeroFill ? ' bound_ctrl:1' : ''}`;
-  return s.op('v_mov_b32_dpp', [value, old === UNDEFINED ? s.implicitDef('vgpr') : old], { suffix });
+  if (!spellDppPattern(control, s.subtarget)) s.refuse(`${s.subtarget.cpu} has no DPP control ${hex(control)}`);
+  const dpp = { pattern: control, rowMask: rows & 15, bankMask: banks & 15, readsZero: zeroFill !== 0 };
+  return s.op('v_mov_b32_dpp', [value, old === UNDEFINED ? s.implicitDef('vgpr') : old], { dpp });
 }
 
 function permuteRows(name: string): Rule {
   return wordByWord([0, 1], (s, [old, value], [low, high, ...flags]) => {
-    const bits = flags.map((flag) => (isConstantWord(flag) && flag.value !== 0 ? 1 : 0));
-    return s.op(name, [value, low, high, old], { suffix: bits.includes(1) ? `op_sel:[${bits.join(',')}]` : undefined });
+    const bits = flags.map((flag) => isConstantWord(flag) && flag.value !== 0);
+    return s.op(name, [value, low, high, old], { opSel: bits.includes(true) ? bits : undefined });
   });
 }
 

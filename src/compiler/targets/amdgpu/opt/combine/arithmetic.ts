@@ -63,9 +63,9 @@ const fuseScalarShiftAndAdd: CombineRule = (c, instr) => {
 
 /** A minimum and a maximum with constant bounds in the right order. */
 const formMedian: CombineRule = (c, instr) => {
-  const [, which, type] = /^v_(min|max)_([iuf]32)$/.exec(instr.name) ?? [];
+  const { which, type } = instr.opcode.extreme ?? {};
   // With the maximum outside, a NaN would come out as the upper bound, and the median gives the lower.
-  if (!type || (type === 'f32' && which === 'max')) return false;
+  if (type !== 'i32' && type !== 'u32' && (type !== 'f32' || which === 'max')) return false;
   const nested = inner(c, instr.uses[0], `v_${which === 'min' ? 'max' : 'min'}_${type}`);
   if (!nested) return false;
   const bounds = which === 'min' ? [nested.b, instr.uses[1]] : [instr.uses[1], nested.b];
@@ -77,14 +77,16 @@ const formMedian: CombineRule = (c, instr) => {
 };
 
 const ONE_AS_FLOAT = 0x3f800000;
-const CAN_CLAMP = /^v_(add|sub|mul|fma|mad|rcp|rsq|sqrt|exp|log|sin|cos)_f32$/;
+const CAN_CLAMP = new Set(
+  ['add', 'sub', 'mul', 'fma', 'mad', 'rcp', 'rsq', 'sqrt', 'exp', 'log', 'sin', 'cos'].map((stem) => `v_${stem}_f32`),
+);
 
 /** Float instructions can hold their own result between 0 and 1. Like the median, they turn a NaN into 0. */
 const foldClamp: CombineRule = (c, instr) => {
   if (instr.name !== 'v_med3_f32' || c.constant(instr.uses[1]) !== 0 || c.constant(instr.uses[2]) !== ONE_AS_FLOAT)
     return false;
   const source = c.soleProducer(instr.uses[0]);
-  if (!source || !CAN_CLAMP.test(source.name) || !clampsNanToZero(c.fn.source)) return false;
+  if (!source || !CAN_CLAMP.has(source.name) || !clampsNanToZero(c.fn.source)) return false;
   return c.rewrite(source, source.name, [...source.uses], source.defs, { clamp: true }) && c.takeOver(instr, source);
 };
 
@@ -178,7 +180,8 @@ const addBooleanAsCarry: CombineRule = (c, instr) => {
 };
 
 const convertByte: CombineRule = (c, instr) => {
-  const source = /^v_cvt_f32_[ui]32$/.test(instr.name) ? c.producer(instr.uses[0]) : undefined;
+  const source =
+    instr.name === 'v_cvt_f32_u32' || instr.name === 'v_cvt_f32_i32' ? c.producer(instr.uses[0]) : undefined;
   const operation = operationOf(source);
   let offset: number | undefined;
   if (source?.name === 'v_bfe_u32' && c.constant(source.uses[2]) === 8) offset = c.constant(source.uses[1]);

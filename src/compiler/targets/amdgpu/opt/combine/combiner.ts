@@ -191,7 +191,7 @@ const KINDS: Partial<Record<string, string>> = {
 /** Other instructions go by their own names. */
 export function operationOf(instr: MachineInstr | undefined): Operation | undefined {
   if (instr?.uses.length !== 2 || instr.name === 'phi' || instr.modifiers.clamp) return undefined;
-  const [a, b] = instr.name.includes('rev_') ? instr.uses.toReversed() : instr.uses;
+  const [a, b] = instr.opcode.shift?.amount === 0 ? instr.uses.toReversed() : instr.uses;
   return { kind: KINDS[instr.name] ?? instr.name, a, b };
 }
 

@@ -6,23 +6,6 @@ import { bothOrders, operationOf, type Combiner, type CombineRule } from './comb
 
 const MAX_DEPTH = 4;
 
-const INTEGER_INVERSES: Partial<Record<string, string>> = {
-  eq: 'ne',
-  ne: 'eq',
-  lt: 'ge',
-  ge: 'lt',
-  gt: 'le',
-  le: 'gt',
-};
-const FLOAT_INVERSES: Partial<Record<string, string>> = { o: 'u', u: 'o' };
-
-function inverseCompare(name: string): string | undefined {
-  const [, relation, type] = /^v_cmp_(\w{1,3})_(.\d\d)$/.exec(name) ?? [];
-  if (!relation) return undefined;
-  if (!type.startsWith('f')) return `v_cmp_${INTEGER_INVERSES[relation]}_${type}`;
-  return `v_cmp_${FLOAT_INVERSES[relation] ?? (relation.startsWith('n') ? relation.slice(1) : `n${relation}`)}_${type}`;
-}
-
 function isExec(c: Combiner, operand: Operand): boolean {
   return sameRegisters(operand, execOf(c.subtarget));
 }
@@ -33,9 +16,10 @@ function isWithinExec(c: Combiner, mask: Operand, depth = 0): boolean {
   const instr = depth < MAX_DEPTH ? c.localProducer(mask) : undefined;
   if (!instr) return false;
   const isWithin = (use: Operand): boolean => isWithinExec(c, use, depth + 1);
-  if (instr.name.startsWith('s_and_')) return instr.uses.some(isWithin);
-  if (/^s_x?or_/.test(instr.name)) return instr.uses.every(isWithin);
-  return instr.name.startsWith('s_andn2') ? isWithin(instr.uses[0]) : instr.opcode.encoding === 'vopc';
+  const { logic, encoding } = instr.opcode;
+  if (logic === 'and') return instr.uses.some(isWithin);
+  if (logic === 'or' || logic === 'xor') return instr.uses.every(isWithin);
+  return logic === 'andn2' ? isWithin(instr.uses[0]) : encoding === 'vopc';
 }
 
 /** What the operand is the bitwise inverse of. */
@@ -56,7 +40,7 @@ const dropMaskingByExec: CombineRule = (c, instr) => {
 const invertCompare: CombineRule = (c, instr) => {
   const mask = instr.modifiers.ofLanes && !c.providesScc(instr) ? inverted(instr) : undefined;
   const compare = mask && c.onlyUseOf(mask);
-  const inverse = compare && inverseCompare(compare.name);
+  const inverse = compare?.opcode.inverse;
   return (
     inverse !== undefined &&
     compare !== undefined &&
@@ -70,11 +54,13 @@ const absorbInversion: CombineRule = (c, instr) => {
     const mask = inverted(c.producer(instr.uses[2]));
     return mask !== undefined && c.rewrite(instr, instr.name, [instr.uses[1], instr.uses[0], mask]);
   }
-  const [, logic, width] = /^s_(and|or)(_b\d\d)$/.exec(instr.name) ?? [];
-  const operation = logic ? operationOf(instr) : undefined;
+  const { logic } = instr.opcode;
+  const operation = logic === 'and' || logic === 'or' ? operationOf(instr) : undefined;
   return (operation ? bothOrders(operation) : []).some(([other, inverse]) => {
     const source = inverted(c.producer(inverse));
-    return source !== undefined && c.rewrite(instr, `s_${logic}n2${width}`, [other, source]);
+    return (
+      source !== undefined && c.rewrite(instr, `s_${logic}n2_b${32 * instr.defs[0].registers.length}`, [other, source])
+    );
   });
 };
 

@@ -1,4 +1,6 @@
 /** Work that an instruction's operands, or its unread results, make unnecessary. */
+import { transferOpcode } from '../../isa/memory-opcodes.ts';
+import type { TransferFamily } from '../../isa/opcode.ts';
 import { countTrailingZeros, lowBits } from '../../isa/word-bits.ts';
 import type { MachineInstr } from '../../mir/instruction.ts';
 import { concat, immediate, isVgpr, slice, tupleOf, type Operand, type Tuple } from '../../mir/operand.ts';
@@ -21,7 +23,8 @@ function withoutSignOperation(c: Combiner, source: Tuple, signBit: number): Tupl
 
 /** Float sources can be negated, or lose their sign, for free. */
 const foldSourceModifiers: CombineRule = (c, instr) => {
-  if (instr.opcode.unit !== 'valu' || instr.name.startsWith('v_div_scale')) return false;
+  if (instr.opcode.unit !== 'valu' || instr.name === 'v_div_scale_f32' || instr.name === 'v_div_scale_f64')
+    return false;
   return instr.opcode.uses.some((slot, index) => {
     const use = instr.uses[index];
     if (slot.kind !== 'source' || !slot.type.startsWith('f') || use.kind !== 'tuple') return false;
@@ -31,17 +34,13 @@ const foldSourceModifiers: CombineRule = (c, instr) => {
 };
 
 /** How many low bits of a source the instruction reads. */
-function bitsRead({ name, opcode, uses }: MachineInstr, index: number): number {
-  const slot = opcode.uses.at(index);
-  if (slot?.kind === 'source' && slot.type.endsWith('16')) return 16;
-  const [, reversed, width] = /^[sv]_(?:lshl|lshr|ashr)(rev)?_.(32|64)$/.exec(name) ?? [];
-  if (width) return index === (reversed ? 0 : 1) ? countTrailingZeros(Number(width)) : 32;
-  if (name === 'v_alignbit_b32') return index === 2 ? 5 : 32;
-  if (/^v_(mul|mad).*24$/.test(name)) return index < 2 ? 24 : 32;
-  const isData =
-    opcode.memory?.access === 'store' && index === (opcode.encoding === 'mubuf' ? 0 : 1) && uses.length > 1;
-  if (isData && /_(byte|b8)$/.test(name)) return 8;
-  return isData && /_(short|b16)$/.test(name) ? 16 : 32;
+function bitsRead({ opcode }: MachineInstr, index: number): number {
+  const { uses, shift, sourceBits, memory, encoding } = opcode;
+  const slot = uses.at(index);
+  if (slot?.kind === 'source' && (slot.type === 'b16' || slot.type === 'f16')) return 16;
+  if (shift) return index === shift.amount ? countTrailingZeros(shift.bits) : 32;
+  const isData = memory?.access === 'store' && index === (encoding === 'mubuf' ? 0 : 1);
+  return isData ? Math.min(32, 8 * (memory.transfer?.bytes ?? 4)) : (sourceBits?.at(index) ?? 32);
 }
 
 const dropUnneededMasks: CombineRule = (c, instr) =>
@@ -52,9 +51,11 @@ const dropUnneededMasks: CombineRule = (c, instr) =>
     return c.rewrite(instr, instr.name, instr.uses.with(index, operation.a));
   });
 
+const WITHOUT_CARRY: Partial<Record<string, string>> = { v_add_co_u32: 'v_add_u32', v_sub_co_u32: 'v_sub_u32' };
+
 const dropUnreadCarry: CombineRule = (c, instr) => {
-  if (!/^v_(add|sub)_co_u32$/.test(instr.name) || c.isUsed(instr.defs[1])) return false;
-  return c.rewrite(instr, instr.name.replace('_co', ''), [...instr.uses]);
+  const plain = WITHOUT_CARRY[instr.name];
+  return plain !== undefined && !c.isUsed(instr.defs[1]) && c.rewrite(instr, plain, [...instr.uses]);
 };
 
 /** The one half of a 64-bit result that is read: 0 for the low one. */
@@ -70,19 +71,26 @@ function halfOf(operand: Operand, half: number): Operand {
   return operand.kind === 'tuple' ? tupleOf([operand.registers[half]]) : operand;
 }
 
+const HIGH_PRODUCTS: Partial<Record<string, string>> = { v_mad_u64_u32: 'v_mul_hi_u32', v_mad_i64_i32: 'v_mul_hi_i32' };
+
+/** The operations that treat each half alike, with their 32-bit forms. */
+const WORD_BY_WORD: ReadonlyMap<string, string> = new Map(
+  ['and', 'or', 'xor', 'cselect'].map((stem) => [`s_${stem}_b64`, `s_${stem}_b32`]),
+);
+
 const narrowWideOperation: CombineRule = (c, instr) => {
   const half = onlyHalfRead(c, instr);
   if (half === undefined) return false;
   const become = (name: string, ...uses: Operand[]): boolean =>
     c.rewrite(instr, name, uses, [slice(instr.defs[0], half)]);
   const [a, b, addend] = instr.uses;
-  if (/^v_mad_.64/.test(instr.name) && addend.kind === 'immediate' && addend.value === 0 && addend.high === 0) {
-    return become(half === 0 ? 'v_mul_lo_u32' : `v_mul_hi_${instr.name.slice(-3)}`, a, b);
+  const [highProduct, onWords] = [HIGH_PRODUCTS[instr.name], WORD_BY_WORD.get(instr.name)];
+  if (highProduct && addend.kind === 'immediate' && addend.value === 0 && addend.high === 0) {
+    return become(half === 0 ? 'v_mul_lo_u32' : highProduct, a, b);
   }
-  if (/^s_(and|or|xor|cselect)_b64$/.test(instr.name))
-    return become(instr.name.replace('64', '32'), halfOf(a, half), halfOf(b, half));
+  if (onWords) return become(onWords, halfOf(a, half), halfOf(b, half));
 
-  const [, unit, shift] = /^([sv])_(lshl|lshr|ashr)(?:rev)?_.64$/.exec(instr.name) ?? [];
+  const shift = instr.opcode.shift?.kind;
   const operation = shift ? operationOf(instr) : undefined;
   const amount = operation && c.constant(operation.b);
   if (!operation || amount === undefined || amount <= 0 || amount >= 32) return false;
@@ -90,26 +98,27 @@ const narrowWideOperation: CombineRule = (c, instr) => {
   const staysInHalf = (shift === 'lshl') === (half === 0);
   if (!staysInHalf) return become('v_alignbit_b32', high, low, immediate(shift === 'lshl' ? 32 - amount : amount));
   const [type, source] = [shift === 'ashr' ? 'i32' : 'b32', half === 0 ? low : high];
-  return unit === 's'
+  return instr.opcode.unit === 'salu'
     ? become(`s_${shift}_${type}`, source, operation.b)
     : become(`v_${shift}rev_${type}`, operation.b, source);
 };
 
+const NARROWING_FAMILIES: readonly TransferFamily[] = ['s', 'global', 'flat', 'private'];
+
 /** Leaves out the words at either end of a load that nothing reads. */
 const narrowLoad: CombineRule = (c, instr) => {
-  const stem = /^((?:s|global|flat|private)_load_dword)x\d+$/.exec(instr.name)?.[1];
-  if (!stem || instr.hasSideEffects) return false;
+  const { family, bytes = 0 } = instr.opcode.memory?.transfer ?? {};
+  if (!family || !NARROWING_FAMILIES.includes(family) || bytes <= 4 || instr.hasSideEffects) return false;
   const [result] = instr.defs;
   const isRead = result.registers.map((_, at) => c.isUsed(slice(result, at)));
   // Scalar pairs stay aligned.
-  const first =
-    isRead.indexOf(true) & (stem.startsWith('s') && isRead.indexOf(true) < isRead.lastIndexOf(true) ? ~1 : -1);
+  const first = isRead.indexOf(true) & (family === 's' && isRead.indexOf(true) < isRead.lastIndexOf(true) ? ~1 : -1);
   const width = isRead.lastIndexOf(true) + 1 - first;
   if (first < 0 || width === isRead.length) return false;
   const modifiers = { ...instr.modifiers, offset: (instr.modifiers.offset ?? 0) + 4 * first };
   return c.rewrite(
     instr,
-    width === 1 ? stem : `${stem}x${width}`,
+    transferOpcode(family, 'load', 4 * width),
     [...instr.uses],
     [slice(result, first, width)],
     modifiers,

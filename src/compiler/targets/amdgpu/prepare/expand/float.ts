@@ -11,6 +11,7 @@ import { F16, F32, F64, I16, memberType, scalarOf, type Type } from '../../../..
 import type { FunctionPass } from '../../../../pass/pass.ts';
 import { floatToNumber, type FloatFormat } from '../../../../support/float.ts';
 import { flushesDenormals } from '../../float-mode.ts';
+import { hasOpcode } from '../../isa/opcodes.ts';
 import type { Subtarget } from '../../isa/subtarget.ts';
 import { inputsOf } from '../../isel/selector.ts';
 import { conversionRecipe, isBfloat } from './conversions.ts';
@@ -126,13 +127,12 @@ function divisionRecipe(inst: Instruction, type: Type, subtarget: Subtarget): Re
     if (isModerate && (isExact || inst.hasFlag(Flag.arcp))) return (n) => n.mul(1 / divisor);
   }
   const demands = demandsOf(inst);
-  // The first generation's `frexp` mishandles infinities.
-  const isLoose = type === F32 && demands.ulps >= 2.5 && (subtarget.generation > 6 || !demands.keepsDenormals);
+  const isLoose = type === F32 && demands.ulps >= 2.5 && (!subtarget.hasFrexpBug || !demands.keepsDenormals);
   return demands.isApproximate || isLoose ? (n, d) => math.approximateQuotient(n, d, demands) : undefined;
 }
 
 function functionRecipe(name: string, inst: Instruction, type: Type, subtarget: Subtarget): Recipe | undefined {
-  const lacksRounding = type === F64 && subtarget.generation === 6;
+  const lacksRounding = type === F64 && !hasOpcode('v_floor_f64', subtarget);
   switch (name) {
     case 'frem':
       return math.remainder;
@@ -184,7 +184,7 @@ function transcendentalRecipe(name: string, inst: Instruction, subtarget: Subtar
   const base = BASES[name];
   if (base) return (x) => (name.startsWith('log') ? math.logarithm : math.exponential)(x, base, demandsOf(inst));
   if (name === 'log2' || name === 'exp2') return (x) => (name === 'log2' ? math.log2 : math.exp2)(x, demandsOf(inst));
-  if (name === 'sin' || name === 'cos') return (x) => math.trigonometric(name, x, subtarget.generation < 10);
+  if (name === 'sin' || name === 'cos') return (x) => math.trigonometric(name, x, subtarget.limitsAngles);
   if (name === 'tan') return (x) => x.call('sin').apply('fdiv', x.call('cos'));
   return name === 'pow' ? (x, y) => math.power(x, y, demandsOf(inst)) : undefined;
 }
