@@ -2,11 +2,13 @@ import type { Module } from '../compiler/ir/module.ts';
 import { failureAsError, runPipeline, type StepReport } from '../compiler/pass/driver.ts';
 import type { Program } from '../compiler/pass/pass.ts';
 import { InputError, type Diagnostic as SpannedDiagnostic } from '../compiler/support/diagnostics.ts';
+import { dotFrontend } from '../engine/frontends/dot.ts';
 import { edgeListFrontend } from '../engine/frontends/edge-list.ts';
 import type { Frontend, Reading } from '../engine/frontends/frontend.ts';
 import { hlslFrontend } from '../engine/frontends/hlsl.ts';
 import { languageOf, type Language } from '../engine/frontends/index.ts';
 import { irFrontend } from '../engine/frontends/ir.ts';
+import { threeAddressFrontend } from '../engine/frontends/three-address.ts';
 import { OptionError } from '../engine/pipelines/parse.ts';
 import { startProgram, type Plan } from '../engine/plan.ts';
 import { ReconvergeError } from './error.ts';
@@ -14,7 +16,13 @@ import { sourceInputOf } from './source.ts';
 import type { Diagnostic, Result, Source } from './types.ts';
 
 /** The API is synchronous, so it cannot wait for a front end to load. */
-const FRONTENDS: Readonly<Record<Language, Frontend>> = { ir: irFrontend, hlsl: hlslFrontend, edges: edgeListFrontend };
+const FRONTENDS: Readonly<Record<Language, Frontend>> = {
+  ir: irFrontend,
+  hlsl: hlslFrontend,
+  edges: edgeListFrontend,
+  dot: dotFrontend,
+  'three-address': threeAddressFrontend,
+};
 
 /** One call of the API: it gathers the diagnostics, and turns the engine's refusals into a `ReconvergeError`. */
 export class Job {

@@ -3,6 +3,7 @@
 import {
   flagsOf,
   isSameSource,
+  isSketchLanguage,
   UNNAMED_SOURCE,
   type EditorQueries,
   type LanguageQueries,
@@ -11,7 +12,6 @@ import {
 import { findAmong, searchAmong } from './frontends/find-among.ts';
 import type { SourceInput } from './frontends/frontend.ts';
 import { languageOf, loadFrontend } from './frontends/index.ts';
-import { isSketchLanguage } from './frontends/recognise-sketch.ts';
 
 export class EditorSource {
   private latest:

@@ -9,6 +9,7 @@ export * from './language.ts';
 export * from './marks.ts';
 export * from './moments.ts';
 export * from './run.ts';
+export * from './sketch.ts';
 export * from './source.ts';
 export type * from './values.ts';
 export type * from './views.ts';

@@ -57,9 +57,9 @@ describe('an edge list', () => {
   });
 
   it('reports each line that is wrong', () => {
-    expect(messages('a -> b c\nb ->\nc -> d [uniform]')).toEqual([
+    expect(messages('a -> b c\nb -> c,\nc -> d [uniform]')).toEqual([
       "1: expected '->', ',' or '[divergent]', not 'c'",
-      "2: expected a block's name after '->'",
+      "2: expected a block's name after ','",
       "3: expected '->', ',' or '[divergent]', not '['",
     ]);
   });

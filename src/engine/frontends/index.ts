@@ -1,10 +1,10 @@
 // Which front end a source needs. Each loads only when it is needed, so recognising a language must not need it.
 
+import { sketchLanguageOfName, sketchLanguageOfText, type SketchLanguage } from '../../protocol/index.ts';
 import { guessLanguage } from '../paste/foreign.ts';
 import { containsIr } from '../paste/wrappers.ts';
 import type { Frontend, SourceInput } from './frontend.ts';
 import { irFrontend } from './ir.ts';
-import { sketchLanguageOf, type SketchLanguage } from './recognise-sketch.ts';
 
 export type Language = 'ir' | 'hlsl' | SketchLanguage;
 
@@ -12,6 +12,8 @@ const LOADERS: Readonly<Record<Language, () => Promise<Frontend>>> = {
   ir: async () => irFrontend,
   hlsl: async () => (await import('./hlsl.ts')).hlslFrontend,
   edges: async () => (await import('./edge-list.ts')).edgeListFrontend,
+  dot: async () => (await import('./dot.ts')).dotFrontend,
+  'three-address': async () => (await import('./three-address.ts')).threeAddressFrontend,
 };
 
 const HLSL_ENDING = /\.(hlsli?|fxh?|us[fh]|[vp]sh)$/i;
@@ -19,10 +21,12 @@ const HLSL_ENDING = /\.(hlsli?|fxh?|us[fh]|[vp]sh)$/i;
 /** By its text where that is plain, and then by its name and flags. What nobody claims is IR, whose reader says what it is. */
 export function languageOf({ text, name = '', flags = [] }: SourceInput): Language {
   if (containsIr(text)) return 'ir';
-  const sketch = sketchLanguageOf(text, name);
+  const sketch = sketchLanguageOfText(text);
   if (sketch) return sketch;
   const isNamed = HLSL_ENDING.test(name) || flags.some((flag) => /^[-/][TE]/.test(flag));
-  return isNamed || ['HLSL', 'C-like code'].includes(guessLanguage(text) ?? '') ? 'hlsl' : 'ir';
+  return isNamed || ['HLSL', 'C-like code'].includes(guessLanguage(text) ?? '')
+    ? 'hlsl'
+    : (sketchLanguageOfName(name) ?? 'ir');
 }
 
 export function loadFrontend(source: SourceInput): Promise<Frontend> {

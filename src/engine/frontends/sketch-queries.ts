@@ -10,6 +10,22 @@ export interface SketchSymbol {
   readonly meaning: string;
 }
 
+/** Groups mentions by name. `x += 1` reads and sets `x` with one mention. */
+export function symbolsOf<Mention extends { readonly name: string; readonly span: Span }>(
+  mentions: readonly Mention[],
+  kind: SketchSymbol['kind'],
+  meaningOf: (first: Mention) => string,
+): SketchSymbol[] {
+  const symbols = new Map<string, SketchSymbol & { spans: Span[] }>();
+  for (const mention of new Set(mentions)) {
+    const { name, span } = mention;
+    const symbol = symbols.get(name) ?? { name, kind, spans: [], meaning: meaningOf(mention) };
+    symbol.spans.push(span);
+    symbols.set(name, symbol);
+  }
+  return [...symbols.values()];
+}
+
 /** `spell` gives a name as the source must write it, or undefined if it cannot. */
 export function sketchQueries(
   symbols: readonly SketchSymbol[],

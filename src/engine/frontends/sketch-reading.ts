@@ -1,9 +1,10 @@
 // What the front ends for sketches share.
 
 import { verifyModule } from '../../compiler/analysis/verifier.ts';
-import type { LoweredSketch } from '../../compiler/frontend/sketch/lower-graph.ts';
+import type { LoweredSketch } from '../../compiler/frontend/sketch/kernel.ts';
 import { Module } from '../../compiler/ir/module.ts';
 import { hasErrors, InputError, type Diagnostic } from '../../compiler/support/diagnostics.ts';
+import { SKETCH_TITLES, type SketchLanguage } from '../../protocol/index.ts';
 import { OptionError } from '../pipelines/parse.ts';
 import type { Reading, SourceInput } from './frontend.ts';
 
@@ -19,10 +20,11 @@ export interface ParsedSketch {
 /** Either step may throw an `InputError`. */
 export function readSketch(
   { text, flags: [flag] = [] }: SourceInput,
-  description: string,
+  language: SketchLanguage,
   parse: (text: string) => ParsedSketch,
 ): Reading {
   if (flag) throw new OptionError(`${flag} applies to a shader's source, and this is a sketch`);
+  const description = SKETCH_TITLES[language];
   const refusal = (diagnostics: readonly Diagnostic[]): Reading => ({
     module: undefined,
     diagnostics: diagnostics.slice(0, MAX_DIAGNOSTICS),

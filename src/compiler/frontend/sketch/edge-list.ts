@@ -61,7 +61,8 @@ export function parseEdgeList(text: string): EdgeList {
 
 function parseStatement(cursor: TokenCursor<Kind>): EdgeStatement {
   const groups = [parseGroup(cursor)];
-  while (cursor.accept('arrow')) groups.push(parseGroup(cursor));
+  // An arrow to nothing says that a block is an exit.
+  while (cursor.accept('arrow') && cursor.peek() && cursor.peek()?.text !== ';') groups.push(parseGroup(cursor));
   const mark = cursor.accept('mark')?.span;
   if (cursor.peek() && cursor.peek()?.text !== ';')
     cursor.expected(mark ? 'the end of the line' : "'->', ',' or '[divergent]'");

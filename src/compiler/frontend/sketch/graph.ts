@@ -6,9 +6,9 @@ export const MAX_BLOCKS = 1000;
 export const MAX_EDGES = 4000;
 
 export interface SketchNode {
-  readonly name: string;
+  name: string;
   /** Its place in the graph's `nodes`. */
-  readonly index: number;
+  index: number;
   /** Where its edges are given, or else where it is first named. */
   span: Span;
   /** One entry an edge, in the order written. */
@@ -33,6 +33,11 @@ export class SketchGraph {
     this.nodes.push(node);
     this.byName.set(name, node);
     return node;
+  }
+
+  makeEntry(node: SketchNode): void {
+    this.nodes.unshift(...this.nodes.splice(node.index, 1));
+    this.nodes.forEach((each, index) => (each.index = index));
   }
 
   /** `span` is where the edge names its source. */

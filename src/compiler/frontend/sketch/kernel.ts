@@ -8,12 +8,18 @@ import type { Instruction } from '../../ir/instruction.ts';
 import { Module } from '../../ir/module.ts';
 import { sourceOrigin, type Identified } from '../../ir/origin.ts';
 import { functionType, I32, pointerType, VOID, type Type } from '../../ir/types.ts';
-import type { Span } from '../../support/diagnostics.ts';
+import type { Diagnostic, Span } from '../../support/diagnostics.ts';
 
 /** The most lanes that a sketch runs on. They are one wave on every target. */
 export const LANES = 32;
 
 export const BUFFER = pointerType(1);
+
+export interface LoweredSketch {
+  /** Makes the module, with the same ids each time. */
+  readonly build: () => Module;
+  readonly diagnostics: readonly Diagnostic[];
+}
 
 export interface Parameter {
   readonly name: string;
@@ -32,13 +38,14 @@ export function at(span: Span): Identified {
 export function createKernel(
   blocks: readonly { readonly name: string; readonly span: Span }[],
   parameters: readonly Parameter[],
+  lanes = LANES,
 ): { fn: Func; blocks: Block[] } {
   const module = new Module();
   module.triple = 'amdgcn-amd-amdhsa';
   const types = parameters.map(({ type }) => type);
   const fn = module.declareFunction('sketch', functionType(VOID, types), {
     ...NO_ATTRIBUTES,
-    function: [{ name: 'amdgpu-flat-work-group-size', quoted: true, value: `1,${LANES}` }],
+    function: [{ name: 'amdgpu-flat-work-group-size', quoted: true, value: `1,${lanes}` }],
     parameters: parameters.map(attributesOf),
   });
   fn.callingConvention = 'amdgpu_kernel';

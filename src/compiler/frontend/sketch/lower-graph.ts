@@ -12,22 +12,15 @@ import type { Block } from '../../ir/block.ts';
 import { Builder } from '../../ir/builder.ts';
 import { i32Constant } from '../../ir/constants.ts';
 import type { Func } from '../../ir/function.ts';
-import type { Module } from '../../ir/module.ts';
 import { Flag } from '../../ir/opcodes.ts';
 import { I32 } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { InputError, type Diagnostic } from '../../support/diagnostics.ts';
 import { emitBranch, fixedChoice } from './conditions.ts';
 import type { SketchGraph, SketchNode } from './graph.ts';
-import { at, BUFFER, createKernel, freeName, LANES, readLane, type Parameter } from './kernel.ts';
+import { at, BUFFER, createKernel, freeName, LANES, readLane, type LoweredSketch, type Parameter } from './kernel.ts';
 import { RoundCounters } from './round-counters.ts';
 import { Routes } from './routes.ts';
-
-export interface LoweredSketch {
-  /** Makes the module, with the same ids each time. */
-  readonly build: () => Module;
-  readonly diagnostics: readonly Diagnostic[];
-}
 
 /** Each node's count of rounds in every cycle around it is a value, so depth costs much. */
 const MAX_CYCLE_DEPTH = 40;
