@@ -144,6 +144,10 @@ const USUAL_INPUTS: Readonly<Record<string, readonly number[] | undefined>> = {
   SV_InnerCoverage0: [1],
 };
 
+export function hasUsualValue(semantic: string): boolean {
+  return USUAL_INPUTS[semantic] !== undefined;
+}
+
 export function missingInput(semantic: string): Trap {
   return new Trap('unsupported', `the launch's "inputs" have nothing for ${semantic}`);
 }

@@ -9,13 +9,14 @@ import type { Value } from '../../compiler/ir/value.ts';
 import { reachableFrom } from '../../compiler/graph/orders.ts';
 import { InputError } from '../../compiler/support/diagnostics.ts';
 import { Random } from '../../compiler/support/random.ts';
-import { elementFormat, elementSize, type Element, type ElementType } from '../launch/elements.ts';
+import { elementSize, type Element, type ElementType } from '../launch/elements.ts';
 import { volume, type Dimensions, type Launch, type LaunchArgument } from '../launch/launch.ts';
 import { DEFINED, type Region } from '../launch/memory.ts';
 import { RunError } from '../launch/run-error.ts';
 import { LOCAL } from './address-spaces.ts';
 import { referencedType } from './arguments.ts';
-import { seededInputs, seededResources, type ElementSource } from './dxil/seeded-resources.ts';
+import { seededShaderLaunch } from './dxil/seeded/launch.ts';
+import type { PictureSize } from './dxil/seeded/plan.ts';
 import { shaderOf } from './dxil/shader-launch.ts';
 import { elementTypeFor } from './element-types.ts';
 import { defaultWaveSize, defaultWorkgroupSize, isKernel } from './entry.ts';
@@ -23,45 +24,31 @@ import { interpret } from './interpret.ts';
 import { dynamicLdsBytes } from './launch-limits.ts';
 import { copiesOf } from './promises/pointer-arguments.ts';
 import { statedRange } from './promises/values.ts';
+import { SCALES, TRIAL_STEP_BUDGET, makeElement, type Scale } from './seeded-elements.ts';
 import { tellingGrids } from './seeded-grids.ts';
 import { TOO_LARGE_TO_HOLD, canHold } from './stored-values.ts';
 import type { Shader } from '../../compiler/targets/dxil/shader.ts';
 
-/** How much data to make. Integers stay small and above zero, since kernels use them as sizes, indices and divisors. */
-interface Scale {
-  readonly bufferLength: number;
-  readonly largestElement: number;
-  readonly scalars: readonly [low: number, high: number];
-}
-
-/** Tried in turn. Shorter buffers are easier to read and edit, and scalars within a wave's size make its lanes diverge. */
-const SCALES: readonly Scale[] = [
-  { bufferLength: 128, largestElement: 63, scalars: [33, 60] },
-  { bufferLength: 1024, largestElement: 63, scalars: [33, 60] },
-  { bufferLength: 1024, largestElement: 7, scalars: [2, 7] },
-  { bufferLength: 16384, largestElement: 7, scalars: [2, 7] },
-  { bufferLength: 16384, largestElement: 1, scalars: [1, 1] },
-  { bufferLength: 1024, largestElement: 63, scalars: [0, 0] },
-];
-
 /** For square workgroups: matrices that hold a whole number of the usual tiles. */
 const TILED: Scale = { bufferLength: 1024, largestElement: 7, scalars: [32, 32] };
 
-const TRIAL_STEP_BUDGET = 25_000;
-
-/** The first of a few launches under which the function runs to its end, or else the first that was only slow or short. */
+/**
+ * The first of a few launches under which the function runs to its end, or else the first that was only slow or short.
+ * `picture` is the size of a pixel shader's draw, or of the textures that a compute shader writes.
+ */
 export function seededLaunch(
   fn: Func,
   waveSize: 32 | 64 = defaultWaveSize(fn),
   seed: number = 1,
   shader: Shader | undefined = shaderOf(fn),
+  picture?: PictureSize,
 ): Launch {
+  if (shader) return seededShaderLaunch({ fn, shader, waveSize, seed }, picture);
   const make = (scale: Scale, size: Dimensions = defaultWorkgroupSize(fn)): Launch => ({
-    ...makeLaunch(fn, shader, size, scale, new Random(seed)),
+    ...makeLaunch(fn, size, scale, new Random(seed)),
     waveSize,
-    shader,
   });
-  for (const { size, workgroups, isPlanar } of shader ? [] : tellingGrids(fn)) {
+  for (const { size, workgroups, isPlanar } of tellingGrids(fn)) {
     for (const scale of isPlanar ? [TILED] : SCALES.slice(0, 2)) {
       const launch = { ...make(scale, size), workgroups };
       if (storesOnlyDefinedValues(fn, launch)) return launch;
@@ -95,15 +82,7 @@ function storesOnlyDefinedValues(fn: Func, launch: Launch): boolean {
   }
 }
 
-function makeLaunch(fn: Func, shader: Shader | undefined, size: Dimensions, scale: Scale, random: Random): Launch {
-  if (shader) {
-    const length = Math.max(volume(size), scale.bufferLength / 2);
-    const source: ElementSource = (type, isConstant) =>
-      isConstant ? makeElement(type, ...scale.scalars, random) : makeElement(type, 1, scale.largestElement, random);
-    const resources = seededResources(shader, fn.module, length, source);
-    const inputs = seededInputs(shader, volume(size), source);
-    return { kernel: fn.name, workgroupSize: size, workgroups: [1, 1, 1], args: [], resources, inputs };
-  }
+function makeLaunch(fn: Func, size: Dimensions, scale: Scale, random: Random): Launch {
   // A plain function that shares no memory can try many inputs at once, one in each lane.
   const isSelfContained = fn.module.variables.size === 0 && fn.arguments.every(({ type }) => type.kind !== 'pointer');
   const statesSize = requiredWorkgroupSize(fn) !== undefined || flatWorkgroupSizes(fn)[1] < 16;
@@ -120,12 +99,6 @@ function makeLaunch(fn: Func, shader: Shader | undefined, size: Dimensions, scal
     args,
     resources: {},
   };
-}
-
-/** The bounds are for integers. */
-function makeElement(type: ElementType, low: number, high: number, random: Random): Element {
-  if (elementFormat(type)) return random.between(-16, 64) / 16;
-  return elementSize(type) === 8 ? String(random.between(low, high)) : random.between(low, high);
 }
 
 function makeArgument(argument: Argument, lanes: number, scale: Scale, random: Random): LaunchArgument {

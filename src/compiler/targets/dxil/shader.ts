@@ -60,6 +60,8 @@ export interface Resource {
   readonly bytes?: number;
   readonly isGloballyCoherent?: boolean;
   readonly isRasterizerOrdered?: boolean;
+  /** 1 for a comparison sampler. */
+  readonly samplerMode?: number;
   readonly hasCounter: boolean;
   readonly usesAtomic64: boolean;
 }
@@ -190,6 +192,7 @@ function readResource(fields: Fields, resourceClass: ResourceClass): Resource {
     shape: isView ? fields.choice(6, RESOURCE_SHAPES) : resourceClass,
     componentType: isView && componentType !== undefined ? COMPONENT_TYPES[componentType] : undefined,
     bytes: resourceClass === 'CBuffer' ? fields.number(6) : properties.numberFor(ResourceProperty.stride),
+    samplerMode: resourceClass === 'Sampler' ? fields.numbers().at(6) : undefined,
     isGloballyCoherent: resourceClass === 'UAV' && fields.number(7) !== 0,
     hasCounter: resourceClass === 'UAV' && fields.number(8) !== 0,
     isRasterizerOrdered: resourceClass === 'UAV' && fields.number(9) !== 0,

@@ -44,6 +44,8 @@ export interface ResourceWatch {
   missing(binding: string, usage: Usage): void;
   /** From a texture that may be written too. */
   loaded(binding: string): void;
+  /** Through a sampler that has no comparison. */
+  compared(binding: string): void;
 }
 
 const BUFFER_SHAPES: ReadonlySet<string> = new Set([
@@ -173,7 +175,7 @@ export class Views {
   private bindSampler({ binding }: View): SamplerView {
     const [settings, usage] = [this.textures.sampler(binding), { shape: 'Sampler' } as const];
     if (!settings) this.checkAbsence({ binding, isOptional: false, usage }, usage, 'a sampler');
-    return { binding, sampler: new Sampler(settings ?? { compare: 'always' }) };
+    return { binding, sampler: new Sampler(settings ?? {}) };
   }
 
   /** Throws unless the view may be null. */

@@ -114,6 +114,7 @@ function throughSampler(
       if (texture) {
         const { sampler, binding } = views.openSampler(columns[1][lane]);
         if (reader.lookup.compares && sampler.comparison < 0) {
+          views.watch?.compared(binding);
           throw new Trap('unsupported', `the shader compares through ${binding}, so that sampler needs a "compare"`);
         }
         reader.readPlace(texture, hasLayers, lane);

@@ -1,0 +1,18 @@
+/** What all parts of a shader's made-up launch go by. */
+import type { Module } from '../../../../compiler/ir/module.ts';
+import type { Random } from '../../../../compiler/support/random.ts';
+import type { Scale } from '../../seeded-elements.ts';
+
+export type PictureSize = readonly [width: number, height: number];
+
+export interface SeedPlan {
+  readonly module: Module;
+  readonly scale: Scale;
+  readonly random: Random;
+  /** Of the draw, or of the textures that are written. Undefined for a shader that only computes. */
+  readonly picture: PictureSize | undefined;
+  /** How many elements a buffer gets. */
+  readonly length: number;
+  /** Set where indices lead into a descriptor heap, in which no two kinds of resource can share an entry. */
+  readonly nextHeapIndex: (() => number) | undefined;
+}
