@@ -15,7 +15,7 @@ test('a lesson drives the views, checks its exercise, and leaves other work alon
   await app.button('Next').click();
 
   await app.button('Check').click();
-  await expect(lesson).toContainText('Not yet. There is still a Flow block.');
+  await expect(lesson).toContainText('Not yet. structurizecfg adds 1 block');
   await app.button('Show a solution').click();
   await expect(app.block('Flow')).toHaveCount(0);
   await app.button('Check').click();
@@ -54,7 +54,7 @@ test('every page of every lesson fills its views', async ({ app }) => {
     await expect(lesson.locator('header')).toContainText('exercise');
     await expectFilledViews();
     await app.button('Check').click();
-    await expect(lesson).toContainText('Not yet.');
+    await expect(lesson).toContainText(/Not yet\.|Pick a block first/);
   }
 });
 

@@ -68,5 +68,8 @@ export function createSession(): Engine {
     timeline: (request) => withSteps((steps) => timelineOf(steps, request)),
     waveState: (request) => withSteps((steps) => waveStateAt(steps, request)),
     bisect: async (request, onVerdict) => withSteps((steps) => bisectView(steps, request, onVerdict)),
+
+    assess: async (attempt) => (await import('./exercises/assess.ts')).assess(attempt),
+    practice: async (seed) => (await import('./exercises/practice.ts')).practice(seed),
   };
 }

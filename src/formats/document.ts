@@ -40,6 +40,8 @@ export const entrySchema = v.object({
   /** Copies of a document share the files that are stored under `id`. */
   dump: v.fallback(v.nullable(v.object({ id: v.string(), name: v.string(), excerpt: v.boolean() })), null),
   lesson: v.fallback(workspaceSchema.entries.lesson, null),
+  /** The title of the lesson that it carries. */
+  lessonTitle: v.fallback(v.nullable(v.string()), null),
   /** The view is here so that looking around does not write a large source again. */
   view: v.fallback(anyFields, {}),
 });
@@ -49,6 +51,12 @@ export type Revision = Entry['revision'];
 
 export function isSameRevision(a: Revision, b: Revision | null): boolean {
   return a.writer === b?.writer && a.edits === b.edits;
+}
+
+const titled = v.pipe(v.string(), v.parseJson(), v.object({ title: v.string() }));
+
+export function lessonTitleOf({ ownLesson }: Workspace): string | null {
+  return ownLesson === null ? null : v.parse(v.fallback(titled, { title: '' }), ownLesson).title || 'Untitled lesson';
 }
 
 /** One write to the database. */

@@ -24,7 +24,7 @@ export const RUN_PAGES = ['Wave', 'Buffers', 'Launch'] as const;
 const count = v.pipe(v.number(), v.integer(), v.minValue(0));
 
 /** A step by name rather than by index, so that it is still found after the pipeline changes. */
-const stepKey = v.object({ name: v.string(), occurrence: count });
+export const stepKey = v.object({ name: v.string(), occurrence: count });
 export type StepKey = v.InferOutput<typeof stepKey>;
 
 const view = v.picklist(VIEW_NAMES);
@@ -63,6 +63,8 @@ const workFields = {
   /** A result to compare with: its assembly, and its figures by name. */
   pinned: v.nullish(v.object({ label: v.string(), text: v.string(), figures: v.record(v.string(), v.number()) }), null),
   notes: v.optional(v.array(v.object({ step: stepKey, text: v.string() })), []),
+  /** A lesson that does not come with the page, as its file's text. It is being read if `lesson` is set, or else written. */
+  ownLesson: v.nullish(v.string(), null),
 };
 
 /** Where the user is looking. */
@@ -80,7 +82,12 @@ const viewFields = {
   selectsLine: v.optional(v.boolean(), false),
   /** By the id of each selection, breakpoint and folded loop: how the engine finds it again when ids shift. */
   anchors: v.optional(v.record(v.string(), v.string()), {}),
-  lesson: v.nullish(v.object({ id: v.string(), page: count }), null),
+  /** `page` is the page's id, and `caption` what My work calls it. */
+  lesson: v.nullish(v.object({ id: v.string(), page: count, caption: v.optional(v.string()) }), null),
+  /** The answer to a question: the names of blocks, or one word or number. */
+  picks: v.optional(v.array(v.string()), []),
+  /** The id of the page that the lesson's author is at. */
+  writtenPage: v.nullish(count, null),
 
   views: v.optional(v.tuple([view, view]), ['CFG', 'Diff']),
   arrangement: v.optional(v.picklist(['stacked', 'side-by-side']), 'stacked'),

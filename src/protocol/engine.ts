@@ -1,6 +1,7 @@
 import type { Catalog } from './catalog.ts';
 import type { Answer, Place } from './common.ts';
 import type { CompileRequest, CompileSummary, Excerpt, Opened, OpenedFile, StepSummary } from './compile.ts';
+import type { ExerciseQueries } from './exercises.ts';
 import type { Facts, FactsRequest, Liveness } from './facts.ts';
 import type { HistoryEntry, HistoryRequest } from './history.ts';
 import type { EditorQueries } from './language.ts';
@@ -22,7 +23,7 @@ export type LanguageQueries = {
  * Everything that the page can ask. Arguments and results are plain data. Views describe the newest compile that
  * finished. The asynchronous methods yield to the event loop as they work: a worker that stays silent is restarted.
  */
-export interface Engine extends LanguageQueries, ValueQueries {
+export interface Engine extends ExerciseQueries, LanguageQueries, ValueQueries {
   catalog(): Catalog;
 
   /** Which of a folder's files are worth reading. */

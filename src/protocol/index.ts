@@ -3,6 +3,7 @@ export * from './common.ts';
 export * from './compile.ts';
 export * from './drawing.ts';
 export * from './engine.ts';
+export * from './exercises.ts';
 export * from './facts.ts';
 export * from './history.ts';
 export * from './language.ts';

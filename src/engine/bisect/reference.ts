@@ -30,10 +30,12 @@ import { Doubts } from './doubts.ts';
 export interface Judgement extends Pick<Verdict, 'mark' | 'reason' | 'suspects'> {
   /** Set when the mark is unknown because this step budget was too small to tell. */
   readonly spentBudget?: number;
+  /** The first element that differs. */
+  readonly cell?: Cell;
 }
 
 /** One element of one result buffer. */
-interface Cell {
+export interface Cell {
   readonly key: string;
   readonly index: number;
 }
@@ -121,7 +123,7 @@ export class Reference {
       };
     }
     const count = wrong.length > 1 ? `; ${wrong.length} elements differ` : '';
-    return { mark: 'differs', reason: this.evidence(wrong[0], result) + count };
+    return { mark: 'differs', reason: this.evidence(wrong[0], result) + count, cell: wrong[0] };
   }
 
   private evidence({ key, index }: Cell, result: RunResult): string {

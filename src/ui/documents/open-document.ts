@@ -1,6 +1,7 @@
 import { toBase64url } from '@exodus/bytes/base64.js';
 import {
   isSameRevision,
+  lessonTitleOf,
   STORED_FORMAT,
   type Change,
   type Content,
@@ -35,6 +36,7 @@ export function newEntry({ workspace, dump }: Content, { isListed = false, name 
     shownAt: Date.now(),
     dump: dump && { id: randomId(), name: dump.name, excerpt: dump.excerpt },
     lesson: workspace.lesson,
+    lessonTitle: lessonTitleOf(workspace),
     view: viewOf(workspace),
   };
 }
@@ -88,7 +90,8 @@ export class OpenDocument implements Content {
     this.workspace = workspace;
     if (hasSameWork(before, workspace)) return;
     const knowsMainFunction = this.entry.knowsMainFunction && isSameSource(sourceOf(before), sourceOf(workspace));
-    this.entry = { ...this.entry, knowsMainFunction };
+    const lessonTitle = before.ownLesson === workspace.ownLesson ? this.entry.lessonTitle : lessonTitleOf(workspace);
+    this.entry = { ...this.entry, knowsMainFunction, lessonTitle };
     this.markEdited();
   }
 

@@ -1,52 +1,77 @@
-import './lessons.css';
 import { X } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
-import { callEngine } from '../client/engine.ts';
+import { useEffect, type ReactNode } from 'react';
+import type { Page } from '../../formats/lesson.ts';
 import { IconButton } from '../controls/IconButton.tsx';
 import { Prose } from '../controls/Prose.tsx';
 import { tab, useKeeping } from '../state/documents.ts';
 import { useSession } from '../state/session.ts';
-import { currentFocus } from '../state/steps.ts';
-import { useWorkspace } from '../state/workspace.ts';
-import { firstUnmet } from './check.ts';
-import { LESSONS } from './course/index.ts';
-import type { Exercise, Lesson } from './lesson.ts';
-import { showOriginal, showPage, startLesson } from './navigation.ts';
+import { LESSON_TITLES } from './course/titles.ts';
+import { ExercisePart } from './ExercisePart.tsx';
+import { placeWave, showOriginal, showPage } from './navigation.ts';
+import { captionOf, isPractice, type Reading } from './reading.ts';
+import { startLesson, startPractice } from './start.ts';
+import { editCopy } from './writer/drafts.ts';
 
-export function LessonBar({ lesson, page }: { readonly lesson: Lesson; readonly page: number }): ReactNode {
-  const isExercise = page >= lesson.pages.length;
+const OUR_IDS = [...LESSON_TITLES.keys()];
+
+interface PageProps {
+  readonly reading: Reading;
+  readonly page: Page;
+}
+
+export function LessonBar({ reading, page }: PageProps): ReactNode {
+  const { lesson } = reading;
   const openings = useSession((session) => session.openings);
   const isEdited = useKeeping() !== 'visiting';
+  useEffect(() => (page.waveIn === undefined ? undefined : placeWave(page.waveIn)), [page, openings]);
+  const number = OUR_IDS.indexOf(reading.id) + 1;
+  const previous = lesson.pages[lesson.pages.indexOf(page) - 1] as Page | undefined;
+  const back = (
+    <button className="btn outlined" disabled={!previous} onClick={() => previous && void showPage(reading, previous)}>
+      Back
+    </button>
+  );
   return (
     <section className="lesson" aria-label="Lesson">
       <header>
         <h2>{lesson.title}</h2>
         <span className="muted">
-          Lesson {LESSONS.indexOf(lesson) + 1}, {isExercise ? 'exercise' : `page ${page + 1} of ${lesson.pages.length}`}
+          {number > 0 && `Lesson ${number}, `}
+          {captionOf(reading, page, true)}
         </span>
         {isEdited && (
           <button
             className="text-button"
             title="Your version stays in My work"
-            onClick={() => showOriginal(lesson, page)}
+            onClick={() => showOriginal(reading, page)}
           >
             Start this page again
           </button>
         )}
+        {!previous && number === 0 && !isPractice(reading) && (
+          <button className="text-button" onClick={() => editCopy(lesson)}>
+            Edit a copy
+          </button>
+        )}
       </header>
-      {isExercise ? (
-        <ExercisePart key={openings} lesson={lesson} />
+      {page.exercise ? (
+        <ExercisePart
+          key={openings}
+          reading={reading}
+          page={page}
+          exercise={page.exercise}
+          back={back}
+          onward={onwardFrom({ reading, page })}
+        />
       ) : (
         <>
-          <p className="lesson-text" aria-live="polite">
-            <Prose text={lesson.pages[page].text} />
+          <p className="lesson-text" aria-live="polite" tabIndex={0}>
+            <Prose text={page.text} />
           </p>
           <div className="lesson-buttons">
-            <button className="btn outlined" disabled={page === 0} onClick={() => void showPage(lesson, page - 1)}>
-              Back
-            </button>
-            <button className="btn filled" onClick={() => void showPage(lesson, page + 1)}>
-              Next
+            {back}
+            <button className="btn filled" onClick={onwardFrom({ reading, page }).run}>
+              {onwardFrom({ reading, page }).title}
             </button>
           </div>
         </>
@@ -56,49 +81,12 @@ export function LessonBar({ lesson, page }: { readonly lesson: Lesson; readonly 
   );
 }
 
-function ExercisePart({ lesson }: { readonly lesson: Lesson }): ReactNode {
-  const { exercise } = lesson;
-  const compiling = useSession((session) => session.compiling);
-  /** Undefined until it is checked, and null once it is solved. */
-  const [wrong, setWrong] = useState<string | null>();
-  const next = LESSONS.at(LESSONS.indexOf(lesson) + 1);
-  return (
-    <>
-      <div className="lesson-text">
-        <p>
-          <Prose text={exercise.text} />
-        </p>
-        <p role="status" data-solved={wrong === null}>
-          {wrong !== undefined && <Prose text={wrong === null ? `Right. ${exercise.praise}` : `Not yet. ${wrong}`} />}{' '}
-          {wrong && exercise.solution && (
-            <button className="text-button" onClick={() => showOriginal(lesson, lesson.pages.length, true)}>
-              Show a solution
-            </button>
-          )}
-        </p>
-      </div>
-      <div className="lesson-buttons">
-        <button className="btn outlined" onClick={() => void showPage(lesson, lesson.pages.length - 1)}>
-          Back
-        </button>
-        {wrong === null && next ? (
-          <button className="btn filled" onClick={() => startLesson(next)}>
-            Next lesson
-          </button>
-        ) : (
-          <button className="btn filled" disabled={compiling} onClick={() => void check(exercise).then(setWrong)}>
-            Check
-          </button>
-        )}
-      </div>
-    </>
-  );
-}
-
-async function check({ goals }: Exercise): Promise<string | null> {
-  const { steps, stale } = useSession.getState();
-  const focus = currentFocus();
-  if (!focus || stale) return 'The source has errors. They are listed under the editor.';
-  const place = { step: focus.step.index, function: focus.functionName };
-  return callEngine((api) => firstUnmet(goals, { steps, place, selection: useWorkspace.getState().selection }, api));
+function onwardFrom({ reading, page }: PageProps): { title: string; run: () => void } {
+  const { pages } = reading.lesson;
+  const next = pages.at(pages.indexOf(page) + 1);
+  if (next) return { title: 'Next', run: () => void showPage(reading, next) };
+  if (isPractice(reading)) return { title: 'Another graph', run: () => void startPractice() };
+  const following = OUR_IDS.includes(reading.id) ? OUR_IDS.at(OUR_IDS.indexOf(reading.id) + 1) : undefined;
+  if (following) return { title: 'Next lesson', run: () => void startLesson(following) };
+  return { title: 'Finish', run: () => void tab.leave() };
 }

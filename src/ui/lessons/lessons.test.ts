@@ -1,45 +1,70 @@
 import { describe, expect, test } from 'vitest';
-import type { WorkspaceFields } from '../../formats/workspace.ts';
+import { assess } from '../../engine/exercises/assess.ts';
+import { decodeLesson, encodeLesson } from '../../formats/lesson.ts';
+import { sourceOf } from '../../formats/workspace.ts';
 import { isUnavailable, passOf } from '../../protocol/index.ts';
 import { openWorkspace } from '../../testing/workspace.ts';
-import { firstUnmet, type Examiner } from './check.ts';
-import { LESSONS } from './course/index.ts';
-import { positionIn, solvedSource, type Exercise } from './lesson.ts';
+import { ANSWERS, type Answer } from './answers.fixture.ts';
+import { COURSE } from './course/index.ts';
+import { positionIn, settingOf } from './reading.ts';
 
-async function attempt({ goals }: Exercise, fields: WorkspaceFields, selected?: RegExp) {
-  const { engine, steps, place } = await openWorkspace(fields);
-  const listing = engine.listing(place);
-  const line = isUnavailable(listing) ? undefined : listing.lines.find(({ text }) => selected?.test(text));
-  const examiner: Examiner = {
-    listing: async (at) => engine.listing(at),
-    assembly: async (name) => engine.assembly(name),
-    run: (request) => engine.run(request),
-  };
-  return firstUnmet(goals, { steps, place, selection: line?.id ?? null }, examiner);
-}
+describe.each([...COURSE])('%s', (id, lesson) => {
+  test('survives its own file', () => expect(decodeLesson(encodeLesson(lesson))).toEqual(lesson));
 
-describe.each(LESSONS)('$title', ({ pages, exercise }) => {
   test('every page compiles, and has the step and the block that it shows', async () => {
-    for (const { show, waveIn } of [...pages, exercise]) {
+    for (const { show, waveIn } of lesson.pages) {
       const { engine, summary, step, place } = await openWorkspace(show);
       expect(summary.diagnostics).toEqual([]);
-      expect(passOf(step)).toBe(show.step?.name);
-      if (!show.views?.includes('Run')) continue;
-      const timeline = engine.timeline({ ...place, launch: show.launch ?? null, budget: null, wave: 0 });
+      if (show.step) expect(passOf(step)).toBe(show.step.name);
+      if (!show.views.includes('Run')) continue;
+      const timeline = engine.timeline({ ...place, launch: show.launch, budget: null, wave: 0 });
       if (isUnavailable(timeline)) throw new Error(timeline.unavailable);
       if (waveIn) expect(positionIn(timeline, waveIn)).toBeGreaterThan(0);
     }
   });
 
-  test('the exercise starts unsolved, and its solution solves it', async () => {
-    const wanted = exercise.goals.find((goal) => goal.kind === 'selected')?.line;
-    expect(await attempt(exercise, exercise.show, /ret /)).not.toBeNull();
-    expect(await attempt(exercise, { ...exercise.show, source: solvedSource(exercise) }, wanted)).toBeNull();
-  });
+  for (const { show, exercise } of lesson.pages) {
+    if (!exercise) continue;
+    const judge = async (text: string, picks: string[] = []) => {
+      const found = await assess({ exercise, setting: settingOf(show), source: { ...sourceOf(show), text }, picks });
+      return `${found.outcome}: ${found.text}`;
+    };
+
+    test('the exercise starts unsolved', async () => expect(await judge(show.source)).not.toMatch(/^right/));
+
+    const solution = exercise.kind === 'rewrite' ? exercise.solution : null;
+    if (solution) test('its solution solves it', async () => expect(await judge(solution)).toMatch(/^right/));
+
+    test.each<Answer>(ANSWERS[id] ?? [])('%s', async (_, expected, { from, edits = [], picks }) => {
+      let text = from === 'solution' ? solution! : show.source;
+      for (const [before, after] of edits) {
+        expect(text.replace(before, after), `an edit of ${before}`).not.toBe(text);
+        text = text.replace(before, after);
+      }
+      expect(await judge(text, picks)).toMatch(expected);
+    });
+  }
 });
 
-test('an edit that has the right shape and the wrong result is refused', async () => {
-  const { exercise } = LESSONS[0];
-  const source = solvedSource(exercise).replace('icmp sgt', 'icmp slt');
-  expect(await attempt(exercise, { ...exercise.show, source })).toContain('no longer computes');
+test('answers that the first release stored still open on their exercise', () => {
+  const released = {
+    ssa: 2,
+    dominance: 3,
+    simplifying: 3,
+    'dead-blocks': 2,
+    loops: 3,
+    divergence: 3,
+    structurizing: 5,
+    irreducible: 2,
+    exits: 2,
+    poison: 2,
+    dxil: 6,
+    registers: 2,
+  };
+  for (const [id, exercise] of Object.entries(released)) {
+    const pages = Array.from({ length: exercise + 1 }, (_, page) =>
+      COURSE.get(id)!.pages.find((each) => each.id === page)!,
+    );
+    expect(pages.map((page) => page.exercise !== undefined)).toEqual(pages.map((_, page) => page === exercise));
+  }
 });

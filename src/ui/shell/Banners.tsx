@@ -1,8 +1,6 @@
-import type { ReactNode } from 'react';
+import { lazy, Suspense, type ReactNode } from 'react';
 import type { Dump } from '../../formats/document.ts';
 import { asSentence } from '../controls/words.ts';
-import { LessonBar } from '../lessons/LessonBar.tsx';
-import { findLesson } from '../lessons/navigation.ts';
 import { bisect } from '../state/bisect.ts';
 import { pickFiles, pickLaunch } from '../state/choose-files.ts';
 import { tab } from '../state/documents.ts';
@@ -12,13 +10,14 @@ import { useSourceObstacle } from '../state/useSourceObstacle.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import { IS_EMBEDDED } from './embedding.ts';
 
+const LessonBanner = lazy(() => import('../lessons/LessonBanner.tsx'));
+
 /** Says so when the document is a dump or a page of a lesson. */
 export function Banners(): ReactNode {
   const dump = useSession((session) => session.dump);
-  const place = useWorkspace((workspace) => workspace.lesson);
-  const lesson = findLesson(place?.id);
+  const hasLesson = useWorkspace(({ lesson, ownLesson }) => lesson !== null || ownLesson !== null);
   if (dump) return dump.files.length > 0 ? <DumpBanner dump={dump} /> : <MissingDump name={dump.name} />;
-  return lesson && place && <LessonBar lesson={lesson} page={place.page} />;
+  return <Suspense>{hasLesson && <LessonBanner />}</Suspense>;
 }
 
 /** Without steps there is nowhere else to read the notes. */

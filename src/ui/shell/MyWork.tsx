@@ -5,7 +5,7 @@ import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { IconButton } from '../controls/IconButton.tsx';
 import { timeInWords } from '../controls/words.ts';
 import type { Listed } from '../documents/library.ts';
-import { findLesson } from '../lessons/navigation.ts';
+import { LESSON_TITLES } from '../lessons/course/titles.ts';
 import { tab, useLibraryVersion } from '../state/documents.ts';
 import { jumpTo } from '../state/files.ts';
 import {
@@ -144,9 +144,9 @@ function NameField({ name, onDone, onLeave }: NameFieldProps): ReactNode {
   );
 }
 
-function kindOf({ dump, lesson: place }: Listed): string {
-  const lesson = findLesson(place?.id);
+function kindOf({ dump, lesson, lessonTitle }: Listed): string {
   if (dump) return dump.excerpt ? 'steps of a pass dump' : 'pass dump';
-  if (!lesson || !place) return '';
-  return `${place.page < lesson.pages.length ? `page ${place.page + 1}` : 'exercise'} of “${lesson.title}”`;
+  if (!lesson) return lessonTitle === null ? '' : 'your lesson';
+  const title = lessonTitle ?? LESSON_TITLES.get(lesson.id);
+  return title === undefined ? '' : `${lesson.caption ?? 'a page'} of “${title}”`;
 }

@@ -4,8 +4,8 @@ import { createWorkspace, FormatError, OVERLAY_NAMES, VIEW_NAMES } from '../../f
 import type { MenuItem } from '../controls/Menu.tsx';
 import { EXAMPLE_DUMP, EXAMPLES } from '../examples/index.ts';
 import { loadShader, SHADER_EXAMPLES, type ShaderExample } from '../examples/shaders.ts';
-import { LESSONS } from '../lessons/course/index.ts';
-import { startLesson } from '../lessons/navigation.ts';
+import { LESSON_TITLES } from '../lessons/course/titles.ts';
+import { startLesson, startPractice, withWriting } from '../lessons/start.ts';
 import { bisect } from '../state/bisect.ts';
 import { pickFiles, pickLaunch } from '../state/choose-files.ts';
 import { adoptStepAsSource, openText, openWhenRead, openWorkspace } from '../state/open.ts';
@@ -62,13 +62,14 @@ export const EXAMPLE_COMMANDS: readonly Command[] = [
   },
 ];
 
-export const LESSON_COMMANDS: readonly Command[] = LESSONS.map((lesson) => ({
-  title: lesson.title,
-  group: 'Guided lessons',
-  run: () => startLesson(lesson),
-}));
+export const LESSON_COMMANDS: readonly Command[] = [
+  ...[...LESSON_TITLES].map(([id, title]) => ({ title, group: 'Guided lessons', run: () => void startLesson(id) })),
+  { title: 'Questions on a random graph', group: 'Practice', run: () => void startPractice() },
+];
 
 export const TEACHING_COMMANDS: readonly Command[] = [
+  { title: 'Write a lesson, starting from this view', group: 'For teachers', run: () => withWriting('beginLesson') },
+  { title: 'Add this view to my latest lesson', group: 'For teachers', run: () => withWriting('addToLatestLesson') },
   { title: 'Add a note to this step', group: 'For teachers', run: addNote },
   {
     title: 'Large type, on or off',

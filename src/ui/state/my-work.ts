@@ -13,8 +13,8 @@ import { notifyProblem } from './notices.ts';
 /** The deletions that this tab can undo, the latest last. */
 export const useDeleted = create<readonly Records[]>(() => []);
 
-export function nameOf({ name, dump, mainFunction }: Entry): string {
-  return name ?? dump?.name ?? mainFunction ?? 'Untitled';
+export function nameOf({ name, dump, mainFunction, lesson, lessonTitle }: Entry): string {
+  return name ?? dump?.name ?? (lesson ? null : lessonTitle) ?? mainFunction ?? 'Untitled';
 }
 
 /** Gives the list at once, and again if the engine has renamed some after the functions that they now hold. */

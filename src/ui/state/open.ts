@@ -25,6 +25,7 @@ import { currentFocus } from './steps.ts';
 import { useWorkspace } from './workspace.ts';
 
 const SNIFFED_BYTES = 4096;
+const LESSON_START = /^\s*\{[^]*"reconvergeLesson"\s*:/;
 
 /** A dump has no assembly of ours, so it opens on the views that have something to show, in the room that the editor leaves. */
 const DUMP_VIEWS = { views: ['CFG', 'Diff'], arrangement: 'side-by-side' } satisfies Partial<Workspace>;
@@ -125,12 +126,16 @@ async function worthReading(files: readonly File[]): Promise<readonly File[]> {
   return wanted.size > 0 ? files.filter(({ name }) => wanted.has(name)) : files.map(({ name }) => new File([], name));
 }
 
-/** A file that Share or My work wrote, or one that holds a link. */
+/** A file that Share or My work wrote, a lesson, or one that holds a link. */
 async function readSaved(file: File): Promise<Arrival | null> {
   const saved = await decodeDocumentFile(file);
   if (saved?.dump) return { ...saved, dump: { ...saved.dump, files: await detach(saved.dump.files) } };
   if (saved) return { ...saved, ...contentOf(saved.workspace) };
-  const mayBeLink = file.size <= 2 * MAX_SOURCE_BYTES && findLink(await file.slice(0, SNIFFED_BYTES).text());
+  const start = await file.slice(0, SNIFFED_BYTES).text();
+  if (file.name.endsWith('.lesson.json') || LESSON_START.test(start)) {
+    return { workspace: await (await import('../lessons/reading.ts')).readLessonFile(file), dump: null };
+  }
+  const mayBeLink = file.size <= 2 * MAX_SOURCE_BYTES && findLink(start);
   const fragment = mayBeLink && findLink(await file.text());
   return fragment ? readLink(fragment) : null;
 }
@@ -184,6 +189,7 @@ export async function adoptStepAsSource(): Promise<void> {
       ...target,
       source: module.text,
       notes: [],
+      ownLesson: null,
       function: focus.functionName,
     };
     const notice: Notice = { tone: 'done', text: `The IR at ${focus.step.name} is now a document of its own.` };

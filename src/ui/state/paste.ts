@@ -1,7 +1,7 @@
 /** Keeps links, pass dumps and oversized text out of the editor, which would take seconds to swallow some of them. */
 import { findLink } from '../../formats/link.ts';
 import { MAX_SOURCE_BYTES } from '../../protocol/index.ts';
-import { lessonAt, startLesson } from '../lessons/navigation.ts';
+import { lessonAt } from '../lessons/start.ts';
 import { openLink, openText, openWorkspace, viewsForSource } from './open.ts';
 
 /** Only a hint: the engine decides what the text is. */
@@ -24,7 +24,7 @@ export function isForEditor(text: string): boolean {
 export function openPasted(text: string): void {
   const [fragment, lesson] = [findLink(text), lessonIn(text)];
   if (fragment !== null) void openLink(fragment);
-  else if (lesson) startLesson(lesson);
+  else if (lesson) void lesson('push');
   else if (belongsInWorker(text)) void openText(text, 'the pasted text', { isListed: true });
   else openWorkspace({ source: text, ...viewsForSource(text) }, { isListed: true });
 }

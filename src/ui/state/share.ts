@@ -92,13 +92,16 @@ async function addressOf(workspace: Workspace, query: string): Promise<string | 
 }
 
 async function workspaceToShare(dump: Dump | null): Promise<Workspace> {
+  const { ownLesson, lesson } = useWorkspace.getState();
+  // A lesson is written for its students, who start at its first page.
+  if (ownLesson !== null && !lesson) return (await import('../lessons/reading.ts')).firstPageOf(ownLesson);
   const workspace = dump ? useWorkspace.getState() : await withUsedFiles(sourceWorkspace());
   const annotated = { ...workspace, notes: withVerdict(workspace.notes) };
   return dump ? excerptOfDump(annotated, dump) : annotated;
 }
 
 /** The rest of a folder is no business of whoever gets the link. */
-async function withUsedFiles(workspace: Workspace): Promise<Workspace> {
+export async function withUsedFiles(workspace: Workspace): Promise<Workspace> {
   const { files, fileTabs, shownFile } = workspace;
   if (files.length === 0) return workspace;
   const used = new Set(await callEngine((api) => api.includedFiles(sourceOf(workspace))));

@@ -1,7 +1,7 @@
 /** Decides what an address opens: the document that was there before, a link, a lesson, a served file, or the latest work. */
 import { isLink } from '../../formats/link.ts';
 import { REPLACE } from '../documents/tab.ts';
-import { LESSON_FRAGMENT, lessonAt, showPage, startPlacingWaves } from '../lessons/navigation.ts';
+import { isLessonAddress, lessonAt } from '../lessons/start.ts';
 import { IS_EMBEDDED } from '../shell/embedding.ts';
 import { startCompiling } from './compile.ts';
 import { reporting, startKeepingDocuments, tab } from './documents.ts';
@@ -18,7 +18,6 @@ export async function start(): Promise<void> {
   startFollowingMarks();
   startKeepingDocuments();
   startFollowingWave();
-  startPlacingWaves();
   startFollowingLiveValues();
   startFollowingLineCosts();
   const ownDraft = await tab.library.start();
@@ -47,10 +46,10 @@ async function followAddress(): Promise<void> {
   if (found) return;
   if (isLink(hash)) {
     if (await openLink(hash, 'replace')) return;
-  } else if (hash.startsWith(LESSON_FRAGMENT)) {
+  } else if (isLessonAddress(hash)) {
     const lesson = lessonAt(hash);
-    if (lesson) return showPage(lesson, 0, 'replace');
-    notifyProblem('There is no lesson at this address. The Lessons menu lists them all.');
+    if (await lesson?.('replace')) return;
+    if (!lesson) notifyProblem('There is no lesson at this address. The Lessons menu lists them all.');
   } else if (namesDocument && found === false) {
     notify({ tone: 'info', text: 'The document that was here is no longer stored.' });
   }

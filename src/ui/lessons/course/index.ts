@@ -1,29 +1,19 @@
-import type { Lesson } from '../lesson.ts';
-import { deadBlocks } from './dead-blocks.ts';
-import { divergence } from './divergence.ts';
-import { dominance } from './dominance.ts';
-import { dxil } from './dxil.ts';
-import { exits } from './exits.ts';
-import { irreducible } from './irreducible.ts';
-import { loops } from './loops.ts';
-import { poison } from './poison.ts';
-import { registers } from './registers.ts';
-import { simplifying } from './simplifying.ts';
-import { ssa } from './ssa.ts';
-import { structurizing } from './structurizing.ts';
+import { createLesson, type Lesson, type PageFields } from '../../../formats/lesson.ts';
+import { LESSON_TITLES } from './titles.ts';
 
-/** In the order in which they build on each other. */
-export const LESSONS: readonly Lesson[] = [
-  ssa,
-  dominance,
-  simplifying,
-  deadBlocks,
-  loops,
-  divergence,
-  structurizing,
-  irreducible,
-  exits,
-  poison,
-  dxil,
-  registers,
-];
+const FILES = import.meta.glob<PageFields[]>(['./*.ts', '!./{index,parts,titles}.ts'], {
+  import: 'pages',
+  eager: true,
+});
+
+/** A page that names no views is about the graph, which must be legible from the back of a room. */
+const GRAPH_BESIDE_THE_DIFF = { arrangement: 'side-by-side', sourceHidden: true, inlineDiff: true } as const;
+
+function laidOut(page: PageFields): PageFields {
+  return page.exercise || page.show.views ? page : { ...page, show: { ...GRAPH_BESIDE_THE_DIFF, ...page.show } };
+}
+
+/** By id. */
+export const COURSE: ReadonlyMap<string, Lesson> = new Map(
+  [...LESSON_TITLES].map(([id, title]) => [id, createLesson(title, FILES[`./${id}.ts`].map(laidOut))]),
+);

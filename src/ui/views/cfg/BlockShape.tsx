@@ -24,6 +24,8 @@ interface BlockShapeProps extends Partial<Annotation> {
   readonly top?: number;
   readonly bottom?: number;
   readonly onReveal: (ids: readonly number[]) => void;
+  /** Takes a click anywhere in the block, which then selects nothing. */
+  readonly onPick?: (name: string) => void;
 }
 
 export const BlockShape = memo(function BlockShape({
@@ -34,6 +36,7 @@ export const BlockShape = memo(function BlockShape({
   top = -Infinity,
   bottom = Infinity,
   onReveal,
+  onPick,
   tag,
   tone,
   lanes,
@@ -55,8 +58,13 @@ export const BlockShape = memo(function BlockShape({
       data-distant={distant}
       data-highlight={holdsSelection || holdsHighlight ? 'selected' : highlight(block)}
       style={translated(box)}
+      onClickCapture={(event) => {
+        if (!onPick) return;
+        event.stopPropagation();
+        onPick(block.name);
+      }}
       onClick={() => toggleSelection(block)}
-      onDoubleClick={() => block.structure?.cycle?.header === block.id && toggleFold(block.id)}
+      onDoubleClick={() => !onPick && block.structure?.cycle?.header === block.id && toggleFold(block.id)}
     >
       <g className="block-shape">
         <rect className="block-body" width={box.width} height={box.height} rx={5} />

@@ -8,9 +8,17 @@ interface EdgeShapeProps {
   readonly divergent: boolean;
   /** Whether it enters or leaves the selected block. */
   readonly emphasised: boolean;
+  /** Which path of a counter-example takes it. */
+  readonly path?: number;
 }
 
-export const EdgeShape = memo(function EdgeShape({ edge, route, divergent, emphasised }: EdgeShapeProps): ReactNode {
+export const EdgeShape = memo(function EdgeShape({
+  edge,
+  route,
+  divergent,
+  emphasised,
+  path,
+}: EdgeShapeProps): ReactNode {
   const [start, end] = [route[0], route[route.length - 1]];
   return (
     <g
@@ -19,6 +27,7 @@ export const EdgeShape = memo(function EdgeShape({ edge, route, divergent, empha
       data-closes={edge.closes}
       data-divergent={divergent}
       data-emphasised={emphasised}
+      data-path={path}
     >
       <path className="edge-line" d={roundedPath(route)} />
       <path className="edge-tip" d="M0 0l-4 -8h8z" style={translated(end)} />

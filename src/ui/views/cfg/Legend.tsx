@@ -3,6 +3,7 @@ import type { Change, Drawing } from '../../../protocol/index.ts';
 import { Code } from '../../code/Code.tsx';
 import { CHANGE_SIGNS } from '../../code/CodeLine.tsx';
 import { counted } from '../../controls/words.ts';
+import { useGraphMarks } from '../../state/graph-marks.ts';
 import { useWorkspace } from '../../state/workspace.ts';
 import { OVERLAYS } from './overlays.ts';
 
@@ -13,7 +14,7 @@ export function Legend({ drawing: { blocks, omitted } }: { readonly drawing: Dra
   const { legend } = OVERLAYS[useWorkspace((workspace) => workspace.overlay)];
   const edges = blocks.flatMap((block) => block.edges);
   const lines = blocks.flatMap((block) => block.lines);
-  const closings = new Set(edges.map((edge) => edge.closes));
+  const closings = new Set(useGraphMarks() ? [] : edges.map((edge) => edge.closes));
   const selection = useWorkspace((workspace) => workspace.selection);
   const cut = lines.findLast(({ id, wholeText }) => id === selection && wholeText)?.wholeText;
   const has = (change: Change): boolean =>

@@ -1,5 +1,6 @@
 import { useMemo, type ReactNode } from 'react';
 import { isUnavailable, type Box, type Drawing, type DrawnBlock } from '../../../protocol/index.ts';
+import { pathThrough, useGraphMarks } from '../../state/graph-marks.ts';
 import { useHighlighter } from '../../state/selection.ts';
 import { useSession } from '../../state/session.ts';
 import { useFocus } from '../../state/steps.ts';
@@ -27,6 +28,7 @@ export function Scene({ drawing: { blocks }, selected, window, distant, onReveal
   const highlight = useHighlighter();
   const overlay = useWorkspace((workspace) => workspace.overlay);
   const waveState = useSession((session) => session.waveState);
+  const marks = useGraphMarks();
   const focus = useFocus();
   const place = focus && overlay === 'liveness' ? { step: focus.step.index, function: focus.functionName } : undefined;
   const { answer } = useQuery('liveness', place);
@@ -49,7 +51,8 @@ export function Scene({ drawing: { blocks }, selected, window, distant, onReveal
           return (
             <EdgeShape
               key={key}
-              edge={edge}
+              edge={marks ? { ...edge, closes: undefined } : edge}
+              path={marks ? pathThrough(marks, source.name, blocks[edge.to].name) : undefined}
               route={source.routes[index]}
               divergent={source.divergent && edge.change !== 'removed'}
               emphasised={source === selected || blocks[edge.to] === selected}
@@ -66,9 +69,10 @@ export function Scene({ drawing: { blocks }, selected, window, distant, onReveal
             highlight={highlight}
             holdsSelection={block === selected}
             onReveal={onReveal}
+            onPick={marks?.onPick}
             {...(window &&
               block.lines.length > CULLED_FROM_LINES && { top: window.y, bottom: window.y + window.height })}
-            {...((waveState && lanesOn(block, waveState)) ?? annotate(block))}
+            {...(marks?.tags.get(block.name) ?? (waveState && lanesOn(block, waveState)) ?? annotate(block))}
           />
         ))}
     </g>

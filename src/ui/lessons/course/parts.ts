@@ -1,0 +1,18 @@
+/** What our lessons share. */
+import type { WorkspaceFields } from '../../../formats/workspace.ts';
+
+/** The graph beside the stepper, with nothing else to look at. */
+export const BESIDE_THE_WAVE = {
+  views: ['CFG', 'Run'],
+  arrangement: 'side-by-side',
+  sourceHidden: true,
+  plainGraph: true,
+} satisfies Partial<WorkspaceFields>;
+
+/** A page's source after these replacements, which is how a solution is best read. */
+export function edited(
+  { source }: WorkspaceFields,
+  ...edits: (readonly [from: string | RegExp, to: string])[]
+): string {
+  return edits.reduce((text, [from, to]) => text.replace(from, to), source);
+}
