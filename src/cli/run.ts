@@ -34,7 +34,7 @@ export const command: Command = {
     const file = await readSourceFile(args);
     const { reporter } = file;
     const { name, text } = file.source;
-    const isAssembly = name.endsWith('.s') || /^\s*\.amdhsa_kernel\s/m.test(text);
+    const isAssembly = name.endsWith('.s') || /^\s*\.(amdhsa_kernel|amdgpu_pal_metadata)\s/m.test(text);
     const { launch, run } = isAssembly ? prepareAssembly(text, given, args) : await prepareIr(file, given, args);
     if (args.isSet('print-launch')) {
       await writeOutput(formatLaunch({ ...launch, waveSize: given?.waveSize }), args.value('o'));

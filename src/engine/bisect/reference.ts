@@ -18,6 +18,7 @@ import {
   isClose,
   spellElement,
   type BoundBuffer,
+  type RunOptions,
   type RunResult,
 } from '../../exec/launch/results.ts';
 import { RunError, describeFailure, describeLane } from '../../exec/launch/run-error.ts';
@@ -70,11 +71,12 @@ export class Reference {
   }
 
   /** Runs a later version of the program, on the launch that `run` is handed, and says how it compares. */
-  judge(run: (launch: Launch) => RunResult): Judgement {
+  judge(run: (launch: Launch, options: RunOptions) => RunResult): Judgement {
     const stepBudget = Math.min(this.stepsAt(AMPLE_GROWTH), this.launch.stepBudget ?? DEFAULT_STEP_BUDGET);
     let result: RunResult;
     try {
-      result = run({ ...this.launch, stepBudget });
+      // A shader may leave results undefined, and those that it must not are found by comparing.
+      result = run({ ...this.launch, stepBudget }, { keepsUndefined: this.launch.shader !== undefined });
     } catch (error) {
       if (error instanceof RunError)
         return this.doubts.excusing(this.judgeFailure(error, stepBudget), error.kind === 'step-budget');

@@ -6,10 +6,9 @@ import { InputError } from '../../compiler/support/diagnostics.ts';
 import type { Launch } from '../../exec/launch/launch.ts';
 import type { RunOptions, RunResult } from '../../exec/launch/results.ts';
 import { describeFailure, RunError } from '../../exec/launch/run-error.ts';
-import { onlyAsDxil } from '../../exec/simt/dxil/shader-launch.ts';
-import { hasSignatures } from '../../exec/simt/dxil/signatures.ts';
-import { interpret } from '../../exec/simt/interpret.ts';
-import { emulate } from '../../exec/wave/emulate.ts';
+import type { Run } from '../../exec/launch/run.ts';
+import { interpret, startInterpreting } from '../../exec/simt/interpret.ts';
+import { emulate, startEmulating } from '../../exec/wave/emulate.ts';
 import { isUnavailable, type Answer } from '../../protocol/index.ts';
 import type { Plan } from '../plan.ts';
 import type { Steps } from '../steps.ts';
@@ -18,6 +17,8 @@ export interface Executable {
   /** Set for IR. Like any live IR from `Steps`, it holds only until the next is asked for. */
   readonly module?: Module;
   readonly run: (launch: Launch, options?: RunOptions) => RunResult;
+  /** A run whose workgroups the caller picks. */
+  readonly start: (launch: Launch, options?: RunOptions) => Run;
 }
 
 export function executableAt(steps: Steps, step: number): Answer<Executable> {
@@ -30,7 +31,12 @@ export function executableAt(steps: Steps, step: number): Answer<Executable> {
     return isUnavailable(whole) ? whole : generatedAssembly(whole.text);
   }
   const module = steps.module(step);
-  return isUnavailable(module) ? module : { module, run: (launch, options) => interpret(module, launch, options) };
+  if (isUnavailable(module)) return module;
+  return {
+    module,
+    run: (launch, options) => interpret(module, launch, options),
+    start: (launch, options) => startInterpreting(module, launch, options),
+  };
 }
 
 /** Runs what a plan made: the assembly if it had a machine backend, and otherwise the IR. */
@@ -47,17 +53,35 @@ export function runProgram({ module, machine }: Program, plan: Plan, launch: Lau
 
 /** Assembly that the user has no file of, so an error quotes its line rather than points at it. */
 export function generatedAssembly(assembly: string, cpu?: string): Executable {
+  function quoted(error: unknown): unknown {
+    if (!(error instanceof InputError)) return error;
+    const quote = new RunError(error instanceof RunError ? error.kind : 'unsupported', error.message);
+    quote.instruction = error.span && assembly.split('\n')[error.span.line - 1].trim();
+    return quote;
+  }
+  function quoting<Result>(action: () => Result): Result {
+    try {
+      return action();
+    } catch (error) {
+      throw quoted(error);
+    }
+  }
   return {
-    run(launch, options) {
-      if (launch.shader && hasSignatures(launch.shader)) throw new RunError('unsupported', onlyAsDxil(launch.shader));
-      try {
-        return emulate(assembly, launch, { ...options, cpu });
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        const quoted = new RunError(error instanceof RunError ? error.kind : 'unsupported', error.message);
-        quoted.instruction = error.span && assembly.split('\n')[error.span.line - 1].trim();
-        throw quoted;
-      }
+    run: (launch, options) => quoting(() => emulate(assembly, launch, { ...options, cpu })),
+    start(launch, options) {
+      const run = quoting(() => startEmulating(assembly, launch, { ...options, cpu }));
+      return {
+        raster: run.raster,
+        workgroupCount: run.workgroupCount,
+        *workgroup(index) {
+          try {
+            yield* run.workgroup(index);
+          } catch (error) {
+            throw quoted(error);
+          }
+        },
+        result: () => run.result(),
+      };
     },
   };
 }

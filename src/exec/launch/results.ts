@@ -38,6 +38,8 @@ export interface RunOptions {
   /** Runs only these, in this order. In a draw each wave is a workgroup, and needs none of the others. */
   readonly workgroups?: readonly number[];
   readonly probe?: Probe;
+  /** The emulator lets undefined bits reach the results, as the interpreter does, rather than stopping at them. */
+  readonly keepsUndefined?: boolean;
 }
 
 /** A kind of promise that a run broke, and went on. With `possible-aliasing` there is no telling whether it did. */

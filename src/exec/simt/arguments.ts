@@ -18,10 +18,8 @@ import { InputError } from '../../compiler/support/diagnostics.ts';
 import { elementFormat, elementsToBytes } from '../launch/elements.ts';
 import { valueElements, type Launch, type LaunchArgument, type ValueArgument } from '../launch/launch.ts';
 import { Region } from '../launch/memory.ts';
-import { namesResources, resourceArgument } from '../launch/resource-arguments.ts';
 import { HIDDEN_ARGUMENT_BYTES, writeHiddenArguments } from '../launch/runtime-data.ts';
 import { BUFFER_FAT_POINTER, BUFFER_RESOURCE, FLAT, LOCAL, PRIVATE, bufferResource } from './address-spaces.ts';
-import { DESCRIPTOR_GENERATION } from './calls/amdgcn-buffers.ts';
 import type { Dispatch } from './dispatch.ts';
 import { isKernel } from './entry.ts';
 import { readDatum, writeDatum } from './stored-values.ts';
@@ -34,11 +32,8 @@ const SPLIT_FAT_POINTER = structType([pointerType(BUFFER_RESOURCE), I32]);
 
 /** For each argument, the values that the lanes take in turn. Most have just one. */
 export function bindArguments(fn: Func, launch: Launch, dispatch: Dispatch): Datum[][] {
-  const { buffers, spaces, layout } = dispatch;
-  const names = fn.arguments.map(({ name }) => name);
-  dispatch.madeDescriptors = launch.args.length === 0 && namesResources(names);
-  const context = { buffers, memory: spaces.global, generation: DESCRIPTOR_GENERATION };
-  const args = dispatch.madeDescriptors ? names.map((name) => resourceArgument(name, context)) : launch.args;
+  const { layout, driver } = dispatch;
+  const args = launch.args.length === 0 && driver && isKernel(fn) ? driver.kernelArguments() : launch.args;
   // Until its last passes, DXC keeps the parameters of the HLSL function, which nothing reads any more.
   if (dispatch.isDirect3d && dispatch.shader && !isKernel(fn)) {
     return fn.arguments.map(({ type }) => [undefDatum(type, layout)]);

@@ -1,4 +1,5 @@
 /** What all the waves of one run share. */
+import type { Driver } from '../driver/driver.ts';
 import type { DataLayout } from '../../compiler/ir/data-layout.ts';
 import type { Func } from '../../compiler/ir/function.ts';
 import type { Module } from '../../compiler/ir/module.ts';
@@ -15,6 +16,7 @@ import { LaunchTextures } from '../texture/launch-textures.ts';
 import { AddressSpaces } from './address-spaces.ts';
 import { needsSquareQuads } from './dxil/shader-launch.ts';
 import { Views, type ResourceWatch } from './dxil/views.ts';
+import { driverFor } from './lowered-shader.ts';
 import { Globals } from './globals.ts';
 import type { Latitude } from './latitude.ts';
 import { shaderForm } from '../../compiler/targets/dxil/description.ts';
@@ -64,8 +66,8 @@ export class Dispatch implements Grid {
   readonly doubts = new Map<Doubt, string>();
   /** Counted against the budget, and so afresh for each wave of a draw. */
   steps = 0;
-  /** Whether the arguments are descriptors of the launch's resources. */
-  madeDescriptors = false;
+  /** Set for a shader that has been lowered for hardware. */
+  readonly driver: Driver | undefined;
   /** Set when the arguments are bound. */
   kernelArguments: { readonly region: Region; readonly hiddenOffset: number } | undefined = undefined;
 
@@ -95,6 +97,7 @@ export class Dispatch implements Grid {
     const mayRace = volume(grid.workgroups) > 1 || volume(grid.workgroupSize) > grid.waveSize;
     this.watch = this.isDirect3d || launch.shader ? undefined : new MemoryWatch(mayRace);
     this.declared = launch.shader?.resources ?? readResources(module);
+    this.driver = driverFor(module, launch, this);
     this.views = new Views(this.buffers, this.textures, options.resourceWatch);
     this.hasSquareQuads = launch.shader !== undefined && needsSquareQuads(module, launch.shader);
     if (!this.trace) return;

@@ -80,3 +80,12 @@ export function setQuadGradients(
 function reach(vector: Float64Array): number {
   return Math.max(Math.abs(vector[0]), Math.abs(vector[1]), Math.abs(vector[2]));
 }
+
+export function limitedBias(bias: number): number {
+  return Math.max(-16, Math.min(16, bias));
+}
+
+/** Unclamped, a level is still within what 8 integer bits hold. */
+export function limitedLod(lod: number): number {
+  return Math.max(-128, Math.min(128, lod));
+}

@@ -1,15 +1,19 @@
 /** Lays out a launch's arguments in the kernel-argument segment, with the hidden ones that the metadata asks for. */
+import type { Driver } from '../driver/driver.ts';
 import { elementSize, elementsToBytes } from '../launch/elements.ts';
 import { MAX_LOCAL_BYTES, valueElements, type Launch, type LaunchArgument } from '../launch/launch.ts';
-import { LOCAL_APERTURE, PRIVATE_APERTURE, type Region } from '../launch/memory.ts';
-import { namesResources, resourceArgument, type ResourceContext } from '../launch/resource-arguments.ts';
+import { LOCAL_APERTURE, PRIVATE_APERTURE, type Memory, type Region } from '../launch/memory.ts';
+import type { BoundBuffer } from '../launch/results.ts';
 import { dimensionCount, type Grid } from '../launch/runtime-data.ts';
 import { alignUp } from './assembly/data.ts';
 import type { Kernel } from './assembly/kernel.ts';
 import type { ArgumentMetadata } from './assembly/metadata.ts';
 import { refuse } from './faults.ts';
 
-export interface ArgumentContext extends Grid, ResourceContext {
+export interface ArgumentContext extends Grid {
+  readonly buffers: ReadonlyMap<string, BoundBuffer>;
+  readonly memory: Memory;
+  readonly driver: Driver;
   readonly queue: Region;
 }
 
@@ -24,9 +28,7 @@ const SEGMENT_ALIGNMENT = 16;
 export function layOutArguments(kernel: Kernel, launch: Launch, context: ArgumentContext): KernelArguments {
   const slots = kernel.metadata?.args ?? naturalSlots(launch.args);
   const explicit = slots.filter(({ kind }) => !kind.startsWith('hidden_'));
-  const names = explicit.map(({ name }) => name ?? '');
-  const bindsResources = launch.args.length === 0 && namesResources(names);
-  const args = bindsResources ? names.map((name) => resourceArgument(name, context)) : launch.args;
+  const args: readonly LaunchArgument[] = launch.args.length === 0 ? context.driver.kernelArguments() : launch.args;
   if (explicit.length !== args.length) {
     refuse(`${kernel.name} takes ${explicit.length} arguments, but the launch gives ${args.length}`);
   }

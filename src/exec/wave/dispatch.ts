@@ -1,4 +1,8 @@
 /** What the runtime and the hardware do before a kernel's first instruction. */
+import { DESCRIPTOR_LAYOUTS } from '../driver/descriptor-layouts.ts';
+import { Driver } from '../driver/driver.ts';
+import { checkedInterface } from '../driver/interface.ts';
+import type { Raster } from '../launch/draw.ts';
 import {
   MAX_LOCAL_BYTES,
   MAX_WORKGROUP_SIZE,
@@ -8,47 +12,71 @@ import {
   type Launch,
 } from '../launch/launch.ts';
 import { LOCAL_APERTURE, PRIVATE_APERTURE, Region, type Memory } from '../launch/memory.ts';
-import { bindBuffers, type BoundBuffer } from '../launch/results.ts';
+import { bindBuffers, type BoundBuffer, type RunOptions } from '../launch/results.ts';
 import { createDispatchPacket, type Grid } from '../launch/runtime-data.ts';
 import { brokenLimit } from '../launch/stated-limits.ts';
-import type { TraceRecorder } from '../launch/trace.ts';
+import { LaunchTextures } from '../texture/launch-textures.ts';
 import { lowMask } from './alu/bits.ts';
 import { layOutArguments, type KernelArguments } from './arguments.ts';
 import type { Descriptor, Kernel } from './assembly/kernel.ts';
 import { BarrierRaces } from './checks/barrier-races.ts';
 import { breakRule, refuse } from './faults.ts';
+import { QuadWatch } from './graphics/quad-watch.ts';
 import { SCRATCH_DESCRIPTOR } from './memory/buffer-descriptor.ts';
 import { SCRATCH_BASE, WaveMemory, type WorkgroupMemory } from './memory/wave-memory.ts';
 import type { Processor } from './processors.ts';
 import { EXEC, FIRST_VGPR, FLAT_SCRATCH } from './registers.ts';
 import { Wave } from './wave.ts';
 
-const MAX_PRIVATE_BYTES = 2 ** 18;
+export const MAX_PRIVATE_BYTES = 2 ** 18;
 /** What each lane gets beyond its fixed size when the kernel recurses or calls through pointers. */
 const DYNAMIC_STACK_BYTES = 16384;
 
-export class Dispatch implements Grid {
+/** Starts the waves of a kernel or of a graphics shader. */
+export interface Launcher {
+  readonly buffers: Map<string, BoundBuffer>;
+  readonly raster: Raster | undefined;
+  readonly workgroupCount: number;
+  createWaves(workgroup: number): Wave[];
+}
+
+export function createDriver(
+  processor: Processor,
+  kernel: Kernel,
+  launch: Launch,
+  buffers: Map<string, BoundBuffer>,
+  memory: Memory,
+): Driver {
+  const [textures, layouts] = [new LaunchTextures(launch, buffers, memory), DESCRIPTOR_LAYOUTS[processor.descriptorGeneration]];
+  return new Driver(kernel.interface ?? checkedInterface({}), { launch, buffers, textures, memory, layouts });
+}
+
+export class Dispatch implements Grid, Launcher {
+  readonly raster = undefined;
   readonly workgroupSize: Dimensions;
   readonly workgroups: Dimensions;
   readonly buffers: Map<string, BoundBuffer>;
   readonly queue: Region;
   readonly memory: Memory;
-  readonly generation: number;
+  readonly driver: Driver;
+  private readonly options: RunOptions;
   private readonly processor: Processor;
   private readonly kernel: Kernel;
   private readonly args: KernelArguments;
   private readonly privateBytes: number;
   private readonly userRegisters: readonly number[];
 
-  constructor(processor: Processor, kernel: Kernel, launch: Launch, memory: Memory) {
+  constructor(processor: Processor, kernel: Kernel, launch: Launch, memory: Memory, options: RunOptions) {
     const { descriptor } = kernel;
+    if (launch.draw) refuse('the launch has a "draw", which only a pixel shader can run');
     this.processor = processor;
     this.kernel = kernel;
     this.memory = memory;
-    this.generation = processor.descriptorGeneration;
+    this.options = options;
     this.workgroups = launch.workgroups;
     this.workgroupSize = chooseWorkgroupSize(kernel, launch);
     this.buffers = bindBuffers(launch, memory);
+    this.driver = createDriver(processor, kernel, launch, this.buffers, memory);
     this.queue = createQueue(memory);
     this.args = layOutArguments(kernel, launch, this);
     this.privateBytes =
@@ -59,7 +87,11 @@ export class Dispatch implements Grid {
     this.userRegisters = this.userValues(descriptor);
   }
 
-  createWaves(workgroup: number, trace: TraceRecorder | undefined): Wave[] {
+  get workgroupCount(): number {
+    return volume(this.workgroups);
+  }
+
+  createWaves(workgroup: number): Wave[] {
     const { processor, kernel } = this;
     const { localBytes } = this.args;
     const local = new Region('LDS', 0, localBytes);
@@ -68,12 +100,16 @@ export class Dispatch implements Grid {
       global: this.memory,
       local,
       races: new BarrierRaces(localBytes),
-      trace,
+      trace: this.options.trace,
+      driver: this.driver,
+      keepsUndefined: this.options.keepsUndefined ?? false,
+      stage: undefined,
     };
     return Array.from({ length: this.waveCount }, (_, index) => {
       const wave = new Wave(processor, kernel, new WaveMemory(shared, index, kernel.waveSize, this.privateBytes));
       this.setScalarRegisters(wave, workgroup, index);
       this.setLanes(wave, index);
+      if (kernel.interface) wave.quads = new QuadWatch(wave);
       return wave;
     });
   }
@@ -147,10 +183,15 @@ function createQueue(memory: Memory): Region {
   return queue;
 }
 
-function chooseWorkgroupSize({ name, metadata, waveSize }: Kernel, launch: Launch): Dimensions {
+export function checkWaveSize({ name, waveSize }: Kernel, launch: Launch): void {
   if (launch.waveSize !== undefined && launch.waveSize !== waveSize) {
     refuse(`the launch asks for wave${launch.waveSize}, but ${name} was compiled for wave${waveSize}`);
   }
+}
+
+function chooseWorkgroupSize(kernel: Kernel, launch: Launch): Dimensions {
+  const { name, metadata, waveSize } = kernel;
+  checkWaveSize(kernel, launch);
   const requiredSize = metadata?.requiredWorkgroupSize;
   const most = Math.min(metadata?.maxWorkgroupSize ?? Infinity, MAX_WORKGROUP_SIZE);
   const [x = Math.min(waveSize, most), y = 1, z = 1] = launch.workgroupSize ?? requiredSize ?? [];

@@ -11,6 +11,7 @@ export type WaitStateHazard =
   | 'vectorWriteThenDpp'
   | 'execWriteThenDpp'
   | 'm0WriteThenMovrel'
+  | 'm0WriteThenInterpolation'
   | 'wideStoreThenOverwrite'
   | 'modeWriteThenRead'
   | 'modeWriteThenWrite';
@@ -18,7 +19,59 @@ export type WaitStateHazard =
 /** Where the operand of `s_waitcnt` holds each count: runs of bits, the lowest first. */
 export type WaitFields = Partial<Record<CounterName, readonly (readonly [offset: number, width: number])[]>>;
 
+/** How a processor runs pixel and vertex shaders and image instructions. */
+export interface GraphicsFeatures {
+  /** An image instruction has a `dim`. Otherwise it has `da`, and the descriptor's type says the rest. */
+  readonly namesDimension: boolean;
+  /** An image's address may lie in registers that are not consecutive. */
+  readonly hasAddressLists: boolean;
+  /** Gradients of 16 bits have instructions of their own, and `a16` does not touch them. */
+  readonly hasNarrowGradients: boolean;
+  /** A sample and another load may write their registers in either order. */
+  readonly samplesOvertakeLoads: boolean;
+  /** Attributes are loaded into registers, and interpolated from there. */
+  readonly loadsParameters: boolean;
+  readonly hasNullExport: boolean;
+  /** Otherwise parameters go through memory. */
+  readonly hasParameterExports: boolean;
+  /** An export says with `vm` that EXEC holds the surviving pixels. Otherwise `done` does. */
+  readonly hasValidMask: boolean;
+  /** A wave starts with flat scratch set up, and not with its offset in an SGPR. */
+  readonly setsScratchBase: boolean;
+}
+
+const GCN_GRAPHICS: GraphicsFeatures = {
+  namesDimension: false,
+  hasAddressLists: false,
+  hasNarrowGradients: false,
+  samplesOvertakeLoads: false,
+  loadsParameters: false,
+  hasNullExport: true,
+  hasParameterExports: true,
+  hasValidMask: true,
+  setsScratchBase: false,
+};
+
+const RDNA2_GRAPHICS: GraphicsFeatures = {
+  ...GCN_GRAPHICS,
+  namesDimension: true,
+  hasAddressLists: true,
+  hasNarrowGradients: true,
+  samplesOvertakeLoads: true,
+};
+
+const RDNA3_GRAPHICS: GraphicsFeatures = {
+  ...RDNA2_GRAPHICS,
+  loadsParameters: true,
+  hasNullExport: false,
+  hasParameterExports: false,
+  hasValidMask: false,
+  setsScratchBase: true,
+};
+
 export interface Features {
+  /** Undefined where they are not modelled. */
+  readonly graphics: GraphicsFeatures | undefined;
   /** How many of s0, s1… there are. */
   readonly scalarRegisters: number;
   /** VCC and flat scratch are carved out of the wave's SGPRs, so a kernel must reserve them. */
@@ -102,6 +155,7 @@ export const GFX6: Features = {
   hasWave32: false,
   hasPackedWorkitemIds: false,
   descriptorGeneration: 6,
+  graphics: GCN_GRAPHICS,
   counters: { load: 'vmcnt', sample: 'vmcnt', store: 'vmcnt', lds: 'lgkmcnt', scalar: 'lgkmcnt', export: 'expcnt' },
   counterLimits: { vmcnt: 15, lgkmcnt: 15, expcnt: 7 },
   waitFields: { vmcnt: [[0, 4]], expcnt: [[4, 3]], lgkmcnt: [[8, 4]] },
@@ -161,6 +215,7 @@ export const GFX9: Features = {
     vectorWriteThenDpp: 2,
     execWriteThenDpp: 5,
     m0WriteThenMovrel: 1,
+    m0WriteThenInterpolation: 1,
     wideStoreThenOverwrite: 1,
     modeWriteThenRead: 2,
     modeWriteThenWrite: 2,
@@ -192,6 +247,7 @@ export const GFX10: Features = {
   xnackSgprs: 0,
   hasWave32: true,
   descriptorGeneration: 10,
+  graphics: RDNA2_GRAPHICS,
   counters: { ...GFX9.counters, store: 'vscnt' },
   counterLimits: { vmcnt: 63, lgkmcnt: 63, expcnt: 7, vscnt: 63 },
   waitFields: { ...GFX9.waitFields, lgkmcnt: [[8, 6]] },
@@ -213,6 +269,7 @@ export const GFX11: Features = {
   ...GFX10,
   hasPackedWorkitemIds: true,
   descriptorGeneration: 11,
+  graphics: RDNA3_GRAPHICS,
   waitFields: { vmcnt: [[10, 6]], expcnt: [[0, 3]], lgkmcnt: [[4, 6]] },
   hasForwardingHazards: true,
   hasTranscendentalHazard: true,

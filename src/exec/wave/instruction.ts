@@ -3,7 +3,7 @@ import type { Statement } from './assembly/listing.ts';
 import type { Cell } from './registers.ts';
 import type { Wave } from './wave.ts';
 
-export type Unit = 'scalar' | 'vector' | 'scalar-memory' | 'vector-memory' | 'lds' | 'control';
+export type Unit = 'scalar' | 'vector' | 'scalar-memory' | 'vector-memory' | 'lds' | 'attribute' | 'export' | 'control';
 
 export type CounterName = 'vmcnt' | 'lgkmcnt' | 'expcnt' | 'vscnt';
 
@@ -41,6 +41,9 @@ export interface InstructionTraits {
   readonly drains?: Readonly<
     Record<'vectorWrites' | 'scalarWrites' | 'vectorWritesOfVcc' | 'vectorWritesOfSgprs', boolean>
   >;
+  /** It first waits until no more than these are unfinished, as `wait_exp` and `wait_vdst` ask. */
+  readonly exportsInFlight?: number;
+  readonly vectorsInFlight?: number;
   /** How many wait states it provides, if not one. */
   readonly waitStates?: number;
 }

@@ -9,6 +9,8 @@ export const EXEC = 112;
 export const NULL = 114;
 /** The hardware register that holds the float modes. No operand can name it. */
 export const MODE = 116;
+/** Stays undefined, since no operand can name it. */
+export const NEVER_WRITTEN = 118;
 export const FIRST_VGPR = 128;
 const REGISTER_COUNT = FIRST_VGPR + 256;
 

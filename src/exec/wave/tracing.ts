@@ -1,11 +1,11 @@
 /** Reports a wave's steps to a trace, in the form that the interpreter uses too. */
 import type { TraceRecorder, TraceValue } from '../launch/trace.ts';
 import type { Instruction } from './instruction.ts';
-import { EXEC, FIRST_VGPR, NULL, VCC, isVector, registerName, registerOf } from './registers.ts';
+import { EXEC, NULL, VCC, isVector, registerName, registerOf } from './registers.ts';
 import { slotOf, type Wave } from './wave.ts';
 
 export function traceInitialRegisters(trace: TraceRecorder, wave: Wave): void {
-  for (let register = 0; register < FIRST_VGPR + 3; register++) {
+  for (let register = 0; slotOf(register, 0) < wave.values.length; register++) {
     const isSet = wave.unknown[slotOf(register, 0)] === 0;
     if (isSet && register !== NULL && register !== NULL + 1 && register !== EXEC + 1)
       traceRegister(trace, wave, register);

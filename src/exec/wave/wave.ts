@@ -2,8 +2,10 @@
 import { initialMode } from './alu/mode.ts';
 import type { Kernel } from './assembly/kernel.ts';
 import { Counters } from './checks/counters.ts';
-import { useUndefined } from './faults.ts';
-import type { WaveMemory } from './memory/wave-memory.ts';
+import { breakRule, useUndefined } from './faults.ts';
+import type { QuadWatch } from './graphics/quad-watch.ts';
+import type { StageWave } from './graphics/stage-wave.ts';
+import type { WaveMemory, Word } from './memory/wave-memory.ts';
 import type { Processor } from './processors.ts';
 import { EXEC, FIRST_VGPR, MODE, NULL, isVector, registerName } from './registers.ts';
 
@@ -27,6 +29,10 @@ export class Wave {
   indexMode = 0;
   /** The lane being worked on, for messages. */
   currentLane: number | undefined;
+  /** Of a pixel or vertex shader. */
+  stage: StageWave | undefined = undefined;
+  /** Of a shader that may take derivatives. */
+  quads: QuadWatch | undefined = undefined;
   private cachedLanes: readonly number[] = [];
   private cachedLow = 0;
   private cachedHigh = 0;
@@ -60,6 +66,15 @@ export class Wave {
 
   isActive(lane: number): boolean {
     return ((this.values[EXEC + (lane >> 5)] >>> lane) & 1) === 1;
+  }
+
+  requireStage(): StageWave {
+    return this.stage ?? breakRule('this instruction is only for pixel and vertex shaders');
+  }
+
+  read(register: number, lane: number): Word {
+    const slot = slotOf(register, lane);
+    return { value: this.values[slot], unknown: this.unknown[slot] };
   }
 
   /** A word on which an address or control flow depends, and which therefore must be defined. */

@@ -3,6 +3,7 @@ import { members, pack, type Datum } from '../../../compiler/ir/fold/datum.ts';
 import type { AtomicOperation } from '../../../compiler/ir/opcodes.ts';
 import { addressSpaceOf, scalarOf, type Type } from '../../../compiler/ir/types.ts';
 import { wrap } from '../../../compiler/support/integer.ts';
+import { IR_DESCRIPTORS } from '../../driver/descriptor-layouts.ts';
 import { decodeFormat, type DescriptorFormat } from '../../launch/descriptor-formats.ts';
 import type { Access } from '../../launch/memory.ts';
 import { Trap } from '../../launch/run-error.ts';
@@ -12,9 +13,6 @@ import { checkRange, type BufferAccess } from '../buffer-ranges.ts';
 import { channelConversion, oneOf } from '../dxil/formats.ts';
 import { atomicEvaluator, compareAndSwap } from '../memory-instructions.ts';
 import { definedBits, type Place, type Wave } from '../wave.ts';
-
-/** IR does not say which processor it is for, so the descriptors that are made for it have this one's formats. */
-export const DESCRIPTOR_GENERATION = 9;
 
 /** An entry of a typed buffer. It has no places if it is out of range. */
 interface Entry extends DescriptorFormat {
@@ -65,14 +63,14 @@ function store(site: Site): Behaviour {
 
 /** The descriptor's format, and the place of each of its channels. */
 function entryLocator(site: Site, descriptorOperand: number, access: Access): (wave: Wave, operands: Datum[]) => Entry {
-  if (!site.dispatch.madeDescriptors) {
+  if (!site.dispatch.driver) {
     throw new Trap('unsupported', "the interpreter knows a buffer's format only where a launch's resource is bound");
   }
   const check = rangeChecker(site, descriptorOperand, 1);
   return (wave, operands) => {
     const { address, inRange } = check(operands);
     const { bits } = pack(operands[descriptorOperand], site.operandTypes[descriptorOperand], site.layout);
-    const { format, selectors } = decodeFormat(Number(bits >> 96n), DESCRIPTOR_GENERATION);
+    const { format, selectors } = decodeFormat(Number(bits >> 96n), IR_DESCRIPTORS.generation);
     if (inRange === 0 || !format) return { format, selectors, places: [] };
     const placeOf = (at: number): Place =>
       wave.locate(address + BigInt(at * format.bytes), GLOBAL, format.bytes, access);

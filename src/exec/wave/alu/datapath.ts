@@ -1,5 +1,5 @@
 /** Runs an ALU instruction: gathers each source into a latch, evaluates, and scatters the results. */
-import { MODE, NULL, isVector, type RegisterRange } from '../registers.ts';
+import { MODE, NEVER_WRITTEN, NULL, isVector, type RegisterRange } from '../registers.ts';
 import { slotOf, type Wave } from '../wave.ts';
 import { lowMask } from './bits.ts';
 import { FLAG_WORD, LANE_WORDS, Latch, RESULT_WORD, type Calculation } from './latch.ts';
@@ -85,6 +85,13 @@ function shuffledLane(wave: Wave, shuffle: LaneShuffle, lane: number): number {
   return from >= 0 && (shuffle.readsInactive || wave.isActive(from)) ? from : -1;
 }
 
+/** The slot that stands for a lane which cannot be read. A shader that looks round its quad has no use for a zero. */
+function missingLane({ quads }: Wave, shuffle: LaneShuffle, lane: number): number {
+  if (!quads || shuffle.from[lane] >> 2 !== lane >> 2) return NULL;
+  quads.noteUncomputed(lane, shuffle.from[lane]);
+  return NEVER_WRITTEN;
+}
+
 /** Returns the union of the undefined bits that it latched. */
 function gather(wave: Wave, part: Part, position: number, lanes: readonly number[], latch: Latch): number {
   const source = part.sources[position];
@@ -99,7 +106,7 @@ function gather(wave: Wave, part: Part, position: number, lanes: readonly number
     let slot = slotOf(register, lane);
     if (shuffle) {
       const from = shuffledLane(wave, shuffle, lane);
-      slot = from < 0 ? NULL : slotOf(register, from);
+      slot = from < 0 ? missingLane(wave, shuffle, lane) : slotOf(register, from);
     }
     if (kind === 'register') {
       latch.setSource(

@@ -16,6 +16,7 @@ import {
   maximumNumber,
   minimumNumber,
 } from '../../../compiler/support/float-arithmetic.ts';
+import { CUBE_PROJECTIONS } from '../../driver/cube-instructions.ts';
 import { clampTo, packHalves, signedZero, unsignedField } from './bits.ts';
 import {
   FLOAT_FORMATS,
@@ -187,6 +188,11 @@ function packedForms(): OperationTable {
   };
 }
 
+function cubeProjections(): OperationTable {
+  const entries = Object.entries(CUBE_PROJECTIONS);
+  return Object.fromEntries(entries.map(([part, project]) => [`v_cube${part}_f32`, operation('f32', ['f32', 'f32', 'f32'], project)]));
+}
+
 export function floatOperations(): OperationTable {
   return {
     ...arithmetic('f16'),
@@ -195,5 +201,6 @@ export function floatOperations(): OperationTable {
     ...olderForms(),
     ...conversions(),
     ...packedForms(),
+    ...cubeProjections(),
   };
 }

@@ -1,6 +1,7 @@
 /** An assembly file loaded into memory, where every symbol has its value. */
 import { Region, type Memory } from '../../launch/memory.ts';
 import { atSpan, refuse } from '../faults.ts';
+import { SCRATCH_DESCRIPTOR } from '../memory/buffer-descriptor.ts';
 import type { Processor } from '../processors.ts';
 import { alignUp, layOutSection, type SectionLayout } from './data.ts';
 import { evaluateExpression } from './expression.ts';
@@ -42,6 +43,9 @@ export class Image {
     this.listing = listing;
     this.processor = processor;
     this.memory = memory;
+    // A graphics driver patches the address of scratch memory into the code.
+    if (listing.metadata?.isForGraphics)
+      for (const word of [0, 1]) this.values.set(`SCRATCH_RSRC_DWORD${word}`, BigInt(SCRATCH_DESCRIPTOR[word] >>> 0));
     const layouts = linkInitArrays([...listing.sections.values()]).map((section) => {
       const layout = layOutSection(section, (text) => Number(this.evaluate(text)));
       const readOnly = /^\.(rodata|data\.rel\.ro)/.test(section.name);

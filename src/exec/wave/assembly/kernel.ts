@@ -1,12 +1,15 @@
 /** A kernel as its `.amdhsa_kernel` descriptor and its metadata describe it. */
+import type { DriverInterface } from '../../../compiler/ir/shader/driver-interface.ts';
 import { InputError, type Span } from '../../../compiler/support/diagnostics.ts';
+import { checkedInterface } from '../../driver/interface.ts';
 import { atSpan, refuse } from '../faults.ts';
 import type { Image } from './image.ts';
 import type { DescriptorText, Listing } from './listing.ts';
-import { findKernelMetadata, type KernelMetadata } from './metadata.ts';
+import { INTERFACE_KEY, fieldOf, findKernelMetadata, parseMetadata, type KernelMetadata } from './metadata.ts';
+import type { StageArguments } from './shader.ts';
 
 /** The fields that affect a run, each with the value that the assembler gives it when it is left out. */
-const DEFAULTS = {
+export const DEFAULT_DESCRIPTOR = {
   group_segment_fixed_size: 0,
   private_segment_fixed_size: 0,
   kernarg_size: 0,
@@ -46,7 +49,7 @@ const NO_EFFECT =
 export const INIT_KERNEL = 'amdgcn.device.init';
 const LOADER_KERNELS = [INIT_KERNEL, 'amdgcn.device.fini'];
 
-export type Descriptor = Readonly<typeof DEFAULTS>;
+export type Descriptor = Readonly<typeof DEFAULT_DESCRIPTOR>;
 
 export interface Kernel {
   readonly name: string;
@@ -57,6 +60,10 @@ export interface Kernel {
   readonly waveSize: 32 | 64;
   readonly descriptor: Descriptor;
   readonly metadata: KernelMetadata | undefined;
+  /** Of a shader. */
+  readonly interface?: DriverInterface;
+  /** Of a pixel or vertex shader. */
+  readonly arguments?: StageArguments;
 }
 
 /** The name may be left out when the file has only one kernel. */
@@ -69,13 +76,16 @@ export function findKernel(image: Image, wanted: string | undefined): Kernel {
     throw new InputError(`the kernel ${name} has a descriptor but no code`, text.span);
   }
   const yaml = listing.metadata;
+  const root = yaml && atSpan(yaml.span, () => parseMetadata(yaml.lines));
+  const lists = fieldOf(root, INTERFACE_KEY);
   return {
     name,
     span: text.span,
     entry,
     waveSize: processor.hasWave32 && descriptor.wavefront_size32 ? 32 : 64,
     descriptor,
-    metadata: yaml && atSpan(yaml.span, () => findKernelMetadata(yaml.lines, name)),
+    metadata: yaml && atSpan(yaml.span, () => findKernelMetadata(root, name)),
+    interface: yaml && lists !== undefined ? atSpan(yaml.span, () => checkedInterface(lists)) : undefined,
   };
 }
 
@@ -92,11 +102,11 @@ function chooseDescriptor({ descriptors }: Listing, wanted: string | undefined):
 }
 
 function isModelled(name: string): name is keyof Descriptor {
-  return Object.hasOwn(DEFAULTS, name);
+  return Object.hasOwn(DEFAULT_DESCRIPTOR, name);
 }
 
 function readDescriptor(image: Image, { span, fields }: DescriptorText): Descriptor {
-  const descriptor = { ...DEFAULTS };
+  const descriptor = { ...DEFAULT_DESCRIPTOR };
   for (const [name, field] of fields) {
     if (NO_EFFECT.test(name)) continue;
     atSpan(field.span, () => {

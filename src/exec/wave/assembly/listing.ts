@@ -41,7 +41,7 @@ export interface Listing {
   readonly definitions: Map<string, Text>;
   readonly sections: Map<string, DataSection>;
   readonly descriptors: Map<string, DescriptorText>;
-  metadata?: { readonly span: Span; readonly lines: string[] };
+  metadata?: { readonly span: Span; readonly lines: string[]; readonly isForGraphics: boolean };
   /** The processor that `.amdgcn_target` names. */
   target?: Text;
 }
@@ -80,7 +80,7 @@ class ListingReader {
 
   readLine(line: string, number: number): void {
     if (this.metadataLines) {
-      if (line.trim().startsWith('.end_amdgpu_metadata')) this.metadataLines = undefined;
+      if (/^\s*\.end_amdgpu(_pal)?_metadata/.test(line)) this.metadataLines = undefined;
       else this.metadataLines.push(line);
       return;
     }
@@ -177,11 +177,10 @@ class ListingReader {
         this.listing.descriptors.set(subject, this.descriptor);
         return;
       case '.amdgpu_metadata':
-        this.metadataLines = [];
-        this.listing.metadata = { span, lines: this.metadataLines };
-        return;
       case '.amdgpu_pal_metadata':
-        return refuse('this is compiled for a graphics driver; the emulator runs only kernels for amdgcn-amd-amdhsa');
+        this.metadataLines = [];
+        this.listing.metadata = { span, lines: this.metadataLines, isForGraphics: name.includes('_pal_') };
+        return;
       default:
         return this.addContent(directive);
     }

@@ -2,8 +2,10 @@
 import { defineScalarTag, FAILSAFE_SCHEMA, load, YAMLException } from 'js-yaml';
 import { refuse } from '../faults.ts';
 
+/** Beside AMD's own keys, it says how to bind a shader that came from DXIL. */
+export const INTERFACE_KEY = 'reconverge.interface';
+
 export interface ArgumentMetadata {
-  readonly name?: string;
   readonly offset: number;
   readonly size: number;
   /** `global_buffer`, `by_value`, `hidden_block_count_x`… */
@@ -22,7 +24,7 @@ export interface KernelMetadata {
 /** Every scalar stays text. LLVM tags those that it would otherwise take for numbers or booleans. */
 const SCHEMA = FAILSAFE_SCHEMA.withTags(defineScalarTag('!str', { resolve: (text) => text, identify: () => false }));
 
-function parse(lines: readonly string[]): unknown {
+export function parseMetadata(lines: readonly string[]): unknown {
   try {
     return load(lines.join('\n'), { schema: SCHEMA });
   } catch (error) {
@@ -31,16 +33,16 @@ function parse(lines: readonly string[]): unknown {
   }
 }
 
-function fieldOf(node: unknown, key: string): unknown {
+export function fieldOf(node: unknown, key: string): unknown {
   return typeof node === 'object' && node !== null ? Reflect.get(node, key) : undefined;
 }
 
-function listAt(node: unknown, key: string): unknown[] | undefined {
+export function listAt(node: unknown, key: string): unknown[] | undefined {
   const field = fieldOf(node, key);
   return Array.isArray(field) ? field : undefined;
 }
 
-function textAt(node: unknown, key: string): string | undefined {
+export function textAt(node: unknown, key: string): string | undefined {
   const field = fieldOf(node, key);
   return typeof field === 'string' ? field : undefined;
 }
@@ -50,7 +52,7 @@ function wholeNumber(node: unknown): number {
   return /^(\d+|0x[\da-f]+)$/i.test(text) ? Number(text) : refuse(`'${text}' is not a whole number`);
 }
 
-function optionalNumber(node: unknown, key: string): number | undefined {
+export function optionalNumber(node: unknown, key: string): number | undefined {
   const field = fieldOf(node, key);
   return field === undefined ? undefined : wholeNumber(field);
 }
@@ -58,7 +60,6 @@ function optionalNumber(node: unknown, key: string): number | undefined {
 function readArgument(node: unknown): ArgumentMetadata {
   const required = (key: string): string => textAt(node, key) ?? refuse(`an argument's metadata lacks ${key}`);
   return {
-    name: textAt(node, '.name'),
     offset: wholeNumber(required('.offset')),
     size: wholeNumber(required('.size')),
     kind: required('.value_kind'),
@@ -66,8 +67,8 @@ function readArgument(node: unknown): ArgumentMetadata {
   };
 }
 
-export function findKernelMetadata(lines: readonly string[], name: string): KernelMetadata | undefined {
-  const kernel = listAt(parse(lines), 'amdhsa.kernels')?.find((each) => textAt(each, '.symbol') === `${name}.kd`);
+export function findKernelMetadata(root: unknown, name: string): KernelMetadata | undefined {
+  const kernel = listAt(root, 'amdhsa.kernels')?.find((each) => textAt(each, '.symbol') === `${name}.kd`);
   if (!kernel) return undefined;
   return {
     args: listAt(kernel, '.args')?.map(readArgument) ?? [],

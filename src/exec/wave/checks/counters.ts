@@ -7,12 +7,16 @@ import type { TraceStep } from '../../launch/trace.ts';
 import { breakRule } from '../faults.ts';
 import type { AccessKind, CounterName, Instruction } from '../instruction.ts';
 import type { Processor } from '../processors.ts';
-import { cellName, type Cell } from '../registers.ts';
+import { EXEC, cellName, cellsOf, type Cell } from '../registers.ts';
+
+/** An export reads EXEC only when its turn comes, as it does its data. */
+const EXEC_CELLS = cellsOf({ first: EXEC, count: 2 });
 
 interface InFlight {
   readonly instruction: Instruction;
-  /** The registers that it will write or, under `expcnt`, has yet to read. */
+  /** The registers that it will write or, if it `isReading`, has yet to read. */
   readonly cells: readonly Cell[];
+  readonly isReading?: boolean;
   /** An operation whose completion implies this one's. */
   readonly endsWith?: InFlight;
   complete: boolean;
@@ -71,10 +75,12 @@ export class Counters {
 
   /** Call it before the instruction runs. */
   check(instruction: Instruction): void {
+    const { exportsInFlight } = instruction.traits;
+    if (exportsInFlight !== undefined) this.counterOf('export').wait(exportsInFlight);
     for (const counter of this.all) {
       if (counter.byCell.size === 0) continue;
       if (counter.name === 'expcnt') checkStoreData(counter, instruction);
-      else this.checkLoads(counter, instruction);
+      this.checkLoads(counter, instruction);
     }
   }
 
@@ -83,10 +89,13 @@ export class Counters {
     const { counted, storeData } = instruction.traits;
     if (!counted) return;
     for (const { kind, ordered } of counted) {
-      const operation: InFlight = { instruction, cells: instruction.writes, complete: false };
+      const operation: InFlight = 
+        instruction.unit === 'export'
+          ? { instruction, cells: [...(storeData ?? []), ...EXEC_CELLS], isReading: true, complete: false }
+          : { instruction, cells: instruction.writes, complete: false };
       this.counterOf(kind).add(operation, ordered);
       if (this.processor.locksStoreData && storeData && instruction.unit === 'vector-memory') {
-        this.counterOf('export').add({ instruction, cells: storeData, endsWith: operation, complete: false }, true);
+        this.counterOf('export').add({ instruction, cells: storeData, isReading: true, endsWith: operation, complete: false }, true);
       }
     }
   }
@@ -103,6 +112,11 @@ export class Counters {
     return this.all.flatMap(({ name, ordered, unordered }) =>
       [...ordered, ...unordered].map(({ instruction }) => ({ counter: name, site: instruction.statement.span.line })),
     );
+  }
+
+  /** The line of a store to memory that has not been waited for. */
+  storeInFlight(): number | undefined {
+    return this.counterOf('store').ordered.find(({ instruction }) => instruction.traits.storeData)?.instruction.statement.span.line;
   }
 
   /** The lines of the stores in flight that may go to LDS. */
@@ -127,16 +141,22 @@ export class Counters {
   private checkLoads(counter: Counter, instruction: Instruction): void {
     for (const cell of instruction.reads) {
       const load = counter.byCell.get(cell);
-      if (load)
+      if (load && !load.isReading)
         breakRule(`${cellName(cell)} is read before ${describe(load)} has finished; it needs ${counter.waitFor(load)}`);
     }
     for (const cell of instruction.writes) {
       const load = counter.byCell.get(cell);
-      if (!load || (this.isOrderedOn(counter, instruction) && this.isOrderedOn(counter, load.instruction))) continue;
+      if (!load || load.isReading || this.landsAfter(counter, instruction, load.instruction)) continue;
       breakRule(
         `${cellName(cell)} is overwritten before ${describe(load)} has finished; it needs ${counter.waitFor(load)}`,
       );
     }
+  }
+
+  private landsAfter(counter: Counter, later: Instruction, earlier: Instruction): boolean {
+    const samples = ({ traits }: Instruction): boolean => traits.counted?.[0].kind === 'sample';
+    if (this.processor.graphics?.samplesOvertakeLoads && samples(later) !== samples(earlier)) return false;
+    return this.isOrderedOn(counter, later) && this.isOrderedOn(counter, earlier);
   }
 
   private isOrderedOn(counter: Counter, { traits }: Instruction): boolean {
@@ -147,7 +167,7 @@ export class Counters {
 function checkStoreData(counter: Counter, instruction: Instruction): void {
   for (const cell of instruction.writes) {
     const store = counter.byCell.get(cell);
-    if (!store || store.endsWith?.complete) continue;
+    if (!store?.isReading || store.endsWith?.complete) continue;
     breakRule(
       `${cellName(cell)} is overwritten before ${describe(store)} has read it; it needs ${counter.waitFor(store)}`,
     );

@@ -60,7 +60,8 @@ export class ForwardingHazards {
     else if (unit === 'scalar' && this.isWave64) this.observeScalar(instruction);
     // Nothing is followed across a call or a return, which takes longer than any of these hazards lasts.
     const isCall = /^s_(setpc|swappc|call)_/.test(statement.mnemonic);
-    if (unit === 'vector-memory' || unit === 'lds' || traits.drains?.vectorWrites || isCall) {
+    const waitsForAll = traits.drains?.vectorWrites || traits.vectorsInFlight === 0;
+    if (unit === 'vector-memory' || unit === 'lds' || unit === 'export' || waitsForAll || isCall) {
       this.drainedCount = this.vectorCount;
     }
     if (traits.drains?.scalarWrites || isCall) this.maskInUse = [];

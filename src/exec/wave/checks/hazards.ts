@@ -3,6 +3,7 @@ import type { Instruction } from '../instruction.ts';
 import type { Processor } from '../processors.ts';
 import type { Wave } from '../wave.ts';
 import { ForwardingHazards } from './forwarding.ts';
+import { ParameterLoadHazard } from './parameter-loads.ts';
 import { StaleVcczHazard } from './stale-vccz.ts';
 import { WaitStateHazards } from './wait-states.ts';
 
@@ -16,5 +17,6 @@ export function hazardChecks(processor: Processor, waveSize: number): HazardChec
     Object.keys(processor.waitStates).length > 0 && new WaitStateHazards(processor),
     processor.hasStaleVccz && new StaleVcczHazard(processor),
     processor.hasForwardingHazards && new ForwardingHazards(processor, waveSize),
+    processor.graphics?.loadsParameters === true && new ParameterLoadHazard(),
   ].filter((check) => check !== false);
 }

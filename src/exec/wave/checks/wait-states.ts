@@ -45,6 +45,7 @@ const RULES: Readonly<Record<WaitStateHazard, Rule>> = {
   vectorWriteThenDpp: after('vector-write', ({ traits, reads }) => when(traits.usesDpp, reads.filter(isVectorCell))),
   execWriteThenDpp: after('vector-write', ({ traits }) => when(traits.usesDpp, EXEC_CELLS)),
   m0WriteThenMovrel: after('scalar-write', (_, name) => when(name.startsWith('s_movrel'), M0_CELLS)),
+  m0WriteThenInterpolation: after('scalar-write', (_, name) => when(name.startsWith('v_interp'), M0_CELLS)),
   wideStoreThenOverwrite: after('late-read', ({ unit, writes }) => when(unit === 'vector', writes)),
   modeWriteThenRead: after('scalar-write', ({ reads }) => reads.filter(isModeCell)),
   modeWriteThenWrite: after('scalar-write', ({ writes }) => writes.filter(isModeCell)),

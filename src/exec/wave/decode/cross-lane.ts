@@ -4,7 +4,7 @@ import { splitOutsideBrackets } from '../assembly/operands.ts';
 import { refuse } from '../faults.ts';
 import type { Instruction, InstructionTraits } from '../instruction.ts';
 import type { Word } from '../memory/wave-memory.ts';
-import { slotOf, type Wave } from '../wave.ts';
+import type { Wave } from '../wave.ts';
 import type { OperandReader } from './reader.ts';
 import { valueSource } from './sources.ts';
 
@@ -29,13 +29,8 @@ export function decodeCrossLane(reader: OperandReader, name: string): Instructio
   return DECODERS.get(name)?.(reader, name);
 }
 
-function wordOf(wave: Wave, register: number, lane: number): Word {
-  const slot = slotOf(register, lane);
-  return { value: wave.values[slot], unknown: wave.unknown[slot] };
-}
-
 function activeWordOf(wave: Wave, register: number, lane: number): Word {
-  return wave.isActive(lane) ? wordOf(wave, register, lane) : ZERO;
+  return wave.isActive(lane) ? wave.read(register, lane) : ZERO;
 }
 
 /** Reads for every active lane before writing any. A lane that gets no word keeps its old one. */
@@ -52,7 +47,7 @@ function readLane(reader: OperandReader, name: string): Instruction {
   const select = name === 'v_readlane_b32' ? reader.scalarValue('the lane number') : undefined;
   function run(wave: Wave): void {
     const lane = select ? select.get(wave) & (wave.size - 1) : (wave.activeLanes.at(0) ?? 0);
-    const { value, unknown } = wordOf(wave, source, lane);
+    const { value, unknown } = wave.read(source, lane);
     wave.write(target, 0, value, unknown);
   }
   return reader.finish('vector', run, { laneSelect: select?.cells });
@@ -64,7 +59,7 @@ function writeLane(reader: OperandReader): Instruction {
   const select = reader.scalarValue('the lane number');
   function run(wave: Wave): void {
     const word =
-      source.kind === 'constant' ? { value: source.constant[0], unknown: 0 } : wordOf(wave, source.register, 0);
+      source.kind === 'constant' ? { value: source.constant[0], unknown: 0 } : wave.read(source.register, 0);
     wave.write(target, select.get(wave) & (wave.size - 1), word.value, word.unknown);
   }
   return reader.finish('vector', run, { laneSelect: select.cells });
@@ -82,7 +77,7 @@ function permuteRows(reader: OperandReader, name: string): Instruction {
     distribute(wave, target, (lane) => {
       const column = unsignedField(selectors[(lane >> 3) & 1].get(wave), 4 * (lane & 7), 4);
       const from = ((lane & ~15) ^ otherRow) + column;
-      if (readsInactive || wave.isActive(from)) return wordOf(wave, source, from);
+      if (readsInactive || wave.isActive(from)) return wave.read(source, from);
       return readsZero ? ZERO : undefined;
     }),
   );
@@ -93,7 +88,7 @@ function exchangeHalves(reader: OperandReader): Instruction {
   const { first: target } = reader.destination('vector', 1);
   const { first: source } = reader.source('vector', 1);
   return reader.finish('vector', (wave) => {
-    if (wave.size === 64) distribute(wave, target, (lane) => wordOf(wave, source, lane ^ 32));
+    if (wave.size === 64) distribute(wave, target, (lane) => wave.read(source, lane ^ 32));
   });
 }
 
@@ -110,7 +105,7 @@ function permuteByAddress(reader: OperandReader, name: string): Instruction {
       (lane & ~reach) | (((wave.require(address, lane, 'the lane address') + offset) >> 2) & reach);
     if (name === 'ds_bpermute_b32')
       return distribute(wave, target, (lane) => activeWordOf(wave, source, partner(lane)));
-    const pushed = new Map(wave.activeLanes.map((lane) => [partner(lane), wordOf(wave, source, lane)]));
+    const pushed = new Map(wave.activeLanes.map((lane) => [partner(lane), wave.read(source, lane)]));
     distribute(wave, target, (lane) => pushed.get(lane) ?? ZERO);
   }
   return reader.finish('lds', run, THROUGH_LDS);

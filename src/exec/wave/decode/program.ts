@@ -8,7 +8,10 @@ import { M0 } from '../registers.ts';
 import type { Wave } from '../wave.ts';
 import { decodeControl } from './control.ts';
 import { decodeCrossLane } from './cross-lane.ts';
+import { decodeExport } from './exports.ts';
 import { decodeHardwareRegister } from './hardware-registers.ts';
+import { decodeImage } from './images.ts';
+import { decodeInterpolation } from './interpolation.ts';
 import { decodeLds } from './lds.ts';
 import { OperandReader, type Displacement } from './reader.ts';
 import { decodeScalarAlu } from './scalar-alu.ts';
@@ -18,6 +21,9 @@ import { decodeVectorMemory } from './vector-memory.ts';
 
 function decodeByPrefix(reader: OperandReader): Instruction | undefined {
   const { mnemonic } = reader.statement;
+  if (/^(v_interp|lds_param)_/.test(mnemonic)) return decodeInterpolation(reader, withoutEncoding(mnemonic));
+  if (mnemonic.startsWith('image_')) return decodeImage(reader);
+  if (mnemonic === 'exp') return decodeExport(reader);
   if (mnemonic.startsWith('v_')) {
     return decodeCrossLane(reader, withoutEncoding(mnemonic)) ?? decodeVectorAlu(reader) ?? decodeControl(reader);
   }

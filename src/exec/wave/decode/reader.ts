@@ -4,6 +4,7 @@ import type { Kernel } from '../assembly/kernel.ts';
 import type { Statement } from '../assembly/listing.ts';
 import { parseOperand, splitOperands, type Operand, type RegisterOperand } from '../assembly/operands.ts';
 import { breakRule, refuse } from '../faults.ts';
+import type { GraphicsFeatures } from '../features.ts';
 import { INDEX_DESTINATION, type Instruction, type InstructionTraits, type Unit } from '../instruction.ts';
 import type { Processor } from '../processors.ts';
 import {
@@ -56,6 +57,10 @@ export class OperandReader {
   begin(text: string): void {
     ({ operands: this.operands, modifiers: this.modifiers } = splitOperands(text));
     this.position = 0;
+  }
+
+  get graphics(): GraphicsFeatures {
+    return this.processor.graphics ?? refuse(`the emulator has no graphics instructions for ${this.processor.name}`);
   }
 
   get remaining(): number {

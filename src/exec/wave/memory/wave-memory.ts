@@ -1,10 +1,13 @@
 /** The three address spaces as one wave sees them. */
+import type { Word } from '../../driver/attributes.ts';
+import type { Driver } from '../../driver/driver.ts';
+import type { Stage } from '../../driver/stage.ts';
 import { LOCAL_APERTURE, PRIVATE_APERTURE, Region, isWidened, type Access, type Memory } from '../../launch/memory.ts';
 import { Trap } from '../../launch/run-error.ts';
 import type { TraceRecorder } from '../../launch/trace.ts';
 import { alignUp } from '../assembly/data.ts';
 import type { BarrierRaces } from '../checks/barrier-races.ts';
-import { useUndefined } from '../faults.ts';
+import { breakRule, useUndefined } from '../faults.ts';
 
 /** Where one lane's access lands. */
 export interface Place {
@@ -14,11 +17,7 @@ export interface Place {
   readonly inRange: number;
 }
 
-/** A word with its undefined bits. */
-export interface Word {
-  readonly value: number;
-  readonly unknown: number;
-}
+export type { Word };
 
 /** What the waves of a workgroup share. */
 export interface WorkgroupMemory {
@@ -27,6 +26,10 @@ export interface WorkgroupMemory {
   readonly local: Region;
   readonly races: BarrierRaces;
   readonly trace: TraceRecorder | undefined;
+  readonly driver: Driver;
+  readonly stage: Stage | undefined;
+  /** Undefined bits may reach the results. */
+  readonly keepsUndefined: boolean;
 }
 
 /** The address in the scratch descriptor and in `flat_scratch_init`, to which a kernel must add its wave's offset. */
@@ -133,11 +136,13 @@ export class WaveMemory {
     line: number,
   ): void {
     if (skip + size > inRange) return;
-    const { workgroup, local, races, trace } = this.shared;
+    const { workgroup, local, races, trace, stage, keepsUndefined } = this.shared;
     const start = offset + skip;
     const isGlobal = region !== local && region !== this.scratch;
     const kept = Math.min(size, region.size - start);
-    if (isGlobal && unknown << (32 - 8 * kept) !== 0) useUndefined(`the data stored to ${region.name}`);
+    if (isGlobal && stage && stage.itemOf({ workgroup, wave: this.wave, lane }) < 0) breakRule('a helper lane writes to memory');
+    const mustBeDefined = isGlobal && !keepsUndefined && region !== stage?.ring;
+    if (mustBeDefined && unknown << (32 - 8 * kept) !== 0) useUndefined(`the data stored to ${region.name}`);
     for (let byte = 0; byte < kept; byte++) {
       region.bytes[start + byte] = value >> (8 * byte);
       region.states[start + byte] = (unknown >> (8 * byte)) & 0xff;
@@ -150,7 +155,7 @@ export class WaveMemory {
   }
 }
 
-const NOWHERE: Place = { region: new Region('nowhere', 0, 0), offset: 0, inRange: 0 };
+export const NOWHERE: Place = { region: new Region('nowhere', 0, 0), offset: 0, inRange: 0 };
 
 /** A global access of which a buffer descriptor lets `allowed` bytes through. Each word passes or fails as a whole. */
 export function clippedPlace(

@@ -5,6 +5,7 @@ import { loaderKernelKind } from '../../../ir/constructors.ts';
 import type { Argument, Func } from '../../../ir/function.ts';
 import { integersOf, type MetadataNode } from '../../../ir/metadata.ts';
 import type { Module } from '../../../ir/module.ts';
+import { recordedInterface } from '../../../ir/shader/driver-interface.ts';
 import { scalarOf } from '../../../ir/types.ts';
 import type { KernelArgument } from '../mir/abi.ts';
 import type { MachineFunction } from '../mir/function.ts';
@@ -20,6 +21,7 @@ export function hsaMetadata(module: Module, kernels: readonly MachineFunction[],
     'amdhsa.printf': module.namedMetadata.get('llvm.printf.fmts')?.flatMap((node) => textAt(node, 0) ?? []),
     'amdhsa.target': targetId,
     'amdhsa.version': [1, codeObjectVersion(module) >= 5 ? 2 : 1],
+    'reconverge.interface': recordedInterface(module),
   };
   return ['\t.amdgpu_metadata', ...yamlDocument(root), '\t.end_amdgpu_metadata'];
 }

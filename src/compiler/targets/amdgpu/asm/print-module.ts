@@ -98,7 +98,7 @@ function printPadding({ codePadding, platform }: Subtarget): string[] {
 }
 
 function printMetadata({ subtarget, source, machineFunctions }: MachineModule): string[] {
-  if (subtarget.platform === 'pal') return palMetadata(machineFunctions);
+  if (subtarget.platform === 'pal') return palMetadata(source, machineFunctions);
   const kernels = machineFunctions.filter(({ kind }) => kind === 'kernel');
   return subtarget.platform === 'hsa' ? hsaMetadata(source, kernels, targetId(subtarget)) : [];
 }

@@ -4,7 +4,7 @@ import { I64 } from '../../../../compiler/ir/types.ts';
 import { numberToFloat32 } from '../../../../compiler/support/float.ts';
 import { Trap } from '../../../launch/run-error.ts';
 import { gather, sample, sampledLevel, usesLod } from '../../../texture/filtering.ts';
-import { Lookup, gradientLod, setQuadGradients } from '../../../texture/lookup.ts';
+import { Lookup, gradientLod, limitedBias, limitedLod, setQuadGradients } from '../../../texture/lookup.ts';
 import type { Sampler } from '../../../texture/sampler.ts';
 import type { Texture } from '../../../texture/texture.ts';
 import type { Behaviour } from '../../behaviour.ts';
@@ -21,8 +21,6 @@ import { ABSENT, OperandReader, flawedResult, operandAt, operandGroup, texelResu
 
 /** Where the level of detail comes from. */
 type LodSource = 'quad' | 'gradients' | 'operand';
-
-const MAX_BIAS = 16;
 
 /** A gather's offsets may vary, and only their low six bits count. Others have four. */
 const [GATHER_OFFSET_SHIFT, OFFSET_SHIFT] = [26, 28];
@@ -72,7 +70,7 @@ class LookupReader extends OperandReader {
       lookup.ddx[axis] = this.float(this.ddx[axis], lane);
       lookup.ddy[axis] = this.float(this.ddy[axis], lane);
     }
-    const bias = Math.max(-MAX_BIAS, Math.min(MAX_BIAS, this.float(this.bias, lane)));
+    const bias = limitedBias(this.float(this.bias, lane));
     lookup.lod = source === 'operand' ? this.float(this.level, lane) : gradientLod(texture, lookup) + bias;
     lookup.minLod = this.clamp === ABSENT ? -Infinity : this.float(this.clamp, lane);
   }
@@ -165,16 +163,13 @@ function gatherRaw(site: OperationSite): Behaviour {
   };
 }
 
-/** Unclamped, it is still within what 8 integer bits hold. */
-const LOD_LIMIT = 128;
-
 function calculateLod(site: OperationSite): Behaviour {
   const isClamped = immediate(site, 5) !== 0;
   const resultOf = (words: Uint32Array): Datum => BigInt(words[0]);
   return throughSampler(site, 'CalculateLOD', resultOf, (wave, texture, sampler, reader, words) => {
     const { lookup } = reader;
     reader.readLod(wave, texture, 'quad', wave.lane);
-    const unclamped = Math.max(-LOD_LIMIT, Math.min(LOD_LIMIT, lookup.lod + sampler.lodBias));
+    const unclamped = limitedLod(lookup.lod + sampler.lodBias);
     words[0] = numberToFloat32(isClamped ? sampledLevel(texture, sampler, lookup) : unclamped);
   });
 }

@@ -1,13 +1,14 @@
 /**
  * Where descriptors are. A handle becomes the address of one, and each access loads what it needs from there.
  *
- * A kernel has an argument for each resource, whose name says what to bind to it. A graphics shader has the same
- * entries one after another in a table. An entry is the descriptor itself or, for an array or a heap, a pointer to them.
+ * A kernel has an argument for each resource, and a graphics shader has the same entries one after another in a table.
+ * The module's driver interface lists them. An entry is the descriptor itself or, for an array or a heap, a pointer to them.
  */
 import { constantMember, isConstant, poisonConstant } from '../../../../ir/constants.ts';
 import type { Term } from '../../../../ir/formula.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
 import { tupleMetadata } from '../../../../ir/metadata.ts';
+import { recordInterface, type Binding } from '../../../../ir/shader/driver-interface.ts';
 import { arrayType, I32, I8, pointerType, vectorType, type Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import { defined } from '../../../../support/assert.ts';
@@ -42,31 +43,60 @@ const INVARIANT = tupleMetadata([]);
 /** Bits of the first word of `AnnotateHandle`'s properties. */
 const WRITABLE = 1 << 12;
 const GLOBALLY_COHERENT = 1 << 14;
+const HAS_COUNTER = 1 << 15;
 
 export function isTexture({ shape }: Pick<View, 'shape'>): boolean {
   return shape.includes('Texture');
 }
 
-function kindOf(resource: Resource): string {
-  if (isTexture(resource)) return 'texture';
-  if (resource.shape === 'StructuredBuffer') return `stride${resource.bytes ?? 0}`;
-  if (resource.shape === 'TypedBuffer') return `typed.${resource.componentType ?? 'u32'}`;
-  if (resource.shape === 'TBuffer') return 'tbuffer';
-  return resource.shape === 'Sampler' ? 'sampler' : 'raw';
+const KINDS: Partial<Record<dxil.ResourceShape, Binding['kind']>> = {
+  StructuredBuffer: 'structured',
+  TypedBuffer: 'typed',
+  TBuffer: 'tbuffer',
+  Sampler: 'sampler',
+};
+
+type Described = Pick<Resource, 'resourceClass' | 'shape' | 'componentType' | 'bytes' | 'hasCounter'>;
+
+function bindingOf(resource: Described & Pick<Resource, 'lowerBound' | 'space' | 'count'>): Binding {
+  const { shape, count } = resource;
+  const kind = isTexture(resource) ? 'texture' : (KINDS[shape] ?? 'raw');
+  return {
+    class: dxil.REGISTER_LETTERS[resource.resourceClass],
+    register: resource.lowerBound,
+    space: resource.space || undefined,
+    count: count === 1 ? undefined : count === UNBOUNDED ? 0 : count,
+    kind,
+    stride: kind === 'structured' ? resource.bytes : undefined,
+    component: kind === 'typed' || kind === 'texture' ? resource.componentType : undefined,
+    counter: resource.hasCounter ? 1 : undefined,
+  };
 }
 
-/** Names read like `t0.raw`, `u1.space2.stride16.counter` and `t4.texture.array8`. */
+/** Names read like `t0.raw`, `u1.space2.structured` and `t4.texture`. */
 function entryFor(resource: Resource): Entry {
-  const { resourceClass, lowerBound, space, count, hasCounter } = resource;
-  const isArray = count !== 1;
-  const parts = [
-    `${dxil.REGISTER_LETTERS[resourceClass]}${lowerBound}`,
-    space !== 0 && `space${space}`,
-    kindOf(resource),
-    hasCounter && 'counter',
-    isArray && `array${count === UNBOUNDED ? '' : count}`,
-  ];
-  return { name: parts.filter(Boolean).join('.'), bytes: isTexture(resource) || hasCounter ? 32 : 16, isArray };
+  const binding = bindingOf(resource);
+  const { register, space, kind, counter, count } = binding;
+  const name = [`${binding.class}${register}`, space && `space${space}`, kind].filter(Boolean).join('.');
+  return { name, bytes: kind === 'texture' || counter ? 32 : 16, isArray: count !== undefined };
+}
+
+/** A driver needs them for the strides and formats of the heap's descriptors. */
+function heapViews(calls: readonly OperationCall[]): Binding[] {
+  const annotations = calls.filter(({ operation }) => operation.name === 'AnnotateHandle');
+  const views = calls
+    .filter(({ operation }) => operation.name === 'CreateHandleFromHeap')
+    .flatMap((call) => {
+      const { value: index } = call.operand('index');
+      const place = index.kind === 'int' ? { lowerBound: Number(index.value), count: 1 } : { lowerBound: 0, count: UNBOUNDED };
+      const handles = new Set<Value>([call.inst]);
+      for (const handle of handles) for (const user of handle.users()) if (mergesHandles(user)) handles.add(user);
+      const uses = annotations.filter((annotation) => handles.has(annotation.operand('res').value)).map(annotatedView);
+      const shape = heapOf(call) === SAMPLER_HEAP ? 'Sampler' : 'RawBuffer';
+      const unused: Described = { resourceClass: 'SRV', shape, hasCounter: false };
+      return (uses.length > 0 ? uses : [unused]).map((view) => bindingOf({ ...view, ...place, space: 0 }));
+    });
+  return [...new Map(views.map((view) => [JSON.stringify(view), view])).values()];
 }
 
 /** Descriptors do not change while a shader runs. */
@@ -91,7 +121,8 @@ export class Bindings {
 
   constructor({ shader, entry, context }: Job, calls: readonly OperationCall[]) {
     const heaps = calls.filter(({ operation }) => operation.name === 'CreateHandleFromHeap').map(heapOf);
-    const entries = [...shader.resources.map(entryFor), ...new Set(heaps)];
+    const entries = [...shader.resources.map(entryFor), ...[RESOURCE_HEAP, SAMPLER_HEAP].filter((heap) => heaps.includes(heap))];
+    recordInterface(entry.module, { bindings: shader.resources.map(bindingOf), heap: heapViews(calls) });
     this.isKernel = shader.stage === 'compute';
     if (this.isKernel) {
       const args = prependArguments(entry, entries.map(kernelParameter));
@@ -153,13 +184,15 @@ function resourceOf(call: OperationCall): Resource {
   return found ?? call.refuse('names a resource that !dx.resources does not list');
 }
 
-function annotatedView(call: OperationCall): View {
+function annotatedView(call: OperationCall): View & Described {
   const [basic, details] = constantFields(call, 'props', 2);
   const shape = dxil.RESOURCE_SHAPES[basic & 0xff] ?? call.refuse(`has no kind of resource ${basic & 0xff}`);
   const isTyped = shape === 'TypedBuffer' || isTexture({ shape });
   const componentType = isTyped ? dxil.COMPONENT_TYPES[details & 0xff] : undefined;
-  const resourceClass = basic & WRITABLE ? 'UAV' : 'SRV';
-  return { resourceClass, shape, componentType, isGloballyCoherent: (basic & GLOBALLY_COHERENT) !== 0 };
+  const resourceClass = basic & WRITABLE ? 'UAV' : shape === 'CBuffer' ? 'CBuffer' : shape === 'Sampler' ? shape : 'SRV';
+  const hasCounter = shape === 'StructuredBuffer' && (basic & HAS_COUNTER) !== 0;
+  const isGloballyCoherent = (basic & GLOBALLY_COHERENT) !== 0;
+  return { resourceClass, shape, componentType, bytes: details, hasCounter, isGloballyCoherent };
 }
 
 function mergesHandles(inst: Instruction): boolean {
