@@ -72,9 +72,12 @@ describe('a pixel shader', () => {
     });
   });
 
-  test('says why its assembly cannot be run', async () => {
+  test('runs as assembly too', async () => {
     const { engine, steps } = await openSession(text, { target: 'gfx900' });
-    const { fault } = available(await engine.run({ ...SEEDED, launch, step: steps.length - 1 }));
-    expect(fault?.message).toContain('a pixel shader runs only as DXIL');
+    const [first, last] = await Promise.all(
+      [0, steps.length - 1].map(async (step) => available(await engine.run({ ...SEEDED, launch, step }))),
+    );
+    expect(last.fault).toBeUndefined();
+    expect(last.buffers).toEqual(first.buffers);
   });
 });

@@ -34,10 +34,6 @@ export function missingResource(binding: string): Trap {
   return new Trap('unsupported', `the launch's "resources" have nothing for ${binding}`);
 }
 
-export function noHeap(): Trap {
-  return new Trap('unsupported', 'a launch binds resources to registers, and has no descriptor heap');
-}
-
 /** A counter that the launch leaves out starts at zero, and joins the results. */
 export function counterOf(buffers: Map<string, BoundBuffer>, memory: Memory, binding: string): BoundBuffer {
   const key = counterKey(binding);
