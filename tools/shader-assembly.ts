@@ -38,7 +38,8 @@ const { values, positionals } = parseArgs({
 function shadersIn(folder: string): string[] {
   const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort();
   const patterns = [/\.ps\.ll$/, /\.dxil$/, /\.ll$/, /\.hlsl$/];
-  const all = patterns.map((pattern) => names.filter((name) => pattern.test(name))).find((list) => list.length > 0) ?? [];
+  const all =
+    patterns.map((pattern) => names.filter((name) => pattern.test(name))).find((list) => list.length > 0) ?? [];
   const wanted = all.filter((name) => name.includes(values.only));
   const stride = Math.ceil(wanted.length / Number(values.sample ?? wanted.length));
   return wanted.filter((_, at) => at % stride === 0).map((name) => join(folder, name));
@@ -82,7 +83,11 @@ for (const folder of positionals.length > 0 ? positionals : FOLDERS) {
       counts[mark]++;
       if (mark === 'differs' || (values.verbose && reason)) console.log(`${path} ${cpu} ${mark}: ${reason}`);
     }
-    console.log(`${folder} ${cpu}: ${Object.entries(counts).map(([mark, count]) => `${count} ${mark}`).join(', ')}`);
+    console.log(
+      `${folder} ${cpu}: ${Object.entries(counts)
+        .map(([mark, count]) => `${count} ${mark}`)
+        .join(', ')}`,
+    );
     hasFailed ||= counts.differs > 0 || counts.same === 0;
   }
 }

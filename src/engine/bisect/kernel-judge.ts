@@ -159,7 +159,9 @@ export class KernelJudge {
 
   private compare({ reference, written, miss }: Baseline, { run }: Executable): Judgement {
     let result: RunResult | undefined;
-    const judgement = reference.judge((launch, options) => (result = withVariables(run(launch, options), reference.result)));
+    const judgement = reference.judge(
+      (launch, options) => (result = withVariables(run(launch, options), reference.result)),
+    );
     this.spentBudget ??= judgement.spentBudget;
     if (!result) return judgement;
     this.miss = unmetExpectation(this.launch, result);

@@ -63,7 +63,10 @@ export class Attributes {
     const isAlike = (other: number): boolean => read({ ...lane, lane: lane.lane ^ other }) === read(lane);
     if (coefficients || [1, 2, 3].every(isAlike)) return knownWord(this.coefficient(number, which, lane));
     if (isFlat) {
-      throw new Trap('unsupported', `${semantic} is not interpolated, so it must be the same in the four pixels of a quad`);
+      throw new Trap(
+        'unsupported',
+        `${semantic} is not interpolated, so it must be the same in the four pixels of a quad`,
+      );
     }
     return which === 0 ? UNKNOWN_WORD : { value: number | (which === 2 ? SECOND_STEP : 0), unknown: TAGGED };
   }
@@ -101,7 +104,8 @@ export class Attributes {
     const hasOwnWeights = stage.driver.interface.inputs.some(({ system }) => system === 'Barycentrics');
     if (!input || !('corners' in input)) return found;
     // What is not interpolated is kept as it is at each vertex.
-    if (isFlat) return { ...found, coefficients: input.corners.map((at) => Number(elementToBits(input.type, at[component]))) };
+    if (isFlat)
+      return { ...found, coefficients: input.corners.map((at) => Number(elementToBits(input.type, at[component]))) };
     if (input.type !== 'f32' || hasOwnWeights) return found;
     const { bits, p10, p20 } = planeOf(input, component);
     return { ...found, coefficients: [bits, numberToFloat32(p10), numberToFloat32(p20)] };

@@ -2,15 +2,7 @@
 import type { Layout } from './bit-fields.ts';
 
 export type ImageField =
-  | 'base'
-  | 'format'
-  | 'width'
-  | 'height'
-  | 'selectors'
-  | 'lastLevel'
-  | 'type'
-  | 'depth'
-  | 'resourceLevel';
+  'base' | 'format' | 'width' | 'height' | 'selectors' | 'lastLevel' | 'type' | 'depth' | 'resourceLevel';
 
 export type SamplerField =
   | 'clampX'

@@ -173,5 +173,8 @@ export function checkDimension(kind: TextureKind, texture: Texture | undefined, 
   const stem = (each: TextureKind): string => each.replace('array', '');
   if (!texture || stem(kind) === stem(texture.shape.kind)) return;
   if (allowsRow && stem(kind) === '2d' && texture.axes === 1) return;
-  throw new Trap('hardware-rule', `this addresses a ${kind} texture, and ${texture.region.name} is ${texture.shape.kind}`);
+  throw new Trap(
+    'hardware-rule',
+    `this addresses a ${kind} texture, and ${texture.region.name} is ${texture.shape.kind}`,
+  );
 }

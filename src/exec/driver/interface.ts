@@ -1,10 +1,6 @@
 /** Checks a shader's interface, which comes from text that anyone may have edited. */
 import * as v from 'valibot';
-import {
-  BINDING_KINDS,
-  REGISTER_CLASSES,
-  type DriverInterface,
-} from '../../compiler/ir/shader/driver-interface.ts';
+import { BINDING_KINDS, REGISTER_CLASSES, type DriverInterface } from '../../compiler/ir/shader/driver-interface.ts';
 import { Trap } from '../launch/run-error.ts';
 
 function upTo(most: number): v.GenericSchema<string | number, number> {
@@ -44,5 +40,8 @@ const INTERFACE = v.strictObject({
 export function checkedInterface(lists: unknown): DriverInterface {
   const { success, output, issues } = v.safeParse(INTERFACE, lists ?? {});
   if (success) return output;
-  throw new Trap('unsupported', `cannot read the shader's interface at ${v.getDotPath(issues[0])}: ${issues[0].message}`);
+  throw new Trap(
+    'unsupported',
+    `cannot read the shader's interface at ${v.getDotPath(issues[0])}: ${issues[0].message}`,
+  );
 }

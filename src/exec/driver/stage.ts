@@ -166,7 +166,10 @@ export class Stage {
   private drawValue(system: string): number {
     const given = this.driver.machine.launch.inputs?.[`SV_${system}0`];
     if (given && 'buffer' in given && new Set(given.buffer).size > 1) {
-      throw new Trap('unsupported', `SV_${system} is the same for a whole draw, and the launch gives it several values`);
+      throw new Trap(
+        'unsupported',
+        `SV_${system} is the same for a whole draw, and the launch gives it several values`,
+      );
     }
     return this.systemValue(system, 0)({ workgroup: 0, wave: 0, lane: 0 });
   }

@@ -47,7 +47,10 @@ export function createDriver(
   buffers: Map<string, BoundBuffer>,
   memory: Memory,
 ): Driver {
-  const [textures, layouts] = [new LaunchTextures(launch, buffers, memory), DESCRIPTOR_LAYOUTS[processor.descriptorGeneration]];
+  const [textures, layouts] = [
+    new LaunchTextures(launch, buffers, memory),
+    DESCRIPTOR_LAYOUTS[processor.descriptorGeneration],
+  ];
   return new Driver(kernel.interface ?? checkedInterface({}), { launch, buffers, textures, memory, layouts });
 }
 

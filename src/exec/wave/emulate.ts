@@ -55,12 +55,22 @@ class Emulation implements Run {
     const processor = chooseProcessor(listing, options.cpu);
     const memory = createGlobalMemory();
     const image = atSpan({ line: 1, column: 1 }, () => new Image(listing, processor, memory));
-    const kernel = listing.metadata?.isForGraphics ? findShader(image, listing.metadata) : findKernel(image, launch.kernel);
+    const kernel = listing.metadata?.isForGraphics
+      ? findShader(image, listing.metadata)
+      : findKernel(image, launch.kernel);
     if (listing.descriptors.has(INIT_KERNEL) && kernel.name !== INIT_KERNEL) runConstructors(image, memory, launch);
     this.image = image;
     this.kernel = kernel;
-    this.launcher = atSpan(kernel.span, () => new (kernel.arguments ? Draw : Dispatch)(processor, kernel, launch, memory, options));
-    this.scheduler = new Scheduler(new Program(image, kernel), processor, launch.stepBudget ?? DEFAULT_STEP_BUDGET, options);
+    this.launcher = atSpan(
+      kernel.span,
+      () => new (kernel.arguments ? Draw : Dispatch)(processor, kernel, launch, memory, options),
+    );
+    this.scheduler = new Scheduler(
+      new Program(image, kernel),
+      processor,
+      launch.stepBudget ?? DEFAULT_STEP_BUDGET,
+      options,
+    );
     this.raster = this.launcher.raster;
     this.workgroupCount = this.launcher.workgroupCount;
     if (!trace) return;

@@ -19,7 +19,12 @@ export const RESOURCE_CLASSES = ['SRV', 'UAV', 'CBuffer', 'Sampler'] as const;
 export type ResourceClass = (typeof RESOURCE_CLASSES)[number];
 
 /** The letter of each class's registers, as in `t0`. */
-export const REGISTER_LETTERS: Record<ResourceClass, 't' | 'u' | 'b' | 's'> = { SRV: 't', UAV: 'u', CBuffer: 'b', Sampler: 's' };
+export const REGISTER_LETTERS: Record<ResourceClass, 't' | 'u' | 'b' | 's'> = {
+  SRV: 't',
+  UAV: 'u',
+  CBuffer: 'b',
+  Sampler: 's',
+};
 
 // prettier-ignore
 export const RESOURCE_SHAPES = [

@@ -190,7 +190,9 @@ function packedForms(): OperationTable {
 
 function cubeProjections(): OperationTable {
   const entries = Object.entries(CUBE_PROJECTIONS);
-  return Object.fromEntries(entries.map(([part, project]) => [`v_cube${part}_f32`, operation('f32', ['f32', 'f32', 'f32'], project)]));
+  return Object.fromEntries(
+    entries.map(([part, project]) => [`v_cube${part}_f32`, operation('f32', ['f32', 'f32', 'f32'], project)]),
+  );
 }
 
 export function floatOperations(): OperationTable {

@@ -27,7 +27,8 @@ export interface OperandList {
   readonly modifiers: Map<string, string>;
 }
 
-const BARE_MODIFIER = /^(glc|slc|dlc|offen|idxen|addr64|clamp|gds|lds|tfe|done|vm|compr|da|unorm|a16|d16|lwe|r128|row_mirror|row_half_mirror)$/;
+const BARE_MODIFIER =
+  /^(glc|slc|dlc|offen|idxen|addr64|clamp|gds|lds|tfe|done|vm|compr|da|unorm|a16|d16|lwe|r128|row_mirror|row_half_mirror)$/;
 
 const APERTURE_CONSTANTS: ReadonlyMap<string, bigint> = new Map([
   ['src_shared_base', BigInt(LOCAL_APERTURE) << 32n],

@@ -23,7 +23,9 @@ export function findShader({ listing, processor }: Image, { span, lines }: NonNu
     const stages = fieldOf(listAt(root, 'amdpal.pipelines')?.at(0), '.hardware_stages');
     const key = Object.keys(STAGES).find((each) => listAt(fieldOf(stages, each), '.sgpr_arguments'));
     if (key === undefined) {
-      refuse('of code for a graphics driver, the emulator runs the pixel and vertex shaders that come from DXIL or HLSL');
+      refuse(
+        'of code for a graphics driver, the emulator runs the pixel and vertex shaders that come from DXIL or HLSL',
+      );
     }
     if (!processor.graphics) refuse(`the emulator runs no pixel or vertex shaders on ${processor.name}`);
     const stage = fieldOf(stages, key);

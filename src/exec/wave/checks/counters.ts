@@ -89,13 +89,16 @@ export class Counters {
     const { counted, storeData } = instruction.traits;
     if (!counted) return;
     for (const { kind, ordered } of counted) {
-      const operation: InFlight = 
+      const operation: InFlight =
         instruction.unit === 'export'
           ? { instruction, cells: [...(storeData ?? []), ...EXEC_CELLS], isReading: true, complete: false }
           : { instruction, cells: instruction.writes, complete: false };
       this.counterOf(kind).add(operation, ordered);
       if (this.processor.locksStoreData && storeData && instruction.unit === 'vector-memory') {
-        this.counterOf('export').add({ instruction, cells: storeData, isReading: true, endsWith: operation, complete: false }, true);
+        this.counterOf('export').add(
+          { instruction, cells: storeData, isReading: true, endsWith: operation, complete: false },
+          true,
+        );
       }
     }
   }
@@ -116,7 +119,8 @@ export class Counters {
 
   /** The line of a store to memory that has not been waited for. */
   storeInFlight(): number | undefined {
-    return this.counterOf('store').ordered.find(({ instruction }) => instruction.traits.storeData)?.instruction.statement.span.line;
+    return this.counterOf('store').ordered.find(({ instruction }) => instruction.traits.storeData)?.instruction
+      .statement.span.line;
   }
 
   /** The lines of the stores in flight that may go to LDS. */

@@ -58,8 +58,7 @@ function writeLane(reader: OperandReader): Instruction {
   const source = valueSource(reader, reader.operand(), 'i32');
   const select = reader.scalarValue('the lane number');
   function run(wave: Wave): void {
-    const word =
-      source.kind === 'constant' ? { value: source.constant[0], unknown: 0 } : wave.read(source.register, 0);
+    const word = source.kind === 'constant' ? { value: source.constant[0], unknown: 0 } : wave.read(source.register, 0);
     wave.write(target, select.get(wave) & (wave.size - 1), word.value, word.unknown);
   }
   return reader.finish('vector', run, { laneSelect: select.cells });

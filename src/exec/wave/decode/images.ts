@@ -163,7 +163,11 @@ function decodeAtomic(reader: OperandReader, { operation, mask, data, prepare }:
   const returns = reader.flag('glc');
   if (returns) reader.write({ first: source.first, count: words });
   const { first } = source;
-  const registers = { data: first, other: atomic.takesOther ? first + words : undefined, result: returns ? first : undefined };
+  const registers = {
+    data: first,
+    other: atomic.takesOther ? first + words : undefined,
+    result: returns ? first : undefined,
+  };
   const run = (wave: Wave): void => {
     if (wave.activeLanes.length === 0) return;
     const [access, addresses] = prepare(wave);

@@ -76,10 +76,12 @@ export class StageWave {
 
   private checkOrder(target: number, isDone: boolean): void {
     const isParameter = target >= Target.parameter;
-    if (this.isPixel !== target < Target.position) breakRule(`a ${this.stage.name} shader cannot export to this target`);
+    if (this.isPixel !== target < Target.position)
+      breakRule(`a ${this.stage.name} shader cannot export to this target`);
     if (this.doneAt !== undefined && !isParameter) breakRule(`the export on line ${this.doneAt} has already said done`);
     if (isDone && isParameter) breakRule('done belongs on the last export of a position');
-    if (this.sent.has(target) && this.wave.activeLanes.length > 0) breakRule('this target has already been exported to');
+    if (this.sent.has(target) && this.wave.activeLanes.length > 0)
+      breakRule('this target has already been exported to');
     if (!this.isPixel && !isParameter && target > Target.position && !this.sent.has(target - 1))
       breakRule('positions must be exported in order, without gaps');
     const store = isDone && this.stage.ring ? this.wave.counters.storeInFlight() : undefined;

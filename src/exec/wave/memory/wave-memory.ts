@@ -140,7 +140,8 @@ export class WaveMemory {
     const start = offset + skip;
     const isGlobal = region !== local && region !== this.scratch;
     const kept = Math.min(size, region.size - start);
-    if (isGlobal && stage && stage.itemOf({ workgroup, wave: this.wave, lane }) < 0) breakRule('a helper lane writes to memory');
+    if (isGlobal && stage && stage.itemOf({ workgroup, wave: this.wave, lane }) < 0)
+      breakRule('a helper lane writes to memory');
     const mustBeDefined = isGlobal && !keepsUndefined && region !== stage?.ring;
     if (mustBeDefined && unknown << (32 - 8 * kept) !== 0) useUndefined(`the data stored to ${region.name}`);
     for (let byte = 0; byte < kept; byte++) {

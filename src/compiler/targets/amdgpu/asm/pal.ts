@@ -10,7 +10,10 @@ import { yamlDocument, type YamlMap } from './yaml.ts';
 export function palMetadata(module: Module, functions: readonly MachineFunction[]): string[] {
   const entryPoints = functions.filter(({ kind }) => kind !== 'function');
   const stages = Object.fromEntries(entryPoints.map((fn) => [`.${stageOf(fn)}`, stageMetadata(fn)]));
-  const root = { 'amdpal.pipelines': [{ '.hardware_stages': stages, '.registers': {} }], 'reconverge.interface': recordedInterface(module) };
+  const root = {
+    'amdpal.pipelines': [{ '.hardware_stages': stages, '.registers': {} }],
+    'reconverge.interface': recordedInterface(module),
+  };
   return ['\t.amdgpu_pal_metadata', ...yamlDocument(root), '\t.end_amdgpu_pal_metadata'];
 }
 
@@ -25,7 +28,9 @@ function stageMetadata(fn: MachineFunction): YamlMap {
   const isDescribed = fn.kind === 'shader' && recordedInterface(fn.source.module) !== undefined;
   const argumentsIn = (isScalar: boolean): string[] | undefined =>
     isDescribed
-      ? fn.source.arguments.filter(({ attributes }) => hasAttribute(attributes, 'inreg') === isScalar).map(({ name }) => name)
+      ? fn.source.arguments
+          .filter(({ attributes }) => hasAttribute(attributes, 'inreg') === isScalar)
+          .map(({ name }) => name)
       : undefined;
   return {
     '.entry_point_symbol': fn.name,

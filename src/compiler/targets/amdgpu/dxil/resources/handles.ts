@@ -88,7 +88,8 @@ function heapViews(calls: readonly OperationCall[]): Binding[] {
     .filter(({ operation }) => operation.name === 'CreateHandleFromHeap')
     .flatMap((call) => {
       const { value: index } = call.operand('index');
-      const place = index.kind === 'int' ? { lowerBound: Number(index.value), count: 1 } : { lowerBound: 0, count: UNBOUNDED };
+      const place =
+        index.kind === 'int' ? { lowerBound: Number(index.value), count: 1 } : { lowerBound: 0, count: UNBOUNDED };
       const handles = new Set<Value>([call.inst]);
       for (const handle of handles) for (const user of handle.users()) if (mergesHandles(user)) handles.add(user);
       const uses = annotations.filter((annotation) => handles.has(annotation.operand('res').value)).map(annotatedView);
@@ -121,7 +122,10 @@ export class Bindings {
 
   constructor({ shader, entry, context }: Job, calls: readonly OperationCall[]) {
     const heaps = calls.filter(({ operation }) => operation.name === 'CreateHandleFromHeap').map(heapOf);
-    const entries = [...shader.resources.map(entryFor), ...[RESOURCE_HEAP, SAMPLER_HEAP].filter((heap) => heaps.includes(heap))];
+    const entries = [
+      ...shader.resources.map(entryFor),
+      ...[RESOURCE_HEAP, SAMPLER_HEAP].filter((heap) => heaps.includes(heap)),
+    ];
     recordInterface(entry.module, { bindings: shader.resources.map(bindingOf), heap: heapViews(calls) });
     this.isKernel = shader.stage === 'compute';
     if (this.isKernel) {
@@ -189,7 +193,8 @@ function annotatedView(call: OperationCall): View & Described {
   const shape = dxil.RESOURCE_SHAPES[basic & 0xff] ?? call.refuse(`has no kind of resource ${basic & 0xff}`);
   const isTyped = shape === 'TypedBuffer' || isTexture({ shape });
   const componentType = isTyped ? dxil.COMPONENT_TYPES[details & 0xff] : undefined;
-  const resourceClass = basic & WRITABLE ? 'UAV' : shape === 'CBuffer' ? 'CBuffer' : shape === 'Sampler' ? shape : 'SRV';
+  const resourceClass =
+    basic & WRITABLE ? 'UAV' : shape === 'CBuffer' ? 'CBuffer' : shape === 'Sampler' ? shape : 'SRV';
   const hasCounter = shape === 'StructuredBuffer' && (basic & HAS_COUNTER) !== 0;
   const isGloballyCoherent = (basic & GLOBALLY_COHERENT) !== 0;
   return { resourceClass, shape, componentType, bytes: details, hasCounter, isGloballyCoherent };
