@@ -69,6 +69,16 @@ export function fusedMultiplyAdd(format: FloatFormat, a: number, b: number, c: n
   return roundExact(format, { significand, exponent });
 }
 
+/** The same for `float`s, quickly: rounding the sum to a double first does harm only if that lands on a tie. */
+export function fusedMultiplyAdd32(a: number, b: number, c: number): number {
+  const product = a * b;
+  const sum = product + c;
+  const nearest = Math.fround(sum);
+  const beyond = sum + (sum - nearest);
+  const isSafe = nearest === sum || Math.fround(beyond) !== beyond || (sum - product === c && sum - c === product);
+  return isSafe ? nearest : fusedMultiplyAdd('float', a, b, c);
+}
+
 /** `value * 2^exponent` with one rounding. */
 export function ldexp(format: FloatFormat, value: number, exponent: number): number {
   if (value === 0 || !Number.isFinite(value)) return value;

@@ -4,6 +4,7 @@
  * Each wave shades one tile and is a workgroup of its own, numbered by rows of tiles. Each four lanes are a 2 by 2 quad.
  * A quad that the picture's edge cuts has helper lanes past the edge, and one that is wholly outside is not launched.
  */
+import { fusedMultiplyAdd32 } from '../../compiler/support/float-arithmetic.ts';
 import { float32ToNumber, numberToFloat32 } from '../../compiler/support/float.ts';
 import { elementToBits, type Element, type ElementType } from './elements.ts';
 import type { AffineInput, Input, Launch } from './launch.ts';
@@ -21,8 +22,12 @@ export function outputKey(semantic: string): string {
 }
 
 /** Lanes fill a tile in Morton order: the even bits of a lane's index are its column, and the odd ones its row. */
-function evenBits(index: number): number {
-  return (index & 1) | ((index >> 1) & 2) | ((index >> 2) & 4) | ((index >> 3) & 8);
+export function columnInTile(lane: number): number {
+  return (lane & 1) | ((lane >> 1) & 2) | ((lane >> 2) & 4) | ((lane >> 3) & 8);
+}
+
+export function rowInTile(lane: number): number {
+  return columnInTile(lane >> 1);
 }
 
 function spreadBits(value: number): number {
@@ -43,7 +48,7 @@ export class Raster {
     this.width = width;
     this.height = height;
     this.waveSize = waveSize;
-    this.tileWidth = evenBits(waveSize - 1) + 1;
+    this.tileWidth = columnInTile(waveSize - 1) + 1;
     this.tileHeight = waveSize / this.tileWidth;
     this.tilesAcross = Math.ceil(width / this.tileWidth);
     this.waveCount = this.tilesAcross * Math.ceil(height / this.tileHeight);
@@ -54,11 +59,11 @@ export class Raster {
   }
 
   x(wave: number, lane: number): number {
-    return (wave % this.tilesAcross) * this.tileWidth + evenBits(lane);
+    return (wave % this.tilesAcross) * this.tileWidth + columnInTile(lane);
   }
 
   y(wave: number, lane: number): number {
-    return Math.floor(wave / this.tilesAcross) * this.tileHeight + evenBits(lane >> 1);
+    return Math.floor(wave / this.tilesAcross) * this.tileHeight + rowInTile(lane);
   }
 
   /** The lane's place in the results, which go by rows. It is -1 outside the picture. */
@@ -66,6 +71,11 @@ export class Raster {
     const x = this.x(wave, lane);
     const y = this.y(wave, lane);
     return x < this.width && y < this.height ? y * this.width + x : -1;
+  }
+
+  /** Whether each of the wave's lanes has a pixel. */
+  isWhole(wave: number): boolean {
+    return this.pixel(wave, this.waveSize - 1) >= 0;
   }
 
   /** Every lane of the quads that touch the picture. Those without a pixel start as helpers. */
@@ -112,7 +122,7 @@ export function planeOf({ type, corners }: AffineInput, component: number): Plan
 
 /** An input is `interpolated(interpolated(p0, i, p10), j, p20)`, so that IR and assembly round it alike. */
 export function interpolated(base: number, weight: number, step: number): number {
-  return Math.fround(base + weight * step);
+  return fusedMultiplyAdd32(weight, step, base);
 }
 
 function wordOf(type: ElementType, element: Element): number {
@@ -154,10 +164,11 @@ export function missingInput(semantic: string): Trap {
 
 export function inputReader(raster: Raster, inputs: Launch['inputs'], use: InputUse): InputReader {
   const { semantic, component } = use;
+  const input: Input | undefined = inputs?.[semantic];
+  if (input && 'corners' in input && (semantic !== POSITION || component < input.corners[0].length))
+    return affineReader(raster, input, use);
   if (semantic === POSITION && component === 0) return (x, _y, offset) => numberToFloat32(x + 0.5 + offset);
   if (semantic === POSITION && component === 1) return (_x, y, _, offset) => numberToFloat32(y + 0.5 + offset);
-  const input: Input | undefined = inputs?.[semantic];
-  if (input && 'corners' in input) return affineReader(raster, input, use);
   if (input?.buffer.length) {
     const words = Uint32Array.from(input.buffer, (element) => wordOf(input.type, element));
     const { width, height } = raster;
@@ -177,6 +188,9 @@ function affineReader(raster: Raster, input: AffineInput, { semantic, component,
     numberToFloat32(interpolated(interpolated(p0, raster.i(x + 0.5 + offsetX), p10), raster.j(y + 0.5 + offsetY), p20));
 }
 
+/** Noting who wrote each output would take a larger picture longer than shading it. */
+const MAX_TRACKED_PIXELS = 128 * 128;
+
 export interface Output {
   readonly semantic: string;
   /** `f32`, `i32` or `u32`. */
@@ -193,7 +207,7 @@ export function allocateOutputs(
 ): Map<string, BoundBuffer> {
   const buffers = new Map<string, BoundBuffer>();
   const add = (key: string, type: ElementType, channels: number, zeroed: boolean): void => {
-    const region = memory.allocate(key, 4 * count * channels, { zeroed, tracksWriters: true });
+    const region = memory.allocate(key, 4 * count * channels, { zeroed, tracksWriters: count <= MAX_TRACKED_PIXELS });
     buffers.set(key, { type, channels, region });
   };
   for (const { semantic, type, channels } of outputs) add(outputKey(semantic), type, channels, false);

@@ -22,6 +22,8 @@ export interface RegionOptions {
   readonly align?: number;
   /** A variable that is only declared, so that its size and first contents are not known. */
   readonly isExternal?: boolean;
+  /** What it holds, if that lies in arrays that it shares with others. */
+  readonly storage?: Pick<Region, 'bytes' | 'states'>;
 }
 
 /** A writer takes several times the space of its byte, so larger regions go without. */
@@ -41,9 +43,9 @@ export class Region {
   constructor(name: string, base: number, size: number, options: RegionOptions = {}) {
     this.name = name;
     this.base = base;
-    this.bytes = new Uint8Array(size);
-    this.states = new Uint16Array(size);
-    if (!options.zeroed) this.states.fill(UNDEFINED);
+    this.bytes = options.storage?.bytes ?? new Uint8Array(size);
+    this.states = options.storage?.states ?? new Uint16Array(size);
+    if (!options.zeroed && !options.storage) this.states.fill(UNDEFINED);
     this.readOnly = options.readOnly ?? false;
     this.isExternal = options.isExternal ?? false;
     this.writers = options.tracksWriters && size <= MAX_TRACKED_BYTES ? Array<Writer | undefined>(size) : undefined;
@@ -147,20 +149,33 @@ export class Memory {
   }
 
   allocate(name: string, size: number, options?: RegionOptions): Region {
-    if (this.used + size > this.capacity) {
-      throw new Trap(
-        'unsupported',
-        `${name} takes ${size} bytes, which is beyond the limit of ${this.capacity} for ${this.name}`,
-      );
-    }
-    this.used += size;
-    const last = this.regions.at(-1);
-    const start = last
-      ? this.start + alignTo(last.base - this.start + last.size + this.spacing / 2, this.spacing)
-      : this.start;
+    this.checkRoom(name, size, this.used);
+    const start = this.addressAfter(this.regions.at(-1));
     const region = new Region(name, alignTo(start, options?.align ?? 1), size, options);
-    this.regions.push(region);
+    this.adopt(region);
     return region;
+  }
+
+  hasRoom(size: number): boolean {
+    return size <= this.capacity;
+  }
+
+  checkRoom(name: string, size: number, used: number): void {
+    if (this.hasRoom(used + size)) return;
+    throw new Trap(
+      'unsupported',
+      `${name} takes ${size} bytes, which is beyond the limit of ${this.capacity} for ${this.name}`,
+    );
+  }
+
+  addressAfter(last: Pick<Region, 'base' | 'size'> | undefined): number {
+    return this.start + (last ? alignTo(last.base - this.start + last.size + this.spacing / 2, this.spacing) : 0);
+  }
+
+  /** Adds a region that lies above all the others. */
+  adopt(region: Region): void {
+    this.used += region.size;
+    this.regions.push(region);
   }
 
   /** Frees all but the first `count` regions, as a return frees stack slots. */

@@ -54,8 +54,8 @@ export class AddressSpaces {
   readonly global: Memory;
   /** Workgroups run one after another, so they take turns with one LDS. */
   readonly local: Memory = new Memory('LDS', 0x10000, 0x10000);
-  /** The private memory of the lane that is running. */
-  activeStack: () => Memory | undefined = () => undefined;
+  /** The wave that is running, whose current lane's private memory is the one in sight. */
+  activeWave: { readonly lane: number; stackOf(lane: number): Memory } | undefined = undefined;
   /** Where LDS and private memory appear among flat addresses. */
   private readonly apertures: ReadonlyMap<number, number>;
   private readonly apertureSize: number;
@@ -73,14 +73,14 @@ export class AddressSpaces {
   }
 
   /** The address space that a pointer really leads to: `LOCAL`, `PRIVATE` or `GLOBAL`. */
-  segmentOf(pointer: bigint, addressSpace: number): number {
+  segmentOf(pointer: bigint | number, addressSpace: number): number {
     if (addressSpace !== FLAT) return this.apertures.has(addressSpace) ? addressSpace : GLOBAL;
     const aperture = Math.floor(Number(pointer) / this.apertureSize);
     return aperture === LOCAL_APERTURE ? LOCAL : aperture === PRIVATE_APERTURE ? PRIVATE : GLOBAL;
   }
 
   /** The address within the pointer's segment. */
-  addressOf(pointer: bigint, addressSpace: number, segment: number): number {
+  addressOf(pointer: bigint | number, addressSpace: number, segment: number): number {
     return Number(pointer) - (addressSpace === FLAT ? (this.apertures.get(segment) ?? 0) : 0);
   }
 
@@ -89,7 +89,9 @@ export class AddressSpaces {
     if (addressSpace >= BUFFER_FAT_POINTER && addressSpace <= BUFFER_STRIDED_POINTER) return undefined;
     const segment = this.segmentOf(pointer, addressSpace);
     const address = this.addressOf(pointer, addressSpace, segment);
-    const memory = segment === PRIVATE ? this.activeStack() : segment === LOCAL ? this.local : this.global;
+    const { activeWave } = this;
+    const memory =
+      segment === PRIVATE ? activeWave?.stackOf(activeWave.lane) : segment === LOCAL ? this.local : this.global;
     const region = memory?.nearest(address);
     return region && { region, offset: address - region.base };
   }

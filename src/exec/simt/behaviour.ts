@@ -2,6 +2,8 @@
 import type { Datum } from '../../compiler/ir/fold/datum.ts';
 import type { Evaluator, Operation } from '../../compiler/ir/fold/rule.ts';
 import type { Instruction } from '../../compiler/ir/instruction.ts';
+import type { LoopMaker } from './columns/loop.ts';
+import { copyFirst } from './columns/shape-loops.ts';
 import type { Dispatch } from './dispatch.ts';
 import type { Wave } from './wave.ts';
 
@@ -9,7 +11,21 @@ import type { Wave } from './wave.ts';
 export type Column = readonly Datum[];
 
 /** Sets the active lanes of `result`. A call's operands are its arguments. */
-export type Behaviour = (wave: Wave, operands: readonly Column[], result: Datum[]) => void;
+export interface Behaviour {
+  (wave: Wave, operands: readonly Column[], result: Datum[]): void;
+  /** A quicker way to do the same. */
+  readonly loop?: LoopMaker;
+  /** In each lane, the result follows from that lane's operands alone, throughout the run, and nothing else happens. */
+  readonly isPure?: boolean;
+}
+
+export function withLoop(behaviour: Behaviour, loop: LoopMaker | undefined): Behaviour {
+  return Object.assign(behaviour, { loop });
+}
+
+export function asPure(behaviour: Behaviour, isPure: boolean = true): Behaviour {
+  return Object.assign(behaviour, { isPure });
+}
 
 /** An instruction about to run for the first time. */
 export interface Site<Inst extends Instruction = Instruction> extends Operation {
@@ -41,9 +57,9 @@ export function perWave(run: (wave: Wave, ...operands: Column[]) => Datum): Beha
 }
 
 /** A lane whose operands are those of the lane before gets the same result, so uniform work is done once. */
-export function evaluating(evaluate: Evaluator): Behaviour {
+export function evaluating(evaluate: Evaluator, loop?: LoopMaker): Behaviour {
   const operands: Datum[] = [];
-  return (wave, columns, result) => {
+  const behaviour: Behaviour = (wave, columns, result) => {
     let datum: Datum | undefined;
     for (const lane of wave.lanes) {
       for (let index = 0; index < columns.length; index++) {
@@ -55,8 +71,13 @@ export function evaluating(evaluate: Evaluator): Behaviour {
       result[lane] = datum ??= evaluate(operands);
     }
   };
+  return asPure(withLoop(behaviour, loop));
 }
 
-export const noEffect: BehaviourMaker = () => perWave(() => 0n);
+export const noEffect: BehaviourMaker = () =>
+  withLoop(
+    perWave(() => 0n),
+    (_, result) => (result.length === 0 ? () => {} : undefined),
+  );
 
-export const firstArgument: BehaviourMaker = () => evaluating(([datum]) => datum);
+export const firstArgument: BehaviourMaker = () => evaluating(([datum]) => datum, copyFirst);

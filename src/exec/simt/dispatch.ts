@@ -14,6 +14,9 @@ import type { Grid } from '../launch/runtime-data.ts';
 import type { TraceRecorder } from '../launch/trace.ts';
 import { LaunchTextures } from '../texture/launch-textures.ts';
 import { AddressSpaces } from './address-spaces.ts';
+import { MAX_TYPED_LANES } from './columns/lane-set.ts';
+import { StackPool, canShareStacks } from './columns/private-memory.ts';
+import { RegisterMaker } from './columns/register.ts';
 import { needsSquareQuads } from './dxil/shader-launch.ts';
 import { Views, type ResourceWatch } from './dxil/views.ts';
 import { driverFor } from './lowered-shader.ts';
@@ -21,11 +24,14 @@ import { Globals } from './globals.ts';
 import type { Latitude } from './latitude.ts';
 import { shaderForm } from '../../compiler/targets/dxil/description.ts';
 import { MemoryWatch } from './promises/memory-watch.ts';
+import { usesWholeWave } from './whole-wave.ts';
 
 export interface InterpretOptions extends RunOptions {
   /** Makes other choices than the usual ones wherever the IR leaves a choice. */
   readonly latitude?: Latitude;
   readonly resourceWatch?: ResourceWatch;
+  /** Runs every instruction by its behaviour, so that lane loops can be compared with that. */
+  readonly withoutLoops?: boolean;
 }
 
 export interface WaveGrid extends Grid {
@@ -59,6 +65,11 @@ export class Dispatch implements Grid {
   readonly trace: TraceRecorder | undefined;
   readonly probe: Probe | undefined;
   readonly latitude: Latitude | undefined;
+  readonly registers: RegisterMaker;
+  /** Whether what is the same for every wave is computed once. */
+  readonly foldsConstants: boolean;
+  /** Set if the lanes of each wave share their stack. */
+  readonly stacks: StackPool | undefined;
   readonly subnormals: SubnormalModes;
   readonly stepBudget: number;
   /** Direct3D's rules take the place of LLVM's promises, so a shader has none. */
@@ -100,6 +111,16 @@ export class Dispatch implements Grid {
     this.driver = driverFor(module, launch, this);
     this.views = new Views(this.buffers, this.textures, options.resourceWatch);
     this.hasSquareQuads = launch.shader !== undefined && needsSquareQuads(module, launch.shader);
+    // Lanes that are never launched need room only in a trace and in whole-wave mode.
+    const holdsAll = this.trace !== undefined || usesWholeWave(module);
+    const laneCount = holdsAll ? grid.waveSize : Math.min(grid.waveSize, volume(grid.workgroupSize));
+    const isTyped = !options.withoutLoops && !this.latitude && grid.waveSize <= MAX_TYPED_LANES;
+    this.registers = new RegisterMaker(this.layout, laneCount, isTyped);
+    this.foldsConstants = isTyped && !this.watch && !this.trace;
+    this.stacks =
+      this.foldsConstants && this.isDirect3d && canShareStacks(module)
+        ? new StackPool(this.globals.laneVariables, volume(grid.workgroupSize), laneCount)
+        : undefined;
     if (!this.trace) return;
     this.trace.waveSize = this.waveSize;
     for (const { region } of this.buffers.values()) this.trace.store(region);

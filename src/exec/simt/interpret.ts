@@ -18,6 +18,7 @@ import { RunError, Trap, describeFailure } from '../launch/run-error.ts';
 import { finish, type Run, type Work } from '../launch/run.ts';
 import { FLAT, GLOBAL, type GepFlags } from './address-spaces.ts';
 import { bindArguments } from './arguments.ts';
+import { LaneSet, lanesBelow } from './columns/lane-set.ts';
 import { Dispatch, type InterpretOptions, type WaveGrid } from './dispatch.ts';
 import { fillResourceVariables } from './dxil/handles.ts';
 import { checkShaderLaunch, refuseHighLevel, shaderToRun, waveSizeFor } from './dxil/shader-launch.ts';
@@ -118,12 +119,14 @@ class Interpretation implements Run {
         region.states.fill(UNDEFINED);
         dispatch.watch?.forget(region);
       }
-      const executors = this.launchedLanes(workgroup).map((lanes, index) => {
-        const wave = new Wave(dispatch, workgroup, index, lanes);
-        const columns = this.args.map((values) => lanes.map((lane) => values[wave.workItemOf(lane) % values.length]));
-        return new Executor(wave, this.routineOf, dispatch.entry, columns);
-      });
-      yield* runWorkgroup(dispatch.inOrder(executors));
+      const executors = this.launchedLanes(workgroup).map((lanes, index) =>
+        this.startWave(new Wave(dispatch, workgroup, index, lanes)),
+      );
+      try {
+        yield* runWorkgroup(dispatch.inOrder(executors));
+      } finally {
+        for (const { wave } of executors) if (wave.sharedStack) dispatch.stacks?.release(wave.sharedStack);
+      }
       this.mostSteps = Math.max(this.mostSteps, dispatch.steps);
       for (const executor of executors) {
         this.keepReturned(executor);
@@ -145,13 +148,26 @@ class Interpretation implements Run {
     return routine;
   };
 
+  private startWave(wave: Wave): Executor {
+    const { entry, registers } = this.dispatch;
+    const args = this.args.map((values, at) => {
+      const register = registers.blank(entry.arguments[at].type);
+      for (const lane of wave.allLanes)
+        register.draft[lane] = values[Math.max(0, wave.workItemOf(lane)) % values.length];
+      register.commit(wave.allLanes);
+      return register;
+    });
+    return new Executor(wave, this.routineOf, entry, args);
+  }
+
   /** For each wave of the workgroup. */
-  private launchedLanes(workgroup: number): number[][] {
-    if (this.raster) return [this.raster.launchedLanes(workgroup)];
-    const { waveSize, workgroupSize } = this.dispatch;
+  private launchedLanes(workgroup: number): LaneSet[] {
+    const { raster, waveSize, workgroupSize } = this.dispatch;
+    if (raster)
+      return [raster.isWhole(workgroup) ? lanesBelow(waveSize) : new LaneSet(raster.launchedLanes(workgroup))];
     const groupLanes = volume(workgroupSize);
     return Array.from({ length: Math.ceil(groupLanes / waveSize) }, (_, index) =>
-      Array.from({ length: Math.min(waveSize, groupLanes - index * waveSize) }, (_, lane) => lane),
+      lanesBelow(Math.min(waveSize, groupLanes - index * waveSize)),
     );
   }
 }
@@ -203,7 +219,7 @@ function* runConstructors(dispatch: Dispatch, routineOf: (fn: Func) => Routine):
   for (const fn of listedFunctions(dispatch.module, 'llvm.global_ctors')) {
     if (fn.isDeclaration) throw missingBody(fn);
     if (fn.arguments.length > 0) throw new Trap('unsupported', `the constructor @${fn.name} takes arguments`);
-    yield* runWorkgroup([new Executor(new Wave(dispatch, LOADER_WORKGROUP, 0, [0]), routineOf, fn, [])]);
+    yield* runWorkgroup([new Executor(new Wave(dispatch, LOADER_WORKGROUP, 0, lanesBelow(1)), routineOf, fn, [])]);
   }
 }
 
@@ -236,7 +252,7 @@ function returnCollector(fn: Func, dispatch: Dispatch): (executor: Executor) => 
   return ({ wave, returned }) => {
     for (const lane of wave.allLanes) {
       const offset = stride * wave.workItemOf(lane);
-      writeDatum(region, offset, type, returned[lane], layout);
+      writeDatum(region, offset, type, returned.get(lane), layout);
       region.recordWriter(offset, stride, { ...wave.laneId, lane, site: 0 });
     }
   };

@@ -1,5 +1,5 @@
 /** Allocas, loads, stores and atomics. Waves never run at the same time, so orderings and fences change no value. */
-import { finalUses } from '../../compiler/ir/addressing.ts';
+import { finalUses, underlyingObject } from '../../compiler/ir/addressing.ts';
 import { intrinsicName } from '../../compiler/ir/calls.ts';
 import { POISON, Undef, fromBoolean, isDefined, type Datum } from '../../compiler/ir/fold/datum.ts';
 import { binaryEvaluator, evaluatorFor } from '../../compiler/ir/fold/evaluate.ts';
@@ -12,10 +12,12 @@ import type { SubnormalModes } from '../../compiler/ir/subnormal-modes.ts';
 import { I1, addressSpaceOf, type Type } from '../../compiler/ir/types.ts';
 import { defined } from '../../compiler/support/assert.ts';
 import { wrap } from '../../compiler/support/integer.ts';
+import { GET_BASE_POINTER } from '../../compiler/targets/dxil/lower/resources/bindings.ts';
 import type { Access } from '../launch/memory.ts';
 import { Trap } from '../launch/run-error.ts';
 import { FLAT, PRIVATE } from './address-spaces.ts';
-import { noEffect, perLane, type Behaviour, type Site } from './behaviour.ts';
+import { asPure, noEffect, perLane, perWave, withLoop, type Behaviour, type Site } from './behaviour.ts';
+import { loadLoop, slotMaker, storeLoop } from './columns/memory-loops.ts';
 import { shiftAddresses } from './latitude.ts';
 import { withSubnormalLatitude } from './subnormals.ts';
 import { definedBits, type Place, type Wave } from './wave.ts';
@@ -117,15 +119,28 @@ export function allocateSlot(
   return { place: { region, offset: 0, shared: false }, pointer };
 }
 
-function alloca(inst: Instruction<'alloca'>, { layout, type }: Site): Behaviour {
+function sharedAlloca(push: (wave: Wave) => number): Behaviour {
+  return withLoop(
+    perWave((wave) => BigInt(push(wave))),
+    (_, [pointer]) =>
+      (wave) =>
+        pointer.fill(push(wave), wave.active),
+  );
+}
+
+function alloca(inst: Instruction<'alloca'>, site: Site): Behaviour {
+  const { layout, type, dispatch } = site;
   const name = inst.name ? `%${inst.name}` : `stack slot ${inst.id}`;
   const size = layout.allocSize(inst.data.allocatedType);
+  const count = inst.operands().at(0);
+  if (dispatch.stacks)
+    return sharedAlloca(slotMaker(site, name, size * (count?.kind === 'int' ? Number(count.value) : 1)));
   const startsDead = finalUses(inst).some(({ user }) => intrinsicName(user) === 'llvm.lifetime.start');
-  return perLane((wave, count = 1n) => {
+  return perLane((wave, length = 1n) => {
     const { place, pointer } = allocateSlot(
       wave,
       name,
-      size * Number(definedBits(count, 'the size of this alloca')),
+      size * Number(definedBits(length, 'the size of this alloca')),
       type,
     );
     if (startsDead) wave.dispatch.watch?.setAlive(place.region, false);
@@ -133,20 +148,30 @@ function alloca(inst: Instruction<'alloca'>, { layout, type }: Site): Behaviour 
   });
 }
 
+/** In a shader, the variables that hold resources, and the copies of constant buffers. */
+function isUnchanging(inst: Instruction<'load'>, { dispatch }: Site): boolean {
+  if (!dispatch.isDirect3d) return false;
+  const object = underlyingObject(inst.operand(0));
+  if (object.kind === 'variable') return object.isConstant;
+  return object.kind === 'instruction' && intrinsicName(object) === GET_BASE_POINTER;
+}
+
 function load(inst: Instruction<'load'>, site: Site): Behaviour {
   const locate = locator(site, 0, inst.type, 'load', inst.data.align);
-  return (wave, [pointers], result) => {
+  const behaviour: Behaviour = (wave, [pointers], result) => {
     for (const lane of wave.lanes) {
       wave.lane = lane;
       result[lane] = wave.read(locate(wave, pointers[lane]), inst.type);
     }
   };
+  return asPure(withLoop(behaviour, loadLoop(site, inst.data.align)), isUnchanging(inst, site));
 }
 
 function store(inst: Instruction<'store'>, site: Site): Behaviour {
   const [type] = site.operandTypes;
   const locate = locator(site, 1, type, 'store', inst.data.align);
-  return perLane((wave, datum, pointer) => wave.write(locate(wave, pointer), type, datum));
+  const behaviour = perLane((wave, datum, pointer) => wave.write(locate(wave, pointer), type, datum));
+  return withLoop(behaviour, storeLoop(site, inst.data.align));
 }
 
 function readModifyWrite(inst: Instruction<'atomicrmw'>, site: Site): Behaviour {

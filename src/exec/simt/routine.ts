@@ -8,23 +8,26 @@ import {
 } from '../../compiler/ir/calls.ts';
 import type { Block } from '../../compiler/ir/block.ts';
 import { isConstant } from '../../compiler/ir/constants.ts';
-import { POISON, poisonDatum, type Datum } from '../../compiler/ir/fold/datum.ts';
+import type { Datum } from '../../compiler/ir/fold/datum.ts';
 import { inputsOf, operationOf } from '../../compiler/ir/fold/evaluate.ts';
 import { computableFormat } from '../../compiler/ir/fold/rule.ts';
-import type { Func } from '../../compiler/ir/function.ts';
+import type { Argument, Func } from '../../compiler/ir/function.ts';
 import type { Instruction } from '../../compiler/ir/instruction.ts';
 import { incomingValue } from '../../compiler/ir/phi.ts';
 import type { Value } from '../../compiler/ir/value.ts';
 import { builtinDefinition } from '../../compiler/targets/amdgpu/builtins/library.ts';
-import { volume } from '../launch/launch.ts';
 import { Trap } from '../launch/run-error.ts';
-import { evaluating, noEffect, type Behaviour, type Column, type Site } from './behaviour.ts';
+import { evaluating, noEffect, type Behaviour, type Site } from './behaviour.ts';
 import { orderBlocks, type EdgePosition } from './block-order.ts';
+import { branchOf, type Branch } from './branches.ts';
 import { findCall, isBarrier } from './calls/index.ts';
 import { nextArgument } from './calls/variadic.ts';
+import { operationLoop } from './columns/operation-loops.ts';
+import { Register } from './columns/register.ts';
 import type { Dispatch } from './dispatch.ts';
-import { direct3dEvaluator } from './dxil/arithmetic.ts';
+import { direct3dEvaluator, direct3dLoop } from './dxil/arithmetic.ts';
 import { dxilCall } from './dxil/calls.ts';
+import type { Frame } from './frame.ts';
 import { pureEvaluator } from './globals.ts';
 import { withLatitude } from './latitude.ts';
 import { memoryBehaviour } from './memory-instructions.ts';
@@ -33,55 +36,61 @@ import { impliedFloatFlags, promisesOf, type InstructionPromises } from './promi
 import { checkFor, type Check } from './promises/values.ts';
 import { TOO_LARGE_TO_HOLD, canHold } from './stored-values.ts';
 import { withSubnormalLatitude } from './subnormals.ts';
-import { wholeWaveInstructions } from './whole-wave.ts';
+import type { Wave } from './wave.ts';
+import { SET_INACTIVE, wholeWaveInstructions } from './whole-wave.ts';
 
-/** Where a value is kept: a constant in a column of its own, and anything else in a numbered register of the frame. */
-export type Operand = Column | number;
+/** Where a value is kept: a constant in a register that all frames share, and anything else in one of each frame's own. */
+export type Operand = Register | Instruction | Argument;
 
 export interface Prepared {
   readonly operands: readonly Operand[];
-  readonly register: number;
-  /** Terminators, barriers and calls of functions with bodies are the executor's work. */
-  readonly action: Behaviour | 'terminator' | 'barrier' | 'call';
+  /** All but behaviours are the executor's work. A phi does nothing, and nor does what has become a constant. */
+  readonly action: Behaviour | Branch | 'return' | 'barrier' | 'call' | 'none';
   readonly promises: InstructionPromises | undefined;
   /** The convergence token of a call. Only lanes that hold the same one execute it together. */
   readonly token: Operand | undefined;
   readonly isWholeWave: boolean;
+  /** Which lanes of its operands and result the behaviour touches. */
+  readonly reach: 'active' | 'reads-all' | 'writes-all';
+  /** Whether it could be a read by which a wave waits for another. */
+  readonly mayPoll: boolean;
 }
 
 export interface PreparedEdge {
-  readonly target: Block;
   readonly position: number;
   /** What each phi of the target takes on this edge. */
-  readonly moves: readonly { readonly register: number; readonly source: Operand }[];
+  readonly moves: readonly { readonly phi: Instruction; readonly source: Operand }[];
 }
+
+const NOTHING: Prepared = {
+  operands: [],
+  action: 'none',
+  promises: undefined,
+  token: undefined,
+  isWholeWave: false,
+  reach: 'active',
+  mayPoll: false,
+};
 
 export class Routine {
   readonly fn: Func;
   /** Whether it is our body for a function that the module only declares. */
   readonly isBuiltin: boolean;
   readonly parameterChecks: readonly (Check | undefined)[];
-  private readonly dispatch: Dispatch;
+  readonly dispatch: Dispatch;
+  /** Frames whose calls have returned. */
+  readonly spareFrames: Frame[] = [];
   private readonly wholeWave: ReadonlySet<Instruction>;
   private readonly positionOf: EdgePosition;
   private readonly operands = new Map<Value, Operand>();
   private readonly prepared = new Map<Instruction, Prepared>();
   private readonly terms = new Map<Instruction | undefined, Terms | undefined>();
-  private readonly edges = new Map<Block, Map<Block, PreparedEdge>>();
-  private readonly registerValues: Value[] = [];
-  private readonly blankColumn: readonly Datum[];
 
   constructor(fn: Func, dispatch: Dispatch) {
     this.fn = fn;
     this.isBuiltin = fn.module !== dispatch.module;
     this.dispatch = dispatch;
     this.wholeWave = wholeWaveInstructions(fn);
-    // Lanes that are never launched need room only in a trace and in whole-wave mode.
-    const length =
-      dispatch.trace || this.wholeWave.size > 0
-        ? dispatch.waveSize
-        : Math.min(dispatch.waveSize, volume(dispatch.workgroupSize));
-    this.blankColumn = Array.from({ length }, () => POISON);
     const checked = dispatch.watch ? fn.arguments : [];
     this.parameterChecks = checked.map(({ type, attributes, index }) =>
       checkFor(type, attributes, `argument ${index} of @${fn.name}`),
@@ -96,60 +105,65 @@ export class Routine {
     return this.terms.get(call);
   }
 
-  registerOf(value: Value): number {
-    return this.operandOf(value) as number;
-  }
-
-  /** The contents of a register that nothing has written. */
-  blankRegister(register: number): Datum[] {
-    return this.broadcast(poisonDatum(this.registerValues[register].type));
-  }
-
-  prepare(inst: Instruction): Prepared {
+  /** `wave` is the first to reach the instruction. */
+  prepare(inst: Instruction, wave: Wave): Prepared {
     let prepared = this.prepared.get(inst);
     if (!prepared) {
-      const action = this.actionOf(inst);
-      const token = bundleOperands(inst, 'convergencectrl').at(0)?.[0];
-      prepared = {
-        action,
-        operands: operandsRead(inst, action).map((input) => this.operandOf(input)),
-        register: this.registerOf(inst),
-        promises: this.dispatch.watch && !isDebugCall(inst) ? promisesOf(inst, action === 'call' ? 1 : 0) : undefined,
-        token: token && this.operandOf(token),
-        isWholeWave: this.wholeWave.has(inst),
-      };
+      prepared = inst.opcode === 'phi' ? NOTHING : this.prepareAnew(inst);
+      if (this.foldsToConstant(inst, prepared, wave)) prepared = NOTHING;
       this.prepared.set(inst, prepared);
     }
     return prepared;
   }
 
   edge(from: Block, target: Block): PreparedEdge {
-    const leaving = this.edges.get(from) ?? new Map<Block, PreparedEdge>();
-    let edge = leaving.get(target);
-    if (!edge) {
-      const moves = target.phis().map((phi) => ({
-        register: this.registerOf(phi),
-        source: this.operandOf(incomingValue(phi, from)),
-      }));
-      edge = { target, position: this.positionOf(from, target), moves };
-      this.edges.set(from, leaving.set(target, edge));
-    }
-    return edge;
+    const moves = target.phis().map((phi) => ({ phi, source: this.operandOf(incomingValue(phi, from)) }));
+    return { position: this.positionOf(from, target), moves };
   }
 
-  private broadcast(datum: Datum): Datum[] {
-    return this.blankColumn.slice().fill(datum);
-  }
-
-  private operandOf(value: Value): Operand {
+  operandOf(value: Value): Operand {
     let operand = this.operands.get(value);
     if (operand === undefined) {
+      const { registers, globals } = this.dispatch;
       if (!canHold(value.type)) throw new Trap('unsupported', TOO_LARGE_TO_HOLD);
-      if (value.kind === 'instruction' || value.kind === 'argument') operand = this.registerValues.push(value) - 1;
-      else operand = this.broadcast(isConstant(value) ? this.dispatch.globals.valueOf(value) : 0n);
+      if (value.kind === 'instruction' || value.kind === 'argument') operand = value;
+      else operand = registers.constant(value.type, isConstant(value) ? globals.valueOf(value) : 0n);
       this.operands.set(value, operand);
     }
     return operand;
+  }
+
+  private prepareAnew(inst: Instruction): Prepared {
+    const action = this.actionOf(inst);
+    const token = bundleOperands(inst, 'convergencectrl').at(0)?.[0];
+    const isWholeWave = this.wholeWave.has(inst);
+    const intrinsic = intrinsicName(inst) ?? '';
+    const readsAll = intrinsic.startsWith('llvm.amdgcn.') && typeof action === 'function' && !action.isPure;
+    return {
+      action,
+      operands: operandsRead(inst, action).map((input) => this.operandOf(input)),
+      promises: this.dispatch.watch && !isDebugCall(inst) ? promisesOf(inst, action === 'call' ? 1 : 0) : undefined,
+      token: token && this.operandOf(token),
+      isWholeWave,
+      reach: isWholeWave || intrinsic.startsWith(SET_INACTIVE) ? 'writes-all' : readsAll ? 'reads-all' : 'active',
+      mayPoll: mayPoll(inst),
+    };
+  }
+
+  /** What follows from constants alone, such as a handle or a constant buffer's field, is computed once for the run. */
+  private foldsToConstant(inst: Instruction, { action, operands }: Prepared, wave: Wave): boolean {
+    const { foldsConstants, registers } = this.dispatch;
+    if (!foldsConstants || typeof action !== 'function' || !action.isPure || this.operands.has(inst)) return false;
+    if (!operands.every((operand) => operand instanceof Register) || !canHold(inst.type)) return false;
+    const result: Datum[] = [];
+    wave.lanes = [wave.lane];
+    action(
+      wave,
+      operands.map(({ draft }) => draft),
+      result,
+    );
+    this.operands.set(inst, registers.constant(inst.type, result[wave.lane]));
+    return true;
   }
 
   private flagsOf(inst: Instruction): number {
@@ -158,7 +172,8 @@ export class Routine {
   }
 
   private actionOf(inst: Instruction): Prepared['action'] {
-    if (inst.isTerminator) return 'terminator';
+    if (inst.opcode === 'ret' || inst.opcode === 'unreachable') return 'return';
+    if (inst.isTerminator) return branchOf(inst);
     const { dispatch } = this;
     const operation = operationOf(inst, dispatch.layout);
     const site = Object.assign(operation, {
@@ -172,7 +187,11 @@ export class Routine {
     const evaluate =
       (followsDirect3d ? direct3dEvaluator(site) : undefined) ?? pureEvaluator(inst, operation, dispatch.spaces);
     if (evaluate) {
-      if (!dispatch.latitude) return evaluating(evaluate);
+      if (!dispatch.latitude)
+        return evaluating(
+          evaluate,
+          followsDirect3d ? direct3dLoop(site) : operationLoop(operation, dispatch.registers),
+        );
       const varied = dispatch.isDirect3d ? evaluate : withSubnormalLatitude(site, evaluate);
       return evaluating(withLatitude(inst, operation, varied, dispatch.latitude));
     }
@@ -185,9 +204,15 @@ export class Routine {
 
 function operandsRead(inst: Instruction, action: Prepared['action']): Value[] {
   if (action === 'call') return inst.operands();
-  if (action === 'terminator') return inputsOf(inst).slice(0, 1);
+  if (inst.isTerminator) return inputsOf(inst).slice(0, 1);
   if (isDebugCall(inst)) return [];
   return intrinsicName(inst) === 'llvm.assume' ? inst.operands().slice(1) : inputsOf(inst);
+}
+
+function mayPoll(inst: Instruction): boolean {
+  if (inst.is('load')) return inst.data.ordering !== undefined || inst.flags !== 0;
+  if (inst.is('call')) return calledFunction(inst)?.name.startsWith('dx.op.atomic') ?? false;
+  return inst.opcode === 'atomicrmw' || inst.opcode === 'cmpxchg';
 }
 
 function callAction(site: Site): Prepared['action'] {

@@ -38,8 +38,8 @@ export function traceStep(wave: Wave, frame: Frame, inst: Instruction): void {
     site: inst.id,
     function: fn.name,
     block: nameOf(fn, inst.block),
-    active: laneMask(frame.lanes),
-    waiting: frame.waiting.map(({ edge, lanes }) => ({ block: nameOf(fn, edge.target), lanes: laneMask(lanes) })),
+    active: laneMask(frame.lanes.list),
+    waiting: frame.waiting.map(({ edge, lanes }) => ({ block: nameOf(fn, edge.target), lanes: laneMask(lanes.list) })),
   });
 }
 
@@ -49,12 +49,14 @@ export function traceValue(wave: Wave, frame: Frame, value: Instruction | Argume
   const { type } = value;
   const isHandle = type.kind === 'struct' && type.name === 'dx.types.Handle';
   const values = frame
-    .register(routine.registerOf(value))
+    .registerOf(value)
+    .column(wave.heldLanes)
     .map((datum) => (isHandle ? wave.dispatch.views.find(datum)?.binding : undefined) ?? toTraceValue(datum));
   wave.dispatch.trace?.register({ name: `%${nameOf(routine.fn, value)}`, type: spellType(type), values });
 }
 
-export function profileStep(profile: WaveProfile, { dispatch, lanes, site }: Wave): void {
+export function profileStep(profile: WaveProfile, { dispatch, active, site }: Wave): void {
+  const lanes = active.list;
   profile.instructions++;
   profile.activeLanes += lanes.length;
   if (dispatch.probe?.sites?.has(site)) for (const lane of lanes) profile.reached[lane] = 1;
@@ -62,6 +64,6 @@ export function profileStep(profile: WaveProfile, { dispatch, lanes, site }: Wav
 
 export function profileValue(profile: WaveProfile, wave: Wave, frame: Frame, value: Instruction | Argument): void {
   if (value.id !== wave.dispatch.probe?.valueSite || frame.routine.isBuiltin || value.type.kind === 'void') return;
-  const column = frame.register(frame.routine.registerOf(value));
-  for (const lane of frame.lanes) profile.values[lane] = toTraceValue(column[lane]);
+  const register = frame.registerOf(value);
+  for (const lane of frame.lanes.list) profile.values[lane] = toTraceValue(register.get(lane));
 }

@@ -8,6 +8,8 @@ import type { Doubt } from '../launch/results.ts';
 import { Trap, type LaneId } from '../launch/run-error.ts';
 import { BUFFER_FAT_POINTER, BUFFER_STRIDED_POINTER, GLOBAL, LOCAL, PRIVATE, createStack } from './address-spaces.ts';
 import { checkRange, type BufferAccess } from './buffer-ranges.ts';
+import { lanesBelow, type LaneSet } from './columns/lane-set.ts';
+import type { SharedStack } from './columns/shared-stack.ts';
 import type { Dispatch } from './dispatch.ts';
 import { NO_PROMISES, type AccessPromises } from './promises/accesses.ts';
 import type { Contract } from './promises/contract.ts';
@@ -41,6 +43,15 @@ export class Wave {
   readonly allLanes: readonly number[];
   /** The lanes that execute the current instruction, in order. */
   lanes: readonly number[];
+  /** The same, for lane loops. */
+  active: LaneSet;
+  /** Those of them that the current lane loop leaves to the instruction's behaviour. */
+  deferredLow = 0;
+  deferredHigh = 0;
+  /** Lanes that end once the current instruction is done. */
+  readonly killed: number[] = [];
+  /** The private memory of all lanes, unless each has a stack of its own. */
+  readonly sharedStack: SharedStack | undefined;
   /** The lane being worked on, which an error is blamed on. */
   lane = 0;
   /** The id of the current instruction. */
@@ -56,13 +67,35 @@ export class Wave {
   readonly helperLanes = new Set<number>();
   private readonly stacks: Memory[] = [];
 
-  constructor(dispatch: Dispatch, workgroup: number, index: number, lanes: readonly number[]) {
+  constructor(dispatch: Dispatch, workgroup: number, index: number, lanes: LaneSet) {
     this.dispatch = dispatch;
     this.workgroup = workgroup;
     this.index = index;
-    this.lanes = this.allLanes = lanes;
+    this.lanes = this.allLanes = lanes.list;
+    this.active = lanes;
+    this.sharedStack = dispatch.stacks?.take();
     const { raster } = dispatch;
-    if (raster) for (const lane of lanes) if (raster.pixel(workgroup, lane) < 0) this.helperLanes.add(lane);
+    if (!raster || raster.isWhole(workgroup)) return;
+    for (const lane of lanes.list) if (raster.pixel(workgroup, lane) < 0) this.helperLanes.add(lane);
+  }
+
+  defer(low: number, high: number): void {
+    this.deferredLow |= low & this.active.low;
+    this.deferredHigh |= high & this.active.high;
+  }
+
+  deferLane(lane: number): void {
+    if (lane < 32) this.defer(1 << lane, 0);
+    else this.defer(0, 1 << lane);
+  }
+
+  deferAll(): void {
+    this.defer(-1, -1);
+  }
+
+  /** Switches a lane off for good, whether it is active or waits. */
+  kill(lane: number): void {
+    this.killed.push(lane);
   }
 
   get laneId(): LaneId {
@@ -81,8 +114,13 @@ export class Wave {
   }
 
   /** Every lane that the hardware has, launched or not. */
-  get wholeWave(): number[] {
-    return Array.from({ length: this.dispatch.waveSize }, (_, lane) => lane);
+  get wholeWave(): readonly number[] {
+    return lanesBelow(this.dispatch.waveSize).list;
+  }
+
+  /** Those that registers have room for. */
+  get heldLanes(): readonly number[] {
+    return lanesBelow(this.dispatch.registers.laneCount).list;
   }
 
   get isTraced(): boolean {
@@ -91,7 +129,16 @@ export class Wave {
 
   /** A lane's private memory. */
   stackOf(lane: number): Memory {
-    return (this.stacks[lane] ??= this.newStack());
+    return this.sharedStack ? this.sharedStack.viewOf(lane) : (this.stacks[lane] ??= this.newStack());
+  }
+
+  /** How many slots the lane's own stack has. */
+  stackDepth(lane: number): number {
+    return (this.stacks.at(lane)?.regions ?? this.dispatch.globals.laneVariables).length;
+  }
+
+  freeSlots(lane: number, depth: number): void {
+    this.stacks.at(lane)?.truncate(depth);
   }
 
   private newStack(): Memory {

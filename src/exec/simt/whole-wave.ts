@@ -3,10 +3,15 @@ import { memoryAccess } from '../../compiler/ir/addressing.ts';
 import { intrinsicName } from '../../compiler/ir/calls.ts';
 import type { Func } from '../../compiler/ir/function.ts';
 import type { Instruction } from '../../compiler/ir/instruction.ts';
+import type { Module } from '../../compiler/ir/module.ts';
 import { Trap } from '../launch/run-error.ts';
 
 const ENDS_MODE = /^llvm\.amdgcn\.(strict\.)?wwm$/;
 export const SET_INACTIVE = 'llvm.amdgcn.set.inactive';
+
+export function usesWholeWave({ functions }: Module): boolean {
+  return [...functions].some(({ name }) => name.startsWith(SET_INACTIVE));
+}
 
 /** The instructions between the two, which every lane of the wave executes. */
 export function wholeWaveInstructions(fn: Func): Set<Instruction> {

@@ -27,7 +27,7 @@ const GROUP_SIZE = 'hlsl.numthreads';
 const WAVE_SIZE = 'hlsl.wavesize';
 const EARLY_DEPTH = 'hlsl.earlydepthstencil';
 /** These two are DXC's spellings, which stay in DXIL. */
-const HELPERS_IN_WAVES = 'waveops-include-helper-lanes';
+export const HELPERS_IN_WAVES = 'waveops-include-helper-lanes';
 const SUBNORMALS = 'fp32-denorm-mode';
 
 /** Far more than any target has room for. */

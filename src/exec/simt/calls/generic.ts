@@ -15,11 +15,13 @@ import {
   noEffect,
   perLane,
   perWave,
+  withLoop,
   type Behaviour,
   type BehaviourMaker,
   type CallTable,
   type Site,
 } from '../behaviour.ts';
+import { copyLoop } from '../columns/memory-loops.ts';
 import { writeDatum } from '../stored-values.ts';
 import { definedBits, type Place, type Wave } from '../wave.ts';
 
@@ -33,8 +35,8 @@ export function copyBytes(wave: Wave, to: Place, from: Place, size: number): voi
 }
 
 function copy(mayOverlap: boolean): BehaviourMaker {
-  return (site) =>
-    perLane((wave, destination, source, length) => {
+  return (site) => {
+    const behaviour = perLane((wave, destination, source, length) => {
       const size = Number(definedBits(length, 'the length of this copy'));
       if (size === 0) return;
       const from = wave.locate(source, spaceOf(site, 1), size, 'load');
@@ -45,6 +47,8 @@ function copy(mayOverlap: boolean): BehaviourMaker {
       }
       copyBytes(wave, to, from, size);
     });
+    return withLoop(behaviour, site.dispatch.stacks && copyLoop(site));
+  };
 }
 
 /** Repeats a value, which for `memset` is one byte. */

@@ -1,15 +1,19 @@
 /** Direct3D's arithmetic in terms of the shared library. */
+import { asGep } from '../../../compiler/ir/addressing.ts';
 import { underDirect3d } from '../../../compiler/ir/fold/direct3d-rules.ts';
 import { evaluatorFor } from '../../../compiler/ir/fold/evaluate.ts';
 import type { Evaluator, Operation } from '../../../compiler/ir/fold/rule.ts';
 import { Flag, type Opcode } from '../../../compiler/ir/opcodes.ts';
 import type { Type } from '../../../compiler/ir/types.ts';
-import type { Site } from '../behaviour.ts';
+import { evaluating, type Behaviour, type Site } from '../behaviour.ts';
+import type { LoopMaker } from '../columns/loop.ts';
+import { gepLoop } from '../columns/memory-loops.ts';
+import { operationLoop } from '../columns/operation-loops.ts';
 import { withLatitude } from '../latitude.ts';
-import { formulaEvaluator } from './formulas.ts';
+import { formulaEvaluator, formulaLoop, isFormula } from './formulas.ts';
 import { malformed } from './operation.ts';
 import { computesWithFloats, flushingSubnormals } from './subnormals.ts';
-import { boundedGep } from './array-bounds.ts';
+import { boundedGep, indexBounds } from './array-bounds.ts';
 
 const TRIGONOMETRY = ['cos', 'sin', 'tan', 'acos', 'asin', 'atan', 'cosh', 'sinh', 'tanh'];
 
@@ -24,6 +28,15 @@ export function direct3dEvaluator(site: Site): Evaluator | undefined {
   if (site.opcode === 'getelementptr') return boundedGep(site);
   const evaluate = formulaEvaluator(site, stepOfFormula) ?? exactEvaluator(site, underDirect3d(site));
   return evaluate && ERRORS.has(site.intrinsic) ? inexact(site, site, evaluate) : evaluate;
+}
+
+/** The lane loop of an instruction that has an evaluator. */
+export function direct3dLoop(site: Site): LoopMaker | undefined {
+  const gep = asGep(site.inst);
+  if (gep) return gepLoop(gep, site, indexBounds(site));
+  const plainLoop = (operation: Operation): LoopMaker | undefined =>
+    operationLoop(underDirect3d(operation), site.dispatch.registers);
+  return isFormula(site) ? formulaLoop(site, plainLoop) : plainLoop(site);
 }
 
 function exactEvaluator(site: Site, operation: Operation): Evaluator | undefined {
@@ -48,10 +61,20 @@ function prepareStep(site: Site, operation: Operation): Evaluator {
   return inexact(site, operation, evaluate);
 }
 
+function operationNamed({ layout }: Site, name: string, type: Type, operandTypes: readonly Type[]): Operation {
+  const named = name.startsWith('llvm.') ? { opcode: 'call' as const, intrinsic: name } : { opcode: name as Opcode };
+  return { ...named, type, operandTypes, flags: 0, layout };
+}
+
 /** One of LLVM's opcodes or intrinsics, as a step of the operation at `site`. */
 export function step(site: Site, name: string, type: Type, operandTypes: readonly Type[]): Evaluator {
-  const named = name.startsWith('llvm.') ? { opcode: 'call' as const, intrinsic: name } : { opcode: name as Opcode };
-  return prepareStep(site, { ...named, type, operandTypes, flags: 0, layout: site.layout });
+  return prepareStep(site, operationNamed(site, name, type, operandTypes));
+}
+
+/** The same, as the whole of it. */
+export function onlyStep(site: Site, name: string): Behaviour {
+  const operation = operationNamed(site, name, site.type, site.operandTypes);
+  return evaluating(prepareStep(site, operation), operationLoop(operation, site.dispatch.registers));
 }
 
 export function binaryStep(site: Site, name: string, type: Type): Evaluator {

@@ -8,26 +8,32 @@ import type { Evaluator } from '../../../compiler/ir/fold/rule.ts';
 import { hasDeclaredLists } from '../../../compiler/ir/shader/metadata.ts';
 import { memberCount, memberType } from '../../../compiler/ir/types.ts';
 import type { Site } from '../behaviour.ts';
+import type { IndexBound } from '../columns/memory-loops.ts';
 import { pureEvaluator } from '../globals.ts';
 
-/** Undefined unless the site is a GEP with a variable index into a part of an object. */
-export function boundedGep(site: Site): Evaluator | undefined {
-  const { inst, dispatch } = site;
+/** Of a GEP's variable indices into parts of an object. */
+export function indexBounds({ inst, dispatch }: Site): IndexBound[] {
   const gep = hasDeclaredLists(dispatch.module) ? asGep(inst) : undefined;
-  if (!gep) return undefined;
+  if (!gep) return [];
   // Past the end of a whole variable, the access itself reports what it missed.
   const object = underlyingObject(inst);
   const isWhole =
     gep.base === object &&
     (object.kind === 'variable' || (object.kind === 'instruction' && object.opcode === 'alloca'));
-  const bounds: { operand: number; length: bigint }[] = [];
+  const bounds: IndexBound[] = [];
   let type = gep.sourceType;
   gep.indices.slice(1).forEach((index, at) => {
     if (index.kind !== 'int' && !(isWhole && at === 0))
       bounds.push({ operand: at + 2, length: BigInt(memberCount(type)) });
     type = memberType(type, index.kind === 'int' ? Number(index.value) : 0) ?? type;
   });
-  const evaluate = bounds.length > 0 ? pureEvaluator(inst, site, dispatch.spaces) : undefined;
+  return bounds;
+}
+
+/** Undefined unless the site is a GEP that has such an index. */
+export function boundedGep(site: Site): Evaluator | undefined {
+  const bounds = indexBounds(site);
+  const evaluate = bounds.length > 0 ? pureEvaluator(site.inst, site, site.dispatch.spaces) : undefined;
   if (!evaluate) return undefined;
   return (operands) => {
     const overruns = bounds.some(({ operand, length }) => {

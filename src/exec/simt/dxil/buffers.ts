@@ -6,7 +6,7 @@ import { wrap } from '../../../compiler/support/integer.ts';
 import { ALPHA_CHANNEL, entryBytes } from '../../launch/buffer-formats.ts';
 import { counterOf } from '../../launch/resources.ts';
 import { Trap } from '../../launch/run-error.ts';
-import { evaluating, perLane, type Behaviour } from '../behaviour.ts';
+import { asPure, evaluating, perLane, type Behaviour } from '../behaviour.ts';
 import { atomicEvaluator, compareAndSwap } from '../memory-instructions.ts';
 import { definedBits, type Place, type Wave } from '../wave.ts';
 import { channelConversion, oneOf, plainConversion, type Conversion } from './formats.ts';
@@ -202,8 +202,8 @@ function dimensions(site: OperationSite): Behaviour {
 }
 
 export const BUFFER_OPERATIONS: OperationTable = {
-  CBufferLoad: loadConstant,
-  CBufferLoadLegacy: loadConstantRow,
+  CBufferLoad: (site) => asPure(loadConstant(site)),
+  CBufferLoadLegacy: (site) => asPure(loadConstantRow(site)),
   BufferLoad: load(),
   BufferStore: store,
   RawBufferLoad: load(3),

@@ -14,7 +14,7 @@ import {
   wrap,
 } from '../../../compiler/support/integer.ts';
 import { evaluating, type Behaviour } from '../behaviour.ts';
-import { binaryStep, inexact, step } from './arithmetic.ts';
+import { binaryStep, inexact, onlyStep, step } from './arithmetic.ts';
 import {
   malformed,
   resultFields,
@@ -27,7 +27,7 @@ import { bytesOf, integral } from '../../../compiler/ir/fold/direct3d-rules.ts';
 
 /** The same as one of LLVM's opcodes or intrinsics. */
 function like(name: string): OperationMaker {
-  return (site) => evaluating(step(site, name, site.type, site.operandTypes));
+  return (site) => onlyStep(site, name);
 }
 
 function ruled(makeRule: RuleMaker): OperationMaker {

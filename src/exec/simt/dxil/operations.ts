@@ -4,11 +4,13 @@ import { Trap } from '../../launch/run-error.ts';
 import type { Behaviour } from '../behaviour.ts';
 import { BUFFER_OPERATIONS } from './buffers.ts';
 import { HANDLE_OPERATIONS } from './handles.ts';
+import { withoutHelpers } from './helper-lanes.ts';
+import { INPUT_OPERATIONS } from './inputs.ts';
 import { MATH_OPERATIONS } from './math.ts';
 import { immediate, malformed, type OperationSite, type OperationTable } from './operation.ts';
-import { SIGNATURE_OPERATIONS, withoutHelpers } from './signatures.ts';
 import { SAMPLING_OPERATIONS } from './textures/sampling.ts';
 import { TEXEL_OPERATIONS } from './textures/texels.ts';
+import { OUTPUT_OPERATIONS } from './outputs.ts';
 import { THREAD_OPERATIONS } from './threads.ts';
 import { WAVE_OPERATIONS } from './waves.ts';
 
@@ -16,9 +18,10 @@ const OPERATIONS: OperationTable = {
   ...HANDLE_OPERATIONS,
   ...BUFFER_OPERATIONS,
   ...MATH_OPERATIONS,
-  ...SIGNATURE_OPERATIONS,
   ...SAMPLING_OPERATIONS,
   ...TEXEL_OPERATIONS,
+  ...INPUT_OPERATIONS,
+  ...OUTPUT_OPERATIONS,
   ...THREAD_OPERATIONS,
   ...WAVE_OPERATIONS,
 };
@@ -39,5 +42,5 @@ export function operationBehaviour(name: string, site: OperationSite): Behaviour
   checkRunnable(name);
   const { length } = operationNamed(name).operands;
   if (site.operands.length !== length) throw malformed(`${name} takes ${length + 1} arguments`);
-  return withoutHelpers(name, OPERATIONS[name](site));
+  return withoutHelpers(name, site, OPERATIONS[name](site));
 }

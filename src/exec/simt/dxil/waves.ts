@@ -11,10 +11,11 @@ import {
 } from '../../../compiler/ir/fold/datum.ts';
 import { evaluatorFor } from '../../../compiler/ir/fold/evaluate.ts';
 import { computableFormat } from '../../../compiler/ir/fold/rule.ts';
-import { I1, I32, scalarOf, vectorType, type Type } from '../../../compiler/ir/types.ts';
+import { F32, I1, I32, scalarOf, vectorType, type Type } from '../../../compiler/ir/types.ts';
 import { defined } from '../../../compiler/support/assert.ts';
 import { allOnes } from '../../../compiler/support/integer.ts';
-import { perWave, type Behaviour, type Column } from '../behaviour.ts';
+import { perWave, withLoop, type Behaviour, type Column } from '../behaviour.ts';
+import { deferOddFloats, eachElement } from '../columns/loop.ts';
 import { definedBits, laneMask, type Wave } from '../wave.ts';
 import { binaryStep, step } from './arithmetic.ts';
 import { oneOf } from './formats.ts';
@@ -146,10 +147,22 @@ function readLane(sourceOf: (lane: number, operand: number) => number): Operatio
 function derivative(axisBit: 1 | 2, isFine: boolean): OperationMaker {
   return (site) => {
     const subtract = binaryStep(site, 'fsub', site.type);
-    return acrossLanes((wave, [values]) => {
-      const first = wave.lane & ~(isFine ? axisBit : 3);
+    const toFirst = ~(isFine ? axisBit : 3);
+    const behaviour = acrossLanes((wave, [values]) => {
+      const first = wave.lane & toFirst;
       return subtract([valueIn(wave, values, first | axisBit, site), valueIn(wave, values, first, site)]);
     });
+    if (scalarOf(site.type) !== F32) return behaviour;
+    const loop = eachElement((result, operand) => (wave) => {
+      const { active } = wave;
+      if (!active.hasWholeQuads) return wave.deferAll();
+      const [r, a] = [result.floats, operand.floats];
+      deferOddFloats(wave, operand);
+      for (const at of active.list) r[at] = a[(at & toFirst) | axisBit] - a[at & toFirst];
+      result.define(active);
+      deferOddFloats(wave, result);
+    });
+    return withLoop(behaviour, loop);
   };
 }
 

@@ -7,7 +7,7 @@ import {
   type DirectOperation,
 } from '../../../../compiler/targets/dxil/lower/intrinsics/direct-operations.ts';
 import { evaluating, type Behaviour, type CallTable, type Site } from '../../behaviour.ts';
-import { direct3dEvaluator } from '../arithmetic.ts';
+import { direct3dEvaluator, direct3dLoop } from '../arithmetic.ts';
 import { callAt } from '../operation.ts';
 import { waitsForGroup } from '../operations.ts';
 import { argumentsOf, asOperation, constantOperand, lanesOf, siteOf } from './adapter.ts';
@@ -22,7 +22,7 @@ export function directxCall(name: string, site: Site): Behaviour | 'barrier' | u
   const row = DIRECT_OPERATIONS[name];
   if (row) return directCall(site, row);
   const evaluate = direct3dEvaluator(site);
-  return evaluate ? evaluating(evaluate) : CALLS[name]?.(site);
+  return evaluate ? evaluating(evaluate, direct3dLoop(site)) : CALLS[name]?.(site);
 }
 
 function directCall(

@@ -1,0 +1,145 @@
+/** Lane loops on integers. */
+import { operandWidth, resultWidth, type Operation } from '../../../compiler/ir/fold/rule.ts';
+import { Flag } from '../../../compiler/ir/opcodes.ts';
+import { F32, scalarOf } from '../../../compiler/ir/types.ts';
+import { deferFlawed, eachElement, type LoopMaker } from './loop.ts';
+
+type Lanes = readonly number[];
+type Compute = (lanes: Lanes, r: Int32Array, a: Int32Array, b: Int32Array, c: Int32Array) => void;
+
+/** Whether a lane's result stands, given its operands. */
+type Guard = (r: number, a: number, b: number) => boolean;
+
+/** By opcode, intrinsic or predicate. These need no bit above the operands' width. */
+// prettier-ignore
+export const ANY_WIDTH_LOOPS: Readonly<Record<string, Compute | undefined>> = {
+  'and': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] & b[at]; },
+  'or': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] | b[at]; },
+  'xor': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] ^ b[at]; },
+  'eq': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] === b[at]); },
+  'ne': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] !== b[at]); },
+  'ult': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] >>> 0 < b[at] >>> 0); },
+  'ule': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] >>> 0 <= b[at] >>> 0); },
+  'ugt': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] >>> 0 > b[at] >>> 0); },
+  'uge': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] >>> 0 >= b[at] >>> 0); },
+};
+
+// prettier-ignore
+export const WORD_LOOPS: Readonly<Record<string, Compute | undefined>> = {
+  'add': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] + b[at]; },
+  'sub': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] - b[at]; },
+  'mul': (lanes, r, a, b) => { for (const at of lanes) r[at] = Math.imul(a[at], b[at]); },
+  'shl': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] << b[at]; },
+  'lshr': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] >>> b[at]; },
+  'ashr': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] >> b[at]; },
+  'sdiv': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] / b[at]; },
+  'srem': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] % b[at]; },
+  'udiv': (lanes, r, a, b) => { for (const at of lanes) r[at] = (a[at] >>> 0) / (b[at] >>> 0); },
+  'urem': (lanes, r, a, b) => { for (const at of lanes) r[at] = (a[at] >>> 0) % (b[at] >>> 0); },
+  'llvm.smin': (lanes, r, a, b) => { for (const at of lanes) r[at] = Math.min(a[at], b[at]); },
+  'llvm.smax': (lanes, r, a, b) => { for (const at of lanes) r[at] = Math.max(a[at], b[at]); },
+  'llvm.umin': (lanes, r, a, b) => { for (const at of lanes) r[at] = Math.min(a[at] >>> 0, b[at] >>> 0); },
+  'llvm.umax': (lanes, r, a, b) => { for (const at of lanes) r[at] = Math.max(a[at] >>> 0, b[at] >>> 0); },
+  'llvm.dx.imad': (lanes, r, a, b, c) => { for (const at of lanes) r[at] = Math.imul(a[at], b[at]) + c[at]; },
+  'slt': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] < b[at]); },
+  'sle': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] <= b[at]); },
+  'sgt': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] > b[at]); },
+  'sge': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] >= b[at]); },
+};
+
+const SAME_AS: Readonly<Record<string, string | undefined>> = {
+  'direct3d.udiv': 'udiv',
+  'direct3d.urem': 'urem',
+  'llvm.dx.umad': 'llvm.dx.imad',
+};
+
+const isShortShift: Guard = (_r, _a, b) => b >>> 0 < 32;
+const hasDivisor: Guard = (_r, _a, b) => b !== 0;
+const hasSignedQuotient: Guard = (_r, _a, b) => b !== 0 && b !== -1;
+
+const GUARDS: Readonly<Record<string, Guard | undefined>> = {
+  shl: isShortShift,
+  lshr: isShortShift,
+  ashr: isShortShift,
+  udiv: hasDivisor,
+  urem: hasDivisor,
+  sdiv: hasSignedQuotient,
+  srem: hasSignedQuotient,
+};
+
+/** What each flag promises, by operation. */
+const PROMISES: readonly (readonly [flag: number, guards: Readonly<Record<string, Guard | undefined>>])[] = [
+  [
+    Flag.nsw,
+    {
+      add: (r, a, b) => a + b === r,
+      sub: (r, a, b) => a - b === r,
+      mul: (r, a, b) => a * b === r,
+      shl: (r, a, b) => r >> b === a,
+    },
+  ],
+  [
+    Flag.nuw,
+    {
+      add: (r, a) => r >>> 0 >= a >>> 0,
+      sub: (_r, a, b) => a >>> 0 >= b >>> 0,
+      mul: (r, a, b) => (a >>> 0) * (b >>> 0) === r >>> 0,
+      shl: (r, a, b) => ((r >>> b) | 0) === a,
+    },
+  ],
+  [Flag.disjoint, { or: (_r, a, b) => (a & b) === 0 }],
+  [Flag.exact, {}],
+  [Flag.samesign, {}],
+  [Flag.nneg, {}],
+];
+
+/** Undefined if one of the flags has no guard. */
+function guardsOf(name: string, flags: number): Guard[] | undefined {
+  const guards = PROMISES.filter(([flag]) => flags & flag).map(([, byName]) => byName[name]);
+  if (GUARDS[name]) guards.push(GUARDS[name]);
+  return guards.every((guard) => guard !== undefined) ? guards : undefined;
+}
+
+function resizing(operation: Operation): Compute | undefined {
+  const { opcode } = operation;
+  if (opcode !== 'zext' && opcode !== 'sext' && opcode !== 'trunc') return undefined;
+  const spare = opcode === 'sext' ? 32 - operandWidth(operation) : 0;
+  const mask = (-1 >>> (32 - resultWidth(operation))) | 0;
+  return (lanes, r, a) => {
+    for (const at of lanes) r[at] = ((a[at] << spare) >> spare) & mask;
+  };
+}
+
+function toFloat(operation: Operation): LoopMaker {
+  const isSigned = operation.opcode === 'sitofp';
+  const spare = 32 - operandWidth(operation);
+  return eachElement((result, operand) => (wave) => {
+    const [r, a] = [result.floats, operand.ints];
+    deferFlawed(wave, operand);
+    if (isSigned) for (const at of wave.active.list) r[at] = (a[at] << spare) >> spare;
+    else for (const at of wave.active.list) r[at] = a[at] >>> 0;
+    result.define(wave.active);
+  });
+}
+
+/** For an operation whose first operand is of integers. */
+export function integerLoop(operation: Operation): LoopMaker | undefined {
+  const { opcode, intrinsic, predicate, flags, type, operandTypes } = operation;
+  const given = intrinsic ?? predicate ?? opcode;
+  const name = SAME_AS[given] ?? given;
+  const guards = guardsOf(name, flags);
+  if (!guards || operandTypes.some((each) => each !== operandTypes[0])) return undefined;
+  if (opcode === 'sitofp' || opcode === 'uitofp') return scalarOf(type) === F32 ? toFloat(operation) : undefined;
+  const compute =
+    resizing(operation) ?? ANY_WIDTH_LOOPS[name] ?? (operandWidth(operation) === 32 ? WORD_LOOPS[name] : undefined);
+  if (!compute) return undefined;
+  return eachElement((result, a, b = a, c = b) => (wave) => {
+    const { list } = wave.active;
+    wave.defer(a.flawedLow | b.flawedLow | c.flawedLow, a.flawedHigh | b.flawedHigh | c.flawedHigh);
+    compute(list, result.ints, a.ints, b.ints, c.ints);
+    result.define(wave.active);
+    for (const stands of guards) {
+      for (const at of list) if (!stands(result.ints[at], a.ints[at], b.ints[at])) wave.deferLane(at);
+    }
+  });
+}
