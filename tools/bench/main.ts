@@ -1,9 +1,10 @@
-// `npm run bench -- [kernels] [hlsl] [large] [scaling] [page]`: every speed figure, each beside its target.
+// `npm run bench -- [kernels] [hlsl] [pictures] [large] [scaling] [page]`: every speed figure, each beside its target.
 
 import { spawnSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { benchHlsl } from './hlsl.ts';
 import { benchKernels } from './kernels.ts';
+import { benchPictures } from './pictures.ts';
 import { benchScaling } from './scaling.ts';
 
 const run = (command: string, ...args: string[]): void => void spawnSync(command, args, { stdio: 'inherit' });
@@ -11,6 +12,7 @@ const run = (command: string, ...args: string[]): void => void spawnSync(command
 const SECTIONS = new Map<string, () => void | Promise<void>>([
   ['kernels', benchKernels],
   ['hlsl', benchHlsl],
+  ['pictures', benchPictures],
   ['large', () => run('../shared/tools/check', 'speed')],
   ['scaling', benchScaling],
   ['page', () => run('npx', 'tsx', 'tools/bench/page.ts')],

@@ -169,7 +169,7 @@ export function inputReader(raster: Raster, inputs: Launch['inputs'], use: Input
     return affineReader(raster, input, use);
   if (semantic === POSITION && component === 0) return (x, _y, offset) => numberToFloat32(x + 0.5 + offset);
   if (semantic === POSITION && component === 1) return (_x, y, _, offset) => numberToFloat32(y + 0.5 + offset);
-  if (input?.buffer.length) {
+  if (input && 'buffer' in input && input.buffer.length > 0) {
     const words = Uint32Array.from(input.buffer, (element) => wordOf(input.type, element));
     const { width, height } = raster;
     return (x, y) =>

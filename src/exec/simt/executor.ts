@@ -67,7 +67,6 @@ export class Executor {
     this.sliceLeft = SLICE;
     for (;;) {
       try {
-        if (wave.killed.length > 0) this.dropKilled();
         const pause = this.runFrames();
         if (pause !== 'interrupted') this.reads = 0;
         return pause;
@@ -80,6 +79,7 @@ export class Executor {
   private runFrames(): Pause {
     const { frames, wave } = this;
     while (frames.length > 0) {
+      if (wave.killed.length > 0) this.dropKilled();
       const frame = frames[frames.length - 1];
       if (frame.openCall) this.finishCall(frame, frame.openCall);
       if (frame.next || frame.enterNextBlock()) {
@@ -126,8 +126,7 @@ export class Executor {
       frame.next = step.following;
       if (frame.openCall) return undefined;
       if (this.isObserved) this.reportValue(frame, inst);
-      if (wave.killed.length > 0) return void this.dropKilled();
-      if (pause) return pause;
+      if (pause !== undefined || wave.killed.length > 0) return pause;
     }
     return undefined;
   }

@@ -43,12 +43,13 @@ export class Texture {
   readonly texelBytes: number;
   private readonly channels: number;
   private readonly channelBytes: number;
-  private readonly bytes: Uint8Array;
+  readonly bytes: Uint8Array;
   private readonly halves: Uint16Array;
   private readonly words: Uint32Array;
   private readonly floats: Float32Array;
-  private readonly colourTable: Float32Array;
-  private readonly alphaTable: Float32Array;
+  /** The value of each bit pattern, if channels are narrower than a word. */
+  readonly colourTable: Float32Array;
+  readonly alphaTable: Float32Array;
 
   /** The region must hold every mip. */
   constructor(region: Region, shape: TextureShape, format: TextureFormat) {

@@ -21,7 +21,7 @@ import {
 } from '../../../../compiler/targets/dxil/lower/resources/texture-operations.ts';
 import { operationNamed } from '../../../../compiler/targets/dxil/operations.ts';
 import { wrap } from '../../../../compiler/support/integer.ts';
-import type { Behaviour, BehaviourMaker, CallTable, Site } from '../../behaviour.ts';
+import { withLoop, type Behaviour, type BehaviourMaker, type CallTable, type Site } from '../../behaviour.ts';
 import { callAt, resultFields } from '../operation.ts';
 import { argumentsOf, asOperation, constantOperand, lanesOf, type Operand } from './adapter.ts';
 
@@ -123,10 +123,15 @@ function loadingTexel(site: Site, operation: string, operands: readonly Operand[
   const [type] = resultFields(site);
   const moved = operation === 'TextureGatherRaw' ? type : channelsOf(site, type);
   const scalars = Array.from({ length: TYPED_COMPONENTS }, () => scalarOf(moved));
-  return converting(asOperation(site, operation, structType([...scalars, I1]), operands), (loaded) => {
+  const asTexel = asOperation(site, operation, structType([...scalars, I1]), operands);
+  const behaviour = converting(asTexel, (loaded) => {
     const values = members(loaded);
     const value = moved.kind === 'vector' ? values.slice(0, moved.length) : values[0];
     return [recast(site, value, moved, type), values[TYPED_COMPONENTS]];
+  });
+  return withLoop(behaviour, (args, result) => {
+    const channels = scalars.map((_, at) => (at < result.length - 1 ? result[at] : site.dispatch.registers.words()));
+    return moved === type ? asTexel.loop?.(args, [...channels, result[result.length - 1]]) : undefined;
   });
 }
 

@@ -3,11 +3,14 @@ import { members, type Datum } from '../../../../compiler/ir/fold/datum.ts';
 import { I64 } from '../../../../compiler/ir/types.ts';
 import { numberToFloat32 } from '../../../../compiler/support/float.ts';
 import { Trap } from '../../../launch/run-error.ts';
+import { isPlainBilinear, sampleLanes } from '../../../texture/bilinear.ts';
 import { gather, sample, sampledLevel, usesLod } from '../../../texture/filtering.ts';
 import { Lookup, gradientLod, limitedBias, limitedLod, setQuadGradients } from '../../../texture/lookup.ts';
 import type { Sampler } from '../../../texture/sampler.ts';
 import type { Texture } from '../../../texture/texture.ts';
-import type { Behaviour } from '../../behaviour.ts';
+import { withLoop, type Behaviour } from '../../behaviour.ts';
+import type { LaneSet } from '../../columns/lane-set.ts';
+import type { Words } from '../../columns/words.ts';
 import type { Wave } from '../../wave.ts';
 import {
   FULLY_MAPPED,
@@ -17,7 +20,16 @@ import {
   type OperationSite,
   type OperationTable,
 } from '../operation.ts';
-import { ABSENT, OperandReader, flawedResult, operandAt, operandGroup, texelResult } from './operands.ts';
+import {
+  ABSENT,
+  OperandReader,
+  flawedResult,
+  operandAt,
+  operandGroup,
+  texelLoop,
+  texelResult,
+  type TexelSource,
+} from './operands.ts';
 
 /** Where the level of detail comes from. */
 type LodSource = 'quad' | 'gradients' | 'operand';
@@ -75,6 +87,27 @@ class LookupReader extends OperandReader {
     lookup.minLod = this.clamp === ABSENT ? -Infinity : this.float(this.clamp, lane);
   }
 
+  plainSampler(texture: Texture, sampler: Sampler): TexelSource['all'] {
+    const [[across, down], [offsetX, offsetY]] = [this.coordinates, this.offsets];
+    return ({ active }, operands, [red, green, blue, alpha]) => {
+      const [u, v] = [operands[across], operands[down]];
+      if (!u.isDefinedIn(active) || !v.isDefinedIn(active)) return false;
+      if (!isNoOffset(operands[offsetX], active) || !isNoOffset(operands[offsetY], active)) return false;
+      sampleLanes(
+        texture,
+        sampler,
+        active.list,
+        u.floats,
+        v.floats,
+        red.floats,
+        green.floats,
+        blue.floats,
+        alpha.floats,
+      );
+      return true;
+    };
+  }
+
   /** Like a derivative, the level is undefined where part of the quad has gone another way. */
   private readQuad({ lanes }: Wave, texture: Texture, first: number): void {
     const { quad } = this;
@@ -91,6 +124,11 @@ class LookupReader extends OperandReader {
   }
 }
 
+function isNoOffset({ ints }: Words, { list }: LaneSet): boolean {
+  for (const lane of list) if (ints[lane] !== 0) return false;
+  return true;
+}
+
 /** Leaves its outcome in `words`. */
 type LaneAction = (wave: Wave, texture: Texture, sampler: Sampler, reader: LookupReader, words: Uint32Array) => void;
 
@@ -99,12 +137,14 @@ function throughSampler(
   operation: string,
   resultOf: (words: Uint32Array) => Datum,
   act: LaneAction,
+  isFiltered: boolean = false,
 ): Behaviour {
   const { views } = site.dispatch;
   const reader = new LookupReader(site, operation);
   const words = new Uint32Array(4);
-  return (wave, columns, result) => {
+  const behaviour: Behaviour = (wave, columns, result) => {
     reader.columns = columns;
+    reader.words = undefined;
     for (const lane of wave.lanes) {
       wave.lane = lane;
       reader.flaw = undefined;
@@ -123,14 +163,35 @@ function throughSampler(
       result[lane] = reader.flaw ? flawedResult(site, reader.flaw) : resultOf(words);
     }
   };
+  const open = (textureHandle: bigint, samplerHandle: bigint): TexelSource | undefined => {
+    const { texture, hasLayers } = views.openTexture(textureHandle);
+    const sampler = texture && views.openSampler(samplerHandle).sampler;
+    if (!sampler || (reader.lookup.compares && sampler.comparison < 0)) return undefined;
+    const isFlat = isFiltered && !reader.lookup.compares && isPlainBilinear(texture, sampler);
+    return {
+      all: isFlat ? reader.plainSampler(texture, sampler) : undefined,
+      one(wave, outcome) {
+        reader.readPlace(texture, hasLayers, wave.lane);
+        act(wave, texture, sampler, reader, outcome);
+        return true;
+      },
+    };
+  };
+  return withLoop(behaviour, texelLoop(site, reader, 2, open));
 }
 
 function sampling(operation: string, source: LodSource): OperationMaker {
   return (site) =>
-    throughSampler(site, operation, texelResult(site), (wave, texture, sampler, reader, words) => {
-      if (usesLod(texture, sampler)) reader.readLod(wave, texture, source, wave.lane);
-      sample(texture, sampler, reader.lookup, words);
-    });
+    throughSampler(
+      site,
+      operation,
+      texelResult(site),
+      (wave, texture, sampler, reader, words) => {
+        if (usesLod(texture, sampler)) reader.readLod(wave, texture, source, wave.lane);
+        sample(texture, sampler, reader.lookup, words);
+      },
+      true,
+    );
 }
 
 function gathering(operation: string, channelOf: (site: OperationSite) => number): OperationMaker {

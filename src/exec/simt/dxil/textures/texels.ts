@@ -6,11 +6,19 @@ import { Trap } from '../../../launch/run-error.ts';
 import { samplePosition } from '../../../texture/sample-positions.ts';
 import { isMultisampled } from '../../../texture/shape.ts';
 import { OUT_OF_RANGE, type Texture } from '../../../texture/texture.ts';
-import { evaluating, perWave, type Behaviour } from '../../behaviour.ts';
+import { evaluating, perWave, withLoop, type Behaviour } from '../../behaviour.ts';
 import { definedBits, type Place } from '../../wave.ts';
 import { channelConversion, type Conversion } from '../formats.ts';
 import { immediate, resultFields, type OperationMaker, type OperationSite, type OperationTable } from '../operation.ts';
-import { OperandReader, flawedResult, operandAt, operandGroup, texelResult } from './operands.ts';
+import {
+  OperandReader,
+  flawedResult,
+  operandAt,
+  operandGroup,
+  texelLoop,
+  texelResult,
+  type TexelSource,
+} from './operands.ts';
 import type { TextureView } from './views.ts';
 
 /** A row's layer is its second coordinate, where `texelAt` takes it as the third. */
@@ -29,16 +37,19 @@ function load(site: OperationSite): Behaviour {
   const levelOrSample = operandAt(site, 'TextureLoad', 'mipLevelOrSampleCount');
   const [reader, resultOf, [type]] = [new OperandReader(), texelResult(site), resultFields(site)];
   const [at, words] = [new Int32Array(4), new Uint32Array(4)];
-  const loadLane = ({ texture, hasLayers, isWritable, binding }: TextureView, lane: number): Datum => {
-    if (!texture) return resultOf(words.fill(0));
-    reader.flaw = undefined;
+  const texelIn = (texture: Texture, hasLayers: boolean, lane: number): number => {
     for (let axis = 0; axis < coordinateCount(texture, hasLayers); axis++) {
       at[axis] =
         reader.integer(coordinates[axis], lane) + (axis < texture.axes ? reader.offset(offsets[axis], lane) : 0);
     }
     const [index, hasSamples] = [reader.integer(levelOrSample, lane), isMultisampled(texture.shape.kind)];
+    return texelFor(texture, hasLayers, at, hasSamples ? 0 : index, hasSamples ? index : 0);
+  };
+  const loadLane = ({ texture, hasLayers, isWritable, binding }: TextureView, lane: number): Datum => {
+    if (!texture) return resultOf(words.fill(0));
+    reader.flaw = undefined;
+    const texel = texelIn(texture, hasLayers, lane);
     if (reader.flaw) return flawedResult(site, reader.flaw);
-    const texel = texelFor(texture, hasLayers, at, hasSamples ? 0 : index, hasSamples ? index : 0);
     texture.load(texel, words);
     const values = resultOf(words);
     if (!isWritable || texel === OUT_OF_RANGE) return values;
@@ -50,13 +61,27 @@ function load(site: OperationSite): Behaviour {
     }
     return values;
   };
-  return (wave, columns, result) => {
+  const behaviour: Behaviour = (wave, columns, result) => {
     reader.columns = columns;
+    reader.words = undefined;
     for (const lane of wave.lanes) {
       wave.lane = lane;
       result[lane] = loadLane(dispatch.views.openTexture(columns[0][lane]), lane);
     }
   };
+  const open = (handle: bigint): TexelSource | undefined => {
+    const { texture, hasLayers, isWritable } = dispatch.views.openTexture(handle);
+    if (!texture || (isWritable && dispatch.views.watch)) return undefined;
+    const { region, texelBytes } = texture;
+    return {
+      one({ lane }, outcome) {
+        const texel = texelIn(texture, hasLayers, lane);
+        texture.load(texel, outcome);
+        return !isWritable || texel === OUT_OF_RANGE || region.state(texel * texelBytes, texelBytes) === DEFINED;
+      },
+    };
+  };
+  return withLoop(behaviour, texelLoop(site, reader, 1, open));
 }
 
 const address = new Int32Array(3);
