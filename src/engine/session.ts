@@ -51,6 +51,10 @@ export function createSession(): Engine {
     facts: (about) => withSteps((steps) => factsAbout(steps, about)),
     history: (request) => withSteps((steps) => historyOf(steps, request)),
     liveness: (place) => withSteps((steps) => livenessAt(steps, place)),
+    async moment(request) {
+      const { momentOf } = await import('./moments/moments.ts');
+      return withSteps((steps) => momentOf(steps, request));
+    },
     assembly: (functionName) => withSteps((steps) => assemblyOf(steps, functionName)),
     dxil: () => withSteps(dxilOnTheWay),
     liveValues: (id) => withSteps((steps) => liveValuesOf(steps, id)),

@@ -5,6 +5,7 @@ import type { ExerciseQueries } from './exercises.ts';
 import type { Facts, FactsRequest, Liveness } from './facts.ts';
 import type { HistoryEntry, HistoryRequest } from './history.ts';
 import type { EditorQueries } from './language.ts';
+import type { Moment, MomentRequest } from './moments.ts';
 import type { BisectRequest, BisectResult, RunRequest, RunResult, Verdict } from './run.ts';
 import type { Source } from './source.ts';
 import type { Holder, ValueQueries } from './values.ts';
@@ -42,6 +43,8 @@ export interface Engine extends ExerciseQueries, LanguageQueries, ValueQueries {
   facts(about: FactsRequest): Answer<Facts>;
   history(request: HistoryRequest): Answer<readonly HistoryEntry[]>;
   liveness(place: Place): Answer<Liveness>;
+  /** One moment of a pass or an analysis at work. */
+  moment(request: MomentRequest): Promise<Answer<Moment>>;
   /** The backend's output for one function, or the whole file. */
   assembly(functionName: string | null): Answer<Assembly>;
   /** The DXIL of a shader that was compiled on to GCN. It is the whole module's, whichever function is on show. */

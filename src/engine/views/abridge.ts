@@ -34,9 +34,9 @@ function noteFor(hidden: readonly CfgLine[]): DrawnLine {
 }
 
 /** Alignment, attached metadata and trailing comments say nothing about control flow, unless they are what changed. */
-function fitted(line: CfgLine): DrawnLine {
+export function fitted(line: CfgLine, columns = MAX_COLUMNS): DrawnLine {
   const wholeText = line.text.trim();
   const trivia = line.change === 'changed' ? /\s; .*/ : /(?:, align \d+|, ![\w.]+ !|\s; ).*/;
-  const text = shorten(wholeText.replace(trivia, '').trimEnd(), MAX_COLUMNS);
+  const text = shorten(wholeText.replace(trivia, '').trimEnd(), columns);
   return text === wholeText ? { ...line, text } : { ...line, text, wholeText };
 }

@@ -16,7 +16,7 @@ import { structureOf } from './structure.ts';
 export const MAX_DRAWN_BLOCKS = 2500;
 const MAX_DRAWN_EDGES = 6000;
 const NEIGHBOURHOOD_BLOCKS = 150;
-const MAX_LABEL_COLUMNS = 11;
+export const MAX_LABEL_COLUMNS = 11;
 /** Room in a block's header for its change sign and its badges. */
 const HEADER_EXTRA_COLUMNS = 5;
 
@@ -63,7 +63,7 @@ function whyNoBlocks(cfg: Cfg): string {
   return 'This function has no blocks at this step.';
 }
 
-function layoutNodeOf({ name, change, lines, edges }: CfgBlock, blocks: readonly CfgBlock[]): LayoutNode {
+export function layoutNodeOf({ name, change, lines, edges }: CfgBlock, blocks: readonly CfgBlock[]): LayoutNode {
   const { characterWidth, lineHeight, headerHeight, padding } = BLOCK_METRICS;
   const longest = (texts: string[]): number => texts.reduce((most, text) => Math.max(most, text.length), 0);
   const columns = Math.max(name.length + HEADER_EXTRA_COLUMNS, longest(lines.map((line) => line.text)) + 1);

@@ -4,6 +4,7 @@ import { ErrorBoundary } from '../controls/ErrorBoundary.tsx';
 import { interceptPastes } from '../state/paste.ts';
 import { useSession } from '../state/session.ts';
 import { useWorkspace } from '../state/workspace.ts';
+import { LazyHandout } from '../views/moments/lazy.tsx';
 import { Banners } from './Banners.tsx';
 import { Dialogs } from './Dialogs.tsx';
 import { DropZone } from './DropZone.tsx';
@@ -50,6 +51,7 @@ export function App(): ReactNode {
       <Toast />
       <ErrorBoundary>
         <Dialogs />
+        <LazyHandout />
       </ErrorBoundary>
     </DropZone>
   );

@@ -12,6 +12,7 @@ import { MyWork } from './MyWork.tsx';
 const OTHER_SHORTCUTS = [
   ['Ctrl K', 'Find a command, a pass or an example'],
   ['↑ ↓', 'Step through the passes, or the lines of a listing'],
+  ['← →', 'In Step through: the previous or next moment'],
   ['Shift click', 'In the pass list: compare with that step'],
   ['+ − 0', 'In the graph: zoom in, zoom out, fit. Arrows pan'],
   ['F12', 'In the editor: go to the definition. With Shift: references'],

@@ -11,6 +11,7 @@ import { useJump } from '../state/files.ts';
 import { useSession } from '../state/session.ts';
 import { useFocus } from '../state/steps.ts';
 import { leadsWave, setView, useWorkspace } from '../state/workspace.ts';
+import { LazyStepThrough } from '../views/moments/lazy.tsx';
 import { WaveControls } from '../views/run/WaveStepper.tsx';
 import { TabList, View, ViewTools } from '../views/ViewSlot.tsx';
 
@@ -22,6 +23,7 @@ export function NarrowPanes(): ReactNode {
   const view = views[slot];
   const focus = useFocus();
   const followsWave = useWorkspace(leadsWave);
+  const stepsThrough = useWorkspace((workspace) => workspace.stepThrough !== null);
   // A pane covers the views until something sets them again.
   const [pane, setPane] = useState<{ name: string; over: typeof views }>();
   useEffect(
@@ -33,7 +35,9 @@ export function NarrowPanes(): ReactNode {
 
   const choose = (tab: string): void => {
     const chosenView = VIEW_NAMES.find((name) => name === tab);
-    if (chosenView) setView(slot, chosenView);
+    // The view's own tab leads back from the source or the passes to what was there, which may be moments.
+    if (chosenView === view) setPane(undefined);
+    else if (chosenView) setView(slot, chosenView);
     else setPane({ name: tab, over: views });
   };
   return (
@@ -50,21 +54,27 @@ export function NarrowPanes(): ReactNode {
         </ErrorBoundary>
       </Tabs.Content>
       <Tabs.Content className="pane" value={view}>
-        {view !== 'Run' && <BisectReport />}
-        <div className="bar">
-          {view === 'Assembly' ? (
-            <span className="muted">After the last pass</span>
-          ) : (
-            <code className="truncated">{focus && passOf(focus.step)}</code>
-          )}
-          <ViewTools name={view} />
-        </div>
-        <View name={view} />
-        {followsWave && <WaveControls />}
-        {view !== 'Assembly' && (
-          <StepPlayer>
-            <span className="muted player-label">passes</span>
-          </StepPlayer>
+        {stepsThrough && focus ? (
+          <LazyStepThrough focus={focus} />
+        ) : (
+          <>
+            {view !== 'Run' && <BisectReport />}
+            <div className="bar">
+              {view === 'Assembly' ? (
+                <span className="muted">After the last pass</span>
+              ) : (
+                <code className="truncated">{focus && passOf(focus.step)}</code>
+              )}
+              <ViewTools name={view} />
+            </div>
+            <View name={view} />
+            {followsWave && <WaveControls />}
+            {view !== 'Assembly' && (
+              <StepPlayer>
+                <span className="muted player-label">passes</span>
+              </StepPlayer>
+            )}
+          </>
         )}
       </Tabs.Content>
     </Tabs.Root>

@@ -4,9 +4,11 @@ import { ErrorBoundary } from '../controls/ErrorBoundary.tsx';
 import { SourcePane } from '../editor/SourcePane.tsx';
 import { PassPane } from '../passes/PassPane.tsx';
 import { useSession } from '../state/session.ts';
+import { useFocus } from '../state/steps.ts';
 import { useNarrowWindow } from '../state/useNarrowWindow.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import { ViewSlot } from '../views/ViewSlot.tsx';
+import { LazyStepThrough } from '../views/moments/lazy.tsx';
 import { NarrowPanes } from './NarrowPanes.tsx';
 
 export function Panes(): ReactNode {
@@ -41,6 +43,9 @@ export function Panes(): ReactNode {
 function ViewSlots(): ReactNode {
   const arrangement = useWorkspace((workspace) => workspace.arrangement);
   const maximised = useWorkspace((workspace) => workspace.maximised);
+  const stepsThrough = useWorkspace((workspace) => workspace.stepThrough !== null);
+  const focus = useFocus();
+  if (stepsThrough && focus) return <LazyStepThrough focus={focus} />;
   if (maximised !== null) return <ViewSlot slot={maximised} />;
   return (
     <Group key={arrangement} orientation={arrangement === 'stacked' ? 'vertical' : 'horizontal'}>

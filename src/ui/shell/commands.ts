@@ -1,6 +1,7 @@
 /** Everything that can be done by name: the menus, the command palette and the shortcuts all read these lists. */
 import { create } from 'zustand';
 import { createWorkspace, FormatError, OVERLAY_NAMES, VIEW_NAMES } from '../../formats/workspace.ts';
+import { ANALYSES, ANALYSIS_TITLES } from '../../protocol/index.ts';
 import type { MenuItem } from '../controls/Menu.tsx';
 import { EXAMPLE_DUMP, EXAMPLES } from '../examples/index.ts';
 import { loadShader, SHADER_EXAMPLES, type ShaderExample } from '../examples/shaders.ts';
@@ -12,6 +13,7 @@ import { adoptStepAsSource, openText, openWhenRead, openWorkspace } from '../sta
 import { select } from '../state/selection.ts';
 import { copyEmbedding, copyLink } from '../state/share.ts';
 import { addNote } from '../state/step-notes.ts';
+import { showHandout, stepThrough } from '../state/step-through.ts';
 import { compareWith, currentFocus, goToNextChange } from '../state/steps.ts';
 import { toggleTheme } from '../state/theme.ts';
 import { continueToBreakpoint, stepBlock, stepInstruction } from '../state/wave.ts';
@@ -70,6 +72,8 @@ export const LESSON_COMMANDS: readonly Command[] = [
 export const TEACHING_COMMANDS: readonly Command[] = [
   { title: 'Write a lesson, starting from this view', group: 'For teachers', run: () => withWriting('beginLesson') },
   { title: 'Add this view to my latest lesson', group: 'For teachers', run: () => withWriting('addToLatestLesson') },
+  { title: 'Step through this pass, or an analysis', group: 'For teachers', key: 't', run: () => stepThrough() },
+  { title: 'Print a handout…', group: 'For teachers', run: () => showHandout(true) },
   { title: 'Add a note to this step', group: 'For teachers', run: addNote },
   {
     title: 'Large type, on or off',
@@ -118,6 +122,7 @@ export const COMMANDS: readonly Command[] = [
       showView('CFG');
     },
   })),
+  ...ANALYSES.map((name) => ({ title: `Step through: ${ANALYSIS_TITLES[name]}`, run: () => stepThrough(name) })),
   ...(IS_EMBEDDED ? [] : [{ title: 'My work', run: () => showDialog('my-work') }]),
   { title: 'New document', run: () => openWorkspace({ source: '' }) },
   { title: 'Share: copy a link', run: () => void copyLink() },

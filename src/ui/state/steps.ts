@@ -88,7 +88,13 @@ export function useFocus(): Focus | null {
 }
 
 export function selectStep(index: number): void {
-  updateWorkspace({ step: keyOfStep(useSession.getState().steps, index) });
+  updateWorkspace({ step: keyOfStep(useSession.getState().steps, index), ...fromFirstMoment() });
+}
+
+/** Another step or function has other moments. */
+function fromFirstMoment(): Partial<Workspace> {
+  const { stepThrough } = useWorkspace.getState();
+  return { stepThrough: stepThrough && { ...stepThrough, moment: 0 } };
 }
 
 /** A dump has a step of each pass for each function, so the selected step moves to the new function's. */
@@ -96,7 +102,7 @@ export function selectFunction(name: string): void {
   const step = currentFocus()?.step;
   // A dump numbers each function's lines afresh, so an id would mean another line there.
   const keepsIds = !useSession.getState().dump || name === currentFocus()?.functionName;
-  updateWorkspace({ function: name, wholeModule: false, ...(!keepsIds && NO_IDS) });
+  updateWorkspace({ function: name, wholeModule: false, ...fromFirstMoment(), ...(!keepsIds && NO_IDS) });
   if (step?.onlyFunction === undefined) return;
   const twin = stepsOfPass(useSession.getState().steps, passOf(step)).find((other) => other.onlyFunction === name);
   if (twin) selectStep(twin.index);

@@ -18,6 +18,7 @@ export type Query =
   | 'history'
   | 'facts'
   | 'liveness'
+  | 'moment'
   | 'run'
   | 'timeline'
   | 'waveState';

@@ -26,11 +26,12 @@ function choicesForTest({ pipelineMode }: Workspace): Partial<Workspace> {
 
 export function setView(slot: 0 | 1, view: ViewName): void {
   const [first, second] = useWorkspace.getState().views;
-  updateWorkspace({ views: slot === 0 ? [view, second] : [first, view] });
+  updateWorkspace({ views: slot === 0 ? [view, second] : [first, view], stepThrough: null });
 }
 
 export function isOnShow(view: ViewName): boolean {
-  const { views, maximised } = useWorkspace.getState();
+  const { views, maximised, stepThrough } = useWorkspace.getState();
+  if (stepThrough) return false;
   return maximised === null && !isNarrowWindow() ? views.includes(view) : views[maximised ?? 0] === view;
 }
 
@@ -42,6 +43,7 @@ export function leadsWave({ views, maximised }: Workspace): boolean {
 /** Brings a view on show, if it is not there already. */
 export function showView(view: ViewName): void {
   const { views, maximised } = useWorkspace.getState();
+  updateWorkspace({ stepThrough: null });
   if (isNarrowWindow()) setView(maximised ?? 0, view);
   else if (maximised !== null || !views.includes(view)) setView(maximised ?? 1, view);
 }

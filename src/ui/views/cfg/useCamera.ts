@@ -29,6 +29,8 @@ export interface Camera {
   readonly visible: Box;
   /** Whether the last move was not a drag or a scroll, and so may be animated. */
   readonly glides: boolean;
+  /** Whether it was put somewhere, and so no longer keeps to the subject's `interest`. */
+  readonly isPlaced: boolean;
   readonly fit: () => void;
   readonly zoomBy: (factor: number) => void;
   readonly centreOn: (point: Point, scale?: number) => void;
@@ -99,6 +101,7 @@ export function useCamera(canvas: RefObject<SVGSVGElement | null>, viewport: Siz
     transform: { x, y, k },
     visible,
     glides: !byHand,
+    isPlaced: (moved ?? stored) !== null,
     fit: () => moveTo('whole'),
     zoomBy: (factor) => centreOn(centreOf(visible), k * factor),
     centreOn,

@@ -1,9 +1,10 @@
 import { useState, type ReactNode } from 'react';
-import { isUnavailable, passOf, type Answer, type Diff, type Remark } from '../../../protocol/index.ts';
+import { isSteppable, isUnavailable, passOf, type Answer, type Diff, type Remark } from '../../../protocol/index.ts';
 import { Prose } from '../../controls/Prose.tsx';
 import { asSentence, counted } from '../../controls/words.ts';
 import { select } from '../../state/selection.ts';
 import { useSession } from '../../state/session.ts';
+import { stepThrough } from '../../state/step-through.ts';
 import { compareWith, type Focus } from '../../state/steps.ts';
 import { useQuery } from '../../state/useQuery.ts';
 import { updateWorkspace } from '../../state/workspace.ts';
@@ -42,6 +43,11 @@ export function StepHeader({ focus, diff }: StepHeaderProps): ReactNode {
         <span className="muted">{info && <Prose text={asSentence(info.summary)} />}</span>
       </p>
       {info && toggle('explanation', 'Explain')}
+      {!step.failure && (step.kind === 'ir' || isSteppable(passOf(step))) && (
+        <button className="text-button" onClick={() => stepThrough()}>
+          Step through
+        </button>
+      )}
       {remarks.length > 0 && toggle('remarks', counted(remarks.length, 'remark'))}
       {open === 'explanation' && info && (
         <p className="step-details">

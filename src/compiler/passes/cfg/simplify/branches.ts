@@ -22,7 +22,7 @@ export function foldConstantBranch(block: Block, { convergence }: RuleContext): 
   const target = outcome?.kind === 'int' ? targetFor(terminator, outcome) : first;
   if (others.length > 0 && !convergence.allowsFolding(block, target)) return undefined;
   foldTerminator(block, target, outcome);
-  return `The ${terminator.opcode} in ${nameOf(block)} always goes to ${nameOf(target)}`;
+  return `The ${terminator.opcode === 'br' ? 'branch' : 'switch'} in ${nameOf(block)} always goes to ${nameOf(target)}, so it became a jump`;
 }
 
 export function foldImpliedBranch(block: Block, { rewritesBranches, convergence }: RuleContext): string | undefined {

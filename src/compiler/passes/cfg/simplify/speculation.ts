@@ -93,7 +93,7 @@ export function speculateArms(block: Block, { speculates, rewritesBranches }: Ru
   terminator.erase();
   eraseBlocks(arms);
   eraseIfDead(branch.condition);
-  return `The branch in ${nameOf(block)} guarded little, so that code now always runs and selects pick the results`;
+  return `The branch in ${nameOf(block)} guarded only cheap code, which now always runs, and selects pick the results`;
 }
 
 /** The block where both sides meet at once, and the blocks from which they get there. */

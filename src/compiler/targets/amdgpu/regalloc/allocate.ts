@@ -34,12 +34,14 @@ import { recordAllocation } from './pressure.ts';
 import { renameRegisters } from './rename.ts';
 import { Spiller } from './spill.ts';
 
-/** Told of each round's best placements, before anything is spilled or renamed. */
-export const allocationProbe = new Probe<{
+/** A round's best placements, before anything is spilled or renamed. */
+export interface Round {
   readonly fn: MachineFunction;
   readonly live: LiveRanges;
   readonly placements: Record<Bank, Placement>;
-}>();
+}
+
+export const allocationProbe = new Probe<Round>();
 
 export const allocateRegisters: MachinePass = machinePass({
   name: 'amdgpu-regalloc',

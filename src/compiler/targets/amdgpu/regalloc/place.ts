@@ -31,13 +31,15 @@ export interface Placement {
 }
 
 /** `bases` tells which attempt this is part of. `base` is undefined if there was no room. */
-export const placementProbe = new Probe<{
+export interface Placed {
   readonly bases: Placement['bases'];
   readonly problem: Problem;
   readonly candidate: Candidate;
   readonly base: number | undefined;
   readonly isPreferred: boolean;
-}>();
+}
+
+export const placementProbe = new Probe<Placed>();
 
 type Order = (a: Candidate, b: Candidate) => number;
 
