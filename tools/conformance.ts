@@ -36,6 +36,9 @@ const RUNS: readonly Run[] = [
   { args: ['hlsl'], sample: 30 },
   { args: ['hlsl-rejects'] },
   { args: ['hlsl-runs'], sample: 8 },
+  { args: ['hlsl-agrees'], sample: 20 },
+  { args: ['textures'], sample: 6 },
+  { args: ['pictures'], sample: 6 },
   { program: 'tsx', args: ['tools/run-bundled.ts', 'tools/code-size.ts'], sample: 10 },
 ];
 

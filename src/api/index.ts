@@ -9,6 +9,7 @@ import { OptionError, parsePipeline } from '../engine/pipelines/parse.ts';
 import { planFor } from '../engine/plan.ts';
 import { runProgram } from '../engine/run/executable.ts';
 import { completeLaunch } from '../engine/run/launches.ts';
+import { needsSettling, settledShader } from '../engine/run/settled-shader.ts';
 import { checkedLaunch } from '../exec/launch/parse-launch.ts';
 import { resultElements, unmetExpectation } from '../exec/launch/results.ts';
 import { Job } from './job.ts';
@@ -77,7 +78,10 @@ export function run(source: Source, launch: Launch, options: RunOptions = {}): R
     const { target = 'none', pipeline = '' } = options;
     const given = checkedLaunch(launch);
     const plan = planFor(module, { target, waveSize: given.waveSize, passes: parsePipeline(pipeline) });
-    const complete = completeLaunch(module, { launch: given, waveSize: plan.options.waveSize });
+    const { settled } = needsSettling(module, given)
+      ? Job.perform(source, (copy) => ({ settled: settledShader(copy, plan) }))
+      : {};
+    const complete = completeLaunch(module, { launch: given, waveSize: plan.options.waveSize, settled });
     const result = runProgram(job.runPlan(module, plan).program, plan, complete);
     const unmet = unmetExpectation(complete, result);
     if (unmet) throw new InputError(unmet);

@@ -102,6 +102,47 @@ export interface LocalArgument {
   readonly localBytes: number;
 }
 
+export type AddressMode = 'wrap' | 'mirror' | 'clamp' | 'border' | 'mirrorOnce';
+
+/** Filters default to `linear`, and `address` to `clamp`. */
+export interface SamplerSettings {
+  readonly min?: 'point' | 'linear';
+  readonly mag?: 'point' | 'linear';
+  readonly mip?: 'point' | 'linear';
+  /** For all axes, or for each. */
+  readonly address?: AddressMode | readonly AddressMode[];
+  readonly border?: readonly number[];
+  readonly compare?: 'never' | 'less' | 'equal' | 'lessEqual' | 'greater' | 'notEqual' | 'greaterEqual' | 'always';
+  readonly lodBias?: number;
+  readonly minLod?: number;
+  readonly maxLod?: number;
+}
+
+export interface SamplerArgument {
+  readonly sampler: SamplerSettings;
+}
+
+/** Its texels come from one of `buffer`, `png` and `pattern`, or are zero. */
+export interface TextureArgument extends Partial<BufferArgument>, Partial<SamplerArgument> {
+  readonly texture: `${'1d' | '2d' | 'cube' | '2dms'}${'' | 'array'}` | '3d';
+  readonly type: ElementType;
+  /** Width, height, then depth or layers. */
+  readonly size: readonly number[];
+  readonly mips?: number;
+  readonly samples?: number;
+  readonly srgb?: boolean;
+  /** A PNG file in base 64. */
+  readonly png?: string;
+  /** Which test pattern. */
+  readonly pattern?: number;
+}
+
+/** A pixel shader's input at the top left, top right and bottom left corners of a draw. */
+export interface AffineInput {
+  readonly type: 'f32' | 'i32' | 'u32';
+  readonly corners: readonly (readonly Element[])[];
+}
+
 /** The contents of a launch file. */
 export interface Launch {
   readonly kernel?: string;
@@ -109,8 +150,12 @@ export interface Launch {
   readonly workgroups?: readonly number[];
   readonly waveSize?: 32 | 64;
   readonly args?: readonly (BufferArgument | ValueArgument | LocalArgument)[];
-  /** By DXIL binding, such as `t0` or `u1,space2`. */
-  readonly resources?: Readonly<Record<string, BufferArgument>>;
+  /** By DXIL binding, such as `t0`, `u1,space2` or `heap3`. */
+  readonly resources?: Readonly<Record<string, BufferArgument | TextureArgument | SamplerArgument>>;
+  /** Shades every pixel of a picture of this width and height. */
+  readonly draw?: { readonly size: readonly number[] };
+  /** A pixel or vertex shader's, by semantic, such as `TEXCOORD0`. */
+  readonly inputs?: Readonly<Record<string, BufferArgument | AffineInput>>;
   /** The first elements of buffers, keyed as in the result. A difference is an error. */
   readonly expect?: Readonly<Record<string, readonly Element[]>>;
   /** For floats in `expect`, relative to max(1, |expected|). */

@@ -1,7 +1,8 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { decode } from 'fast-png';
 import { afterAll, describe, expect, it } from 'vitest';
 import { reconverge } from '../testing/command-line.ts';
 import { PASTES_FOLDER } from '../testing/pastes.ts';
@@ -80,6 +81,40 @@ describe('run', () => {
   ])('fails on %j', async (content, message) => {
     const result = await reconverge('run', source, '--launch', file('bad.json', content));
     expect(result).toMatchObject({ code: 1, err: expect.stringContaining(message) });
+  });
+});
+
+describe('run --png', () => {
+  const png = join(folder, 'picture.png');
+
+  it('saves a draw, with discarded pixels clear and NaN marked', async () => {
+    const shader = file(
+      'strip.hlsl',
+      'float4 main(float4 at : SV_Position) : SV_Target { clip(at.x - 1); return float4(sqrt(2.5 - at.x), 0.2, -1, 0); }',
+    );
+    const result = await reconverge('run', shader, '--png', png, '--size', '4x1');
+    expect(result).toMatchObject({ code: 0, out: '', err: expect.stringContaining('in 1 of 4 pixels') });
+    expect([...decode(readFileSync(png)).data]).toEqual([0, 0, 0, 0, 255, 51, 0, 255, 0, 51, 0, 255, 255, 0, 255, 255]);
+  });
+
+  it('saves a written texture', async () => {
+    const shader = file(
+      'ramp.hlsl',
+      'RWTexture2D<uint> Out; [numthreads(2, 1, 1)] void main(uint2 id : SV_DispatchThreadID) { Out[id] = 1 + 4 * id.y; }',
+    );
+    expect(await reconverge('run', shader, '--png', png, '--size', '1x2')).toEqual({ code: 0, out: '', err: '' });
+    expect([...decode(readFileSync(png)).data]).toEqual([51, 51, 51, 255, 255, 255, 255, 255]);
+  });
+
+  it.each([
+    [[], 1, 'there is no picture to save'],
+    [['--size', '64'], 2, '-size takes a width and a height'],
+    [['--size', '4x4', '--launch', launch], 2, 'this launch has its own'],
+  ])('refuses a kernel with %j', async (flags, code, message) => {
+    expect(await reconverge('run', source, '--png', png, ...flags)).toMatchObject({
+      code,
+      err: expect.stringContaining(message),
+    });
   });
 });
 

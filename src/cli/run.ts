@@ -5,25 +5,31 @@ import { OptionError, parsePipeline } from '../engine/pipelines/parse.ts';
 import { planFor } from '../engine/plan.ts';
 import { runProgram } from '../engine/run/executable.ts';
 import { completeLaunch } from '../engine/run/launches.ts';
+import { pictureAsPng } from '../engine/run/png.ts';
 import { needsSettling, settledShader } from '../engine/run/settled-shader.ts';
 import { findTarget } from '../engine/targets.ts';
 import { formatLaunch } from '../exec/launch/format-launch.ts';
 import type { Launch } from '../exec/launch/launch.ts';
 import { formatResult, unmetExpectation, type RunResult } from '../exec/launch/results.ts';
+import { MAX_MADE_UP_SIZE, type PictureSize } from '../exec/simt/dxil/seeded/plan.ts';
 import { emulate } from '../exec/wave/emulate.ts';
 import type { Arguments, Command } from './arguments.ts';
 import { compileFlags, runPlan } from './compile.ts';
 import { writeOutput } from './files.ts';
 import { inputOf, readSourceFile, type SourceFile } from './input.ts';
 import { LAUNCH_FLAGS, launchOptions, readLaunch } from './launch.ts';
-import { Exit } from './report.ts';
+import { Exit, type Reporter } from './report.ts';
+
+const PNG_SIZE: PictureSize = [256, 256];
 
 export const command: Command = {
-  usage: 'run [FILE|-] [--launch L.json] [-passes=…] [-mcpu=CPU]',
+  usage: 'run [FILE|-] [--launch L.json] [-passes=…] [-mcpu=CPU] [--png FILE]',
   summary: 'Interpret IR, or emulate assembly, and print the buffers afterwards',
   flags: {
     ...LAUNCH_FLAGS,
     'print-launch': { summary: 'Print the launch that would be used, as a file to edit, and stop' },
+    png: { value: 'FILE', summary: "Save a draw's first target, or the texture that is written, and print nothing" },
+    size: { value: 'WxH', summary: `The size of a made-up picture. With -png it is ${PNG_SIZE.join('x')}` },
     passes: { value: 'PIPELINE', summary: 'Passes to run first' },
     mcpu: { value: 'CPU', summary: 'Compile for this processor and emulate the assembly' },
     ...compileFlags(),
@@ -41,11 +47,30 @@ export const command: Command = {
       return Exit.success;
     }
     const result = reporter.guard(run);
-    await writeOutput(formatResult(result), args.value('o'));
+    const [png, output] = [args.value('png'), args.value('o')];
+    if (png !== undefined) await savePicture(launch, result, png, reporter);
+    if (png === undefined || output !== undefined) await writeOutput(formatResult(result), output);
     const unmet = unmetExpectation(launch, result);
     return unmet ? reporter.fail(unmet) : Exit.success;
   },
 };
+
+async function savePicture(launch: Launch, result: RunResult, path: string, reporter: Reporter): Promise<void> {
+  const { png, warning } = reporter.guard(() => pictureAsPng(launch, result));
+  if (warning) reporter.report([{ severity: 'warning', message: warning }]);
+  await writeOutput(png, path);
+}
+
+function pictureSize(args: Arguments, given: Launch | undefined): PictureSize | undefined {
+  const size = args.value('size');
+  if (size === undefined) return args.value('png') === undefined ? undefined : PNG_SIZE;
+  if (given) throw new OptionError('-size is for a made-up picture, and this launch has its own');
+  const [width, height] = /^(\d+)[x×](\d+)$/.exec(size)?.slice(1).map(Number) ?? [0, 0];
+  if (Math.min(width, height) >= 1 && Math.max(width, height) <= MAX_MADE_UP_SIZE) return [width, height];
+  throw new OptionError(
+    `-size takes a width and a height from 1 to ${MAX_MADE_UP_SIZE}, such as 640x360, not '${size}'`,
+  );
+}
 
 interface Prepared {
   readonly launch: Launch;
@@ -65,7 +90,7 @@ async function prepareIr(file: SourceFile, given: Launch | undefined, args: Argu
   const { module, reporter } = inputOf(file, frontend);
   const passes = parsePipeline(args.value('passes') ?? '');
   const target = args.value('mcpu') ?? 'none';
-  const options = launchOptions(args, given);
+  const [options, size] = [launchOptions(args, given), pictureSize(args, given)];
   // A shader is run as the DXIL that it becomes, unless the flags stop at the front end.
   const isShader = shaderForm(module) === 'declared' && outlineOf(module)?.entry !== undefined;
   const needsLowering = isShader && effortOf(args.shaderFlags) !== 'front-end';
@@ -75,7 +100,7 @@ async function prepareIr(file: SourceFile, given: Launch | undefined, args: Argu
   const launch = reporter.guard(() => {
     const copy = needsSettling(module, given) ? frontend.read(file.source).module : undefined;
     const settled = copy && settledShader(copy, plan);
-    return completeLaunch(module, { launch: given, kernel: args.value('kernel'), waveSize, settled });
+    return completeLaunch(module, { launch: given, kernel: args.value('kernel'), waveSize, settled, size });
   });
   return { launch, run: () => runProgram(runPlan({ module, reporter }, plan, args), plan, launch) };
 }

@@ -5,6 +5,7 @@ import { isDescribed, shaderForm } from '../../compiler/targets/dxil/description
 import type { Shader } from '../../compiler/targets/dxil/shader.ts';
 import type { Launch } from '../../exec/launch/launch.ts';
 import { checkGridSize, parseLaunch } from '../../exec/launch/parse-launch.ts';
+import type { PictureSize } from '../../exec/simt/dxil/seeded/plan.ts';
 import { shaderOf } from '../../exec/simt/dxil/shader-launch.ts';
 import { defaultWaveSize, defaultWorkgroupSize, findEntry } from '../../exec/simt/entry.ts';
 import { dynamicLdsBytes } from '../../exec/simt/launch-limits.ts';
@@ -27,13 +28,16 @@ export interface LaunchRequest {
   readonly waveSize?: WaveSize;
   /** The finished shader, if the module has yet to choose registers. */
   readonly settled?: Shader;
+  /** Of the picture that made-up inputs are for. */
+  readonly size?: PictureSize;
 }
 
-export function completeLaunch(module: Module, { launch, kernel, waveSize, settled }: LaunchRequest): Launch {
+export function completeLaunch(module: Module, request: LaunchRequest): Launch {
+  const { launch, kernel, waveSize, settled } = request;
   const fn = findEntry(module, launch?.kernel ?? kernel);
   const size = launch?.waveSize ?? waveSize ?? defaultWaveSize(fn);
   const shader = settled ?? shaderOf(fn);
-  if (!launch) return seededLaunch(fn, size, undefined, shader);
+  if (!launch) return seededLaunch(fn, size, undefined, shader, request.size);
   const workgroupSize = launch.workgroupSize ?? defaultWorkgroupSize(fn);
   checkGridSize({ ...launch, workgroupSize });
   return {

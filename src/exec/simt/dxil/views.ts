@@ -14,7 +14,7 @@ import { isArrayed } from '../../texture/shape.ts';
 import { KINDS_OF_SHAPES, type TextureView } from './textures/views.ts';
 
 /** How the shader means to use a resource. Metadata says so, and from shader model 6.6 `annotateHandle` does too. */
-export interface Usage extends Pick<Resource, 'shape' | 'componentType' | 'bytes'> {
+export interface Usage extends Pick<Resource, 'shape' | 'componentType' | 'bytes' | 'element'> {
   readonly isWritable?: boolean;
 }
 

@@ -74,8 +74,8 @@ function bind({ inst, dispatch }: Site): Behaviour {
 }
 
 function bindInHeap(site: Site): Behaviour {
-  const { shape, componentType, bytes, resourceClass } = heapResource(callAt(site));
-  const usage = { shape, componentType, bytes, isWritable: resourceClass === 'UAV' };
+  const { shape, componentType, bytes, element, resourceClass } = heapResource(callAt(site));
+  const usage = { shape, componentType, bytes, element, isWritable: resourceClass === 'UAV' };
   return evaluating(([index]) =>
     site.dispatch.views.numberOf(viewInHeap(definedBits(index, "the resource's index"), shape === 'Sampler', usage)),
   );

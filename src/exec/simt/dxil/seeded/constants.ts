@@ -112,7 +112,7 @@ function matrix({ rows, columns }: ResourceField, words: string): number[] {
 /** Row after row. Undefined where nothing suggests a value. `variant` tells fields of one kind apart. */
 export function guessedConstant(field: ResourceField, plan: SeedPlan, variant: number): number[] | undefined {
   const { name, scalar, rows, columns } = field;
-  const { picture, random, nextHeapIndex } = plan;
+  const { picture, random, scale, nextHeapIndex } = plan;
   const each = (component: (at: number) => number): number[] =>
     Array.from({ length: rows * columns }, (_, at) => component(at));
   const isFloat = scalar.startsWith('f');
@@ -128,5 +128,7 @@ export function guessedConstant(field: ResourceField, plan: SeedPlan, variant: n
   if (isFloat) return each(() => random.between(4, 16) / 16);
   if (nextHeapIndex) return each(nextHeapIndex);
   if (columns === 2 && (name === '' || / size /.test(words))) return [...picture];
+  // Nothing shows when an index passes the end of an array of constants, so what may be one stays within the shortest.
+  if (name === '' || / (index|indices|idx|id|[ijk]) /.test(words)) return each(() => Math.min(1, scale.scalars[0]));
   return / (offset|debug|mip|lod|level|base|first|start) /.test(words) ? each(() => 0) : undefined;
 }

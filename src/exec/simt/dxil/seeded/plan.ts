@@ -5,6 +5,9 @@ import type { Scale } from '../../seeded-elements.ts';
 
 export type PictureSize = readonly [width: number, height: number];
 
+/** A texture of this size, with four floats in each texel, is still within the limit for one. */
+export const MAX_MADE_UP_SIZE = 1024;
+
 export interface SeedPlan {
   readonly module: Module;
   readonly scale: Scale;

@@ -4,18 +4,18 @@ import type { ElementType } from '../../../launch/elements.ts';
 import type { SamplerArgument, TextureArgument, TextureKind } from '../../../launch/texture-arguments.ts';
 import { CUBE_FACES, fullMipCount, isMultisampled, shapeOf } from '../../../texture/shape.ts';
 import { resourceFields } from '../resource-fields.ts';
-import type { PictureSize, SeedPlan } from './plan.ts';
+import { MAX_MADE_UP_SIZE, type PictureSize, type SeedPlan } from './plan.ts';
 
 /** Each cell of the pattern is then two texels wide. */
 const LEAST_EXTENT = 16;
-const [MOST_EXTENT, MOST_LAYERED_EXTENT] = [1024, 256];
+const MOST_LAYERED_EXTENT = 256;
 const [CUBE_EXTENT, VOLUME_EXTENT] = [32, 16];
 const LAYERS = 4;
 const SAMPLES = 4;
 
 /** As large as the picture, so that a shader which loads the texel under its pixel finds one. */
 function sizeOf(kind: TextureKind, picture: PictureSize, isWritable: boolean): number[] {
-  const [least, most] = [isWritable ? 1 : LEAST_EXTENT, kind === '2d' ? MOST_EXTENT : MOST_LAYERED_EXTENT];
+  const [least, most] = [isWritable ? 1 : LEAST_EXTENT, kind === '2d' ? MAX_MADE_UP_SIZE : MOST_LAYERED_EXTENT];
   const [width, height] = picture.map((extent) => Math.max(least, Math.min(most, extent)));
   const cube = Math.min(CUBE_EXTENT, width);
   const sizes: Record<TextureKind, number[]> = {
