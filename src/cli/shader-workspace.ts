@@ -1,24 +1,27 @@
 // A shader on disk as a document for the page: its text, the files that it includes and no others, and its flags.
 
-import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { isDump } from '../engine/dump/open-dump.ts';
 import { parseDxcFlags } from '../engine/frontends/dxc-flags.ts';
 import { languageOf, loadFrontend } from '../engine/frontends/index.ts';
 import { OptionError } from '../engine/pipelines/parse.ts';
-import { SHADER_VIEWS, type WorkspaceFields } from '../formats/workspace.ts';
-import { UNNAMED_SOURCE } from '../protocol/index.ts';
+import { SHADER_VIEWS, sketchViews, type WorkspaceFields } from '../formats/workspace.ts';
+import { isSketchLanguage, UNNAMED_SOURCE } from '../protocol/index.ts';
 import type { Arguments } from './arguments.ts';
 import { findOnDisk } from './includes.ts';
 import { sourceFile } from './input.ts';
 
-/** Undefined if the text is not a shader's source. One with errors is taken as it is, since the page shows them. */
+/** Undefined if the text is neither a shader's source nor a sketch. One with errors is taken as it is, since the page shows them. */
 export async function shaderWorkspace(
   name: string,
   text: string,
   args: Arguments,
 ): Promise<WorkspaceFields | undefined> {
   const { source, reporter } = sourceFile(name, text, args);
-  if (isDump(text) || languageOf(source) === 'ir') return refuseShaderFlags(args);
+  const language = isDump(text) ? 'ir' : languageOf(source);
+  if (language === 'ir') return refuseShaderFlags(args);
+  if (isSketchLanguage(language))
+    return refuseShaderFlags(args) ?? { source: text, sourceName: basename(name), ...sketchViews(language) };
   const frontend = await loadFrontend(source);
   const { shader } = reporter.guard(() => frontend.read(source));
   const message = (missing: string): string => `the included file '${missing}' was not found, so it is left out`;

@@ -3,7 +3,7 @@
  * a default, but changing what one means takes a new format version.
  */
 import * as v from 'valibot';
-import { ALGORITHMS, hasSameFiles, NUMBER_FORMATS, PIPELINE_MODES, type Source } from '../protocol/index.ts';
+import { ALGORITHMS, hasSameFiles, NUMBER_FORMATS, PIPELINE_MODES, TREE_KINDS, type SketchLanguage, type Source } from '../protocol/index.ts';
 
 export const VIEW_NAMES = ['Diff', 'CFG', 'Assembly', 'Run'] as const;
 export type ViewName = (typeof VIEW_NAMES)[number];
@@ -33,6 +33,16 @@ const coordinate = v.pipe(v.number(), v.finite());
 
 /** The point of the graph that is in the middle of the pane, so that it stays there in a pane of another size. */
 const cameraPlace = v.object({ x: coordinate, y: coordinate, scale: v.pipe(coordinate, v.gtValue(0)) });
+
+const camera = v.nullish(
+    v.object({
+      function: v.string(),
+      place: v.union([v.literal('whole'), cameraPlace]),
+      /** The id of what was selected or running then, which the camera therefore need not go to. */
+      followed: v.nullish(count, null),
+    }),
+    null,
+  );
 
 /** What a shader's source has besides its main file's text. `Source` says what each means. */
 const shaderFields = {
@@ -108,15 +118,10 @@ const viewFields = {
   /** The ids of their headers. */
   foldedLoops: v.optional(v.array(count), []),
   /** Where the user put the camera over this function's graph. Null leaves that to the page. */
-  camera: v.nullish(
-    v.object({
-      function: v.string(),
-      place: v.union([v.literal('whole'), cameraPlace]),
-      /** The id of what was selected or running then, which the camera therefore need not go to. */
-      followed: v.nullish(count, null),
-    }),
-    null,
-  ),
+  camera,
+  /** What is drawn beside the CFG. */
+  tree: v.nullish(v.picklist(TREE_KINDS), null),
+  treeCamera: camera,
 
   /** What is being stepped through at this step, in place of the views, and how far. */
   stepThrough: v.nullish(v.object({ algorithm: v.picklist(ALGORITHMS), moment: count }), null),
@@ -147,6 +152,13 @@ export function createWorkspace(fields: WorkspaceFields): Workspace {
 
 /** A shader's author comes for its registers. */
 export const SHADER_VIEWS = { views: ['Assembly', 'Diff'], showsLiveValues: true } satisfies Partial<WorkspaceFields>;
+
+export const INPUT_STEP: StepKey = { name: 'input', occurrence: 0 };
+
+/** A sketch opens as it was written. The code in a bare graph's blocks is ours, so it is not shown. */
+export function sketchViews(language: SketchLanguage): Partial<Workspace> {
+  return { views: ['CFG', 'Diff'], step: INPUT_STEP, base: null, namesOnly: language !== 'three-address' };
+}
 
 /** For work that goes on from IR alone. */
 export const NO_SHADER_FIELDS = v.parse(v.object(shaderFields), {});

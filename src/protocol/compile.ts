@@ -1,5 +1,6 @@
 import type { TargetOffer, WaveSize } from './catalog.ts';
 import type { Diagnostic } from './common.ts';
+import type { SketchLanguage } from './sketch.ts';
 import type { ShaderSummary, Source } from './source.ts';
 
 export const MAX_SOURCE_BYTES = 32 * 1024 * 1024;
@@ -95,6 +96,8 @@ export interface CompileSummary {
   readonly dialect: string;
   /** Set when the source is in a shading language, whatever the outcome. */
   readonly shader?: ShaderSummary;
+  /** Likewise, when it is a sketch. */
+  readonly sketch?: SketchLanguage;
   /** Every function that has a body at some step, in module order. */
   readonly functions: readonly string[];
   /** The one to show until the user picks another. */

@@ -30,6 +30,13 @@ export interface DrawingRequest extends Comparison {
   readonly revealed: readonly number[];
 }
 
+export const TREE_KINDS = ['dominators', 'post-dominators', 'loops', 'control'] as const;
+export type TreeKind = (typeof TREE_KINDS)[number];
+
+export interface TreeRequest extends Comparison, Pick<DrawingRequest, 'around'> {
+  readonly kind: TreeKind;
+}
+
 /** Where a block stands in the step's graph. Other blocks are named by id. */
 export interface BlockStructure {
   readonly dominator: number | null;

@@ -2,6 +2,7 @@
 
 export const SKETCH_TITLES = { edges: 'Edge list', dot: 'DOT', 'three-address': 'Three-address code' } as const;
 export type SketchLanguage = keyof typeof SKETCH_TITLES;
+export const SKETCH_LANGUAGES = Object.keys(SKETCH_TITLES) as SketchLanguage[];
 
 export function isSketchLanguage(language: string): language is SketchLanguage {
   return language in SKETCH_TITLES;
@@ -43,4 +44,22 @@ export function sketchLanguageOfName(name: string): SketchLanguage | undefined {
   if (/\.(?:dot|gv)$/i.test(name)) return 'dot';
   if (/\.(?:tac|3ac)$/i.test(name)) return 'three-address';
   return /\.edges$/i.test(name) ? 'edges' : undefined;
+}
+
+/** A change to an edge list. A block that is left unnamed is a new one. */
+export type GraphEdit =
+  | { readonly kind: 'add-block'; readonly name?: string }
+  | { readonly kind: 'delete-block'; readonly name: string }
+  | { readonly kind: 'rename'; readonly name: string; readonly newName: string }
+  | { readonly kind: 'mark'; readonly name: string; readonly divergent: boolean }
+  | { readonly kind: 'add-edge'; readonly from: string; readonly to?: string }
+  /** `nth` counts from 0 among the edges between these two. Without `newTarget`, the edge is deleted. */
+  | { readonly kind: 'move-edge'; readonly from: string; readonly to: string; readonly nth: number; readonly newTarget?: string };
+
+export interface EditedGraph {
+  readonly text: string;
+  /** What was done, as a sentence. */
+  readonly summary: string;
+  /** The block to go on with. */
+  readonly subject?: string;
 }

@@ -1,7 +1,8 @@
 import type { Answer } from './common.ts';
 import type { Opened } from './compile.ts';
-import type { Drawing, DrawingRequest } from './drawing.ts';
+import type { Drawing, DrawingRequest, TreeRequest } from './drawing.ts';
 import type { Engine } from './engine.ts';
+import type { EditedGraph, GraphEdit } from './sketch.ts';
 import type { Diff } from './views.ts';
 
 /** The engine, with the views that are derived from its answers. */
@@ -13,5 +14,8 @@ export interface WorkerApi extends Omit<Engine, 'open'> {
   /** Decodes them as `open` would. */
   readTexts(files: readonly File[]): Promise<readonly string[]>;
   drawing(request: DrawingRequest): Answer<Drawing>;
+  /** A root that is no block has the id 0. */
+  tree(request: TreeRequest): Answer<Drawing>;
+  editGraph(text: string, edit: GraphEdit): Promise<Answer<EditedGraph>>;
   assemblyDiff(texts: { readonly before: string; readonly after: string }): Diff;
 }

@@ -2,7 +2,7 @@ import { expose, releaseProxy, type Remote } from 'comlink';
 import { decodeText } from '../engine/paste/read-source.ts';
 import { createSession } from '../engine/session.ts';
 import { diffAssembly } from '../engine/views/assembly-diff.ts';
-import { drawCfg } from '../engine/views/drawing.ts';
+import { drawCfg, drawTree } from '../engine/views/drawing.ts';
 import { isUnavailable, MAX_DUMP_BYTES, type Answer, type Opened, type WorkerApi } from '../protocol/index.ts';
 
 const engine = createSession();
@@ -43,6 +43,11 @@ const additions: Partial<WorkerApi> = {
     const cfg = engine.cfg(request);
     return isUnavailable(cfg) ? cfg : drawCfg(cfg, request);
   },
+  tree: (request) => {
+    const diff = engine.diff(request);
+    return isUnavailable(diff) ? diff : drawTree(diff, request);
+  },
+  editGraph: async (text, edit) => (await import('../engine/frontends/edit-graph.ts')).editGraph(text, edit),
   assemblyDiff: diffAssembly,
 };
 

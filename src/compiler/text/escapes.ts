@@ -25,7 +25,8 @@ function needsQuotes(name: string): boolean {
   return name === '' || isDigit(name.charCodeAt(0));
 }
 
-function utf8Bytes(text: string): string {
+/** Names are held as their bytes, one in each character. */
+export function utf8Bytes(text: string): string {
   return Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join('');
 }
 
@@ -50,6 +51,14 @@ export function quote(bytes: string, dialect?: Dialect): string {
 /** A value's, block's or type's name without its sigil, in quotes only where it needs them. */
 export function spellName(name: string, dialect?: Dialect): string {
   return needsQuotes(name) ? quote(name, dialect) : name;
+}
+
+/** A printed name as its author wrote it, without quotes and escapes, unless it holds what cannot be read. */
+export function readableName(spelled: string): string {
+  if (!spelled.startsWith('"')) return spelled;
+  const bytes = Uint8Array.from(unescapeBytes(spelled.slice(1, -1)), (byte) => byte.charCodeAt(0));
+  const text = new TextDecoder().decode(bytes);
+  return /^$|[\p{Cc}\p{Cf}\ufffd]/u.test(text) ? spelled : text;
 }
 
 /** Metadata names take escapes but no quotes. */

@@ -3,7 +3,7 @@
 import type { SourceFile } from '../../compiler/frontend/source-files.ts';
 import type { Module } from '../../compiler/ir/module.ts';
 import type { Diagnostic } from '../../compiler/support/diagnostics.ts';
-import type { EditorQueries, ShaderSummary } from '../../protocol/index.ts';
+import type { EditorQueries, ShaderSummary, SketchLanguage } from '../../protocol/index.ts';
 
 /** What a user gave us to compile. */
 export interface SourceInput {
@@ -28,6 +28,7 @@ export interface Reading {
   readonly description: string;
   /** Of a shader's source. */
   readonly shader?: ShaderSummary;
+  readonly sketch?: SketchLanguage;
 }
 
 export interface Frontend {

@@ -30,6 +30,7 @@ export function readSketch(
     diagnostics: diagnostics.slice(0, MAX_DIAGNOSTICS),
     copy: () => new Module(),
     description,
+    sketch: language,
   });
   try {
     if (text.length > MAX_SKETCH_BYTES)
@@ -41,7 +42,7 @@ export function readSketch(
     const [problem] = verifyModule(module);
     if (problem) throw new Error(`the front end made invalid IR at line ${problem.span?.line}: ${problem.message}`);
     const remarks = [...parsed.diagnostics, ...diagnostics].slice(0, MAX_DIAGNOSTICS);
-    return { module, copy: build, diagnostics: remarks, description };
+    return { module, copy: build, diagnostics: remarks, description, sketch: language };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return refusal([error.diagnostic]);

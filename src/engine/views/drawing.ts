@@ -1,17 +1,11 @@
 /** Everything that the CFG view draws: blocks cut to size and placed, routed edges, and the facts behind overlays. */
-import {
-  BLOCK_METRICS,
-  type Answer,
-  type Cfg,
-  type CfgBlock,
-  type Drawing,
-  type DrawingRequest,
-} from '../../protocol/index.ts';
+import { BLOCK_METRICS, type Answer, type Cfg, type CfgBlock, type Diff, type Drawing, type DrawingRequest, type TreeRequest } from '../../protocol/index.ts';
 import type { LayoutNode } from '../layout/graph.ts';
 import { layout } from '../layout/layout.ts';
 import { abridge, hideableLines, MAX_COLUMNS, shorten } from './abridge.ts';
 import { foldLoops, neighbourhood } from './reduce-graph.ts';
 import { structureOf } from './structure.ts';
+import { treeOf } from './trees.ts';
 
 export const MAX_DRAWN_BLOCKS = 2500;
 const MAX_DRAWN_EDGES = 6000;
@@ -55,6 +49,12 @@ export function drawCfg(cfg: Cfg, options: DrawingOptions): Answer<Drawing> {
       structure: structure.get(block.id) ?? null,
     })),
   };
+}
+
+export function drawTree(diff: Diff, { kind, around }: TreeRequest): Answer<Drawing> {
+  const tree = treeOf(diff, kind);
+  if (!tree) return { unavailable: 'This function has too many dependences to draw.' };
+  return drawCfg(tree, { namesOnly: true, around, foldedLoops: [], revealed: [] });
 }
 
 function whyNoBlocks(cfg: Cfg): string {

@@ -5,6 +5,7 @@ import { DominatorTree } from '../../compiler/graph/dominators.ts';
 import { depthFirstSearch, isAncestor } from '../../compiler/graph/orders.ts';
 import type { Func } from '../../compiler/ir/function.ts';
 import { VOID } from '../../compiler/ir/types.ts';
+import { readableName } from '../../compiler/text/escapes.ts';
 import type { Listing as EngineListing } from '../../compiler/text/listing.ts';
 import type { Block, Edge, Line, Listing } from '../../protocol/index.ts';
 import type { StepListing } from '../steps.ts';
@@ -60,7 +61,7 @@ function viewBlocks({ blocks, ids, origins }: EngineListing, divergence: Diverge
   };
   return blocks.map(({ id, name, start, end, successors, divergent }, index) => ({
     id,
-    name,
+    name: readableName(name),
     start: ids[start] === id && start < end ? start + 1 : start,
     end,
     divergent: divergence.get(id) ?? divergent ?? false,

@@ -1,6 +1,7 @@
 import './editor.css';
 import { PanelLeftClose, WrapText } from 'lucide-react';
 import { lazy, Suspense, useEffect, useState, type ReactNode } from 'react';
+import { SKETCH_TITLES, sketchLanguageOfName } from '../../protocol/index.ts';
 import { ErrorBoundary } from '../controls/ErrorBoundary.tsx';
 import { IconButton } from '../controls/IconButton.tsx';
 import { useSession } from '../state/session.ts';
@@ -19,7 +20,8 @@ export function SourcePane(): ReactNode {
   const narrow = useNarrowWindow();
   const wraps = useWorkspace(({ wrapsSource, source }) => wrapsSource ?? !source.includes('@dx.op.'));
   const shader = useSession((session) => session.shader);
-  const hasName = useWorkspace((workspace) => workspace.sourceName !== null);
+  const sketch = useSession((session) => session.sketch);
+  const hasName = useWorkspace(({ sourceName }) => sourceName !== null && !sketchLanguageOfName(sourceName));
   const isHlsl = shader === undefined ? hasName : shader !== null;
   // The editor is most of the download, so it waits until the rest has been painted.
   const [painted, setPainted] = useState(false);
@@ -30,10 +32,10 @@ export function SourcePane(): ReactNode {
   return (
     <div className="pane source-pane">
       <div className="bar source-bar">
-        <h2>{isHlsl ? 'HLSL' : 'Source IR'}</h2>
+        <h2>{sketch ? SKETCH_TITLES[sketch] : isHlsl ? 'HLSL' : 'Source IR'}</h2>
         {shader && <ShaderOptions shader={shader} />}
         <span className="spacer" />
-        {!isHlsl && <span className="muted truncated source-hint">Paste or drop HLSL, IR or a dump</span>}
+        {!isHlsl && !sketch && <span className="muted truncated source-hint">Paste or drop HLSL, IR or a dump</span>}
         <span className="muted truncated tab-hint">{TAB_HINT}</span>
         <IconButton
           icon={WrapText}

@@ -4,7 +4,7 @@ import type { OpenDocument } from '../documents/open-document.ts';
 import { looksLikeShader } from '../examples/shaders.ts';
 import { tab } from '../state/documents.ts';
 import { mainPathOf, textAt, withText } from '../state/files.ts';
-import { viewsForSource } from '../state/open.ts';
+import { viewsForSketch, viewsForSource } from '../state/open.ts';
 import { isForEditor, openPasted } from '../state/paste.ts';
 import { editSource, updateWorkspace, useWorkspace } from '../state/workspace.ts';
 import { HLSL, IR } from './monaco.ts';
@@ -94,4 +94,5 @@ function storeEdit(editing: Editing, { changes, isUndoing, isRedoing }: editor.I
   if (fileOf(editing) !== undefined) return updateWorkspace(withText(workspace, { path, text }));
   editSource(text);
   if (changes.some((change) => looksLikeShader(change.text))) updateWorkspace(viewsForSource(text, workspace.source));
+  else if (workspace.lesson === null) updateWorkspace(viewsForSketch(text, workspace.source));
 }

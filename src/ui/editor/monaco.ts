@@ -25,7 +25,7 @@ import 'monaco-editor/features/wordOperations/register';
 import 'monaco-editor/editor/contrib/suggest/browser/suggestController';
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
 import { editor, languages, Range } from 'monaco-editor/editor';
-import type { Span } from '../../protocol/index.ts';
+import { SKETCH_LANGUAGES, type Span } from '../../protocol/index.ts';
 import { TOKEN_KINDS, tokenize } from '../code/tokens.ts';
 import type { Theme } from '../state/theme.ts';
 
@@ -45,6 +45,17 @@ languages.registerTokensProviderFactory(HLSL, {
     return GRAMMAR;
   },
 });
+
+for (const id of SKETCH_LANGUAGES) {
+  languages.register({ id });
+  languages.registerTokensProviderFactory(id, {
+    async create() {
+      const { CONFIGURATION, grammarOf } = await import('./sketch-grammar.ts');
+      languages.setLanguageConfiguration(id, CONFIGURATION);
+      return grammarOf(id);
+    },
+  });
+}
 
 languages.register({ id: IR });
 languages.setLanguageConfiguration(IR, {

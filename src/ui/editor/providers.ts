@@ -1,16 +1,7 @@
 /** Connects Monaco's language features to the worker, which knows the languages. */
 import { editor, languages, Range, type IPosition } from 'monaco-editor/editor';
 import { sourceOf } from '../../formats/workspace.ts';
-import {
-  isSameSource,
-  isUnavailable,
-  type Completion,
-  type OutlineItem,
-  type Position,
-  type SignatureHelp,
-  type Source,
-  type Span,
-} from '../../protocol/index.ts';
+import { isSameSource, isUnavailable, SKETCH_LANGUAGES, type Completion, type OutlineItem, type Position, type SignatureHelp, type Source, type Span } from '../../protocol/index.ts';
 import { callEngine } from '../client/engine.ts';
 import { counted } from '../controls/words.ts';
 import { jumpTo } from '../state/files.ts';
@@ -18,7 +9,7 @@ import { notify, notifyProblem } from '../state/notices.ts';
 import { catchUp, editingAt, editingOf, fileOf, type Editing } from './models.ts';
 import { HLSL, IR, rangeOf } from './monaco.ts';
 
-const LANGUAGES = [IR, HLSL];
+const LANGUAGES = [IR, HLSL, ...SKETCH_LANGUAGES];
 
 const { SymbolKind, CompletionItemKind } = languages;
 

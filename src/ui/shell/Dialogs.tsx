@@ -67,7 +67,7 @@ function Help(): ReactNode {
       <p>
         Paste or drop LLVM IR from clang, DXC or IGC, a <code>.dxil</code> or <code>.cso</code> container, or a log made
         with <code>-print-after-all</code>. Pick a pass to see what it changed, and click any line to follow it through
-        every view.
+        every view. To sketch a graph, type its edges, as in <code>a -&gt; b, c</code>, or three-address code.
       </p>
       <p className="muted">
         The compiler is Reconverge’s own and runs in this tab: nothing is uploaded, and its figures are not a driver’s.

@@ -1,10 +1,11 @@
 /** Everything that can be done by name: the menus, the command palette and the shortcuts all read these lists. */
 import { create } from 'zustand';
 import { createWorkspace, FormatError, OVERLAY_NAMES, VIEW_NAMES } from '../../formats/workspace.ts';
-import { ANALYSES, ANALYSIS_TITLES } from '../../protocol/index.ts';
+import { ANALYSES, ANALYSIS_TITLES, TREE_KINDS } from '../../protocol/index.ts';
 import type { MenuItem } from '../controls/Menu.tsx';
 import { EXAMPLE_DUMP, EXAMPLES } from '../examples/index.ts';
 import { loadShader, SHADER_EXAMPLES, type ShaderExample } from '../examples/shaders.ts';
+import { SKETCH_EXAMPLES } from '../examples/sketches.ts';
 import { LESSON_TITLES } from '../lessons/course/titles.ts';
 import { startLesson, startPractice, withWriting } from '../lessons/start.ts';
 import { bisect } from '../state/bisect.ts';
@@ -19,6 +20,7 @@ import { toggleTheme } from '../state/theme.ts';
 import { continueToBreakpoint, stepBlock, stepInstruction } from '../state/wave.ts';
 import { showView, updateWorkspace, useWorkspace } from '../state/workspace.ts';
 import { OVERLAYS } from '../views/cfg/overlays.ts';
+import { TREE_TITLES } from '../views/cfg/tree-titles.ts';
 import { IS_EMBEDDED } from './embedding.ts';
 
 export interface Command extends MenuItem {
@@ -56,6 +58,7 @@ export const EXAMPLE_COMMANDS: readonly Command[] = [
     detail: shader.file,
     run: () => openShader(shader),
   })),
+  ...SKETCH_EXAMPLES.map(({ title, workspace }) => ({ title, group: 'Sketches', run: () => openWorkspace(workspace) })),
   {
     title: EXAMPLE_DUMP.title,
     group: 'Pass dumps',
@@ -123,6 +126,13 @@ export const COMMANDS: readonly Command[] = [
     },
   })),
   ...ANALYSES.map((name) => ({ title: `Step through: ${ANALYSIS_TITLES[name]}`, run: () => stepThrough(name) })),
+  ...TREE_KINDS.map((tree) => ({
+    title: `Beside the CFG: ${TREE_TITLES[tree].toLowerCase()}`,
+    run: (): void => {
+      updateWorkspace({ tree });
+      showView('CFG');
+    },
+  })),
   ...(IS_EMBEDDED ? [] : [{ title: 'My work', run: () => showDialog('my-work') }]),
   { title: 'New document', run: () => openWorkspace({ source: '' }) },
   { title: 'Share: copy a link', run: () => void copyLink() },

@@ -1,6 +1,6 @@
 /** What the compiler has said and what it still owes, as a function of what has happened. */
 import type { Dump } from '../../formats/document.ts';
-import type { CompileSummary, Diagnostic, ShaderSummary, StepSummary } from '../../protocol/index.ts';
+import type { CompileSummary, Diagnostic, ShaderSummary, SketchLanguage, StepSummary } from '../../protocol/index.ts';
 
 export interface CompileState {
   readonly steps: readonly StepSummary[];
@@ -10,6 +10,8 @@ export interface CompileState {
   readonly diagnostics: readonly Diagnostic[];
   /** Likewise. Null if the source is no shader's, and undefined until that is known. */
   readonly shader: ShaderSummary | null | undefined;
+  /** Likewise. */
+  readonly sketch: SketchLanguage | undefined;
   /** Whether the steps belong to an earlier source, because this one has errors. */
   readonly stale: boolean;
   /** True from a change of the input until the answer to it. */
@@ -62,6 +64,7 @@ export const NOTHING_COMPILED: CompileState = {
   ...NO_OUTPUT,
   diagnostics: [],
   shader: undefined,
+  sketch: undefined,
   compiling: false,
   stopped: null,
   generation: 0,
@@ -85,7 +88,7 @@ export function reduceCompile(state: CompileState, event: CompileEvent): Compile
   });
   switch (event.kind) {
     case 'opened': {
-      const output = event.keepsOutput ? {} : { ...NO_OUTPUT, diagnostics: [], shader: undefined };
+      const output = event.keepsOutput ? {} : { ...NO_OUTPUT, diagnostics: [], shader: undefined, sketch: undefined };
       return next(
         { ...output, stopped: null, compiling: true },
         { firstOfDocument: requests.revision + 1, isDue: true },
@@ -143,13 +146,13 @@ function outputOf(
     const isOfUse = summary.outcome === 'compiled' && state.stopped === null;
     return isOfUse ? { steps, summary, stale: true, generation: state.generation + 1 } : {};
   }
-  const { diagnostics, shader = null } = summary;
+  const { diagnostics, shader = null, sketch } = summary;
   const compiling = requests.isDue || !isNewest(state, revision);
   // Steps that an edit has already overtaken are still the ones that the engine's views now describe.
   if (summary.outcome === 'compiled') {
-    return { steps, summary, diagnostics, shader, stale: false, compiling, generation: state.generation + 1 };
+    return { steps, summary, diagnostics, shader, sketch, stale: false, compiling, generation: state.generation + 1 };
   }
-  return isNewest(state, revision) ? { diagnostics, shader, stale: state.summary !== null, compiling } : {};
+  return isNewest(state, revision) ? { diagnostics, shader, sketch, stale: state.summary !== null, compiling } : {};
 }
 
 function stoppedOutput({ requests }: CompileState, reason: string): Partial<CompileState> {

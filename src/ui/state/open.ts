@@ -2,16 +2,8 @@
 import { decodeDocumentFile } from '../../formats/document-file.ts';
 import type { Content } from '../../formats/document.ts';
 import { decodeLink, findLink } from '../../formats/link.ts';
-import {
-  createWorkspace,
-  FormatError,
-  NO_SHADER_FIELDS,
-  SHADER_VIEWS,
-  workOf,
-  type Workspace,
-  type WorkspaceFields,
-} from '../../formats/workspace.ts';
-import { isUnavailable, MAX_DUMP_BYTES, MAX_SOURCE_BYTES } from '../../protocol/index.ts';
+import { createWorkspace, FormatError, NO_SHADER_FIELDS, SHADER_VIEWS, sketchViews, workOf, type Workspace, type WorkspaceFields } from '../../formats/workspace.ts';
+import { isUnavailable, MAX_DUMP_BYTES, MAX_SOURCE_BYTES, sketchLanguageOfText } from '../../protocol/index.ts';
 import { callEngine, describeFailure } from '../client/engine.ts';
 import type { Beginning } from '../documents/open-document.ts';
 import { PUSH, type Route } from '../documents/tab.ts';
@@ -41,9 +33,16 @@ interface Arrival extends Content, Beginning {
  */
 export function viewsForSource(source: string, replaced = ''): Partial<Workspace> {
   const isPassTest = /^[ \t]*;+[ \t]*RUN:.*opt\b/m.test(source);
-  return looksLikeShader(source) && !isPassTest && !looksLikeShader(replaced)
-    ? { ...SHADER_VIEWS, step: null, base: null }
-    : {};
+  const shaderViews =
+    looksLikeShader(source) && !isPassTest && !looksLikeShader(replaced) && { ...SHADER_VIEWS, step: null, base: null };
+  return { ...viewsForSketch(source, replaced), ...shaderViews };
+}
+
+/** What changes as a text becomes a sketch, or stops being one. */
+export function viewsForSketch(source: string, replaced: string): Partial<Workspace> {
+  const language = sketchLanguageOfText(source);
+  if (language === sketchLanguageOfText(replaced)) return {};
+  return language ? sketchViews(language) : { namesOnly: false, step: null };
 }
 
 export function openWorkspace(fields: WorkspaceFields, beginning: Beginning = {}): void {

@@ -79,7 +79,7 @@ async function functionToShow({ function: name, inlinedInto }: SourceValue): Pro
   return isUnavailable(listing) || listing.lines.length === 0 ? inlinedInto : name;
 }
 
-function untilCompiled(): Promise<void> {
+export function untilCompiled(): Promise<void> {
   return new Promise((resolve) => {
     const check = (): void => {
       if (useSession.getState().compiling) return;

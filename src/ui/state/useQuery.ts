@@ -9,6 +9,7 @@ export type Query =
   | 'moduleCounts'
   | 'canBeSource'
   | 'drawing'
+  | 'tree'
   | 'remarks'
   | 'assembly'
   | 'assemblyDiff'

@@ -33,6 +33,7 @@ class DotReader {
   private readonly lineStarts: readonly number[];
   private readonly graph = new SketchGraph();
   private readonly labels = new Map<SketchNode, string>();
+  private readonly falseFirst = new Set<SketchNode>();
   private isStrict = false;
   private isFromLlvm = false;
   private firstSource: SketchNode | undefined;
@@ -123,7 +124,9 @@ class DotReader {
     this.firstSource ??= node;
     this.graph.connect(node, to.node, span);
     // The first of two edges is drawn as the true one.
-    if (node.successors.length === 2 && /^\s*(?:t|true|y|yes|then)\s*$/i.test(attributes.get('label') ?? ''))
+    const label = attributes.get('label')?.trim() ?? '';
+    if (node.successors.length === 1 && /^(?:f|false|n|no|else)$/i.test(label)) this.falseFirst.add(node);
+    if (node.successors.length === 2 && (this.falseFirst.has(node) || /^(?:t|true|y|yes|then)$/i.test(label)))
       node.successors.reverse();
     if (attributes.has('divergent')) this.describe({ node, span }, new Map([...attributes].filter(isMark)));
   }

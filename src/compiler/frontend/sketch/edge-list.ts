@@ -2,7 +2,7 @@
 
 import { InputError, type Diagnostic, type Span } from '../../support/diagnostics.ts';
 import { SketchGraph } from './graph.ts';
-import { linesOf, TokenCursor, tokensOf, type Token } from './tokens.ts';
+import { linesOf, spanning, TokenCursor, tokensOf, type Token } from './tokens.ts';
 
 export interface Mention {
   readonly name: string;
@@ -14,6 +14,7 @@ export interface EdgeStatement {
   readonly groups: readonly (readonly Mention[])[];
   /** It is about the last arrow's sources, or about the blocks of a statement without an arrow. */
   readonly mark: Span | undefined;
+  readonly span: Token['span'];
 }
 
 export interface EdgeList {
@@ -66,7 +67,7 @@ function parseStatement(cursor: TokenCursor<Kind>): EdgeStatement {
   const mark = cursor.accept('mark')?.span;
   if (cursor.peek() && cursor.peek()?.text !== ';')
     cursor.expected(mark ? 'the end of the line' : "'->', ',' or '[divergent]'");
-  return { groups, mark };
+  return { groups, mark, span: spanning(groups[0][0].span, cursor.previous.span) };
 }
 
 function parseGroup(cursor: TokenCursor<Kind>): Mention[] {

@@ -9,6 +9,7 @@ import { Module } from '../../ir/module.ts';
 import { sourceOrigin, type Identified } from '../../ir/origin.ts';
 import { functionType, I32, pointerType, VOID, type Type } from '../../ir/types.ts';
 import type { Diagnostic, Span } from '../../support/diagnostics.ts';
+import { utf8Bytes } from '../../text/escapes.ts';
 
 /** The most lanes that a sketch runs on. They are one wave on every target. */
 export const LANES = 32;
@@ -63,6 +64,13 @@ function attributesOf({ type, madeUp }: Parameter): Attribute[] {
     ...(type === BUFFER ? [{ name: 'noalias' }] : []),
     ...(madeUp === undefined ? [] : [{ name: MADE_UP, quoted: true, value: String(madeUp) }]),
   ];
+}
+
+/** The last step of lowering: the IR holds names as bytes. */
+export function finishKernel(fn: Func): Module {
+  const wide = [...fn.blocks, ...fn.arguments, ...fn.instructions()].filter(({ name }) => /\P{ASCII}/u.test(name));
+  for (const local of wide) fn.rename(local, utf8Bytes(local.name));
+  return fn.module;
 }
 
 export function readLane(builder: Builder, name = 'lane'): Instruction {

@@ -18,7 +18,7 @@ import type { Value } from '../../ir/value.ts';
 import { InputError, type Diagnostic } from '../../support/diagnostics.ts';
 import { emitBranch, fixedChoice } from './conditions.ts';
 import type { SketchGraph, SketchNode } from './graph.ts';
-import { at, BUFFER, createKernel, freeName, LANES, readLane, type LoweredSketch, type Parameter } from './kernel.ts';
+import { at, BUFFER, createKernel, finishKernel, freeName, LANES, readLane, type LoweredSketch, type Parameter } from './kernel.ts';
 import { RoundCounters } from './round-counters.ts';
 import { Routes } from './routes.ts';
 
@@ -50,7 +50,7 @@ export function lowerGraph(graph: SketchGraph): LoweredSketch {
   const routes = new Routes(cycles, (node) => isMarked(nodes[node]));
   const shape: Shape = { nodes, cycles, routes, remedies: new Map() };
   if (cycles.all.length > 0 && nodes.some(isMarked)) findRemedies(shape);
-  return { build: () => build(shape).module, diagnostics: remarksOn(shape, graph.nodes[0]) };
+  return { build: () => finishKernel(build(shape)), diagnostics: remarksOn(shape, graph.nodes[0]) };
 }
 
 /** No edge may lead to a function's first block. */

@@ -9,7 +9,7 @@ export interface Token<Kind extends string = string> {
 }
 
 export function linesOf(text: string): string[] {
-  return text.split(/\r\n?|\n/);
+  return text.replace(/^\ufeff/, '').split(/\r\n?|\n/);
 }
 
 /** `pattern` is global and has a named group for each kind. What it does not match is skipped, and a `comment` too. */
@@ -24,7 +24,7 @@ export function tokensOf<Kind extends string>(text: string, line: number, patter
 }
 
 /** From the start of one to the end of the other, on one line. */
-export function spanning(first: Span, last: Span): Span {
+export function spanning(first: Span, last: Token['span']): Token['span'] {
   return { line: first.line, column: first.column, endColumn: last.endColumn };
 }
 

@@ -1,4 +1,5 @@
 /** Finds the line and the block that the page shows for each place in a trace. */
+import { readableName } from '../../../compiler/text/escapes.ts';
 import type { TracePoint } from '../../../exec/launch/trace.ts';
 import { isUnavailable, type Block, type Line } from '../../../protocol/index.ts';
 import type { Steps } from '../../steps.ts';
@@ -42,7 +43,7 @@ export class Sites {
   }
 
   blockNamed(functionName: string, name: string): Block | undefined {
-    return this.blocksByName.get(`${functionName} ${name}`);
+    return this.blocksByName.get(`${functionName} ${readableName(name)}`);
   }
 }
 

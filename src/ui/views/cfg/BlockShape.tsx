@@ -43,7 +43,7 @@ export const BlockShape = memo(function BlockShape({
 }: BlockShapeProps): ReactNode {
   const { box, change } = block;
   // Without its sigil, a changed block's number would read as an estimate.
-  const title = `${CHANGE_SIGNS[change]} ${block.name.replace(/^\d+$/, '%$&')}`.trim();
+  const title = change === 'same' ? block.name : `${CHANGE_SIGNS[change]} ${block.name.replace(/^\d+$/, '%$&')}`;
   const showsCode = !distant && block.lines.some(({ id }) => id !== undefined);
   const holdsHighlight = !showsCode && block.holds.some((id) => highlight({ id }));
   const isInView = (index: number): boolean => {

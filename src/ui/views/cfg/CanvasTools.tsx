@@ -1,7 +1,7 @@
 import { Diff, Download, FoldVertical, Minus, Plus, Rows4, Scan, Search } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
-import type { Drawing, DrawnBlock } from '../../../protocol/index.ts';
+import type { Drawing } from '../../../protocol/index.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { Menu, type MenuItem } from '../../controls/Menu.tsx';
 import { SearchList } from '../../controls/SearchList.tsx';
@@ -11,17 +11,14 @@ import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
 import { dotOf, pngOf, svgBlob } from './export.ts';
 import { foldingItems } from './folding.ts';
 import { centreOf, type Camera } from './useCamera.ts';
+import type { Controls } from './Viewport.tsx';
 
 export const ZOOM_STEP = 1.4;
 
-interface CanvasToolsProps {
+interface CanvasToolsProps extends Controls {
   readonly drawing: Drawing;
-  readonly selected: DrawnBlock | undefined;
-  readonly camera: Camera;
   /** For downloads. */
   readonly name: string;
-  /** The whole graph as an SVG file. */
-  readonly snapshot: () => string;
 }
 
 export function CanvasTools({ drawing, selected, camera, name, snapshot }: CanvasToolsProps): ReactNode {
@@ -29,16 +26,9 @@ export function CanvasTools({ drawing, selected, camera, name, snapshot }: Canva
   const namesOnly = useWorkspace((workspace) => workspace.namesOnly);
   const plainGraph = useWorkspace((workspace) => workspace.plainGraph);
   const folding = foldingItems(drawing.blocks, selected);
-  const exports: MenuItem[] = [
-    { title: 'Save as SVG', run: () => download(svgBlob(snapshot()), `${name}.svg`) },
-    { title: 'Save as PNG', run: () => void pngOf(snapshot()).then((png) => download(png, `${name}.png`)) },
-    { title: 'Save as DOT', run: () => download(new Blob([dotOf(drawing)]), `${name}.dot`) },
-  ];
   return (
     <div className="canvas-tools">
-      <IconButton icon={Plus} label="Zoom in" onClick={() => camera.zoomBy(ZOOM_STEP)} />
-      <IconButton icon={Minus} label="Zoom out" onClick={() => camera.zoomBy(1 / ZOOM_STEP)} />
-      <IconButton icon={Scan} label="Fit the graph" onClick={camera.fit} />
+      <ZoomButtons camera={camera} />
       <Popover.Root open={searching} onOpenChange={setSearching}>
         <Popover.Trigger asChild>
           <IconButton icon={Search} label="Find a block" />
@@ -71,10 +61,36 @@ export function CanvasTools({ drawing, selected, camera, name, snapshot }: Canva
           <IconButton icon={FoldVertical} label="Fold loops" />
         </Menu>
       )}
-      <Menu items={exports}>
-        <IconButton icon={Download} label="Save the graph" />
-      </Menu>
+      <SaveMenu label="Save the graph" drawing={drawing} name={name} snapshot={snapshot} />
     </div>
+  );
+}
+
+/** `subject` tells them from those of the CFG beside it. */
+export function ZoomButtons({ camera, subject }: { readonly camera: Camera; readonly subject?: string }): ReactNode {
+  const on = subject ? ` on the ${subject}` : '';
+  return (<>
+      <IconButton icon={Plus} label={`Zoom in${on}`} onClick={() => camera.zoomBy(ZOOM_STEP)} />
+      <IconButton icon={Minus} label={`Zoom out${on}`} onClick={() => camera.zoomBy(1 / ZOOM_STEP)} />
+      <IconButton icon={Scan} label={`Fit the ${subject ?? 'graph'}`} onClick={camera.fit} />
+</>);
+}
+
+type SaveMenuProps = Pick<CanvasToolsProps, 'drawing' | 'name' | 'snapshot'> & { readonly label: string };
+
+export function SaveMenu({ label, drawing, name, snapshot }: SaveMenuProps): ReactNode {
+  const saveTikz = async (): Promise<void> =>
+    download(new Blob([(await import('./tikz.ts')).tikzOf(drawing)]), `${name}.tex`);
+  const exports: MenuItem[] = [
+    { title: 'Save as SVG', run: () => download(svgBlob(snapshot()), `${name}.svg`) },
+    { title: 'Save as PNG', run: () => void pngOf(snapshot()).then((png) => download(png, `${name}.png`)) },
+    { title: 'Save as DOT', run: () => download(new Blob([dotOf(drawing)]), `${name}.dot`) },
+    { title: 'Save as TikZ', run: () => void saveTikz() },
+  ];
+  return (
+    <Menu items={exports}>
+      <IconButton icon={Download} label={label} />
+    </Menu>
   );
 }
 

@@ -10,15 +10,14 @@ import { OVERLAYS } from './overlays.ts';
 const MARKED_CHANGES: readonly Change[] = ['added', 'changed', 'removed', 'moved'];
 
 /** Explains only the marks that this graph has, and gives the selected line whole if its block cuts it short. */
-export function Legend({ drawing: { blocks, omitted } }: { readonly drawing: Drawing }): ReactNode {
+export function Legend({ drawing }: { readonly drawing: Drawing }): ReactNode {
+  const { blocks, omitted } = drawing;
   const { legend } = OVERLAYS[useWorkspace((workspace) => workspace.overlay)];
   const edges = blocks.flatMap((block) => block.edges);
   const lines = blocks.flatMap((block) => block.lines);
   const closings = new Set(useGraphMarks() ? [] : edges.map((edge) => edge.closes));
   const selection = useWorkspace((workspace) => workspace.selection);
   const cut = lines.findLast(({ id, wholeText }) => id === selection && wholeText)?.wholeText;
-  const has = (change: Change): boolean =>
-    [blocks, edges, lines].some((parts) => parts.some((part) => part.change === change));
   return (
     <div className="legend">
       {cut && <Code text={cut} />}
@@ -29,11 +28,7 @@ export function Legend({ drawing: { blocks, omitted } }: { readonly drawing: Dra
           block, or click a line in the source or the diff, to move there.
         </strong>
       )}
-      {MARKED_CHANGES.filter(has).map((change) => (
-        <span key={change} data-mark={change}>
-          {CHANGE_SIGNS[change]} {change === 'moved' ? 'moved in the text' : change}
-        </span>
-      ))}
+      <ChangeMarks drawing={drawing} />
       {blocks.some((block) => block.divergent) && <span data-mark="divergent">◆ divergent branch</span>}
       {closings.has('back') && <span data-mark="back">back edge</span>}
       {closings.has('retreating') && (
@@ -42,4 +37,15 @@ export function Legend({ drawing: { blocks, omitted } }: { readonly drawing: Dra
       {legend && <span>{legend}</span>}
     </div>
   );
+}
+
+/** `changed` says what that mark means here. */
+export function ChangeMarks({ drawing, changed }: { readonly drawing: Drawing; readonly changed?: string }): ReactNode {
+  const parts = drawing.blocks.flatMap((block) => [block, ...block.edges, ...block.lines]);
+  const words: Partial<Record<Change, string>> = { changed, moved: 'moved in the text' };
+  return MARKED_CHANGES.filter((change) => parts.some((part) => part.change === change)).map((change) => (
+    <span key={change} data-mark={change}>
+      {CHANGE_SIGNS[change]} {words[change] ?? change}
+    </span>
+  ));
 }

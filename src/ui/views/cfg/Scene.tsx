@@ -10,16 +10,13 @@ import { BlockShape } from './BlockShape.tsx';
 import { EdgeShape } from './EdgeShape.tsx';
 import { boundsOf, overlaps } from './geometry.ts';
 import { lanesOn, OVERLAYS } from './overlays.ts';
+import type { Sight } from './Viewport.tsx';
 
 /** A block that a step changed throughout is drawn whole, however long it is. */
 const CULLED_FROM_LINES = 200;
 
-interface SceneProps {
+interface SceneProps extends Sight {
   readonly drawing: Drawing;
-  readonly selected: DrawnBlock | undefined;
-  /** Only what reaches into this is drawn. Null draws everything. */
-  readonly window: Box | null;
-  readonly distant: boolean;
   readonly onReveal: (ids: readonly number[]) => void;
 }
 
@@ -86,7 +83,7 @@ interface SceneEdge {
   readonly bounds: Box;
 }
 
-function edgesOf(blocks: readonly DrawnBlock[]): SceneEdge[] {
+export function edgesOf(blocks: readonly DrawnBlock[]): SceneEdge[] {
   const twins = new Map<string, number>();
   const edges = blocks.flatMap((source) =>
     source.edges.map((edge, index) => {

@@ -42,6 +42,8 @@ type Place = NonNullable<Workspace['camera']>['place'];
 
 /** What the camera is pointed at. */
 export interface Subject {
+  /** The field of the workspace that keeps its place. */
+  readonly slot?: 'camera' | 'treeCamera';
   readonly functionName: string;
   readonly size: Size;
   /** What to show when the graph would fit only below `legibleScale`. */
@@ -56,17 +58,17 @@ export function centreOf({ x, y, width, height }: Box): Point {
 }
 
 export function useCamera(canvas: RefObject<SVGSVGElement | null>, viewport: Size, subject: Subject): Camera {
-  const { functionName, followed } = subject;
+  const { slot = 'camera', functionName, followed } = subject;
   const key = `${useSession((session) => session.openings)} ${functionName}`;
-  const stored = useWorkspace(({ camera }) => (camera?.function === functionName ? camera : null));
+  const stored = useWorkspace(({ [slot]: camera }) => (camera?.function === functionName ? camera : null));
   const [lastMove, setLastMove] = useState<{ key: string; place: Place; byHand: boolean }>();
-  const [behaviour] = useState(() => zoom<SVGSVGElement, unknown>().scaleExtent(SCALE_RANGE).clickDistance(4));
+  const [behaviour] = useState(() => zoom<SVGSVGElement, unknown>().scaleExtent(SCALE_RANGE).clickDistance(4).filter(movesCamera));
   const moved = lastMove?.key === key ? lastMove : undefined;
   const toolsWidth = useTouchScreen() ? TOUCH_SIZE + 4 : TOOLS_WIDTH;
   const { x, y, k } = transformOf(moved?.place ?? stored?.place, viewport, toolsWidth, subject);
   const visible = { x: -x / k, y: -y / k, width: viewport.width / k, height: viewport.height / k };
 
-  const keep = (place: Place): void => updateWorkspace({ camera: { function: functionName, place, followed } });
+  const keep = (place: Place): void => updateWorkspace({ [slot]: { function: functionName, place, followed } });
   const moveTo = (place: Place): void => {
     setLastMove({ key, place, byHand: false });
     keep(place);
@@ -110,6 +112,11 @@ export function useCamera(canvas: RefObject<SVGSVGElement | null>, viewport: Siz
       setLastMove({ key, place: { ...centreOf(box), scale: k }, byHand: false });
     },
   };
+}
+
+/** The library's own rule, but what is marked `data-grabs` takes its own drags. */
+function movesCamera({ type, ctrlKey, button, target }: MouseEvent): boolean {
+  return type === 'wheel' || (!ctrlKey && !button && !(target as Element).closest('[data-grabs]'));
 }
 
 function allowedScale(scale: number): number {

@@ -9,7 +9,7 @@ import { I1, I32 } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { defined } from '../../../support/assert.ts';
 import { InputError, type Diagnostic } from '../../../support/diagnostics.ts';
-import { at, BUFFER, createKernel, freeName, LANES, readLane, type LoweredSketch, type Parameter } from '../kernel.ts';
+import { at, BUFFER, createKernel, finishKernel, freeName, LANES, readLane, type LoweredSketch, type Parameter } from '../kernel.ts';
 import { cutIntoBlocks, type CodeBlock } from './blocks.ts';
 import { LANE, type Expression, type Place, type Statement } from './syntax.ts';
 import { variablesOf, type Variable } from './variables.ts';
@@ -70,7 +70,7 @@ function build(code: readonly CodeBlock[], variables: readonly Variable[]): Modu
     if (targets.length === 1) builder.br(targets[0]);
     else builder.ret();
   });
-  return fn.module;
+  return finishKernel(fn);
 }
 
 function homeOf({ name, span }: Variable, slotId: number | undefined): Home {
