@@ -69,7 +69,11 @@ export class Compiler {
     const frontend = await loadFrontend(source);
     const reading = blaming('flags', () => frontend.read(source));
     if ('severity' in reading) return { ...rejected([reading]), shader: UNREAD_SHADER };
-    return { ...(await this.compileReading(source, reading, request, onSteps)), shader: reading.shader, sketch: reading.sketch };
+    return {
+      ...(await this.compileReading(source, reading, request, onSteps)),
+      shader: reading.shader,
+      sketch: reading.sketch,
+    };
   }
 
   private async compileReading(

@@ -3,7 +3,15 @@
  * a default, but changing what one means takes a new format version.
  */
 import * as v from 'valibot';
-import { ALGORITHMS, hasSameFiles, NUMBER_FORMATS, PIPELINE_MODES, TREE_KINDS, type SketchLanguage, type Source } from '../protocol/index.ts';
+import {
+  ALGORITHMS,
+  hasSameFiles,
+  NUMBER_FORMATS,
+  PIPELINE_MODES,
+  TREE_KINDS,
+  type SketchLanguage,
+  type Source,
+} from '../protocol/index.ts';
 
 export const VIEW_NAMES = ['Diff', 'CFG', 'Assembly', 'Run'] as const;
 export type ViewName = (typeof VIEW_NAMES)[number];
@@ -35,14 +43,14 @@ const coordinate = v.pipe(v.number(), v.finite());
 const cameraPlace = v.object({ x: coordinate, y: coordinate, scale: v.pipe(coordinate, v.gtValue(0)) });
 
 const camera = v.nullish(
-    v.object({
-      function: v.string(),
-      place: v.union([v.literal('whole'), cameraPlace]),
-      /** The id of what was selected or running then, which the camera therefore need not go to. */
-      followed: v.nullish(count, null),
-    }),
-    null,
-  );
+  v.object({
+    function: v.string(),
+    place: v.union([v.literal('whole'), cameraPlace]),
+    /** The id of what was selected or running then, which the camera therefore need not go to. */
+    followed: v.nullish(count, null),
+  }),
+  null,
+);
 
 /** What a shader's source has besides its main file's text. `Source` says what each means. */
 const shaderFields = {

@@ -54,7 +54,13 @@ export type GraphEdit =
   | { readonly kind: 'mark'; readonly name: string; readonly divergent: boolean }
   | { readonly kind: 'add-edge'; readonly from: string; readonly to?: string }
   /** `nth` counts from 0 among the edges between these two. Without `newTarget`, the edge is deleted. */
-  | { readonly kind: 'move-edge'; readonly from: string; readonly to: string; readonly nth: number; readonly newTarget?: string };
+  | {
+      readonly kind: 'move-edge';
+      readonly from: string;
+      readonly to: string;
+      readonly nth: number;
+      readonly newTarget?: string;
+    };
 
 export interface EditedGraph {
   readonly text: string;

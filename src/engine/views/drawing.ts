@@ -1,5 +1,14 @@
 /** Everything that the CFG view draws: blocks cut to size and placed, routed edges, and the facts behind overlays. */
-import { BLOCK_METRICS, type Answer, type Cfg, type CfgBlock, type Diff, type Drawing, type DrawingRequest, type TreeRequest } from '../../protocol/index.ts';
+import {
+  BLOCK_METRICS,
+  type Answer,
+  type Cfg,
+  type CfgBlock,
+  type Diff,
+  type Drawing,
+  type DrawingRequest,
+  type TreeRequest,
+} from '../../protocol/index.ts';
 import type { LayoutNode } from '../layout/graph.ts';
 import { layout } from '../layout/layout.ts';
 import { abridge, hideableLines, MAX_COLUMNS, shorten } from './abridge.ts';

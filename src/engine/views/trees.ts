@@ -116,7 +116,11 @@ export function treeOf({ before, after }: Diff, kind: TreeKind): ShownGraph | un
     const [was, is] = [earlier.get(id)?.children, now.get(id)?.children];
     return [...new Set([...(is?.keys() ?? []), ...(was?.keys() ?? [])])].map((child): CfgEdge => {
       const label = (is?.get(child) ?? was?.get(child) ?? []).join(',');
-      return { to: indices.get(child) ?? 0, label, change: !is?.has(child) ? 'removed' : was?.has(child) ? 'same' : 'added' };
+      return {
+        to: indices.get(child) ?? 0,
+        label,
+        change: !is?.has(child) ? 'removed' : was?.has(child) ? 'same' : 'added',
+      };
     });
   });
   const moved = new Set(edges.flat().flatMap(({ to, change }) => (change === 'same' ? [] : to)));

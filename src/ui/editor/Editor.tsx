@@ -84,7 +84,9 @@ export default function Editor({ wraps }: { readonly wraps: boolean }): ReactNod
   const editing = editingOf(useShownDocument(), path);
   const { model } = editing;
   const text = useWorkspace((workspace) => textAt(workspace, path));
-  const language = useSession(({ shader, sketch }) => sketch ?? (shader === undefined ? undefined : shader ? HLSL : IR));
+  const language = useSession(
+    ({ shader, sketch }) => sketch ?? (shader === undefined ? undefined : shader ? HLSL : IR),
+  );
   const jump = useJump();
   const theme = useTheme();
   const fontSize = useWorkspace((workspace) => (workspace.largeType ? 15 : 12));

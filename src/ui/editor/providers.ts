@@ -1,7 +1,17 @@
 /** Connects Monaco's language features to the worker, which knows the languages. */
 import { editor, languages, Range, type IPosition } from 'monaco-editor/editor';
 import { sourceOf } from '../../formats/workspace.ts';
-import { isSameSource, isUnavailable, SKETCH_LANGUAGES, type Completion, type OutlineItem, type Position, type SignatureHelp, type Source, type Span } from '../../protocol/index.ts';
+import {
+  isSameSource,
+  isUnavailable,
+  SKETCH_LANGUAGES,
+  type Completion,
+  type OutlineItem,
+  type Position,
+  type SignatureHelp,
+  type Source,
+  type Span,
+} from '../../protocol/index.ts';
 import { callEngine } from '../client/engine.ts';
 import { counted } from '../controls/words.ts';
 import { jumpTo } from '../state/files.ts';

@@ -2,7 +2,16 @@
 import { decodeDocumentFile } from '../../formats/document-file.ts';
 import type { Content } from '../../formats/document.ts';
 import { decodeLink, findLink } from '../../formats/link.ts';
-import { createWorkspace, FormatError, NO_SHADER_FIELDS, SHADER_VIEWS, sketchViews, workOf, type Workspace, type WorkspaceFields } from '../../formats/workspace.ts';
+import {
+  createWorkspace,
+  FormatError,
+  NO_SHADER_FIELDS,
+  SHADER_VIEWS,
+  sketchViews,
+  workOf,
+  type Workspace,
+  type WorkspaceFields,
+} from '../../formats/workspace.ts';
 import { isUnavailable, MAX_DUMP_BYTES, MAX_SOURCE_BYTES, sketchLanguageOfText } from '../../protocol/index.ts';
 import { callEngine, describeFailure } from '../client/engine.ts';
 import type { Beginning } from '../documents/open-document.ts';
@@ -33,8 +42,9 @@ interface Arrival extends Content, Beginning {
  */
 export function viewsForSource(source: string, replaced = ''): Partial<Workspace> {
   const isPassTest = /^[ \t]*;+[ \t]*RUN:.*opt\b/m.test(source);
-  const shaderViews =
-    looksLikeShader(source) && !isPassTest && !looksLikeShader(replaced) && { ...SHADER_VIEWS, step: null, base: null };
+  const shaderViews = looksLikeShader(source) &&
+    !isPassTest &&
+    !looksLikeShader(replaced) && { ...SHADER_VIEWS, step: null, base: null };
   return { ...viewsForSketch(source, replaced), ...shaderViews };
 }
 

@@ -135,7 +135,8 @@ export class EdgeListEditor {
     this.appended.push(...blocks.filter((name) => !named.has(name)).map(rowOf));
     const hasEdges = this.rows().some(({ targets }) => targets.length > 0);
     const isChanged = ({ statement, rows }: Part): boolean =>
-      JSON.stringify(rows) !== JSON.stringify(rowsOf(statement)) || (!hasEdges && statement === this.parts[0].statement);
+      JSON.stringify(rows) !== JSON.stringify(rowsOf(statement)) ||
+      (!hasEdges && statement === this.parts[0].statement);
     for (const part of this.parts.filter(isChanged).reverse()) this.rewrite(part);
     const end = this.lines.findLastIndex((line) => line.trim() !== '') + 1;
     return this.lines.toSpliced(end, 0, ...this.appended.map((row) => print(row))).join('\n');
@@ -151,7 +152,10 @@ export class EdgeListEditor {
       return;
     }
     const [sources, targets = []] = groups;
-    const arrow = targets.length > 0 ? line.slice((sources.at(-1)?.span.endColumn ?? 0) - 1, targets[0].span.column - 1) : undefined;
+    const arrow =
+      targets.length > 0
+        ? line.slice((sources.at(-1)?.span.endColumn ?? 0) - 1, targets[0].span.column - 1)
+        : undefined;
     const separator = before.trim() === '' ? `\n${before}` : '; ';
     this.lines[span.line - 1] = before + rows.map((row) => print(row, arrow)).join(separator) + after;
   }

@@ -18,7 +18,17 @@ import type { Value } from '../../ir/value.ts';
 import { InputError, type Diagnostic } from '../../support/diagnostics.ts';
 import { emitBranch, fixedChoice } from './conditions.ts';
 import type { SketchGraph, SketchNode } from './graph.ts';
-import { at, BUFFER, createKernel, finishKernel, freeName, LANES, readLane, type LoweredSketch, type Parameter } from './kernel.ts';
+import {
+  at,
+  BUFFER,
+  createKernel,
+  finishKernel,
+  freeName,
+  LANES,
+  readLane,
+  type LoweredSketch,
+  type Parameter,
+} from './kernel.ts';
 import { RoundCounters } from './round-counters.ts';
 import { Routes } from './routes.ts';
 

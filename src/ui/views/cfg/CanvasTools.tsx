@@ -69,11 +69,13 @@ export function CanvasTools({ drawing, selected, camera, name, snapshot }: Canva
 /** `subject` tells them from those of the CFG beside it. */
 export function ZoomButtons({ camera, subject }: { readonly camera: Camera; readonly subject?: string }): ReactNode {
   const on = subject ? ` on the ${subject}` : '';
-  return (<>
+  return (
+    <>
       <IconButton icon={Plus} label={`Zoom in${on}`} onClick={() => camera.zoomBy(ZOOM_STEP)} />
       <IconButton icon={Minus} label={`Zoom out${on}`} onClick={() => camera.zoomBy(1 / ZOOM_STEP)} />
       <IconButton icon={Scan} label={`Fit the ${subject ?? 'graph'}`} onClick={camera.fit} />
-</>);
+    </>
+  );
 }
 
 type SaveMenuProps = Pick<CanvasToolsProps, 'drawing' | 'name' | 'snapshot'> & { readonly label: string };

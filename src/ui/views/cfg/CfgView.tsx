@@ -59,7 +59,9 @@ export function CfgView({ focus }: { readonly focus: Focus }): ReactNode {
           )}
         </Answered>
       </div>
-      <Suspense>{tree && <TreePane kind={tree} comparison={{ step: step.index, base, function: functionName }} />}</Suspense>
+      <Suspense>
+        {tree && <TreePane kind={tree} comparison={{ step: step.index, base, function: functionName }} />}
+      </Suspense>
     </div>
   );
 }

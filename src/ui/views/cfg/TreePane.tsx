@@ -80,7 +80,10 @@ function TreeCanvas({ drawing, kind, functionName }: TreeCanvasProps): ReactNode
       />
       <div className="legend">
         {drawing.omitted > 0 && <strong>Too large to draw whole: this is the part around the selection.</strong>}
-        <ChangeMarks drawing={drawing} changed={kind === 'control' ? 'depends on other branches' : 'has a new parent'} />
+        <ChangeMarks
+          drawing={drawing}
+          changed={kind === 'control' ? 'depends on other branches' : 'has a new parent'}
+        />
         <span>{LEGENDS[kind]}</span>
       </div>
     </>

@@ -18,4 +18,3 @@ export function fallbacksFor(text: string): string[] {
   const declarations = codes.map((code) => `  \\DeclareUnicodeCharacter{${code}}{[U+${code}]}`);
   return codes.length > 0 ? [String.raw`\ifdefined\DeclareUnicodeCharacter`, ...declarations, String.raw`\fi`] : [];
 }
-

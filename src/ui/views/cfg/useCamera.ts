@@ -62,7 +62,9 @@ export function useCamera(canvas: RefObject<SVGSVGElement | null>, viewport: Siz
   const key = `${useSession((session) => session.openings)} ${functionName}`;
   const stored = useWorkspace(({ [slot]: camera }) => (camera?.function === functionName ? camera : null));
   const [lastMove, setLastMove] = useState<{ key: string; place: Place; byHand: boolean }>();
-  const [behaviour] = useState(() => zoom<SVGSVGElement, unknown>().scaleExtent(SCALE_RANGE).clickDistance(4).filter(movesCamera));
+  const [behaviour] = useState(() =>
+    zoom<SVGSVGElement, unknown>().scaleExtent(SCALE_RANGE).clickDistance(4).filter(movesCamera),
+  );
   const moved = lastMove?.key === key ? lastMove : undefined;
   const toolsWidth = useTouchScreen() ? TOUCH_SIZE + 4 : TOOLS_WIDTH;
   const { x, y, k } = transformOf(moved?.place ?? stored?.place, viewport, toolsWidth, subject);

@@ -9,7 +9,17 @@ import { I1, I32 } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { defined } from '../../../support/assert.ts';
 import { InputError, type Diagnostic } from '../../../support/diagnostics.ts';
-import { at, BUFFER, createKernel, finishKernel, freeName, LANES, readLane, type LoweredSketch, type Parameter } from '../kernel.ts';
+import {
+  at,
+  BUFFER,
+  createKernel,
+  finishKernel,
+  freeName,
+  LANES,
+  readLane,
+  type LoweredSketch,
+  type Parameter,
+} from '../kernel.ts';
 import { cutIntoBlocks, type CodeBlock } from './blocks.ts';
 import { LANE, type Expression, type Place, type Statement } from './syntax.ts';
 import { variablesOf, type Variable } from './variables.ts';

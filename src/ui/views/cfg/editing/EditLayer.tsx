@@ -5,7 +5,16 @@ import { translated } from '../EdgeShape.tsx';
 import { overlaps, roundedPath } from '../geometry.ts';
 import { edgesOf } from '../Scene.tsx';
 import type { Sight } from '../Viewport.tsx';
-import { addBlock, addEdge, isSameEdge, moveEdge, namedEdge, selectEdge, useGraphEditor, type NamedEdge } from './actions.ts';
+import {
+  addBlock,
+  addEdge,
+  isSameEdge,
+  moveEdge,
+  namedEdge,
+  selectEdge,
+  useGraphEditor,
+  type NamedEdge,
+} from './actions.ts';
 import { pressKey } from './keys.ts';
 
 /** In the graph's units: how far a press may move and still be a click, and how near a block counts as on it. */
@@ -30,7 +39,9 @@ export default function EditLayer({ drawing, selected, window }: { readonly draw
   const pointOf = ({ clientX, clientY }: Pick<MouseEvent, 'clientX' | 'clientY'>): Point =>
     new DOMPoint(clientX, clientY).matrixTransform(layer.current?.getScreenCTM()?.inverse());
   const blockAt = ({ x, y }: Point): DrawnBlock | undefined =>
-    drawing.blocks.find(({ box }) => overlaps(box, { x: x - SLACK, y: y - SLACK, width: 2 * SLACK, height: 2 * SLACK }));
+    drawing.blocks.find(({ box }) =>
+      overlaps(box, { x: x - SLACK, y: y - SLACK, width: 2 * SLACK, height: 2 * SLACK }),
+    );
 
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     if (pressKey(event, drawing, selected)) event.preventDefault();
@@ -124,7 +135,9 @@ export default function EditLayer({ drawing, selected, window }: { readonly draw
           );
         })}
       {target && <rect className="drop-target" {...target.box} rx={5} />}
-      {drag?.tip && <path className="dragged-edge" d={`M${drag.start.x} ${drag.start.y}L${drag.tip.x} ${drag.tip.y}`} />}
+      {drag?.tip && (
+        <path className="dragged-edge" d={`M${drag.start.x} ${drag.start.y}L${drag.tip.x} ${drag.tip.y}`} />
+      )}
     </g>
   );
 }

@@ -49,7 +49,9 @@ function enqueue(change: (history: typeof import('../../../editor/history.ts')) 
     const block = isUnavailable(listing) ? undefined : listing.blocks.find((each) => each.name === name);
     if (block && useSession.getState().openings === openings) select(block);
   };
-  lastChange = lastChange.then(run).catch((error: unknown) => notify({ tone: 'problem', text: describeFailure(error) }));
+  lastChange = lastChange
+    .then(run)
+    .catch((error: unknown) => notify({ tone: 'problem', text: describeFailure(error) }));
 }
 
 function edit(change: GraphEdit): void {
