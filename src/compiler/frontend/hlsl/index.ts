@@ -16,24 +16,19 @@ import { declareEnum, declareRecord } from './check/records.ts';
 import type { Analysis } from './editor/analysis.ts';
 import { DEFAULT_MINOR, parseProfile, profileName } from './options.ts';
 import type { HlslOptions, Target } from './options.ts';
-import { TARGET_MACROS } from './preprocess/predefined.ts';
-import { preprocess } from './preprocess/preprocessor.ts';
-import { printPreprocessed } from './preprocess/print.ts';
-import { Reporter } from './reporter.ts';
+import { predefinedMacros, TARGET_MACROS } from './predefined.ts';
+import { preprocess, type Preprocessed } from '../c-family/preprocess/preprocessor.ts';
+import { printPreprocessed } from '../c-family/preprocess/print.ts';
+import { Reporter } from '../c-family/reporter.ts';
 import { KnownNames } from './syntax/known-names.ts';
 import type { Declaration } from './syntax/nodes.ts';
 import { parse } from './syntax/parse.ts';
 
 export type { Analysis } from './editor/analysis.ts';
 export { completions, signatureHelp } from './editor/completion.ts';
-export type { HlslCompletion, HlslSignatureHelp } from './editor/completion.ts';
 export { hover } from './editor/hover.ts';
-export type { HlslHover } from './editor/hover.ts';
-export type { Caret } from './editor/locate.ts';
 export { definition, outline, references } from './editor/navigation.ts';
-export type { HlslSymbol } from './editor/navigation.ts';
 export { rename } from './editor/rename.ts';
-export type { HlslRenaming } from './editor/rename.ts';
 export type { HlslOptions, HlslVersion } from './options.ts';
 
 export interface CheckedHlsl {
@@ -71,9 +66,14 @@ function targetOf({ profile, has16BitTypes }: HlslOptions, reporter: Reporter): 
   return target;
 }
 
+function preprocessFor(target: Target, files: SourceFiles, options: HlslOptions, reporter: Reporter): Preprocessed {
+  const defines = [...predefinedMacros(options, target), ...(options.defines ?? [])];
+  return preprocess(files, { defines, includeDirectories: options.includeDirectories }, reporter);
+}
+
 export function preprocessHlsl(files: SourceFiles, options: HlslOptions): { text: string; diagnostics: Diagnostic[] } {
   const reporter = new Reporter();
-  const source = preprocess(files, options, targetOf(options, reporter) ?? UNKNOWN_TARGET, reporter);
+  const source = preprocessFor(targetOf(options, reporter) ?? UNKNOWN_TARGET, files, options, reporter);
   return { text: printPreprocessed(source, files.main.path), diagnostics: reporter.diagnostics };
 }
 
@@ -81,7 +81,7 @@ export function preprocessHlsl(files: SourceFiles, options: HlslOptions): { text
 function checkOnce(files: SourceFiles, options: HlslOptions, assumed: Target): CheckedHlsl {
   const reporter = new Reporter();
   const target = targetOf(options, reporter);
-  const source = preprocess(files, options, target ?? assumed, reporter);
+  const source = preprocessFor(target ?? assumed, files, options, reporter);
   const c = new Checker(options, target, reporter, RECURSION);
   const declarations: Declaration[] = [];
   for (const declaration of parse(source, new KnownNames(builtinNameKind), c.year >= 2021, reporter)) {

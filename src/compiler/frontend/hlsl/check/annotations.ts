@@ -4,7 +4,7 @@ import type { Span } from '../../../support/diagnostics.ts';
 import { profileName } from '../options.ts';
 import type { Register } from '../../tree/program.ts';
 import type { Annotated, InterpolationModifier } from '../../tree/types.ts';
-import type { Token } from '../preprocess/lexer.ts';
+import type { Token } from '../../c-family/preprocess/lexer.ts';
 import { modifierOf } from '../syntax/nodes.ts';
 import type { Annotations, RegisterAnnotation, Specifier } from '../syntax/nodes.ts';
 import type { Checker } from './checker.ts';

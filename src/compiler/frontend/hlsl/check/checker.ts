@@ -2,9 +2,9 @@
 
 import type { Span } from '../../../support/diagnostics.ts';
 import type { ConstantBuffer, ShaderFunction, Statement, Switch, Variable } from '../../tree/program.ts';
-import { LIMITS } from '../limits.ts';
+import { LIMITS } from '../../c-family/limits.ts';
 import type { HlslOptions, Target } from '../options.ts';
-import type { Reporter } from '../reporter.ts';
+import type { Reporter } from '../../c-family/reporter.ts';
 import type { Declaration, EnumDeclaration, Expr, RecordDeclaration, Stmt, TypeName } from '../syntax/nodes.ts';
 import { SourceIndex } from './source-index.ts';
 import { Scope } from './scope.ts';

@@ -1,7 +1,7 @@
 // Class and alias templates. An instance is checked from the template's syntax, with the arguments in scope.
 
 import type { Span } from '../../../support/diagnostics.ts';
-import { LIMITS } from '../limits.ts';
+import { LIMITS } from '../../c-family/limits.ts';
 import { lastPart } from '../syntax/nodes.ts';
 import type { AliasDeclaration, RecordDeclaration, TemplateParameter } from '../syntax/nodes.ts';
 import type { Checker } from './checker.ts';

@@ -1,7 +1,7 @@
 // Hands each kind of declaration to its part of the checker, and deals with the small kinds itself.
 
 import type { Statement } from '../../tree/program.ts';
-import type { Token } from '../preprocess/lexer.ts';
+import type { Token } from '../../c-family/preprocess/lexer.ts';
 import { lastPart, modifierOf } from '../syntax/nodes.ts';
 import type {
   Declaration,

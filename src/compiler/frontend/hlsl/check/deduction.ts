@@ -6,7 +6,7 @@ import type { Dimension, Specifier, TemplateArgument, TemplateParameter } from '
 import { isFloating } from './bases.ts';
 import { builtinArguments } from './builtin-types.ts';
 import type { Checker } from './checker.ts';
-import { convertComponent } from './fold.ts';
+import { convertComponent } from '../../tree/fold.ts';
 import { resolveArguments } from './names.ts';
 import { Scope } from './scope.ts';
 import { defined, isOpaque, nameOf, valueArgument } from './types.ts';

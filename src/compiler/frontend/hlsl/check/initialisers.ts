@@ -1,7 +1,7 @@
 // Constructors and initialiser lists. Both flatten what they are given, whatever its braces.
 
 import type { Span } from '../../../support/diagnostics.ts';
-import { counted } from '../reporter.ts';
+import { counted } from '../../c-family/reporter.ts';
 import type { Expr } from '../syntax/nodes.ts';
 import { isLiteral } from './bases.ts';
 import type { Checker } from './checker.ts';

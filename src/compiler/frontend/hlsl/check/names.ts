@@ -2,7 +2,7 @@
 
 import type { Span } from '../../../support/diagnostics.ts';
 import { didYouMean } from '../../../support/nearest.ts';
-import { LIMITS } from '../limits.ts';
+import { LIMITS } from '../../c-family/limits.ts';
 import { lastPart, modifierOf } from '../syntax/nodes.ts';
 import type { Dimension, Path, PathPart, Specifier, TemplateArgument, TypeName } from '../syntax/nodes.ts';
 import { isFloating } from './bases.ts';

@@ -14,7 +14,7 @@ import { annotationsOf, checkModifiers } from './annotations.ts';
 import { isFloating } from './bases.ts';
 import type { Checker } from './checker.ts';
 import { constantInteger } from './conversions.ts';
-import { convertComponent } from './fold.ts';
+import { convertComponent } from '../../tree/fold.ts';
 import { find, reportRedefinition, resolveSpecifier, typeOfFound, typeOfPath, withDimensions } from './names.ts';
 import { Scope } from './scope.ts';
 import { addField, newStruct, requireComplete } from './structs.ts';

@@ -8,7 +8,7 @@ import { integerArguments } from './attributes.ts';
 import { BASES, isFloating } from './bases.ts';
 import type { Checker, OpenSwitch } from './checker.ts';
 import { asCondition, cast, constantInteger, convert } from './conversions.ts';
-import { fallsOffEnd } from './flow.ts';
+import { fallsOffEnd } from '../../tree/flow.ts';
 import { initialise } from './initialisers.ts';
 import { settled } from './literals.ts';
 import { Scope } from './scope.ts';

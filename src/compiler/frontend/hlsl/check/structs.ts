@@ -2,7 +2,7 @@
 
 import type { Span } from '../../../support/diagnostics.ts';
 import type { Field } from '../../tree/types.ts';
-import { LIMITS } from '../limits.ts';
+import { LIMITS } from '../../c-family/limits.ts';
 import type { Checker } from './checker.ts';
 import { Scope } from './scope.ts';
 import type { FieldSymbol } from './symbols.ts';

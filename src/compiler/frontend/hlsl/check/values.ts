@@ -7,8 +7,8 @@ import type { BinaryOperator, Constant, Expression, Unary } from '../../tree/exp
 import type { Variable } from '../../tree/program.ts';
 import { isNumeric, VOID_TYPE } from '../../tree/types.ts';
 import type { Scalar } from '../../tree/types.ts';
-import { convertComponent, foldBinary, foldBuiltin, foldUnary } from './fold.ts';
-import type { Component } from './fold.ts';
+import { convertComponent, foldBinary, foldBuiltin, foldUnary } from '../../tree/fold.ts';
+import type { Component } from '../../tree/fold.ts';
 import { components, UNKNOWN, VOID } from './types.ts';
 import type { Enum, Numeric, Type } from './types.ts';
 

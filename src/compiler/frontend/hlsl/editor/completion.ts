@@ -1,5 +1,8 @@
 // Completion and signature help.
 
+import { DIRECTIVES, distinct, helpWith, offerWords } from '../../c-family/editor/answers.ts';
+import type { Completion, SignatureHelp } from '../../c-family/editor/answers.ts';
+import { isBefore, notedAt, openCalls, tokensBeforeWord, type Caret } from '../../c-family/editor/locate.ts';
 import { RESOURCE_NAMES, SCALAR_NAMES } from '../check/builtin-names.ts';
 import { SWIZZLE_SETS } from '../check/swizzles.ts';
 import type { NamedSymbol } from '../check/symbols.ts';
@@ -8,22 +11,13 @@ import type { Numeric, Type } from '../check/types.ts';
 import { INTRINSICS } from '../intrinsics/functions.ts';
 import { methodsOf } from '../intrinsics/methods.ts';
 import type { Intrinsic } from '../intrinsics/signatures.ts';
-import type { Token } from '../preprocess/lexer.ts';
 import { KEYWORDS, SOFT_MODIFIERS } from '../syntax/keywords.ts';
 import type { Analysis } from './analysis.ts';
-import { callablesOf, codeOf, spellCallable } from './describe.ts';
-import { contains, isBefore, mentionOfWord, placeKey, scopeAt, spelled, tokensAround } from './locate.ts';
-import type { Caret, Mention, Subject } from './locate.ts';
-
-export interface HlslCompletion {
-  /** It replaces the whole word at the caret. */
-  readonly text: string;
-  readonly kind: 'variable' | 'field' | 'constant' | 'function' | 'type' | 'namespace' | 'macro' | 'keyword';
-  readonly detail: string;
-}
+import { callablesOf, codeOf } from './describe.ts';
+import { mentionOfWord, scopeAt, type Subject } from './locate.ts';
 
 // prettier-ignore
-const KINDS: Readonly<Record<Subject['kind'], HlslCompletion['kind']>> = {
+const KINDS: Readonly<Record<Subject['kind'], Completion['kind']>> = {
   variable: 'variable', variableTemplate: 'variable', field: 'field', swizzle: 'field', constant: 'constant', overloads: 'function', function: 'function',
   functionTemplate: 'function', intrinsic: 'function', type: 'type', template: 'type', namespace: 'namespace', macro: 'macro',
 };
@@ -36,37 +30,18 @@ const SYSTEM_VALUES = [
   'SV_DispatchThreadID', 'SV_GroupID', 'SV_GroupThreadID', 'SV_GroupIndex', 'SV_StartVertexLocation', 'SV_StartInstanceLocation',
 ];
 
-const DIRECTIVES = [
-  'define',
-  'undef',
-  'include',
-  'if',
-  'ifdef',
-  'ifndef',
-  'elif',
-  'else',
-  'endif',
-  'pragma',
-  'error',
-  'line',
-];
-
-function offer(subject: Subject): HlslCompletion {
+function offer(subject: Subject): Completion {
   return { text: subject.name, kind: KINDS[subject.kind], detail: codeOf(subject).split('\n')[0] };
 }
 
-function offerWords(words: Iterable<string>, kind: HlslCompletion['kind'], detail: string = kind): HlslCompletion[] {
-  return Array.from(words, (text) => ({ text, kind, detail }));
-}
-
-function offerIntrinsics(table: ReadonlyMap<string, Intrinsic>): HlslCompletion[] {
+function offerIntrinsics(table: ReadonlyMap<string, Intrinsic>): Completion[] {
   return [...table].flatMap(([name, intrinsic]) =>
     intrinsic.refusal ? [] : offer({ kind: 'intrinsic', name, intrinsic }),
   );
 }
 
 /** Single components, and runs from the first. */
-function swizzles({ shape, base, rows, columns }: Numeric): HlslCompletion[] {
+function swizzles({ shape, base, rows, columns }: Numeric): Completion[] {
   if (shape === 'matrix') {
     const cells = Array.from({ length: rows * columns }, (_, at) => `_m${Math.floor(at / columns)}${at % columns}`);
     return offerWords(cells, 'field', nameOf(numeric(base)));
@@ -78,14 +53,14 @@ function swizzles({ shape, base, rows, columns }: Numeric): HlslCompletion[] {
   });
 }
 
-function membersOf(type: Type | undefined): HlslCompletion[] {
+function membersOf(type: Type | undefined): Completion[] {
   if (type?.kind === 'numeric') return swizzles(type);
   if (type?.kind === 'resource') return offerIntrinsics(methodsOf(type));
   const members = type?.kind === 'struct' ? defined(type).scope.members() : [];
   return members.filter(({ kind, name }) => kind !== 'type' && !/^operator\W/.test(name)).map(offer);
 }
 
-function everythingAt(analysis: Analysis, caret: Caret): HlslCompletion[] {
+function everythingAt(analysis: Analysis, caret: Caret): Completion[] {
   const isLater = ({ kind, span }: NamedSymbol): boolean =>
     kind === 'variable' && span !== undefined && span.file === caret.file && !isBefore(span, caret);
   const numbers = Object.keys(SCALAR_NAMES).flatMap((name) => ['', '2', '3', '4'].map((size) => name + size));
@@ -114,19 +89,15 @@ function everythingAt(analysis: Analysis, caret: Caret): HlslCompletion[] {
   ];
 }
 
-function candidatesAt(analysis: Analysis, caret: Caret): HlslCompletion[] {
-  const { tokens, before } = tokensAround(analysis, caret);
-  const last = tokens[before - 1] as Token | undefined;
-  const isWithin = last !== undefined && contains(last.span, caret);
-  if (isWithin && (last.kind === 'number' || last.kind === 'string')) return [];
-  const at = before - (isWithin && last.kind === 'word' ? 2 : 1);
-  const isAt = (token: Token | undefined) => (each: { span: Token['span'] }) =>
-    token && placeKey(spelled(each.span)) === placeKey(token.span);
-  switch (tokens[at]?.text) {
+function candidatesAt(analysis: Analysis, caret: Caret): Completion[] {
+  const leading = tokensBeforeWord(analysis, caret);
+  if (!leading) return [];
+  const [last, beforeLast] = leading;
+  switch (last?.text) {
     case '.':
-      return membersOf(analysis.index.dots.find(isAt(tokens[at]))?.type);
+      return membersOf(notedAt(analysis.index.dots, last)?.type);
     case '::':
-      return (analysis.index.qualifiers.find(isAt(tokens[at - 1]))?.scope ?? analysis.fileScope).members().map(offer);
+      return (notedAt(analysis.index.qualifiers, beforeLast)?.scope ?? analysis.fileScope).members().map(offer);
     case '#':
       return offerWords(DIRECTIVES, 'keyword', 'directive');
     case ':':
@@ -137,67 +108,16 @@ function candidatesAt(analysis: Analysis, caret: Caret): HlslCompletion[] {
 }
 
 /** The nearest declarations come first. The editor filters them by what has been typed. */
-export function completions(analysis: Analysis, caret: Caret): HlslCompletion[] {
-  const seen = new Set(['']);
-  return candidatesAt(analysis, caret).filter(({ text }) => !seen.has(text) && seen.add(text));
+export function completions(analysis: Analysis, caret: Caret): Completion[] {
+  return distinct(candidatesAt(analysis, caret));
 }
 
-export interface HlslSignatureHelp {
-  readonly signatures: readonly {
-    readonly code: string;
-    readonly parameters: readonly string[];
-    readonly meaning: string;
-  }[];
-  readonly activeSignature: number;
-  readonly activeParameter: number;
-}
-
-/** In tokens. */
-const LONGEST_CALL = 500;
-
-/** What is called by the call that the caret is in, and how many arguments come before the caret. */
-function openCall(analysis: Analysis, caret: Caret): { mention: Mention; position: number } | undefined {
-  const { tokens, before } = tokensAround(analysis, caret);
-  let [depth, position] = [0, 0];
-  for (
-    let at = before - 1;
-    at > Math.max(0, before - LONGEST_CALL) && ![';', '{', '}'].includes(tokens[at].text);
-    at--
-  ) {
-    const { text } = tokens[at];
-    if (text === ')') depth++;
-    if (text === ',' && depth === 0) position++;
-    if (text !== '(') continue;
-    if (depth > 0) {
-      depth--;
-      continue;
-    }
-    let name = at - 1;
-    for (let angles = 0; name > 0 && (angles > 0 || tokens[name].text.endsWith('>')); name--) {
-      const { text: part } = tokens[name];
-      angles += part === '<' ? -1 : part === '>' || part === '>>' ? part.length : 0;
-    }
-    const mention = tokens[name].kind === 'word' ? mentionOfWord(analysis, tokens[name]) : undefined;
-    if (mention && callablesOf(mention.symbol).length > 0) return { mention, position };
-    position = 0;
+export function signatureHelp(analysis: Analysis, caret: Caret): SignatureHelp | undefined {
+  for (const { word, position } of openCalls(analysis, caret)) {
+    const mention = mentionOfWord(analysis, word);
+    if (!mention || callablesOf(mention.symbol).length === 0) continue;
+    const chosen = mention.overloads?.members.findIndex((member) => member === mention.symbol) ?? -1;
+    return helpWith(callablesOf(mention.overloads ?? mention.symbol), position, chosen);
   }
   return undefined;
-}
-
-export function signatureHelp(analysis: Analysis, caret: Caret): HlslSignatureHelp | undefined {
-  const call = openCall(analysis, caret);
-  if (!call) return undefined;
-  const { mention, position } = call;
-  const callables = callablesOf(mention.overloads ?? mention.symbol);
-  const fits = callables.map(({ parameters }) => parameters.length > position);
-  const chosen = mention.overloads?.members.findIndex((member) => member === mention.symbol) ?? -1;
-  return {
-    signatures: callables.map((callable) => ({
-      code: spellCallable(callable),
-      parameters: callable.parameters,
-      meaning: callable.meaning,
-    })),
-    activeSignature: fits[chosen] ? chosen : Math.max(0, fits.indexOf(true)),
-    activeParameter: position,
-  };
 }

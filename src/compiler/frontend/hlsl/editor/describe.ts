@@ -4,20 +4,9 @@ import type { FunctionSymbol, FunctionTemplate } from '../check/symbols.ts';
 import { elementOf, nameOf } from '../check/types.ts';
 import type { Type } from '../check/types.ts';
 import type { Pattern, Signature, Slot } from '../intrinsics/signatures.ts';
-import { spell } from '../preprocess/lexer.ts';
+import { spellCallable, spellMacro, type Callable } from '../../c-family/editor/answers.ts';
 import type { Dimension, Specifier, TemplateArgument, TemplateParameter } from '../syntax/nodes.ts';
 import type { Subject } from './locate.ts';
-
-export interface Callable {
-  /** All that stands before the opening bracket. */
-  readonly head: string;
-  readonly parameters: readonly string[];
-  readonly meaning: string;
-}
-
-export function spellCallable({ head, parameters }: Callable): string {
-  return `${head}(${parameters.join(', ')})`;
-}
 
 /** With an array's dimensions after the name. */
 function declarationOf(type: Type, name: string): string {
@@ -109,8 +98,6 @@ function spellType(name: string, type: Type): string {
   return isOwnName ? `${type.kind} ${type.name}` : `typedef ${declarationOf(type, name)}`;
 }
 
-const LONGEST_MACRO = 400;
-
 /** One line, or one for each overload. */
 export function codeOf(subject: Subject): string {
   const { name } = subject;
@@ -149,11 +136,8 @@ export function codeOf(subject: Subject): string {
       return `${spellTemplateHead(subject.first.parameters)} ${spellSpecifier(subject.first.declaration.specifier)} ${name}`;
     case 'namespace':
       return `namespace ${name}`;
-    case 'macro': {
-      const body = spell(subject.body);
-      const head = `#define ${name}${subject.parameters ? `(${subject.parameters.join(', ')})` : ''}`;
-      return `${head} ${body.length > LONGEST_MACRO ? `${body.slice(0, LONGEST_MACRO)}…` : body}`.trim();
-    }
+    case 'macro':
+      return spellMacro(subject);
     default:
       return callablesOf(subject).map(spellCallable).join('\n') || name;
   }

@@ -1,4 +1,5 @@
-import type { Span } from '../../../support/diagnostics.ts';
+import type { Hover } from '../../c-family/editor/answers.ts';
+import { wordAt, type Caret } from '../../c-family/editor/locate.ts';
 import { constantBufferLayout, ROW_BYTES, sizeOf, slotsOf, structLayout } from '../../tree/layout.ts';
 import type { Packing } from '../../tree/layout.ts';
 import type { Variable } from '../../tree/program.ts';
@@ -7,19 +8,11 @@ import type { ShaderType, StructType } from '../../tree/types.ts';
 import type { FieldSymbol } from '../check/symbols.ts';
 import { contentsOf } from '../check/types.ts';
 import type { Type } from '../check/types.ts';
-import { counted } from '../reporter.ts';
+import { counted } from '../../c-family/reporter.ts';
 import type { Analysis } from './analysis.ts';
 import { callablesOf, codeOf } from './describe.ts';
-import { mentionOfWord, wordAt } from './locate.ts';
-import type { Caret, Subject } from './locate.ts';
-
-/** Both parts are plain text. */
-export interface HlslHover {
-  readonly span: Span;
-  readonly code: string;
-  /** May be empty. */
-  readonly meaning: string;
-}
+import { mentionOfWord } from './locate.ts';
+import type { Subject } from './locate.ts';
 
 function hasLayout(type: Type): boolean {
   const { isOpaque, count, hasNumbers } = contentsOf(type);
@@ -79,7 +72,7 @@ function meaningOf(analysis: Analysis, subject: Subject): string {
     .join(' ');
 }
 
-export function hover(analysis: Analysis, caret: Caret): HlslHover | undefined {
+export function hover(analysis: Analysis, caret: Caret): Hover | undefined {
   const word = wordAt(analysis, caret);
   const subject = word && mentionOfWord(analysis, word)?.symbol;
   return subject && { span: word.span, code: codeOf(subject), meaning: meaningOf(analysis, subject) };

@@ -1,21 +1,12 @@
 // Definition, references and the outline.
 
 import type { Span } from '../../../support/diagnostics.ts';
+import { inFile, symbolOf, type OutlineSymbol } from '../../c-family/editor/answers.ts';
+import { includedAt, referencesTo, wordAt, type Caret } from '../../c-family/editor/locate.ts';
 import { lastPart, modifierOf } from '../syntax/nodes.ts';
 import type { Declaration, VariablesDeclaration } from '../syntax/nodes.ts';
 import type { Analysis } from './analysis.ts';
-import {
-  contains,
-  endOf,
-  identityOf,
-  isBefore,
-  mentionOfWord,
-  mentionsOf,
-  placeKey,
-  spelled,
-  wordAt,
-} from './locate.ts';
-import type { Caret, Subject } from './locate.ts';
+import { mentionOfWord, type Subject } from './locate.ts';
 
 function definitionOf(subject: Subject): Span | undefined {
   if (subject.kind === 'function') return subject.shader.span;
@@ -26,57 +17,21 @@ function definitionOf(subject: Subject): Span | undefined {
 
 /** On the name in an `#include`, it is the start of that file. */
 export function definition(analysis: Analysis, caret: Caret): Span | undefined {
-  const inclusion = analysis.source.inclusions.find(({ span }) => contains(span, caret));
-  if (inclusion)
-    return { ...(analysis.source.sources.has(inclusion.path) && { file: inclusion.path }), line: 1, column: 1 };
+  const included = includedAt(analysis, caret);
+  if (included) return included;
   const word = wordAt(analysis, caret);
   const subject = word && mentionOfWord(analysis, word)?.symbol;
   const span = subject && definitionOf(subject);
   return span && { ...span, expansion: undefined };
 }
 
-export function inOrder(spans: readonly Span[]): Span[] {
-  const unique = [...new Map(spans.map((span) => [placeKey(span), span])).values()];
-  return unique.sort((a, b) => (a.file ?? '').localeCompare(b.file ?? '') || a.line - b.line || a.column - b.column);
-}
-
-/** With the declarations. A use that a macro makes is shown in the macro. */
 export function references(analysis: Analysis, caret: Caret): Span[] {
   const word = wordAt(analysis, caret);
   const subject = word && mentionOfWord(analysis, word)?.symbol;
-  if (!subject || subject.kind === 'swizzle') return [];
-  const identity = identityOf(subject);
-  const isSame = (other: Subject): boolean =>
-    identityOf(other) === identity && (identity !== undefined || other.kind === subject.kind);
-  return inOrder(
-    mentionsOf(analysis, subject.name).flatMap(({ span, symbol }) => (isSame(symbol) ? spelled(span) : [])),
-  );
+  return !subject || subject.kind === 'swizzle' ? [] : referencesTo(analysis, subject);
 }
 
-export interface HlslSymbol {
-  readonly name: string;
-  readonly kind: 'function' | 'variable' | 'field' | 'constant' | 'type' | 'buffer' | 'namespace';
-  readonly nameSpan: Span;
-  readonly firstLine: number;
-  readonly lastLine: number;
-  readonly children: readonly HlslSymbol[];
-}
-
-function symbolOf(
-  name: string,
-  kind: HlslSymbol['kind'],
-  nameSpan: Span,
-  extent = nameSpan,
-  children: readonly HlslSymbol[] = [],
-): HlslSymbol {
-  const isAround = extent.file === nameSpan.file && !isBefore(endOf(extent), nameSpan);
-  const [firstLine, lastLine] = isAround
-    ? [Math.min(extent.line, nameSpan.line), endOf(extent).line]
-    : [nameSpan.line, nameSpan.line];
-  return { name, kind, nameSpan, firstLine, lastLine, children };
-}
-
-function variableSymbols({ specifier, declarators }: VariablesDeclaration, isInRecord: boolean): HlslSymbol[] {
+function variableSymbols({ specifier, declarators }: VariablesDeclaration, isInRecord: boolean): OutlineSymbol[] {
   const { base } = specifier;
   const kind = modifierOf(specifier, 'typedef') ? 'type' : isInRecord ? 'field' : 'variable';
   const symbols = declarators.flatMap(({ path }) => (path ? symbolOf(lastPart(path).name.text, kind, path.span) : []));
@@ -92,7 +47,7 @@ function variableSymbols({ specifier, declarators }: VariablesDeclaration, isInR
   return symbols;
 }
 
-function symbolsOf(node: Declaration, isInRecord = false): HlslSymbol[] {
+function symbolsOf(node: Declaration, isInRecord = false): OutlineSymbol[] {
   switch (node.kind) {
     case 'variables':
       return variableSymbols(node, isInRecord);
@@ -120,15 +75,8 @@ function symbolsOf(node: Declaration, isInRecord = false): HlslSymbol[] {
   }
 }
 
-function inFile(symbols: readonly HlslSymbol[], file: string | undefined): HlslSymbol[] {
-  return symbols.flatMap((symbol) => {
-    const children = inFile(symbol.children, file);
-    return symbol.nameSpan.file === file && symbol.name ? { ...symbol, children } : children;
-  });
-}
-
 /** Of the main file, or of an included one. */
-export function outline({ declarations }: Analysis, file?: string): HlslSymbol[] {
+export function outline({ declarations }: Analysis, file?: string): OutlineSymbol[] {
   return inFile(
     declarations.flatMap((declaration) => symbolsOf(declaration)),
     file,

@@ -1,7 +1,7 @@
 // Reads declarations.
 
-import { makeToken } from '../preprocess/lexer.ts';
-import type { Token } from '../preprocess/lexer.ts';
+import { makeToken } from '../../c-family/preprocess/lexer.ts';
+import type { Token } from '../../c-family/preprocess/lexer.ts';
 import { parseAnnotations, parseDeclarator, parseDeclaredName, parseParameters } from './declarators.ts';
 import {
   atModifier,
@@ -183,7 +183,7 @@ export function parseSpecifier(p: Parser, isTemplate = false): Specifier {
     base = { kind: 'path', span: name.span, parts: [{ name }], isGlobal: false };
   } else base = parsePath(p, 'type') ?? { kind: 'error', span };
   while (atModifier(p) && (cursor.peek().kind === 'word' || cursor.at('const'))) modifiers.push(cursor.take());
-  return { modifiers, base, packing: cursor.packing };
+  return { modifiers, base, packing: p.packing() };
 }
 
 function parseRecord(p: Parser, isTemplate: boolean): RecordDeclaration {

@@ -1,7 +1,7 @@
 // Reads what follows a declaration's type: the name, its dimensions, its annotations and its initialiser.
 
 import type { Span } from '../../../support/diagnostics.ts';
-import type { Token } from '../preprocess/lexer.ts';
+import type { Token } from '../../c-family/preprocess/lexer.ts';
 import { parseAssignment, parseAttributes, parseDimensions, parseInitialiser, parsePath } from './expressions.ts';
 import { TYPE_KEYWORDS } from './keywords.ts';
 import type { Annotations, Declarator, Expr, ParameterDeclaration, Path, RegisterAnnotation } from './nodes.ts';

@@ -1,8 +1,8 @@
 // Reads expressions, and the names and types within them.
 
-import { makeToken } from '../preprocess/lexer.ts';
-import type { Token } from '../preprocess/lexer.ts';
-import { PRECEDENCE } from '../preprocess/precedence.ts';
+import { makeToken } from '../../c-family/preprocess/lexer.ts';
+import type { Token } from '../../c-family/preprocess/lexer.ts';
+import { PRECEDENCE } from '../../c-family/preprocess/precedence.ts';
 import { MODIFIERS, SOFT_MODIFIERS } from './keywords.ts';
 import { lastPart } from './nodes.ts';
 import type { Attribute, Dimension, Expr, Path, PathPart, TemplateArgument, TypeName } from './nodes.ts';

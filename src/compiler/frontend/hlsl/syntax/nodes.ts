@@ -1,7 +1,7 @@
 // HLSL as it is written. A node's span is the token that a message about it points at, such as its operator.
 
 import type { Span } from '../../../support/diagnostics.ts';
-import type { Token } from '../preprocess/lexer.ts';
+import type { Token } from '../../c-family/preprocess/lexer.ts';
 
 interface Node<Kind extends string> {
   readonly kind: Kind;

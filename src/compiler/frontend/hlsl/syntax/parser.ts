@@ -1,6 +1,6 @@
-import type { Cursor } from './cursor.ts';
+import type { Cursor } from '../../c-family/cursor.ts';
 import type { KnownNames } from './known-names.ts';
-import type { Attribute, Block, Declaration, Specifier } from './nodes.ts';
+import type { Attribute, Block, Declaration, Orientation, Specifier } from './nodes.ts';
 
 /** Where a declaration stands. */
 export type Site = 'file' | 'record' | 'block';
@@ -14,6 +14,8 @@ export interface Parser {
   readonly deadEnds: Set<number>;
   /** Reads the bodies of the methods of the classes being read. */
   readonly postponed: (() => void)[];
+  /** What the last `#pragma pack_matrix` said. */
+  readonly packing: () => Orientation | undefined;
   readonly specifier: () => Specifier;
   readonly declaration: (site: Site, attributes: readonly Attribute[]) => Declaration | undefined;
   readonly block: () => Block;

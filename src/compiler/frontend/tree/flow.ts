@@ -1,7 +1,7 @@
 // Finds whether control can reach the end of a function.
 
-import type { Expression } from '../../tree/expressions.ts';
-import type { Statement, Switch } from '../../tree/program.ts';
+import type { Expression } from './expressions.ts';
+import type { Statement, Switch } from './program.ts';
 
 /** The jumps that were found live within a loop or a switch. */
 interface Exits {

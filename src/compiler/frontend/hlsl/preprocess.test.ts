@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { hlslErrors, hlslFiles, readHlsl } from '../../../../testing/hlsl.ts';
-import { preprocessHlsl, type HlslOptions } from '../index.ts';
+import { hlslErrors, hlslFiles, readHlsl } from '../../../testing/hlsl.ts';
+import { preprocessHlsl, type HlslOptions } from './index.ts';
 
 function expanded(text: string, options: HlslOptions = {}, others?: Record<string, string>) {
   const { text: output, diagnostics } = preprocessHlsl(hlslFiles(text, others), options);

@@ -5,7 +5,6 @@ import { InputError } from '../../../support/diagnostics.ts';
 import type { Span } from '../../../support/diagnostics.ts';
 import type { SourceFile, SourceFiles } from '../../source-files.ts';
 import { LIMITS } from '../limits.ts';
-import type { HlslOptions, Target } from '../options.ts';
 import type { Reporter } from '../reporter.ts';
 import { evaluateCondition } from './condition.ts';
 import { findInclude, lexInclude, readHeaderName } from './includes.ts';
@@ -14,7 +13,14 @@ import { lex, makeToken, spell } from './lexer.ts';
 import type { LexedFile, Token } from './lexer.ts';
 import { Macros, readDefinition, sourceOf } from './macros.ts';
 import type { Macro, MacroUse, OperatorReader } from './macros.ts';
-import { predefinedMacros } from './predefined.ts';
+
+export interface PreprocessorOptions {
+  /** Each is `NAME` or `NAME=VALUE`. The language's own come first. */
+  readonly defines: readonly string[];
+  readonly includeDirectories?: readonly string[];
+  /** Directives of the language's own, which are handed on like pragmas, with their names. */
+  readonly ownDirectives?: readonly string[];
+}
 
 export interface Pragma {
   /** The index of the token that follows it. */
@@ -66,7 +72,7 @@ const QUERIES = new Set(['__has_include', '__has_feature', '__has_extension', '_
 
 class Preprocessor {
   private readonly files: SourceFiles;
-  private readonly options: HlslOptions;
+  private readonly options: PreprocessorOptions;
   private readonly reporter: Reporter;
   private readonly macros: Macros;
   private readonly open: OpenFile[] = [];
@@ -79,7 +85,7 @@ class Preprocessor {
   private readonly pushedMacros = new Map<string, (Macro | undefined)[]>();
   private file: OpenFile;
 
-  constructor(files: SourceFiles, options: HlslOptions, reporter: Reporter) {
+  constructor(files: SourceFiles, options: PreprocessorOptions, reporter: Reporter) {
     this.files = files;
     this.options = options;
     this.reporter = reporter;
@@ -87,11 +93,9 @@ class Preprocessor {
     this.file = this.enter(files.main);
   }
 
-  run(target: Target): Preprocessed {
+  run(): Preprocessed {
     this.defineComputedMacros();
-    for (const define of [...predefinedMacros(this.options, target), ...(this.options.defines ?? [])]) {
-      this.defineFromFlag(define);
-    }
+    for (const define of this.options.defines) this.defineFromFlag(define);
     try {
       this.macros.spend(this.file.lexed.tokens.length, { line: 1, column: 1 });
       this.macros.expand(() => this.next(), this.output, this.readPragmaOperator);
@@ -196,6 +200,8 @@ class Preprocessor {
       case 'warning':
         return this.reporter.warning(name.span, spell(rest) || '#warning');
       default:
+        if (this.options.ownDirectives?.includes(name.text))
+          return void this.pragmas.push({ before: this.output.length, tokens: [name, ...rest] });
         return this.reporter.error(name.span, `unknown preprocessor directive '#${name.text}'`);
     }
   }
@@ -382,6 +388,6 @@ class Preprocessor {
   }
 }
 
-export function preprocess(files: SourceFiles, options: HlslOptions, target: Target, reporter: Reporter): Preprocessed {
-  return new Preprocessor(files, options, reporter).run(target);
+export function preprocess(files: SourceFiles, options: PreprocessorOptions, reporter: Reporter): Preprocessed {
+  return new Preprocessor(files, options, reporter).run();
 }

@@ -1,12 +1,12 @@
 // Arithmetic on the components of constants.
 
-import { integerToNumber } from '../../../support/float-arithmetic.ts';
-import { floatToNumber, numberToFloat, roundTo, roundToIntegral } from '../../../support/float.ts';
-import type { FloatFormat } from '../../../support/float.ts';
-import type { Builtin } from '../../tree/builtins.ts';
-import type { BinaryOperator, Unary } from '../../tree/expressions.ts';
-import { isFloat, isSigned } from '../../tree/types.ts';
-import type { Scalar } from '../../tree/types.ts';
+import { integerToNumber } from '../../support/float-arithmetic.ts';
+import { floatToNumber, numberToFloat, roundTo, roundToIntegral } from '../../support/float.ts';
+import type { FloatFormat } from '../../support/float.ts';
+import type { Builtin } from './builtins.ts';
+import type { BinaryOperator, Unary } from './expressions.ts';
+import { isFloat, isSigned } from './types.ts';
+import type { Scalar } from './types.ts';
 
 export type Component = number | bigint;
 

@@ -3,16 +3,22 @@
 // After an error the cursor is stuck, and shows only the end of the input. Every rule then returns what it has so far,
 // which the editor needs, and the nearest list of statements or declarations recovers.
 
-import type { Span } from '../../../support/diagnostics.ts';
-import { LIMITS } from '../limits.ts';
-import { makeToken } from '../preprocess/lexer.ts';
-import type { Token } from '../preprocess/lexer.ts';
-import type { Preprocessed } from '../preprocess/preprocessor.ts';
-import type { Reporter } from '../reporter.ts';
-import { KEYWORDS, RESERVED } from './keywords.ts';
-import type { Orientation } from './nodes.ts';
+import type { Span } from '../../support/diagnostics.ts';
+import { LIMITS } from './limits.ts';
+import { makeToken } from './preprocess/lexer.ts';
+import type { Token } from './preprocess/lexer.ts';
+import type { Preprocessed } from './preprocess/preprocessor.ts';
+import type { Reporter } from './reporter.ts';
 
 const CLOSERS: ReadonlyMap<string, string> = new Map(['()', '[]', '{}'].map(([open, close]) => [open, close]));
+
+/** The words that cannot be names. */
+export interface Vocabulary {
+  readonly language: string;
+  readonly keywords: ReadonlySet<string>;
+  /** Kept from use, though they mean nothing. */
+  readonly reserved: ReadonlySet<string>;
+}
 
 export class Cursor {
   readonly reporter: Reporter;
@@ -27,18 +33,13 @@ export class Cursor {
   private isTooDeep = false;
   private readonly tokens: readonly Token[];
   private readonly end: Token;
-  private readonly packings: { readonly before: number; readonly packing: Orientation }[] = [];
+  private readonly vocabulary: Vocabulary;
 
-  constructor({ tokens, pragmas }: Preprocessed, reporter: Reporter) {
+  constructor({ tokens }: Preprocessed, vocabulary: Vocabulary, reporter: Reporter) {
     this.tokens = tokens;
+    this.vocabulary = vocabulary;
     this.reporter = reporter;
     this.end = makeToken('end', '', tokens.at(-1)?.span ?? { line: 1, column: 1 });
-    for (const { before, tokens: words } of pragmas) {
-      if (words[0]?.text !== 'pack_matrix') continue;
-      const packing = words[2]?.text;
-      if (packing === 'row_major' || packing === 'column_major') this.packings.push({ before, packing });
-      else reporter.warning(words[0].span, '#pragma pack_matrix takes row_major or column_major, and is ignored');
-    }
   }
 
   get token(): Token {
@@ -49,11 +50,6 @@ export class Cursor {
 
   get previous(): Token {
     return this.tokens[this.position - 1] ?? this.end;
-  }
-
-  get packing(): Orientation | undefined {
-    if (this.packings.length === 0) return undefined;
-    return this.packings.findLast(({ before }) => before <= this.position)?.packing;
   }
 
   peek(ahead = 1): Token {
@@ -70,7 +66,7 @@ export class Cursor {
 
   atName(ahead = 0): boolean {
     const { kind, text } = this.peek(ahead);
-    return kind === 'word' && !KEYWORDS.has(text) && !RESERVED.has(text);
+    return kind === 'word' && !this.vocabulary.keywords.has(text) && !this.vocabulary.reserved.has(text);
   }
 
   take(): Token {
@@ -115,7 +111,8 @@ export class Cursor {
     if (this.isStuck) return;
     const { kind, text, span: here } = this.token;
     if (span) this.reporter.error(span, message);
-    else if (RESERVED.has(text)) this.reporter.error(here, `'${text}' is a reserved keyword in HLSL`);
+    else if (this.vocabulary.reserved.has(text))
+      this.reporter.error(here, `'${text}' is a reserved keyword in ${this.vocabulary.language}`);
     else if (kind === 'invalid') this.reporter.error(here, `unexpected character ${describeCharacter(text)}`);
     else this.reporter.error(here, `${message}, but found ${kind === 'end' ? 'the end of the file' : `'${text}'`}`);
     this.isStuck = true;

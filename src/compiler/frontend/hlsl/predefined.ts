@@ -1,6 +1,6 @@
 // The macros that DXC defines.
 
-import type { HlslOptions, Target } from '../options.ts';
+import type { HlslOptions, Target } from './options.ts';
 
 // prettier-ignore
 const STAGE_NUMBERS = {
