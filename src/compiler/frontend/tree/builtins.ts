@@ -79,4 +79,36 @@ export type ResourceBuiltin =
   // The status of a load or sample to a boolean.
   | 'isFullyMapped';
 
-export type Builtin = MathBuiltin | GeometryBuiltin | PackingBuiltin | WaveBuiltin | StageBuiltin | ResourceBuiltin;
+// What GLSL and SPIR-V have besides.
+// prettier-ignore
+export type GlslBuiltin =
+  // `mod` has the sign of the divisor. `highProduct` is the upper half of the full product.
+  | 'mod' | 'asinh' | 'acosh' | 'atanh' | 'inverse' | 'highProduct'
+  // `frexp`'s two results and `ldexp`, whose exponents are integers of the float's shape.
+  | 'significand' | 'exponent' | 'scaleByPowerOfTwo'
+  // The last two arguments are scalar integers: the first bit and the count.
+  | 'extractBits' | 'insertBits'
+  // Two or four `f32` to a `u32` and back, as fractions or as halves. The first goes in the lowest bits.
+  | 'packUnorm' | 'packSnorm' | 'packHalves' | 'unpackUnorm' | 'unpackSnorm' | 'unpackHalves'
+  // The same bits as any scalar or vector of the same size.
+  | 'regroupBits';
+
+export const SUBGROUP_OPERATIONS = ['Add', 'Mul', 'Min', 'Max', 'And', 'Or', 'Xor'] as const;
+export type SubgroupOperation = (typeof SUBGROUP_OPERATIONS)[number];
+
+// prettier-ignore
+export type SubgroupBuiltin =
+  // `And`, `Or` and `Xor` take booleans too. A cluster's size comes second, and is a constant power of two.
+  | `wave${'Reduced' | 'Inclusive' | 'Exclusive' | 'Clustered'}${SubgroupOperation}`
+  // Of a mask of four `u32`. The first takes a `u32` lane too, and yields a boolean. The rest yield a `u32`.
+  | 'maskHasLane' | 'maskCount' | 'maskInclusiveCount' | 'maskExclusiveCount' | 'maskLowestLane' | 'maskHighestLane';
+
+export type Builtin =
+  | GlslBuiltin
+  | SubgroupBuiltin
+  | MathBuiltin
+  | GeometryBuiltin
+  | PackingBuiltin
+  | WaveBuiltin
+  | StageBuiltin
+  | ResourceBuiltin;

@@ -6,9 +6,10 @@ import type { Value } from '../../../ir/value.ts';
 import type { GeometryBuiltin } from '../../tree/builtins.ts';
 import { componentCount, isFloat, type NumericType } from '../../tree/types.ts';
 import { bitsOf, bySign, operate } from '../arithmetic.ts';
-import { numberIn } from '../emitter.ts';
+import { numberIn, type Emitter } from '../emitter.ts';
 import { allLanes, componentsOf, lane, splatLike, transposed, upTo, vectorOf } from '../lanes.ts';
 import { numeric } from '../places/parts.ts';
+import { inverseRoot, squareRoot } from './floats.ts';
 import { power } from './math.ts';
 import { intrinsic, type Lowering, type Lowerings, type Site } from './site.ts';
 
@@ -24,8 +25,8 @@ function dot({ out, scalar }: Site, a: Value, b: Value): Value {
 function length({ out }: Site, x: Value): Value {
   if (scalarCount(x.type) === 1) return out.apply('fabs', x);
   const squares = allLanes(out, out.binary('fmul', x, x));
-  return out.apply(
-    'sqrt',
+  return squareRoot(
+    out,
     squares.reduce((sum, square) => out.binary('fadd', sum, square)),
   );
 }
@@ -40,24 +41,30 @@ function refract(site: Site, incident: Value, normal: Value, ratio: Value): Valu
   const square = (value: Value): Value => out.binary('fmul', value, value);
   const cosine = dot(site, incident, normal);
   const radicand = oneLess(out.binary('fmul', oneLess(square(cosine)), square(ratio)));
-  const along = out.binary('fadd', out.binary('fmul', ratio, cosine), out.apply('sqrt', radicand));
+  const along = out.binary('fadd', out.binary('fmul', ratio, cosine), squareRoot(out, radicand));
   const refracted = out.binary('fsub', scaled(site, incident, ratio), scaled(site, normal, along));
   return out.select(out.fcmp('oge', radicand, 0), refracted, numberIn(refracted.type, 0), 'refract');
 }
 
-/** By expansion along the first row. */
+/** The determinant of what some rows and columns of a square matrix leave, by expansion along the first of those rows. */
+export function minorOf(
+  out: Emitter,
+  components: readonly Value[],
+  rows: readonly number[],
+  columns: readonly number[],
+): Value {
+  const inRow = (column: number): Value => components[rows[0] * Math.sqrt(components.length) + column];
+  if (columns.length === 1) return inRow(columns[0]);
+  const terms = columns.map((column, at) =>
+    out.binary('fmul', inRow(column), minorOf(out, components, rows.slice(1), columns.toSpliced(at, 1))),
+  );
+  return terms.reduce((sum, term, at) => out.binary(at % 2 ? 'fsub' : 'fadd', sum, term));
+}
+
 function determinant({ out, argumentTypes }: Site, matrix: Value): Value {
   const type = numeric(argumentTypes[0]);
-  const size = Math.sqrt(componentCount(type));
-  const components = componentsOf(out, matrix, type);
-  const minor = (row: number, columns: readonly number[]): Value => {
-    if (columns.length === 1) return components[row * size + columns[0]];
-    const terms = columns.map((column, at) =>
-      out.binary('fmul', components[row * size + column], minor(row + 1, columns.toSpliced(at, 1))),
-    );
-    return terms.reduce((sum, term, at) => out.binary(at % 2 ? 'fsub' : 'fadd', sum, term));
-  };
-  return minor(0, upTo(size));
+  const all = upTo(Math.sqrt(componentCount(type)));
+  return minorOf(out, componentsOf(out, matrix, type), all, all);
 }
 
 function matrixMultiply({ out, argumentTypes, result, scalar }: Site, left: Value, right: Value): Value {
@@ -101,7 +108,7 @@ function truthOf(name: string): Lowering {
 
 export const GEOMETRY: Lowerings<GeometryBuiltin> = {
   cross: intrinsic('dx.cross'),
-  normalize: (site, x) => scaled(site, x, site.out.apply('dx.rsqrt', dot(site, x, x))),
+  normalize: (site, x) => scaled(site, x, inverseRoot(site.out, dot(site, x, x))),
   reflect(site, incident, normal) {
     const twice = site.out.binary('fmul', dot(site, incident, normal), 2);
     return site.out.binary('fsub', incident, scaled(site, normal, twice), 'reflect');

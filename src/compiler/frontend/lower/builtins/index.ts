@@ -4,13 +4,24 @@ import type { BuiltinCall } from '../../tree/expressions.ts';
 import { isNumeric } from '../../tree/types.ts';
 import type { Emitter } from '../emitter.ts';
 import { GEOMETRY } from './geometry.ts';
+import { GLSL } from './glsl.ts';
 import { MATH } from './math.ts';
 import { PACKING } from './packing.ts';
 import type { Lowerings } from './site.ts';
+import { SUBGROUPS } from './subgroups.ts';
 import { RESOURCES, STAGE } from './system.ts';
 import { WAVES } from './waves.ts';
 
-const LOWERINGS: Lowerings<Builtin> = { ...MATH, ...GEOMETRY, ...PACKING, ...WAVES, ...STAGE, ...RESOURCES };
+const LOWERINGS: Lowerings<Builtin> = {
+  ...MATH,
+  ...GEOMETRY,
+  ...PACKING,
+  ...WAVES,
+  ...STAGE,
+  ...RESOURCES,
+  ...GLSL,
+  ...SUBGROUPS,
+};
 
 export function lowerBuiltin(out: Emitter, call: BuiltinCall, args: readonly Value[]): Value {
   const { builtin, type } = call;

@@ -8,6 +8,7 @@ import { isFloat, isSigned } from '../../tree/types.ts';
 import { bitsOf, convert } from '../arithmetic.ts';
 import { numberIn, type Emitter } from '../emitter.ts';
 import { numeric } from '../places/parts.ts';
+import { ceiling, floor, fractionOf, inverseRoot, isDouble, roundedToEven, squareRoot, truncated } from './floats.ts';
 import { intrinsic, type Lowering, type Lowerings, type Site } from './site.ts';
 
 /** NaN for a negative base, except that a square is a product. */
@@ -45,12 +46,16 @@ function floatPart(part: (out: Emitter, bits: Value) => Value): Lowering {
 }
 
 /** The masks of `llvm.is.fpclass`. */
-const CLASSES = { finite: 0x1f8, normal: 0x108 } as const;
+const CLASSES = { nan: 0x3, infinite: 0x204, finite: 0x1f8, normal: 0x108 } as const;
 
 /** Direct3D's own tests stay true of values that fast-math flags promise to be finite. */
 function classTest(name: string, ...mask: number[]): Lowering {
   return ({ out }, x) =>
     out.call(name, withScalar(x.type, I1), [x, ...mask.map((bits) => numberIn(I32, bits))], [x.type]);
+}
+
+function ownTest(name: string, mask: number): Lowering {
+  return (site, x) => (isDouble(x) ? classTest('is.fpclass', mask) : classTest(name))(site, x);
 }
 
 /** Calls an intrinsic that counts in an `i32`. */
@@ -87,14 +92,14 @@ export const MATH: Lowerings<MathBuiltin> = {
   max: intrinsic('maxnum', 'smax', 'umax'),
   clamp: intrinsic('dx.nclamp', 'dx.sclamp', 'dx.uclamp'),
   saturate: intrinsic('dx.saturate'),
-  floor: intrinsic('floor'),
-  ceil: intrinsic('ceil'),
-  round: intrinsic('roundeven'),
-  trunc: intrinsic('trunc'),
-  frac: intrinsic('dx.frac'),
+  floor: ({ out }, x) => floor(out, x),
+  ceil: ({ out }, x) => ceiling(out, x),
+  round: ({ out }, x) => roundedToEven(out, x),
+  trunc: ({ out }, x) => truncated(out, x),
+  frac: ({ out }, x) => fractionOf(out, x),
   fmod: remainder,
-  sqrt: intrinsic('sqrt'),
-  rsqrt: intrinsic('dx.rsqrt'),
+  sqrt: ({ out }, x) => squareRoot(out, x),
+  rsqrt: ({ out }, x) => inverseRoot(out, x),
   rcp: ({ out }, x) => out.binary('fdiv', numberIn(x.type, 1), x, 'rcp'),
   exp: intrinsic('exp'),
   exp2: intrinsic('exp2'),
@@ -116,7 +121,8 @@ export const MATH: Lowerings<MathBuiltin> = {
   degrees: intrinsic('dx.degrees'),
   radians: intrinsic('dx.radians'),
   mad: intrinsic('fmuladd', 'dx.imad', 'dx.umad'),
-  fma: intrinsic('fma'),
+  // Direct3D fuses only doubles for certain.
+  fma: ({ out }, a, b, c) => out.apply(isDouble(a) ? 'fma' : 'fmuladd', a, b, c),
   lerp: intrinsic('dx.lerp'),
   step: intrinsic('dx.step'),
   smoothstep: smoothStep,
@@ -130,8 +136,8 @@ export const MATH: Lowerings<MathBuiltin> = {
   }),
   reverseBits: intrinsic('bitreverse'),
   sign,
-  isNan: classTest('dx.isnan'),
-  isInf: classTest('dx.isinf'),
+  isNan: ownTest('dx.isnan', CLASSES.nan),
+  isInf: ownTest('dx.isinf', CLASSES.infinite),
   isFinite: classTest('is.fpclass', CLASSES.finite),
   isNormal: classTest('is.fpclass', CLASSES.normal),
   countBits: ({ out, type, scalar }, x) => convert(out, out.apply('ctpop', x), scalar, numeric(type).scalar),
