@@ -17,6 +17,7 @@ export interface ResourceSketch {
 export interface ElementSketch {
   readonly semantic?: dxil.Semantic;
   readonly index?: number;
+  readonly type?: dxil.ComponentType;
   readonly interpolation?: (typeof dxil.INTERPOLATION_MODES)[number];
   readonly rows?: number;
   readonly columns?: number;
@@ -131,12 +132,13 @@ function resourceRecord([name, resource]: [string, ResourceSketch], id: number):
 function signature(elements: readonly ElementSketch[]): string {
   let register = 0;
   const records = elements.map(
-    ({ semantic = 'Arbitrary', index = 0, interpolation = 'linear', rows = 1, columns = 4 }, id) => {
+    ({ semantic = 'Arbitrary', index = 0, type = 'f32', interpolation = 'linear', rows = 1, columns = 4 }, id) => {
       const indices = numbers(Array.from({ length: rows }, (_, row) => index + row));
-      const kinds = `i8 ${dxil.COMPONENT_TYPES.indexOf('f32')}, i8 ${dxil.SEMANTICS.indexOf(semantic)}`;
+      const kinds = `i8 ${dxil.COMPONENT_TYPES.indexOf(type)}, i8 ${dxil.SEMANTICS.indexOf(semantic)}`;
       const mode = dxil.INTERPOLATION_MODES.indexOf(interpolation);
+      const name = semantic === 'Arbitrary' ? semantic : `SV_${semantic}`;
       register += rows;
-      return `!{i32 ${id}, !"${semantic}", ${kinds}, ${indices}, i8 ${mode}, i32 ${rows}, i8 ${columns}, i32 ${register - rows}, i8 0, null}`;
+      return `!{i32 ${id}, !"${name}", ${kinds}, ${indices}, i8 ${mode}, i32 ${rows}, i8 ${columns}, i32 ${register - rows}, i8 0, null}`;
     },
   );
   return tuple(records);

@@ -67,7 +67,7 @@ describe('a pixel shader', () => {
     const { engine } = await openSession(text);
     const { buffers } = available(await engine.run({ ...SEEDED, launch, step: 0 }));
     expect(Object.fromEntries(buffers.map(({ key, after }) => [key, after.join(' ')]))).toMatchObject({
-      'out.Target0': '3 undef 7 7',
+      'out.SV_Target0': '3 undef 7 7',
       discarded: '0 1 0 0',
     });
   });

@@ -75,7 +75,7 @@ export class Exports {
     if (!ring) return;
     for (const [place, destination] of this.destinations) {
       if (place < 4 * Target.parameter) continue;
-      const offset = writer.lane * RING_STRIDE + 4 * (place - 4 * Target.parameter);
+      const offset = this.stage.ringSlot(writer) * RING_STRIDE + 4 * (place - 4 * Target.parameter);
       this.store(destination, ring.state(offset, 4) === 0 ? knownWord(ring.read(offset, 4)) : UNKNOWN_WORD, writer);
       ring.write(offset, 4, 0, UNDEFINED);
     }

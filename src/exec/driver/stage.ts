@@ -61,6 +61,10 @@ export class Stage {
     return inGroup < volume(workgroupSize) ? workgroup * volume(workgroupSize) + inGroup : -1;
   }
 
+  ringSlot({ wave, lane }: LaneId): number {
+    return wave * this.grid.waveSize + lane;
+  }
+
   input({ semantic, columns, component, flat }: Slot, column: number, usual?: number): LaneWord {
     const { raster } = this.grid;
     const { launch, buffers } = this.driver.machine;
@@ -123,7 +127,7 @@ export class Stage {
       case 'base.instance':
         return [this.drawValue('StartInstanceLocation')];
       case 'attribute.ring':
-        this.ring = memory.allocate('the attribute ring', RING_STRIDE * this.grid.waveSize);
+        this.ring = memory.allocate('the attribute ring', RING_STRIDE * volume(this.grid.workgroupSize));
         return encodeBuffer(this.ring, { stride: RING_STRIDE }, layouts);
       case 'attribute.offset':
         return [0];
@@ -147,7 +151,7 @@ export class Stage {
       case 'instance.id':
         return this.systemValue('InstanceID');
       case 'vertex.slot':
-        return ({ lane }) => lane;
+        return (lane) => this.ringSlot(lane);
       default:
         return undefined;
     }
@@ -196,8 +200,9 @@ export class Stage {
   }
 
   private vertexIds(): LaneWord {
-    return this.slotOf('VertexID') && this.driver.machine.launch.inputs?.[this.slotOf('VertexID')?.semantic ?? '']
-      ? this.systemValue('VertexID')
+    const slot = this.slotOf('VertexID');
+    return slot && this.driver.machine.launch.inputs?.[slot.semantic]
+      ? this.input(slot, 0)
       : (lane) => this.itemOf(lane);
   }
 

@@ -34,6 +34,7 @@ const SPLIT_FAT_POINTER = structType([pointerType(BUFFER_RESOURCE), I32]);
 export function bindArguments(fn: Func, launch: Launch, dispatch: Dispatch): Datum[][] {
   const { layout, driver } = dispatch;
   const args = launch.args.length === 0 && driver && isKernel(fn) ? driver.kernelArguments() : launch.args;
+  if (dispatch.stage) return fn.arguments.map(() => []);
   // Until its last passes, DXC keeps the parameters of the HLSL function, which nothing reads any more.
   if (dispatch.isDirect3d && dispatch.shader && !isKernel(fn)) {
     return fn.arguments.map(({ type }) => [undefDatum(type, layout)]);

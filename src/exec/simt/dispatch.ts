@@ -19,7 +19,7 @@ import { StackPool, canShareStacks } from './columns/private-memory.ts';
 import { RegisterMaker } from './columns/register.ts';
 import { needsSquareQuads } from './dxil/shader-launch.ts';
 import { Views, type ResourceWatch } from './dxil/views.ts';
-import { driverFor } from './lowered-shader.ts';
+import { driverFor, loweredStageOf, type LoweredStage } from './lowered-shader.ts';
 import { Globals } from './globals.ts';
 import type { Latitude } from './latitude.ts';
 import { shaderForm } from '../../compiler/targets/dxil/description.ts';
@@ -79,6 +79,7 @@ export class Dispatch implements Grid {
   steps = 0;
   /** Set for a shader that has been lowered for hardware. */
   readonly driver: Driver | undefined;
+  readonly stage: LoweredStage | undefined;
   /** Set when the arguments are bound. */
   kernelArguments: { readonly region: Region; readonly hiddenOffset: number } | undefined = undefined;
 
@@ -121,6 +122,7 @@ export class Dispatch implements Grid {
       this.foldsConstants && this.isDirect3d && canShareStacks(module)
         ? new StackPool(this.globals.laneVariables, volume(grid.workgroupSize), laneCount)
         : undefined;
+    this.stage = loweredStageOf(this, launch);
     if (!this.trace) return;
     this.trace.waveSize = this.waveSize;
     for (const { region } of this.buffers.values()) this.trace.store(region);

@@ -28,6 +28,7 @@ import { defaultWaveSize, defaultWorkgroupSize, findEntry } from './entry.ts';
 import { Executor } from './executor.ts';
 import { shiftAddresses } from './latitude.ts';
 import { checkStatedLimits, dynamicLdsBytes } from './launch-limits.ts';
+import { loweredStageName } from './lowered-shader.ts';
 import { Routine, missingBody } from './routine.ts';
 import { writeDatum } from './stored-values.ts';
 import { Wave } from './wave.ts';
@@ -96,7 +97,7 @@ class Interpretation implements Run {
       dispatch.spaces.gepFlags = dispatch.watch && gepFlags;
       if (dispatch.isDirect3d) placeShaderVariables(dispatch);
       else exposeVariables(dispatch);
-      if (hasSignatures(dispatch.shader)) addOutputs(dispatch);
+      if (hasSignatures(dispatch.shader) && !dispatch.stage) addOutputs(dispatch);
       this.args = bindArguments(fn, launch, dispatch);
       for (const memory of [dispatch.spaces.global, dispatch.spaces.local]) shiftAddresses(memory, dispatch.latitude);
       this.dispatch = dispatch;
@@ -149,11 +150,13 @@ class Interpretation implements Run {
   };
 
   private startWave(wave: Wave): Executor {
-    const { entry, registers } = this.dispatch;
+    const { entry, registers, stage } = this.dispatch;
+    stage?.start(wave);
     const args = this.args.map((values, at) => {
       const register = registers.blank(entry.arguments[at].type);
       for (const lane of wave.allLanes)
-        register.draft[lane] = values[Math.max(0, wave.workItemOf(lane)) % values.length];
+        register.draft[lane] =
+          stage?.argument(at, wave, lane) ?? values[Math.max(0, wave.workItemOf(lane)) % values.length];
       register.commit(wave.allLanes);
       return register;
     });
@@ -174,7 +177,7 @@ class Interpretation implements Run {
 
 function createDispatch(fn: Func, launch: Launch, options: InterpretOptions): Dispatch {
   const shader = shaderToRun(fn, launch);
-  if (launch.draw && shader?.stage !== 'pixel')
+  if (launch.draw && shader?.stage !== 'pixel' && loweredStageName(fn, launch) !== 'pixel')
     throw new InputError('the launch has a "draw", which only a pixel shader can run', fn.origin.span);
   if (shader) checkShaderLaunch(fn, shader, launch);
   if (shaderForm(fn.module)) refuseHighLevel(fn, shader);

@@ -1,8 +1,10 @@
 // Random amdgcn pixel shaders whose blocks jump anywhere, into irreducible loops and dead ends too, and that kill, demote,
-// store and sample on the way. No lane's result depends on another's path, so each is followed alone for its meaning.
+// store and sample on the way. No lane's result depends on another's path.
 
+import { recordInterface } from '../../compiler/ir/shader/driver-interface.ts';
 import { Random } from '../../compiler/support/random.ts';
-import { sampleStandIn, type PixelResults, type PixelWave } from '../pixel-waves.ts';
+import { printModule } from '../../compiler/text/printer.ts';
+import { parseIr } from '../ir.ts';
 import type { PixelShader } from './pixel-shader.ts';
 
 /** A lane's backward jumps are counted, and after this many it only goes on. */
@@ -34,22 +36,51 @@ export function generatePixelGraph(seed: number): PixelShader {
       hasDeadEnd: random.chance(0.05),
     };
   });
-  return { text: printGraph(blocks), meaning: (wave) => followGraph(blocks, wave) };
+  const text = loweredPixelShader(printGraph(blocks));
+  return { text, reference: text };
+}
+
+/**
+ * Gives `body` the arguments and the interface of a shader that has been lowered from DXIL, to suit `randomPixelLaunch`.
+ * `%descriptors` holds a pointer to textures, a buffer and a sampler, and the first channel of `mrt0` is the result.
+ */
+export function loweredPixelShader(body: string): string {
+  const module = parseIr(`target triple = "amdgcn-amd-amdpal"
+define amdgpu_ps void @main(ptr addrspace(4) inreg %descriptors, i32 inreg %primitive.mask,
+    <2 x float> %perspective.center, float %position.x, float %position.y) {
+entry:
+  %low = call i32 @llvm.amdgcn.mbcnt.lo(i32 -1, i32 0)
+  %lane = call i32 @llvm.amdgcn.mbcnt.hi(i32 -1, i32 %low)
+${body}
+}`);
+  recordInterface(module, {
+    bindings: [
+      { class: 't', register: 0, count: 4, kind: 'texture', component: 'f32' },
+      { class: 'u', register: 0, kind: 'raw' },
+      { class: 's', register: 0, kind: 'sampler' },
+    ],
+    inputs: [{ semantic: 'SV_Position0', system: 'Position', component: 'f32', columns: 4 }],
+    outputs: [{ semantic: 'SV_Target0', system: 'Target', component: 'u32', columns: 1, register: 0 }],
+  });
+  return printModule(module);
 }
 
 function printGraph(blocks: readonly GraphBlock[]): string {
-  return `define amdgpu_ps void @main(ptr addrspace(4) inreg %table, <2 x float> %weights, float %u, float %v) {
-  %value = alloca i32, addrspace(5)
+  return `%value = alloca i32, addrspace(5)
   %fuel = alloca i32, addrspace(5)
-  %start = bitcast float %u to i32
+  %next.lane = add i32 %lane, ${blocks.length}
+  %start = mul i32 %next.lane, -1640531535
+  %squared = fmul float %position.x, %position.x
+  %u = fmul float %squared, 0.046875
+  %v = fmul float %position.y, 0.15625
   store i32 %start, ptr addrspace(5) %value
   store i32 ${FUEL}, ptr addrspace(5) %fuel
-  %images = load ptr addrspace(4), ptr addrspace(4) %table
+  %images = load ptr addrspace(4), ptr addrspace(4) %descriptors
   %image = load <8 x i32>, ptr addrspace(4) %images
-  %entry.1 = getelementptr <4 x i32>, ptr addrspace(4) %table, i32 1
+  %entry.1 = getelementptr <4 x i32>, ptr addrspace(4) %descriptors, i32 1
   %buffer = load <4 x i32>, ptr addrspace(4) %entry.1
-  %low = call i32 @llvm.amdgcn.mbcnt.lo(i32 -1, i32 0)
-  %lane = call i32 @llvm.amdgcn.mbcnt.hi(i32 -1, i32 %low)
+  %entry.2 = getelementptr <4 x i32>, ptr addrspace(4) %descriptors, i32 2
+  %sampler = load <4 x i32>, ptr addrspace(4) %entry.2
   %slot = shl i32 %lane, 2
   br label %b0
 ${blocks.map(printBlock).join('\n')}
@@ -59,12 +90,11 @@ b${blocks.length}:
   call void @llvm.amdgcn.exp.f32(i32 0, i32 1, float %channel, float poison, float poison, float poison, i1 true, i1 true)
   ret void
 dead.end:
-  unreachable
-}`;
+  unreachable`;
 }
 
 function printBlock({ action, sparing, targets, hasDeadEnd }: GraphBlock, at: number): string {
-  const sample = `call float @llvm.amdgcn.image.sample.2d.f32.f32(i32 1, float %u, float %v, <8 x i32> %image, <4 x i32> %buffer, i1 false, i32 0, i32 0)`;
+  const sample = `call float @llvm.amdgcn.image.sample.2d.f32.f32(i32 1, float %u, float %v, <8 x i32> %image, <4 x i32> %sampler, i1 false, i32 0, i32 0)`;
   const effect = {
     none: '',
     kill: 'call void @llvm.amdgcn.kill(i1 %#spared)',
@@ -95,22 +125,4 @@ function printBlock({ action, sparing, targets, hasDeadEnd }: GraphBlock, at: nu
 
 function mayGoBack(targets: readonly number[], at: number): boolean {
   return targets.some((target) => target <= at);
-}
-
-function followGraph(blocks: readonly GraphBlock[], { covered, x, y }: PixelWave): PixelResults {
-  const memory = covered.map(() => 0);
-  const colourOf = (lane: number): number | undefined => {
-    let [value, fuel] = [x[lane], FUEL];
-    for (let at = 0; at < blocks.length;) {
-      const { action, sparing, targets } = blocks[at];
-      if ((action === 'kill' || action === 'demote') && (value & sparing) === 0) return undefined;
-      if (action === 'store') memory[lane] = value;
-      value = (((value << 5) | (value >>> 27)) + (action === 'sample' ? sampleStandIn(0, x, y, lane) : at)) >>> 0;
-      const way = fuel > 0 ? value & 3 : 0;
-      if (mayGoBack(targets, at)) fuel--;
-      at = targets.at(way) ?? targets[0];
-    }
-    return value;
-  };
-  return { colours: covered.map((isCovered, lane) => (isCovered ? colourOf(lane) : undefined)), memory };
 }

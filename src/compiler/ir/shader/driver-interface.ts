@@ -65,7 +65,9 @@ export function recordInterface(module: Module, lists: Partial<DriverInterface>)
   for (const list of LISTS) {
     const rows: readonly Fields[] = lists[list] ?? [];
     const tuples = rows.map((row) => tupleMetadata(Object.entries(row).flatMap(pair)));
-    if (tuples.length > 0) module.namedMetadata.set(metadataName(list), tuples);
+    // The outputs are recorded even if there are none, to mark the module as a shader.
+    if (tuples.length > 0 || (list === 'outputs' && lists.outputs))
+      module.namedMetadata.set(metadataName(list), tuples);
   }
   module.touch();
 }

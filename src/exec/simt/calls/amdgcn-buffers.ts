@@ -1,4 +1,5 @@
 /** Buffer intrinsics. Beyond a descriptor's range, loads give zero and stores are dropped, as on the hardware. */
+import { defined } from '../../../compiler/support/assert.ts';
 import { members, pack, type Datum } from '../../../compiler/ir/fold/datum.ts';
 import type { AtomicOperation } from '../../../compiler/ir/opcodes.ts';
 import { addressSpaceOf, scalarOf, type Type } from '../../../compiler/ir/types.ts';
@@ -12,6 +13,7 @@ import { perLane, type Behaviour, type BehaviourMaker, type CallTable, type Site
 import { checkRange, type BufferAccess } from '../buffer-ranges.ts';
 import { channelConversion, oneOf } from '../dxil/formats.ts';
 import { atomicEvaluator, compareAndSwap } from '../memory-instructions.ts';
+import { skippingHelpers } from '../lowered-shader.ts';
 import { definedBits, type Place, type Wave } from '../wave.ts';
 
 /** An entry of a typed buffer. It has no places if it is out of range. */
@@ -107,25 +109,40 @@ function storeFormatted(site: Site): Behaviour {
   });
 }
 
-function atomic(operation: AtomicOperation): BehaviourMaker {
-  return (site) => {
-    const { type, layout } = site;
-    const locate = bufferLocator(site, 1, type, 'atomic');
-    const combine = atomicEvaluator(operation, type, layout, site.subnormals);
-    return perLane((wave, ...operands) => {
-      const place = locate(wave, operands);
-      const old = wave.read(place, type);
-      wave.write(place, type, combine([old, operands[0]]));
-      return old;
-    });
+// prettier-ignore
+const ATOMICS: Readonly<Record<string, AtomicOperation | undefined>> = {
+  swap: 'xchg', add: 'add', sub: 'sub', smin: 'min', smax: 'max', umin: 'umin', umax: 'umax', and: 'and', or: 'or',
+  xor: 'xor', inc: 'uinc_wrap', dec: 'udec_wrap', fadd: 'fadd', fmin: 'fmin', fmax: 'fmax',
+  'cond.sub.u32': 'usub_cond', 'sub.clamp.u32': 'usub_sat',
+};
+
+/** What an atomic of a buffer or an image does at a place, given its operands. It gives the old value. */
+export function atomicUpdate(
+  { type, layout, subnormals }: Site,
+  name: string,
+): ((wave: Wave, place: Place, operands: readonly Datum[]) => Datum) | undefined {
+  if (name === 'cmpswap')
+    return (wave, place, [data, expected]) => compareAndSwap(wave, place, type, expected, data)[0];
+  const operation = ATOMICS[name];
+  if (!operation) return undefined;
+  const combine = atomicEvaluator(operation, type, layout, subnormals);
+  return (wave, place, [data]) => {
+    const old = wave.read(place, type);
+    wave.write(place, type, combine([old, data]));
+    return old;
   };
 }
 
-function atomicCompareAndSwap(site: Site): Behaviour {
-  const locate = bufferLocator(site, 2, site.type, 'atomic');
-  return perLane(
-    (wave, ...operands) => compareAndSwap(wave, locate(wave, operands), site.type, operands[1], operands[0])[0],
-  );
+function atomic(name: string): BehaviourMaker {
+  return (site) => {
+    const locate = bufferLocator(site, name === 'cmpswap' ? 2 : 1, site.type, 'atomic');
+    const update = defined(atomicUpdate(site, name), name);
+    return perLane((wave, ...operands) => update(wave, locate(wave, operands), operands));
+  };
+}
+
+function writing(make: BehaviourMaker): BehaviourMaker {
+  return (site) => skippingHelpers(site, make(site));
 }
 
 function makeResource({ dispatch, type }: Site): Behaviour {
@@ -140,27 +157,10 @@ function makeResource({ dispatch, type }: Site): Behaviour {
 
 const OPERATIONS: CallTable = {
   load,
-  store,
+  store: writing(store),
   'load.format': loadFormatted,
-  'store.format': storeFormatted,
-  'atomic.swap': atomic('xchg'),
-  'atomic.add': atomic('add'),
-  'atomic.sub': atomic('sub'),
-  'atomic.smin': atomic('min'),
-  'atomic.smax': atomic('max'),
-  'atomic.umin': atomic('umin'),
-  'atomic.umax': atomic('umax'),
-  'atomic.and': atomic('and'),
-  'atomic.or': atomic('or'),
-  'atomic.xor': atomic('xor'),
-  'atomic.inc': atomic('uinc_wrap'),
-  'atomic.dec': atomic('udec_wrap'),
-  'atomic.fadd': atomic('fadd'),
-  'atomic.fmin': atomic('fmin'),
-  'atomic.fmax': atomic('fmax'),
-  'atomic.cond.sub.u32': atomic('usub_cond'),
-  'atomic.sub.clamp.u32': atomic('usub_sat'),
-  'atomic.cmpswap': atomicCompareAndSwap,
+  'store.format': writing(storeFormatted),
+  ...Object.fromEntries([...Object.keys(ATOMICS), 'cmpswap'].map((name) => [`atomic.${name}`, writing(atomic(name))])),
 };
 
 export const AMDGCN_BUFFER_CALLS: CallTable = {

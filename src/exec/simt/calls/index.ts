@@ -2,7 +2,9 @@
 import type { BehaviourMaker, CallTable } from '../behaviour.ts';
 import { AMDGCN_BUFFER_CALLS } from './amdgcn-buffers.ts';
 import { AMDGCN_DISPATCH_CALLS } from './amdgcn-dispatch.ts';
+import { AMDGCN_CUBE_CALLS, IMAGE_CALL_PREFIX, imageCall } from './amdgcn-images.ts';
 import { AMDGCN_LANE_CALLS } from './amdgcn-lanes.ts';
+import { AMDGCN_STAGE_CALLS } from './amdgcn-stages.ts';
 import { FLOAT_MODE_CALLS } from './float-modes.ts';
 import { GENERIC_CALLS } from './generic.ts';
 import { MATRIX_CALLS } from './matrices.ts';
@@ -16,9 +18,12 @@ const TABLES: readonly CallTable[] = [
   AMDGCN_DISPATCH_CALLS,
   AMDGCN_LANE_CALLS,
   AMDGCN_BUFFER_CALLS,
+  AMDGCN_STAGE_CALLS,
+  AMDGCN_CUBE_CALLS,
 ];
 
 export function findCall(name: string): BehaviourMaker | undefined {
+  if (name.startsWith(IMAGE_CALL_PREFIX)) return imageCall;
   return TABLES.find((table) => Object.hasOwn(table, name))?.[name];
 }
 

@@ -10,7 +10,7 @@ import { hasSignatures } from './signatures.ts';
 import { intrinsicBaseName } from '../../../compiler/ir/calls.ts';
 import type { Instruction } from '../../../compiler/ir/instruction.ts';
 import type { ShaderOutline } from '../../../compiler/ir/shader/interface.ts';
-import { describedShader, isDescribed, outlineOf, shaderForm } from '../../../compiler/targets/dxil/description.ts';
+import { describedShader, outlineOf, shaderForm } from '../../../compiler/targets/dxil/description.ts';
 import { DIRECT_OPERATIONS } from '../../../compiler/targets/dxil/lower/intrinsics/direct-operations.ts';
 import { TEXTURE_INTRINSICS } from '../../../compiler/targets/dxil/lower/resources/texture-operations.ts';
 
@@ -69,10 +69,6 @@ export function waveSizeFor(shader: Shader, asked: number): number {
   throw new InputError(`the shader requires waves of ${usual} lanes, but the launch asks for ${asked}`);
 }
 
-export function onlyAsDxil({ stage }: Shader): string {
-  return `a ${stage} shader runs only as DXIL, before it is given the hardware's inputs and exports`;
-}
-
 /** Throws unless this is a shader that can be run and that the launch fits. */
 export function checkShaderLaunch(fn: Func, shader: Shader, launch: Launch): void {
   if (shader.stage !== 'compute' && !hasSignatures(shader)) {
@@ -81,9 +77,6 @@ export function checkShaderLaunch(fn: Func, shader: Shader, launch: Launch): voi
       `the interpreter runs compute, pixel and vertex shaders, and no ${shader.stage} shader`,
     );
   }
-  const isLowered =
-    fn.callingConvention !== undefined && (fn.arguments.length > 0 || !isDescribed(shaderForm(fn.module)));
-  if (hasSignatures(shader) && isLowered) throw new Trap('unsupported', onlyAsDxil(shader));
   const size = groupSizeOf(shader);
   if (!size || hasSignatures(shader)) return;
   if (volume(size) < 1 || volume(size) > MAX_WORKGROUP_SIZE) {

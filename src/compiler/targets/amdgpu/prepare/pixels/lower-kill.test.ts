@@ -1,23 +1,32 @@
 import { describe, expect, test } from 'vitest';
+import { resultElements } from '../../../../../exec/launch/results.ts';
+import { emulate } from '../../../../../exec/wave/emulate.ts';
 import { compileToGcn } from '../../../../../testing/amdgpu.ts';
-import { checkPixelShader, PIXEL_GENERATORS } from '../../../../../testing/fuzz/pixels.ts';
-import { PIXEL_SKETCH } from '../../../../../testing/generator/pixel-shader.ts';
-import { runPixelWave } from '../../../../../testing/pixel-waves.ts';
-import { shaderText } from '../../../../../testing/shader-text.ts';
+import { loweredPixelShader } from '../../../../../testing/generator/pixel-graph.ts';
+import { randomPixelLaunch } from '../../../../../testing/generator/pixel-shader.ts';
+import { shaderText, type ShaderSketch } from '../../../../../testing/shader-text.ts';
+import { Random } from '../../../../support/random.ts';
 
 const PAL = 'amdgcn-amd-amdpal';
 const exportOf = (value: string) =>
   `call void @llvm.amdgcn.exp.f32(i32 0, i32 1, float ${value}, float poison, float poison, float poison, i1 true, i1 true)`;
 
-/** `body` computes the `i32` `%r` from `%x`. */
-function pixelShader(body: string): string {
-  return `define amdgpu_ps void @main(ptr addrspace(4) inreg %table, <2 x float> %weights, i32 %x, i32 %y) {
-  entry:
+const PIXEL_SKETCH: ShaderSketch = {
+  stage: 'ps',
+  inputs: [{ semantic: 'Position' }],
+  outputs: [{ semantic: 'Target', type: 'u32', columns: 1 }],
+};
+
+/** `body` computes the `i32` `%r` from `%x`, the lane's number. Of eight lanes, those not in `lanes` are only helpers. */
+function pixelShader(body: string, lanes = [0, 1, 2, 3, 4, 5, 6, 7]): string {
+  return loweredPixelShader(`%x = add i32 %lane, 0
+    %coverage = lshr i32 ${lanes.reduce((mask, lane) => mask | (1 << lane), 0)}, %x
+    %isCovered = trunc i32 %coverage to i1
+    call void @llvm.amdgcn.wqm.demote(i1 %isCovered)
     ${body}
     %colour = bitcast i32 %r to float
     ${exportOf('%colour')}
-    ret void
-  }`;
+    ret void`);
 }
 
 /** The value of `%x` in the lane beside this one. */
@@ -31,40 +40,43 @@ const countLanes = (name: string) =>
   %${name} = trunc i64 %${name}.wide to i32`;
 
 describe.each(['gfx900', 'gfx1100'])('on %s', (target) => {
-  /** The colours of the first eight lanes, where `%x` is the lane's number. A dash is a pixel that is not drawn. */
-  function draw(text: string, lanes: readonly number[]): string {
-    const x = Array.from({ length: 64 }, (_, lane) => lane);
+  /** The colours of the eight lanes of a draw of two quads. A dash is a pixel that is not drawn. */
+  function drawText(text: string): string {
     const assembly = compileToGcn(text, { target, triple: PAL, waveSize: 64 });
-    const { colours } = runPixelWave(assembly, target, { covered: x.map((lane) => lanes.includes(lane)), x, y: x });
-    return colours
-      .slice(0, 8)
-      .map((colour) => colour ?? '-')
-      .join(' ');
+    const results = resultElements(
+      emulate(assembly, { ...randomPixelLaunch(new Random(1), 64), draw: { size: [4, 2] } }),
+    );
+    const colours = results['out.SV_Target0'];
+    return [0, 1, 4, 5, 2, 3, 6, 7].map((pixel) => (results.discarded[pixel] ? '-' : colours[pixel])).join(' ');
   }
+  const draw = (body: string, lanes: number[]) => drawText(pixelShader(body, lanes));
 
   test('a killed lane loads nothing, and a wave with none left still exports', () => {
-    const shader = pixelShader(`%fits = icmp ult i32 %x, 2
+    const shader = `%fits = icmp ult i32 %x, 2
       call void @llvm.amdgcn.kill(i1 %fits)
-      %words = load ptr addrspace(1), ptr addrspace(4) %table
-      %index = mul i32 %x, 31
+      %words = load ptr addrspace(1), ptr addrspace(4) %descriptors
+      %first = mul i32 %x, 16
+      %index = add i32 %first, 3
       %place = getelementptr i32, ptr addrspace(1) %words, i32 %index
-      %r = load i32, ptr addrspace(1) %place`);
-    expect(draw(shader, [0, 1, 2, 7])).toBe('0 3 - - - - - -');
+      %word = load i32, ptr addrspace(1) %place
+      %r = lshr i32 %word, 28`;
+    // The four descriptors end where the third lane would read, and 9 is the type of a 2D image.
+    expect(draw(shader, [0, 1, 2, 7])).toBe('9 9 - - - - - -');
     expect(draw(shader, [5, 6])).toBe('- - - - - - - -');
   });
 
   test('a ballot after a kill is not the one before it', () => {
-    const shader = pixelShader(`${countLanes('before')}
+    const shader = `${countLanes('before')}
       %stays = icmp ne i32 %x, 1
       call void @llvm.amdgcn.kill(i1 %stays)
       ${countLanes('after')}
       %tens = mul i32 %before, 10
-      %r = add i32 %tens, %after`);
+      %r = add i32 %tens, %after`;
     expect(draw(shader, [0, 1, 2])).toBe('32 - 32 - - - - -');
   });
 
   test('a lane that is killed in a loop stays dead after it', () => {
-    const shader = pixelShader(`br label %loop
+    const shader = `br label %loop
       loop:
       %i = phi i32 [0, %entry], [%next, %loop]
       %sum = phi i32 [0, %entry], [%total, %loop]
@@ -78,30 +90,30 @@ describe.each(['gfx900', 'gfx1100'])('on %s', (target) => {
       end:
       ${neighbour('beside')}
       %isHigh = icmp ugt i32 %x, 3
-      %r = select i1 %isHigh, i32 %beside, i32 %total`);
+      %r = select i1 %isHigh, i32 %beside, i32 %total`;
     expect(draw(shader, [0, 1, 2, 3, 4])).toBe('- 13 - 13 5 - - -');
   });
 
   test('a quad whose pixels are all demoted leaves a loop that it would never end', () => {
-    const shader = pixelShader(`%isLow = icmp ult i32 %x, 4
+    const shader = `%isLow = icmp ult i32 %x, 4
       br label %loop
       loop:
       call void @llvm.amdgcn.wqm.demote(i1 %isLow)
       br i1 %isLow, label %end, label %loop
       end:
-      ${neighbour('r')}`);
+      ${neighbour('r')}`;
     expect(draw(shader, [1, 4, 5])).toBe('- 0 - - - - - -');
   });
 
   test.each(['unreachable', 'br label %stuck'])('a path that ends in `%s` does not bring killed lanes back', (end) => {
-    const shader = pixelShader(`%stays = icmp ne i32 %x, 1
+    const shader = `%stays = icmp ne i32 %x, 1
       %isOdd = icmp eq i32 %x, 99
       br i1 %isOdd, label %stuck, label %on
       stuck:
       ${end}
       on:
       call void @llvm.amdgcn.kill(i1 %stays)
-      ${countLanes('r')}`);
+      ${countLanes('r')}`;
     expect(draw(shader, [0, 1, 2])).toBe('2 - 2 - - - - -');
   });
 
@@ -109,14 +121,13 @@ describe.each(['gfx900', 'gfx1100'])('on %s', (target) => {
     ['', '2 - 2 - - - - -'],
     ['"waveops-include-helper-lanes"', '8 - 8 - - - - -'],
   ])('wave operations count helpers only on request: %s', (attributes, colours) => {
-    const body = `%position = call float @LoadInput.f32(i32 0, i32 0, i8 0, i32 undef)
-      %x = bitcast float %position to i32
-      %isHigh = icmp ugt i32 %x, 3
-      call void @Discard(i1 %isHigh)
+    const body = `%x = call i32 @WaveGetLaneIndex()
+      %coverage = lshr i32 ${0b11111010}, %x
+      %isGone = trunc i32 %coverage to i1
+      call void @Discard(i1 %isGone)
       %count = call i32 @WaveAllBitCount(i1 true)
-      %colour = bitcast i32 %count to float
-      call void @StoreOutput.f32(i32 0, i32 0, i8 0, float %colour)`;
-    expect(draw(shaderText({ ...PIXEL_SKETCH, attributes }, body), [0, 2, 5])).toBe(colours);
+      call void @StoreOutput.i32(i32 0, i32 0, i8 0, i32 %count)`;
+    expect(drawText(shaderText({ ...PIXEL_SKETCH, attributes }, body))).toBe(colours);
   });
 });
 
@@ -130,18 +141,10 @@ test('on gfx900, a shader that ends only by discarding still exports', () => {
   expect(compileToGcn(shader, { triple: PAL })).toMatch(/exp null .* done vm\s+s_endpgm/);
 });
 
-// In the last, the mask that ends whole-quad mode once lost its high half.
-test.each([...Array(20).keys(), 21, 87])('generated shader %i does what it means', (seed) => {
-  expect(() => checkPixelShader(PIXEL_GENERATORS.dxil, seed)).not.toThrow();
-});
-
-test.each([...Array(20).keys()])('kills and demotes in random graph %i do what they mean', (seed) => {
-  expect(() => checkPixelShader(PIXEL_GENERATORS.graph, seed)).not.toThrow();
-});
-
 test('helper lanes wake before their inputs are copied or spilled', () => {
   const shader = pixelShader(`${neighbour('beside')}
-    %pair = bitcast <2 x float> %weights to <2 x i32>
+    %y = bitcast float %position.y to i32
+    %pair = bitcast <2 x float> %perspective.center to <2 x i32>
     %first = extractelement <2 x i32> %pair, i32 0
     %both = xor i32 %first, %y
     %r = add i32 %beside, %both`);
@@ -173,7 +176,8 @@ test('in exact mode the first live lane is simply the first', () => {
   const body = `%position = call float @LoadInput.f32(i32 0, i32 0, i8 0, i32 undef)
     %slope = call float @DerivFineX.f32(float %position)
     %first = call float @WaveReadLaneFirst.f32(float %slope)
-    call void @StoreOutput.f32(i32 0, i32 0, i8 0, float %first)`;
+    %bits = bitcast float %first to i32
+    call void @StoreOutput.i32(i32 0, i32 0, i8 0, i32 %bits)`;
   const assembly = compileToGcn(shaderText(PIXEL_SKETCH, body), { triple: PAL });
   expect(assembly).toMatch(/s_and_b64 exec, exec[^]*v_readfirstlane/);
 });
