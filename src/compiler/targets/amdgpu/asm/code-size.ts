@@ -2,6 +2,7 @@ import type { Subtarget } from '../isa/subtarget.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { literalsOf } from '../mir/legality.ts';
+import { PRELOAD_HEADER_BYTES, preloadedWords } from './preload-header.ts';
 
 const APERTURES = ['src_shared_base', 'src_private_base'];
 
@@ -14,11 +15,15 @@ export function sizeOf(instr: MachineInstr, subtarget: Subtarget): number {
   return baseSizeOf(instr, subtarget) + (hasAddress || literalsOf(instr, subtarget).length > 0 ? 4 : 0);
 }
 
-export function codeSizeOf({ blocks, subtarget }: MachineFunction): number {
+export function codeSizeOf(fn: MachineFunction): number {
+  const { blocks, subtarget } = fn;
   const instructions = blocks.flatMap((block) => block.instructions);
   // A shader returns by running off its end, so every return but the last instruction is a jump there.
   const jumps = instructions.slice(0, -1).filter(({ name }) => name === 'si_return').length;
-  return instructions.reduce((bytes, instr) => bytes + sizeOf(instr, subtarget), 4 * jumps);
+  return instructions.reduce(
+    (bytes, instr) => bytes + sizeOf(instr, subtarget),
+    4 * jumps + (preloadedWords(fn) > 0 ? PRELOAD_HEADER_BYTES : 0),
+  );
 }
 
 function baseSizeOf({ name, opcode, isShort }: MachineInstr, { extensions }: Subtarget): number {
@@ -35,6 +40,8 @@ function baseSizeOf({ name, opcode, isShort }: MachineInstr, { extensions }: Sub
       const isOldLaneMove = extensions.has('gcn1Only') && (name === 'v_readlane_b32' || name === 'v_writelane_b32');
       return isShort || opcode.shortOnly || isOldLaneMove || opcode.encoding === 'vintrp' ? 4 : 8;
     }
+    case 'vmem':
+      return extensions.has('rdna4') ? 12 : 8;
     default:
       return 8;
   }

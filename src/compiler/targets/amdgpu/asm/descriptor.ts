@@ -1,9 +1,12 @@
 /** A kernel's descriptor, from which the hardware learns how to start it. */
 import { codeObjectVersion } from '../../../analysis/code-object-version.ts';
+import { alignTo } from '../../../ir/data-layout.ts';
 import { clampsNanToZero, denormalFields, quietsSignallingNans } from '../float-mode.ts';
+import { AGPR_START_ALIGNMENT } from '../isa/occupancy.ts';
 import type { Preload } from '../mir/abi.ts';
 import { layOutInputs } from '../mir/convention.ts';
 import type { MachineFunction } from '../mir/function.ts';
+import { preloadedWords } from './preload-header.ts';
 import { reservedVgprs } from './summary.ts';
 import { spellSymbol } from './symbols.ts';
 
@@ -38,6 +41,7 @@ function descriptorFields(fn: MachineFunction): Record<string, number | boolean 
     user_sgpr_kernarg_segment_ptr: has('kernargPointer'),
     user_sgpr_dispatch_id: has('dispatchId'),
     user_sgpr_flat_scratch_init: where(hasScratchBuffer, has('flatScratchInit')),
+    user_sgpr_kernarg_preload_length: where(subtarget.preloadsArguments, preloadedWords(fn)),
     wavefront_size32: where(subtarget.hasWorkgroupProcessors, subtarget.waveSize === 32),
     uses_dynamic_stack: where(codeObjectVersion(fn.source.module) >= 5, usage.hasDynamicStack),
     system_sgpr_private_segment_wavefront_offset: where(hasScratchBuffer, usage.usesScratch),
@@ -48,12 +52,13 @@ function descriptorFields(fn: MachineFunction): Record<string, number | boolean 
     system_vgpr_workitem_id: Number(has('workitemIdY')) + Number(has('workitemIdZ')),
     next_free_vgpr: Math.max(1, reservedVgprs(fn)),
     next_free_sgpr: usage.sgprs,
+    accum_offset: where(subtarget.hasAgprs, alignTo(Math.max(1, usage.vgprs), AGPR_START_ALIGNMENT)),
     reserve_vcc: usage.usesVcc,
     reserve_flat_scratch: where(hasScratchBuffer && subtarget.hasFlatMemory, has('flatScratchInit')),
     float_denorm_mode_32: denormalFields(fn.source).single,
     float_denorm_mode_16_64: denormalFields(fn.source).other,
-    dx10_clamp: clampsNanToZero(fn.source),
-    ieee_mode: quietsSignallingNans(fn.source),
+    dx10_clamp: where(subtarget.hasIeeeMode, clampsNanToZero(fn.source)),
+    ieee_mode: where(subtarget.hasIeeeMode, quietsSignallingNans(fn.source)),
     workgroup_processor_mode: where(subtarget.hasWorkgroupProcessors, subtarget.spansComputeUnits),
     memory_ordered: where(subtarget.hasWorkgroupProcessors, true),
   };

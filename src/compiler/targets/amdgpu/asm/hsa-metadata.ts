@@ -7,6 +7,7 @@ import { integersOf, type MetadataNode } from '../../../ir/metadata.ts';
 import type { Module } from '../../../ir/module.ts';
 import { recordedInterface } from '../../../ir/shader/driver-interface.ts';
 import { scalarOf } from '../../../ir/types.ts';
+import { vectorRegisters } from '../isa/occupancy.ts';
 import type { KernelArgument } from '../mir/abi.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { summarize } from './summary.ts';
@@ -38,6 +39,7 @@ function kernelMetadata(fn: MachineFunction): YamlMap {
     .map(Number)
     .map((count) => (count > 0 && count < NO_WORKGROUP_LIMIT ? count : undefined));
   return {
+    '.agpr_count': subtarget.hasAgprs ? summary.agprs : undefined,
     '.args': list.map((slot, index) => argumentMetadata(slot, source.arguments.at(index))),
     '.group_segment_fixed_size': summary.ldsBytes,
     '.kernarg_segment_align': align,
@@ -58,7 +60,7 @@ function kernelMetadata(fn: MachineFunction): YamlMap {
     '.uniform_work_group_size': sinceVersion5(attribute('uniform-work-group-size') === 'true' ? 1 : undefined),
     '.uses_dynamic_stack': sinceVersion5(fn.usage.hasDynamicStack),
     '.vec_type_hint': vectorTypeHint(source),
-    '.vgpr_count': summary.vgprs,
+    '.vgpr_count': vectorRegisters(summary),
     '.vgpr_spill_count': summary.spilledVgprs,
     '.wavefront_size': subtarget.waveSize,
     '.workgroup_processor_mode': sinceVersion5(

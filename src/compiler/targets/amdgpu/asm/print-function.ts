@@ -7,6 +7,7 @@ import type { MachineBlock, MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { ListingWriter } from '../mir/listing.ts';
 import { loopsOf } from '../mir/loops.ts';
+import { preloadedWords, preloadHeader } from './preload-header.ts';
 import { spellSymbol } from './symbols.ts';
 
 const COMMENT_COLUMN = 40;
@@ -22,6 +23,10 @@ export function listAssembly(fn: MachineFunction, functionNumber: number): Listi
   const targets = new Set(fn.blocks.flatMap((block) => block.targets()));
   const writer = new ListingWriter();
   writer.write(withComment(`${spellSymbol(fn.source)}:`, `@${printable(fn.name)}`), fn.source);
+  if (preloadedWords(fn) > 0) {
+    targets.add(fn.blocks[0]);
+    writer.writeAll(preloadHeader(fn, style.blockLabel(fn.blocks[0])));
+  }
   for (const block of fn.blocks) {
     const start = writer.lines.length;
     const label = targets.has(block) ? `${style.blockLabel(block)}:` : `; %bb.${block.index}:`;

@@ -3,14 +3,15 @@ import { findAttribute } from '../../../ir/attributes.ts';
 import { globalsUsedBy } from '../../../ir/global-references.ts';
 import type { Global } from '../../../ir/globals.ts';
 import {
+  mostVectorRegisters,
   nextOccupancy,
   occupancyOf,
+  vectorRegisters,
   vgprsForWaves,
   wavesForWorkgroup,
   type Occupancy,
   type OccupancyStep,
 } from '../isa/occupancy.ts';
-import { VGPR_COUNT } from '../isa/registers.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { codeSizeOf } from './code-size.ts';
 
@@ -19,6 +20,7 @@ export interface Summary {
   /** With VCC and the other special registers that come out of the same file. */
   readonly sgprs: number;
   readonly vgprs: number;
+  readonly agprs: number;
   readonly spilledSgprs: number;
   readonly spilledVgprs: number;
   readonly scratchBytes: number;
@@ -33,13 +35,13 @@ export interface Summary {
 
 export function summarize(fn: MachineFunction): Summary {
   const { subtarget, usage } = fn;
-  const { vgprs, spilledSgprs, spilledVgprs, scratchBytes } = usage;
+  const { vgprs, agprs, spilledSgprs, spilledVgprs, scratchBytes } = usage;
   const sgprs = usage.sgprs + specialSgprs(fn);
   const ldsBytes = fn.lds.size;
   const codeBytes = codeSizeOf(fn);
   const demand = {
     sgprs,
-    vgprs,
+    vgprs: vectorRegisters(usage),
     ldsBytes,
     workgroupSize: fn.maxWorkgroupSize,
     isSizeFixed: fn.requiredWorkgroupSize !== undefined,
@@ -47,7 +49,18 @@ export function summarize(fn: MachineFunction): Summary {
   };
   const occupancy = fn.kind === 'function' ? undefined : occupancyOf(demand, subtarget);
   const nextStep = occupancy && nextOccupancy(demand, subtarget);
-  const figures = { sgprs, vgprs, spilledSgprs, spilledVgprs, scratchBytes, ldsBytes, codeBytes, occupancy, nextStep };
+  const figures = {
+    sgprs,
+    vgprs,
+    agprs,
+    spilledSgprs,
+    spilledVgprs,
+    scratchBytes,
+    ldsBytes,
+    codeBytes,
+    occupancy,
+    nextStep,
+  };
   return { ...figures, whyGuessed: missingBodies(fn) };
 }
 
@@ -64,7 +77,7 @@ export function missingBodies({ source, usage }: MachineFunction): string | unde
 /** The hardware has no field for a most number of waves, so a kernel claims enough VGPRs to keep further ones out. */
 export function reservedVgprs(fn: MachineFunction): number {
   const most = mostWavesOf(fn);
-  return Math.max(fn.usage.vgprs, most === undefined ? 0 : vgprsForWaves(most + 1, fn.subtarget) + 1);
+  return Math.max(vectorRegisters(fn.usage), most === undefined ? 0 : vgprsForWaves(most + 1, fn.subtarget) + 1);
 }
 
 /** Undefined unless a kernel asks for fewer than would fit, and all of its range leaves room for a whole workgroup. */
@@ -75,7 +88,7 @@ function mostWavesOf({ kind, source, subtarget, maxWorkgroupSize }: MachineFunct
     least >= wavesForWorkgroup(maxWorkgroupSize, subtarget) && least <= asked && asked < subtarget.maxWavesPerSimd;
   if (kind !== 'kernel' || subtarget.platform !== 'hsa' || !isPossible) return undefined;
   let most = asked;
-  while (vgprsForWaves(most + 1, subtarget) === VGPR_COUNT) most++;
+  while (vgprsForWaves(most + 1, subtarget) === mostVectorRegisters(subtarget)) most++;
   return most;
 }
 
@@ -88,6 +101,9 @@ export function describeSummary(fn: MachineFunction, summary: Summary): string[]
     `; codeLenInByte = ${summary.codeBytes}`,
     `; TotalNumSgprs: ${summary.sgprs}${guess}`,
     `; NumVgprs: ${summary.vgprs}${guess}`,
+    ...(fn.subtarget.hasAgprs
+      ? [`; NumAgprs: ${summary.agprs}${guess}`, `; TotalNumVgprs: ${vectorRegisters(summary)}${guess}`]
+      : []),
     `; ScratchSize: ${summary.scratchBytes}${fn.usage.hasDynamicStack ? ' (a guess: a callee is recursive or unknown)' : ''}`,
   ];
   if (spilledSgprs + spilledVgprs > 0) lines.push(`; Spilled: ${spilledSgprs} SGPRs, ${spilledVgprs} VGPRs`);
@@ -103,7 +119,8 @@ export function describeSummary(fn: MachineFunction, summary: Summary): string[]
 
 /** On gfx9 they are stacked above the numbered SGPRs: VCC, then the XNACK mask, then FLAT_SCRATCH. */
 function specialSgprs({ subtarget, usage, inputRoles }: MachineFunction): number {
-  if (subtarget.hasFlatScratchRegister && inputRoles.includes('flatScratchInit')) return 6;
+  if (subtarget.hasFlatScratchRegister && (subtarget.hasArchitectedScratch || inputRoles.includes('flatScratchInit')))
+    return 6;
   if (subtarget.mayReplay) return 4;
   return usage.usesVcc ? 2 : 0;
 }

@@ -4,7 +4,16 @@ export interface CacheBits {
   readonly glc?: boolean;
   readonly slc?: boolean;
   readonly dlc?: boolean;
+  /** CDNA 3 has two bits for the scope and one for nontemporal data. On an atomic, `sc0` asks for the old value. */
+  readonly sc0?: boolean;
+  readonly sc1?: boolean;
+  readonly nt?: boolean;
+  /** RDNA 4 has a temporal hint, whose meaning depends on the kind of access, and a scope. */
+  readonly hint?: number;
+  readonly scope?: number;
 }
+
+export const CacheScope = { computeUnit: 0, shaderEngine: 1, device: 2, system: 3 } as const;
 
 export type AccessKind = 'load' | 'store' | 'atomic';
 /** The scopes that reach past one wave. */
@@ -65,10 +74,55 @@ export const RDNA3_CACHES: Caches = {
   scopes: rdnaScopes({ glc: true }),
 };
 
+/** L2 is not coherent with the rest of the system. */
+export const CDNA2_CACHES: Caches = {
+  ...GCN_CACHES,
+  scopes: {
+    ...GCN_CACHES.scopes,
+    system: { load: { glc: true }, release: ['buffer_wbl2'], acquire: [['buffer_invl2'], ['buffer_wbinvl1']] },
+  },
+};
+
+function cdna3Scope(bits: CacheBits, atomic: CacheBits): Coherence {
+  return { load: bits, store: bits, atomic, release: ['buffer_wbl2', bits], acquire: [['buffer_inv', bits]] };
+}
+
+/** One device has several L2 caches. */
+export const CDNA3_CACHES: Caches = {
+  policyMasks: { sc0: 1, nt: 2, sc1: 16 },
+  swizzleMask: 8,
+  volatile: { load: { sc0: true, sc1: true }, store: { sc0: true, sc1: true } },
+  nontemporal: { load: { nt: true }, store: { nt: true } },
+  returning: { sc0: true },
+  scopes: {
+    workgroup: { load: { sc0: true }, store: { sc0: true } },
+    agent: cdna3Scope({ sc1: true }, {}),
+    system: cdna3Scope({ sc0: true, sc1: true }, { sc1: true }),
+  },
+};
+
+function rdna4Scope(scope: number): Coherence {
+  return { load: { scope }, store: { scope }, atomic: { scope }, acquire: [['global_inv', { scope }]] };
+}
+
+export const RDNA4_CACHES: Caches = {
+  policyMasks: { hint: 7, scope: 24 },
+  swizzleMask: 64,
+  volatile: { load: { scope: CacheScope.system }, store: { scope: CacheScope.system } },
+  nontemporal: { load: { hint: 1 }, store: { hint: 1 } },
+  returning: { hint: 1 },
+  scopes: {
+    workgroup: rdna4Scope(CacheScope.shaderEngine),
+    agent: rdna4Scope(CacheScope.device),
+    system: { ...rdna4Scope(CacheScope.system), release: ['global_wb', { scope: CacheScope.system }] },
+  },
+};
+
 /** Reads the last argument of a buffer or image intrinsic. Fields that are zero are left out. */
 export function decodePolicy(word: number, { policyMasks }: Caches): CacheBits {
   const fields = Object.entries(policyMasks).filter(([, mask]) => (word & mask) !== 0);
-  return Object.fromEntries(fields.map(([name]) => [name, true]));
+  const isOneBit = (mask: number): boolean => (mask & -mask) === mask;
+  return Object.fromEntries(fields.map(([name, mask]) => [name, isOneBit(mask) || (word & mask) / (mask & -mask)]));
 }
 
 export function encodePolicy(policy: CacheBits, { policyMasks }: Caches): number {
@@ -77,4 +131,9 @@ export function encodePolicy(policy: CacheBits, { policyMasks }: Caches): number
     (word, [name, mask]) => word | (Number(policy[name as keyof CacheBits] ?? 0) * (mask & -mask)),
     0,
   );
+}
+
+/** The bits of an atomic, with those that ask for the old value. */
+export function withReturn(bits: CacheBits, caches: Caches): CacheBits {
+  return decodePolicy(encodePolicy(bits, caches) | encodePolicy(caches.returning, caches), caches);
 }

@@ -5,6 +5,9 @@ export type Extension =
   | 'gcn5'
   | 'rdna'
   | 'rdna3'
+  | 'rdna4'
+  | 'cdna2'
+  | 'cdna3'
   // What only some architectures have.
   | 'gcn1Only'
   | 'gcnOnly'
@@ -17,10 +20,14 @@ export type Extension =
   | 'deepLearning'
   /** The other dot products. */
   | 'signedDots'
+  | 'scalarFloats'
+  /** `v_mul_legacy_f32` has a 32-bit form. */
+  | 'shortLegacyMultiply'
   | 'scratch'
   | 'l1Invalidation'
   | 'volatileInvalidation'
   | 'gl1Invalidation'
+  | 'l2Invalidation'
   | 'clock'
   | 'realTimeClock'
   /** The LDS compare-and-swap that takes the expected value first. */

@@ -1,5 +1,13 @@
 /** What sets processors apart, and the values for the first member of each family. */
-import { GCN_CACHES, RDNA2_CACHES, RDNA3_CACHES, type Caches } from './caches.ts';
+import {
+  CDNA2_CACHES,
+  CDNA3_CACHES,
+  GCN_CACHES,
+  RDNA2_CACHES,
+  RDNA3_CACHES,
+  RDNA4_CACHES,
+  type Caches,
+} from './caches.ts';
 import { revised, type Extension } from './extensions.ts';
 
 export interface OffsetRange {
@@ -12,8 +20,8 @@ export interface RegisterFile {
   readonly granule: number;
 }
 
-/** `vm`, `lgkm` and the others, as `s_waitcnt` names them. */
-export type Counter = 'vm' | 'exp' | 'lgkm' | 'vs';
+/** As `s_waitcnt` names them. RDNA 4 splits `sample` off `vm` and `km` off `lgkm`, and has other names for the rest. */
+export type Counter = 'vm' | 'exp' | 'lgkm' | 'vs' | 'sample' | 'km';
 
 /** What a memory instruction is, to the counters. An atomic that returns a value is a load. */
 export type CountedAccess = 'load' | 'sample' | 'store' | 'lds' | 'scalar' | 'export';
@@ -34,7 +42,14 @@ export type HazardName =
   | 'attributeOverVector'
   | 'attributeOverMemory'
   | 'partialForwarding'
-  | 'maskOverwrite';
+  | 'maskOverwrite'
+  | 'dotResult'
+  | 'slowWideStore'
+  | 'transcendentalForwarding'
+  | 'vectorSgprToVector'
+  | 'vectorToLaneRead'
+  | 'shiftAmountAtEnd'
+  | 'sgprRewrite';
 
 export interface Features {
   readonly extensions: ReadonlySet<Extension>;
@@ -42,6 +57,8 @@ export interface Features {
   readonly caches: Caches;
   /** Where a tuple of VGPRs may start. */
   readonly vgprAlignment: 1 | 2;
+  /** A second bank of 256 vector registers, which a wave takes from the same file, after its VGPRs. */
+  readonly hasAgprs: boolean;
   /** Distinct SGPRs and literals that one vector instruction may read. */
   readonly constantBusLimit: number;
   readonly hasVop3Literal: boolean;
@@ -62,14 +79,26 @@ export interface Features {
   readonly hasArchitectedScratch: boolean;
   /** The last word of that buffer's descriptor, without the field that gives the wave size. */
   readonly scratchFormat: number;
-  /** FLAT_SCRATCH is an SGPR pair, and not a hardware register for `s_setreg`. */
+  /** FLAT_SCRATCH is a pair of the wave's SGPRs, and not a hardware register for `s_setreg`. */
   readonly hasFlatScratchRegister: boolean;
   /** No memory operation may be in flight at `s_barrier`. */
   readonly barrierNeedsWait: boolean;
   /** The three work-item ids arrive in ten-bit fields of v0. */
   readonly hasPackedWorkitemIds: boolean;
+  /** The workgroup's ids arrive in ttmp9 and ttmp7, and not in numbered SGPRs. */
+  readonly hasArchitectedWorkgroupIds: boolean;
+  /** A kernel's first arguments can arrive in SGPRs. */
+  readonly preloadsArguments: boolean;
+  /** MODE has the IEEE and DX10_CLAMP bits. Without them, a NaN always loses a minimum, and clamps to zero. */
+  readonly hasIeeeMode: boolean;
+  /** `s_getpc_b64` gives 48 bits, and does not extend their sign. */
+  readonly hasShortPc: boolean;
+  /** A buffer's scalar offset can be an inline constant other than zero. */
+  readonly hasConstantBufferOffsets: boolean;
   /** The counter that each kind of access raises. */
   readonly counters: Readonly<Record<CountedAccess, Counter>>;
+  /** Loads that finish in turn also write their registers in turn, so one may overwrite another's result. */
+  readonly ordersLoadResults: boolean;
   /** Samples finish in turn with the other loads on their counter. */
   readonly ordersSamples: boolean;
   /** Store data stays locked until expcnt drains. */
@@ -141,18 +170,20 @@ export interface Features {
 
 const NO_OFFSETS: OffsetRange = { min: 0, max: 0 };
 
+const S_NOP = 0xbf800000;
 const S_CODE_END = 0xbf9f0000;
 
 export const GFX6: Features = {
   // prettier-ignore
   extensions: new Set([
     'gcn1Only', 'gcnOnly', 'mad', 'l1Invalidation', 'clock', 'cmpst', 'cmpk', 'wholeWaits', 'images', 'graphics',
-    'rareSamples', 'vintrp',
+    'rareSamples', 'vintrp', 'shortLegacyMultiply',
   ]),
   // prettier-ignore
   hazards: ['vectorSgprToMemory', 'vectorSgprToScalarLoad', 'scalarSgprToBufferLoad', 'laneSelect', 'divFmas', 'm0', 'setreg'],
   caches: GCN_CACHES,
   vgprAlignment: 1,
+  hasAgprs: false,
   constantBusLimit: 1,
   hasVop3Literal: false,
   hasInv2Pi: false,
@@ -168,7 +199,13 @@ export const GFX6: Features = {
   barrierNeedsWait: true,
   hasPackedWorkitemIds: false,
   counters: { load: 'vm', sample: 'vm', store: 'vm', lds: 'lgkm', scalar: 'lgkm', export: 'exp' },
+  ordersLoadResults: true,
   ordersSamples: true,
+  hasArchitectedWorkgroupIds: false,
+  preloadsArguments: false,
+  hasIeeeMode: true,
+  hasShortPc: false,
+  hasConstantBufferOffsets: true,
   locksStoreData: true,
   ldsNeedsM0: true,
   hasUsableLdsOffset: false,
@@ -237,6 +274,46 @@ export const GFX9: Features = {
   counterLimits: { vm: 63, exp: 7, lgkm: 15 },
 };
 
+export const GFX90A: Features = {
+  ...GFX9,
+  extensions: revised(
+    GFX9.extensions,
+    ['cdna2', 'deepLearning', 'signedDots', 'l2Invalidation'],
+    ['graphics', 'rareSamples', 'vintrp', 'shortLegacyMultiply'],
+  ),
+  hazards: [...GFX9.hazards, 'dotResult', 'shiftAmountAtEnd'],
+  caches: CDNA2_CACHES,
+  vgprAlignment: 2,
+  hasAgprs: true,
+  needsPixelExport: false,
+  barrierNeedsWait: false,
+  hasPackedWorkitemIds: true,
+  preloadsArguments: true,
+  canCorrectErrors: true,
+  codePadding: { lineBytes: 64, lines: 16, word: S_NOP },
+  vgprFile: { size: 512, granule: 8 },
+  maxWavesPerSimd: 8,
+};
+
+export const GFX942: Features = {
+  ...GFX90A,
+  extensions: revised(
+    GFX90A.extensions,
+    ['cdna3', 'literalFma', 'scratch'],
+    ['mad', 'images', 'l1Invalidation', 'volatileInvalidation', 'l2Invalidation'],
+  ),
+  hazards: [
+    ...GFX9.hazards,
+    'dotResult',
+    'slowWideStore',
+    'transcendentalForwarding',
+    'vectorSgprToVector',
+    'vectorToLaneRead',
+  ],
+  caches: CDNA3_CACHES,
+  hasArchitectedScratch: true,
+};
+
 export const GFX10: Features = {
   ...GFX9,
   extensions: revised(
@@ -297,4 +374,25 @@ export const GFX11: Features = {
   vgprFile: { size: 768, granule: 12 },
   globalOffsets: GFX9.globalOffsets,
   flatOffsets: GFX9.flatOffsets,
+};
+
+export const GFX12: Features = {
+  ...GFX11,
+  extensions: revised(GFX11.extensions, ['rdna4', 'scalarFloats'], ['gl1Invalidation', 'cmpk', 'wholeWaits', 'vscnt']),
+  hazards: ['attributeOverVector', 'attributeOverMemory', 'sgprRewrite'],
+  caches: RDNA4_CACHES,
+  counters: { ...GFX11.counters, sample: 'sample', scalar: 'km' },
+  counterLimits: { ...GFX11.counterLimits, sample: 63, km: 31 },
+  ordersLoadResults: false,
+  ordersSamples: true,
+  hasArchitectedWorkgroupIds: true,
+  hasIeeeMode: false,
+  hasShortPc: true,
+  hasConstantBufferOffsets: false,
+  hasEarlyClobberBug: false,
+  padsUserSgprs: false,
+  hardwareRegisters: { 1: 'HW_REG_WAVE_MODE' },
+  scalarOffsets: { min: 0, max: 2 ** 23 - 1 },
+  globalOffsets: { min: -(2 ** 23), max: 2 ** 23 - 1 },
+  flatOffsets: { min: 0, max: 2 ** 23 - 1 },
 };

@@ -41,7 +41,12 @@ function sampling(stem: string, what: string): Row[] {
   );
 }
 
-const ATOMICS = ['swap', 'cmpswap', 'add', 'sub', 'smin', 'umin', 'smax', 'umax', 'and', 'or', 'xor', 'inc', 'dec'];
+/** With the names that RDNA 4 gives them. */
+// prettier-ignore
+const ATOMICS = {
+  swap: 'swap', cmpswap: 'cmpswap', add: 'add_uint', sub: 'sub_uint', smin: 'min_int', umin: 'min_uint', smax: 'max_int',
+  umax: 'max_uint', and: 'and', or: 'or', xor: 'xor', inc: 'inc_uint', dec: 'dec_uint',
+};
 
 function typedTransfers(): Row[] {
   return ['x', 'xy', 'xyz', 'xyzw'].flatMap((channels): Row[] => [
@@ -77,10 +82,11 @@ export function graphicsOpcodes(): Opcode[] {
     ...family(
       'mimg',
       { ...image('atomic'), tied: 0 },
-      ATOMICS.map((name) => [
+      Object.entries(ATOMICS).map(([name, typed]) => [
         `image_atomic_${name}`,
         'v* = v* v* s8',
         `Atomic ${name} on a texel; returns the old value`,
+        { respellings: { rdna4: `image_atomic_${typed}` } },
       ]),
     ),
     ...family('mubuf', {}, typedTransfers()),
@@ -90,7 +96,12 @@ export function graphicsOpcodes(): Opcode[] {
       ['v_interp_mov_f32', 'v1 = symbol symbol', "An attribute at one of the triangle's vertices"],
     ]),
     ...family('ldsdir', { needs: 'rdna3', readsM0: true, crossLane: true, memory: { space: 'lds', access: 'load' } }, [
-      ['lds_param_load', 'v1 = symbol', "Load an attribute's first value and two differences into each quad's lanes"],
+      [
+        'lds_param_load',
+        'v1 = symbol',
+        "Load an attribute's first value and two differences into each quad's lanes",
+        { respellings: { rdna4: 'ds_param_load' } },
+      ],
     ]),
     ...family('vinterp', { needs: 'rdna3', crossLane: true }, [
       ['v_interp_p10_f32', 'v1 = v1 v1 v1', 'Start to interpolate a loaded attribute, along i'],
@@ -102,7 +113,12 @@ export function graphicsOpcodes(): Opcode[] {
       ],
     ]),
     ...family('exp', { needs: 'graphics', hasSideEffects: true }, [
-      ['exp', 'symbol v1? v1? v1? v1?', 'Export four channels to the next stage'],
+      ['exp', 'symbol v1? v1? v1? v1?', 'Export four channels to the next stage', { respellings: { rdna4: 'export' } }],
     ]),
   ];
+}
+
+/** It follows the address and the resource. */
+export function takesSampler({ encoding, memory, uses }: Opcode): boolean {
+  return encoding === 'mimg' && memory?.access === 'load' && uses.length === 3;
 }

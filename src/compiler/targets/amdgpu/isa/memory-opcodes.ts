@@ -212,6 +212,21 @@ const CACHE_CONTROL: Row[] = [
   ],
   ['buffer_gl0_inv', '', "Invalidate the compute unit's cache", { needs: 'gl1Invalidation' }],
   ['buffer_gl1_inv', '', "Invalidate the shader array's cache", { needs: 'gl1Invalidation' }],
+  ['buffer_wbl2', '', "Write L2's dirty lines back", { needs: 'cdna2', countsAs: 'store' }],
+  [
+    'buffer_invl2',
+    '',
+    'Invalidate the lines of L2 that the rest of the system may have changed',
+    { needs: 'l2Invalidation' },
+  ],
+  ['buffer_inv', '', 'Invalidate the caches that the scope does not share', { needs: 'cdna3' }],
+  [
+    'global_wb',
+    '',
+    'Write back the dirty lines of the caches that the scope does not share',
+    { needs: 'rdna4', countsAs: 'store' },
+  ],
+  ['global_inv', '', 'Invalidate the caches that the scope does not share', { needs: 'rdna4', countsAs: 'load' }],
 ];
 
 function scalarLoads(): Opcode[] {
@@ -248,7 +263,16 @@ function ldsRow(
     .replace('write', 'store')
     .replace('wrxchg', 'storexchg')
     .replace(/(load|store)2/, '$1_2addr');
-  return [name, signature, description, { needs, memory: { space: 'lds', ...memory }, respellings: { rdna3: gfx11 } }];
+  return [
+    name,
+    signature,
+    description,
+    {
+      needs,
+      memory: { space: 'lds', ...memory },
+      respellings: { rdna3: gfx11, rdna4: gfx11.replace(/^ds_(min|max)(?=(_rtn)?_f)/, '$&_num') },
+    },
+  ];
 }
 
 function ldsTransfers(): Row[] {

@@ -10,6 +10,7 @@ const BARRIERS_PER_COMPUTE_UNIT = 16;
 export interface Demand {
   /** With VCC. */
   readonly sgprs: number;
+  /** With any AGPRs, as `vectorRegisters` counts them. */
   readonly vgprs: number;
   readonly ldsBytes: number;
   readonly workgroupSize: number;
@@ -75,7 +76,19 @@ export function vgprsAtSameOccupancy(vgprs: number, subtarget: Subtarget): numbe
 
 export function vgprsForWaves(wavesPerSimd: number, subtarget: Subtarget): number {
   const { size, granule } = vgprFileOf(subtarget);
-  return Math.min(VGPR_COUNT, Math.floor(size / wavesPerSimd / granule) * granule);
+  return Math.min(mostVectorRegisters(subtarget), Math.floor(size / wavesPerSimd / granule) * granule);
+}
+
+export function mostVectorRegisters({ hasAgprs }: Subtarget): number {
+  return hasAgprs ? 2 * VGPR_COUNT : VGPR_COUNT;
+}
+
+/** A wave's AGPRs follow its VGPRs, at a multiple of this. */
+export const AGPR_START_ALIGNMENT = 4;
+
+/** What a wave takes of the vector register file. */
+export function vectorRegisters({ vgprs, agprs }: { readonly vgprs: number; readonly agprs: number }): number {
+  return agprs > 0 ? alignTo(Math.max(1, vgprs), AGPR_START_ALIGNMENT) + agprs : vgprs;
 }
 
 function vgprFileOf({ vgprFile, waveSize }: Subtarget): RegisterFile {
@@ -96,7 +109,7 @@ function simdsFor(subtarget: Subtarget): number {
 }
 
 function workgroupsThatFitInLds({ ldsBytes }: Demand, subtarget: Subtarget): number {
-  const available = LDS_BYTES_PER_COMPUTE_UNIT * computeUnitsFor(subtarget);
+  const available = Math.max(LDS_BYTES_PER_COMPUTE_UNIT, subtarget.ldsBytes) * computeUnitsFor(subtarget);
   return Math.floor(available / alignTo(ldsBytes, subtarget.ldsGranule));
 }
 

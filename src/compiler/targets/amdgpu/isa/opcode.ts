@@ -3,7 +3,7 @@
  *
  * A signature reads `results = operands`, both in assembly order. Its words are:
  *
- *   v1 v2 … s1 s2 …   a tuple of that many VGPRs or SGPRs; with `?`, it may be `OFF`
+ *   v1 v2 … s1 … a1 … a tuple of that many VGPRs, SGPRs or AGPRs; with `?`, it may be `OFF`
  *   v*                any number of VGPRs
  *   b16 b32 b64       an integer source: a constant, an SGPR or, on the vector unit, a VGPR
  *   f16 f32 f64       a float source, which also takes `neg` and `abs`
@@ -17,7 +17,7 @@ import { assert } from '../../../support/assert.ts';
 import type { AccessKind } from './caches.ts';
 import type { Extension } from './extensions.ts';
 
-export type Bank = 'sgpr' | 'vgpr';
+export type Bank = 'sgpr' | 'vgpr' | 'agpr';
 export type SourceType = 'b16' | 'b32' | 'b64' | 'f16' | 'f32' | 'f64';
 
 export type Slot =
@@ -99,6 +99,10 @@ export interface Traits {
   readonly extreme?: { readonly which: 'min' | 'max'; readonly type: string };
   /** How many low bits of each source it reads, where that is less than the source has. */
   readonly sourceBits?: readonly number[];
+  /** A cache instruction that a counter takes for this kind of access. */
+  readonly countsAs?: 'load' | 'store';
+  /** Its result takes longer to reach other instructions. */
+  readonly isDot?: boolean;
   /** Its first operand names a field of a hardware register. */
   readonly hardwareRegister?: 'read' | 'write';
   /** The opcode that gives the same result with the first two sources swapped; it may be this one. */
@@ -185,6 +189,8 @@ const NO_TRAITS: Record<keyof Traits, undefined> = {
   logic: undefined,
   extreme: undefined,
   sourceBits: undefined,
+  countsAs: undefined,
+  isDot: undefined,
   hardwareRegister: undefined,
   swapped: undefined,
   shortWith: undefined,
@@ -240,7 +246,7 @@ const NAMED_SLOTS: Partial<Record<string, Slot>> = {
 };
 
 function parseRegisterSlot(word: string): Slot {
-  assert(/^[sv]\d+\??$/.test(word), `'${word}' is a word of the signature notation`);
-  const bank = word.startsWith('s') ? 'sgpr' : 'vgpr';
+  assert(/^[sva]\d+\??$/.test(word), `'${word}' is a word of the signature notation`);
+  const bank = word.startsWith('s') ? 'sgpr' : word.startsWith('a') ? 'agpr' : 'vgpr';
   return { kind: 'register', bank, width: Number.parseInt(word.slice(1)), optional: word.endsWith('?') };
 }

@@ -11,7 +11,7 @@ import { vectorOpcodes } from './vector-opcodes.ts';
 
 let table: Map<string, Opcode> | undefined;
 
-function allOpcodes(): ReadonlyMap<string, Opcode> {
+export function allOpcodes(): ReadonlyMap<string, Opcode> {
   table ??= new Map(
     [...scalarOpcodes(), ...vectorOpcodes(), ...memoryOpcodes(), ...graphicsOpcodes(), ...pseudoOpcodes()].map(
       (row) => [row.name, row],

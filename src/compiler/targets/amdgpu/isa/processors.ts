@@ -1,9 +1,9 @@
 /**
  * The processors we compile for. The members of a family run the same code, and differ in their register files, their
- * errata and a few extra instructions. One that needs other code, such as gfx90a or gfx1010, is not a member.
+ * errata and a few extra instructions. One that needs other code, such as gfx908 or gfx1010, is not a member.
  */
 import { revised } from './extensions.ts';
-import { GFX10, GFX11, GFX6, GFX9, type Features } from './features.ts';
+import { GFX10, GFX11, GFX12, GFX6, GFX9, GFX90A, GFX942, type Features } from './features.ts';
 
 export type WaveSize = 32 | 64;
 
@@ -36,6 +36,7 @@ const SMALL_VGPR_FILE: Partial<Features> = { vgprFile: GFX10.vgprFile };
 
 const RDNA_3_5: Features = {
   ...GFX11,
+  extensions: revised(GFX11.extensions, ['scalarFloats']),
   hasEarlyClobberBug: false,
   hazards: GFX11.hazards.filter((name) => name !== 'transcendentalUse'),
   needsExportPriority: true,
@@ -60,6 +61,9 @@ export const PROCESSORS: readonly Processor[] = [
     ['gfx909'],
     ['gfx90c', 'Ryzen 7 4700G'],
   ]),
+  ...family('CDNA 2', GFX90A, [['gfx90a', 'Instinct MI250']]),
+  ...family('CDNA 3', GFX942, [['gfx942', 'Instinct MI300']]),
+  ...family('CDNA 4', { ...GFX942, ldsBytes: 163840, ldsGranule: 1280 }, [['gfx950', 'Instinct MI350']]),
   ...family('RDNA 2', GFX10, [
     ['gfx1030', 'Radeon RX 6800'],
     ['gfx1031', 'Radeon RX 6700 XT'],
@@ -81,6 +85,10 @@ export const PROCESSORS: readonly Processor[] = [
     ['gfx1152', 'Radeon 860M', SMALL_VGPR_FILE],
     ['gfx1153', undefined, SMALL_VGPR_FILE],
   ]),
+  ...family('RDNA 4', GFX12, [
+    ['gfx1200', 'Radeon RX 9060 XT'],
+    ['gfx1201', 'Radeon RX 9070'],
+  ]),
 ];
 
 export function findProcessor(name: string): Processor | undefined {
@@ -89,9 +97,11 @@ export function findProcessor(name: string): Processor | undefined {
 
 /** By the start of a name. Anything older gets gfx900, which unlike gfx600 has flat addresses. */
 const NEAREST: readonly (readonly [RegExp, string])[] = [
-  [/^gfx9(0[8a]|[1-9]|-4)/, 'gfx906'],
+  [/^gfx908/, 'gfx90a'],
+  [/^gfx9([1-9]|-4)/, 'gfx942'],
   [/^gfx10/, 'gfx1030'],
-  [/^gfx1[1-9]/, 'gfx1100'],
+  [/^gfx11/, 'gfx1100'],
+  [/^gfx1[2-9]/, 'gfx1201'],
 ];
 
 /** The processor to offer in place of one that we lack. */

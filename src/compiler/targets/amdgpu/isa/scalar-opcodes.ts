@@ -1,5 +1,6 @@
 /** The scalar unit: arithmetic, compares, branches and wave control. */
 import { commutative, family, type Condition, type Opcode, type Row, type ShiftKind, type Traits } from './opcode.ts';
+import { FLOAT_RELATIONS, ROUNDINGS } from './vector-opcodes.ts';
 
 const SCC: Traits = { writesScc: true };
 const CARRY: Traits = { readsScc: true, writesScc: true };
@@ -54,9 +55,19 @@ const UNARY: Row[] = [
 
 const BINARY: Row[] = [
   ...commutative([
-    ['s_add_u32', 's1 = b32 b32', 'Add; the carry goes to SCC', SCC],
-    ['s_add_i32', 's1 = b32 b32', 'Add; signed overflow goes to SCC', SCC],
-    ['s_addc_u32', 's1 = b32 b32', 'Add with the carry in SCC', CARRY],
+    ['s_add_u32', 's1 = b32 b32', 'Add; the carry goes to SCC', { ...SCC, respellings: { rdna4: 's_add_co_u32' } }],
+    [
+      's_add_i32',
+      's1 = b32 b32',
+      'Add; signed overflow goes to SCC',
+      { ...SCC, respellings: { rdna4: 's_add_co_i32' } },
+    ],
+    [
+      's_addc_u32',
+      's1 = b32 b32',
+      'Add with the carry in SCC',
+      { ...CARRY, respellings: { rdna4: 's_add_co_ci_u32' } },
+    ],
     ['s_mul_i32', 's1 = b32 b32', 'Low half of a product'],
     ['s_mul_hi_u32', 's1 = b32 b32', 'High half of an unsigned product', { needs: 'gcn5' }],
     ['s_mul_hi_i32', 's1 = b32 b32', 'High half of a signed product', { needs: 'gcn5' }],
@@ -68,9 +79,19 @@ const BINARY: Row[] = [
       bothWidths(`s_${logic}_b#`, 's# = b# b#', `Bitwise ${logic}; SCC says whether any bit is set`, { ...SCC, logic }),
     ),
   ]),
-  ['s_sub_u32', 's1 = b32 b32', 'Subtract; the borrow goes to SCC', SCC],
-  ['s_sub_i32', 's1 = b32 b32', 'Subtract; signed overflow goes to SCC', SCC],
-  ['s_subb_u32', 's1 = b32 b32', 'Subtract with the borrow in SCC', CARRY],
+  ['s_sub_u32', 's1 = b32 b32', 'Subtract; the borrow goes to SCC', { ...SCC, respellings: { rdna4: 's_sub_co_u32' } }],
+  [
+    's_sub_i32',
+    's1 = b32 b32',
+    'Subtract; signed overflow goes to SCC',
+    { ...SCC, respellings: { rdna4: 's_sub_co_i32' } },
+  ],
+  [
+    's_subb_u32',
+    's1 = b32 b32',
+    'Subtract with the borrow in SCC',
+    { ...CARRY, respellings: { rdna4: 's_sub_co_ci_u32' } },
+  ],
   ...bothWidths('s_andn2_b#', 's# = b# b#', 'a & ~b', {
     ...SCC,
     logic: 'andn2',
@@ -120,7 +141,12 @@ const COMPARES: Row[] = [
 
 const WITH_SHORT_CONSTANT: Row[] = [
   ['s_movk_i32', 's1 = imm', 'Load a sign-extended 16-bit constant'],
-  ['s_addk_i32', 's1 = s1 imm', 'Add a 16-bit constant in place', { ...SCC, tied: 0 }],
+  [
+    's_addk_i32',
+    's1 = s1 imm',
+    'Add a 16-bit constant in place',
+    { ...SCC, tied: 0, respellings: { rdna4: 's_addk_co_i32' } },
+  ],
   ['s_mulk_i32', 's1 = s1 imm', 'Multiply by a 16-bit constant in place', { tied: 0 }],
   ...RELATIONS.flatMap(({ relation, inverse, symbol }) =>
     ['i32', 'u32'].map((type): Row => {
@@ -185,7 +211,12 @@ const CONTROL: Row[] = [
     'Wait until at most this many memory operations of each kind are in flight',
     { needs: 'wholeWaits' },
   ],
-  ['s_waitcnt_depctr', 'imm', 'Wait for results inside the ALUs', { needs: 'rdna' }],
+  [
+    's_waitcnt_depctr',
+    'imm',
+    'Wait for results inside the ALUs',
+    { needs: 'rdna', respellings: { rdna4: 's_wait_alu' } },
+  ],
   ['s_barrier', '', 'Wait for every wave of the workgroup; not a memory fence', { needs: 'wholeWaits' }],
   ['s_sleep', 'imm', 'Sleep for about 64 cycles times the operand'],
   ['s_setprio', 'imm', 'Set the priority of this wave'],
@@ -196,6 +227,55 @@ const CONTROL: Row[] = [
   ['s_icache_inv', '', 'Invalidate the instruction cache'],
 ];
 
+const SPLIT_CONTROL: Row[] = [
+  ...[
+    ['loadcnt', 'vector memory loads'],
+    ['storecnt', 'vector memory stores'],
+    ['samplecnt', 'samples'],
+    ['dscnt', 'LDS accesses'],
+    ['kmcnt', 'scalar loads'],
+    ['expcnt', 'exports and attribute loads'],
+  ].map(([counter, what]): Row => [`s_wait_${counter}`, 'imm', `Wait until at most this many ${what} are in flight`]),
+  [
+    's_wait_loadcnt_dscnt',
+    'imm',
+    'Wait for loads, to the count in the high byte, and for LDS accesses, to the low one',
+  ],
+  [
+    's_wait_storecnt_dscnt',
+    'imm',
+    'Wait for stores, to the count in the high byte, and for LDS accesses, to the low one',
+  ],
+  ['s_barrier_signal', 'imm', 'Say that this wave has reached a barrier; -1 is that of the workgroup'],
+  ['s_barrier_wait', 'imm', 'Wait until every wave has signalled the barrier; not a memory fence'],
+];
+
+const FLOAT_UNARY: Row[] = [
+  ['s_cvt_f32_i32', 's1 = b32', 'Convert i32 to f32'],
+  ['s_cvt_f32_u32', 's1 = b32', 'Convert u32 to f32'],
+  ['s_cvt_i32_f32', 's1 = b32', 'Convert f32 to i32, truncating and saturating'],
+  ['s_cvt_u32_f32', 's1 = b32', 'Convert f32 to u32, truncating and saturating'],
+  ...ROUNDINGS.map(([name, description]): Row => [`s_${name}_f32`, 's1 = b32', description]),
+];
+
+const FLOAT_BINARY: Row[] = [
+  ...commutative([
+    ['s_add_f32', 's1 = b32 b32', 'Add floats'],
+    ['s_mul_f32', 's1 = b32 b32', 'Multiply floats'],
+    ['s_min_f32', 's1 = b32 b32', 'Float minimum; a quiet NaN loses', { respellings: { rdna4: 's_min_num_f32' } }],
+    ['s_max_f32', 's1 = b32 b32', 'Float maximum; a quiet NaN loses', { respellings: { rdna4: 's_max_num_f32' } }],
+    ['s_fmac_f32', 's1 = b32 b32 s1', 'Fused multiply-add in place', { tied: 2 }],
+  ]),
+  ['s_sub_f32', 's1 = b32 b32', 'Subtract floats'],
+];
+
+const FLOAT_COMPARES = FLOAT_RELATIONS.map(([relation, swapped, inverse, meaning]): Row => [
+  `s_cmp_${relation}_f32`,
+  'b32 b32',
+  `SCC = ${meaning}, as f32`,
+  { swapped: `s_cmp_${swapped}_f32`, inverse: `s_cmp_${inverse}_f32` },
+]);
+
 export function scalarOpcodes(): Opcode[] {
   return [
     ...family('sop1', {}, UNARY),
@@ -203,5 +283,9 @@ export function scalarOpcodes(): Opcode[] {
     ...family('sopc', SCC, COMPARES),
     ...family('sopk', {}, WITH_SHORT_CONSTANT),
     ...family('sopp', { hasSideEffects: true }, CONTROL),
+    ...family('sopp', { needs: 'rdna4', hasSideEffects: true }, SPLIT_CONTROL),
+    ...family('sop1', { needs: 'scalarFloats' }, FLOAT_UNARY),
+    ...family('sop2', { needs: 'scalarFloats' }, FLOAT_BINARY),
+    ...family('sopc', { ...SCC, needs: 'scalarFloats' }, FLOAT_COMPARES),
   ];
 }

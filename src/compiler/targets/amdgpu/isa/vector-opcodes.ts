@@ -4,8 +4,10 @@ import { commutative, family, type Opcode, type Row, type Traits } from './opcod
 type FloatType = 'f16' | 'f32' | 'f64';
 
 const GFX9: Traits = { needs: 'gcn5' };
+const CDNA2: Traits = { needs: 'cdna2' };
 const DEEP_LEARNING: Traits = { needs: 'deepLearning' };
-const SIGNED_DOT: Traits = { needs: 'signedDots' };
+const DOT: Traits = { ...DEEP_LEARNING, isDot: true };
+const SIGNED_DOT: Traits = { needs: 'signedDots', isDot: true };
 const TRANSCENDENTAL: Traits = { transcendental: true };
 const LONG_SINCE_GFX10: Traits = { needs: 'gcn5', shortWith: ['gcnOnly'] };
 
@@ -35,13 +37,18 @@ function withReversed(
   ];
 }
 
+/** RDNA 4 adds minima and maxima in which a NaN wins, and marks the old ones with `_num`. */
+function numberSpelling(stem: string, type: string): Traits {
+  return type.startsWith('f') ? { respellings: { rdna4: `${stem}_num_${type}` } } : {};
+}
+
 /** A minimum and a maximum. `#` stands for either word. */
 function extremes(type: string, signature: string, description: string, traits: Traits = {}): Row[] {
   return (['min', 'max'] as const).map((which) => [
     `v_${which}_${type}`,
     signature,
     description.replace('#', `${which}imum`),
-    { ...traits, extreme: { which, type } },
+    { ...traits, ...numberSpelling(`v_${which}`, type), extreme: { which, type } },
   ]);
 }
 
@@ -72,7 +79,7 @@ const FACTORS_OF_24_BITS: Traits = { sourceBits: [24, 24] };
 const ALL_FLOATS: FloatType[] = ['f16', 'f32', 'f64'];
 const NARROW_FLOATS: FloatType[] = ['f16', 'f32'];
 
-const ROUNDINGS: [string, string][] = [
+export const ROUNDINGS: [string, string][] = [
   ['trunc', 'Round toward zero'],
   ['ceil', 'Round up'],
   ['floor', 'Round down'],
@@ -82,6 +89,8 @@ const ROUNDINGS: [string, string][] = [
 const UNARY: Row[] = [
   ['v_nop', '', 'Do nothing', { hasSideEffects: true, shortOnly: true }],
   ['v_mov_b32', 'v1 = b32', 'Copy'],
+  ['v_mov_b64', 'v2 = b64', 'Copy a pair', { needs: 'cdna3' }],
+  ['v_accvgpr_mov_b32', 'a1 = a1', 'Copy an AGPR', { ...CDNA2, shortOnly: true }],
   ['v_readfirstlane_b32', 's1 = v1', 'Read the first active lane', { crossLane: true, shortOnly: true }],
   ['v_not_b32', 'v1 = b32', 'Invert every bit'],
   ['v_bfrev_b32', 'v1 = b32', 'Reverse the bits'],
@@ -166,7 +175,7 @@ const BINARY: Row[] = [
       'v_mul_legacy_f32',
       'v1 = f32 f32',
       'Multiply; zero times anything is zero',
-      { respellings: { rdna3: 'v_mul_dx9_zero_f32' } },
+      { shortWith: ['shortLegacyMultiply'], respellings: { rdna3: 'v_mul_dx9_zero_f32' } },
     ],
     ['v_mac_f32', 'v1 = f32 f32 v1', 'Add a rounded product in place, flushing denormals', { needs: 'mad', tied: 2 }],
     ['v_fmac_f16', 'v1 = f16 f16 v1', 'Fused multiply-add in place', { needs: 'rdna', tied: 2 }],
@@ -239,6 +248,16 @@ const BINARY: Row[] = [
   ['v_fmamk_f32', 'v1 = f32 k v1', 'Fused a * a literal + c', { needs: 'literalFma', shortOnly: true }],
 ];
 
+/** These have a 32-bit form only on RDNA 4. */
+const WIDE_BINARY: Row[] = [
+  ...commutative([
+    ['v_add_f64', 'v2 = f64 f64', 'Add floats'],
+    ['v_mul_f64', 'v2 = f64 f64', 'Multiply floats'],
+    ...extremes('f64', 'v2 = f64 f64', FLOAT_EXTREME),
+  ]),
+  shifts(64, 'rev', GFX9)[0],
+];
+
 const THREE_INTEGERS = 'v1 = b32 b32 b32';
 
 const LONG: Row[] = [
@@ -252,13 +271,13 @@ const LONG: Row[] = [
       'v_mad_u64_u32',
       'v2 mask = b32 b32 b64',
       'Unsigned 32-bit factors, a 64-bit sum',
-      { needs: 'gcn5', earlyClobber: true },
+      { needs: 'gcn5', respellings: { rdna4: 'v_mad_co_u64_u32' }, earlyClobber: true },
     ],
     [
       'v_mad_i64_i32',
       'v2 mask = b32 b32 b64',
       'Signed 32-bit factors, a 64-bit sum',
-      { needs: 'gcn5', earlyClobber: true },
+      { needs: 'gcn5', respellings: { rdna4: 'v_mad_co_i64_i32' }, earlyClobber: true },
     ],
     [
       'v_add_i32',
@@ -269,9 +288,6 @@ const LONG: Row[] = [
     ['v_mad_f32', 'v1 = f32 f32 f32', 'a * b + c, rounded twice and flushing denormals', { needs: 'mad' }],
     ['v_mad_f16', 'v1 = f16 f16 f16', 'a * b + c, rounded twice and flushing denormals', { needs: 'gcn5Only' }],
     ...floats(ALL_FLOATS, 'v_fma_#', 'v# = # # #', 'a * b + c, rounded once'),
-    ['v_add_f64', 'v2 = f64 f64', 'Add floats'],
-    ['v_mul_f64', 'v2 = f64 f64', 'Multiply floats'],
-    ...extremes('f64', 'v2 = f64 f64', FLOAT_EXTREME),
   ]),
   [
     'v_sub_i32',
@@ -286,7 +302,9 @@ const LONG: Row[] = [
   ].flatMap(([name, which]): Row[] => [
     [`v_${name}_i32`, THREE_INTEGERS, `${which} of three signed values`],
     [`v_${name}_u32`, THREE_INTEGERS, `${which} of three unsigned values`],
-    ...floats(NARROW_FLOATS, `v_${name}_#`, 'v# = # # #', `${which} of three floats`),
+    ...NARROW_FLOATS.flatMap((type) =>
+      floats([type], `v_${name}_#`, 'v# = # # #', `${which} of three floats`, numberSpelling(`v_${name}`, type)),
+    ),
   ]),
   ['v_bfe_u32', THREE_INTEGERS, 'Extract c bits of a from bit b, unsigned'],
   ['v_bfe_i32', THREE_INTEGERS, 'Extract c bits of a from bit b, signed'],
@@ -308,7 +326,10 @@ const LONG: Row[] = [
   ['v_xad_u32', THREE_INTEGERS, '(a ^ b) + c', GFX9],
   ['v_xor3_b32', THREE_INTEGERS, 'a ^ b ^ c', { needs: 'rdna' }],
   ...shifts(64, '', { needs: 'gcn1Only' }),
-  ...shifts(64, 'rev', GFX9),
+  ...shifts(64, 'rev', GFX9).slice(1),
+  ['v_lshl_add_u64', 'v2 = b64 b32 b64', '(a << b) + c, in 64 bits, for b up to 4', { needs: 'cdna3' }],
+  ['v_accvgpr_read_b32', 'v1 = a1', 'Copy an AGPR to a VGPR', CDNA2],
+  ['v_accvgpr_write_b32', 'a1 = b32', 'Copy to an AGPR', CDNA2],
   ['v_ldexp_f64', 'v2 = f64 b32', 'a times 2 to the power b'],
   ['v_trig_preop_f64', 'v2 = f64 b32', 'A segment of 2/π, for range reduction'],
   ...floats(['f32', 'f64'], 'v_div_scale_#', 'v# mask = # # #', 'Scale a side of a division away from overflow'),
@@ -353,8 +374,6 @@ const ON_PAIRS = [
   ['max_u16', 'Unsigned maximum'],
   ['add_f16', 'Add floats'],
   ['mul_f16', 'Multiply floats'],
-  ['min_f16', 'Float minimum'],
-  ['max_f16', 'Float maximum'],
 ];
 
 const PACKED: Row[] = [
@@ -363,14 +382,23 @@ const PACKED: Row[] = [
     'v1 = b32 b32',
     `${description}, in both 16-bit halves`,
   ]),
+  ...['min', 'max'].map((which): Row => [
+    `v_pk_${which}_f16`,
+    'v1 = b32 b32',
+    `Float ${which}imum, in both 16-bit halves`,
+    numberSpelling(`v_pk_${which}`, 'f16'),
+  ]),
+  ['v_pk_add_f32', 'v2 = b64 b64', 'Add floats, in both registers of a pair', CDNA2],
+  ['v_pk_mul_f32', 'v2 = b64 b64', 'Multiply floats, in both registers of a pair', CDNA2],
+  ['v_pk_fma_f32', 'v2 = b64 b64 b64', 'a * b + c, rounded once, in both registers of a pair', CDNA2],
   ['v_pk_fma_f16', THREE_INTEGERS, 'a * b + c, rounded once, in both 16-bit halves'],
-  ['v_dot2_f32_f16', 'v1 = v1 v1 v1', 'Dot product of pairs of f16, plus c', DEEP_LEARNING],
+  ['v_dot2_f32_f16', 'v1 = v1 v1 v1', 'Dot product of pairs of f16, plus c', DOT],
   ['v_dot2_i32_i16', 'v1 = v1 v1 v1', 'Dot product of pairs of i16, plus c', SIGNED_DOT],
   ['v_dot2_u32_u16', 'v1 = v1 v1 v1', 'Dot product of pairs of u16, plus c', SIGNED_DOT],
   ['v_dot4_i32_i8', 'v1 = v1 v1 v1', 'Dot product of four signed bytes, plus c', SIGNED_DOT],
-  ['v_dot4_u32_u8', 'v1 = v1 v1 v1', 'Dot product of four unsigned bytes, plus c', DEEP_LEARNING],
+  ['v_dot4_u32_u8', 'v1 = v1 v1 v1', 'Dot product of four unsigned bytes, plus c', DOT],
   ['v_dot8_i32_i4', 'v1 = v1 v1 v1', 'Dot product of eight signed nibbles, plus c', SIGNED_DOT],
-  ['v_dot8_u32_u4', 'v1 = v1 v1 v1', 'Dot product of eight unsigned nibbles, plus c', DEEP_LEARNING],
+  ['v_dot8_u32_u4', 'v1 = v1 v1 v1', 'Dot product of eight unsigned nibbles, plus c', DOT],
 ];
 
 /** Each relation, the one that holds with its sides swapped, its opposite, and its meaning. */
@@ -383,7 +411,7 @@ const INTEGER_RELATIONS = [
   ['ge', 'le', 'lt', 'a >= b'],
 ];
 
-const FLOAT_RELATIONS = [
+export const FLOAT_RELATIONS = [
   ...[...INTEGER_RELATIONS.filter(([relation]) => relation !== 'ne'), ['lg', 'lg', '', '(a < b or a > b)']].flatMap(
     ([relation, swapped, , meaning]) => [
       [relation, swapped, `n${relation}`, meaning],
@@ -415,6 +443,7 @@ export function vectorOpcodes(): Opcode[] {
   return [
     ...family('vop1', {}, UNARY),
     ...family('vop2', {}, BINARY),
+    ...family('vop2', { shortWith: ['rdna4'] }, WIDE_BINARY),
     ...family('vop3', {}, LONG),
     ...family('vop3', { needs: 'gcn5', packed: true }, PACKED),
     ...family('vopc', {}, [

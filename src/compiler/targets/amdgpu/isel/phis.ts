@@ -10,7 +10,7 @@ import { isUndefOrPoison } from '../../../ir/constants.ts';
 import { isOp, type Instruction } from '../../../ir/instruction.ts';
 import { incomingValue, type Phi } from '../../../ir/phi.ts';
 import { branchCondition } from '../../../ir/terminators.ts';
-import { I1, I32, scalarOf } from '../../../ir/types.ts';
+import { F32, I1, I32, scalarOf } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { Bank } from '../isa/opcode.ts';
 import { addIncoming } from '../mir/builder.ts';
@@ -23,6 +23,14 @@ import { inputsOf, type Selector } from './selector.ts';
 const TAKES_MASKS = /^llvm\.amdgcn\.(else|if\.break|loop|end\.cf)$/;
 const SCALAR_RESULTS = /^llvm\.amdgcn\.(readfirstlane|readlane|ballot|[if]cmp)$/;
 const FLOAT_ARITHMETIC = new Set(['fadd', 'fsub', 'fmul', 'fdiv', 'fpext', 'fptrunc', 'uitofp', 'sitofp']);
+
+/** What the scalar unit does on f32, where it does floats at all. */
+const SCALAR_FLOAT_OPERATIONS =
+  /^(f(add|sub|mul)|[su]itofp|llvm\.(fma|fmuladd|m..num|floor|ceil|trunc|rint|roundeven))$/;
+
+function staysScalar(inst: Instruction): boolean {
+  return inst.type === F32 && SCALAR_FLOAT_OPERATIONS.test(intrinsicName(inst) ?? inst.opcode);
+}
 
 export class PhiSelector {
   private readonly s: Selector;
@@ -96,6 +104,7 @@ export class PhiSelector {
 
   private needsVectorUnit(inst: Instruction): boolean {
     if (inst.is('load')) return !this.s.scalarLoads.has(inst);
+    if (this.s.has('s_add_f32') && staysScalar(inst)) return false;
     const isFloatCall = inst.is('call') && scalarOf(inst.type).kind === 'float' && passesBankOn(inst);
     return FLOAT_ARITHMETIC.has(inst.opcode) || (isFloatCall && intrinsicName(inst) !== 'llvm.fabs');
   }

@@ -5,14 +5,15 @@
  */
 import type { MachinePass } from '../../../pass/pass.ts';
 import { isInlineInteger } from '../isa/constants.ts';
-import { opcodeNamed } from '../isa/opcodes.ts';
-import { M0_INDEX, VCC_INDEX } from '../isa/registers.ts';
+import { hasOpcode, opcodeNamed } from '../isa/opcodes.ts';
+import { M0_INDEX, physicalRegister, VCC_INDEX } from '../isa/registers.ts';
 import { rewriteInstructions, type MachineBuilder } from '../mir/builder.ts';
 import type { MachineBlock, MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import {
   concat,
   immediate,
+  isAgpr,
   isVgpr,
   M0,
   OFF,
@@ -44,35 +45,42 @@ export const expandPseudos: MachinePass = machinePass({
 function expandCopy(copy: MachineInstr, builder: MachineBuilder): boolean {
   const [destination] = copy.defs;
   const previous = builder.output.at(-1);
-  if (previous?.name === 's_mov_b32' && tryToWiden(previous, copy)) return true;
-  const scalarMove = destination.registers.length === 2 ? 's_mov_b64' : 's_mov_b32';
-  copy.opcode = opcodeNamed(isVgpr(destination) ? 'v_mov_b32' : scalarMove);
+  const move = moveFor(destination, copy.uses[0]);
+  const wide = WIDE_MOVES[move];
+  if (previous?.name === move && wide && hasOpcode(wide, builder.fn.subtarget) && tryToWiden(previous, copy, wide))
+    return true;
+  copy.opcode = opcodeNamed(move);
   return false;
 }
 
+const WIDE_MOVES: Partial<Record<string, string>> = { s_mov_b32: 's_mov_b64', v_mov_b32: 'v_mov_b64' };
+
+function moveFor(destination: Tuple, source: Operand): string {
+  if (isAgpr(destination)) return isAgpr(source) ? 'v_accvgpr_mov_b32' : 'v_accvgpr_write_b32';
+  if (isVgpr(destination)) return isAgpr(source) ? 'v_accvgpr_read_b32' : 'v_mov_b32';
+  return destination.registers.length === 2 ? 's_mov_b64' : 's_mov_b32';
+}
+
 /** Makes one 64-bit move of two that fill the halves of a pair. */
-function tryToWiden(low: MachineInstr, high: MachineInstr): boolean {
+function tryToWiden(low: MachineInstr, high: MachineInstr, name: string): boolean {
   const destination = asPair(low.defs[0], high.defs[0]);
   const [a, b] = [low.uses[0], high.uses[0]];
   const isConstant =
     a.kind === 'immediate' && b.kind === 'immediate' && isInlineInteger(a.value) && b.value === a.value >> 31;
   const source = isConstant ? a : asPair(a, b);
   if (!destination || !source) return false;
-  [low.opcode, low.defs, low.uses] = [
-    opcodeNamed('s_mov_b64'),
-    [destination],
-    [isConstant ? immediate(a.value) : source],
-  ];
+  [low.opcode, low.defs, low.uses] = [opcodeNamed(name), [destination], [isConstant ? immediate(a.value) : source]];
   return true;
 }
 
 function asPair(low: Operand, high: Operand): Tuple | undefined {
-  if (low.kind !== 'tuple' || high.kind !== 'tuple' || isVgpr(low) || high.registers.length !== 1) return undefined;
-  const { index } = low.registers[0];
-  return index % 2 === 0 && index <= VCC_INDEX && startsAtSgpr(high, index + 1) ? concat(low, high) : undefined;
+  if (low.kind !== 'tuple' || high.kind !== 'tuple' || high.registers.length !== 1) return undefined;
+  const { bank, index } = low.registers[0];
+  const startsPair = index % 2 === 0 && (bank === 'vgpr' || index <= VCC_INDEX);
+  return startsPair && high.registers[0] === physicalRegister(bank, index + 1) ? concat(low, high) : undefined;
 }
 
-/** Each relocation counts from its own literal, which lies 4 or 12 bytes past the address that `s_getpc` gives. */
+/** Each relocation counts from its own literal, which lies some bytes past the address that `s_getpc` gives. */
 function emitAddress(builder: MachineBuilder, result: Tuple, target: SymbolOperand): void {
   const global = builder.fn.source.module.find(target.name);
   const isDirect = !global || isLocalSymbol(global);
@@ -82,9 +90,12 @@ function emitAddress(builder: MachineBuilder, result: Tuple, target: SymbolOpera
     builder.append('s_addc_u32', [slice(result, 1)], [slice(result, 1), high]);
   };
   builder.append('s_getpc_b64', [result], []);
+  const { hasShortPc } = builder.fn.subtarget;
+  if (hasShortPc) builder.append('s_sext_i32_i16', [slice(result, 1)], [slice(result, 1)]);
+  const literal = offset + (hasShortPc ? 8 : 4);
   add(
-    { ...target, relocation: `${relocation}@lo`, offset: offset + 4 },
-    { ...target, relocation: `${relocation}@hi`, offset: offset + 12 },
+    { ...target, relocation: `${relocation}@lo`, offset: literal },
+    { ...target, relocation: `${relocation}@hi`, offset: literal + 8 },
   );
   if (isDirect) return;
   builder.append('s_load_dwordx2', [result], [result, OFF]);

@@ -10,10 +10,20 @@ import { M0_INDEX, VCC_INDEX, type Register } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import { MachineBuilder } from '../mir/builder.ts';
 import type { MachineInstr, Modifiers } from '../mir/instruction.ts';
-import { immediate, isSgpr, isVgpr, registersOf, startsAtSgpr, type Operand } from '../mir/operand.ts';
+import { immediate, isSgpr, isVector, isVgpr, registersOf, startsAtSgpr, type Operand } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
+import {
+  delayRelocations,
+  MEMORY_SOURCES,
+  SALU_RESULTS,
+  VALU_RESULTS,
+  VALU_SGPR_RESULTS,
+  VALU_VCC_RESULTS,
+  waitsFor,
+} from './dependency-waits.ts';
 import { yieldAfterExports } from './export-priority.ts';
 import { History, type Cost } from './history.ts';
+import { waitForRewrittenSgprs } from './sgpr-rewrites.ts';
 
 interface Hazard {
   /** By which a processor says that it has the hazard. */
@@ -31,12 +41,6 @@ interface Hazard {
   readonly isCuredAfter?: boolean;
 }
 
-const VALU_RESULTS = 0x0fff;
-const SALU_RESULTS = 0xfffe;
-const VALU_VCC_RESULTS = 0xfffd;
-const VALU_SGPR_RESULTS = 0xf1ff;
-const MEMORY_SOURCES = 0xffe3;
-
 const isWave64 = ({ waveSize }: Subtarget): boolean => waveSize === 64;
 const isValu = ({ opcode }: MachineInstr): boolean => opcode.unit === 'valu';
 const isSalu = ({ opcode }: MachineInstr): boolean => opcode.unit === 'salu';
@@ -44,8 +48,6 @@ const isMaskRegister = ({ bank, index }: Register): boolean => bank === 'sgpr' &
 const isVcc = (register: Register): boolean => isMaskRegister(register) && register.index >= VCC_INDEX;
 const writes = ({ defs }: MachineInstr, registers: readonly Register[]): boolean =>
   defs.some((def) => def.registers.some((register) => registers.includes(register)));
-const waitsFor = ({ name, uses: [mask] }: MachineInstr, kind: number): boolean =>
-  name === 's_waitcnt_depctr' && mask.kind === 'immediate' && mask.value === kind;
 
 const cycles: Cost = ({ name, uses: [count] }) =>
   name === 's_nop' && count.kind === 'immediate' ? count.value + 1 : 1;
@@ -139,7 +141,44 @@ const HAZARDS: readonly Hazard[] = [
         ? history.remaining(2, cycles, (earlier) => earlier.opcode.hardwareRegister === 'write')
         : 0,
   },
-  { name: 'wideStore', description: 'the data of a wide store is overwritten', shortfall: overwritesWideStore },
+  {
+    name: 'slowWideStore',
+    description: 'the data of a wide store is overwritten',
+    shortfall: (instr, history) => overwritesWideStore(2, instr, history),
+  },
+  {
+    name: 'wideStore',
+    description: 'the data of a wide store is overwritten',
+    shortfall: (instr, history) => overwritesWideStore(1, instr, history),
+  },
+  {
+    name: 'dotResult',
+    description: 'the result of a dot product is read or overwritten',
+    shortfall: followsDotProduct,
+  },
+  {
+    name: 'vectorSgprToVector',
+    description: 'the vector unit reads an SGPR that it wrote',
+    shortfall: afterWrite(2, isValu, (instr) => isValu(instr) && instr.uses.filter(isSgpr)),
+  },
+  {
+    name: 'vectorToLaneRead',
+    description: 'a lane of a fresh result is read',
+    shortfall: afterWrite(
+      1,
+      isValu,
+      ({ name, uses }) => (name === 'v_readlane_b32' || name === 'v_readfirstlane_b32') && [uses[0]],
+    ),
+  },
+  {
+    name: 'transcendentalForwarding',
+    description: 'a transcendental result is read',
+    shortfall: afterWrite(
+      1,
+      ({ opcode }) => opcode.transcendental === true,
+      (instr) => isValu(instr) && !instr.opcode.transcendental && instr.uses,
+    ),
+  },
   {
     name: 'replay',
     description: 'a page fault would replay loads whose addresses are overwritten',
@@ -217,24 +256,23 @@ export const fixHazards: MachinePass = machinePass({
     for (const block of fn.blocks) {
       const builder = new MachineBuilder(fn);
       const history = new History(fn, cfg, block, builder.output);
-      block.instructions.forEach((instr, position) => {
+      const pauses = new Set<MachineInstr>();
+      for (const instr of block.instructions) {
         builder.from = instr;
         const curedAfter: Hazard[] = [];
         for (const hazard of hazards) {
           const missing = hazard.shortfall(instr, history);
           if (missing > 0 && hazard.isCuredAfter) curedAfter.push(hazard);
           else if (missing > 0 && hazard.ownWait) instr.modifiers = { ...instr.modifiers, ...hazard.ownWait };
-          else if (missing > 0) cure(hazard, missing, builder, context);
+          else if (missing > 0) pauses.add(cure(hazard, missing, builder, context));
         }
         builder.output.push(instr);
-        for (const hazard of curedAfter) {
-          cure(hazard, 1, builder, context);
-          if (instr.name === 's_getpc_b64')
-            block.instructions.slice(position + 1, position + 3).forEach(delayRelocation);
-        }
-      });
+        for (const hazard of curedAfter) pauses.add(cure(hazard, 1, builder, context));
+      }
       block.instructions = builder.output;
+      delayRelocations(block.instructions, pauses);
     }
+    if (subtarget.hazards.includes('sgprRewrite')) waitForRewrittenSgprs(fn, context);
     if (subtarget.needsExportPriority) yieldAfterExports(fn, context);
   },
 });
@@ -244,25 +282,33 @@ function cure(
   missing: number,
   builder: MachineBuilder,
   context: PassContext,
-): void {
+): MachineInstr {
   const pause = builder.append(
     dependencyWait ? 's_waitcnt_depctr' : 's_nop',
     [],
     [immediate(dependencyWait ?? missing - 1)],
   );
   context.remark(`Added a pause, because ${description}`, pause, builder.from);
+  return pause;
 }
 
-/** A relocation says how far its literal is from the `s_getpc`, and a pause between them adds four bytes. */
-function delayRelocation(instr: MachineInstr): void {
-  instr.uses = instr.uses.map((use) => (use.kind === 'symbol' ? { ...use, offset: use.offset + 4 } : use));
-}
-
-function overwritesWideStore(instr: MachineInstr, history: History): number {
+function overwritesWideStore(window: number, instr: MachineInstr, history: History): number {
   if (!isValu(instr)) return 0;
   const isOverwritten = (use: Operand): boolean =>
-    use.kind === 'tuple' && use.registers.length > 2 && isVgpr(use) && writes(instr, use.registers);
-  return history.remaining(1, cycles, ({ opcode, uses }) => opcode.unit === 'vmem' && uses.some(isOverwritten));
+    use.kind === 'tuple' && use.registers.length > 2 && isVector(use) && writes(instr, use.registers);
+  return history.remaining(window, cycles, ({ opcode, uses }) => opcode.unit === 'vmem' && uses.some(isOverwritten));
+}
+
+/** Only the same kind of product can take the result at once, and only as its addend. */
+function followsDotProduct(instr: MachineInstr, history: History): number {
+  const { opcode, defs, uses } = instr;
+  if (!uses.some(isVgpr) && !defs.some(isVgpr)) return 0;
+  const atRisk = (dot: MachineInstr): Operand[] => (dot.opcode === opcode ? uses.slice(0, 2) : [...uses, ...defs]);
+  return history.remaining(
+    3,
+    cycles,
+    (earlier) => earlier.opcode.isDot === true && writes(earlier, registersOf(atRisk(earlier))),
+  );
 }
 
 /** Adjacent memory instructions of one kind are replayed together, so none may overwrite what any of them reads. */

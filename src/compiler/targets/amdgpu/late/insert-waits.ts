@@ -6,7 +6,9 @@
  * Upstream: SIInsertWaitcnts.
  */
 import type { MachinePass } from '../../../pass/pass.ts';
+import { CacheScope } from '../isa/caches.ts';
 import type { CountedAccess, Counter } from '../isa/features.ts';
+import { takesSampler } from '../isa/graphics-opcodes.ts';
 import { hasOpcode } from '../isa/opcodes.ts';
 import { VCC_INDEX } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
@@ -22,7 +24,8 @@ export const insertWaits: MachinePass = machinePass({
   summary: 'Wait for memory results before they are used',
   explanation:
     'Loads run in the background. `s_waitcnt vmcnt(n)` stalls until at most n vector memory operations are left, and ' +
-    '`lgkmcnt` does so for LDS and scalar loads. Each wait comes as late, and leaves as much running, as is safe.',
+    '`lgkmcnt` does so for LDS and scalar loads. RDNA 4 has an `s_wait_…` for each kind. Each wait comes as late, and ' +
+    'leaves as much running, as is safe.',
   form: 'physical',
   run(fn) {
     const atStart = solve(fn);
@@ -125,6 +128,7 @@ function conflictsOf(
   if (counter === 'exp')
     return hasOpcode('lds_param_load', subtarget) && board.hasOrdered('exp') ? uses.concat(defs) : defs;
   const landsAfterOlderLoads =
+    subtarget.ordersLoadResults &&
     counter === 'vm' &&
     board.isOrdered('vm') &&
     opcode.unit === 'vmem' &&
@@ -148,7 +152,10 @@ function countersOf(accesses: readonly CountedAccess[], { counters }: Subtarget)
   return accesses.map((access) => counters[access]);
 }
 
-function countersDrainedBy({ name, modifiers }: MachineInstr, subtarget: Subtarget): readonly Counter[] {
+function countersDrainedBy({ name, opcode, modifiers }: MachineInstr, subtarget: Subtarget): readonly Counter[] {
+  // RDNA 4 needs its memory accesses finished before a store that the whole system is to see.
+  if (modifiers.scope === CacheScope.system && opcode.memory?.access === 'store')
+    return countersOf(['load', 'sample', 'scalar', 'store'], subtarget);
   const drainsAll =
     name === 's_setpc_b64' || name === 'si_return' || (name === 's_barrier' && subtarget.barrierNeedsWait);
   if (drainsAll) return countersOf(ALL_BUT_STORES, subtarget);
@@ -181,13 +188,15 @@ function recordIssue(instr: MachineInstr, board: Scoreboard, subtarget: Subtarge
 }
 
 function recordVectorMemory({ opcode, defs, uses }: MachineInstr, board: Scoreboard, subtarget: Subtarget): void {
-  if (!opcode.memory) return;
   const { counters } = subtarget;
+  if (opcode.countsAs) board.issue(counters[opcode.countsAs], [], true);
+  if (!opcode.memory) return;
   const results = registersOf(defs);
   // A flat access goes to LDS or to memory, and is done at once on the counter that it did not need.
   const isFlat = opcode.encoding === 'flat';
   const isOrdered = !isFlat && (opcode.encoding !== 'mimg' || subtarget.ordersSamples);
-  board.issue(results.length === 0 ? counters.store : counters.load, results, isOrdered);
+  const kind = results.length === 0 ? 'store' : takesSampler(opcode) ? 'sample' : 'load';
+  board.issue(counters[kind], results, isOrdered);
   if (isFlat) board.issue(counters.lds, results, false);
   if (subtarget.locksStoreData && opcode.memory.access !== 'load')
     board.issue(counters.export, registersOf([uses[0]]), true);
@@ -214,7 +223,28 @@ function absorbWait(instr: MachineInstr, wait: Wait): Wait {
   return others;
 }
 
-function emitWait(builder: MachineBuilder, { vs, ...others }: Wait): void {
+function emitWait(builder: MachineBuilder, wait: Wait): void {
+  if (!hasOpcode('s_waitcnt', builder.fn.subtarget)) return emitSplitWaits(builder, wait);
+  const { vs, ...others } = wait;
   if (Object.keys(others).length > 0) builder.append('s_waitcnt', [], [], { wait: others });
   if (vs !== undefined) builder.append('s_waitcnt_vscnt', [], [immediate(vs)]);
+}
+
+const SPLIT_WAITS: Record<Counter, string> = {
+  vm: 's_wait_loadcnt',
+  vs: 's_wait_storecnt',
+  sample: 's_wait_samplecnt',
+  lgkm: 's_wait_dscnt',
+  km: 's_wait_kmcnt',
+  exp: 's_wait_expcnt',
+};
+
+/** Each counter has an instruction of its own, but LDS can share that of loads or stores. */
+function emitSplitWaits(builder: MachineBuilder, wait: Wait): void {
+  const partner = wait.lgkm === undefined ? undefined : (['vm', 'vs'] as const).find((counter) => counter in wait);
+  for (const [counter, count] of Object.entries(wait)) {
+    const name = SPLIT_WAITS[counter as Counter];
+    if (counter === partner) builder.append(`${name}_dscnt`, [], [immediate((count << 8) | (wait.lgkm ?? 0))]);
+    else if (counter !== 'lgkm' || !partner) builder.append(name, [], [immediate(count)]);
+  }
 }

@@ -27,7 +27,7 @@ import type { MachineModule } from '../mir/module.ts';
 import {
   execOf,
   immediate,
-  isVgpr,
+  isVector,
   OFF,
   physicalTuple,
   sameRegisters,
@@ -205,7 +205,7 @@ class FrameLowering {
 
   private moveSlots(builder: MachineBuilder, direction: Direction, registers: Tuple, firstSlot: number): void {
     registers.registers.forEach((_, index) => {
-      if (isVgpr(registers)) this.moveVgpr(builder, direction, slice(registers, index), firstSlot + index);
+      if (isVector(registers)) this.moveVgpr(builder, direction, slice(registers, index), firstSlot + index);
       else this.moveSgpr(builder, direction, slice(registers, index), firstSlot + index);
     });
   }
@@ -248,6 +248,7 @@ function addCalleeUsage(fn: MachineFunction, calls: readonly MachineInstr[], mod
     for (const other of known ? [known] : module.machineFunctions.filter(({ kind }) => kind === 'function')) {
       const pendingLaneVgprs = other.usage.usesScratch ? 0 : new FrameLayout(other).laneVgprCount(other.usage.sgprs);
       usage.sgprs = Math.max(usage.sgprs, other.usage.sgprs);
+      usage.agprs = Math.max(usage.agprs, other.usage.agprs);
       usage.vgprs = Math.max(usage.vgprs, other.usage.vgprs + pendingLaneVgprs);
     }
     usage.hasDynamicStack ||= known?.usage.hasDynamicStack ?? true;

@@ -54,7 +54,8 @@ function findFarBranch(fn: MachineFunction): { branch: MachineInstr; hopBefore: 
 
 /** Branches stay together at the end of their block, and relocations count on their distance from `s_getpc`. */
 function canFollowHop({ isTerminator, uses, name }: MachineInstr): boolean {
-  return !isTerminator && name !== 's_waitcnt_depctr' && !uses.some((use) => use.kind === 'symbol');
+  const mayFollowGetpc = name === 's_waitcnt_depctr' || name === 's_sext_i32_i16';
+  return !isTerminator && !mayFollowGetpc && !uses.some((use) => use.kind === 'symbol');
 }
 
 function addHop(fn: MachineFunction, branch: MachineInstr, before: MachineInstr): void {

@@ -3,12 +3,12 @@
  *
  * A callable function takes SGPR arguments from s4 and VGPR arguments from v0, and returns results the same way. The
  * return address is in s[30:31], the stack pointer in s32 and, where private memory is a buffer, its descriptor in
- * s[0:3]. A callee preserves s32 and up, and v40 and up unless arguments or results reach that far.
+ * s[0:3]. A callee preserves s32 and up, and v40 and up unless arguments or results reach that far. It preserves no AGPR.
  */
 import { alignTo } from '../../../ir/data-layout.ts';
 import { InputError } from '../../../support/diagnostics.ts';
 import type { Bank } from '../isa/opcode.ts';
-import { tupleAlignment, VGPR_COUNT } from '../isa/registers.ts';
+import { tupleAlignment, VGPR_COUNT, WORKGROUP_X_INDEX, WORKGROUP_YZ_INDEX } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import { PRELOADS, type Preload } from './abi.ts';
 import type { MachineFunction } from './function.ts';
@@ -22,7 +22,7 @@ export const STACK_ALIGNMENT = 16;
 
 export type RegisterCounts = Record<Bank, number>;
 
-const FIRST_PRESERVED: RegisterCounts = { sgpr: 32, vgpr: 40 };
+const FIRST_PRESERVED: RegisterCounts = { sgpr: 32, vgpr: 40, agpr: VGPR_COUNT };
 const FIRST_ARGUMENT_SGPR = 4;
 const PADDED_PRELOAD_COUNT = 16;
 
@@ -68,7 +68,10 @@ export function layOutInputs(fn: MachineFunction): InputLayout {
     placer.next.sgpr = Math.max(placer.next.sgpr, PADDED_PRELOAD_COUNT - workgroupIds.length);
   }
   const userSgprs = placer.next.sgpr;
-  workgroupIds.forEach(enable);
+  for (const id of workgroupIds) {
+    if (!subtarget.hasArchitectedWorkgroupIds) enable(id);
+    else preloads.set(id, physicalTuple('sgpr', id === 'workgroupIdX' ? WORKGROUP_X_INDEX : WORKGROUP_YZ_INDEX));
+  }
   preloads.set('scratchWaveOffset', physicalTuple('sgpr', placer.next.sgpr));
   preloads.set('returnAddress', RETURN_ADDRESS);
 
@@ -129,9 +132,9 @@ class Placer {
     this.instr = instr;
     this.subtarget = fn.subtarget;
     this.isCallable = fn.kind === 'function' || instr.name === 'si_call';
-    this.next = { sgpr: this.isCallable ? FIRST_ARGUMENT_SGPR : 0, vgpr: 0 };
+    this.next = { sgpr: this.isCallable ? FIRST_ARGUMENT_SGPR : 0, vgpr: 0, agpr: 0 };
     const sgpr = this.isCallable ? RETURN_ADDRESS.registers[0].index : fn.subtarget.addressableSgprs;
-    this.limits = { sgpr, vgpr: VGPR_COUNT };
+    this.limits = { sgpr, vgpr: VGPR_COUNT, agpr: 0 };
   }
 
   placeLike(tuple: Tuple): Tuple {

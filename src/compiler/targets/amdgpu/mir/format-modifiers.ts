@@ -1,7 +1,8 @@
 /** What follows an instruction's operands, in the order in which the assembler wants it. */
-import type { CacheBits } from '../isa/caches.ts';
+import { CacheScope, withReturn, type AccessKind, type CacheBits } from '../isa/caches.ts';
 import { spellDppPattern } from '../isa/dpp.ts';
 import type { Counter } from '../isa/features.ts';
+import { takesSampler } from '../isa/graphics-opcodes.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import {
   NO_MODIFIERS,
@@ -40,7 +41,7 @@ const DIMENSIONS: Record<ImageDimension, { readonly name: string; readonly hasLa
 
 export function formatModifiers({ opcode, modifiers: own, defs }: MachineInstr, subtarget: Subtarget): string {
   const returnsOldValue = opcode.unit === 'vmem' && opcode.memory?.access === 'atomic' && defs.length > 0;
-  const modifiers: Modifiers = returnsOldValue ? { ...own, ...subtarget.caches.returning } : own;
+  const modifiers: Modifiers = returnsOldValue ? { ...own, ...withReturn(own, subtarget.caches) } : own;
   if (modifiers === NO_MODIFIERS) return '';
   const { offset = 0, offset1 = 0, format, image, wait, opSel, negated, dpp, waitVdst, waitExp } = modifiers;
   const { namesImageDimension } = subtarget;
@@ -51,8 +52,9 @@ export function formatModifiers({ opcode, modifiers: own, defs }: MachineInstr, 
     offset1 !== 0 && `offset1:${offset1}`,
     image && `dmask:${hex(image.channelMask)}`,
     image && namesImageDimension && `dim:SQ_RSRC_IMG_${DIMENSIONS[image.dimension].name}`,
-    image?.unnormalized && 'unorm',
-    formatCacheBits(modifiers),
+    // On RDNA 4, only an instruction that takes a sampler has the bit.
+    image?.unnormalized && (takesSampler(opcode) || !subtarget.extensions.has('rdna4')) && 'unorm',
+    formatCacheBits(modifiers, opcode.memory?.access),
     image && !namesImageDimension && DIMENSIONS[image.dimension].hasLayers && 'da',
     opSel && `op_sel:${formatFlags(opSel)}`,
     negated && `neg_lo:${formatFlags(negated)} neg_hi:${formatFlags(negated)}`,
@@ -61,14 +63,37 @@ export function formatModifiers({ opcode, modifiers: own, defs }: MachineInstr, 
     modifiers.done && 'done',
     modifiers.compressed && 'compr',
     modifiers.validMask && 'vm',
-    waitVdst !== undefined && `wait_vdst:${waitVdst}`,
+    waitVdst !== undefined &&
+      (subtarget.extensions.has('rdna4') ? `wait_va_vdst:${waitVdst} wait_vm_vsrc:1` : `wait_vdst:${waitVdst}`),
     waitExp !== undefined && `wait_exp:${waitExp}`,
     wait && formatWait(wait),
   ]);
 }
 
-export function formatCacheBits({ glc, slc, dlc }: CacheBits): string {
-  return joinWords([glc && 'glc', slc && 'slc', dlc && 'dlc']);
+const SCOPES = ['CU', 'SE', 'DEV', 'SYS'];
+
+/** The names of RDNA 4's temporal hints, from 1 on. */
+const HINTS: Record<AccessKind, readonly string[]> = {
+  load: ['NT', 'HT', 'LU', 'NT_RT', 'RT_NT', 'NT_HT'],
+  store: ['NT', 'HT', 'WB', 'NT_RT', 'RT_NT', 'NT_HT', 'NT_WB'],
+  atomic: ['RETURN', 'NT', 'NT_RETURN', 'CASCADE_RT', 'RETURN', 'CASCADE_NT', 'NT_RETURN'],
+};
+const BYPASS_HINT = 3;
+
+export function formatCacheBits(bits: CacheBits, access: AccessKind = 'load'): string {
+  const { glc, slc, dlc, sc0, sc1, nt, hint = 0, scope = 0 } = bits;
+  const bypasses = hint === BYPASS_HINT && scope === CacheScope.system && access !== 'atomic';
+  const hintName = bypasses ? 'BYPASS' : HINTS[access][hint - 1];
+  return joinWords([
+    glc && 'glc',
+    slc && 'slc',
+    dlc && 'dlc',
+    sc0 && 'sc0',
+    nt && 'nt',
+    sc1 && 'sc1',
+    hintName && `th:TH_${access.toUpperCase()}_${hintName}`,
+    scope > 0 && `scope:SCOPE_${SCOPES[scope]}`,
+  ]);
 }
 
 function formatFlags(flags: readonly boolean[]): string {

@@ -1,5 +1,6 @@
 /** One instruction as text, in two styles that share their operands: machine IR, and assembly. */
 import { inlineSpelling, literalFor } from '../isa/constants.ts';
+import { takesSampler } from '../isa/graphics-opcodes.ts';
 import type { Slot } from '../isa/opcode.ts';
 import { mnemonicOf } from '../isa/opcodes.ts';
 import { physicalName, type Register } from '../isa/registers.ts';
@@ -8,7 +9,7 @@ import { formatCacheBits, formatModifiers, hex, joinWords } from './format-modif
 import type { MachineBlock } from './function.ts';
 import type { MachineInstr } from './instruction.ts';
 import { constantType, hasShortForm } from './legality.ts';
-import type { Immediate, Operand, SymbolOperand, Tuple } from './operand.ts';
+import { slice, type Immediate, type Operand, type SymbolOperand, type Tuple } from './operand.ts';
 
 export interface Style {
   readonly subtarget: Subtarget;
@@ -44,6 +45,16 @@ export function formatAssembly(instr: MachineInstr, style: Style): string {
     if (use.kind === 'immediate' && slot.kind === 'immediate' && opcode.hardwareRegister) {
       return void operands.push(formatHardwareRegister(use.value, style.subtarget));
     }
+    if (
+      slot.kind === 'scalar' &&
+      use.kind === 'immediate' &&
+      opcode.encoding === 'mubuf' &&
+      !style.subtarget.hasConstantBufferOffsets
+    )
+      return void operands.push('null');
+    const isAddress = opcode.encoding === 'mimg' && index === (opcode.memory?.access === 'load' ? 0 : 1);
+    if (isAddress && use.kind === 'tuple' && style.subtarget.extensions.has('rdna4'))
+      return void operands.push(formatAddressList(use, takesSampler(opcode) ? 4 : 5));
     const isCount = opcode.encoding === 'sopp' && use.kind === 'immediate' && use.value < 256;
     operands.push(isCount ? String(use.value) : formatOperand(use, slot, style));
   });
@@ -55,6 +66,13 @@ export function formatAssembly(instr: MachineInstr, style: Style): string {
 /** `%v7`, `%s[4:5]`, `{%v1, %v9}` or a physical name. */
 export function formatTuple({ registers }: Tuple): string {
   return registers.length === 1 ? formatRegister(registers[0]) : formatSeveral(registers);
+}
+
+/** RDNA 4 names each register of an image's address in a field of its own. The last field takes all that are left. */
+function formatAddressList(address: Tuple, fields: number): string {
+  const { length } = address.registers;
+  const parts = address.registers.slice(0, fields).map((_, at) => slice(address, at, at === fields - 1 ? length : 1));
+  return length === 1 ? formatTuple(address) : `[${parts.map(formatTuple).join(', ')}]`;
 }
 
 function formatSeveral(registers: readonly Register[]): string {
@@ -132,6 +150,6 @@ function formatScalarLoad(mnemonic: string, { defs, uses, modifiers }: MachineIn
   return joinWords([
     mnemonic,
     `${formatTuple(defs[0])}, ${base}, ${position}`,
-    formatCacheBits({ glc: modifiers.glc }),
+    formatCacheBits({ glc: modifiers.glc, scope: modifiers.scope }),
   ]);
 }

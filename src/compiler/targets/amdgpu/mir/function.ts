@@ -4,6 +4,7 @@
  * Registers. Every virtual register is 32 bits wide, belongs to one bank and has one definition, which dominates its
  * uses. A wider value is a `Tuple`: any list of registers of one bank. `concat` and `slice` emit nothing; the allocator
  * lines pieces up, and copies those that it cannot. A lane mask is a tuple of `subtarget.maskWidth` SGPRs.
+ * AGPRs are a third bank, for the operands that ask for it. A copy puts no literal in one, and none in an SGPR.
  *
  * Selection names no physical register but EXEC (as a source) and M0 (written by `s_mov_b32` just before its reader).
  * The allocator takes care of VCC, tied operands, the registers of inputs, calls and returns, and M0 for LDS. SCC is
@@ -28,7 +29,7 @@
  *                      si_loop %left                s_cbranch_execnz header  s_branch exit
  *     exit:            si_end_cf %left
  *
- * Every lane's path and the wave's path are then both paths of the CFG, so ordinary liveness holds for both banks.
+ * Every lane's path and the wave's path are then both paths of the CFG, so ordinary liveness holds for all banks.
  * No edge is ever split. A VGPR phi picks by lane; an SGPR phi picks by the wave's path, so lane masks have to be merged
  * explicitly. A value that is uniform inside a divergent loop and used after it must be copied to a VGPR inside it.
  *
@@ -146,6 +147,7 @@ export interface Usage {
   /** One more than the highest numbered register, so without VCC. */
   sgprs: number;
   vgprs: number;
+  agprs: number;
   usesVcc: boolean;
   usesScratch: boolean;
   /** Bytes of private memory for each lane. */
@@ -180,6 +182,7 @@ export class MachineFunction {
   readonly usage: Usage = {
     sgprs: 0,
     vgprs: 0,
+    agprs: 0,
     usesVcc: false,
     usesScratch: false,
     scratchBytes: 0,

@@ -9,11 +9,13 @@ import type { MachineInstr } from './instruction.ts';
 import {
   bankOf,
   hasSourceModifiers,
+  isAgpr,
   isSgpr,
   isVgpr,
   registersOf,
   sameRegisters,
   startsAtSgpr,
+  type Immediate,
   type Operand,
 } from './operand.ts';
 
@@ -29,7 +31,9 @@ export function whyIllegal(instr: InstrShape, subtarget: Subtarget): string | un
   if (!isAvailable(opcode, subtarget)) return `${subtarget.cpu} has no such instruction`;
   if (opcode.variadic) return undefined;
   if (defs.length !== opcode.defs.length || uses.length !== opcode.uses.length) return 'wrong number of operands';
-  const badDef = defs.findIndex((def, index) => !fits(def, opcode.defs[index], opcode, subtarget));
+  const badDef = defs.findIndex(
+    (def, index) => !fits(def, dataSlot(def, opcode.defs[index], opcode), opcode, subtarget),
+  );
   if (badDef >= 0) return `result ${badDef} has the wrong bank or width`;
   const badUse = uses.findIndex((use, index) => !fits(use, useSlot(instr, index), opcode, subtarget));
   if (badUse >= 0) return `operand ${badUse} does not fit`;
@@ -120,10 +124,19 @@ export function constantType(slot: Slot | undefined, subtarget: Subtarget): Sour
   return slot?.kind === 'mask' && subtarget.waveSize === 64 ? 'b64' : 'b32';
 }
 
+/** Plain loads and stores move AGPRs as they do VGPRs. */
+function dataSlot(data: Operand, slot: Slot, { memory, unit }: Opcode): Slot {
+  return isAgpr(data) && memory?.transfer && unit !== 'smem' && slot.kind === 'register'
+    ? { ...slot, bank: 'agpr' }
+    : slot;
+}
+
 /** The table's slot, except that the width of a vector address depends on the addressing mode. */
 function useSlot({ opcode, uses, modifiers }: InstrShape, index: number): Slot {
   const slot = opcode.uses[index];
   if (slot.kind !== 'register' || slot.bank !== 'vgpr') return slot;
+  if (index === (opcode.encoding === 'mubuf' ? 0 : 1) && opcode.memory?.access === 'store')
+    return dataSlot(uses[index], slot, opcode);
   if (opcode.encoding === 'global' && index === 0 && uses.at(-1)?.kind === 'tuple') return { ...slot, width: 1 };
   const isWide = modifiers.addr64 || (modifiers.idxen && modifiers.offen);
   return opcode.encoding === 'mubuf' && slot.optional && isWide ? { ...slot, width: 2 } : slot;
@@ -141,7 +154,8 @@ function fits(operand: Operand, slot: Slot, opcode: Opcode, subtarget: Subtarget
       );
     case 'source':
       if (operand.kind === 'symbol') return operand.relocation !== undefined || opcode.unit === 'salu';
-      if (operand.kind !== 'immediate') return width === slot.width && (opcode.unit === 'valu' || isSgpr(operand));
+      if (operand.kind !== 'immediate')
+        return width === slot.width && (isSgpr(operand) || (opcode.unit === 'valu' && isVgpr(operand)));
       if (opcode.packed) return false;
       return literalFor(operand, slot.type) !== undefined || isInlineConstant(operand, slot.type, subtarget);
     case 'mask':
@@ -149,15 +163,18 @@ function fits(operand: Operand, slot: Slot, opcode: Opcode, subtarget: Subtarget
         return opcode.unit === 'pseudo' && (operand.value === 0 || operand.value === -1);
       return isSgpr(operand) && width === subtarget.maskWidth;
     case 'scalar':
-      return operand.kind === 'immediate'
-        ? isInlineConstant(operand, 'b32', subtarget)
-        : isSgpr(operand) && width === 1;
+      return operand.kind === 'immediate' ? fitsScalarSlot(operand, opcode, subtarget) : isSgpr(operand) && width === 1;
     case 'immediate':
     case 'literal':
       return operand.kind === 'immediate';
     default:
       return operand.kind === slot.kind;
   }
+}
+
+export function fitsScalarSlot(constant: Immediate, { encoding }: Opcode, subtarget: Subtarget): boolean {
+  if (encoding === 'mubuf' && !subtarget.hasConstantBufferOffsets) return constant.value === 0;
+  return isInlineConstant(constant, 'b32', subtarget);
 }
 
 function whyBadAddress({ opcode, uses, modifiers }: InstrShape, subtarget: Subtarget): string | undefined {

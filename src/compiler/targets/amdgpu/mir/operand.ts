@@ -83,6 +83,15 @@ export function isVgpr(operand: Operand): boolean {
   return operand.kind === 'tuple' && bankOf(operand) === 'vgpr';
 }
 
+export function isAgpr(operand: Operand): boolean {
+  return operand.kind === 'tuple' && bankOf(operand) === 'agpr';
+}
+
+/** Whether it has a word for each lane. */
+export function isVector(operand: Operand): boolean {
+  return operand.kind === 'tuple' && bankOf(operand) !== 'sgpr';
+}
+
 export function isSgpr(operand: Operand): boolean {
   return operand.kind === 'tuple' && bankOf(operand) === 'sgpr';
 }

@@ -8,7 +8,7 @@ import type { MachineInstr } from './instruction.ts';
 import { shortForm, whyIllegal } from './legality.ts';
 import { dominatorsOf } from './loops.ts';
 import { machineStyle } from './listing.ts';
-import { bankOf, isVgpr, sameRegisters, startsAtSgpr, type Operand, type Tuple } from './operand.ts';
+import { bankOf, isVector, sameRegisters, startsAtSgpr, type Operand, type Tuple } from './operand.ts';
 
 type Report = (instr: MachineInstr, problem: string | undefined) => void;
 
@@ -46,7 +46,7 @@ function whyBadCopy(instr: MachineInstr): string | undefined {
   const hasWrongWidth = (use: Operand): boolean =>
     use.kind === 'tuple' ? use.registers.length !== width : use.kind === 'immediate' && width > 2;
   if (instr.uses.some(hasWrongWidth)) return 'the widths differ';
-  return !isVgpr(result) && instr.uses.some(isVgpr) ? 'a VGPR flows into an SGPR' : undefined;
+  return !isVector(result) && instr.uses.some(isVector) ? 'a VGPR flows into an SGPR' : undefined;
 }
 
 function whyBadRegisters({ subtarget }: MachineFunction, instr: MachineInstr): string | undefined {
@@ -77,9 +77,9 @@ function checkShape(fn: MachineFunction, block: MachineBlock, report: Report): v
     if (instr.name === 'phi' && position >= phiEnd) report(instr, 'a phi follows other code');
     if (instr.isTerminator && position < branchStart) report(instr, 'code follows a branch');
     const ignoresExec = instr.name === 'phi' || instr.name === 'implicit_def';
-    const isVector = !ignoresExec && position >= phiEnd && tuplesOf(instr).some(isVgpr);
-    if (isVector && position < bodyStart) report(instr, 'vector code precedes an EXEC restore');
-    if (isVector && position > bodyEnd && !instr.isTerminator) report(instr, 'vector code is in the tail');
+    const hasLanes = !ignoresExec && position >= phiEnd && tuplesOf(instr).some(isVector);
+    if (hasLanes && position < bodyStart) report(instr, 'vector code precedes an EXEC restore');
+    if (hasLanes && position > bodyEnd && !instr.isTerminator) report(instr, 'vector code is in the tail');
     if (opcode.writesExec === 'narrow' && position !== bodyEnd) report(instr, 'EXEC narrows before the tail');
     if (opcode.readsScc && !hasScc) report(instr, 'SCC is not set in this block');
     // The pseudo-instructions leave nothing useful in SCC.

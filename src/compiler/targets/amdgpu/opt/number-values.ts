@@ -10,7 +10,7 @@ import { counted } from '../../../pass/wording.ts';
 import type { MachineBlock, MachineFunction } from '../mir/function.ts';
 import { NO_MODIFIERS, type MachineInstr } from '../mir/instruction.ts';
 import { dominatorsOf, loopsOf } from '../mir/loops.ts';
-import { isVgpr } from '../mir/operand.ts';
+import { isVector } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
 import { removeDeadInstructions } from './dead-code.ts';
 import { operandKey, Renaming } from './renaming.ts';
@@ -99,7 +99,7 @@ function isRepeatable(instr: MachineInstr): boolean {
 
 /** Besides what depends on EXEC, copies: they are cheaper to repeat than to keep in a register. */
 function staysInBlock({ name, opcode, defs, uses }: MachineInstr): boolean {
-  if (opcode.crossLane || opcode.encoding === 'vopc' || (name === 'copy' && isVgpr(defs[0]))) return true;
+  if (opcode.crossLane || opcode.encoding === 'vopc' || (name === 'copy' && isVector(defs[0]))) return true;
   return uses.some((use) => use.kind === 'tuple' && !use.registers[0].isVirtual);
 }
 

@@ -11,7 +11,7 @@ import type { MachinePass, Options, PassContext } from '../../../pass/pass.ts';
 import { assert, defined } from '../../../support/assert.ts';
 import { InputError } from '../../../support/diagnostics.ts';
 import { Probe } from '../../../support/probe.ts';
-import { vgprBudget } from '../isa/occupancy.ts';
+import { AGPR_START_ALIGNMENT, mostVectorRegisters, vgprBudget } from '../isa/occupancy.ts';
 import type { Bank } from '../isa/opcode.ts';
 import { physicalRegister, VCC_INDEX, VGPR_COUNT, type Register } from '../isa/registers.ts';
 import { calleeOf, calleesFirst } from '../mir/call-graph.ts';
@@ -21,7 +21,7 @@ import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { loopsOf } from '../mir/loops.ts';
 import type { MachineModule } from '../mir/module.ts';
-import { physicalTuple, vccOf } from '../mir/operand.ts';
+import { isVgpr, physicalTuple, registersOf, vccOf } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
 import { buildLiveRanges, type ClobberList, type LiveRanges } from './build-ranges.ts';
 import { findCandidates } from './candidates.ts';
@@ -42,6 +42,9 @@ export interface Round {
 }
 
 export const allocationProbe = new Probe<Round>();
+
+/** AGPRs leave at least this many of a wave's vector registers. */
+const VGPRS_BESIDE_AGPRS = 32;
 
 export const allocateRegisters: MachinePass = machinePass({
   name: 'amdgpu-regalloc',
@@ -75,6 +78,8 @@ function assignOrSpill(fn: MachineFunction, clobbersOf: ClobberList, options: Op
     !spiller.temporaries.has(cells[0].members[0]) && !cells.some(({ members }) => pinned.has(members[0]));
   const caps = requestedCaps(fn, options);
   let vgprLimit = vgprBudget(fn.maxWorkgroupSize, fn.subtarget);
+  const most = mostVectorRegisters(fn.subtarget);
+  const spareVgprs = Number(riskyShiftAmounts(fn).length > 0);
   for (;;) {
     const live = buildLiveRanges(fn, cfg, clobbersOf);
     const groups = new Groups(fn, live);
@@ -92,19 +97,23 @@ function assignOrSpill(fn: MachineFunction, clobbersOf: ClobberList, options: Op
         isSpillable,
       });
     const sgprs = place('sgpr', Math.min(caps.sgpr, fn.subtarget.addressableSgprs));
-    const vgprs = place('vgpr', Math.min(caps.vgpr, vgprLimit) - frame.laneVgprCount(sgprs.count));
-    allocationProbe.report?.({ fn, live, placements: { sgpr: sgprs, vgpr: vgprs } });
-    const failed = [...sgprs.failed, ...vgprs.failed].map(({ group }) => group);
+    const vectorLimit = Math.min(caps.vgpr, vgprLimit);
+    const agprs = place('agpr', Math.min(VGPR_COUNT, vectorLimit - VGPRS_BESIDE_AGPRS));
+    const besideAgprs = agprs.count > 0 ? (vectorLimit - agprs.count) & -AGPR_START_ALIGNMENT : vectorLimit;
+    const vgprs = place('vgpr', Math.min(VGPR_COUNT, besideAgprs) - spareVgprs - frame.laneVgprCount(sgprs.count));
+    allocationProbe.report?.({ fn, live, placements: { sgpr: sgprs, vgpr: vgprs, agpr: agprs } });
+    const failed = [...sgprs.failed, ...vgprs.failed, ...agprs.failed].map(({ group }) => group);
     if (failed.length === 0) {
-      const assignment = assignmentFrom(groups, { sgpr: sgprs, vgpr: vgprs });
+      const assignment = assignmentFrom(groups, { sgpr: sgprs, vgpr: vgprs, agpr: agprs });
       recordAllocation(fn, live, assignment);
       return assignment;
     }
 
     const stuck = failed.find((group) => !isSpillable(group));
+    const capped = stuck?.bank === 'sgpr' ? 'sgpr' : 'vgpr';
     if (!stuck) spiller.spill(failed);
-    else if (caps[stuck.bank] < VGPR_COUNT) caps[stuck.bank]++;
-    else if (stuck.bank === 'vgpr' && vgprLimit < VGPR_COUNT) vgprLimit = VGPR_COUNT;
+    else if (caps[capped] < most) caps[capped]++;
+    else if (capped === 'vgpr' && vgprLimit < most) vgprLimit = most;
     else
       throw new InputError(
         `Reconverge cannot fit @${fn.name} into the ${stuck.bank.toUpperCase()}s that there are`,
@@ -124,7 +133,13 @@ function clobberedBy(call: MachineInstr, module: MachineModule): Register[] {
   const { sgpr, vgpr } = firstPreserved([...call.defs, ...call.uses.slice(1)]);
   const callee = calleeOf(call, module);
   const vgprs = callee?.form === 'physical' ? Math.min(vgpr, callee.usage.vgprs) : vgpr;
-  const tuples = [physicalTuple('sgpr', 0, sgpr), vccOf(module.subtarget), physicalTuple('vgpr', 0, vgprs)];
+  const agprs = callee?.form === 'physical' ? callee.usage.agprs : module.subtarget.hasAgprs ? VGPR_COUNT : 0;
+  const tuples = [
+    physicalTuple('sgpr', 0, sgpr),
+    vccOf(module.subtarget),
+    physicalTuple('vgpr', 0, vgprs),
+    physicalTuple('agpr', 0, agprs),
+  ];
   return tuples.flatMap((tuple) => tuple.registers);
 }
 
@@ -134,15 +149,33 @@ function measureUsage(fn: MachineFunction, clobbersOf: ClobberList): void {
   [usage.sgprs, usage.vgprs] = [counts.sgpr, counts.vgpr];
   const note = ({ bank, index }: Register): void => {
     if (bank === 'vgpr') usage.vgprs = Math.max(usage.vgprs, index + 1);
+    else if (bank === 'agpr') usage.agprs = Math.max(usage.agprs, index + 1);
     else if (index >= VCC_INDEX) usage.usesVcc = true;
     else usage.sgprs = Math.max(usage.sgprs, index + 1);
   };
   for (const instr of fn.instructions()) for (const def of instr.defs) trackedRegisters(def).forEach(note);
-  for (const call of callsOf(fn)) clobbersOf(call).forEach(note);
+  for (const call of callsOf(fn)) {
+    // A callee that is not known yet is taken to overwrite every AGPR, but costs only those that it turns out to use.
+    const clobbered = clobbersOf(call);
+    const mayUseAny = clobbered.includes(physicalRegister('agpr', VGPR_COUNT - 1));
+    clobbered.filter(({ bank }) => bank !== 'agpr' || !mayUseAny).forEach(note);
+  }
+  for (const { index } of riskyShiftAmounts(fn)) if (index % 8 === 7) note(physicalRegister('vgpr', index + 1));
+}
+
+/** gfx90a shifts a pair wrongly if the amount is in the last VGPR of the wave's last block of eight. */
+function riskyShiftAmounts(fn: MachineFunction): Register[] {
+  if (!fn.subtarget.hazards.includes('shiftAmountAtEnd')) return [];
+  const amounts = fn
+    .instructions()
+    .flatMap(({ opcode: { shift }, uses }) => (shift?.bits === 64 ? [uses[shift.amount]] : []));
+  return registersOf(amounts.filter(isVgpr));
 }
 
 function explain({ usage }: MachineFunction, context: PassContext): void {
-  context.remark(`Assigned ${usage.sgprs} SGPRs and ${usage.vgprs} VGPRs`);
+  context.remark(
+    `Assigned ${usage.sgprs} SGPRs and ${usage.vgprs} VGPRs${usage.agprs > 0 ? `, with ${usage.agprs} AGPRs` : ''}`,
+  );
   if (usage.spilledSgprs > 0) context.missed(`Spilled ${usage.spilledSgprs} SGPRs to VGPR lanes`);
   if (usage.spilledVgprs > 0) context.missed(`Spilled ${usage.spilledVgprs} VGPRs to private memory`);
 }

@@ -3,16 +3,16 @@ import { findAttribute } from '../../../ir/attributes.ts';
 import { numberFlag, type Options, type PassFlag } from '../../../pass/pass.ts';
 import { vgprsForWaves } from '../isa/occupancy.ts';
 import type { Bank } from '../isa/opcode.ts';
-import type { RegisterCounts } from '../mir/convention.ts';
 import type { MachineFunction } from '../mir/function.ts';
 
-export const CAP_FLAGS: Record<Bank, PassFlag> = {
+export const CAP_FLAGS: Record<Exclude<Bank, 'agpr'>, PassFlag> = {
   sgpr: { name: 'amdgpu-max-sgprs', value: 'N', summary: 'Spill to stay within this many SGPRs, where spilling can' },
   vgpr: { name: 'amdgpu-max-vgprs', value: 'N', summary: 'Spill to stay within this many VGPRs, where spilling can' },
 };
 
-export function requestedCaps(fn: MachineFunction, options: Options): RegisterCounts {
-  const capOf = (bank: Bank): number =>
+/** The cap on VGPRs covers AGPRs too. */
+export function requestedCaps(fn: MachineFunction, options: Options): Record<keyof typeof CAP_FLAGS, number> {
+  const capOf = (bank: keyof typeof CAP_FLAGS): number =>
     Math.min(numberFlag(options, CAP_FLAGS[bank]) ?? Infinity, attributeValue(fn, `amdgpu-num-${bank}`) ?? Infinity);
   const leastWaves = Math.min(attributeValue(fn, 'amdgpu-waves-per-eu') ?? 1, fn.subtarget.maxWavesPerSimd);
   const forWaves = leastWaves > 1 ? vgprsForWaves(leastWaves, fn.subtarget) : Infinity;

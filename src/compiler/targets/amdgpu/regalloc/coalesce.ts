@@ -11,6 +11,7 @@ import type { Register } from '../isa/registers.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { loopsOf } from '../mir/loops.ts';
+import { isAgpr } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
 import { buildLiveRanges, sameBankSource, type LiveRanges } from './build-ranges.ts';
 import { findConstants, makesConstant } from './constants.ts';
@@ -114,7 +115,7 @@ function rematerializeCopies(fn: MachineFunction): void {
     const source = instr.name === 'copy' ? trackedRegisters(instr.uses[0]) : [];
     const constant = source.length === 1 ? constants.get(source[0]) : undefined;
     if (constant?.kind === 'undef') [instr.opcode, instr.uses] = [opcodeNamed('implicit_def'), []];
-    else if (constant) instr.uses = [constant];
+    else if (constant && !isAgpr(instr.defs[0])) instr.uses = [constant];
     for (const use of instr.uses) for (const register of trackedRegisters(use)) isUsed[keyOf(register)] = 1;
   }
   const isDead = (instr: MachineInstr): boolean =>

@@ -9,7 +9,7 @@ import type { MachinePass } from '../../../pass/pass.ts';
 import type { Register } from '../isa/registers.ts';
 import type { MachineBlock, MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
-import { bankOf, isSgpr, isVgpr, overlaps, type Operand, type Tuple } from '../mir/operand.ts';
+import { bankOf, isSgpr, isVector, overlaps, type Operand, type Tuple } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
 import { joinsOf } from './joins.ts';
 import { trackedRegisters } from './liveness.ts';
@@ -52,7 +52,7 @@ function replacePhis(fn: MachineFunction, block: MachineBlock, outgoing: Map<Mac
   block.instructions = [
     ...copies.filter((copy) => isSgpr(copy.defs[0])),
     ...instructions.slice(phiEnd, bodyStart),
-    ...copies.filter((copy) => isVgpr(copy.defs[0])),
+    ...copies.filter((copy) => isVector(copy.defs[0])),
     ...instructions.slice(bodyStart),
   ];
 }

@@ -5,7 +5,7 @@
  * no pass over the CFG is repeated.
  */
 import type { Cfg } from '../../../graph/cfg.ts';
-import { physicalRegister, SGPR_COUNT, UNIT_COUNT, unitOf, VCC_INDEX, type Register } from '../isa/registers.ts';
+import { registerOfUnit, UNIT_COUNT, unitOf, VCC_INDEX, type Register } from '../isa/registers.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { isVgpr, registersOf, type Operand } from '../mir/operand.ts';
 
@@ -25,8 +25,7 @@ export function keyCount(fn: MachineFunction): number {
 }
 
 export function registerWithKey(fn: MachineFunction, key: number): Register {
-  if (key >= UNIT_COUNT) return fn.registers[key - UNIT_COUNT];
-  return key < SGPR_COUNT ? physicalRegister('sgpr', key) : physicalRegister('vgpr', key - SGPR_COUNT);
+  return key < UNIT_COUNT ? registerOfUnit(key) : fn.registers[key - UNIT_COUNT];
 }
 
 const NO_REGISTERS: readonly Register[] = [];

@@ -59,6 +59,7 @@ const widestThenLongest: Order = (a, b) => width(b) - width(a) || longestFirst(a
 const ORDERS: Record<Bank, readonly Order[]> = {
   sgpr: [byStart],
   vgpr: [byStart, widestFirst, longestFirst, widestThenLongest],
+  agpr: [byStart, widestFirst],
 };
 
 export function placeGroups(problem: Problem): Placement {

@@ -66,7 +66,7 @@ export function liveValuesAt(fn: MachineFunction, instr: MachineInstr): LiveValu
     const value = { ...stay, parts: [], ...reachingDefinition(fn, stay, position) };
     if (value.parts.length > 0 || !byRegister.get(stay.register)?.parts.length) byRegister.set(stay.register, value);
   }
-  const rank = ({ register }: Stay): number => (register.bank === 'vgpr' ? 0 : 1);
+  const rank = ({ register }: Stay): number => ['vgpr', 'agpr', 'sgpr'].indexOf(register.bank);
   return [...byRegister.values()].sort((a, b) => rank(a) - rank(b) || a.register.index - b.register.index);
 }
 
@@ -101,7 +101,7 @@ function reachingDefinition(
 export function pressureOf(fn: MachineFunction): Map<MachineInstr, Pressure> {
   const stays = staysOf(fn);
   const length = stays.reduce((last, { end }) => Math.max(last, end), 0) + 1;
-  const live = { sgpr: new Int32Array(length), vgpr: new Int32Array(length) };
+  const live = { sgpr: new Int32Array(length), vgpr: new Int32Array(length), agpr: new Int32Array(length) };
   // Copies of one value may share a register, which counts once.
   const countedUntil = new Map<Register, number>();
   for (const { register, start, end } of stays.toSorted((a, b) => a.start - b.start)) {
@@ -111,9 +111,9 @@ export function pressureOf(fn: MachineFunction): Map<MachineInstr, Pressure> {
     live[register.bank][end]--;
     countedUntil.set(register, end);
   }
-  for (const counts of [live.sgpr, live.vgpr]) for (let at = 1; at < length; at++) counts[at] += counts[at - 1];
+  for (const counts of Object.values(live)) for (let at = 1; at < length; at++) counts[at] += counts[at - 1];
   const entries = [...positionsOf(fn)].map(
-    ([instr, at]) => [instr, { sgpr: live.sgpr[at] ?? 0, vgpr: live.vgpr[at] ?? 0 }] as const,
+    ([instr, at]) => [instr, { sgpr: live.sgpr[at] ?? 0, vgpr: live.vgpr[at] ?? 0, agpr: live.agpr[at] ?? 0 }] as const,
   );
   return new Map(entries);
 }

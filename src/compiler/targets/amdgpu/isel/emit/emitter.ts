@@ -67,7 +67,8 @@ export class Emitter extends MachineBuilder {
 
   /** The words side by side in `bank`. A VGPR that is to go in an SGPR must be uniform. */
   tuple(words: Words, bank: Bank): Tuple {
-    if (words.length === 2 && words.every(isConstantWord)) return this.copy(bank, this.source(words), 2);
+    if (words.length === 2 && bank !== 'agpr' && words.every(isConstantWord))
+      return this.copy(bank, this.source(words), 2);
     const place = (word: Word): Tuple =>
       word.kind === 'tuple' && bankOf(word) === bank ? word : copyTo(this, bank, word, 1);
     return concat(...words.map(place));

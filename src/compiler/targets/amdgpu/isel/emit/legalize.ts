@@ -1,16 +1,28 @@
 /** Moves operands into the registers that an instruction can read them from. */
 import { isInlineConstant, literalFor } from '../../isa/constants.ts';
-import type { Bank, Slot } from '../../isa/opcode.ts';
+import type { Bank, Opcode, Slot } from '../../isa/opcode.ts';
 import type { MachineBuilder } from '../../mir/builder.ts';
-import { isLegal, type InstrShape } from '../../mir/legality.ts';
-import { concat, isSgpr, isVgpr, physicalTuple, type Operand, type Tuple } from '../../mir/operand.ts';
+import { fitsScalarSlot, isLegal, type InstrShape } from '../../mir/legality.ts';
+import {
+  bankOf,
+  concat,
+  isAgpr,
+  isSgpr,
+  isVector,
+  isVgpr,
+  physicalTuple,
+  type Operand,
+  type Tuple,
+} from '../../mir/operand.ts';
 import { wordsOf } from './words.ts';
 
 /** Rewrites `shape.uses` in place, appending copies to `builder`. Returns whether the result is legal. */
 export function legalize(builder: MachineBuilder, shape: InstrShape): boolean {
   const { subtarget } = builder.fn;
   if (isLegal(shape, subtarget)) return true;
-  shape.opcode.uses.forEach((slot, index) => (shape.uses[index] = fitSlot(builder, shape.uses[index], slot)));
+  shape.opcode.uses.forEach(
+    (slot, index) => (shape.uses[index] = fitSlot(builder, shape.uses[index], slot, shape.opcode)),
+  );
   while (!isLegal(shape, subtarget)) {
     const move = chooseMove(builder, shape);
     if (!move) return false;
@@ -25,6 +37,12 @@ function readFirstLane(builder: MachineBuilder, tuple: Tuple): Tuple {
 }
 
 export function copyTo(builder: MachineBuilder, bank: Bank, source: Operand, width: number): Tuple {
+  // Only VGPRs take a literal on its way to an AGPR, or an AGPR on its way to an SGPR.
+  const isIndirect =
+    bank === 'agpr'
+      ? source.kind === 'immediate' && (width > 1 || !isInlineConstant(source, 'b32', builder.fn.subtarget))
+      : bank === 'sgpr' && isAgpr(source);
+  if (isIndirect) return copyTo(builder, bank, copyTo(builder, 'vgpr', source, width), width);
   if (source.kind !== 'tuple') return builder.copy(bank, source, width);
   const { neg, abs, ...plain } = source;
   const copy = bank === 'sgpr' && isVgpr(source) ? readFirstLane(builder, plain) : builder.copy(bank, plain);
@@ -35,18 +53,20 @@ function widthOf(slot: Slot): number {
   return slot.kind === 'register' || slot.kind === 'source' ? slot.width : 1;
 }
 
-function fitSlot(builder: MachineBuilder, operand: Operand, slot: Slot): Operand {
+function fitSlot(builder: MachineBuilder, operand: Operand, slot: Slot, opcode: Opcode): Operand {
   const { subtarget } = builder.fn;
   const isConstant = operand.kind === 'immediate';
   switch (slot.kind) {
     case 'register': {
-      const isElsewhere = slot.bank === 'vgpr' ? isSgpr(operand) : isVgpr(operand);
+      const isElsewhere = operand.kind === 'tuple' && bankOf(operand) !== slot.bank;
       return isConstant || isElsewhere ? copyTo(builder, slot.bank, operand, slot.width) : operand;
     }
     case 'scalar': {
-      const isLiteral = isConstant && !isInlineConstant(operand, 'b32', subtarget);
-      return isLiteral || isVgpr(operand) ? copyTo(builder, 'sgpr', operand, 1) : operand;
+      const isLiteral = isConstant && !fitsScalarSlot(operand, opcode, subtarget);
+      return isLiteral || isVector(operand) ? copyTo(builder, 'sgpr', operand, 1) : operand;
     }
+    case 'source':
+      return isAgpr(operand) ? copyTo(builder, 'vgpr', operand, slot.width) : operand;
     case 'mask':
       return isConstant ? copyTo(builder, 'sgpr', operand, subtarget.maskWidth) : operand;
     default:
@@ -61,7 +81,7 @@ interface Move {
 
 /** Prefers one move that settles the matter, and an SGPR to a VGPR. */
 function chooseMove({ fn: { subtarget } }: MachineBuilder, shape: InstrShape): Move | undefined {
-  const isVector = shape.opcode.unit === 'valu';
+  const isValu = shape.opcode.unit === 'valu';
   const toSgpr: Move[] = [];
   const toVgpr: Move[] = [];
   let unencodable: Move | undefined;
@@ -69,10 +89,9 @@ function chooseMove({ fn: { subtarget } }: MachineBuilder, shape: InstrShape): M
     const use = shape.uses[index];
     if (slot.kind !== 'source') return;
     const isLiteral = use.kind === 'immediate' && !isInlineConstant(use, slot.type, subtarget);
-    if (isLiteral || (!isVector && isVgpr(use))) toSgpr.push({ index, bank: 'sgpr' });
-    if (isVector && (isLiteral || isSgpr(use))) toVgpr.unshift({ index, bank: 'vgpr' });
-    if (isLiteral && literalFor(use, slot.type) === undefined)
-      unencodable = { index, bank: isVector ? 'vgpr' : 'sgpr' };
+    if (isLiteral || (!isValu && isVgpr(use))) toSgpr.push({ index, bank: 'sgpr' });
+    if (isValu && (isLiteral || isSgpr(use))) toVgpr.unshift({ index, bank: 'vgpr' });
+    if (isLiteral && literalFor(use, slot.type) === undefined) unencodable = { index, bank: isValu ? 'vgpr' : 'sgpr' };
   });
   const settles = ({ index, bank }: Move): boolean => {
     const standIn = physicalTuple(bank, 0, widthOf(shape.opcode.uses[index]));

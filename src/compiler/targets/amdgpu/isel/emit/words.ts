@@ -1,5 +1,5 @@
 /** The selector's unit of data: 32 bits in a register or a constant. Wider values are lists of words, low word first. */
-import { immediate, isVgpr, tupleOf, type Immediate, type Tuple } from '../../mir/operand.ts';
+import { immediate, isVector, tupleOf, type Immediate, type Tuple } from '../../mir/operand.ts';
 
 export type Word = Tuple | Immediate;
 export type Words = readonly Word[];
@@ -37,7 +37,7 @@ export function isConstantWord(word: Word): word is Immediate {
 
 /** Whether the scalar unit can read them all. */
 export function areScalar(...words: Words): boolean {
-  return !words.some(isVgpr);
+  return !words.some(isVector);
 }
 
 export function sameWord(a: Word, b: Word): boolean {

@@ -8,7 +8,7 @@ import { wordsOf, type Words } from '../emit/words.ts';
 import { packWords, unpackWords, type Leaf } from '../leaves.ts';
 import type { Rules, Selector } from '../selector.ts';
 import { addressingMode, operandsOf, type AddressingMode } from './addressing-modes.ts';
-import { withOrdering } from './memory-model.ts';
+import { atomicPolicy, withOrdering } from './memory-model.ts';
 import { addressOf } from './pointers.ts';
 
 /** The name in vector memory, if any, and in LDS, where `#` stands for the place of `_rtn`. */
@@ -51,12 +51,13 @@ function modeOf(s: Selector, inst: Instruction<'atomicrmw' | 'cmpxchg'>): Addres
   const [pointer, { type }] = inst.operands();
   if ((inst.data.align ?? Infinity) < s.layout.storeSize(type)) s.refuse('an atomic must be aligned to its size');
   if (spaceOf(pointer) === AddressSpace.private) s.refuse('this atomic must first be expanded by atomic-expand');
-  return addressingMode(s, spaceOf(pointer), addressOf(s, pointer));
+  const mode = addressingMode(s, spaceOf(pointer), addressOf(s, pointer));
+  return { ...mode, modifiers: { ...mode.modifiers, ...atomicPolicy(s, inst) } };
 }
 
 function emitAtomic(s: Selector, name: string, mode: AddressingMode, ...data: Words[]): Tuple | undefined {
   const tuples = data.map((words) => s.tuple(words, 'vgpr'));
-  return s.instr(name, operandsOf(mode, ...tuples), { ...mode.modifiers, ordered: true }).defs.at(0);
+  return s.instr(name, operandsOf(mode, ...tuples), mode.modifiers).defs.at(0);
 }
 
 function readModifyWrite(s: Selector, inst: Instruction): Leaf[] | undefined {

@@ -168,8 +168,9 @@ function loadConstantBuffer(s: Selector, inst: Instruction): Leaf[] {
   const modifiers = {
     offset: folds ? position.constant : 0,
     invariant: true,
-    glc: bits.glc && scalarOffsetUnit === 1,
+    glc: (bits.glc ?? bits.sc0) && scalarOffsetUnit === 1,
     dlc: bits.dlc,
+    scope: bits.scope,
   };
   const name = transferOpcode('s_buffer', 'load', 2 ** Math.ceil(Math.log2(size)));
   return unpackWords(s, wordsOf(s.op(name, [resource, register], modifiers)), inst.type);

@@ -20,7 +20,7 @@ import type { Rules, Selector } from '../selector.ts';
 import { launchValue } from './launch-values.ts';
 
 /** More would leave the allocator nothing to work with. Nothing is passed on the stack. */
-const MAX_WORDS: Record<Bank, number> = { sgpr: 30, vgpr: 224 };
+const MAX_WORDS: Record<Bank, number> = { sgpr: 30, vgpr: 224, agpr: 0 };
 const MAX_SHADER_SGPRS = 96;
 
 function isPacked(s: Selector, type: Type): boolean {

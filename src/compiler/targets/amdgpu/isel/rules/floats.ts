@@ -10,9 +10,9 @@ import type { Value } from '../../../../ir/value.ts';
 import { isNaNBits, type FloatFormat } from '../../../../support/float.ts';
 import { flushesDenormals } from '../../float-mode.ts';
 import { immediate } from '../../mir/operand.ts';
-import { ALWAYS, NEVER } from '../emit/booleans.ts';
+import { ALWAYS, fromScc, NEVER } from '../emit/booleans.ts';
 import { and, extend, mergeBits, minOrMax, xor } from '../emit/word-ops.ts';
-import { wordsOf, type Words } from '../emit/words.ts';
+import { areScalar, wordsOf, type Words } from '../emit/words.ts';
 import type { Leaf } from '../leaves.ts';
 import { elementwise, inputsOf, type Rule, type Rules, type Selector } from '../selector.ts';
 
@@ -37,10 +37,25 @@ export function suffixOf(s: Selector, value: Value): FloatSuffix {
   return SUFFIXES[format] ?? s.refuse(`Reconverge cannot compile ${format} arithmetic of this kind`);
 }
 
+const SCALAR_FORMS: ReadonlyMap<string, string> = new Map([
+  ...['add', 'sub', 'mul', 'min', 'max', 'floor', 'ceil', 'trunc', 'rndne', 'cvt_i32', 'cvt_u32'].map(
+    (stem) => [`v_${stem}_f32`, `s_${stem}_f32`] as const,
+  ),
+  ['v_cvt_f32_i32', 's_cvt_f32_i32'],
+  ['v_cvt_f32_u32', 's_cvt_f32_u32'],
+  ['v_fma_f32', 's_fmac_f32'],
+]);
+
+/** Where the scalar unit does floats too, uniform work can stay there. */
+function scalarForm(s: Selector, name: string, sources: Words): string | undefined {
+  const form = SCALAR_FORMS.get(name);
+  return form && s.has(form) && areScalar(...sources) ? form : undefined;
+}
+
 /** An instruction whose sources are whole values. */
 export function operate(s: Selector, name: string, ...operands: Words[]): Words {
   const sources = operands.map((words) => s.source(words));
-  return wordsOf(s.op(name, sources));
+  return wordsOf(s.op(scalarForm(s, name, sources) ?? name, sources));
 }
 
 /** One instruction on the inputs as they are. `#` in the name stands for the type of the first input. */
@@ -105,7 +120,9 @@ function compareFloats(s: Selector, inst: Instruction): Leaf {
 
 export function compareFloatValues(s: Selector, predicate: FloatPredicate, a: Value, b: Value): Leaf {
   const sources = [a, b].map((value) => s.source(s.words(value)));
-  return { mask: s.op(`v_cmp_${RELATIONS[predicate]}_${suffixOf(s, a)}`, sources) };
+  const test = `cmp_${RELATIONS[predicate]}_${suffixOf(s, a)}`;
+  if (s.has(`s_${test}`) && areScalar(...sources)) return fromScc(s, [[`s_${test}`, ...sources]]);
+  return { mask: s.op(`v_${test}`, sources) };
 }
 
 function testClass(s: Selector, inst: Instruction): Leaf {
@@ -157,7 +174,7 @@ function isKnownQuiet(value: Value): boolean {
 
 /** Outside graphics stages the hardware lets a signalling NaN win a minimum or maximum, so one is made quiet first. */
 export function mayBeSignalling(s: Selector, user: Instruction, input: Value): boolean {
-  return s.fn.kind !== 'shader' && !user.hasFlag(Flag.nnan) && !isKnownQuiet(input);
+  return s.subtarget.hasIeeeMode && s.fn.kind !== 'shader' && !user.hasFlag(Flag.nnan) && !isKnownQuiet(input);
 }
 
 function extreme(which: 'min' | 'max'): Rule {

@@ -1,9 +1,9 @@
 /** A kernel finds its arguments in memory. Those that it uses are read on entry, with as few scalar loads as pays. */
-import { findAttribute } from '../../../../ir/attributes.ts';
+import { findAttribute, hasAttribute } from '../../../../ir/attributes.ts';
 import { alignTo } from '../../../../ir/data-layout.ts';
 import type { Argument } from '../../../../ir/function.ts';
 import { AddressSpace, spaceOf } from '../../address-spaces.ts';
-import type { KernelArgument } from '../../mir/abi.ts';
+import { PRELOADS, type KernelArgument, type Preload } from '../../mir/abi.ts';
 import type { MachineFunction } from '../../mir/function.ts';
 import { UNDEFINED, wordsOf, type Word } from '../emit/words.ts';
 import { hiddenArguments } from '../hidden-arguments.ts';
@@ -16,6 +16,7 @@ import { addOffset, wholeAddress } from './pointers.ts';
 const GRID_HEADER_BYTES = 36;
 /** The segment is padded, so a load may run on to the next multiple of this many dwords. */
 const PADDING_DWORDS = 4;
+const USER_SGPRS = 16;
 
 const SPACE_NAMES = ['generic', 'global', 'region', 'local', 'constant', 'private'];
 
@@ -72,12 +73,14 @@ export function loadKernelArguments(s: Selector): void {
     const last = (list[index].offset + s.layout.storeSize(type) - 1) >> 2;
     return Array.from({ length: last - first + 1 }, (_, at) => first + at);
   };
-  const words = loadDwords(s, new Set(byValue.flatMap(dwordsOf)), alignTo(Math.ceil(end / 4), PADDING_DWORDS));
+  const preloaded = preloadArguments(s, list);
+  const missing = byValue.flatMap(dwordsOf).filter((dword) => dword >= preloaded.length);
+  const words = loadDwords(s, new Set(missing), alignTo(Math.ceil(end / 4), PADDING_DWORDS));
   for (const argument of used) {
     const { offset } = list[argument.index];
     s.from = argument;
     if (byValue.includes(argument)) {
-      const own = dwordsOf(argument).map((dword) => words.get(dword) ?? UNDEFINED);
+      const own = dwordsOf(argument).map((dword) => preloaded.at(dword) ?? words.get(dword) ?? UNDEFINED);
       s.define(argument, unpackWords(s, own, argument.type, 8 * (offset % 4)));
     } else {
       const segment = wordsOf(s.preload('kernargPointer'));
@@ -85,6 +88,28 @@ export function loadKernelArguments(s: Selector): void {
       s.define(argument, [addOffset(s, segment, offset)]);
     }
   }
+}
+
+/** The leading arguments that are marked `inreg` arrive in as many user SGPRs as are free. */
+function preloadArguments(s: Selector, list: readonly KernelArgument[]): Word[] {
+  const { source } = s.fn;
+  const { preloadsArguments, platform, hasArchitectedScratch } = s.subtarget;
+  if (!preloadsArguments || platform !== 'hsa') return [];
+  const optional: Preload[] = ['dispatchPointer', 'queuePointer', 'dispatchId'];
+  if (!hasArchitectedScratch) optional.push('flatScratchInit');
+  const taken = optional.filter((role) => s.plan.launchNeeds.needs(source, role));
+  taken.push('kernargPointer');
+  if (!hasArchitectedScratch) taken.push('privateSegmentBuffer');
+  const room = taken.reduce((left, role) => left - PRELOADS[role].width, USER_SGPRS);
+  let count = 0;
+  for (const { attributes, index } of source.arguments) {
+    const end = Math.ceil((list[index].offset + list[index].size) / 4);
+    if (!hasAttribute(attributes, 'inreg') || hasAttribute(attributes, 'byref') || end > room) break;
+    count = end;
+  }
+  // The code for older firmware loads them itself.
+  if (count > 0) s.preload('kernargPointer');
+  return Array.from({ length: count }, () => s.fn.addArgument('sgpr'));
 }
 
 /** Each load is the widest that is more than half needed. It starts on a pair, so that pointers land aligned. */

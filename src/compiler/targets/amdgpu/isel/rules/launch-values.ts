@@ -3,7 +3,7 @@ import { maxWorkitemId } from '../../../../analysis/workgroup-size.ts';
 import { lowBits } from '../../isa/word-bits.ts';
 import type { Preload } from '../../mir/abi.ts';
 import { immediate } from '../../mir/operand.ts';
-import { and, extractField } from '../emit/word-ops.ts';
+import { and, extend, extractField, shiftRight } from '../emit/word-ops.ts';
 import { wordsOf, ZERO, type Word, type Words } from '../emit/words.ts';
 import { PRELOAD_OF_INTRINSIC } from '../launch-needs.ts';
 import type { Rule, Rules, Selector } from '../selector.ts';
@@ -17,6 +17,11 @@ export function launchValue(s: Selector, role: Preload): Words {
   const axis = WORKITEM_IDS.indexOf(role);
   if (axis >= 0) return [workitemId(s, axis)];
   const words = wordsOf(s.preload(role));
+  if (s.fn.kind === 'kernel' && s.subtarget.hasArchitectedWorkgroupIds) {
+    // These two share a register.
+    if (role === 'workgroupIdY') return [extend(s, words[0], 16, false)];
+    if (role === 'workgroupIdZ') return [shiftRight(s, words[0], immediate(16))];
+  }
   return role === 'kernargPointer' && s.fn.kind === 'kernel' ? addOffset(s, words, hiddenArgumentsOffset(s.fn)) : words;
 }
 

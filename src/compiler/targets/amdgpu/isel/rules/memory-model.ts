@@ -78,6 +78,10 @@ export function cachePolicy(s: Selector, inst: Instruction<'load' | 'store'>): M
   return { ordered, ...coherenceOf(s, inst)[inst.opcode] };
 }
 
+export function atomicPolicy(s: Selector, inst: Instruction<'atomicrmw' | 'cmpxchg'>): Modifiers {
+  return { ordered: true, ...(spaceAccessedBy(inst) !== AddressSpace.local && coherenceOf(s, inst).atomic) };
+}
+
 /** From the last argument of buffer and image intrinsics, whose top bit means volatile. */
 export function intrinsicCacheBits(s: Selector, inst: Instruction, policy: Value, kind: AccessKind): CacheBits {
   const { caches } = s.subtarget;
@@ -126,6 +130,9 @@ function needsMemoryWait(s: Selector, inst: Ordered, scope: Scope, isRelease: bo
 
 function waitForEarlierAccesses(s: Selector, inst: Ordered, isRelease: boolean): void {
   const scope = scopeOf(s, inst);
+  // A sequentially consistent load orders earlier accesses, but has nothing of its own to publish.
+  const writeBack = isRelease && inst.opcode !== 'load' && ordersDeviceMemory(inst) && coherenceOf(s, inst).release;
+  if (writeBack) s.instr(writeBack[0], [], writeBack[1]);
   waitFor(s, { ...(needsMemoryWait(s, inst, scope, isRelease) && { vm: 0, vs: 0 }), ...ldsWait(inst, scope) });
 }
 

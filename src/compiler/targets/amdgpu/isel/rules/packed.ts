@@ -1,18 +1,21 @@
 /**
  * Vectors of 16-bit elements, two to a register. Each rule packs its operands and unpacks its result; where one feeds
- * another the two steps cancel, and the shift that unpacked is left dead.
+ * another the two steps cancel, and the shift that unpacked is left dead. CDNA also works on two f32 at once, in a pair
+ * of registers.
  */
 import { isOp, type Instruction } from '../../../../ir/instruction.ts';
 import { Flag } from '../../../../ir/opcodes.ts';
+import { F32, type Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
+import { opcodeNamed } from '../../isa/opcodes.ts';
 import type { Modifiers } from '../../mir/instruction.ts';
 import { immediate } from '../../mir/operand.ts';
 import { selectWords } from '../emit/booleans.ts';
 import { and, or, xor } from '../emit/word-ops.ts';
-import { areScalar, isConstantWord, type Word, type Words } from '../emit/words.ts';
+import { areScalar, wordsOf, type Word, type Words } from '../emit/words.ts';
 import { isHeldInPairs, packWords, unpackWords, type Leaf } from '../leaves.ts';
 import { inputsOf, type Selector } from '../selector.ts';
-import { mayBeSignalling } from './floats.ts';
+import { mayBeSignalling, suffixOf } from './floats.ts';
 
 /** Gives nothing where working on single elements is better. */
 type PackedRule = (s: Selector, inst: Instruction) => Words | undefined;
@@ -25,13 +28,19 @@ function pairsOf(s: Selector, value: Value): Words {
 
 /** An inline constant would stand for one half only, so constants go in registers. */
 function operate(s: Selector, name: string, operands: readonly Words[], modifiers?: Modifiers): Words {
-  const inRegister = (word: Word): Word => (isConstantWord(word) ? s.copy('sgpr', word) : word);
-  return operands[0].map((_, at) =>
-    s.op(
-      name,
-      operands.map((words) => inRegister(words[at])),
-      modifiers,
-    ),
+  const [result] = opcodeNamed(name).defs;
+  const width = result.kind === 'register' ? result.width : 1;
+  const inRegisters = (words: Words): Word => s.tuple(words, areScalar(...words) ? 'sgpr' : 'vgpr');
+  return operands[0].flatMap((_, at) =>
+    at % width > 0
+      ? []
+      : wordsOf(
+          s.op(
+            name,
+            operands.map((words) => inRegisters(words.slice(at, at + width))),
+            modifiers,
+          ),
+        ),
   );
 }
 
@@ -74,7 +83,7 @@ function addOrSubtract(s: Selector, inst: Instruction): Words {
   const negated = inst.opcode === 'fsub' ? inputs.map((_, at) => at === subtrahend) : undefined;
   return operate(
     s,
-    product ? 'v_pk_fma_f16' : 'v_pk_add_f16',
+    `v_pk_${product ? 'fma' : 'add'}_${suffixOf(s, inst)}`,
     inputs.map((input) => pairsOf(s, input)),
     { negated },
   );
@@ -125,8 +134,21 @@ const RULES: Partial<Record<string, PackedRule>> = {
   'llvm.usub.sat': direct('v_pk_sub_u16', { clamp: true }),
 };
 
+const SINGLE_RULES: Partial<Record<string, PackedRule>> = {
+  fadd: addOrSubtract,
+  fsub: addOrSubtract,
+  fmul: direct('v_pk_mul_f32'),
+  'llvm.fma': direct('v_pk_fma_f32'),
+  'llvm.fmuladd': direct('v_pk_fma_f32'),
+};
+
+function hasSinglePairs(s: Selector, type: Type): boolean {
+  return type.kind === 'vector' && type.element === F32 && type.length % 2 === 0 && s.has('v_pk_add_f32');
+}
+
 /** `name` is as for `findRule`, whose rule applies if this gives nothing. */
 export function selectInPairs(s: Selector, name: string, inst: Instruction): Leaf[] | undefined {
-  const words = isHeldInPairs(inst.type, s.subtarget) ? RULES[name]?.(s, inst) : undefined;
+  const rules = isHeldInPairs(inst.type, s.subtarget) ? RULES : hasSinglePairs(s, inst.type) ? SINGLE_RULES : undefined;
+  const words = rules?.[name]?.(s, inst);
   return words && unpackWords(s, words, inst.type);
 }

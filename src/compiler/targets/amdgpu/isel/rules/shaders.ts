@@ -70,6 +70,7 @@ function exportChannels(s: Selector, inst: Instruction): undefined {
 /** The last three arguments are the channel, the attribute, and the value for M0 that says where attributes lie. */
 function interpolation(name: string, modifiers?: Modifiers): Rule {
   return (s, inst) => {
+    if (!s.has('exp')) s.refuse(`${s.subtarget.cpu} has no graphics stages`);
     if (!s.has(name))
       s.refuse(`Reconverge reads attributes for this only with ${name}, and ${s.subtarget.cpu} reads them another way`);
     const inputs = inputsOf(inst);

@@ -24,6 +24,7 @@ import { compareFloatValues } from './floats.ts';
 
 /** `llvm.amdgcn.icmp` numbers its predicates from here. */
 const FIRST_INT_PREDICATE = 32;
+const WORKGROUP_BARRIER = -1;
 
 /** Applies `operate` to each word of the inputs at `positions`, which have the type of the result. */
 function wordByWord(positions: number[], operate: (s: Selector, words: Word[], args: Word[]) => Word): Rule {
@@ -124,7 +125,22 @@ function permuteRows(name: string): Rule {
 
 /** A workgroup of one wave has nobody to wait for. */
 function barrier(s: Selector): undefined {
-  s.instr(s.fn.kind === 'kernel' && s.fn.maxWorkgroupSize <= s.subtarget.waveSize ? 'wave_barrier' : 's_barrier');
+  if (isOneWave(s)) return void s.instr('wave_barrier');
+  if (s.has('s_barrier')) return void s.instr('s_barrier');
+  for (const half of ['s_barrier_signal', 's_barrier_wait']) s.instr(half, [immediate(WORKGROUP_BARRIER)]);
+}
+
+function isOneWave({ fn, subtarget }: Selector): boolean {
+  return fn.kind === 'kernel' && fn.maxWorkgroupSize <= subtarget.waveSize;
+}
+
+function barrierHalf(name: string): Rule {
+  return (s, inst) => {
+    s.require(name);
+    if ((s.immediateArgument(inst.operand(1)) & 0xffff) !== (WORKGROUP_BARRIER & 0xffff))
+      s.refuse("Reconverge compiles only the workgroup's own barrier, which is number -1");
+    return void (isOneWave(s) ? s.instr('wave_barrier') : s.instr(name, [immediate(WORKGROUP_BARRIER)]));
+  };
 }
 
 export const WAVE_RULES: Rules = {
@@ -150,5 +166,7 @@ export const WAVE_RULES: Rules = {
   'llvm.amdgcn.permlane16': permuteRows('v_permlane16_b32'),
   'llvm.amdgcn.permlanex16': permuteRows('v_permlanex16_b32'),
   'llvm.amdgcn.s.barrier': barrier,
+  'llvm.amdgcn.s.barrier.signal': barrierHalf('s_barrier_signal'),
+  'llvm.amdgcn.s.barrier.wait': barrierHalf('s_barrier_wait'),
   'llvm.amdgcn.wave.barrier': (s) => void s.instr('wave_barrier'),
 };
