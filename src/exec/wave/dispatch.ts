@@ -3,14 +3,7 @@ import { DESCRIPTOR_LAYOUTS } from '../driver/descriptor-layouts.ts';
 import { Driver } from '../driver/driver.ts';
 import { checkedInterface } from '../driver/interface.ts';
 import type { Raster } from '../launch/draw.ts';
-import {
-  MAX_LOCAL_BYTES,
-  MAX_WORKGROUP_SIZE,
-  coordinates,
-  volume,
-  type Dimensions,
-  type Launch,
-} from '../launch/launch.ts';
+import { MAX_WORKGROUP_SIZE, coordinates, volume, type Dimensions, type Launch } from '../launch/launch.ts';
 import { LOCAL_APERTURE, PRIVATE_APERTURE, Region, type Memory } from '../launch/memory.ts';
 import { bindBuffers, type BoundBuffer, type RunOptions } from '../launch/results.ts';
 import { createDispatchPacket, type Grid } from '../launch/runtime-data.ts';
@@ -20,17 +13,20 @@ import { lowMask } from './alu/bits.ts';
 import { layOutArguments, type KernelArguments } from './arguments.ts';
 import type { Descriptor, Kernel } from './assembly/kernel.ts';
 import { BarrierRaces } from './checks/barrier-races.ts';
+import { spellWait } from './checks/counters.ts';
 import { breakRule, refuse } from './faults.ts';
 import { QuadWatch } from './graphics/quad-watch.ts';
 import { SCRATCH_DESCRIPTOR } from './memory/buffer-descriptor.ts';
 import { SCRATCH_BASE, WaveMemory, type WorkgroupMemory } from './memory/wave-memory.ts';
 import type { Processor } from './processors.ts';
-import { EXEC, FIRST_VGPR, FLAT_SCRATCH } from './registers.ts';
+import { EXEC, FIRST_VGPR, FLAT_SCRATCH, TTMP7 } from './registers.ts';
 import { Wave } from './wave.ts';
 
 export const MAX_PRIVATE_BYTES = 2 ** 18;
 /** What each lane gets beyond its fixed size when the kernel recurses or calls through pointers. */
 const DYNAMIC_STACK_BYTES = 16384;
+/** Where ttmp8 holds the wave's number within its workgroup. */
+const WAVE_ID_SHIFT = 25;
 
 /** Starts the waves of a kernel or of a graphics shader. */
 export interface Launcher {
@@ -84,7 +80,8 @@ export class Dispatch implements Grid, Launcher {
     this.args = layOutArguments(kernel, launch, this);
     this.privateBytes =
       descriptor.private_segment_fixed_size + (descriptor.uses_dynamic_stack ? DYNAMIC_STACK_BYTES : 0);
-    if (this.args.localBytes > MAX_LOCAL_BYTES) breakRule(`a workgroup has at most ${MAX_LOCAL_BYTES} bytes of LDS`);
+    if (this.args.localBytes > processor.ldsBytes)
+      breakRule(`a workgroup has at most ${processor.ldsBytes} bytes of LDS`);
     if (this.privateBytes > MAX_PRIVATE_BYTES)
       breakRule(`a lane has at most ${MAX_PRIVATE_BYTES} bytes of private memory`);
     this.userRegisters = this.userValues(descriptor);
@@ -102,7 +99,7 @@ export class Dispatch implements Grid, Launcher {
       workgroup,
       global: this.memory,
       local,
-      races: new BarrierRaces(localBytes),
+      races: new BarrierRaces(localBytes, spellWait(processor, processor.counters.lds, 0)),
       trace: this.options.trace,
       driver: this.driver,
       keepsUndefined: this.options.keepsUndefined ?? false,
@@ -134,6 +131,7 @@ export class Dispatch implements Grid, Launcher {
       [descriptor.user_sgpr_dispatch_id, pair(0)],
       [descriptor.user_sgpr_flat_scratch_init, pair(SCRATCH_BASE)],
       [descriptor.user_sgpr_private_segment_size, [this.privateBytes]],
+      [descriptor.user_sgpr_kernarg_preload_length, this.preloadedArguments(descriptor)],
     ]);
     const declared = descriptor.user_sgpr_count;
     if (declared > 32) breakRule('a kernel has at most 32 user SGPRs');
@@ -143,14 +141,33 @@ export class Dispatch implements Grid, Launcher {
     return values;
   }
 
+  private preloadedArguments(descriptor: Descriptor): number[] {
+    const { user_sgpr_kernarg_preload_offset: first, user_sgpr_kernarg_preload_length: length } = descriptor;
+    const { bytes } = this.args.segment;
+    if (length > 0 && 4 * (first + length) > bytes.length)
+      breakRule('the descriptor preloads more than the arguments hold');
+    const view = new DataView(bytes.buffer, bytes.byteOffset);
+    return Array.from({ length }, (_, at) => view.getInt32(4 * (first + at), true));
+  }
+
   private setScalarRegisters(wave: Wave, workgroup: number, index: number): void {
     const { descriptor } = this.kernel;
     const { scratchOffset } = wave.memory;
     const [x, y, z] = coordinates(workgroup, this.workgroups);
-    const systemValues = enabled([
+    const ids = enabled([
       [descriptor.system_sgpr_workgroup_id_x, [x]],
       [descriptor.system_sgpr_workgroup_id_y, [y]],
       [descriptor.system_sgpr_workgroup_id_z, [z]],
+    ]);
+    const { hasArchitectedWorkgroupIds } = this.processor;
+    if (hasArchitectedWorkgroupIds) {
+      const yAndZ = (descriptor.system_sgpr_workgroup_id_z ? z << 16 : 0) | y;
+      if (descriptor.system_sgpr_workgroup_id_y || descriptor.system_sgpr_workgroup_id_z) wave.write(TTMP7, 0, yAndZ);
+      wave.write(TTMP7 + 1, 0, index << WAVE_ID_SHIFT);
+      wave.write(TTMP7 + 2, 0, x);
+    }
+    const systemValues = enabled([
+      [Number(!hasArchitectedWorkgroupIds), ids],
       [descriptor.system_sgpr_workgroup_info, [(Number(index === 0) << 31) | (index << 6) | this.waveCount]],
       [descriptor.system_sgpr_private_segment_wavefront_offset, [scratchOffset]],
     ]);

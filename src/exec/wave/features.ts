@@ -14,7 +14,13 @@ export type WaitStateHazard =
   | 'm0WriteThenInterpolation'
   | 'wideStoreThenOverwrite'
   | 'modeWriteThenRead'
-  | 'modeWriteThenWrite';
+  | 'modeWriteThenWrite'
+  | 'dotThenUse'
+  | 'vectorWriteThenVectorSgpr'
+  | 'vectorWriteThenLaneRead'
+  | 'execWriteThenLaneAccess'
+  | 'transcendentalThenUse'
+  | 'partialWriteThenUse';
 
 /** Where the operand of `s_waitcnt` holds each count: runs of bits, the lowest first. */
 export type WaitFields = Partial<Record<CounterName, readonly (readonly [offset: number, width: number])[]>>;
@@ -83,13 +89,27 @@ export interface Features {
   readonly hasWave32: boolean;
   /** The three work-item ids arrive in ten-bit fields of v0. */
   readonly hasPackedWorkitemIds: boolean;
+  /** The workgroup's ids arrive in ttmp9 and ttmp7. */
+  readonly hasArchitectedWorkgroupIds: boolean;
+  /** A kernel's first arguments can arrive in SGPRs. */
+  readonly preloadsArguments: boolean;
+  /** There are AGPRs after a wave's VGPRs, and every tuple of either starts at an even number. */
+  readonly hasAgprs: boolean;
+  readonly ldsBytes: number;
+  /** Without these bits of MODE, a signalling NaN is like any other, and `clamp` makes any NaN zero. */
+  readonly hasIeeeMode: boolean;
   /** The generation whose layout of resource descriptors it reads. */
   readonly descriptorGeneration: 6 | 9 | 10 | 11;
 
   /** The counter that each kind of access raises. */
   readonly counters: Readonly<Record<AccessKind, CounterName>>;
   readonly counterLimits: Partial<Record<CounterName, number>>;
-  readonly waitFields: WaitFields;
+  /** Undefined where each counter has an instruction of its own. */
+  readonly waitFields: WaitFields | undefined;
+  /** Loads that finish in order also write their registers in order. */
+  readonly ordersLoadResults: boolean;
+  /** A barrier is a signal and then a wait. */
+  readonly hasSplitBarriers: boolean;
   /** A store's data stays in use until `expcnt` says otherwise. */
   readonly locksStoreData: boolean;
   /** A flat access keeps its place among the others on each of its counters. */
@@ -105,12 +125,21 @@ export interface Features {
   readonly loadsCorruptVccz: boolean;
   /** The hazards of checks/forwarding.ts. */
   readonly hasForwardingHazards: boolean;
+  /** Those of them that arise only in wave64. */
+  readonly hasWave64Hazards: boolean;
+  /** The hazard of checks/sgpr-rewrites.ts. */
+  readonly hasSgprRewriteHazard: boolean;
+  /** A 64-bit shift goes wrong if its amount is in the wave's very last VGPR. */
+  readonly hasShiftBug: boolean;
   /** A transcendental result can be read before it is ready. */
   readonly hasTranscendentalHazard: boolean;
 
   readonly has16BitInstructions: boolean;
   /** Every 16-bit instruction leaves the other half of its register alone, and not only those with `op_sel`. */
   readonly keepsOtherHalf: boolean;
+  readonly hasScalarFloats: boolean;
+  /** `v_pk_*` can work on two f32 in a pair of registers. */
+  readonly hasPackedSingles: boolean;
   readonly hasSdwa: boolean;
   readonly hasDpp: boolean;
   /** DPP can shift a whole wave, and broadcast from row to row. */
@@ -139,6 +168,8 @@ export interface Features {
   readonly hasFlatMemory: boolean;
   /** The base of flat scratch is a hardware register, for `s_setreg`. */
   readonly hasScratchBaseRegister: boolean;
+  /** The registers of a `scratch_*` instruction may be negative. */
+  readonly hasSignedScratch: boolean;
   /** Buffer accesses must be aligned, and the register of a private one must not be negative. */
   readonly hasStrictBuffers: boolean;
   /** LDS addresses must be aligned, not negative, and below the limit in M0. */
@@ -154,11 +185,18 @@ export const GFX6: Features = {
   xnackSgprs: 0,
   hasWave32: false,
   hasPackedWorkitemIds: false,
+  hasArchitectedWorkgroupIds: false,
+  preloadsArguments: false,
+  hasAgprs: false,
+  ldsBytes: 65536,
+  hasIeeeMode: true,
   descriptorGeneration: 6,
   graphics: GCN_GRAPHICS,
   counters: { load: 'vmcnt', sample: 'vmcnt', store: 'vmcnt', lds: 'lgkmcnt', scalar: 'lgkmcnt', export: 'expcnt' },
   counterLimits: { vmcnt: 15, lgkmcnt: 15, expcnt: 7 },
   waitFields: { vmcnt: [[0, 4]], expcnt: [[4, 3]], lgkmcnt: [[8, 4]] },
+  ordersLoadResults: true,
+  hasSplitBarriers: false,
   locksStoreData: true,
   ordersFlatAccesses: false,
   waitStates: {
@@ -173,9 +211,14 @@ export const GFX6: Features = {
   hasStaleVccz: true,
   loadsCorruptVccz: true,
   hasForwardingHazards: false,
+  hasWave64Hazards: false,
+  hasSgprRewriteHazard: false,
+  hasShiftBug: false,
   hasTranscendentalHazard: false,
   has16BitInstructions: false,
   keepsOtherHalf: false,
+  hasScalarFloats: false,
+  hasPackedSingles: false,
   hasSdwa: false,
   hasDpp: false,
   hasWaveDpp: false,
@@ -193,6 +236,7 @@ export const GFX6: Features = {
   hasDivScaleBug: true,
   hasFlatMemory: false,
   hasScratchBaseRegister: false,
+  hasSignedScratch: false,
   hasStrictBuffers: true,
   hasStrictLds: true,
   scalarOffsetUnit: 4,
@@ -238,6 +282,31 @@ export const GFX9: Features = {
   scalarOffsetUnit: 1,
 };
 
+export const GFX90A: Features = {
+  ...GFX9,
+  hasPackedWorkitemIds: true,
+  preloadsArguments: true,
+  hasAgprs: true,
+  waitStates: { ...GFX9.waitStates, dotThenUse: 3 },
+  hasShiftBug: true,
+  hasPackedSingles: true,
+};
+
+export const GFX942: Features = {
+  ...GFX90A,
+  graphics: undefined,
+  waitStates: {
+    ...GFX90A.waitStates,
+    wideStoreThenOverwrite: 2,
+    vectorWriteThenVectorSgpr: 2,
+    vectorWriteThenLaneRead: 1,
+    execWriteThenLaneAccess: 4,
+    transcendentalThenUse: 1,
+    partialWriteThenUse: 1,
+  },
+  hasShiftBug: false,
+};
+
 /** gfx10.3 interlocks everything that compute code can do. */
 export const GFX10: Features = {
   ...GFX9,
@@ -272,8 +341,32 @@ export const GFX11: Features = {
   graphics: RDNA3_GRAPHICS,
   waitFields: { vmcnt: [[10, 6]], expcnt: [[0, 3]], lgkmcnt: [[4, 6]] },
   hasForwardingHazards: true,
+  hasWave64Hazards: true,
   hasTranscendentalHazard: true,
   hasSdwa: false,
   hasPermlane64: true,
   hasDualIssue: true,
+};
+
+export const GFX12: Features = {
+  ...GFX11,
+  hasArchitectedWorkgroupIds: true,
+  hasIeeeMode: false,
+  counters: {
+    load: 'loadcnt',
+    sample: 'samplecnt',
+    store: 'storecnt',
+    lds: 'dscnt',
+    scalar: 'kmcnt',
+    export: 'expcnt',
+  },
+  counterLimits: { loadcnt: 63, samplecnt: 63, storecnt: 63, dscnt: 63, kmcnt: 31, expcnt: 7, bvhcnt: 7 },
+  waitFields: undefined,
+  ordersLoadResults: false,
+  hasSplitBarriers: true,
+  hasWave64Hazards: false,
+  hasSgprRewriteHazard: true,
+  hasTranscendentalHazard: false,
+  hasScalarFloats: true,
+  hasSignedScratch: true,
 };

@@ -5,7 +5,8 @@ import type { Wave } from './wave.ts';
 
 export type Unit = 'scalar' | 'vector' | 'scalar-memory' | 'vector-memory' | 'lds' | 'attribute' | 'export' | 'control';
 
-export type CounterName = 'vmcnt' | 'lgkmcnt' | 'expcnt' | 'vscnt';
+export type CounterName =
+  'vmcnt' | 'lgkmcnt' | 'expcnt' | 'vscnt' | 'loadcnt' | 'storecnt' | 'samplecnt' | 'bvhcnt' | 'dscnt' | 'kmcnt';
 
 /** The processor says which counter each kind raises. An atomic that returns a value is a load. */
 export type AccessKind = 'load' | 'sample' | 'store' | 'lds' | 'scalar' | 'export';
@@ -33,6 +34,8 @@ export interface InstructionTraits {
   /** The cells of each VGPR operand that the ALU reads. */
   readonly vectorSources?: readonly (readonly Cell[])[];
   readonly usesDpp?: boolean;
+  /** Its result goes to a byte or a half that SDWA or `op_sel` chooses. */
+  readonly writesPart?: boolean;
   readonly hasLiteral?: boolean;
   readonly transcendental?: boolean;
   /** The operands that M0 always displaces, as in `v_movrels_b32`. */

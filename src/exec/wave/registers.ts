@@ -1,4 +1,4 @@
-/** One numbering for all 32-bit registers: the SGPRs from 0, then the special ones, then the VGPRs. */
+/** One numbering for all 32-bit registers: the SGPRs from 0, then the special ones, then the VGPRs and the AGPRs. */
 
 export const VCC = 106;
 export const FLAT_SCRATCH = 108;
@@ -11,8 +11,11 @@ export const NULL = 114;
 export const MODE = 116;
 /** Stays undefined, since no operand can name it. */
 export const NEVER_WRITTEN = 118;
+/** ttmp7, ttmp8 and ttmp9, in which some processors start a wave with its ids. */
+export const TTMP7 = 120;
 export const FIRST_VGPR = 128;
-const REGISTER_COUNT = FIRST_VGPR + 256;
+export const FIRST_AGPR = FIRST_VGPR + 256;
+const REGISTER_COUNT = FIRST_AGPR + 256;
 
 /** Consecutive registers, such as `s[4:7]` or `vcc`. */
 export interface RegisterRange {
@@ -33,6 +36,7 @@ export const NAMED_REGISTERS: ReadonlyMap<string, RegisterRange> = new Map([
   ['m0', { first: M0, count: 1 }],
   ['scc', { first: SCC, count: 1 }],
   ['src_scc', { first: SCC, count: 1 }],
+  ...[7, 8, 9].map((number) => [`ttmp${number}`, { first: TTMP7 + number - 7, count: 1 }] as const),
   ['null', { first: NULL, count: 1 }],
 ]);
 
@@ -42,6 +46,7 @@ export function isVector(register: number): boolean {
 
 export function registerName(register: number): string {
   if (register === MODE) return 'mode';
+  if (register >= FIRST_AGPR) return `a${register - FIRST_AGPR}`;
   if (isVector(register)) return `v${register - FIRST_VGPR}`;
   for (const [name, { first, count }] of NAMED_REGISTERS) {
     if (first === register && count === 1) return name;

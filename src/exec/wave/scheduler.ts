@@ -98,7 +98,12 @@ export class Scheduler {
 
 /** A wave that has ended no longer takes part in barriers. */
 function releaseBarrier(waves: readonly Wave[]): void {
-  const unfinished = waves.map(({ state, counters }) => (state === 'ended' ? [] : counters.localStoresInFlight()));
+  const unfinished = waves.map(({ state, signalled, counters }) =>
+    state === 'ended' ? [] : (signalled ?? counters.localStoresInFlight()),
+  );
   waves[0].memory.shared.races.passBarrier(unfinished);
-  for (const wave of waves) if (wave.state === 'at-barrier') wave.state = 'running';
+  for (const wave of waves) {
+    wave.signalled = undefined;
+    if (wave.state === 'at-barrier') wave.state = 'running';
+  }
 }

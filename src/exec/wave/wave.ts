@@ -1,13 +1,13 @@
 /** The state of one wave. */
 import { initialMode } from './alu/mode.ts';
-import type { Kernel } from './assembly/kernel.ts';
+import { agprCount, type Kernel } from './assembly/kernel.ts';
 import { Counters } from './checks/counters.ts';
 import { breakRule, useUndefined } from './faults.ts';
 import type { QuadWatch } from './graphics/quad-watch.ts';
 import type { StageWave } from './graphics/stage-wave.ts';
 import type { WaveMemory, Word } from './memory/wave-memory.ts';
 import type { Processor } from './processors.ts';
-import { EXEC, FIRST_VGPR, MODE, NULL, isVector, registerName } from './registers.ts';
+import { EXEC, FIRST_AGPR, FIRST_VGPR, MODE, NULL, isVector, registerName } from './registers.ts';
 
 /** Where a register's word for a lane lies in a wave's `values` and `unknown`. A scalar register has just one. */
 export function slotOf(register: number, lane: number): number {
@@ -25,6 +25,8 @@ export class Wave {
   /** The index of the next statement. */
   next: number;
   state: 'running' | 'at-barrier' | 'ended' = 'running';
+  /** Once it has signalled a split barrier: the lines of the LDS stores that were in flight then. */
+  signalled: readonly number[] | undefined = undefined;
   /** The operands that `s_set_gpr_idx_on` displaces. */
   indexMode = 0;
   /** The lane being worked on, for messages. */
@@ -40,7 +42,8 @@ export class Wave {
   constructor(processor: Processor, kernel: Kernel, memory: WaveMemory) {
     const { descriptor } = kernel;
     // The work-item ids arrive in up to three VGPRs, whether or not the kernel counts them.
-    const slots = slotOf(FIRST_VGPR + Math.max(3, descriptor.next_free_vgpr), 0);
+    const agprs = agprCount(descriptor);
+    const slots = slotOf(agprs > 0 ? FIRST_AGPR + agprs : FIRST_VGPR + Math.max(3, descriptor.next_free_vgpr), 0);
     this.size = kernel.waveSize;
     this.values = new Int32Array(slots);
     this.unknown = new Int32Array(slots).fill(-1);
@@ -48,7 +51,7 @@ export class Wave {
     this.memory = memory;
     this.counters = new Counters(processor);
     this.next = kernel.entry;
-    this.write(MODE, 0, initialMode(descriptor));
+    this.write(MODE, 0, initialMode(descriptor, processor));
   }
 
   /** The lanes whose bit is set in EXEC, in order. */

@@ -5,6 +5,7 @@
 import {
   FLOAT_LAYOUTS,
   float16ToNumber,
+  numberToFloat,
   numberToFloat16,
   roundTo,
   roundToIntegral,
@@ -82,6 +83,13 @@ function arithmetic(type: FloatType): OperationTable {
     [`v_max3_${type}`]: ternary((a, b, c) => maximumNumber(maximumNumber(a, b), c)),
     [`v_minmax_${type}`]: ternary((a, b, c) => maximumNumber(minimumNumber(a, b), c)),
     [`v_maxmin_${type}`]: ternary((a, b, c) => minimumNumber(maximumNumber(a, b), c)),
+    // A NaN wins these.
+    [`v_minimum_${type}`]: binary((a, b) => Math.min(a, b)),
+    [`v_maximum_${type}`]: binary((a, b) => Math.max(a, b)),
+    [`v_minimum3_${type}`]: ternary((a, b, c) => Math.min(a, b, c)),
+    [`v_maximum3_${type}`]: ternary((a, b, c) => Math.max(a, b, c)),
+    [`v_minimummaximum_${type}`]: ternary((a, b, c) => Math.max(Math.min(a, b), c)),
+    [`v_maximumminimum_${type}`]: ternary((a, b, c) => Math.min(Math.max(a, b), c)),
     [`v_med3_${type}`]: ternary(median),
     [`v_floor_${type}`]: unary(Math.floor),
     [`v_ceil_${type}`]: unary(Math.ceil),
@@ -177,6 +185,9 @@ function packedForms(): OperationTable {
   );
   return {
     v_cvt_pkrtz_f16_f32: packing((a) => numberToFloat16(roundTo('half', a, 'toward-zero'))),
+    v_cvt_pk_f16_f32: packing(numberToFloat16),
+    v_cvt_pk_bf16_f32: packing((a) => Number(numberToFloat('bfloat', a))),
+    v_cvt_f32_bf16: operation('i32', ['u16'], (a) => a << 16),
     v_cvt_pknorm_i16_f32: packing((a) => roundToIntegral(clampTo(a, -1, 1) * 0x7fff)),
     v_cvt_pknorm_u16_f32: packing((a) => roundToIntegral(clampTo(a, 0, 1) * 0xffff)),
     v_cvt_pk_u8_f32: operation('i32', ['f32', 'i32', 'i32'], (a, byte, old) => {

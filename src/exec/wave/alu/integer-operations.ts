@@ -133,6 +133,8 @@ function bitOperations(): OperationTable {
     v_cndmask_b16: operation('u16', ['u16', 'u16', 'bit'], (a, b, condition) => (condition ? b : a)),
     v_cndmask_b32: operation('i32', ['i32', 'i32', 'bit'], (a, b, condition) => (condition ? b : a)),
     v_mov_b32: words1((a) => a),
+    v_mov_b64: operation('u64', ['u64'], (a) => a),
+    v_lshl_add_u64: operation('u64', ['u64', 'i32', 'u64'], (a, b, c) => (a << BigInt(b & 7)) + c),
     v_not_b32: words1((a) => ~a),
     v_and_b32: words2((a, b) => a & b),
     v_or_b32: words2((a, b) => a | b),
@@ -188,6 +190,16 @@ export function dotProduct(type: 'i32' | 'u32', width: number, fieldOfA: Field, 
   return operation(type, ['i32', 'i32', type], (a, b, c) => sumFields(a, b, width, product) + c);
 }
 
+/** Any function of three bits, by its truth table. The first source is the highest bit of the index. */
+export function tableLogic(type: 'u16' | 'u32', table: number): Operation {
+  return operation(type, [type, type, type], (a, b, c) => {
+    let result = 0;
+    for (let row = 0; row < 8; row++)
+      if ((table >> row) & 1) result |= (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c);
+    return result;
+  });
+}
+
 function packedOperations(): OperationTable {
   const distance = (x: number, y: number): number => Math.abs(x - y);
   const accumulating = (sum: (a: number, b: number) => number): Operation =>
@@ -203,6 +215,8 @@ function packedOperations(): OperationTable {
     v_lerp_u8: words3((a, b, c) => sumFields(a, b, 8, (x, y, at) => ((x + y + ((c >> at) & 1)) >> 1) << at)),
     v_dot2_i32_i16: dotProduct('i32', 16, signedField),
     v_dot2_u32_u16: dotProduct('u32', 16, unsignedField),
+    v_dot2c_i32_i16: { ...dotProduct('i32', 16, signedField), accumulates: true },
+    v_dot8c_i32_i4: { ...dotProduct('i32', 4, signedField), accumulates: true },
     v_dot4_i32_i8: dotProduct('i32', 8, signedField),
     v_dot4c_i32_i8: { ...dotProduct('i32', 8, signedField), accumulates: true },
     v_dot4_u32_u8: dotProduct('u32', 8, unsignedField),

@@ -56,7 +56,23 @@ const OTHER_NAMES: ReadonlyMap<string, string> = new Map([
   ['v_cvt_pk_norm_i16_f32', 'v_cvt_pknorm_i16_f32'],
   ['v_cvt_pk_norm_u16_f32', 'v_cvt_pknorm_u16_f32'],
   ['v_dot2acc_f32_f16', 'v_dot2c_f32_f16'],
+  ['v_accvgpr_read_b32', 'v_mov_b32'],
+  ['v_accvgpr_write_b32', 'v_mov_b32'],
+  ['v_accvgpr_mov_b32', 'v_mov_b32'],
+  ['v_mad_co_u64_u32', 'v_mad_u64_u32'],
+  ['v_mad_co_i64_i32', 'v_mad_i64_i32'],
+  ['s_add_co_u32', 's_add_u32'],
+  ['s_add_co_i32', 's_add_i32'],
+  ['s_add_co_ci_u32', 's_addc_u32'],
+  ['s_addk_co_i32', 's_addk_i32'],
+  ['s_sub_co_u32', 's_sub_u32'],
+  ['s_sub_co_i32', 's_sub_i32'],
+  ['s_sub_co_ci_u32', 's_subb_u32'],
 ]);
+
+/** These do what their namesakes on the vector unit do. */
+const SCALAR_FLOAT =
+  /^s_((add|sub|mul|min|max|minimum|maximum|fmac|fmaak|fmamk|ceil|floor|trunc|rndne|cmp_[a-z]+)_f(16|32)|cvt_(f32_(f16|[iu]32)|(f16|[iu]32|pk_rtz_f16)_f32))$/;
 
 /** Built on first use, so that commands which run no assembly do not pay for it. */
 let operations: ReadonlyMap<string, Operation> | undefined;
@@ -77,8 +93,9 @@ function allOperations(): ReadonlyMap<string, Operation> {
 export function findOperation(mnemonic: string, processor: Processor): Operation | undefined {
   operations ??= allOperations();
   const renamed = (processor.addsAlwaysCarry ? GFX6_NAMES.get(mnemonic) : undefined) ?? OTHER_NAMES.get(mnemonic);
-  const name = renamed ?? mnemonic.replace('_nc_', '_');
-  const found = operations.get(name);
+  const plain = renamed ?? mnemonic.replace(/_(nc|num)_/, '_');
+  const name = processor.hasScalarFloats && SCALAR_FLOAT.test(plain) ? `v${plain.slice(1)}` : plain;
+  const found = operations.get(OTHER_NAMES.get(name) ?? name);
   if (found && processor.extremesKeepDenormals && /^v_(min|max|med)3?_f32$/.test(name))
     return { ...found, denormals: 'keep' };
   if (found && processor.limitsAngles && /^v_(sin|cos)_f32$/.test(name)) return withLimitedRange(found);

@@ -1,4 +1,5 @@
 /** The scalar ALU, under the names of gfx9. An operation's flag is SCC, and so is a `bit` source. */
+import { float16ToNumber } from '../../../compiler/support/float.ts';
 import { countLeadingZeros, countOnes, countTrailingZeros, reverseBits } from '../../../compiler/support/integer.ts';
 import {
   countBits,
@@ -88,6 +89,10 @@ export function scalarOperations(): OperationTable {
     s_lshl2_add_u32: shiftAdd(2),
     s_lshl3_add_u32: shiftAdd(3),
     s_lshl4_add_u32: shiftAdd(4),
+    s_add_u64: operation('u64', ['u64', 'u64'], (a, b) => a + b),
+    s_sub_u64: operation('u64', ['u64', 'u64'], (a, b) => a - b),
+    s_mul_u64: operation('u64', ['u64', 'u64'], (a, b) => a * b),
+    s_cvt_hi_f32_f16: operation('f32', ['u32'], (a) => float16ToNumber(a >>> 16)),
     s_mul_i32: operation('i32', ['i32', 'i32'], Math.imul),
     s_mulk_i32: operation('i32', ['i16', 'i32'], Math.imul, ACCUMULATES),
     s_mul_hi_i32: operation('i32', ['i32', 'i32'], multiplyHigh),

@@ -157,8 +157,10 @@ export class Image {
   private call(name: string, values: readonly bigint[]): bigint {
     const [first, second = 0n, third = 0n] = values;
     switch (name) {
-      case 'max':
       case 'totalnumvgprs':
+        // The AGPRs come first in the call, and last in the file.
+        return first > 0n ? BigInt(alignUp(Number(second), 4)) + first : second;
+      case 'max':
         return values.reduce((a, b) => (a > b ? a : b));
       case 'or':
         return values.reduce((a, b) => a | b);

@@ -21,6 +21,8 @@ export const DEFAULT_DESCRIPTOR = {
   user_sgpr_dispatch_id: 0,
   user_sgpr_flat_scratch_init: 0,
   user_sgpr_private_segment_size: 0,
+  user_sgpr_kernarg_preload_length: 0,
+  user_sgpr_kernarg_preload_offset: 0,
   wavefront_size32: 1,
   uses_dynamic_stack: 0,
   enable_private_segment: 0,
@@ -32,6 +34,7 @@ export const DEFAULT_DESCRIPTOR = {
   system_vgpr_workitem_id: 0,
   next_free_vgpr: 0,
   next_free_sgpr: 0,
+  accum_offset: 256,
   reserve_vcc: 1,
   reserve_flat_scratch: 1,
   float_denorm_mode_32: 0,
@@ -43,7 +46,7 @@ export const DEFAULT_DESCRIPTOR = {
 /** Fields that are modelled only when they are zero. */
 const MUST_BE_ZERO = /^(float_round_mode_(32|16_64)|fp16_overflow|shared_vgpr_count)$/;
 const NO_EFFECT =
-  /^(exception_\w+|reserve_xnack_mask|workgroup_processor_mode|memory_ordered|forward_progress|inst_pref_size)$/;
+  /^(exception_\w+|reserve_xnack_mask|workgroup_processor_mode|memory_ordered|forward_progress|inst_pref_size|round_robin_scheduling|tg_split)$/;
 
 /** The runtime launches these two itself, to run global constructors and destructors. */
 export const INIT_KERNEL = 'amdgcn.device.init';
@@ -81,12 +84,21 @@ export function findKernel(image: Image, wanted: string | undefined): Kernel {
   return {
     name,
     span: text.span,
-    entry,
+    entry:
+      descriptor.user_sgpr_kernarg_preload_length > 0 ? atSpan(text.span, () => entryAfterHeader(image, entry)) : entry,
     waveSize: processor.hasWave32 && descriptor.wavefront_size32 ? 32 : 64,
     descriptor,
     metadata: yaml && atSpan(yaml.span, () => findKernelMetadata(root, name)),
     interface: yaml && lists !== undefined ? atSpan(yaml.span, () => checkedInterface(lists)) : undefined,
   };
+}
+
+/** A kernel whose arguments are preloaded starts 256 bytes in, past the code that loads them on older firmware. */
+function entryAfterHeader({ listing, processor }: Image, top: number): number {
+  if (!processor.preloadsArguments) refuse(`${processor.name} does not preload arguments`);
+  const { statements, afterPadding } = listing;
+  const entry = afterPadding.find((index) => index > top && statements[index]?.function === statements[top].function);
+  return entry ?? refuse('a kernel with preloaded arguments needs a header that is padded to 256 bytes');
 }
 
 function chooseDescriptor({ descriptors }: Listing, wanted: string | undefined): [string, DescriptorText] {
@@ -117,8 +129,17 @@ function readDescriptor(image: Image, { span, fields }: DescriptorText): Descrip
       else if (value !== 0) refuse(`the emulator models .amdhsa_${name} only when it is 0`);
     });
   }
-  const missing = ['next_free_vgpr', 'next_free_sgpr'].find((name) => !fields.has(name));
+  const { hasAgprs } = image.processor;
+  const missing = ['next_free_vgpr', 'next_free_sgpr', ...(hasAgprs ? ['accum_offset'] : [])].find(
+    (name) => !fields.has(name),
+  );
   if (missing) throw new InputError(`the descriptor lacks .amdhsa_${missing}`, span);
-  if (descriptor.next_free_vgpr > 256) throw new InputError('a wave has at most 256 VGPRs', span);
+  if (descriptor.accum_offset > 256 || agprCount(descriptor) > (hasAgprs ? 256 : 0))
+    throw new InputError(`a wave has at most 256 VGPRs${hasAgprs ? ' and 256 AGPRs' : ''}`, span);
   return descriptor;
+}
+
+/** What `.amdhsa_next_free_vgpr` counts past `.amdhsa_accum_offset`. */
+export function agprCount({ next_free_vgpr, accum_offset }: Descriptor): number {
+  return Math.max(0, next_free_vgpr - accum_offset);
 }

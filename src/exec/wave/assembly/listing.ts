@@ -38,6 +38,8 @@ export interface Listing {
   readonly statements: Statement[];
   /** The index of the statement that follows each label. */
   readonly codeLabels: Map<string, number>;
+  /** The indices of the statements that follow padding. */
+  readonly afterPadding: number[];
   readonly definitions: Map<string, Text>;
   readonly sections: Map<string, DataSection>;
   readonly descriptors: Map<string, DescriptorText>;
@@ -66,6 +68,7 @@ class ListingReader {
   readonly listing: Listing = {
     statements: [],
     codeLabels: new Map(),
+    afterPadding: [],
     definitions: new Map(),
     sections: new Map(),
     descriptors: new Map(),
@@ -192,6 +195,7 @@ class ListingReader {
     if (this.section !== 'code') this.section.contents.push(directive);
     // In code, `.fill` is the padding after the last function.
     else if (!ALIGNMENT.test(name) && name !== '.fill') refuse(`the emulator does not know ${name} in a code section`);
+    else this.listing.afterPadding.push(this.listing.statements.length);
   }
 
   private enterSection(name: string): void {

@@ -1,7 +1,7 @@
 /** The syntax of what follows a mnemonic: operands between commas, then modifiers between spaces. */
 import { LOCAL_APERTURE, PRIVATE_APERTURE } from '../../launch/memory.ts';
 import { refuse } from '../faults.ts';
-import { FIRST_VGPR, NAMED_REGISTERS, VCC, type Half, type RegisterRange } from '../registers.ts';
+import { FIRST_AGPR, FIRST_VGPR, NAMED_REGISTERS, VCC, type Half, type RegisterRange } from '../registers.ts';
 
 interface Decorated {
   readonly text: string;
@@ -28,7 +28,7 @@ export interface OperandList {
 }
 
 const BARE_MODIFIER =
-  /^(glc|slc|dlc|offen|idxen|addr64|clamp|gds|lds|tfe|done|vm|compr|da|unorm|a16|d16|lwe|r128|row_mirror|row_half_mirror)$/;
+  /^(glc|slc|dlc|sc0|sc1|nt|offen|idxen|addr64|clamp|gds|lds|tfe|done|vm|compr|da|unorm|a16|d16|lwe|r128|row_mirror|row_half_mirror)$/;
 
 const APERTURE_CONSTANTS: ReadonlyMap<string, bigint> = new Map([
   ['src_shared_base', BigInt(LOCAL_APERTURE) << 32n],
@@ -89,10 +89,10 @@ export function parseOperand(text: string, evaluate: (expression: string) => big
 }
 
 function parseRegister(text: string): RegisterRange | undefined {
-  const match = /^([sv])(?:(\d+)|\[(\d+)(?::(\d+))?\])(?:\.[lh])?$/.exec(text);
+  const match = /^([sva])(?:(\d+)|\[(\d+)(?::(\d+))?\])(?:\.[lh])?$/.exec(text);
   if (!match) return NAMED_REGISTERS.get(text);
   const [, bank, single, from = single, to = from] = match;
   const [first, last] = [Number(from), Number(to)];
-  if (last < first || last >= (bank === 'v' ? 256 : VCC)) refuse(`there is no register ${text}`);
-  return { first: first + (bank === 'v' ? FIRST_VGPR : 0), count: last - first + 1 };
+  if (last < first || last >= (bank === 's' ? VCC : 256)) refuse(`there is no register ${text}`);
+  return { first: first + (bank === 's' ? 0 : bank === 'v' ? FIRST_VGPR : FIRST_AGPR), count: last - first + 1 };
 }

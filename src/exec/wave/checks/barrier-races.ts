@@ -6,11 +6,14 @@ export class BarrierRaces {
   private readonly writers: Int32Array;
   private readonly lines: Int32Array;
   private readonly phases: Int32Array;
+  private readonly wait: string;
   private phase = 1;
   /** By wave, the lines of the stores that were in flight at the last barrier. */
   private unfinished: readonly (readonly number[])[] = [];
 
-  constructor(localBytes: number) {
+  /** `wait` is the instruction that finishes a store. */
+  constructor(localBytes: number, wait: string = '') {
+    this.wait = wait;
     const words = Math.ceil(localBytes / 4);
     this.writers = new Int32Array(words);
     this.lines = new Int32Array(words);
@@ -36,7 +39,7 @@ export class BarrierRaces {
       if (this.phases[word] !== this.phase - 1 || writer === wave) continue;
       if (!this.unfinished.at(writer)?.includes(this.lines[word])) continue;
       const store = `wave ${writer}'s store on line ${this.lines[word]}`;
-      breakRule(`this reads LDS that ${store} may not have reached; it needs s_waitcnt lgkmcnt(0) before the barrier`);
+      breakRule(`this reads LDS that ${store} may not have reached; it needs ${this.wait} before the barrier`);
     }
   }
 }

@@ -22,15 +22,21 @@ interface InFlight {
   complete: boolean;
 }
 
+export function spellWait({ waitFields }: Processor, name: CounterName, count: number): string {
+  return waitFields ? `s_waitcnt ${name}(${count})` : `s_wait_${name} ${count}`;
+}
+
 class Counter {
   readonly name: CounterName;
   readonly ordered: InFlight[] = [];
   readonly unordered: InFlight[] = [];
   readonly byCell = new Map<Cell, InFlight>();
   private readonly limit: number;
+  private readonly processor: Processor;
 
-  constructor(name: CounterName, limit: number) {
+  constructor(name: CounterName, limit: number, processor: Processor) {
     this.name = name;
+    this.processor = processor;
     this.limit = limit;
   }
 
@@ -49,7 +55,7 @@ class Counter {
   /** The wait that would complete an operation. */
   waitFor(operation: InFlight): string {
     const position = this.ordered.indexOf(operation);
-    return `s_waitcnt ${this.name}(${position < 0 ? 0 : this.ordered.length - 1 - position})`;
+    return spellWait(this.processor, this.name, position < 0 ? 0 : this.ordered.length - 1 - position);
   }
 
   private retire(operations: readonly InFlight[]): void {
@@ -70,7 +76,9 @@ export class Counters {
 
   constructor(processor: Processor) {
     this.processor = processor;
-    this.all = Object.entries(processor.counterLimits).map(([name, limit]) => new Counter(name as CounterName, limit));
+    this.all = Object.entries(processor.counterLimits).map(
+      ([name, limit]) => new Counter(name as CounterName, limit, processor),
+    );
   }
 
   /** Call it before the instruction runs. */
@@ -158,6 +166,7 @@ export class Counters {
   }
 
   private landsAfter(counter: Counter, later: Instruction, earlier: Instruction): boolean {
+    if (later.unit === 'vector-memory' && !this.processor.ordersLoadResults) return false;
     const samples = ({ traits }: Instruction): boolean => traits.counted?.[0].kind === 'sample';
     if (this.processor.graphics?.samplesOvertakeLoads && samples(later) !== samples(earlier)) return false;
     return this.isOrderedOn(counter, later) && this.isOrderedOn(counter, earlier);

@@ -1,4 +1,4 @@
-/** The hazards of gfx11, where hardware tracks dependencies itself except in the cases below. */
+/** The hazards of gfx11, some of which gfx12 keeps, where hardware tracks dependencies itself except in the cases below. */
 import { breakRule } from '../faults.ts';
 import type { Instruction } from '../instruction.ts';
 import type { Processor } from '../processors.ts';
@@ -48,7 +48,7 @@ export class ForwardingHazards {
 
   constructor(processor: Processor, waveSize: number) {
     this.processor = processor;
-    this.isWave64 = waveSize === 64;
+    this.isWave64 = waveSize === 64 && processor.hasWave64Hazards;
   }
 
   observe(instruction: Instruction): void {

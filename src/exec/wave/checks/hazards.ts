@@ -4,6 +4,7 @@ import type { Processor } from '../processors.ts';
 import type { Wave } from '../wave.ts';
 import { ForwardingHazards } from './forwarding.ts';
 import { ParameterLoadHazard } from './parameter-loads.ts';
+import { SgprRewriteHazard } from './sgpr-rewrites.ts';
 import { StaleVcczHazard } from './stale-vccz.ts';
 import { WaitStateHazards } from './wait-states.ts';
 
@@ -17,6 +18,7 @@ export function hazardChecks(processor: Processor, waveSize: number): HazardChec
     Object.keys(processor.waitStates).length > 0 && new WaitStateHazards(processor),
     processor.hasStaleVccz && new StaleVcczHazard(processor),
     processor.hasForwardingHazards && new ForwardingHazards(processor, waveSize),
+    processor.hasSgprRewriteHazard && new SgprRewriteHazard(),
     processor.graphics?.loadsParameters === true && new ParameterLoadHazard(),
   ].filter((check) => check !== false);
 }

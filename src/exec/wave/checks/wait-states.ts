@@ -6,7 +6,7 @@ import type { Processor } from '../processors.ts';
 import { EXEC, M0, MODE, VCC, cellName, cellsOf, isVectorCell, registerOf, type Cell } from '../registers.ts';
 
 /** Something that an earlier instruction did to a register. */
-type Cause = 'vector-write' | 'scalar-write' | 'late-read';
+type Cause = 'vector-write' | 'scalar-write' | 'late-read' | 'dot' | 'transcendental' | 'partial-write';
 
 interface Rule {
   readonly cause: Cause;
@@ -30,6 +30,10 @@ function isModeCell(cell: Cell): boolean {
   return registerOf(cell) === MODE;
 }
 
+function isDot(mnemonic: string): boolean {
+  return mnemonic.startsWith('v_dot');
+}
+
 function when(condition: boolean | undefined, cells: readonly Cell[]): readonly Cell[] | undefined {
   return condition ? cells : undefined;
 }
@@ -49,6 +53,21 @@ const RULES: Readonly<Record<WaitStateHazard, Rule>> = {
   wideStoreThenOverwrite: after('late-read', ({ unit, writes }) => when(unit === 'vector', writes)),
   modeWriteThenRead: after('scalar-write', ({ reads }) => reads.filter(isModeCell)),
   modeWriteThenWrite: after('scalar-write', ({ writes }) => writes.filter(isModeCell)),
+  // One dot product can add to another at once.
+  dotThenUse: after('dot', ({ reads, writes }, name) => when(!isDot(name), [...reads, ...writes])),
+  vectorWriteThenVectorSgpr: after('vector-write', ({ unit, reads }) =>
+    when(unit === 'vector', reads.filter(isScalarCell)),
+  ),
+  vectorWriteThenLaneRead: after('vector-write', ({ reads }, name) =>
+    when(/^v_read(first)?lane/.test(name), reads.filter(isVectorCell)),
+  ),
+  execWriteThenLaneAccess: after('vector-write', (_, name) =>
+    when(/^v_(read|readfirst|write)lane/.test(name), EXEC_CELLS),
+  ),
+  transcendentalThenUse: after('transcendental', ({ unit, reads, traits }) =>
+    when(unit === 'vector' && !traits.transcendental, reads),
+  ),
+  partialWriteThenUse: after('partial-write', ({ unit, reads }) => when(unit === 'vector', reads)),
 };
 
 /** No rule asks for more. */
@@ -61,6 +80,12 @@ function affected(instruction: Instruction, cause: Cause): readonly Cell[] | und
       return when(unit === 'vector', writes);
     case 'scalar-write':
       return when(unit === 'scalar', writes);
+    case 'dot':
+      return when(isDot(instruction.statement.mnemonic), writes);
+    case 'transcendental':
+      return when(traits.transcendental, writes);
+    case 'partial-write':
+      return when(traits.writesPart, writes);
     case 'late-read':
       return when(traits.readsDataLate, traits.storeData ?? []);
   }

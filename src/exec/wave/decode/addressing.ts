@@ -47,7 +47,9 @@ export function readAddressing(
       return { locate: globalLocator(base, vector(base === undefined ? 2 : 1), offset) };
     }
     case 'scratch':
-      return { locate: scratchLocator([scalar(1), vectorAddress && vector(1)], offset) };
+      return {
+        locate: scratchLocator([scalar(1), vectorAddress && vector(1)], offset, reader.processor.hasSignedScratch),
+      };
     case 'buffer':
       return bufferAddressing(reader, vector, offset);
   }
@@ -82,11 +84,11 @@ function flatLocator(register: number, offset: number): Locate {
   };
 }
 
-function scratchLocator(registers: readonly (number | undefined)[], offset: number): Locate {
+function scratchLocator(registers: readonly (number | undefined)[], offset: number, isSigned: boolean): Locate {
   const terms = registers.filter((register) => register !== undefined);
   return (wave, lane, size, access) => {
     const parts = terms.map((register) => wave.require(register, lane, 'the address') | 0);
-    parts.forEach(requireUnsigned);
+    if (!isSigned) parts.forEach(requireUnsigned);
     const address = parts.reduce((sum, part) => sum + part, offset);
     return throughFlatScratch(wave, lane, address, size, access);
   };

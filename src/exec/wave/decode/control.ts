@@ -4,14 +4,22 @@ import { unsignedField } from '../alu/bits.ts';
 import { unquote } from '../assembly/expression.ts';
 import { statementAddress } from '../assembly/image.ts';
 import { breakRule, refuse, useUndefined } from '../faults.ts';
-import type { CounterName, Instruction, Unit } from '../instruction.ts';
+import type { AccessKind, CounterName, Instruction, Unit } from '../instruction.ts';
 import { EXEC, M0, SCC, VCC, type RegisterRange } from '../registers.ts';
 import type { Wave } from '../wave.ts';
 import type { OperandReader } from './reader.ts';
 
 /** Hints and cache controls, whatever their operands. */
 const NO_EFFECT =
-  /^(s_(clause|delay_alu|inst_prefetch|set_inst_prefetch_distance|sleep|setprio|icache_inv|dcache_(inv|wb)(_vol)?|gl1_inv)|buffer_(wbinvl1(_vol|_sc)?|gl[01]_inv))$/;
+  /^(s_(clause|delay_alu|inst_prefetch|set_inst_prefetch_distance|sleep|setprio|icache_inv|dcache_(inv|wb)(_vol)?|gl1_inv|prefetch_\w+|wait_event|wakeup)|buffer_(wbinvl1(_vol|_sc)?|gl[01]_inv|inv|invl2))$/;
+
+/** These touch no data here, but take their turn on a counter. */
+const COUNTED_CACHE_CONTROLS: ReadonlyMap<string, AccessKind> = new Map([
+  ['buffer_wbl2', 'store'],
+  ['global_wb', 'store'],
+  ['global_wbinv', 'store'],
+  ['global_inv', 'load'],
+]);
 
 /** A call or a return takes longer than any hazard lasts. */
 const CALL_WAIT_STATES = 16;
@@ -23,8 +31,13 @@ export function decodeControl(reader: OperandReader): Instruction | undefined {
   if (NO_EFFECT.test(mnemonic))
     return withoutOperands(reader, nothing, mnemonic.startsWith('buffer_') ? 'vector-memory' : 'control');
   if (mnemonic.startsWith('s_cbranch_')) return conditionalBranch(reader);
-  if (mnemonic.startsWith('s_waitcnt'))
-    return mnemonic === 's_waitcnt_depctr' ? dependencyWait(reader) : counterWait(reader);
+  if (mnemonic === 's_waitcnt_depctr' || mnemonic === 's_wait_alu') return dependencyWait(reader);
+  if (mnemonic.startsWith('s_wait')) return counterWait(reader);
+  const kind = COUNTED_CACHE_CONTROLS.get(mnemonic);
+  if (kind) {
+    reader.skipCachePolicy();
+    return reader.finish('vector-memory', nothing, { counted: [{ kind, ordered: true }] });
+  }
   switch (mnemonic) {
     case 's_nop':
       return reader.finish('control', nothing, {
@@ -36,7 +49,11 @@ export function decodeControl(reader: OperandReader): Instruction | undefined {
     case 's_endpgm':
       return withoutOperands(reader, (wave) => (wave.state = 'ended'));
     case 's_barrier':
+      reader.requireThat(!reader.processor.hasSplitBarriers);
       return reader.finish('control', (wave) => (wave.state = 'at-barrier'));
+    case 's_barrier_signal':
+    case 's_barrier_wait':
+      return barrierHalf(reader);
     case 's_trap':
     case 's_sethalt':
       return withoutOperands(reader, () => {
@@ -66,6 +83,23 @@ export function decodeControl(reader: OperandReader): Instruction | undefined {
 function withoutOperands(reader: OperandReader, run: (wave: Wave) => void, unit: Unit = 'control'): Instruction {
   reader.begin('');
   return reader.finish(unit, run);
+}
+
+/** The waves meet at the wait. What the signal publishes is only what had finished by then. */
+function barrierHalf(reader: OperandReader): Instruction {
+  reader.requireThat(reader.processor.hasSplitBarriers);
+  if ((reader.integer() & 0xffff) !== 0xffff)
+    refuse("the emulator models only the workgroup's own barrier, which is -1");
+  if (reader.statement.mnemonic === 's_barrier_signal') {
+    return reader.finish('control', (wave) => {
+      if (wave.signalled) breakRule('the wave signals the barrier again before it has waited for it');
+      wave.signalled = wave.counters.localStoresInFlight();
+    });
+  }
+  return reader.finish('control', (wave) => {
+    if (!wave.signalled) breakRule('the wave waits for a barrier that it has not signalled');
+    wave.state = 'at-barrier';
+  });
 }
 
 function readLabel(reader: OperandReader): number {
@@ -127,14 +161,26 @@ function encodedCounts(reader: OperandReader): Map<string, number> {
   const bits = reader.integer();
   const countIn = (runs: readonly (readonly [number, number])[]): number =>
     runs.reduceRight((count, [offset, width]) => (count << width) | unsignedField(bits, offset, width), 0);
-  return new Map(Object.entries(reader.processor.waitFields).map(([name, runs]) => [name, countIn(runs)]));
+  return new Map(Object.entries(reader.processor.waitFields ?? {}).map(([name, runs]) => [name, countIn(runs)]));
+}
+
+/** `s_wait_loadcnt`, or a pair such as `s_wait_loadcnt_dscnt`, whose first count is in the high byte. */
+function splitCounts(reader: OperandReader): Map<string, number> {
+  const names = reader.statement.mnemonic.slice('s_wait_'.length).split('_');
+  if (names[0] === 'idle') return new Map(Object.keys(reader.processor.counterLimits).map((name) => [name, 0]));
+  const bits = reader.integer();
+  return new Map(names.map((name, at) => [name, names.length === 1 ? bits : unsignedField(bits, at === 0 ? 8 : 0, 6)]));
 }
 
 function counterWait(reader: OperandReader): Instruction {
   const { mnemonic, text } = reader.statement;
-  const { counterLimits } = reader.processor;
+  const { counterLimits, waitFields } = reader.processor;
+  const isSplit = mnemonic.startsWith('s_wait_');
+  reader.requireThat(isSplit === (waitFields === undefined));
   let counts: Map<string, number>;
-  if (mnemonic === 's_waitcnt') {
+  if (isSplit) {
+    counts = splitCounts(reader);
+  } else if (mnemonic === 's_waitcnt') {
     counts = readTerms(text) ?? encodedCounts(reader);
   } else {
     reader.requireThat('vscnt' in counterLimits);

@@ -21,6 +21,7 @@ const NUMBERED_PATTERNS: Readonly<Record<string, (amount: number) => Pattern>> =
   row_shr: (amount) => withinRow((column) => column - amount),
   row_ror: (amount) => withinRow((column) => (column - amount) & 15),
   row_share: (column) => withinRow(() => column),
+  row_newbcast: (column) => withinRow(() => column),
   row_xmask: (mask) => withinRow((column) => column ^ mask),
   wave_shl: () => (lane) => (lane < 63 ? lane + 1 : -1),
   wave_shr: () => (lane) => lane - 1,

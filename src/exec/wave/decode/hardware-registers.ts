@@ -15,6 +15,7 @@ const MODE_ID = 1;
 const SCRATCH_BASE_IDS = [20, 21];
 const IDS: ReadonlyMap<string, number> = new Map([
   ['HW_REG_MODE', MODE_ID],
+  ['HW_REG_WAVE_MODE', MODE_ID],
   ['HW_REG_FLAT_SCR_LO', SCRATCH_BASE_IDS[0]],
   ['HW_REG_FLAT_SCR_HI', SCRATCH_BASE_IDS[1]],
 ]);

@@ -36,11 +36,18 @@ interface Decoded {
 }
 
 export function decodeImage(reader: OperandReader): Instruction | undefined {
-  const operation = parseImageOperation(reader.statement.mnemonic.slice('image_'.length));
+  const operation = parseImageOperation(withOldAtomicName(reader.statement.mnemonic.slice('image_'.length)));
   if (!operation) return undefined;
   const decoded = readOperands(reader, operation);
   if (operation.action === 'atomic') return decodeAtomic(reader, decoded);
   return operation.action === 'store' ? decodeStore(reader, decoded) : decodeRead(reader, decoded);
+}
+
+/** gfx12 writes `min_int` for `smin`, and `add_uint` for `add`. */
+function withOldAtomicName(name: string): string {
+  return name
+    .replace(/(min|max)_(u?)int$/, (_, which: string, sign: string) => (sign || 's') + which)
+    .replace(/_uint$/, '');
 }
 
 /** Without a `dim`, the descriptor's type decides, and `da` says whether the address has a layer. */
@@ -160,7 +167,7 @@ function decodeAtomic(reader: OperandReader, { operation, mask, data, prepare }:
   const atomic = findAtomic(name, letter === 's' ? 'i' : (letter ?? 'u'), 32 * words);
   if (!atomic) return undefined;
   if (mask !== (1 << source.count) - 1 || (words !== 1 && words !== 2)) refuse('this dmask does not suit the atomic');
-  const returns = reader.flag('glc');
+  const returns = reader.returnsOldValue;
   if (returns) reader.write({ first: source.first, count: words });
   const { first } = source;
   const registers = {

@@ -15,7 +15,7 @@ const COEFFICIENTS = ['p0', 'p10', 'p20'];
 const SIGN = 1 << 31;
 
 export function decodeInterpolation(reader: OperandReader, name: string): Instruction | undefined {
-  if (name === 'lds_param_load') return parameterLoad(reader);
+  if (name === 'lds_param_load' || name === 'ds_param_load') return parameterLoad(reader);
   if (!/^v_interp_(p1|p10|p2|mov)_f32$/.test(name)) return undefined;
   const { loadsParameters } = reader.graphics;
   reader.requireThat(name === 'v_interp_p2_f32' || loadsParameters === (name === 'v_interp_p10_f32'));
@@ -97,9 +97,11 @@ function parameterLoad(reader: OperandReader): Instruction {
       }
     }
   };
+  // What a memory instruction is still reading is not followed.
+  reader.flag('wait_vm_vsrc');
   return reader.finish('attribute', run, {
     counted: [{ kind: 'export', ordered: true }],
-    vectorsInFlight: reader.number('wait_vdst'),
+    vectorsInFlight: reader.number('wait_vdst', reader.number('wait_va_vdst')),
   });
 }
 

@@ -1,7 +1,7 @@
 /** Decodes the loads, stores and atomics of the local data share. */
 import { breakRule } from '../faults.ts';
 import type { Counted, Instruction } from '../instruction.ts';
-import { findAtomic, runAtomic } from '../memory/atomics.ts';
+import { PACKED_ATOMIC, findAtomic, packedAddition, runAtomic } from '../memory/atomics.ts';
 import {
   forEachActiveLane,
   loadLane,
@@ -88,8 +88,13 @@ function decodeStore(reader: OperandReader, transfer: Transfer, offsets: readonl
 }
 
 function decodeAtomic(reader: OperandReader): Instruction | undefined {
-  const [, name, returns, kind, width] = /^ds_([a-z]+)(_rtn)?_([buif])(32|64)$/.exec(reader.statement.mnemonic) ?? [];
-  const atomic = name && findAtomic(ATOMIC_NAMES.get(name) ?? name, kind, Number(width));
+  const returns = reader.statement.mnemonic.includes('_rtn');
+  const suffix = reader.statement.mnemonic.slice('ds_'.length).replace('_rtn', '');
+  const [, name, kind, width] = /^([a-z_]+?)(?:_num)?_([buif])(32|64)$/.exec(suffix) ?? [];
+  const packed = PACKED_ATOMIC.exec(suffix);
+  const atomic = packed
+    ? packedAddition(packed[1])
+    : name && findAtomic(ATOMIC_NAMES.get(name) ?? name, kind, Number(width));
   if (!atomic) return undefined;
   const result = returns ? reader.destination('vector', atomic.words).first : undefined;
   const [locate] = readLocators(reader, [reader.number('offset')]);

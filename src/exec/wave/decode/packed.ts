@@ -6,11 +6,13 @@ import { dotProduct } from '../alu/integer-operations.ts';
 import { findOperation } from '../alu/lookup.ts';
 import { widthOf, type Operation, type ValueType } from '../alu/operation.ts';
 import type { Operand } from '../assembly/operands.ts';
-import type { OperandReader } from './reader.ts';
+import { isVector } from '../registers.ts';
+import { asRegister, type OperandReader } from './reader.ts';
 import { HALVES, accumulatorPosition, createPart, destinationOf, valueSource } from './sources.ts';
 
 export function packedParts(reader: OperandReader, name: string): Part[] | undefined {
   reader.requireThat(reader.processor.has16BitInstructions);
+  if (/^v_pk_\w+_[fb]32$/.test(name)) return singleParts(reader, name);
   if (name.startsWith('v_pk_')) return pairedParts(reader, name);
   return name.startsWith('v_dot') ? dotParts(reader, name) : mixedParts(reader, name);
 }
@@ -33,6 +35,34 @@ function pairedParts(reader: OperandReader, name: string): Part[] | undefined {
     });
     return createPart(operation, sources, destinationOf(reader, target, HALVES[half], 'preserve'), { clamp });
   });
+}
+
+/** One 32-bit operation for each register of a pair. `v_pk_mov_b32` takes the first from one source and the second from the other. */
+function singleParts(reader: OperandReader, name: string): Part[] | undefined {
+  const operation = findOperation(name.replace('_pk_', '_'), reader.processor);
+  if (!operation || !/^v_pk_((add|mul|fma)_f32|mov_b32)$/.test(name)) return undefined;
+  reader.requireThat(reader.processor.hasPackedSingles);
+  const isMove = name === 'v_pk_mov_b32';
+  const { first } = reader.destination('vector', 2);
+  const operands = Array.from({ length: isMove ? 2 : operation.sources.length }, () => reader.operand());
+  const clamp = reader.flag('clamp');
+  return [0, 1].map((half) => {
+    const selects = reader.list(half && !isMove ? 'op_sel_hi' : 'op_sel');
+    const negations = reader.list(half ? 'neg_hi' : 'neg_lo') ?? [];
+    const sources = (isMove ? [half] : [...operands.keys()]).map((position) => {
+      const word = wordOfPair(reader, operands[position], selects?.[position] ?? (isMove ? 0 : half));
+      return valueSource(reader, { ...word, negate: negations[position] === 1 }, operation.sources[0]);
+    });
+    return createPart(operation, sources, destinationOf(reader, { first: first + half, count: 1 }), { clamp });
+  });
+}
+
+/** A constant fills only the first word. */
+function wordOfPair(reader: OperandReader, operand: Operand, word: number): Operand {
+  if (operand.kind !== 'register') return word ? { kind: 'integer', text: operand.text, value: 0n } : operand;
+  const { first } = asRegister(operand, isVector(operand.first) ? 'vector' : 'scalar', 2);
+  reader.checkAlignment(operand);
+  return { ...operand, first: first + word, count: 1 };
 }
 
 /** To a packed integer operation, an inline float constant is the 32 bits of that float. */

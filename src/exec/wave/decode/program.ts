@@ -21,9 +21,9 @@ import { decodeVectorMemory } from './vector-memory.ts';
 
 function decodeByPrefix(reader: OperandReader): Instruction | undefined {
   const { mnemonic } = reader.statement;
-  if (/^(v_interp|lds_param)_/.test(mnemonic)) return decodeInterpolation(reader, withoutEncoding(mnemonic));
+  if (/^(v_interp|l?ds_param)_/.test(mnemonic)) return decodeInterpolation(reader, withoutEncoding(mnemonic));
   if (mnemonic.startsWith('image_')) return decodeImage(reader);
-  if (mnemonic === 'exp') return decodeExport(reader);
+  if (mnemonic === 'exp' || mnemonic === 'export') return decodeExport(reader);
   if (mnemonic.startsWith('v_')) {
     return decodeCrossLane(reader, withoutEncoding(mnemonic)) ?? decodeVectorAlu(reader) ?? decodeControl(reader);
   }

@@ -1,6 +1,7 @@
 /** Hands out one statement's operands in order, and notes the registers that it reads and writes. */
+import { alignUp } from '../assembly/data.ts';
 import { statementAddress, type Image } from '../assembly/image.ts';
-import type { Kernel } from '../assembly/kernel.ts';
+import { agprCount, type Kernel } from '../assembly/kernel.ts';
 import type { Statement } from '../assembly/listing.ts';
 import { parseOperand, splitOperands, type Operand, type RegisterOperand } from '../assembly/operands.ts';
 import { breakRule, refuse } from '../faults.ts';
@@ -8,6 +9,7 @@ import type { GraphicsFeatures } from '../features.ts';
 import { INDEX_DESTINATION, type Instruction, type InstructionTraits, type Unit } from '../instruction.ts';
 import type { Processor } from '../processors.ts';
 import {
+  FIRST_AGPR,
   FIRST_VGPR,
   FLAT_SCRATCH,
   NULL,
@@ -166,7 +168,22 @@ export class OperandReader {
 
   /** Caches are not modelled. */
   skipCachePolicy(): void {
-    for (const name of ['glc', 'slc', 'dlc']) this.flag(name);
+    for (const name of ['glc', 'slc', 'dlc', 'sc0', 'sc1', 'nt', 'th', 'scope']) this.flag(name);
+  }
+
+  /** Whether an atomic's cache policy asks for the old value. */
+  get returnsOldValue(): boolean {
+    return this.flag('glc') || this.flag('sc0') || (this.modifier('th')?.includes('RETURN') ?? false);
+  }
+
+  /** How many VGPRs the wave is given, if it has no AGPRs: a whole number of blocks of eight. */
+  get allocatedVgprs(): number {
+    return alignUp(this.kernel.descriptor.next_free_vgpr, 8);
+  }
+
+  checkAlignment({ first, count }: RegisterRange): void {
+    if (this.processor.hasAgprs && count > 1 && isVector(first) && first % 2 !== 0)
+      breakRule(`a tuple cannot start at ${registerName(first)}, which has an odd number`);
   }
 
   /** Refuses whatever the decoder has not asked for. */
@@ -185,6 +202,7 @@ export class OperandReader {
 
   private note(list: Cell[], range: RegisterRange, half: Half | undefined): Cell[] {
     this.checkDeclared(range.first + range.count - 1);
+    this.checkAlignment(range);
     const cells = cellsOf(range, half);
     for (const cell of cells) list.push(cell);
     return cells;
@@ -194,7 +212,11 @@ export class OperandReader {
     const { descriptor } = this.kernel;
     const exceeds = (directive: string, value: number): never =>
       breakRule(`${registerName(register)} is used, but the kernel declares .amdhsa_${directive} ${value}`);
-    if (isVector(register)) {
+    if (register >= FIRST_AGPR) {
+      this.requireThat(this.processor.hasAgprs, 'AGPRs');
+      if (register - FIRST_AGPR >= agprCount(descriptor)) exceeds('next_free_vgpr', descriptor.next_free_vgpr);
+    } else if (isVector(register)) {
+      if (register - FIRST_VGPR >= descriptor.accum_offset) exceeds('accum_offset', descriptor.accum_offset);
       if (register - FIRST_VGPR >= descriptor.next_free_vgpr) exceeds('next_free_vgpr', descriptor.next_free_vgpr);
     } else if (register < VCC) {
       this.requireThat(register < this.processor.scalarRegisters, registerName(register));

@@ -9,7 +9,7 @@ import type { OperandReader } from './reader.ts';
 export function decodeScalarMemory(reader: OperandReader): Instruction | undefined {
   const [, isBuffer, suffix = ''] = /^s_(buffer_)?load_(\w+)$/.exec(reader.statement.mnemonic) ?? [];
   const transfer = parseTransfer(suffix);
-  if (!transfer || transfer.size < 4) return undefined;
+  if (!transfer) return undefined;
   const { size } = transfer;
   const { first: target } = reader.destination('scalar', registerCount(transfer));
   const { first: base } = reader.source('scalar', isBuffer ? 4 : 2);
@@ -21,7 +21,7 @@ export function decodeScalarMemory(reader: OperandReader): Instruction | undefin
     const descriptor = isBuffer ? readBufferDescriptor(wave, base) : undefined;
     const address = (descriptor?.base ?? wave.requirePair(base, 0, 'the address')) + offset;
     const inRange = descriptor ? descriptor.records * (descriptor.stride || 1) - offset : size;
-    requireAlignment(address, 4);
+    requireAlignment(address, Math.min(4, size));
     return clippedPlace(wave.memory, address, size, inRange, 'load');
   }
   const run = (wave: Wave): void => loadLane(wave, 0, locate(wave), transfer, target);

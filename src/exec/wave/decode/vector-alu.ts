@@ -1,11 +1,20 @@
 /** Decodes the vector ALU's instructions in all their encodings: plain, SDWA, DPP, `op_sel` and dual-issue. */
-import { runParts, WHOLE_WORD, type Destination, type Field, type Part, type Source } from '../alu/datapath.ts';
+import {
+  runParts,
+  SCALAR_LANES,
+  WHOLE_WORD,
+  type Destination,
+  type Field,
+  type Part,
+  type Source,
+} from '../alu/datapath.ts';
+import { tableLogic } from '../alu/integer-operations.ts';
 import { findOperation } from '../alu/lookup.ts';
 import { widthOf, type Operation } from '../alu/operation.ts';
 import type { RegisterOperand } from '../assembly/operands.ts';
-import { refuse } from '../faults.ts';
+import { breakRule, refuse } from '../faults.ts';
 import type { Instruction } from '../instruction.ts';
-import { EXEC, M0, VCC, cellsOf, isVector, type RegisterRange } from '../registers.ts';
+import { EXEC, FIRST_VGPR, M0, VCC, cellsOf, isVector, type RegisterRange } from '../registers.ts';
 import type { Wave } from '../wave.ts';
 import { readLaneShuffle } from './dpp.ts';
 import { packedParts } from './packed.ts';
@@ -54,8 +63,10 @@ export function decodeVectorAlu(reader: OperandReader): Instruction | undefined 
   const sources = parts.flatMap((part) => part.sources);
   const mask = sources.find(({ kind }) => kind === 'mask');
   const spoilsFlag = reader.processor.hasDivScaleBug && mnemonic.startsWith('v_div_scale_f64');
+  const isScalarResult = mnemonic.startsWith('v_s_');
+  if (reader.processor.hasShiftBug && /^v_\w+rev_.64/.test(mnemonic)) checkShiftAmount(reader, sources[0]);
   const run = (wave: Wave): void => {
-    runParts(wave, parts, wave.activeLanes);
+    runParts(wave, parts, isScalarResult ? SCALAR_LANES : wave.activeLanes);
     if (spoilsFlag) markUndefined(wave, parts[0].flags);
   };
   return reader.finish('vector', run, {
@@ -64,10 +75,23 @@ export function decodeVectorAlu(reader: OperandReader): Instruction | undefined 
     vectorSources: sources
       .filter(({ register }) => isVector(register))
       .map(({ register, isPair, field }) => cellsOf({ first: register, count: isPair ? 2 : 1 }, halfOf(field))),
+    writesPart: parts.length === 1 && writesPart(parts[0], mnemonic),
     usesDpp: parts[0].shuffle !== undefined,
     hasLiteral: sources.some(({ kind, constant: [value] }) => kind === 'constant' && (value < -16 || value > 64)),
     transcendental: parts[0].operation.transcendental,
   });
+}
+
+function writesPart({ destination }: Part, mnemonic: string): boolean {
+  return (
+    destination !== undefined &&
+    (destination.field.offset > 0 || (mnemonic.endsWith('_sdwa') && destination.field.width < 16))
+  );
+}
+
+function checkShiftAmount(reader: OperandReader, { register }: Source): void {
+  if (register === FIRST_VGPR + reader.allocatedVgprs - 1)
+    breakRule(`hazard: ${reader.processor.name} cannot take the amount of a 64-bit shift from the wave's last VGPR`);
 }
 
 /** On gfx6 the flag of `v_div_scale_f64` is unusable, and compilers work it out from the scaled values. */
@@ -109,9 +133,16 @@ function swapParts(reader: OperandReader, mnemonic: string): Part[] | undefined 
   return [copy(a, b), copy(b, a)];
 }
 
+function operationNamed(reader: OperandReader, name: string): Operation | undefined {
+  if (name === 'v_bitop3_b16' || name === 'v_bitop3_b32')
+    return tableLogic(name === 'v_bitop3_b16' ? 'u16' : 'u32', reader.number('bitop3'));
+  // `v_s_rcp_f32` and the like work on one SGPR.
+  return findOperation(name.replace('v_cmpx_', 'v_cmp_').replace(/^v_s_/, 'v_'), reader.processor);
+}
+
 function plainPart(reader: OperandReader, mnemonic: string): Part | undefined {
   const name = withoutEncoding(mnemonic);
-  const operation = findOperation(name.replace('v_cmpx_', 'v_cmp_'), reader.processor);
+  const operation = operationNamed(reader, name);
   if (!operation) return undefined;
   const { hasSdwa, hasDpp, has16BitInstructions } = reader.processor;
   const isSdwa = mnemonic.endsWith('_sdwa');
@@ -120,7 +151,8 @@ function plainPart(reader: OperandReader, mnemonic: string): Part | undefined {
   if (isDpp) reader.requireThat(hasDpp, 'DPP');
   if (operation.sources[0].endsWith('16')) reader.requireThat(has16BitInstructions || name === 'v_cvt_f32_f16');
 
-  const target = operation.result && reader.register('vector', wordsOf(operation.result));
+  const target =
+    operation.result && reader.register(name.startsWith('v_s_') ? 'scalar' : 'vector', wordsOf(operation.result));
   const flags = readFlags(reader, name, operation);
   const opSel = reader.list('op_sel') ?? [];
   const targetHalf = target?.half ?? opSel[operation.sources.length] ?? 0;
@@ -172,7 +204,7 @@ function plainDestination(
   target: RegisterOperand,
   half: number,
 ): Destination {
-  if (!hasShortResult(operation)) return destinationOf(reader, target);
+  if (!hasShortResult(operation) || !isVector(target.first)) return destinationOf(reader, target);
   const hasOpSel = /^v_((mad|fma|div_fixup|min3|max3|med3)_[iuf]|(add|sub)_i)16$/.test(name);
   const preserves = reader.processor.keepsOtherHalf || hasOpSel;
   return destinationOf(reader, target, HALVES[half ? 1 : 0], preserves ? 'preserve' : 'zero');

@@ -1,7 +1,7 @@
 /** Decodes the buffer, flat, global and scratch instructions, which differ only in how they form an address. */
 import { defined } from '../../../compiler/support/assert.ts';
 import type { Counted, Instruction } from '../instruction.ts';
-import { findAtomic, runAtomic, type Atomic } from '../memory/atomics.ts';
+import { PACKED_ATOMIC, findAtomic, packedAddition, runAtomic, type Atomic } from '../memory/atomics.ts';
 import { loadFormatted, storeFormatted } from '../memory/formatted.ts';
 import {
   forEachActiveLane,
@@ -38,7 +38,9 @@ export function decodeVectorMemory(reader: OperandReader): Instruction | undefin
 
 /** gfx11 spells out the type, as in `min_i64`. Before it, that was `smin_x2`. */
 function parseAtomic(suffix: string): Atomic | undefined {
-  const typed = /^([a-z]+)_([buif])(32|64)$/.exec(suffix);
+  const packed = PACKED_ATOMIC.exec(suffix);
+  if (packed) return packedAddition(packed[1]);
+  const typed = /^([a-z_]+?)(?:_num)?_([buif])(32|64)$/.exec(suffix);
   if (typed) return findAtomic(typed[1], typed[2], Number(typed[3]));
   const [, letter, name = '', wide] = /^(?:([suf])(?=min|max|cmpswap))?([a-z]+)(_x2)?$/.exec(suffix) ?? [];
   return findAtomic(name, letter === 's' ? 'i' : (letter ?? 'u'), wide ? 64 : 32);
@@ -111,7 +113,7 @@ function decodeFormatted(reader: OperandReader, loads: boolean, count: number): 
 
 function decodeAtomic(reader: OperandReader, memoryClass: MemoryClass, atomic: Atomic): Instruction {
   const { words, takesOther } = atomic;
-  const returns = reader.flag('glc');
+  const returns = reader.returnsOldValue;
   const separateResult = returns && memoryClass !== 'buffer' ? reader.register('vector', words).first : undefined;
   const [data, { locate, hasScalarOffset }] = readDataAndAddress(reader, memoryClass, takesOther ? 2 * words : words);
   const result = returns ? (separateResult ?? data.first) : undefined;

@@ -37,6 +37,8 @@ const UNSIGNED_UPDATES: ReadonlyMap<string, Update> = new Map<string, Update>([
   ['sub', (old, data) => old - data],
   ['rsub', (old, data) => data - old],
   ['csub', (old, data) => (old < data ? 0n : old - data)],
+  ['sub_clamp', (old, data) => (old < data ? 0n : old - data)],
+  ['cond_sub', (old, data) => (old < data ? old : old - data)],
   ['min', (old, data) => (data < old ? data : old)],
   ['max', (old, data) => (data > old ? data : old)],
   ['and', (old, data) => old & data],
@@ -61,6 +63,24 @@ export function findAtomic(name: string, kind: string, width: number): Atomic | 
   const update = kind === 'f' ? floatUpdate(name, width) : integerUpdate(name, kind === 'i', width);
   const takesOther = name === 'cmpswap' || name === 'mskor';
   return update && { words: width / 32, isFloat: kind === 'f', takesOther, name, update };
+}
+
+export const PACKED_ATOMIC = /^pk_add_(b?f16)$/;
+
+/** Adds both halves of a word, and keeps denormals in every mode. */
+export function packedAddition(type: string): Atomic {
+  const format = type === 'f16' ? 'half' : 'bfloat';
+  const half = (old: bigint, data: bigint, shift: bigint): bigint => {
+    const [a, b] = [old, data].map((bits) => floatToNumber(format, (bits >> shift) & 0xffffn));
+    return numberToFloat(format, a + b) << shift;
+  };
+  return {
+    words: 1,
+    isFloat: false,
+    takesOther: false,
+    name: 'add',
+    update: (old, data) => half(old, data, 0n) | half(old, data, 16n),
+  };
 }
 
 function integerUpdate(name: string, signed: boolean, width: number): Update | undefined {
