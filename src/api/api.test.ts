@@ -25,9 +25,9 @@ test('the exports are the promised ones, and their types keep up with the engine
   expect(Object.keys(api).sort()).toEqual(['ReconvergeError', 'bisect', 'compile', 'parse', 'run', 'runPipeline']);
   // prettier-ignore
   const promised: Target[] = [
-    'gfx600', 'gfx601', 'gfx602', 'gfx900', 'gfx902', 'gfx904', 'gfx906', 'gfx909', 'gfx90c',
+    'gfx600', 'gfx601', 'gfx602', 'gfx900', 'gfx902', 'gfx904', 'gfx906', 'gfx909', 'gfx90c', 'gfx90a', 'gfx942', 'gfx950',
     'gfx1030', 'gfx1031', 'gfx1032', 'gfx1033', 'gfx1034', 'gfx1035', 'gfx1036',
-    'gfx1100', 'gfx1101', 'gfx1102', 'gfx1103', 'gfx1150', 'gfx1151', 'gfx1152', 'gfx1153', 'dxil',
+    'gfx1100', 'gfx1101', 'gfx1102', 'gfx1103', 'gfx1150', 'gfx1151', 'gfx1152', 'gfx1153', 'gfx1200', 'gfx1201', 'dxil',
   ];
   expect(TARGETS.map(({ name }) => name)).toEqual([...promised, 'none']);
   expectTypeOf<api.ElementType>().toEqualTypeOf<EngineElementType>();

@@ -16,9 +16,12 @@ export interface ShaderSource {
 
 export type Processor =
   | `gfx60${0 | 1 | 2}`
-  | `gfx90${0 | 2 | 4 | 6 | 9 | 'c'}`
+  | `gfx90${0 | 2 | 4 | 6 | 9 | 'c' | 'a'}`
+  | 'gfx942'
+  | 'gfx950'
   | `gfx103${0 | 1 | 2 | 3 | 4 | 5 | 6}`
-  | `gfx11${0 | 5}${0 | 1 | 2 | 3}`;
+  | `gfx11${0 | 5}${0 | 1 | 2 | 3}`
+  | `gfx120${0 | 1}`;
 export type Target = Processor | 'dxil';
 
 export interface Diagnostic {

@@ -24,7 +24,7 @@ describe('the target of a module', () => {
     [[cpu('verde'), cpu('gfx601'), ''], {}, 'gfx601 wave64'],
     [[cpu('generic')], { triple: 'amdgcn--' }, 'gfx600 wave64'],
     [[cpu('gfx1031')], { triple: 'amdgcn--' }, 'gfx1031 wave32'],
-    [[cpu('gfx90a')], { target: 'gfx1030' }, 'gfx1030 wave32'],
+    [[cpu('gfx908')], { target: 'gfx1030' }, 'gfx1030 wave32'],
     [[cpu('gfx1030') + features('-wavefrontsize32,+wavefrontsize64')], {}, 'gfx1030 wave64'],
     [[features('+wavefrontsize64,-wavefrontsize64')], { target: 'gfx1100' }, 'gfx1100 wave32'],
     [[features('+wavefrontsize64')], { target: 'gfx1100' }, 'gfx1100 wave64'],
@@ -36,8 +36,8 @@ describe('the target of a module', () => {
   });
 
   it.each([
-    [[cpu('gfx90a')], /no backend for gfx90a; the nearest target is gfx906/],
-    [[cpu('gfx1201')], /nearest target is gfx1100/],
+    [[cpu('gfx908')], /no backend for gfx908; the nearest target is gfx90a/],
+    [[cpu('gfx1250')], /nearest target is gfx1201/],
     [[cpu('gfx1010')], /nearest target is gfx1030/],
     [[cpu('fiji')], /nearest target is gfx900/],
     [[cpu('gfx900'), cpu('gfx1030')], /@k0 is for gfx900 and @k1 for gfx1030/],
@@ -49,9 +49,9 @@ describe('the target of a module', () => {
   });
 
   it('still runs the passes for a processor that we lack, and offers the nearest', async () => {
-    const text = kernels(cpu('gfx942'));
+    const text = kernels(cpu('gfx908'));
     expect(parse(text).target).toBeUndefined();
-    expect(runPipeline(text, 'dce').ir).toContain('gfx942');
+    expect(runPipeline(text, 'dce').ir).toContain('gfx908');
     const steps: { name: string }[] = [];
     const request = {
       revision: 1,
@@ -63,7 +63,7 @@ describe('the target of a module', () => {
     const summary = await new Compiler().compile(request, (batch) => steps.push(...batch));
     expect(steps.map(({ name }) => name)).toEqual(['input', 'dce', 'choose-target']);
     expect(summary.diagnostics).toMatchObject([{ severity: 'error', span: { line: 2 } }]);
-    expect(summary.offers).toEqual([{ target: 'gfx906' }]);
+    expect(summary.offers).toEqual([{ target: 'gfx90a' }]);
   });
 
   it('acts on the features that change the code, and warns of the rest', () => {

@@ -60,8 +60,9 @@ export function splitOperands(text: string): OperandList {
   const lastOperand: string[] = [];
   for (const word of splitOutsideBrackets(operands.pop() ?? '', ' \t')) {
     const keyed = /^(\w+):(.*)$/.exec(word);
+    const isAgpr = word === 'a16' && lastOperand.length === 0;
     if (keyed) modifiers.set(keyed[1], keyed[2]);
-    else if (BARE_MODIFIER.test(word)) modifiers.set(word, '');
+    else if (BARE_MODIFIER.test(word) && !isAgpr) modifiers.set(word, '');
     else lastOperand.push(word);
   }
   if (lastOperand.length > 0) operands.push(lastOperand.join(' '));

@@ -35,6 +35,8 @@ export class SgprRewriteHazard {
       const problem = `line ${write.line} wrote ${registerName(register)} after the vector unit had read from its pair`;
       breakRule(`hazard: ${problem}; it needs s_wait_alu depctr_${write.cure}(0)`);
     }
+    // The return address is ready by the time that the callee runs.
+    if (statement.mnemonic === 's_swappc_b64') return;
     for (const register of sgprsOf(writes)) {
       const cure = unit === 'vector' ? vectorCure(register) : 'sa_sdst';
       if (this.pairsRead.has(register >> 1)) this.unfinished.set(register, { line: statement.span.line, cure });
