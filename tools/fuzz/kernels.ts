@@ -3,6 +3,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { PROCESSORS } from '../../src/compiler/targets/amdgpu/isa/processors.ts';
 import { printPipeline } from '../../src/engine/pipelines/parse.ts';
 import { formatLaunch } from '../../src/exec/launch/format-launch.ts';
 import { backendTrials, passTrials } from '../../src/testing/fuzz/campaigns.ts';
@@ -10,7 +11,7 @@ import { reduceTrial } from '../../src/testing/fuzz/reduce.ts';
 import { referenceFor, runTrial, type Outcome, type Trial } from '../../src/testing/fuzz/trial.ts';
 import { FEATURES } from '../../src/testing/generator/plan.ts';
 
-const CAMPAIGNS = new Map([
+const CAMPAIGNS = new Map<string, typeof backendTrials>([
   ['passes', passTrials],
   ['backend', backendTrials],
 ]);
@@ -24,6 +25,7 @@ const { positionals, values } = parseArgs({
     count: { type: 'string', default: '200' },
     size: { type: 'string', default: '14' },
     without: { type: 'string', default: '' },
+    cpus: { type: 'string', default: PROCESSORS.map(({ name }) => name).join() },
     out: { type: 'string', default: 'fuzz-failures' },
     reduce: { type: 'boolean', default: false },
   },
@@ -33,13 +35,16 @@ const trialsFor = CAMPAIGNS.get(campaign);
 const [from, count, size] = [values.from, values.count, values.size].map(Number);
 const unwanted = values.without.split(',').filter(Boolean);
 const without = FEATURES.filter((feature) => unwanted.includes(feature));
+const cpus = values.cpus.split(',');
+const processors = PROCESSORS.filter(({ name }) => cpus.includes(name));
 if (
   !trialsFor ||
+  processors.length < cpus.length ||
   without.length < unwanted.length ||
   ![from, count, size].every((n) => Number.isInteger(n) && n >= 0)
 ) {
   console.error(
-    'usage: npm run fuzz -- passes|backend [--from N] [--count N] [--size N] [--without A,B] [--out DIR] [--reduce]',
+    'usage: npm run fuzz -- passes|backend [--from N] [--count N] [--size N] [--without A,B] [--cpus A,B] [--out DIR] [--reduce]',
   );
   console.error(`features: ${FEATURES.join(', ')}`);
   process.exit(2);
@@ -78,7 +83,7 @@ function printTotals(kernels: number): void {
 
 for (let seed = from; seed < from + count; seed++) {
   if (seed > from && (seed - from) % PROGRESS_INTERVAL === 0) printTotals(seed - from);
-  const trials = trialsFor(seed, { size, without });
+  const trials = trialsFor(seed, { size, without }, processors);
   const reference = referenceFor(trials[0]);
   for (const trial of trials) {
     const outcome = runTrial(trial, reference);

@@ -3,15 +3,13 @@ import { schedule, type Pass, type ScheduledPass } from '../../compiler/pass/pas
 import { evaluateFreeze } from '../../compiler/passes/igc/evaluate-freeze.ts';
 import { Random } from '../../compiler/support/random.ts';
 import { dxilToGcnPasses } from '../../compiler/targets/amdgpu/dxil/pipeline.ts';
-import { PROCESSORS } from '../../compiler/targets/amdgpu/isa/processors.ts';
+import { PROCESSORS, type Processor } from '../../compiler/targets/amdgpu/isa/processors.ts';
 import { dxilOutputPasses } from '../../compiler/targets/dxil/backend.ts';
 import { dxilLoweringPasses } from '../../compiler/targets/dxil/pipeline.ts';
 import { parsePipeline } from '../../engine/pipelines/parse.ts';
 import { selectablePasses } from '../../engine/registry.ts';
 import { generateKernel, type GeneratorOptions } from '../generator/kernel.ts';
 import type { Trial } from './trial.ts';
-
-const FAMILIES = [...new Set(PROCESSORS.map(({ family }) => family))];
 
 /** Each pass that needs something of the CFG comes after the passes that provide it. */
 const STRUCTURIZE = 'lower-switch,fix-irreducible,unify-loop-exits,structurizecfg';
@@ -56,9 +54,14 @@ export function passTrials(seed: number, options: GeneratorOptions = {}): Trial[
 }
 
 /** The backend for one target and wave size, half the time with very few registers. Its assembly is emulated. */
-export function backendTrials(seed: number, options: GeneratorOptions = {}): Trial[] {
+export function backendTrials(
+  seed: number,
+  options: GeneratorOptions = {},
+  processors: readonly Processor[] = PROCESSORS,
+): Trial[] {
+  const families = [...new Set(processors.map(({ family }) => family))];
   const random = new Random(~seed);
-  const target = random.pick(PROCESSORS.filter(({ family }) => family === FAMILIES[seed % FAMILIES.length]));
+  const target = random.pick(processors.filter(({ family }) => family === families[seed % families.length]));
   const waveSize = random.pick(target.waveSizes);
   // A full wave and part of another, or only some lanes of one, which is quicker.
   const lanes = random.chance(0.25) ? waveSize + 6 : random.between(5, 16);

@@ -139,7 +139,8 @@ function barrierHalf(name: string): Rule {
     s.require(name);
     if ((s.immediateArgument(inst.operand(1)) & 0xffff) !== (WORKGROUP_BARRIER & 0xffff))
       s.refuse("Reconverge compiles only the workgroup's own barrier, which is number -1");
-    return void (isOneWave(s) ? s.instr('wave_barrier') : s.instr(name, [immediate(WORKGROUP_BARRIER)]));
+    if (isOneWave(s)) return void s.instr('wave_barrier');
+    return void s.instr(name, [immediate(WORKGROUP_BARRIER)]);
   };
 }
 
