@@ -1,7 +1,7 @@
 import { hasPromotableAllocas } from '../compiler/analysis/promotable-allocas.ts';
 import { markDebugVariables } from '../compiler/ir/debug-variables.ts';
 import type { Module } from '../compiler/ir/module.ts';
-import { FROM_SHADER_SOURCE } from '../compiler/ir/shader/markers.ts';
+import { FROM_SHADER_SOURCE, SPEC_CONSTANT } from '../compiler/ir/shader/markers.ts';
 import { entryStage } from '../compiler/ir/shader/triple.ts';
 import { schedule, type Options, type Program, type ScheduledPass } from '../compiler/pass/pass.ts';
 import { isDescribed, shaderForm } from '../compiler/targets/dxil/description.ts';
@@ -68,14 +68,20 @@ function needsOptimising(module: Module, passes: readonly ScheduledPass[]): bool
 /** The optimisations that suit a module. */
 export function usualPipeline(module: Module): string {
   const preparation = preparationOf(module);
-  if (preparation === SHADER_PREPARATION) return 'default<shader>';
+  if (preparation?.includes('dxil-inline')) return [...specialisationOf(module), 'default<shader>'].join(',');
   return [...(preparation ?? []), 'default<O2>'].join(',');
 }
 
 /** What a backend needs done to a shading language's IR first. Undefined for other IR. */
 function preparationOf(module: Module): readonly string[] | undefined {
   if (!module.namedMetadata.has(FROM_SHADER_SOURCE)) return undefined;
-  return module.definitions().some((fn) => entryStage(fn)) ? SHADER_PREPARATION : PLAIN_PREPARATION;
+  return module.definitions().some((fn) => entryStage(fn))
+    ? [...specialisationOf(module), ...SHADER_PREPARATION]
+    : PLAIN_PREPARATION;
+}
+
+function specialisationOf({ functions }: Module): string[] {
+  return [...functions].some((fn) => fn.hasUses && fn.name.startsWith(SPEC_CONSTANT)) ? ['fold-spec-constants'] : [];
 }
 
 /** The preparation belongs to the backend, unless `passes` have done all of it in its order. */

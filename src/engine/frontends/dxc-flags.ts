@@ -27,6 +27,7 @@ export const DXC_FLAGS: Readonly<Record<string, FlagRow>> = {
   Zpc: { summary: 'Store matrices by columns (the default)' },
   Gis: { summary: 'Treat all arithmetic as precise' },
   denorm: { value: 'MODE', summary: 'What becomes of subnormal floats: any, preserve or ftz' },
+  spec: { value: 'ID=VALUE', summary: 'Set a specialisation constant of SPIR-V or GLSL, by its id or its name' },
   WX: { summary: 'Treat warnings as errors' },
   'no-warnings': { summary: 'Leave out warnings' },
   Od: { summary: 'Run only the passes that DXIL needs; so does -O0' },
@@ -104,6 +105,18 @@ export function hlslOptionsOf(words: readonly string[]): HlslOptions {
     isStrict: lastOf(flags, 'Gis') !== undefined,
     subnormals: choiceOf(lastOf(flags, 'denorm'), ['any', 'preserve', 'ftz']),
   };
+}
+
+/** The values that `-spec` gives, by the id or name of their constant. */
+export function specialisationsOf(words: readonly string[]): Map<string, string> {
+  const settings = parseDxcFlags(words).filter(({ name }) => name === 'spec');
+  return new Map(
+    settings.map(({ value }) => {
+      const [, key, text] = /^([^=]+)=(.*)$/s.exec(value) ?? [];
+      if (!key) throw new OptionError(`-spec takes ID=VALUE or NAME=VALUE, not '${value}'`);
+      return [key, text];
+    }),
+  );
 }
 
 /** How far the flags say to take a shader. Undefined if they do not say. */

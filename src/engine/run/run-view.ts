@@ -60,7 +60,10 @@ function waveSizeClash(steps: Steps, launch: Launch): RunView['waveSizeClash'] {
 
 /** What the source calls each buffer, by its key. */
 export function bufferNames(steps: Steps, { kernel, shader }: Launch): Map<string, string> {
-  if (shader) return new Map(shader.resources.map((resource) => [bindingOf(resource), resource.name]));
+  if (shader)
+    return new Map(
+      shader.resources.toReversed().map((resource) => [resource.descriptor ?? bindingOf(resource), resource.name]),
+    );
   const args = firstModule(steps, kernel).findFunction(kernel ?? '')?.arguments ?? [];
   return new Map(args.map(({ index, name }) => [String(index), name]));
 }

@@ -6,10 +6,10 @@ import type { Binding, DriverInterface } from '../../compiler/ir/shader/driver-i
 import { ROW_FORMAT, entryBytes, formatOfBuffer } from '../launch/buffer-formats.ts';
 import type { Launch, ValueArgument } from '../launch/launch.ts';
 import type { Memory, Region } from '../launch/memory.ts';
-import { bindingKey, counterOf, findResource, heapKey, missingResource } from '../launch/resources.ts';
+import { bindingKey, counterOf, elementKey, heapKey, missingResource, numberInKey } from '../launch/resources.ts';
 import type { BoundBuffer } from '../launch/results.ts';
 import { Trap } from '../launch/run-error.ts';
-import { openTexture, type LaunchTextures } from '../texture/launch-textures.ts';
+import { asLayers, openTexture, type LaunchTextures } from '../texture/launch-textures.ts';
 import { Sampler } from '../texture/sampler.ts';
 import type { Texture } from '../texture/texture.ts';
 import { encodeBuffer, noFormat } from './buffer-descriptors.ts';
@@ -92,8 +92,9 @@ export class Driver {
   }
 
   private entryOf(binding: Binding): number[] {
-    const { register, space = 0, count } = binding;
-    const keyAt = (index: number): string => bindingKey(binding.class, register + index, space);
+    const { register, space = 0, count, descriptor: first } = binding;
+    const keyAt = (index: number): string =>
+      first === undefined ? bindingKey(binding.class, register + index, space) : elementKey(first, index);
     if (count === undefined) {
       const descriptor = this.describe(keyAt(0), binding);
       if (!descriptor) throw missingResource(keyAt(0));
@@ -101,7 +102,7 @@ export class Driver {
     }
     const length = Math.min(count || Infinity, MAX_ARRAY_ELEMENTS);
     const describe = (index: number): number[] | undefined => this.describe(keyAt(index), binding);
-    return this.array(keyAt(0), length, entryWords(binding), register, describe);
+    return this.array(keyAt(0), length, entryWords(binding), numberInKey(keyAt(0)), describe);
   }
 
   private heapOf(views: readonly Binding[]): number[] {
@@ -121,7 +122,7 @@ export class Driver {
     first: number,
     describe: (index: number) => number[] | undefined,
   ): number[] {
-    const numbers = Object.keys(this.machine.launch.resources).map((key) => Number(/\d+/.exec(key)?.[0]));
+    const numbers = Object.keys(this.machine.launch.resources).map(numberInKey);
     const indices = [...new Set(numbers)].map((number) => number - first).filter((at) => at >= 0 && at < length);
     const runs = indices.map((index) => [index * words, describe(index) ?? []] as const);
     return addressWords(this.table(`the descriptors from ${firstKey} on`, length * words, runs));
@@ -152,12 +153,12 @@ export class Driver {
     if (kind === 'texture') {
       const bound = textures.texture(key, binding.class === 'u');
       if (!bound) return undefined;
-      const texture = openTexture(bound, component);
+      const texture = openTexture((binding.class === 'u' && asLayers(bound, '2darray')) || bound, component);
       const words = encodeImage(texture, layouts);
       if (!words) throw noFormat(key, texture.format);
       return words;
     }
-    const buffer = findResource(buffers, key);
+    const buffer = textures.buffer(key);
     if (!buffer || buffer.shape) return undefined;
     const format = kind === 'typed' ? formatOfBuffer(buffer, component) : ROW_FORMAT;
     const stride = kind === 'typed' || kind === 'tbuffer' ? entryBytes(format) : binding.stride;

@@ -18,6 +18,7 @@ const BINDING = v.strictObject({
   stride: v.optional(WORD),
   component: v.optional(v.string()),
   counter: v.optional(upTo(1)),
+  descriptor: v.optional(v.string()),
 });
 
 const SLOT = v.strictObject({

@@ -59,7 +59,10 @@ function launchSchema(): v.GenericSchema<unknown, Launch> {
     v.maxLength(3, shape),
     v.transform(([x, y = 1, z = 1]): Dimensions => [x, y, z]),
   );
-  const binding = v.pipe(v.string(), v.regex(BINDING_KEY, 'expected a binding such as t0 or u1,space2'));
+  const binding = v.pipe(
+    v.string(),
+    v.regex(BINDING_KEY, 'expected a binding such as t0 or u1,space2, or binding1,set2'),
+  );
   return fields({
     kernel: v.optional(v.string('expected the name of a function')),
     workgroupSize: v.optional(

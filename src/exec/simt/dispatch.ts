@@ -110,7 +110,7 @@ export class Dispatch implements Grid {
     this.watch = this.isDirect3d || launch.shader ? undefined : new MemoryWatch(mayRace);
     this.declared = launch.shader?.resources ?? readResources(module);
     this.driver = driverFor(module, launch, this);
-    this.views = new Views(this.buffers, this.textures, options.resourceWatch);
+    this.views = new Views(this.textures, options.resourceWatch);
     this.hasSquareQuads = launch.shader !== undefined && needsSquareQuads(module, launch.shader);
     // Lanes that are never launched need room only in a trace and in whole-wave mode.
     const holdsAll = this.trace !== undefined || usesWholeWave(module);

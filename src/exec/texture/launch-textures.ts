@@ -1,10 +1,12 @@
 /** The textures and samplers of one run. */
+import { WORKGROUP_COUNT } from '../../compiler/ir/shader/vulkan.ts';
 import { formatOfBuffer } from '../launch/buffer-formats.ts';
 import type { Launch, ResourceArgument } from '../launch/launch.ts';
 import type { Memory } from '../launch/memory.ts';
-import { spellingsOf } from '../launch/resources.ts';
+import { findResource, spellingsOf } from '../launch/resources.ts';
 import { bindTexture, type BoundBuffer, type BoundTexture } from '../launch/results.ts';
-import type { SamplerSettings } from '../launch/texture-arguments.ts';
+import type { SamplerSettings, TextureKind } from '../launch/texture-arguments.ts';
+import { isCube } from './shape.ts';
 import { Texture, type TextureFormat } from './texture.ts';
 
 /** `component` is the shader's type as DXIL names it. */
@@ -17,16 +19,23 @@ export function openTexture(bound: BoundTexture, component?: string): Texture {
   return new Texture(bound.region, bound.shape, formatOfTexture(bound, component));
 }
 
+/** Vulkan lets a shader write to a cube, whose faces are then plain layers. */
+export function asLayers(bound: BoundTexture, kind: TextureKind): BoundTexture | undefined {
+  return kind === '2darray' && isCube(bound.shape.kind) ? { ...bound, shape: { ...bound.shape, kind } } : undefined;
+}
+
 /** A texture that is only read gets its memory when it is first asked for, and stays out of the results. */
 export class LaunchTextures {
   private readonly resources: Launch['resources'];
   private readonly results: Map<string, BoundBuffer>;
   private readonly memory: Memory;
+  private readonly workgroups: Launch['workgroups'];
   private readonly bound = new Map<string, BoundTexture>();
 
   /** `results` is what `bindBuffers` gave. */
-  constructor({ resources }: Launch, results: Map<string, BoundBuffer>, memory: Memory) {
+  constructor({ resources, workgroups }: Launch, results: Map<string, BoundBuffer>, memory: Memory) {
     this.resources = resources;
+    this.workgroups = workgroups;
     this.results = results;
     this.memory = memory;
     for (const [key, buffer] of results) if (buffer.shape) this.bound.set(key, { ...buffer, shape: buffer.shape });
@@ -36,6 +45,14 @@ export class LaunchTextures {
   argument(binding: string): ResourceArgument | undefined {
     const key = this.keyOf(binding);
     return key === undefined ? undefined : this.resources[key];
+  }
+
+  /** One of the launch's buffers, or one that a driver supplies. */
+  buffer(binding: string): BoundBuffer | undefined {
+    if (binding !== WORKGROUP_COUNT) return findResource(this.results, binding);
+    const region = this.memory.allocate(binding, 16, { zeroed: true, readOnly: true });
+    this.workgroups.forEach((count, axis) => region.write(4 * axis, 4, count));
+    return { type: 'u32', region };
   }
 
   /** One that the shader may write joins the results. */

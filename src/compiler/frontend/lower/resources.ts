@@ -10,7 +10,7 @@ import type { Instruction } from '../../ir/instruction.ts';
 import type { Atomic, AtomicOperation, Element, Expression, Sample } from '../tree/expressions.ts';
 import { isSigned, type NumericType, type ResourceType } from '../tree/types.ts';
 import { converted } from './compose.ts';
-import { hasFloats } from './emitter.ts';
+import { hasFloats, type Emitter } from './emitter.ts';
 import { registerType, texelOf } from './ir-types.ts';
 import { lane, vectorOf } from './lanes.ts';
 import { BufferPlace, loadWithStatus } from './places/buffers.ts';
@@ -151,8 +151,8 @@ export function lowerAtomic(scope: Scope, atomic: Atomic): Value {
   return out.cast('bitcast', old, registerType(numeric(atomic.type)));
 }
 
-function atomicInMemory(
-  { out, pointer }: MemoryPlace,
+export function atomicInMemory(
+  { out, pointer }: Pick<MemoryPlace, 'out' | 'pointer'>,
   operation: IrAtomic | undefined,
   operands: readonly Value[],
 ): Value {
@@ -174,8 +174,19 @@ function atomicOnResource(target: Place, operation: IrAtomic | undefined, operan
   const { at } = target;
   const coordinates =
     'coordinates' in at ? at.coordinates : vectorOf(out, at.index ? [at.index, at.offset] : [at.offset]);
+  return resourceAtomic(out, at.handle, coordinates, operation, operands);
+}
+
+/** Without an operation, it compares with the first operand and exchanges for the second. */
+export function resourceAtomic(
+  out: Emitter,
+  handle: Value,
+  coordinates: Value,
+  operation: IrAtomic | undefined,
+  operands: readonly Value[],
+): Value {
   const [{ type }] = operands;
   const code = operation ? [i32Constant(RESOURCE_ATOMICS.indexOf(operation))] : [];
   const name = `dx.resource.atomic.${operation ? 'binop' : 'compare.exchange'}`;
-  return out.call(name, type, [at.handle, ...code, coordinates, ...operands], [type, at.handle.type]);
+  return out.call(name, type, [handle, ...code, coordinates, ...operands], [type, handle.type]);
 }

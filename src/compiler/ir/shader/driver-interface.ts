@@ -21,6 +21,8 @@ export type Binding = {
   readonly component?: string;
   /** 1 if a counter's descriptor follows the buffer's. */
   readonly counter?: number;
+  /** In a Vulkan shader, the launch's key for it: `binding1,set2`. */
+  readonly descriptor?: string;
 };
 
 /** One row of a signature. */

@@ -56,6 +56,11 @@ export interface BufferField {
   readonly dimensions?: readonly { readonly length: number; readonly stride: number }[];
 }
 
+/** Where a Vulkan application binds a resource. The named ones are in no descriptor set. */
+export type Descriptor =
+  | { readonly set: number; readonly binding: number }
+  | { readonly name: 'pushConstants' | 'uniforms' | 'workgroupCount' };
+
 export interface DeclaredResource {
   /** It holds a handle, or nested arrays of them. The span of its origin is the declaration's. */
   readonly variable: GlobalVariable;
@@ -67,8 +72,10 @@ export interface DeclaredResource {
   /** Even if nothing updates it, as an append or consume buffer has. */
   readonly hasCounter?: boolean;
   readonly normalisation?: 'snorm' | 'unorm';
-  /** Of a constant buffer. */
+  /** Of a constant buffer or a Vulkan storage block, whose last array may have the length 0. */
   readonly fields?: readonly BufferField[];
+  /** What a front end gives `declareVulkanInterface` in place of a register. */
+  readonly descriptor?: Descriptor;
 }
 
 export interface WaveSizes {

@@ -19,3 +19,6 @@ export const EVALUATIONS_OF_VALUES: ReadonlyMap<string, string> = new Map([
 
 /** Named metadata, with no operands, that says that the module is as a shading language's front end left it. */
 export const FROM_SHADER_SOURCE = 'shader.source';
+
+/** Takes the id of a specialisation constant and its value, and returns the value. */
+export const SPEC_CONSTANT = 'llvm.spv.spec.constant';

@@ -7,7 +7,7 @@ import { declaredInterface } from '../../ir/shader/metadata.ts';
 import { InputError } from '../../support/diagnostics.ts';
 import { shaderFlagBit } from './enumerations.ts';
 import { boundResources } from './lower/resources/bound-resources.ts';
-import { readShader, type Shader } from './shader.ts';
+import { readShader, withVulkanNames, type Shader } from './shader.ts';
 import { elementsOf, settleSignatures } from './signatures/signatures.ts';
 import { validatorMinor } from './versions.ts';
 
@@ -54,7 +54,7 @@ export function describedShader(module: Module, fn?: Func): Shader | undefined {
   const form = shaderForm(module);
   if (form !== 'declared') return isDescribed(form) ? readShader(module, fn) : undefined;
   const declared = declaredInterface(module, fn);
-  return declared && plannedShader(module, declared);
+  return declared && withVulkanNames(module, plannedShader(module, declared));
 }
 
 /** What follows from the finished code is left out: usage, dependencies, and all flags but one. */

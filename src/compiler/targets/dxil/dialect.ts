@@ -18,6 +18,7 @@ import { FAST_MATH, Flag, INBOUNDS } from '../../ir/opcodes.ts';
 import { addressSpaceOf } from '../../ir/types.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { ModulePass } from '../../pass/pass.ts';
+import { VULKAN_DESCRIPTORS } from '../../ir/shader/vulkan.ts';
 import { InputError } from '../../support/diagnostics.ts';
 import { metadataValuesOf } from './metadata-values.ts';
 import { readTriple } from '../../ir/shader/triple.ts';
@@ -38,7 +39,8 @@ export const dxilDialect: ModulePass = {
       throw new InputError('dxil-dialect cannot handle opaque pointers: run dxil-typed-pointers before it');
     if (module.namedMetadata.delete('llvm.dbg.cu')) context.remark('Dropped the debug info');
     for (const name of module.namedMetadata.keys()) {
-      if (!name.startsWith('dx.') && name !== 'llvm.ident') module.namedMetadata.delete(name);
+      if (!name.startsWith('dx.') && name !== 'llvm.ident' && name !== VULKAN_DESCRIPTORS)
+        module.namedMetadata.delete(name);
     }
     if (!module.namedMetadata.has('dx.valver')) {
       module.namedMetadata.set('dx.valver', [

@@ -5,6 +5,7 @@ import type { Func } from '../../ir/function.ts';
 import { Fields } from '../../ir/metadata-fields.ts';
 import type { Module } from '../../ir/module.ts';
 import { STAGES, type ShaderOutline, type Version } from '../../ir/shader/interface.ts';
+import { descriptorKeyAt, isVulkanShader, LOCATION } from '../../ir/shader/vulkan.ts';
 import { addressSpaceOf, memberCount, type Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { InputError } from '../../support/diagnostics.ts';
@@ -37,6 +38,8 @@ export interface SignatureElement {
   /** Masks of its own columns. */
   readonly dynamicallyIndexed: number;
   readonly used: number;
+  /** What a launch calls it, where that is not its name. */
+  readonly alias?: string;
 }
 
 export interface Resource {
@@ -64,9 +67,13 @@ export interface Resource {
   readonly samplerMode?: number;
   readonly hasCounter: boolean;
   readonly usesAtomic64: boolean;
+  /** In a Vulkan shader, the launch's key for it: `binding1,set2`. */
+  readonly descriptor?: string;
 }
 
 export interface Shader extends ShaderOutline {
+  /** Unless it is written for Direct3D. */
+  readonly api?: 'vulkan';
   readonly validator: Version;
   readonly entryName: string;
   /** Bit positions are those of `SHADER_FLAGS`. */
@@ -128,7 +135,7 @@ export function readShader(module: Module, fn?: Func): Shader {
   const groupSize =
     stage === 'mesh' || stage === 'amplification' ? stageState.tuple(0) : properties.tupleFor(EntryProperty.groupSize);
   const flags = properties.value(properties.indexFor(EntryProperty.flags));
-  return {
+  return withVulkanNames(module, {
     stage,
     model: { major: model.number(1), minor: model.number(2) },
     validator:
@@ -144,7 +151,20 @@ export function readShader(module: Module, fn?: Func): Shader {
     waveSizes: readWaveSizes(properties),
     stageState: stageState.numbers(),
     viewIdState: integersOf(named('dx.viewIdState').value(0)),
-  };
+  });
+}
+
+/** Direct3D insists on its own name for a render target, which to Vulkan is a location. */
+export function withVulkanNames(module: Module, shader: Shader): Shader {
+  if (!isVulkanShader(module)) return shader;
+  const outputs = shader.outputs.map((each) => (each.semantic === 'Target' ? { ...each, alias: LOCATION } : each));
+  return { ...shader, api: 'vulkan', outputs };
+}
+
+export function withDescriptor<R extends Resource>(module: Module, resource: R): R {
+  const { resourceClass, lowerBound, space } = resource;
+  const descriptor = descriptorKeyAt(module, REGISTER_LETTERS[resourceClass], lowerBound, space);
+  return descriptor === undefined ? resource : { ...resource, descriptor };
 }
 
 export function describeShader({ stage, model }: Shader): string {
@@ -173,7 +193,7 @@ export function readResources(module: Module): Resource[] {
     lists
       .tuple(at)
       .tuples()
-      .map((fields) => readResource(fields, resourceClass)),
+      .map((fields) => withDescriptor(module, readResource(fields, resourceClass))),
   );
 }
 

@@ -192,6 +192,7 @@ export const GENERIC_CALLS: CallTable = {
   'llvm.strip.invariant.group': firstArgument,
   'llvm.threadlocal.address': firstArgument,
   'llvm.annotation': firstArgument,
+  'llvm.spv.spec.constant': () => evaluating(([, value]) => value),
   'llvm.ptr.annotation': firstArgument,
   'llvm.var.annotation': noEffect,
   'llvm.invariant.start': noEffect,

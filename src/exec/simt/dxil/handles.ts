@@ -35,13 +35,16 @@ function createHandle(site: OperationSite): Behaviour {
   });
 }
 
-function createHandleFromBinding({ dispatch: { views } }: OperationSite): Behaviour {
+function createHandleFromBinding({ dispatch: { views, declared } }: OperationSite): Behaviour {
   return evaluating(([range, index]) => {
     const [lower, upper, space, classCode] = members(range).map((field) => Number(definedBits(field, 'the binding')));
     const resourceClass = RESOURCE_CLASSES.at(classCode);
     if (!resourceClass) throw malformed(`there is no resource class ${classCode}`);
     const register = checkedRegister(definedBits(index, "the resource's index"), lower, upper - lower + 1);
-    const binding = bindingName({ resourceClass, space }, register);
+    const listed = declared.find(
+      (each) => each.resourceClass === resourceClass && each.space === space && each.lowerBound === lower,
+    );
+    const binding = bindingName(listed ?? { resourceClass, space, lowerBound: lower }, register);
     return [views.numberOf({ binding, isOptional: upper > lower, usage: undefined })];
   });
 }

@@ -30,14 +30,14 @@ export function holdsConstants({ shape }: Pick<Resource, 'shape'>): boolean {
   return shape === 'CBuffer' || shape === 'TBuffer';
 }
 
-/** In the order of their offsets, with one for each element of an array. */
-export function resourceFields(resource: Resource, module: Module): ResourceField[] {
+/** In the order of their offsets, with one for each element of an array. One without a size has `openLength`. */
+export function resourceFields(resource: Resource, module: Module, openLength = 1): ResourceField[] {
   const declared = declaredResources(module).find(({ name }) => name === resource.name)?.fields ?? [];
   if (declared.length === 0) return fieldsOfType(declaredElement(resource), module, holdsConstants(resource));
-  return declared.flatMap((field) => elementsOf(field, module)).sort((a, b) => a.offsets[0] - b.offsets[0]);
+  return declared.flatMap((field) => elementsOf(field, module, openLength)).sort((a, b) => a.offsets[0] - b.offsets[0]);
 }
 
-function elementsOf(field: BufferField, module: Module): ResourceField[] {
+function elementsOf(field: BufferField, module: Module, openLength: number): ResourceField[] {
   const { scalar, rows, columns, orientation, dimensions = [] } = field;
   const isWidened = scalar.endsWith('16') && !declaredInterface(module)?.hasNative16BitTypes;
   const type = scalar === 'bool' ? 'u32' : isWidened ? (`${scalar[0]}32` as ElementType) : scalar;
@@ -50,7 +50,10 @@ function elementsOf(field: BufferField, module: Module): ResourceField[] {
   const elements = dimensions.reduce(
     (outer, { length, stride }) =>
       outer.flatMap(({ name, offset }) => {
-        const fitting = Math.min(length, Math.ceil((MAX_BUFFER_BYTES - offset) / (stride || MAX_BUFFER_BYTES)));
+        const fitting = Math.min(
+          length || openLength,
+          Math.ceil((MAX_BUFFER_BYTES - offset) / (stride || MAX_BUFFER_BYTES)),
+        );
         return Array.from({ length: fitting }, (_, at) => ({
           name: name.replace('[]', `[${at}]`),
           offset: offset + at * stride,

@@ -48,9 +48,9 @@ function operationName(callee: Func, call: Instruction): string {
 }
 
 /** From shader model 6.6, the quads of a shader that uses them are 2 by 2 squares of threads where its group allows. */
-export function needsSquareQuads({ functions }: Module, { model, groupSize = [1, 1] }: Shader): boolean {
+export function needsSquareQuads({ functions }: Module, { api, model, groupSize = [1, 1] }: Shader): boolean {
   const usesQuads = [...functions].some((fn) => fn.users().some((call) => USES_QUADS.test(operationName(fn, call))));
-  return model.minor >= 6 && groupSize[0] % 2 === 0 && groupSize[1] % 2 === 0 && usesQuads;
+  return api !== 'vulkan' && model.minor >= 6 && groupSize[0] % 2 === 0 && groupSize[1] % 2 === 0 && usesQuads;
 }
 
 function allowsWaveSize({ waveSizes }: ShaderOutline, size: number): boolean {

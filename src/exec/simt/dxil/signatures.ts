@@ -16,8 +16,8 @@ export function hasSignatures(shader: ShaderOutline | undefined): boolean {
 }
 
 /** `TEXCOORD1`, `SV_Target0`: one for each row. */
-export function semanticsOf({ name, semanticIndices }: SignatureElement): string[] {
-  return semanticIndices.map((index) => `${name}${index}`);
+export function semanticsOf({ name, alias = name, semanticIndices }: SignatureElement): string[] {
+  return semanticIndices.map((index) => `${alias}${index}`);
 }
 
 export function signatureType({ componentType }: SignatureElement): ElementType {

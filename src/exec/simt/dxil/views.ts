@@ -5,10 +5,10 @@ import type { Resource } from '../../../compiler/targets/dxil/shader.ts';
 import { ROW_FORMAT, formatOfBuffer, type BufferFormat } from '../../launch/buffer-formats.ts';
 import type { ResourceArgument } from '../../launch/launch.ts';
 import { Region } from '../../launch/memory.ts';
-import { bindingKey, findResource, heapKey, missingResource } from '../../launch/resources.ts';
+import { bindingKey, elementKey, heapKey, missingResource } from '../../launch/resources.ts';
 import type { BoundBuffer } from '../../launch/results.ts';
 import { Trap } from '../../launch/run-error.ts';
-import { openTexture, type LaunchTextures } from '../../texture/launch-textures.ts';
+import { asLayers, openTexture, type LaunchTextures } from '../../texture/launch-textures.ts';
 import { Sampler } from '../../texture/sampler.ts';
 import { isArrayed } from '../../texture/shape.ts';
 import { KINDS_OF_SHAPES, type TextureView } from './textures/views.ts';
@@ -63,9 +63,15 @@ export function isBuffer({ shape }: Usage): boolean {
 }
 
 export function bindingName(
-  { resourceClass, space }: Pick<Resource, 'resourceClass' | 'space'>,
+  {
+    resourceClass,
+    space,
+    lowerBound,
+    descriptor,
+  }: Pick<Resource, 'resourceClass' | 'space' | 'lowerBound' | 'descriptor'>,
   register: number,
 ): string {
+  if (descriptor !== undefined) return elementKey(descriptor, register - lowerBound);
   return bindingKey(REGISTER_LETTERS[resourceClass], register, space);
 }
 
@@ -104,14 +110,12 @@ interface Entry {
 /** Problems are reported when a view is opened rather than where its handle is made, since a handle may go unused. */
 export class Views {
   readonly watch: ResourceWatch | undefined;
-  private readonly buffers: ReadonlyMap<string, BoundBuffer>;
   private readonly textures: LaunchTextures;
   private readonly numbers = new Map<string, bigint>();
   /** By number. Those start at 1, so zeroed memory holds no view. */
   private readonly entries: (Entry | undefined)[] = [undefined];
 
-  constructor(buffers: ReadonlyMap<string, BoundBuffer>, textures: LaunchTextures, watch: ResourceWatch | undefined) {
-    this.buffers = buffers;
+  constructor(textures: LaunchTextures, watch: ResourceWatch | undefined) {
     this.textures = textures;
     this.watch = watch;
   }
@@ -155,7 +159,7 @@ export class Views {
   private bindBuffer(view: View): BufferView {
     const [{ binding }, usage] = [view, usageOf(view)];
     if (!isBuffer(usage)) throw new Trap('unsupported', `${binding} is a ${usage.shape}, and this needs a buffer`);
-    const found = findResource(this.buffers, binding);
+    const found = this.textures.buffer(binding);
     const buffer = found?.shape ? undefined : found;
     if (!buffer) this.checkAbsence(view, usage, 'a buffer');
     return { ...usage, binding, format: buffer && formatOf(buffer, usage), buffer: buffer ?? EMPTY_BUFFER };
@@ -167,7 +171,7 @@ export class Views {
     const kind = KINDS_OF_SHAPES[shape];
     if (!kind) throw new Trap('unsupported', `${binding} is a ${shape}, and this needs a texture`);
     const found = this.textures.texture(binding, isWritable);
-    const bound = found?.shape.kind === kind ? found : undefined;
+    const bound = found && (found.shape.kind === kind ? found : isWritable ? asLayers(found, kind) : undefined);
     if (!bound) this.checkAbsence(view, usage, `a ${kind} texture`);
     return { binding, texture: bound && openTexture(bound, componentType), isWritable, hasLayers: isArrayed(kind) };
   }

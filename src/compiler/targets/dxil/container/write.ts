@@ -4,6 +4,7 @@ import { writeBitcode } from '../../../bitcode/writer.ts';
 import type { Module } from '../../../ir/module.ts';
 import { InputError } from '../../../support/diagnostics.ts';
 import { STAGES } from '../../../ir/shader/interface.ts';
+import { VULKAN_DESCRIPTORS } from '../../../ir/shader/vulkan.ts';
 import { readShader, type Shader } from '../shader.ts';
 import { u16, u32, type Bytes } from './bytes.ts';
 import { containerDigest } from './digest.ts';
@@ -23,7 +24,7 @@ export function writeContainer(module: Module): Uint8Array {
   if (shader.stage === 'library') {
     throw new InputError('a library needs an RDAT part, which cannot be written yet; compile one entry point instead');
   }
-  const bitcode = writeBitcode(module);
+  const bitcode = bitcodeForDirect3d(module);
   const { inputs, outputs, patchConstants, stage } = shader;
   const parts: Part[] = [
     ['SFI0', featurePart(shader)],
@@ -36,6 +37,17 @@ export function writeContainer(module: Module): Uint8Array {
   if (isAtLeast(shader.validator, 5)) parts.push(['HASH', [...u32(0), ...md5(bitcode)]]);
   parts.push(['DXIL', programPart(shader, bitcode)]);
   return assemble(parts);
+}
+
+/** Its validator refuses metadata that it does not know. */
+function bitcodeForDirect3d(module: Module): Uint8Array {
+  const descriptors = module.namedMetadata.get(VULKAN_DESCRIPTORS);
+  module.namedMetadata.delete(VULKAN_DESCRIPTORS);
+  try {
+    return writeBitcode(module);
+  } finally {
+    if (descriptors) module.namedMetadata.set(VULKAN_DESCRIPTORS, descriptors);
+  }
 }
 
 /** DXIL 1.n goes with shader model 6.n. */

@@ -1,5 +1,7 @@
 /** Makes up the buffers that a shader declares. */
 import { alignTo } from '../../../../compiler/ir/data-layout.ts';
+import type { Module } from '../../../../compiler/ir/module.ts';
+import { declaredResources } from '../../../../compiler/ir/shader/metadata.ts';
 import { CBUFFER_ROW_BYTES, type Resource } from '../../../../compiler/targets/dxil/shader.ts';
 import { bitsToElement, elementSize, elementToBits, type Element, type ElementType } from '../../../launch/elements.ts';
 import type { BufferArgument } from '../../../launch/launch.ts';
@@ -18,9 +20,15 @@ function wordsOf(bytes: number, type: 'u32' | 'f32'): ResourceField[] {
   return Array.from({ length: Math.min(bytes, MAX_BUFFER_BYTES) / 4 }, (_, at) => ({ ...scalar, offsets: [4 * at] }));
 }
 
-function fieldsIn(resource: Resource, { module }: SeedPlan): ResourceField[] {
+/** A Vulkan storage block says what lies where, to the end of its last array. */
+function isBlock({ shape, name }: Resource, module: Module): boolean {
+  return shape === 'RawBuffer' && declaredResources(module).some((each) => each.name === name && each.fields?.length);
+}
+
+function fieldsIn(resource: Resource, { module, length }: SeedPlan): ResourceField[] {
   const { shape, symbol, element, bytes, componentType } = resource;
-  if (shape === 'RawBuffer') return wordsOf(RAW_BYTES_PER_ELEMENT, 'u32');
+  if (shape === 'RawBuffer')
+    return isBlock(resource, module) ? resourceFields(resource, module, length) : wordsOf(RAW_BYTES_PER_ELEMENT, 'u32');
   if (symbol || element) return resourceFields(resource, module);
   return wordsOf(bytes || CBUFFER_ROW_BYTES, componentType?.includes('f') ? 'f32' : 'u32');
 }
@@ -31,7 +39,8 @@ export function seededBuffer(resource: Resource, plan: SeedPlan): BufferArgument
   const isConstant = holdsConstants(resource);
   const extent = Math.max(4, ...fields.slice(-1).map(({ type, offsets }) => Math.max(...offsets) + elementSize(type)));
   const stride = Math.min(MAX_BUFFER_BYTES, alignTo(bytes || extent, shape === 'TBuffer' ? CBUFFER_ROW_BYTES : 1));
-  const count = isConstant ? 1 : Math.min(plan.length, Math.floor(MAX_BUFFER_BYTES / stride));
+  const count =
+    isConstant || isBlock(resource, plan.module) ? 1 : Math.min(plan.length, Math.floor(MAX_BUFFER_BYTES / stride));
   const [low, high] = isConstant ? scale.scalars : [1, scale.largestElement];
   const region = new Region(resource.name, 0, alignTo(count * stride, 8), { zeroed: true });
   for (let index = 0; index < count; index++) {

@@ -153,7 +153,9 @@ function seededResources({ needs, hasMips }: Choices, plan: SeedPlan): Record<st
     const kind = KINDS_OF_SHAPES[resource.shape];
     if (kind) {
       const isRead = resource.resourceClass !== 'UAV' || needs.read.has(binding);
-      resources[binding] = seededTexture(resource, plan, { kind, hasMips, pattern: isRead ? patterns++ : undefined });
+      const texture = seededTexture(resource, plan, { kind, hasMips, pattern: isRead ? patterns++ : undefined });
+      const sampler = needs.combined.get(binding);
+      resources[binding] = { ...texture, ...(sampler && seededSampler(sampler, needs.comparing.has(binding))) };
     } else if (resource.shape === 'Sampler') {
       resources[binding] = seededSampler(resource, needs.comparing.has(binding));
     } else if (isBuffer(resource)) {

@@ -1,5 +1,7 @@
 /** What trial runs find out about a shader's resources, beyond what it declares. */
+import { WORKGROUP_COUNT } from '../../../../compiler/ir/shader/vulkan.ts';
 import type { Resource } from '../../../../compiler/targets/dxil/shader.ts';
+import { numberInKey } from '../../../launch/resources.ts';
 import { bindingName, type ResourceWatch, type Usage } from '../views.ts';
 
 /** An array gets this many elements at first, and more where a trial asks for them. */
@@ -10,6 +12,8 @@ const MOST_FOUND = 64;
 export class Needs implements ResourceWatch {
   /** By binding. */
   readonly resources = new Map<string, Resource>();
+  /** The samplers that share a texture's binding. */
+  readonly combined = new Map<string, Resource>();
   /** The written textures that are read as well. */
   readonly read = new Set<string>();
   /** The samplers that something compares through. */
@@ -19,10 +23,10 @@ export class Needs implements ResourceWatch {
 
   constructor(declared: readonly Resource[]) {
     this.declared = declared;
-    for (const resource of declared) {
+    for (const resource of declared.filter(({ descriptor }) => descriptor !== WORKGROUP_COUNT)) {
       for (let index = 0; index < Math.min(resource.count, ARRAY_ELEMENTS); index++) {
         const binding = bindingName(resource, resource.lowerBound + index);
-        this.resources.set(binding, resource);
+        this.add(binding, resource);
         if (resource.samplerMode === 1) this.comparing.add(binding);
       }
     }
@@ -35,14 +39,20 @@ export class Needs implements ResourceWatch {
 
   missing(binding: string, usage: Usage): void {
     if (this.resources.has(binding) || this.found++ >= MOST_FOUND) return;
-    const register = Number(/\d+/.exec(binding)?.[0]);
-    const array = this.declared.find(
-      (each) =>
-        bindingName(each, register) === binding &&
-        register >= each.lowerBound &&
-        register < each.lowerBound + each.count,
+    for (const array of this.declared) {
+      const index = numberInKey(binding) - (array.descriptor === undefined ? array.lowerBound : 0);
+      const isElement = index >= 0 && index < array.count && bindingName(array, array.lowerBound + index) === binding;
+      if (isElement) this.add(binding, array);
+    }
+    if (/^(heap|samplerHeap)\d/.test(binding)) this.add(binding, heapEntry(usage));
+  }
+
+  /** Samplers are declared last. */
+  private add(binding: string, resource: Resource): void {
+    (resource.shape === 'Sampler' && this.resources.has(binding) ? this.combined : this.resources).set(
+      binding,
+      resource,
     );
-    if (array || /^(heap|samplerHeap)\d/.test(binding)) this.resources.set(binding, array ?? heapEntry(usage));
   }
 
   loaded(binding: string): void {

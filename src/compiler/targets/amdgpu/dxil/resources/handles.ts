@@ -58,7 +58,7 @@ const KINDS: Partial<Record<dxil.ResourceShape, Binding['kind']>> = {
 
 type Described = Pick<Resource, 'resourceClass' | 'shape' | 'componentType' | 'bytes' | 'hasCounter'>;
 
-function bindingOf(resource: Described & Pick<Resource, 'lowerBound' | 'space' | 'count'>): Binding {
+function bindingOf(resource: Described & Pick<Resource, 'lowerBound' | 'space' | 'count' | 'descriptor'>): Binding {
   const { shape, count } = resource;
   const kind = isTexture(resource) ? 'texture' : (KINDS[shape] ?? 'raw');
   return {
@@ -70,6 +70,7 @@ function bindingOf(resource: Described & Pick<Resource, 'lowerBound' | 'space' |
     stride: kind === 'structured' ? resource.bytes : undefined,
     component: kind === 'typed' || kind === 'texture' ? resource.componentType : undefined,
     counter: resource.hasCounter ? 1 : undefined,
+    descriptor: resource.descriptor,
   };
 }
 

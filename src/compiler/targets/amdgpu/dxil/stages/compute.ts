@@ -25,6 +25,7 @@ export function groupSizeOf({ entry, shader: { groupSize = [0] } }: Pick<Job, 'e
 export function lowerComputeStage(job: Job): void {
   const size = groupSizeOf(job);
   const hasSquareQuads =
+    job.shader.api !== 'vulkan' &&
     job.shader.model.minor >= SQUARE_QUADS_SINCE &&
     size[0] % 2 === 0 &&
     size[1] % 2 === 0 &&

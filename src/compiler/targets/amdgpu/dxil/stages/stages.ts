@@ -27,9 +27,9 @@ export const lowerDxilStage: ModulePass = {
 };
 
 function slotsOf(element: SignatureElement): Slot[] {
-  const { name, semantic, startRow, startColumn } = element;
+  const { name, alias = name, semantic, startRow, startColumn } = element;
   return element.semanticIndices.map((index, row) => ({
-    semantic: `${name}${index}`,
+    semantic: `${alias}${index}`,
     system: semantic === 'Arbitrary' ? undefined : semantic,
     component: element.componentType,
     columns: element.columns,

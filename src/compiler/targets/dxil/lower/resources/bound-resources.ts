@@ -11,7 +11,7 @@ import { I64 } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import { InputError } from '../../../../support/diagnostics.ts';
 import { COMPONENT_TYPES, RESOURCE_CLASSES, type ComponentType } from '../../enumerations.ts';
-import { UNBOUNDED, type Resource } from '../../shader.ts';
+import { UNBOUNDED, withDescriptor, type Resource } from '../../shader.ts';
 import { callsOfIntrinsic, refuse, type Call } from '../intrinsic-calls.ts';
 import { flattened } from '../memory/objects.ts';
 import { cbufferSize, copiesOf, HANDLE_FROM_BINDING, HANDLE_FROM_IMPLICIT_BINDING } from './bindings.ts';
@@ -52,7 +52,9 @@ export function boundResources(module: Module): BoundResource[] {
   }
   resources.sort((a, b) => a.space - b.space || a.lowerBound - b.lowerBound || a.count - b.count);
   return RESOURCE_CLASSES.flatMap((wanted) =>
-    resources.filter(({ resourceClass }) => resourceClass === wanted).map((resource, id) => ({ ...resource, id })),
+    resources
+      .filter(({ resourceClass }) => resourceClass === wanted)
+      .map((resource, id) => withDescriptor(module, { ...resource, id })),
   );
 }
 
