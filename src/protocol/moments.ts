@@ -80,8 +80,8 @@ export interface Moment {
   readonly sentence: string;
   /** A block has the same place in every moment, and all the drawings have one size. */
   readonly drawing: Drawing;
-  /** False if the algorithm looks only at edges, so that no code is drawn. */
-  readonly readsCode: boolean;
+  /** Whether `namesOnly` has a say. An algorithm on edges draws no code, and one on values always does. */
+  readonly codeIsOptional: boolean;
   readonly marks: MomentMarks;
   readonly tables: readonly MomentTable[];
 }

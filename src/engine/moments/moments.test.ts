@@ -3,11 +3,12 @@ import { describe, expect, test } from 'vitest';
 import { dominatorTree, postDominatorTree } from '../../compiler/analysis/dominators.ts';
 import { cycleInfo, loopInfo } from '../../compiler/analysis/loops.ts';
 import { uniformity } from '../../compiler/analysis/uniformity.ts';
+import { findCycles } from '../../compiler/graph/cycles.ts';
 import { reachableFrom } from '../../compiler/graph/orders.ts';
 import type { Block } from '../../compiler/ir/block.ts';
 import type { Func } from '../../compiler/ir/function.ts';
 import type { Listing } from '../../compiler/text/listing.ts';
-import { ANALYSES, STEPPABLE_PASSES, type Algorithm } from '../../protocol/index.ts';
+import { ANALYSES, passOf, STEPPABLE_PASSES, type Algorithm } from '../../protocol/index.ts';
 import { arbitraryCfg } from '../../testing/graphs.ts';
 import { parseIr } from '../../testing/ir.ts';
 import { randomCfg } from '../../testing/random-cfg.ts';
@@ -21,7 +22,7 @@ import { livenessAt } from '../views/liveness.ts';
 import { MAX_BLOCKS, momentOf, storyOf } from './moments.ts';
 import { MAX_MOMENTS, type Told } from './story.ts';
 
-const SEEDS = Array.from({ length: Number(process.env.N ?? 12) }, (_, seed) => seed);
+const SEEDS = Array.from({ length: 12 }, (_, seed) => seed);
 
 function compile(source: string, pipeline = '', target = 'none') {
   const plan = planFor(parseIr(source), { target, passes: parsePipeline(pipeline), exact: true });
@@ -132,19 +133,21 @@ describe("a pass's moments lead from the step before to its real result", () => 
     'sroa,dxil-remove-dead-blocks,amdgpu-unify-divergent-exit-nodes,fix-irreducible,unify-loop-exits,lower-switch,structurizecfg',
   ];
 
-  const [KERNELS, SHAPES] = process.env.N ? [12, 120] : [6, 25];
+  const [KERNELS, SHAPES, IRREDUCIBLE_SHAPES] = [6, 20, 6];
 
   test('on random graphs, for every pass that has moments', () => {
     const eventful = new Set<string>();
     const kernels = SEEDS.slice(0, KERNELS).map((seed) => randomCfg(seed, 9).source);
-    const shapes = fc.sample(arbitraryCfg, { seed: 15, numRuns: SHAPES }).map(({ successors }) => sourceOf(successors));
+    const irreducible = arbitraryCfg.filter((cfg) => findCycles(cfg).all.some(({ isReducible }) => !isReducible));
+    const shapes = [...fc.sample(arbitraryCfg, { seed: 15, numRuns: SHAPES }), ...fc.sample(irreducible, { seed: 15, numRuns: IRREDUCIBLE_SHAPES })].map(({ successors }) => sourceOf(successors));
     for (const [seed, source] of [...kernels, ...shapes].entries()) {
       const compiled = [
         ...PIPELINES.map((pipeline) => compile(source, pipeline)),
         ...(seed < 2 ? [compile(source, 'mem2reg', 'gfx900')] : []),
       ];
       for (const { steps, name, story } of compiled) {
-        for (const { index, name: pass } of steps.summaries) {
+        for (const summary of steps.summaries) {
+ const [index, pass] = [summary.index, passOf(summary)];
           if (!STEPPABLE_PASSES.some((known) => known === pass)) continue;
           const moments = story('pass', index);
           const [before, after] = available(steps.compare(index - 1, index, name));
@@ -201,6 +204,14 @@ describe("a pass's moments lead from the step before to its real result", () => 
       for (const [told, real] of pairs) expect(told).toBe(real);
     }
   });
+});
+
+test('divergence tells a run of values that steer nothing in one moment', () => {
+  const adds = Array.from({ length: 6 }, (_, at) => `  %v${at + 1} = add i32 %v${at}, 1\n`).join('');
+  const source = `define void @f(i32 %v0) {\n${adds}  %c = icmp eq i32 %v1, 0\n  br i1 %c, label %a, label %b\na:\n  ret void\nb:\n  ret void\n}`;
+  const sentences = compile(source).story('divergence').map(({ sentence }) => sentence);
+  expect(sentences.filter((sentence) => sentence.includes('`%v4`'))).toEqual([expect.stringMatching(/^One by one/)]);
+  expect(sentences).toContain('`%c` is divergent, because it uses the divergent `%v1`.');
 });
 
 test('a block has one place in every moment', () => {

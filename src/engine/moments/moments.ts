@@ -28,8 +28,9 @@ export function momentOf(steps: Steps, request: MomentRequest): Answer<Moment> {
   const { story, stages } = newest;
   if (isUnavailable(story)) return story;
 
-  const { moments, readsCode } = story;
-  const showsCode = readsCode && !request.namesOnly;
+  const { moments } = story;
+  const codeIsOptional = story.showsCode === 'optional';
+  const showsCode = codeIsOptional ? !request.namesOnly : story.showsCode === 'always';
   const stage = stages.get(showsCode) ?? new Stage(moments, showsCode);
   stages.set(showsCode, stage);
   const index = Math.min(request.moment, moments.length - 1);
@@ -38,7 +39,7 @@ export function momentOf(steps: Steps, request: MomentRequest): Answer<Moment> {
     index,
     count: moments.length,
     sentence,
-    readsCode,
+    codeIsOptional,
     drawing: stage.draw(moments[index]),
     marks: { ...marks, tags: new Map([...marks.tags].map(([id, tag]) => [id, shortTag(tag)])) },
     tables: tables.map((table) => withChanges(table, moments[Math.max(index - 1, 0)].tables)),

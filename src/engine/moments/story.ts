@@ -55,7 +55,8 @@ export class Story {
   state: () => State = () => ({ tables: [] });
   /** Gives the same object for as long as the code is the same. */
   list: () => Listing;
-  readsCode = true;
+  /** Whether blocks show their code. Sentences about values cannot be followed without it. */
+  showsCode: 'always' | 'optional' | 'never' = 'optional';
   private readonly idOf: (subject: Subject) => number;
   private characters = 0;
   private leftOut = 0;

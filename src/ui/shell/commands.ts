@@ -70,12 +70,12 @@ export const EXAMPLE_COMMANDS: readonly Command[] = [
 export const LESSON_COMMANDS: readonly Command[] = [
   ...[...LESSON_TITLES].map(([id, title]) => ({ title, group: 'Guided lessons', run: () => void startLesson(id) })),
   { title: 'Questions on a random graph', group: 'Practice', run: () => void startPractice() },
+  { title: 'Step through this pass, or an analysis', group: 'Practice', key: 't', run: () => stepThrough() },
 ];
 
 export const TEACHING_COMMANDS: readonly Command[] = [
   { title: 'Write a lesson, starting from this view', group: 'For teachers', run: () => withWriting('beginLesson') },
   { title: 'Add this view to my latest lesson', group: 'For teachers', run: () => withWriting('addToLatestLesson') },
-  { title: 'Step through this pass, or an analysis', group: 'For teachers', key: 't', run: () => stepThrough() },
   { title: 'Print a handout…', group: 'For teachers', run: () => showHandout(true) },
   { title: 'Add a note to this step', group: 'For teachers', run: addNote },
   {

@@ -1,15 +1,26 @@
 import { divergenceProbe, Uniformity, type DivergenceCause } from '../../../compiler/analysis/uniformity.ts';
 import { laneRulesFor } from '../../../compiler/analysis/uniformity/targets.ts';
+import { reachableFrom } from '../../../compiler/graph/orders.ts';
 import type { Block } from '../../../compiler/ir/block.ts';
 import type { Argument, Func } from '../../../compiler/ir/function.ts';
 import type { Instruction } from '../../../compiler/ir/instruction.ts';
 import { VOID } from '../../../compiler/ir/types.ts';
+import type { Value } from '../../../compiler/ir/value.ts';
 import type { Names } from '../names.ts';
 import type { Story } from '../story.ts';
 
 type Found = Argument | Instruction;
 
+interface Finding {
+  readonly value: Found;
+  readonly cause: DivergenceCause;
+  readonly pending: readonly Found[];
+}
+
+const LEAST_TOLD_TOGETHER = 4;
+
 export function tellDivergence(fn: Func, story: Story, names: Names): void {
+  story.showsCode = 'always';
   const found = new Map<Found, string>();
   const branches: Block[] = [];
   let pending: readonly Found[] = [];
@@ -42,30 +53,66 @@ export function tellDivergence(fn: Func, story: Story, names: Names): void {
   story.say(
     'A value is divergent if the lanes of a wave may disagree on it, and we take every value as uniform until we find a reason.',
   );
+  const note = ({ value, cause, pending: worklist }: Finding): void => {
+    pending = worklist;
+    found.set(value, explain(cause, names).brief);
+    if (isBranch(value)) branches.push(value.block);
+  };
+  const tell = (finding: Finding): void => {
+    note(finding);
+    const { value } = finding;
+    const { clause, blame } = explain(finding.cause, names);
+    const subject = isBranch(value)
+      ? `The branch in ${names.of(value.block)} can split the wave`
+      : `${names.of(value)} is divergent`;
+    story.say(`${subject}, because ${clause}.`, {
+      current: blocksOf([value]),
+      consulted: blocksOf(blame ? [blame] : []),
+      lines: blame ? [value, blame] : [value],
+      edges: isBranch(value) ? value.successors().map((next) => [value.block, next]) : [],
+    });
+  };
+
+  // The lesson is in the branches and phis, which a long run of other values would bury.
+  const steering = valuesThatSteer(fn);
+  const asides: Finding[] = [];
+  const tellAsides = (): void => {
+    const run = asides.splice(0);
+    if (run.length < LEAST_TOLD_TOGETHER) return run.forEach(tell);
+    run.forEach(note);
+    const values = run.map(({ value }) => value);
+    story.say(
+      `One by one, ${names.all(values)} become divergent because each uses a divergent value, but no branch or phi depends on them.`,
+      { consulted: blocksOf(values), lines: values },
+    );
+  };
   divergenceProbe.watch(
     ({ value, cause, pending: worklist }) => {
-      pending = worklist;
       if (!matters(value)) return;
-      const { clause, brief, blame } = explain(cause, names);
-      found.set(value, brief);
-      if (isBranch(value)) branches.push(value.block);
-      const subject = isBranch(value)
-        ? `The branch in ${names.of(value.block)} can split the wave`
-        : `${names.of(value)} is divergent`;
-      story.say(`${subject}, because ${clause}.`, {
-        current: value.kind === 'instruction' ? [value.block] : [],
-        consulted: blame?.kind === 'instruction' ? [blame.block] : [],
-        lines: blame ? [value, blame] : [value],
-        edges: isBranch(value) ? value.successors().map((next) => [value.block, next]) : [],
-      });
+      const finding = { value, cause, pending: [...worklist] };
+      if (steering.size > 0 && cause.kind === 'operand' && !steering.has(value)) return void asides.push(finding);
+      tellAsides();
+      tell(finding);
     },
     () => new Uniformity(fn),
   );
+  tellAsides();
+  pending = [];
   story.end(
     found.size === 0
       ? 'Nothing here is a source of divergence, so every value and every branch is uniform.'
-      : 'The worklist is empty, so every value that is not marked is uniform: a wave needs only one copy of it.',
+      : 'The worklist is empty, so every value that is not marked is uniform: the lanes that compute it together all get the same.',
   );
+}
+
+/** The branches and phis, with all that they are computed from. */
+function valuesThatSteer(fn: Func): ReadonlySet<Value> {
+  const roots: Value[] = fn.instructions().filter((inst) => inst.opcode === 'phi' || isBranch(inst));
+  return reachableFrom(roots, (value) => (value.kind === 'instruction' ? value.operands() : []));
+}
+
+function blocksOf(values: readonly Found[]): Block[] {
+  return values.flatMap((value) => (value.kind === 'instruction' ? [value.block] : []));
 }
 
 function isBranch(value: Found): value is Instruction {

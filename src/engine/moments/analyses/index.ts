@@ -26,7 +26,7 @@ export function tellAnalysis(
   if (analysis !== 'liveness' && analysis !== 'divergence') {
     const graph = new NamedGraph(listing);
     const story = new Story(() => graph.listing);
-    story.readsCode = false;
+    story.showsCode = 'never';
     OF_GRAPHS[analysis](graph, story);
     return story;
   }

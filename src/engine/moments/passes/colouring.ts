@@ -20,6 +20,7 @@ export function tellColouring(program: Program, functionName: string, run: () =>
   );
   let listing = fn.listing();
   const story = new Story(() => listing);
+  story.showsCode = 'always';
   story.say(
     'Two values interfere if they are live at the same time, and colouring gives each value a register that nothing it interferes with has.',
   );

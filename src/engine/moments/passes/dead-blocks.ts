@@ -7,6 +7,7 @@ import { agreeing } from '../words.ts';
 import type { Scene } from './scene.ts';
 
 export function tellDeadBlocks({ fn, story, names, run }: Scene): void {
+  story.showsCode = 'always';
   const { of, plain, all } = names;
   const { version } = fn;
   // The cache is filled afresh after each round of edits, and only what it had not found before is told.

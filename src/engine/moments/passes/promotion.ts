@@ -20,6 +20,7 @@ type EventOf<Kind> = Extract<PromotionEvent, { kind: Kind }>;
 
 export function tellPromotion(scene: Scene): void {
   const { story, run } = scene;
+  story.showsCode = 'always';
   story.say(
     'The pass turns variables, which live in stack slots, into SSA values: first it places phis, and then it renames.',
   );
@@ -130,6 +131,14 @@ class PromotionTeller {
     const placing = this.placingOf(slot);
     placing.joins = joins;
     const frontier = new Set([...placing.storing, ...joins].flatMap((block) => this.frontiers.get(block) ?? []));
+    const direct = new Set(placing.storing.flatMap((block) => this.frontiers.get(block) ?? []));
+    const [first, later] = [true, false].map((isDirect) => joins.filter((block) => direct.has(block) === isDirect));
+    if (later.length > 0) {
+      story.say(
+        `The frontiers of the blocks that store ${names.of(slot)} call for a phi in ${names.all(first)}, and since a phi assigns it too, following frontiers on from there adds ${names.all(later)}.`,
+        { current: later, consulted: first },
+      );
+    }
     const dead = [...frontier].filter((block) => !joins.includes(block));
     if (dead.length > 0) {
       story.say(

@@ -9,6 +9,7 @@ import { agreeing } from '../words.ts';
 import type { Scene } from './scene.ts';
 
 export function tellSccp({ fn, story, names, run }: Scene): void {
+  story.showsCode = 'always';
   const { of, plain, all } = names;
   const { version } = fn;
   const values = fn.instructions().filter((inst) => inst.hasUses);

@@ -21,10 +21,12 @@ export function tellStructurizing({ fn, story, names, run, retell }: Scene): voi
   let regionCount = 0;
   story.state = () => ({
     faded: outside,
+    // Their old edges go before they get new ones, which would look like a mistake.
+    tags: [...order.keys()].filter((step) => !placed.has(step)).map(({ node }) => [node.entry, 'waiting']),
     tables: [
       {
         title: 'The order',
-        columns: ['Node', 'For lanes that', 'In line'],
+        columns: ['Node', 'For lanes that', 'Placed'],
         rows: [...order].map(([step, lanes]) => [
           label(step.node),
           lanes.replaceAll('`', ''),
@@ -151,7 +153,7 @@ function lanesFor(predicates: Predicates, { of }: Names): string {
   const [skipped, ran]: string[][] = [[], []];
   for (const [{ entry }, { value }] of predicates) {
     if (value === FALSE) skipped.push(of(entry));
-    else ran.push(value === TRUE ? `ran ${of(entry)}` : `left ${of(entry)} with ${of(value)} true`);
+    else ran.push(value === TRUE ? `ran ${of(entry)}` : `came from ${of(entry)} with ${of(value)} true`);
   }
   return listed(ran, 'or') + (skipped.length > 0 ? ` but not ${listed(skipped, 'or')}` : '');
 }

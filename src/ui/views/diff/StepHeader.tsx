@@ -1,5 +1,7 @@
+import { Footprints } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { isSteppable, isUnavailable, passOf, type Answer, type Diff, type Remark } from '../../../protocol/index.ts';
+import { IconButton } from '../../controls/IconButton.tsx';
 import { Prose } from '../../controls/Prose.tsx';
 import { asSentence, counted } from '../../controls/words.ts';
 import { select } from '../../state/selection.ts';
@@ -43,12 +45,8 @@ export function StepHeader({ focus, diff }: StepHeaderProps): ReactNode {
         <span className="muted">{info && <Prose text={asSentence(info.summary)} />}</span>
       </p>
       {info && toggle('explanation', 'Explain')}
-      {!step.failure && (step.kind === 'ir' || isSteppable(passOf(step))) && (
-        <button className="text-button" onClick={() => stepThrough()}>
-          Step through
-        </button>
-      )}
       {remarks.length > 0 && toggle('remarks', counted(remarks.length, 'remark'))}
+      {!step.failure && (step.kind === 'ir' || isSteppable(passOf(step))) && <StepThroughButton />}
       {open === 'explanation' && info && (
         <p className="step-details">
           <Prose text={info.explanation} />
@@ -57,6 +55,18 @@ export function StepHeader({ focus, diff }: StepHeaderProps): ReactNode {
       {open === 'remarks' && remarks.length > 0 && <Remarks remarks={remarks} diff={loaded} />}
       <Comparing focus={focus} unchanged={loaded?.rows.every((row) => row.change === 'same') ?? false} />
     </div>
+  );
+}
+
+/** Whoever sketches is teaching or learning. For others it stays out of the way. */
+function StepThroughButton(): ReactNode {
+  const isSketch = useSession((session) => session.sketch !== undefined);
+  return isSketch ? (
+    <button className="text-button" onClick={() => stepThrough()}>
+      Step through
+    </button>
+  ) : (
+    <IconButton icon={Footprints} label="Step through" onClick={() => stepThrough()} />
   );
 }
 

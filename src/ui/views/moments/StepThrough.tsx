@@ -2,29 +2,20 @@ import '../cfg/cfg.css';
 import './moments.css';
 import { Printer, Rows4, X } from 'lucide-react';
 import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
-import {
-  ANALYSES,
-  ANALYSIS_TITLES,
-  isSteppable,
-  isUnavailable,
-  passOf,
-  type Algorithm,
-  type Moment,
-} from '../../../protocol/index.ts';
+import { isUnavailable, type Algorithm, type Moment } from '../../../protocol/index.ts';
 import { IconButton } from '../../controls/IconButton.tsx';
 import { Placeholder } from '../../controls/Placeholder.tsx';
 import { Player } from '../../controls/Player.tsx';
 import { Prose } from '../../controls/Prose.tsx';
-import { Select } from '../../controls/Select.tsx';
 import { useSession } from '../../state/session.ts';
-import { showHandout, stepThrough } from '../../state/step-through.ts';
-import { changesFunction, selectStep, type Focus } from '../../state/steps.ts';
+import { showHandout } from '../../state/step-through.ts';
+import type { Focus } from '../../state/steps.ts';
 import { useQuery } from '../../state/useQuery.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
 import { Answered } from '../Answered.tsx';
+import { AlgorithmPicker } from './AlgorithmPicker.tsx';
 import { MomentCanvas } from './MomentCanvas.tsx';
 import { StateTables } from './StateTables.tsx';
-import { passTitle } from './titles.ts';
 
 const PLAY_INTERVAL_MS = 3500;
 /** These have a use of their own for the arrow keys. */
@@ -55,7 +46,7 @@ export default function StepThrough({ focus }: { readonly focus: Focus }): React
         <AlgorithmPicker focus={focus} algorithm={algorithm} />
         {stale && <span className="badge">stale</span>}
         <span className="spacer" />
-        {shown?.readsCode && (
+        {shown?.codeIsOptional && (
           <IconButton
             icon={Rows4}
             label="Names only, without the code"
@@ -83,34 +74,6 @@ export default function StepThrough({ focus }: { readonly focus: Focus }): React
         )}
       </div>
     </section>
-  );
-}
-
-/** The passes of this pipeline that have moments, and the analyses of the selected step. */
-function AlgorithmPicker({ focus, algorithm }: { readonly focus: Focus; readonly algorithm: Algorithm }): ReactNode {
-  const steps = useSession((session) => session.steps);
-  const isDump = useSession((session) => session.dump !== null);
-  const passes = steps.filter((step) =>
-    step === focus.step && algorithm === 'pass'
-      ? true
-      : !isDump && isSteppable(passOf(step)) && changesFunction(step, focus.functionName),
-  );
-  const after = focus.step.index === 0 ? 'Analyses of the input' : `Analyses after ${passOf(focus.step)}`;
-  const choose = (value: string): void => {
-    const analysis = ANALYSES.find((name) => name === value);
-    if (!analysis) selectStep(Number(value));
-    stepThrough(analysis ?? 'pass');
-  };
-  return (
-    <Select
-      label="Algorithm"
-      value={algorithm === 'pass' ? String(focus.step.index) : algorithm}
-      options={[
-        ...ANALYSES.map((name) => [name, ANALYSIS_TITLES[name], after] as const),
-        ...passes.map((step) => [String(step.index), passTitle(step), 'Passes'] as const),
-      ]}
-      onChange={choose}
-    />
   );
 }
 
