@@ -125,6 +125,15 @@ test('a tree shares the selection, marks what a step changed, travels in links a
   await expect(tree.getByRole('img')).toHaveAccessibleName(/Below \(start\): \w/);
 });
 
+test('a pass that the pipeline lacks can be stepped through, after what it needs', async ({ app }) => {
+  await app.choose('Examples', 'Three-address code');
+  await app.button('Step through').click();
+  await app.page.getByRole('combobox', { name: 'Algorithm' }).selectOption('sccp');
+  await expect(app.selectedPass).toContainText('sccp');
+  await expect(app.pass('mem2reg')).toBeVisible();
+  await expect(app.page.getByRole('table', { name: /^Lattice/ })).toBeVisible();
+});
+
 test('three-address code opens before SSA and runs, and DOT opens', async ({ app }) => {
   await app.choose('Examples', 'Three-address code');
   await expect(app.block('entry')).toContainText('%steps = alloca i32');

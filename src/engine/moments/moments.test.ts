@@ -139,7 +139,10 @@ describe("a pass's moments lead from the step before to its real result", () => 
     const eventful = new Set<string>();
     const kernels = SEEDS.slice(0, KERNELS).map((seed) => randomCfg(seed, 9).source);
     const irreducible = arbitraryCfg.filter((cfg) => findCycles(cfg).all.some(({ isReducible }) => !isReducible));
-    const shapes = [...fc.sample(arbitraryCfg, { seed: 15, numRuns: SHAPES }), ...fc.sample(irreducible, { seed: 15, numRuns: IRREDUCIBLE_SHAPES })].map(({ successors }) => sourceOf(successors));
+    const shapes = [
+      ...fc.sample(arbitraryCfg, { seed: 15, numRuns: SHAPES }),
+      ...fc.sample(irreducible, { seed: 15, numRuns: IRREDUCIBLE_SHAPES }),
+    ].map(({ successors }) => sourceOf(successors));
     for (const [seed, source] of [...kernels, ...shapes].entries()) {
       const compiled = [
         ...PIPELINES.map((pipeline) => compile(source, pipeline)),
@@ -147,7 +150,7 @@ describe("a pass's moments lead from the step before to its real result", () => 
       ];
       for (const { steps, name, story } of compiled) {
         for (const summary of steps.summaries) {
- const [index, pass] = [summary.index, passOf(summary)];
+          const [index, pass] = [summary.index, passOf(summary)];
           if (!STEPPABLE_PASSES.some((known) => known === pass)) continue;
           const moments = story('pass', index);
           const [before, after] = available(steps.compare(index - 1, index, name));
@@ -209,7 +212,9 @@ describe("a pass's moments lead from the step before to its real result", () => 
 test('divergence tells a run of values that steer nothing in one moment', () => {
   const adds = Array.from({ length: 6 }, (_, at) => `  %v${at + 1} = add i32 %v${at}, 1\n`).join('');
   const source = `define void @f(i32 %v0) {\n${adds}  %c = icmp eq i32 %v1, 0\n  br i1 %c, label %a, label %b\na:\n  ret void\nb:\n  ret void\n}`;
-  const sentences = compile(source).story('divergence').map(({ sentence }) => sentence);
+  const sentences = compile(source)
+    .story('divergence')
+    .map(({ sentence }) => sentence);
   expect(sentences.filter((sentence) => sentence.includes('`%v4`'))).toEqual([expect.stringMatching(/^One by one/)]);
   expect(sentences).toContain('`%c` is divergent, because it uses the divergent `%v1`.');
 });

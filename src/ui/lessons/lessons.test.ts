@@ -3,6 +3,7 @@ import { assess } from '../../engine/exercises/assess.ts';
 import { decodeLesson, encodeLesson } from '../../formats/lesson.ts';
 import { sourceOf } from '../../formats/workspace.ts';
 import { isUnavailable, passOf } from '../../protocol/index.ts';
+import { available } from '../../testing/session.ts';
 import { openWorkspace } from '../../testing/workspace.ts';
 import { ANSWERS, type Answer } from './answers.fixture.ts';
 import { COURSE } from './course/index.ts';
@@ -16,6 +17,10 @@ describe.each([...COURSE])('%s', (id, lesson) => {
       const { engine, summary, step, place } = await openWorkspace(show);
       expect(summary.diagnostics).toEqual([]);
       if (show.step) expect(passOf(step)).toBe(show.step.name);
+      if (show.stepThrough) {
+        const moment = await engine.moment({ ...place, ...show.stepThrough, namesOnly: show.namesOnly });
+        expect(available(moment).count).toBeGreaterThan(3);
+      }
       if (!show.views.includes('Run')) continue;
       const timeline = engine.timeline({ ...place, launch: show.launch, budget: null, wave: 0 });
       if (isUnavailable(timeline)) throw new Error(timeline.unavailable);

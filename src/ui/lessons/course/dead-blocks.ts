@@ -7,7 +7,13 @@ const show = withPass('constant-switch', 'dxil-remove-dead-blocks', { target: 'n
 export const pages: PageFields[] = [
   {
     text: 'Two cases of this `switch` lead to `done`. Those are two edges, and a `phi` has one entry for each edge, so `%result` names `choose` twice.',
-    show: { ...show, step: { name: 'input', occurrence: 0 } },
+    show: {
+      ...show,
+      step: { name: 'input', occurrence: 0 },
+      views: ['Diff', 'CFG'],
+      arrangement: 'side-by-side',
+      sourceHidden: true,
+    },
   },
   {
     text: 'The edge from `debug` is never taken, so `%quality` is 2 and the `switch` becomes a plain branch. Only one of the twin edges is left, so exactly one of their phi entries must go with the other.',

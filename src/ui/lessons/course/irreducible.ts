@@ -1,6 +1,6 @@
 import type { PageFields } from '../../../formats/lesson.ts';
-import { inBackend } from '../../examples/index.ts';
-import { edited } from './parts.ts';
+import { inBackend, withPass } from '../../examples/index.ts';
+import { edited, steppingThrough } from './parts.ts';
 
 const show = inBackend('irreducible', 'fix-irreducible', { overlay: 'loops' });
 
@@ -14,6 +14,12 @@ export const pages: PageFields[] = [
     show,
   },
   {
+    id: 3,
+    text: 'The other cure is node splitting, which needs no guard. The arrows at the bottom go from moment to moment.',
+    show: steppingThrough(withPass('irreducible', 'split-nodes', { namesOnly: true })),
+  },
+  {
+    id: 2,
     text: 'Make the cycle reducible yourself, with the same result: do the odd lanes’ first addition before the loop, and enter only at `right`.',
     show,
     exercise: {
@@ -39,7 +45,7 @@ export const pages: PageFields[] = [
         ['%b = phi i32 [ %lane,', '%b = phi i32 [ %start,'],
       ),
       afterword:
-        'Copying the part before the second entry is called node splitting. It costs code where a guard costs branches.',
+        'You split a node by hand, by copying the part before the second entry. It costs code where a guard costs branches.',
     },
   },
 ];

@@ -14,7 +14,7 @@ export const pages: PageFields[] = [
     show: withPass('loop-value', 'lcssa', { overlay: 'loops' }),
   },
   {
-    text: 'Here is a wave in such a loop. Press `>` to go from block to block: each time round, some lanes leave and wait at the exit with their values, while the rest carry on.',
+    text: 'Here is a wave in such a loop. Use the button », or the key `>`, to go from block to block: each time round, some lanes leave and wait at the exit with their values, while the rest carry on.',
     show: inBackend('divergent-loop', 'input', BESIDE_THE_WAVE),
   },
   {

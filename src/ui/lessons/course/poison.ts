@@ -14,7 +14,7 @@ export const pages: PageFields[] = [
     show: withPass('freeze', 'igc-evaluate-freeze', { step: { name: 'input', occurrence: 0 } }),
   },
   {
-    text: 'Any value will do, so IGC picks one that is easy to spot in a debugger: 0xF4EE7E00 for 32 bits.',
+    text: 'Any value will do, so IGC picks one that is easy to spot in a debugger: 0xF4EE7E00 for 32 bits, which the IR writes as `-185696768`.',
     show: withPass('freeze', 'igc-evaluate-freeze'),
   },
   {

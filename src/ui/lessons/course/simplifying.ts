@@ -1,6 +1,6 @@
 import type { PageFields } from '../../../formats/lesson.ts';
 import { withPass } from '../../examples/index.ts';
-import { edited } from './parts.ts';
+import { edited, steppingThrough } from './parts.ts';
 
 const show = withPass('tangle', 'simplifycfg');
 
@@ -10,7 +10,7 @@ export const pages: PageFields[] = [
     show: withPass('tangle', 'simplifycfg', { step: { name: 'input', occurrence: 0 } }),
   },
   {
-    text: '`simplifycfg` applies small rules until none fits. The subtraction is harmless, so it runs either way and a `select` replaces the branch. Open the remarks in Diff to see each rule.',
+    text: '`simplifycfg` applies small rules until none fits. The subtraction is harmless, so it runs either way and a `select` replaces the branch.',
     show,
   },
   {
@@ -18,6 +18,12 @@ export const pages: PageFields[] = [
     show: withPass('tangle', 'simplifycfg', { plainGraph: true }),
   },
   {
+    id: 4,
+    text: 'Here are the rules one at a time. The arrows at the bottom go from moment to moment.',
+    show: steppingThrough(show),
+  },
+  {
+    id: 3,
     text: 'Make a branch survive `simplifycfg`, with the same result. Put something in `negate` that must not run when the branch is not taken, such as a volatile store.',
     show,
     exercise: {

@@ -1,6 +1,6 @@
 import type { PageFields } from '../../../formats/lesson.ts';
 import { withPass } from '../../examples/index.ts';
-import { edited } from './parts.ts';
+import { edited, steppingThrough } from './parts.ts';
 
 const show = withPass('variables', 'mem2reg');
 
@@ -14,6 +14,12 @@ export const pages: PageFields[] = [
     show,
   },
   {
+    id: 3,
+    text: 'Now watch it work. The arrows at the bottom go from moment to moment.',
+    show: steppingThrough(show),
+  },
+  {
+    id: 2,
     text: 'Edit the source so that it still returns the larger number, but no `phi` is left after `mem2reg`. A `select` picks a value without branching.',
     show,
     exercise: {

@@ -25,7 +25,13 @@ const PREREQUISITES: Partial<Record<SteppablePass, readonly string[]>> = {
 };
 
 /** The analyses of the selected step, the passes of this pipeline that have moments, and those that could be added. */
-export function AlgorithmPicker({ focus, algorithm }: { readonly focus: Focus; readonly algorithm: Algorithm }): ReactNode {
+export function AlgorithmPicker({
+  focus,
+  algorithm,
+}: {
+  readonly focus: Focus;
+  readonly algorithm: Algorithm;
+}): ReactNode {
   const steps = useSession((session) => session.steps);
   const isDump = useSession((session) => session.dump !== null);
   const catalog = useSession((session) => session.catalog);
