@@ -18,7 +18,12 @@ describe.each([...COURSE])('%s', (id, lesson) => {
       expect(summary.diagnostics).toEqual([]);
       if (show.step) expect(passOf(step)).toBe(show.step.name);
       if (show.stepThrough) {
-        const moment = await engine.moment({ ...place, ...show.stepThrough, namesOnly: show.namesOnly });
+        const moment = await engine.moment({
+          ...place,
+          function: summary.functions[0],
+          ...show.stepThrough,
+          namesOnly: show.namesOnly,
+        });
         expect(available(moment).count).toBeGreaterThan(3);
       }
       if (!show.views.includes('Run')) continue;

@@ -68,7 +68,7 @@ export function tellLiveness(fn: Func, story: Story, names: Names): void {
     const after =
       successors.length === 0
         ? `nothing comes after ${names.of(block)}`
-        : `after ${names.of(block)}, ${needers} ${agreeing(successors.length, 'needs', 'need')} ${names.all(liveOut) || 'nothing so far'}`;
+        : `${names.of(block)} leads to ${needers}, which ${agreeing(successors.length, 'needs', 'need')} ${names.all(liveOut) || 'nothing so far'}`;
     const within =
       deeds.length > 0
         ? `${names.of(block)} itself ${deeds.join(', and ')}`

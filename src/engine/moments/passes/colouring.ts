@@ -62,7 +62,9 @@ function tellBank(order: readonly Placed[], round: Round, story: Story): void {
   const { bank } = order[0].problem;
   const title = `${bank.toUpperCase()}s`;
   const rows = order.map(({ candidate }) => [nameOf(candidate.group), '', '']);
-  story.state = () => ({ tables: [{ title, columns: ['Value', 'Register', 'Interferes with'], rows: [...rows] }] });
+  story.state = () => ({
+    tables: [{ title, columns: ['Value', 'Register', 'Ruled out by interference'], rows: [...rows] }],
+  });
   const kind = bank === 'vgpr' ? 'which hold a value for each lane' : 'which hold one value for the whole wave';
   story.say(`The ${title}, ${kind}, are given out in the order of the table, to ${counted(order.length, 'value')}.`);
 
