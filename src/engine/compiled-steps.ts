@@ -126,6 +126,11 @@ export class CompiledSteps implements Steps {
     return this.replay.program;
   }
 
+  /** The module that was last asked for stays as it is from now on. The next replay starts afresh. */
+  keepModule(): void {
+    this.replay = undefined;
+  }
+
   private snapshot(step: number): Answer<Snapshot> {
     const summary = this.summaries[step];
     if (summary?.failure) return { unavailable: `${summary.name} failed: ${summary.failure.message}.` };

@@ -17,6 +17,7 @@ import type { Reading, SourceInput } from './frontends/frontend.ts';
 import { loadFrontend } from './frontends/index.ts';
 import { Pacer } from './pacer.ts';
 import { planForPage } from './page-plan.ts';
+import { pictureKindOf, pictureKindOfDump } from './picture/kind.ts';
 import { OptionError, parsePipeline, printPipeline } from './pipelines/parse.ts';
 import type { Steps } from './steps.ts';
 
@@ -62,7 +63,7 @@ export class Compiler {
     const dump = input.kind === 'source' ? await openDump(input.text) : this.dump;
     if (!dump) return rejected([{ severity: 'error', message: 'the dump is no longer open; open it again' }]);
     const outcome = await this.stream(dump, dump.summaries, request, onSteps);
-    return { outcome, diagnostics: dump.diagnostics, dialect: 'Pass dump', firstFunction: firstFunctionOf(dump) };
+    return { outcome, diagnostics: dump.diagnostics, dialect: 'Pass dump', picture: pictureKindOfDump(dump), firstFunction: firstFunctionOf(dump) };
   }
 
   private async compileSource(source: SourceInput, request: CompileRequest, onSteps: StepListener): Promise<Outcome> {
@@ -90,6 +91,7 @@ export class Compiler {
     const planned = blaming('target', () => planForPage(module, source, request, passes));
     if ('severity' in planned) return rejected([planned]);
     const { plan, schedulers, followsRunLine, notes, commandFlags } = planned;
+    const picture = pictureKindOf(module);
     const steps = new CompiledSteps(plan, copy);
     const outcome = await this.stream(steps, scheduledBy(schedulers, steps.run(module)), request, onSteps);
     return {
@@ -102,6 +104,7 @@ export class Compiler {
         scheduler: followsRunLine ? 'run-line' : (schedulers[plan.backendStart - 1] ?? 'pipeline'),
       },
       dialect,
+      picture,
       commandFlags,
       offers: plan.obstacle?.offers,
       resolved: { target: plan.target.name, waveSize: plan.options.waveSize ?? null, pipeline: printPipeline(passes) },

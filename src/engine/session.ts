@@ -7,6 +7,8 @@ import { Compiler } from './compiler.ts';
 import { dumpExcerpt } from './dump/excerpt.ts';
 import { EditorSource } from './editor-source.ts';
 import { filesToOpen, openFiles } from './open-files.ts';
+import { shaderInputsOf } from './picture/inputs.ts';
+import { pictureOf } from './picture/picture.ts';
 import { runView } from './run/run-view.ts';
 import { canBeSource, moduleText } from './step-as-source.ts';
 import type { Steps } from './steps.ts';
@@ -69,6 +71,8 @@ export function createSession(): Engine {
     dumpExcerpt: async (chosen, functionName) => withSteps((steps) => dumpExcerpt(steps, chosen, functionName)),
 
     run: async (request) => withSteps((steps) => runView(steps, request)),
+    picture: async (request) => withSteps((steps) => pictureOf(steps, request)),
+    shaderInputs: (request) => withSteps((steps) => shaderInputsOf(steps, request)),
     timeline: (request) => withSteps((steps) => timelineOf(steps, request)),
     waveState: (request) => withSteps((steps) => waveStateAt(steps, request)),
     bisect: async (request, onVerdict) => withSteps((steps) => bisectView(steps, request, onVerdict)),

@@ -90,8 +90,8 @@ describe('links', () => {
 
   test('the size limit holds on both sides', async () => {
     const sized = (bytes: number) => createWorkspace({ source: 'x'.repeat(bytes) });
-    const fits = await decodeLink(linkOf({ app: '1', workspace: sized(MAX_SOURCE_BYTES - 1000) }));
-    expect(fits.workspace.source.length).toBe(MAX_SOURCE_BYTES - 1000);
+    const fits = await decodeLink(linkOf({ app: '1', workspace: sized(MAX_SOURCE_BYTES - 4000) }));
+    expect(fits.workspace.source.length).toBe(MAX_SOURCE_BYTES - 4000);
     await expect(decodeLink(linkOf({ app: '1', workspace: sized(MAX_SOURCE_BYTES) }))).rejects.toThrow('32 MB');
     await expect(encodeLink(sized(MAX_SOURCE_BYTES))).rejects.toThrow('32 MB');
   });

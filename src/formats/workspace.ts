@@ -12,8 +12,9 @@ import {
   type SketchLanguage,
   type Source,
 } from '../protocol/index.ts';
+import { pictureFields, pinnedOrigin } from './picture.ts';
 
-export const VIEW_NAMES = ['Diff', 'CFG', 'Assembly', 'Run'] as const;
+export const VIEW_NAMES = ['Diff', 'CFG', 'Assembly', 'Run', 'Picture'] as const;
 export type ViewName = (typeof VIEW_NAMES)[number];
 
 export const OVERLAY_NAMES = [
@@ -79,7 +80,7 @@ const workFields = {
   /** What was typed in the launch editor and is not in use yet. */
   unappliedLaunch: v.nullish(v.string(), null),
   /** A result to compare with: its assembly, and its figures by name. */
-  pinned: v.nullish(v.object({ label: v.string(), text: v.string(), figures: v.record(v.string(), v.number()) }), null),
+  pinned: v.nullish(v.object({ label: v.string(), text: v.string(), figures: v.record(v.string(), v.number()), origin: v.optional(pinnedOrigin) }), null),
   notes: v.optional(v.array(v.object({ step: stepKey, text: v.string() })), []),
   /** A lesson that does not come with the page, as its file's text. It is being read if `lesson` is set, or else written. */
   ownLesson: v.nullish(v.string(), null),
@@ -146,6 +147,8 @@ const viewFields = {
   wavePosition: v.optional(count, 0),
   /** The ids of their instructions. */
   breakpoints: v.optional(v.array(count), []),
+
+  ...pictureFields,
 };
 
 export const workspaceSchema = v.object({ ...workFields, ...viewFields });
@@ -160,6 +163,9 @@ export function createWorkspace(fields: WorkspaceFields): Workspace {
 
 /** A shader's author comes for its registers. */
 export const SHADER_VIEWS = { views: ['Assembly', 'Diff'], showsLiveValues: true } satisfies Partial<WorkspaceFields>;
+
+/** One that draws shows its picture too. */
+export const PICTURE_VIEWS = { views: ['Picture', 'Assembly'] } satisfies Partial<WorkspaceFields>;
 
 export const INPUT_STEP: StepKey = { name: 'input', occurrence: 0 };
 

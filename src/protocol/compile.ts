@@ -84,6 +84,9 @@ export interface Excerpt {
   readonly ids: ReadonlyMap<number, number>;
 }
 
+/** What a shader has to show: the pixels that it shades, a texture that it writes, or a table of vertices. */
+export type PictureKind = 'pixels' | 'texture' | 'vertices';
+
 export interface CompileSummary {
   /**
    * `rejected`: the source or the pipeline has errors, no step was sent, and the earlier steps still answer queries.
@@ -98,6 +101,7 @@ export interface CompileSummary {
   readonly shader?: ShaderSummary;
   /** Likewise, when it is a sketch. */
   readonly sketch?: SketchLanguage;
+  readonly picture?: PictureKind;
   /** Every function that has a body at some step, in module order. */
   readonly functions: readonly string[];
   /** The one to show until the user picks another. */

@@ -6,6 +6,7 @@ import type { Facts, FactsRequest, Liveness } from './facts.ts';
 import type { HistoryEntry, HistoryRequest } from './history.ts';
 import type { EditorQueries } from './language.ts';
 import type { Moment, MomentRequest } from './moments.ts';
+import type { InputsRequest, PictureFrame, PictureRequest, ShaderInputs } from './picture.ts';
 import type { BisectRequest, BisectResult, RunRequest, RunResult, Verdict } from './run.ts';
 import type { Source } from './source.ts';
 import type { Holder, ValueQueries } from './values.ts';
@@ -60,6 +61,9 @@ export interface Engine extends ExerciseQueries, LanguageQueries, ValueQueries {
   dumpExcerpt(steps: readonly number[], functionName: string | null): Promise<Answer<Excerpt>>;
 
   run(request: RunRequest): Promise<Answer<RunResult>>;
+  /** Draws for a short while, from where the same request last stopped. */
+  picture(request: PictureRequest): Promise<Answer<PictureFrame>>;
+  shaderInputs(request: InputsRequest): Answer<ShaderInputs>;
   timeline(request: WaveRequest): Answer<Timeline>;
   waveState(request: WaveRequest & { readonly position: number }): Answer<WaveState>;
   bisect(request: BisectRequest, onVerdict: (verdict: Verdict) => void): Promise<Answer<BisectResult>>;

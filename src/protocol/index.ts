@@ -9,6 +9,7 @@ export * from './history.ts';
 export * from './language.ts';
 export * from './marks.ts';
 export * from './moments.ts';
+export * from './picture.ts';
 export * from './run.ts';
 export * from './sketch.ts';
 export * from './source.ts';

@@ -4,12 +4,32 @@ import type { Place } from './common.ts';
 export const NUMBER_FORMATS = ['auto', 'signed', 'unsigned', 'hex', 'float'] as const;
 export type NumberFormat = (typeof NUMBER_FORMATS)[number];
 
+export type PictureSize = readonly [width: number, height: number];
+
+/** A pixel whose workgroup is to be run by itself. */
+export interface PixelChoice {
+  readonly x: number;
+  readonly y: number;
+  /** As in the request for its picture. */
+  readonly size: PictureSize;
+  /** As in the picture's `threads`. */
+  readonly thread?: number;
+}
+
+/** Something that a launch sets by name and that the shader has no place for. */
+export interface StraySetting {
+  readonly section: 'constants' | 'textures';
+  readonly name: string;
+  readonly problem: string;
+}
+
 export interface RunRequest extends Place {
   /** The text of a launch file; null for one seeded from the signature. */
   readonly launch: string | null;
   /** The most instructions to execute; null for the default. */
   readonly budget: number | null;
   readonly numberFormat?: NumberFormat;
+  readonly pixel?: PixelChoice;
 }
 
 export interface BufferView {
@@ -18,6 +38,10 @@ export interface BufferView {
   /** The argument's name, where it has one. */
   readonly name?: string;
   readonly type: string;
+  /** How many elements make one pixel, vertex or entry. */
+  readonly channels?: number;
+  /** For a picture: where each of the listed pixels is. */
+  readonly places?: readonly string[];
   readonly before: readonly string[];
   readonly after: readonly string[];
 }
@@ -41,6 +65,10 @@ export interface RunResult {
   readonly expectationsMet?: number;
   /** Set when the launch insists on another wave size than the code was compiled for. `launch` is one that does not. */
   readonly waveSizeClash?: { readonly asked: number; readonly compiled: number; readonly launch: string };
+  /** Set when only the workgroup of this pixel was run. */
+  readonly pixel?: { readonly x: number; readonly y: number };
+  /** The run went on without these. */
+  readonly strays?: readonly StraySetting[];
   readonly buffers: readonly BufferView[];
   readonly fault?: Fault;
 }

@@ -2,7 +2,7 @@ import type { BufferView, RunRequest } from './run.ts';
 import type { AssemblyLine } from './views.ts';
 
 export interface WaveRequest extends RunRequest {
-  /** Which wave of the first workgroup to follow. */
+  /** Which wave of the first workgroup to follow. A pixel, and any draw, decide that for themselves. */
   readonly wave: number;
 }
 
@@ -24,6 +24,8 @@ export interface Timeline {
   readonly wave: number;
   /** In the workgroup. */
   readonly waveCount: number;
+  /** The pixel whose wave it is, and the lane that gives it. */
+  readonly pixel?: { readonly x: number; readonly y: number; readonly lane: number };
   readonly visits: readonly Visit[];
   /** For each position, the id of the instruction that runs next. */
   readonly ids: Int32Array;

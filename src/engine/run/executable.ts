@@ -10,6 +10,7 @@ import type { Run } from '../../exec/launch/run.ts';
 import { interpret, startInterpreting } from '../../exec/simt/interpret.ts';
 import { emulate, startEmulating } from '../../exec/wave/emulate.ts';
 import { isUnavailable, type Answer } from '../../protocol/index.ts';
+import { CompiledSteps } from '../compiled-steps.ts';
 import type { Plan } from '../plan.ts';
 import type { Steps } from '../steps.ts';
 
@@ -37,6 +38,13 @@ export function executableAt(steps: Steps, step: number): Answer<Executable> {
     run: (launch, options) => interpret(module, launch, options),
     start: (launch, options) => startInterpreting(module, launch, options),
   };
+}
+
+/** One that holds whatever other steps are asked for meanwhile. */
+export function lastingExecutableAt(steps: Steps, step: number): Answer<Executable> {
+  const executable = executableAt(steps, step);
+  if (steps instanceof CompiledSteps) steps.keepModule();
+  return executable;
 }
 
 /** Runs what a plan made: the assembly if it had a machine backend, and otherwise the IR. */

@@ -6,7 +6,8 @@ import { createGlobalMemory } from '../../exec/launch/memory.ts';
 import type { Launch } from '../../exec/launch/launch.ts';
 import {
   bindBuffers,
-  bufferElements,
+  elementAt,
+  elementCount,
   unmetExpectation,
   type BoundBuffer,
   type RunOptions,
@@ -28,18 +29,22 @@ import type { Steps } from '../steps.ts';
 import { executableAt } from './executable.ts';
 import { firstModule, launchForPage } from './launches.ts';
 import { spellInFormat } from './number-formats.ts';
+import { holdsPixels, isRunWhole, pixelToFollow, shownPixels } from './pixel-runs.ts';
 
 export function runView(steps: Steps, request: RunRequest, options: RunOptions = {}): Answer<RunView> {
   try {
-    const { shown, budgeted } = launchForPage(steps, request);
+    const { shown, budgeted, strays } = launchForPage(steps, request, request.pixel?.size);
+    const isWhole = isRunWhole(budgeted, request.pixel) && !(budgeted.draw && options.trace);
+    const only = isWhole ? undefined : pixelToFollow(budgeted, request.pixel);
     const names = bufferNames(steps, shown);
     const executable = executableAt(steps, request.step);
     if (isUnavailable(executable)) return executable;
-    const about = { launch: formatLaunch(shown), kernel: shown.kernel, waveSizeClash: waveSizeClash(steps, shown) };
+    const about = { launch: formatLaunch(shown), kernel: shown.kernel, waveSizeClash: waveSizeClash(steps, shown), pixel: only && { x: only.x, y: only.y }, strays };
     try {
-      const result = executable.run(budgeted, options);
-      const unmet = unmetExpectation(shown, result);
-      const buffers = bufferViews(shown, result, names, request.numberFormat ?? 'auto');
+      const result = executable.run(budgeted, { ...options, workgroups: only && [only.workgroup] });
+      const unmet = only ? undefined : unmetExpectation(shown, result);
+      const buffers = bufferViews(budgeted, result, names, request.numberFormat ?? 'auto', only?.workgroup);
+      if (only) return { ...about, buffers };
       if (unmet) return { ...about, buffers, fault: { message: unmet } };
       return { ...about, buffers, expectationsMet: Object.values(shown.expect ?? {}).flat().length || undefined };
     } catch (error) {
@@ -73,24 +78,37 @@ function bufferViews(
   result: RunResult,
   names: ReadonlyMap<string, string>,
   format: NumberFormat,
+  workgroup: number | undefined,
 ): BufferView[] {
   const initial = bindBuffers(launch, createGlobalMemory());
-  const spell = (buffer: BoundBuffer | undefined): string[] => {
+  const spell = (buffer: BoundBuffer | undefined, indices: readonly number[]): string[] => {
     if (!buffer) return [];
     const size = elementSize(buffer.type);
     const bitsAt = (index: number): bigint => (format === 'auto' ? 0n : buffer.region.readBits(index * size, size));
-    return bufferElements(buffer).map((element, index) => spellInFormat(buffer.type, element, bitsAt(index), format));
+    return indices.map((index) => spellInFormat(buffer.type, elementAt(buffer, index), bitsAt(index), format));
   };
-  return [...result.buffers].map(([key, buffer]) => ({
-    key,
-    name: names.get(key) || undefined,
-    type: buffer.type,
-    before: spell(initial.get(key)),
-    after: spell(buffer),
-  }));
+  return [...result.buffers].map(([key, buffer]) => {
+    const { type, channels } = buffer;
+    const pixels = holdsPixels(launch, key, buffer) ? shownPixels(launch, buffer, workgroup) : undefined;
+    const elementsOf = (entry: number): number[] => countTo(channels ?? 1).map((at) => entry * (channels ?? 1) + at);
+    const indices = pixels ? [...pixels.keys()].flatMap(elementsOf) : countTo(elementCount(buffer));
+    return {
+      key,
+      name: names.get(key) || undefined,
+      type,
+      channels,
+      places: pixels && [...pixels.values()],
+      before: spell(initial.get(key), indices),
+      after: spell(buffer, indices),
+    };
+  });
 }
 
-function faultOf({ message, instruction, lane, span, kind }: RunError, launch: Launch, steps: Steps): Fault {
+function countTo(length: number): number[] {
+  return Array.from({ length }, (_, index) => index);
+}
+
+export function faultOf({ message, instruction, lane, span, kind }: RunError, launch: Launch, steps: Steps): Fault {
   return {
     message,
     instruction,

@@ -53,6 +53,12 @@ export interface Launch {
   readonly resources: Readonly<Record<string, ResourceArgument>>;
   /** A pixel or vertex shader's, by semantic, such as `TEXCOORD0`: the components of one lane after another. */
   readonly inputs?: Readonly<Record<string, Input>>;
+  /** Whether what the file leaves out is to be made up. This and the next two are gone once a launch is complete. */
+  readonly madeUp?: boolean;
+  /** Fields of constant buffers by their names in the source, each with its components row after row. */
+  readonly constants?: Readonly<Record<string, Element | readonly Element[]>>;
+  /** By their names in the source, which stay when registers move. */
+  readonly textures?: Readonly<Record<string, TextureArgument>>;
   /** By argument index or binding. */
   readonly expect?: Readonly<Record<string, readonly Element[]>>;
   /** Relative to max(1, |expected|). */

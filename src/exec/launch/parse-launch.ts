@@ -26,6 +26,8 @@ const MADE_BY_THE_RUN = /^(return|discarded|out\..*|.*\.counter)$/;
 
 const THREE_CORNERS = 'expected three lists of the same length, such as [[0, 0], [1, 0], [0, 1]]';
 
+const BY_NAME = 'expected an object keyed by names in the shader';
+
 function hasField(input: unknown, key: string): boolean {
   return typeof input === 'object' && input !== null && key in input;
 }
@@ -78,6 +80,11 @@ function launchSchema(): v.GenericSchema<unknown, Launch> {
     args: v.optional(v.array(argument, 'expected a list of arguments'), []),
     resources: v.optional(v.record(binding, resource, 'expected an object keyed by binding'), {}),
     inputs: v.optional(v.record(v.string(), input, 'expected an object keyed by semantic')),
+    madeUp: v.optional(v.boolean('expected true or false')),
+    constants: v.optional(
+      v.record(v.string(), v.union([element, elements], 'expected a number or a list of numbers'), BY_NAME),
+    ),
+    textures: v.optional(v.record(v.string(), texture, BY_NAME)),
     expect: v.optional(v.record(v.string(), elements, 'expected an object keyed by argument index or binding')),
     tolerance: v.optional(v.pipe(v.number('expected a number'), v.minValue(0, 'expected a number that is 0 or more'))),
     stepBudget: v.optional(wholeNumber(1, Number.MAX_SAFE_INTEGER)),
@@ -137,15 +144,14 @@ export function checkGridSize({ workgroups, workgroupSize = [1, 1, 1] }: Launch)
   throw fieldError('workgroups', `a launch may have at most ${MAX_WORK_ITEMS} work-items in all`);
 }
 
-function checkCorners(path: string, { type, corners }: AffineInput, { draw }: Launch): void {
-  if (!draw) throw fieldError(path, 'corners are those of a picture, so the launch needs a "draw"');
+function checkCorners(path: string, { type, corners }: AffineInput, { draw, madeUp }: Launch): void {
+  if (!draw && !madeUp) throw fieldError(path, 'corners are those of a picture, so the launch needs a "draw"');
   if (corners.length !== 3 || corners.some(({ length }) => length === 0 || length !== corners[0].length))
     throw fieldError(path, THREE_CORNERS);
   corners.forEach((corner, index) => checkElements(`${path}[${index}]`, type, corner));
 }
 
-function checkResource(binding: string, resource: ResourceArgument): void {
-  const path = `resources.${binding}`;
+function checkResource(binding: string, resource: ResourceArgument, path = `resources.${binding}`): void {
   if ('texture' in resource) {
     const problem = textureProblem(binding, resource);
     if (problem) throw fieldError(`${path}.${problem[0]}`, problem[1]);
@@ -164,13 +170,14 @@ function checkContents(launch: Launch): void {
     if ('value' in argument) checkElements(`args[${index}].value`, argument.type, valueElements(argument));
   });
   for (const [binding, resource] of Object.entries(launch.resources)) checkResource(binding, resource);
+  for (const [name, texture] of Object.entries(launch.textures ?? {})) checkResource('t0', texture, `textures.${name}`);
   for (const [semantic, input] of Object.entries(launch.inputs ?? {})) {
     if ('corners' in input) checkCorners(`inputs.${semantic}.corners`, input, launch);
     else checkElements(`inputs.${semantic}.buffer`, input.type, input.buffer);
   }
   const buffers = launchBuffers(launch);
   for (const [key, expected] of Object.entries(launch.expect ?? {})) {
-    if (!buffers.has(key) && MADE_BY_THE_RUN.test(key)) continue;
+    if (!buffers.has(key) && (launch.madeUp || MADE_BY_THE_RUN.test(key))) continue;
     const argument = buffers.get(key);
     if (!argument) throw fieldError(`expect.${key}`, 'the launch has no buffer with this index or binding');
     const length = 'texture' in argument ? elementsInTexture(argument) : argument.buffer.length;

@@ -41,6 +41,7 @@ export function Player({ unit, position, last, intervalMs, onSeek, children }: P
       <IconButton icon={ChevronRight} label={`Next ${unit}`} onClick={() => seek(position + 1)} />
       <input
         type="range"
+        className="slider"
         aria-label={`Current ${unit}`}
         max={last}
         value={position}

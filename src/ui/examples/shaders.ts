@@ -1,17 +1,25 @@
 /** Shaders in HLSL. They are fetched when one is opened, to keep the first visit small. */
-import { SHADER_VIEWS, type WorkspaceFields } from '../../formats/workspace.ts';
+import { PICTURE_VIEWS, SHADER_VIEWS, type Workspace, type WorkspaceFields } from '../../formats/workspace.ts';
 
 export interface ShaderExample {
   readonly title: string;
-  /** In `shaders/`, without its `.hlsl`. */
+  /** In `shaders/`, without its `.hlsl`. A `.json` of the same name is its launch. */
   readonly file: string;
+  readonly view?: Partial<Workspace>;
 }
 
-const FILES = import.meta.glob<string>('./shaders/*.hlsl', { query: '?raw', import: 'default' });
+const FILES = import.meta.glob<string>('./shaders/*.{hlsl,json}', { query: '?raw', import: 'default' });
+
+/** For those that are there to be looked at, more than for their registers. */
+const LANDSCAPE: Partial<Workspace> = { pictureSize: [384, 256], showsLiveValues: false };
 
 export const SHADER_EXAMPLES: readonly ShaderExample[] = [
+  { title: 'Dusk over a mountain lake', file: 'dusk.ps', view: LANDSCAPE },
+  { title: 'A Julia set, where lanes leave one by one', file: 'julia.ps', view: LANDSCAPE },
+  { title: 'A ringed planet, with branches', file: 'planet.ps', view: LANDSCAPE },
+  { title: 'Stained glass, in a compute shader', file: 'stained_glass.cs', view: { showsLiveValues: false } },
   { title: 'Point lights in a loop', file: 'point_lights.ps' },
-  { title: 'Ray marching', file: 'ray_march.ps' },
+  { title: 'Ray marching', file: 'ray_march.ps', view: LANDSCAPE },
   { title: 'Alpha cut-out, with discard', file: 'alpha_cutout.ps' },
   { title: 'Blend modes in a switch', file: 'blend_modes.ps' },
   { title: 'Skinning with four bones', file: 'skinning.vs' },
@@ -28,7 +36,14 @@ export function looksLikeShader(source: string): boolean {
   return isDxcShader(source) || (/:\s*SV_\w|\[numthreads/i.test(source) && !/^define /m.test(source));
 }
 
-export async function loadShader({ file }: ShaderExample): Promise<WorkspaceFields> {
+/** A pixel shader opens on its picture, and so does one that writes a texture. This too is only a hint. */
+export function viewsForShader(source: string): Partial<Workspace> {
+  return /SV_Target|RWTexture2D/i.test(source) ? { ...SHADER_VIEWS, ...PICTURE_VIEWS } : SHADER_VIEWS;
+}
+
+export async function loadShader({ file, view }: ShaderExample): Promise<WorkspaceFields> {
   const sourceName = `${file}.hlsl`;
-  return { source: await FILES[`./shaders/${sourceName}`](), sourceName, ...SHADER_VIEWS };
+  const source = await FILES[`./shaders/${sourceName}`]();
+  const launch = await FILES[`./shaders/${file}.json`]?.();
+  return { source, sourceName, launch, ...viewsForShader(source), ...view };
 }

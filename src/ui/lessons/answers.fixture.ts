@@ -174,6 +174,10 @@ export const ANSWERS: Partial<Record<string, readonly Answer[]>> = {
       solvedBut(['trunc i32 %mode', 'trunc i32 %n'], ['amdgcn-amd-amdhsa', 'x86_64']),
     ],
   ],
+  pixels: [
+    ['dropping an arm changes the picture', /^wrong/, solvedBut([/sin\(90 \* d\) > 0 \? warm : cold/, 'warm'])],
+    ['mixing by a step', RIGHT, solvedBut([/sin\(90 \* d\) > 0 \? warm : cold/, 'lerp(cold, warm, sin(90 * d) > 0)'])],
+  ],
   structurizing: [
     [
       'the growing above the branch',

@@ -4,6 +4,7 @@ import { otherSuspects, type BisectResult } from '../../protocol/index.ts';
 import { IconButton } from '../controls/IconButton.tsx';
 import { asSentence, counted } from '../controls/words.ts';
 import { clearBisection, showJudgedStep } from '../state/bisect.ts';
+import { usePictureKind } from '../state/picture.ts';
 import { useSession } from '../state/session.ts';
 import { copyLink } from '../state/share.ts';
 import { compareWith } from '../state/steps.ts';
@@ -42,10 +43,19 @@ function shareFinding(step: number): void {
   void copyLink({ views: ['CFG', 'Diff'], maximised: null });
 }
 
+/** The step before the bad one may be one that cannot be run, so the picture is compared with the last that agreed. */
+function showAsPicture(step: number, verdicts: BisectResult['verdicts']): void {
+  showJudgedStep(step);
+  compareWith(verdicts.findLast((other) => other.step < step && other.mark === 'same')?.step ?? null);
+  updateWorkspace({ pictureOverlay: 'step' });
+  showView('Picture');
+}
+
 function Conclusion({ result }: { readonly result: BisectResult }): ReactNode {
   const { outcome, firstBadStep, finding, notes, kernels, unknown, spentBudget } = result;
   const steps = useSession((session) => session.steps);
   const isSeeded = useWorkspace((workspace) => workspace.launch === null);
+  const kind = usePictureKind();
   const tried =
     kernels.length > 2 ? counted(kernels.length, 'kernel') : kernels.map((name) => `@${name}`).join(' and ');
   return (
@@ -64,6 +74,11 @@ function Conclusion({ result }: { readonly result: BisectResult }): ReactNode {
       {[finding, ...notes].map((clause) => (
         <p key={clause}>{asSentence(clause)}</p>
       ))}
+      {firstBadStep !== null && (kind === 'pixels' || kind === 'texture') && (
+        <button className="text-button" onClick={() => showAsPicture(firstBadStep, result.verdicts)}>
+          Show the pixels that it changes
+        </button>
+      )}
       {firstBadStep !== null && (
         <button className="text-button" onClick={() => shareFinding(firstBadStep)}>
           Copy a link that shows this

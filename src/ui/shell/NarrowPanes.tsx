@@ -8,6 +8,7 @@ import { BisectReport } from '../passes/BisectReport.tsx';
 import { PassPane } from '../passes/PassPane.tsx';
 import { StepPlayer } from '../passes/StepPlayer.tsx';
 import { useJump } from '../state/files.ts';
+import { useViewNames } from '../state/picture.ts';
 import { useSession } from '../state/session.ts';
 import { useFocus } from '../state/steps.ts';
 import { leadsWave, setView, useWorkspace } from '../state/workspace.ts';
@@ -43,7 +44,7 @@ export function NarrowPanes(): ReactNode {
   return (
     <Tabs.Root className="pane" value={shown} onValueChange={choose}>
       <div className="bar">
-        <TabList label="Panes" names={[...panes, ...VIEW_NAMES]} />
+        <TabList label="Panes" names={[...panes, ...useViewNames(view)]} />
       </div>
       <Tabs.Content className="pane" value="Source">
         <SourcePane />

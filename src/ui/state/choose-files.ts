@@ -25,6 +25,10 @@ export function pickLaunch(): void {
   pick({ accept: '.json' }, ([file]) => void openLaunch(file));
 }
 
+export function pickImage(use: (file: File) => void): void {
+  pick({ accept: 'image/*' }, ([file]) => use(file));
+}
+
 function pick(
   options: Partial<Pick<HTMLInputElement, 'accept' | 'multiple' | 'webkitdirectory'>>,
   use: (files: File[]) => void,
@@ -34,11 +38,17 @@ function pick(
   input.click();
 }
 
-/** Files that the document on show is missing go into it. Anything else opens a document of its own. */
-export async function openDropped(transfer: DataTransfer): Promise<void> {
+/**
+ * An image goes into a texture, which `texture` may name, and files that the document on show is missing go into it.
+ * Anything else opens a document of its own.
+ */
+export async function openDropped(transfer: DataTransfer, texture?: string): Promise<void> {
   // The browser empties the transfer at the first await.
   const files = Array.from(transfer.files);
   const entries = Array.from(transfer.items, (item) => item.webkitGetAsEntry() ?? []).flat();
+  if (files.length === 1 && files[0].type.startsWith('image/')) {
+    return (await import('../views/picture/images.ts')).putImage(files[0], texture);
+  }
   if (!entries.some(({ isDirectory }) => isDirectory)) {
     return files.length > 0 && files.every(includeAwaiting) ? addFiles(files) : openFiles(files, nameOf(files));
   }

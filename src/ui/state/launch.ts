@@ -7,7 +7,7 @@ import { updateWorkspace, useWorkspace } from './workspace.ts';
 
 const SNIFFED_BYTES = 4096;
 /** Not a parse, so that a launch with a mistake in it still reaches the editor that names the mistake. */
-const LAUNCH_START = /^\s*\{[^]*"(?:kernel|args|resources|workgroups|workgroupSize|expect)"\s*:/;
+const LAUNCH_START = /^\s*\{[^]*"(?:kernel|args|resources|workgroups|workgroupSize|expect|draw|madeUp)"\s*:/;
 
 /** Null makes up the inputs. A bisection is run again, since its verdicts held only for the old ones. */
 export function setLaunch(launch: string | null): void {

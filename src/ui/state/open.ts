@@ -6,7 +6,6 @@ import {
   createWorkspace,
   FormatError,
   NO_SHADER_FIELDS,
-  SHADER_VIEWS,
   sketchViews,
   workOf,
   type Workspace,
@@ -16,7 +15,7 @@ import { isUnavailable, MAX_DUMP_BYTES, MAX_SOURCE_BYTES, sketchLanguageOfText }
 import { callEngine, describeFailure } from '../client/engine.ts';
 import type { Beginning } from '../documents/open-document.ts';
 import { PUSH, type Route } from '../documents/tab.ts';
-import { looksLikeShader } from '../examples/shaders.ts';
+import { looksLikeShader, viewsForShader } from '../examples/shaders.ts';
 import { readInEngine } from './compile.ts';
 import { tab } from './documents.ts';
 import { findLaunch, openLaunch } from './launch.ts';
@@ -37,14 +36,14 @@ interface Arrival extends Content, Beginning {
 }
 
 /**
- * A shader opens on its registers, unless the user was already working on one and has arranged the views for it. A test
+ * A shader opens on its picture or its registers, unless the user was already working on one and has arranged the views for it. A test
  * of a pass has none to show.
  */
 export function viewsForSource(source: string, replaced = ''): Partial<Workspace> {
   const isPassTest = /^[ \t]*;+[ \t]*RUN:.*opt\b/m.test(source);
   const shaderViews = looksLikeShader(source) &&
     !isPassTest &&
-    !looksLikeShader(replaced) && { ...SHADER_VIEWS, step: null, base: null };
+    !looksLikeShader(replaced) && { ...viewsForShader(source), step: null, base: null };
   return { ...viewsForSketch(source, replaced), ...shaderViews };
 }
 
@@ -155,7 +154,7 @@ async function readCode(files: readonly File[], name: string, launch: string | n
   if (isUnavailable(opened)) throw new FormatError(opened.unavailable);
   if (opened.kind === 'dump') return { workspace: createWorkspace({ source: '', launch, ...DUMP_VIEWS }), dump };
   const { text: source, name: sourceName, files: others = [] } = opened;
-  const views = others.length > 0 ? SHADER_VIEWS : viewsForSource(source);
+  const views = others.length > 0 ? viewsForShader(source) : viewsForSource(source);
   const workspace = createWorkspace({ source, sourceName, files: [...others], launch, ...views });
   return { workspace, dump: null };
 }

@@ -2,6 +2,7 @@
 import { isUnavailable, type WaveRequest } from '../../protocol/index.ts';
 import { showFile } from './files.ts';
 import { followQuery } from './follow-query.ts';
+import { pixelChoice } from './picture.ts';
 import { updateSession, useSession } from './session.ts';
 import { useStepBudget } from './step-budget.ts';
 import { currentFocus } from './steps.ts';
@@ -32,7 +33,7 @@ function waveOnShow(): WaveRequest | undefined {
   const isStepping = (isOnShow('Run') && runPage === 'Wave') || (isNarrowWindow() && leadsWave(workspace));
   const focus = isStepping ? currentFocus() : null;
   if (!focus || focus.step.kind === 'machine') return undefined;
-  return { step: focus.step.index, function: focus.functionName, launch, budget: useStepBudget.getState(), wave };
+  return { step: focus.step.index, function: focus.functionName, launch, budget: useStepBudget.getState(), wave, pixel: pixelChoice(workspace) };
 }
 
 function placeOfWave(): (WaveRequest & { position: number }) | undefined {

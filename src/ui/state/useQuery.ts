@@ -21,6 +21,8 @@ export type Query =
   | 'liveness'
   | 'moment'
   | 'run'
+  | 'picture'
+  | 'shaderInputs'
   | 'timeline'
   | 'waveState';
 export type Argument<Q extends Query> = Parameters<WorkerApi[Q]>[0];

@@ -1,13 +1,14 @@
 import './views.css';
 import { Columns2, Maximize2, Minimize2, Rows2 } from 'lucide-react';
 import { Tabs } from 'radix-ui';
-import type { ComponentType, ReactNode } from 'react';
-import { VIEW_NAMES, type ViewName } from '../../formats/workspace.ts';
+import { lazy, Suspense, type ComponentType, type ReactNode } from 'react';
+import type { ViewName } from '../../formats/workspace.ts';
 import { ErrorBoundary } from '../controls/ErrorBoundary.tsx';
 import { IconButton } from '../controls/IconButton.tsx';
 import { Placeholder } from '../controls/Placeholder.tsx';
 import { useCulprit } from '../pipeline/choice.ts';
 import { compileSoon } from '../state/compile.ts';
+import { useViewNames } from '../state/picture.ts';
 import { useSession } from '../state/session.ts';
 import { useFocus, type Focus } from '../state/steps.ts';
 import { setView, updateWorkspace, useWorkspace } from '../state/workspace.ts';
@@ -27,6 +28,7 @@ const VIEWS: Record<ViewName, ViewParts> = {
   CFG: { Body: CfgView, Tools: CfgTools },
   Assembly: { Body: AssemblyView, Tools: AssemblyTools },
   Run: { Body: RunView },
+  Picture: { Body: lazy(() => import('./picture/PictureView.tsx')), Tools: lazy(() => import('./picture/PictureTools.tsx')) },
 };
 
 export function ViewSlot({ slot }: { readonly slot: 0 | 1 }): ReactNode {
@@ -36,7 +38,7 @@ export function ViewSlot({ slot }: { readonly slot: 0 | 1 }): ReactNode {
   return (
     <Tabs.Root className="pane" value={view} onValueChange={(name) => setView(slot, name as ViewName)}>
       <div className="bar view-bar">
-        <TabList label={slot === 0 ? 'First view' : 'Second view'} names={VIEW_NAMES} />
+        <TabList label={slot === 0 ? 'First view' : 'Second view'} names={useViewNames(view)} />
         <ViewTools name={view} />
         {slot === 0 && !maximised && (
           <IconButton
@@ -82,7 +84,7 @@ export function ViewTools({ name }: { readonly name: ViewName }): ReactNode {
         </span>
       )}
       <span className="spacer" />
-      {Tools && <Tools />}
+      <Suspense>{Tools && <Tools />}</Suspense>
     </>
   );
 }
@@ -96,7 +98,7 @@ export function View({ name }: { readonly name: ViewName }): ReactNode {
   return (
     <div className="pane view" data-stale={stale} data-outdated={compiling}>
       <ErrorBoundary key={name}>
-        <Body focus={focus} />
+        <Suspense><Body focus={focus} /></Suspense>
       </ErrorBoundary>
     </div>
   );

@@ -17,7 +17,7 @@ export class Sites {
   private readonly lines = new Map<number, Site>();
   private readonly blocksByName = new Map<string, Block>();
 
-  constructor(steps: Steps, step: number, points: readonly TracePoint[]) {
+  constructor(steps: Steps, step: number, points: readonly Pick<TracePoint, 'function'>[]) {
     const byShownId = new Map<number | undefined, Site>();
     for (const name of new Set(points.map((point) => point.function))) {
       const found = steps.listing(step, name);
@@ -40,6 +40,10 @@ export class Sites {
 
   at(site: number): Site {
     return this.lines.get(site) ?? UNKNOWN;
+  }
+
+  all(): [number, Site][] {
+    return [...this.lines];
   }
 
   blockNamed(functionName: string, name: string): Block | undefined {

@@ -1,8 +1,9 @@
 /** Follows one wave through a run, forwards and backwards, by recording it once and moving about in the record. */
 import { elementSize, type ElementType } from '../../../exec/launch/elements.ts';
 import { launchBuffers, volume, type Launch } from '../../../exec/launch/launch.ts';
-import { parseLaunch } from '../../../exec/launch/parse-launch.ts';
+import type { Region } from '../../../exec/launch/memory.ts';
 import { describeBuffer } from '../../../exec/launch/results.ts';
+import type { LaneId } from '../../../exec/launch/run-error.ts';
 import { TraceCursor } from '../../../exec/launch/trace-cursor.ts';
 import { TraceRecorder, type Trace } from '../../../exec/launch/trace.ts';
 import {
@@ -15,7 +16,9 @@ import {
   type WaveRequest,
   type WaveState,
 } from '../../../protocol/index.ts';
+import { asUnavailable } from '../../refusals.ts';
 import { launchForPage } from '../../run/launches.ts';
+import { holdsPixels, pixelToFollow } from '../../run/pixel-runs.ts';
 import { bufferNames, runView } from '../../run/run-view.ts';
 import type { Steps } from '../../steps.ts';
 import { laneCountOf, registerRows } from './registers.ts';
@@ -26,10 +29,26 @@ import { namerAt } from './variables.ts';
 const MAX_TRACED_STEPS = 20_000;
 const MAX_MEMORY_ELEMENTS = 1024;
 
+/** Leaves out pictures, which are large and of which one wave stores a few pixels. */
+class PixelRecorder extends TraceRecorder {
+  private readonly launch: Launch;
+
+  constructor(launch: Launch, { workgroup, wave }: LaneId) {
+    super(workgroup, wave, MAX_TRACED_STEPS);
+    this.launch = launch;
+  }
+
+  override store(region: Region, offset?: number, size?: number): void {
+    const isTexture = 'texture' in (this.launch.resources[region.name] ?? {});
+    if (!isTexture && !holdsPixels(this.launch, region.name, {})) super.store(region, offset, size);
+  }
+}
+
 interface Recording {
   readonly trace: Trace;
   readonly wave: number;
   readonly waveCount: number;
+  readonly pixel: Timeline['pixel'];
   readonly launch: Launch;
   readonly buffers: readonly BufferView[];
   readonly names: ReadonlyMap<string, string>;
@@ -45,7 +64,7 @@ const recordings = new WeakMap<Steps, { readonly key: string; readonly recording
 export function timelineOf(steps: Steps, request: WaveRequest): Answer<Timeline> {
   const recording = recordingFor(steps, request);
   if (isUnavailable(recording)) return recording;
-  const { trace, wave, waveCount, sites } = recording;
+  const { trace, wave, waveCount, pixel, sites } = recording;
 
   const visits: Visit[] = [];
   trace.steps.forEach(({ site, block, active }, position) => {
@@ -59,6 +78,7 @@ export function timelineOf(steps: Steps, request: WaveRequest): Answer<Timeline>
     laneCount: laneCountOf(trace),
     wave,
     waveCount,
+    pixel,
     visits,
     ids: Int32Array.from(trace.steps, ({ site }) => sites.at(site).line.id ?? 0),
     truncated: trace.truncated,
@@ -92,7 +112,7 @@ export function waveStateAt(steps: Steps, request: WaveRequest & { readonly posi
 }
 
 function recordingFor(steps: Steps, request: WaveRequest): Answer<Recording> {
-  const key = JSON.stringify([request.step, request.function, request.launch, request.budget, request.wave]);
+  const key = JSON.stringify([request.step, request.function, request.launch, request.budget, request.wave, request.pixel]);
   const known = recordings.get(steps);
   const recording = known?.key === key ? known.recording : record(steps, request);
   recordings.set(steps, { key, recording });
@@ -101,14 +121,20 @@ function recordingFor(steps: Steps, request: WaveRequest): Answer<Recording> {
 
 /** A run that ends in a fault is recorded up to the fault. */
 function record(steps: Steps, request: WaveRequest): Answer<Recording> {
-  const trace = new TraceRecorder(0, request.wave, MAX_TRACED_STEPS);
+  let launch: Launch;
+  try {
+    launch = launchForPage(steps, request, request.pixel?.size).budgeted;
+  } catch (error) {
+    return asUnavailable(error);
+  }
+  const pixel = pixelToFollow(launch, request.pixel);
+  const trace = pixel ? new PixelRecorder(launch, pixel) : new TraceRecorder(0, request.wave, MAX_TRACED_STEPS);
   const result = runView(steps, request, { trace });
   if (isUnavailable(result)) return result;
-  const launch = parseLaunch(result.launch);
-  const { budgeted } = launchForPage(steps, request);
-  const waveCount = Math.ceil(volume(launch.workgroupSize ?? [1, 1, 1]) / (budgeted.waveSize ?? trace.waveSize));
+  const lanes = volume(launch.workgroupSize ?? [1, 1, 1]);
+  const waveCount = pixel ? 1 : Math.ceil(lanes / (launch.waveSize ?? trace.waveSize));
   // Wider waves are fewer.
-  if (request.wave >= waveCount) return record(steps, { ...request, wave: waveCount - 1 });
+  if (!pixel && request.wave >= waveCount) return record(steps, { ...request, wave: waveCount - 1 });
   if (trace.steps.length === 0) {
     return {
       unavailable: result.fault ? 'There is nothing to step through.' : `Wave ${request.wave} ran no instruction.`,
@@ -116,11 +142,12 @@ function record(steps: Steps, request: WaveRequest): Answer<Recording> {
   }
   return {
     trace,
-    wave: request.wave,
+    wave: trace.wave,
     waveCount,
+    pixel: pixel && { x: pixel.x, y: pixel.y, lane: pixel.lane },
     launch,
     buffers: result.buffers,
-    names: bufferNames(steps, budgeted),
+    names: bufferNames(steps, launch),
     sites: new Sites(steps, request.step, trace.steps),
     cursor: new TraceCursor(trace),
     initial: new TraceCursor(trace),

@@ -9,6 +9,7 @@ export const LESSON_TITLES: ReadonlyMap<string, string> = new Map([
   ['dead-blocks', 'Dead blocks and twin switch edges'],
   ['loops', 'Loops and LCSSA'],
   ['divergence', 'Divergence and EXEC'],
+  ['pixels', 'Divergence in a picture'],
   ['structurizing', 'Structurizing'],
   ['irreducible', 'Irreducible flow'],
   ['exits', 'Returns and unreachable'],

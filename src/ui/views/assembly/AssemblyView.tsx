@@ -9,6 +9,7 @@ import { copyText } from '../../state/notices.ts';
 import { hasDxilOnTheWay, useSession } from '../../state/session.ts';
 import type { Focus } from '../../state/steps.ts';
 import { useQuery } from '../../state/useQuery.ts';
+import { pinResult, textOf } from '../../state/pin.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
 import { Answered } from '../Answered.tsx';
 import { DiffTable } from '../diff/DiffTable.tsx';
@@ -54,17 +55,15 @@ function Result({ assembly, focus }: { readonly assembly: Assembly; readonly foc
   const target = useSession((session) => session.summary?.resolved.target);
   const openings = useSession((session) => session.openings);
 
-  const text = useMemo(() => lines.map((line) => `${line.text}\n`).join(''), [lines]);
+  const text = useMemo(() => textOf(assembly), [assembly]);
   // The whole file has figures of its own only if it holds one function.
   const summary = assembly.summaries.length === 1 ? assembly.summaries[0] : undefined;
   const figures = useMemo(() => summary && figuresOf(assembly, summary), [assembly, summary]);
   const earlier = useEarlierFigures(figures, summary?.function);
   const isDxil = assembly.language === 'llvm';
 
-  const togglePin = (): void => {
-    const label = `${summary ? `@${summary.function}` : 'module'} for ${isDxil ? 'dxil' : target}`;
-    updateWorkspace({ pinned: pinned ? null : { label, text, figures: figures ?? {} }, showsPinnedDiff: false });
-  };
+  const togglePin = (): void =>
+    pinned ? updateWorkspace({ pinned: null, showsPinnedDiff: false }) : pinResult(assembly, figures ?? {});
   const save = (bytes: Uint8Array): void => download(new Blob([bytes.slice()]), `${focus.functionName}.dxil`);
   return (
     <>

@@ -18,14 +18,15 @@ export function Buffers({ buffers }: { readonly buffers: readonly BufferView[] }
 }
 
 export function BufferTable({
-  buffer: { key, name, type, before, after },
+  buffer: { key, name, type, channels = 1, places, before, after },
 }: {
   readonly buffer: BufferView;
 }): ReactNode {
   const [limit, setLimit] = useState(ELEMENTS_PER_PAGE);
+  const columns = places ? channels : COLUMNS;
   const rowStarts = Array.from(
-    { length: Math.ceil(Math.min(after.length, limit) / COLUMNS) },
-    (_, row) => row * COLUMNS,
+    { length: Math.ceil(Math.min(after.length, limit) / columns) },
+    (_, row) => row * columns,
   );
   const changed = after.filter((value, index) => value !== before[index]).length;
   const cell = (value: string, index: number): ReactNode =>
@@ -48,8 +49,8 @@ export function BufferTable({
         <tbody>
           {rowStarts.map((start) => (
             <tr key={start}>
-              <th scope="row">{start}</th>
-              {after.slice(start, start + COLUMNS).map((value, column) => cell(value, start + column))}
+              <th scope="row">{places?.[start / columns] ?? start}</th>
+              {after.slice(start, start + columns).map((value, column) => cell(value, start + column))}
             </tr>
           ))}
         </tbody>

@@ -1,13 +1,25 @@
-import type { ReactNode } from 'react';
-import type { RegisterRow, WaveState } from '../../../protocol/index.ts';
+import { useEffect, useRef, type ReactNode } from 'react';
+import type { RegisterRow, Timeline, WaveState } from '../../../protocol/index.ts';
 import { hasLane } from './lanes.ts';
 
 const MAX_CELL_LENGTH = 10;
 
 const isLong = (value: string): boolean => value.length > MAX_CELL_LENGTH;
 
+interface LaneTableProps {
+  readonly state: WaveState;
+  readonly laneCount: number;
+  /** Its lane is marked, and kept in sight. */
+  readonly pixel: Timeline['pixel'];
+}
+
 /** One column for each lane: whether it is active, and then its values, the newest first. */
-export function LaneTable({ state, laneCount }: { readonly state: WaveState; readonly laneCount: number }): ReactNode {
+export function LaneTable({ state, laneCount, pixel }: LaneTableProps): ReactNode {
+  const followed = useRef<HTMLTableCellElement>(null);
+  // Columns widen as values arrive.
+  useEffect(() => {
+    followed.current?.scrollIntoView({ block: 'nearest', inline: 'center' });
+  }, [state, pixel?.lane]);
   const active = Array.from({ length: laneCount }, (_, lane) => hasLane(state.next?.lanes ?? 0n, lane));
   const cells = ({ values, isMask }: RegisterRow): ReactNode => {
     // A long value that every lane has, such as a mask, would only push the other lanes out of sight.
@@ -21,6 +33,7 @@ export function LaneTable({ state, laneCount }: { readonly state: WaveState; rea
       <td
         key={lane}
         data-active={isMask || active[lane]}
+        data-followed={lane === pixel?.lane || undefined}
         data-set={isMask ? value === '1' : undefined}
         title={isLong(value) ? value : undefined}
       >
@@ -33,7 +46,11 @@ export function LaneTable({ state, laneCount }: { readonly state: WaveState; rea
       <thead>
         <tr>
           <th scope="col">lane</th>
-          {active.map((_, lane) => (
+          {active.map((_, lane) => lane === pixel?.lane ? (
+            <th key={lane} ref={followed} scope="col" data-followed title={`The lane of pixel (${pixel.x}, ${pixel.y})`}>
+              {lane}
+            </th>
+          ) : (
             <th key={lane} scope="col">
               {lane}
             </th>

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { RunResult } from '../../../protocol/index.ts';
+import { asSentence } from '../../controls/words.ts';
 import { setLaunch } from '../../state/launch.ts';
 import { selectFunction } from '../../state/steps.ts';
 
@@ -11,7 +12,7 @@ interface LaunchMismatchesProps {
 
 /** Says so when the user's launch asks for something other than what the page shows. */
 export function LaunchMismatches({
-  result: { kernel, waveSizeClash },
+  result: { kernel, waveSizeClash, strays = [] },
   functionName,
 }: LaunchMismatchesProps): ReactNode {
   return (
@@ -26,6 +27,11 @@ export function LaunchMismatches({
           </button>
         </p>
       )}
+      {strays.map(({ problem }) => (
+        <p key={problem} className="band" data-tone="info">
+          {asSentence(problem)}
+        </p>
+      ))}
       {waveSizeClash && (
         <p className="band" data-tone="info">
           <span>

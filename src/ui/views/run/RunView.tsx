@@ -1,20 +1,21 @@
 import './run.css';
+import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { RUN_PAGES } from '../../../formats/workspace.ts';
-import { isUnavailable, NUMBER_FORMATS, type Fault, type RunResult } from '../../../protocol/index.ts';
-import { Code } from '../../code/Code.tsx';
+import { isUnavailable, NUMBER_FORMATS, type RunResult } from '../../../protocol/index.ts';
+import { IconButton } from '../../controls/IconButton.tsx';
 import { Placeholder } from '../../controls/Placeholder.tsx';
 import { Select } from '../../controls/Select.tsx';
-import { asSentence, counted } from '../../controls/words.ts';
+import { counted } from '../../controls/words.ts';
+import { pixelChoice } from '../../state/picture.ts';
 import { useSession } from '../../state/session.ts';
-import { describeLine } from '../../state/source-text.ts';
 import { useStepBudget } from '../../state/step-budget.ts';
 import { selectStep, type Focus } from '../../state/steps.ts';
 import { useQuery } from '../../state/useQuery.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
 import { Answered } from '../Answered.tsx';
-import { BudgetButton } from './BudgetButton.tsx';
 import { Buffers } from './Buffers.tsx';
+import { FaultReport } from './FaultReport.tsx';
 import { LaunchEditor } from './LaunchEditor.tsx';
 import { LaunchMismatches } from './LaunchMismatches.tsx';
 import { WaveStepper } from './WaveStepper.tsx';
@@ -24,9 +25,11 @@ export function RunView({ focus: { step, functionName } }: { readonly focus: Foc
   const launch = useWorkspace((workspace) => workspace.launch);
   const page = useWorkspace((workspace) => workspace.runPage);
   const numberFormat = useWorkspace((workspace) => workspace.numberFormat);
+  const pixel = useWorkspace((workspace) => workspace.pixel);
+  const pictureSize = useWorkspace((workspace) => workspace.pictureSize);
   const budget = useStepBudget();
 
-  const request = { step: step.index, function: functionName, launch, budget };
+  const request = { step: step.index, function: functionName, launch, budget, pixel: pixelChoice({ pixel, pictureSize }) };
   const { answer, pending } = useQuery('run', step.kind === 'machine' ? undefined : { ...request, numberFormat });
   const result = answer && !isUnavailable(answer) ? answer : undefined;
 
@@ -56,6 +59,9 @@ export function RunView({ focus: { step, functionName } }: { readonly focus: Foc
         <p className="spacer truncated" aria-live="polite">
           {pending ? 'Running…' : <Outcome result={result} isSeeded={launch === null} />}
         </p>
+        {pixel && result?.pixel && (
+          <IconButton icon={X} label="Stop following this pixel" onClick={() => updateWorkspace({ pixel: null })} />
+        )}
         {page !== 'Launch' && (
           <Select
             label="Show numbers as"
@@ -112,6 +118,8 @@ function Outcome({ result, isSeeded }: { readonly result?: RunResult; readonly i
         </span>
       ) : result.fault && result.buffers.length === 0 ? (
         'stopped'
+      ) : result.pixel ? (
+        `ran for pixel (${result.pixel.x}, ${result.pixel.y}) and its neighbours`
       ) : (
         `changes ${counted(written.length, 'element')}`
       )}{' '}
@@ -120,17 +128,3 @@ function Outcome({ result, isSeeded }: { readonly result?: RunResult; readonly i
   );
 }
 
-function FaultReport({
-  fault: { message, instruction, sourceLine, sourceFile, spentBudget },
-}: {
-  readonly fault: Fault;
-}): ReactNode {
-  return (
-    <div className="band" data-tone="problem" role="alert">
-      <strong>{asSentence(message)}</strong>
-      {instruction && <Code text={instruction.trim()} />}
-      {sourceLine !== undefined && <span className="muted">{describeLine(sourceLine, sourceFile)}</span>}
-      {spentBudget !== undefined && <BudgetButton spent={spentBudget} />}
-    </div>
-  );
-}

@@ -39,7 +39,7 @@ function Stepper({ timeline, brief = false }: { readonly timeline: Timeline; rea
     <>
       {!brief && <TimelineChart timeline={timeline} position={position} onSeek={seekWave} />}
       {state && <NextInstruction state={state} timeline={timeline} />}
-      {!brief && <Values state={state} laneCount={timeline.laneCount} />}
+      {!brief && <Values state={state} timeline={timeline} />}
       <Player unit="instruction" position={position} last={last} intervalMs={INSTRUCTION_INTERVAL_MS} onSeek={seekWave}>
         <span className="wave-position muted">
           {position} of {last}
@@ -60,13 +60,13 @@ function Stepper({ timeline, brief = false }: { readonly timeline: Timeline; rea
   );
 }
 
-function Values({ state, laneCount }: { readonly state: WaveState | null; readonly laneCount: number }): ReactNode {
+function Values({ state, timeline }: { readonly state: WaveState | null; readonly timeline: Timeline }): ReactNode {
   return (
     <div className="wave-state" role="region" aria-label="State of the wave" tabIndex={0}>
       {state && (
         <>
           <InFlight pending={state.pending} />
-          <LaneTable state={state} laneCount={laneCount} />
+          <LaneTable state={state} laneCount={timeline.laneCount} pixel={timeline.pixel} />
           <div className="buffers">
             {state.memory.map((buffer) => (
               <BufferTable key={buffer.key} buffer={buffer} />
@@ -111,7 +111,7 @@ function NextInstruction({ state, timeline }: { readonly state: WaveState; reado
         title={`${hexadecimal}; lane 0 is at the left`}
       >
         {Array.from({ length: laneCount }, (_, lane) => (
-          <i key={lane} data-active={hasLane(next.lanes, lane)} />
+          <i key={lane} data-active={hasLane(next.lanes, lane)} data-followed={lane === timeline.pixel?.lane} />
         ))}
       </span>
     </div>

@@ -1,0 +1,91 @@
+import { readFileSync } from 'node:fs';
+import { decode, encode } from 'fast-png';
+import { expect, test, type Playground } from './playground.ts';
+
+const SHADER = `cbuffer Look { float level; };
+float4 main(float4 p : SV_Position) : SV_Target {
+  if (p.x < 16) discard;
+  float green = 0.25;
+  [branch] if (p.y < 130)
+    green = sqrt(p.y / 514);
+  return float4(level, green, 0.75, 1);
+}
+`;
+
+async function openShader(app: Playground, source: string): Promise<void> {
+  await app.paste(source);
+  await app.page.getByLabel('Picture size').selectOption('256 × 256');
+}
+
+async function pointAt(app: Playground, x: number, y: number): Promise<void> {
+  const box = (await app.page.locator('.picture-surface canvas').boundingBox())!;
+  await app.page.mouse.move(box.x + ((x + 0.5) * box.width) / 256, box.y + ((y + 0.5) * box.height) / 256);
+}
+
+function reading(app: Playground) {
+  return app.page.getByRole('status', { name: 'Pixel' });
+}
+
+async function replaceWord(app: Playground, line: number, column: number, text: string): Promise<void> {
+  await app.focusEditor();
+  await app.putCaret(line, column);
+  await app.page.keyboard.press('ControlOrMeta+d');
+  await app.page.keyboard.insertText(text);
+}
+
+test('an edit changes the picture, and a clicked pixel is stepped on its lane', async ({ app }) => {
+  await expect(app.page.getByRole('tab', { name: 'Picture' })).toHaveCount(0);
+  await openShader(app, SHADER);
+  await pointAt(app, 131, 128);
+  await expect(reading(app)).toContainText(/\(131, 128\) .*, 0\.5, 0\.75, 1/);
+  await app.button('Pin this result, to compare later ones with').click();
+
+  await replaceWord(app, 7, 34, 'oops');
+  await expect(app.page.getByText('stale').first()).toBeVisible();
+  await pointAt(app, 131, 128);
+  await expect(reading(app)).toContainText('0.5, 0.75, 1');
+  await replaceWord(app, 7, 34, '0.125');
+  await expect(reading(app)).toContainText('0.5, 0.125, 1');
+  const legend = app.page.getByRole('list', { name: 'Legend' });
+  await expect(legend).toContainText('discarded: 4,096 pixels');
+
+  await app.page.getByLabel('Picture overlay').selectOption('pinned');
+  await expect(legend).toContainText('61,440 pixels differ from the pinned result, by up to 0.63');
+
+  await app.page.mouse.down();
+  await app.page.mouse.up();
+  const run = app.view('Run');
+  await expect(run).toContainText('pixel (131, 128)');
+  await run.getByRole('slider').fill((await run.getByRole('slider').getAttribute('max'))!);
+  await expect(run.locator('th[data-followed]')).toHaveText('5');
+  await expect(run.locator('td[data-followed]', { hasText: /^0\.25$/ }).first()).toBeVisible();
+});
+
+test('a constant travels in a link, and outlives the renaming of its field', async ({ app, freshVisit }) => {
+  await openShader(app, SHADER);
+  await app.page.getByRole('slider', { name: 'level' }).fill('0.2');
+  const visitor = await freshVisit(await app.share());
+  await expect(visitor.page.getByRole('textbox', { name: 'level' })).toHaveValue('0.2');
+  await visitor.page.close();
+
+  await app.paste(SHADER.replaceAll('level', 'red'));
+  await expect(app.view('Picture')).toContainText('The launch sets level, but the shader uses no constant of that name');
+  await app.choose('Give it to…', 'red');
+  await pointAt(app, 131, 128);
+  await expect(reading(app)).toContainText('0.2, 0.5, 0.75, 1');
+});
+
+test('an image goes into a texture, and the picture is saved as a PNG', async ({ app }) => {
+  await openShader(app, 'Texture2D Photo;\nfloat4 main() : SV_Target { return Photo[int2(1, 0)].bgra; }\n');
+  const image = encode({ width: 2, height: 1, channels: 4, data: Uint8Array.of(0, 0, 0, 255, 10, 120, 230, 255) });
+  const chooser = app.page.waitForEvent('filechooser');
+  await app.button('Choose an image for Photo').click();
+  await (await chooser).setFiles({ name: 'two.png', mimeType: 'image/png', buffer: Buffer.from(image) });
+  await pointAt(app, 40, 40);
+  await expect(reading(app)).toContainText('0.901961, 0.470588, 0.0392157, 1');
+
+  const download = app.page.waitForEvent('download');
+  await app.button('Save as PNG').click();
+  const saved = decode(readFileSync(await (await download).path()));
+  expect([saved.width, saved.height, ...saved.data.subarray(0, 3)]).toEqual([256, 256, 230, 120, 10]);
+});
