@@ -131,6 +131,14 @@ export class CompiledSteps implements Steps {
     this.replay = undefined;
   }
 
+  /** The module that was last asked for stays as it is during a pause. Whoever asks meanwhile gets a replay of their own. */
+  async keepingModule(pause: Promise<void>): Promise<void> {
+    const { replay } = this;
+    this.replay = undefined;
+    await pause;
+    this.replay = replay;
+  }
+
   private snapshot(step: number): Answer<Snapshot> {
     const summary = this.summaries[step];
     if (summary?.failure) return { unavailable: `${summary.name} failed: ${summary.failure.message}.` };

@@ -1,5 +1,6 @@
 // The engine as the page sees it: one current set of steps, and the queries about it.
 
+import type { Work } from '../exec/launch/run.ts';
 import { isUnavailable, type Answer, type Engine } from '../protocol/index.ts';
 import { bisectView } from './bisect/bisect.ts';
 import { catalog } from './catalog.ts';
@@ -9,6 +10,7 @@ import { EditorSource } from './editor-source.ts';
 import { filesToOpen, openFiles } from './open-files.ts';
 import { shaderInputsOf } from './picture/inputs.ts';
 import { pictureOf } from './picture/picture.ts';
+import { paced, whileWanted } from './run/paced.ts';
 import { runView } from './run/run-view.ts';
 import { canBeSource, moduleText } from './step-as-source.ts';
 import type { Steps } from './steps.ts';
@@ -29,6 +31,11 @@ export function createSession(): Engine {
   const compiler = new Compiler(source);
   const withSteps = <T>(query: (steps: Steps) => T): Answer<T> =>
     compiler.steps ? query(compiler.steps) : { unavailable: 'Nothing has been compiled yet.' };
+  const running = async <T>(query: (steps: Steps) => Work<Answer<T>>): Promise<Answer<T>> =>
+    withSteps(async (steps) => {
+      const work = whileWanted(query(steps), () => compiler.steps === steps);
+      return (await paced(steps, work)) ?? { unavailable: 'The source changed during the run.' };
+    });
 
   return {
     ...source.languageQueries(),
@@ -70,11 +77,11 @@ export function createSession(): Engine {
     canBeSource: (step) => withSteps((steps) => canBeSource(steps, step)),
     dumpExcerpt: async (chosen, functionName) => withSteps((steps) => dumpExcerpt(steps, chosen, functionName)),
 
-    run: async (request) => withSteps((steps) => runView(steps, request)),
+    run: (request) => running((steps) => runView(steps, request)),
     picture: async (request) => withSteps((steps) => pictureOf(steps, request)),
     shaderInputs: (request) => withSteps((steps) => shaderInputsOf(steps, request)),
-    timeline: (request) => withSteps((steps) => timelineOf(steps, request)),
-    waveState: (request) => withSteps((steps) => waveStateAt(steps, request)),
+    timeline: (request) => running((steps) => timelineOf(steps, request)),
+    waveState: (request) => running((steps) => waveStateAt(steps, request)),
     bisect: async (request, onVerdict) => withSteps((steps) => bisectView(steps, request, onVerdict)),
 
     assess: async (attempt) => (await import('./exercises/assess.ts')).assess(attempt),

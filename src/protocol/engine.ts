@@ -64,7 +64,7 @@ export interface Engine extends ExerciseQueries, LanguageQueries, ValueQueries {
   /** Draws for a short while, from where the same request last stopped. */
   picture(request: PictureRequest): Promise<Answer<PictureFrame>>;
   shaderInputs(request: InputsRequest): Answer<ShaderInputs>;
-  timeline(request: WaveRequest): Answer<Timeline>;
-  waveState(request: WaveRequest & { readonly position: number }): Answer<WaveState>;
+  timeline(request: WaveRequest): Promise<Answer<Timeline>>;
+  waveState(request: WaveRequest & { readonly position: number }): Promise<Answer<WaveState>>;
   bisect(request: BisectRequest, onVerdict: (verdict: Verdict) => void): Promise<Answer<BisectResult>>;
 }

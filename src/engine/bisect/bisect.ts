@@ -3,30 +3,31 @@
  * run, rather than halving the range, because a later pass can hide an earlier one's mistake.
  */
 import { parseLaunch } from '../../exec/launch/parse-launch.ts';
+import type { Work } from '../../exec/launch/run.ts';
 import type { Answer, BisectRequest, BisectResult, StepSummary, Verdict } from '../../protocol/index.ts';
-import { Pacer } from '../pacer.ts';
 import { asUnavailable } from '../refusals.ts';
 import { PAGE_STEP_BUDGET } from '../run/launches.ts';
+import { paced } from '../run/paced.ts';
 import type { Steps } from '../steps.ts';
 import { conclude } from './conclusion.ts';
 import { isInnerPart, KernelJudge, MACHINE_IR } from './kernel-judge.ts';
+import type { Judgement } from './reference.ts';
 import { subjectsOf, type Choice, type Subjects } from './subjects.ts';
 
 const GRAVEST_FIRST = ['differs', 'unknown', 'same'] as const;
 
 /** Throws an `InputError` if the launch fits no step. */
-export async function bisect(
-  steps: Steps,
-  choice: Choice,
-  onVerdict?: (verdict: Verdict) => void,
-): Promise<BisectResult> {
+export function bisect(steps: Steps, choice: Choice, onVerdict?: (verdict: Verdict) => void): Promise<BisectResult> {
+  return paced(steps, bisecting(steps, choice, onVerdict));
+}
+
+function* bisecting(steps: Steps, choice: Choice, onVerdict?: (verdict: Verdict) => void): Work<BisectResult> {
   const subjects = subjectsOf(steps, choice);
   const judges = subjects.launches.map((launch) => new KernelJudge(steps, launch));
   const verdicts: Verdict[] = [];
-  const pacer = new Pacer();
   let held: Verdict[] = [];
   for (const summary of steps.summaries) {
-    const verdict = verdictOn(steps, summary, judges, subjects);
+    const verdict = yield* verdictOn(steps, summary, judges, subjects);
     if (verdict.mark === 'unknown' && isInnerPart(summary, steps.summaries.at(summary.index + 1))) {
       held.push(verdict);
     } else {
@@ -37,7 +38,7 @@ export async function bisect(
         onVerdict?.(each);
       }
     }
-    if (pacer.isDue) await pacer.pause();
+    yield;
   }
   const misfit = choice.launch && judges.at(0)?.misfit;
   if (misfit) throw misfit;
@@ -66,12 +67,13 @@ function judgedWith(whole: Verdict, { step }: Verdict): Verdict {
   };
 }
 
-function verdictOn(steps: Steps, summary: StepSummary, judges: readonly KernelJudge[], subjects: Subjects): Verdict {
+function* verdictOn(steps: Steps, summary: StepSummary, judges: readonly KernelJudge[], subjects: Subjects): Work<Verdict> {
   const step = summary.index;
-  const judged = judges.flatMap((judge) => {
-    const judgement = judge.next(summary);
-    return judgement ? [{ ...judgement, kernel: judge.kernel }] : [];
-  });
+  const judged: (Judgement & { readonly kernel: string })[] = [];
+  for (const judge of judges) {
+    const judgement = yield* judge.next(summary);
+    if (judgement) judged.push({ ...judgement, kernel: judge.kernel });
+  }
   const defect = steps.defect(step);
   if (defect) return { step, mark: 'differs', kernels: [], reason: defect };
 

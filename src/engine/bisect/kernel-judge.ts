@@ -6,6 +6,7 @@ import { InputError } from '../../compiler/support/diagnostics.ts';
 import { DEFAULT_STEP_BUDGET, type Launch } from '../../exec/launch/launch.ts';
 import { describeBuffer, unmetExpectation, type RunResult } from '../../exec/launch/results.ts';
 import { RunError, describeFailure } from '../../exec/launch/run-error.ts';
+import type { Work } from '../../exec/launch/run.ts';
 import { shaderForm } from '../../compiler/targets/dxil/description.ts';
 import { isUnavailable, type StepSummary } from '../../protocol/index.ts';
 import { onlyLooks } from '../dump/pass-names.ts';
@@ -76,7 +77,7 @@ export class KernelJudge {
   }
 
   /** Undefined for a step that has nothing to do with this kernel. */
-  next(step: StepSummary): Judgement | undefined {
+  *next(step: StepSummary): Work<Judgement | undefined> {
     if (!this.isConcerned(step)) return undefined;
     this.isMachineCode ||= step.kind === 'machine' && this.touches(step, new Set([this.kernel]));
     const { latest, unseen } = this;
@@ -84,7 +85,7 @@ export class KernelJudge {
       this.latest = { ...latest, step };
       return latest.judgement;
     }
-    const { judgement, lasts } = this.judge(step);
+    const { judgement, lasts } = yield* this.judge(step);
     this.latest = { step, judgement, lasts };
     this.unseen = judgement.mark === 'unknown' ? [...unseen, step.name] : [];
     if (judgement.mark !== 'differs' || unseen.length === 0) return judgement;
@@ -132,7 +133,7 @@ export class KernelJudge {
     return !changes.some((change) => this.reached.has(change.function)) && !this.steps.doubt(index, this.reached);
   }
 
-  private judge(step: StepSummary): { judgement: Judgement; lasts: boolean } {
+  private *judge(step: StepSummary): Work<{ judgement: Judgement; lasts: boolean }> {
     const unrun = (reason: string): { judgement: Judgement; lasts: boolean } => ({
       judgement: unknown(reason),
       lasts: false,
@@ -153,15 +154,15 @@ export class KernelJudge {
     if (entry) this.reached = new Set(functionsReached(entry).map(({ name }) => name));
     const doubt = this.steps.doubt(step.index, this.reached);
     if (doubt) return unrun(asClause(doubt));
-    const judgement = this.baseline ? this.compare(this.baseline, executable) : this.adopt(step, executable, entry);
+    const judgement = yield* (this.baseline ? this.compare(this.baseline, executable) : this.adopt(step, executable, entry));
     return { judgement, lasts: entry !== undefined };
   }
 
-  private compare({ reference, written, miss }: Baseline, { run }: Executable): Judgement {
+  private *compare({ reference, written, miss }: Baseline, { running }: Executable): Work<Judgement> {
     let result: RunResult | undefined;
-    const judgement = reference.judge(
-      (launch, options) => (result = withVariables(run(launch, options), reference.result)),
-    );
+    const judgement = yield* reference.judging(function* (launch, options) {
+      return (result = withVariables(yield* running(launch, options), reference.result));
+    });
     this.spentBudget ??= judgement.spentBudget;
     if (!result) return judgement;
     this.miss = unmetExpectation(this.launch, result);
@@ -176,7 +177,7 @@ export class KernelJudge {
   }
 
   /** Tries to make a step the baseline. */
-  private adopt(step: StepSummary, { module }: Executable, entry: Func | undefined): Judgement {
+  private *adopt(step: StepSummary, { module, running }: Executable, entry: Func | undefined): Work<Judgement> {
     if (this.earlyFault) return unknown(this.earlyFault);
     if (!module) return unknown('no earlier step could be run to compare it with');
     const readModule = (): Module => {
@@ -185,7 +186,7 @@ export class KernelJudge {
       return again;
     };
     try {
-      const reference = new Reference(readModule, this.launch);
+      const reference = new Reference(readModule, this.launch, yield* running(this.launch));
       const written = writtenBuffers(reference.result);
       this.miss = unmetExpectation(this.launch, reference.result);
       const showsNothing = written.length === 0 && (!entry || mayLeaveResults(entry));

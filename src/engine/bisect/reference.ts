@@ -22,7 +22,8 @@ import {
   type RunResult,
 } from '../../exec/launch/results.ts';
 import { RunError, describeFailure, describeLane } from '../../exec/launch/run-error.ts';
-import { interpret } from '../../exec/simt/interpret.ts';
+import { finish, type Work } from '../../exec/launch/run.ts';
+import { interpret, interpreting } from '../../exec/simt/interpret.ts';
 import type { Latitude } from '../../exec/simt/latitude.ts';
 import { InputError } from '../../compiler/support/diagnostics.ts';
 import type { Verdict } from '../../protocol/index.ts';
@@ -63,27 +64,37 @@ export class Reference {
   private readonly reruns = new Map<Latitude['varies'], RunResult[]>();
 
   /** Throws if the module cannot be run. `readModule` must give the same program each time. */
-  constructor(readModule: () => Module, launch: Launch) {
+  constructor(readModule: () => Module, launch: Launch, result: RunResult = interpret(readModule(), launch)) {
     this.readModule = readModule;
     this.launch = launch;
-    this.result = interpret(readModule(), launch);
+    this.result = result;
     this.doubts = new Doubts(this.result);
   }
 
   /** Runs a later version of the program, on the launch that `run` is handed, and says how it compares. */
   judge(run: (launch: Launch, options: RunOptions) => RunResult): Judgement {
+    return finish(
+      this.judging(function* (launch, options) {
+        yield;
+        return run(launch, options);
+      }),
+    );
+  }
+
+  /** The same, a little at a time. */
+  *judging(run: (launch: Launch, options: RunOptions) => Work<RunResult>): Work<Judgement> {
     const stepBudget = Math.min(this.stepsAt(AMPLE_GROWTH), this.launch.stepBudget ?? DEFAULT_STEP_BUDGET);
     let result: RunResult;
     try {
       // A shader may leave results undefined, and those that it must not are found by comparing.
-      result = run({ ...this.launch, stepBudget }, { keepsUndefined: this.launch.shader !== undefined });
+      result = yield* run({ ...this.launch, stepBudget }, { keepsUndefined: this.launch.shader !== undefined });
     } catch (error) {
       if (error instanceof RunError)
         return this.doubts.excusing(this.judgeFailure(error, stepBudget), error.kind === 'step-budget');
       if (error instanceof InputError) return { mark: 'unknown', reason: error.message };
       throw error;
     }
-    return this.doubts.weighing(this.compare(result), result);
+    return this.doubts.weighing(yield* this.compare(result), result);
   }
 
   private stepsAt(growth: number): number {
@@ -112,11 +123,12 @@ export class Reference {
     });
   }
 
-  private compare(result: RunResult): Judgement {
-    const unexcused = this.changedCells(result).filter((cell) => !this.isWithinLatitude(cell, result));
+  private *compare(result: RunResult): Work<Judgement> {
+    const unexcused = yield* this.beyondLatitude(this.changedCells(result), result);
     if (unexcused.length === 0) return { mark: 'same' };
     // One other order shows that lanes race, but not every element that they race for, so the whole buffer is in doubt.
-    const raced = new Set(this.rerunsVarying('order').flatMap((run) => this.changedCells(run).map(({ key }) => key)));
+    const reordered = yield* this.rerunsVarying('order');
+    const raced = new Set(reordered.flatMap((run) => this.changedCells(run).map(({ key }) => key)));
     const wrong = unexcused.filter(({ key }) => !raced.has(key));
     if (wrong.length === 0) {
       return {
@@ -138,38 +150,49 @@ export class Reference {
     return `${place} was ${was} and is now ${is}${writer ? `, ${verb} ${describeLane(writer)}` : ''}`;
   }
 
-  private isWithinLatitude(cell: Cell, result: RunResult): boolean {
-    const { type, region } = bufferOf(result, cell.key);
-    const size = elementSize(type);
-    if (region.state(cell.index * size, size) !== DEFINED) return false;
-    const before = bitsOf(this.result, cell, size);
-    const distanceOf = (run: RunResult): number => distance(type, before, bitsOf(run, cell, size));
-    const format = elementFormat(type);
+  /** The cells whose change no freedom explains. Each kind of trial is made only if some cell still needs it. */
+  private *beyondLatitude(changed: readonly Cell[], result: RunResult): Work<Cell[]> {
+    let doubtful = changed.filter((cell) => isDefinedIn(result, cell, bufferOf(this.result, cell.key).type));
+    const excused = new Set<Cell>();
+    const excuse = (isExcused: (cell: Cell) => boolean): void => {
+      for (const cell of doubtful) if (isExcused(cell)) excused.add(cell);
+      doubtful = doubtful.filter((cell) => !excused.has(cell));
+    };
+    excuse((cell) => this.isTolerated(cell, result) || this.distanceAt(cell, result) === 0);
+    const rounded = doubtful.length > 0 ? yield* this.rerunsVarying('rounding') : [];
+    excuse((cell) => rounded.some((run) => this.distanceAt(cell, result) <= SPREAD_FACTOR * this.distanceAt(cell, run)));
+    const frozen = doubtful.length > 0 ? yield* this.rerunsVarying('freeze') : [];
+    excuse((cell) => frozen.some((run) => this.distanceAt(cell, run) > 0));
+    return changed.filter((cell) => !excused.has(cell));
+  }
+
+  private isTolerated(cell: Cell, result: RunResult): boolean {
     const { tolerance } = this.launch;
-    if (format && tolerance) {
-      if (isClose(floatToNumber(format, bitsOf(result, cell, size)), floatToNumber(format, before), tolerance))
-        return true;
-    }
-    return (
-      distanceOf(result) === 0 ||
-      this.rerunsVarying('rounding').some((run) => distanceOf(result) <= SPREAD_FACTOR * distanceOf(run)) ||
-      this.rerunsVarying('freeze').some((run) => distanceOf(run) > 0)
-    );
+    const { type } = bufferOf(this.result, cell.key);
+    const format = elementFormat(type);
+    if (!format || !tolerance) return false;
+    const [before, after] = [this.result, result].map((run) => floatToNumber(format, bitsOf(run, cell, type)));
+    return isClose(after, before, tolerance);
+  }
+
+  private distanceAt(cell: Cell, run: RunResult): number {
+    const { type } = bufferOf(this.result, cell.key);
+    return distance(type, bitsOf(this.result, cell, type), bitsOf(run, cell, type));
   }
 
   /** A trial that goes wrong tells nothing about any element, and is left out. */
-  private rerunsVarying(varies: Latitude['varies']): RunResult[] {
-    let runs = this.reruns.get(varies);
-    runs ??= DIRECTIONS[varies].flatMap((direction, seed) => {
+  private *rerunsVarying(varies: Latitude['varies']): Work<RunResult[]> {
+    const known = this.reruns.get(varies);
+    if (known) return known;
+    const runs: RunResult[] = [];
+    for (const [seed, direction] of DIRECTIONS[varies].entries()) {
       try {
-        return [
-          interpret(this.readModule(), this.launch, { latitude: { varies, direction, random: new Random(seed) } }),
-        ];
+        const latitude = { varies, direction, random: new Random(seed) };
+        runs.push(yield* interpreting(this.readModule(), this.launch, { latitude }));
       } catch (error) {
-        if (error instanceof RunError) return [];
-        throw error;
+        if (!(error instanceof RunError)) throw error;
       }
-    });
+    }
     this.reruns.set(varies, runs);
     return runs;
   }
@@ -179,7 +202,13 @@ function bufferOf(run: RunResult, key: string): BoundBuffer {
   return defined(run.buffers.get(key), 'a buffer that both runs have');
 }
 
-function bitsOf(run: RunResult, { key, index }: Cell, size: number): bigint {
+function isDefinedIn(run: RunResult, { key, index }: Cell, type: ElementType): boolean {
+  const size = elementSize(type);
+  return bufferOf(run, key).region.state(index * size, size) === DEFINED;
+}
+
+function bitsOf(run: RunResult, { key, index }: Cell, type: ElementType): bigint {
+  const size = elementSize(type);
   return bufferOf(run, key).region.readBits(index * size, size);
 }
 

@@ -130,8 +130,8 @@ describe('overlays', async () => {
 test('a pixel’s wave is stepped by itself, on that pixel’s lane', async () => {
   const { engine, request } = await open(BRANCHES);
   const wave = { ...request(), wave: 0, pixel: { x: 201, y: 102, size: [256, 256] as const } };
-  const { pixel, ids } = answered(engine.timeline(wave));
-  const { registers } = answered(engine.waveState({ ...wave, position: ids.length }));
+  const { pixel, ids } = answered(await engine.timeline(wave));
+  const { registers } = answered(await engine.waveState({ ...wave, position: ids.length }));
   expect(registers.slice(0, 3).map(({ values }) => values[pixel!.lane])).toEqual(['201.5', '205', '604.5']);
   const [target] = answered(await engine.run(wave)).buffers;
   expect(target.places?.[pixel!.lane]).toBe('(201, 102)');
@@ -147,7 +147,7 @@ test('a compute shader shows the texels that it wrote, and which thread wrote ea
   expect(at(image, 11, 6).slice(0, 2)).toEqual([11, 6]);
   expect([image.states[16] & PixelState.absent, threads![16]]).toEqual([PixelState.absent, -1]);
   const pixel = { x: 11, y: 6, size: [16, 8] as const, thread: threads![6 * 16 + 11] };
-  expect(answered(engine.timeline({ ...request(), wave: 0, pixel }))).toMatchObject({ wave: 1, pixel: { lane: 19 } });
+  expect(answered(await engine.timeline({ ...request(), wave: 0, pixel }))).toMatchObject({ wave: 1, pixel: { lane: 19 } });
 });
 
 describe('settings by name', () => {

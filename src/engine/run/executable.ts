@@ -6,9 +6,9 @@ import { InputError } from '../../compiler/support/diagnostics.ts';
 import type { Launch } from '../../exec/launch/launch.ts';
 import type { RunOptions, RunResult } from '../../exec/launch/results.ts';
 import { describeFailure, RunError } from '../../exec/launch/run-error.ts';
-import type { Run } from '../../exec/launch/run.ts';
-import { interpret, startInterpreting } from '../../exec/simt/interpret.ts';
-import { emulate, startEmulating } from '../../exec/wave/emulate.ts';
+import type { Run, Work } from '../../exec/launch/run.ts';
+import { interpret, interpreting, startInterpreting } from '../../exec/simt/interpret.ts';
+import { emulate, emulating, startEmulating } from '../../exec/wave/emulate.ts';
 import { isUnavailable, type Answer } from '../../protocol/index.ts';
 import { CompiledSteps } from '../compiled-steps.ts';
 import type { Plan } from '../plan.ts';
@@ -18,6 +18,8 @@ export interface Executable {
   /** Set for IR. Like any live IR from `Steps`, it holds only until the next is asked for. */
   readonly module?: Module;
   readonly run: (launch: Launch, options?: RunOptions) => RunResult;
+  /** The same, a little at a time. */
+  readonly running: (launch: Launch, options?: RunOptions) => Work<RunResult>;
   /** A run whose workgroups the caller picks. */
   readonly start: (launch: Launch, options?: RunOptions) => Run;
 }
@@ -36,6 +38,7 @@ export function executableAt(steps: Steps, step: number): Answer<Executable> {
   return {
     module,
     run: (launch, options) => interpret(module, launch, options),
+    running: (launch, options) => interpreting(module, launch, options),
     start: (launch, options) => startInterpreting(module, launch, options),
   };
 }
@@ -74,20 +77,22 @@ export function generatedAssembly(assembly: string, cpu?: string): Executable {
       throw quoted(error);
     }
   }
+  function* quotingWork<Result>(work: Work<Result>): Work<Result> {
+    try {
+      return yield* work;
+    } catch (error) {
+      throw quoted(error);
+    }
+  }
   return {
+    running: (launch, options) => quotingWork(emulating(assembly, launch, { ...options, cpu })),
     run: (launch, options) => quoting(() => emulate(assembly, launch, { ...options, cpu })),
     start(launch, options) {
       const run = quoting(() => startEmulating(assembly, launch, { ...options, cpu }));
       return {
         raster: run.raster,
         workgroupCount: run.workgroupCount,
-        *workgroup(index) {
-          try {
-            yield* run.workgroup(index);
-          } catch (error) {
-            throw quoted(error);
-          }
-        },
+        workgroup: (index) => quotingWork(run.workgroup(index)),
         result: () => run.result(),
       };
     },

@@ -18,7 +18,7 @@ import type { Steps } from '../steps.ts';
 import { applyNamedSettings, namesOf, withResources, type ShaderNames } from './named-settings.ts';
 import { needsSettling, settledShader } from './settled-shader.ts';
 
-/** A run cannot be interrupted, so the page starts with a budget that ends an endless loop within seconds. */
+/** The page starts with a budget that ends an endless loop within seconds. */
 export const PAGE_STEP_BUDGET = 250_000;
 
 export interface LaunchRequest {

@@ -29,7 +29,7 @@ test('a made-up launch and the last wave survive a change of wave size', async (
   const { launch } = await (await open(32)).run();
   const { engine, request, run } = await open(64);
   expect((await run({ launch })).fault).toBeUndefined();
-  expect(engine.timeline({ ...request, launch, wave: 1 })).toMatchObject({ wave: 0, waveCount: 1, laneCount: 64 });
+  expect(await engine.timeline({ ...request, launch, wave: 1 })).toMatchObject({ wave: 0, waveCount: 1, laneCount: 64 });
 });
 
 test('a launch that insists on another wave size comes with one that does not', async () => {
@@ -46,7 +46,35 @@ test.each([
 ] as const)('buffers and registers can be read as %s', async (numberFormat, text) => {
   const { engine, request, run } = await open(32);
   expect((await run({ numberFormat })).buffers[0].after[0]).toBe(text);
-  const state = available(engine.waveState({ ...request, numberFormat, wave: 0, position: 1000 }));
+  const state = available(await engine.waveState({ ...request, numberFormat, wave: 0, position: 1000 }));
   expect(state.memory[0].after[0]).toBe(text);
   expect(state.registers.map(({ values }) => values[0])).toContain(text);
+});
+
+const LONG_LOOP = `define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+entry:
+  %slot = alloca i64, addrspace(5)
+  store i64 0, ptr addrspace(5) %slot
+  br label %loop
+loop:
+  %i = load i64, ptr addrspace(5) %slot
+  %next = add i64 %i, 1
+  store i64 %next, ptr addrspace(5) %slot
+  %again = icmp ult i64 %next, 20000
+  br i1 %again, label %loop, label %done
+done:
+  store i64 %next, ptr addrspace(1) %out
+  ret void
+}`;
+
+test('a long run lets other requests through, and is not disturbed by the passes that they replay', async () => {
+  const { engine, steps } = await openSession(LONG_LOOP, { target: 'gfx1030' });
+  const launch = JSON.stringify({ workgroupSize: [1, 1, 1], args: [{ type: 'i64', buffer: [0] }] });
+  const request = { step: 0, function: 'k', launch, budget: null };
+  let isOver = false;
+  const run = engine.run(request).finally(() => (isOver = true));
+  await new Promise(setImmediate);
+  expect(isOver).toBe(false);
+  available(await engine.run({ ...request, step: steps.length - 1 }));
+  expect(available(await run).buffers[0].after).toEqual(['20000']);
 });

@@ -14,6 +14,7 @@ import {
   type RunResult,
 } from '../../exec/launch/results.ts';
 import { RunError } from '../../exec/launch/run-error.ts';
+import type { Work } from '../../exec/launch/run.ts';
 import {
   isUnavailable,
   type Answer,
@@ -31,7 +32,7 @@ import { firstModule, launchForPage } from './launches.ts';
 import { spellInFormat } from './number-formats.ts';
 import { holdsPixels, isRunWhole, pixelToFollow, shownPixels } from './pixel-runs.ts';
 
-export function runView(steps: Steps, request: RunRequest, options: RunOptions = {}): Answer<RunView> {
+export function* runView(steps: Steps, request: RunRequest, options: RunOptions = {}): Work<Answer<RunView>> {
   try {
     const { shown, budgeted, strays } = launchForPage(steps, request, request.pixel?.size);
     const isWhole = isRunWhole(budgeted, request.pixel) && !(budgeted.draw && options.trace);
@@ -41,7 +42,7 @@ export function runView(steps: Steps, request: RunRequest, options: RunOptions =
     if (isUnavailable(executable)) return executable;
     const about = { launch: formatLaunch(shown), kernel: shown.kernel, waveSizeClash: waveSizeClash(steps, shown), pixel: only && { x: only.x, y: only.y }, strays };
     try {
-      const result = executable.run(budgeted, { ...options, workgroups: only && [only.workgroup] });
+      const result = yield* executable.running(budgeted, { ...options, workgroups: only && [only.workgroup] });
       const unmet = only ? undefined : unmetExpectation(shown, result);
       const buffers = bufferViews(budgeted, result, names, request.numberFormat ?? 'auto', only?.workgroup);
       if (only) return { ...about, buffers };

@@ -92,12 +92,12 @@ describe('variables', () => {
 
   test('name in the stepper only values that the unoptimised program gives them', async () => {
     const { engine, steps } = await open();
-    const namedValues = (step: number): Set<string> => {
+    const namedValues = async (step: number) => {
       const request = { step, function: 'main', launch: null, budget: null, wave: 0, numberFormat: 'hex' } as const;
       const found = new Set<string>();
-      const { ids } = available(engine.timeline(request));
+      const { ids } = available(await engine.timeline(request));
       for (let position = 0, lanes = 0n; position <= ids.length; position++) {
-        const { registers, next } = available(engine.waveState({ ...request, position }));
+        const { registers, next } = available(await engine.waveState({ ...request, position }));
         for (const { variable, values } of registers.filter((row) => row.variable && row.fresh)) {
           values.forEach((value, lane) => (lanes >> BigInt(lane)) & 1n && found.add(`${variable} ${lane} ${value}`));
         }
@@ -105,9 +105,9 @@ describe('variables', () => {
       }
       return found;
     };
-    const truth = namedValues(0);
+    const truth = await namedValues(0);
     for (const step of [steps.findIndex(({ name }) => name === 'scalarizer'), steps.length - 1]) {
-      const claimed = [...namedValues(step)];
+      const claimed = [...(await namedValues(step))];
       expect(claimed.length).toBeGreaterThan(100);
       expect(claimed.filter((claim) => !truth.has(claim))).toEqual([]);
     }

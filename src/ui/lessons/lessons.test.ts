@@ -27,7 +27,7 @@ describe.each([...COURSE])('%s', (id, lesson) => {
         expect(available(moment).count).toBeGreaterThan(3);
       }
       if (!show.views.includes('Run')) continue;
-      const timeline = engine.timeline({ ...place, launch: show.launch, budget: null, wave: 0 });
+      const timeline = await engine.timeline({ ...place, launch: show.launch, budget: null, wave: 0 });
       if (isUnavailable(timeline)) throw new Error(timeline.unavailable);
       if (waveIn) expect(positionIn(timeline, waveIn)).toBeGreaterThan(0);
     }

@@ -4,6 +4,7 @@ import { launchBuffers, volume, type Launch } from '../../../exec/launch/launch.
 import type { Region } from '../../../exec/launch/memory.ts';
 import { describeBuffer } from '../../../exec/launch/results.ts';
 import type { LaneId } from '../../../exec/launch/run-error.ts';
+import type { Work } from '../../../exec/launch/run.ts';
 import { TraceCursor } from '../../../exec/launch/trace-cursor.ts';
 import { TraceRecorder, type Trace } from '../../../exec/launch/trace.ts';
 import {
@@ -19,6 +20,7 @@ import {
 import { asUnavailable } from '../../refusals.ts';
 import { launchForPage } from '../../run/launches.ts';
 import { holdsPixels, pixelToFollow } from '../../run/pixel-runs.ts';
+import { shared } from '../../run/paced.ts';
 import { bufferNames, runView } from '../../run/run-view.ts';
 import type { Steps } from '../../steps.ts';
 import { laneCountOf, registerRows } from './registers.ts';
@@ -59,10 +61,10 @@ interface Recording {
 }
 
 /** The last recording of each set of steps. */
-const recordings = new WeakMap<Steps, { readonly key: string; readonly recording: Answer<Recording> }>();
+const recordings = new WeakMap<Steps, { readonly key: string; readonly recording: () => Work<Answer<Recording>> }>();
 
-export function timelineOf(steps: Steps, request: WaveRequest): Answer<Timeline> {
-  const recording = recordingFor(steps, request);
+export function* timelineOf(steps: Steps, request: WaveRequest): Work<Answer<Timeline>> {
+  const recording = yield* recordingFor(steps, request);
   if (isUnavailable(recording)) return recording;
   const { trace, wave, waveCount, pixel, sites } = recording;
 
@@ -85,8 +87,8 @@ export function timelineOf(steps: Steps, request: WaveRequest): Answer<Timeline>
   };
 }
 
-export function waveStateAt(steps: Steps, request: WaveRequest & { readonly position: number }): Answer<WaveState> {
-  const recording = recordingFor(steps, request);
+export function* waveStateAt(steps: Steps, request: WaveRequest & { readonly position: number }): Work<Answer<WaveState>> {
+  const recording = yield* recordingFor(steps, request);
   if (isUnavailable(recording)) return recording;
   const { trace, sites, cursor } = recording;
   const { position, numberFormat = 'auto' } = request;
@@ -111,16 +113,16 @@ export function waveStateAt(steps: Steps, request: WaveRequest & { readonly posi
   };
 }
 
-function recordingFor(steps: Steps, request: WaveRequest): Answer<Recording> {
+function* recordingFor(steps: Steps, request: WaveRequest): Work<Answer<Recording>> {
   const key = JSON.stringify([request.step, request.function, request.launch, request.budget, request.wave, request.pixel]);
   const known = recordings.get(steps);
-  const recording = known?.key === key ? known.recording : record(steps, request);
+  const recording = known?.key === key ? known.recording : shared(record(steps, request));
   recordings.set(steps, { key, recording });
-  return recording;
+  return yield* recording();
 }
 
 /** A run that ends in a fault is recorded up to the fault. */
-function record(steps: Steps, request: WaveRequest): Answer<Recording> {
+function* record(steps: Steps, request: WaveRequest): Work<Answer<Recording>> {
   let launch: Launch;
   try {
     launch = launchForPage(steps, request, request.pixel?.size).budgeted;
@@ -129,12 +131,12 @@ function record(steps: Steps, request: WaveRequest): Answer<Recording> {
   }
   const pixel = pixelToFollow(launch, request.pixel);
   const trace = pixel ? new PixelRecorder(launch, pixel) : new TraceRecorder(0, request.wave, MAX_TRACED_STEPS);
-  const result = runView(steps, request, { trace });
+  const result = yield* runView(steps, request, { trace });
   if (isUnavailable(result)) return result;
   const lanes = volume(launch.workgroupSize ?? [1, 1, 1]);
   const waveCount = pixel ? 1 : Math.ceil(lanes / (launch.waveSize ?? trace.waveSize));
   // Wider waves are fewer.
-  if (!pixel && request.wave >= waveCount) return record(steps, { ...request, wave: waveCount - 1 });
+  if (!pixel && request.wave >= waveCount) return yield* record(steps, { ...request, wave: waveCount - 1 });
   if (trace.steps.length === 0) {
     return {
       unavailable: result.fault ? 'There is nothing to step through.' : `Wave ${request.wave} ran no instruction.`,
