@@ -69,7 +69,9 @@ test('a constant travels in a link, and outlives the renaming of its field', asy
   await visitor.page.close();
 
   await app.paste(SHADER.replaceAll('level', 'red'));
-  await expect(app.view('Picture')).toContainText('The launch sets level, but the shader uses no constant of that name');
+  await expect(app.view('Picture')).toContainText(
+    'The launch sets level, but the shader uses no constant of that name',
+  );
   await app.choose('Give it to…', 'red');
   await pointAt(app, 131, 128);
   await expect(reading(app)).toContainText('0.2, 0.5, 0.75, 1');

@@ -63,7 +63,13 @@ export class Compiler {
     const dump = input.kind === 'source' ? await openDump(input.text) : this.dump;
     if (!dump) return rejected([{ severity: 'error', message: 'the dump is no longer open; open it again' }]);
     const outcome = await this.stream(dump, dump.summaries, request, onSteps);
-    return { outcome, diagnostics: dump.diagnostics, dialect: 'Pass dump', picture: pictureKindOfDump(dump), firstFunction: firstFunctionOf(dump) };
+    return {
+      outcome,
+      diagnostics: dump.diagnostics,
+      dialect: 'Pass dump',
+      picture: pictureKindOfDump(dump),
+      firstFunction: firstFunctionOf(dump),
+    };
   }
 
   private async compileSource(source: SourceInput, request: CompileRequest, onSteps: StepListener): Promise<Outcome> {

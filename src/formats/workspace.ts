@@ -80,7 +80,15 @@ const workFields = {
   /** What was typed in the launch editor and is not in use yet. */
   unappliedLaunch: v.nullish(v.string(), null),
   /** A result to compare with: its assembly, and its figures by name. */
-  pinned: v.nullish(v.object({ label: v.string(), text: v.string(), figures: v.record(v.string(), v.number()), origin: v.optional(pinnedOrigin) }), null),
+  pinned: v.nullish(
+    v.object({
+      label: v.string(),
+      text: v.string(),
+      figures: v.record(v.string(), v.number()),
+      origin: v.optional(pinnedOrigin),
+    }),
+    null,
+  ),
   notes: v.optional(v.array(v.object({ step: stepKey, text: v.string() })), []),
   /** A lesson that does not come with the page, as its file's text. It is being read if `lesson` is set, or else written. */
   ownLesson: v.nullish(v.string(), null),

@@ -67,7 +67,12 @@ function judgedWith(whole: Verdict, { step }: Verdict): Verdict {
   };
 }
 
-function* verdictOn(steps: Steps, summary: StepSummary, judges: readonly KernelJudge[], subjects: Subjects): Work<Verdict> {
+function* verdictOn(
+  steps: Steps,
+  summary: StepSummary,
+  judges: readonly KernelJudge[],
+  subjects: Subjects,
+): Work<Verdict> {
   const step = summary.index;
   const judged: (Judgement & { readonly kernel: string })[] = [];
   for (const judge of judges) {

@@ -154,7 +154,9 @@ export class KernelJudge {
     if (entry) this.reached = new Set(functionsReached(entry).map(({ name }) => name));
     const doubt = this.steps.doubt(step.index, this.reached);
     if (doubt) return unrun(asClause(doubt));
-    const judgement = yield* (this.baseline ? this.compare(this.baseline, executable) : this.adopt(step, executable, entry));
+    const judgement = yield* this.baseline
+      ? this.compare(this.baseline, executable)
+      : this.adopt(step, executable, entry);
     return { judgement, lasts: entry !== undefined };
   }
 

@@ -160,7 +160,9 @@ export class Reference {
     };
     excuse((cell) => this.isTolerated(cell, result) || this.distanceAt(cell, result) === 0);
     const rounded = doubtful.length > 0 ? yield* this.rerunsVarying('rounding') : [];
-    excuse((cell) => rounded.some((run) => this.distanceAt(cell, result) <= SPREAD_FACTOR * this.distanceAt(cell, run)));
+    excuse((cell) =>
+      rounded.some((run) => this.distanceAt(cell, result) <= SPREAD_FACTOR * this.distanceAt(cell, run)),
+    );
     const frozen = doubtful.length > 0 ? yield* this.rerunsVarying('freeze') : [];
     excuse((cell) => frozen.some((run) => this.distanceAt(cell, run) > 0));
     return changed.filter((cell) => !excused.has(cell));

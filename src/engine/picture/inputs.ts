@@ -51,8 +51,12 @@ function fewestFirst(constants: readonly NamedConstant[]): readonly NamedConstan
   return constants.filter((constant) => kept.has(constant));
 }
 
-function describeConstant({ name, buffer, type, scalar, columns, offsets }: NamedConstant, region: Region): ConstantField {
-  const kind = scalar === 'bool' ? 'bool' : elementFormat(type) ? 'float' : type.startsWith('i') ? 'signed' : 'unsigned';
+function describeConstant(
+  { name, buffer, type, scalar, columns, offsets }: NamedConstant,
+  region: Region,
+): ConstantField {
+  const kind =
+    scalar === 'bool' ? 'bool' : elementFormat(type) ? 'float' : type.startsWith('i') ? 'signed' : 'unsigned';
   const values = offsets.map((offset) => {
     const element = bitsToElement(type, region.readBits(offset, elementSize(type)));
     if (typeof element === 'string') return Number(element.replace('inf', 'Infinity'));

@@ -147,7 +147,10 @@ test('a compute shader shows the texels that it wrote, and which thread wrote ea
   expect(at(image, 11, 6).slice(0, 2)).toEqual([11, 6]);
   expect([image.states[16] & PixelState.absent, threads![16]]).toEqual([PixelState.absent, -1]);
   const pixel = { x: 11, y: 6, size: [16, 8] as const, thread: threads![6 * 16 + 11] };
-  expect(answered(await engine.timeline({ ...request(), wave: 0, pixel }))).toMatchObject({ wave: 1, pixel: { lane: 19 } });
+  expect(answered(await engine.timeline({ ...request(), wave: 0, pixel }))).toMatchObject({
+    wave: 1,
+    pixel: { lane: 19 },
+  });
 });
 
 describe('settings by name', () => {
@@ -166,7 +169,9 @@ describe('settings by name', () => {
   );
 
   test('are reported when they fit nothing, and bisect refuses them', async () => {
-    const { engine, request } = await open(`cbuffer Idle { float idle; };${shader('float b; int n;', 'b + n + float2(0, idle).x')}`);
+    const { engine, request } = await open(
+      `cbuffer Idle { float idle; };${shader('float b; int n;', 'b + n + float2(0, idle).x')}`,
+    );
     const launch = setting({ a: 1, b: [1, 2], n: 0.5, idle: 1 });
     expect(answered(engine.shaderInputs(request({ launch }))).strays.map(({ problem }) => problem)).toEqual([
       'the launch sets a, but the shader uses no constant of that name',

@@ -80,7 +80,9 @@ function canvasFor(steps: Steps, request: PictureRequest): Canvas {
   const output = (outputs.find(({ key }) => key === request.output) ?? outputs.at(0))?.key;
   const surface = output === undefined ? undefined : surfaceOf(rendering, output);
   if (output !== undefined && surface) return { studio, step, request, rendering, output, surface };
-  throw new InputError(rendering.run.raster ? 'this shader has no output to draw' : 'the launch has no texture to write');
+  throw new InputError(
+    rendering.run.raster ? 'this shader has no output to draw' : 'the launch has no texture to write',
+  );
 }
 
 /** Previews come first. The rest keep abreast, so that a difference shows wherever the picture has got to. */

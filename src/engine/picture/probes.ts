@@ -1,6 +1,13 @@
 /** What must run for each kind of probe, and how its layer is read from that. */
 import { InputError } from '../../compiler/support/diagnostics.ts';
-import { isUnavailable, passOf, type Answer, type Layer, type PictureRequest, type Probe } from '../../protocol/index.ts';
+import {
+  isUnavailable,
+  passOf,
+  type Answer,
+  type Layer,
+  type PictureRequest,
+  type Probe,
+} from '../../protocol/index.ts';
 import { asClause, asUnavailable } from '../refusals.ts';
 import type { Steps } from '../steps.ts';
 import { measureLayer, valueLayer } from './measures.ts';

@@ -96,7 +96,9 @@ export function valueOfSelection(
   const isScalar = last.type === scalarOf(last.type) && last.type.kind !== 'struct';
   const parts = isScalar ? results.filter(({ type, opcode }) => type === last.type && opcode === last.opcode) : [last];
   const sites = parts.slice(0, MAX_COMPONENTS).map(({ id }) => id);
-  const names = sites.map((site) => found.find(([other]) => other === site)).map((entry) => entry && shortTitle(entry[1]));
+  const names = sites
+    .map((site) => found.find(([other]) => other === site))
+    .map((entry) => entry && shortTitle(entry[1]));
   const isNamed = names.every(Boolean) && names.join() !== title;
   return { title: isNamed ? `${names.join(', ')} of ${title}` : title, sites, type: printType(numberIn(last.type)) };
 }

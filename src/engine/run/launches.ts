@@ -10,7 +10,13 @@ import { shaderOf } from '../../exec/simt/dxil/shader-launch.ts';
 import { defaultWaveSize, defaultWorkgroupSize, findEntry } from '../../exec/simt/entry.ts';
 import { dynamicLdsBytes } from '../../exec/simt/launch-limits.ts';
 import { seededLaunch } from '../../exec/simt/seeded-launch.ts';
-import { isUnavailable, type BisectRequest, type PictureSize, type StraySetting, type WaveSize } from '../../protocol/index.ts';
+import {
+  isUnavailable,
+  type BisectRequest,
+  type PictureSize,
+  type StraySetting,
+  type WaveSize,
+} from '../../protocol/index.ts';
 import { CompiledSteps } from '../compiled-steps.ts';
 import { Recent } from '../recent.ts';
 import { asClause } from '../refusals.ts';
@@ -46,7 +52,9 @@ export function completeLaunch(module: Module, request: LaunchRequest): Launch {
 class LaunchMaker {
   readonly names: ShaderNames;
   private readonly madeUp: Launch | undefined;
-  private readonly usual: Pick<Launch, 'kernel' | 'waveSize' | 'shader' | 'dynamicLdsBytes'> & { workgroupSize: Dimensions };
+  private readonly usual: Pick<Launch, 'kernel' | 'waveSize' | 'shader' | 'dynamicLdsBytes'> & {
+    workgroupSize: Dimensions;
+  };
 
   /** It serves every launch that differs from the request's only in what it sets by name. */
   constructor(module: Module, { launch, kernel, waveSize: target, settled, size }: LaunchRequest) {
@@ -54,7 +62,8 @@ class LaunchMaker {
     const waveSize = launch?.waveSize ?? target ?? defaultWaveSize(fn);
     const shader = settled ?? shaderOf(fn);
     this.names = namesOf(shader, module);
-    this.madeUp = !launch || launch.madeUp ? seededLaunch(fn, waveSize, undefined, shader, launch?.draw?.size ?? size) : undefined;
+    this.madeUp =
+      !launch || launch.madeUp ? seededLaunch(fn, waveSize, undefined, shader, launch?.draw?.size ?? size) : undefined;
     this.usual = {
       kernel: fn.name || undefined,
       workgroupSize: this.madeUp?.workgroupSize ?? defaultWorkgroupSize(fn),
@@ -76,7 +85,8 @@ class LaunchMaker {
     const { madeUp } = this;
     if (!madeUp) return given;
     const hasGrid = volume(given.workgroups) > 1 || given.workgroupSize !== undefined;
-    if (hasGrid && madeUp.draw) throw new InputError('made-up pixels are a draw, so the launch must leave "workgroups" and "workgroupSize" out');
+    if (hasGrid && madeUp.draw)
+      throw new InputError('made-up pixels are a draw, so the launch must leave "workgroups" and "workgroupSize" out');
     return {
       ...madeUp,
       ...given,

@@ -30,12 +30,16 @@ export function namesOf(shader: Shader | undefined, module: Module): ShaderNames
   return {
     constants: shader ? namedConstants(shader, module) : [],
     textures: shader ? namedTextures(shader) : [],
-    unused: new Set(declared.filter(isUnused).flatMap(({ name, fields = [] }) => [name, ...fields.map((field) => field.name)])),
+    unused: new Set(
+      declared.filter(isUnused).flatMap(({ name, fields = [] }) => [name, ...fields.map((field) => field.name)]),
+    ),
   };
 }
 
 export function resourceAt({ resources }: Pick<Launch, 'resources'>, binding: string): ResourceArgument | undefined {
-  return spellingsOf(binding).map((key) => resources[key]).find(Boolean);
+  return spellingsOf(binding)
+    .map((key) => resources[key])
+    .find(Boolean);
 }
 
 /** `extra` takes the place of whatever `resources` has at the same bindings, however they are spelled. */
@@ -57,7 +61,8 @@ export function endOf({ offsets, type }: NamedConstant): number {
 }
 
 function misfit({ type, offsets }: NamedConstant, values: readonly Element[]): string | undefined {
-  if (values.length !== offsets.length) return `it takes ${offsets.length} number${offsets.length > 1 ? 's' : ''}, not ${values.length}`;
+  if (values.length !== offsets.length)
+    return `it takes ${offsets.length} number${offsets.length > 1 ? 's' : ''}, not ${values.length}`;
   return values.map((value) => elementProblem(type, value)).find(Boolean);
 }
 
@@ -70,7 +75,9 @@ function withConstants(buffer: ResourceArgument | undefined, settings: [NamedCon
   const own = buffer && isBufferArgument(buffer) ? buffer.type : 'u32';
   const type: ElementType = settings.every(([field]) => field.type === own) ? own : 'u32';
   const size = elementSize(type);
-  const elements = Array.from({ length: region.size / size }, (_, at) => bitsToElement(type, region.readBits(at * size, size)));
+  const elements = Array.from({ length: region.size / size }, (_, at) =>
+    bitsToElement(type, region.readBits(at * size, size)),
+  );
   return { type, buffer: elements };
 }
 
@@ -96,7 +103,8 @@ export function applyNamedSettings(whole: Launch, names: ShaderNames, onStray: (
   for (const [name, texture] of Object.entries(textures)) {
     const slot = names.textures.find((other) => other.name === name);
     if (!slot) reject('textures', name, 'the shader reads no texture of that name');
-    else if (slot.kind !== texture.texture) reject('textures', name, `it is a ${slot.kind} texture, not ${texture.texture}`);
+    else if (slot.kind !== texture.texture)
+      reject('textures', name, `it is a ${slot.kind} texture, not ${texture.texture}`);
     else changed[slot.binding] = texture;
   }
   return { ...launch, resources: withResources(launch.resources, changed) };

@@ -29,7 +29,11 @@ test('a made-up launch and the last wave survive a change of wave size', async (
   const { launch } = await (await open(32)).run();
   const { engine, request, run } = await open(64);
   expect((await run({ launch })).fault).toBeUndefined();
-  expect(await engine.timeline({ ...request, launch, wave: 1 })).toMatchObject({ wave: 0, waveCount: 1, laneCount: 64 });
+  expect(await engine.timeline({ ...request, launch, wave: 1 })).toMatchObject({
+    wave: 0,
+    waveCount: 1,
+    laneCount: 64,
+  });
 });
 
 test('a launch that insists on another wave size comes with one that does not', async () => {

@@ -40,7 +40,13 @@ export function* runView(steps: Steps, request: RunRequest, options: RunOptions 
     const names = bufferNames(steps, shown);
     const executable = executableAt(steps, request.step);
     if (isUnavailable(executable)) return executable;
-    const about = { launch: formatLaunch(shown), kernel: shown.kernel, waveSizeClash: waveSizeClash(steps, shown), pixel: only && { x: only.x, y: only.y }, strays };
+    const about = {
+      launch: formatLaunch(shown),
+      kernel: shown.kernel,
+      waveSizeClash: waveSizeClash(steps, shown),
+      pixel: only && { x: only.x, y: only.y },
+      strays,
+    };
     try {
       const result = yield* executable.running(budgeted, { ...options, workgroups: only && [only.workgroup] });
       const unmet = only ? undefined : unmetExpectation(shown, result);

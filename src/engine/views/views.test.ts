@@ -174,7 +174,9 @@ describe('the stepper', () => {
     const { engine, place } = await open(
       'define void @k() {\n  %v = insertelement <3 x float> <float 1.5, float poison, float 0.0>, float 2.5, i32 2\n  ret void\n}',
     );
-    const { registers } = available(await engine.waveState({ ...place, launch: null, budget: null, wave: 0, position: 1 }));
+    const { registers } = available(
+      await engine.waveState({ ...place, launch: null, budget: null, wave: 0, position: 1 }),
+    );
     expect(registers.map(({ name, values }) => `${name} ${values[0]}`)).toEqual(['%v[0] 1.5', '%v[2] 2.5']);
   });
 
@@ -185,8 +187,12 @@ describe('the stepper', () => {
     const source = readFileSync(new URL('../../ui/examples/sources/if-else.ll', import.meta.url), 'utf8');
     const { engine, place, steps } = await open(source, '', target);
     const request = { ...place, step: steps.length - 1, launch: null, budget: null, wave: 0 };
-    const { start, lanes } = available(await engine.timeline(request)).visits.find(({ block }) => block.endsWith('halve'))!;
-    const saved = available(await engine.waveState({ ...request, position: start })).registers.find((row) => row.isMask)!;
+    const { start, lanes } = available(await engine.timeline(request)).visits.find(({ block }) =>
+      block.endsWith('halve'),
+    )!;
+    const saved = available(await engine.waveState({ ...request, position: start })).registers.find(
+      (row) => row.isMask,
+    )!;
     expect(saved.name).toMatch(registers);
     expect(saved.values).toEqual(saved.values.map((_, lane) => String(1n - ((lanes >> BigInt(lane)) & 1n))));
   });
@@ -197,7 +203,12 @@ describe('the stepper', () => {
     const at = async (position: number) => available(await engine.waveState({ ...request, position }));
     const early = await at(2);
     expect(early.next?.blockId).toBeDefined();
-    expect((await at(available(await engine.timeline(request)).ids.length)).memory[0].after).toEqual(['2', '2', '4', '6']);
+    expect((await at(available(await engine.timeline(request)).ids.length)).memory[0].after).toEqual([
+      '2',
+      '2',
+      '4',
+      '6',
+    ]);
     expect(await at(2)).toEqual(early);
     expect(early.memory[0].after).toEqual(['9', '9', '9', '9']);
   });

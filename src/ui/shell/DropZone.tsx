@@ -21,7 +21,13 @@ export function DropZone({ children }: { readonly children: ReactNode }): ReactN
     setHovering(claim(event) ? (isImage ? 'image' : 'files') : null);
   };
   return (
-    <div className="pane" data-dragged={hovering} onDragOverCapture={hover} onDragLeave={(event) => !event.relatedTarget && setHovering(null)} onDropCapture={drop}>
+    <div
+      className="pane"
+      data-dragged={hovering}
+      onDragOverCapture={hover}
+      onDragLeave={(event) => !event.relatedTarget && setHovering(null)}
+      onDropCapture={drop}
+    >
       {children}
       {hovering === 'files' && (
         <div className="drop-hint" onDragLeave={() => setHovering(null)}>

@@ -16,7 +16,13 @@ export function pinResult(assembly: Assembly, figures: Readonly<Record<string, n
   const subject = assembly.summaries.length === 1 ? `@${assembly.summaries[0].function}` : 'module';
   const label = `${subject} for ${assembly.language === 'llvm' ? 'dxil' : summary?.resolved.target}`;
   const draws = summary?.picture !== undefined && !stale && !dump;
-  const origin = { source: { ...sourceOf(workspace), files: workspace.files }, target, waveSize, pipeline, pipelineMode };
+  const origin = {
+    source: { ...sourceOf(workspace), files: workspace.files },
+    target,
+    waveSize,
+    pipeline,
+    pipelineMode,
+  };
   updateWorkspace({
     pinned: { label, text: textOf(assembly), figures, ...(draws && { origin }) },
     showsPinnedDiff: false,

@@ -28,7 +28,10 @@ const VIEWS: Record<ViewName, ViewParts> = {
   CFG: { Body: CfgView, Tools: CfgTools },
   Assembly: { Body: AssemblyView, Tools: AssemblyTools },
   Run: { Body: RunView },
-  Picture: { Body: lazy(() => import('./picture/PictureView.tsx')), Tools: lazy(() => import('./picture/PictureTools.tsx')) },
+  Picture: {
+    Body: lazy(() => import('./picture/PictureView.tsx')),
+    Tools: lazy(() => import('./picture/PictureTools.tsx')),
+  },
 };
 
 export function ViewSlot({ slot }: { readonly slot: 0 | 1 }): ReactNode {
@@ -98,7 +101,9 @@ export function View({ name }: { readonly name: ViewName }): ReactNode {
   return (
     <div className="pane view" data-stale={stale} data-outdated={compiling}>
       <ErrorBoundary key={name}>
-        <Suspense><Body focus={focus} /></Suspense>
+        <Suspense>
+          <Body focus={focus} />
+        </Suspense>
       </ErrorBoundary>
     </div>
   );

@@ -87,7 +87,10 @@ export function* timelineOf(steps: Steps, request: WaveRequest): Work<Answer<Tim
   };
 }
 
-export function* waveStateAt(steps: Steps, request: WaveRequest & { readonly position: number }): Work<Answer<WaveState>> {
+export function* waveStateAt(
+  steps: Steps,
+  request: WaveRequest & { readonly position: number },
+): Work<Answer<WaveState>> {
   const recording = yield* recordingFor(steps, request);
   if (isUnavailable(recording)) return recording;
   const { trace, sites, cursor } = recording;
@@ -114,7 +117,14 @@ export function* waveStateAt(steps: Steps, request: WaveRequest & { readonly pos
 }
 
 function* recordingFor(steps: Steps, request: WaveRequest): Work<Answer<Recording>> {
-  const key = JSON.stringify([request.step, request.function, request.launch, request.budget, request.wave, request.pixel]);
+  const key = JSON.stringify([
+    request.step,
+    request.function,
+    request.launch,
+    request.budget,
+    request.wave,
+    request.pixel,
+  ]);
   const known = recordings.get(steps);
   const recording = known?.key === key ? known.recording : shared(record(steps, request));
   recordings.set(steps, { key, recording });

@@ -37,7 +37,9 @@ export function ConstantEditor({ field, setting }: ConstantEditorProps): ReactNo
   const isMatrix = values.length > columns;
   const isColour = kind === 'float' && !isMatrix && columns >= 3 && COLOUR_NAME.test(name.replace(/^.*\./, ''));
   const partAt = (index: number): PartProps => {
-    const suffix = isMatrix ? `[${Math.floor(index / columns)}][${index % columns}]` : `.${(isColour ? 'rgba' : 'xyzw')[index]}`;
+    const suffix = isMatrix
+      ? `[${Math.floor(index / columns)}][${index % columns}]`
+      : `.${(isColour ? 'rgba' : 'xyzw')[index]}`;
     return {
       label: values.length === 1 ? name : name + suffix,
       kind,
@@ -45,7 +47,8 @@ export function ConstantEditor({ field, setting }: ConstantEditorProps): ReactNo
       onChange: (value) => change(values.with(index, value)),
     };
   };
-  const inGrid = isMatrix || kind === 'bool' || (columns > 1 && SIZE_NAME.test(name)) ? values.length : isColour ? 3 : 0;
+  const inGrid =
+    isMatrix || kind === 'bool' || (columns > 1 && SIZE_NAME.test(name)) ? values.length : isColour ? 3 : 0;
 
   return (
     <div className="constant" data-set={setting !== undefined}>
@@ -81,7 +84,10 @@ export function ConstantEditor({ field, setting }: ConstantEditorProps): ReactNo
 
 function hexOf(values: readonly number[]): string {
   const byte = (value: number): number => Math.round(255 * Math.min(Math.max(value || 0, 0), 1));
-  return `#${values.slice(0, 3).map((value) => byte(value).toString(16).padStart(2, '0')).join('')}`;
+  return `#${values
+    .slice(0, 3)
+    .map((value) => byte(value).toString(16).padStart(2, '0'))
+    .join('')}`;
 }
 
 function componentsOf(hex: string): number[] {

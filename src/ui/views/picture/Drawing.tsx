@@ -137,7 +137,8 @@ function SizeChoice({ frame: { width, height, isSizeFixed } }: { readonly frame:
     );
   }
   const sizes = new Map([...SIZES, size].map((each) => [titleOf(each), each]));
-  const resize = (title: string): void => updateWorkspace({ pictureSize: [...(sizes.get(title) ?? size)], pixel: null });
+  const resize = (title: string): void =>
+    updateWorkspace({ pictureSize: [...(sizes.get(title) ?? size)], pixel: null });
   return (
     <Select
       label="Picture size"

@@ -7,7 +7,11 @@ import { settingsOf } from './launch-settings.ts';
 import { TextureEditor } from './TextureEditor.tsx';
 
 /** The shader's constants and textures. What is changed here goes into the document's launch. */
-export function InputsPanel({ inputs: { constants, textures, omitted } }: { readonly inputs: ShaderInputs }): ReactNode {
+export function InputsPanel({
+  inputs: { constants, textures, omitted },
+}: {
+  readonly inputs: ShaderInputs;
+}): ReactNode {
   const launch = useWorkspace((workspace) => workspace.launch);
   const settings = useMemo(() => settingsOf(launch), [launch]);
   const buffers = [...new Set(constants.map(({ buffer }) => buffer))];

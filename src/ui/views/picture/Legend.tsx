@@ -44,13 +44,17 @@ function Entry({ entry }: { readonly entry: LegendEntry }): ReactNode {
     return (
       <li>
         {entry.swatch && <i style={{ background: cssColour(entry.swatch) }} />}
-        <span className="truncated" title={entry.text}>{entry.text}</span>
+        <span className="truncated" title={entry.text}>
+          {entry.text}
+        </span>
       </li>
     );
   }
   return (
     <li>
-      <span className="truncated" title={entry.text}>{entry.text}</span>
+      <span className="truncated" title={entry.text}>
+        {entry.text}
+      </span>
       <b>{entry.ends[0]}</b>
       <i data-ramp style={{ background: `linear-gradient(90deg, ${entry.ramp.map(cssColour).join()})` }} />
       <b>{entry.ends[1]}</b>

@@ -1,5 +1,12 @@
 import { Download, Minus, Plus, Scan } from 'lucide-react';
-import { useLayoutEffect, useRef, type CSSProperties, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
+import {
+  useLayoutEffect,
+  useRef,
+  type CSSProperties,
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactNode,
+} from 'react';
 import type { PictureFrame, PictureSize, Point } from '../../../protocol/index.ts';
 import { download } from '../../controls/download.ts';
 import { IconButton } from '../../controls/IconButton.tsx';

@@ -24,8 +24,7 @@ function Stray({ stray, inputs }: { readonly stray: StraySetting; readonly input
     .filter((other) => !Object.hasOwn(entries, other.name))
     .map((other) => ({
       title: other.name,
-      run: () =>
-        replaceLaunch(withSetting(without(), section, other.name, entries[name]), `${other.name} has it now.`),
+      run: () => replaceLaunch(withSetting(without(), section, other.name, entries[name]), `${other.name} has it now.`),
     }));
   return (
     <p className="band" data-tone="info" role="status">

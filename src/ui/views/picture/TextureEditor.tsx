@@ -15,7 +15,10 @@ export function TextureEditor({ slot, isSet }: { readonly slot: TextureSlot; rea
     canvas.current?.getContext('2d')?.putImageData(new ImageData(thumbnail.pixels, ...thumbnail.size), 0, 0);
   }, [thumbnail]);
   const reset = (): void =>
-    replaceLaunch(withSetting(useWorkspace.getState().launch, 'textures', name, undefined), `The image is out of ${name}.`);
+    replaceLaunch(
+      withSetting(useWorkspace.getState().launch, 'textures', name, undefined),
+      `The image is out of ${name}.`,
+    );
   return (
     <div className="texture" data-texture={name}>
       <button aria-label={`Choose an image for ${name}`} onClick={() => pickImage((file) => void putImage(file, name))}>

@@ -23,7 +23,8 @@ async function textureFor(wanted: string | undefined): Promise<string | undefine
 export async function putImage(file: File, texture?: string): Promise<void> {
   const { openings } = useSession.getState();
   const name = await textureFor(texture);
-  if (name === undefined) return notifyProblem(`${file.name} is an image, and this code reads no 2D texture to put it in.`);
+  if (name === undefined)
+    return notifyProblem(`${file.name} is an image, and this code reads no 2D texture to put it in.`);
   const image = await createImageBitmap(file, { colorSpaceConversion: 'none' }).catch(() => null);
   if (!image) return notifyProblem(`Could not read ${file.name} as an image.`);
   if (useSession.getState().openings !== openings) return;

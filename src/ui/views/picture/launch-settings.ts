@@ -25,5 +25,8 @@ export function withSetting(launch: string | null, section: Section, name: strin
   // The library's formatter would spread the neighbouring buffer over a line for each number, so only the new key gets one.
   const edits = modify(text, [section, name], value, {});
   const indent = Object.hasOwn(settingsOf(text), section) ? '\n    ' : '\n  ';
-  return applyEdits(text, edits.map((edit) => ({ ...edit, content: edit.content.replace(/^,/, `,${indent}`) })));
+  return applyEdits(
+    text,
+    edits.map((edit) => ({ ...edit, content: edit.content.replace(/^,/, `,${indent}`) })),
+  );
 }

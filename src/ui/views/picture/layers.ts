@@ -75,6 +75,8 @@ export function spellPixel(layer: Layer, pixel: number, absence: string): string
   if (hasState(layer, pixel, PixelState.faulted)) return 'its wave stopped at a fault';
   if (hasState(layer, pixel, PixelState.absent)) return absence;
   return channelsOf(layer)
-    .map((channel) => (isUndefined(layer, pixel, channel) ? 'undefined' : spellNumber(valueOf(layer, pixel, channel), 6)))
+    .map((channel) =>
+      isUndefined(layer, pixel, channel) ? 'undefined' : spellNumber(valueOf(layer, pixel, channel), 6),
+    )
     .join(', ');
 }

@@ -2,7 +2,17 @@
 import type { PictureChannels } from '../../../formats/picture.ts';
 import { PixelState, type Layer, type PictureFrame } from '../../../protocol/index.ts';
 import { MARKS, type Colour } from './colours.ts';
-import { channelsOf, hasState, hasValue, isReached, isUndefined, rangeOf, shareOf, valueOf, type Range } from './layers.ts';
+import {
+  channelsOf,
+  hasState,
+  hasValue,
+  isReached,
+  isUndefined,
+  rangeOf,
+  shareOf,
+  valueOf,
+  type Range,
+} from './layers.ts';
 import type { Rendition } from './overlays.ts';
 
 export type Mark = keyof typeof MARKS | 'absent';

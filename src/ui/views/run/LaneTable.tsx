@@ -46,15 +46,23 @@ export function LaneTable({ state, laneCount, pixel }: LaneTableProps): ReactNod
       <thead>
         <tr>
           <th scope="col">lane</th>
-          {active.map((_, lane) => lane === pixel?.lane ? (
-            <th key={lane} ref={followed} scope="col" data-followed title={`The lane of pixel (${pixel.x}, ${pixel.y})`}>
-              {lane}
-            </th>
-          ) : (
-            <th key={lane} scope="col">
-              {lane}
-            </th>
-          ))}
+          {active.map((_, lane) =>
+            lane === pixel?.lane ? (
+              <th
+                key={lane}
+                ref={followed}
+                scope="col"
+                data-followed
+                title={`The lane of pixel (${pixel.x}, ${pixel.y})`}
+              >
+                {lane}
+              </th>
+            ) : (
+              <th key={lane} scope="col">
+                {lane}
+              </th>
+            ),
+          )}
         </tr>
         <tr className="lane-exec">
           <th scope="row">EXEC</th>

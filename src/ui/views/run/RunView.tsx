@@ -29,7 +29,13 @@ export function RunView({ focus: { step, functionName } }: { readonly focus: Foc
   const pictureSize = useWorkspace((workspace) => workspace.pictureSize);
   const budget = useStepBudget();
 
-  const request = { step: step.index, function: functionName, launch, budget, pixel: pixelChoice({ pixel, pictureSize }) };
+  const request = {
+    step: step.index,
+    function: functionName,
+    launch,
+    budget,
+    pixel: pixelChoice({ pixel, pictureSize }),
+  };
   const { answer, pending } = useQuery('run', step.kind === 'machine' ? undefined : { ...request, numberFormat });
   const result = answer && !isUnavailable(answer) ? answer : undefined;
 
@@ -127,4 +133,3 @@ function Outcome({ result, isSeeded }: { readonly result?: RunResult; readonly i
     </span>
   );
 }
-
