@@ -81,7 +81,8 @@ class LaunchMaker {
     return applyNamedSettings(whole, this.names, onStray);
   }
 
-  private filled({ madeUp: _, ...given }: Launch): Launch {
+  private filled(launch: Launch): Launch {
+    const { madeUp: _, ...given } = launch;
     const { madeUp } = this;
     if (!madeUp) return given;
     const hasGrid = volume(given.workgroups) > 1 || given.workgroupSize !== undefined;

@@ -37,8 +37,11 @@ function expectAgreement(module: Module, launch: Launch, what: string) {
 }
 
 const floatBits = (value: number) => new Uint32Array(Float32Array.of(value).buffer)[0];
+const EDGE_WORDS = [
+  0, 1, 2, 31, 32, 33, 0x7f, 0x80, 0xffff, 0x7fffff, 0x800000, 0x7f7fffff, 0x7fc00000, 0x7f800001, 0x7fffffff,
+];
 const EDGES = [
-  ...[0, 1, 2, 31, 32, 33, 0x7f, 0x80, 0xffff, 0x7fffff, 0x800000, 0x7f7fffff, 0x7fc00000, 0x7f800001, 0x7fffffff],
+  ...EDGE_WORDS,
   ...[0.5, 1, 1.5, 2.5, 1e-10, 1e-20, 1e20, 2 ** 23, 2 ** 31, 2 ** 32, Infinity].map(floatBits),
 ].flatMap((word) => [word, (word ^ 0x80000000) >>> 0, -word >>> 0]);
 

@@ -24,12 +24,14 @@ export function Legend({ entries, painted: { marks, range }, absence }: LegendPr
       {all.map((entry, index) => (
         <Entry key={index} entry={entry} />
       ))}
-      {[...marks].sort().map(([mark, count]) => (
-        <li key={mark}>
-          <i data-mark={mark} style={mark === 'absent' ? undefined : { background: stripes(mark) }} />
-          {names[mark]}: {counted(count, 'pixel')}
-        </li>
-      ))}
+      {[...marks]
+        .sort(([a], [b]) => a.localeCompare(b))
+        .map(([mark, count]) => (
+          <li key={mark}>
+            <i data-mark={mark} style={mark === 'absent' ? undefined : { background: stripes(mark) }} />
+            {names[mark]}: {counted(count, 'pixel')}
+          </li>
+        ))}
     </ul>
   );
 }

@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { isUnavailable, type Answer, type PictureFrame, type PictureRequest } from '../../../protocol/index.ts';
 import { useSession } from '../../state/session.ts';
 import { ask } from '../../state/useQuery.ts';
@@ -20,18 +20,18 @@ export function usePicture(request: PictureRequest): Drawn | undefined {
   const json = JSON.stringify(request);
   const key = `${generation} ${json}`;
   const [drawn, setDrawn] = useState<Drawn & { readonly key: string }>();
-  const [call] = useState({ isUnderWay: false });
+  const isUnderWay = useRef(false);
   const isWhole = drawn?.key === key && (isUnavailable(drawn.answer) || drawn.answer.progress === 1);
 
   useEffect(() => {
-    if (isWhole || compiling || call.isUnderWay) return;
-    call.isUnderWay = true;
+    if (isWhole || compiling || isUnderWay.current) return;
+    isUnderWay.current = true;
     const asked = JSON.parse(json) as PictureRequest;
     void ask('picture', asked).then((answer) => {
-      call.isUnderWay = false;
+      isUnderWay.current = false;
       setDrawn({ key, request: asked, answer });
     });
-  }, [call, compiling, drawn, isWhole, json, key]);
+  }, [compiling, drawn, isWhole, json, key]);
 
   return drawn;
 }
