@@ -39,6 +39,7 @@ const RUNS: readonly Run[] = [
   { args: ['hlsl-agrees'], sample: 20 },
   { args: ['textures'], sample: 6 },
   { args: ['pictures'], sample: 6 },
+  { program: 'tsx', args: ['tools/run-bundled.ts', 'tools/shader-assembly.ts', '--llc'], sample: 5 },
   { program: 'tsx', args: ['tools/run-bundled.ts', 'tools/code-size.ts'], sample: 10 },
 ];
 

@@ -1,5 +1,5 @@
 // Emulates shaders' assembly and compares it with their DXIL, interpreted. With `--llc` the assembly is LLVM's for our
-// lowered IR, which judges the emulator; without, it is ours. docs/emulator.md has the options.
+// lowered IR, which judges the emulator; without, it is ours. docs/emulator-graphics.md has the options.
 
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,12 +7,15 @@ import { parseArgs } from 'node:util';
 import { readSourceText } from '../src/cli/files.ts';
 import { InputError } from '../src/compiler/support/diagnostics.ts';
 import { printModule } from '../src/compiler/text/printer.ts';
-import { Reference } from '../src/engine/bisect/reference.ts';
+import { bisect } from '../src/engine/bisect/bisect.ts';
+import { stepsToBisect } from '../src/engine/bisect/own-pipeline.ts';
+import { Reference, type Judgement } from '../src/engine/bisect/reference.ts';
 import { readSource } from '../src/engine/paste/read-source.ts';
 import { generatedAssembly } from '../src/engine/run/executable.ts';
 import { completeLaunch } from '../src/engine/run/launches.ts';
 import type { Launch } from '../src/exec/launch/launch.ts';
 import { checkedLaunch } from '../src/exec/launch/parse-launch.ts';
+import type { Verdict } from '../src/protocol/index.ts';
 import { compileToGcn } from '../src/testing/amdgpu.ts';
 import { compileHlsl } from '../src/testing/hlsl-runs.ts';
 import { parseIr } from '../src/testing/ir.ts';
@@ -27,6 +30,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     llc: { type: 'boolean', default: false },
+    bisect: { type: 'boolean', default: false },
     sample: { type: 'string' },
     only: { type: 'string', default: '' },
     cpus: { type: 'string', default: SHADER_TARGETS.join() },
@@ -60,12 +64,24 @@ function launchFor(path: string, dxil: string, waveSize: 32 | 64): Launch {
   return !given && launch.draw ? { ...launch, draw: { size: DRAW_SIZE } } : launch;
 }
 
+/** A step of IR that could not be judged makes the whole unknown. */
+async function judgeEveryStep(dxil: string, cpu: string, launch: Launch): Promise<Judgement> {
+  const steps = stepsToBisect({ module: parseIr(dxil), copy: () => parseIr(dxil) }, { target: cpu }, {});
+  const verdicts: Verdict[] = [];
+  await bisect(steps, { launch }, (verdict) => verdicts.push(verdict));
+  const runnable = verdicts.filter(({ step }) => steps.summaries[step].kind !== 'machine');
+  const odd = runnable.find(({ mark }) => mark === 'differs') ?? runnable.find(({ mark }) => mark !== 'same');
+  return odd ? { mark: odd.mark, reason: `${steps.summaries[odd.step].name}: ${odd.reason}` } : { mark: 'same' };
+}
+
 async function judge(path: string, cpu: string): Promise<{ mark: string; reason?: string }> {
   const request = { target: cpu, triple: undefined, waveSize: cpu.startsWith('gfx9') ? 64 : 32 } as const;
   try {
     const dxil = await dxilOf(path);
+    const launch = launchFor(path, dxil, request.waveSize);
+    if (values.bisect) return await judgeEveryStep(dxil, cpu, launch);
     const ours = compileToGcn(dxil, { ...request, verifyEach: false });
-    const reference = new Reference(() => parseIr(dxil), launchFor(path, dxil, request.waveSize));
+    const reference = new Reference(() => parseIr(dxil), launch);
     const assembly = values.llc ? compileWithLlc(lowerShader(dxil, request), ours, cpu, request.waveSize) : ours;
     return reference.judge(generatedAssembly(assembly, cpu).run);
   } catch (error) {

@@ -1,4 +1,5 @@
 /** Decodes the instructions that move words between lanes, or between a lane and an SGPR. */
+import { UNKNOWN_WORD } from '../../driver/attributes.ts';
 import { unsignedField } from '../alu/bits.ts';
 import { splitOutsideBrackets } from '../assembly/operands.ts';
 import { refuse } from '../faults.ts';
@@ -114,7 +115,13 @@ function swizzle(reader: OperandReader): Instruction {
   const { first: target } = reader.destination('vector', 1);
   const { first: source } = reader.source('vector', 1);
   const pattern = swizzlePattern(reader);
-  const run = (wave: Wave): void => distribute(wave, target, (lane) => activeWordOf(wave, source, pattern(lane)));
+  const run = (wave: Wave): void =>
+    distribute(wave, target, (lane) => {
+      const from = pattern(lane);
+      if (!wave.quads || wave.isActive(from) || from >> 2 !== lane >> 2) return activeWordOf(wave, source, from);
+      wave.quads.noteUncomputed(lane, from);
+      return UNKNOWN_WORD;
+    });
   return reader.finish('lds', run, THROUGH_LDS);
 }
 
