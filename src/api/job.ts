@@ -5,6 +5,7 @@ import { InputError, type Diagnostic as SpannedDiagnostic } from '../compiler/su
 import { dotFrontend } from '../engine/frontends/dot.ts';
 import { edgeListFrontend } from '../engine/frontends/edge-list.ts';
 import type { Frontend, Reading } from '../engine/frontends/frontend.ts';
+import { glslFrontend } from '../engine/frontends/glsl.ts';
 import { hlslFrontend } from '../engine/frontends/hlsl.ts';
 import { languageOf, type Language } from '../engine/frontends/index.ts';
 import { irFrontend } from '../engine/frontends/ir.ts';
@@ -19,6 +20,7 @@ import type { Diagnostic, Result, Source } from './types.ts';
 const FRONTENDS: Readonly<Record<Language, Frontend>> = {
   ir: irFrontend,
   hlsl: hlslFrontend,
+  glsl: glslFrontend,
   edges: edgeListFrontend,
   dot: dotFrontend,
   'three-address': threeAddressFrontend,

@@ -3,7 +3,7 @@
 import type { SourceFile } from '../protocol/index.ts';
 import { isStepFile } from './dump/folder.ts';
 
-const SHADER_ENDING = /\.(hlsl|fx|usf|[vp]sh|compute|vert|frag|comp|[vp]s)$/i;
+const SHADER_ENDING = /\.([hg]lsl|fx|usf|[vpf]sh|compute|vert|frag|comp|[vpf]s)$/i;
 const HEADER_ENDING = /\.(hlsli|hlslh|hlslinc|fxh|ush|cginc|h|hh|hpp|inc|inl)$/i;
 const INCLUDED_NAME = /^[ \t]*#[ \t]*include[ \t]*["<](?:[^">\n]*[\\/])?([^">\\/\n]+)/gm;
 /** These only rank the files, so they need not be sure. */

@@ -29,6 +29,8 @@ export interface EntryPoint {
 
 /** What is known of a shader's source, even one with errors. */
 export interface ShaderSummary {
+  /** HLSL by default. */
+  readonly language?: 'GLSL';
   /** The paths of the other files that it used. */
   readonly includedFiles: readonly string[];
   /** The names in each `#include` that found nothing. */
@@ -37,7 +39,7 @@ export interface ShaderSummary {
   readonly entryPoints: readonly EntryPoint[];
   /** Whether it stopped for want of a choice among them. */
   readonly needsEntry: boolean;
-  /** These two are as given or inferred. */
+  /** These two are as given or inferred. GLSL has only a stage for a profile. */
   readonly entry?: string;
   readonly profile?: string;
 }

@@ -1,32 +1,36 @@
 // Which front end a source needs. Each loads only when it is needed, so recognising a language must not need it.
 
 import { sketchLanguageOfName, sketchLanguageOfText, type SketchLanguage } from '../../protocol/index.ts';
-import { guessLanguage } from '../paste/foreign.ts';
+import { guessLanguage, LIKE_GLSL } from '../paste/foreign.ts';
 import { containsIr } from '../paste/wrappers.ts';
 import type { Frontend, SourceInput } from './frontend.ts';
 import { irFrontend } from './ir.ts';
 
-export type Language = 'ir' | 'hlsl' | SketchLanguage;
+export type Language = 'ir' | 'hlsl' | 'glsl' | SketchLanguage;
 
 const LOADERS: Readonly<Record<Language, () => Promise<Frontend>>> = {
   ir: async () => irFrontend,
   hlsl: async () => (await import('./hlsl.ts')).hlslFrontend,
+  glsl: async () => (await import('./glsl.ts')).glslFrontend,
   edges: async () => (await import('./edge-list.ts')).edgeListFrontend,
   dot: async () => (await import('./dot.ts')).dotFrontend,
   'three-address': async () => (await import('./three-address.ts')).threeAddressFrontend,
 };
 
 const HLSL_ENDING = /\.(hlsli?|fxh?|us[fh]|[vp]sh)$/i;
+const GLSL_ENDING = /\.(glsl|vert|frag|comp|geom|tes[ce]|fsh?)$/i;
 
 /** By its text where that is plain, and then by its name and flags. What nobody claims is IR, whose reader says what it is. */
 export function languageOf({ text, name = '', flags = [] }: SourceInput): Language {
   if (containsIr(text)) return 'ir';
   const sketch = sketchLanguageOfText(text);
   if (sketch) return sketch;
-  const isNamed = HLSL_ENDING.test(name) || flags.some((flag) => /^[-/][TE]/.test(flag));
-  return isNamed || ['HLSL', 'C-like code'].includes(guessLanguage(text) ?? '')
-    ? 'hlsl'
-    : (sketchLanguageOfName(name) ?? 'ir');
+  const guess = guessLanguage(text);
+  const isNamedHlsl = HLSL_ENDING.test(name) || flags.some((flag) => /^[-/][TE]/.test(flag));
+  if (guess === 'GLSL' || (guess !== 'HLSL' && GLSL_ENDING.test(name))) return 'glsl';
+  // HLSL that was ported often defines `vec3` and its kin.
+  if (guess === LIKE_GLSL && !isNamedHlsl) return 'glsl';
+  return isNamedHlsl || guess === 'HLSL' || guess === 'C-like code' ? 'hlsl' : (sketchLanguageOfName(name) ?? 'ir');
 }
 
 export function loadFrontend(source: SourceInput): Promise<Frontend> {

@@ -14,6 +14,8 @@ const FROM_SPIRV =
 /** For what has a front end of ours, and so only gets here where IR is due. */
 const AS_A_SOURCE = 'open it by itself';
 
+export const LIKE_GLSL = 'GLSL-like code';
+
 /* oxlint-disable no-control-regex -- binary formats begin with control characters */
 
 /** The first match wins, so languages that borrow from C or HLSL come before them. */
@@ -53,6 +55,7 @@ const LANGUAGES: readonly Language[] = [
     sign: /^[ \t]*(?:s_endpgm|s_waitcnt|v_mov_b32|\.amdgcn_target)/m,
     advice: "compile its source with 'clang -S -emit-llvm'",
   },
+  { name: 'GLSL', sign: /^\ufeff?[ \t]*#[ \t]*version[ \t]+\d/m, advice: AS_A_SOURCE },
   {
     name: 'HLSL',
     sign: /:\s*SV_[A-Za-z]|\[numthreads|^[ \t]*cbuffer\s|:\s*register\s*\(/im,
@@ -60,14 +63,15 @@ const LANGUAGES: readonly Language[] = [
   },
   {
     name: 'GLSL',
-    sign: /^[ \t]*#version \d|\bgl_[A-Z]\w+|^[ \t]*layout\s*\(|\b[iub]?vec[234][ (]/m,
-    advice: "run 'amdllpc -emit-llvm shader.comp', or 'glslang -V' and 'spirv-cross --hlsl' and then 'dxc'",
+    sign: /\bgl_[A-Z]\w+|^[ \t]*layout\s*\(|\bmainImage\s*\(\s*(?:in)?out\s+vec4\b|^[ \t]*precision\s+(?:high|medium|low)p\b/m,
+    advice: AS_A_SOURCE,
   },
   {
     name: 'WGSL',
     sign: /@(?:compute|vertex|fragment|workgroup_size)\b[^]{0,200}?\bfn\b/,
     advice: "run 'naga shader.wgsl shader.hlsl', then 'dxc -T cs_6_0 -Fc shader.ll shader.hlsl'",
   },
+  { name: LIKE_GLSL, sign: /\b[iub]?vec[234][ (]/, advice: AS_A_SOURCE },
   {
     name: 'Metal',
     sign: /<metal_stdlib>|using namespace metal/,

@@ -1,5 +1,6 @@
 /** The textures and samplers of one run. */
-import { WORKGROUP_COUNT } from '../../compiler/ir/shader/vulkan.ts';
+import { PICTURE_SIZE, WORKGROUP_COUNT } from '../../compiler/ir/shader/vulkan.ts';
+import { numberToFloat32 } from '../../compiler/support/float.ts';
 import { formatOfBuffer } from '../launch/buffer-formats.ts';
 import type { Launch, ResourceArgument } from '../launch/launch.ts';
 import type { Memory } from '../launch/memory.ts';
@@ -29,13 +30,17 @@ export class LaunchTextures {
   private readonly resources: Launch['resources'];
   private readonly results: Map<string, BoundBuffer>;
   private readonly memory: Memory;
-  private readonly workgroups: Launch['workgroups'];
+  /** The words of the blocks that a driver supplies. */
+  private readonly supplied: ReadonlyMap<string, readonly number[]>;
   private readonly bound = new Map<string, BoundTexture>();
 
   /** `results` is what `bindBuffers` gave. */
-  constructor({ resources, workgroups }: Launch, results: Map<string, BoundBuffer>, memory: Memory) {
+  constructor({ resources, workgroups, draw }: Launch, results: Map<string, BoundBuffer>, memory: Memory) {
     this.resources = resources;
-    this.workgroups = workgroups;
+    this.supplied = new Map<string, readonly number[]>([
+      [WORKGROUP_COUNT, workgroups],
+      [PICTURE_SIZE, (draw?.size ?? [1, 1]).map(numberToFloat32)],
+    ]);
     this.results = results;
     this.memory = memory;
     for (const [key, buffer] of results) if (buffer.shape) this.bound.set(key, { ...buffer, shape: buffer.shape });
@@ -49,9 +54,10 @@ export class LaunchTextures {
 
   /** One of the launch's buffers, or one that a driver supplies. */
   buffer(binding: string): BoundBuffer | undefined {
-    if (binding !== WORKGROUP_COUNT) return findResource(this.results, binding);
+    const words = this.supplied.get(binding);
+    if (!words) return findResource(this.results, binding);
     const region = this.memory.allocate(binding, 16, { zeroed: true, readOnly: true });
-    this.workgroups.forEach((count, axis) => region.write(4 * axis, 4, count));
+    words.forEach((word, at) => region.write(4 * at, 4, word));
     return { type: 'u32', region };
   }
 

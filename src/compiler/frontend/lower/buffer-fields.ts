@@ -2,13 +2,13 @@
 
 import type { BufferField, ScalarKind } from '../../ir/shader/interface.ts';
 import { slotsOf, strideOf, structLayout } from '../tree/layout.ts';
-import { componentCount, isMinimumPrecision, isNumeric, type Scalar, type ShaderType } from '../tree/types.ts';
+import { componentCount, isMinimumPrecision, isNumeric, storedBytes, type BlockLayout, type Scalar, type ShaderType } from '../tree/types.ts';
 
-const INTERFACE_SCALARS = { minI16: 'i16', minU16: 'u16', minF16: 'f16' } as const;
+const INTERFACE_SCALARS = { i8: 'i16', u8: 'u16', minI16: 'i16', minU16: 'u16', minF16: 'f16' } as const;
 
 /** Minimum precision is a property of the whole interface. */
 export function scalarKind(scalar: Scalar): ScalarKind {
-  return isMinimumPrecision(scalar) ? INTERFACE_SCALARS[scalar] : scalar;
+  return isMinimumPrecision(scalar) || scalar === 'i8' || scalar === 'u8' ? INTERFACE_SCALARS[scalar] : scalar;
 }
 
 type Position = Pick<BufferField, 'name' | 'offset'> & Required<Pick<BufferField, 'dimensions'>>;
@@ -45,4 +45,22 @@ function fieldsAt(type: ShaderType, at: Position, chosen?: readonly number[]): B
       offset: at.offset + offsets[index],
     }),
   );
+}
+
+/** Of a GLSL block, whose matrices the tree holds transposed. An array without a size has the length 0. Bytes are left out. */
+export function blockFields(type: ShaderType, layout: BlockLayout, at: Position = { name: '', offset: 0, dimensions: [] }): BufferField[] {
+  const { element, stride, members, isByRows } = layout;
+  if (type.kind === 'matrix') {
+    const orientation = isByRows ? 'column_major' : 'row_major';
+    return [{ ...at, scalar: scalarKind(type.scalar), rows: type.columns, columns: type.rows, orientation }];
+  }
+  if (isNumeric(type)) return storedBytes(type.scalar) > 1 ? fieldsAt(type, at) : [];
+  if (type.kind === 'array' && element) {
+    const dimensions = [...at.dimensions, { length: Number.isFinite(type.length) ? type.length : 0, stride }];
+    return blockFields(type.element, element, { ...at, name: `${at.name}[]`, dimensions });
+  }
+  return (type.kind === 'struct' ? type.fields : []).flatMap((field, index) => {
+    const name = at.name ? `${at.name}.${field.name}` : field.name;
+    return blockFields(field.type, members[index].layout, { ...at, name, offset: at.offset + members[index].offset });
+  });
 }

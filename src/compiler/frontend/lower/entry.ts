@@ -16,6 +16,7 @@ import { newLocal } from './places/memory.ts';
 import { copy, type Place } from './places/place.ts';
 import { keepPrecise } from './precise.ts';
 import type { Scope } from './scope.ts';
+import { writeOutput } from './stage-slots.ts';
 import { Statements } from './statements.ts';
 import { nameResult, nameVariable } from './variable-names.ts';
 import { Signature, type Declared, type Row } from './varyings.ts';
@@ -30,7 +31,8 @@ export function isResourceParameter({ type }: Parameter): boolean {
   return innermost(type).kind === 'resource';
 }
 
-export function lowerEntry(scope: Scope, { function: source, stage }: EntryPoint, body: BlockStatement): Varyings {
+export function lowerEntry(scope: Scope, entry: EntryPoint, body: BlockStatement): Varyings {
+  const { function: source, stage } = entry;
   const { out } = scope;
   const [inputs, outputs] = [new Signature('input'), new Signature('output')];
   const written: { declared: Declared; place: Place }[] = [];
@@ -68,6 +70,7 @@ export function lowerEntry(scope: Scope, { function: source, stage }: EntryPoint
       keepPrecise(place, declared.isPrecise);
       for (const row of rows[at]) storeOutput(out, row, row.within(place).load());
     }
+    for (const output of entry.outputs ?? []) writeOutput(scope, output);
     out.close(out.builder.ret());
   });
   eraseUnreachableBlocks(out.fn);

@@ -20,6 +20,8 @@ import { AssignedPlace, ValuePlace } from './places/values.ts';
 import { isPrecise, keepPrecise } from './precise.ts';
 import { lowerAtomic, lowerElement, lowerSample } from './resources.ts';
 import type { ProgramScope, Scope } from './scope.ts';
+import { readInput } from './stage-slots.ts';
+import { specConstant } from './vulkan/specialisation.ts';
 
 export class FunctionScope implements Scope {
   readonly out: Emitter;
@@ -106,6 +108,12 @@ export class FunctionScope implements Scope {
         return lowerSample(this, node);
       case 'atomic':
         return computed(lowerAtomic(this, node));
+      case 'input':
+        return computed(readInput(this, node));
+      case 'specialised': {
+        const value = numberIn(irScalar(numeric(node.type).scalar), node.value.components[0]);
+        return computed(specConstant(out, node.id, value, node.name));
+      }
     }
   }
 

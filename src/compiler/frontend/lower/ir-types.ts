@@ -4,13 +4,13 @@ import type { Module } from '../../ir/module.ts';
 import { arrayType, F16, F32, F64, I1, I16, I32, I64, I8, intType, namedStructType } from '../../ir/types.ts';
 import { structType, targetType, vectorType, VOID, type StructType as IrStruct, type Type } from '../../ir/types.ts';
 import { RESOURCE_SHAPES } from '../../targets/dxil/enumerations.ts';
-import { slotsOf, storedVectors, structLayout, type StructLayout } from '../tree/layout.ts';
+import { ROW_BYTES, slotsOf, storedVectors, structLayout, type StructLayout } from '../tree/layout.ts';
 import { componentCount, isFloat, isNumeric, isSigned, storedBytes } from '../tree/types.ts';
-import type { NumericType, ResourceType, Scalar, ShaderType, StructType } from '../tree/types.ts';
+import type { BlockKind, NumericType, ResourceType, Scalar, ShaderType, StructType } from '../tree/types.ts';
 
 // prettier-ignore
 const REGISTER_SCALARS: Readonly<Record<Scalar, Type>> = {
-  bool: I1, i16: I16, u16: I16, i32: I32, u32: I32, i64: I64, u64: I64, f16: F16, f32: F32, f64: F64,
+  bool: I1, i8: I8, u8: I8, i16: I16, u16: I16, i32: I32, u32: I32, i64: I64, u64: I64, f16: F16, f32: F32, f64: F64,
   minI16: I16, minU16: I16, minF16: F16,
 };
 
@@ -37,6 +37,13 @@ export function registerType(type: NumericType): Type {
 
 export function isAggregateType(type: ShaderType): type is Extract<ShaderType, { kind: 'array' | 'struct' }> {
   return type.kind === 'array' || type.kind === 'struct';
+}
+
+/** `bytes` is the size of a uniform block. */
+export function blockHandleType(kind: BlockKind, bytes: number): Type {
+  if (kind !== 'uniform') return targetType('dx.RawBuffer', [I8], [Number(kind === 'storage'), 0]);
+  const rows = arrayType(vectorType(I32, 4), Math.max(1, Math.ceil(bytes / ROW_BYTES)));
+  return targetType('dx.CBuffer', [structType([rows])], []);
 }
 
 export class IrTypes {
@@ -67,7 +74,8 @@ export class IrTypes {
   }
 
   handle(type: ResourceType): Type {
-    const { shape, element } = type;
+    const { shape, element, block } = type;
+    if (block) return blockHandleType(block.kind, block.layout.size);
     const [writes, ordered] = [Number(type.isWritable), Number(type.isRasterizerOrdered ?? false)];
     if (shape === 'Sampler') return targetType('dx.Sampler', [], [Number(type.compares ?? false)]);
     if (shape === 'RawBuffer') return targetType('dx.RawBuffer', [I8], [writes, ordered]);

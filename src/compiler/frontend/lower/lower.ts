@@ -11,6 +11,7 @@ import { FAST_MATH } from '../../ir/opcodes.ts';
 import { sourceOrigin, UNKNOWN_ORIGIN } from '../../ir/origin.ts';
 import { FROM_SHADER_SOURCE } from '../../ir/shader/markers.ts';
 import { declareInterface } from '../../ir/shader/metadata.ts';
+import { declareVulkanInterface } from '../../ir/shader/vulkan.ts';
 import { arrayType, functionType, I32, PTR, structType, VOID, type FunctionType } from '../../ir/types.ts';
 import { defined } from '../../support/assert.ts';
 import { InputError, type Span } from '../../support/diagnostics.ts';
@@ -26,6 +27,7 @@ import type { ProgramScope, Scope } from './scope.ts';
 import { Statics } from './statics.ts';
 import { Uniforms } from './uniforms.ts';
 import { Usage } from './usage.ts';
+import { StageVariables } from './vulkan/stage.ts';
 
 /** Throws an `InputError` for what only shows once the program is seen whole. */
 export function lowerProgram(program: ShaderProgram): Module {
@@ -42,6 +44,7 @@ const PLAIN_LAYOUT = AMDGPU_DATA_LAYOUT.replace('-A5-G1', '');
 
 class ProgramLowering implements ProgramScope {
   readonly usage: Usage;
+  readonly stage: StageVariables;
   private readonly program: ShaderProgram;
   private readonly module = new Module();
   private readonly types = new IrTypes(this.module);
@@ -53,6 +56,7 @@ class ProgramLowering implements ProgramScope {
   constructor(program: ShaderProgram) {
     const { entry, functions, globals } = program;
     this.program = program;
+    this.stage = new StageVariables(this.module, entry?.stage ?? 'compute', entry?.groupSize);
     this.module.dataLayout = entry ? SHADER_LAYOUT : PLAIN_LAYOUT;
     this.module.namedMetadata.set(FROM_SHADER_SOURCE, []);
     this.fileStatics = globals.filter(
@@ -139,8 +143,11 @@ class ProgramLowering implements ProgramScope {
     this.initialiseStatics(scope);
     const varyings = lowerEntry(scope, entry, defined(entry.function.body, "the entry point's body"));
     const [least, most, preferred] = entry.waveSize ?? [0, 0, 0];
-    declareInterface(this.module, {
-      ...varyings,
+    const isVulkan = this.program.api === 'vulkan';
+    const { inputs, outputs } = isVulkan ? this.stage : varyings;
+    (isVulkan ? declareVulkanInterface : declareInterface)(this.module, {
+      inputs,
+      outputs,
       stage: entry.stage,
       model: { major: 6, minor },
       entry: main,
@@ -150,7 +157,7 @@ class ProgramLowering implements ProgramScope {
       hasEarlyDepth: entry.testsDepthEarly,
       waveOpsIncludeHelpers: entry.wavesIncludeHelpers,
       subnormals,
-      resources: this.uniforms.resources,
+      resources: [...this.uniforms.resources, ...this.stage.resources],
     });
   }
 

@@ -2,17 +2,17 @@
 
 import { i32Constant, poisonConstant } from '../../ir/constants.ts';
 import type { AtomicOperation as IrAtomic } from '../../ir/opcodes.ts';
-import { addressSpaceOf, F32, I1, I32, pointerType, structType, withScalar } from '../../ir/types.ts';
+import { addressSpaceOf, F32, I1, I32, structType, withScalar } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { assert } from '../../support/assert.ts';
-import type { Builder } from '../../ir/builder.ts';
-import type { Instruction } from '../../ir/instruction.ts';
 import type { Atomic, AtomicOperation, Element, Expression, Sample } from '../tree/expressions.ts';
 import { isSigned, type NumericType, type ResourceType } from '../tree/types.ts';
 import { converted } from './compose.ts';
-import { hasFloats, type Emitter } from './emitter.ts';
+import { hasFloats } from './emitter.ts';
+import { basePointer, resourceAtomic } from './handles.ts';
 import { registerType, texelOf } from './ir-types.ts';
 import { lane, vectorOf } from './lanes.ts';
+import { BlockPlace } from './places/blocks.ts';
 import { BufferPlace, loadWithStatus } from './places/buffers.ts';
 import { GROUP_SHARED_SPACE, MemoryPlace, newLocal } from './places/memory.ts';
 import { addressedScalar, numeric } from './places/parts.ts';
@@ -20,17 +20,11 @@ import { copy, type Place } from './places/place.ts';
 import { asElement, offsetType, TexelPlace, texelType } from './places/texels.ts';
 import { ValuePlace } from './places/values.ts';
 import type { Scope } from './scope.ts';
-
-const CONSTANT_BUFFER_SPACE = 2;
+import { byteOffset } from './vulkan/blocks.ts';
 
 export function resourceTypeOf({ type }: Expression): ResourceType {
   assert(type.kind === 'resource', 'a resource');
   return type;
-}
-
-export function basePointer(builder: Builder, handle: Value, name: string): Instruction {
-  const pointer = pointerType(CONSTANT_BUFFER_SPACE);
-  return builder.intrinsic('llvm.dx.resource.getbasepointer', [pointer, handle.type], pointer, [handle], name);
 }
 
 /** A load that reports its status happens even if nothing uses its value. */
@@ -45,6 +39,8 @@ export function lowerElement(scope: Scope, element: Element): Place {
 function elementPlace(scope: Scope, element: Element): Place {
   const { out } = scope;
   const { resource: named, type } = element;
+  const { block } = resourceTypeOf(named);
+  if (block) return new BlockPlace(out, type, block.layout, scope.value(named));
   if (!element.index) {
     const isDeclared = named.kind === 'variable' && named.variable.storage === 'uniform';
     if (isDeclared) return scope.program.bufferContents(out, named.variable);
@@ -127,9 +123,6 @@ function offsetsOf(scope: Scope, { offsets, resource }: Sample): Value[] {
 
 type Combining = Exclude<AtomicOperation, 'compareExchange'>;
 
-/** In the order of DXIL's codes for them. */
-const RESOURCE_ATOMICS: readonly IrAtomic[] = ['add', 'and', 'or', 'xor', 'min', 'max', 'umin', 'umax', 'xchg'];
-
 function irAtomic(operation: Combining, signed: boolean): IrAtomic {
   if (operation === 'min' || operation === 'max') return signed ? operation : `u${operation}`;
   return operation === 'exchange' ? 'xchg' : operation;
@@ -169,24 +162,11 @@ const NOT_ATOMIC = 'an atomic operation needs a scalar in a writable resource or
 
 function atomicOnResource(target: Place, operation: IrAtomic | undefined, operands: readonly Value[]): Value {
   const { out } = target;
-  const isScalarTexel = target instanceof TexelPlace && texelOf(target.type).count === 1;
-  if (!(target instanceof BufferPlace) && !isScalarTexel) return out.refuse(NOT_ATOMIC);
+  if (target instanceof BlockPlace) return resourceAtomic(out, target.at.handle, byteOffset(out, target.at), operation, operands);
+  if (!(target instanceof BufferPlace) && !(target instanceof TexelPlace)) return out.refuse(NOT_ATOMIC);
   const { at } = target;
   const coordinates =
     'coordinates' in at ? at.coordinates : vectorOf(out, at.index ? [at.index, at.offset] : [at.offset]);
   return resourceAtomic(out, at.handle, coordinates, operation, operands);
 }
 
-/** Without an operation, it compares with the first operand and exchanges for the second. */
-export function resourceAtomic(
-  out: Emitter,
-  handle: Value,
-  coordinates: Value,
-  operation: IrAtomic | undefined,
-  operands: readonly Value[],
-): Value {
-  const [{ type }] = operands;
-  const code = operation ? [i32Constant(RESOURCE_ATOMICS.indexOf(operation))] : [];
-  const name = `dx.resource.atomic.${operation ? 'binop' : 'compare.exchange'}`;
-  return out.call(name, type, [handle, ...code, coordinates, ...operands], [type, handle.type]);
-}

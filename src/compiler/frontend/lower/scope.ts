@@ -5,10 +5,13 @@ import type { ShaderFunction, Variable } from '../tree/program.ts';
 import type { Emitter } from './emitter.ts';
 import type { Place } from './places/place.ts';
 import type { Usage } from './usage.ts';
+import type { StageVariables } from './vulkan/stage.ts';
 
 /** What the lowering of one function knows of the rest of the program. */
 export interface ProgramScope {
   readonly usage: Usage;
+  /** Of a shader for Vulkan. */
+  readonly stage: StageVariables;
   function(source: ShaderFunction): Func;
   /** A variable that outlives a call. Undefined for a static one that has not been declared yet. */
   global(out: Emitter, variable: Variable): Place | undefined;

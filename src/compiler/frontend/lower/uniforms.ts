@@ -9,22 +9,25 @@ import { assert } from '../../support/assert.ts';
 import { InputError } from '../../support/diagnostics.ts';
 import { constantBufferLayout, slotsOf } from '../tree/layout.ts';
 import type { ConstantBuffer, Register, Variable } from '../tree/program.ts';
-import { innermost, type ResourceType, type ShaderType, type StructType } from '../tree/types.ts';
-import { bufferFields } from './buffer-fields.ts';
+import { innermost, type BlockLayout, type ResourceType, type ShaderType, type StructType } from '../tree/types.ts';
+import { blockFields, bufferFields } from './buffer-fields.ts';
 import type { Emitter } from './emitter.ts';
+import { basePointer } from './handles.ts';
 import type { IrTypes } from './ir-types.ts';
+import { BlockPlace } from './places/blocks.ts';
 import { MemoryPlace } from './places/memory.ts';
 import { Place, slotType } from './places/place.ts';
-import { basePointer } from './resources.ts';
+import { MAX_UNIFORM_BYTES } from './vulkan/blocks.ts';
 
 /** The variables of the resources in a value: one for a resource, or this for each slot of a struct. */
 type Held = GlobalVariable | readonly (Held | undefined)[];
 
-type Declaration = Pick<Variable, 'name' | 'span' | 'registers'>;
+type Declaration = Pick<Variable, 'name' | 'span' | 'registers' | 'descriptors'>;
 
 interface Buffer {
   readonly variable: GlobalVariable;
   readonly contents: ShaderType;
+  readonly layout?: BlockLayout;
 }
 
 export class Uniforms {
@@ -44,11 +47,13 @@ export class Uniforms {
   declareBuffer(buffer: ConstantBuffer): void {
     const { name, shape, members } = buffer;
     const contents: StructType = { kind: 'struct', name, fields: members };
-    const layout = constantBufferLayout(members);
-    this.types.placeMembers(contents, layout);
-    const type: ResourceType = { kind: 'resource', shape, element: contents, isWritable: false };
-    const variable = this.declareResource(buffer, name, type, new Map(), layout.offsets);
-    for (const [slot, member] of members.entries()) this.members.set(member, { buffer: { variable, contents }, slot });
+    const { layout } = buffer;
+    const inRows = layout ? undefined : constantBufferLayout(members);
+    if (inRows) this.types.placeMembers(contents, inRows);
+    const block = layout && ({ kind: 'uniform', layout } as const);
+    const type: ResourceType = { kind: 'resource', shape, element: contents, isWritable: false, block };
+    const variable = this.declareResource(buffer, name, type, new Map(), inRows?.offsets);
+    for (const [slot, member] of members.entries()) this.members.set(member, { buffer: { variable, contents, layout }, slot });
   }
 
   /** A struct's resources become variables of their own, each an array if the struct is in one. */
@@ -58,7 +63,7 @@ export class Uniforms {
       if (innermost(type).kind === 'resource') return this.declareResource(variable, name, within(type), taken);
       if (type.kind === 'array') return declare(name, type.element, (element) => within({ ...type, element }));
       if (type.kind !== 'struct') return undefined;
-      const slots = slotsOf(type).slots.map((slot) => declare(`${name}.${slot.name}`, slot.type, within));
+      const slots = slotsOf(type).slots.map((slot) => declare(slot.name ? `${name}.${slot.name}` : name, slot.type, within));
       return slots.some((slot) => slot) ? slots : undefined;
     };
     const held = declare(variable.name, variable.type, (type) => type);
@@ -79,7 +84,8 @@ export class Uniforms {
   }
 
   /** A function finds each buffer once, because the handle's type, which holds the layout, is long to read. */
-  private contents(out: Emitter, { variable, contents }: Buffer): Place {
+  private contents(out: Emitter, { variable, contents, layout }: Buffer): Place {
+    if (layout) return new BlockPlace(out, contents, layout, out.builder.load(variable.valueType, variable));
     const known = this.basePointers.get(out) ?? new Map<GlobalVariable, Value>();
     this.basePointers.set(out, known);
     let pointer = known.get(variable);
@@ -90,7 +96,7 @@ export class Uniforms {
     return new MemoryPlace(out, contents, pointer);
   }
 
-  /** `taken` counts the registers of each letter that earlier resources of the same declaration took. */
+  /** `taken` counts the earlier resources of the same declaration, and the registers of each letter that they took. */
   private declareResource(
     declaration: Declaration,
     name: string,
@@ -107,6 +113,11 @@ export class Uniforms {
     const stated = statedRegister(declaration, letter, name === declaration.name);
     const before = taken.get(letter) ?? 0;
     taken.set(letter, before + elementCount(type));
+    const descriptor = declaration.descriptors?.[taken.get('all') ?? 0];
+    taken.set('all', (taken.get('all') ?? 0) + 1);
+    const { block, element } = resource;
+    if (block?.kind === 'uniform' && block.layout.size > MAX_UNIFORM_BYTES)
+      throw new InputError(`a uniform block holds at most ${MAX_UNIFORM_BYTES} bytes, not ${block.layout.size}`, declaration.span);
     const isBuffer = resource.shape === 'CBuffer' || resource.shape === 'TBuffer';
     this.resources.push({
       variable,
@@ -116,7 +127,8 @@ export class Uniforms {
       isGloballyCoherent: resource.isGloballyCoherent,
       hasCounter: resource.hasCounter,
       normalisation: resource.normalised,
-      fields: isBuffer ? bufferFields(resource.element, offsets) : undefined,
+      descriptor,
+      fields: block ? blockFields(element, block.layout) : isBuffer ? bufferFields(element, offsets) : undefined,
     });
     return variable;
   }

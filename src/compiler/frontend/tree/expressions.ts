@@ -4,7 +4,7 @@
 import type { Span } from '../../support/diagnostics.ts';
 import type { Builtin } from './builtins.ts';
 import type { ShaderFunction, Variable } from './program.ts';
-import type { ShaderType } from './types.ts';
+import type { InterpolationModifier, ShaderType } from './types.ts';
 
 interface Node<Kind extends string> {
   readonly kind: Kind;
@@ -168,7 +168,23 @@ export interface Atomic extends Node<'atomic'> {
   readonly compare?: Expression;
 }
 
+/** Where a scalar or vector enters or leaves a stage, in Vulkan's terms. A built-in variable goes by SPIR-V's name. */
+export type StageSlot =
+  | { readonly location: number; readonly component: number; readonly modifiers: readonly InterpolationModifier[] }
+  | { readonly builtIn: string; readonly element: number };
+
+export interface StageInput extends Node<'input'> {
+  readonly slot: StageSlot;
+}
+
+/** A specialisation constant, which a pass replaces with its value. */
+export interface Specialised extends Node<'specialised'> {
+  readonly id: number;
+  readonly name: string;
+  readonly value: Constant;
+}
+
 // prettier-ignore
 export type Expression =
   | Constant | VariableUse | FieldAccess | Index | Swizzle | Unary | Binary | Logical | Conditional | Convert | Compose
-  | Assign | Update | Call | BuiltinCall | Sequence | Let | Element | Sample | Atomic;
+  | Assign | Update | Call | BuiltinCall | Sequence | Let | Element | Sample | Atomic | StageInput | Specialised;

@@ -12,7 +12,7 @@ export type Component = number | bigint;
 
 // prettier-ignore
 const WIDTHS: Readonly<Record<Scalar, number>> = {
-  bool: 1, i16: 16, u16: 16, i32: 32, u32: 32, i64: 64, u64: 64, f16: 16, f32: 32, f64: 64, minI16: 16, minU16: 16, minF16: 16,
+  bool: 1, i8: 8, u8: 8, i16: 16, u16: 16, i32: 32, u32: 32, i64: 64, u64: 64, f16: 16, f32: 32, f64: 64, minI16: 16, minU16: 16, minF16: 16,
 };
 
 function formatOf(scalar: Scalar): FloatFormat {

@@ -1,8 +1,9 @@
 // A checked shader: what a language's front end hands to the lowering. It holds no errors.
 
+import type { Descriptor } from '../../ir/shader/interface.ts';
 import type { Span } from '../../support/diagnostics.ts';
-import type { Expression } from './expressions.ts';
-import type { Annotated, ShaderType } from './types.ts';
+import type { Expression, StageSlot } from './expressions.ts';
+import type { Annotated, BlockLayout, ShaderType } from './types.ts';
 
 /** Compared by identity. */
 export interface Variable extends Annotated {
@@ -19,6 +20,8 @@ export interface Variable extends Annotated {
   readonly initialiser?: Expression;
   /** Of a resource, or of the resources in a struct. */
   readonly registers?: readonly Register[];
+  /** In place of registers: one for each resource in it, in order. */
+  readonly descriptors?: readonly Descriptor[];
   /** Where it must lie in its constant buffer, in bytes. */
   readonly offset?: number;
 }
@@ -116,9 +119,17 @@ export interface ConstantBuffer {
   readonly registers: readonly Register[];
   /** Those that hold numbers. Resources that are declared in the block are not members. */
   readonly members: readonly Variable[];
+  /** These two make it a block of Vulkan's. */
+  readonly layout?: BlockLayout;
+  readonly descriptors?: readonly Descriptor[];
 }
 
 export type Stage = 'vertex' | 'pixel' | 'compute';
+
+export interface StageOutput {
+  readonly slot: StageSlot;
+  readonly value: Expression;
+}
 
 export interface EntryPoint {
   readonly function: ShaderFunction;
@@ -128,11 +139,15 @@ export interface EntryPoint {
   readonly waveSize?: readonly [number, number, number];
   readonly testsDepthEarly?: boolean;
   readonly wavesIncludeHelpers?: boolean;
+  /** For Vulkan, what is written once the function has returned. */
+  readonly outputs?: readonly StageOutput[];
 }
 
 export interface ShaderProgram {
   /** Undefined if the source has none. Its functions are then compiled as they are. */
   readonly entry: EntryPoint | undefined;
+  /** Direct3D by default. */
+  readonly api?: 'vulkan';
   /** Of shader model 6.`minor`. */
   readonly minor: number;
   /** Those with bodies, in the order of the source. */

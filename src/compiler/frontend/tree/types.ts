@@ -4,7 +4,7 @@ import type { Span } from '../../support/diagnostics.ts';
 
 /** A `min` type has at least 16 bits in a register, and 32 in a buffer. */
 export type Scalar =
-  'bool' | 'i16' | 'u16' | 'i32' | 'u32' | 'i64' | 'u64' | 'f16' | 'f32' | 'f64' | 'minI16' | 'minU16' | 'minF16';
+  'bool' | 'i8' | 'u8' | 'i16' | 'u16' | 'i32' | 'u32' | 'i64' | 'u64' | 'f16' | 'f32' | 'f64' | 'minI16' | 'minU16' | 'minF16';
 
 export interface ScalarType {
   readonly kind: 'scalar';
@@ -80,6 +80,22 @@ export interface ResourceType {
   readonly normalised?: 'snorm' | 'unorm';
   /** An append or consume buffer has a counter even if nothing uses it. */
   readonly hasCounter?: boolean;
+  /** Of a GLSL block, whose `element` is a struct. */
+  readonly block?: { readonly kind: BlockKind; readonly layout: BlockLayout };
+}
+
+export type BlockKind = 'uniform' | 'readonly' | 'storage';
+
+/** Where the parts of a value lie in a block, in bytes. One type may lie in several ways. */
+export interface BlockLayout {
+  readonly size: number;
+  readonly alignment: number;
+  /** Of a struct. */
+  readonly members: readonly { readonly offset: number; readonly layout: BlockLayout }[];
+  /** Of an array, or of a matrix, whose elements are its rows or its columns. */
+  readonly element?: BlockLayout;
+  readonly stride: number;
+  readonly isByRows?: boolean;
 }
 
 export type NumericType = ScalarType | VectorType | MatrixType;
@@ -105,7 +121,7 @@ export function isFloat(scalar: Scalar): boolean {
 }
 
 export function isSigned(scalar: Scalar): boolean {
-  return scalar === 'i16' || scalar === 'i32' || scalar === 'i64' || scalar === 'minI16';
+  return scalar === 'i8' || scalar === 'i16' || scalar === 'i32' || scalar === 'i64' || scalar === 'minI16';
 }
 
 export function isMinimumPrecision(scalar: Scalar): scalar is 'minI16' | 'minU16' | 'minF16' {
@@ -114,7 +130,7 @@ export function isMinimumPrecision(scalar: Scalar): scalar is 'minI16' | 'minU16
 
 // prettier-ignore
 const STORED_BYTES: Readonly<Record<Scalar, number>> = {
-  bool: 4, i16: 2, u16: 2, i32: 4, u32: 4, i64: 8, u64: 8, f16: 2, f32: 4, f64: 8, minI16: 4, minU16: 4, minF16: 4,
+  bool: 4, i8: 1, u8: 1, i16: 2, u16: 2, i32: 4, u32: 4, i64: 8, u64: 8, f16: 2, f32: 4, f64: 8, minI16: 4, minU16: 4, minF16: 4,
 };
 
 export function storedBytes(scalar: Scalar): number {

@@ -65,6 +65,8 @@ function childrenOf(node: TreeNode): readonly (TreeNode | undefined)[] {
     }
     case 'atomic':
       return [node.target, node.value, node.compare];
+    case 'input':
+    case 'specialised':
     case 'constant':
     case 'variable':
     case 'case':

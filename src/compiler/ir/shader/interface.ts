@@ -59,7 +59,7 @@ export interface BufferField {
 /** Where a Vulkan application binds a resource. The named ones are in no descriptor set. */
 export type Descriptor =
   | { readonly set: number; readonly binding: number }
-  | { readonly name: 'pushConstants' | 'uniforms' | 'workgroupCount' };
+  | { readonly name: 'pushConstants' | 'uniforms' | 'workgroupCount' | 'pictureSize' };
 
 export interface DeclaredResource {
   /** It holds a handle, or nested arrays of them. The span of its origin is the declaration's. */

@@ -20,6 +20,9 @@ export const LOCATION = 'location';
 /** The key of the three words that a driver supplies for `NumWorkgroups`. */
 export const WORKGROUP_COUNT = 'workgroupCount';
 
+/** The key of the picture's width and height, as floats, for the languages that count rows from the bottom. */
+export const PICTURE_SIZE = 'pictureSize';
+
 /** The oldest model that has all of Vulkan's operations. */
 const MODEL = { major: 6, minor: 8 };
 

@@ -1,7 +1,7 @@
 // Uniform, push-constant and storage blocks, which are addressed in bytes so that any layout can be served.
 
 import { i32Constant, poisonConstant } from '../../../ir/constants.ts';
-import { arrayType, I32, I8, scalarCount, scalarOf, structType, targetType } from '../../../ir/types.ts';
+import { arrayType, I32, I8, scalarCount, scalarOf } from '../../../ir/types.ts';
 import { vectorType, VOID, type Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { constantOffset, offsetValue, scaled, sum } from '../../../targets/dxil/lower/memory/offsets.ts';
@@ -9,10 +9,7 @@ import { variableOffset, type Offset } from '../../../targets/dxil/lower/memory/
 import type { Emitter } from '../emitter.ts';
 import { allLanes, lane, upTo, vectorOf } from '../lanes.ts';
 import { loadWithStatus } from '../places/buffers.ts';
-import { ROW_BYTES } from '../../tree/layout.ts';
-import { basePointer, resourceAtomic } from '../resources.ts';
-
-export type BlockKind = 'uniform' | 'readonly' | 'storage';
+import { basePointer, resourceAtomic } from '../handles.ts';
 
 export interface BlockAddress {
   readonly handle: Value;
@@ -22,13 +19,6 @@ export interface BlockAddress {
 
 /** A uniform block becomes a constant buffer, which holds no more. */
 export const MAX_UNIFORM_BYTES = 65536;
-
-/** `bytes` is the size of a uniform block. */
-export function blockHandleType(kind: BlockKind, bytes: number): Type {
-  if (kind !== 'uniform') return targetType('dx.RawBuffer', [I8], [Number(kind === 'storage'), 0]);
-  const rows = arrayType(vectorType(I32, 4), Math.max(1, Math.ceil(bytes / ROW_BYTES)));
-  return targetType('dx.CBuffer', [structType([rows])], []);
-}
 
 function isUniform({ type }: Value): boolean {
   return type.kind === 'target' && type.name === 'dx.CBuffer';

@@ -11,9 +11,9 @@ import type { Stage } from '../../tree/program.ts';
 import { isFloat, isSigned, type Scalar } from '../../tree/types.ts';
 import { convert } from '../arithmetic.ts';
 import { numberIn, type Emitter } from '../emitter.ts';
-import { irScalar, lanesOf } from '../ir-types.ts';
+import { blockHandleType, irScalar, lanesOf } from '../ir-types.ts';
 import { allLanes, lane, pickLanes, upTo, vectorOf, withLane } from '../lanes.ts';
-import { blockHandleType, loadFromBlock } from './blocks.ts';
+import { loadFromBlock } from './blocks.ts';
 
 export interface Location {
   readonly location: number;

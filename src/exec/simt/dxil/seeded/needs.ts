@@ -1,5 +1,5 @@
 /** What trial runs find out about a shader's resources, beyond what it declares. */
-import { WORKGROUP_COUNT } from '../../../../compiler/ir/shader/vulkan.ts';
+import { PICTURE_SIZE, WORKGROUP_COUNT } from '../../../../compiler/ir/shader/vulkan.ts';
 import type { Resource } from '../../../../compiler/targets/dxil/shader.ts';
 import { numberInKey } from '../../../launch/resources.ts';
 import { bindingName, type ResourceWatch, type Usage } from '../views.ts';
@@ -23,7 +23,7 @@ export class Needs implements ResourceWatch {
 
   constructor(declared: readonly Resource[]) {
     this.declared = declared;
-    for (const resource of declared.filter(({ descriptor }) => descriptor !== WORKGROUP_COUNT)) {
+    for (const resource of declared.filter(({ descriptor }) => descriptor !== WORKGROUP_COUNT && descriptor !== PICTURE_SIZE)) {
       for (let index = 0; index < Math.min(resource.count, ARRAY_ELEMENTS); index++) {
         const binding = bindingName(resource, resource.lowerBound + index);
         this.add(binding, resource);
