@@ -107,7 +107,7 @@ function hintFor(unknown: string, table: FlagTable): string {
 export function helpFor({ usage, summary, flags, dxcFlags }: Command): string {
   const own = columns([...helpRows(dxcFlags ?? {}, ' '), ...helpRows(flags, '=')]);
   const forShaders = dxcFlags ? columns(helpRows(DXC_FLAGS, ' ')) : "  The flags of 'reconverge dxc --help'\n";
-  return `usage: reconverge ${usage}\n\n${summary}.\n\n${own}\nFor HLSL:\n${forShaders}`;
+  return `usage: reconverge ${usage}\n\n${summary}.\n\n${own}\nFor a shader's source:\n${forShaders}`;
 }
 
 function helpRows(table: FlagTable, joiner: string): string[][] {

@@ -47,7 +47,7 @@ export async function shaderWorkspace(
     profile: valuesOf('T').at(-1),
     defines: asLine(valuesOf('D')),
     flags: asLine([...others, ...folders.flatMap((folder) => ['-I', shortened(folder)])]),
-    ...(shader?.entryPoints.length ? SHADER_VIEWS : {}),
+    ...(shader?.entry || shader?.entryPoints.length ? SHADER_VIEWS : {}),
   };
 }
 

@@ -35,7 +35,7 @@ export async function openFiles(files: readonly OpenedFile[]): Promise<Answer<Op
   }
   if (files.length !== 1) {
     if (!files.some(({ name }) => isStepFile(name)))
-      return { unavailable: 'None of these files is HLSL or an .ll file.' };
+      return { unavailable: 'None of these files is a shader’s source or an .ll file.' };
     const texts = files.map(({ name, bytes }) => ({ name, text: isStepFile(name) ? decodeText(bytes) : '' }));
     return { kind: 'dump', steps: await openFolder(texts) };
   }

@@ -102,6 +102,8 @@ export interface ShaderInputs {
   /** How many more there are than are listed. */
   readonly omitted: number;
   readonly textures: readonly TextureSlot[];
+  /** As in OpenGL: a texture's first row is the bottom of its image. */
+  readonly countsRowsUpwards: boolean;
   readonly strays: readonly StraySetting[];
 }
 

@@ -1,4 +1,5 @@
 /** The constants and textures that the page offers to edit, with what the launch gives them. */
+import { countsRowsUpwards } from '../../compiler/ir/shader/vulkan.ts';
 import { bitsToElement, elementFormat, elementSize } from '../../exec/launch/elements.ts';
 import { createGlobalMemory, type Region } from '../../exec/launch/memory.ts';
 import { bindTexture } from '../../exec/launch/results.ts';
@@ -7,7 +8,7 @@ import { openTexture } from '../../exec/texture/launch-textures.ts';
 import type { Answer, ConstantField, InputsRequest, ShaderInputs, TextureSlot } from '../../protocol/index.ts';
 import { Recent } from '../recent.ts';
 import { asUnavailable } from '../refusals.ts';
-import { launchForPage } from '../run/launches.ts';
+import { firstModule, launchForPage } from '../run/launches.ts';
 import { endOf, regionOf, resourceAt } from '../run/named-settings.ts';
 import type { NamedConstant } from '../run/shader-names.ts';
 import type { Steps } from '../steps.ts';
@@ -21,6 +22,7 @@ const thumbnails = new Recent<Omit<TextureSlot, 'name'>>(KEPT_THUMBNAILS);
 export function shaderInputsOf(steps: Steps, request: InputsRequest): Answer<ShaderInputs> {
   try {
     const { shown: launch, names, strays } = launchForPage(steps, { ...request, budget: null }, request.size);
+    const isUpwards = countsRowsUpwards(firstModule(steps, request.function ?? undefined));
     const listed = fewestFirst(names.constants);
     const regions = new Map(
       [...new Set(listed.map(({ binding }) => binding))].map((binding) => {
@@ -31,13 +33,13 @@ export function shaderInputsOf(steps: Steps, request: InputsRequest): Answer<Sha
     const textures = names.textures.flatMap(({ name, binding, kind, componentType }) => {
       const texture = resourceAt(launch, binding);
       if (kind !== '2d' || !texture || !('texture' in texture)) return [];
-      return { name, ...thumbnails.get([texture, componentType], () => describeTexture(texture, componentType)) };
+      return { name, ...thumbnails.get([texture, componentType, isUpwards], () => describeTexture(texture, componentType, isUpwards)) };
     });
     const constants = listed.flatMap((constant) => {
       const region = regions.get(constant.binding);
       return region ? describeConstant(constant, region) : [];
     });
-    return { constants, omitted: names.constants.length - listed.length, textures, strays };
+    return { constants, omitted: names.constants.length - listed.length, textures, countsRowsUpwards: isUpwards, strays };
   } catch (error) {
     return asUnavailable(error);
   }
@@ -67,14 +69,15 @@ function describeConstant(
   return { name, buffer, kind, columns, values };
 }
 
-function describeTexture(argument: TextureArgument, componentType: string | undefined): Omit<TextureSlot, 'name'> {
+function describeTexture(argument: TextureArgument, componentType: string | undefined, isUpwards: boolean): Omit<TextureSlot, 'name'> {
   const texture = openTexture(bindTexture('t0', argument, createGlobalMemory(), false), componentType);
   const { width, height } = texture.shape;
   const { channels } = texture.format;
   const pixels = new Uint8ClampedArray(4 * THUMBNAIL_SIDE ** 2);
   for (let at = 0; at < THUMBNAIL_SIDE ** 2; at++) {
     const x = Math.floor(((at % THUMBNAIL_SIDE) * width) / THUMBNAIL_SIDE);
-    const y = Math.floor((Math.floor(at / THUMBNAIL_SIDE) * height) / THUMBNAIL_SIDE);
+    const row = Math.floor((Math.floor(at / THUMBNAIL_SIDE) * height) / THUMBNAIL_SIDE);
+    const y = isUpwards ? height - 1 - row : row;
     for (let channel = 0; channel < 4; channel++) {
       const value = texture.value(texture.texelAt(x, y, 0, 0, 0), channels === 1 && channel < 3 ? 0 : channel);
       pixels[4 * at + channel] = texture.isInteger && channel < channels ? value : 255 * value;

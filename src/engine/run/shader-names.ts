@@ -1,4 +1,5 @@
 /** A shader's constants and textures, one by one, as its source names them. */
+import { PICTURE_SIZE } from '../../compiler/ir/shader/vulkan.ts';
 import type { Module } from '../../compiler/ir/module.ts';
 import { bindingOf, CBUFFER_ROW_BYTES, type Resource, type Shader } from '../../compiler/targets/dxil/shader.ts';
 import { holdsConstants, resourceFields, type ResourceField } from '../../exec/simt/dxil/resource-fields.ts';
@@ -41,7 +42,7 @@ export function namedTextures({ resources }: Shader): NamedTexture[] {
 }
 
 export function namedConstants({ resources }: Shader, module: Module): NamedConstant[] {
-  const all = resources.filter(holdsConstants).flatMap((resource) => {
+  const all = resources.filter((each) => holdsConstants(each) && each.descriptor !== PICTURE_SIZE).flatMap((resource) => {
     const fields = resourceFields(resource, module);
     return elementsOf(resource).flatMap(({ name: buffer, binding }) =>
       fields.map((field) => ({ ...field, name: field.name || `${buffer}.${placeOf(field)}`, buffer, binding })),

@@ -1,5 +1,5 @@
 import { CostGutter } from './CostGutter.tsx';
-import { applyTheme, HLSL, IR, rangeOf } from './monaco.ts';
+import { applyTheme, GLSL, HLSL, IR, rangeOf } from './monaco.ts';
 import { editor, MarkerSeverity } from 'monaco-editor/editor';
 import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import type { Diagnostic } from '../../protocol/index.ts';
@@ -85,7 +85,7 @@ export default function Editor({ wraps }: { readonly wraps: boolean }): ReactNod
   const { model } = editing;
   const text = useWorkspace((workspace) => textAt(workspace, path));
   const language = useSession(
-    ({ shader, sketch }) => sketch ?? (shader === undefined ? undefined : shader ? HLSL : IR),
+    ({ shader, sketch }) => sketch ?? (shader === undefined ? undefined : shader ? (shader.language === 'GLSL' ? GLSL : HLSL) : IR),
   );
   const jump = useJump();
   const theme = useTheme();
@@ -135,7 +135,7 @@ export default function Editor({ wraps }: { readonly wraps: boolean }): ReactNod
   useLayoutEffect(() => catchUp(editing), [editing, text]);
 
   useEffect(() => {
-    const wanted = file === undefined ? language : HLSL;
+    const wanted = file === undefined || language === GLSL ? language : HLSL;
     if (wanted && wanted !== model.getLanguageId()) editor.setModelLanguage(model, wanted);
   }, [language, file, model]);
 

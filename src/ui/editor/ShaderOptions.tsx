@@ -15,6 +15,7 @@ const MINOR_VERSIONS = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 const PROFILES = [...STAGES].flatMap(([stage, prefix]) =>
   MINOR_VERSIONS.map((minor) => [`${prefix}_6_${minor}`, `${prefix}_6_${minor}`, `A ${stage} shader`] as const),
 );
+const GLSL_STAGES = [...STAGES].map(([stage, prefix]) => [`${prefix}_6_8`, stage === 'pixel' ? 'fragment' : stage] as const);
 
 /** One button that says what is being compiled, and opens on the ways to change that. */
 export function ShaderOptions({ shader }: { readonly shader: ShaderSummary }): ReactNode {
@@ -58,8 +59,12 @@ function Fields({ shader }: { readonly shader: ShaderSummary }): ReactNode {
   const error = useFlagsError();
   const isListed = entry === null || shader.entryPoints.some(({ name }) => name === entry);
   const entryPoints = isListed ? shader.entryPoints : [...shader.entryPoints, { name: entry, stage: undefined }];
+  const isGlsl = shader.language === 'GLSL';
+  const profiles = isGlsl ? GLSL_STAGES : PROFILES;
+  const inferred = isGlsl ? shader.profile : stageOf(shader.profile) && `${stageOf(shader.profile)}, ${shader.profile}`;
+  const stageLabel = isGlsl ? 'Stage' : 'Stage and profile';
   const otherProfile =
-    profile === null || PROFILES.some(([name]) => name === profile) ? [] : [[profile, profile] as const];
+    profile === null || profiles.some(([name]) => name === profile) ? [] : [[profile, profile] as const];
   const pickEntry = (name: string): void => {
     const chosen = entryPoints.find((each) => each.name === name);
     if (chosen) chooseEntry(chosen);
@@ -77,24 +82,22 @@ function Fields({ shader }: { readonly shader: ShaderSummary }): ReactNode {
         ]}
         onChange={pickEntry}
       />
-      <span className="muted">Stage and profile</span>
+      <span className="muted">{stageLabel}</span>
       <Select
-        label="Stage and profile"
+        label={stageLabel}
         value={profile ?? INFERRED}
         options={[
           [
             INFERRED,
-            profile === null && stageOf(shader.profile)
-              ? `Auto (${stageOf(shader.profile)}, ${shader.profile})`
-              : 'Auto',
+            profile === null && inferred ? `Auto (${inferred})` : 'Auto',
           ],
           ...otherProfile,
-          ...PROFILES,
+          ...profiles,
         ]}
         onChange={(chosen) => setShaderOptions({ profile: chosen || null })}
       />
       <TextOption name="defines" label="Defines" example="SHADOWS LIGHTS=4" />
-      <TextOption name="flags" label="DXC flags" example="-HV 2018 -I include" />
+      <TextOption name="flags" label={isGlsl ? 'Flags' : 'DXC flags'} example={isGlsl ? '-spec 0=16 -I include' : '-HV 2018 -I include'} />
       {error && <p className="pipeline-error">{asSentence(error.message)}</p>}
       <p>
         <button className="text-button" onClick={() => pickIncludes()}>

@@ -22,7 +22,7 @@ export function SourcePane(): ReactNode {
   const shader = useSession((session) => session.shader);
   const sketch = useSession((session) => session.sketch);
   const hasName = useWorkspace(({ sourceName }) => sourceName !== null && !sketchLanguageOfName(sourceName));
-  const isHlsl = shader === undefined ? hasName : shader !== null;
+  const isShader = shader === undefined ? hasName : shader !== null;
   // The editor is most of the download, so it waits until the rest has been painted.
   const [painted, setPainted] = useState(false);
   useEffect(() => {
@@ -32,10 +32,10 @@ export function SourcePane(): ReactNode {
   return (
     <div className="pane source-pane">
       <div className="bar source-bar">
-        <h2>{sketch ? SKETCH_TITLES[sketch] : isHlsl ? 'HLSL' : 'Source IR'}</h2>
+        <h2>{sketch ? SKETCH_TITLES[sketch] : isShader ? (shader?.language ?? (shader ? 'HLSL' : 'Source')) : 'Source IR'}</h2>
         {shader && <ShaderOptions shader={shader} />}
         <span className="spacer" />
-        {!isHlsl && !sketch && <span className="muted truncated source-hint">Paste or drop HLSL, IR or a dump</span>}
+        {!isShader && !sketch && <span className="muted truncated source-hint">Paste or drop a shader, IR or a dump</span>}
         <span className="muted truncated tab-hint">{TAB_HINT}</span>
         <IconButton
           icon={WrapText}

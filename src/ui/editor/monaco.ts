@@ -31,20 +31,24 @@ import type { Theme } from '../state/theme.ts';
 
 export const IR = 'llvm';
 export const HLSL = 'hlsl';
+export const GLSL = 'glsl';
+export const SHADER_LANGUAGES = [HLSL, GLSL] as const;
 
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() };
 
 /** Each line is coloured by itself, so there is no state to carry. */
 const STATELESS: languages.IState = { clone: () => STATELESS, equals: () => true };
 
-languages.register({ id: HLSL });
-languages.registerTokensProviderFactory(HLSL, {
-  async create() {
-    const { CONFIGURATION, GRAMMAR } = await import('./hlsl-grammar.ts');
-    languages.setLanguageConfiguration(HLSL, CONFIGURATION);
-    return GRAMMAR;
-  },
-});
+for (const id of SHADER_LANGUAGES) {
+  languages.register({ id });
+  languages.registerTokensProviderFactory(id, {
+    async create() {
+      const { CONFIGURATION, GRAMMARS } = await import('./shader-grammars.ts');
+      languages.setLanguageConfiguration(id, CONFIGURATION);
+      return GRAMMARS[id];
+    },
+  });
+}
 
 for (const id of SKETCH_LANGUAGES) {
   languages.register({ id });

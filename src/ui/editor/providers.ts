@@ -17,9 +17,9 @@ import { counted } from '../controls/words.ts';
 import { jumpTo } from '../state/files.ts';
 import { notify, notifyProblem } from '../state/notices.ts';
 import { catchUp, editingAt, editingOf, fileOf, type Editing } from './models.ts';
-import { HLSL, IR, rangeOf } from './monaco.ts';
+import { IR, rangeOf, SHADER_LANGUAGES } from './monaco.ts';
 
-const LANGUAGES = [IR, HLSL, ...SKETCH_LANGUAGES];
+const LANGUAGES = [IR, ...SHADER_LANGUAGES, ...SKETCH_LANGUAGES];
 
 const { SymbolKind, CompletionItemKind } = languages;
 
@@ -196,9 +196,9 @@ function registerWriting(): void {
   });
 
   languages.registerCompletionItemProvider(IR, { triggerCharacters: ['%', '@'], provideCompletionItems });
-  languages.registerCompletionItemProvider(HLSL, { triggerCharacters: ['.'], provideCompletionItems });
+  languages.registerCompletionItemProvider(SHADER_LANGUAGES, { triggerCharacters: ['.'], provideCompletionItems });
 
-  languages.registerSignatureHelpProvider(HLSL, {
+  languages.registerSignatureHelpProvider(SHADER_LANGUAGES, {
     signatureHelpTriggerCharacters: ['(', ','],
     async provideSignatureHelp(model, position) {
       const help = await callEngine((api) => api.signatureHelp(sourceFor(model), caret(model, position)));
@@ -232,7 +232,7 @@ async function provideCompletionItems(
   const insert = new Range(lineNumber, startColumn, lineNumber, column);
   const range = { insert, replace: startColumn < column ? insert.setEndPosition(lineNumber, endColumn) : insert };
   const completions = await callEngine((api) => api.completions(sourceFor(model), caret(model, position)));
-  const isRanked = model.getLanguageId() === HLSL;
+  const isRanked = SHADER_LANGUAGES.some((id) => id === model.getLanguageId());
   return {
     suggestions: completions.map(({ text, kind, detail }, rank) => ({
       label: text,

@@ -1,14 +1,16 @@
-/** Shaders in HLSL. They are fetched when one is opened, to keep the first visit small. */
+/** Shaders in HLSL and GLSL. They are fetched when one is opened, to keep the first visit small. */
 import { PICTURE_VIEWS, SHADER_VIEWS, type Workspace, type WorkspaceFields } from '../../formats/workspace.ts';
 
 export interface ShaderExample {
   readonly title: string;
-  /** In `shaders/`, without its `.hlsl`. A `.json` of the same name is its launch. */
+  /** In `shaders/`, without its ending. A `.json` of the same name is its launch. */
   readonly file: string;
+  /** HLSL by default. */
+  readonly language?: 'HLSL' | 'GLSL';
   readonly view?: Partial<Workspace>;
 }
 
-const FILES = import.meta.glob<string>('./shaders/*.{hlsl,json}', { query: '?raw', import: 'default' });
+const FILES = import.meta.glob<string>('./shaders/*.{hlsl,glsl,json}', { query: '?raw', import: 'default' });
 
 /** For those that are there to be looked at, more than for their registers. */
 const LANDSCAPE: Partial<Workspace> = { pictureSize: [384, 256], showsLiveValues: false };
@@ -25,6 +27,12 @@ export const SHADER_EXAMPLES: readonly ShaderExample[] = [
   { title: 'Skinning with four bones', file: 'skinning.vs' },
   { title: 'A blur in group-shared memory', file: 'tile_blur.cs' },
   { title: 'Compaction with wave operations', file: 'compact.cs' },
+  { title: 'Shadertoy: beads over a chequered floor', file: 'beads', language: 'GLSL', view: LANDSCAPE },
+  { title: 'WebGL 1: ripples over a texture', file: 'ripples.frag', language: 'GLSL' },
+  { title: 'WebGL 2: cells, with an integer hash', file: 'cells.frag', language: 'GLSL' },
+  { title: 'OpenGL: a lit vertex, with loose uniforms', file: 'lit_mesh.vert', language: 'GLSL' },
+  { title: 'Vulkan: bloom, with a specialisation constant', file: 'bloom.frag', language: 'GLSL' },
+  { title: 'Vulkan: a prefix sum with subgroups', file: 'prefix_sum.comp', language: 'GLSL' },
 ];
 
 export function isDxcShader(source: string): boolean {
@@ -33,16 +41,17 @@ export function isDxcShader(source: string): boolean {
 
 /** Only a hint, for the choice of views: the engine decides what a text is. */
 export function looksLikeShader(source: string): boolean {
-  return isDxcShader(source) || (/:\s*SV_\w|\[numthreads/i.test(source) && !/^define /m.test(source));
+  return isDxcShader(source) || (/:\s*SV_\w|\[numthreads|#version \d|\bgl_\w|\bmainImage\b/i.test(source) && !/^define /m.test(source));
 }
 
 /** A pixel shader opens on its picture, and so does one that writes a texture. This too is only a hint. */
 export function viewsForShader(source: string): Partial<Workspace> {
-  return /SV_Target|RWTexture2D/i.test(source) ? { ...SHADER_VIEWS, ...PICTURE_VIEWS } : SHADER_VIEWS;
+  const isFragment = /\b(out (\w+p )?vec4|gl_Frag\w+)\b/.test(source) && !/gl_Position|local_size/.test(source);
+  return isFragment || /SV_Target|RWTexture2D|imageStore/i.test(source) ? { ...SHADER_VIEWS, ...PICTURE_VIEWS } : SHADER_VIEWS;
 }
 
-export async function loadShader({ file, view }: ShaderExample): Promise<WorkspaceFields> {
-  const sourceName = `${file}.hlsl`;
+export async function loadShader({ file, language = 'HLSL', view }: ShaderExample): Promise<WorkspaceFields> {
+  const sourceName = `${file}.${language.toLowerCase()}`;
   const source = await FILES[`./shaders/${sourceName}`]();
   const launch = await FILES[`./shaders/${file}.json`]?.();
   return { source, sourceName, launch, ...viewsForShader(source), ...view };

@@ -17,7 +17,7 @@ import { MendButton } from './MendButton.tsx';
 import { commandLine, entriesOf, pipelineOf, splitPipeline, type Entry } from './pipeline-text.ts';
 
 const AUTOMATIC_SUMMARY =
-  'Auto follows a test’s RUN line, and otherwise optimises HLSL and any code that still keeps its variables in memory.';
+  'Auto follows a test’s RUN line, and otherwise optimises a shader’s source and any code that still keeps its variables in memory.';
 
 export function PipelinePicker(): ReactNode {
   const catalog = useSession((session) => session.catalog);

@@ -31,7 +31,7 @@ export function DropZone({ children }: { readonly children: ReactNode }): ReactN
       {children}
       {hovering === 'files' && (
         <div className="drop-hint" onDragLeave={() => setHovering(null)}>
-          Drop HLSL, IR, a .dxil or .cso container, a pass dump, a launch file, or a folder of shaders or of steps
+          Drop HLSL, GLSL, IR, a .dxil or .cso container, a pass dump, a launch file, or a folder of shaders or of steps
         </div>
       )}
     </div>

@@ -54,7 +54,7 @@ export const EXAMPLE_COMMANDS: readonly Command[] = [
   })),
   ...SHADER_EXAMPLES.map((shader) => ({
     title: shader.title,
-    group: 'Shaders in HLSL',
+    group: `Shaders in ${shader.language ?? 'HLSL'}`,
     detail: shader.file,
     run: () => openShader(shader),
   })),
@@ -87,7 +87,7 @@ export const TEACHING_COMMANDS: readonly Command[] = [
 ];
 
 export const OPEN_COMMANDS: readonly Command[] = [
-  { title: 'Open HLSL, IR, a DXIL container, a pass dump or a document…', run: () => pickFiles('files') },
+  { title: 'Open a shader, IR, a DXIL container, a pass dump or a document…', run: () => pickFiles('files') },
   { title: 'Open a folder of shaders or of steps…', run: () => pickFiles('folder') },
   { title: 'Open a launch file, with the inputs to run on…', run: pickLaunch },
 ];

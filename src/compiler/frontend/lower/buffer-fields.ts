@@ -1,8 +1,10 @@
 // The members of a constant buffer by name, for the shader's interface.
 
 import type { BufferField, ScalarKind } from '../../ir/shader/interface.ts';
+import type { Variable } from '../tree/program.ts';
 import { slotsOf, strideOf, structLayout } from '../tree/layout.ts';
 import { componentCount, isMinimumPrecision, isNumeric, storedBytes, type BlockLayout, type Scalar, type ShaderType } from '../tree/types.ts';
+import { inLaneOrder } from './lanes.ts';
 
 const INTERFACE_SCALARS = { i8: 'i16', u8: 'u16', minI16: 'i16', minU16: 'u16', minF16: 'f16' } as const;
 
@@ -52,7 +54,7 @@ export function blockFields(type: ShaderType, layout: BlockLayout, at: Position 
   const { element, stride, members, isByRows } = layout;
   if (type.kind === 'matrix') {
     const orientation = isByRows ? 'column_major' : 'row_major';
-    return [{ ...at, scalar: scalarKind(type.scalar), rows: type.columns, columns: type.rows, orientation }];
+    return [{ ...at, scalar: scalarKind(type.scalar), rows: type.columns, columns: type.rows, orientation, matrixStride: stride }];
   }
   if (isNumeric(type)) return storedBytes(type.scalar) > 1 ? fieldsAt(type, at) : [];
   if (type.kind === 'array' && element) {
@@ -63,4 +65,16 @@ export function blockFields(type: ShaderType, layout: BlockLayout, at: Position 
     const name = at.name ? `${at.name}.${field.name}` : field.name;
     return blockFields(field.type, members[index].layout, { ...at, name, offset: at.offset + members[index].offset });
   });
+}
+
+/** Shares out the values that the members of a GLSL block start with. */
+export function withInitialValues(fields: readonly BufferField[], members: readonly Variable[]): BufferField[] {
+  const byName = new Map<string, number[]>();
+  const take = (name: string, type: ShaderType, values: number[]): void => {
+    if (isNumeric(type)) byName.set(name, [...(byName.get(name) ?? []), ...inLaneOrder(type, values.splice(0, componentCount(type)))]);
+    else if (type.kind === 'struct') for (const field of type.fields) take(`${name}.${field.name}`, field.type, values);
+    else if (type.kind === 'array') for (let at = 0; at < type.length; at++) take(`${name}[]`, type.element, values);
+  };
+  for (const { name, type, initialValues } of members) if (initialValues) take(name, type, [...initialValues]);
+  return fields.map((field) => ({ ...field, initial: byName.get(field.name) }));
 }

@@ -11,7 +11,7 @@ import { FAST_MATH } from '../../ir/opcodes.ts';
 import { sourceOrigin, UNKNOWN_ORIGIN } from '../../ir/origin.ts';
 import { FROM_SHADER_SOURCE } from '../../ir/shader/markers.ts';
 import { declareInterface } from '../../ir/shader/metadata.ts';
-import { declareVulkanInterface } from '../../ir/shader/vulkan.ts';
+import { declareVulkanInterface, markRowsUpwards } from '../../ir/shader/vulkan.ts';
 import { arrayType, functionType, I32, PTR, structType, VOID, type FunctionType } from '../../ir/types.ts';
 import { defined } from '../../support/assert.ts';
 import { InputError, type Span } from '../../support/diagnostics.ts';
@@ -159,6 +159,7 @@ class ProgramLowering implements ProgramScope {
       subnormals,
       resources: [...this.uniforms.resources, ...this.stage.resources],
     });
+    if (entry.countsRowsUpwards) markRowsUpwards(this.module);
   }
 
   /** With no entry point to start with them, the initialisers of static variables run as a global constructor. */

@@ -10,7 +10,7 @@ import { InputError } from '../../support/diagnostics.ts';
 import { constantBufferLayout, slotsOf } from '../tree/layout.ts';
 import type { ConstantBuffer, Register, Variable } from '../tree/program.ts';
 import { innermost, type BlockLayout, type ResourceType, type ShaderType, type StructType } from '../tree/types.ts';
-import { blockFields, bufferFields } from './buffer-fields.ts';
+import { blockFields, bufferFields, withInitialValues } from './buffer-fields.ts';
 import type { Emitter } from './emitter.ts';
 import { basePointer } from './handles.ts';
 import type { IrTypes } from './ir-types.ts';
@@ -22,7 +22,7 @@ import { MAX_UNIFORM_BYTES } from './vulkan/blocks.ts';
 /** The variables of the resources in a value: one for a resource, or this for each slot of a struct. */
 type Held = GlobalVariable | readonly (Held | undefined)[];
 
-type Declaration = Pick<Variable, 'name' | 'span' | 'registers' | 'descriptors'>;
+type Declaration = Pick<Variable, 'name' | 'span' | 'registers' | 'descriptors'> & Partial<Pick<ConstantBuffer, 'members'>>;
 
 interface Buffer {
   readonly variable: GlobalVariable;
@@ -128,7 +128,7 @@ export class Uniforms {
       hasCounter: resource.hasCounter,
       normalisation: resource.normalised,
       descriptor,
-      fields: block ? blockFields(element, block.layout) : isBuffer ? bufferFields(element, offsets) : undefined,
+      fields: block ? withInitialValues(blockFields(element, block.layout), declaration.members ?? []) : isBuffer ? bufferFields(element, offsets) : undefined,
     });
     return variable;
   }

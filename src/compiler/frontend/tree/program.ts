@@ -20,6 +20,8 @@ export interface Variable extends Annotated {
   readonly initialiser?: Expression;
   /** Of a resource, or of the resources in a struct. */
   readonly registers?: readonly Register[];
+  /** Every scalar of a uniform, until the application sets it. */
+  readonly initialValues?: readonly number[];
   /** In place of registers: one for each resource in it, in order. */
   readonly descriptors?: readonly Descriptor[];
   /** Where it must lie in its constant buffer, in bytes. */
@@ -139,6 +141,8 @@ export interface EntryPoint {
   readonly waveSize?: readonly [number, number, number];
   readonly testsDepthEarly?: boolean;
   readonly wavesIncludeHelpers?: boolean;
+  /** As OpenGL does. */
+  readonly countsRowsUpwards?: boolean;
   /** For Vulkan, what is written once the function has returned. */
   readonly outputs?: readonly StageOutput[];
 }

@@ -52,6 +52,10 @@ export interface BufferField {
   readonly columns: number;
   /** Of a matrix: whether each 16 bytes hold one of its rows or one of its columns. */
   readonly orientation?: 'row_major' | 'column_major';
+  /** The bytes from one row or column of a matrix to the next, unless each starts at the next 16. */
+  readonly matrixStride?: number;
+  /** What it holds until the application sets it: element after element, and row after row. */
+  readonly initial?: readonly number[];
   /** Outermost first, with strides in bytes. */
   readonly dimensions?: readonly { readonly length: number; readonly stride: number }[];
 }

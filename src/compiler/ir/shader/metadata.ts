@@ -5,7 +5,8 @@
  *
  *     !shader.inputs, !shader.outputs   !{semantic, first index or !{index…}, scalar, rows, columns, modifier…}
  *     !shader.resources                 !{variable, name, register or null, space, fields or null, qualifier…}
- *     a field                           !{name, scalar, offset, rows, columns, !{length, stride…} or null, orientation?}
+ *     a field                           !{name, scalar, offset, rows, columns, !{length, stride…} or null, orientation?,
+ *                                         matrix stride?, initial values?}
  */
 import { InputError } from '../../support/diagnostics.ts';
 import { findAttribute, hasAttribute, type Attribute } from '../attributes.ts';
@@ -84,9 +85,12 @@ function resourceNode(resource: DeclaredResource): MetadataNode {
   return tupleOf([variable, name, register, space, listOf(fields.map(fieldNode)), ...qualifiers]);
 }
 
-function fieldNode({ name, scalar, offset, rows, columns, orientation, dimensions = [] }: BufferField): MetadataNode {
+function fieldNode(field: BufferField): MetadataNode {
+  const { name, scalar, offset, rows, columns, orientation = null, matrixStride = null, dimensions = [] } = field;
   const arrays = listOf(dimensions.flatMap(({ length, stride }) => [length, stride]));
-  return tupleOf([name, scalar, offset, rows, columns, arrays, ...(orientation ? [orientation] : [])]);
+  const optional = [orientation, matrixStride, field.initial?.join(' ') ?? null];
+  const stated = optional.slice(0, optional.findLastIndex((each) => each !== null) + 1);
+  return tupleOf([name, scalar, offset, rows, columns, arrays, ...stated]);
 }
 
 /** Whether a front end of ours made the module, which then means what DXC's would where clang's differs. */
@@ -199,6 +203,8 @@ function readField(row: Fields): BufferField {
     rows: row.number(3),
     columns: row.number(4),
     orientation: row.words(6, ['row_major', 'column_major']).at(0),
+    matrixStride: row.value(7) && row.number(7),
+    initial: row.length > 8 ? row.text(8).split(' ').map(Number) : undefined,
     dimensions: Array.from({ length: arrays.length / 2 }, (_, at) => ({
       length: arrays.number(2 * at),
       stride: arrays.number(2 * at + 1),

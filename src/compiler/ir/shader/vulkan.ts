@@ -23,11 +23,25 @@ export const WORKGROUP_COUNT = 'workgroupCount';
 /** The key of the picture's width and height, as floats, for the languages that count rows from the bottom. */
 export const PICTURE_SIZE = 'pictureSize';
 
+const LOWER_LEFT_ORIGIN = 'lower-left-origin';
+
 /** The oldest model that has all of Vulkan's operations. */
 const MODEL = { major: 6, minor: 8 };
 
 export function isVulkanShader({ namedMetadata }: Module): boolean {
   return namedMetadata.has(VULKAN_DESCRIPTORS);
+}
+
+/** Notes a fragment shader from OpenGL. It is a row without registers, so that it lasts as long as the list. */
+export function markRowsUpwards({ namedMetadata }: Module): void {
+  namedMetadata.set(VULKAN_DESCRIPTORS, [...(namedMetadata.get(VULKAN_DESCRIPTORS) ?? []), tupleOf([LOWER_LEFT_ORIGIN])]);
+}
+
+/** Whether its coordinates start at the bottom, so that made-up inputs and images should too. */
+export function countsRowsUpwards({ namedMetadata }: Module): boolean {
+  return (namedMetadata.get(VULKAN_DESCRIPTORS) ?? []).some(
+    ({ operands: [first] }) => first?.kind === 'string' && first.text === LOWER_LEFT_ORIGIN,
+  );
 }
 
 /** As a launch spells it: `binding1`, `binding1,set2` or `pushConstants`. */

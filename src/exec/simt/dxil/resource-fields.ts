@@ -22,6 +22,8 @@ export interface ResourceField {
   readonly columns: number;
   /** Of each component in bytes, row after row. */
   readonly offsets: readonly number[];
+  /** What the source says that it starts as. */
+  readonly initial?: readonly number[];
 }
 
 export const MAX_BUFFER_BYTES = 65536;
@@ -42,7 +44,7 @@ function elementsOf(field: BufferField, module: Module, openLength: number): Res
   const isWidened = scalar.endsWith('16') && !declaredInterface(module)?.hasNative16BitTypes;
   const type = scalar === 'bool' ? 'u32' : isWidened ? (`${scalar[0]}32` as ElementType) : scalar;
   const strides = [
-    CBUFFER_ROW_BYTES *
+    field.matrixStride ?? CBUFFER_ROW_BYTES *
       Math.ceil((elementSize(type) * (orientation === 'column_major' ? rows : columns)) / CBUFFER_ROW_BYTES),
     elementSize(type),
   ];
@@ -61,8 +63,9 @@ function elementsOf(field: BufferField, module: Module, openLength: number): Res
       }),
     [{ name: field.name, offset: field.offset }],
   );
-  return elements.map(({ name, offset }) => ({
+  return elements.map(({ name, offset }, at) => ({
     name,
+    initial: field.initial?.slice(at * rows * columns, (at + 1) * rows * columns),
     scalar,
     type,
     rows,

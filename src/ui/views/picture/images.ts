@@ -12,17 +12,19 @@ import { settingsOf, withSetting } from './launch-settings.ts';
 const MAX_SIDE = 256;
 
 /** The texture that it was dropped on, or else the first that has no image yet. */
-async function textureFor(wanted: string | undefined): Promise<string | undefined> {
+async function textureFor(wanted: string | undefined): Promise<{ name: string | undefined; isFlipped: boolean }> {
   const { launch, pictureSize: size } = useWorkspace.getState();
   const inputs = await ask('shaderInputs', { function: currentFocus()?.functionName ?? null, launch, size });
   const names = isUnavailable(inputs) ? [] : inputs.textures.map(({ name }) => name);
   const taken = settingsOf(launch).textures ?? {};
-  return names.find((name) => name === wanted) ?? names.find((name) => !Object.hasOwn(taken, name)) ?? names.at(0);
+  return {
+ name: names.find((name) => name === wanted) ?? names.find((name) => !Object.hasOwn(taken, name)) ?? names.at(0),
+ isFlipped: !isUnavailable(inputs) && inputs.countsRowsUpwards };
 }
 
 export async function putImage(file: File, texture?: string): Promise<void> {
   const { openings } = useSession.getState();
-  const name = await textureFor(texture);
+  const { name, isFlipped } = await textureFor(texture);
   if (name === undefined)
     return notifyProblem(`${file.name} is an image, and this code reads no 2D texture to put it in.`);
   const image = await createImageBitmap(file, { colorSpaceConversion: 'none' }).catch(() => null);
@@ -34,6 +36,7 @@ export async function putImage(file: File, texture?: string): Promise<void> {
   const canvas = Object.assign(document.createElement('canvas'), { width, height });
   const context = canvas.getContext('2d') as CanvasRenderingContext2D;
   context.imageSmoothingQuality = 'high';
+  if (isFlipped) context.setTransform(1, 0, 0, -1, 0, height);
   context.drawImage(image, 0, 0, width, height);
   const png = canvas.toDataURL('image/png').replace(/^.*,/, '');
   const mips = 1 + Math.floor(Math.log2(Math.max(width, height)));

@@ -64,8 +64,13 @@ export function sharesBindings(c: Checker): boolean {
   return used.some((one) => used.some((other) => one.binding === other.binding && kindOf(one) !== kindOf(other)));
 }
 
-export function looseBlock({ looseUniforms: members }: Checker): ConstantBuffer {
-  const layout = layoutOfMembers(members.map((field) => ({ field })), 'std140');
+/** Shadertoy's own uniforms keep their places, but only those in use are listed. */
+export function looseBlock(c: Checker): ConstantBuffer {
+  const all = c.looseUniforms;
+  const isListed = (_: unknown, at: number): boolean =>
+    c.settings.dialect.family !== 'Shadertoy' || c.mentioned.has(all[at]) || !c.builtinScope.symbols.has(all[at].name);
+  const whole = layoutOfMembers(all.map((field) => ({ field })), 'std140');
+  const [members, layout] = [all.filter(isListed), { ...whole, members: whole.members.filter(isListed) }];
   const name = 'uniforms';
   return { name, span: members[0]?.span ?? START, shape: 'CBuffer', registers: [], members, layout, descriptors: [{ name }] };
 }
@@ -78,7 +83,7 @@ export function assembleProgram(c: Checker, entryName: string | undefined): Shad
   if (!main || c.reporter.hasErrors) return undefined;
   const { stage } = c.settings;
   return {
-    entry: { function: main, stage, groupSize: stage === 'compute' ? c.groupSize : undefined, testsDepthEarly: c.testsDepthEarly, outputs },
+    entry: { function: main, stage, groupSize: stage === 'compute' ? c.groupSize : undefined, testsDepthEarly: c.testsDepthEarly, countsRowsUpwards: stage === 'pixel' && c.hasLowerLeftOrigin, outputs },
     api: 'vulkan',
     minor: 8,
     functions: c.functions,

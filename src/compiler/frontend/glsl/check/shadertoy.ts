@@ -15,20 +15,22 @@ const START = { line: 1, column: 1 };
 const [VEC2, VEC3, VEC4] = [2, 3, 4].map((length) => vector('f32', length));
 const CUBE = BUILTIN_TYPES.get('samplerCube') ?? UNKNOWN;
 
-/** In the order of their block. */
-const UNIFORMS: readonly (readonly [string, ShaderType, string])[] = [
-  ['iTime', FLOAT, 'Seconds since the start.'],
-  ['iTimeDelta', FLOAT, 'Seconds since the last frame.'],
-  ['iFrameRate', FLOAT, 'Frames in a second.'],
-  ['iFrame', INT, 'Frames since the start.'],
-  ['iMouse', VEC4, 'Where the pointer is while its button is down, and where it was pressed.'],
-  ['iDate', VEC4, 'The year, the month, the day, and seconds since midnight.'],
-  ['iSampleRate', FLOAT, 'Samples of sound in a second.'],
-  ['iChannelTime', { kind: 'array', element: FLOAT, length: CHANNELS }, 'How far each channel has played, in seconds.'],
+/** In the order of their block, each with what a made-up launch gives it. */
+// prettier-ignore
+const UNIFORMS: readonly (readonly [string, ShaderType, readonly number[], string])[] = [
+  ['iTime', FLOAT, [1.5], 'Seconds since the start.'],
+  ['iTimeDelta', FLOAT, [1 / 60], 'Seconds since the last frame.'],
+  ['iFrameRate', FLOAT, [60], 'Frames in a second.'],
+  ['iFrame', INT, [90], 'Frames since the start.'],
+  ['iMouse', VEC4, [0, 0, 0, 0], 'Where the pointer is while its button is down, and where it was pressed.'],
+  ['iDate', VEC4, [2000, 0, 1, 36_500], 'The year, the month, the day, and seconds since midnight.'],
+  ['iSampleRate', FLOAT, [44_100], 'Samples of sound in a second.'],
+  ['iChannelTime', { kind: 'array', element: FLOAT, length: CHANNELS }, [0, 0, 0, 0], 'How far each channel has played, in seconds.'],
 ];
 
 export function declareShadertoyInputs(c: Checker): void {
-  for (const [name, type, meaning] of UNIFORMS) c.looseUniforms.push(declareBuiltinUniform(c, name, type, meaning, START).variable);
+  for (const [name, type, initialValues, meaning] of UNIFORMS)
+    c.looseUniforms.push(Object.assign(declareBuiltinUniform(c, name, type, meaning, START).variable, { initialValues }));
   declareValue(c, 'iResolution', VEC3, 'uniform', "The picture's width and height in pixels, and 1.", (make) =>
     make.compose(VEC3, [pictureSize(c, make), make.constant(FLOAT, 1)]),
   );

@@ -132,8 +132,10 @@ function declareUniform(c: Checker, variable: Mutable<Variable>, { values, words
   const isImage = opaqueOf(innermost(type))?.role === 'image';
   if (!isImage || words.has('readonly')) c.readOnly.set(variable, `'${name}', which is ${isImage ? 'readonly' : 'a uniform'}`);
   variable.isConstant = true;
-  if (initialiser && (c.settings.dialect.isEs || !c.constants.isConstant(initialiser)))
-    c.error(initialiser.span, 'a uniform may start only with a constant, and only in desktop GLSL');
+  variable.initialValues = initialiser && c.constants.valueOf(initialiser)?.map(Number);
+  if (initialiser && c.settings.dialect.isEs) c.error(initialiser.span, 'in GLSL ES a uniform cannot have an initialiser');
+  else if (initialiser && initialiser.type !== UNKNOWN && !variable.initialValues)
+    c.error(initialiser.span, "a uniform's initialiser must be plain arithmetic on constants");
   if (hasNumbers) c.looseUniforms.push(variable);
   const channel = c.settings.dialect.family === 'Shadertoy' ? /^iChannel(\d)$/.exec(name)?.[1] : undefined;
   if (isOpaque) c.bound.push({ variable, binding: values.get('binding') ?? (channel ? Number(channel) : undefined), set: values.get('set') });

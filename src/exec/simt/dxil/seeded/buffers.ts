@@ -47,7 +47,7 @@ export function seededBuffer(resource: Resource, plan: SeedPlan): BufferArgument
     fields.forEach((field, variant) => {
       const { type, offsets } = field;
       const isGuessed = isConstant || (picture && type.startsWith('f'));
-      const guessed = isGuessed ? guessedConstant(field, plan, index + variant) : undefined;
+      const guessed = field.initial ?? (isGuessed ? guessedConstant(field, plan, index + variant) : undefined);
       offsets.forEach((offset, at) => {
         if (offset + elementSize(type) > stride) return;
         const element = guessed?.[at] ?? makeElement(type, low, high, random);

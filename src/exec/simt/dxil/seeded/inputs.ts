@@ -1,4 +1,5 @@
 /** Makes up the inputs of pixel and vertex shaders. */
+import { countsRowsUpwards } from '../../../../compiler/ir/shader/vulkan.ts';
 import type { Shader, SignatureElement } from '../../../../compiler/targets/dxil/shader.ts';
 import { hasUsualValue } from '../../../launch/draw.ts';
 import type { Element } from '../../../launch/elements.ts';
@@ -23,6 +24,9 @@ const SURFACE: readonly (readonly [semantic: RegExp, Corners])[] = [
 // prettier-ignore
 const COORDINATES: Corners = [[0, 0, 0.5, 1], [1, 0, 0.5, 1], [0, 1, 0.5, 1]];
 
+// prettier-ignore
+const UPWARD_COORDINATES: Corners = [[0, 1, 0.5, 1], [1, 1, 0.5, 1], [0, 0, 0.5, 1]];
+
 /** Inputs of one kind differ in their depth, or else by a shift, so that mixing two up shows. */
 function smoothInput(
   element: SignatureElement,
@@ -45,9 +49,10 @@ function smoothInput(
   const isOwn = columns === 2 && corners === COORDINATES && !earlier.has(FIRST_PAIR);
   if (isOwn) earlier.set(FIRST_PAIR, 1);
   const shift = isOwn ? 0 : (variant % 8) / 32;
+  const isFlipped = corners === COORDINATES && countsRowsUpwards(plan.module);
   return {
     type,
-    corners: corners.map((corner) => corner.slice(0, columns).map((value, at) => value + (at === shifted ? shift : 0))),
+    corners: (isFlipped ? UPWARD_COORDINATES : corners).map((corner) => corner.slice(0, columns).map((value, at) => value + (at === shifted ? shift : 0))),
   };
 }
 

@@ -1,4 +1,4 @@
-/** How the editor colours HLSL, in the colours that it has for IR. It loads with the first shader. */
+/** How the editor colours HLSL and GLSL, in the colours that it has for IR. It loads with the first shader. */
 import type { languages } from 'monaco-editor/editor';
 
 export const CONFIGURATION: languages.LanguageConfiguration = {
@@ -25,10 +25,21 @@ const RESOURCE =
 const ATTRIBUTE =
   /numthreads|unroll|loop|branch|flatten|fastopt|forcecase|call|earlydepthstencil|shader|WaveSize|RootSignature|allow_uav_condition/;
 
-export const GRAMMAR: languages.IMonarchLanguage = {
+const GLSL_KEYWORDS = `attribute break buffer case centroid coherent const continue default discard do else flat for highp if
+  in inout invariant layout lowp mediump noperspective out precise precision readonly restrict return sample shared smooth
+  struct switch uniform varying volatile while writeonly`;
+
+/** WebGL's `texture2D(…)` is a function. */
+const GLSL_TYPE =
+  /bool|double|(?:u?int|float)(?:\d+_t)?|(?:[bdiu]|[fiu]\d+)?(?:vec[2-4]|mat[2-4](?:x[2-4])?)|[iu]?(?:(?:sampler|image|texture(?!\w*\s*\())(?:[123]D|Cube|Buffer)(?:Rect|MS)?(?:Array)?(?:Shadow)?|subpassInput(?:MS)?)|sampler(?:Shadow)?(?=\s+\w)/;
+const GLSL_BUILT_IN = /gl_\w+|i(?:Resolution|Time(?:Delta)?|Frame(?:Rate)?|Mouse|Date|SampleRate|Channel(?:\d|Time|Resolution))\b/;
+
+/** `builtIn` matches what the system supplies. */
+function grammar(keywords: string, types: RegExp, builtIn: RegExp): languages.IMonarchLanguage {
+ return {
   tokenPostfix: '',
   defaultToken: '',
-  keywords: KEYWORDS.split(/\s+/),
+  keywords: keywords.split(/\s+/),
   tokenizer: {
     root: [
       [/\/\/.*/, 'ir-comment'],
@@ -38,8 +49,8 @@ export const GRAMMAR: languages.IMonarchLanguage = {
       [/"(?:[^"\\]|\\.)*"?/, 'ir-string'],
       [/0[xX]\w+|\.?\d(?:[eE][-+]|[\w.#])*|(?:true|false)\b/, 'ir-number'],
       [new RegExp(`(\\[\\s*)(${ATTRIBUTE.source})(?=\\s*[\\](])`), ['', 'ir-label']],
-      [/[sS][vV]_\w+/, 'ir-label'],
-      [new RegExp(`(?:void|vector|matrix|${NUMERIC.source}|${RESOURCE.source})\\b`), 'ir-type'],
+      [builtIn, 'ir-label'],
+      [new RegExp(`(?:void|${types.source})\\b`), 'ir-type'],
       [/[a-zA-Z_]\w*(?=\s*\()/, { cases: { '@keywords': 'ir-opcode', '@default': 'ir-global' } }],
       [/[a-zA-Z_]\w*/, { cases: { '@keywords': 'ir-opcode', '@default': '' } }],
     ],
@@ -48,4 +59,10 @@ export const GRAMMAR: languages.IMonarchLanguage = {
       [/[^*]+|\*/, 'ir-comment'],
     ],
   },
+};
+}
+
+export const GRAMMARS = {
+  hlsl: grammar(KEYWORDS, new RegExp(`vector|matrix|${NUMERIC.source}|${RESOURCE.source}`), /[sS][vV]_\w+/),
+  glsl: grammar(GLSL_KEYWORDS, GLSL_TYPE, GLSL_BUILT_IN),
 };
