@@ -78,7 +78,7 @@ test("a dump's file name, pass names and control characters stay text", async ({
   const section = (pass: string, text: string): string =>
     `*** IR Dump After ${pass} on f ***\ndefine void @f() {\nentry:\n  call void asm "${text}", ""()\n  ret void\n}\n`;
   const chooser = app.page.waitForEvent('filechooser');
-  await app.choose('Open', 'Open HLSL');
+  await app.choose('Open', 'Open a shader');
   const buffer = Buffer.from(section('Q', MARKUP) + section(`P${MARKUP}`, `\x01]]>${'😀'.repeat(40)}`));
   await (await chooser).setFiles({ name: `${MARKUP}.txt`, mimeType: 'text/plain', buffer });
   await expect(app.page.getByRole('region', { name: 'Pass dump' })).toContainText(MARKUP);

@@ -241,7 +241,7 @@ async function dump(app: Playground, browser: Browser): Promise<void> {
       return durations;
     });
     const chooser = app.page.waitForEvent('filechooser');
-    await app.choose('Open', 'Open HLSL');
+    await app.choose('Open', 'Open a shader');
     let listed = 0;
     const memory = await peakMegabytes(browser, async () => {
       const started = performance.now();

@@ -75,4 +75,3 @@ function readHlsl(source: SourceInput): Reading {
     shader,
   };
 }
-

@@ -1,6 +1,11 @@
 // The editor's questions about a shading language, in the protocol's terms.
 
-import type { Completion, Hover, OutlineSymbol, SignatureHelp } from '../../compiler/frontend/c-family/editor/answers.ts';
+import type {
+  Completion,
+  Hover,
+  OutlineSymbol,
+  SignatureHelp,
+} from '../../compiler/frontend/c-family/editor/answers.ts';
 import type { Caret } from '../../compiler/frontend/c-family/editor/locate.ts';
 import type { Renaming } from '../../compiler/frontend/c-family/editor/rename.ts';
 import { InputError, type Span } from '../../compiler/support/diagnostics.ts';
@@ -17,8 +22,13 @@ interface Editor<Analysis> {
   outline(analysis: Analysis, file?: string): OutlineSymbol[];
 }
 
-export function shaderQueries<Analysis>(editor: Editor<Analysis>, analysis: Analysis, shader: ShaderSummary): EditorQueries {
-  const firstFunction = (): string | undefined => editor.outline(analysis).find(({ kind }) => kind === 'function')?.name;
+export function shaderQueries<Analysis>(
+  editor: Editor<Analysis>,
+  analysis: Analysis,
+  shader: ShaderSummary,
+): EditorQueries {
+  const firstFunction = (): string | undefined =>
+    editor.outline(analysis).find(({ kind }) => kind === 'function')?.name;
   return {
     hover: (at) => editor.hover(analysis, at) ?? null,
     definition: (at) => editor.definition(analysis, at) ?? null,

@@ -33,13 +33,24 @@ export function shaderInputsOf(steps: Steps, request: InputsRequest): Answer<Sha
     const textures = names.textures.flatMap(({ name, binding, kind, componentType }) => {
       const texture = resourceAt(launch, binding);
       if (kind !== '2d' || !texture || !('texture' in texture)) return [];
-      return { name, ...thumbnails.get([texture, componentType, isUpwards], () => describeTexture(texture, componentType, isUpwards)) };
+      return {
+        name,
+        ...thumbnails.get([texture, componentType, isUpwards], () =>
+          describeTexture(texture, componentType, isUpwards),
+        ),
+      };
     });
     const constants = listed.flatMap((constant) => {
       const region = regions.get(constant.binding);
       return region ? describeConstant(constant, region) : [];
     });
-    return { constants, omitted: names.constants.length - listed.length, textures, countsRowsUpwards: isUpwards, strays };
+    return {
+      constants,
+      omitted: names.constants.length - listed.length,
+      textures,
+      countsRowsUpwards: isUpwards,
+      strays,
+    };
   } catch (error) {
     return asUnavailable(error);
   }
@@ -69,7 +80,11 @@ function describeConstant(
   return { name, buffer, kind, columns, values };
 }
 
-function describeTexture(argument: TextureArgument, componentType: string | undefined, isUpwards: boolean): Omit<TextureSlot, 'name'> {
+function describeTexture(
+  argument: TextureArgument,
+  componentType: string | undefined,
+  isUpwards: boolean,
+): Omit<TextureSlot, 'name'> {
   const texture = openTexture(bindTexture('t0', argument, createGlobalMemory(), false), componentType);
   const { width, height } = texture.shape;
   const { channels } = texture.format;

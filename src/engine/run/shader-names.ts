@@ -42,12 +42,14 @@ export function namedTextures({ resources }: Shader): NamedTexture[] {
 }
 
 export function namedConstants({ resources }: Shader, module: Module): NamedConstant[] {
-  const all = resources.filter((each) => holdsConstants(each) && each.descriptor !== PICTURE_SIZE).flatMap((resource) => {
-    const fields = resourceFields(resource, module);
-    return elementsOf(resource).flatMap(({ name: buffer, binding }) =>
-      fields.map((field) => ({ ...field, name: field.name || `${buffer}.${placeOf(field)}`, buffer, binding })),
-    );
-  });
+  const all = resources
+    .filter((each) => holdsConstants(each) && each.descriptor !== PICTURE_SIZE)
+    .flatMap((resource) => {
+      const fields = resourceFields(resource, module);
+      return elementsOf(resource).flatMap(({ name: buffer, binding }) =>
+        fields.map((field) => ({ ...field, name: field.name || `${buffer}.${placeOf(field)}`, buffer, binding })),
+      );
+    });
   // Two `ConstantBuffer`s of one type have the same fields.
   const counts = new Map<string, number>();
   for (const { name } of all) counts.set(name, (counts.get(name) ?? 0) + 1);

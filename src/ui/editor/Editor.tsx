@@ -85,7 +85,8 @@ export default function Editor({ wraps }: { readonly wraps: boolean }): ReactNod
   const { model } = editing;
   const text = useWorkspace((workspace) => textAt(workspace, path));
   const language = useSession(
-    ({ shader, sketch }) => sketch ?? (shader === undefined ? undefined : shader ? (shader.language === 'GLSL' ? GLSL : HLSL) : IR),
+    ({ shader, sketch }) =>
+      sketch ?? (shader === undefined ? undefined : shader ? (shader.language === 'GLSL' ? GLSL : HLSL) : IR),
   );
   const jump = useJump();
   const theme = useTheme();

@@ -15,7 +15,9 @@ const MINOR_VERSIONS = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 const PROFILES = [...STAGES].flatMap(([stage, prefix]) =>
   MINOR_VERSIONS.map((minor) => [`${prefix}_6_${minor}`, `${prefix}_6_${minor}`, `A ${stage} shader`] as const),
 );
-const GLSL_STAGES = [...STAGES].map(([stage, prefix]) => [`${prefix}_6_8`, stage === 'pixel' ? 'fragment' : stage] as const);
+const GLSL_STAGES = [...STAGES].map(
+  ([stage, prefix]) => [`${prefix}_6_8`, stage === 'pixel' ? 'fragment' : stage] as const,
+);
 
 /** One button that says what is being compiled, and opens on the ways to change that. */
 export function ShaderOptions({ shader }: { readonly shader: ShaderSummary }): ReactNode {
@@ -87,17 +89,18 @@ function Fields({ shader }: { readonly shader: ShaderSummary }): ReactNode {
         label={stageLabel}
         value={profile ?? INFERRED}
         options={[
-          [
-            INFERRED,
-            profile === null && inferred ? `Auto (${inferred})` : 'Auto',
-          ],
+          [INFERRED, profile === null && inferred ? `Auto (${inferred})` : 'Auto'],
           ...otherProfile,
           ...profiles,
         ]}
         onChange={(chosen) => setShaderOptions({ profile: chosen || null })}
       />
       <TextOption name="defines" label="Defines" example="SHADOWS LIGHTS=4" />
-      <TextOption name="flags" label={isGlsl ? 'Flags' : 'DXC flags'} example={isGlsl ? '-spec 0=16 -I include' : '-HV 2018 -I include'} />
+      <TextOption
+        name="flags"
+        label={isGlsl ? 'Flags' : 'DXC flags'}
+        example={isGlsl ? '-spec 0=16 -I include' : '-HV 2018 -I include'}
+      />
       {error && <p className="pipeline-error">{asSentence(error.message)}</p>}
       <p>
         <button className="text-button" onClick={() => pickIncludes()}>

@@ -32,10 +32,14 @@ export function SourcePane(): ReactNode {
   return (
     <div className="pane source-pane">
       <div className="bar source-bar">
-        <h2>{sketch ? SKETCH_TITLES[sketch] : isShader ? (shader?.language ?? (shader ? 'HLSL' : 'Source')) : 'Source IR'}</h2>
+        <h2>
+          {sketch ? SKETCH_TITLES[sketch] : isShader ? (shader?.language ?? (shader ? 'HLSL' : 'Source')) : 'Source IR'}
+        </h2>
         {shader && <ShaderOptions shader={shader} />}
         <span className="spacer" />
-        {!isShader && !sketch && <span className="muted truncated source-hint">Paste or drop a shader, IR or a dump</span>}
+        {!isShader && !sketch && (
+          <span className="muted truncated source-hint">Paste or drop a shader, IR or a dump</span>
+        )}
         <span className="muted truncated tab-hint">{TAB_HINT}</span>
         <IconButton
           icon={WrapText}

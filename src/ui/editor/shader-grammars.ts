@@ -32,34 +32,35 @@ const GLSL_KEYWORDS = `attribute break buffer case centroid coherent const conti
 /** WebGL's `texture2D(…)` is a function. */
 const GLSL_TYPE =
   /bool|double|(?:u?int|float)(?:\d+_t)?|(?:[bdiu]|[fiu]\d+)?(?:vec[2-4]|mat[2-4](?:x[2-4])?)|[iu]?(?:(?:sampler|image|texture(?!\w*\s*\())(?:[123]D|Cube|Buffer)(?:Rect|MS)?(?:Array)?(?:Shadow)?|subpassInput(?:MS)?)|sampler(?:Shadow)?(?=\s+\w)/;
-const GLSL_BUILT_IN = /gl_\w+|i(?:Resolution|Time(?:Delta)?|Frame(?:Rate)?|Mouse|Date|SampleRate|Channel(?:\d|Time|Resolution))\b/;
+const GLSL_BUILT_IN =
+  /gl_\w+|i(?:Resolution|Time(?:Delta)?|Frame(?:Rate)?|Mouse|Date|SampleRate|Channel(?:\d|Time|Resolution))\b/;
 
 /** `builtIn` matches what the system supplies. */
 function grammar(keywords: string, types: RegExp, builtIn: RegExp): languages.IMonarchLanguage {
- return {
-  tokenPostfix: '',
-  defaultToken: '',
-  keywords: keywords.split(/\s+/),
-  tokenizer: {
-    root: [
-      [/\/\/.*/, 'ir-comment'],
-      [/\/\*/, 'ir-comment', '@comment'],
-      [/^(\s*#\s*include\s*)(<[^>]*>|"[^"]*")/, ['ir-label', 'ir-string']],
-      [/^\s*#\s*\w*/, 'ir-label'],
-      [/"(?:[^"\\]|\\.)*"?/, 'ir-string'],
-      [/0[xX]\w+|\.?\d(?:[eE][-+]|[\w.#])*|(?:true|false)\b/, 'ir-number'],
-      [new RegExp(`(\\[\\s*)(${ATTRIBUTE.source})(?=\\s*[\\](])`), ['', 'ir-label']],
-      [builtIn, 'ir-label'],
-      [new RegExp(`(?:void|${types.source})\\b`), 'ir-type'],
-      [/[a-zA-Z_]\w*(?=\s*\()/, { cases: { '@keywords': 'ir-opcode', '@default': 'ir-global' } }],
-      [/[a-zA-Z_]\w*/, { cases: { '@keywords': 'ir-opcode', '@default': '' } }],
-    ],
-    comment: [
-      [/\*\//, 'ir-comment', '@pop'],
-      [/[^*]+|\*/, 'ir-comment'],
-    ],
-  },
-};
+  return {
+    tokenPostfix: '',
+    defaultToken: '',
+    keywords: keywords.split(/\s+/),
+    tokenizer: {
+      root: [
+        [/\/\/.*/, 'ir-comment'],
+        [/\/\*/, 'ir-comment', '@comment'],
+        [/^(\s*#\s*include\s*)(<[^>]*>|"[^"]*")/, ['ir-label', 'ir-string']],
+        [/^\s*#\s*\w*/, 'ir-label'],
+        [/"(?:[^"\\]|\\.)*"?/, 'ir-string'],
+        [/0[xX]\w+|\.?\d(?:[eE][-+]|[\w.#])*|(?:true|false)\b/, 'ir-number'],
+        [new RegExp(`(\\[\\s*)(${ATTRIBUTE.source})(?=\\s*[\\](])`), ['', 'ir-label']],
+        [builtIn, 'ir-label'],
+        [new RegExp(`(?:void|${types.source})\\b`), 'ir-type'],
+        [/[a-zA-Z_]\w*(?=\s*\()/, { cases: { '@keywords': 'ir-opcode', '@default': 'ir-global' } }],
+        [/[a-zA-Z_]\w*/, { cases: { '@keywords': 'ir-opcode', '@default': '' } }],
+      ],
+      comment: [
+        [/\*\//, 'ir-comment', '@pop'],
+        [/[^*]+|\*/, 'ir-comment'],
+      ],
+    },
+  };
 }
 
 export const GRAMMARS = {

@@ -41,13 +41,18 @@ export function isDxcShader(source: string): boolean {
 
 /** Only a hint, for the choice of views: the engine decides what a text is. */
 export function looksLikeShader(source: string): boolean {
-  return isDxcShader(source) || (/:\s*SV_\w|\[numthreads|#version \d|\bgl_\w|\bmainImage\b/i.test(source) && !/^define /m.test(source));
+  return (
+    isDxcShader(source) ||
+    (/:\s*SV_\w|\[numthreads|#version \d|\bgl_\w|\bmainImage\b/i.test(source) && !/^define /m.test(source))
+  );
 }
 
 /** A pixel shader opens on its picture, and so does one that writes a texture. This too is only a hint. */
 export function viewsForShader(source: string): Partial<Workspace> {
   const isFragment = /\b(out (\w+p )?vec4|gl_Frag\w+)\b/.test(source) && !/gl_Position|local_size/.test(source);
-  return isFragment || /SV_Target|RWTexture2D|imageStore/i.test(source) ? { ...SHADER_VIEWS, ...PICTURE_VIEWS } : SHADER_VIEWS;
+  return isFragment || /SV_Target|RWTexture2D|imageStore/i.test(source)
+    ? { ...SHADER_VIEWS, ...PICTURE_VIEWS }
+    : SHADER_VIEWS;
 }
 
 export async function loadShader({ file, language = 'HLSL', view }: ShaderExample): Promise<WorkspaceFields> {

@@ -23,8 +23,11 @@ function defines(tokens: readonly Token[], name: string): boolean {
 
 /** From the main file as it is written. The checker may yet find that Vulkan is OpenGL, or the reverse. */
 export function likelyDialect(tokens: readonly Token[], reporter: Reporter): Dialect {
-  const at = tokens.findIndex(({ text, startsLine }, index) => text === '#' && startsLine && tokens[index + 1]?.text === 'version');
-  if (defines(tokens, 'mainImage') && !defines(tokens, 'main')) return { family: 'Shadertoy', version: 300, isEs: true };
+  const at = tokens.findIndex(
+    ({ text, startsLine }, index) => text === '#' && startsLine && tokens[index + 1]?.text === 'version',
+  );
+  if (defines(tokens, 'mainImage') && !defines(tokens, 'main'))
+    return { family: 'Shadertoy', version: 300, isEs: true };
   if (at < 0) {
     const hasLayouts = tokens.some(({ text }, index) => text === 'layout' && tokens[index + 1]?.text === '(');
     return hasLayouts ? { family: 'Vulkan', version: 460, isEs: false } : { family: 'WebGL', version: 100, isEs: true };
@@ -34,7 +37,10 @@ export function likelyDialect(tokens: readonly Token[], reporter: Reporter): Dia
   const isEs = ES_VERSIONS.includes(version);
   const profiles = isEs ? [version === 100 ? undefined : 'es'] : [undefined, 'core', 'compatibility'];
   if (!isEs && !DESKTOP_VERSIONS.includes(version)) {
-    reporter.error((number ?? tokens[at + 1]).span, 'GLSL has the versions 100, 300 es to 320 es, 110 to 150, 330, and 400 to 460');
+    reporter.error(
+      (number ?? tokens[at + 1]).span,
+      'GLSL has the versions 100, 300 es to 320 es, 110 to 150, 330, and 400 to 460',
+    );
     return { family: 'Vulkan', version: 460, isEs };
   }
   if (!profiles.includes(profile?.text)) {
@@ -55,7 +61,11 @@ export function stageName(stage: Stage): string {
 }
 
 const STAGE_WORDS: readonly (readonly [Stage, RegExp, RegExp])[] = [
-  ['compute', /^(comp|compute|cs|csh)$/, /^(local_size_[xyz](_id)?|gl_(Global|Local)Invocation\w+|gl_\w*WorkGroup\w+)$/],
+  [
+    'compute',
+    /^(comp|compute|cs|csh)$/,
+    /^(local_size_[xyz](_id)?|gl_(Global|Local)Invocation\w+|gl_\w*WorkGroup\w+)$/,
+  ],
   ['vertex', /^(vert|vertex|vs|vsh)$/, /^(attribute|gl_(Position|PointSize|(Vertex|Instance)(Index|ID)))$/],
   ['pixel', /^(frag|fragment|fs|fsh)$/, /^gl_Frag/],
 ];
@@ -64,7 +74,11 @@ const OTHER_STAGES: readonly (readonly [string, RegExp, RegExp])[] = [
   ['geometry', /^(geom|geometry)$/, /^Emit(Stream)?Vertex$/],
   ['tessellation', /^(tesc|tese|tesscontrol|tesseval)$/, /^gl_Tess/],
   ['mesh and task', /^(mesh|task)$/, /^(SetMeshOutputs|EmitMeshTasks)EXT$/],
-  ['ray tracing', /^(rgen|rint|rahit|rchit|rmiss|rcall)$/, /^(rayPayload(In)?|hitAttribute|callableData(In)?)(EXT|NV)$/],
+  [
+    'ray tracing',
+    /^(rgen|rint|rahit|rchit|rmiss|rcall)$/,
+    /^(rayPayload(In)?|hitAttribute|callableData(In)?)(EXT|NV)$/,
+  ],
 ];
 
 /** By `#pragma shader_stage(…)`, the file's ending, or what the code uses. A fragment shader needs no sign. */
@@ -76,7 +90,12 @@ export function inferredStage(path: string, { pragmas, tokens }: Preprocessed, r
   const other = OTHER_STAGES.find(([, name, sign]) => name.test(named) || isUsed(sign));
   if (other) {
     const span = pragma?.span ?? tokens.find(({ text }) => other[2].test(text))?.span ?? { line: 1, column: 1 };
-    reporter.fatal(span, `${other[0]} shaders are not supported; Reconverge takes vertex, fragment and compute shaders`);
+    reporter.fatal(
+      span,
+      `${other[0]} shaders are not supported; Reconverge takes vertex, fragment and compute shaders`,
+    );
   }
-  return (STAGE_WORDS.find(([, name]) => name.test(named)) ?? STAGE_WORDS.find(([, , sign]) => isUsed(sign)))?.[0] ?? 'pixel';
+  return (
+    (STAGE_WORDS.find(([, name]) => name.test(named)) ?? STAGE_WORDS.find(([, , sign]) => isUsed(sign)))?.[0] ?? 'pixel'
+  );
 }

@@ -60,7 +60,10 @@ export function checkExtensions(pragmas: readonly Pragma[], reporter: Reporter):
     if (colon?.text !== ':' || !['require', 'enable', 'warn', 'disable'].includes(behaviour?.text)) {
       reporter.error(directive.span, "write '#extension NAME : require', or enable, warn or disable");
     } else if (name.text !== 'all' && !EXTENSIONS.has(name.text) && behaviour.text !== 'disable') {
-      reporter[behaviour.text === 'require' ? 'fatal' : 'warning'](name.span, `the extension ${name.text} is not supported`);
+      reporter[behaviour.text === 'require' ? 'fatal' : 'warning'](
+        name.span,
+        `the extension ${name.text} is not supported`,
+      );
     }
   }
 }

@@ -49,7 +49,11 @@ interface Findings {
   readonly cubeChannels: Checker['needs']['cubeChannels'];
 }
 
-function checkOnce(files: SourceFiles, options: GlslOptions, { family, cubeChannels }: Findings): { c: Checker; source: Preprocessed } {
+function checkOnce(
+  files: SourceFiles,
+  options: GlslOptions,
+  { family, cubeChannels }: Findings,
+): { c: Checker; source: Preprocessed } {
   const reporter = new Reporter();
   const likely = likelyDialect(lex(files.main.text, undefined).tokens, reporter);
   const dialect = { ...likely, family: family ?? likely.family };
@@ -106,5 +110,10 @@ export function checkGlsl(files: SourceFiles, options: GlslOptions = {}): Checke
     span,
   }));
   const { settings, index, reporter } = c;
-  return { program, diagnostics: [...reporter.diagnostics, ...notes], ...settings, analysis: { source, index, checker: c } };
+  return {
+    program,
+    diagnostics: [...reporter.diagnostics, ...notes],
+    ...settings,
+    analysis: { source, index, checker: c },
+  };
 }

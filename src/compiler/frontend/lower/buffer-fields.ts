@@ -3,7 +3,15 @@
 import type { BufferField, ScalarKind } from '../../ir/shader/interface.ts';
 import type { Variable } from '../tree/program.ts';
 import { slotsOf, strideOf, structLayout } from '../tree/layout.ts';
-import { componentCount, isMinimumPrecision, isNumeric, storedBytes, type BlockLayout, type Scalar, type ShaderType } from '../tree/types.ts';
+import {
+  componentCount,
+  isMinimumPrecision,
+  isNumeric,
+  storedBytes,
+  type BlockLayout,
+  type Scalar,
+  type ShaderType,
+} from '../tree/types.ts';
 import { inLaneOrder } from './lanes.ts';
 
 const INTERFACE_SCALARS = { i8: 'i16', u8: 'u16', minI16: 'i16', minU16: 'u16', minF16: 'f16' } as const;
@@ -50,11 +58,24 @@ function fieldsAt(type: ShaderType, at: Position, chosen?: readonly number[]): B
 }
 
 /** Of a GLSL block, whose matrices the tree holds transposed. An array without a size has the length 0. Bytes are left out. */
-export function blockFields(type: ShaderType, layout: BlockLayout, at: Position = { name: '', offset: 0, dimensions: [] }): BufferField[] {
+export function blockFields(
+  type: ShaderType,
+  layout: BlockLayout,
+  at: Position = { name: '', offset: 0, dimensions: [] },
+): BufferField[] {
   const { element, stride, members, isByRows } = layout;
   if (type.kind === 'matrix') {
     const orientation = isByRows ? 'column_major' : 'row_major';
-    return [{ ...at, scalar: scalarKind(type.scalar), rows: type.columns, columns: type.rows, orientation, matrixStride: stride }];
+    return [
+      {
+        ...at,
+        scalar: scalarKind(type.scalar),
+        rows: type.columns,
+        columns: type.rows,
+        orientation,
+        matrixStride: stride,
+      },
+    ];
   }
   if (isNumeric(type)) return storedBytes(type.scalar) > 1 ? fieldsAt(type, at) : [];
   if (type.kind === 'array' && element) {
@@ -71,7 +92,8 @@ export function blockFields(type: ShaderType, layout: BlockLayout, at: Position 
 export function withInitialValues(fields: readonly BufferField[], members: readonly Variable[]): BufferField[] {
   const byName = new Map<string, number[]>();
   const take = (name: string, type: ShaderType, values: number[]): void => {
-    if (isNumeric(type)) byName.set(name, [...(byName.get(name) ?? []), ...inLaneOrder(type, values.splice(0, componentCount(type)))]);
+    if (isNumeric(type))
+      byName.set(name, [...(byName.get(name) ?? []), ...inLaneOrder(type, values.splice(0, componentCount(type)))]);
     else if (type.kind === 'struct') for (const field of type.fields) take(`${name}.${field.name}`, field.type, values);
     else if (type.kind === 'array') for (let at = 0; at < type.length; at++) take(`${name}[]`, type.element, values);
   };

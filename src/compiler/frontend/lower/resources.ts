@@ -162,11 +162,11 @@ const NOT_ATOMIC = 'an atomic operation needs a scalar in a writable resource or
 
 function atomicOnResource(target: Place, operation: IrAtomic | undefined, operands: readonly Value[]): Value {
   const { out } = target;
-  if (target instanceof BlockPlace) return resourceAtomic(out, target.at.handle, byteOffset(out, target.at), operation, operands);
+  if (target instanceof BlockPlace)
+    return resourceAtomic(out, target.at.handle, byteOffset(out, target.at), operation, operands);
   if (!(target instanceof BufferPlace) && !(target instanceof TexelPlace)) return out.refuse(NOT_ATOMIC);
   const { at } = target;
   const coordinates =
     'coordinates' in at ? at.coordinates : vectorOf(out, at.index ? [at.index, at.offset] : [at.offset]);
   return resourceAtomic(out, at.handle, coordinates, operation, operands);
 }
-

@@ -22,7 +22,8 @@ import { MAX_UNIFORM_BYTES } from './vulkan/blocks.ts';
 /** The variables of the resources in a value: one for a resource, or this for each slot of a struct. */
 type Held = GlobalVariable | readonly (Held | undefined)[];
 
-type Declaration = Pick<Variable, 'name' | 'span' | 'registers' | 'descriptors'> & Partial<Pick<ConstantBuffer, 'members'>>;
+type Declaration = Pick<Variable, 'name' | 'span' | 'registers' | 'descriptors'> &
+  Partial<Pick<ConstantBuffer, 'members'>>;
 
 interface Buffer {
   readonly variable: GlobalVariable;
@@ -53,7 +54,8 @@ export class Uniforms {
     const block = layout && ({ kind: 'uniform', layout } as const);
     const type: ResourceType = { kind: 'resource', shape, element: contents, isWritable: false, block };
     const variable = this.declareResource(buffer, name, type, new Map(), inRows?.offsets);
-    for (const [slot, member] of members.entries()) this.members.set(member, { buffer: { variable, contents, layout }, slot });
+    for (const [slot, member] of members.entries())
+      this.members.set(member, { buffer: { variable, contents, layout }, slot });
   }
 
   /** A struct's resources become variables of their own, each an array if the struct is in one. */
@@ -63,7 +65,9 @@ export class Uniforms {
       if (innermost(type).kind === 'resource') return this.declareResource(variable, name, within(type), taken);
       if (type.kind === 'array') return declare(name, type.element, (element) => within({ ...type, element }));
       if (type.kind !== 'struct') return undefined;
-      const slots = slotsOf(type).slots.map((slot) => declare(slot.name ? `${name}.${slot.name}` : name, slot.type, within));
+      const slots = slotsOf(type).slots.map((slot) =>
+        declare(slot.name ? `${name}.${slot.name}` : name, slot.type, within),
+      );
       return slots.some((slot) => slot) ? slots : undefined;
     };
     const held = declare(variable.name, variable.type, (type) => type);
@@ -117,7 +121,10 @@ export class Uniforms {
     taken.set('all', (taken.get('all') ?? 0) + 1);
     const { block, element } = resource;
     if (block?.kind === 'uniform' && block.layout.size > MAX_UNIFORM_BYTES)
-      throw new InputError(`a uniform block holds at most ${MAX_UNIFORM_BYTES} bytes, not ${block.layout.size}`, declaration.span);
+      throw new InputError(
+        `a uniform block holds at most ${MAX_UNIFORM_BYTES} bytes, not ${block.layout.size}`,
+        declaration.span,
+      );
     const isBuffer = resource.shape === 'CBuffer' || resource.shape === 'TBuffer';
     this.resources.push({
       variable,
@@ -128,7 +135,11 @@ export class Uniforms {
       hasCounter: resource.hasCounter,
       normalisation: resource.normalised,
       descriptor,
-      fields: block ? withInitialValues(blockFields(element, block.layout), declaration.members ?? []) : isBuffer ? bufferFields(element, offsets) : undefined,
+      fields: block
+        ? withInitialValues(blockFields(element, block.layout), declaration.members ?? [])
+        : isBuffer
+          ? bufferFields(element, offsets)
+          : undefined,
     });
     return variable;
   }

@@ -4,7 +4,21 @@ import type { Span } from '../../support/diagnostics.ts';
 
 /** A `min` type has at least 16 bits in a register, and 32 in a buffer. */
 export type Scalar =
-  'bool' | 'i8' | 'u8' | 'i16' | 'u16' | 'i32' | 'u32' | 'i64' | 'u64' | 'f16' | 'f32' | 'f64' | 'minI16' | 'minU16' | 'minF16';
+  | 'bool'
+  | 'i8'
+  | 'u8'
+  | 'i16'
+  | 'u16'
+  | 'i32'
+  | 'u32'
+  | 'i64'
+  | 'u64'
+  | 'f16'
+  | 'f32'
+  | 'f64'
+  | 'minI16'
+  | 'minU16'
+  | 'minF16';
 
 export interface ScalarType {
   readonly kind: 'scalar';

@@ -34,7 +34,10 @@ export function isVulkanShader({ namedMetadata }: Module): boolean {
 
 /** Notes a fragment shader from OpenGL. It is a row without registers, so that it lasts as long as the list. */
 export function markRowsUpwards({ namedMetadata }: Module): void {
-  namedMetadata.set(VULKAN_DESCRIPTORS, [...(namedMetadata.get(VULKAN_DESCRIPTORS) ?? []), tupleOf([LOWER_LEFT_ORIGIN])]);
+  namedMetadata.set(VULKAN_DESCRIPTORS, [
+    ...(namedMetadata.get(VULKAN_DESCRIPTORS) ?? []),
+    tupleOf([LOWER_LEFT_ORIGIN]),
+  ]);
 }
 
 /** Whether its coordinates start at the bottom, so that made-up inputs and images should too. */

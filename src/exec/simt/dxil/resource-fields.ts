@@ -44,8 +44,9 @@ function elementsOf(field: BufferField, module: Module, openLength: number): Res
   const isWidened = scalar.endsWith('16') && !declaredInterface(module)?.hasNative16BitTypes;
   const type = scalar === 'bool' ? 'u32' : isWidened ? (`${scalar[0]}32` as ElementType) : scalar;
   const strides = [
-    field.matrixStride ?? CBUFFER_ROW_BYTES *
-      Math.ceil((elementSize(type) * (orientation === 'column_major' ? rows : columns)) / CBUFFER_ROW_BYTES),
+    field.matrixStride ??
+      CBUFFER_ROW_BYTES *
+        Math.ceil((elementSize(type) * (orientation === 'column_major' ? rows : columns)) / CBUFFER_ROW_BYTES),
     elementSize(type),
   ];
   const [down, across] = orientation === 'column_major' ? strides.toReversed() : strides;

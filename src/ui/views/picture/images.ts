@@ -18,8 +18,9 @@ async function textureFor(wanted: string | undefined): Promise<{ name: string | 
   const names = isUnavailable(inputs) ? [] : inputs.textures.map(({ name }) => name);
   const taken = settingsOf(launch).textures ?? {};
   return {
- name: names.find((name) => name === wanted) ?? names.find((name) => !Object.hasOwn(taken, name)) ?? names.at(0),
- isFlipped: !isUnavailable(inputs) && inputs.countsRowsUpwards };
+    name: names.find((name) => name === wanted) ?? names.find((name) => !Object.hasOwn(taken, name)) ?? names.at(0),
+    isFlipped: !isUnavailable(inputs) && inputs.countsRowsUpwards,
+  };
 }
 
 export async function putImage(file: File, texture?: string): Promise<void> {

@@ -10,7 +10,11 @@ const WHOLE = anySize(INTEGERS);
 
 function reinterpreting(name: string, from: Scalar, to: Scalar): Entry {
   return lazily(name, 'The same bits as another type.', () =>
-    anySize([from]).map((type) => ({ result: withScalar(type, to), parameters: [{ name: 'x', type, direction: 'in' }], build: calling('bitcast') })),
+    anySize([from]).map((type) => ({
+      result: withScalar(type, to),
+      parameters: [{ name: 'x', type, direction: 'in' }],
+      build: calling('bitcast'),
+    })),
   );
 }
 
@@ -41,20 +45,31 @@ function regrouping(verb: 'pack' | 'unpack', width: number): Entry {
       return verb === 'pack' ? `${one}(${several} parts)` : `${several}(${one} whole)`;
     }),
   );
-  return define(verb + width, 'The same bits, grouped otherwise.', ...signatures.map((each) => [each, FIXED, 'regroupBits'] as const));
+  return define(
+    verb + width,
+    'The same bits, grouped otherwise.',
+    ...signatures.map((each) => [each, FIXED, 'regroupBits'] as const),
+  );
 }
 
 const addWithCarry: Build = ({ make }, first, second, carry) =>
   make.once([first, second], (x, y) =>
-    make.once([make.binary(x, '+', y)], (sum) => make.sequence([make.assign(carry, make.convert(make.binary(sum, '<', x), 'u32')), sum])),
+    make.once([make.binary(x, '+', y)], (sum) =>
+      make.sequence([make.assign(carry, make.convert(make.binary(sum, '<', x), 'u32')), sum]),
+    ),
   );
 
 const subtractWithBorrow: Build = ({ make }, first, second, borrow) =>
-  make.once([first, second], (x, y) => make.sequence([make.assign(borrow, make.convert(make.binary(x, '<', y), 'u32')), make.binary(x, '-', y)]));
+  make.once([first, second], (x, y) =>
+    make.sequence([make.assign(borrow, make.convert(make.binary(x, '<', y), 'u32')), make.binary(x, '-', y)]),
+  );
 
 const multiplyExtended: Build = ({ make, result }, first, second, high, low) =>
   make.once([first, second], (x, y) =>
-    make.sequence([make.assign(high, make.builtin('highProduct', x.type, x, y)), make.assign(low, make.binary(x, '*', y))], result),
+    make.sequence(
+      [make.assign(high, make.builtin('highProduct', x.type, x, y)), make.assign(low, make.binary(x, '*', y))],
+      result,
+    ),
   );
 
 // prettier-ignore

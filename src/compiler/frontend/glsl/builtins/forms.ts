@@ -57,7 +57,8 @@ export function calling(builtin: Builtin): Build {
 
 /** A scalar argument stands for every component. */
 export function eachComponent(builtin: Builtin): Build {
-  return ({ make, result }, ...given) => make.builtin(builtin, result, ...given.map((each) => make.spread(each, result)));
+  return ({ make, result }, ...given) =>
+    make.builtin(builtin, result, ...given.map((each) => make.spread(each, result)));
 }
 
 const OF_SHAPE: Readonly<Record<string, Scalar | undefined>> = { B: 'bool', I: 'i32', U: 'u32' };
@@ -74,7 +75,11 @@ function overloadsOf([signature, types, build]: Form): Overload[] {
     result: typeNamed(result, generic),
     parameters: (list ? list.split(', ') : []).map((parameter): ParameterInfo => {
       const [name, type, direction] = parameter.split(' ').reverse();
-      return { name, type: typeNamed(type, generic), direction: direction === 'out' || direction === 'inout' ? direction : 'in' };
+      return {
+        name,
+        type: typeNamed(type, generic),
+        direction: direction === 'out' || direction === 'inout' ? direction : 'in',
+      };
     }),
     build: typeof build === 'string' ? calling(build) : build,
   }));

@@ -11,7 +11,9 @@ import { SAMPLING_FUNCTIONS } from './sampling.ts';
 /** Its mere presence marks every variable index of a resource. */
 const NON_UNIFORM: BuiltinFunction = {
   meaning: 'Says that the index of a resource may differ between lanes.',
-  overloads: (type = INT) => [{ result: type, parameters: [{ name: 'value', type, direction: 'in' }], build: (_, value) => value }],
+  overloads: (type = INT) => [
+    { result: type, parameters: [{ name: 'value', type, direction: 'in' }], build: (_, value) => value },
+  ],
 };
 
 const fixedTransform: Build = ({ c, make }) => {
@@ -28,6 +30,8 @@ export const BUILTIN_FUNCTIONS: ReadonlyMap<string, BuiltinFunction> = new Map([
   ...SAMPLING_FUNCTIONS,
   ...RESOURCE_FUNCTIONS,
   ...LANE_FUNCTIONS,
-  ...onlyIn('vertex', [define('ftransform', 'gl_ModelViewProjectionMatrix * gl_Vertex.', ['vec4()', FIXED, fixedTransform])]),
+  ...onlyIn('vertex', [
+    define('ftransform', 'gl_ModelViewProjectionMatrix * gl_Vertex.', ['vec4()', FIXED, fixedTransform]),
+  ]),
   ['nonuniformEXT', NON_UNIFORM],
 ]);

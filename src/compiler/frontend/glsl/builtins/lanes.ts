@@ -13,35 +13,55 @@ const BITS = anySize([...INTEGERS, 'bool']);
 const ANYTHING = [...NUMBERS, ...anySize(['bool'])];
 const SINGLE = anySize(['f32', 'f16']);
 
-const clustered = (builtin: Builtin): Build => (site, value, size) => {
-  const { c, make } = site;
-  const length = c.integerOf(size, "a cluster's size", 1);
-  return length === undefined ? make.unknown : calling(builtin)(site, value, make.constant(UINT, length));
-};
+const clustered =
+  (builtin: Builtin): Build =>
+  (site, value, size) => {
+    const { c, make } = site;
+    const length = c.integerOf(size, "a cluster's size", 1);
+    return length === undefined ? make.unknown : calling(builtin)(site, value, make.constant(UINT, length));
+  };
 
 const ARITHMETIC = SUBGROUP_OPERATIONS.flatMap((operation) => {
   const types = ['And', 'Or', 'Xor'].includes(operation) ? BITS : NUMBERS;
-  const over = (lanes: string): string => `Combines the values of the active lanes${lanes} by ${operation.toLowerCase()}.`;
+  const over = (lanes: string): string =>
+    `Combines the values of the active lanes${lanes} by ${operation.toLowerCase()}.`;
   return [
     define(`subgroup${operation}`, over(''), ['T(T value)', types, `waveReduced${operation}`]),
-    define(`subgroupInclusive${operation}`, over(' up to this one'), ['T(T value)', types, `waveInclusive${operation}`]),
-    define(`subgroupExclusive${operation}`, over(' below this one'), ['T(T value)', types, `waveExclusive${operation}`]),
-    define(`subgroupClustered${operation}`, over(' of this cluster'), ['T(T value, uint size)', types, clustered(`waveClustered${operation}`)]),
+    define(`subgroupInclusive${operation}`, over(' up to this one'), [
+      'T(T value)',
+      types,
+      `waveInclusive${operation}`,
+    ]),
+    define(`subgroupExclusive${operation}`, over(' below this one'), [
+      'T(T value)',
+      types,
+      `waveExclusive${operation}`,
+    ]),
+    define(`subgroupClustered${operation}`, over(' of this cluster'), [
+      'T(T value, uint size)',
+      types,
+      clustered(`waveClustered${operation}`),
+    ]),
   ];
 });
 
-const shuffle = (operator: BinaryOperator): Build => ({ make, result }, value, distance) =>
-  make.builtin('waveReadLane', result, value, make.binary(make.builtin('waveLaneIndex', UINT), operator, distance));
+const shuffle =
+  (operator: BinaryOperator): Build =>
+  ({ make, result }, value, distance) =>
+    make.builtin('waveReadLane', result, value, make.binary(make.builtin('waveLaneIndex', UINT), operator, distance));
 
-const allEqual: Build = ({ make }, value) => make.builtin('all', BOOL, make.builtin('waveAllEqual', withScalar(numericTypeOf(value), 'bool'), value));
+const allEqual: Build = ({ make }, value) =>
+  make.builtin('all', BOOL, make.builtin('waveAllEqual', withScalar(numericTypeOf(value), 'bool'), value));
 
 /** DXIL reads a quad by words or wider. */
-const inQuad = (builtin: Builtin): Build => (site, value, ...rest) => {
-  const { make, result } = site;
-  if (numericTypeOf(value).scalar !== 'bool') return make.builtin(builtin, result, value, ...rest);
-  const words = make.convert(value, 'u32');
-  return make.convert(make.builtin(builtin, words.type, words, ...rest), 'bool');
-};
+const inQuad =
+  (builtin: Builtin): Build =>
+  (site, value, ...rest) => {
+    const { make, result } = site;
+    if (numericTypeOf(value).scalar !== 'bool') return make.builtin(builtin, result, value, ...rest);
+    const words = make.convert(value, 'u32');
+    return make.convert(make.builtin(builtin, words.type, words, ...rest), 'bool');
+  };
 
 // prettier-ignore
 const SUBGROUPS: readonly Entry[] = [
@@ -69,22 +89,30 @@ const SUBGROUPS: readonly Entry[] = [
   define('subgroupQuadSwapDiagonal', 'The value of the opposite lane of the quad.', ['T(T value)', ANYTHING, inQuad('quadReadAcrossDiagonal')]),
 ];
 
-const upwards = (builtin: Builtin): Build => ({ c, make, result }, value) => {
-  const change = make.builtin(builtin, result, value);
-  return c.hasLowerLeftOrigin ? make.unary('negate', change) : change;
-};
+const upwards =
+  (builtin: Builtin): Build =>
+  ({ c, make, result }, value) => {
+    const change = make.builtin(builtin, result, value);
+    return c.hasLowerLeftOrigin ? make.unary('negate', change) : change;
+  };
 
 const fineWidth: Build = ({ make, result }, value) =>
   make.once([value], (x) => {
-    const [across, down] = (['ddxFine', 'ddyFine'] as const).map((builtin) => make.builtin('abs', result, make.builtin(builtin, result, x)));
+    const [across, down] = (['ddxFine', 'ddyFine'] as const).map((builtin) =>
+      make.builtin('abs', result, make.builtin(builtin, result, x)),
+    );
     return make.binary(across, '+', down);
   });
 
-const ofInput = (build: Build): Build => (site, input, ...rest) => {
-  const whole = wholeOf(input);
-  const isInput = site.c.varyings.some(({ variable, direction }) => direction === 'in' && whole.kind === 'variable' && whole.variable === variable);
-  return isInput ? build(site, input, ...rest) : site.c.error(input.span, 'only an input can be interpolated');
-};
+const ofInput =
+  (build: Build): Build =>
+  (site, input, ...rest) => {
+    const whole = wholeOf(input);
+    const isInput = site.c.varyings.some(
+      ({ variable, direction }) => direction === 'in' && whole.kind === 'variable' && whole.variable === variable,
+    );
+    return isInput ? build(site, input, ...rest) : site.c.error(input.span, 'only an input can be interpolated');
+  };
 
 /** The hardware takes sixteenths of a pixel. */
 const atOffset: Build = ({ c, make, result }, input, offset) => {
@@ -105,7 +133,8 @@ const FRAGMENTS = onlyIn('pixel', [
   define('helperInvocationEXT', 'Whether this lane now runs only to give its neighbours derivatives.', ['bool()', FIXED, 'isHelperLane']),
 ]);
 
-const anyMemory: Build = ({ c, make }) => make.builtin(c.settings.stage === 'compute' ? 'allBarrier' : 'deviceBarrier', VOID_TYPE);
+const anyMemory: Build = ({ c, make }) =>
+  make.builtin(c.settings.stage === 'compute' ? 'allBarrier' : 'deviceBarrier', VOID_TYPE);
 
 // prettier-ignore
 const BARRIERS: readonly Entry[] = [
@@ -127,17 +156,29 @@ export const ATOMIC_OPERATIONS: readonly (readonly [string, AtomicOperation, str
   ['Exchange', 'exchange', 'Stores a value'], ['CompSwap', 'compareExchange', 'Stores a value if the old one equals another'],
 ];
 
-const atomic = (operation: AtomicOperation): Build => ({ c, make, result }, target, ...operands) => {
-  const whole = wholeOf(target);
-  if (whole.kind !== 'element' && !(whole.kind === 'variable' && whole.variable.storage === 'groupshared'))
-    return c.error(target.span, "the target of an atomic operation must be 'shared' or in a 'buffer'");
-  return { kind: 'atomic', type: result, span: make.span, operation, target, value: operands[operands.length - 1], compare: operands.at(-2) };
-};
+const atomic =
+  (operation: AtomicOperation): Build =>
+  ({ c, make, result }, target, ...operands) => {
+    const whole = wholeOf(target);
+    if (whole.kind !== 'element' && !(whole.kind === 'variable' && whole.variable.storage === 'groupshared'))
+      return c.error(target.span, "the target of an atomic operation must be 'shared' or in a 'buffer'");
+    return {
+      kind: 'atomic',
+      type: result,
+      span: make.span,
+      operation,
+      target,
+      value: operands[operands.length - 1],
+      compare: operands.at(-2),
+    };
+  };
 
 const ATOMICS = ATOMIC_OPERATIONS.map(([name, operation, verb]) =>
   define(`atomic${name}`, `${verb} atomically, and gives the old value.`, [
     `T(inout T memory, ${operation === 'compareExchange' ? 'T compare, ' : ''}T value)`,
-    (['u32', 'i32', 'u64', 'i64', ...(operation === 'exchange' ? (['f32'] as const) : [])] as const).map((scalar) => vector(scalar)),
+    (['u32', 'i32', 'u64', 'i64', ...(operation === 'exchange' ? (['f32'] as const) : [])] as const).map((scalar) =>
+      vector(scalar),
+    ),
     atomic(operation),
   ]),
 );

@@ -12,7 +12,9 @@ const SINGLE = anySize(['f32', 'f16']);
 const REAL = anySize(FLOATS);
 const WITH_SIGN = anySize([...FLOATS, ...SIGNED]);
 const NUMBERS = [...FLOATS, ...INTEGERS];
-const MATRICES = FLOATS.flatMap((scalar) => SIZES.flatMap((columns) => SIZES.map((rows) => matrix(scalar, columns, rows))));
+const MATRICES = FLOATS.flatMap((scalar) =>
+  SIZES.flatMap((columns) => SIZES.map((rows) => matrix(scalar, columns, rows))),
+);
 const SQUARE = MATRICES.filter(({ rows, columns }) => rows === columns);
 
 // prettier-ignore
@@ -56,14 +58,18 @@ function orScalars(signature: string, types: readonly NumericType[], builtin: Bu
   ];
 }
 
-const chooseByMask: Build = ({ make, result }, ...given) => make.once(given, (x, y, mask) => make.builtin('select', result, mask, y, x));
+const chooseByMask: Build = ({ make, result }, ...given) =>
+  make.once(given, (x, y, mask) => make.builtin('select', result, mask, y, x));
 
 const splitWhole: Build = ({ make, result }, value, whole) =>
   make.once([value], (x) => make.binary(x, '-', make.assign(whole, make.builtin('trunc', result, x))));
 
 const splitExponent: Build = ({ make, result }, value, exponent) =>
   make.once([value], (x) =>
-    make.sequence([make.assign(exponent, make.builtin('exponent', make.convert(x, 'i32').type, x)), make.builtin('significand', result, x)]),
+    make.sequence([
+      make.assign(exponent, make.builtin('exponent', make.convert(x, 'i32').type, x)),
+      make.builtin('significand', result, x),
+    ]),
   );
 
 /** The result is held transposed, so the row comes first, as a matrix of one column. */
@@ -71,7 +77,12 @@ const outerProduct: Build = ({ make, result }, ...given) =>
   make.once(given, (column, row) => {
     const { scalar } = numericTypeOf(column);
     const [rows, columns] = result.kind === 'matrix' ? [result.columns, result.rows] : [1, 1];
-    return make.builtin('matrixMultiply', result, make.compose(matrix(scalar, columns, 1), [row]), make.compose(matrix(scalar, 1, rows), [column]));
+    return make.builtin(
+      'matrixMultiply',
+      result,
+      make.compose(matrix(scalar, columns, 1), [row]),
+      make.compose(matrix(scalar, 1, rows), [column]),
+    );
   });
 
 // prettier-ignore

@@ -16,5 +16,7 @@ const FROM_HLSL: ReadonlyMap<string, string> = new Map(Object.entries({
 export function whyMissing(name: string): string | undefined {
   const own = FROM_HLSL.get(name);
   if (own) return `'${name}' is HLSL; GLSL has '${own}'`;
-  return name === 'iGlobalTime' ? "'iGlobalTime' is now called 'iTime'" : UNSUPPORTED.find(([sign]) => sign.test(name))?.[1];
+  return name === 'iGlobalTime'
+    ? "'iGlobalTime' is now called 'iTime'"
+    : UNSUPPORTED.find(([sign]) => sign.test(name))?.[1];
 }

@@ -22,18 +22,27 @@ export interface Variant {
 }
 
 /** A function whose overloads follow from the type of its first argument. The editor shows those for `example`. */
-export function onResource(name: string, meaning: string, example: string, variants: (opaque: Opaque) => (Variant | false)[]): Entry {
+export function onResource(
+  name: string,
+  meaning: string,
+  example: string,
+  variants: (opaque: Opaque) => (Variant | false)[],
+): Entry {
   const overloads = (first = BUILTIN_TYPES.get(example)): Overload[] => {
     const opaque = first && opaqueOf(first);
     return (opaque ? variants(opaque) : []).flatMap((variant): Overload[] => {
       if (!variant || !opaque) return [];
-      const rest = Object.entries(variant.parameters).flatMap(([each, type]): ParameterInfo[] => (type ? [{ name: each, type, direction: 'in' }] : []));
+      const rest = Object.entries(variant.parameters).flatMap(([each, type]): ParameterInfo[] =>
+        type ? [{ name: each, type, direction: 'in' }] : [],
+      );
       const build: Overload['build'] = (site, resource, ...given) =>
         site.make.once(
           given.map((each) => site.c.constants.folded(each)),
           (...held) => variant.build(site, resource, Object.fromEntries(rest.map((each, at) => [each.name, held[at]]))),
         );
-      return [{ result: variant.result, parameters: [{ name: opaque.role, type: first, direction: 'in' }, ...rest], build }];
+      return [
+        { result: variant.result, parameters: [{ name: opaque.role, type: first, direction: 'in' }, ...rest], build },
+      ];
     });
   };
   return [name, { meaning, overloads }];
@@ -47,7 +56,12 @@ export function partOfSampler(make: Maker, resource: Expression, part: 0 | 1): E
 
 /** Four `uint`: the sizes, with the layers, and last the levels or samples. */
 export function sizesOf(make: Maker, resource: Expression, level?: Expression): Expression {
-  return make.builtin('resourceSize', vector('u32', 4), partOfSampler(make, resource, 0), level ? make.convert(level, 'u32') : make.constant(UINT, 0));
+  return make.builtin(
+    'resourceSize',
+    vector('u32', 4),
+    partOfSampler(make, resource, 0),
+    level ? make.convert(level, 'u32') : make.constant(UINT, 0),
+  );
 }
 
 export function hasLevels({ isMultisampled, isRectangle, shape, role }: Opaque): boolean {
@@ -82,9 +96,24 @@ function addressOf({ axes, isCube, isLayered, isMultisampled }: Opaque): Paramet
   return { position: vector('i32', isCube ? 3 : axes + Number(isLayered ?? false)), sample: isMultisampled && INT };
 }
 
-function texelAt(make: Maker, { scalar }: Opaque, resource: Expression, { position, lod, sample, offset }: Arguments): Element {
-  const index = position && offset ? make.binary(position, '+', make.compose(position.type, [offset, make.constant(INT, 0)])) : position;
-  return { kind: 'element', type: vector(scalar, 4), span: make.span, resource: partOfSampler(make, resource, 0), index, level: lod ?? sample };
+function texelAt(
+  make: Maker,
+  { scalar }: Opaque,
+  resource: Expression,
+  { position, lod, sample, offset }: Arguments,
+): Element {
+  const index =
+    position && offset
+      ? make.binary(position, '+', make.compose(position.type, [offset, make.constant(INT, 0)]))
+      : position;
+  return {
+    kind: 'element',
+    type: vector(scalar, 4),
+    span: make.span,
+    resource: partOfSampler(make, resource, 0),
+    index,
+    level: lod ?? sample,
+  };
 }
 
 function load(opaque: Opaque, more: Parameters = {}): Variant {
@@ -109,7 +138,8 @@ function store(opaque: Opaque): Variant {
   return writing({
     result: VOID_TYPE,
     parameters: { ...addressOf(opaque), value: vector(opaque.scalar, 4) },
-    build: ({ make }, resource, given) => make.sequence([make.assign(texelAt(make, opaque, resource, given), given.value ?? make.unknown)], VOID_TYPE),
+    build: ({ make }, resource, given) =>
+      make.sequence([make.assign(texelAt(make, opaque, resource, given), given.value ?? make.unknown)], VOID_TYPE),
   });
 }
 
@@ -123,7 +153,15 @@ function atomic(opaque: Opaque, operation: AtomicOperation): Variant | false {
       parameters: { ...addressOf(opaque), compare: operation === 'compareExchange' && result, value: result },
       build({ make }, resource, given) {
         const { compare, value = make.unknown } = given;
-        return { kind: 'atomic', type: result, span: make.span, operation, target: texelAt(make, opaque, resource, given), value, compare };
+        return {
+          kind: 'atomic',
+          type: result,
+          span: make.span,
+          operation,
+          target: texelAt(make, opaque, resource, given),
+          value,
+          compare,
+        };
       },
     })
   );

@@ -15,7 +15,8 @@ interface Style {
   readonly isClamped?: boolean;
 }
 
-const isFiltered = (opaque: Opaque): boolean => opaque.role === 'sampler' && (hasLevels(opaque) || !!opaque.isRectangle);
+const isFiltered = (opaque: Opaque): boolean =>
+  opaque.role === 'sampler' && (hasLevels(opaque) || !!opaque.isRectangle);
 const coordinateCount = ({ axes, isLayered }: Opaque): number => axes + Number(isLayered ?? false);
 
 function sampleOf({ make, result }: Site, resource: Expression, coordinates: Expression): Sample {
@@ -25,12 +26,15 @@ function sampleOf({ make, result }: Site, resource: Expression, coordinates: Exp
 
 /** A rectangle's coordinates count texels. */
 function normalised({ make }: Site, { isRectangle }: Opaque, resource: Expression, texels: Expression): Expression {
-  return isRectangle ? make.binary(texels, '/', make.convert(make.swizzle(sizesOf(make, resource), [0, 1]), 'f32')) : texels;
+  return isRectangle
+    ? make.binary(texels, '/', make.convert(make.swizzle(sizesOf(make, resource), [0, 1]), 'f32'))
+    : texels;
 }
 
 function constantOffset({ c, make }: Site, offset: Expression): Expression {
   const values = c.constants.valueOf(offset);
-  if (!values || !values.every((each) => each >= -8 && each <= 7)) return c.error(offset.span, 'the offset must be a constant from -8 to 7');
+  if (!values || !values.every((each) => each >= -8 && each <= 7))
+    return c.error(offset.span, 'the offset must be a constant from -8 to 7');
   return make.constant(vector('i32', values.length), ...values);
 }
 
@@ -60,7 +64,13 @@ function filter(site: Site, opaque: Opaque, style: Style, resource: Expression, 
 function filterings(opaque: Opaque, style: Style): Variant[] {
   const { axes, isCube, isLayered, isShadow, isRectangle } = opaque;
   const { isProjective, detail, hasOffset, isClamped } = style;
-  if (!isFiltered(opaque) || (isCube && hasOffset) || (isProjective && (isCube || isLayered)) || (isRectangle && detail === 'Lod')) return [];
+  if (
+    !isFiltered(opaque) ||
+    (isCube && hasOffset) ||
+    (isProjective && (isCube || isLayered)) ||
+    (isRectangle && detail === 'Lod')
+  )
+    return [];
   const count = coordinateCount(opaque);
   const plain = isShadow ? Math.max(count, 2) + 1 : count;
   const lengths = isProjective ? new Set([plain + 1, 4]) : [Math.min(plain, 4)];
@@ -84,7 +94,10 @@ function filterings(opaque: Opaque, style: Style): Variant[] {
 }
 
 function meaningOf({ isProjective, detail, hasOffset, isClamped }: Style): string {
-  const level = detail === 'Lod' ? 'the given mip level' : `a mip level that comes from ${detail ? 'the given gradients' : 'derivatives'}`;
+  const level =
+    detail === 'Lod'
+      ? 'the given mip level'
+      : `a mip level that comes from ${detail ? 'the given gradients' : 'derivatives'}`;
   return [
     `Filters the texture at ${level}.`,
     isProjective && 'The position is first divided by its last component.',
@@ -96,14 +109,19 @@ function meaningOf({ isProjective, detail, hasOffset, isClamped }: Style): strin
 }
 
 const STYLES = [false, true].flatMap((isProjective) =>
-  ([undefined, 'Lod', 'Grad'] as const).flatMap((detail) => [false, true].map((hasOffset): Style => ({ isProjective, detail, hasOffset }))),
+  ([undefined, 'Lod', 'Grad'] as const).flatMap((detail) =>
+    [false, true].map((hasOffset): Style => ({ isProjective, detail, hasOffset })),
+  ),
 );
 
 function suffixOf({ isProjective, detail, hasOffset, isClamped }: Style): string {
   return `${isProjective ? 'Proj' : ''}${detail ?? ''}${hasOffset ? 'Offset' : ''}${isClamped ? 'ClampARB' : ''}`;
 }
 
-const CLAMPED = STYLES.filter(({ isProjective, detail }) => !isProjective && detail !== 'Lod').map((style) => ({ ...style, isClamped: true }));
+const CLAMPED = STYLES.filter(({ isProjective, detail }) => !isProjective && detail !== 'Lod').map((style) => ({
+  ...style,
+  isClamped: true,
+}));
 
 const FILTERS = [...STYLES, ...CLAMPED].map((style) =>
   onResource(`texture${suffixOf(style)}`, meaningOf(style), 'sampler2D', (opaque) => filterings(opaque, style)),
@@ -114,7 +132,10 @@ function oldFilter(name: string, shape: string, style: Style): Entry {
   const isShadow = name.startsWith('shadow');
   const example = `sampler${shape}${isShadow ? 'Shadow' : ''}`;
   return onResource(name, meaningOf(style), example, (opaque) => {
-    const fits = opaque.shape === `Texture${shape.replace('Rect', '')}` && !!opaque.isRectangle === shape.endsWith('Rect') && opaque.isShadow === isShadow;
+    const fits =
+      opaque.shape === `Texture${shape.replace('Rect', '')}` &&
+      !!opaque.isRectangle === shape.endsWith('Rect') &&
+      opaque.isShadow === isShadow;
     return (fits ? filterings(opaque, style) : []).map((variant) => ({
       ...variant,
       result: vector(opaque.scalar, 4),
@@ -127,11 +148,21 @@ function oldFilter(name: string, shape: string, style: Style): Entry {
   });
 }
 
-const OLD_FILTERS = ['texture1D', 'texture2D', 'texture3D', 'textureCube', 'texture2DRect', 'texture2DArray', 'shadow1D', 'shadow2D'].flatMap((stem) =>
-  STYLES.filter(({ hasOffset, isProjective }) => !hasOffset && !(isProjective && /Cube|Array/.test(stem))).flatMap((style) =>
-    (style.detail === 'Grad' ? ['EXT', 'ARB'] : style.detail ? ['', 'EXT'] : ['']).map((vendor) =>
-      oldFilter(stem + suffixOf(style) + vendor, stem.replace(/^[a-z]+/, ''), style),
-    ),
+const OLD_FILTERS = [
+  'texture1D',
+  'texture2D',
+  'texture3D',
+  'textureCube',
+  'texture2DRect',
+  'texture2DArray',
+  'shadow1D',
+  'shadow2D',
+].flatMap((stem) =>
+  STYLES.filter(({ hasOffset, isProjective }) => !hasOffset && !(isProjective && /Cube|Array/.test(stem))).flatMap(
+    (style) =>
+      (style.detail === 'Grad' ? ['EXT', 'ARB'] : style.detail ? ['', 'EXT'] : ['']).map((vendor) =>
+        oldFilter(stem + suffixOf(style) + vendor, stem.replace(/^[a-z]+/, ''), style),
+      ),
   ),
 );
 
@@ -141,7 +172,11 @@ function gathers(opaque: Opaque, offsetCount: 0 | 1 | 4): Variant[] {
   const { axes, isCube, isShadow } = opaque;
   if (!isFiltered(opaque) || (isCube ? offsetCount > 0 : axes !== 2)) return [];
   const pair = vector('i32', 2);
-  const build: Variant['build'] = (site, resource, { position = site.make.unknown, compare, offset, offsets, component }) => ({
+  const build: Variant['build'] = (
+    site,
+    resource,
+    { position = site.make.unknown, compare, offset, offsets, component },
+  ) => ({
     ...sampleOf(site, resource, normalised(site, opaque, resource, position)),
     compare,
     channel: CHANNELS[(component && site.c.integerOf(component, 'the component', 0, 3)) ?? 0],
@@ -167,7 +202,10 @@ function levelQuery(opaque: Opaque): Variant {
     parameters: { position: vector('f32', opaque.axes) },
     build({ make }, resource, { position = make.unknown }) {
       const operands = [partOfSampler(make, resource, 0), partOfSampler(make, resource, 1), position];
-      return make.compose(result, [make.builtin('levelOfDetail', FLOAT, ...operands), make.builtin('levelOfDetailUnclamped', FLOAT, ...operands)]);
+      return make.compose(result, [
+        make.builtin('levelOfDetail', FLOAT, ...operands),
+        make.builtin('levelOfDetailUnclamped', FLOAT, ...operands),
+      ]);
     },
   };
 }
@@ -179,13 +217,21 @@ export const SAMPLING_FUNCTIONS: readonly Entry[] = [
   ...OLD_FILTERS,
   onResource('textureGather', `${GATHERED}.`, 'sampler2D', (opaque) => gathers(opaque, 0)),
   onResource('textureGatherOffset', `${GATHERED}, at an offset.`, 'sampler2D', (opaque) => gathers(opaque, 1)),
-  onResource('textureGatherOffsets', 'One component of each of four texels, each at its own offset.', 'sampler2D', (opaque) => gathers(opaque, 4)),
+  onResource(
+    'textureGatherOffsets',
+    'One component of each of four texels, each at its own offset.',
+    'sampler2D',
+    (opaque) => gathers(opaque, 4),
+  ),
   ...onlyIn(
     'pixel',
     ['textureQueryLod', 'textureQueryLOD'].map((name) =>
-      onResource(name, 'The mip level that sampling would use, and the one that the derivatives ask for.', 'sampler2D', (opaque) => [
-        opaque.role === 'sampler' && hasLevels(opaque) && levelQuery(opaque),
-      ]),
+      onResource(
+        name,
+        'The mip level that sampling would use, and the one that the derivatives ask for.',
+        'sampler2D',
+        (opaque) => [opaque.role === 'sampler' && hasLevels(opaque) && levelQuery(opaque)],
+      ),
     ),
   ),
 ];

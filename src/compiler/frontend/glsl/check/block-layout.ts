@@ -31,15 +31,26 @@ function repeated(element: BlockLayout, length: number, packing: Packing): Block
 
 function layoutOf(type: ShaderType, packing: Packing, isRowMajor: boolean): BlockLayout {
   if (type.kind === 'array') return repeated(layoutOf(type.element, packing, isRowMajor), type.length, packing);
-  if (type.kind === 'struct') return layoutOfMembers(type.fields.map((field) => ({ field, isRowMajor })), packing);
+  if (type.kind === 'struct')
+    return layoutOfMembers(
+      type.fields.map((field) => ({ field, isRowMajor })),
+      packing,
+    );
   if (type.kind === 'matrix') {
     // The tree's rows are GLSL's columns.
     const [count, length] = isRowMajor ? [type.columns, type.rows] : [type.rows, type.columns];
-    return { ...repeated(layoutOf(vector(type.scalar, length), packing, false), count, packing), isByRows: !isRowMajor };
+    return {
+      ...repeated(layoutOf(vector(type.scalar, length), packing, false), count, packing),
+      isByRows: !isRowMajor,
+    };
   }
   if (!isNumeric(type)) return { ...LEAF, size: 0, alignment: 1 };
   const [bytes, length] = [storedBytes(type.scalar), lengthOf(type) || 1];
-  return { ...LEAF, size: bytes * length, alignment: packing === 'scalar' ? bytes : bytes * (length === 3 ? 4 : length) };
+  return {
+    ...LEAF,
+    size: bytes * length,
+    alignment: packing === 'scalar' ? bytes : bytes * (length === 3 ? 4 : length),
+  };
 }
 
 export function layoutOfMembers(members: readonly BlockMember[], packing: Packing): BlockLayout {
@@ -50,12 +61,20 @@ export function layoutOfMembers(members: readonly BlockMember[], packing: Packin
     end = offset + layout.size;
     return { offset, layout };
   });
-  const alignment = aggregateAlignment(placed.reduce((most, { layout }) => Math.max(most, layout.alignment), 1), packing);
+  const alignment = aggregateAlignment(
+    placed.reduce((most, { layout }) => Math.max(most, layout.alignment), 1),
+    packing,
+  );
   const last = placed.reduce((most, { offset, layout }) => Math.max(most, offset + layout.size), 0);
   return { members: placed, stride: 0, alignment, size: packing === 'scalar' ? last : alignTo(last, alignment) };
 }
 
-export function blockType(kind: BlockKind, name: string, members: readonly BlockMember[], packing: Packing): ResourceType {
+export function blockType(
+  kind: BlockKind,
+  name: string,
+  members: readonly BlockMember[],
+  packing: Packing,
+): ResourceType {
   return {
     kind: 'resource',
     shape: kind === 'uniform' ? 'CBuffer' : 'RawBuffer',

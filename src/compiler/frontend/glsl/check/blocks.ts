@@ -24,7 +24,8 @@ export function checkBlock(c: Checker, node: InterfaceBlock): void {
     for (const { field, qualified: own } of members) redeclares(c, field.name, field.type, own, field.span);
     return;
   }
-  if (!storage || storage === 'inout' || storage === 'shared') return void c.error(span, "a block must be 'uniform', 'buffer', 'in' or 'out'");
+  if (!storage || storage === 'inout' || storage === 'shared')
+    return void c.error(span, "a block must be 'uniform', 'buffer', 'in' or 'out'");
   if (instance?.initialiser) c.error(instance.initialiser.span, 'a block cannot have an initialiser');
   for (const { type, name: member, span: at } of fields) {
     const mayBeOpen = storage === 'buffer' && member === fields.at(-1)?.name && type.kind === 'array';
@@ -54,12 +55,19 @@ export function checkBlock(c: Checker, node: InterfaceBlock): void {
   }
   for (const [at, { name: member, span: place, type }] of fields.entries()) {
     const use = (make: Maker) =>
-      whole === UNKNOWN ? make.unknown : make.part(isVarying ? make.variable(variable) : make.contents(make.variable(variable)), at);
+      whole === UNKNOWN
+        ? make.unknown
+        : make.part(isVarying ? make.variable(variable) : make.contents(make.variable(variable)), at);
     c.declare({ kind: 'variable', name: member, span: place, type, qualifiers: storage, variable, use });
   }
 }
 
-function bufferType(c: Checker, { name }: InterfaceBlock, qualified: Qualified, members: readonly Member[]): ShaderType {
+function bufferType(
+  c: Checker,
+  { name }: InterfaceBlock,
+  qualified: Qualified,
+  members: readonly Member[],
+): ShaderType {
   const { storage = '', words, values } = qualified;
   const isPushed = qualified.flags.includes('push_constant');
   const flags = [...(isPushed ? [] : (c.defaults.get(storage) ?? [])), ...qualified.flags];
@@ -91,16 +99,27 @@ function checkOffsets(c: Checker, { block }: ResourceType, members: readonly Blo
   for (const { field, offset, layout } of placed.sort((a, b) => a.offset - b.offset)) {
     // Vulkan lets a vector lie wherever its components can.
     const alignment = field.type.kind === 'vector' ? layout.size / field.type.length : layout.alignment;
-    if (offset % alignment !== 0) c.error(field.span, `the offset of '${field.name}' must be a multiple of ${alignment}`);
+    if (offset % alignment !== 0)
+      c.error(field.span, `the offset of '${field.name}' must be a multiple of ${alignment}`);
     else if (offset < end) c.error(field.span, `'${field.name}' overlaps the member before it`);
     end = offset + layout.size;
   }
 }
 
-function declareBuffer(c: Checker, variable: Mutable<Variable>, { storage, words, flags, values }: Qualified, members: readonly Member[]): void {
+function declareBuffer(
+  c: Checker,
+  variable: Mutable<Variable>,
+  { storage, words, flags, values }: Qualified,
+  members: readonly Member[],
+): void {
   c.globals.push(variable);
   for (const { field, qualified } of members) {
-    const reason = storage === 'uniform' ? 'a uniform' : words.has('readonly') || qualified.words.has('readonly') ? 'readonly' : undefined;
+    const reason =
+      storage === 'uniform'
+        ? 'a uniform'
+        : words.has('readonly') || qualified.words.has('readonly')
+          ? 'readonly'
+          : undefined;
     if (reason) c.readOnly.set(field, `'${field.name}', which is ${reason}`);
   }
   if (!flags.includes('push_constant')) {
@@ -108,6 +127,7 @@ function declareBuffer(c: Checker, variable: Mutable<Variable>, { storage, words
     c.needs.openGl ||= !values.has('binding');
     return;
   }
-  if (storage !== 'uniform' || variable.type.kind === 'array') c.error(variable.span, "push constants are one 'uniform' block");
+  if (storage !== 'uniform' || variable.type.kind === 'array')
+    c.error(variable.span, "push constants are one 'uniform' block");
   variable.descriptors = [{ name: 'pushConstants' }];
 }

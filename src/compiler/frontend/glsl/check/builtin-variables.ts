@@ -11,7 +11,13 @@ import type { Mutable, VariableSymbol } from './symbols.ts';
 import { BUILTIN_TYPES, INT, UNKNOWN, vector } from './types.ts';
 
 /** An array's type ends in the most that it can hold. `source` is SPIR-V's name, a location, or nothing to choose one. */
-type Row = readonly [name: string, storage: 'in' | 'out' | 'uniform', type: string, source: string | number | undefined, meaning: string];
+type Row = readonly [
+  name: string,
+  storage: 'in' | 'out' | 'uniform',
+  type: string,
+  source: string | number | undefined,
+  meaning: string,
+];
 
 // prettier-ignore
 const EVERYWHERE: readonly Row[] = [
@@ -111,19 +117,34 @@ export function builtinVariableNames({ stage }: Settings): string[] {
 }
 
 export function whyNoBuiltinVariable({ settings }: Checker, name: string): string | undefined {
-  const home = (['pixel', 'vertex', 'compute'] as const).find((stage) => builtinVariableNames({ ...settings, stage }).includes(name));
+  const home = (['pixel', 'vertex', 'compute'] as const).find((stage) =>
+    builtinVariableNames({ ...settings, stage }).includes(name),
+  );
   return home && `'${name}' is only in ${stageName(home)} shaders, and this is a ${stageName(settings.stage)} shader`;
 }
 
 /** A built-in name for a value. */
-export function declareValue(c: Checker, name: string, type: ShaderType, qualifiers: string, meaning: string, use: (make: Maker) => Expression): VariableSymbol {
+export function declareValue(
+  c: Checker,
+  name: string,
+  type: ShaderType,
+  qualifiers: string,
+  meaning: string,
+  use: (make: Maker) => Expression,
+): VariableSymbol {
   const variable: Variable = { name, type, span: { line: 1, column: 1 }, storage: 'static', isConstant: true };
   const symbol: VariableSymbol = { kind: 'variable', name, type, qualifiers, variable, use, meaning };
   c.builtinScope.symbols.set(name, symbol);
   return symbol;
 }
 
-export function declareBuiltinUniform(c: Checker, name: string, type: ShaderType, meaning: string, span: Span): VariableSymbol {
+export function declareBuiltinUniform(
+  c: Checker,
+  name: string,
+  type: ShaderType,
+  meaning: string,
+  span: Span,
+): VariableSymbol {
   const variable: Variable = { name, type, span, storage: 'uniform', isConstant: true };
   const symbol: VariableSymbol = { kind: 'variable', name, type, qualifiers: 'uniform', variable, meaning };
   c.readOnly.set(variable, `'${name}', which is a uniform`);
@@ -137,17 +158,24 @@ export function builtinVariable(c: Checker, name: string, span: Span, length?: n
   const known = c.builtinScope.symbols.get(name);
   if (known?.kind === 'variable') return known;
   const constant = CONSTANTS.get(name);
-  if (constant !== undefined) return declareValue(c, name, INT, 'const', `It is ${constant}.`, (make) => make.constant(INT, constant));
+  if (constant !== undefined)
+    return declareValue(c, name, INT, 'const', `It is ${constant}.`, (make) => make.constant(INT, constant));
   if (name === GROUP_SIZE && c.settings.stage === 'compute') {
     const type = vector('u32', 3);
-    return declareValue(c, name, type, 'const', 'How many threads a workgroup has.', (make) => make.constant(type, ...c.groupSize));
+    return declareValue(c, name, type, 'const', 'How many threads a workgroup has.', (make) =>
+      make.constant(type, ...c.groupSize),
+    );
   }
   const row = ROWS[c.settings.stage].find(([each]) => each === name);
   if (!row) return undefined;
   const [, storage, spelling, source, meaning] = row;
   const [base, most] = spelling.split(' ');
   const element = BUILTIN_TYPES.get(base) ?? UNKNOWN;
-  const type: ShaderType = !most ? element : length ? { kind: 'array', element, length } : c.growingArray(element, Number(most));
+  const type: ShaderType = !most
+    ? element
+    : length
+      ? { kind: 'array', element, length }
+      : c.growingArray(element, Number(most));
   c.needs.vulkan ||= /^gl_(Vertex|Instance)Index$/.test(name);
   c.needs.openGl ||= /^gl_(Vertex|Instance)ID$/.test(name) || typeof source !== 'string';
   if (storage === 'uniform') {
@@ -157,7 +185,12 @@ export function builtinVariable(c: Checker, name: string, span: Span, length?: n
   }
   const variable: Mutable<Variable> = { name, type, span, storage: 'static', isConstant: false };
   const symbol: VariableSymbol = { kind: 'variable', name, type, qualifiers: storage, variable, meaning };
-  c.varyings.push({ variable, direction: storage, modifiers: [], ...(typeof source === 'string' ? { builtIn: source } : { location: source }) });
+  c.varyings.push({
+    variable,
+    direction: storage,
+    modifiers: [],
+    ...(typeof source === 'string' ? { builtIn: source } : { location: source }),
+  });
   if (storage === 'in') c.readOnly.set(variable, `'${name}', which is an input`);
   c.builtinScope.symbols.set(name, symbol);
   return symbol;

@@ -14,15 +14,29 @@ import type { Overloads, Signature } from './symbols.ts';
 import { contentsOf, spellType, UNKNOWN } from './types.ts';
 
 export function spellParameters({ parameters }: Signature): string[] {
-  return parameters.map(({ name, type, direction }) => (direction === 'in' ? '' : `${direction} `) + spellType(type, name));
+  return parameters.map(
+    ({ name, type, direction }) => (direction === 'in' ? '' : `${direction} `) + spellType(type, name),
+  );
 }
 
 function passed(c: Checker, { parameters }: Signature, given: readonly Expression[]): Expression[] | undefined {
-  const isSound = given.map((argument, at) => parameters[at].direction === 'in' || isWritable(c, argument)).every(Boolean);
-  return isSound ? given.map((argument, at) => (parameters[at].direction === 'in' ? convert(c, argument, parameters[at].type) : argument)) : undefined;
+  const isSound = given
+    .map((argument, at) => parameters[at].direction === 'in' || isWritable(c, argument))
+    .every(Boolean);
+  return isSound
+    ? given.map((argument, at) =>
+        parameters[at].direction === 'in' ? convert(c, argument, parameters[at].type) : argument,
+      )
+    : undefined;
 }
 
-export function checkCall(c: Checker, name: string, declared: Overloads | undefined, given: readonly Expression[], span: Span): Expression {
+export function checkCall(
+  c: Checker,
+  name: string,
+  declared: Overloads | undefined,
+  given: readonly Expression[],
+  span: Span,
+): Expression {
   const make = new Maker(span);
   const builtin = BUILTIN_FUNCTIONS.get(name);
   const types = given.map(({ type }) => type);
@@ -36,21 +50,31 @@ export function checkCall(c: Checker, name: string, declared: Overloads | undefi
     c.note(span, overload);
     if (own.isAmbiguous) return c.error(span, `several overloads of '${name}' fit these arguments equally well`);
     const joined = given.find(({ kind, type }) => kind === 'compose' && contentsOf(type).isOpaque);
-    if (joined) return c.error(joined.span, 'a sampler can be combined with a texture only where it is used; pass the two apart');
+    if (joined)
+      return c.error(joined.span, 'a sampler can be combined with a texture only where it is used; pass the two apart');
     const values = passed(c, overload, given);
-    return values ? { kind: 'call', type: overload.result, span, callee: overload.shader, arguments: values } : make.unknown;
+    return values
+      ? { kind: 'call', type: overload.result, span, callee: overload.shader, arguments: values }
+      : make.unknown;
   }
   c.note(span, standard || !declared ? { kind: 'builtin', name, chosen: standard?.overload } : declared);
   if (builtin && standard) {
     const { stage } = c.settings;
     if (builtin.stage && builtin.stage !== stage)
-      return c.error(span, `'${name}' is only for ${stageName(builtin.stage)} shaders, and this is a ${stageName(stage)} shader`);
+      return c.error(
+        span,
+        `'${name}' is only for ${stageName(builtin.stage)} shaders, and this is a ${stageName(stage)} shader`,
+      );
     const values = passed(c, standard.overload, given);
     return values ? standard.overload.build({ c, make, result: standard.overload.result }, ...values) : make.unknown;
   }
   if (types.includes(UNKNOWN)) return make.unknown;
   channelAsCube(c, given, (each) => Object.values(choose(each)).some(Boolean));
-  c.error(span, `no overload of '${name}' takes (${types.map((type) => spellType(type)).join(', ')})${adviceOnIntegers(c, types)}`);
-  for (const member of declared?.members ?? []) c.reporter.note(member.span, `this one takes (${spellParameters(member).join(', ')})`);
+  c.error(
+    span,
+    `no overload of '${name}' takes (${types.map((type) => spellType(type)).join(', ')})${adviceOnIntegers(c, types)}`,
+  );
+  for (const member of declared?.members ?? [])
+    c.reporter.note(member.span, `this one takes (${spellParameters(member).join(', ')})`);
   return make.unknown;
 }

@@ -10,7 +10,14 @@ import type { ArrayType, Field, InterpolationModifier, ShaderType } from '../../
 import type { Dialect } from '../dialect.ts';
 import { Constants } from './constants.ts';
 import { Maker } from './maker.ts';
-import { Scope, type DeclaredSymbol, type FunctionSymbol, type Mutable, type Referent, type SourceIndex } from './symbols.ts';
+import {
+  Scope,
+  type DeclaredSymbol,
+  type FunctionSymbol,
+  type Mutable,
+  type Referent,
+  type SourceIndex,
+} from './symbols.ts';
 import { UNKNOWN } from './types.ts';
 
 /** What qualifiers say about where an input or output travels. */

@@ -29,7 +29,8 @@ export class Constants {
     visitTree(expression, (node) => {
       if (node.kind === 'let') held.add(node.variable);
       else if (node.kind === 'variable') isConstant &&= held.has(node.variable) || this.variables.has(node.variable);
-      else if (node.kind === 'builtin') isConstant &&= node.arguments.length > 0 && !/^(wave|quad|dd[xy])/.test(node.builtin);
+      else if (node.kind === 'builtin')
+        isConstant &&= node.arguments.length > 0 && !/^(wave|quad|dd[xy])/.test(node.builtin);
       else if (node.kind === 'call') isConstant = false;
     });
     return isConstant;
@@ -57,7 +58,11 @@ export class Constants {
         return this.variables.get(node.variable);
       case 'field': {
         const earlier = node.object.type.kind === 'struct' ? node.object.type.fields.slice(0, node.index) : [];
-        return this.partOf(node.object, earlier.reduce((sum, { type }) => sum + contentsOf(type).count, 0), node.type);
+        return this.partOf(
+          node.object,
+          earlier.reduce((sum, { type }) => sum + contentsOf(type).count, 0),
+          node.type,
+        );
       }
       case 'index': {
         const index = Number(this.integerOf(node.index) ?? -1);
@@ -71,7 +76,9 @@ export class Constants {
       case 'unary':
         return this.eachOf([node.operand], ([x]) => foldUnary(node.operator, x, numericTypeOf(node).scalar));
       case 'binary':
-        return this.eachOf([node.left, node.right], ([a, b]) => foldBinary(node.operator, a, b, numericTypeOf(node.left).scalar));
+        return this.eachOf([node.left, node.right], ([a, b]) =>
+          foldBinary(node.operator, a, b, numericTypeOf(node.left).scalar),
+        );
       case 'logical':
         return this.eachOf([node.left, node.right], ([a, b]) => (node.operator === '&&' ? a && b : a || b));
       case 'conditional': {
@@ -112,7 +119,10 @@ export class Constants {
     return values;
   }
 
-  private eachOf(operands: readonly Expression[], fold: (values: Component[]) => Component | undefined): Scalars | undefined {
+  private eachOf(
+    operands: readonly Expression[],
+    fold: (values: Component[]) => Component | undefined,
+  ): Scalars | undefined {
     const values = this.valuesOf(operands);
     const results = values?.[0].map((_, at) => fold(values.map((value) => value[at])));
     return results?.every((result) => result !== undefined) ? results : undefined;

@@ -15,22 +15,31 @@ export function checkConstructor(c: Checker, type: ShaderType, given: readonly E
   if (isNumeric(type)) return constructNumber(c, make, type, given);
   const opaque = opaqueOf(type);
   if (opaque?.role === 'sampler') return combineSampler(c, make, type, opaque, given);
-  if (type.kind === 'void' || contentsOf(type).isOpaque) return c.error(span, `a '${spellType(type)}' has no constructor`);
+  if (type.kind === 'void' || contentsOf(type).isOpaque)
+    return c.error(span, `a '${spellType(type)}' has no constructor`);
   return checkParts(c, type, given, span);
 }
 
 /** `type`, with the lengths that it leaves open taken from `other`. */
 export function sizedLike(type: ShaderType, other: ShaderType): ShaderType {
   if (type.kind !== 'array' || other.kind !== 'array') return type;
-  return { ...type, element: sizedLike(type.element, other.element), length: type.length === Infinity ? other.length : type.length };
+  return {
+    ...type,
+    element: sizedLike(type.element, other.element),
+    length: type.length === Infinity ? other.length : type.length,
+  };
 }
 
 /** One value for each member, element, column or component. */
 export function checkParts(c: Checker, stated: ShaderType, given: readonly Expression[], span: Span): Expression {
   const type = sizedLike(stated, { kind: 'array', element: given[0].type, length: given.length });
   const count = type.kind === 'struct' ? type.fields.length : lengthOf(type);
-  if (count !== given.length) return c.error(span, `a '${spellType(type)}' takes ${counted(count, 'value')}, but is given ${given.length}`);
-  return new Maker(span).compose(type, partTypesOf(type).map((part, at) => convert(c, given[at], part)));
+  if (count !== given.length)
+    return c.error(span, `a '${spellType(type)}' takes ${counted(count, 'value')}, but is given ${given.length}`);
+  return new Maker(span).compose(
+    type,
+    partTypesOf(type).map((part, at) => convert(c, given[at], part)),
+  );
 }
 
 function constructNumber(c: Checker, make: Maker, type: NumericType, given: readonly Expression[]): Expression {
@@ -40,7 +49,8 @@ function constructNumber(c: Checker, make: Maker, type: NumericType, given: read
   const types = given.map(numericTypeOf);
   if (given.length === 1 && first.type.kind === 'scalar' && type.kind === 'scalar' && first.kind === 'constant')
     return make.convert(first, type.scalar);
-  if (type.kind === 'matrix' && given.length === 1 && first.type.kind !== 'vector') return matrixFrom(make, type, first);
+  if (type.kind === 'matrix' && given.length === 1 && first.type.kind !== 'vector')
+    return matrixFrom(make, type, first);
   if (type.kind === 'matrix' && types.some(({ kind }) => kind === 'matrix'))
     return c.error(make.span, 'a matrix that is made from a matrix takes no other argument');
   const wanted = componentCount(type);
@@ -54,17 +64,30 @@ function constructNumber(c: Checker, make: Maker, type: NumericType, given: read
 /** A scalar fills the diagonal. A matrix fills the top left corner, and the identity the rest. */
 function matrixFrom(make: Maker, type: MatrixType, given: Expression): Expression {
   const from = numericTypeOf(given);
-  if (from.kind === 'matrix' && from.rows === type.rows && from.columns === type.columns) return make.compose(type, [given]);
+  if (from.kind === 'matrix' && from.rows === type.rows && from.columns === type.columns)
+    return make.compose(type, [given]);
   return make.once([given], (held) => {
     const cell = (column: number, row: number): Expression => {
-      if (from.kind === 'matrix' && column < from.rows && row < from.columns) return make.swizzle(held, [column * from.columns + row]);
-      return from.kind === 'scalar' && column === row ? held : make.constant(vector(type.scalar), Number(column === row));
+      if (from.kind === 'matrix' && column < from.rows && row < from.columns)
+        return make.swizzle(held, [column * from.columns + row]);
+      return from.kind === 'scalar' && column === row
+        ? held
+        : make.constant(vector(type.scalar), Number(column === row));
     };
-    return make.compose(type, range(0, type.rows).flatMap((column) => range(0, type.columns).map((row) => cell(column, row))));
+    return make.compose(
+      type,
+      range(0, type.rows).flatMap((column) => range(0, type.columns).map((row) => cell(column, row))),
+    );
   });
 }
 
-function combineSampler(c: Checker, make: Maker, type: ShaderType, wanted: Opaque, given: readonly Expression[]): Expression {
+function combineSampler(
+  c: Checker,
+  make: Maker,
+  type: ShaderType,
+  wanted: Opaque,
+  given: readonly Expression[],
+): Expression {
   const texture = opaqueOf(given[0].type);
   const fits = texture?.role === 'texture' && texture.shape === wanted.shape && texture.scalar === wanted.scalar;
   if (!fits || given.length !== 2 || !isBareSampler(given[1].type))

@@ -25,7 +25,9 @@ function scalarCost(c: Checker, from: Scalar, to: Scalar): number | undefined {
 
 function cost(c: Checker, from: ShaderType, to: ShaderType): number | undefined {
   if (isSameType(from, to)) return 0;
-  return isNumeric(from) && isNumeric(to) && withScalar(from, to.scalar) === to ? scalarCost(c, from.scalar, to.scalar) : undefined;
+  return isNumeric(from) && isNumeric(to) && withScalar(from, to.scalar) === to
+    ? scalarCost(c, from.scalar, to.scalar)
+    : undefined;
 }
 
 export function commonScalar(c: Checker, one: Scalar, other: Scalar): Scalar | undefined {

@@ -12,7 +12,8 @@ import { BUILTIN_TYPES, contentsOf, UNKNOWN } from './types.ts';
 export function checkType(c: Checker, { name: { text, span }, struct, dimensions }: TypeSpecifier): ShaderType {
   if (struct) return withDimensions(c, declareStruct(c, text === 'struct' ? '' : text, span, struct), dimensions, span);
   const misused = (): ShaderType =>
-    (c.scope.find(text) ? c.error(span, `'${text}' is not a type`) : undeclared(c, text, span, BUILTIN_TYPES.keys())).type;
+    (c.scope.find(text) ? c.error(span, `'${text}' is not a type`) : undeclared(c, text, span, BUILTIN_TYPES.keys()))
+      .type;
   return withDimensions(c, namedType(c, text, span) ?? misused(), dimensions, span);
 }
 
@@ -52,9 +53,24 @@ export function noteMembers(c: Checker, owner: ShaderType, fields: readonly Fiel
   for (const { name, span, type } of fields) c.note(span, { kind: 'field', name, span, type, owner });
 }
 
-export function addToOutline(c: Checker, kind: 'type' | 'buffer', name: string, span: Span, extent: Span, fields: readonly Field[]): void {
+export function addToOutline(
+  c: Checker,
+  kind: 'type' | 'buffer',
+  name: string,
+  span: Span,
+  extent: Span,
+  fields: readonly Field[],
+): void {
   if (c.scope === c.fileScope)
-    c.outline.push(symbolOf(name, kind, span, extent, fields.map((field) => symbolOf(field.name, 'field', field.span))));
+    c.outline.push(
+      symbolOf(
+        name,
+        kind,
+        span,
+        extent,
+        fields.map((field) => symbolOf(field.name, 'field', field.span)),
+      ),
+    );
 }
 
 function declareStruct(c: Checker, name: string, span: Span, body: Members): ShaderType {

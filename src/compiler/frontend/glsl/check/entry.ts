@@ -20,7 +20,9 @@ function definitionsOf(c: Checker, name: string): FunctionSymbol[] {
 function findEntry(c: Checker, name = 'main'): ShaderFunction | undefined {
   const isImage = c.settings.dialect.family === 'Shadertoy';
   const all = definitionsOf(c, isImage ? 'mainImage' : name);
-  const found = all.find(isImage ? isMainImage : ({ result, parameters }) => result === VOID_TYPE && parameters.length === 0);
+  const found = all.find(
+    isImage ? isMainImage : ({ result, parameters }) => result === VOID_TYPE && parameters.length === 0,
+  );
   if (found) return isImage ? mainAround(c, found) : found.shader;
   const wanted = isImage ? "'void mainImage(out vec4 colour, in vec2 position)'" : `'void ${name}()'`;
   const alternative = all.length === 0 && !isImage && name === 'main' ? ", or Shadertoy's 'mainImage'" : '';
@@ -31,7 +33,8 @@ function findEntry(c: Checker, name = 'main'): ShaderFunction | undefined {
 /** How many resources each opaque member has: two for a combined sampler, and otherwise one. */
 function opaqueMembers(type: ShaderType): number[] {
   const inner = innermost(type);
-  if (inner.kind === 'struct') return opaqueOf(inner) ? [2] : inner.fields.flatMap((field) => opaqueMembers(field.type));
+  if (inner.kind === 'struct')
+    return opaqueOf(inner) ? [2] : inner.fields.flatMap((field) => opaqueMembers(field.type));
   return inner.kind === 'resource' ? [1] : [];
 }
 
@@ -51,7 +54,8 @@ function assignDescriptors(c: Checker): void {
     each.variable.descriptors = opaqueMembers(each.variable.type).flatMap((resources, member): Descriptor[] => {
       let { set = 0, binding = 0 } = each;
       if (each.binding === undefined || member > 0) while (at(set, binding)) binding++;
-      else if (each.set === undefined && c.settings.dialect.family !== 'Vulkan') while ((at(set, binding) ?? kind) !== kind) set++;
+      else if (each.set === undefined && c.settings.dialect.family !== 'Vulkan')
+        while ((at(set, binding) ?? kind) !== kind) set++;
       kinds.set(`${set} ${binding}`, kind);
       return Array.from({ length: resources }, () => ({ set, binding }));
     });
@@ -69,10 +73,21 @@ export function looseBlock(c: Checker): ConstantBuffer {
   const all = c.looseUniforms;
   const isListed = (_: unknown, at: number): boolean =>
     c.settings.dialect.family !== 'Shadertoy' || c.mentioned.has(all[at]) || !c.builtinScope.symbols.has(all[at].name);
-  const whole = layoutOfMembers(all.map((field) => ({ field })), 'std140');
+  const whole = layoutOfMembers(
+    all.map((field) => ({ field })),
+    'std140',
+  );
   const [members, layout] = [all.filter(isListed), { ...whole, members: whole.members.filter(isListed) }];
   const name = 'uniforms';
-  return { name, span: members[0]?.span ?? START, shape: 'CBuffer', registers: [], members, layout, descriptors: [{ name }] };
+  return {
+    name,
+    span: members[0]?.span ?? START,
+    shape: 'CBuffer',
+    registers: [],
+    members,
+    layout,
+    descriptors: [{ name }],
+  };
 }
 
 /** Undefined if there are errors. */
@@ -83,7 +98,14 @@ export function assembleProgram(c: Checker, entryName: string | undefined): Shad
   if (!main || c.reporter.hasErrors) return undefined;
   const { stage } = c.settings;
   return {
-    entry: { function: main, stage, groupSize: stage === 'compute' ? c.groupSize : undefined, testsDepthEarly: c.testsDepthEarly, countsRowsUpwards: stage === 'pixel' && c.hasLowerLeftOrigin, outputs },
+    entry: {
+      function: main,
+      stage,
+      groupSize: stage === 'compute' ? c.groupSize : undefined,
+      testsDepthEarly: c.testsDepthEarly,
+      countsRowsUpwards: stage === 'pixel' && c.hasLowerLeftOrigin,
+      outputs,
+    },
     api: 'vulkan',
     minor: 8,
     functions: c.functions,

@@ -38,7 +38,12 @@ export function checkExpression(c: Checker, node: Expr): Expression {
     case 'call':
       return checkApplication(c, node.callee, node.arguments, span);
     case 'index':
-      return checkIndex(c, check(node.object), node.index ? check(node.index) : c.error(span, 'expected an index'), span);
+      return checkIndex(
+        c,
+        check(node.object),
+        node.index ? check(node.index) : c.error(span, 'expected an index'),
+        span,
+      );
     case 'member': {
       const object = check(node.object);
       c.index.dots.push({ span: node.dot, type: object.type });
@@ -67,8 +72,10 @@ function checkName(c: Checker, name: string, span: Span): Expression {
     c.mentioned.set(symbol.variable, span);
     return symbol.use?.(make) ?? make.variable(symbol.variable);
   }
-  if (symbol?.kind === 'type' || (!symbol && BUILTIN_TYPES.has(name))) return c.error(span, `'${name}' is a type, not a value`);
-  if (symbol || BUILTIN_FUNCTIONS.has(name)) return c.error(span, `'${name}' is a function, so it needs brackets and arguments`);
+  if (symbol?.kind === 'type' || (!symbol && BUILTIN_TYPES.has(name)))
+    return c.error(span, `'${name}' is a type, not a value`);
+  if (symbol || BUILTIN_FUNCTIONS.has(name))
+    return c.error(span, `'${name}' is a function, so it needs brackets and arguments`);
   return undeclared(c, name, span, builtinVariableNames(c.settings));
 }
 
@@ -110,7 +117,10 @@ function checkApplication(c: Checker, callee: Expr, nodes: readonly Expr[], span
   const { text: name } = named;
   const symbol = c.scope.find(name);
   // WebGL shaders call their samplers `texture`, and Vulkan has types with the names of WebGL's functions.
-  if (dimensions.length === 0 && (symbol?.kind === 'overloads' || (symbol?.kind !== 'type' && BUILTIN_FUNCTIONS.has(name))))
+  if (
+    dimensions.length === 0 &&
+    (symbol?.kind === 'overloads' || (symbol?.kind !== 'type' && BUILTIN_FUNCTIONS.has(name)))
+  )
     return checkCall(c, name, symbol?.kind === 'overloads' ? symbol : undefined, given, span);
   const type = namedType(c, name, named.span);
   if (type) return checkConstructor(c, withDimensions(c, type, dimensions, span), given, named.span);
@@ -125,7 +135,8 @@ export function checkInitialiser(c: Checker, node: Expr, type: ShaderType): Expr
     const value = checkExpression(c, node);
     return convert(c, value, sizedLike(type, value.type));
   }
-  const partType = (at: number): ShaderType => (type.kind === 'struct' ? type.fields[at]?.type : elementOf(type)) ?? UNKNOWN;
+  const partType = (at: number): ShaderType =>
+    (type.kind === 'struct' ? type.fields[at]?.type : elementOf(type)) ?? UNKNOWN;
   const parts = node.parts.map((part, at) => checkInitialiser(c, part, partType(at)));
   if (type === UNKNOWN) return new Maker(node.span).unknown;
   if (type.kind === 'scalar') return c.error(node.span, `a '${spellType(type)}' takes no list in braces`);

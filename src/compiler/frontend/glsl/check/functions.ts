@@ -15,7 +15,10 @@ import type { FunctionSymbol, Overloads, ParameterInfo } from './symbols.ts';
 import { contentsOf, isSameType, spellType, UNKNOWN } from './types.ts';
 import { declareVariable, zeroOf } from './variables.ts';
 
-function checkParameter(c: Checker, { qualifiers, type: specifier, declarator }: ParameterDeclaration): Parameter & ParameterInfo {
+function checkParameter(
+  c: Checker,
+  { qualifiers, type: specifier, declarator }: ParameterDeclaration,
+): Parameter & ParameterInfo {
   const { text: name, span } = declarator?.name ?? { text: '', span: specifier.name.span };
   const qualified = checkQualifiers(c, qualifiers);
   const { storage = 'in', words } = qualified;
@@ -26,8 +29,17 @@ function checkParameter(c: Checker, { qualifiers, type: specifier, declarator }:
   if (declarator?.initialiser) c.error(declarator.initialiser.span, 'GLSL has no default arguments');
   if (direction !== 'in' && (contentsOf(type).isOpaque || words.has('const')))
     c.error(span, `a ${words.has('const') ? 'constant' : `'${spellType(type)}'`} cannot be '${direction}'`);
-  const parameter = { name, span, type, direction, storage: 'parameter', isConstant: false, isPrecise: words.has('precise') } as const;
-  if (words.has('const') || words.has('readonly')) c.readOnly.set(parameter, `'${name}', which is ${words.has('const') ? 'const' : 'readonly'}`);
+  const parameter = {
+    name,
+    span,
+    type,
+    direction,
+    storage: 'parameter',
+    isConstant: false,
+    isPrecise: words.has('precise'),
+  } as const;
+  if (words.has('const') || words.has('readonly'))
+    c.readOnly.set(parameter, `'${name}', which is ${words.has('const') ? 'const' : 'readonly'}`);
   return parameter;
 }
 
@@ -52,10 +64,21 @@ export function checkFunction(c: Checker, node: FunctionDeclaration): void {
     parameters.every(({ type }, at) => type !== UNKNOWN && isSameType(type, other.parameters[at].type));
   const earlier = members.find(isAlike);
   const shader = { name, span, result, parameters, body: undefined, isPrecise: qualified.words.has('precise') };
-  const symbol: FunctionSymbol = earlier ?? { kind: 'function', name, span, result, parameters, shader, isDefined: false };
+  const symbol: FunctionSymbol = earlier ?? {
+    kind: 'function',
+    name,
+    span,
+    result,
+    parameters,
+    shader,
+    isDefined: false,
+  };
   if (!earlier) members.push(symbol);
   else if (body && earlier.isDefined) c.error(span, `'${name}' is already defined`);
-  else if (!isSameType(result, earlier.result) || parameters.some(({ direction }, at) => direction !== earlier.parameters[at].direction))
+  else if (
+    !isSameType(result, earlier.result) ||
+    parameters.some(({ direction }, at) => direction !== earlier.parameters[at].direction)
+  )
     c.error(span, `'${name}' was declared with another result or other qualifiers`);
   c.note(span, symbol);
   c.outline.push(symbolOf(name, 'function', span, body?.span));
@@ -70,12 +93,17 @@ export function checkFunction(c: Checker, node: FunctionDeclaration): void {
 }
 
 function checkBody(c: Checker, parameters: readonly Parameter[], body: Block): BlockStatement {
-  for (const parameter of parameters) if (parameter.name) declareVariable(c, parameter, parameter.direction === 'in' ? '' : parameter.direction);
+  for (const parameter of parameters)
+    if (parameter.name) declareVariable(c, parameter, parameter.direction === 'in' ? '' : parameter.direction);
   const cleared = parameters
     .filter(({ direction }) => direction === 'out' && c.startsAtZero)
     .map((parameter): Statement => {
       const make = new Maker(parameter.span);
-      return { kind: 'evaluate', span: make.span, expression: make.assign(make.variable(parameter), zeroOf(parameter.type, make.span)) };
+      return {
+        kind: 'evaluate',
+        span: make.span,
+        expression: make.assign(make.variable(parameter), zeroOf(parameter.type, make.span)),
+      };
     });
   const checked = checkStatements(c, body);
   return { ...checked, statements: [...cleared, ...checked.statements] };
@@ -88,10 +116,12 @@ function checkReturns(c: Checker, { name, result, shader }: FunctionSymbol): voi
   visitTree(body, (node) => {
     returns ||= node.kind === 'return';
     const labels = node.kind === 'switch' && node.body.kind === 'block' ? node.body.statements : [];
-    if (node.kind === 'switch' && labels.some((each) => each.kind === 'case' && each.value === undefined)) exhaustive.add(node);
+    if (node.kind === 'switch' && labels.some((each) => each.kind === 'case' && each.value === undefined))
+      exhaustive.add(node);
   });
   if (!body || c.reporter.hasErrors || !fallsOffEnd(body, exhaustive)) return;
   if (!returns) return void c.error(span, `'${name}' must return a '${spellType(result)}'`);
   c.reporter.warning(span, `'${name}' can reach its end without returning a value`);
-  if (c.startsAtZero) shader.body = { ...body, statements: [...body.statements, { kind: 'return', span, value: zeroOf(result, span) }] };
+  if (c.startsAtZero)
+    shader.body = { ...body, statements: [...body.statements, { kind: 'return', span, value: zeroOf(result, span) }] };
 }

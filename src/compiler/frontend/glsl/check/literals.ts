@@ -21,5 +21,7 @@ export function checkNumber(c: Checker, spelling: string, span: Span): Expressio
   if (digits === undefined) return c.error(span, `invalid number '${spelling}'`);
   const scalar = INTEGER_SUFFIXES[sign + width];
   const [value, bits] = [BigInt(/^0\d/.test(digits) ? `0o${digits}` : digits), 8 * storedBytes(scalar)];
-  return value >> BigInt(bits) ? c.error(span, `'${spelling}' does not fit in ${bits} bits`) : make.constant(vector(scalar), value);
+  return value >> BigInt(bits)
+    ? c.error(span, `'${spelling}' does not fit in ${bits} bits`)
+    : make.constant(vector(scalar), value);
 }

@@ -39,7 +39,10 @@ function leavesOf(c: Checker, varying: Varying, first: number): Leaf[] {
     for (const at of partTypesOf(type).keys()) {
       const own = type.kind === 'struct' ? c.placements.get(type.fields[at]) : undefined;
       location = own?.location ?? location;
-      visit(make.part(place, at), { component: own?.component ?? component, modifiers: [...modifiers, ...(own?.modifiers ?? [])] });
+      visit(make.part(place, at), {
+        component: own?.component ?? component,
+        modifiers: [...modifiers, ...(own?.modifiers ?? [])],
+      });
     }
   };
   visit(make.variable(varying.variable), varying);
@@ -59,12 +62,20 @@ function placeAll(c: Checker, direction: Varying['direction']): Map<Varying, Lea
   const isTaken = (word: number): boolean => range(0, WORDS).some((at) => owners.has(word - (word % WORDS) + at));
   for (const varying of all.toSorted((a, b) => Number(isPlaced(c, b)) - Number(isPlaced(c, a)))) {
     const { name, span, type } = varying.variable;
-    const candidates = contentsOf(type).count > WORDS * LOCATIONS ? [] : isPlaced(c, varying) ? [varying.location ?? 0] : range(0, LOCATIONS);
-    const first = candidates.find((each) => isPlaced(c, varying) || !leavesOf(c, varying, each).some(({ words }) => words.some(isTaken)));
+    const candidates =
+      contentsOf(type).count > WORDS * LOCATIONS
+        ? []
+        : isPlaced(c, varying)
+          ? [varying.location ?? 0]
+          : range(0, LOCATIONS);
+    const first = candidates.find(
+      (each) => isPlaced(c, varying) || !leavesOf(c, varying, each).some(({ words }) => words.some(isTaken)),
+    );
     const leaves = first === undefined ? [] : leavesOf(c, varying, first);
     const words = leaves.flatMap((leaf) => leaf.words);
     const other = words.map((word) => owners.get(word)).find(Boolean);
-    if (first === undefined || words.some((word) => word >= WORDS * LOCATIONS)) c.error(span, `'${name}' does not fit in ${LOCATIONS} locations`);
+    if (first === undefined || words.some((word) => word >= WORDS * LOCATIONS))
+      c.error(span, `'${name}' does not fit in ${LOCATIONS} locations`);
     else if (other) c.error(span, `'${name}' has the same location as '${other}'`);
     for (const word of words) owners.set(word, name);
     if (words.length > 0) c.locations.set(varying.variable, Math.floor(words[0] / WORDS));

@@ -33,7 +33,9 @@ export class Maker {
 
   /** One value fills every component. */
   constant(type: NumericType, ...values: Component[]): Constant {
-    const components = range(0, componentCount(type)).map((at) => convertComponent(values[at] ?? values[0], type.scalar));
+    const components = range(0, componentCount(type)).map((at) =>
+      convertComponent(values[at] ?? values[0], type.scalar),
+    );
     return { kind: 'constant', type, span: this.span, components };
   }
 
@@ -111,7 +113,8 @@ export class Maker {
       kind === 'constant' ? undefined : { name: 'held', type, span, storage: 'local', isConstant: true },
     );
     return variables.reduceRight<Expression>(
-      (body, variable, at) => (variable ? { kind: 'let', type: body.type, span, variable, value: values[at], body } : body),
+      (body, variable, at) =>
+        variable ? { kind: 'let', type: body.type, span, variable, value: values[at], body } : body,
       use(...variables.map((variable, at) => (variable ? this.variable(variable) : values[at]))),
     );
   }
@@ -119,8 +122,11 @@ export class Maker {
   /** Evaluates the indices of a place first, so that `use` may mention it twice, or after what changes them. */
   settled(place: Expression, use: (place: Expression) => Expression): Expression {
     if (place.kind === 'element') return this.settled(place.resource, (resource) => use({ ...place, resource }));
-    if (place.kind === 'field' || place.kind === 'swizzle') return this.settled(place.object, (object) => use({ ...place, object }));
+    if (place.kind === 'field' || place.kind === 'swizzle')
+      return this.settled(place.object, (object) => use({ ...place, object }));
     if (place.kind !== 'index') return use(place);
-    return this.settled(place.object, (object) => this.once([place.index], (index) => use({ ...place, object, index })));
+    return this.settled(place.object, (object) =>
+      this.once([place.index], (index) => use({ ...place, object, index })),
+    );
   }
 }

@@ -52,7 +52,13 @@ export function isBareSampler(type: ShaderType): boolean {
   return type === SAMPLER || type === SHADOW_SAMPLER;
 }
 
-function opaqueType(name: string, geometry: Geometry, role: Opaque['role'], scalar: Opaque['scalar'], isShadow = false): [string, ShaderType] {
+function opaqueType(
+  name: string,
+  geometry: Geometry,
+  role: Opaque['role'],
+  scalar: Opaque['scalar'],
+  isShadow = false,
+): [string, ShaderType] {
   const isWritable = role === 'image';
   // A cube that is written to is six layers.
   const shape = isWritable && geometry.isCube ? 'Texture2DArray' : geometry.shape;
@@ -72,12 +78,18 @@ function* opaqueTypes(): Generator<[string, ShaderType]> {
   yield ['sampler', SAMPLER];
   yield ['samplerShadow', SHADOW_SAMPLER];
   yield opaqueType('samplerExternalOES', GEOMETRIES['2D'], 'sampler', 'f32');
-  for (const [prefix, scalar] of [['', 'f32'], ['i', 'i32'], ['u', 'u32']] as const) {
+  for (const [prefix, scalar] of [
+    ['', 'f32'],
+    ['i', 'i32'],
+    ['u', 'u32'],
+  ] as const) {
     yield opaqueType(`${prefix}subpassInput`, GEOMETRIES['2D'], 'subpassInput', scalar);
     yield opaqueType(`${prefix}subpassInputMS`, GEOMETRIES['2DMS'], 'subpassInput', scalar);
     for (const [suffix, geometry] of Object.entries(GEOMETRIES)) {
-      for (const role of ['sampler', 'texture', 'image'] as const) yield opaqueType(prefix + role + suffix, geometry, role, scalar);
-      if (scalar === 'f32' && !/3D|MS|Buffer/.test(suffix)) yield opaqueType(`sampler${suffix}Shadow`, geometry, 'sampler', scalar, true);
+      for (const role of ['sampler', 'texture', 'image'] as const)
+        yield opaqueType(prefix + role + suffix, geometry, role, scalar);
+      if (scalar === 'f32' && !/3D|MS|Buffer/.test(suffix))
+        yield opaqueType(`sampler${suffix}Shadow`, geometry, 'sampler', scalar, true);
     }
   }
 }

@@ -12,11 +12,24 @@ import { vector } from './types.ts';
 /** A `vec2`. */
 export function pictureSize(c: Checker, make: Maker): Expression {
   const { span } = make;
-  const isSize = ({ descriptors }: Variable): boolean => descriptors?.some((each) => 'name' in each && each.name === PICTURE_SIZE) ?? false;
+  const isSize = ({ descriptors }: Variable): boolean =>
+    descriptors?.some((each) => 'name' in each && each.name === PICTURE_SIZE) ?? false;
   let variable = c.globals.find(isSize);
   if (!variable) {
-    const type = blockType('uniform', PICTURE_SIZE, [{ field: { name: 'size', type: vector('f32', 2), span } }], 'std140');
-    variable = { name: PICTURE_SIZE, type, span, storage: 'uniform', isConstant: true, descriptors: [{ name: PICTURE_SIZE }] };
+    const type = blockType(
+      'uniform',
+      PICTURE_SIZE,
+      [{ field: { name: 'size', type: vector('f32', 2), span } }],
+      'std140',
+    );
+    variable = {
+      name: PICTURE_SIZE,
+      type,
+      span,
+      storage: 'uniform',
+      isConstant: true,
+      descriptors: [{ name: PICTURE_SIZE }],
+    };
     c.globals.push(variable);
   }
   return make.part(make.contents(make.variable(variable)), 0);

@@ -8,7 +8,18 @@ import { componentCount, innermost, type ArrayType, type Field, type ShaderType 
 import type { Checker } from './checker.ts';
 import { Maker } from './maker.ts';
 import type { Mutable } from './symbols.ts';
-import { contentsOf, elementOf, INT, isInteger, isRecord, lengthOf, spellType, UINT, UNKNOWN, vector } from './types.ts';
+import {
+  contentsOf,
+  elementOf,
+  INT,
+  isInteger,
+  isRecord,
+  lengthOf,
+  spellType,
+  UINT,
+  UNKNOWN,
+  vector,
+} from './types.ts';
 
 export const SWIZZLE_SETS = ['xyzw', 'rgba', 'stpq'] as const;
 
@@ -35,7 +46,13 @@ export function checkMember(c: Checker, object: Expression, name: string, span: 
   const fields = fieldsOf(type);
   const index = fields.findIndex((field) => field.name === name);
   if (index < 0)
-    return c.error(span, `'${spellType(type)}' has no member '${name}'${didYouMean(name, fields.map((field) => field.name))}`);
+    return c.error(
+      span,
+      `'${spellType(type)}' has no member '${name}'${didYouMean(
+        name,
+        fields.map((field) => field.name),
+      )}`,
+    );
   c.note(span, { kind: 'field', name, span: fields[index].span, type: fields[index].type, owner: type });
   return make.part(type.kind === 'resource' ? make.contents(object) : object, index);
 }
@@ -51,9 +68,13 @@ export function checkIndex(c: Checker, object: Expression, index: Expression, sp
   const most = type.kind === 'array' ? c.growing.get(type) : undefined;
   const length = most ?? lengthOf(type);
   if (known !== undefined && (known < 0 || known >= length))
-    return c.error(index.span, `the index ${known} is out of bounds${Number.isFinite(length) ? ` for ${counted(length, 'element')}` : ''}`);
+    return c.error(
+      index.span,
+      `the index ${known} is out of bounds${Number.isFinite(length) ? ` for ${counted(length, 'element')}` : ''}`,
+    );
   if (type.kind === 'array' && most !== undefined) {
-    if (known === undefined && most === Infinity) return c.error(span, 'an array without a size takes only constant indices');
+    if (known === undefined && most === Infinity)
+      return c.error(span, 'an array without a size takes only constant indices');
     (type as Mutable<ArrayType>).length = Math.max(type.length, known === undefined ? most : Number(known) + 1);
   }
   const mayDiffer = known === undefined && c.settings.hasNonUniformIndices && contentsOf(innermost(type)).isOpaque;
@@ -104,7 +125,8 @@ export function whyReadOnly(c: Checker, place: Expression): string | undefined {
 
 export function isWritable(c: Checker, place: Expression, span: Span = place.span): boolean {
   if (place.type === UNKNOWN) return false;
-  const reason = whyReadOnly(c, place) ?? (contentsOf(place.type).isOpaque ? `a '${spellType(place.type)}'` : undefined);
+  const reason =
+    whyReadOnly(c, place) ?? (contentsOf(place.type).isOpaque ? `a '${spellType(place.type)}'` : undefined);
   if (reason) c.error(span, `cannot assign to ${reason}`);
   return !reason;
 }

@@ -10,7 +10,9 @@ import { checkExpression } from './expressions.ts';
 const STORAGES = ['in', 'out', 'inout', 'uniform', 'buffer', 'shared', 'attribute', 'varying'] as const;
 
 const WITH_VALUES = [
-  ...'location component index binding set offset align constant_id input_attachment_index xfb_buffer xfb_offset xfb_stride'.split(' '),
+  ...'location component index binding set offset align constant_id input_attachment_index xfb_buffer xfb_offset xfb_stride'.split(
+    ' ',
+  ),
   ...['x', 'y', 'z'].flatMap((axis) => [`local_size_${axis}`, `local_size_${axis}_id`]),
 ];
 
@@ -46,8 +48,16 @@ export interface Qualified {
 }
 
 function storageOf(c: Checker, { words }: Qualifiers): Qualified['storage'] {
-  const stated = words.flatMap(({ text, span }) => STORAGES.filter((each) => each === text).map((word) => ({ word, span })));
-  if (stated.map(({ word }) => word).sort().join() === 'in,out') return 'inout';
+  const stated = words.flatMap(({ text, span }) =>
+    STORAGES.filter((each) => each === text).map((word) => ({ word, span })),
+  );
+  if (
+    stated
+      .map(({ word }) => word)
+      .sort()
+      .join() === 'in,out'
+  )
+    return 'inout';
   if (stated.length > 1) c.error(stated[1].span, `'${stated[1].word}' cannot go with '${stated[0].word}'`);
   const word = stated.at(0)?.word;
   const isVertex = c.settings.stage === 'vertex';
@@ -58,15 +68,22 @@ function storageOf(c: Checker, { words }: Qualifiers): Qualified['storage'] {
 export function checkQualifiers(c: Checker, qualifiers: Qualifiers): Qualified {
   const flags: string[] = [];
   const values = new Map<string, number>();
-  for (const { text, span } of qualifiers.words) if (UNSUPPORTED.has(text)) c.reporter.fatal(span, UNSUPPORTED.get(text) ?? text);
+  for (const { text, span } of qualifiers.words)
+    if (UNSUPPORTED.has(text)) c.reporter.fatal(span, UNSUPPORTED.get(text) ?? text);
   for (const { name: token, value } of qualifiers.layout) {
     const [name, span] = [token.text.toLowerCase(), token.span];
     c.needs.vulkan ||= VULKAN_ONLY.test(name);
     if (WITH_VALUES.includes(name)) {
-      const number = c.integerOf(value ? checkExpression(c, value) : c.error(span, `'${name}' needs a value`), `'${name}'`);
+      const number = c.integerOf(
+        value ? checkExpression(c, value) : c.error(span, `'${name}' needs a value`),
+        `'${name}'`,
+      );
       if (number !== undefined) values.set(name, number);
     } else if (!FLAGS.includes(name) && !IMAGE_FORMAT.test(name)) {
-      c.error(span, `the layout qualifier '${token.text}' is unknown or not supported${didYouMean(name, [...WITH_VALUES, ...FLAGS])}`);
+      c.error(
+        span,
+        `the layout qualifier '${token.text}' is unknown or not supported${didYouMean(name, [...WITH_VALUES, ...FLAGS])}`,
+      );
     } else if (value) c.error(span, `'${name}' takes no value`);
     else flags.push(name);
     if (name === 'index' && values.get(name)) c.error(span, 'a second colour for blending is not supported');

@@ -30,7 +30,9 @@ const UNIFORMS: readonly (readonly [string, ShaderType, readonly number[], strin
 
 export function declareShadertoyInputs(c: Checker): void {
   for (const [name, type, initialValues, meaning] of UNIFORMS)
-    c.looseUniforms.push(Object.assign(declareBuiltinUniform(c, name, type, meaning, START).variable, { initialValues }));
+    c.looseUniforms.push(
+      Object.assign(declareBuiltinUniform(c, name, type, meaning, START).variable, { initialValues }),
+    );
   declareValue(c, 'iResolution', VEC3, 'uniform', "The picture's width and height in pixels, and 1.", (make) =>
     make.compose(VEC3, [pictureSize(c, make), make.constant(FLOAT, 1)]),
   );
@@ -43,14 +45,22 @@ export function declareShadertoyInputs(c: Checker): void {
   });
   const sizes: ShaderType = { kind: 'array', element: VEC3, length: CHANNELS };
   declareValue(c, 'iChannelResolution', sizes, 'uniform', "Each channel's width and height in texels, and 1.", (make) =>
-    make.compose(sizes, channels.map((name) => channelSize(c, make, name))),
+    make.compose(
+      sizes,
+      channels.map((name) => channelSize(c, make, name)),
+    ),
   );
 }
 
 function channelSize(c: Checker, make: Maker, name: string): Expression {
   const symbol = c.fileScope.find(name);
   if (symbol?.kind !== 'variable' || symbol.type.kind !== 'struct') return make.constant(VEC3, 0);
-  const size = make.builtin('resourceSize', vector('u32', 4), make.part(make.variable(symbol.variable), 0), make.constant(UINT, 0));
+  const size = make.builtin(
+    'resourceSize',
+    vector('u32', 4),
+    make.part(make.variable(symbol.variable), 0),
+    make.constant(UINT, 0),
+  );
   return make.compose(VEC3, [make.swizzle(size, [0, 1]), make.constant(FLOAT, 1)]);
 }
 
@@ -60,7 +70,8 @@ export function channelAsCube(c: Checker, given: readonly Expression[], fits: (t
     if (argument.kind !== 'variable' || !/^iChannel\d$/.test(argument.variable.name)) continue;
     const { name } = argument.variable;
     if (c.needs.cubeChannels.has(name) || c.scope.find(name) !== c.builtinScope.find(name)) continue;
-    if (fits(given.map((each) => (each === argument ? CUBE : each.type)))) c.needs.cubeChannels.set(name, argument.span);
+    if (fits(given.map((each) => (each === argument ? CUBE : each.type))))
+      c.needs.cubeChannels.set(name, argument.span);
   }
 }
 
@@ -78,7 +89,14 @@ export function mainAround(c: Checker, { shader: callee }: FunctionSymbol): Shad
     if (symbol) c.mentioned.set(symbol.variable, span);
     return symbol ? make.variable(symbol.variable) : make.constant(VEC4, 0);
   });
-  const variable: Variable = { name: '', type: VEC4, span, storage: 'local', isConstant: false, initialiser: make.constant(VEC4, 0) };
+  const variable: Variable = {
+    name: '',
+    type: VEC4,
+    span,
+    storage: 'local',
+    isConstant: false,
+    initialiser: make.constant(VEC4, 0),
+  };
   const colour = make.variable(variable);
   const steps: Expression[] = [
     { kind: 'call', type: callee.result, span, callee, arguments: [colour, make.swizzle(position, [0, 1])] },

@@ -17,7 +17,10 @@ function block(span: Span, statements: readonly Statement[] = []): BlockStatemen
 
 /** In the scope that is open. */
 export function checkStatements(c: Checker, { span, statements }: Block): BlockStatement {
-  return block(span, statements.map((statement) => checkStatement(c, statement)));
+  return block(
+    span,
+    statements.map((statement) => checkStatement(c, statement)),
+  );
 }
 
 function checkScoped(c: Checker, node: Stmt): Statement {
@@ -32,9 +35,16 @@ function checkStatement(c: Checker, node: Stmt): Statement {
     case 'declaration': {
       const { declaration } = node;
       if (declaration.kind === 'variables')
-        return block(span, checkVariables(c, declaration).map((variable) => ({ kind: 'declare', span, variable })));
+        return block(
+          span,
+          checkVariables(c, declaration).map((variable) => ({ kind: 'declare', span, variable })),
+        );
       if (declaration.kind === 'qualification') checkQualification(c, declaration);
-      else c.error(declaration.span, `a ${declaration.kind === 'function' ? 'function' : 'block'} cannot be declared in a function`);
+      else
+        c.error(
+          declaration.span,
+          `a ${declaration.kind === 'function' ? 'function' : 'block'} cannot be declared in a function`,
+        );
       return block(span);
     }
     case 'expression':
@@ -43,7 +53,14 @@ function checkStatement(c: Checker, node: Stmt): Statement {
       const condition = checkCondition(c, checkExpression(c, node.condition));
       const [ifTrue, ifFalse] = [checkScoped(c, node.ifTrue), node.ifFalse && checkScoped(c, node.ifFalse)];
       const isBranch = node.hints.includes('branch') || node.hints.includes('dont_flatten');
-      return { kind: 'if', span, condition, ifTrue, ifFalse, hint: isBranch ? 'branch' : node.hints.includes('flatten') ? 'flatten' : undefined };
+      return {
+        kind: 'if',
+        span,
+        condition,
+        ifTrue,
+        ifFalse,
+        hint: isBranch ? 'branch' : node.hints.includes('flatten') ? 'flatten' : undefined,
+      };
     }
     case 'loop':
       return c.inScope(node.extent, () => checkLoop(c, node));
@@ -79,7 +96,8 @@ function checkLoop(c: Checker, node: LoopStmt): Statement {
   const { span, form, hints } = node;
   const before = node.start ? [checkStatement(c, node.start)] : [];
   const checkTest = (): Expression | undefined => {
-    if (node.condition?.kind !== 'variables') return node.condition && checkCondition(c, checkExpression(c, node.condition));
+    if (node.condition?.kind !== 'variables')
+      return node.condition && checkCondition(c, checkExpression(c, node.condition));
     const [variable] = checkVariables(c, node.condition);
     const make = new Maker(variable.span);
     before.push({ kind: 'declare', span, variable });

@@ -36,7 +36,13 @@ export function vector(scalar: Scalar, length = 1): NumericType {
 
 /** As GLSL counts them. */
 export function matrix(scalar: Scalar, columns: number, rows: number): MatrixType {
-  return intern(`${scalar} ${columns} ${rows}`, { kind: 'matrix', scalar, rows: columns, columns: rows, isRowMajor: true });
+  return intern(`${scalar} ${columns} ${rows}`, {
+    kind: 'matrix',
+    scalar,
+    rows: columns,
+    columns: rows,
+    isRowMajor: true,
+  });
 }
 
 export function withScalar(type: NumericType, scalar: Scalar): NumericType {
@@ -60,7 +66,11 @@ function* numericNames(): Generator<[string, ShaderType]> {
   }
 }
 
-export const BUILTIN_TYPES: ReadonlyMap<string, ShaderType> = new Map([['void', VOID_TYPE], ...numericNames(), ...OPAQUE_TYPES]);
+export const BUILTIN_TYPES: ReadonlyMap<string, ShaderType> = new Map([
+  ['void', VOID_TYPE],
+  ...numericNames(),
+  ...OPAQUE_TYPES,
+]);
 
 /** The first spelling of each. */
 const NAMES = new Map([...BUILTIN_TYPES].reverse().map(([name, type]) => [type, name]));
@@ -134,7 +144,11 @@ export function partTypesOf(type: ShaderType): ShaderType[] {
 /** What an index gives. */
 export function elementOf(type: ShaderType): ShaderType | undefined {
   if (type.kind === 'array') return type.element;
-  return type.kind === 'matrix' ? vector(type.scalar, type.columns) : type.kind === 'vector' ? vector(type.scalar) : undefined;
+  return type.kind === 'matrix'
+    ? vector(type.scalar, type.columns)
+    : type.kind === 'vector'
+      ? vector(type.scalar)
+      : undefined;
 }
 
 export function lengthOf(type: ShaderType): number {

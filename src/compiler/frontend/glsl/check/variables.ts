@@ -53,13 +53,22 @@ function newVariable(c: Checker, declarator: Declarator, stated: ShaderType, { w
   const initialiser = declarator.initialiser && checkInitialiser(c, declarator.initialiser, stated);
   const type = initialiser && stated.kind === 'array' ? initialiser.type : stated;
   const isConstant = words.has('const');
-  const variable: Variable = { name, span, type, storage: 'local', isConstant, initialiser, isPrecise: words.has('precise') };
+  const variable: Variable = {
+    name,
+    span,
+    type,
+    storage: 'local',
+    isConstant,
+    initialiser,
+    isPrecise: words.has('precise'),
+  };
   if (!isConstant) return variable;
   c.readOnly.set(variable, `'${name}', which is const`);
   const { isEs, version } = c.settings.dialect;
   if (!initialiser) c.error(span, `the constant '${name}' needs an initialiser`);
   else if (c.constants.isConstant(initialiser)) c.constants.declare(variable, initialiser);
-  else if (!c.function || isEs || version < 420) c.error(initialiser.span, `the initialiser of the constant '${name}' is not constant`);
+  else if (!c.function || isEs || version < 420)
+    c.error(initialiser.span, `the initialiser of the constant '${name}' is not constant`);
   return variable;
 }
 
@@ -76,7 +85,13 @@ function declareLocal(c: Checker, variable: Mutable<Variable>): Variable {
 }
 
 /** A built-in variable may be declared again, to size or qualify it, and so may Shadertoy's inputs. */
-export function redeclares(c: Checker, name: string, type: ShaderType, { flags, storage }: Qualified, span: Span): boolean {
+export function redeclares(
+  c: Checker,
+  name: string,
+  type: ShaderType,
+  { flags, storage }: Qualified,
+  span: Span,
+): boolean {
   const length = type.kind === 'array' && Number.isFinite(type.length) ? type.length : undefined;
   const symbol = builtinVariable(c, name, span, length);
   if (!symbol) return false;
@@ -95,7 +110,8 @@ function declareGlobal(c: Checker, variable: Mutable<Variable>, qualified: Quali
   const isOpen = type.kind === 'array' && type.length === Infinity;
   if (isOpen) sized(c, type.element, name, span);
   if (isOpen && !contentsOf(type).isOpaque) variable.type = c.growingArray(type.element, Infinity);
-  if (initialiser && storage && storage !== 'uniform') c.error(initialiser.span, `'${name}' is '${storage}', so it cannot have an initialiser`);
+  if (initialiser && storage && storage !== 'uniform')
+    c.error(initialiser.span, `'${name}' is '${storage}', so it cannot have an initialiser`);
   if (storage && words.has('const')) c.error(span, `'const' cannot go with '${storage}'`);
   if (storage !== 'uniform') requireNumbers(c, variable);
   variable.storage = storage === 'uniform' ? storage : storage === 'shared' ? 'groupshared' : 'static';
@@ -104,13 +120,19 @@ function declareGlobal(c: Checker, variable: Mutable<Variable>, qualified: Quali
   if (storage === 'in' || storage === 'out') declareVarying(c, variable, storage, qualified.placement);
   else c.globals.push(variable);
   if (storage === 'uniform') declareUniform(c, variable, qualified);
-  else if (storage === 'shared' && c.settings.stage !== 'compute') c.error(span, "only a compute shader has 'shared' variables");
+  else if (storage === 'shared' && c.settings.stage !== 'compute')
+    c.error(span, "only a compute shader has 'shared' variables");
   else if (storage === 'buffer') c.error(span, "only a block can be a 'buffer'");
   else if (storage === 'inout') c.error(span, "only a parameter can be 'inout'");
   declareVariable(c, variable, storage ?? (variable.isConstant ? 'const' : ''));
 }
 
-export function declareVarying(c: Checker, variable: Mutable<Variable>, direction: 'in' | 'out', placement: Placement): void {
+export function declareVarying(
+  c: Checker,
+  variable: Mutable<Variable>,
+  direction: 'in' | 'out',
+  placement: Placement,
+): void {
   const { name, span } = variable;
   const { stage } = c.settings;
   const type = innermost(variable.type);
@@ -130,20 +152,32 @@ function declareUniform(c: Checker, variable: Mutable<Variable>, { values, words
   const { name, type, initialiser } = variable;
   const { hasNumbers, isOpaque } = contentsOf(type);
   const isImage = opaqueOf(innermost(type))?.role === 'image';
-  if (!isImage || words.has('readonly')) c.readOnly.set(variable, `'${name}', which is ${isImage ? 'readonly' : 'a uniform'}`);
+  if (!isImage || words.has('readonly'))
+    c.readOnly.set(variable, `'${name}', which is ${isImage ? 'readonly' : 'a uniform'}`);
   variable.isConstant = true;
   variable.initialValues = initialiser && c.constants.valueOf(initialiser)?.map(Number);
-  if (initialiser && c.settings.dialect.isEs) c.error(initialiser.span, 'in GLSL ES a uniform cannot have an initialiser');
+  if (initialiser && c.settings.dialect.isEs)
+    c.error(initialiser.span, 'in GLSL ES a uniform cannot have an initialiser');
   else if (initialiser && initialiser.type !== UNKNOWN && !variable.initialValues)
     c.error(initialiser.span, "a uniform's initialiser must be plain arithmetic on constants");
   if (hasNumbers) c.looseUniforms.push(variable);
   const channel = c.settings.dialect.family === 'Shadertoy' ? /^iChannel(\d)$/.exec(name)?.[1] : undefined;
-  if (isOpaque) c.bound.push({ variable, binding: values.get('binding') ?? (channel ? Number(channel) : undefined), set: values.get('set') });
+  if (isOpaque)
+    c.bound.push({
+      variable,
+      binding: values.get('binding') ?? (channel ? Number(channel) : undefined),
+      set: values.get('set'),
+    });
   c.needs.openGl ||= hasNumbers || !values.has('binding');
 }
 
 /** What the flags have set it to, if anything. */
-function specialised(c: Checker, constant: { id: number; name?: string; span: Span }, scalar: Scalar, usual: Component): Component {
+function specialised(
+  c: Checker,
+  constant: { id: number; name?: string; span: Span },
+  scalar: Scalar,
+  usual: Component,
+): Component {
   c.specConstants.push(constant);
   try {
     return specialisedValue(c.settings.specialisations, constant, scalar, usual);
@@ -161,9 +195,17 @@ function declareSpecConstant(c: Checker, variable: Variable, id: number): void {
     if (type !== UNKNOWN) c.error(span, "'constant_id' is for a 'const' scalar with a plain value");
     return declareVariable(c, variable, 'const');
   }
-  if (c.specConstants.some((other) => other.id === id && other.name)) c.error(span, `the constant_id ${id} is already in use`);
+  if (c.specConstants.some((other) => other.id === id && other.name))
+    c.error(span, `the constant_id ${id} is already in use`);
   const value = new Maker(span).constant(type, specialised(c, { id, name, span }, type.scalar, usual));
-  declareVariable(c, variable, `layout(constant_id = ${id}) const`, (make) => ({ kind: 'specialised', type, span: make.span, id, name, value }));
+  declareVariable(c, variable, `layout(constant_id = ${id}) const`, (make) => ({
+    kind: 'specialised',
+    type,
+    span: make.span,
+    id,
+    name,
+    value,
+  }));
 }
 
 const MOST_THREADS = 1024;
@@ -173,7 +215,8 @@ export function checkQualification(c: Checker, { qualifiers, names, span }: Qual
   for (const { text, span: at } of names) {
     const symbol = c.scope.find(text) ?? builtinVariable(c, text, at);
     if (symbol?.kind !== 'variable') undeclared(c, text, at, []);
-    else if (storage || !(words.has('invariant') || words.has('precise'))) c.error(at, `expected a type before '${text}'`);
+    else if (storage || !(words.has('invariant') || words.has('precise')))
+      c.error(at, `expected a type before '${text}'`);
     else symbol.variable.isPrecise ||= words.has('precise');
     if (symbol) c.note(at, symbol);
   }
@@ -186,5 +229,6 @@ export function checkQualification(c: Checker, { qualifiers, names, span }: Qual
   }
   const threads = c.groupSize.reduce((product, size) => product * size);
   if (c.settings.stage !== 'compute') c.error(span, 'only a compute shader has a local size');
-  else if (threads < 1 || threads > MOST_THREADS) c.error(span, `a workgroup has 1 to ${MOST_THREADS} threads, not ${threads}`);
+  else if (threads < 1 || threads > MOST_THREADS)
+    c.error(span, `a workgroup has 1 to ${MOST_THREADS} threads, not ${threads}`);
 }

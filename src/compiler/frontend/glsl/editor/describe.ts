@@ -21,14 +21,16 @@ function callableOf(name: string, signature: Signature, meaning = ''): Callable 
 /** Leaves out the types that extensions add, and matrices that are not square. */
 function isEveryday({ result, parameters }: Signature): boolean {
   return [result, ...parameters.map(({ type }) => type)].every(
-    (type) => !isNumeric(type) || (/^(bool|.32)$/.test(type.scalar) && (type.kind !== 'matrix' || type.rows === type.columns)),
+    (type) =>
+      !isNumeric(type) || (/^(bool|.32)$/.test(type.scalar) && (type.kind !== 'matrix' || type.rows === type.columns)),
   );
 }
 
 /** All the overloads of its name. */
 export function callablesOf(c: Checker, subject: Subject): Callable[] {
   const { name } = subject;
-  if (subject.kind === 'macro') return subject.parameters ? [{ head: name, parameters: subject.parameters, meaning: '' }] : [];
+  if (subject.kind === 'macro')
+    return subject.parameters ? [{ head: name, parameters: subject.parameters, meaning: '' }] : [];
   const declared = c.fileScope.find(name);
   const isDeclared = subject.kind === 'function' || subject.kind === 'overloads';
   if (isDeclared && declared?.kind === 'overloads') return declared.members.map((member) => callableOf(name, member));
@@ -40,9 +42,14 @@ export function callablesOf(c: Checker, subject: Subject): Callable[] {
 }
 
 function spellValue(c: Checker, { type, variable }: VariableSymbol): string {
-  const values = isNumeric(type) && variable.isConstant ? c.constants.valueOf(new Maker(variable.span).variable(variable)) : undefined;
+  const values =
+    isNumeric(type) && variable.isConstant
+      ? c.constants.valueOf(new Maker(variable.span).variable(variable))
+      : undefined;
   if (!values || !isNumeric(type)) return '';
-  const shown = values.map((each) => (type.scalar === 'bool' ? Boolean(each) : typeof each === 'number' ? Number(each.toPrecision(7)) : each));
+  const shown = values.map((each) =>
+    type.scalar === 'bool' ? Boolean(each) : typeof each === 'number' ? Number(each.toPrecision(7)) : each,
+  );
   return componentCount(type) === 1 ? ` = ${shown[0]}` : ` = ${spellType(type)}(${shown.join(', ')})`;
 }
 
@@ -71,7 +78,11 @@ export function codeOf(c: Checker, subject: Subject): string {
 function describeMember(block: string, member: BlockLayout['members'][number] | undefined): string {
   if (!member) return '';
   const { offset, layout } = member;
-  const parts = [`offset ${offset}`, layout.size > 0 && counted(layout.size, 'byte'), layout.stride > 0 && `stride ${layout.stride}`];
+  const parts = [
+    `offset ${offset}`,
+    layout.size > 0 && counted(layout.size, 'byte'),
+    layout.stride > 0 && `stride ${layout.stride}`,
+  ];
   return `In ${block}: ${parts.filter(Boolean).join(', ')}.`;
 }
 

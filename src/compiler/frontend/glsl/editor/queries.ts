@@ -3,7 +3,17 @@
 import type { Span } from '../../../support/diagnostics.ts';
 import { DIRECTIVES, distinct, helpWith, inFile, offerWords, spellCallable } from '../../c-family/editor/answers.ts';
 import type { Completion, Hover, OutlineSymbol, SignatureHelp } from '../../c-family/editor/answers.ts';
-import { contains, includedAt, isBefore, mentionsOf, notedAt, openCalls, referencesTo, tokensBeforeWord, wordAt } from '../../c-family/editor/locate.ts';
+import {
+  contains,
+  includedAt,
+  isBefore,
+  mentionsOf,
+  notedAt,
+  openCalls,
+  referencesTo,
+  tokensBeforeWord,
+  wordAt,
+} from '../../c-family/editor/locate.ts';
 import type { Caret, Use } from '../../c-family/editor/locate.ts';
 import { renameWith, type Renaming } from '../../c-family/editor/rename.ts';
 import { componentCount, type ShaderType } from '../../tree/types.ts';
@@ -22,7 +32,14 @@ function subjectAt(analysis: Analysis, caret: Caret): Subject | undefined {
 
 export function hover(analysis: Analysis, caret: Caret): Hover | undefined {
   const [word, subject] = [wordAt(analysis, caret), subjectAt(analysis, caret)];
-  return word && subject && { span: word.span, code: codeOf(analysis.checker, subject), meaning: meaningOf(analysis.checker, subject) };
+  return (
+    word &&
+    subject && {
+      span: word.span,
+      code: codeOf(analysis.checker, subject),
+      meaning: meaningOf(analysis.checker, subject),
+    }
+  );
 }
 
 export function definition(analysis: Analysis, caret: Caret): Span | undefined {
@@ -44,8 +61,10 @@ function nameProblem(analysis: Analysis, subject: Subject, uses: readonly Use[],
   const isReserved = VOCABULARY.keywords.has(name) || VOCABULARY.reserved.has(name) || SOFT_QUALIFIERS.has(name);
   if (isReserved || BUILTIN_TYPES.has(name) || name.startsWith('gl_')) return `'${name}' is reserved in GLSL`;
   if (subject.kind === 'macro') return undefined;
-  if (subject.kind === 'field') return fieldsOf(subject.owner).some((field) => field.name === name) ? `'${name}' is already declared` : undefined;
-  if (BUILTIN_FUNCTIONS.has(name) && mentionsOf(analysis, name).length > 0) return `'${name}' would hide the built-in function`;
+  if (subject.kind === 'field')
+    return fieldsOf(subject.owner).some((field) => field.name === name) ? `'${name}' is already declared` : undefined;
+  if (BUILTIN_FUNCTIONS.has(name) && mentionsOf(analysis, name).length > 0)
+    return `'${name}' would hide the built-in function`;
   return uses.some(({ span }) => scopeAt(analysis, span).find(name)) ? `'${name}' is already declared` : undefined;
 }
 
@@ -62,11 +81,19 @@ export function rename(analysis: Analysis, caret: Caret, newName: string): Renam
 function membersOf(type: ShaderType | undefined): Completion[] {
   if (type?.kind === 'array') return [{ text: 'length', kind: 'function', detail: 'int length()' }];
   if (type?.kind !== 'vector')
-    return (type ? fieldsOf(type) : []).map((field) => ({ text: field.name, kind: 'field', detail: spellType(field.type) }));
+    return (type ? fieldsOf(type) : []).map((field) => ({
+      text: field.name,
+      kind: 'field',
+      detail: spellType(field.type),
+    }));
   return SWIZZLE_SETS.flatMap((set) => {
     const letters = Array.from(set.slice(0, componentCount(type)));
     const texts = [...letters, ...letters.slice(1).map((_, at) => set.slice(0, at + 2))];
-    return texts.map((text): Completion => ({ text, kind: 'field', detail: spellType(vector(type.scalar, text.length)) }));
+    return texts.map((text): Completion => ({
+      text,
+      kind: 'field',
+      detail: spellType(vector(type.scalar, text.length)),
+    }));
   });
 }
 
@@ -75,7 +102,9 @@ function everythingAt(analysis: Analysis, caret: Caret): Completion[] {
   const declared = [...scopeAt(analysis, caret).visible(), ...source.macros.values()].filter(
     ({ span }) => !span || span.file !== caret.file || isBefore(span, caret),
   );
-  const functions = [...BUILTIN_FUNCTIONS].filter(([, { stage = checker.settings.stage }]) => stage === checker.settings.stage);
+  const functions = [...BUILTIN_FUNCTIONS].filter(
+    ([, { stage = checker.settings.stage }]) => stage === checker.settings.stage,
+  );
   return [
     ...declared.map((subject): Completion => ({
       text: subject.name,
@@ -104,7 +133,11 @@ export function signatureHelp(analysis: Analysis, caret: Caret): SignatureHelp |
     const callables = subject ? callablesOf(analysis.checker, subject) : [];
     if (!subject || callables.length === 0) continue;
     const chosen = codeOf(analysis.checker, subject);
-    return helpWith(callables, position, callables.findIndex((each) => spellCallable(each) === chosen));
+    return helpWith(
+      callables,
+      position,
+      callables.findIndex((each) => spellCallable(each) === chosen),
+    );
   }
   return undefined;
 }

@@ -71,7 +71,9 @@ function parseType(cursor: Cursor): TypeSpecifier | undefined {
 
 function parseDeclarator(cursor: Cursor): Declarator | undefined {
   const name = cursor.expectName();
-  return name && { name, dimensions: parseDimensions(cursor), initialiser: cursor.accept('=') && parseInitialiser(cursor) };
+  return (
+    name && { name, dimensions: parseDimensions(cursor), initialiser: cursor.accept('=') && parseInitialiser(cursor) }
+  );
 }
 
 function parseVariables(cursor: Cursor, qualifiers: Qualifiers, type: TypeSpecifier): Variables {

@@ -16,5 +16,7 @@ export const VOCABULARY: Vocabulary = {
     ...QUALIFIERS,
     ...words('break case continue default discard do else false for if precision return struct switch true while'),
   ]),
-  reserved: words('asm class enum extern goto inline long namespace short sizeof static template this typedef union unsigned using'),
+  reserved: words(
+    'asm class enum extern goto inline long namespace short sizeof static template this typedef union unsigned using',
+  ),
 };

@@ -49,9 +49,15 @@ export interface Declarator {
   readonly initialiser?: Expr;
 }
 
-export type Variables = Node<'variables', { qualifiers: Qualifiers; type: TypeSpecifier; declarators: readonly Declarator[] }>;
+export type Variables = Node<
+  'variables',
+  { qualifiers: Qualifiers; type: TypeSpecifier; declarators: readonly Declarator[] }
+>;
 
-export type InterfaceBlock = Node<'interface', Members & { qualifiers: Qualifiers; name: string; instance: Declarator | undefined }>;
+export type InterfaceBlock = Node<
+  'interface',
+  Members & { qualifiers: Qualifiers; name: string; instance: Declarator | undefined }
+>;
 
 /** `layout(…) in;` has no names, and `invariant a, b;` qualifies what is declared already. */
 export type Qualification = Node<'qualification', { qualifiers: Qualifiers; names: readonly Token[] }>;
@@ -64,7 +70,13 @@ export interface ParameterDeclaration {
 
 export type FunctionDeclaration = Node<
   'function',
-  { qualifiers: Qualifiers; result: TypeSpecifier; name: string; parameters: readonly ParameterDeclaration[]; body?: Block }
+  {
+    qualifiers: Qualifiers;
+    result: TypeSpecifier;
+    name: string;
+    parameters: readonly ParameterDeclaration[];
+    body?: Block;
+  }
 >;
 
 export type Declaration = Variables | InterfaceBlock | Qualification | FunctionDeclaration;
@@ -73,7 +85,15 @@ export type Block = Node<'block', { statements: readonly Stmt[] }>;
 
 export type LoopStmt = Node<
   'loop',
-  { form: 'for' | 'while' | 'do'; start?: Stmt; condition?: Expr | Variables; step?: Expr; body: Stmt; extent: Span; hints: readonly string[] }
+  {
+    form: 'for' | 'while' | 'do';
+    start?: Stmt;
+    condition?: Expr | Variables;
+    step?: Expr;
+    body: Stmt;
+    extent: Span;
+    hints: readonly string[];
+  }
 >;
 
 export type Stmt =

@@ -62,7 +62,8 @@ function parseStatement(cursor: Cursor): Stmt {
       const [condition, ifTrue] = [parseInBrackets(cursor), parseStatement(cursor)];
       return { kind: 'if', span, condition, ifTrue, ifFalse: cursor.accept('else') && parseStatement(cursor), hints };
     }
-    if (cursor.accept('switch')) return { kind: 'switch', span, selector: parseInBrackets(cursor), body: parseBlock(cursor) };
+    if (cursor.accept('switch'))
+      return { kind: 'switch', span, selector: parseInBrackets(cursor), body: parseBlock(cursor) };
     if (cursor.accept('case') ?? cursor.accept('default')) {
       const value = text === 'case' ? parseExpression(cursor) : undefined;
       cursor.expect(':');
@@ -79,8 +80,10 @@ function parseSimple(cursor: Cursor): Stmt {
   const { text, span } = cursor.token;
   const empty: Stmt = { kind: 'block', span, statements: [] };
   if (text === ';') return empty;
-  if (cursor.accept('return')) return { kind: 'return', span, value: cursor.at(';') ? undefined : parseExpression(cursor) };
-  const isDiscard = text === 'discard' || (['demote', 'terminateInvocation'].includes(text) && cursor.peek().text === ';');
+  if (cursor.accept('return'))
+    return { kind: 'return', span, value: cursor.at(';') ? undefined : parseExpression(cursor) };
+  const isDiscard =
+    text === 'discard' || (['demote', 'terminateInvocation'].includes(text) && cursor.peek().text === ';');
   if (isDiscard || text === 'break' || text === 'continue') {
     cursor.take();
     return { kind: text === 'break' || text === 'continue' ? text : 'discard', span };
@@ -101,7 +104,11 @@ function parseCondition(cursor: Cursor): Expr | Variables {
   const { span } = cursor.token;
   if (!atDeclaration(cursor)) return parseExpression(cursor);
   const declaration = parseDeclaration(cursor);
-  if (declaration?.kind === 'variables' && declaration.declarators.length === 1 && declaration.declarators[0].initialiser)
+  if (
+    declaration?.kind === 'variables' &&
+    declaration.declarators.length === 1 &&
+    declaration.declarators[0].initialiser
+  )
     return declaration;
   cursor.fail('a condition may declare only one variable, with an initialiser', span);
   return { kind: 'missing', span };

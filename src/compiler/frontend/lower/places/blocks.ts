@@ -2,8 +2,21 @@
 
 import type { Value } from '../../../ir/value.ts';
 import { defined } from '../../../support/assert.ts';
-import { componentCount, scalarType, storedBytes, type BlockLayout, type MatrixType, type ShaderType } from '../../tree/types.ts';
-import { constantOffset, scaled, sum, variableOffset, type Offset } from '../../../targets/dxil/lower/memory/offsets.ts';
+import {
+  componentCount,
+  scalarType,
+  storedBytes,
+  type BlockLayout,
+  type MatrixType,
+  type ShaderType,
+} from '../../tree/types.ts';
+import {
+  constantOffset,
+  scaled,
+  sum,
+  variableOffset,
+  type Offset,
+} from '../../../targets/dxil/lower/memory/offsets.ts';
 import { convert } from '../arithmetic.ts';
 import type { Emitter } from '../emitter.ts';
 import { irScalar, lanesOf, storedScalar } from '../ir-types.ts';
@@ -38,11 +51,19 @@ export class BlockPlace extends Place {
     const type = numeric(this.type);
     const scalar = storedScalar(type.scalar);
     const runs = this.runs();
-    const loaded = runs.map(({ at, components }) => loadFromBlock(out, at, lanesOf(irScalar(scalar), components.length)));
+    const loaded = runs.map(({ at, components }) =>
+      loadFromBlock(out, at, lanesOf(irScalar(scalar), components.length)),
+    );
     if (runs.length === 1) return convert(out, loaded[0], scalar, type.scalar);
     const order = runs.flatMap(({ components }) => components);
     const scalars = loaded.flatMap((vector) => allLanes(out, vector));
-    return vectorOf(out, inLaneOrder(type, upTo(order.length).map((component) => scalars[order.indexOf(component)])));
+    return vectorOf(
+      out,
+      inLaneOrder(
+        type,
+        upTo(order.length).map((component) => scalars[order.indexOf(component)]),
+      ),
+    );
   }
 
   override store(value: Value): void {
@@ -50,7 +71,15 @@ export class BlockPlace extends Place {
     const type = numeric(this.type);
     const stored = convert(out, value, type.scalar, storedScalar(type.scalar));
     for (const { at, components } of this.runs())
-      storeToBlock(out, at, pickLanes(out, stored, components.map((component) => laneOfComponent(type, component))));
+      storeToBlock(
+        out,
+        at,
+        pickLanes(
+          out,
+          stored,
+          components.map((component) => laneOfComponent(type, component)),
+        ),
+      );
   }
 
   override slot(index: number): Place {
@@ -60,7 +89,11 @@ export class BlockPlace extends Place {
 
   override element(index: Value): Place {
     const { element, stride } = this.layout;
-    return this.part(slotType(this.type, 0), defined(element, "an element's layout"), scaled(variableOffset(index), stride));
+    return this.part(
+      slotType(this.type, 0),
+      defined(element, "an element's layout"),
+      scaled(variableOffset(index), stride),
+    );
   }
 
   override get isCheapToIndex(): boolean {
@@ -71,7 +104,10 @@ export class BlockPlace extends Place {
     const { layout } = this;
     const { scalar, kind } = numeric(this.type);
     const [vector, lane] = kind !== 'matrix' || layout.isByRows ? [row, column] : [column, row];
-    const offset = sum(scaled(variableOffset(vector), layout.stride), scaled(variableOffset(lane), storedBytes(scalar)));
+    const offset = sum(
+      scaled(variableOffset(vector), layout.stride),
+      scaled(variableOffset(lane), storedBytes(scalar)),
+    );
     return this.part(scalarType(scalar), layout, offset);
   }
 
@@ -88,7 +124,9 @@ export class BlockPlace extends Place {
     const { at, layout } = this;
     return upTo(layout.isByRows ? rows : columns).map((vector) => ({
       at: { ...at, offset: sum(at.offset, constantOffset(vector * layout.stride)) },
-      components: layout.isByRows ? upTo(columns).map((lane) => vector * columns + lane) : upTo(rows).map((lane) => lane * columns + vector),
+      components: layout.isByRows
+        ? upTo(columns).map((lane) => vector * columns + lane)
+        : upTo(rows).map((lane) => lane * columns + vector),
     }));
   }
 }

@@ -52,7 +52,9 @@ function smoothInput(
   const isFlipped = corners === COORDINATES && countsRowsUpwards(plan.module);
   return {
     type,
-    corners: (isFlipped ? UPWARD_COORDINATES : corners).map((corner) => corner.slice(0, columns).map((value, at) => value + (at === shifted ? shift : 0))),
+    corners: (isFlipped ? UPWARD_COORDINATES : corners).map((corner) =>
+      corner.slice(0, columns).map((value, at) => value + (at === shifted ? shift : 0)),
+    ),
   };
 }
 

@@ -23,7 +23,9 @@ export class Needs implements ResourceWatch {
 
   constructor(declared: readonly Resource[]) {
     this.declared = declared;
-    for (const resource of declared.filter(({ descriptor }) => descriptor !== WORKGROUP_COUNT && descriptor !== PICTURE_SIZE)) {
+    for (const resource of declared.filter(
+      ({ descriptor }) => descriptor !== WORKGROUP_COUNT && descriptor !== PICTURE_SIZE,
+    )) {
       for (let index = 0; index < Math.min(resource.count, ARRAY_ELEMENTS); index++) {
         const binding = bindingName(resource, resource.lowerBound + index);
         this.add(binding, resource);
