@@ -349,7 +349,7 @@ function readsAcrossExecChange(instr: MachineInstr, history: History): number {
   );
 }
 
-/** The danger lasts from the read of a mask until its next write, however far off that is. */
+/** The danger lasts from the read of a mask until an ALU next writes it, however far off that is. A load does not end it. */
 function overwritesMask(
   isWriter: (instr: MachineInstr) => boolean,
   isWatched: (register: Register) => boolean,
@@ -360,7 +360,7 @@ function overwritesMask(
     const isBeingRead = (register: Register): boolean =>
       history.remaining(
         1,
-        (earlier) => (writes(earlier, [register]) ? Infinity : 0),
+        (earlier) => ((isSalu(earlier) || isValu(earlier)) && writes(earlier, [register]) ? Infinity : 0),
         (earlier) => isValu(earlier) && registersOf(masksOf(earlier)).includes(register),
       ) > 0;
     return Number(isWriter(instr) && registersOf(instr.defs).filter(isWatched).some(isBeingRead));

@@ -77,6 +77,16 @@ describe('hazards', () => {
     expect(kernel.lines()[2]).toBe('s_mov_b64 vcc, vcc');
   });
 
+  test('outlast a load into the mask that the vector unit read', () => {
+    const kernel = kernelOn('gfx1100', 64);
+    const code = kernel.addBlock();
+    code.append('v_cndmask_b32', [v(0)], [v(1), v(2), s(4, 2)]);
+    code.append('s_load_dword', [s(4)], [s(0, 2), OFF]);
+    code.append('s_mov_b32', [s(4)], [immediate(1)]);
+    kernel.run([fixHazards]);
+    expect(kernel.lines().at(-1)).toBe('s_waitcnt_depctr 0xfffe');
+  });
+
   test('keep an address right when a pause splits it', () => {
     const kernel = kernelOn('gfx1100', 64);
     const code = kernel.addBlock();
