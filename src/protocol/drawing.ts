@@ -28,6 +28,8 @@ export interface DrawingRequest extends Comparison {
   readonly foldedLoops: readonly number[];
   /** The ids of lines that a long block must show, though they did not change. */
   readonly revealed: readonly number[];
+  /** Leaves room in each header for a tag of this many characters and one block's name. */
+  readonly tagColumns?: number;
 }
 
 export const TREE_KINDS = ['dominators', 'post-dominators', 'loops', 'control'] as const;

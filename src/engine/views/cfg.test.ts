@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { BLOCK_METRICS } from '../../protocol/index.ts';
 import { available, openSession } from '../../testing/session.ts';
 import { drawCfg, type DrawingOptions } from './drawing.ts';
 
@@ -88,4 +89,11 @@ done:
   expect(done.structure?.dominator).toBe(loop.id);
   expect(loop.structure).toMatchObject({ postDominator: done.id, cycle: { header: loop.id } });
   expect(loop.holds).toContain(block('latch').id);
+});
+
+test('a block without its code leaves room for a tag that names another', async () => {
+  const { draw } = await graphOf('define void @f() {\na:\n  br label %longer\nlonger:\n  ret void\n}', 'dce');
+  const [first] = draw({ namesOnly: true, tagColumns: 12 }).blocks;
+  expect(first.name).toBe('a');
+  expect(first.box.width).toBeGreaterThan('a dominated by longer'.length * BLOCK_METRICS.characterWidth);
 });

@@ -22,11 +22,13 @@ const NEIGHBOURHOOD_BLOCKS = 150;
 export const MAX_LABEL_COLUMNS = 11;
 /** Room in a block's header for its change sign and its badges. */
 const HEADER_EXTRA_COLUMNS = 5;
+/** One long name would otherwise widen every block. */
+const MAX_NAME_IN_TAG = 12;
 
-export type DrawingOptions = Pick<DrawingRequest, 'namesOnly' | 'around' | 'foldedLoops' | 'revealed'>;
+export type DrawingOptions = Pick<DrawingRequest, 'namesOnly' | 'around' | 'foldedLoops' | 'revealed' | 'tagColumns'>;
 
 export function drawCfg(cfg: Cfg, options: DrawingOptions): Answer<Drawing> {
-  const { namesOnly, around, foldedLoops } = options;
+  const { namesOnly, around, foldedLoops, tagColumns } = options;
   if (cfg.blocks.length === 0) return { unavailable: whyNoBlocks(cfg) };
   const whole = foldLoops(cfg.blocks, foldedLoops);
   const edgeCount = whole.reduce((count, block) => count + block.edges.length, 0);
@@ -41,7 +43,9 @@ export function drawCfg(cfg: Cfg, options: DrawingOptions): Answer<Drawing> {
     lines: abridge(code[index], revealed),
     edges: block.edges.map((edge) => ({ ...edge, label: shorten(edge.label, MAX_LABEL_COLUMNS) })),
   }));
-  const { width, height, boxes, routes } = layout(blocks.map((block) => layoutNodeOf(block, blocks)));
+  const namedInTag = Math.min(Math.max(...blocks.map(({ name }) => name.length)), MAX_NAME_IN_TAG);
+  const tagRoom = ' '.repeat(tagColumns ? tagColumns + namedInTag : 0);
+  const { width, height, boxes, routes } = layout(blocks.map((block) => layoutNodeOf({ ...block, name: block.name + tagRoom }, blocks)));
   const shownIds = new Set(shown.map(({ id }) => id));
   const elsewhere = whole.filter(({ id }) => !shownIds.has(id));
   const structure = structureOf(whole, cfg.blocks);

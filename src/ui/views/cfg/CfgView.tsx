@@ -21,6 +21,8 @@ const EditLayer = lazy(() => import('./editing/EditLayer.tsx'));
 export function CfgView({ focus }: { readonly focus: Focus }): ReactNode {
   const { step, functionName, comparison } = focus;
   const namesOnly = useWorkspace((workspace) => workspace.namesOnly);
+  // Code makes a block wide enough for its tag.
+  const tagColumns = useWorkspace(({ overlay }) => (namesOnly ? OVERLAYS[overlay].tagColumns : 0));
   const base = useWorkspace((workspace) => (workspace.plainGraph ? step.index : comparison.base));
   const foldedLoops = useWorkspace((workspace) => workspace.foldedLoops);
   // A new layout is slow, so the request names the selection only where the last drawing would have left it out.
@@ -31,7 +33,7 @@ export function CfgView({ focus }: { readonly focus: Focus }): ReactNode {
   const reveal = useCallback((ids: readonly number[]) => setOpened((before) => new Set([...before, ...ids])), []);
   const revealed = last?.hideable.filter((id) => opened.has(id) || highlight({ id })) ?? [];
 
-  const request = { step: step.index, base, function: functionName, namesOnly, foldedLoops, around, revealed };
+  const request = { step: step.index, base, function: functionName, namesOnly, foldedLoops, around, revealed, tagColumns };
   const { answer } = useQuery('drawing', step.failure || functionName === null ? undefined : request);
   if (answer && !isUnavailable(answer) && answer !== last) setLast(answer);
   const tree = useWorkspace((workspace) => workspace.tree);

@@ -17,40 +17,48 @@ type Annotator = (block: DrawnBlock) => Annotation | undefined;
 interface Overlay {
   readonly title: string;
   readonly legend: string;
+  /** About how long its tags are, without the name in them. */
+  readonly tagColumns: number;
   readonly annotator: (blocks: Blocks, selected: DrawnBlock | undefined, liveness?: Liveness) => Annotator;
 }
 
 export const OVERLAYS: Record<OverlayName, Overlay> = {
-  none: { title: 'No overlay', legend: '', annotator: () => () => undefined },
+  none: { title: 'No overlay', legend: '', tagColumns: 0, annotator: () => () => undefined },
   dominators: {
     title: 'Dominators',
+    tagColumns: 12,
     legend: 'A dominates B when every path from the entry to B passes through A. Select a block to see its own.',
     annotator: (blocks, selected) => dominance(blocks, selected, 'dominator'),
   },
   'post-dominators': {
     title: 'Post-dominators',
+    tagColumns: 17,
     legend: 'A post-dominates B when every path from B to an exit passes through A. Select a block to see its own.',
     annotator: (blocks, selected) => dominance(blocks, selected, 'postDominator'),
   },
   frontier: {
     title: 'Dominance frontier',
+    tagColumns: 18,
     legend: 'A block’s frontier is where its dominance ends. A value defined in it may need a phi there.',
     annotator: frontier,
   },
   loops: {
     title: 'Loops',
+    tagColumns: 16,
     legend:
       'Each block’s innermost cycle. An irreducible one has several entries. Double-click a header to fold its loop.',
     annotator: cycles,
   },
   divergence: {
     title: 'Divergence',
+    tagColumns: 14,
     legend:
       'A bar marks each value that differs between lanes. Lanes that part at a branch meet at its post-dominator.',
     annotator: divergence,
   },
   liveness: {
     title: 'Liveness',
+    tagColumns: 18,
     legend:
       'The values that are still needed on entry to each block, for steps that are LLVM IR. Select a block for all its names.',
     annotator: liveValues,

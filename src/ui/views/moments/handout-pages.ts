@@ -33,6 +33,7 @@ export interface Page {
 export interface Sequence {
   readonly unit: 'moment' | 'step';
   readonly count: number;
+  readonly codeIsOptional: boolean;
   readonly page: (index: number, namesOnly: boolean) => Promise<Page>;
 }
 
@@ -46,7 +47,7 @@ export async function momentSequence({ step }: Focus, name: string, algorithm: A
     const told = await ask('moment', { ...request, moment, namesOnly });
     return isUnavailable(told) ? { heading, sentence: '', drawing: told, tables: [] } : { heading, ...told };
   };
-  return { unit: 'moment', count: first.count, page };
+  return { unit: 'moment', count: first.count, codeIsOptional: first.codeIsOptional, page };
 }
 
 export function stepSequence(name: string): Sequence {
@@ -65,7 +66,7 @@ export function stepSequence(name: string): Sequence {
       tables: [],
     };
   };
-  return { unit: 'step', count: notable.length, page };
+  return { unit: 'step', count: notable.length, codeIsOptional: true, page };
 }
 
 function noteOn(step: StepSummary, notes: Workspace['notes']): string | undefined {
