@@ -84,7 +84,7 @@ function TreeCanvas({ drawing, kind, functionName }: TreeCanvasProps): ReactNode
           drawing={drawing}
           changed={kind === 'control' ? 'depends on other branches' : 'has a new parent'}
         />
-        <span>{LEGENDS[kind]}</span>
+        <span className="tree-meaning">{LEGENDS[kind]}</span>
       </div>
     </>
   );
