@@ -188,6 +188,34 @@ function affineReader(raster: Raster, input: AffineInput, { semantic, component,
     numberToFloat32(interpolated(interpolated(p0, raster.i(x + 0.5 + offsetX), p10), raster.j(y + 0.5 + offsetY), p20));
 }
 
+/** An input that is `interpolated(across[x], down[y], step)`, so that a wave can read it from tables. */
+export interface Ramp {
+  readonly across: Float32Array;
+  readonly down: Float32Array;
+  readonly step: number;
+}
+
+/** It gives what `inputReader` does at the centres of pixels. Undefined for an input that is not smooth. */
+export function rampOf(raster: Raster, inputs: Launch['inputs'], use: InputUse): Ramp | undefined {
+  const { semantic, component, isFlat } = use;
+  const input: Input | undefined = inputs?.[semantic];
+  // Helper lanes lie one pixel past the edge.
+  const table = (extent: number, at: (centre: number) => number): Float32Array =>
+    new Float32Array(extent + 1).map((_, pixel) => at(pixel + 0.5));
+  const ramp = (across: (x: number) => number, down: (y: number) => number, step: number): Ramp => ({
+    across: table(raster.width, across),
+    down: table(raster.height, down),
+    step,
+  });
+  if (input && 'corners' in input && component < input.corners[0].length) {
+    if (isFlat || input.type !== 'f32') return undefined;
+    const { p0, p10, p20 } = planeOf(input, component);
+    return ramp((x) => interpolated(p0, raster.i(x), p10), (y) => raster.j(y), p20);
+  }
+  if (semantic !== POSITION || component > 1) return undefined;
+  return ramp((x) => (component === 0 ? x : 0), (y) => y, component);
+}
+
 /** Noting who wrote each output would take a larger picture longer than shading it. */
 const MAX_TRACKED_PIXELS = 128 * 128;
 

@@ -19,6 +19,7 @@ const CUBE_CORNER = -2;
 const GATHERED = [2, 3, 1, 0];
 
 const sum = new Float64Array(4);
+const gathered = new Float64Array(4);
 /** From 0 to 1 on the texture or on the cube's face, without tiling. */
 const position = new Float64Array(3);
 /** Top left, top right, bottom left, bottom right. */
@@ -27,12 +28,19 @@ const footprint = new Int32Array(4);
 let layer = 0;
 let face = 0;
 
+/** The texels that a sample blends, with their weights: up to eight from each of two mips. */
+const taps = new Int32Array(16);
+const weights = new Float64Array(16);
+let tapCount = 0;
+/** The weight of the mip at hand, and of its slice at hand. Passed as arguments, they would be boxed. */
+const shares = new Float64Array(2);
+
 function locate(texture: Texture, { address }: Sampler, lookup: Lookup): void {
   const { at } = lookup;
   const { kind, depth } = texture.shape;
   const faces = texture.isCube ? CUBE_FACES : 1;
   const last = kind === '3d' ? 0 : depth / faces - 1;
-  layer = last > 0 && lookup.layer > 0 ? faces * Math.min(last, roundToIntegral(lookup.layer)) : 0;
+  layer = last > 0 && lookup.layer > 0 ? (faces * Math.min(last, roundToIntegral(lookup.layer))) | 0 : 0;
   if (texture.isCube) {
     face = faceOf(at[0], at[1], at[2]);
     toFace(face, at[0], at[1], at[2], position);
@@ -92,56 +100,78 @@ function tapValue(texture: Texture, sampler: Sampler, lookup: Lookup, texel: num
   return lookup.compares ? Number(sampler.passes(inFormatRange(texture, lookup.reference), value)) : value;
 }
 
-function addTap(texture: Texture, sampler: Sampler, lookup: Lookup, texel: number, weight: number): void {
-  if (weight === 0) return;
-  if (texel === CUBE_CORNER) {
-    for (const other of footprint) if (other !== CUBE_CORNER) addTap(texture, sampler, lookup, other, weight / 3);
-  } else if (lookup.compares) {
-    sum[0] += weight * tapValue(texture, sampler, lookup, texel, 0);
-  } else if (texel === OUT_OF_RANGE) {
-    for (let channel = 0; channel < 4; channel++)
-      sum[channel] += weight * tapValue(texture, sampler, lookup, texel, channel);
-  } else {
-    texture.accumulate(texel, weight, sum);
+/** Sets `sum` to the weighted sum of the taps. */
+function blend(texture: Texture, sampler: Sampler, lookup: Lookup): void {
+  if (!lookup.compares && texture.blend(taps, weights, tapCount, sum)) return;
+  for (let channel = 0; channel < (lookup.compares ? 1 : 4); channel++) {
+    // Adding to a negative zero keeps the sign of a texel that is zero.
+    let total = -0;
+    for (let tap = 0; tap < tapCount; tap++) {
+      if (weights[tap] !== 0) total += weights[tap] * tapValue(texture, sampler, lookup, taps[tap], channel);
+    }
+    sum[channel] = total;
   }
 }
 
+/** The three texels at a cube's corner share the weight of the fourth. */
+function shareCorner(): void {
+  const first = tapCount - 4;
+  const corner = first + footprint.indexOf(CUBE_CORNER);
+  const third = weights[corner] / 3;
+  taps.copyWithin(corner + 3, corner + 1, tapCount);
+  weights.copyWithin(corner + 3, corner + 1, tapCount);
+  taps.set(footprint.filter((texel) => texel !== CUBE_CORNER), corner);
+  weights.fill(third, corner, corner + 3);
+  tapCount += 2;
+}
+
 function nearest(texture: Texture, sampler: Sampler, lookup: Lookup, axis: number, extent: number): number {
-  const texel = Math.floor((position[axis] + SNAP) * extent);
+  const texel = Math.floor((position[axis] + SNAP) * extent) | 0;
   if (texture.isCube) return Math.min(texel, extent - 1);
   return addressed(texel + lookup.offset[axis], extent, sampler.address[axis]);
 }
 
-function addNearest(texture: Texture, sampler: Sampler, lookup: Lookup, mip: Mip, weight: number): void {
+function addNearest(texture: Texture, sampler: Sampler, lookup: Lookup, mip: Mip): void {
   const x = nearest(texture, sampler, lookup, 0, mip.width);
   const y = texture.axes > 1 ? nearest(texture, sampler, lookup, 1, mip.height) : 0;
   const z = texture.isCube ? layer + face : texture.axes > 2 ? nearest(texture, sampler, lookup, 2, mip.depth) : layer;
-  addTap(texture, sampler, lookup, texelOf(mip, x, y, z), weight);
+  taps[tapCount] = texelOf(mip, x, y, z);
+  weights[tapCount++] = shares[0];
 }
 
-function addBilinear(texture: Texture, sampler: Sampler, lookup: Lookup, mip: Mip, z: number, weight: number): void {
+function addBilinear(texture: Texture, sampler: Sampler, lookup: Lookup, mip: Mip, z: number): void {
   const across = position[0] * mip.width - 0.5;
   const down = texture.axes > 1 ? position[1] * mip.height - 0.5 : 0;
-  const x = Math.floor(across);
-  const y = Math.floor(down);
+  const x = Math.floor(across) | 0;
+  const y = Math.floor(down) | 0;
   findFootprint(texture, sampler, lookup, mip, x, y, z);
   const right = across - x;
-  const bottom = (down - y) * weight;
-  const top = weight - bottom;
-  addTap(texture, sampler, lookup, footprint[0], top * (1 - right));
-  addTap(texture, sampler, lookup, footprint[1], top * right);
-  addTap(texture, sampler, lookup, footprint[2], bottom * (1 - right));
-  addTap(texture, sampler, lookup, footprint[3], bottom * right);
+  const bottom = (down - y) * shares[1];
+  const top = shares[1] - bottom;
+  const first = tapCount;
+  weights[first] = top * (1 - right);
+  weights[first + 1] = top * right;
+  weights[first + 2] = bottom * (1 - right);
+  weights[first + 3] = bottom * right;
+  let isAtCorner = false;
+  for (let tap = 0; tap < 4; tap++) {
+    taps[first + tap] = footprint[tap];
+    if (footprint[tap] === CUBE_CORNER) isAtCorner = true;
+  }
+  tapCount = first + 4;
+  if (isAtCorner) shareCorner();
 }
 
-function addMip(texture: Texture, sampler: Sampler, lookup: Lookup, mip: Mip, isLinear: boolean, weight: number): void {
-  if (!isLinear) return addNearest(texture, sampler, lookup, mip, weight);
-  if (texture.axes < 3 || texture.isCube) return addBilinear(texture, sampler, lookup, mip, layer, weight);
+function addMip(texture: Texture, sampler: Sampler, lookup: Lookup, mip: Mip, isLinear: boolean): void {
+  if (!isLinear) return addNearest(texture, sampler, lookup, mip);
+  shares[1] = shares[0];
+  if (texture.axes < 3 || texture.isCube) return addBilinear(texture, sampler, lookup, mip, layer);
   const deep = position[2] * mip.depth - 0.5;
-  const slice = Math.floor(deep);
+  const slice = Math.floor(deep) | 0;
   for (let step = 0; step < 2; step++) {
     const z = addressed(slice + step + lookup.offset[2], mip.depth, sampler.address[2]);
-    addBilinear(texture, sampler, lookup, mip, z, weight * (step ? deep - slice : 1 - (deep - slice)));
+    shares[1] = shares[0] * (step ? deep - slice : 1 - (deep - slice));
+    addBilinear(texture, sampler, lookup, mip, z);
   }
 }
 
@@ -162,30 +192,34 @@ export function sample(texture: Texture, sampler: Sampler, lookup: Lookup, out: 
   const level = Math.max(0, Math.min(mips.length - 1, lod));
   const isLinear = !isInteger && (lod > 0 ? sampler.linearMin : sampler.linearMag);
   const blendsMips = sampler.linearMip && !isInteger;
-  const first = Math.floor(blendsMips ? level : level + 0.5);
+  const first = Math.floor(blendsMips ? level : level + 0.5) | 0;
   const share = blendsMips ? level - first : 0;
   locate(texture, sampler, lookup);
-  // Adding to a negative zero keeps the sign of a texel that is zero.
-  sum[0] = sum[1] = sum[2] = sum[3] = -0;
-  addMip(texture, sampler, lookup, mips[first], isLinear, 1 - share);
-  if (share > 0) addMip(texture, sampler, lookup, mips[first + 1], isLinear, share);
-  for (let channel = 0; channel < 4; channel++) out[channel] = texture.wordOf(sum[lookup.compares ? 0 : channel]);
+  tapCount = 0;
+  shares[0] = 1 - share;
+  addMip(texture, sampler, lookup, mips[first], isLinear);
+  shares[0] = share;
+  if (share > 0) addMip(texture, sampler, lookup, mips[first + 1], isLinear);
+  blend(texture, sampler, lookup);
+  if (lookup.compares) sum[1] = sum[2] = sum[3] = sum[0];
+  texture.toWords(sum, out);
 }
 
 /** One channel of the four texels that a linear filter would blend in the first mip, anticlockwise from bottom left. */
 export function gather(texture: Texture, sampler: Sampler, lookup: Lookup, channel: number, out: Uint32Array): void {
   const mip = texture.mips[0];
   locate(texture, sampler, lookup);
-  const x = Math.floor((position[0] + SNAP) * mip.width - 0.5);
-  const y = Math.floor((position[1] + SNAP) * mip.height - 0.5);
+  const x = Math.floor((position[0] + SNAP) * mip.width - 0.5) | 0;
+  const y = Math.floor((position[1] + SNAP) * mip.height - 0.5) | 0;
   findFootprint(texture, sampler, lookup, mip, x, y, layer);
   let total = 0;
   for (let tap = 0; tap < 4; tap++) {
-    sum[tap] = footprint[tap] === CUBE_CORNER ? 0 : tapValue(texture, sampler, lookup, footprint[tap], channel);
-    total += sum[tap];
+    gathered[tap] = footprint[tap] === CUBE_CORNER ? 0 : tapValue(texture, sampler, lookup, footprint[tap], channel);
+    total += gathered[tap];
   }
   for (let at = 0; at < 4; at++) {
     const tap = GATHERED[at];
-    out[at] = texture.wordOf(footprint[tap] === CUBE_CORNER ? total / 3 : sum[tap]);
+    sum[at] = footprint[tap] === CUBE_CORNER ? total / 3 : gathered[tap];
   }
+  texture.toWords(sum, out);
 }

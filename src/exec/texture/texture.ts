@@ -89,17 +89,33 @@ export class Texture {
     return table[this.channelBytes === 1 ? this.bytes[at] : this.halves[at]];
   }
 
-  /** Adds a texel's four channels, times a weight, to a sum. */
-  accumulate(texel: number, weight: number, sum: Float64Array): void {
-    if (this.channelBytes === 1 && this.channels === 4) {
-      const { bytes, colourTable } = this;
-      sum[0] += weight * colourTable[bytes[4 * texel]];
-      sum[1] += weight * colourTable[bytes[4 * texel + 1]];
-      sum[2] += weight * colourTable[bytes[4 * texel + 2]];
-      sum[3] += weight * this.alphaTable[bytes[4 * texel + 3]];
-    } else {
-      for (let channel = 0; channel < 4; channel++) sum[channel] += weight * this.value(texel, channel);
+  /** Sums texels by their weights, if they are of four bytes and none is out of range. Otherwise it returns false. */
+  blend(texels: Int32Array, weights: Float64Array, count: number, sum: Float64Array): boolean {
+    if (this.channelBytes !== 1 || this.channels !== 4) return false;
+    const { bytes, colourTable, alphaTable } = this;
+    let red = 0;
+    let green = 0;
+    let blue = 0;
+    let alpha = 0;
+    for (let tap = 0; tap < count; tap++) {
+      const at = texels[tap] << 2;
+      if (at < 0) return false;
+      const weight = weights[tap];
+      red += weight * colourTable[bytes[at]];
+      green += weight * colourTable[bytes[at + 1]];
+      blue += weight * colourTable[bytes[at + 2]];
+      alpha += weight * alphaTable[bytes[at + 3]];
     }
+    sum[0] = red;
+    sum[1] = green;
+    sum[2] = blue;
+    sum[3] = alpha;
+    return true;
+  }
+
+  /** `wordOf` for four channels. */
+  toWords(values: Float64Array, out: Uint32Array): void {
+    for (let channel = 0; channel < 4; channel++) out[channel] = this.wordOf(values[channel]);
   }
 
   /** What a register holds for a channel's value. */

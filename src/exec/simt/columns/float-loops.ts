@@ -3,13 +3,13 @@ import type { Operation } from '../../../compiler/ir/fold/rule.ts';
 import { F32, I32, scalarOf } from '../../../compiler/ir/types.ts';
 import { fusedMultiplyAdd32 } from '../../../compiler/support/float-arithmetic.ts';
 import { roundToIntegral } from '../../../compiler/support/float.ts';
+import type { Wave } from '../wave.ts';
 import { deferOddFloats, eachElement, type LaneLoop, type LoopMaker } from './loop.ts';
-import type { Words } from './words.ts';
+import { areOrdinary, type Words } from './words.ts';
 
-type Lanes = readonly number[];
-type Arithmetic = (lanes: Lanes, r: Float32Array, a: Float32Array, b: Float32Array, c: Float32Array) => void;
+type Arithmetic = (at: number, end: number, r: Float32Array, a: Float32Array, b: Float32Array, c: Float32Array) => void;
 /** It may return true to defer all lanes. */
-type ToInteger = (lanes: Lanes, r: Int32Array, a: Float32Array, b: Float32Array) => boolean | void;
+type ToInteger = (at: number, end: number, r: Int32Array, a: Float32Array, b: Float32Array) => boolean | void;
 
 /** Rounded down, so that it is below 1. The factor takes a `float` to the one before it. */
 function fraction(value: number): number {
@@ -20,33 +20,33 @@ function fraction(value: number): number {
 
 // prettier-ignore
 export const FLOAT_LOOPS: Readonly<Record<string, Arithmetic | undefined>> = {
-  'fadd': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] + b[at]; },
-  'fsub': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] - b[at]; },
-  'fmul': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] * b[at]; },
-  'fdiv': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] / b[at]; },
-  'frem': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] % b[at]; },
-  'fneg': (lanes, r, a) => { for (const at of lanes) r[at] = -a[at]; },
-  'llvm.fabs': (lanes, r, a) => { for (const at of lanes) r[at] = Math.abs(a[at]); },
-  'llvm.sqrt': (lanes, r, a) => { for (const at of lanes) r[at] = Math.sqrt(a[at]); },
-  'llvm.fma': (lanes, r, a, b, c) => { for (const at of lanes) r[at] = fusedMultiplyAdd32(a[at], b[at], c[at]); },
-  'llvm.minnum': (lanes, r, a, b) => { for (const at of lanes) r[at] = Math.min(a[at], b[at]); },
-  'llvm.maxnum': (lanes, r, a, b) => { for (const at of lanes) r[at] = Math.max(a[at], b[at]); },
-  'llvm.floor': (lanes, r, a) => { for (const at of lanes) r[at] = Math.floor(a[at]); },
-  'llvm.ceil': (lanes, r, a) => { for (const at of lanes) r[at] = Math.ceil(a[at]); },
-  'llvm.trunc': (lanes, r, a) => { for (const at of lanes) r[at] = Math.trunc(a[at]); },
-  'llvm.roundeven': (lanes, r, a) => { for (const at of lanes) r[at] = roundToIntegral(a[at]); },
-  'llvm.sin': (lanes, r, a) => { for (const at of lanes) r[at] = Math.sin(a[at]); },
-  'llvm.cos': (lanes, r, a) => { for (const at of lanes) r[at] = Math.cos(a[at]); },
-  'llvm.tan': (lanes, r, a) => { for (const at of lanes) r[at] = Math.tan(a[at]); },
-  'llvm.asin': (lanes, r, a) => { for (const at of lanes) r[at] = Math.asin(a[at]); },
-  'llvm.acos': (lanes, r, a) => { for (const at of lanes) r[at] = Math.acos(a[at]); },
-  'llvm.atan': (lanes, r, a) => { for (const at of lanes) r[at] = Math.atan(a[at]); },
-  'llvm.tanh': (lanes, r, a) => { for (const at of lanes) r[at] = Math.tanh(a[at]); },
-  'llvm.exp2': (lanes, r, a) => { for (const at of lanes) r[at] = 2 ** a[at]; },
-  'llvm.log2': (lanes, r, a) => { for (const at of lanes) r[at] = Math.log2(a[at]); },
-  'llvm.dx.rsqrt': (lanes, r, a) => { for (const at of lanes) r[at] = 1 / Math.sqrt(a[at]); },
-  'llvm.dx.frac': (lanes, r, a) => { for (const at of lanes) r[at] = fraction(a[at]); },
-  'llvm.dx.saturate': (lanes, r, a) => { for (const at of lanes) r[at] = a[at] > 0 ? (a[at] < 1 ? a[at] : 1) : 0; },
+  'fadd': (at, end, r, a, b) => { for (; at < end; at++) r[at] = a[at] + b[at]; },
+  'fsub': (at, end, r, a, b) => { for (; at < end; at++) r[at] = a[at] - b[at]; },
+  'fmul': (at, end, r, a, b) => { for (; at < end; at++) r[at] = a[at] * b[at]; },
+  'fdiv': (at, end, r, a, b) => { for (; at < end; at++) r[at] = a[at] / b[at]; },
+  'frem': (at, end, r, a, b) => { for (; at < end; at++) r[at] = a[at] % b[at]; },
+  'fneg': (at, end, r, a) => { for (; at < end; at++) r[at] = -a[at]; },
+  'llvm.fabs': (at, end, r, a) => { for (; at < end; at++) r[at] = Math.abs(a[at]); },
+  'llvm.sqrt': (at, end, r, a) => { for (; at < end; at++) r[at] = Math.sqrt(a[at]); },
+  'llvm.fma': (at, end, r, a, b, c) => { for (; at < end; at++) r[at] = fusedMultiplyAdd32(a[at], b[at], c[at]); },
+  'llvm.minnum': (at, end, r, a, b) => { for (; at < end; at++) r[at] = Math.min(a[at], b[at]); },
+  'llvm.maxnum': (at, end, r, a, b) => { for (; at < end; at++) r[at] = Math.max(a[at], b[at]); },
+  'llvm.floor': (at, end, r, a) => { for (; at < end; at++) r[at] = Math.floor(a[at]); },
+  'llvm.ceil': (at, end, r, a) => { for (; at < end; at++) r[at] = Math.ceil(a[at]); },
+  'llvm.trunc': (at, end, r, a) => { for (; at < end; at++) r[at] = Math.trunc(a[at]); },
+  'llvm.roundeven': (at, end, r, a) => { for (; at < end; at++) r[at] = roundToIntegral(a[at]); },
+  'llvm.sin': (at, end, r, a) => { for (; at < end; at++) r[at] = Math.sin(a[at]); },
+  'llvm.cos': (at, end, r, a) => { for (; at < end; at++) r[at] = Math.cos(a[at]); },
+  'llvm.tan': (at, end, r, a) => { for (; at < end; at++) r[at] = Math.tan(a[at]); },
+  'llvm.asin': (at, end, r, a) => { for (; at < end; at++) r[at] = Math.asin(a[at]); },
+  'llvm.acos': (at, end, r, a) => { for (; at < end; at++) r[at] = Math.acos(a[at]); },
+  'llvm.atan': (at, end, r, a) => { for (; at < end; at++) r[at] = Math.atan(a[at]); },
+  'llvm.tanh': (at, end, r, a) => { for (; at < end; at++) r[at] = Math.tanh(a[at]); },
+  'llvm.exp2': (at, end, r, a) => { for (; at < end; at++) r[at] = 2 ** a[at]; },
+  'llvm.log2': (at, end, r, a) => { for (; at < end; at++) r[at] = Math.log2(a[at]); },
+  'llvm.dx.rsqrt': (at, end, r, a) => { for (; at < end; at++) r[at] = 1 / Math.sqrt(a[at]); },
+  'llvm.dx.frac': (at, end, r, a) => { for (; at < end; at++) r[at] = fraction(a[at]); },
+  'llvm.dx.saturate': (at, end, r, a) => { for (; at < end; at++) r[at] = a[at] > 0 ? (a[at] < 1 ? a[at] : 1) : 0; },
 };
 
 const SAME_AS: Readonly<Record<string, string | undefined>> = {
@@ -57,17 +57,17 @@ const SAME_AS: Readonly<Record<string, string | undefined>> = {
 /** No NaN gets here, so ordered and unordered predicates are alike. */
 // prettier-ignore
 const COMPARISONS: Readonly<Record<string, ToInteger | undefined>> = {
-  'eq': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] === b[at]); },
-  'ne': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] !== b[at]); },
-  'lt': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] < b[at]); },
-  'le': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] <= b[at]); },
-  'gt': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] > b[at]); },
-  'ge': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] >= b[at]); },
+  'eq': (at, end, r, a, b) => { for (; at < end; at++) r[at] = +(a[at] === b[at]); },
+  'ne': (at, end, r, a, b) => { for (; at < end; at++) r[at] = +(a[at] !== b[at]); },
+  'lt': (at, end, r, a, b) => { for (; at < end; at++) r[at] = +(a[at] < b[at]); },
+  'le': (at, end, r, a, b) => { for (; at < end; at++) r[at] = +(a[at] <= b[at]); },
+  'gt': (at, end, r, a, b) => { for (; at < end; at++) r[at] = +(a[at] > b[at]); },
+  'ge': (at, end, r, a, b) => { for (; at < end; at++) r[at] = +(a[at] >= b[at]); },
 };
 
 function truncating(least: number, most: number): ToInteger {
-  return (lanes, r, a) => {
-    for (const at of lanes) {
+  return (at, end, r, a) => {
+    for (; at < end; at++) {
       if (a[at] < least || a[at] > most) return true;
       r[at] = a[at];
     }
@@ -76,8 +76,8 @@ function truncating(least: number, most: number): ToInteger {
 }
 
 function saturating(least: number, most: number): ToInteger {
-  return (lanes, r, a) => {
-    for (const at of lanes) r[at] = a[at] < least ? least : a[at] > most ? most : a[at];
+  return (at, end, r, a) => {
+    for (; at < end; at++) r[at] = a[at] < least ? least : a[at] > most ? most : a[at];
   };
 }
 
@@ -88,6 +88,18 @@ export const CONVERSION_LOOPS: Readonly<Record<string, ToInteger | undefined>> =
   'llvm.fptoui.sat': saturating(0, 2 ** 32 - 1),
 };
 
+/** Given zeros and normal numbers, these give nothing else. */
+const STAYS_ORDINARY: ReadonlySet<string> = new Set([
+  'fneg',
+  ...['fabs', 'minnum', 'maxnum', 'floor', 'ceil', 'trunc', 'dx.saturate'].map((name) => `llvm.${name}`),
+]);
+
+function deferOddOperands(wave: Wave, a: Words, b: Words, c: Words): void {
+  deferOddFloats(wave, a);
+  if (b !== a) deferOddFloats(wave, b);
+  if (c !== b) deferOddFloats(wave, c);
+}
+
 export function arithmeticLoop(
   name: string,
   result: Words,
@@ -97,12 +109,18 @@ export function arithmeticLoop(
 ): LaneLoop | undefined {
   const compute = FLOAT_LOOPS[SAME_AS[name] ?? name];
   if (!compute) return undefined;
+  const staysOrdinary = STAYS_ORDINARY.has(name);
   return (wave) => {
-    deferOddFloats(wave, a);
-    if (b !== a) deferOddFloats(wave, b);
-    if (c !== b) deferOddFloats(wave, c);
-    compute(wave.active.list, result.floats, a.floats, b.floats, c.floats);
-    result.define(wave.active);
+    const { active } = wave;
+    const { runs, low, high } = active;
+    const knownLow = a.ordinaryLow & b.ordinaryLow & c.ordinaryLow;
+    const knownHigh = a.ordinaryHigh & b.ordinaryHigh & c.ordinaryHigh;
+    const areKnown = ((low & ~knownLow) | (high & ~knownHigh)) === 0;
+    if (!areKnown) deferOddOperands(wave, a, b, c);
+    for (let run = 0; run < runs.length; run += 2)
+      compute(runs[run], runs[run + 1], result.floats, a.floats, b.floats, c.floats);
+    if ((areKnown && staysOrdinary) || areOrdinary(result.ints, runs)) return result.defineOrdinary(active);
+    result.define(active);
     deferOddFloats(wave, result);
   };
 }
@@ -111,7 +129,9 @@ function toIntegerLoop(compute: ToInteger): LoopMaker {
   return eachElement((result, a, b = a) => (wave) => {
     deferOddFloats(wave, a);
     deferOddFloats(wave, b);
-    if (compute(wave.active.list, result.ints, a.floats, b.floats)) wave.deferAll();
+    const { runs } = wave.active;
+    for (let run = 0; run < runs.length; run += 2)
+      if (compute(runs[run], runs[run + 1], result.ints, a.floats, b.floats)) wave.deferAll();
     result.define(wave.active);
   });
 }

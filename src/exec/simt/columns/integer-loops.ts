@@ -4,8 +4,7 @@ import { Flag } from '../../../compiler/ir/opcodes.ts';
 import { F32, scalarOf } from '../../../compiler/ir/types.ts';
 import { deferFlawed, eachElement, type LoopMaker } from './loop.ts';
 
-type Lanes = readonly number[];
-type Compute = (lanes: Lanes, r: Int32Array, a: Int32Array, b: Int32Array, c: Int32Array) => void;
+type Compute = (at: number, end: number, r: Int32Array, a: Int32Array, b: Int32Array, c: Int32Array) => void;
 
 /** Whether a lane's result stands, given its operands. */
 type Guard = (r: number, a: number, b: number) => boolean;
@@ -13,38 +12,38 @@ type Guard = (r: number, a: number, b: number) => boolean;
 /** By opcode, intrinsic or predicate. These need no bit above the operands' width. */
 // prettier-ignore
 export const ANY_WIDTH_LOOPS: Readonly<Record<string, Compute | undefined>> = {
-  'and': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] & b[at]; },
-  'or': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] | b[at]; },
-  'xor': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] ^ b[at]; },
-  'eq': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] === b[at]); },
-  'ne': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] !== b[at]); },
-  'ult': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] >>> 0 < b[at] >>> 0); },
-  'ule': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] >>> 0 <= b[at] >>> 0); },
-  'ugt': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] >>> 0 > b[at] >>> 0); },
-  'uge': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] >>> 0 >= b[at] >>> 0); },
+  'and': (at, end, r, a, b) => { for (; at < end; at++) r[at] = a[at] & b[at]; },
+  'or': (at, end, r, a, b) => { for (; at < end; at++) r[at] = a[at] | b[at]; },
+  'xor': (at, end, r, a, b) => { for (; at < end; at++) r[at] = a[at] ^ b[at]; },
+  'eq': (at, end, r, a, b) => { for (; at < end; at++) r[at] = +(a[at] === b[at]); },
+  'ne': (at, end, r, a, b) => { for (; at < end; at++) r[at] = +(a[at] !== b[at]); },
+  'ult': (at, end, r, a, b) => { for (; at < end; at++) r[at] = +(a[at] >>> 0 < b[at] >>> 0); },
+  'ule': (at, end, r, a, b) => { for (; at < end; at++) r[at] = +(a[at] >>> 0 <= b[at] >>> 0); },
+  'ugt': (at, end, r, a, b) => { for (; at < end; at++) r[at] = +(a[at] >>> 0 > b[at] >>> 0); },
+  'uge': (at, end, r, a, b) => { for (; at < end; at++) r[at] = +(a[at] >>> 0 >= b[at] >>> 0); },
 };
 
 // prettier-ignore
 export const WORD_LOOPS: Readonly<Record<string, Compute | undefined>> = {
-  'add': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] + b[at]; },
-  'sub': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] - b[at]; },
-  'mul': (lanes, r, a, b) => { for (const at of lanes) r[at] = Math.imul(a[at], b[at]); },
-  'shl': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] << b[at]; },
-  'lshr': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] >>> b[at]; },
-  'ashr': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] >> b[at]; },
-  'sdiv': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] / b[at]; },
-  'srem': (lanes, r, a, b) => { for (const at of lanes) r[at] = a[at] % b[at]; },
-  'udiv': (lanes, r, a, b) => { for (const at of lanes) r[at] = (a[at] >>> 0) / (b[at] >>> 0); },
-  'urem': (lanes, r, a, b) => { for (const at of lanes) r[at] = (a[at] >>> 0) % (b[at] >>> 0); },
-  'llvm.smin': (lanes, r, a, b) => { for (const at of lanes) r[at] = Math.min(a[at], b[at]); },
-  'llvm.smax': (lanes, r, a, b) => { for (const at of lanes) r[at] = Math.max(a[at], b[at]); },
-  'llvm.umin': (lanes, r, a, b) => { for (const at of lanes) r[at] = Math.min(a[at] >>> 0, b[at] >>> 0); },
-  'llvm.umax': (lanes, r, a, b) => { for (const at of lanes) r[at] = Math.max(a[at] >>> 0, b[at] >>> 0); },
-  'llvm.dx.imad': (lanes, r, a, b, c) => { for (const at of lanes) r[at] = Math.imul(a[at], b[at]) + c[at]; },
-  'slt': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] < b[at]); },
-  'sle': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] <= b[at]); },
-  'sgt': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] > b[at]); },
-  'sge': (lanes, r, a, b) => { for (const at of lanes) r[at] = +(a[at] >= b[at]); },
+  'add': (at, end, r, a, b) => { for (; at < end; at++) r[at] = a[at] + b[at]; },
+  'sub': (at, end, r, a, b) => { for (; at < end; at++) r[at] = a[at] - b[at]; },
+  'mul': (at, end, r, a, b) => { for (; at < end; at++) r[at] = Math.imul(a[at], b[at]); },
+  'shl': (at, end, r, a, b) => { for (; at < end; at++) r[at] = a[at] << b[at]; },
+  'lshr': (at, end, r, a, b) => { for (; at < end; at++) r[at] = a[at] >>> b[at]; },
+  'ashr': (at, end, r, a, b) => { for (; at < end; at++) r[at] = a[at] >> b[at]; },
+  'sdiv': (at, end, r, a, b) => { for (; at < end; at++) r[at] = a[at] / b[at]; },
+  'srem': (at, end, r, a, b) => { for (; at < end; at++) r[at] = a[at] % b[at]; },
+  'udiv': (at, end, r, a, b) => { for (; at < end; at++) r[at] = (a[at] >>> 0) / (b[at] >>> 0); },
+  'urem': (at, end, r, a, b) => { for (; at < end; at++) r[at] = (a[at] >>> 0) % (b[at] >>> 0); },
+  'llvm.smin': (at, end, r, a, b) => { for (; at < end; at++) r[at] = Math.min(a[at], b[at]); },
+  'llvm.smax': (at, end, r, a, b) => { for (; at < end; at++) r[at] = Math.max(a[at], b[at]); },
+  'llvm.umin': (at, end, r, a, b) => { for (; at < end; at++) r[at] = Math.min(a[at] >>> 0, b[at] >>> 0); },
+  'llvm.umax': (at, end, r, a, b) => { for (; at < end; at++) r[at] = Math.max(a[at] >>> 0, b[at] >>> 0); },
+  'llvm.dx.imad': (at, end, r, a, b, c) => { for (; at < end; at++) r[at] = Math.imul(a[at], b[at]) + c[at]; },
+  'slt': (at, end, r, a, b) => { for (; at < end; at++) r[at] = +(a[at] < b[at]); },
+  'sle': (at, end, r, a, b) => { for (; at < end; at++) r[at] = +(a[at] <= b[at]); },
+  'sgt': (at, end, r, a, b) => { for (; at < end; at++) r[at] = +(a[at] > b[at]); },
+  'sge': (at, end, r, a, b) => { for (; at < end; at++) r[at] = +(a[at] >= b[at]); },
 };
 
 const SAME_AS: Readonly<Record<string, string | undefined>> = {
@@ -105,8 +104,8 @@ function resizing(operation: Operation): Compute | undefined {
   if (opcode !== 'zext' && opcode !== 'sext' && opcode !== 'trunc') return undefined;
   const spare = opcode === 'sext' ? 32 - operandWidth(operation) : 0;
   const mask = (-1 >>> (32 - resultWidth(operation))) | 0;
-  return (lanes, r, a) => {
-    for (const at of lanes) r[at] = ((a[at] << spare) >> spare) & mask;
+  return (at, end, r, a) => {
+    for (; at < end; at++) r[at] = ((a[at] << spare) >> spare) & mask;
   };
 }
 
@@ -134,9 +133,9 @@ export function integerLoop(operation: Operation): LoopMaker | undefined {
     resizing(operation) ?? ANY_WIDTH_LOOPS[name] ?? (operandWidth(operation) === 32 ? WORD_LOOPS[name] : undefined);
   if (!compute) return undefined;
   return eachElement((result, a, b = a, c = b) => (wave) => {
-    const { list } = wave.active;
+    const { list, runs } = wave.active;
     wave.defer(a.flawedLow | b.flawedLow | c.flawedLow, a.flawedHigh | b.flawedHigh | c.flawedHigh);
-    compute(list, result.ints, a.ints, b.ints, c.ints);
+    for (let run = 0; run < runs.length; run += 2) compute(runs[run], runs[run + 1], result.ints, a.ints, b.ints, c.ints);
     result.define(wave.active);
     for (const stands of guards) {
       for (const at of list) if (!stands(result.ints[at], a.ints[at], b.ints[at])) wave.deferLane(at);

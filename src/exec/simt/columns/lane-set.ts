@@ -6,17 +6,25 @@ export class LaneSet {
   readonly list: readonly number[];
   readonly low: number;
   readonly high: number;
+  /** Where each stretch of neighbouring lanes starts and ends, in turn. Counting through one is quicker than a list. */
+  readonly runs: readonly number[];
 
   constructor(list: readonly number[]) {
     let low = 0;
     let high = 0;
+    const runs: number[] = [];
+    let end = -1;
     for (const lane of list) {
+      if (lane === end) runs[runs.length - 1] = lane + 1;
+      else runs.push(lane, lane + 1);
+      end = lane + 1;
       if (lane < 32) low |= 1 << lane;
       else if (lane < MAX_TYPED_LANES) high |= 1 << lane;
     }
     this.list = list;
     this.low = low;
     this.high = high;
+    this.runs = runs;
   }
 
   get hasWholeQuads(): boolean {
@@ -26,6 +34,8 @@ export class LaneSet {
 
   /** The two must have no lane in common. */
   union({ list: others }: LaneSet): LaneSet {
+    const count = this.list.length + others.length;
+    if (this.list[this.list.length - 1] < count && others[others.length - 1] < count) return lanesBelow(count);
     const merged: number[] = [];
     let next = 0;
     for (const lane of this.list) {

@@ -155,6 +155,7 @@ export class Register {
     for (const words of this.words) {
       const [isFlawed, unknown] = [words.isFlawed(0), words.unknownBits(0)];
       words.fill(words.ints[0], all);
+      words.isConstant = true;
       if (isFlawed) for (const lane of all.list) words.flaw(lane, unknown);
     }
   }

@@ -5,14 +5,20 @@ import { F32, memberType, scalarOf, type Type } from '../../../compiler/ir/types
 import { copying, deferFlawed, deferOddFloats, eachElement, type LoopMaker } from './loop.ts';
 import type { RegisterMaker } from './register.ts';
 
+/** Without a branch, which the processor could not predict. A condition is 0 or 1. */
+function choose(at: number, end: number, r: Int32Array, c: Int32Array, a: Int32Array, b: Int32Array): void {
+  for (; at < end; at++) r[at] = b[at] ^ ((a[at] ^ b[at]) & (0 - c[at]));
+}
+
 function select({ flags, type }: Operation): LoopMaker | undefined {
   const hasPromises = (flags & (Flag.nnan | Flag.ninf)) !== 0;
   if (hasPromises && scalarOf(type) !== F32) return undefined;
   return eachElement((result, condition, ifTrue, ifFalse) => (wave) => {
     const { active } = wave;
-    const [r, c, a, b] = [result.ints, condition.ints, ifTrue.ints, ifFalse.ints];
+    const { runs } = active;
+    const c = condition.ints;
     deferFlawed(wave, condition);
-    for (const at of active.list) r[at] = c[at] === 0 ? b[at] : a[at];
+    for (let run = 0; run < runs.length; run += 2) choose(runs[run], runs[run + 1], result.ints, c, ifTrue.ints, ifFalse.ints);
     result.define(active);
     if (!ifTrue.isDefinedIn(active) || !ifFalse.isDefinedIn(active)) {
       for (const at of active.list) {

@@ -6,6 +6,19 @@ const SLAB_BYTES = 1 << 16;
 let slab = new ArrayBuffer(0);
 let slabUsed = 0;
 
+/** Whether the words are all zeros or normal `float`s, in the runs of a `LaneSet`. */
+export function areOrdinary(ints: Int32Array, runs: readonly number[]): boolean {
+  let signs = 0;
+  for (let run = 0; run < runs.length; run += 2) {
+    for (let at = runs[run], end = runs[run + 1]; at < end; at++) {
+      const magnitude = ints[at] & 0x7fffffff;
+      // The first term is negative above the greatest float, and the second between zero and the least normal one.
+      signs |= (0x7f7fffff - magnitude) | ((magnitude - 0x800000) & (0 - magnitude));
+    }
+  }
+  return signs >= 0;
+}
+
 /** One scalar of up to 32 bits in every lane, zero-extended, with its poison and undef beside it. It starts as poison. */
 export class Words {
   readonly ints: Int32Array;
@@ -17,6 +30,8 @@ export class Words {
   /** Lanes that are known to hold zero or a normal `float`, so that arithmetic need not look again. */
   ordinaryLow = 0;
   ordinaryHigh = 0;
+  /** It holds one word in every lane, for good. */
+  isConstant = false;
   /** The undefined bits of flawed lanes, where none means poison. Made when first needed. */
   private unknown: Int32Array | undefined = undefined;
 
@@ -38,8 +53,11 @@ export class Words {
   /** Whether the lanes all hold one defined value. */
   isUniformIn(lanes: LaneSet): boolean {
     const { ints } = this;
-    const first = ints[lanes.list[0]];
-    for (const lane of lanes.list) if (ints[lane] !== first) return false;
+    const { runs } = lanes;
+    const first = ints[runs[0]];
+    for (let run = 0; !this.isConstant && run < runs.length; run += 2) {
+      for (let at = runs[run], end = runs[run + 1]; at < end; at++) if (ints[at] !== first) return false;
+    }
     return this.isDefinedIn(lanes);
   }
 
@@ -84,6 +102,14 @@ export class Words {
     this.defineMasks(low, high);
   }
 
+  /** The same, for lanes that are known to hold ordinary floats. */
+  defineOrdinary({ low, high }: LaneSet): void {
+    this.flawedLow &= ~low;
+    this.flawedHigh &= ~high;
+    this.ordinaryLow |= low;
+    this.ordinaryHigh |= high;
+  }
+
   poison({ list, low, high }: LaneSet): void {
     this.defineMasks(low, high);
     this.flawedLow |= low;
@@ -93,15 +119,19 @@ export class Words {
 
   fill(word: number, lanes: LaneSet): void {
     const { ints } = this;
-    for (const lane of lanes.list) ints[lane] = word;
+    const { runs } = lanes;
+    for (let run = 0; run < runs.length; run += 2) {
+      for (let at = runs[run], end = runs[run + 1]; at < end; at++) ints[at] = word;
+    }
     this.define(lanes);
   }
 
-  copy(source: Words, { list, low, high }: LaneSet): void {
+  copy(source: Words, { list, runs, low, high }: LaneSet): void {
     const { ints } = this;
     const from = source.ints;
-    if (list.length === from.length) ints.set(from);
-    else for (const lane of list) ints[lane] = from[lane];
+    for (let run = 0; run < runs.length; run += 2) {
+      for (let at = runs[run], end = runs[run + 1]; at < end; at++) ints[at] = from[at];
+    }
     this.flawedLow ^= (this.flawedLow ^ source.flawedLow) & low;
     this.flawedHigh ^= (this.flawedHigh ^ source.flawedHigh) & high;
     this.ordinaryLow ^= (this.ordinaryLow ^ source.ordinaryLow) & low;
@@ -113,8 +143,13 @@ export class Words {
   }
 
   /** Finds out which of the lanes hold ordinary floats. */
-  classify({ list, low, high }: LaneSet): void {
-    if (((low & ~this.ordinaryLow) | (high & ~this.ordinaryHigh)) === 0) return;
+  classify(lanes: LaneSet): void {
+    if (((lanes.low & ~this.ordinaryLow) | (lanes.high & ~this.ordinaryHigh)) === 0) return;
+    if (this.isDefinedIn(lanes) && areOrdinary(this.ints, lanes.runs)) this.defineOrdinary(lanes);
+    else this.classifyEach(lanes);
+  }
+
+  private classifyEach({ list, low, high }: LaneSet): void {
     const { ints } = this;
     let oddLow = this.flawedLow;
     let oddHigh = this.flawedHigh;

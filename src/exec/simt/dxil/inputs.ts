@@ -6,17 +6,20 @@ import { formatOfBuffer } from '../../launch/buffer-formats.ts';
 import {
   columnInTile,
   inputReader,
+  interpolated,
   missingInput,
+  rampOf,
   rowInTile,
   type InputReader,
   type InputUse,
+  type Ramp,
   type Raster,
 } from '../../launch/draw.ts';
 import { elementSize } from '../../launch/elements.ts';
 import { inputKey } from '../../launch/launch.ts';
 import { elementCount } from '../../launch/results.ts';
 import { perLane, withLoop, type Behaviour } from '../behaviour.ts';
-import type { LoopMaker } from '../columns/loop.ts';
+import { deferOddFloats, type LoopMaker } from '../columns/loop.ts';
 import { definedBits, type Wave } from '../wave.ts';
 import { channelConversion } from './formats.ts';
 import { immediate, type OperationMaker, type OperationSite, type OperationTable } from './operation.ts';
@@ -61,6 +64,23 @@ function drawLoop(raster: Raster, read: InputReader): LoopMaker {
     };
 }
 
+function fillFromRamp({ across, down, step }: Ramp, left: number, top: number, lanes: readonly number[], floats: Float32Array): void {
+  for (let at = 0; at < lanes.length; at++) {
+    const lane = lanes[at];
+    floats[lane] = interpolated(across[left + columnInTile(lane)], down[top + rowInTile(lane)], step);
+  }
+}
+
+function rampLoop(raster: Raster, ramp: Ramp): LoopMaker {
+  return (_, [result]) =>
+    (wave) => {
+      const { active, workgroup } = wave;
+      fillFromRamp(ramp, raster.x(workgroup, 0), raster.y(workgroup, 0), active.list, result.floats);
+      result.define(active);
+      deferOddFloats(wave, result);
+    };
+}
+
 /** In sixteenths of a pixel, of which only the low four bits count. */
 function snapped(offset: Datum): number {
   return Number(toSigned(4, definedBits(offset, 'the offset'))) / 16;
@@ -80,7 +100,9 @@ function loadInput(site: OperationSite, isSnapped: boolean = false): Behaviour {
   });
   const [{ raster }, row] = [dispatch, operands[1]];
   if (!raster || isSnapped || row.kind !== 'int' || layout.sizeInBits(type) !== 32) return behaviour;
-  return withLoop(behaviour, drawLoop(raster, inputReader(raster, dispatch.inputs, useOf(row.value))));
+  const use = useOf(row.value);
+  const ramp = rampOf(raster, dispatch.inputs, use);
+  return withLoop(behaviour, ramp ? rampLoop(raster, ramp) : drawLoop(raster, inputReader(raster, dispatch.inputs, use)));
 }
 
 /** In a draw, the vertices are the corners. */

@@ -16,22 +16,32 @@ function setOutput(wave: Wave, { region, channels = 1 }: BoundBuffer, column: nu
   wave.write({ region, offset: 4 * (wave.workItem * channels + column), shared: true }, I32, word);
 }
 
+/** An element of `states` spans the four of a word, and since `DEFINED` is zero, one store sets them all. */
+function scatter(runs: readonly number[], from: Int32Array, corner: number, offsets: Int32Array, words: Int32Array, states: Float64Array): void {
+  for (let run = 0; run < runs.length; run += 2) {
+    for (let at = runs[run], end = runs[run + 1]; at < end; at++) {
+      const place = (corner + offsets[at]) | 0;
+      words[place] = from[at];
+      states[place] = DEFINED;
+    }
+  }
+}
+
 function storeLoop(raster: Raster, { region, channels = 1 }: BoundBuffer, column: number): LoopMaker {
   const words = new Int32Array(region.bytes.buffer);
-  const statePairs = new Int32Array(region.states.buffer);
+  const states = new Float64Array(region.states.buffer);
+  const offsets = Int32Array.from({ length: raster.waveSize }, (_, lane) => (rowInTile(lane) * raster.width + columnInTile(lane)) * channels + column);
   return ([, , , [value]]) =>
     (wave) => {
       const { active, helperLanes, workgroup } = wave;
       const live = helperLanes.size === 0 ? active : active.filter((lane) => !helperLanes.has(lane));
       if (!value.isDefinedIn(live)) return wave.deferAll();
-      const corner = raster.pixel(workgroup, 0);
+      const corner = raster.pixel(workgroup, 0) * channels;
+      scatter(live.runs, value.ints, corner, offsets, words, states);
+      if (!region.writers) return;
       for (const lane of live.list) {
-        const place = (corner + rowInTile(lane) * raster.width + columnInTile(lane)) * channels + column;
-        words[place] = value.ints[lane];
-        statePairs[2 * place] = statePairs[2 * place + 1] = DEFINED;
-        if (!region.writers) continue;
         wave.lane = lane;
-        wave.noteStore({ region, offset: 4 * place, shared: true }, 4);
+        wave.noteStore({ region, offset: 4 * (corner + offsets[lane]), shared: true }, 4);
       }
     };
 }

@@ -99,8 +99,12 @@ export function texelLoop(
     return (wave) => {
       const { active } = wave;
       const first = (wave.lane = active.list[0]);
-      if (!handles.every((handle) => handle.isUniformIn(active))) return wave.deferAll();
-      if (handles.some(({ ints }, at) => ints[first] !== opened[at])) {
+      let isOpen = true;
+      for (let at = 0; at < handleCount; at++) {
+        if (!handles[at].isUniformIn(active)) return wave.deferAll();
+        if (handles[at].ints[first] !== opened[at]) isOpen = false;
+      }
+      if (!isOpen) {
         source = open(...handles.map(({ ints }) => BigInt(ints[first] >>> 0)));
         handles.forEach(({ ints }, at) => (opened[at] = ints[first]));
       }

@@ -49,6 +49,7 @@ class LookupReader extends OperandReader {
   private readonly bias: number;
   private readonly clamp: number;
   private readonly reference: number;
+  private unbiasedLod = NaN;
   private readonly quad = [new Float64Array(3), new Float64Array(3), new Float64Array(3)];
 
   constructor(site: OperationSite, operation: string) {
@@ -77,20 +78,24 @@ class LookupReader extends OperandReader {
 
   readLod(wave: Wave, texture: Texture, source: LodSource, lane: number): void {
     const { lookup } = this;
-    if (source === 'quad') this.readQuad(wave, texture, lane & ~3);
+    // A quad's lanes come one after another, and off a cube they have the same gradients.
+    const isKnown = source === 'quad' && this.words !== undefined && (lane & 3) !== 0 && !texture.isCube && wave.active.hasWholeQuads;
+    if (source === 'quad' && !isKnown) this.readQuad(wave, texture, lane & ~3);
     for (let axis = 0; source === 'gradients' && axis < texture.axes; axis++) {
       lookup.ddx[axis] = this.float(this.ddx[axis], lane);
       lookup.ddy[axis] = this.float(this.ddy[axis], lane);
     }
     const bias = limitedBias(this.float(this.bias, lane));
-    lookup.lod = source === 'operand' ? this.float(this.level, lane) : gradientLod(texture, lookup) + bias;
+    if (source !== 'operand' && !isKnown) this.unbiasedLod = gradientLod(texture, lookup);
+    lookup.lod = source === 'operand' ? this.float(this.level, lane) : this.unbiasedLod + bias;
     lookup.minLod = this.clamp === ABSENT ? -Infinity : this.float(this.clamp, lane);
   }
 
   plainSampler(texture: Texture, sampler: Sampler): TexelSource['all'] {
     const [[across, down], [offsetX, offsetY]] = [this.coordinates, this.offsets];
-    return ({ active }, operands, [red, green, blue, alpha]) => {
-      const [u, v] = [operands[across], operands[down]];
+    return ({ active }, operands, result) => {
+      const u = operands[across];
+      const v = operands[down];
       if (!u.isDefinedIn(active) || !v.isDefinedIn(active)) return false;
       if (!isNoOffset(operands[offsetX], active) || !isNoOffset(operands[offsetY], active)) return false;
       sampleLanes(
@@ -99,10 +104,10 @@ class LookupReader extends OperandReader {
         active.list,
         u.floats,
         v.floats,
-        red.floats,
-        green.floats,
-        blue.floats,
-        alpha.floats,
+        result[0].floats,
+        result[1].floats,
+        result[2].floats,
+        result[3].floats,
       );
       return true;
     };
@@ -111,7 +116,7 @@ class LookupReader extends OperandReader {
   /** Like a derivative, the level is undefined where part of the quad has gone another way. */
   private readQuad({ lanes }: Wave, texture: Texture, first: number): void {
     const { quad } = this;
-    const at = lanes.indexOf(first);
+    const at = lanes[first] === first ? first : lanes.indexOf(first);
     if (at < 0 || lanes[at + 2] !== first + 2) {
       this.flaw ??= 'undef';
       return;
@@ -124,7 +129,8 @@ class LookupReader extends OperandReader {
   }
 }
 
-function isNoOffset({ ints }: Words, { list }: LaneSet): boolean {
+function isNoOffset({ ints, isConstant }: Words, { list }: LaneSet): boolean {
+  if (isConstant) return ints[0] === 0;
   for (const lane of list) if (ints[lane] !== 0) return false;
   return true;
 }
