@@ -10,7 +10,7 @@ import { OUT_OF_RANGE, type Texture } from './texture.ts';
  * Hardware rounds a position to fixed point before it picks a texel, so a coordinate that falls short of a boundary by
  * a float's error still reaches it.
  */
-const SNAP = 2 ** -22;
+export const SNAP = 2 ** -22;
 
 /** Where three faces of a cube meet, a footprint has no fourth texel. */
 const CUBE_CORNER = -2;

@@ -111,9 +111,9 @@ export function texelLoop(
       if (!source) return wave.deferAll();
       for (const each of result) each.define(active);
       result[4].fill(status, active);
-      if (source.all?.(wave, operands, result)) return;
       reader.words = operands;
       wave.lanes = active.list;
+      if (source.all?.(wave, operands, result)) return;
       for (const lane of active.list) {
         wave.lane = lane;
         reader.flaw = undefined;

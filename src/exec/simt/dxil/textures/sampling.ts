@@ -3,8 +3,8 @@ import { members, type Datum } from '../../../../compiler/ir/fold/datum.ts';
 import { I64 } from '../../../../compiler/ir/types.ts';
 import { numberToFloat32 } from '../../../../compiler/support/float.ts';
 import { Trap } from '../../../launch/run-error.ts';
-import { isPlainBilinear, sampleLanes } from '../../../texture/bilinear.ts';
 import { gather, sample, sampledLevel, usesLod } from '../../../texture/filtering.ts';
+import { canSampleLanes, LaneSampler } from '../../../texture/lane-sampler.ts';
 import { Lookup, gradientLod, limitedBias, limitedLod, setQuadGradients } from '../../../texture/lookup.ts';
 import type { Sampler } from '../../../texture/sampler.ts';
 import type { Texture } from '../../../texture/texture.ts';
@@ -91,26 +91,34 @@ class LookupReader extends OperandReader {
     lookup.minLod = this.clamp === ABSENT ? -Infinity : this.float(this.clamp, lane);
   }
 
-  plainSampler(texture: Texture, sampler: Sampler): TexelSource['all'] {
-    const [[across, down], [offsetX, offsetY]] = [this.coordinates, this.offsets];
-    return ({ active }, operands, result) => {
-      const u = operands[across];
-      const v = operands[down];
-      if (!u.isDefinedIn(active) || !v.isDefinedIn(active)) return false;
-      if (!isNoOffset(operands[offsetX], active) || !isNoOffset(operands[offsetY], active)) return false;
-      sampleLanes(
-        texture,
-        sampler,
-        active.list,
-        u.floats,
-        v.floats,
-        result[0].floats,
-        result[1].floats,
-        result[2].floats,
-        result[3].floats,
-      );
-      return true;
+  /** Samples for the whole wave, where the operands are plain enough. */
+  waveSampler(texture: Texture, hasLayers: boolean, sampler: Sampler, source: LodSource): TexelSource['all'] {
+    if (!canSampleLanes(texture) || this.lookup.compares || this.clamp !== ABSENT) return undefined;
+    const lanes = new LaneSampler(texture, sampler);
+    const places = this.coordinates.slice(0, texture.axes + Number(hasLayers));
+    const offsets = this.offsets.slice(0, texture.axes).filter((operand) => operand !== ABSENT);
+    return (wave, operands, result) => {
+      const { active } = wave;
+      for (const operand of places) if (!operands[operand].isDefinedIn(active)) return false;
+      for (const operand of offsets) if (!isNoOffset(operands[operand], active)) return false;
+      const coordinates = places.map((operand) => operands[operand].floats);
+      if (lanes.usesLod && !this.readLods(wave, texture, hasLayers, source, lanes.lods)) return false;
+      return lanes.sample(active.list, coordinates, [result[0].floats, result[1].floats, result[2].floats, result[3].floats]);
     };
+  }
+
+  /** False if one of them is not defined. */
+  private readLods(wave: Wave, texture: Texture, hasLayers: boolean, source: LodSource, lods: Float64Array): boolean {
+    const { active } = wave;
+    const hasOneBias = this.bias === ABSENT || this.words?.[this.bias].isUniformIn(active) === true;
+    const isByQuad = source === 'quad' && hasOneBias && !texture.isCube && active.hasWholeQuads;
+    this.flaw = undefined;
+    for (const lane of active.list) {
+      if (texture.isCube) this.readPlace(texture, hasLayers, lane);
+      if (!isByQuad || (lane & 3) === 0) this.readLod(wave, texture, source, lane);
+      lods[lane] = this.lookup.lod;
+    }
+    return this.flaw === undefined;
   }
 
   /** Like a derivative, the level is undefined where part of the quad has gone another way. */
@@ -143,7 +151,7 @@ function throughSampler(
   operation: string,
   resultOf: (words: Uint32Array) => Datum,
   act: LaneAction,
-  isFiltered: boolean = false,
+  filtered?: LodSource,
 ): Behaviour {
   const { views } = site.dispatch;
   const reader = new LookupReader(site, operation);
@@ -173,9 +181,8 @@ function throughSampler(
     const { texture, hasLayers } = views.openTexture(textureHandle);
     const sampler = texture && views.openSampler(samplerHandle).sampler;
     if (!sampler || (reader.lookup.compares && sampler.comparison < 0)) return undefined;
-    const isFlat = isFiltered && !reader.lookup.compares && isPlainBilinear(texture, sampler);
     return {
-      all: isFlat ? reader.plainSampler(texture, sampler) : undefined,
+      all: filtered && reader.waveSampler(texture, hasLayers, sampler, filtered),
       one(wave, outcome) {
         reader.readPlace(texture, hasLayers, wave.lane);
         act(wave, texture, sampler, reader, outcome);
@@ -196,7 +203,7 @@ function sampling(operation: string, source: LodSource): OperationMaker {
         if (usesLod(texture, sampler)) reader.readLod(wave, texture, source, wave.lane);
         sample(texture, sampler, reader.lookup, words);
       },
-      true,
+      source,
     );
 }
 
