@@ -13,7 +13,7 @@ import { launchOf } from './behaviour.ts';
 import { parseIr } from './ir.ts';
 
 /** One processor of each generation. */
-export const MAIN_PROCESSORS: readonly string[] = ['gfx600', 'gfx900', 'gfx1030', 'gfx1100'];
+export const MAIN_PROCESSORS: readonly string[] = ['gfx600', 'gfx900', 'gfx942', 'gfx1030', 'gfx1100', 'gfx1201'];
 
 const CHECKED_GFX900: PlanRequest = {
   target: 'gfx900',

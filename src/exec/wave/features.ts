@@ -140,6 +140,10 @@ export interface Features {
   readonly hasScalarFloats: boolean;
   /** `v_pk_*` can work on two f32 in a pair of registers. */
   readonly hasPackedSingles: boolean;
+  /** MFMA of a single block of narrow elements takes half as long. */
+  readonly hasWideMatrixUnit: boolean;
+  /** The registers of a 16-bit factor of WMMA, in wave32 and in wave64. */
+  readonly wmmaFactorWords: readonly [number, number] | undefined;
   readonly hasSdwa: boolean;
   readonly hasDpp: boolean;
   /** DPP can shift a whole wave, and broadcast from row to row. */
@@ -219,6 +223,8 @@ export const GFX6: Features = {
   keepsOtherHalf: false,
   hasScalarFloats: false,
   hasPackedSingles: false,
+  hasWideMatrixUnit: false,
+  wmmaFactorWords: undefined,
   hasSdwa: false,
   hasDpp: false,
   hasWaveDpp: false,
@@ -305,6 +311,7 @@ export const GFX942: Features = {
     partialWriteThenUse: 1,
   },
   hasShiftBug: false,
+  hasWideMatrixUnit: true,
 };
 
 /** gfx10.3 interlocks everything that compute code can do. */
@@ -346,6 +353,7 @@ export const GFX11: Features = {
   hasSdwa: false,
   hasPermlane64: true,
   hasDualIssue: true,
+  wmmaFactorWords: [8, 8],
 };
 
 export const GFX12: Features = {
@@ -369,4 +377,5 @@ export const GFX12: Features = {
   hasTranscendentalHazard: false,
   hasScalarFloats: true,
   hasSignedScratch: true,
+  wmmaFactorWords: [4, 2],
 };

@@ -38,6 +38,8 @@ export interface InstructionTraits {
   readonly writesPart?: boolean;
   readonly hasLiteral?: boolean;
   readonly transcendental?: boolean;
+  /** Of a matrix product: the cells of `a` and `b`, and for how many wait states its result is unfinished. */
+  readonly matrix?: { readonly factors: readonly Cell[]; readonly waitStates: number };
   /** The operands that M0 always displaces, as in `v_movrels_b32`. */
   readonly indexed?: number;
   /** What an `s_waitcnt_depctr` waits for. */

@@ -1,4 +1,4 @@
-// AMDGPU's matrix instructions. No backend here compiles them, so the lists may also make names that LLVM lacks.
+// AMDGPU's matrix instructions. The lists may also make names that LLVM lacks.
 
 import { divergent, variants, type Row } from './row.ts';
 

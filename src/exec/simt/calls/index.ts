@@ -5,6 +5,7 @@ import { AMDGCN_DISPATCH_CALLS } from './amdgcn-dispatch.ts';
 import { AMDGCN_CUBE_CALLS, IMAGE_CALL_PREFIX, imageCall } from './amdgcn-images.ts';
 import { AMDGCN_LANE_CALLS } from './amdgcn-lanes.ts';
 import { AMDGCN_STAGE_CALLS } from './amdgcn-stages.ts';
+import { multiplyMatrices } from './amdgcn-matrices.ts';
 import { FLOAT_MODE_CALLS } from './float-modes.ts';
 import { GENERIC_CALLS } from './generic.ts';
 import { MATRIX_CALLS } from './matrices.ts';
@@ -24,6 +25,7 @@ const TABLES: readonly CallTable[] = [
 
 export function findCall(name: string): BehaviourMaker | undefined {
   if (name.startsWith(IMAGE_CALL_PREFIX)) return imageCall;
+  if (/^llvm\.amdgcn\.(mfma|wmma)\./.test(name)) return multiplyMatrices;
   return TABLES.find((table) => Object.hasOwn(table, name))?.[name];
 }
 

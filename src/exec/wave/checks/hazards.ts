@@ -3,6 +3,7 @@ import type { Instruction } from '../instruction.ts';
 import type { Processor } from '../processors.ts';
 import type { Wave } from '../wave.ts';
 import { ForwardingHazards } from './forwarding.ts';
+import { MatrixResultHazard } from './matrix-results.ts';
 import { ParameterLoadHazard } from './parameter-loads.ts';
 import { SgprRewriteHazard } from './sgpr-rewrites.ts';
 import { StaleVcczHazard } from './stale-vccz.ts';
@@ -18,6 +19,7 @@ export function hazardChecks(processor: Processor, waveSize: number): HazardChec
     Object.keys(processor.waitStates).length > 0 && new WaitStateHazards(processor),
     processor.hasStaleVccz && new StaleVcczHazard(processor),
     processor.hasForwardingHazards && new ForwardingHazards(processor, waveSize),
+    (processor.hasAgprs || processor.wmmaFactorWords !== undefined) && new MatrixResultHazard(),
     processor.hasSgprRewriteHazard && new SgprRewriteHazard(),
     processor.graphics?.loadsParameters === true && new ParameterLoadHazard(),
   ].filter((check) => check !== false);

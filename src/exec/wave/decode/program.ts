@@ -13,6 +13,7 @@ import { decodeHardwareRegister } from './hardware-registers.ts';
 import { decodeImage } from './images.ts';
 import { decodeInterpolation } from './interpolation.ts';
 import { decodeLds } from './lds.ts';
+import { decodeMatrixProduct } from './matrices.ts';
 import { OperandReader, type Displacement } from './reader.ts';
 import { decodeScalarAlu } from './scalar-alu.ts';
 import { decodeScalarMemory } from './scalar-memory.ts';
@@ -22,6 +23,7 @@ import { decodeVectorMemory } from './vector-memory.ts';
 function decodeByPrefix(reader: OperandReader): Instruction | undefined {
   const { mnemonic } = reader.statement;
   if (/^(v_interp|l?ds_param)_/.test(mnemonic)) return decodeInterpolation(reader, withoutEncoding(mnemonic));
+  if (/^v_(mfma|wmma)_/.test(mnemonic)) return decodeMatrixProduct(reader, withoutEncoding(mnemonic));
   if (mnemonic.startsWith('image_')) return decodeImage(reader);
   if (mnemonic === 'exp' || mnemonic === 'export') return decodeExport(reader);
   if (mnemonic.startsWith('v_')) {

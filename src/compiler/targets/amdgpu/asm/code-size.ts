@@ -6,8 +6,12 @@ import { PRELOAD_HEADER_BYTES, preloadedWords } from './preload-header.ts';
 
 const APERTURES = ['src_shared_base', 'src_private_base'];
 
-/** The bytes that an instruction takes. */
+/** An image instruction with a list of addresses. */
+const LONGEST_INSTRUCTION = 20;
+
+/** The bytes that an instruction takes. For inline assembly, it is an upper bound. */
 export function sizeOf(instr: MachineInstr, subtarget: Subtarget): number {
+  if (instr.modifiers.asm) return instr.modifiers.asm.units.length * LONGEST_INSTRUCTION;
   // Attributes and export targets are fields of the instruction itself, and apertures are registers.
   const hasAddress = instr.uses.some(
     (use, at) => use.kind === 'symbol' && instr.opcode.uses.at(at)?.kind === 'source' && !APERTURES.includes(use.name),

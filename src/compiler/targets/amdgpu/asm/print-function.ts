@@ -2,7 +2,7 @@
 import type { CycleForest } from '../../../graph/cycle-forest.ts';
 import type { Listing } from '../../../text/listing.ts';
 import { InputError } from '../../../support/diagnostics.ts';
-import { formatAssembly, type Style } from '../mir/format.ts';
+import { formatAssembly, formatInlineCode, type Style } from '../mir/format.ts';
 import type { MachineBlock, MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { ListingWriter } from '../mir/listing.ts';
@@ -36,6 +36,12 @@ export function listAssembly(fn: MachineFunction, functionNumber: number): Listi
     writer.write(first ? withComment(label, first) : label, block);
     if (second) writer.write(withComment('', second));
     for (const instr of block.instructions) {
+      const { asm } = instr.modifiers;
+      if (asm) {
+        const lines = formatInlineCode(instr, asm, style).split('\n');
+        for (const line of [';;#ASMSTART', ...lines, ';;#ASMEND']) if (line.trim()) writer.write(`\t${line.trim()}`, instr);
+        continue;
+      }
       const isLast = block === fn.blocks.at(-1);
       writer.write(
         `\t${instr.name === 'si_return' ? shaderReturn(isLast, functionNumber) : formatReal(instr, style)}`,

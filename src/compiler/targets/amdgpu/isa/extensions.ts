@@ -8,10 +8,13 @@ export type Extension =
   | 'rdna4'
   | 'cdna2'
   | 'cdna3'
+  | 'cdna4'
   // What only some architectures have.
   | 'gcn1Only'
   | 'gcnOnly'
   | 'gcn5Only'
+  | 'cdna2Only'
+  | 'cdna3Only'
   /** Multiply-adds that round twice. */
   | 'mad'
   /** Fused multiply-adds with a literal. */

@@ -49,6 +49,8 @@ export type HazardName =
   | 'vectorSgprToVector'
   | 'vectorToLaneRead'
   | 'shiftAmountAtEnd'
+  | 'mfma'
+  | 'wmma'
   | 'sgprRewrite';
 
 export interface Features {
@@ -278,10 +280,10 @@ export const GFX90A: Features = {
   ...GFX9,
   extensions: revised(
     GFX9.extensions,
-    ['cdna2', 'deepLearning', 'signedDots', 'l2Invalidation'],
+    ['cdna2', 'cdna2Only', 'deepLearning', 'signedDots', 'l2Invalidation'],
     ['graphics', 'rareSamples', 'vintrp', 'shortLegacyMultiply'],
   ),
-  hazards: [...GFX9.hazards, 'dotResult', 'shiftAmountAtEnd'],
+  hazards: [...GFX9.hazards, 'dotResult', 'mfma', 'shiftAmountAtEnd'],
   caches: CDNA2_CACHES,
   vgprAlignment: 2,
   hasAgprs: true,
@@ -299,12 +301,13 @@ export const GFX942: Features = {
   ...GFX90A,
   extensions: revised(
     GFX90A.extensions,
-    ['cdna3', 'literalFma', 'scratch'],
-    ['mad', 'images', 'l1Invalidation', 'volatileInvalidation', 'l2Invalidation'],
+    ['cdna3', 'cdna3Only', 'literalFma', 'scratch'],
+    ['cdna2Only', 'mad', 'images', 'l1Invalidation', 'volatileInvalidation', 'l2Invalidation'],
   ),
   hazards: [
     ...GFX9.hazards,
     'dotResult',
+    'mfma',
     'slowWideStore',
     'transcendentalForwarding',
     'vectorSgprToVector',
@@ -359,7 +362,7 @@ export const GFX11: Features = {
     ['rdna3', 'scratch'],
     ['signedDots', 'clock', 'realTimeClock', 'cmpst', 'rareSamples', 'vintrp'],
   ),
-  hazards: ['transcendentalUse', 'attributeOverVector', 'attributeOverMemory', 'partialForwarding', 'maskOverwrite'],
+  hazards: ['transcendentalUse', 'attributeOverVector', 'attributeOverMemory', 'partialForwarding', 'maskOverwrite', 'wmma'],
   caches: RDNA3_CACHES,
   hasHalfRegisterOperands: true,
   hasNullExport: false,
@@ -379,7 +382,7 @@ export const GFX11: Features = {
 export const GFX12: Features = {
   ...GFX11,
   extensions: revised(GFX11.extensions, ['rdna4', 'scalarFloats'], ['gl1Invalidation', 'cmpk', 'wholeWaits', 'vscnt']),
-  hazards: ['attributeOverVector', 'attributeOverMemory', 'sgprRewrite'],
+  hazards: ['attributeOverVector', 'attributeOverMemory', 'sgprRewrite', 'wmma'],
   caches: RDNA4_CACHES,
   counters: { ...GFX11.counters, sample: 'sample', scalar: 'km' },
   counterLimits: { ...GFX11.counterLimits, sample: 63, km: 31 },

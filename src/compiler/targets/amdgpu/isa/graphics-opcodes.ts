@@ -1,9 +1,8 @@
 /**
- * Images, typed buffers, interpolation and exports. Masks, dimensions and formats are modifiers, and
+ * Images, interpolation and exports. Masks and dimensions are modifiers, and
  * attributes and export targets are symbols.
  *
  *   image_*      data = address resource(s8) sampler(s4)       data address resource
- *   tbuffer_*    as buffer_*
  */
 import type { Extension } from './extensions.ts';
 import { family, type MemoryClass, type Opcode, type Row, type Traits } from './opcode.ts';
@@ -48,23 +47,6 @@ const ATOMICS = {
   umax: 'max_uint', and: 'and', or: 'or', xor: 'xor', inc: 'inc_uint', dec: 'dec_uint',
 };
 
-function typedTransfers(): Row[] {
-  return ['x', 'xy', 'xyz', 'xyzw'].flatMap((channels): Row[] => [
-    [
-      `tbuffer_load_format_${channels}`,
-      `v${channels.length} = v1? s4 ss`,
-      'Load an element, converting from the format given',
-      { memory: { space: 'buffer', access: 'load' } },
-    ],
-    [
-      `tbuffer_store_format_${channels}`,
-      `v${channels.length} v1? s4 ss`,
-      'Store an element, converting to the format given',
-      { memory: { space: 'buffer', access: 'store' } },
-    ],
-  ]);
-}
-
 export function graphicsOpcodes(): Opcode[] {
   return [
     ...family('mimg', image('load'), [
@@ -89,7 +71,6 @@ export function graphicsOpcodes(): Opcode[] {
         { respellings: { rdna4: `image_atomic_${typed}` } },
       ]),
     ),
-    ...family('mubuf', {}, typedTransfers()),
     ...family('vintrp', { needs: 'vintrp', readsM0: true }, [
       ['v_interp_p1_f32', 'v1 = v1 symbol', 'Start to interpolate an attribute, along i', { earlyClobber: true }],
       ['v_interp_p2_f32', 'v1 = v1 v1 symbol', 'Finish interpolating an attribute, along j', { tied: 0 }],

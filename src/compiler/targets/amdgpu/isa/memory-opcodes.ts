@@ -6,6 +6,7 @@
  *   flat_*       data = address(v2)            address data
  *   global_*     data = address base(s2?)      address data base        the address is v1 with a base, else v2
  *   buffer_*     data = address? resource ss   data address? resource ss   v2 with addr64, or with idxen and offen
+ *   tbuffer_*    as buffer_*
  *   private_*    data = address(v1?)           address data             becomes buffer_* or scratch_*
  *
  * An atomic takes a store's operands. The one that returns the old value has `_rtn` in its name.
@@ -184,21 +185,23 @@ function atomics(kind: VectorMemory): Opcode[] {
   return family(kind.encoding, { ...kind.traits, memory: { space: kind.space, access: 'atomic' } }, rows);
 }
 
-function formattedTransfers(): Opcode[] {
-  const rows = ['x', 'xy', 'xyz', 'xyzw'].flatMap((channels): Row[] => [
-    [
-      `buffer_load_format_${channels}`,
-      `v${channels.length} = v1? s4 ss`,
-      "Load an element, converting from the buffer's format",
-      { memory: { space: 'buffer', access: 'load' } },
-    ],
-    [
-      `buffer_store_format_${channels}`,
-      `v${channels.length} v1? s4 ss`,
-      "Store an element, converting to the buffer's format",
-      { memory: { space: 'buffer', access: 'store' } },
-    ],
-  ]);
+function formattedTransfers(prefix: 'buffer' | 'tbuffer', format: string): Opcode[] {
+  const rows = ['x', 'xy', 'xyz', 'xyzw'].flatMap((channels) =>
+    (['load', 'store'] as const).flatMap((access): Row[] => {
+      const signature = (width: number): string => `v${width} ${access === 'load' ? '= ' : ''}v1? s4 ss`;
+      const what = access === 'load' ? `Load an element, converting from ${format}` : `Store an element, converting to ${format}`;
+      const memory: MemoryClass = { space: 'buffer', access };
+      return [
+        [`${prefix}_${access}_format_${channels}`, signature(channels.length), what, { memory }],
+        [
+          `${prefix}_${access}_format_d16_${channels}`,
+          signature(Math.ceil(channels.length / 2)),
+          `${what}; channels have 16 bits`,
+          { memory, needs: 'gcn5', respellings: { rdna3: `${prefix}_${access}_d16_format_${channels}` } },
+        ],
+      ];
+    }),
+  );
   return family('mubuf', {}, rows);
 }
 
@@ -247,6 +250,9 @@ function scalarLoads(): Opcode[] {
       ['s_memtime', 's2 =', 'Read the shader clock', { needs: 'clock' }],
       ['s_memrealtime', 's2 =', 'Read the real-time clock', { needs: 'realTimeClock' }],
       ['s_dcache_inv', '', 'Invalidate the scalar cache'],
+      ['s_dcache_wb', '', 'Write the scalar cache back', { needs: 'gcn5Only' }],
+      ['s_dcache_wb_vol', '', "Write the scalar cache's volatile lines back", { needs: 'gcn5Only' }],
+      ['s_dcache_inv_vol', '', "Invalidate the scalar cache's volatile lines", { needs: 'gcn5Only' }],
     ]),
   ];
 }
@@ -355,7 +361,8 @@ export function memoryOpcodes(): Opcode[] {
     ...family('ds', { crossLane: true }, LANE_EXCHANGES),
     ...[BUFFER, FLAT, GLOBAL, SCRATCH, PRIVATE].flatMap(transfers),
     ...[BUFFER, FLAT, GLOBAL].flatMap(atomics),
-    ...formattedTransfers(),
+    ...formattedTransfers('buffer', "the buffer's format"),
+    ...formattedTransfers('tbuffer', 'the format given'),
     ...family('mubuf', { hasSideEffects: true }, CACHE_CONTROL),
   ];
 }

@@ -79,6 +79,19 @@ export type ShiftKind = 'lshl' | 'lshr' | 'ashr';
 export type Logic = 'and' | 'or' | 'xor' | 'nand' | 'nor' | 'xnor' | 'andn2' | 'orn2';
 export type Condition = 'scc0' | 'scc1' | 'vccz' | 'vccnz' | 'execz' | 'execnz';
 
+/** `d = a * b + c`, where `a` has `rows` rows of `depth` elements, and all four are spread over the wave's lanes. */
+export interface MatrixProduct {
+  readonly kind: 'mfma' | 'wmma';
+  readonly rows: number;
+  readonly depth: number;
+  /** How many independent products it does at once. */
+  readonly blocks: number;
+  readonly inputBits: number;
+  readonly outputBits: number;
+  /** It works on whole f32 or f64 values, and not on several narrower ones at once. */
+  readonly isFullPrecision: boolean;
+}
+
 export interface Traits {
   /** Every processor has it, unless this says otherwise. */
   readonly needs?: Extension;
@@ -103,6 +116,8 @@ export interface Traits {
   readonly countsAs?: 'load' | 'store';
   /** Its result takes longer to reach other instructions. */
   readonly isDot?: boolean;
+  /** Its result takes the place of `c`, and shares no register with `a` or `b`. */
+  readonly matrix?: MatrixProduct;
   /** Its first operand names a field of a hardware register. */
   readonly hardwareRegister?: 'read' | 'write';
   /** The opcode that gives the same result with the first two sources swapped; it may be this one. */
@@ -191,6 +206,7 @@ const NO_TRAITS: Record<keyof Traits, undefined> = {
   sourceBits: undefined,
   countsAs: undefined,
   isDot: undefined,
+  matrix: undefined,
   hardwareRegister: undefined,
   swapped: undefined,
   shortWith: undefined,

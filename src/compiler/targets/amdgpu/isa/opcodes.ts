@@ -8,12 +8,13 @@ import type { Opcode } from './opcode.ts';
 import { pseudoOpcodes } from './pseudo-opcodes.ts';
 import { scalarOpcodes } from './scalar-opcodes.ts';
 import { vectorOpcodes } from './vector-opcodes.ts';
+import { matrixOpcodes } from './matrix-opcodes.ts';
 
 let table: Map<string, Opcode> | undefined;
 
 export function allOpcodes(): ReadonlyMap<string, Opcode> {
   table ??= new Map(
-    [...scalarOpcodes(), ...vectorOpcodes(), ...memoryOpcodes(), ...graphicsOpcodes(), ...pseudoOpcodes()].map(
+    [...scalarOpcodes(), ...vectorOpcodes(), ...matrixOpcodes(), ...memoryOpcodes(), ...graphicsOpcodes(), ...pseudoOpcodes()].map(
       (row) => [row.name, row],
     ),
   );

@@ -34,6 +34,13 @@ function family(name: string, shared: Features, members: readonly Member[]): Pro
 
 const SMALL_VGPR_FILE: Partial<Features> = { vgprFile: GFX10.vgprFile };
 
+const CDNA_4: Features = {
+  ...GFX942,
+  extensions: revised(GFX942.extensions, ['cdna4'], ['cdna3Only']),
+  ldsBytes: 163840,
+  ldsGranule: 1280,
+};
+
 const RDNA_3_5: Features = {
   ...GFX11,
   extensions: revised(GFX11.extensions, ['scalarFloats']),
@@ -63,7 +70,7 @@ export const PROCESSORS: readonly Processor[] = [
   ]),
   ...family('CDNA 2', GFX90A, [['gfx90a', 'Instinct MI250']]),
   ...family('CDNA 3', GFX942, [['gfx942', 'Instinct MI300']]),
-  ...family('CDNA 4', { ...GFX942, ldsBytes: 163840, ldsGranule: 1280 }, [['gfx950', 'Instinct MI350']]),
+  ...family('CDNA 4', CDNA_4, [['gfx950', 'Instinct MI350']]),
   ...family('RDNA 2', GFX10, [
     ['gfx1030', 'Radeon RX 6800'],
     ['gfx1031', 'Radeon RX 6700 XT'],

@@ -28,6 +28,7 @@ const ROWS: Row[] = [
     { ...STAYS, writesScc: true },
   ],
   ['si_return', '...', 'Return the operands to the caller, or to the shader epilogue', { flow: 'exit' }],
+  ['inline_asm', '... = ...', 'Inline assembly, which is printed as it is written', { ...STAYS, writesScc: true }],
   ['global_address', 's2 = symbol', 'The address of a function or a global variable', { writesScc: true }],
   ['frame_base', 's1 =', "The private address of this function's frame", { writesScc: true }],
   ['memory_wait', '', 'Wait for every earlier access of the kinds given', STAYS],

@@ -222,6 +222,7 @@ const CONTROL: Row[] = [
   ['s_setprio', 'imm', 'Set the priority of this wave'],
   ['s_sethalt', 'imm', 'Halt or resume this wave'],
   ['s_trap', 'imm', 'Enter the trap handler'],
+  ['s_sendmsghalt', 'imm', 'Send a message to the rest of the chip, and halt', { readsM0: true }],
   ['s_sendmsg', 'imm', 'Send a message to the rest of the chip', { readsM0: true }],
   ['s_denorm_mode', 'imm', 'Choose whether denormals are flushed', { needs: 'rdna' }],
   ['s_icache_inv', '', 'Invalidate the instruction cache'],

@@ -98,6 +98,7 @@ const UNARY: Row[] = [
   ['v_ffbl_b32', 'v1 = b32', 'Count trailing zeros; -1 for zero', { respellings: { rdna3: 'v_ctz_i32_b32' } }],
   ['v_ffbh_i32', 'v1 = b32', 'Count leading sign bits; -1 if all are equal', { respellings: { rdna3: 'v_cls_i32' } }],
   ['v_cvt_f32_i32', 'v1 = b32', 'Convert i32 to f32'],
+  ['v_cvt_off_f32_i4', 'v1 = b32', 'Convert a signed 4-bit offset, in sixteenths, to f32'],
   ['v_cvt_f32_u32', 'v1 = b32', 'Convert u32 to f32'],
   ['v_cvt_i32_f32', 'v1 = f32', 'Convert f32 to i32, truncating and saturating'],
   ['v_cvt_u32_f32', 'v1 = f32', 'Convert f32 to u32, truncating and saturating'],

@@ -283,9 +283,11 @@ test('a pixel shader samples in whole quads and exports only live pixels', () =>
 });
 
 test.each([
-  ['gfx900', '%r = call i32 asm "v_mov_b32 $0, 1", "=v"()', /inline assembly/],
+  ['gfx900', '%r = call i32 asm "v_mov_b32 $0, $1", "=v"()', /\$1 is no operand/],
+  ['gfx900', '%r = call i32 asm "v_mov_b32 $0, $1", "=v,i"(i32 %x)', /known at compile time/],
   ['gfx900', '%p = alloca i32, i32 %n, addrspace(5)  %r = load i32, ptr addrspace(5) %p', /constant size/],
-  ['gfx900', '%r = call i32 asm "; def $0", "=v"()', /uses registers/],
+  ['gfx900', '%r = call i32 asm "; def $0", "=a"()', /gfx900 has no AGPRs/],
+  ['gfx942', '%w = call i64 asm "; def $0", "={v[1:2]}"()  %r = trunc i64 %w to i32', /cannot be in/],
   ['gfx900', '%r = call i32 @llvm.amdgcn.udot4(i32 %x, i32 %y, i32 %n, i1 false)', /v_dot4_u32_u8, which gfx900 lacks/],
   ['gfx600', '%r = call i32 @llvm.amdgcn.ds.bpermute(i32 %x, i32 %y)', /ds_bpermute_b32, which gfx600 lacks/],
   ['gfx600', '%p = inttoptr i32 %x to ptr  %r = load i32, ptr %p', /no flat addresses/],
@@ -309,9 +311,9 @@ describe('a refusal', () => {
 
   test('names Reconverge for what it has no rule for', () => {
     const text = callOf(
-      'call <4 x float> @llvm.amdgcn.mfma.f32.4x4x1f32(float %x, float %x, <4 x float> zeroinitializer, i32 0, i32 0, i32 0)',
+      'call <4 x float> @llvm.amdgcn.smfmac.f32.16x16x32.f16(<4 x half> poison, <8 x half> poison, <4 x float> poison, i32 0, i32 0, i32 0)',
     );
-    expect(() => compileToGcn(text)).toThrow(/^Reconverge cannot compile the intrinsic llvm.amdgcn.mfma/);
+    expect(() => compileToGcn(text)).toThrow(/^Reconverge cannot compile the intrinsic llvm.amdgcn.smfmac/);
   });
 
   test('names the GPU for what it lacks', () => {

@@ -9,6 +9,7 @@ import type { HazardName } from '../isa/features.ts';
 import { M0_INDEX, VCC_INDEX, type Register } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import { MachineBuilder } from '../mir/builder.ts';
+import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr, Modifiers } from '../mir/instruction.ts';
 import { immediate, isSgpr, isVector, isVgpr, registersOf, startsAtSgpr, type Operand } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
@@ -22,7 +23,8 @@ import {
   waitsFor,
 } from './dependency-waits.ts';
 import { yieldAfterExports } from './export-priority.ts';
-import { History, type Cost } from './history.ts';
+import { cycles, History, type Cost } from './history.ts';
+import { followsMfma, multipliesWmmaResult } from './matrix-hazards.ts';
 import { waitForRewrittenSgprs } from './sgpr-rewrites.ts';
 
 interface Hazard {
@@ -30,34 +32,36 @@ interface Hazard {
   readonly name: HazardName;
   readonly description: string;
   /** The modes in which it arises, if not in all. */
-  readonly appliesTo?: (subtarget: Subtarget) => boolean;
+  readonly appliesTo?: (subtarget: Subtarget, fn: MachineFunction) => boolean;
   /** How far the instruction is from being safe: in idle cycles, unless `dependencyWait` is the cure. */
-  readonly shortfall: (instr: MachineInstr, history: History) => number;
+  readonly shortfall: (instr: MachineInstr, history: History, subtarget: Subtarget) => number;
   /** The operand of the `s_waitcnt_depctr` that cures it. */
   readonly dependencyWait?: number;
   /** A wait that the instruction itself can hold, and that cures it. */
   readonly ownWait?: Modifiers;
+  /** Only a vector instruction between the two cures it. */
+  readonly needsVectorNop?: boolean;
   /** The cure goes after the instruction and not before it. */
   readonly isCuredAfter?: boolean;
 }
 
 const isWave64 = ({ waveSize }: Subtarget): boolean => waveSize === 64;
-const isValu = ({ opcode }: MachineInstr): boolean => opcode.unit === 'valu';
-const isSalu = ({ opcode }: MachineInstr): boolean => opcode.unit === 'salu';
+const isValu = (instr: MachineInstr): boolean => instr.runsOn('valu');
+const isSalu = (instr: MachineInstr): boolean => instr.runsOn('salu');
+const isTranscendental = ({ opcode, modifiers }: MachineInstr): boolean =>
+  opcode.transcendental ?? modifiers.asm?.hasTranscendental ?? false;
+const multipliesMatrices = (_: Subtarget, fn: MachineFunction): boolean => fn.instructions().some(({ opcode }) => opcode.matrix);
 const isMaskRegister = ({ bank, index }: Register): boolean => bank === 'sgpr' && index <= VCC_INDEX + 1;
 const isVcc = (register: Register): boolean => isMaskRegister(register) && register.index >= VCC_INDEX;
 const writes = ({ defs }: MachineInstr, registers: readonly Register[]): boolean =>
   defs.some((def) => def.registers.some((register) => registers.includes(register)));
-
-const cycles: Cost = ({ name, uses: [count] }) =>
-  name === 's_nop' && count.kind === 'immediate' ? count.value + 1 : 1;
 
 /** Counts vector instructions. Memory instructions and the cure itself wait for all of their results. */
 const vectorSteps: Cost = (instr) => {
   const { unit } = instr.opcode;
   return unit === 'vmem' || unit === 'lds' || unit === 'export' || waitsFor(instr, VALU_RESULTS)
     ? Infinity
-    : Number(isValu(instr));
+    : Number(unit === 'valu');
 };
 
 /** The common kind: some operands must not have been written by a certain unit in the last few cycles. */
@@ -92,12 +96,12 @@ const HAZARDS: readonly Hazard[] = [
   {
     name: 'vectorSgprToMemory',
     description: 'a vector memory instruction reads an SGPR that the vector unit wrote',
-    shortfall: afterWrite(5, isValu, ({ opcode, uses }) => opcode.unit === 'vmem' && uses.filter(isSgpr)),
+    shortfall: afterWrite(5, isValu, (instr) => instr.runsOn('vmem') && instr.uses.filter(isSgpr)),
   },
   {
     name: 'vectorSgprToScalarLoad',
     description: 'a scalar load reads an SGPR that the vector unit wrote',
-    shortfall: afterWrite(4, isValu, ({ opcode, uses }) => opcode.unit === 'smem' && uses),
+    shortfall: afterWrite(4, isValu, (instr) => instr.runsOn('smem') && instr.uses),
   },
   {
     name: 'scalarSgprToBufferLoad',
@@ -157,6 +161,27 @@ const HAZARDS: readonly Hazard[] = [
     shortfall: followsDotProduct,
   },
   {
+    name: 'mfma',
+    description: 'a matrix product has not finished',
+    appliesTo: multipliesMatrices,
+    shortfall: followsMfma,
+  },
+  {
+    name: 'mfma',
+    description: 'a matrix product reads a fresh result',
+    shortfall: afterWrite(
+      2,
+      (earlier) => isValu(earlier) && !earlier.opcode.matrix,
+      ({ opcode, uses }) => opcode.matrix !== undefined && uses,
+    ),
+  },
+  {
+    name: 'wmma',
+    description: 'the result of a matrix product is a factor of the next',
+    shortfall: multipliesWmmaResult,
+    needsVectorNop: true,
+  },
+  {
     name: 'vectorSgprToVector',
     description: 'the vector unit reads an SGPR that it wrote',
     shortfall: afterWrite(2, isValu, (instr) => isValu(instr) && instr.uses.filter(isSgpr)),
@@ -175,7 +200,7 @@ const HAZARDS: readonly Hazard[] = [
     description: 'a transcendental result is read',
     shortfall: afterWrite(
       1,
-      ({ opcode }) => opcode.transcendental === true,
+      isTranscendental,
       (instr) => isValu(instr) && !instr.opcode.transcendental && instr.uses,
     ),
   },
@@ -250,7 +275,7 @@ export const fixHazards: MachinePass = machinePass({
   run(fn, context) {
     const { subtarget } = fn;
     const hazards = HAZARDS.filter(
-      ({ name, appliesTo }) => subtarget.hazards.includes(name) && (appliesTo?.(subtarget) ?? true),
+      ({ name, appliesTo }) => subtarget.hazards.includes(name) && (appliesTo?.(subtarget, fn) ?? true),
     );
     const cfg = fn.cfg();
     for (const block of fn.blocks) {
@@ -261,7 +286,7 @@ export const fixHazards: MachinePass = machinePass({
         builder.from = instr;
         const curedAfter: Hazard[] = [];
         for (const hazard of hazards) {
-          const missing = hazard.shortfall(instr, history);
+          const missing = hazard.shortfall(instr, history, subtarget);
           if (missing > 0 && hazard.isCuredAfter) curedAfter.push(hazard);
           else if (missing > 0 && hazard.ownWait) instr.modifiers = { ...instr.modifiers, ...hazard.ownWait };
           else if (missing > 0) pauses.add(cure(hazard, missing, builder, context));
@@ -277,17 +302,20 @@ export const fixHazards: MachinePass = machinePass({
   },
 });
 
+/** Only matrix products need more, and never twice as many. */
+const LONGEST_NOP = 16;
+
 function cure(
-  { dependencyWait, description }: Hazard,
+  { dependencyWait, needsVectorNop, description }: Hazard,
   missing: number,
   builder: MachineBuilder,
   context: PassContext,
 ): MachineInstr {
-  const pause = builder.append(
-    dependencyWait ? 's_waitcnt_depctr' : 's_nop',
-    [],
-    [immediate(dependencyWait ?? missing - 1)],
-  );
+  const count = (missing - 1) % LONGEST_NOP;
+  if (!dependencyWait && missing > LONGEST_NOP) builder.append('s_nop', [], [immediate(LONGEST_NOP - 1)]);
+  const pause = needsVectorNop
+    ? builder.append('v_nop', [], [])
+    : builder.append(dependencyWait ? 's_waitcnt_depctr' : 's_nop', [], [immediate(dependencyWait ?? count)]);
   context.remark(`Added a pause, because ${description}`, pause, builder.from);
   return pause;
 }
@@ -296,7 +324,7 @@ function overwritesWideStore(window: number, instr: MachineInstr, history: Histo
   if (!isValu(instr)) return 0;
   const isOverwritten = (use: Operand): boolean =>
     use.kind === 'tuple' && use.registers.length > 2 && isVector(use) && writes(instr, use.registers);
-  return history.remaining(window, cycles, ({ opcode, uses }) => opcode.unit === 'vmem' && uses.some(isOverwritten));
+  return history.remaining(window, cycles, (earlier) => earlier.runsOn('vmem') && earlier.uses.some(isOverwritten));
 }
 
 /** Only the same kind of product can take the result at once, and only as its addend. */
@@ -334,7 +362,7 @@ function readsTranscendental(instr: MachineInstr, history: History): number {
   return history.remaining(
     6,
     vectorSteps,
-    (earlier) => earlier.opcode.transcendental === true && writes(earlier, sources),
+    (earlier) => isTranscendental(earlier) && writes(earlier, sources),
   );
 }
 
@@ -355,7 +383,7 @@ function overwritesMask(
   isWatched: (register: Register) => boolean,
 ): Hazard['shortfall'] {
   const masksOf = ({ opcode, uses }: MachineInstr): Operand[] =>
-    uses.filter((_, index) => opcode.uses[index].kind === 'mask');
+    uses.filter((use, index) => (opcode.variadic ? isSgpr(use) : opcode.uses[index].kind === 'mask'));
   return (instr, history) => {
     const isBeingRead = (register: Register): boolean =>
       history.remaining(

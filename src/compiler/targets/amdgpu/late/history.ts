@@ -5,6 +5,10 @@ import type { MachineInstr } from '../mir/instruction.ts';
 /** How much of a hazard's window an instruction uses up. Infinity ends the hazard. */
 export type Cost = (instr: MachineInstr) => number;
 
+/** Counts wait states. Inline assembly may hold none. */
+export const cycles: Cost = ({ name, uses: [count] }) =>
+  name === 's_nop' && count.kind === 'immediate' ? count.value + 1 : Number(name !== 'inline_asm');
+
 /** A search gives up after this many instructions and assumes the worst, which keeps the pass linear. */
 const SEARCH_BUDGET = 256;
 

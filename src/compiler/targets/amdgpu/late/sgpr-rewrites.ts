@@ -94,7 +94,7 @@ function advance(state: State, instr: MachineInstr): number {
     if (opcode.memory && WAIT_FOR_EVERY_WRITE.includes(opcode.encoding)) state.scalarWrites = state.vectorWrites = 0n;
     return NOTHING;
   }
-  const isVector = opcode.unit === 'valu';
+  const isVector = instr.runsOn('valu');
   // Neither side of a call sees what the other has in flight.
   const leaves = name === 's_swappc_b64' || name === 's_setpc_b64' || name === 'si_return';
   const read = leaves ? ALL : setOf(uses);
@@ -107,12 +107,13 @@ function advance(state: State, instr: MachineInstr): number {
   const covers = (kind: number): boolean => (wait & ~kind) === 0 || waitsFor(instr, kind);
   if (covers(SALU_RESULTS)) state.scalarWrites = 0n;
   // The scalar unit waits for the vector unit's results by itself.
-  const scalarRead = isVector ? 0n : read & state.exposed;
+  const scalarRead = isVector || opcode.unit === 'pseudo' ? 0n : read & state.exposed;
   if (covers(VALU_VCC_RESULTS) || scalarRead & VCC) state.vectorWrites &= ~VCC;
   if (covers(VALU_SGPR_RESULTS) || scalarRead & ~VCC) state.vectorWrites &= VCC;
 
   if (isVector) state.exposed |= setOf(uses, true);
   if (name === 's_swappc_b64') state.exposed = ALL;
   state[isVector ? 'vectorWrites' : 'scalarWrites'] |= setOf(defs) & state.exposed;
+  if (isVector && instr.runsOn('salu')) state.scalarWrites |= setOf(defs) & state.exposed;
   return wait;
 }

@@ -3,6 +3,7 @@ import { CacheScope, withReturn, type AccessKind, type CacheBits } from '../isa/
 import { spellDppPattern } from '../isa/dpp.ts';
 import type { Counter } from '../isa/features.ts';
 import { takesSampler } from '../isa/graphics-opcodes.ts';
+import type { Opcode } from '../isa/opcode.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import {
   NO_MODIFIERS,
@@ -56,8 +57,11 @@ export function formatModifiers({ opcode, modifiers: own, defs }: MachineInstr, 
     image?.unnormalized && (takesSampler(opcode) || !subtarget.extensions.has('rdna4')) && 'unorm',
     formatCacheBits(modifiers, opcode.memory?.access),
     image && !namesImageDimension && DIMENSIONS[image.dimension].hasLayers && 'da',
+    image?.d16 && 'd16',
     opSel && `op_sel:${formatFlags(opSel)}`,
     negated && `neg_lo:${formatFlags(negated)} neg_hi:${formatFlags(negated)}`,
+    modifiers.signed?.includes(true) && `neg_lo:${formatFlags(modifiers.signed)}`,
+    modifiers.broadcast && formatBroadcast(modifiers.broadcast, opcode, subtarget),
     modifiers.clamp && 'clamp',
     dpp && formatDpp(dpp, subtarget),
     modifiers.done && 'done',
@@ -98,6 +102,13 @@ export function formatCacheBits(bits: CacheBits, access: AccessKind = 'load'): s
 
 function formatFlags(flags: readonly boolean[]): string {
   return `[${flags.map(Number).join(',')}]`;
+}
+
+/** CDNA 3 reads the last field of an f64 product as a flag to negate each source. */
+function formatBroadcast({ cbsz, abid, blgp }: NonNullable<Modifiers['broadcast']>, { matrix }: Opcode, { extensions }: Subtarget): string {
+  const negates = matrix?.inputBits === 64 && extensions.has('cdna3');
+  const last = negates ? `neg:${formatFlags([1, 2, 4].map((bit) => (blgp & bit) !== 0))}` : `blgp:${blgp}`;
+  return joinWords([cbsz > 0 && `cbsz:${cbsz}`, abid > 0 && `abid:${abid}`, blgp > 0 && last]);
 }
 
 function formatDpp({ pattern, rowMask, bankMask, readsZero }: DppControl, subtarget: Subtarget): string {

@@ -7,7 +7,7 @@ import { physicalName, type Register } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import { formatCacheBits, formatModifiers, hex, joinWords } from './format-modifiers.ts';
 import type { MachineBlock } from './function.ts';
-import type { MachineInstr } from './instruction.ts';
+import type { InlineCode, MachineInstr } from './instruction.ts';
 import { constantType, hasShortForm } from './legality.ts';
 import { slice, type Immediate, type Operand, type SymbolOperand, type Tuple } from './operand.ts';
 
@@ -24,10 +24,11 @@ export function formatMachineInstr(instr: MachineInstr, style: Style): string {
   });
   const results = instr.defs.length > 0 ? `${instr.defs.map(formatTuple).join(', ')} = ` : '';
   const mnemonic = mnemonicOf(instr.opcode, style.subtarget) + (instr.isShort ? encodingSuffix(instr, style) : '');
-  const { callee } = instr.modifiers;
+  const { callee, asm } = instr.modifiers;
+  const comment = asm ? `; ${JSON.stringify(formatInlineCode(instr, asm, style))}` : callee && `; @${callee}`;
   return (
     results +
-    joinWords([mnemonic, operands.join(', '), formatModifiers(instr, style.subtarget), callee && `; @${callee}`])
+    joinWords([mnemonic, operands.join(', '), formatModifiers(instr, style.subtarget), comment])
   );
 }
 
@@ -40,7 +41,7 @@ export function formatAssembly(instr: MachineInstr, style: Style): string {
   const operands = instr.defs.map(formatTuple);
   uses.forEach((use, index) => {
     const slot = opcode.uses[index];
-    const isImplied = index === opcode.tied || (slot.kind === 'mask' && slot.inVcc);
+    const isImplied = (index === opcode.tied && !opcode.matrix) || (slot.kind === 'mask' && slot.inVcc);
     if (isImplied) return;
     if (use.kind === 'immediate' && slot.kind === 'immediate' && opcode.hardwareRegister) {
       return void operands.push(formatHardwareRegister(use.value, style.subtarget));
@@ -61,6 +62,12 @@ export function formatAssembly(instr: MachineInstr, style: Style): string {
   // No comma follows an export's target.
   const target = opcode.encoding === 'exp' && operands.shift();
   return joinWords([mnemonic, target, operands.join(', '), formatModifiers(instr, style.subtarget)]);
+}
+
+/** The user's text, with the operands filled in. */
+export function formatInlineCode({ defs, uses }: MachineInstr, { template }: InlineCode, style: Style): string {
+  const operands = [...defs, ...uses];
+  return template.map((piece) => (typeof piece === 'string' ? piece : formatOperand(operands[piece], undefined, style))).join('');
 }
 
 /** `%v7`, `%s[4:5]`, `{%v1, %v9}` or a physical name. */

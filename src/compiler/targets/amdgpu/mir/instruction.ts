@@ -1,7 +1,7 @@
 import type { Origin } from '../../../ir/origin.ts';
 import type { CacheBits } from '../isa/caches.ts';
 import type { Counter } from '../isa/features.ts';
-import type { Opcode } from '../isa/opcode.ts';
+import type { Opcode, Unit } from '../isa/opcode.ts';
 import { EXEC_INDEX } from '../isa/registers.ts';
 import type { MachineBlock } from './function.ts';
 import { startsAtSgpr, type Operand, type Tuple } from './operand.ts';
@@ -17,6 +17,8 @@ export interface ImageControl {
   readonly dimension: ImageDimension;
   /** Coordinates count texels. */
   readonly unnormalized: boolean;
+  /** Channels have 16 bits, and lie two to a register. */
+  readonly d16?: boolean;
 }
 
 export interface DppControl {
@@ -26,6 +28,19 @@ export interface DppControl {
   readonly bankMask: number;
   /** A lane with nothing to read reads zero. */
   readonly readsZero: boolean;
+}
+
+/** Inline assembly. The results of its instruction are the outputs and then the clobbered registers. */
+export interface InlineCode {
+  /** Text, and between its pieces the positions of operands, counting the results and then the uses. */
+  readonly template: readonly (string | number)[];
+  /** For each operand likewise, the registers that it must be in, or the result whose registers it must share. */
+  readonly places: readonly (Tuple | number | undefined)[];
+  /** It may write registers before it has read all of its inputs. */
+  readonly writesEarly: boolean;
+  /** The unit of each of its instructions, as far as the mnemonic tells. */
+  readonly units: readonly Unit[];
+  readonly hasTranscendental: boolean;
 }
 
 /** What an instruction says besides its operands. The printer adds the cache bit with which an atomic returns a value. */
@@ -58,6 +73,10 @@ export interface Modifiers extends CacheBits {
   readonly opSel?: readonly boolean[];
   /** The sources of a packed instruction whose halves are both negated. */
   readonly negated?: readonly boolean[];
+  /** The factors of an integer matrix product that are signed. */
+  readonly signed?: readonly boolean[];
+  /** How an MFMA shares blocks of `a`, and lanes of `b`, under the assembler's names. */
+  readonly broadcast?: Readonly<Record<'cbsz' | 'abid' | 'blgp', number>>;
   readonly dpp?: DppControl;
   readonly image?: ImageControl;
   /** Of an export: it is the last, its registers hold pairs of halves, and EXEC says which pixels are valid. */
@@ -71,6 +90,7 @@ export interface Modifiers extends CacheBits {
   readonly wait?: WaitCounts;
   /** The function that `si_call` reaches, when it is known. */
   readonly callee?: string;
+  readonly asm?: InlineCode;
 }
 
 export const NO_MODIFIERS: Modifiers = {};
@@ -110,6 +130,11 @@ export class MachineInstr {
   /** Whether the instructions after it may run with other lanes than those before. */
   get changesExec(): boolean {
     return this.opcode.writesExec !== undefined || this.defs.some((def) => startsAtSgpr(def, EXEC_INDEX));
+  }
+
+  /** Whether this unit runs it, or any part of it. */
+  runsOn(unit: Unit): boolean {
+    return this.opcode.unit === unit || this.modifiers.asm?.units.includes(unit) === true;
   }
 
   /** Where a branch goes. */

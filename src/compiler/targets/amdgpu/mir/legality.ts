@@ -124,9 +124,10 @@ export function constantType(slot: Slot | undefined, subtarget: Subtarget): Sour
   return slot?.kind === 'mask' && subtarget.waveSize === 64 ? 'b64' : 'b32';
 }
 
-/** Plain loads and stores move AGPRs as they do VGPRs. */
-function dataSlot(data: Operand, slot: Slot, { memory, unit }: Opcode): Slot {
-  return isAgpr(data) && memory?.transfer && unit !== 'smem' && slot.kind === 'register'
+/** Plain loads and stores, and MFMA, take AGPRs as they do VGPRs. */
+function dataSlot(data: Operand, slot: Slot, { memory, unit, matrix }: Opcode): Slot {
+  const takesAgprs = matrix?.kind === 'mfma' || (memory?.transfer !== undefined && unit !== 'smem');
+  return isAgpr(data) && takesAgprs && slot.kind === 'register'
     ? { ...slot, bank: 'agpr' }
     : slot;
 }
@@ -135,7 +136,7 @@ function dataSlot(data: Operand, slot: Slot, { memory, unit }: Opcode): Slot {
 function useSlot({ opcode, uses, modifiers }: InstrShape, index: number): Slot {
   const slot = opcode.uses[index];
   if (slot.kind !== 'register' || slot.bank !== 'vgpr') return slot;
-  if (index === (opcode.encoding === 'mubuf' ? 0 : 1) && opcode.memory?.access === 'store')
+  if (opcode.matrix || (index === (opcode.encoding === 'mubuf' ? 0 : 1) && opcode.memory?.access === 'store'))
     return dataSlot(uses[index], slot, opcode);
   if (opcode.encoding === 'global' && index === 0 && uses.at(-1)?.kind === 'tuple') return { ...slot, width: 1 };
   const isWide = modifiers.addr64 || (modifiers.idxen && modifiers.offen);

@@ -1,6 +1,6 @@
 /**
  * The backend's first pass. It refuses control flow that a GPU cannot have, and removes what later passes would rather
- * not meet: constant branches, unreachable blocks, constant expressions, empty inline assembly, `byval` arguments and
+ * not meet: constant branches, unreachable blocks, constant expressions, old atomic intrinsics, `byval` arguments and
  * undefined values that are frozen later.
  * Upstream's pass of this name also expands division, which here is `amdgpu-expand-integer`.
  */
@@ -35,7 +35,7 @@ import type { ModulePass, PassContext } from '../../../pass/pass.ts';
 import { InputError } from '../../../support/diagnostics.ts';
 import { AddressSpace } from '../address-spaces.ts';
 import { kindOf } from '../mir/function.ts';
-import { lowerInlineAsm } from './inline-asm.ts';
+import { upgradeAtomic } from './old-atomics.ts';
 
 export const prepareForCodegen: ModulePass = {
   name: 'amdgpu-codegenprepare',
@@ -54,7 +54,7 @@ export const prepareForCodegen: ModulePass = {
       for (const inst of fn.instructions()) {
         checkControlFlow(inst);
         expandConstantOperands(inst);
-        lowerInlineAsm(inst);
+        upgradeAtomic(inst);
       }
       copyByValueArguments(fn);
       defineFrozenPhis(fn);

@@ -27,8 +27,10 @@ import { buildLiveRanges, type ClobberList, type LiveRanges } from './build-rang
 import { findCandidates } from './candidates.ts';
 import { CAP_FLAGS, requestedCaps } from './caps.ts';
 import { findAssignmentError, type Assignment } from './check.ts';
+import { findConstants } from './constants.ts';
 import { Groups, type Group } from './groups.ts';
 import { readInParkedLanes, trackedRegisters } from './liveness.ts';
+import { moveToAgprs } from './move-to-agprs.ts';
 import { placeGroups, type Placement } from './place.ts';
 import { recordAllocation } from './pressure.ts';
 import { renameRegisters } from './rename.ts';
@@ -51,7 +53,7 @@ export const allocateRegisters: MachinePass = machinePass({
   summary: 'Assign physical registers, spilling what does not fit',
   explanation:
     'Values that are live at the same time need different registers, and the more VGPRs a wave takes, the fewer waves ' +
-    'run at once. SGPRs that do not fit are kept in single lanes of a VGPR, and VGPRs that do not fit in private memory.',
+    'run at once. SGPRs that do not fit are kept in single lanes of a VGPR, and VGPRs that do not fit in AGPRs or private memory.',
   flags: Object.values(CAP_FLAGS),
   form: 'virtual',
   order: calleesFirst,
@@ -105,13 +107,14 @@ function assignOrSpill(fn: MachineFunction, clobbersOf: ClobberList, options: Op
     const failed = [...sgprs.failed, ...vgprs.failed, ...agprs.failed].map(({ group }) => group);
     if (failed.length === 0) {
       const assignment = assignmentFrom(groups, { sgpr: sgprs, vgpr: vgprs, agpr: agprs });
+      checkInlineAssembly(fn, frame.reservedSgprs());
       recordAllocation(fn, live, assignment);
       return assignment;
     }
 
     const stuck = failed.find((group) => !isSpillable(group));
     const capped = stuck?.bank === 'sgpr' ? 'sgpr' : 'vgpr';
-    if (!stuck) spiller.spill(failed);
+    if (!stuck) makeRoom(fn, failed, spiller, vectorLimit === 2 * VGPR_COUNT);
     else if (caps[capped] < most) caps[capped]++;
     else if (capped === 'vgpr' && vgprLimit < most) vgprLimit = most;
     else
@@ -122,11 +125,30 @@ function assignOrSpill(fn: MachineFunction, clobbersOf: ClobberList, options: Op
   }
 }
 
+/** Constants are made again, which is cheaper even than an AGPR. */
+function makeRoom(fn: MachineFunction, failed: readonly Group[], spiller: Spiller, hasFreeAgprs: boolean): void {
+  if (!hasFreeAgprs) return spiller.spill(failed);
+  const constants = findConstants(fn);
+  const moved = new Set(failed.filter(({ bank, cells }) => bank === 'vgpr' && !cells.every(({ members }) => constants.has(members[0]))));
+  spiller.spill(failed.filter((group) => !moved.has(group)));
+  moveToAgprs(fn, [...moved], spiller.temporaries);
+}
+
 function assignmentFrom(groups: Groups, placements: Record<Bank, Placement>): Assignment {
   return (register) => {
     const { group, offset } = groups.cellOf(register);
     return physicalRegister(group.bank, defined(placements[group.bank].bases.get(group), "a group's place") + offset);
   };
+}
+
+/** Text without instructions overwrites nothing, whatever it claims. */
+function checkInlineAssembly(fn: MachineFunction, reserved: readonly Register[]): void {
+  for (const { modifiers, defs, uses, origin } of fn.instructions()) {
+    if (!modifiers.asm) continue;
+    const written = registersOf(modifiers.asm.units.length > 0 ? [...defs, ...uses] : uses);
+    const taken = written.find((register) => reserved.includes(register));
+    if (taken) throw new InputError(`inline assembly cannot have s${taken.index}, which Reconverge keeps for the stack here`, origin.span);
+  }
 }
 
 function clobberedBy(call: MachineInstr, module: MachineModule): Register[] {

@@ -9,7 +9,7 @@ import type { Cfg } from '../../../graph/cfg.ts';
 import type { Register } from '../isa/registers.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
-import { bankOf } from '../mir/operand.ts';
+import { bankOf, registersOf } from '../mir/operand.ts';
 import { LiveRange, UNKNOWN_VALUE, type Segment } from './live-range.ts';
 import { computeLiveness, keyCount, keyOf, trackedRegisters } from './liveness.ts';
 
@@ -60,6 +60,7 @@ export function buildLiveRanges(fn: MachineFunction, cfg: Cfg, clobbersOf?: Clob
     position++;
     for (const instr of block.instructions) {
       for (const use of instr.uses) for (const register of trackedRegisters(use)) extend(keyOf(register), position + 1);
+      for (const register of stillReadWhileWriting(instr)) extend(keyOf(register), position + 2);
       const start = instr.opcode.earlyClobber && fn.subtarget.hasEarlyClobberBug ? position : position + 1;
       for (const def of instr.defs) {
         const registers = trackedRegisters(def);
@@ -74,6 +75,15 @@ export function buildLiveRanges(fn: MachineFunction, cfg: Cfg, clobbersOf?: Clob
     for (const key of liveOut[block.index]) extend(key, position);
   }
   return { ranges, writePositions, definitionCounts };
+}
+
+const NO_REGISTERS: readonly Register[] = [];
+
+/** The sources whose registers no result may take, which are all but the tied ones. */
+function stillReadWhileWriting({ opcode, modifiers, defs, uses }: MachineInstr): readonly Register[] {
+  if (!opcode.matrix && !modifiers.asm?.writesEarly) return NO_REGISTERS;
+  const written = registersOf(defs);
+  return uses.flatMap(trackedRegisters).filter((register) => !written.includes(register));
 }
 
 /** The registers that a copy reads, if it stays within one bank. */

@@ -75,6 +75,15 @@ function pinOperands(instr: MachineInstr, builder: MachineBuilder, returnAddress
   } else if (instr.name === 'si_return') {
     instr.uses = pass(uses);
     if (returnAddress) instr.uses.push(moveInto(RETURN_ADDRESS, returnAddress));
+  } else if (instr.modifiers.asm) {
+    const { places } = instr.modifiers.asm;
+    instr.defs = results.map((def, index) => (typeof places[index] === 'object' ? places[index] : def));
+    instr.uses = uses.map((use, index) => {
+      const place = places[results.length + index];
+      if (typeof place !== 'number') return place ? moveInto(place, use) : use;
+      if (!places[place]) instr.defs[place] = fn.createTuple(bankOf(results[place]), results[place].registers.length);
+      return moveInto(instr.defs[place], use);
+    });
   } else {
     const isShort = needsShortForm(instr, fn.subtarget);
     const needsVcc = (slot: Slot): boolean => slot.kind === 'mask' && (slot.inVcc || isShort);
@@ -93,7 +102,7 @@ function pinOperands(instr: MachineInstr, builder: MachineBuilder, returnAddress
 
 function hasDemands({ name, opcode }: MachineInstr): boolean {
   const isMask = (slot: Slot): boolean => slot.kind === 'mask';
-  if (opcode.unit === 'pseudo') return name === 'inputs' || name === 'si_call' || name === 'si_return';
+  if (opcode.unit === 'pseudo') return name === 'inputs' || name === 'si_call' || name === 'si_return' || name === 'inline_asm';
   return opcode.tied !== undefined || opcode.defs.some(isMask) || opcode.uses.some(isMask);
 }
 

@@ -62,10 +62,11 @@ export class Spiller {
       return { ...use, registers: temporary.registers };
     });
     builder.output.push(instr);
-    const { tied } = instr.opcode;
-    instr.defs = defs.map((def, index) => {
+    const hasTies = instr.opcode.tied !== undefined || instr.name === 'inline_asm';
+    instr.defs = defs.map((def) => {
       if (!this.isSpilled(def)) return def;
-      const temporary = index === 0 && tied !== undefined ? (instr.uses[tied] as Tuple) : this.createTemporary(def);
+      const tied = hasTies ? loaded.find(({ original }) => sameRegisters(original, def)) : undefined;
+      const temporary = tied?.temporary ?? this.createTemporary(def);
       this.store(def, temporary, builder);
       return temporary;
     });

@@ -102,11 +102,13 @@ function store(s: Selector, inst: Instruction, call: BufferCall): undefined {
   }
 }
 
-/** Up to four channels of 32 bits. */
+/** Up to four channels, of 32 bits or of 16. */
 export function channelCount(s: Selector, type: Type): number {
   const count = scalarCount(type);
   if (type.kind === 'struct') s.refuse('Reconverge cannot compile accesses that report their status');
-  if (count > 4 || s.bitsOf({ type }) !== 32) s.refuse('Reconverge converts only up to four channels of 32 bits');
+  const bits = s.bitsOf({ type });
+  if (count > 4 || (bits !== 32 && bits !== 16)) s.refuse('Reconverge converts only up to four channels of 16 or 32 bits');
+  if (bits === 16 && !s.subtarget.has16BitInstructions) s.refuse(`${s.subtarget.cpu} has no 16-bit channels`);
   return count;
 }
 
@@ -115,7 +117,7 @@ function convertingAccess(s: Selector, inst: Instruction, call: BufferCall): Lea
   const channels = 'xyzw'.slice(0, channelCount(s, (value ?? inst).type));
   const mode = modeOf(s, inst, call);
   const format = call.format && s.immediateArgument(call.format) & 0x7f;
-  const name = `${format === undefined ? '' : 't'}buffer_${call.operation}_format_${channels}`;
+  const name = `${format === undefined ? '' : 't'}buffer_${call.operation}_format_${s.bitsOf(value ?? inst) === 16 ? 'd16_' : ''}${channels}`;
   const data = value ? [s.tuple(packWords(s, s.leaves(value), value.type), 'vgpr')] : [];
   const { defs } = s.instr(name, operandsOf(mode, ...data), { ...mode.modifiers, format });
   return value ? undefined : unpackWords(s, wordsOf(defs[0]), inst.type);

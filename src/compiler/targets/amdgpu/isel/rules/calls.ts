@@ -14,6 +14,7 @@ import { kindOf } from '../../mir/function.ts';
 import type { Tuple } from '../../mir/operand.ts';
 import { extendWords } from '../emit/wide-ops.ts';
 import { UNDEFINED, wordCount, wordsOf, type Word, type Words } from '../emit/words.ts';
+import { selectInlineAsm } from '../inline-asm/select.ts';
 import { knownCallee } from '../launch-needs.ts';
 import { asBool, asWords, leafSlots, packWords, unpackWords, type Leaf } from '../leaves.ts';
 import type { Rules, Selector } from '../selector.ts';
@@ -92,7 +93,7 @@ function call(s: Selector, inst: Instruction): Leaf[] | undefined {
   if (!isOp(inst, 'call')) return undefined;
   const target = inst.operand(0);
   const callee = calledFunction(inst);
-  if (target.kind === 'asm') s.refuse('Reconverge cannot compile inline assembly');
+  if (target.kind === 'asm') return selectInlineAsm(s, inst, target);
   if (inst.data.functionType.variadic) s.refuse('Reconverge cannot compile calls of variadic functions');
   if (target.kind === 'function' && kindOf(target.callingConvention) !== 'function')
     s.refuse('an entry point cannot be called');

@@ -1,4 +1,4 @@
-/** Image intrinsics: loads, stores, samples, gathers, queries and atomics, with 32-bit coordinates and channels. */
+/** Image intrinsics: loads, stores, samples, gathers, queries and atomics, with 32-bit coordinates. */
 import { isZero } from '../../../../ir/constants.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
 import type { Value } from '../../../../ir/value.ts';
@@ -6,6 +6,8 @@ import { asImageCall, type ImageCall } from '../../graphics-intrinsics.ts';
 import type { AccessKind } from '../../isa/caches.ts';
 import { lowBits } from '../../isa/word-bits.ts';
 import type { ImageDimension, Modifiers } from '../../mir/instruction.ts';
+import { immediate } from '../../mir/operand.ts';
+import { shiftRight } from '../emit/word-ops.ts';
 import { UNDEFINED, wordsOf, type Words } from '../emit/words.ts';
 import { packWords, unpackWords, type Leaf } from '../leaves.ts';
 import type { Selector } from '../selector.ts';
@@ -23,9 +25,11 @@ export function accessImage(s: Selector, inst: Instruction): Leaf[] | undefined 
   const value = call.data.at(0);
   const count = channelCount(s, (value ?? inst).type);
   const channels = [0, 1, 2, 3].filter((channel) => (s.immediateArgument(call.channelMask) >> channel) & 1);
+  const isNarrow = s.bitsOf(value ?? inst) === 16;
+  const wordsFor = (channelCount: number): number => (isNarrow ? Math.ceil(channelCount / 2) : channelCount);
   if (call.operation.startsWith('gather')) {
     if (channels.length !== 1) s.refuse('a gather must select one channel');
-    return unpackWords(s, emit(s, inst, call, maskOf(channels), 4), inst.type);
+    return unpackWords(s, emit(s, inst, call, maskOf(channels), wordsFor(4)), inst.type);
   }
   if (value) {
     const words = packWords(s, s.leaves(value), value.type);
@@ -36,15 +40,16 @@ export function accessImage(s: Selector, inst: Instruction): Leaf[] | undefined 
         call,
         maskOf(channels),
         0,
-        channels.map((_, at) => words[at] ?? UNDEFINED),
+        Array.from({ length: wordsFor(channels.length) }, (_, at) => words[at] ?? UNDEFINED),
       );
     return undefined;
   }
   // Results are packed, one for each channel in the mask, so leaving out the unused ones saves registers.
   const isRead = elementsRead(inst);
   const wanted = channels.filter((_, at) => at < count && isRead(at));
-  const words = wanted.length > 0 ? emit(s, inst, call, maskOf(wanted), wanted.length) : [];
-  return Array.from({ length: count }, (_, at) => [words[wanted.indexOf(channels[at])] ?? UNDEFINED]);
+  const words = wanted.length > 0 ? emit(s, inst, call, maskOf(wanted), wordsFor(wanted.length)) : [];
+  const results = isNarrow ? words.flatMap((word) => [word, shiftRight(s, word, immediate(16))]) : words;
+  return Array.from({ length: count }, (_, at) => [results[wanted.indexOf(channels[at])] ?? UNDEFINED]);
 }
 
 function maskOf(channels: readonly number[]): number {
@@ -102,6 +107,7 @@ function kindOf({ operation }: ImageCall): AccessKind {
 
 function modifiersOf(s: Selector, inst: Instruction, call: ImageCall, mask: number): Modifiers {
   const unnormalized = !(call.isUnnormalized && isZero(call.isUnnormalized));
-  const image = { channelMask: mask, dimension: call.dimension as ImageDimension, unnormalized };
+  const d16 = s.bitsOf(call.data.at(0) ?? inst) === 16 || undefined;
+  const image = { channelMask: mask, dimension: call.dimension as ImageDimension, unnormalized, d16 };
   return { image, ...intrinsicCachePolicy(s, inst, call.cachePolicy, kindOf(call)) };
 }

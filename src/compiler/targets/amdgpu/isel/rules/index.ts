@@ -16,6 +16,7 @@ import { MEMORY_RULES } from './memory.ts';
 import { POINTER_RULES } from './pointers.ts';
 import { SYSTEM_RULES } from './system.ts';
 import { WAVE_RULES } from './wave.ts';
+import { multiplyMatrices } from './matrices.ts';
 
 const FAMILIES = [
   AGGREGATE_RULES,
@@ -41,5 +42,6 @@ const RULES = new Map(FAMILIES.flatMap((family) => Object.entries(family)));
 /** `name` is an opcode, or an intrinsic without its type suffixes. */
 export function findRule(name: string): Rule | undefined {
   if (name.startsWith('llvm.amdgcn.image.')) return accessImage;
+  if (/^llvm\.amdgcn\.(mfma|wmma)\./.test(name)) return multiplyMatrices;
   return /^llvm\.amdgcn\.(raw|struct)\./.test(name) ? accessBuffer : RULES.get(name);
 }

@@ -1,10 +1,10 @@
 /** Intrinsics that are one instruction or none: hints, traps, hardware registers and special arithmetic. */
 import type { Instruction } from '../../../../ir/instruction.ts';
 import { AddressSpace } from '../../address-spaces.ts';
-import { immediate, type Immediate } from '../../mir/operand.ts';
+import { immediate, symbol, type Immediate } from '../../mir/operand.ts';
 import { compareWord } from '../emit/compares.ts';
-import { wordsOf, ZERO } from '../emit/words.ts';
-import { packWords, unpackWords } from '../leaves.ts';
+import { constantWords, wordCount, wordsOf, ZERO, type Words } from '../emit/words.ts';
+import { leafSlots, packWords, unpackWords } from '../leaves.ts';
 import { inputsOf, type Rule, type Rules, type Selector } from '../selector.ts';
 import { aperture } from './casts.ts';
 import { direct } from './floats.ts';
@@ -90,6 +90,27 @@ function trap(s: Selector, code: number): undefined {
   s.instr('s_trap', [immediate(code)]);
 }
 
+function sendMessage(name: string): Rule {
+  return (s, inst) => {
+    setM0(s, s.word(inst.operand(2)));
+    return void s.instr(name, [shortConstant(s, inst)]);
+  };
+}
+
+/** A number that the driver fills in when it links the code. */
+function relocatedConstant(s: Selector, inst: Instruction): Words[] {
+  const argument = inst.operand(1);
+  const name = argument.kind === 'metadata' && argument.metadata.kind === 'node' ? argument.metadata.operands[0] : null;
+  if (name?.kind !== 'string') s.refuse('this needs the name of a symbol, as metadata');
+  return [[s.op('s_mov_b32', [{ ...symbol(name.text), relocation: 'abs32@lo' }])]];
+}
+
+/** An entry point has no caller, and the frames of callers are not chained. */
+function returnAddress(s: Selector, inst: Instruction): Words[] {
+  const isKnown = s.fn.kind === 'function' && s.immediateArgument(inst.operand(1)) === 0;
+  return [isKnown ? wordsOf(s.fn.input('returnAddress')) : [ZERO, ZERO]];
+}
+
 function isInSegment(space: number): Rule {
   return (s, inst) => [compareWord(s, 'eq', s.words(inst.operand(1))[1], aperture(s, space))];
 }
@@ -139,14 +160,19 @@ export const SYSTEM_RULES: Rules = {
   'llvm.amdgcn.s.setprio': control('s_setprio'),
   'llvm.amdgcn.s.sethalt': control('s_sethalt'),
   'llvm.amdgcn.s.dcache.inv': control('s_dcache_inv'),
+  'llvm.amdgcn.s.dcache.inv.vol': control('s_dcache_inv_vol'),
+  'llvm.amdgcn.s.dcache.wb': control('s_dcache_wb'),
+  'llvm.amdgcn.s.dcache.wb.vol': control('s_dcache_wb_vol'),
   'llvm.amdgcn.buffer.wbinvl1': control('buffer_wbinvl1'),
   'llvm.amdgcn.buffer.wbinvl1.vol': control('buffer_wbinvl1_vol'),
   'llvm.amdgcn.s.waitcnt': (s) => void s.emit('memory_wait', [], { wait: { vm: 0, lgkm: 0, exp: 0 } }),
   'llvm.amdgcn.s.setreg': (s, inst) => void s.instr('s_setreg_b32', [shortConstant(s, inst), s.word(inst.operand(2))]),
-  'llvm.amdgcn.s.sendmsg': (s, inst) => {
-    setM0(s, s.word(inst.operand(2)));
-    return void s.instr('s_sendmsg', [shortConstant(s, inst)]);
-  },
+  'llvm.amdgcn.s.sendmsg': sendMessage('s_sendmsg'),
+  'llvm.amdgcn.s.sendmsghalt': sendMessage('s_sendmsghalt'),
+  'llvm.amdgcn.cvt.off': direct('v_cvt_off_f32_i4'),
+  'llvm.amdgcn.reloc.constant': relocatedConstant,
+  'llvm.returnaddress': returnAddress,
+  'llvm.stepvector': (s, inst) => leafSlots(s, inst.type).map(({ bits }, at) => constantWords(BigInt(at), wordCount(bits))),
   'llvm.amdgcn.is.shared': isInSegment(AddressSpace.local),
   'llvm.amdgcn.is.private': isInSegment(AddressSpace.private),
   'llvm.amdgcn.endpgm': control('s_endpgm_early'),

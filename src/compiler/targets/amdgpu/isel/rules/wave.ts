@@ -99,9 +99,9 @@ function writeLane(s: Selector, [value, old]: Word[], [lane]: Word[]): Word {
 /** The instruction that reads M0 must come next. */
 export function setM0(s: Selector, value: Word): Tuple {
   const source = s.toScalar(value);
-  // Calls change M0, and so may the set-up for LDS.
+  // Calls change M0, and so may inline assembly and the set-up for LDS.
   const last = s.output.findLast(
-    ({ name, opcode, defs }) => defs[0] === M0 || name === 'si_call' || opcode.unit === 'lds',
+    ({ name, opcode, defs }) => defs[0] === M0 || name === 'si_call' || name === 'inline_asm' || opcode.unit === 'lds',
   );
   if (last?.defs[0] !== M0 || !sameRegisters(last.uses[0], source)) s.append('s_mov_b32', [M0], [source]);
   return M0;
