@@ -14,7 +14,7 @@ import { compileToGcn } from './amdgpu.ts';
 import { launchOf } from './behaviour.ts';
 import { parseIr } from './ir.ts';
 
-export const SHADER_TARGETS: readonly string[] = ['gfx900', 'gfx1030', 'gfx1100'];
+export const SHADER_TARGETS: readonly string[] = ['gfx900', 'gfx1030', 'gfx1100', 'gfx1201'];
 
 /** The amdgcn IR that a shader becomes. */
 export function lowerShader(text: string, request: PlanRequest): string {

@@ -26,6 +26,8 @@ const REQUESTS: readonly (PlanRequest & { target: string; waveSize: 32 | 64 })[]
   { target: 'gfx900', waveSize: 64, optLevel: 0 },
   { target: 'gfx1030', waveSize: 32, flags: SPILLING },
   { target: 'gfx1100', waveSize: 32, flags: SPILLING },
+  { target: 'gfx1201', waveSize: 32 },
+  { target: 'gfx1201', waveSize: 64, flags: SPILLING },
 ];
 
 export const PIXEL_GENERATORS = { dxil: generatePixelShader, graph: generatePixelGraph };

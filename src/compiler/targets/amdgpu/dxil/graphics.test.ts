@@ -21,8 +21,9 @@ function graphicsShader(stage: 'ps' | 'vs', body: string, sketch: Partial<Shader
   );
 }
 
+/** With exports spelled alike on every processor. */
 function compile(text: string, target: string): string {
-  return compileToGcn(text, { target, triple: undefined });
+  return compileToGcn(text, { target, triple: undefined }).replaceAll('\texport ', '\texp ');
 }
 
 function texel(name: string, call: string): string {
@@ -61,7 +62,7 @@ describe.each(SHADER_TARGETS)('%s', (target) => {
         ? shaderText({ stage, resources: IMAGE_RESOURCES }, `${threadInputs}\n${IMAGE_WORK}`)
         : graphicsShader(stage, IMAGE_WORK, { resources: IMAGE_RESOURCES });
     const used = new Set(compile(text, target).match(/\b(image|buffer_atomic)_\w+/g));
-    expect([...used].map((name) => name.replace('_u32', '')).sort()).toEqual([
+    expect([...used].map((name) => name.replace(/_u32|_uint/, '')).sort()).toEqual([
       'buffer_atomic_add',
       'image_atomic_add',
       'image_gather4_lz',
@@ -136,7 +137,7 @@ describe.each(SHADER_TARGETS)('%s', (target) => {
   test('fetches a vertex, and sends its position and parameters on', () => {
     const assembly = compile(graphicsShader('vs', '%r = fadd float %u, %v'), target);
     expect(assembly).toMatch(/buffer_load_format_xy .*idxen[^]*exp pos0 .*done/);
-    expect(assembly).toMatch(target === 'gfx1100' ? /buffer_store_b128 .*offset:16/ : /exp param1 /);
+    expect(assembly).toMatch(['gfx1100', 'gfx1201'].includes(target) ? /buffer_store_b128 .*offset:16/ : /exp param1 /);
   });
 });
 

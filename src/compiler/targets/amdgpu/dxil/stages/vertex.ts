@@ -6,6 +6,7 @@ import { defined } from '../../../../support/assert.ts';
 import type { SignatureElement } from '../../../dxil/shader.ts';
 import { refuse } from '../../prepare/expand/expander.ts';
 import { dropUnusedArguments, prependArguments, scalarParameter, vectorParameter } from '../entry-arguments.ts';
+import { encodePolicy, type Caches } from '../../isa/caches.ts';
 import { lowerCalls, operationCalls, type GcnSite, type Job, type Lowerings } from '../lowering.ts';
 import { elementsOf, typeOfMany } from '../resources/channels.ts';
 import { BUFFER_DESCRIPTOR, loadFromTable, TABLE_POINTER } from '../resources/handles.ts';
@@ -42,8 +43,6 @@ const SHADING_RATE_CHANNEL = 1;
 const LAYER_CHANNEL = 2;
 const VIEWPORT_SHIFT = 16;
 const REGISTER_BYTES = 16;
-/** The `glc` and swizzle bits of a store's cache policy. */
-const ATTRIBUTE_RING_POLICY = 9;
 
 interface VertexState {
   readonly outputs: Outputs;
@@ -57,7 +56,7 @@ export function lowerVertexStage(job: Job): void {
   outputs.finish((site, written) => {
     const parameters = parametersOf(written);
     const hasRing = job.subtarget.hasAttributeRing;
-    if (hasRing) storeToAttributeRing(site, parameters);
+    if (hasRing) storeToAttributeRing(site, parameters, job.subtarget.caches);
     exportPositions(site, written, job);
     for (const { target, channels } of hasRing ? [] : parameters)
       emitExport(site, { target: FIRST_PARAMETER_TARGET + target, channels });
@@ -143,12 +142,14 @@ function parametersOf(written: ReadonlyMap<Component, Term>): Export[] {
 }
 
 /** From gfx11 on, parameters go through memory. They must be there before the position lets pixel shaders start. */
-function storeToAttributeRing(site: GcnSite, parameters: readonly Export[]): void {
+function storeToAttributeRing(site: GcnSite, parameters: readonly Export[], caches: Caches): void {
+  // The ring is swizzled, and any compute unit may read it.
+  const policy = caches.swizzleMask | encodePolicy(caches.scopes.agent.load ?? {}, caches);
   const [ring, slot, base] = ['attribute.ring', 'vertex.slot', 'attribute.offset'].map((name) => argument(site, name));
   for (const { target, channels } of parameters) {
     const data = site.vector(channels.map((channel) => channel ?? site.term(poisonConstant(F32))));
     const place = [ring, slot, REGISTER_BYTES * target, base];
-    site.amdgcn('struct.buffer.store', [data.type], VOID, data, ...place, ATTRIBUTE_RING_POLICY);
+    site.amdgcn('struct.buffer.store', [data.type], VOID, data, ...place, policy);
   }
   if (parameters.length > 0) site.fence('release', 'agent');
 }
