@@ -23,6 +23,8 @@ const TARGETS: readonly PlanRequest[] = [
   { target: 'gfx1030' },
   { target: 'gfx1100' },
   { target: 'gfx1100', waveSize: 64 },
+  { target: 'gfx942' },
+  { target: 'gfx1201' },
 ];
 
 function programsIn(folder: string): string[] {

@@ -6,6 +6,7 @@ import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 
 const CHECK = '../shared/tools/check';
+const NEWER_CPUS = 'gfx90a,gfx942,gfx1201';
 
 interface Run {
   /** The acceptance suite, unless it is a check of our own. */
@@ -28,11 +29,15 @@ const RUNS: readonly Run[] = [
   { args: ['emulates'], sample: 4 },
   { args: ['compiles'], sample: 4 },
   { args: ['quality'], sample: 8 },
+  { args: ['emulates', '--cpus', NEWER_CPUS], sample: 2 },
+  { args: ['compiles', '--cpus', NEWER_CPUS], sample: 2 },
+  { args: ['quality', '--cpus', NEWER_CPUS], sample: 4 },
   { args: ['breadth'], sample: 40 },
   { args: ['containers'], sample: 10 },
   { args: ['dxil-runs'], sample: 12 },
   { args: ['dxil-to-gcn'], sample: 10 },
   { args: ['shaders-to-gcn'], sample: 10 },
+  { args: ['shaders-to-gcn', '--cpus', 'gfx1201'], sample: 5 },
   { args: ['hlsl'], sample: 30 },
   { args: ['hlsl-rejects'] },
   { args: ['hlsl-runs'], sample: 8 },

@@ -31,7 +31,7 @@ export function holdersAt(steps: Steps, fn: MachineFunction, instr: MachineInstr
   const holders = [...groups].map(([owner, values]): Holder => ({
     ...describe(owner, values),
     registers: values.map(({ register }) => formatRegister(register)),
-    vgprs: values.filter(({ register }) => register.bank === 'vgpr').length,
+    vgprs: values.filter(({ register }) => register.bank !== 'sgpr').length,
   }));
   return holders.sort((a, b) => b.vgprs - a.vgprs || (a.span?.line ?? 0) - (b.span?.line ?? 0));
 }

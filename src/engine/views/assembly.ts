@@ -18,6 +18,7 @@ import { DXIL_TARGET } from '../targets.ts';
 import { holdersAt } from '../values/holders.ts';
 import { dxilOutput } from './dxil-output.ts';
 import { viewListing } from './listing.ts';
+import { vectorRegisters } from '../../compiler/targets/amdgpu/isa/occupancy.ts';
 
 /** The backend's output for one function, or the whole file. */
 export function assemblyOf(steps: Steps, functionName: string | null): Answer<Assembly> {
@@ -33,8 +34,8 @@ export function assemblyOf(steps: Steps, functionName: string | null): Answer<As
 
   const notes = new Map<number | undefined, Pick<AssemblyLine, 'pressure' | 'meaning'>>();
   for (const fn of functions) {
-    for (const [{ id, opcode }, { sgpr, vgpr }] of pressureOf(fn)) {
-      notes.set(id, { pressure: { sgprs: sgpr, vgprs: vgpr }, meaning: opcode.description });
+    for (const [{ id, opcode }, { sgpr, vgpr, agpr }] of pressureOf(fn)) {
+      notes.set(id, { pressure: { sgprs: sgpr, vgprs: vgpr + agpr }, meaning: opcode.description });
     }
   }
   const lines = viewListing({ kind: 'assembly', listing }).lines.map((line) => ({ ...line, ...notes.get(line.id) }));
@@ -70,12 +71,12 @@ export function finishedModule(steps: Steps): Answer<MachineModule> {
 }
 
 function viewSummary(fn: MachineFunction): RegisterSummary {
-  const { sgprs, vgprs, scratchBytes, ldsBytes, codeBytes, occupancy, nextStep, whyGuessed } = summarize(fn);
+  const { sgprs, scratchBytes, ldsBytes, codeBytes, occupancy, nextStep, whyGuessed } = summarize(fn);
   const limiter = occupancy?.limitedBy === 'hardware' ? null : (occupancy?.limitedBy ?? null);
   return {
     function: snapshotName(fn.source),
     sgprs,
-    vgprs,
+    vgprs: vectorRegisters(fn.usage),
     scratchBytes,
     ldsBytes,
     codeBytes,

@@ -7,7 +7,7 @@ export type FigureValues = Readonly<Record<string, number>>;
 const BYTE_FIGURES = ['Scratch', 'LDS', 'Code'];
 
 const MEANINGS: Readonly<Record<string, string>> = {
-  VGPRs: 'Vector registers: each holds one 32-bit value for every lane',
+  VGPRs: 'Vector registers, with any AGPRs: each holds one 32-bit value for every lane',
   SGPRs: 'Scalar registers: each holds one 32-bit value for the whole wave',
   Scratch: 'Private memory for each lane: arrays, and registers that were spilled',
   LDS: 'Memory shared by the workgroup',
