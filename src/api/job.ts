@@ -19,6 +19,8 @@ import type { Diagnostic, Result, Source } from './types.ts';
 /** The API is synchronous, so it cannot wait for a front end to load. */
 const FRONTENDS: Readonly<Record<Language, Frontend>> = {
   ir: irFrontend,
+  // Where a module is due, machine code has only the IR that it may hold.
+  'machine-code': irFrontend,
   hlsl: hlslFrontend,
   glsl: glslFrontend,
   edges: edgeListFrontend,

@@ -1,6 +1,6 @@
 import { bisect } from '../engine/bisect/bisect.ts';
 import { stepsToBisect } from '../engine/bisect/own-pipeline.ts';
-import { openFiles } from '../engine/open-files.ts';
+import { openFiles, openWithAssembly } from '../engine/open-files.ts';
 import { OptionError } from '../engine/pipelines/parse.ts';
 import type { Steps } from '../engine/steps.ts';
 import type { Launch } from '../exec/launch/launch.ts';
@@ -19,6 +19,7 @@ export const command: Command = {
   summary: "Name the first pass that changes a kernel's result, in our pipeline or in a pass dump",
   flags: {
     ...LAUNCH_FLAGS,
+    assembly: { value: 'FILE', summary: "The assembly that a dump's compiler wrote, to run as its last step" },
     passes: {
       value: 'PIPELINE',
       summary: "The passes to try. With neither this nor -mcpu: O2 and the module's backend",
@@ -30,7 +31,8 @@ export const command: Command = {
   async run(args) {
     const given = await readLaunch(args);
     const file = await readInput(args.file);
-    const opened = await openFiles([file]);
+    const assembly = args.value('assembly');
+    const opened = await (assembly === undefined ? openFiles([file]) : openWithAssembly(file, await readInput(assembly)));
     if (isUnavailable(opened)) return new Reporter(file.name).fail(opened.unavailable);
     if (opened.kind === 'dump' && (args.value('passes') || args.value('mcpu'))) {
       throw new OptionError('a pass dump brings its own passes, so -passes and -mcpu do not apply');

@@ -8,14 +8,19 @@ import { printModule } from '../compiler/text/printer.ts';
 import {
   isUnavailable,
   type Answer,
+  type Assembly,
+  type CodePlace,
   type FunctionChange,
+  type Holder,
   type Remark,
   type StepKind,
   type StepSummary,
 } from '../protocol/index.ts';
 import { countChanges } from './diff/align.ts';
 import { startProgram, type Plan } from './plan.ts';
-import { EMPTY_LISTING, type StepListing, type Steps } from './steps.ts';
+import { generatedAssembly, interpreted, type Executable } from './run/executable.ts';
+import { EMPTY_LISTING, type Compilation, type StepListing, type Steps } from './steps.ts';
+import { assemblyOf, liveValuesOf } from './views/assembly.ts';
 
 /** A program part of the way through its pipeline. */
 interface Replay {
@@ -25,14 +30,14 @@ interface Replay {
 }
 
 /** The steps of our own pipeline. They are kept as text; live IR is had by replaying the pipeline, never by cloning. */
-export class CompiledSteps implements Steps {
+export class CompiledSteps implements Steps, Compilation {
+  readonly compilation: Compilation = this;
+  readonly sourceStep = 0;
   readonly plan: Plan;
   readonly summaries: StepSummary[] = [];
   /** Warnings, and the failure if there was one. */
   readonly diagnostics: Diagnostic[] = [];
-  /** The program after its last pass, once all have run without a failure. */
   output: Program | undefined;
-  /** Gives a fresh copy of the input each time. */
   readonly readModule: () => Module;
   private readonly snapshots: Snapshot[] = [];
   private readonly reports = new Map<number, StepReport>();
@@ -93,6 +98,22 @@ export class CompiledSteps implements Steps {
     const snapshot = this.snapshot(step);
     if (isUnavailable(snapshot)) return snapshot;
     return snapshot.kind === 'ir' ? this.programAt(step).module : { unavailable: 'This step is machine code, not IR.' };
+  }
+
+  executable(step: number): Answer<Executable> {
+    const summary = this.summaries.at(step);
+    if (summary?.kind === 'machine' && !summary.failure) return { unavailable: 'Our machine IR cannot be run.' };
+    if (summary?.kind !== 'assembly') return interpreted(this.module(step));
+    const whole = this.wholeText(step);
+    return isUnavailable(whole) ? whole : generatedAssembly(whole.text);
+  }
+
+  assembly(place: CodePlace): Answer<Assembly> {
+    return assemblyOf(this, place.function);
+  }
+
+  liveValues(_: CodePlace, id: number): Answer<{ holders: Holder[] }> {
+    return liveValuesOf(this, id);
   }
 
   doubt(): undefined {

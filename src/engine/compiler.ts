@@ -1,5 +1,6 @@
 // Turns the page's requests into steps, streaming them as they come. The newest revision wins.
 
+import { hasErrors } from '../compiler/support/diagnostics.ts';
 import type {
   CompileRequest,
   CompileSummary,
@@ -9,11 +10,12 @@ import type {
   StepSummary,
 } from '../protocol/index.ts';
 import { CompiledSteps } from './compiled-steps.ts';
+import { titlesOf } from './demangle/index.ts';
 import type { DumpSteps } from './dump/dump-steps.ts';
 import { isDump, openDump } from './dump/open-dump.ts';
 import { EditorSource } from './editor-source.ts';
 import { firstFunctionOf } from './first-function.ts';
-import type { Reading, SourceInput } from './frontends/frontend.ts';
+import type { OpenedCode, Reading, SourceInput } from './frontends/frontend.ts';
 import { loadFrontend } from './frontends/index.ts';
 import { Pacer } from './pacer.ts';
 import { planForPage } from './page-plan.ts';
@@ -46,10 +48,12 @@ export class Compiler {
     this.newestRevision = Math.max(this.newestRevision, request.revision);
     const { target, waveSize, pipeline } = request;
     const outcome = await this.compileInput(request, onSteps);
+    const functions = this.steps?.functionNames() ?? [];
     return {
       diagnostics: [],
       dialect: '',
-      functions: this.steps?.functionNames() ?? [],
+      functions,
+      titles: titlesOf(functions),
       resolved: { target, waveSize, pipeline },
       milliseconds: performance.now() - started,
       ...outcome,
@@ -74,12 +78,26 @@ export class Compiler {
 
   private async compileSource(source: SourceInput, request: CompileRequest, onSteps: StepListener): Promise<Outcome> {
     const frontend = await loadFrontend(source);
+    if (frontend.open) return this.showCode(frontend.open(source, request.target ?? undefined), request, onSteps);
     const reading = blaming('flags', () => frontend.read(source));
     if ('severity' in reading) return { ...rejected([reading]), shader: UNREAD_SHADER };
     return {
       ...(await this.compileReading(source, reading, request, onSteps)),
       shader: reading.shader,
       sketch: reading.sketch,
+    };
+  }
+
+  private async showCode(code: OpenedCode, request: CompileRequest, onSteps: StepListener): Promise<Outcome> {
+    const { steps, diagnostics, description: dialect, firstFunction, statedCpu, cpu, waveSize } = code;
+    if (hasErrors(diagnostics)) return rejected(diagnostics);
+    return {
+      outcome: await this.stream(steps, steps.summaries, request, onSteps),
+      diagnostics,
+      dialect,
+      firstFunction,
+      machineCode: { namesProcessor: statedCpu !== undefined },
+      resolved: { target: cpu ?? null, waveSize: waveSize ?? null, pipeline: request.pipeline },
     };
   }
 

@@ -58,6 +58,6 @@ function inputOf(source: Source): SourceInput {
   };
   // IR or a sketch that was pasted over a shader has no use for what is left of that.
   const language = languageOf(input);
-  if (language === 'ir') return { text };
+  if (language === 'ir' || language === 'machine-code') return { text };
   return isSketchLanguage(language) ? { text, name: input.name } : input;
 }

@@ -60,6 +60,6 @@ describe('a session', () => {
   it('follows the triple to a target', async () => {
     const { engine, summary } = await openSession(DIAMOND, { target: null });
     expect(summary.resolved).toMatchObject({ target: 'gfx900', waveSize: 64 });
-    expect(available(engine.assembly('k')).lines.map(({ text }) => text.trim())).toContain('s_endpgm');
+    expect(available(engine.assembly({ function: 'k' })).lines.map(({ text }) => text.trim())).toContain('s_endpgm');
   });
 });

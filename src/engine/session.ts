@@ -17,10 +17,9 @@ import type { Steps } from './steps.ts';
 import { followMarks } from './values/anchors.ts';
 import { lineCostsOf } from './values/line-costs.ts';
 import { describeSelection, valueAt } from './values/selection.ts';
-import { assemblyOf, liveValuesOf } from './views/assembly.ts';
 import { cfgOf } from './views/cfg.ts';
 import { diffAt, listingAt, moduleCountsAt } from './views/diff.ts';
-import { dxilOnTheWay } from './views/dxil-output.ts';
+import { dxilOnTheWay } from './views/dxil-on-the-way.ts';
 import { factsAbout } from './views/facts.ts';
 import { historyOf } from './views/history.ts';
 import { livenessAt } from './views/liveness.ts';
@@ -64,9 +63,9 @@ export function createSession(): Engine {
       const { momentOf } = await import('./moments/moments.ts');
       return withSteps((steps) => momentOf(steps, request));
     },
-    assembly: (functionName) => withSteps((steps) => assemblyOf(steps, functionName)),
+    assembly: (place) => withSteps((steps) => steps.assembly(place)),
     dxil: () => withSteps(dxilOnTheWay),
-    liveValues: (id) => withSteps((steps) => liveValuesOf(steps, id)),
+    liveValues: ({ id, ...place }) => withSteps((steps) => steps.liveValues(place, id)),
 
     valueAt: (at) => valueAt(compiler.steps, at),
     describeSelection: (request) => describeSelection(compiler.steps, request),

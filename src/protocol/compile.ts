@@ -104,6 +104,10 @@ export interface CompileSummary {
   readonly picture?: PictureKind;
   /** Every function that has a body at some step, in module order. */
   readonly functions: readonly string[];
+  /** For those of them whose names are mangled, the names in the source. */
+  readonly titles?: ReadonlyMap<string, string>;
+  /** Set when the source is another compiler's machine code, which is shown and run as it is. */
+  readonly machineCode?: { readonly namesProcessor: boolean };
   /** The one to show until the user picks another. */
   readonly firstFunction?: string;
   /** All that runs before the backend, and whether the page added to the pipeline or replaced it. */

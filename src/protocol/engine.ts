@@ -10,7 +10,7 @@ import type { InputsRequest, PictureFrame, PictureRequest, ShaderInputs } from '
 import type { BisectRequest, BisectResult, RunRequest, RunResult, Verdict } from './run.ts';
 import type { Source } from './source.ts';
 import type { Holder, ValueQueries } from './values.ts';
-import type { Assembly, Cfg, ChangeCounts, Comparison, Diff, Listing, Remark } from './views.ts';
+import type { Assembly, Cfg, ChangeCounts, CodePlace, Comparison, Diff, Listing, Remark } from './views.ts';
 import type { Timeline, WaveRequest, WaveState } from './wave.ts';
 
 /** Each query brings the editor's source, and may have to wait for that language's front end. */
@@ -46,12 +46,12 @@ export interface Engine extends ExerciseQueries, LanguageQueries, ValueQueries {
   liveness(place: Place): Answer<Liveness>;
   /** One moment of a pass or an analysis at work. */
   moment(request: MomentRequest): Promise<Answer<Moment>>;
-  /** The backend's output for one function, or the whole file. */
-  assembly(functionName: string | null): Answer<Assembly>;
+  /** The backend's output, or another compiler's machine code, for one function or the whole file. */
+  assembly(place: CodePlace): Answer<Assembly>;
   /** The DXIL of a shader that was compiled on to GCN. It is the whole module's, whichever function is on show. */
-  dxil(functionName: string | null): Answer<Assembly>;
+  dxil(place: CodePlace): Answer<Assembly>;
   /** What is in registers just after the instruction with this id, in the assembly. The largest come first. */
-  liveValues(id: number): Answer<{ readonly holders: readonly Holder[] }>;
+  liveValues(at: CodePlace & { readonly id: number }): Answer<{ readonly holders: readonly Holder[] }>;
 
   /** Whether passes and backends can go on from a step, or why not. */
   canBeSource(step: number): Answer<object>;

@@ -7,6 +7,7 @@ export * from './exercises.ts';
 export * from './facts.ts';
 export * from './history.ts';
 export * from './language.ts';
+export * from './machine-code.ts';
 export * from './marks.ts';
 export * from './moments.ts';
 export * from './picture.ts';

@@ -1,4 +1,4 @@
-import type { Place } from './common.ts';
+import type { Place, Span } from './common.ts';
 
 /** How to read a value's bits. `auto` goes by its type. */
 export const NUMBER_FORMATS = ['auto', 'signed', 'unsigned', 'hex', 'float'] as const;
@@ -52,6 +52,8 @@ export interface Fault {
   readonly lane?: number;
   readonly sourceLine?: number;
   readonly sourceFile?: string;
+  /** Set with the two above. */
+  readonly span?: Span;
   /** Set when the run spent this step budget, so that the page can offer a larger one. */
   readonly spentBudget?: number;
 }

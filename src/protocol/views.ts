@@ -114,14 +114,15 @@ export interface RegisterSummary {
   readonly function: string;
   readonly sgprs: number;
   readonly vgprs: number;
-  readonly scratchBytes: number;
-  readonly ldsBytes: number;
-  readonly codeBytes: number;
+  /** Another compiler's code may not say these. */
+  readonly scratchBytes?: number;
+  readonly ldsBytes?: number;
+  readonly codeBytes?: number;
   /** Waves on one SIMD, the most that the target allows, and what holds it there, such as `VGPRs` or `LDS`. */
   readonly occupancy?: { readonly waves: number; readonly maximum: number; readonly limiter: string | null };
   /** When registers limit occupancy: using this many fewer of them would allow this many waves. */
   readonly nextOccupancy?: { readonly fewerRegisters: number; readonly waves: number };
-  /** Set when the registers and the occupancy are guesses, because something that it calls has no body. */
+  /** Set when the registers and the occupancy are guesses, as when something that it calls has no body. */
   readonly whyGuessed?: string;
 }
 
@@ -130,6 +131,15 @@ export interface AssemblyLine extends Line {
   readonly pressure?: { readonly sgprs: number; readonly vgprs: number };
   /** On an instruction, what it does, in one line. */
   readonly meaning?: string;
+  /** On a line of machine IR, the instruction as assembly spells it. */
+  readonly mnemonic?: string;
+}
+
+/** Which machine code to show. A null function stands for the whole file. */
+export interface CodePlace {
+  readonly function: string | null;
+  /** In a dump, each step from register allocation on has code of its own. Without one, it is the final code. */
+  readonly step?: number;
 }
 
 export interface Assembly {
@@ -137,6 +147,8 @@ export interface Assembly {
   readonly lines: readonly AssemblyLine[];
   /** One for each function in `lines`. */
   readonly summaries: readonly RegisterSummary[];
+  /** Set for another compiler's code: what it is. */
+  readonly caveat?: string;
   /** Set for the DXIL target, whose output is IR. */
   readonly language?: 'llvm';
   /** The DXIL container, unless the shader is a library. */

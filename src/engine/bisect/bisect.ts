@@ -5,12 +5,13 @@
 import { parseLaunch } from '../../exec/launch/parse-launch.ts';
 import type { Work } from '../../exec/launch/run.ts';
 import type { Answer, BisectRequest, BisectResult, StepSummary, Verdict } from '../../protocol/index.ts';
+import { inOrderOfPasses } from '../dump/pass-order.ts';
 import { asUnavailable } from '../refusals.ts';
 import { PAGE_STEP_BUDGET } from '../run/launches.ts';
 import { paced } from '../run/paced.ts';
 import type { Steps } from '../steps.ts';
 import { conclude } from './conclusion.ts';
-import { isInnerPart, KernelJudge, MACHINE_IR } from './kernel-judge.ts';
+import { isInnerPart, KernelJudge } from './kernel-judge.ts';
 import type { Judgement } from './reference.ts';
 import { subjectsOf, type Choice, type Subjects } from './subjects.ts';
 
@@ -26,7 +27,7 @@ function* bisecting(steps: Steps, choice: Choice, onVerdict?: (verdict: Verdict)
   const judges = subjects.launches.map((launch) => new KernelJudge(steps, launch));
   const verdicts: Verdict[] = [];
   let held: Verdict[] = [];
-  for (const summary of steps.summaries) {
+  for (const summary of inOrderOfPasses(steps.summaries)) {
     const verdict = yield* verdictOn(steps, summary, judges, subjects);
     if (verdict.mark === 'unknown' && isInnerPart(summary, steps.summaries.at(summary.index + 1))) {
       held.push(verdict);
@@ -89,9 +90,8 @@ function* verdictOn(
   return { step, mark, kernels: alike.map(({ kernel }) => kernel), reason, suspects };
 }
 
-function whyNotRun({ onlyFunction, kind }: StepSummary, { launches, obstacles }: Subjects): string {
+function whyNotRun({ onlyFunction }: StepSummary, { launches, obstacles }: Subjects): string {
   if (launches.length === 0) return obstacles[0];
-  if (kind === 'machine') return MACHINE_IR;
   return onlyFunction === undefined
     ? 'the dump has no IR for it, and it changes nothing'
     : 'it works on a function that the run does not reach at that step';

@@ -17,7 +17,7 @@ export function conclude(
     kernels.length > 1 && names.length > 0 ? `in ${listNames(names)}, ${clause}` : clause;
   const common = {
     kernels,
-    verdicts,
+    verdicts: verdicts.toSorted((a, b) => a.step - b.step),
     unknown: groupUnknown(verdicts, ({ kernels: names, reason }) =>
       about(names.length < kernels.length ? names : [], reason),
     ),

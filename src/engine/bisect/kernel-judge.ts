@@ -11,13 +11,11 @@ import { shaderForm } from '../../compiler/targets/dxil/description.ts';
 import { isUnavailable, type StepSummary } from '../../protocol/index.ts';
 import { onlyLooks } from '../dump/pass-names.ts';
 import { asClause } from '../refusals.ts';
-import { executableAt, type Executable } from '../run/executable.ts';
+import type { Executable } from '../run/executable.ts';
 import type { Steps } from '../steps.ts';
 import { mayLeaveResults, withVariables, writtenBuffers } from './observations.ts';
 import { Reference, type Judgement } from './reference.ts';
 import { functionsReached } from './subjects.ts';
-
-export const MACHINE_IR = 'machine IR cannot be run';
 
 /** The first step that could be run. */
 interface Baseline {
@@ -56,7 +54,10 @@ export class KernelJudge {
   private unrunStart: string | undefined;
   /** The functions that the kernel could call when it was last read. */
   private reached: ReadonlySet<string>;
-  private isMachineCode = false;
+  /** The last machine code that was run, which later steps may hold too. */
+  private lastCode: { readonly fingerprint: string | undefined; readonly judgement: Judgement } | undefined;
+  /** By step, whether the code that replaces a model of frames and calls gives the same result. */
+  private readonly settled = new Map<number, boolean>();
   /** The last verdict, and whether it holds for as long as the reached functions stay as they are. */
   private latest: { readonly step: StepSummary; readonly judgement: Judgement; readonly lasts: boolean } | undefined;
   /** How the last step that was run misses the launch's `expect`. */
@@ -79,7 +80,6 @@ export class KernelJudge {
   /** Undefined for a step that has nothing to do with this kernel. */
   *next(step: StepSummary): Work<Judgement | undefined> {
     if (!this.isConcerned(step)) return undefined;
-    this.isMachineCode ||= step.kind === 'machine' && this.touches(step, new Set([this.kernel]));
     const { latest, unseen } = this;
     if (latest?.lasts && this.leavesAlone(step)) {
       this.latest = { ...latest, step };
@@ -124,8 +124,10 @@ export class KernelJudge {
   private isConcerned(step: StepSummary): boolean {
     if (step.failure) return true;
     if (step.kind === 'absent' && onlyLooks(step.name)) return false;
+    // A dump may print the module's IR again after it has become machine code.
+    if (step.kind === 'machine' && step.onlyFunction === undefined && this.steps.sourceStep === undefined) return false;
     if (step.onlyFunction === undefined || this.touches(step, this.reached)) return true;
-    return step.changedGlobals && !this.isMachineCode;
+    return step.changedGlobals;
   }
 
   private leavesAlone({ index, kind, failure, changedGlobals, changes }: StepSummary): boolean {
@@ -139,14 +141,14 @@ export class KernelJudge {
       lasts: false,
     });
     if (step.failure) return unrun(step.failure.message);
-    // A dump may print a function's IR again after it has become machine code.
-    if (step.kind === 'machine' || (this.isMachineCode && step.kind === 'ir')) return unrun(MACHINE_IR);
-    const executable = executableAt(this.steps, step.index);
+    const executable = this.steps.executable(step.index);
     if (isUnavailable(executable)) {
       const reason = asClause(executable.unavailable);
       if (!this.baseline && step.kind === 'ir') this.unrunStart ??= reason;
       return unrun(reason);
     }
+    if (step.kind === 'machine' && this.baseline)
+      return { judgement: yield* this.compareMachineCode(this.baseline, executable), lasts: false };
     const entry = executable.module?.findFunction(this.kernel);
     if (executable.module && this.kernel && entry?.isDeclaration !== false) {
       return unrun(`@${this.kernel} is not defined at this step`);
@@ -158,6 +160,24 @@ export class KernelJudge {
       ? this.compare(this.baseline, executable)
       : this.adopt(step, executable, entry);
     return { judgement, lasts: entry !== undefined };
+  }
+
+  /** A difference that goes away once the frames are real may be the model's, and blames no pass. */
+  private *compareMachineCode(baseline: Baseline, executable: Executable): Work<Judgement> {
+    const fingerprint = executable.fingerprint?.(this.launch);
+    if (fingerprint !== undefined && this.lastCode?.fingerprint === fingerprint) return this.lastCode.judgement;
+    let judgement = yield* this.compare(baseline, executable);
+    const { settledAt } = executable;
+    if (judgement.mark === 'differs' && settledAt !== undefined) {
+      if (!this.settled.has(settledAt)) {
+        const real = this.steps.executable(settledAt);
+        this.settled.set(settledAt, !isUnavailable(real) && (yield* this.compare(baseline, real)).mark === 'same');
+      }
+      if (this.settled.get(settledAt))
+        judgement = unknown(`it differs only until its stack is laid out: ${judgement.reason}`);
+    }
+    this.lastCode = { fingerprint, judgement };
+    return judgement;
   }
 
   private *compare({ reference, written, miss }: Baseline, { running }: Executable): Work<Judgement> {

@@ -2,7 +2,10 @@ import type { Module } from '../../compiler/ir/module.ts';
 import {
   isUnavailable,
   type Answer,
+  type Assembly,
+  type CodePlace,
   type Diagnostic,
+  type Holder,
   type FunctionChange,
   type Remark,
   type StepKind,
@@ -11,6 +14,8 @@ import {
 import { countChanges } from '../diff/align.ts';
 import { scanFunction } from '../diff/scan.ts';
 import { listText, type TextListing } from '../diff/text-listing.ts';
+import type { DumpCode } from '../machine/dump-code.ts';
+import { interpreted, type Executable } from '../run/executable.ts';
 import { readSource } from '../paste/read-source.ts';
 import { EMPTY_LISTING, type StepListing, type Steps } from '../steps.ts';
 import { assembleModule } from './assemble.ts';
@@ -19,6 +24,7 @@ import { findFlaw, hasMismatchedCall, lacksDefinitions } from './flaws.ts';
 import { FunctionVersions, type Resolved } from './function-versions.ts';
 import type { DumpStep, History } from './history.ts';
 import { isSamePass } from './pass-names.ts';
+import { ASSEMBLY_STEPS } from './with-assembly.ts';
 
 const PARTLY_STALE = 'The pass printed only a loop or region; the other blocks are shown as they were last printed';
 const UNPLACED = 'This text could not be placed in a whole function; -print-module-scope makes every pass print one';
@@ -26,6 +32,10 @@ const CUT = 'The dump ends in the middle of this function';
 const CUT_MODULE = 'The dump ends in the middle of this module';
 const STALE_CALLER = 'A call does not match its callee, since the pass did not print every function that it changed';
 const NO_EARLIER_IR = 'The dump has no IR from before this pass, so all of it shows as added';
+const NO_CODE = {
+  unavailable:
+    'This dump has no machine code. Open it together with its assembly, or make one of its IR steps the source to compile from there.',
+};
 /** A function that is printed alone may call what no print declares. */
 const LENIENT = { missing: 'assume' } as const;
 
@@ -34,7 +44,11 @@ export class DumpSteps implements Steps {
   readonly summaries: StepSummary[] = [];
   /** Notes about the dump as a whole. */
   readonly diagnostics: Diagnostic[] = [];
+  readonly compilation = undefined;
+  readonly sourceStep = undefined;
   private readonly history: History;
+  /** Loaded only for a dump that has machine code. */
+  private code: DumpCode | undefined;
   private readonly functions = new Map<string, FunctionVersions>();
   private parsed: { readonly text: string; readonly module: Answer<Module> } | undefined;
   /** What the compiler's last step died of, if that step is to blame. */
@@ -83,8 +97,22 @@ export class DumpSteps implements Steps {
     if (culprit !== 'unknown') this.blamedCrash = message;
   }
 
+  /** Call it once, after the other steps are summarised. The assembly becomes the last step. */
+  async readMachineCode(assembly: string | undefined): Promise<void> {
+    const hasBackend = this.summaries.some(({ kind }) => kind === 'machine');
+    if (!hasBackend && assembly === undefined) return;
+    const { DumpCode } = await import('../machine/dump-code.ts');
+    this.code = new DumpCode(this, this.history, assembly);
+    if (assembly !== undefined && !this.code.assembly)
+      this.diagnostics.push({ severity: 'note', message: "set the assembly aside, because it has none of the dump's functions" });
+    if (!this.code.assembly) return;
+    const { index, name, kind } = this.history.addAssembly(hasBackend ? ASSEMBLY_STEPS.printer : ASSEMBLY_STEPS.backend);
+    const changes = this.code.assembly.functionNames.map((each) => ({ function: each }));
+    this.summaries.push({ index, name, kind, changes, changedGlobals: false });
+  }
+
   functionNames(): string[] {
-    return [...this.history.versions.keys()];
+    return [...new Set([...this.history.versions.keys(), ...(this.code?.assembly?.functionNames ?? [])])];
   }
 
   survives(functionName: string): boolean {
@@ -94,7 +122,9 @@ export class DumpSteps implements Steps {
   listing(step: number, functionName: string): Answer<StepListing> {
     const missing = this.whyEmpty(step);
     if (missing) return missing;
-    const { strayText } = this.history.steps[step];
+    const { strayText, kind } = this.history.steps[step];
+    if (kind === 'assembly')
+      return { kind, listing: this.code?.assembly?.functionNamed(functionName)?.listing ?? EMPTY_LISTING };
     if (strayText !== undefined)
       return { kind: 'text', listing: { ...listText(scanFunction(strayText, 'llvm')), blocks: [] } };
     const index = this.history.versionIndex(functionName, step);
@@ -106,6 +136,10 @@ export class DumpSteps implements Steps {
     const after = this.listing(step, functionName);
     if (isUnavailable(after)) return after;
     if (after.kind === 'text') return [after, after];
+    if ([base, step].some((at) => this.summaries[at]?.kind === 'assembly')) {
+      const before = this.listing(base, functionName);
+      return [isUnavailable(before) ? { kind: after.kind, listing: EMPTY_LISTING } : before, after];
+    }
     const versions = this.versionsOf(functionName);
     const [earlier, later] = [base, step].map((at) => versions.lastWhole(this.history.versionIndex(functionName, at)));
     const before = this.listVersion(functionName, earlier);
@@ -117,6 +151,7 @@ export class DumpSteps implements Steps {
     const missing = this.whyEmpty(step);
     if (missing) return missing;
     const { strayText, changed, kind } = this.history.steps[step];
+    if (kind === 'assembly') return { kind, text: this.code?.assembly?.lines.join('\n') ?? '' };
     const unplaced =
       strayText ?? [...changed].map((name) => this.resolvedAt(step, name)).find((own) => own?.kind === 'text')?.text;
     if (unplaced !== undefined) return { kind: 'text', text: unplaced };
@@ -128,7 +163,7 @@ export class DumpSteps implements Steps {
   module(step: number): Answer<Module> {
     const whole = this.wholeText(step);
     if (isUnavailable(whole)) return whole;
-    if (whole.kind === 'machine') return { unavailable: 'This step is machine code, not IR.' };
+    if (whole.kind === 'machine' || whole.kind === 'assembly') return { unavailable: 'This step is machine code, not IR.' };
     if (whole.kind !== 'ir') {
       const isCut = [...this.history.steps[step].changed].some((name) => this.resolvedAt(step, name)?.isCut);
       return { unavailable: `${isCut ? CUT : UNPLACED}.` };
@@ -144,7 +179,22 @@ export class DumpSteps implements Steps {
     return this.parsed.module;
   }
 
+  executable(step: number): Answer<Executable> {
+    const kind = this.summaries[step]?.kind;
+    const isCode = kind === 'machine' || kind === 'assembly';
+    return isCode && this.code ? this.code.executable(step) : interpreted(this.module(step));
+  }
+
+  assembly(place: CodePlace): Answer<Assembly> {
+    return this.code?.view(place) ?? NO_CODE;
+  }
+
+  liveValues(place: CodePlace, id: number): Answer<{ holders: Holder[] }> {
+    return this.code?.liveValues(place, id) ?? NO_CODE;
+  }
+
   doubt(step: number, functionNames: ReadonlySet<string>): string | undefined {
+    if (['machine', 'assembly'].includes(this.summaries[step].kind)) return undefined;
     for (const name of functionNames) {
       const resolved = this.resolvedAt(step, name);
       if (resolved?.kind === 'text' || resolved?.isPartlyStale) return PARTLY_STALE;

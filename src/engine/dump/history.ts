@@ -86,6 +86,11 @@ export class History {
     }
   }
 
+  /** The compiler's output, which is no part of any function's history. */
+  addAssembly(name: string): DumpStep {
+    return Object.assign(this.addStep(name, undefined), { kind: 'assembly' });
+  }
+
   /** The position in a function's history of the version in force at a step, or -1. */
   versionIndex(functionName: string, step: number): number {
     return lastAtOrBefore(this.versions.get(functionName) ?? [], step);

@@ -9,6 +9,7 @@ import { folderSections, isStepFile, type TextFile } from './folder.ts';
 import { History } from './history.ts';
 import { bannerSections, countBanners, loggedSections, type Section } from './sections.ts';
 import { mentionsPasses, tidyLog } from './tidy-log.ts';
+import { splitAssembly } from './with-assembly.ts';
 
 /** Up to this size, every step's changes are counted when the dump opens. */
 const DETAILED_CHARACTERS = 2 * 1024 * 1024;
@@ -27,7 +28,8 @@ export function isDump(log: string): boolean {
   return banners > 1 || !loggedSections(text.slice(0, LOG_OPENING)).next().done;
 }
 
-export async function openDump(log: string): Promise<DumpSteps> {
+export async function openDump(whole: string): Promise<DumpSteps> {
+  const { log, assembly } = splitAssembly(whole);
   const { text, notes } = tidyLog(log);
   const hasBanners = countBanners(text, 1) > 0;
   const steps = await index(hasBanners ? bannerSections(text) : loggedSections(text), text.length, false);
@@ -39,6 +41,24 @@ export async function openDump(log: string): Promise<DumpSteps> {
   steps.diagnostics.push(...notes.map(note));
   const crash = findCrash(text);
   if (crash) steps.recordCrash(crash);
+  const mismatch = assembly && (crash ? 'the compiler crashed before it could write any' : processorClash(text, assembly));
+  if (mismatch) steps.diagnostics.push(note(`set the assembly aside, because ${mismatch}`));
+  await steps.readMachineCode(assembly === undefined || mismatch ? undefined : plainText(assembly));
+  return steps;
+}
+
+function processorClash(log: string, assembly: string): string | undefined {
+  const dumped = /"target-cpu"="(gfx\w+)"/.exec(log)?.[1];
+  const assembled = /\.amdgcn_target .*?--(gfx\w+)/.exec(assembly)?.[1];
+  return dumped && assembled && dumped !== assembled ? `it is for ${assembled} and the dump for ${dumped}` : undefined;
+}
+
+/** One module as the input of a dump that has no passes. */
+export function openModule(text: string): DumpSteps {
+  const history = new History(true);
+  history.add({ role: 'start', pass: 'input', body: text, isFile: true });
+  const steps = new DumpSteps(history);
+  steps.summaries.push(steps.summarise(history.steps[0], false));
   return steps;
 }
 
@@ -53,6 +73,7 @@ export async function openFolder(files: readonly TextFile[]): Promise<DumpSteps>
     steps.diagnostics.push(
       note(`set aside ${others} ${others === 1 ? 'file that is' : 'files that are'} not LLVM IR steps`),
     );
+  await steps.readMachineCode(undefined);
   return steps;
 }
 

@@ -52,7 +52,7 @@ export async function compareBehaviour(
 ): Promise<Assessment> {
   const [reference, answer] = [referenceProgram, answerProgram].map((program): Subject => ({
     ...program,
-    fn: defined(definitionIn(program.steps.readModule(), program.name), 'the function of an exercise'),
+    fn: defined(definitionIn(program.compilation.readModule(), program.name), 'the function of an exercise'),
   }));
   checkSignature(reference, answer);
   const comparison = new Comparison(reference, answer);

@@ -1,7 +1,6 @@
 /** What a rewrite must achieve, apart from its results. Met or missed, a goal reports what was found. */
 import { isUnavailable, type Goal, type RegisterSummary } from '../../protocol/index.ts';
 import { asClause } from '../refusals.ts';
-import { assemblyOf } from '../views/assembly.ts';
 import { code, Uncheckable } from './assessment.ts';
 import { describeCount, findCounted } from './counting.ts';
 import { functionAt, indexOfStep, type Program } from './program.ts';
@@ -21,9 +20,9 @@ export function examine(goal: Goal, answer: Program, original: Program): Finding
       return { isMet, text: `${code(goal.step.name)} ${isMet ? 'has nothing to do' : 'still changes the code'}.` };
     }
     case 'registers': {
-      const { vgprs, scratchBytes } = registersOf(answer);
+      const { vgprs, scratchBytes = 0 } = registersOf(answer);
       if (vgprs > goal.mostVgprs) return { isMet: false, text: `It needs ${vgprs} VGPRs, not ${goal.mostVgprs}.` };
-      if (scratchBytes <= registersOf(original).scratchBytes) return { isMet: true, text: `It needs ${vgprs} VGPRs.` };
+      if (scratchBytes <= (registersOf(original).scratchBytes ?? 0)) return { isMet: true, text: `It needs ${vgprs} VGPRs.` };
       return { isMet: false, text: `It saves registers by keeping ${scratchBytes} bytes in scratch memory.` };
     }
   }
@@ -41,7 +40,7 @@ function examineCount({ step, of, added, is, count }: Goal & { kind: 'count' }, 
 }
 
 function registersOf({ title, steps, name }: Program): RegisterSummary {
-  const assembly = assemblyOf(steps, name);
+  const assembly = steps.assembly({ function: name });
   const summary = isUnavailable(assembly) ? undefined : assembly.summaries.find((each) => each.function === name);
   if (summary && !summary.whyGuessed) return summary;
   const reason = isUnavailable(assembly) ? assembly.unavailable : (summary?.whyGuessed ?? 'it has no GCN code');

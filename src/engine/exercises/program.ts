@@ -3,15 +3,16 @@ import type { Func } from '../../compiler/ir/function.ts';
 import type { Module } from '../../compiler/ir/module.ts';
 import { snapshotName } from '../../compiler/pass/snapshot.ts';
 import { isUnavailable, passOf, type CompileOptions, type NamedStep, type Source } from '../../protocol/index.ts';
-import { CompiledSteps } from '../compiled-steps.ts';
 import { Compiler } from '../compiler.ts';
 import { asClause } from '../refusals.ts';
+import type { Compilation, Steps } from '../steps.ts';
 import { code, Uncheckable } from './assessment.ts';
 
 export interface Program {
   /** What a sentence calls it: `your code`. */
   readonly title: string;
-  readonly steps: CompiledSteps;
+  readonly steps: Steps;
+  readonly compilation: Compilation;
   /** The function that the exercise is about. */
   readonly name: string;
   /** These run the same passes on any source, whatever RUN line or triple that has. */
@@ -29,16 +30,16 @@ export async function compileProgram(
   const input = { kind: 'source', ...source } as const;
   const summary = await compiler.compile({ revision: 1, input, target, waveSize, pipeline, pipelineMode }, () => {});
   const { steps } = compiler;
-  if (!(steps instanceof CompiledSteps)) {
+  if (!steps?.compilation) {
     const error = summary.diagnostics.find(({ severity }) => severity === 'error');
     const line = error?.span ? ` at line ${error.span.line}` : '';
-    const message = (error?.message ?? 'it is a pass dump').replace(/[^?]$/, '$&.');
+    const message = (error?.message ?? 'it is a pass dump or machine code').replace(/[^?]$/, '$&.');
     throw new Uncheckable(`There is an error in ${title}${line}: ${message}`);
   }
   const name = summary.functions.find((each) => each === wanted) ?? summary.firstFunction ?? summary.functions.at(0);
   if (name === undefined) throw new Uncheckable(`There is no function with a body in ${title}.`);
   const passes = summary.beforeBackend?.pipeline ?? pipeline;
-  return { title, steps, name, pinnedOptions: { ...summary.resolved, pipeline: passes, pipelineMode: 'exact' } };
+  return { title, steps, compilation: steps.compilation, name, pinnedOptions: { ...summary.resolved, pipeline: passes, pipelineMode: 'exact' } };
 }
 
 /** Null is the input. */

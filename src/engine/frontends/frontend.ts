@@ -3,7 +3,8 @@
 import type { SourceFile } from '../../compiler/frontend/source-files.ts';
 import type { Module } from '../../compiler/ir/module.ts';
 import type { Diagnostic } from '../../compiler/support/diagnostics.ts';
-import type { EditorQueries, ShaderSummary, SketchLanguage } from '../../protocol/index.ts';
+import type { Steps } from '../steps.ts';
+import type { WaveSize, EditorQueries, ShaderSummary, SketchLanguage } from '../../protocol/index.ts';
 
 /** What a user gave us to compile. */
 export interface SourceInput {
@@ -31,7 +32,21 @@ export interface Reading {
   readonly sketch?: SketchLanguage;
 }
 
+/** Machine code, which no pass of ours can take. */
+export interface OpenedCode {
+  readonly steps: Steps;
+  readonly diagnostics: readonly Diagnostic[];
+  readonly description: string;
+  readonly firstFunction: string | undefined;
+  /** The processor that the text names, and the one that it is taken to be for. */
+  readonly statedCpu: string | undefined;
+  readonly cpu: string | undefined;
+  readonly waveSize?: WaveSize;
+}
+
 export interface Frontend {
+  /** For a language that is shown and run as it is. The target counts only if the text names no processor. */
+  open?(source: SourceInput, target: string | undefined): OpenedCode;
   /** Throws an `OptionError` for flags that make no sense. */
   read(source: SourceInput): Reading;
   /** Work on one `SourceInput` is shared between these and `read`, so the caller keeps it while the text stands. */

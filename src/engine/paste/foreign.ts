@@ -53,7 +53,7 @@ const LANGUAGES: readonly Language[] = [
   {
     name: 'AMD GPU assembly',
     sign: /^[ \t]*(?:s_endpgm|s_waitcnt|v_mov_b32|\.amdgcn_target)/m,
-    advice: "compile its source with 'clang -S -emit-llvm'",
+    advice: "open it in the page or give it to 'reconverge run', or compile its source with 'clang -S -emit-llvm'",
   },
   { name: 'GLSL', sign: /^\ufeff?[ \t]*#[ \t]*version[ \t]+\d/m, advice: AS_A_SOURCE },
   {

@@ -8,15 +8,18 @@ import type { RunOptions, RunResult } from '../../exec/launch/results.ts';
 import { describeFailure, RunError } from '../../exec/launch/run-error.ts';
 import type { Run, Work } from '../../exec/launch/run.ts';
 import { interpret, interpreting, startInterpreting } from '../../exec/simt/interpret.ts';
-import { emulate, emulating, startEmulating } from '../../exec/wave/emulate.ts';
+import { emulate, emulating, startEmulating, type EmulateOptions } from '../../exec/wave/emulate.ts';
 import { isUnavailable, type Answer } from '../../protocol/index.ts';
-import { CompiledSteps } from '../compiled-steps.ts';
 import type { Plan } from '../plan.ts';
 import type { Steps } from '../steps.ts';
 
 export interface Executable {
   /** Set for IR. Like any live IR from `Steps`, it holds only until the next is asked for. */
   readonly module?: Module;
+  /** Set for machine IR whose frames and calls are only modelled: the first later step at which they are real. */
+  readonly settledAt?: number;
+  /** Of machine IR, most of whose passes leave what is run as it was. Equal fingerprints mean equal runs. */
+  readonly fingerprint?: (launch: Launch) => string | undefined;
   readonly run: (launch: Launch, options?: RunOptions) => RunResult;
   /** The same, a little at a time. */
   readonly running: (launch: Launch, options?: RunOptions) => Work<RunResult>;
@@ -24,16 +27,7 @@ export interface Executable {
   readonly start: (launch: Launch, options?: RunOptions) => Run;
 }
 
-export function executableAt(steps: Steps, step: number): Answer<Executable> {
-  const summary = steps.summaries.at(step);
-  if (summary?.kind === 'machine' && !summary.failure) {
-    return { unavailable: 'Machine IR cannot be run; the IR before it and the assembly after it can.' };
-  }
-  if (summary?.kind === 'assembly') {
-    const whole = steps.wholeText(step);
-    return isUnavailable(whole) ? whole : generatedAssembly(whole.text);
-  }
-  const module = steps.module(step);
+export function interpreted(module: Answer<Module>): Answer<Executable> {
   if (isUnavailable(module)) return module;
   return {
     module,
@@ -43,10 +37,18 @@ export function executableAt(steps: Steps, step: number): Answer<Executable> {
   };
 }
 
+export function emulated(assembly: string, settings: EmulateOptions): Executable {
+  return {
+    run: (launch, options) => emulate(assembly, launch, { ...options, ...settings }),
+    running: (launch, options) => emulating(assembly, launch, { ...options, ...settings }),
+    start: (launch, options) => startEmulating(assembly, launch, { ...options, ...settings }),
+  };
+}
+
 /** One that holds whatever other steps are asked for meanwhile. */
 export function lastingExecutableAt(steps: Steps, step: number): Answer<Executable> {
-  const executable = executableAt(steps, step);
-  if (steps instanceof CompiledSteps) steps.keepModule();
+  const executable = steps.executable(step);
+  steps.compilation?.keepModule();
   return executable;
 }
 
@@ -62,12 +64,16 @@ export function runProgram({ module, machine }: Program, plan: Plan, launch: Lau
   }
 }
 
-/** Assembly that the user has no file of, so an error quotes its line rather than points at it. */
 export function generatedAssembly(assembly: string, cpu?: string): Executable {
+  return quotingLines(emulated(assembly, { cpu }), (line) => assembly.split('\n')[line - 1]);
+}
+
+/** For code that the user has no file of, so that an error quotes its line rather than points at it. */
+export function quotingLines({ run, running, start, fingerprint }: Executable, textOf: (line: number) => string): Executable {
   function quoted(error: unknown): unknown {
     if (!(error instanceof InputError)) return error;
     const quote = new RunError(error instanceof RunError ? error.kind : 'unsupported', error.message);
-    quote.instruction = error.span && assembly.split('\n')[error.span.line - 1].trim();
+    quote.instruction = error.span && textOf(error.span.line).trim();
     return quote;
   }
   function quoting<Result>(action: () => Result): Result {
@@ -85,15 +91,16 @@ export function generatedAssembly(assembly: string, cpu?: string): Executable {
     }
   }
   return {
-    running: (launch, options) => quotingWork(emulating(assembly, launch, { ...options, cpu })),
-    run: (launch, options) => quoting(() => emulate(assembly, launch, { ...options, cpu })),
+    fingerprint,
+    running: (launch, options) => quotingWork(running(launch, options)),
+    run: (launch, options) => quoting(() => run(launch, options)),
     start(launch, options) {
-      const run = quoting(() => startEmulating(assembly, launch, { ...options, cpu }));
+      const started = quoting(() => start(launch, options));
       return {
-        raster: run.raster,
-        workgroupCount: run.workgroupCount,
-        workgroup: (index) => quotingWork(run.workgroup(index)),
-        result: () => run.result(),
+        raster: started.raster,
+        workgroupCount: started.workgroupCount,
+        workgroup: (index) => quotingWork(started.workgroup(index)),
+        result: () => started.result(),
       };
     },
   };

@@ -10,14 +10,7 @@ import { shaderOf } from '../../exec/simt/dxil/shader-launch.ts';
 import { defaultWaveSize, defaultWorkgroupSize, findEntry } from '../../exec/simt/entry.ts';
 import { dynamicLdsBytes } from '../../exec/simt/launch-limits.ts';
 import { seededLaunch } from '../../exec/simt/seeded-launch.ts';
-import {
-  isUnavailable,
-  type BisectRequest,
-  type PictureSize,
-  type StraySetting,
-  type WaveSize,
-} from '../../protocol/index.ts';
-import { CompiledSteps } from '../compiled-steps.ts';
+import { isUnavailable, type BisectRequest, type PictureSize, type StraySetting, type WaveSize } from '../../protocol/index.ts';
 import { Recent } from '../recent.ts';
 import { asClause } from '../refusals.ts';
 import type { Steps } from '../steps.ts';
@@ -119,19 +112,29 @@ export function launchForSteps(steps: Steps, request: Omit<LaunchRequest, 'waveS
   return makerFor(steps, request).complete(request.launch, refuseStray);
 }
 
+type Completer = Pick<LaunchMaker, 'names' | 'complete'>;
+
 /** Making up inputs takes trial runs, and settling registers takes a compile. A slider changes neither. */
-const makers = new WeakMap<Steps, Recent<LaunchMaker>>();
+const makers = new WeakMap<Steps, Recent<Completer>>();
 const KEPT_MAKERS = 4;
 
-function makerFor(steps: Steps, request: Omit<LaunchRequest, 'waveSize'>): LaunchMaker {
+function makerFor(steps: Steps, request: Omit<LaunchRequest, 'waveSize'>): Completer {
   const { launch, kernel, size } = request;
-  const recent = makers.get(steps) ?? new Recent<LaunchMaker>(KEPT_MAKERS);
+  const recent = makers.get(steps) ?? new Recent<Completer>(KEPT_MAKERS);
   makers.set(steps, recent);
   return recent.get([launch && { ...launch, constants: null, textures: null }, kernel, size], () => {
-    const waveSize = steps instanceof CompiledSteps ? steps.plan.options.waveSize : undefined;
+    const { compilation, signatures } = steps;
+    if (signatures) {
+      const whole = signatures.launch(request);
+      const names = { constants: [], textures: [], unused: new Set<string>() };
+      const complete: Completer['complete'] = (given, onStray) =>
+        applyNamedSettings({ ...whole, constants: given?.constants, textures: given?.textures }, names, onStray);
+      return { names, complete };
+    }
+    const waveSize = compilation?.plan.options.waveSize;
     const first = firstModule(steps, launch?.kernel ?? kernel);
-    if (steps instanceof CompiledSteps && needsSettling(first, launch)) {
-      return new LaunchMaker(first, { ...request, waveSize, settled: settledShader(steps.readModule(), steps.plan) });
+    if (compilation && needsSettling(first, launch)) {
+      return new LaunchMaker(first, { ...request, waveSize, settled: settledShader(compilation.readModule(), compilation.plan) });
     }
     const module = shaderForm(first) === 'fragment' ? describedModule(steps, request) : first;
     return new LaunchMaker(module, { ...request, waveSize });

@@ -1,5 +1,4 @@
 import type { Work } from '../../exec/launch/run.ts';
-import { CompiledSteps } from '../compiled-steps.ts';
 import { Pacer } from '../pacer.ts';
 import type { Steps } from '../steps.ts';
 
@@ -9,7 +8,7 @@ export async function paced<Result>(steps: Steps, work: Work<Result>): Promise<R
   for (;;) {
     const progress = work.next();
     if (progress.done) return progress.value;
-    if (pacer.isDue) await (steps instanceof CompiledSteps ? steps.keepingModule(pacer.pause()) : pacer.pause());
+    if (pacer.isDue) await (steps.compilation?.keepingModule(pacer.pause()) ?? pacer.pause());
   }
 }
 

@@ -24,10 +24,8 @@ import {
   type RunRequest,
   type RunResult as RunView,
 } from '../../protocol/index.ts';
-import { CompiledSteps } from '../compiled-steps.ts';
 import { asUnavailable } from '../refusals.ts';
 import type { Steps } from '../steps.ts';
-import { executableAt } from './executable.ts';
 import { firstModule, launchForPage } from './launches.ts';
 import { spellInFormat } from './number-formats.ts';
 import { holdsPixels, isRunWhole, pixelToFollow, shownPixels } from './pixel-runs.ts';
@@ -38,7 +36,7 @@ export function* runView(steps: Steps, request: RunRequest, options: RunOptions 
     const isWhole = isRunWhole(budgeted, request.pixel) && !(budgeted.draw && options.trace);
     const only = isWhole ? undefined : pixelToFollow(budgeted, request.pixel);
     const names = bufferNames(steps, shown);
-    const executable = executableAt(steps, request.step);
+    const executable = steps.executable(request.step);
     if (isUnavailable(executable)) return executable;
     const about = {
       launch: formatLaunch(shown),
@@ -56,7 +54,7 @@ export function* runView(steps: Steps, request: RunRequest, options: RunOptions 
       return { ...about, buffers, expectationsMet: Object.values(shown.expect ?? {}).flat().length || undefined };
     } catch (error) {
       if (!(error instanceof RunError)) throw error;
-      return { ...about, buffers: [], fault: faultOf(error, budgeted, steps) };
+      return { ...about, buffers: [], fault: faultOf(error, budgeted, steps, request.step) };
     }
   } catch (error) {
     return asUnavailable(error);
@@ -64,7 +62,8 @@ export function* runView(steps: Steps, request: RunRequest, options: RunOptions 
 }
 
 function waveSizeClash(steps: Steps, launch: Launch): RunView['waveSizeClash'] {
-  const compiled = steps instanceof CompiledSteps && steps.plan.options.cpu ? steps.plan.options.waveSize : undefined;
+  const options = steps.compilation?.plan.options;
+  const compiled = options?.cpu ? options.waveSize : undefined;
   const asked = launch.waveSize;
   if (!compiled || !asked || asked === compiled) return undefined;
   return { asked, compiled, launch: formatLaunch({ ...launch, waveSize: undefined }) };
@@ -76,6 +75,8 @@ export function bufferNames(steps: Steps, { kernel, shader }: Launch): Map<strin
     return new Map(
       shader.resources.toReversed().map((resource) => [resource.descriptor ?? bindingOf(resource), resource.name]),
     );
+  if (steps.signatures)
+    return new Map(steps.signatures.argumentNames(kernel ?? '').map((name, index) => [String(index), name]));
   const args = firstModule(steps, kernel).findFunction(kernel ?? '')?.arguments ?? [];
   return new Map(args.map(({ index, name }) => [String(index), name]));
 }
@@ -115,14 +116,16 @@ function countTo(length: number): number[] {
   return Array.from({ length }, (_, index) => index);
 }
 
-export function faultOf({ message, instruction, lane, span, kind }: RunError, launch: Launch, steps: Steps): Fault {
+export function faultOf({ message, instruction, lane, span, kind }: RunError, launch: Launch, steps: Steps, step: number = 0): Fault {
+  // A dump's lines are those of a module pieced together from it, which the user never sees.
+  const own = step >= (steps.sourceStep ?? Infinity) ? span : undefined;
   return {
     message,
     instruction,
     lane: lane?.lane,
-    // A dump's lines are those of a module pieced together from it, which the user never sees.
-    sourceLine: steps instanceof CompiledSteps ? span?.line : undefined,
-    sourceFile: span?.file,
+    sourceLine: own?.line,
+    sourceFile: own?.file,
+    span: own,
     spentBudget: kind === 'step-budget' ? launch.stepBudget : undefined,
   };
 }

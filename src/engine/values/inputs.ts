@@ -4,7 +4,6 @@ import type { Argument } from '../../compiler/ir/function.ts';
 import type { Instruction } from '../../compiler/ir/instruction.ts';
 import { describedShader, outlineOf } from '../../compiler/targets/dxil/description.ts';
 import { asOperationCall, type OperationCall } from '../../compiler/targets/dxil/operation-calls.ts';
-import { CompiledSteps } from '../compiled-steps.ts';
 import type { Steps } from '../steps.ts';
 import { lineageOf } from './lineage.ts';
 
@@ -16,7 +15,7 @@ const known = new WeakMap<Steps, ReadonlyMap<number, InputValue>>();
 export function inputValuesOf(steps: Steps): ReadonlyMap<number, InputValue> {
   let values = known.get(steps);
   if (!values) {
-    const functions = steps instanceof CompiledSteps ? steps.readModule().definitions() : [];
+    const functions = steps.compilation?.readModule().definitions() ?? [];
     values = new Map(
       functions.flatMap((fn) => [...fn.arguments, ...fn.instructions()]).map((value) => [value.id, value]),
     );

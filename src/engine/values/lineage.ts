@@ -3,7 +3,6 @@ import type { Origin } from '../../compiler/ir/origin.ts';
 import type { Span } from '../../compiler/support/diagnostics.ts';
 import type { Listing } from '../../compiler/text/listing.ts';
 import { isUnavailable } from '../../protocol/index.ts';
-import { CompiledSteps } from '../compiled-steps.ts';
 import type { Steps } from '../steps.ts';
 
 /** An instruction, block or function as it first appeared. */
@@ -22,7 +21,7 @@ export class Lineage {
   readonly births = new Map<number, Birth>();
   private readonly inputsBySpan = new Map<string, number>();
 
-  constructor(steps: CompiledSteps) {
+  constructor(steps: Steps) {
     const seen = new Set<Listing>();
     const names = steps.functionNames();
     for (const { index } of steps.summaries) {
@@ -30,7 +29,7 @@ export class Lineage {
         const found = steps.listing(index, name);
         if (isUnavailable(found) || seen.has(found.listing)) continue;
         seen.add(found.listing);
-        this.record(found.listing, index, name);
+        this.record(found.listing, index, name, index === steps.sourceStep);
       }
     }
   }
@@ -42,13 +41,13 @@ export class Lineage {
     return reached.has(ancestor);
   }
 
-  private record({ ids, lines, origins }: Listing, step: number, name: string): void {
+  private record({ ids, lines, origins }: Listing, step: number, name: string, isSource: boolean): void {
     ids.forEach((id, line) => {
       const origin = origins[line];
       if (!origin || this.births.has(id)) return;
-      const root = step === 0 ? id : this.rootOf(origin);
+      const root = isSource ? id : this.rootOf(origin);
       this.births.set(id, { id, step, function: name, text: lines[line], origin, root });
-      if (step === 0 && origin.span) this.inputsBySpan.set(spanKey(origin.span), id);
+      if (isSource && origin.span) this.inputsBySpan.set(spanKey(origin.span), id);
     });
   }
 
@@ -66,7 +65,7 @@ const lineages = new WeakMap<Steps, Lineage>();
 
 /** A dump has none: its ids come from matching text, and never change. */
 export function lineageOf(steps: Steps | undefined): Lineage | undefined {
-  if (!(steps instanceof CompiledSteps)) return undefined;
+  if (steps?.sourceStep === undefined) return undefined;
   const lineage = lineages.get(steps) ?? new Lineage(steps);
   lineages.set(steps, lineage);
   return lineage;

@@ -7,7 +7,7 @@ import { lineageOf, type Birth } from './lineage.ts';
 /** The last value that starts at or before the caret on its line, or else the first there. */
 export function valueAt(steps: Steps | undefined, { file, line, column }: Position): SourceValue {
   const births = birthsOf(steps);
-  const inputs = births.filter(({ step, origin }) => step === 0 && origin.span && origin.span.file === file);
+  const inputs = births.filter(({ step, origin }) => step === steps?.sourceStep && origin.span && origin.span.file === file);
   const lineOf = (birth: Birth): number => birth.origin.span?.line ?? 0;
   const columnOf = (birth: Birth): number => birth.origin.span?.column ?? 0;
   const onLine = inputs.filter((birth) => lineOf(birth) === line).sort((a, b) => columnOf(a) - columnOf(b));

@@ -33,12 +33,12 @@ async function open(
   options: Partial<CompileOptions> = {},
 ) {
   const session = await openSession(files, { target: 'gfx1100', ...options });
-  const { lines } = available(session.engine.assembly(null));
+  const { lines } = available(session.engine.assembly({ function: null }));
   return { ...session, code: lines.filter(({ pressure }) => pressure) };
 }
 
 function holdersAnywhere(engine: Engine, code: readonly { id?: number }[]) {
-  return code.flatMap(({ id }) => available(engine.liveValues(id!)).holders);
+  return code.flatMap(({ id }) => available(engine.liveValues({ function: null, id: id! })).holders);
 }
 
 describe('lines of a shader', () => {

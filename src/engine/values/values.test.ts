@@ -100,7 +100,7 @@ test("a value's history goes on to the assembly", async () => {
 describe('the holders of registers', () => {
   test('in a loop are its own values, and not those that it started from', async () => {
     const { engine, idOf } = await open(LOOP, { target: 'gfx900' });
-    const { holders } = available(engine.liveValues(idOf('v_lshl')));
+    const { holders } = available(engine.liveValues({ function: null, id: idOf('v_lshl') }));
     const named = holders.map(({ name, operation }) => `${name} ${operation}`);
     expect(named).toEqual(expect.arrayContaining(['%sum phi', '%i phi', '%scaled shl', '%other xor', '%limit input']));
     expect(named.join()).not.toContain('%start');
@@ -109,7 +109,7 @@ describe('the holders of registers', () => {
   test("in a shader have DXC's numbers, operations and semantics", async () => {
     const { engine, linesAt } = await open(shaderFile('point_lights.ps.ll'), { target: 'gfx900' });
     const id = linesAt().findLast(({ text }) => text.includes('v_rsq'))!.id!;
-    const named = available(engine.liveValues(id)).holders.map(({ name, operation }) => `${name} ${operation}`);
+    const named = available(engine.liveValues({ function: null, id })).holders.map(({ name, operation }) => `${name} ${operation}`);
     expect(named.join()).toMatch(/%\d+ Rsqrt/);
     expect(named.join()).toMatch(/%\d+ [A-Z]+\d?\.[xyz]/);
   });

@@ -12,7 +12,6 @@ import {
   type Holder,
   type RegisterSummary,
 } from '../../protocol/index.ts';
-import { CompiledSteps } from '../compiled-steps.ts';
 import type { Steps } from '../steps.ts';
 import { DXIL_TARGET } from '../targets.ts';
 import { holdersAt } from '../values/holders.ts';
@@ -52,20 +51,16 @@ export function liveValuesOf(steps: Steps, id: number): Answer<{ holders: Holder
   return { unavailable: 'This is not an instruction of the assembly.' };
 }
 
-export function finishedDxil(steps: Steps): Module | undefined {
-  return steps instanceof CompiledSteps && steps.plan.target === DXIL_TARGET ? steps.output?.module : undefined;
+export function finishedDxil({ compilation }: Steps): Module | undefined {
+  return compilation?.plan.target === DXIL_TARGET ? compilation.output?.module : undefined;
 }
 
-export function finishedModule(steps: Steps): Answer<MachineModule> {
-  if (!(steps instanceof CompiledSteps)) {
-    return {
-      unavailable: 'A dump has no assembly of ours. Make one of its IR steps the source to compile from there.',
-    };
-  }
-  const { name, failure } = steps.summaries[steps.summaries.length - 1];
+export function finishedModule({ compilation, summaries }: Steps): Answer<MachineModule> {
+  if (!compilation) return { unavailable: 'Another compiler made this code.' };
+  const { name, failure } = summaries[summaries.length - 1];
   if (failure) return { unavailable: `There is no assembly, because ${name} failed: ${failure.message}.` };
-  if (steps.plan.target.name === 'none') return { unavailable: 'No backend ran. Choose a target to see assembly.' };
-  const machine = steps.output?.machine;
+  if (compilation.plan.target.name === 'none') return { unavailable: 'No backend ran. Choose a target to see assembly.' };
+  const machine = compilation.output?.machine;
   const isFinished = machine instanceof MachineModule && machine.assembly !== undefined;
   return isFinished ? machine : { unavailable: 'The backend has not finished.' };
 }

@@ -129,14 +129,14 @@ test('an instruction shows its line of an embedded shader', async () => {
   const machineInstruction = {
     ...place,
     step: steps.length - 1,
-    id: available(engine.assembly('f')).lines.findLast(({ sourceLine }) => sourceLine === 2)!.id!,
+    id: available(engine.assembly({ function: 'f' })).lines.findLast(({ sourceLine }) => sourceLine === 2)!.id!,
   };
   expect(available(engine.facts(machineInstruction)).shaderLine).toEqual(shaderLine);
 });
 
 test('the DXIL output keeps the ids and source lines of its instructions', async () => {
   const { engine, idOf } = await open(decodeText(shaderFile('compact.cs.ll').bytes), '', 'dxil');
-  const line = available(engine.assembly('main')).lines.find(({ text }) => text.includes('ret void'));
+  const line = available(engine.assembly({ function: 'main' })).lines.find(({ text }) => text.includes('ret void'));
   expect(line).toMatchObject({ id: idOf('ret void'), sourceLine: expect.any(Number) });
 });
 

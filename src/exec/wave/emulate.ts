@@ -12,6 +12,7 @@ import { Image } from './assembly/image.ts';
 import { INIT_KERNEL, findKernel, type Kernel } from './assembly/kernel.ts';
 import { readListing, type Listing } from './assembly/listing.ts';
 import { findShader } from './assembly/shader.ts';
+import type { Checks } from './checks/hazards.ts';
 import { Program } from './decode/program.ts';
 import { Dispatch, type Launcher } from './dispatch.ts';
 import { atSpan } from './faults.ts';
@@ -22,6 +23,12 @@ import { Scheduler } from './scheduler.ts';
 export interface EmulateOptions extends RunOptions {
   /** May be left out when the assembly has an `.amdgcn_target`. */
   readonly cpu?: string;
+  /** Set for code that was spelled out from machine IR. */
+  readonly unfinished?: {
+    readonly checks: Checks;
+    /** For each line, the number that messages and traces know it by. */
+    readonly lineNumbers: readonly number[];
+  };
 }
 
 /** Throws an `InputError`, which is a `RunError` at a line of the assembly wherever a line is to blame. */
@@ -38,7 +45,7 @@ export function* emulating(assembly: string, launch: Launch, options: EmulateOpt
 
 /** A run whose workgroups the caller picks as it goes. */
 export function startEmulating(assembly: string, launch: Launch, options: EmulateOptions = {}): Run {
-  return new Emulation(readListing(assembly), launch, options);
+  return new Emulation(readListing(assembly, options.unfinished?.lineNumbers), launch, options);
 }
 
 class Emulation implements Run {
@@ -66,10 +73,11 @@ class Emulation implements Run {
       () => new (kernel.arguments ? Draw : Dispatch)(processor, kernel, launch, memory, options),
     );
     this.scheduler = new Scheduler(
-      new Program(image, kernel),
+      new Program(image, kernel, options.unfinished !== undefined),
       processor,
       launch.stepBudget ?? DEFAULT_STEP_BUDGET,
       options,
+      options.unfinished?.checks,
     );
     this.raster = this.launcher.raster;
     this.workgroupCount = this.launcher.workgroupCount;

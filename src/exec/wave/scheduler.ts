@@ -3,7 +3,7 @@ import type { RunOptions } from '../launch/results.ts';
 import { Trap } from '../launch/run-error.ts';
 import { emptyProfile, type WaveProfile, type Work } from '../launch/run.ts';
 import type { TraceRecorder } from '../launch/trace.ts';
-import { hazardChecks, type HazardCheck } from './checks/hazards.ts';
+import { ALL_CHECKS, hazardChecks, type Checks, type HazardCheck } from './checks/hazards.ts';
 import type { Program } from './decode/program.ts';
 import { placed, useUndefined } from './faults.ts';
 import type { Instruction } from './instruction.ts';
@@ -30,12 +30,14 @@ export class Scheduler {
   private readonly processor: Processor;
   private readonly budget: number;
   private readonly options: RunOptions;
+  private readonly checks: Checks;
 
-  constructor(program: Program, processor: Processor, budget: number, options: RunOptions) {
+  constructor(program: Program, processor: Processor, budget: number, options: RunOptions, checks: Checks = ALL_CHECKS) {
     this.program = program;
     this.processor = processor;
     this.budget = budget;
     this.options = options;
+    this.checks = checks;
   }
 
   *runWorkgroup(waves: readonly Wave[]): Work<void> {
@@ -44,7 +46,7 @@ export class Scheduler {
       const trace = this.traceOf(wave);
       if (trace) traceInitialRegisters(trace, wave);
       const profile = probe && emptyProfile(wave.memory.shared.workgroup, wave.memory.wave, wave.size);
-      return { wave, hazards: hazardChecks(this.processor, wave.size), profile };
+      return { wave, hazards: hazardChecks(this.processor, wave.size, this.checks), profile };
     });
     while (waves.some(({ state }) => state !== 'ended')) {
       for (const member of members) {
@@ -89,7 +91,7 @@ export class Scheduler {
     for (const hazard of hazards) hazard.observe(instruction, wave);
     wave.next++;
     instruction.run(wave);
-    wave.counters.issue(instruction);
+    if (this.checks.waits) wave.counters.issue(instruction);
     if (wave.unknown[EXEC] !== 0 || wave.unknown[EXEC + 1] !== 0) useUndefined('the new value of EXEC');
     wave.quads?.follow(instruction);
     if (wave.state === 'ended') wave.stage?.end();

@@ -23,11 +23,11 @@ export interface Token {
 
 const NAME = String.raw`(?:[-\w$.]+|"[^"]*")`;
 const TYPE = String.raw`(?:i\d+|half|bfloat|float|double|fp128|void|ptr|label|metadata|token|addrspace|x)\b`;
-const REGISTER = String.raw`(?:[sv]\d+|[sv]\[\d+:\d+\]|(?:vcc|exec)(?:_lo|_hi)?|scc|m0)(?!\w)`;
+const REGISTER = String.raw`(?:[sva]\d+|[sva]\[\d+:\d+\]|(?:vcc|exec)(?:_lo|_hi)?|scc|m0)(?!\w)`;
 
 /** The first rule that matches wins. */
 const RULES: readonly (readonly [TokenKind, string])[] = [
-  ['comment', ';.*'],
+  ['comment', ';.*|// .*'],
   ['label', String.raw`^${NAME}:|(?<=\blabel )%${NAME}|%bb\.[\w.]+|\.L[\w.$]+`],
   ['plain', String.raw`[%$]${NAME}(?::[a-z]\w*)?|${REGISTER}`],
   ['global', `@${NAME}`],

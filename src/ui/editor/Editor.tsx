@@ -6,6 +6,7 @@ import type { Diagnostic } from '../../protocol/index.ts';
 import { isDxcShader } from '../examples/shaders.ts';
 import { useShownDocument } from '../state/documents.ts';
 import { mainPathOf, shownFileOf, textAt, useJump } from '../state/files.ts';
+import { useProblems } from '../state/problems.ts';
 import { selectInSource } from '../state/selection.ts';
 import { useSession } from '../state/session.ts';
 import { useTheme } from '../state/theme.ts';
@@ -91,7 +92,7 @@ export default function Editor({ wraps }: { readonly wraps: boolean }): ReactNod
   const jump = useJump();
   const theme = useTheme();
   const fontSize = useWorkspace((workspace) => (workspace.largeType ? 15 : 12));
-  const diagnostics = useSession((session) => session.diagnostics);
+  const diagnostics = useProblems();
   const hasCosts = useSession(({ shader }) => Boolean(shader));
 
   useLayoutEffect(() => applyTheme(theme), [theme]);

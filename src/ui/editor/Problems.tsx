@@ -1,14 +1,14 @@
 import { CircleX, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { jumpTo } from '../state/files.ts';
-import { useSession } from '../state/session.ts';
+import { useProblems } from '../state/problems.ts';
 import { expansionsOf, placeOf } from './expansions.ts';
 
 const ICONS = { error: CircleX, warning: TriangleAlert, note: Info };
 const MAX_LISTED_PROBLEMS = 100;
 
 export function Problems(): ReactNode {
-  const diagnostics = useSession((session) => session.diagnostics).filter(({ option }) => !option);
+  const diagnostics = useProblems().filter(({ option }) => !option);
   if (diagnostics.length === 0) return null;
   return (
     <ul className="problems" aria-label="Problems">

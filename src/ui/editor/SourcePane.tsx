@@ -18,9 +18,10 @@ const TAB_HINT = `To leave: ${navigator.userAgent.includes('Macintosh') ? 'Ctrl 
 
 export function SourcePane(): ReactNode {
   const narrow = useNarrowWindow();
-  const wraps = useWorkspace(({ wrapsSource, source }) => wrapsSource ?? !source.includes('@dx.op.'));
   const shader = useSession((session) => session.shader);
   const sketch = useSession((session) => session.sketch);
+  const machineCode = useSession(({ summary, stale }) => (summary?.machineCode && !stale ? summary.dialect : undefined));
+  const wraps = useWorkspace(({ wrapsSource, source }) => wrapsSource ?? (!machineCode && !source.includes('@dx.op.')));
   const hasName = useWorkspace(({ sourceName }) => sourceName !== null && !sketchLanguageOfName(sourceName));
   const isShader = shader === undefined ? hasName : shader !== null;
   // The editor is most of the download, so it waits until the rest has been painted.
@@ -33,11 +34,11 @@ export function SourcePane(): ReactNode {
     <div className="pane source-pane">
       <div className="bar source-bar">
         <h2>
-          {sketch ? SKETCH_TITLES[sketch] : isShader ? (shader?.language ?? (shader ? 'HLSL' : 'Source')) : 'Source IR'}
+          {sketch ? SKETCH_TITLES[sketch] : isShader ? (shader?.language ?? (shader ? 'HLSL' : 'Source')) : (machineCode ?? 'Source IR')}
         </h2>
         {shader && <ShaderOptions shader={shader} />}
         <span className="spacer" />
-        {!isShader && !sketch && (
+        {!isShader && !sketch && !machineCode && (
           <span className="muted truncated source-hint">Paste or drop a shader, IR or a dump</span>
         )}
         <span className="muted truncated tab-hint">{TAB_HINT}</span>

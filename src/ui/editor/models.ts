@@ -1,5 +1,6 @@
 /** Each file of each document has a model of its own, so that undo never reaches into another. */
 import { editor, Uri } from 'monaco-editor/editor';
+import { machineLanguageOf } from '../../protocol/index.ts';
 import type { OpenDocument } from '../documents/open-document.ts';
 import { looksLikeShader } from '../examples/shaders.ts';
 import { tab } from '../state/documents.ts';
@@ -93,6 +94,6 @@ function storeEdit(editing: Editing, { changes, isUndoing, isRedoing }: editor.I
   const workspace = useWorkspace.getState();
   if (fileOf(editing) !== undefined) return updateWorkspace(withText(workspace, { path, text }));
   editSource(text);
-  if (changes.some((change) => looksLikeShader(change.text))) updateWorkspace(viewsForSource(text, workspace.source));
+  if (changes.some((change) => looksLikeShader(change.text) || machineLanguageOf(change.text))) updateWorkspace(viewsForSource(text, workspace.source));
   else if (workspace.lesson === null) updateWorkspace(viewsForSketch(text, workspace.source));
 }

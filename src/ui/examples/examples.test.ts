@@ -15,8 +15,8 @@ test.each(SHADER_EXAMPLES)('the shader “$title” compiles to GCN, with its DX
   const { engine, summary } = await openWorkspace(await loadShader(shader));
   expect(summary.diagnostics).toEqual([]);
   expect(summary).toMatchObject({ firstFunction: 'main', resolved: { target: 'gfx1100' } });
-  expect(engine.assembly('main')).toHaveProperty('summaries.0.vgprs');
-  expect(engine.dxil('main')).toHaveProperty('container');
+  expect(engine.assembly({ function: 'main' })).toHaveProperty('summaries.0.vgprs');
+  expect(engine.dxil({ function: 'main' })).toHaveProperty('container');
 });
 
 test('bisecting the example dump blames the pass that its menu item names', async () => {

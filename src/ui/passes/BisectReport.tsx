@@ -8,6 +8,7 @@ import { usePictureKind } from '../state/picture.ts';
 import { useSession } from '../state/session.ts';
 import { copyLink } from '../state/share.ts';
 import { compareWith } from '../state/steps.ts';
+import { useTitles } from '../state/titles.ts';
 import { showView, updateWorkspace, useWorkspace } from '../state/workspace.ts';
 import { BudgetButton } from '../views/run/BudgetButton.tsx';
 
@@ -56,8 +57,9 @@ function Conclusion({ result }: { readonly result: BisectResult }): ReactNode {
   const steps = useSession((session) => session.steps);
   const isSeeded = useWorkspace((workspace) => workspace.launch === null);
   const kind = usePictureKind();
+  const titleOf = useTitles();
   const tried =
-    kernels.length > 2 ? counted(kernels.length, 'kernel') : kernels.map((name) => `@${name}`).join(' and ');
+    kernels.length > 2 ? counted(kernels.length, 'kernel') : kernels.map(titleOf).join(' and ');
   return (
     <>
       {firstBadStep === null ? (

@@ -9,6 +9,7 @@ import { OptionProblem } from '../pipeline/OptionProblem.tsx';
 import { bisect } from '../state/bisect.ts';
 import { useSession } from '../state/session.ts';
 import { selectFunction, useFocus, type Focus } from '../state/steps.ts';
+import { useTitles } from '../state/titles.ts';
 import { useNarrowWindow } from '../state/useNarrowWindow.ts';
 import { updateWorkspace, useWorkspace } from '../state/workspace.ts';
 import { BisectReport } from './BisectReport.tsx';
@@ -77,13 +78,14 @@ const WHOLE_MODULE = '';
 
 function FunctionPicker({ focus }: { readonly focus: Focus }): ReactNode {
   const functions = useSession((session) => session.summary?.functions) ?? [];
+  const titleOf = useTitles();
   const choose = (value: string): void =>
     value === WHOLE_MODULE ? updateWorkspace({ wholeModule: true }) : selectFunction(value.slice(1));
   return (
     <Select
       label="Function"
       value={focus.comparison.function === null ? WHOLE_MODULE : `@${focus.comparison.function}`}
-      options={[...functions.map((name) => [`@${name}`, `@${name}`] as const), [WHOLE_MODULE, 'Whole module']]}
+      options={[...functions.map((name) => [`@${name}`, titleOf(name)] as const), [WHOLE_MODULE, 'Whole module']]}
       onChange={choose}
     />
   );

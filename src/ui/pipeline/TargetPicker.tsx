@@ -10,6 +10,7 @@ export function TargetPicker(): ReactNode {
   const resolved = useSession((session) => session.summary?.resolved);
   const chosen = useWorkspace((workspace) => workspace.target);
   const chosenWaveSize = useWorkspace((workspace) => workspace.waveSize);
+  const isMachineCode = useSession((session) => session.summary?.machineCode !== undefined);
   if (!targets) return null;
 
   const waveSizes = targets.find(({ name }) => name === (chosen ?? resolved?.target))?.waveSizes ?? [];
@@ -29,7 +30,7 @@ export function TargetPicker(): ReactNode {
         options={[[FOLLOW_TRIPLE, automatic], ...rows]}
         onChange={(target) => updateWorkspace({ target: target === FOLLOW_TRIPLE ? null : target, waveSize: null })}
       />
-      {waveSizes.length > 1 && (
+      {waveSizes.length > 1 && !isMachineCode && (
         <Select
           label="Wave size"
           value={String(chosenWaveSize ?? resolved?.waveSize ?? waveSizes[0])}

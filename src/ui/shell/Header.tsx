@@ -11,6 +11,7 @@ import { EXAMPLE_COMMANDS, LESSON_COMMANDS, OPEN_COMMANDS, showDialog, TEACHING_
 
 export function Header(): ReactNode {
   const showsDump = useSession((session) => session.dump !== null);
+  const machineCode = useSession((session) => session.summary?.machineCode);
   return (
     <header className="page-header">
       <h1>
@@ -30,12 +31,8 @@ export function Header(): ReactNode {
         My work
       </button>
       <div className="header-options">
-        {!showsDump && (
-          <>
-            <TargetPicker />
-            <PipelinePicker />
-          </>
-        )}
+        {!showsDump && !machineCode?.namesProcessor && <TargetPicker />}
+        {!showsDump && !machineCode && <PipelinePicker />}
       </div>
       <div className="header-actions">
         <button className="btn filled" title="Copy a link to this exact view" onClick={() => void copyLink()}>

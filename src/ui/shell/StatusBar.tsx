@@ -4,6 +4,7 @@ import { isUnavailable, passOf } from '../../protocol/index.ts';
 import { stopEngine, useEngineBusy } from '../client/engine.ts';
 import { counted } from '../controls/words.ts';
 import { tab, useKeeping } from '../state/documents.ts';
+import { useProblems } from '../state/problems.ts';
 import { useSession } from '../state/session.ts';
 import { openInFullPage } from '../state/share.ts';
 import { useFocus } from '../state/steps.ts';
@@ -15,7 +16,7 @@ export function StatusBar(): ReactNode {
   const summary = useSession((session) => session.summary);
   const showsDump = useSession((session) => session.dump !== null);
   const passes = useSession((session) => session.steps.length - 1);
-  const problems = useSession((session) => session.diagnostics.filter(({ severity }) => severity !== 'note').length);
+  const problems = useProblems().filter(({ severity }) => severity !== 'note').length;
 
   return (
     <footer className="page-status">
@@ -24,7 +25,7 @@ export function StatusBar(): ReactNode {
         {problems > 0 ? <CircleX /> : <CircleCheck />}
         {counted(problems, 'problem')}
       </span>
-      {summary && (
+      {summary && !summary.machineCode && (
         <span className="optional">
           {counted(passes, 'pass', 'passes')}
           {!showsDump && ` in ${Math.round(summary.milliseconds)} ms`}
@@ -68,15 +69,17 @@ function Keeping(): ReactNode {
 
 function Registers(): ReactNode {
   const functionName = useFocus()?.functionName;
-  const { answer } = useQuery('assembly', functionName ?? undefined);
-  const registers = answer && !isUnavailable(answer) ? answer.summaries.at(0) : undefined;
+  const hasCode = useSession(({ dump }) => dump === null);
+  const { answer } = useQuery('assembly', hasCode && typeof functionName === 'string' ? { function: functionName } : undefined);
+  const assembly = answer && !isUnavailable(answer) ? answer : undefined;
+  const registers = assembly?.summaries.at(0);
   const compiling = useSession((session) => session.compiling);
   if (!registers) return null;
   return (
     <button
       className="text-button"
       data-outdated={compiling}
-      title="As allocated by this compiler"
+      title={assembly?.caveat ?? 'As allocated by this compiler'}
       onClick={() => showView('Assembly')}
     >
       {counted(registers.vgprs, 'VGPR')}, {counted(registers.sgprs, 'SGPR')}

@@ -1,8 +1,8 @@
 /** The values that hold registers at one line of the assembly, which the Assembly view lists and the editor marks. */
-import { isUnavailable, type AssemblyLine, type Holder } from '../../protocol/index.ts';
+import { isUnavailable, type AssemblyLine, type CodePlace, type Holder } from '../../protocol/index.ts';
 import { followQuery } from './follow-query.ts';
 import { hasDxilOnTheWay, updateSession, useSession } from './session.ts';
-import { currentFocus } from './steps.ts';
+import { codePlaceOf, currentFocus } from './steps.ts';
 import { isOnShow, useWorkspace } from './workspace.ts';
 
 /** The line follows a selected instruction, stays when something else is selected, and is at the peak after an edit. */
@@ -13,7 +13,7 @@ export function startFollowingLiveValues(): void {
     const selected = lines.findIndex((line) => line.id === selection && line.pressure);
     updateSession({ inspectedRow: selected >= 0 ? selected : otherwise });
   };
-  followQuery('assembly', functionOnShow, (assembly) => {
+  followQuery('assembly', codeOnShow, (assembly) => {
     lines = assembly && !isUnavailable(assembly) ? assembly.lines : [];
     inspect(peakOf(lines).row);
   });
@@ -22,7 +22,10 @@ export function startFollowingLiveValues(): void {
   });
   followQuery(
     'liveValues',
-    () => lines[useSession.getState().inspectedRow]?.id,
+    () => {
+      const [place, id] = [codeOnShow(), lines[useSession.getState().inspectedRow]?.id];
+      return place && id !== undefined ? { ...place, id } : undefined;
+    },
     (answer) => updateSession({ holders: answer && !isUnavailable(answer) ? answer.holders : [] }),
   );
 }
@@ -33,11 +36,12 @@ export function peakOf(lines: readonly AssemblyLine[]): { vgprs: number; row: nu
   return { vgprs, row: lines.findIndex((line) => line.pressure?.vgprs === vgprs) };
 }
 
-function functionOnShow(): string | null | undefined {
+function codeOnShow(): CodePlace | undefined {
   const { showsLiveValues, pinned, showsPinnedDiff } = useWorkspace.getState();
   const showsDxil = useWorkspace.getState().showsDxil && hasDxilOnTheWay(useSession.getState());
   const showsLines = showsLiveValues && isOnShow('Assembly') && !showsDxil && !(pinned && showsPinnedDiff);
-  return showsLines ? currentFocus()?.comparison.function : undefined;
+  const focus = showsLines ? currentFocus() : null;
+  return focus ? codePlaceOf(focus) : undefined;
 }
 
 /** For the editor's margin. */

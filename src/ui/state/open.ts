@@ -11,7 +11,7 @@ import {
   type Workspace,
   type WorkspaceFields,
 } from '../../formats/workspace.ts';
-import { isUnavailable, MAX_DUMP_BYTES, MAX_SOURCE_BYTES, sketchLanguageOfText } from '../../protocol/index.ts';
+import { isUnavailable, machineLanguageOf, MAX_DUMP_BYTES, MAX_SOURCE_BYTES, sketchLanguageOfText } from '../../protocol/index.ts';
 import { callEngine, describeFailure } from '../client/engine.ts';
 import type { Beginning } from '../documents/open-document.ts';
 import { PUSH, type Route } from '../documents/tab.ts';
@@ -20,6 +20,7 @@ import { readInEngine } from './compile.ts';
 import { tab } from './documents.ts';
 import { findLaunch, openLaunch } from './launch.ts';
 import { notify, notifyProblem, useNotice, type Notice } from './notices.ts';
+import { pinFor } from './pin.ts';
 import { updateSession, useSession } from './session.ts';
 import { currentFocus } from './steps.ts';
 import { useWorkspace } from './workspace.ts';
@@ -27,7 +28,7 @@ import { useWorkspace } from './workspace.ts';
 const SNIFFED_BYTES = 4096;
 const LESSON_START = /^\s*\{[^]*"reconvergeLesson"\s*:/;
 
-/** A dump has no assembly of ours, so it opens on the views that have something to show, in the room that the editor leaves. */
+/** A dump may have no assembly, so it opens on the views that have something to show, in the room that the editor leaves. */
 const DUMP_VIEWS = { views: ['CFG', 'Diff'], arrangement: 'side-by-side' } satisfies Partial<Workspace>;
 
 interface Arrival extends Content, Beginning {
@@ -44,7 +45,13 @@ export function viewsForSource(source: string, replaced = ''): Partial<Workspace
   const shaderViews = looksLikeShader(source) &&
     !isPassTest &&
     !looksLikeShader(replaced) && { ...viewsForShader(source), step: null, base: null };
-  return { ...viewsForSketch(source, replaced), ...shaderViews };
+  return { ...viewsForSketch(source, replaced), ...shaderViews, ...viewsForMachineCode(source, replaced) };
+}
+
+/** Machine code opens on its registers, and on its run if it has a descriptor. */
+function viewsForMachineCode(source: string, replaced: string): Partial<Workspace> {
+  if (!machineLanguageOf(source) || machineLanguageOf(replaced)) return {};
+  return { views: ['Assembly', source.includes('.amdhsa_kernel') ? 'Run' : 'CFG'], step: null, base: null };
 }
 
 /** What changes as a text becomes a sketch, or stops being one. */
@@ -155,7 +162,7 @@ async function readCode(files: readonly File[], name: string, launch: string | n
   if (opened.kind === 'dump') return { workspace: createWorkspace({ source: '', launch, ...DUMP_VIEWS }), dump };
   const { text: source, name: sourceName, files: others = [] } = opened;
   const views = others.length > 0 ? viewsForShader(source) : viewsForSource(source);
-  const workspace = createWorkspace({ source, sourceName, files: [...others], launch, ...views });
+  const workspace = createWorkspace({ source, sourceName, files: [...others], launch, ...views, ...pinFor(source) });
   return { workspace, dump: null };
 }
 

@@ -3,6 +3,7 @@ import { findLink } from '../../formats/link.ts';
 import { MAX_SOURCE_BYTES } from '../../protocol/index.ts';
 import { lessonAt } from '../lessons/start.ts';
 import { openLink, openText, openWorkspace, viewsForSource } from './open.ts';
+import { pinFor } from './pin.ts';
 
 /** Only a hint: the engine decides what the text is. */
 function belongsInWorker(text: string): boolean {
@@ -26,7 +27,7 @@ export function openPasted(text: string): void {
   if (fragment !== null) void openLink(fragment);
   else if (lesson) void lesson('push');
   else if (belongsInWorker(text)) void openText(text, 'the pasted text', { isListed: true });
-  else openWorkspace({ source: text, ...viewsForSource(text) }, { isListed: true });
+  else openWorkspace({ source: text, ...viewsForSource(text), ...pinFor(text) }, { isListed: true });
 }
 
 /** A paste with no text field in focus opens a document. Returns what stops listening. */

@@ -1,6 +1,6 @@
 /** The one result that later ones are compared with. */
-import { sourceOf } from '../../formats/workspace.ts';
-import type { Assembly } from '../../protocol/index.ts';
+import { sourceOf, type Workspace } from '../../formats/workspace.ts';
+import { machineLanguageOf, type Assembly } from '../../protocol/index.ts';
 import { useSession } from './session.ts';
 import { updateWorkspace, useWorkspace } from './workspace.ts';
 
@@ -13,8 +13,11 @@ export function pinResult(assembly: Assembly, figures: Readonly<Record<string, n
   const { summary, stale, dump } = useSession.getState();
   const workspace = useWorkspace.getState();
   const { target, waveSize, pipeline, pipelineMode } = workspace;
-  const subject = assembly.summaries.length === 1 ? `@${assembly.summaries[0].function}` : 'module';
-  const label = `${subject} for ${assembly.language === 'llvm' ? 'dxil' : summary?.resolved.target}`;
+  const titleOf = (name: string): string => summary?.titles?.get(name) ?? `@${name}`;
+  const subject = assembly.summaries.length === 1 ? titleOf(assembly.summaries[0].function) : 'module';
+  const processor = assembly.language === 'llvm' ? 'dxil' : summary?.resolved.target;
+  const whose = dump ? ` from ${dump.name}` : summary?.machineCode ? ` from the ${summary.dialect}` : '';
+  const label = `${subject}${processor && !dump ? ` for ${processor}` : ''}${whose}`;
   const draws = summary?.picture !== undefined && !stale && !dump;
   const origin = {
     source: { ...sourceOf(workspace), files: workspace.files },
@@ -27,4 +30,12 @@ export function pinResult(assembly: Assembly, figures: Readonly<Record<string, n
     pinned: { label, text: textOf(assembly), figures, ...(draws && { origin }) },
     showsPinnedDiff: false,
   });
+}
+
+/** Another compiler's code is compared with ours across two documents, so a pin follows the user to or from such a one. */
+export function pinFor(source: string): Partial<Workspace> {
+  const { summary, dump } = useSession.getState();
+  const { pinned } = useWorkspace.getState();
+  const isAcross = dump !== null || summary?.machineCode !== undefined || machineLanguageOf(source) !== undefined;
+  return pinned && isAcross ? { pinned, views: ['Assembly', 'CFG'] } : {};
 }

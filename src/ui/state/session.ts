@@ -3,6 +3,7 @@ import type { Dump } from '../../formats/document.ts';
 import type {
   BisectResult,
   Catalog,
+  Diagnostic,
   Holder,
   SelectionDescription,
   Timeline,
@@ -39,6 +40,8 @@ export interface Session extends CompileState {
   readonly inspectedRow: number;
   /** What holds registers there. */
   readonly holders: readonly Holder[];
+  /** Where a run of the machine code in the editor stopped. */
+  readonly runProblem: Diagnostic | null;
   /** Grows when another document is shown, so that results are never compared across two of them. 0 before the first. */
   readonly openings: number;
   /** Set while something is being read that is to become the next document. */
@@ -55,6 +58,7 @@ export const NOTHING_SHOWN = {
   noTimeline: null,
   inspectedRow: -1,
   holders: [],
+  runProblem: null,
   opening: null,
 } satisfies Partial<Session>;
 

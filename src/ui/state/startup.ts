@@ -7,6 +7,7 @@ import { startCompiling } from './compile.ts';
 import { reporting, startKeepingDocuments, tab } from './documents.ts';
 import { startFollowingLineCosts } from './line-costs.ts';
 import { startFollowingLiveValues } from './live-values.ts';
+import { startFollowingRunProblem } from './problems.ts';
 import { startFollowingMarks } from './marks.ts';
 import { notify, notifyProblem } from './notices.ts';
 import { openFiles, openLink } from './open.ts';
@@ -19,6 +20,7 @@ export async function start(): Promise<void> {
   startKeepingDocuments();
   startFollowingWave();
   startFollowingLiveValues();
+  startFollowingRunProblem();
   startFollowingLineCosts();
   const ownDraft = await tab.library.start();
   // Going to a fragment fires this too, with no state.

@@ -5,7 +5,7 @@ import { followQuery } from './follow-query.ts';
 import { pixelChoice } from './picture.ts';
 import { updateSession, useSession } from './session.ts';
 import { useStepBudget } from './step-budget.ts';
-import { currentFocus } from './steps.ts';
+import { currentFocus, isOurMachineIr } from './steps.ts';
 import { isNarrowWindow } from './useNarrowWindow.ts';
 import { isOnShow, leadsWave, useWorkspace } from './workspace.ts';
 
@@ -32,15 +32,8 @@ function waveOnShow(): WaveRequest | undefined {
   const { launch, wave, runPage } = workspace;
   const isStepping = (isOnShow('Run') && runPage === 'Wave') || (isNarrowWindow() && leadsWave(workspace));
   const focus = isStepping ? currentFocus() : null;
-  if (!focus || focus.step.kind === 'machine') return undefined;
-  return {
-    step: focus.step.index,
-    function: focus.functionName,
-    launch,
-    budget: useStepBudget.getState(),
-    wave,
-    pixel: pixelChoice(workspace),
-  };
+  if (!focus || isOurMachineIr(focus.step)) return undefined;
+  return { step: focus.step.index, function: focus.functionName, launch, budget: useStepBudget.getState(), wave, pixel: pixelChoice(workspace) };
 }
 
 function placeOfWave(): (WaveRequest & { position: number }) | undefined {

@@ -1,7 +1,7 @@
 /** Finds the workspace's step and function among those that the engine has now. */
 import { useMemo } from 'react';
 import type { StepKey, Workspace } from '../../formats/workspace.ts';
-import { passOf, type Comparison, type StepSummary } from '../../protocol/index.ts';
+import { passOf, type CodePlace, type Comparison, type StepSummary } from '../../protocol/index.ts';
 import { useSession, type Session } from './session.ts';
 import { NO_IDS, updateWorkspace, useWorkspace } from './workspace.ts';
 
@@ -85,6 +85,16 @@ export function useFocus(): Focus | null {
     () => focusOf({ steps, summary }, { step, base, function: name, wholeModule }),
     [steps, summary, step, base, name, wholeModule],
   );
+}
+
+/** Only a dump's machine code depends on the step. */
+export function codePlaceOf({ step, comparison }: Focus): CodePlace {
+  return { function: comparison.function, step: useSession.getState().dump ? step.index : undefined };
+}
+
+/** LLVM's machine IR can be run once it has registers. Ours cannot. */
+export function isOurMachineIr({ kind, scheduler }: StepSummary): boolean {
+  return kind === 'machine' && scheduler !== undefined;
 }
 
 export function selectStep(index: number): void {

@@ -103,7 +103,7 @@ describe('what lowering hands to a validator', () => {
 
 it('shows DXIL under its signatures and bindings, with its container', async () => {
   const { engine } = await openSession(decodeText(shaderFile('point_lights.ps.ll').bytes), { target: 'dxil' });
-  const { lines, container } = available(engine.assembly('main'));
+  const { lines, container } = available(engine.assembly({ function: 'main' }));
   const text = lines.map((line) => line.text).join('\n');
   expect(text).toMatch(/NORMAL +0 +2 +xyz +xyz +f32 +linear/);
   expect(text).toMatch(/t0 +1 +SRV +0 +StructuredBuffer +32 bytes/);

@@ -5,7 +5,6 @@ import type { FunctionPass, MachinePassContext, Pass, PassContext, Program } fro
 import { snapshotName } from '../../../compiler/pass/snapshot.ts';
 import { namingLocals } from '../../../compiler/pass/wording.ts';
 import { isSteppable, type Answer, type SteppablePass } from '../../../protocol/index.ts';
-import { CompiledSteps } from '../../compiled-steps.ts';
 import { startProgram } from '../../plan.ts';
 import type { Steps } from '../../steps.ts';
 import { Names } from '../names.ts';
@@ -39,11 +38,11 @@ const NARRATORS: Record<Exclude<SteppablePass, 'amdgpu-regalloc'>, Narrator> = {
 };
 
 export function tellPass(steps: Steps, step: number, functionName: string): Answer<Story> {
-  if (!(steps instanceof CompiledSteps)) {
+  if (!steps.compilation) {
     return { unavailable: 'Another compiler ran this pass, so only its result is known. Choose an analysis of it.' };
   }
   if (step === 0) return { unavailable: 'The input is not a pass. Choose an analysis of it, or a pass.' };
-  const { plan } = steps;
+  const { plan, readModule } = steps.compilation;
   const { pass, parameters } = plan.passes[step - 1];
   const { name } = pass;
   if (!isSteppable(name))
@@ -66,7 +65,7 @@ export function tellPass(steps: Steps, step: number, functionName: string): Answ
   }
   const unverified = { ...plan.options, verifyEach: false, verifyMachineCode: false };
   const pipeline = [...plan.passes.slice(0, step - 1), { pass: watched, parameters }];
-  runToEnd(startProgram(steps.readModule(), plan), pipeline, unverified);
+  runToEnd(startProgram(readModule(), plan), pipeline, unverified);
   return story ?? { unavailable: `${name} leaves @${functionName} alone, because it is marked optnone.` };
 }
 

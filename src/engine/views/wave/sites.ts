@@ -3,7 +3,6 @@ import { readableName } from '../../../compiler/text/escapes.ts';
 import type { TracePoint } from '../../../exec/launch/trace.ts';
 import { isUnavailable, type Block, type Line } from '../../../protocol/index.ts';
 import type { Steps } from '../../steps.ts';
-import { assemblyOf } from '../assembly.ts';
 import { viewListing } from '../listing.ts';
 import { shownFunction } from '../live-function.ts';
 
@@ -33,9 +32,13 @@ export class Sites {
       for (const [live, id] of shown.shownIds) this.lines.set(live.id, byShownId.get(id) ?? UNKNOWN);
     }
 
-    const assembly = steps.summaries[step].kind === 'assembly' ? assemblyOf(steps, null) : undefined;
+    const assembly = steps.summaries[step].kind === 'ir' ? undefined : steps.assembly({ step, function: null });
     if (!assembly || isUnavailable(assembly)) return;
-    assembly.lines.forEach((line, index) => this.lines.set(index + 1, { line, block: byShownId.get(line.id)?.block }));
+    assembly.lines.forEach((line, index) => {
+      const site = byShownId.get(line.id);
+      // A dump numbers each function's lines afresh.
+      this.lines.set(index + 1, { line, block: site?.line.text.trim() === line.text.trim() ? site.block : undefined });
+    });
   }
 
   at(site: number): Site {

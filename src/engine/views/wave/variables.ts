@@ -24,7 +24,7 @@ const valuesByName = cachedAnalysis('code', (fn: Func): ReadonlyMap<string, Valu
 
 /** For the moment before the instruction at `position`. */
 export function namerAt(steps: Steps, step: number, trace: Trace, sites: Sites, position: number): Namer {
-  if (steps.summaries[step].kind !== 'assembly') return valueNamer(steps, step);
+  if (steps.summaries[step].kind === 'ir') return valueNamer(steps, step);
   const lastWrite = trace.steps.slice(0, position).findLast(({ registers }) => registers.length > 0);
   const names = registerNames(steps, lastWrite && sites.at(lastWrite.site).line.id);
   return (register) => names.get(register);

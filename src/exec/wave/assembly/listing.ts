@@ -58,9 +58,9 @@ const BLOCK_COMMENT = /^\s*; %(bb\.\d+):/;
 /** Everything up to a comment, skipping over strings. */
 const BEFORE_COMMENT = /^(?:[^";/]+|"(?:[^"\\]|\\.)*"|\/(?!\/)|")*/;
 
-export function readListing(source: string): Listing {
+export function readListing(source: string, lineNumbers?: readonly number[]): Listing {
   const reader = new ListingReader();
-  source.split(/\r?\n/).forEach((line, index) => reader.readLine(line, index + 1));
+  source.split(/\r?\n/).forEach((line, index) => reader.readLine(line, lineNumbers?.[index] ?? index + 1));
   return reader.listing;
 }
 

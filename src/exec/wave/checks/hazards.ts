@@ -14,13 +14,25 @@ export interface HazardCheck {
   observe(instruction: Instruction, wave: Wave): void;
 }
 
-export function hazardChecks(processor: Processor, waveSize: number): HazardCheck[] {
+/** Code from the middle of a compiler is held only to the rules whose passes have run. */
+export interface Checks {
+  readonly waits: boolean;
+  readonly hazards: boolean;
+  /** LLVM has a pass of its own for this one hazard. */
+  readonly sgprRewrites: boolean;
+}
+
+export const ALL_CHECKS: Checks = { waits: true, hazards: true, sgprRewrites: true };
+export const NO_CHECKS: Checks = { waits: false, hazards: false, sgprRewrites: false };
+
+export function hazardChecks(processor: Processor, waveSize: number, checks: Checks): HazardCheck[] {
+  if (!checks.hazards) return [];
   return [
     Object.keys(processor.waitStates).length > 0 && new WaitStateHazards(processor),
     processor.hasStaleVccz && new StaleVcczHazard(processor),
     processor.hasForwardingHazards && new ForwardingHazards(processor, waveSize),
     (processor.hasAgprs || processor.wmmaFactorWords !== undefined) && new MatrixResultHazard(),
-    processor.hasSgprRewriteHazard && new SgprRewriteHazard(),
+    processor.hasSgprRewriteHazard && checks.sgprRewrites && new SgprRewriteHazard(),
     processor.graphics?.loadsParameters === true && new ParameterLoadHazard(),
   ].filter((check) => check !== false);
 }

@@ -17,6 +17,7 @@ import { decodeMatrixProduct } from './matrices.ts';
 import { OperandReader, type Displacement } from './reader.ts';
 import { decodeScalarAlu } from './scalar-alu.ts';
 import { decodeScalarMemory } from './scalar-memory.ts';
+import { decodeUnfinished } from './unfinished.ts';
 import { decodeVectorAlu, withoutEncoding } from './vector-alu.ts';
 import { decodeVectorMemory } from './vector-memory.ts';
 
@@ -41,11 +42,13 @@ function decodeByPrefix(reader: OperandReader): Instruction | undefined {
 export class Program {
   private readonly image: Image;
   private readonly kernel: Kernel;
+  private readonly isUnfinished: boolean;
   private readonly instructions: (Instruction | undefined)[];
   /** An instruction under relative addressing names other registers for each index, so each is decoded apart. */
   private readonly displaced = new Map<string, Instruction>();
 
-  constructor(image: Image, kernel: Kernel) {
+  constructor(image: Image, kernel: Kernel, isUnfinished: boolean = false) {
+    this.isUnfinished = isUnfinished;
     this.image = image;
     this.kernel = kernel;
     // What follows a trap in its block talks to the debugger, and cannot be reached here.
@@ -86,7 +89,8 @@ export class Program {
     const statement = this.image.listing.statements[index];
     return atSpan(statement.span, () => {
       const reader = new OperandReader(this.image, this.kernel, statement, displacement);
-      return decodeByPrefix(reader) ?? refuse(`the emulator does not know the instruction ${statement.mnemonic}`);
+      const instruction = decodeByPrefix(reader) ?? (this.isUnfinished ? decodeUnfinished(reader) : undefined);
+      return instruction ?? refuse(`the emulator does not know the instruction ${statement.mnemonic}`);
     });
   }
 }

@@ -75,7 +75,7 @@ export function AssemblyLines({ lines, summary, subject, caveat }: AssemblyLines
         <span className="spacer truncated">
           {explained?.meaning && (
             <>
-              <code>{/\w+/.exec(explained.text)?.[0]}</code> {asSentence(explained.meaning)}
+              <code>{explained.mnemonic ?? /\w+/.exec(explained.text)?.[0]}</code> {asSentence(explained.meaning)}
             </>
           )}
         </span>

@@ -7,7 +7,7 @@ import { download } from '../../controls/download.ts';
 import { TargetOffers } from '../../pipeline/TargetOffers.tsx';
 import { copyText } from '../../state/notices.ts';
 import { hasDxilOnTheWay, useSession } from '../../state/session.ts';
-import type { Focus } from '../../state/steps.ts';
+import { codePlaceOf, type Focus } from '../../state/steps.ts';
 import { useQuery } from '../../state/useQuery.ts';
 import { pinResult, textOf } from '../../state/pin.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
@@ -19,7 +19,7 @@ import { Figures, figuresOf, useEarlierFigures } from './Figures.tsx';
 export function AssemblyView({ focus }: { readonly focus: Focus }): ReactNode {
   const hasDxil = useSession(hasDxilOnTheWay);
   const showsDxil = useWorkspace((workspace) => workspace.showsDxil) && hasDxil;
-  const { answer } = useQuery(showsDxil ? 'dxil' : 'assembly', focus.comparison.function);
+  const { answer } = useQuery(showsDxil ? 'dxil' : 'assembly', codePlaceOf(focus));
   return (
     <Answered answer={answer} remedies={<TargetOffers />}>
       {(assembly) => <Result assembly={assembly} focus={focus} />}
@@ -96,7 +96,7 @@ function Result({ assembly, focus }: { readonly assembly: Assembly; readonly foc
       </div>
       {summary?.whyGuessed && (
         <p className="band" data-tone="info">
-          The registers, scratch memory and occupancy are guesses, because {summary.whyGuessed}.
+          {assembly.caveat ? 'These figures may be too good' : 'The registers, scratch memory and occupancy are guesses'}, because {summary.whyGuessed}.
         </p>
       )}
       {pinned && (
@@ -120,7 +120,7 @@ function Result({ assembly, focus }: { readonly assembly: Assembly; readonly foc
           caveat={
             isDxil
               ? 'Checked by Reconverge’s validator, not by Microsoft’s.'
-              : 'This code is Reconverge’s; a driver’s will differ.'
+              : (assembly.caveat ?? 'This code is Reconverge’s; a driver’s will differ.')
           }
         />
       )}

@@ -16,15 +16,16 @@ const MEANINGS: Readonly<Record<string, string>> = {
 
 /** By the names that they are shown under. */
 export function figuresOf({ lines }: Assembly, summary: RegisterSummary): FigureValues {
-  return {
+  const figures = {
     VGPRs: summary.vgprs,
     SGPRs: summary.sgprs,
     Instructions: lines.filter((line) => line.pressure).length,
     Code: summary.codeBytes,
     Scratch: summary.scratchBytes,
     LDS: summary.ldsBytes,
-    ...(summary.occupancy && { Occupancy: summary.occupancy.waves }),
+    Occupancy: summary.occupancy?.waves,
   };
+  return Object.fromEntries(Object.entries(figures).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])));
 }
 
 /** The figures that this function had before the last edit or change of options that moved any of them. */

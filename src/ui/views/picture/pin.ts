@@ -7,7 +7,7 @@ import { figuresOf } from '../assembly/Figures.tsx';
 /** There is one pin, so the assembly is pinned with the picture. A shader may have none. */
 export async function pinPicture(functionName: string | null): Promise<void> {
   const { openings } = useSession.getState();
-  const answer = await ask('assembly', functionName);
+  const answer = await ask('assembly', { function: functionName });
   if (useSession.getState().openings !== openings) return;
   const assembly = isUnavailable(answer) ? { lines: [], summaries: [] } : answer;
   const summary = assembly.summaries.at(0);

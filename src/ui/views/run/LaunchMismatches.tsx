@@ -3,6 +3,8 @@ import type { RunResult } from '../../../protocol/index.ts';
 import { asSentence } from '../../controls/words.ts';
 import { setLaunch } from '../../state/launch.ts';
 import { selectFunction } from '../../state/steps.ts';
+import { useTitles } from '../../state/titles.ts';
+import { useWorkspace } from '../../state/workspace.ts';
 
 interface LaunchMismatchesProps {
   readonly result: RunResult;
@@ -15,15 +17,17 @@ export function LaunchMismatches({
   result: { kernel, waveSizeClash, strays = [] },
   functionName,
 }: LaunchMismatchesProps): ReactNode {
+  const titleOf = useTitles();
+  const hasLaunch = useWorkspace(({ launch }) => launch !== null);
   return (
     <>
       {kernel !== undefined && functionName && kernel !== functionName && (
         <p className="band" data-tone="info">
           <span>
-            These are the results of <strong>@{kernel}</strong>, which your launch names, and not of @{functionName}.
+            These are the results of <strong>{titleOf(kernel)}</strong>{hasLaunch && ', which your launch names,'} and not of {titleOf(functionName)}.
           </span>
           <button className="text-button" onClick={() => selectFunction(kernel)}>
-            Show @{kernel}
+            Show {titleOf(kernel)}
           </button>
         </p>
       )}

@@ -10,7 +10,8 @@ import { counted } from '../../controls/words.ts';
 import { pixelChoice } from '../../state/picture.ts';
 import { useSession } from '../../state/session.ts';
 import { useStepBudget } from '../../state/step-budget.ts';
-import { selectStep, type Focus } from '../../state/steps.ts';
+import { isOurMachineIr, selectStep, type Focus } from '../../state/steps.ts';
+import { useTitles } from '../../state/titles.ts';
 import { useQuery } from '../../state/useQuery.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
 import { Answered } from '../Answered.tsx';
@@ -29,17 +30,11 @@ export function RunView({ focus: { step, functionName } }: { readonly focus: Foc
   const pictureSize = useWorkspace((workspace) => workspace.pictureSize);
   const budget = useStepBudget();
 
-  const request = {
-    step: step.index,
-    function: functionName,
-    launch,
-    budget,
-    pixel: pixelChoice({ pixel, pictureSize }),
-  };
-  const { answer, pending } = useQuery('run', step.kind === 'machine' ? undefined : { ...request, numberFormat });
+  const request = { step: step.index, function: functionName, launch, budget, pixel: pixelChoice({ pixel, pictureSize }) };
+  const { answer, pending } = useQuery('run', isOurMachineIr(step) ? undefined : { ...request, numberFormat });
   const result = answer && !isUnavailable(answer) ? answer : undefined;
 
-  if (step.kind === 'machine') {
+  if (isOurMachineIr(step)) {
     return (
       <Placeholder text="Machine IR cannot be run, but the IR before it and the assembly after it can.">
         <RunOther kind="assembly" />
@@ -76,7 +71,7 @@ export function RunView({ focus: { step, functionName } }: { readonly focus: Foc
             onChange={(format) => updateWorkspace({ numberFormat: format })}
           />
         )}
-        <RunOther kind={step.kind === 'assembly' ? 'ir' : 'assembly'} />
+        <RunOther kind={step.kind === 'ir' ? 'assembly' : 'ir'} />
       </div>
       {result && <LaunchMismatches result={result} functionName={pending ? undefined : functionName} />}
       {result?.fault && <FaultReport fault={result.fault} />}
@@ -110,13 +105,14 @@ function RunOther({ kind }: { readonly kind: 'ir' | 'assembly' }): ReactNode {
 }
 
 function Outcome({ result, isSeeded }: { readonly result?: RunResult; readonly isSeeded: boolean }): ReactNode {
+  const titleOf = useTitles();
   if (!result) return <strong>Could not run</strong>;
   const written = result.buffers.flatMap(({ before, after }) =>
     after.filter((value, index) => value !== before[index]),
   );
   return (
     <span className="muted">
-      <strong>{result.kernel === undefined ? 'It' : `@${result.kernel}`}</strong>{' '}
+      <strong>{result.kernel === undefined ? 'It' : titleOf(result.kernel)}</strong>{' '}
       {result.expectationsMet ? (
         <span className="count-added">
           meets {result.expectationsMet > 1 && 'all '}

@@ -3,7 +3,7 @@ import { findAttribute, hasAttribute } from '../../../../ir/attributes.ts';
 import { alignTo } from '../../../../ir/data-layout.ts';
 import type { Argument } from '../../../../ir/function.ts';
 import { AddressSpace, spaceOf } from '../../address-spaces.ts';
-import { PRELOADS, type KernelArgument, type Preload } from '../../mir/abi.ts';
+import { PRELOADS, type KernelArgument, type KernelArguments, type Preload } from '../../mir/abi.ts';
 import type { MachineFunction } from '../../mir/function.ts';
 import { UNDEFINED, wordsOf, type Word } from '../emit/words.ts';
 import { hiddenArguments } from '../hidden-arguments.ts';
@@ -55,16 +55,19 @@ export function hiddenArgumentsOffset(fn: MachineFunction): number {
   return alignTo(layOutExplicit(fn).end, 8);
 }
 
-export function loadKernelArguments(s: Selector): void {
-  const { fn } = s;
+export function layOutKernelArguments(fn: MachineFunction, hasHidden: boolean, usesDynamicLds: boolean): KernelArguments {
   const { list, end, align } = layOutExplicit(fn);
-  fn.kernelArguments = { size: alignTo(end, 4), align, list };
-  if (s.plan.launchNeeds.needs(fn.source, 'kernargPointer')) {
-    const start = hiddenArgumentsOffset(fn);
-    const hasDynamicLds = list.some(({ addressSpace }) => addressSpace === 'local') || s.plan.usesDynamicLds(fn.source);
-    const hidden = hiddenArguments(fn, start, hasDynamicLds);
-    fn.kernelArguments = { size: start + hidden.size, align: Math.max(align, 8), list: [...list, ...hidden.list] };
-  }
+  if (!hasHidden) return { size: alignTo(end, 4), align, list };
+  const start = hiddenArgumentsOffset(fn);
+  const hidden = hiddenArguments(fn, start, usesDynamicLds || list.some(({ addressSpace }) => addressSpace === 'local'));
+  return { size: start + hidden.size, align: Math.max(align, 8), list: [...list, ...hidden.list] };
+}
+
+export function loadKernelArguments(s: Selector): void {
+  const { fn, plan } = s;
+  const { list, end } = layOutExplicit(fn);
+  const hasHidden = plan.launchNeeds.needs(fn.source, 'kernargPointer');
+  fn.kernelArguments = layOutKernelArguments(fn, hasHidden, hasHidden && plan.usesDynamicLds(fn.source));
 
   const used = fn.source.arguments.filter((argument) => argument.hasUses);
   const byValue = used.filter((argument) => !findAttribute(argument.attributes, 'byref'));
