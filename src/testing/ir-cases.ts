@@ -22,22 +22,31 @@ interface Directive {
   readonly text: string;
 }
 
+/** Gives the text of each directive with this name. */
+export type Directives = (name: string) => string[];
+
+export type CaseOutput = Pick<Transformed, 'text' | 'remarks'>;
+
 /** `files` is the result of `import.meta.glob` with `{ query: '?raw', import: 'default', eager: true }`. */
 export function testIrCases(files: Record<string, string>): void {
-  for (const [path, source] of Object.entries(files)) test(path, () => runCase(source));
+  for (const [path, source] of Object.entries(files)) test(path, () => checkCase(source, (all) => runIr(source, all)));
 }
 
-function runCase(source: string): void {
+function runIr(source: string, all: Directives): CaseOutput {
+  const pipeline = all('PASSES').join(',');
+  return all('EXECUTE').length > 0
+    ? transformChecked(source, pipeline, undefined, CHECKING_TREES)
+    : transform(source, pipeline, CHECKING_TREES);
+}
+
+/** Holds what `runPasses` gives against the file's comments. */
+export function checkCase(source: string, runPasses: (all: Directives) => CaseOutput): void {
   const directives = [...source.matchAll(/^\s*; ([A-Z]+)(?:: *(.*))?$/gm)].map(([, name, text = '']) => ({
     name,
     text,
   }));
-  const all = (wanted: string): string[] => directives.filter(({ name }) => name === wanted).map(({ text }) => text);
-  const pipeline = all('PASSES').join(',');
-  const run = (): Transformed =>
-    all('EXECUTE').length > 0
-      ? transformChecked(source, pipeline, undefined, CHECKING_TREES)
-      : transform(source, pipeline, CHECKING_TREES);
+  const all: Directives = (wanted) => directives.filter(({ name }) => name === wanted).map(({ text }) => text);
+  const run = (): CaseOutput => runPasses(all);
 
   const [error] = all('ERROR');
   if (error) {
