@@ -23,6 +23,8 @@ export interface Command {
   readonly flags: FlagTable;
   /** Flags of its own that are spelled as DXC spells them. */
   readonly dxcFlags?: FlagTable;
+  /** Whether the words after `--` are a command of the user's. */
+  readonly takesCommand?: boolean;
   /** Resolves to the exit code. */
   run(args: Arguments): Promise<number>;
 }
@@ -38,8 +40,16 @@ export class Arguments {
   /** Words after the input that name no file. DXC passes over them, so a line of DXC's flags may have some. */
   readonly strayWords: readonly string[];
 
-  constructor(args: readonly string[], { flags: table, dxcFlags = {} }: Pick<Command, 'flags' | 'dxcFlags'>) {
-    const { taken, rest } = takeDxcFlags(args, table, dxcFlags);
+  /** The user's own command, with its arguments. */
+  readonly command: readonly string[];
+
+  constructor(
+    args: readonly string[],
+    { flags: table, dxcFlags = {}, takesCommand }: Pick<Command, 'flags' | 'dxcFlags' | 'takesCommand'>,
+  ) {
+    const own = takesCommand ? beforeDashes(args) : args;
+    this.command = args.slice(own.length + 1);
+    const { taken, rest } = takeDxcFlags(own, table, dxcFlags);
     const isOwn = ({ name }: DxcFlag): boolean => Object.hasOwn(dxcFlags, name);
     this.shaderFlags = taken.filter((flag) => !isOwn(flag)).flatMap(({ words }) => words);
     const tokens = tokenize(rest, table);
@@ -72,12 +82,16 @@ export class Arguments {
   }
 }
 
+export function beforeDashes(args: readonly string[]): readonly string[] {
+  return args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+}
+
 type Token = NonNullable<ReturnType<typeof parseArgs>['tokens']>[number];
 
 function tokenize(args: readonly string[], table: FlagTable): Token[] {
   const takesValue = Object.keys(table).filter((name) => table[name].value);
   const isValue = (at: number): boolean => at > 0 && takesValue.includes(args[at - 1].replace(/^--?/, ''));
-  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  const end = beforeDashes(args).length;
   return parseArgs({
     args: args.map((arg, at) => (at < end && !isValue(at) ? arg.replace(/^-(?=[^-])/, '--') : arg)),
     options: Object.fromEntries(takesValue.map((name) => [name, { type: 'string' }])),

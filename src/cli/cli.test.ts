@@ -8,6 +8,7 @@ import { decodeLink } from '../formats/link.ts';
 import { laneKernel } from '../testing/amdgpu.ts';
 import { reconverge } from '../testing/command-line.ts';
 import { openSession } from '../testing/session.ts';
+import { ServedFile } from './served-file.ts';
 import { startServer } from './server.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'reconverge-'));
@@ -109,7 +110,7 @@ it('prints a link that holds the file and its options', async () => {
 it('serves the page and the given file on loopback, and nothing else', async () => {
   const page = mkdtempSync(join(folder, 'page-'));
   writeFileSync(join(page, 'index.html'), 'the page');
-  const server = await startServer(page, 0, { name: input, bytes: readFileSync(input) });
+  const server = await startServer(page, 0, new ServedFile({ name: input, bytes: readFileSync(input) }));
   const { address, port } = server.address() as AddressInfo;
   const status = (path: string, host = `localhost:${port}`) =>
     new Promise((resolve) =>

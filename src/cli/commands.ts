@@ -3,17 +3,19 @@ import { inspect } from 'node:util';
 import { version } from '../../package.json';
 import { didYouMean } from '../compiler/support/nearest.ts';
 import { OptionError } from '../engine/pipelines/parse.ts';
-import { Arguments, columns, helpFor, type Command } from './arguments.ts';
+import { Arguments, beforeDashes, columns, helpFor, type Command } from './arguments.ts';
 import { Exit, ReportedError } from './report.ts';
 
 /** Each is loaded when it is needed, to keep start-up short. */
 const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ['serve', () => import('./serve.ts')],
+  ['capture', () => import('./capture/capture.ts')],
   ['opt', () => import('./opt.ts')],
   ['llc', () => import('./llc.ts')],
   ['dxc', () => import('./dxc.ts')],
   ['run', () => import('./run.ts')],
   ['bisect', () => import('./bisect.ts')],
+  ['reduce', () => import('./reduce.ts')],
   ['link', () => import('./link.ts')],
 ]);
 
@@ -45,7 +47,7 @@ async function dispatch(args: readonly string[]): Promise<number> {
   }
   const { command } = await (named ? named() : import('./serve.ts'));
   const rest = named ? args.slice(1) : args;
-  if (rest.some(isHelp)) return print(helpFor(command));
+  if (beforeDashes(rest).some(isHelp)) return print(helpFor(command));
   const given = new Arguments(rest, command);
   for (const word of given.strayWords) {
     process.stderr.write(`reconverge: warning: '${word}' is neither a flag nor a file, and is ignored as in DXC\n`);

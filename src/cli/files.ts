@@ -23,9 +23,10 @@ export async function writeOutput(content: string | Uint8Array, path = '-'): Pro
   else await writeFile(path, content).catch(refuse('write', path));
 }
 
-function refuse(action: string, path: string): (error: NodeJS.ErrnoException) => never {
-  return (error) => {
-    const reason = getSystemErrorMap().get(error.errno ?? 0)?.[1] ?? error.message;
-    return new Reporter(path).fail(`cannot ${action} this file: ${reason}`);
-  };
+export function refuse(action: string, path: string): (error: NodeJS.ErrnoException) => never {
+  return (error) => new Reporter(path).fail(`cannot ${action} this file: ${describeSystemError(error)}`);
+}
+
+export function describeSystemError(error: NodeJS.ErrnoException): string {
+  return getSystemErrorMap().get(error.errno ?? 0)?.[1] ?? error.message;
 }

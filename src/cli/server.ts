@@ -1,12 +1,11 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server } from 'node:http';
-import { basename } from 'node:path';
 import sirv from 'sirv';
-import type { OpenedFile } from '../protocol/index.ts';
 import { HOST } from './address.ts';
+import type { ServedFile } from './served-file.ts';
 
 /** Serves the built page, and `file` at `/opened-file`. Rejects if the port cannot be had. */
-export async function startServer(pageFolder: string, port: number, file?: OpenedFile): Promise<Server> {
+export async function startServer(pageFolder: string, port: number, file?: ServedFile): Promise<Server> {
   const servePage = sirv(pageFolder, { etag: true, maxAge: 0 });
   const server = createServer((request, response) => {
     // A worker takes its policy from its own response, and not from the page's.
@@ -14,15 +13,7 @@ export async function startServer(pageFolder: string, port: number, file?: Opene
     response.setHeader('x-content-type-options', 'nosniff');
     if (!isAddressedToLoopback(request)) {
       response.writeHead(403).end('This server answers only as 127.0.0.1 or localhost.');
-    } else if (file && request.url === '/opened-file') {
-      const name = encodeURIComponent(basename(file.name));
-      response.writeHead(200, {
-        'content-type': 'application/octet-stream',
-        'cache-control': 'no-store',
-        'x-file-name': name,
-      });
-      response.end(file.bytes);
-    } else {
+    } else if (!file?.answer(request.url, response)) {
       servePage(request, response);
     }
   });

@@ -28,6 +28,7 @@ import { timelineOf, waveStateAt } from './views/wave/stepper.ts';
 export function createSession(): Engine {
   const source = new EditorSource();
   const compiler = new Compiler(source);
+  let reducing = new AbortController();
   const withSteps = <T>(query: (steps: Steps) => T): Answer<T> =>
     compiler.steps ? query(compiler.steps) : { unavailable: 'Nothing has been compiled yet.' };
   const running = async <T>(query: (steps: Steps) => Work<Answer<T>>): Promise<Answer<T>> =>
@@ -82,6 +83,12 @@ export function createSession(): Engine {
     timeline: (request) => running((steps) => timelineOf(steps, request)),
     waveState: (request) => running((steps) => waveStateAt(steps, request)),
     bisect: async (request, onVerdict) => withSteps((steps) => bisectView(steps, request, onVerdict)),
+    async reduce(request, onProgress) {
+      reducing.abort();
+      const { signal } = (reducing = new AbortController());
+      return withSteps(async (steps) => (await import('./reduce/reduce-view.ts')).reduceView(steps, request, onProgress, signal));
+    },
+    stopReducing: () => reducing.abort(),
 
     assess: async (attempt) => (await import('./exercises/assess.ts')).assess(attempt),
     practice: async (seed) => (await import('./exercises/practice.ts')).practice(seed),

@@ -7,6 +7,7 @@ import type { HistoryEntry, HistoryRequest } from './history.ts';
 import type { EditorQueries } from './language.ts';
 import type { Moment, MomentRequest } from './moments.ts';
 import type { InputsRequest, PictureFrame, PictureRequest, ShaderInputs } from './picture.ts';
+import type { ReduceRequest, Reduction } from './reduce.ts';
 import type { BisectRequest, BisectResult, RunRequest, RunResult, Verdict } from './run.ts';
 import type { Source } from './source.ts';
 import type { Holder, ValueQueries } from './values.ts';
@@ -67,4 +68,8 @@ export interface Engine extends ExerciseQueries, LanguageQueries, ValueQueries {
   timeline(request: WaveRequest): Promise<Answer<Timeline>>;
   waveState(request: WaveRequest & { readonly position: number }): Promise<Answer<WaveState>>;
   bisect(request: BisectRequest, onVerdict: (verdict: Verdict) => void): Promise<Answer<BisectResult>>;
+  /** One runs at a time. */
+  reduce(request: ReduceRequest, onProgress: (best: Reduction) => void): Promise<Answer<Reduction>>;
+  /** Makes `reduce` answer with the best so far. */
+  stopReducing(): void;
 }

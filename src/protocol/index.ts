@@ -11,6 +11,7 @@ export * from './machine-code.ts';
 export * from './marks.ts';
 export * from './moments.ts';
 export * from './picture.ts';
+export type * from './reduce.ts';
 export * from './run.ts';
 export * from './sketch.ts';
 export * from './source.ts';

@@ -39,6 +39,7 @@ const additions: Partial<WorkerApi> = {
   readTexts: (files) => Promise.all(files.map(async (file) => decodeText(new Uint8Array(await file.arrayBuffer())))),
   compile: (request, onSteps) => streaming(onSteps, (report) => engine.compile(request, report)),
   bisect: (request, onVerdict) => streaming(onVerdict, (report) => engine.bisect(request, report)),
+  reduce: (request, onProgress) => streaming(onProgress, (report) => engine.reduce(request, report)),
   drawing: (request) => {
     const cfg = engine.cfg(request);
     return isUnavailable(cfg) ? cfg : drawCfg(cfg, request);

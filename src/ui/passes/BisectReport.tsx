@@ -11,6 +11,7 @@ import { compareWith } from '../state/steps.ts';
 import { useTitles } from '../state/titles.ts';
 import { showView, updateWorkspace, useWorkspace } from '../state/workspace.ts';
 import { BudgetButton } from '../views/run/BudgetButton.tsx';
+import { ReduceOffer } from './ReduceOffer.tsx';
 
 const TONES = { 'bad-pass': 'problem', 'no-bad-pass': 'good', inconclusive: 'info' };
 
@@ -86,6 +87,7 @@ function Conclusion({ result }: { readonly result: BisectResult }): ReactNode {
           Copy a link that shows this
         </button>
       )}
+      {firstBadStep !== null && <ReduceOffer badStep={firstBadStep} />}
       {spentBudget !== undefined && <BudgetButton spent={spentBudget} />}
       {unknown.length > 0 && <UnknownGroups groups={unknown} />}
       {kernels.length > 0 && (

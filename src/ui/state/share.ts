@@ -42,6 +42,13 @@ export function copyLink(views: Partial<Workspace> = {}): Promise<void> {
   return share(AS_LINK, views, copy);
 }
 
+/** For work that is not on show. */
+export async function copyLinkTo(workspace: Workspace): Promise<void> {
+  const address = await addressOf(workspace, AS_LINK.query);
+  if (address === null) notifyProblem('This is too long for a link. Open it, and Share saves it as a file.');
+  else await copy(address, AS_LINK, false);
+}
+
 export function copyEmbedding(): Promise<void> {
   return share(AS_FRAME, {}, copy);
 }

@@ -1,5 +1,6 @@
 /** Decides what an address opens: the document that was there before, a link, a lesson, a served file, or the latest work. */
 import { isLink } from '../../formats/link.ts';
+import { FOLLOWED_KEY } from '../../formats/served.ts';
 import { REPLACE } from '../documents/tab.ts';
 import { isLessonAddress, lessonAt } from '../lessons/start.ts';
 import { IS_EMBEDDED } from '../shell/embedding.ts';
@@ -31,6 +32,7 @@ export async function start(): Promise<void> {
   if (!resumesDraft || !(await reporting(tab.openStored(ownDraft, REPLACE)))) await followAddress();
   // The server may have been started again on a newer file. An edit would have taken the fragment out of the address.
   if (isServed && hadPlace) void openServedFile();
+  else if (hadPlace && tab.current?.dump && sessionStorage.getItem(FOLLOWED_KEY)) void followCapture();
   // The compiler is the larger download, so the page is painted first.
   requestAnimationFrame(() => setTimeout(startCompiling));
   void tab.library.saver.tidy().catch(() => {});
@@ -73,6 +75,18 @@ async function openServedFile(): Promise<boolean> {
   const name = response?.headers.get('x-file-name');
   if (!response?.ok || !name) return false;
   const file = new File([await response.blob()], decodeURIComponent(name));
-  void openFiles([file], file.name, { ...REPLACE, fragment: SERVED_FILE_FRAGMENT });
+  const revision = response.headers.get('x-revision');
+  // A capture that is being watched keeps its place across a reload.
+  const isFollowed = revision !== null && tab.current?.dump?.name === file.name && sessionStorage.getItem(FOLLOWED_KEY);
+  if (isFollowed) void followCapture();
+  else {
+    void openFiles([file], file.name, { ...REPLACE, fragment: SERVED_FILE_FRAGMENT }).then(async () => {
+      if (revision !== null && tab.current?.dump?.name === file.name) await followCapture(revision);
+    });
+  }
   return true;
+}
+
+async function followCapture(revision?: string): Promise<void> {
+  (await import('./follow-capture.ts')).followCapture(revision);
 }
