@@ -9,6 +9,8 @@ import { glslFrontend } from '../engine/frontends/glsl.ts';
 import { hlslFrontend } from '../engine/frontends/hlsl.ts';
 import { languageOf, type Language } from '../engine/frontends/index.ts';
 import { irFrontend } from '../engine/frontends/ir.ts';
+import { otherFrontend } from '../engine/frontends/other.ts';
+import { spirvFrontend } from '../engine/frontends/spirv.ts';
 import { threeAddressFrontend } from '../engine/frontends/three-address.ts';
 import { OptionError } from '../engine/pipelines/parse.ts';
 import { startProgram, type Plan } from '../engine/plan.ts';
@@ -23,6 +25,8 @@ const FRONTENDS: Readonly<Record<Language, Frontend>> = {
   'machine-code': irFrontend,
   hlsl: hlslFrontend,
   glsl: glslFrontend,
+  spirv: spirvFrontend,
+  other: otherFrontend,
   edges: edgeListFrontend,
   dot: dotFrontend,
   'three-address': threeAddressFrontend,

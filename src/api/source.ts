@@ -1,3 +1,4 @@
+import { disassemble } from '../compiler/frontend/spirv/disassemble.ts';
 import { findAmong } from '../engine/frontends/find-among.ts';
 import type { SourceInput } from '../engine/frontends/frontend.ts';
 import { fileText } from '../engine/paste/file-text.ts';
@@ -18,5 +19,5 @@ export function sourceInputOf(source: Source): SourceInput {
 function textOf(content: string | Uint8Array): string {
   if (typeof content === 'string') return content;
   if (!ArrayBuffer.isView(content)) throw new OptionError('the source must be a string or a Uint8Array');
-  return fileText(content);
+  return fileText(content, disassemble);
 }

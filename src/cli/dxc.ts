@@ -2,6 +2,7 @@ import { writeContainer } from '../compiler/targets/dxil/container/write.ts';
 import { printModule } from '../compiler/text/printer.ts';
 import { effortOf } from '../engine/frontends/dxc-flags.ts';
 import { hlslFrontend, preprocess } from '../engine/frontends/hlsl.ts';
+import { languageOf, loadFrontend } from '../engine/frontends/index.ts';
 import { outputText } from '../engine/output.ts';
 import { parsePipeline } from '../engine/pipelines/parse.ts';
 import { planFor } from '../engine/plan.ts';
@@ -35,7 +36,7 @@ export const command: Command = {
       await writeOutput(text, args.value('Fi') ?? listing);
       return Exit.success;
     }
-    const input = inputOf(file, hlslFrontend);
+    const input = inputOf(file, languageOf(file.source) === 'ir' ? hlslFrontend : await loadFrontend(file.source));
     const { module, reporter, reading } = input;
     if (effortOf(args.shaderFlags) === 'front-end') {
       await writeOutput(printModule(module), listing ?? container);

@@ -1,7 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { getSystemErrorMap } from 'node:util';
-import { fileText } from '../engine/paste/file-text.ts';
+import { loadFileText } from '../engine/paste/file-text.ts';
 import type { OpenedFile } from '../protocol/index.ts';
 import { Reporter } from './report.ts';
 
@@ -11,10 +11,10 @@ export async function readInput(path = '-'): Promise<OpenedFile> {
   return { name: path, bytes: await readFile(path).catch(refuse('read', path)) };
 }
 
-/** Text, or the disassembly of a DXIL container. */
+/** Text, or the disassembly of a DXIL container or of SPIR-V. */
 export async function readSourceText(path?: string): Promise<{ name: string; text: string }> {
   const { name, bytes } = await readInput(path);
-  return { name, text: new Reporter(name).guard(() => fileText(bytes)) };
+  return { name, text: await loadFileText(bytes).catch((error: unknown) => new Reporter(name).rethrow(error)) };
 }
 
 /** No path, or `-`, means standard output. */

@@ -12,7 +12,7 @@ import { isStepFile } from './dump/folder.ts';
 import { isDump, openDump, openFolder } from './dump/open-dump.ts';
 import { withAssembly } from './dump/with-assembly.ts';
 import { languageOf } from './frontends/index.ts';
-import { fileText } from './paste/file-text.ts';
+import { loadFileText } from './paste/file-text.ts';
 import { decodeText } from './paste/read-source.ts';
 import { asUnavailable } from './refusals.ts';
 import { isShaderFile, isShaderFolder, mainFileOf } from './shader-folder.ts';
@@ -44,7 +44,7 @@ export async function openFiles(files: readonly OpenedFile[]): Promise<Answer<Op
     const texts = files.map(({ name, bytes }) => ({ name, text: isStepFile(name) ? decodeText(bytes) : '' }));
     return { kind: 'dump', steps: await openFolder(texts) };
   }
-  const text = textOf(files[0]);
+  const text = await textOf(files[0]);
   if (typeof text !== 'string') return text;
   if (isDump(text)) return { kind: 'dump', steps: await openDump(text) };
   const { name } = files[0];
@@ -81,9 +81,9 @@ function openShader(opened: readonly OpenedFile[]): Answer<OpenedInput> {
   return { kind: 'source', text: main.text, name: main.path, files: files.filter((file) => file !== main) };
 }
 
-function textOf({ bytes }: OpenedFile): string | Unavailable {
+async function textOf({ bytes }: OpenedFile): Promise<string | Unavailable> {
   try {
-    return fileText(bytes);
+    return await loadFileText(bytes);
   } catch (error) {
     return asUnavailable(error);
   }

@@ -30,7 +30,7 @@ export interface EntryPoint {
 /** What is known of a shader's source, even one with errors. */
 export interface ShaderSummary {
   /** HLSL by default. */
-  readonly language?: 'GLSL';
+  readonly language?: 'GLSL' | 'SPIR-V';
   /** The paths of the other files that it used. */
   readonly includedFiles: readonly string[];
   /** The names in each `#include` that found nothing. */
@@ -42,6 +42,11 @@ export interface ShaderSummary {
   /** These two are as given or inferred. GLSL has only a stage for a profile. */
   readonly entry?: string;
   readonly profile?: string;
+}
+
+/** A module starts with its capabilities, after any comments. */
+export function isSpirvText(text: string): boolean {
+  return /^(?:\s|;[^\r\n]*[\r\n])*Op(?:Capability|Extension|MemoryModel)\s/.test(text.slice(0, 20_000));
 }
 
 export function hasSameFiles(a: readonly SourceFile[] = [], b: readonly SourceFile[] = []): boolean {

@@ -13,6 +13,8 @@ export interface SelectionRequest {
   readonly id: number;
   /** Whether it stands for all that its line of the source holds. */
   readonly wholeLine: boolean;
+  /** Whether that line is the one in the source that its SPIR-V carries. */
+  readonly isEmbedded?: boolean;
 }
 
 export interface SelectionDescription {
@@ -29,6 +31,8 @@ export interface SourceValue {
   readonly id?: number;
   /** If the function does not last to the end, one that does and holds a copy of it. */
   readonly inlinedInto?: string;
+  /** Set if the place is in the source that SPIR-V carries. */
+  readonly isEmbedded?: boolean;
 }
 
 /** What a line of the source became in the backend's output. */

@@ -9,6 +9,8 @@ export interface Span {
   readonly endColumn?: number;
   /** Set if a macro made the text. The range is then where the outermost macro is used. */
   readonly expansion?: Expansion;
+  /** Set on a line of the source that SPIR-V carries in a string. It comes first among an origin's calls. */
+  readonly isEmbedded?: boolean;
 }
 
 export interface Expansion {

@@ -8,13 +8,39 @@ interface Language {
   readonly advice: string;
 }
 
-const FROM_SPIRV =
-  "run 'llvm-spirv -r shader.spv -o - | llvm-dis' (kernels) or 'amdllpc -emit-llvm shader.spv' (shaders)";
-
 /** For what has a front end of ours, and so only gets here where IR is due. */
 const AS_A_SOURCE = 'open it by itself';
 
 export const LIKE_GLSL = 'GLSL-like code';
+
+/** Shading languages that we have no front end for. */
+const NEED_COMPILING: readonly (Language & { readonly ending: string })[] = [
+  {
+    name: 'WGSL',
+    ending: '.wgsl',
+    sign: /@(?:compute|vertex|fragment|workgroup_size)\b[^]{0,200}?\bfn\b/,
+    advice: "run 'naga shader.wgsl shader.spv' and open the result",
+  },
+  {
+    name: 'Slang',
+    ending: '.slang',
+    sign: /^[ \t]*(?:(?:import|module|implementing) [\w.]+;|__(?:generic|include|init)\b)|\b(?:ParameterBlock<|Sampler(?:[123]D|Cube)(?:Array)? +\w+ *[;[])/m,
+    advice: "run 'slangc shader.slang -target spirv -o shader.spv' and open the result",
+  },
+  {
+    name: 'Metal',
+    ending: '.metal',
+    sign: /<metal_stdlib>|using namespace metal|\[\[(?:stage_in|thread_position_in_grid|buffer\(\d+\))\]\]/,
+    advice: "run 'xcrun metal -S -emit-llvm shader.metal -o shader.ll' and open the result",
+  },
+];
+
+/** What to do about a source that another compiler must take first. Undefined for any other. */
+export function adviceOnCompiling(text: string, name = ''): string | undefined {
+  const guess = findLanguage(text);
+  const language = NEED_COMPILING.find((each) => name.toLowerCase().endsWith(each.ending) || each === guess);
+  return language && `this is ${language.name}, which Reconverge does not read; ${language.advice}`;
+}
 
 /* oxlint-disable no-control-regex -- binary formats begin with control characters */
 
@@ -22,13 +48,13 @@ export const LIKE_GLSL = 'GLSL-like code';
 const LANGUAGES: readonly Language[] = [
   { name: 'LLVM bitcode', sign: /^(?:BC\ufffd|\ufffd+\x17\x0b)/, advice: "run 'llvm-dis file.bc'" },
   { name: 'a compiled DirectX shader', sign: /^DXBC/, advice: 'open it as a file, since pasting loses bytes' },
-  { name: 'a SPIR-V binary', sign: /^\x03\x02#\x07/, advice: FROM_SPIRV },
+  { name: 'a SPIR-V binary', sign: /^\x03\x02#\x07/, advice: 'open it as a file, since pasting loses bytes' },
   { name: 'an ELF object file', sign: /^\x7fELF/, advice: "compile its source with 'clang -S -emit-llvm'" },
   { name: 'a compressed archive', sign: /^(?:PK\x03\x04|\x1f\ufffd)/, advice: 'unpack it first' },
   {
     name: 'SPIR-V assembly',
     sign: /^[ \t]*OpCapability |= Op[A-Z]\w+\b|^; SPIR-V/m,
-    advice: `assemble it with 'spirv-as', then ${FROM_SPIRV}`,
+    advice: 'open the whole module by itself, from its first OpCapability on',
   },
   {
     name: 'MLIR',
@@ -56,6 +82,7 @@ const LANGUAGES: readonly Language[] = [
     advice: "open it in the page or give it to 'reconverge run', or compile its source with 'clang -S -emit-llvm'",
   },
   { name: 'GLSL', sign: /^\ufeff?[ \t]*#[ \t]*version[ \t]+\d/m, advice: AS_A_SOURCE },
+  ...NEED_COMPILING,
   {
     name: 'HLSL',
     sign: /:\s*SV_[A-Za-z]|\[numthreads|^[ \t]*cbuffer\s|:\s*register\s*\(/im,
@@ -66,17 +93,7 @@ const LANGUAGES: readonly Language[] = [
     sign: /\bgl_[A-Z]\w+|^[ \t]*layout\s*\(|\bmainImage\s*\(\s*(?:in)?out\s+vec4\b|^[ \t]*precision\s+(?:high|medium|low)p\b/m,
     advice: AS_A_SOURCE,
   },
-  {
-    name: 'WGSL',
-    sign: /@(?:compute|vertex|fragment|workgroup_size)\b[^]{0,200}?\bfn\b/,
-    advice: "run 'naga shader.wgsl shader.hlsl', then 'dxc -T cs_6_0 -Fc shader.ll shader.hlsl'",
-  },
   { name: LIKE_GLSL, sign: /\b[iub]?vec[234][ (]/, advice: AS_A_SOURCE },
-  {
-    name: 'Metal',
-    sign: /<metal_stdlib>|using namespace metal/,
-    advice: "run 'xcrun metal -S -emit-llvm shader.metal'",
-  },
   {
     name: 'CUDA or HIP',
     sign: /\b__(?:global|device)__\b/,
@@ -126,7 +143,7 @@ function findLanguage(text: string): Language | undefined {
 export function describeForeign(text: string): string | undefined {
   if (containsIr(text)) return undefined;
   const language = findLanguage(text);
-  if (language) return `this is ${language.name}, not LLVM IR as text; ${language.advice}`;
+  if (language) return adviceOnCompiling(text) ?? `this is ${language.name}, not LLVM IR as text; ${language.advice}`;
   return text.slice(0, SEARCHED_CHARACTERS).includes('\0')
     ? 'this is binary data or text in an unknown encoding; save it as UTF-8'
     : undefined;

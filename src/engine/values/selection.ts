@@ -11,7 +11,8 @@ export function valueAt(steps: Steps | undefined, { file, line, column }: Positi
   const lineOf = (birth: Birth): number => birth.origin.span?.line ?? 0;
   const columnOf = (birth: Birth): number => birth.origin.span?.column ?? 0;
   const onLine = inputs.filter((birth) => lineOf(birth) === line).sort((a, b) => columnOf(a) - columnOf(b));
-  const found = onLine.findLast((birth) => columnOf(birth) <= Math.max(column, columnOf(onLine[0])));
+  const embedded = onLine.length > 0 ? undefined : inputs.find(({ origin }) => embeddedLineOf(origin)?.line === line);
+  const found = embedded ?? onLine.findLast((birth) => columnOf(birth) <= Math.max(column, columnOf(onLine[0])));
   const above = new Set(inputs.filter((birth) => lineOf(birth) < line).map((birth) => birth.function));
   const around = found ?? inputs.find((birth) => lineOf(birth) > line && above.has(birth.function));
   if (!steps || !around) return {};
@@ -19,19 +20,23 @@ export function valueAt(steps: Steps | undefined, { file, line, column }: Positi
   const own = new Set(inputs.filter((birth) => birth.function === around.function).map(({ id }) => id));
   const isLastingCopy = (birth: Birth): boolean => own.has(birth.root ?? 0) && steps.survives(birth.function);
   const inlinedInto = steps.survives(around.function) ? undefined : births.find(isLastingCopy)?.function;
-  return { function: around.function, id: found?.id, inlinedInto };
+  return { function: around.function, id: found?.id, inlinedInto, ...(embedded && { isEmbedded: true }) };
 }
 
-export function describeSelection(steps: Steps | undefined, { id, wholeLine }: SelectionRequest): SelectionDescription {
+function embeddedLineOf({ inlinedAt }: Origin): Origin['span'] {
+  return inlinedAt?.at(0)?.isEmbedded ? inlinedAt[0] : undefined;
+}
+
+export function describeSelection(steps: Steps | undefined, { id, wholeLine, isEmbedded }: SelectionRequest): SelectionDescription {
   const selected = lineageOf(steps)?.births.get(id);
-  const span = selected?.origin.span;
+  const span = selected && isEmbedded ? embeddedLineOf(selected.origin) : selected?.origin.span;
   if (!selected || !span) return { related: [], inlinedAt: [] };
   const isOnLine = (other: Origin['span']): boolean => other?.line === span.line && other.file === span.file;
   const isRelated = ({ root, origin }: Birth): boolean =>
     wholeLine ? isOnLine(origin.span) || (origin.inlinedAt ?? []).some(isOnLine) : root === selected.root;
   return {
     span,
-    inlinedAt: selected.origin.inlinedAt ?? [],
+    inlinedAt: isEmbedded ? [] : (selected.origin.inlinedAt ?? []),
     related: birthsOf(steps)
       .filter(isRelated)
       .map((birth) => birth.id),

@@ -1,5 +1,5 @@
 import { CostGutter } from './CostGutter.tsx';
-import { applyTheme, GLSL, HLSL, IR, rangeOf } from './monaco.ts';
+import { applyTheme, GLSL, HLSL, IR, languageIdOf, rangeOf } from './monaco.ts';
 import { editor, MarkerSeverity } from 'monaco-editor/editor';
 import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import type { Diagnostic } from '../../protocol/index.ts';
@@ -87,7 +87,7 @@ export default function Editor({ wraps }: { readonly wraps: boolean }): ReactNod
   const text = useWorkspace((workspace) => textAt(workspace, path));
   const language = useSession(
     ({ shader, sketch }) =>
-      sketch ?? (shader === undefined ? undefined : shader ? (shader.language === 'GLSL' ? GLSL : HLSL) : IR),
+      sketch ?? (shader === undefined ? undefined : shader ? languageIdOf(shader) : IR),
   );
   const jump = useJump();
   const theme = useTheme();

@@ -25,14 +25,19 @@ import 'monaco-editor/features/wordOperations/register';
 import 'monaco-editor/editor/contrib/suggest/browser/suggestController';
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
 import { editor, languages, Range } from 'monaco-editor/editor';
-import { SKETCH_LANGUAGES, type Span } from '../../protocol/index.ts';
+import { SKETCH_LANGUAGES, type ShaderSummary, type Span } from '../../protocol/index.ts';
 import { TOKEN_KINDS, tokenize } from '../code/tokens.ts';
 import type { Theme } from '../state/theme.ts';
 
 export const IR = 'llvm';
 export const HLSL = 'hlsl';
 export const GLSL = 'glsl';
+export const SPIRV = 'spirv';
 export const SHADER_LANGUAGES = [HLSL, GLSL] as const;
+
+export function languageIdOf({ language }: ShaderSummary): string {
+  return language ? { GLSL, 'SPIR-V': SPIRV }[language] : HLSL;
+}
 
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() };
 
@@ -49,6 +54,15 @@ for (const id of SHADER_LANGUAGES) {
     },
   });
 }
+
+languages.register({ id: SPIRV });
+languages.registerTokensProviderFactory(SPIRV, {
+  async create() {
+    const { CONFIGURATION, GRAMMAR } = await import('./spirv-grammar.ts');
+    languages.setLanguageConfiguration(SPIRV, CONFIGURATION);
+    return GRAMMAR;
+  },
+});
 
 for (const id of SKETCH_LANGUAGES) {
   languages.register({ id });

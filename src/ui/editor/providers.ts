@@ -17,9 +17,9 @@ import { counted } from '../controls/words.ts';
 import { jumpTo } from '../state/files.ts';
 import { notify, notifyProblem } from '../state/notices.ts';
 import { catchUp, editingAt, editingOf, fileOf, type Editing } from './models.ts';
-import { IR, rangeOf, SHADER_LANGUAGES } from './monaco.ts';
+import { IR, rangeOf, SHADER_LANGUAGES, SPIRV } from './monaco.ts';
 
-const LANGUAGES = [IR, ...SHADER_LANGUAGES, ...SKETCH_LANGUAGES];
+const LANGUAGES = [IR, SPIRV, ...SHADER_LANGUAGES, ...SKETCH_LANGUAGES];
 
 const { SymbolKind, CompletionItemKind } = languages;
 

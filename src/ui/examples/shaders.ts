@@ -1,5 +1,6 @@
 /** Shaders in HLSL and GLSL. They are fetched when one is opened, to keep the first visit small. */
 import { PICTURE_VIEWS, SHADER_VIEWS, type Workspace, type WorkspaceFields } from '../../formats/workspace.ts';
+import { isSpirvText } from '../../protocol/index.ts';
 
 export interface ShaderExample {
   readonly title: string;
@@ -43,6 +44,7 @@ export function isDxcShader(source: string): boolean {
 export function looksLikeShader(source: string): boolean {
   return (
     isDxcShader(source) ||
+    isSpirvText(source) ||
     (/:\s*SV_\w|\[numthreads|#version \d|\bgl_\w|\bmainImage\b/i.test(source) && !/^define /m.test(source))
   );
 }
@@ -50,7 +52,7 @@ export function looksLikeShader(source: string): boolean {
 /** A pixel shader opens on its picture, and so does one that writes a texture. This too is only a hint. */
 export function viewsForShader(source: string): Partial<Workspace> {
   const isFragment = /\b(out (\w+p )?vec4|gl_Frag\w+)\b/.test(source) && !/gl_Position|local_size/.test(source);
-  return isFragment || /SV_Target|RWTexture2D|imageStore/i.test(source)
+  return isFragment || /SV_Target|RWTexture2D|imageStore|OpEntryPoint Fragment|OpImageWrite/i.test(source)
     ? { ...SHADER_VIEWS, ...PICTURE_VIEWS }
     : SHADER_VIEWS;
 }

@@ -19,6 +19,9 @@ const useRelated = create(() => NOTHING);
 /** What was last chosen in a view, until the editor has turned to its file. */
 let toReveal: number | undefined;
 
+/** Whether the line that was last chosen is in the source that SPIR-V carries. */
+let choseEmbedded = false;
+
 export function select(line: Selectable | null): void {
   toReveal = line?.id;
   updateWorkspace({ selection: line?.id ?? null, selectsLine: false });
@@ -67,7 +70,11 @@ export async function selectInSource(caret: Position): Promise<void> {
   if (!found || !isCurrent()) return;
   const hasChoice = (useSession.getState().summary?.functions.length ?? 0) > 1;
   if (hasChoice && name !== undefined) updateWorkspace({ function: name });
+  const hasMoved = choseEmbedded !== Boolean(found.isEmbedded);
+  choseEmbedded = Boolean(found.isEmbedded);
   updateWorkspace({ selection: found.id ?? null, selectsLine: true });
+  // An instruction's own line and its line of that source lead to the same value.
+  if (hasMoved) await locateSelection();
 }
 
 /** A function that is inlined is shown for itself only while every view has something of it. */
@@ -95,7 +102,7 @@ export function untilCompiled(): Promise<void> {
 export async function locateSelection(): Promise<void> {
   const { selection: id, selectsLine: wholeLine } = useWorkspace.getState();
   const isKnown = id !== null && useSession.getState().summary !== null;
-  const found = isKnown ? await callEngine((api) => api.describeSelection({ id, wholeLine })) : undefined;
+  const found = isKnown ? await callEngine((api) => api.describeSelection({ id, wholeLine, isEmbedded: wholeLine && choseEmbedded })) : undefined;
   if (id !== useWorkspace.getState().selection) return;
   useRelated.setState(found ? new Set(found.related) : NOTHING, true);
   updateSession({ selectedSource: found ? { span: found.span, inlinedAt: found.inlinedAt } : null });

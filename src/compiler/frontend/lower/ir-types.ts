@@ -8,6 +8,9 @@ import { ROW_BYTES, slotsOf, storedVectors, structLayout, type StructLayout } fr
 import { componentCount, isFloat, isNumeric, isSigned, storedBytes } from '../tree/types.ts';
 import type { BlockKind, NumericType, ResourceType, Scalar, ShaderType, StructType } from '../tree/types.ts';
 
+/** No vector is padded, so an array of three-component vectors has no gaps to copy around. */
+export const SHADER_LAYOUT = 'e-p:32:32-i1:32-i64:64-v48:16-v64:32-v96:32-v128:32-v192:64-v256:64';
+
 // prettier-ignore
 const REGISTER_SCALARS: Readonly<Record<Scalar, Type>> = {
   bool: I1, i8: I8, u8: I8, i16: I16, u16: I16, i32: I32, u32: I32, i64: I64, u64: I64, f16: F16, f32: F32, f64: F64,

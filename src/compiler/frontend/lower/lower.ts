@@ -21,7 +21,7 @@ import { Emitter } from './emitter.ts';
 import { isResourceParameter, lowerEntry } from './entry.ts';
 import { FunctionScope } from './expressions.ts';
 import { lowerFunction } from './functions.ts';
-import { IrTypes } from './ir-types.ts';
+import { IrTypes, SHADER_LAYOUT } from './ir-types.ts';
 import type { Place } from './places/place.ts';
 import type { ProgramScope, Scope } from './scope.ts';
 import { Statics } from './statics.ts';
@@ -37,8 +37,6 @@ export function lowerProgram(program: ShaderProgram): Module {
 /** Wave operations may lie in any function, so no call may be moved to other control flow. */
 const ATTRIBUTES = functionAttributes('convergent', 'nounwind');
 const DEFAULT_PRIORITY = 65535;
-/** No vector is padded, so an array of three-component vectors has no gaps to copy around. */
-const SHADER_LAYOUT = 'e-p:32:32-i1:32-i64:64-v48:16-v64:32-v96:32-v128:32-v192:64-v256:64';
 /** Plain functions go to GCN as they are, so their sizes must be its own. All their pointers are flat. */
 const PLAIN_LAYOUT = AMDGPU_DATA_LAYOUT.replace('-A5-G1', '');
 

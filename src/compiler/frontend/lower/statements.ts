@@ -183,14 +183,8 @@ export class Statements {
     const { out } = this;
     if (!loop?.next || !(loop.hasWaveOperations || loop.isUnrolled) || !out.isReachable) return;
     const leaving = out.block('break');
-    out.branch(loop.hasWaveOperations ? this.opaqueTrue() : TRUE, leaving, loop.next);
+    out.branch(loop.hasWaveOperations ? opaqueTrue(out) : TRUE, leaving, loop.next);
     out.enter(leaving);
-  }
-
-  private opaqueTrue(): Value {
-    const { builder } = this.out;
-    const attributes = functionAttributes('nounwind', 'willreturn', 'memory(none)');
-    return builder.call(builder.module.declareFunction(BREAK_CONDITION, functionType(I1, []), attributes), []);
   }
 
   private switch({ selector, body, hint }: Switch): void {
@@ -218,7 +212,12 @@ export class Statements {
   }
 }
 
-function addHint(branch: Instruction, hint: If['hint']): void {
+export function opaqueTrue({ builder }: Emitter): Value {
+  const attributes = functionAttributes('nounwind', 'willreturn', 'memory(none)');
+  return builder.call(builder.module.declareFunction(BREAK_CONDITION, functionType(I1, []), attributes), []);
+}
+
+export function addHint(branch: Instruction, hint: If['hint']): void {
   if (hint) branch.setAttachment('hlsl.controlflow.hint', tupleOf(['hlsl.controlflow.hint', BRANCH_HINTS[hint]]));
 }
 

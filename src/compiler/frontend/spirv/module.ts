@@ -49,6 +49,8 @@ export class SpirvModule {
   readonly globals: SpirvInstruction[] = [];
   readonly functions = new Map<string, SpirvFunction>();
   readonly executionModes: SpirvInstruction[] = [];
+  /** Under it, each access says whether it is coherent, and no variable does. */
+  readonly hasVulkanMemoryModel: boolean;
   private readonly definitions = new Map<string, SpirvInstruction>();
   /** These two go by an id, or by a struct's id and a member's index. */
   private readonly names = new Map<string, string>();
@@ -57,6 +59,7 @@ export class SpirvModule {
   /** Throws an `InputError` if it needs a capability that we lack, or its instructions are out of place. */
   constructor(instructions: readonly SpirvInstruction[]) {
     for (const inst of instructions) if (inst.op === 'Capability') checkCapability(inst);
+    this.hasVulkanMemoryModel = instructions.some((inst) => inst.op === 'MemoryModel' && inst.word(1) === 'Vulkan');
     let open: SpirvFunction | undefined;
     for (const inst of instructions) {
       if (inst.op === '') refuseUnknown(inst);

@@ -1,7 +1,7 @@
 import type { Value } from '../../../ir/value.ts';
 import type { Builtin } from '../../tree/builtins.ts';
 import type { BuiltinCall } from '../../tree/expressions.ts';
-import { isNumeric } from '../../tree/types.ts';
+import { isNumeric, type ShaderType } from '../../tree/types.ts';
 import type { Emitter } from '../emitter.ts';
 import { GEOMETRY } from './geometry.ts';
 import { GLSL } from './glsl.ts';
@@ -24,8 +24,19 @@ const LOWERINGS: Lowerings<Builtin> = {
 };
 
 export function lowerBuiltin(out: Emitter, call: BuiltinCall, args: readonly Value[]): Value {
-  const { builtin, type } = call;
   const argumentTypes = call.arguments.map((argument) => argument.type);
+  return applyBuiltin(out, call.builtin, call.type, argumentTypes, args);
+}
+
+/** For a front end that has no tree. */
+export function applyBuiltin(
+  out: Emitter,
+  builtin: Builtin,
+  type: ShaderType,
+  argumentTypes: readonly ShaderType[],
+  args: readonly Value[],
+  result = out.types.value(type),
+): Value {
   const scalar = argumentTypes.find(isNumeric)?.scalar ?? 'u32';
-  return LOWERINGS[builtin]({ out, type, result: out.types.value(type), argumentTypes, scalar }, ...args);
+  return LOWERINGS[builtin]({ out, type, result, argumentTypes, scalar }, ...args);
 }

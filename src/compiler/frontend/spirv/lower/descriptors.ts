@@ -23,7 +23,7 @@ export function declareDescriptor(program: Program, inst: SpirvInstruction, { st
   const wanted = source.nameOf(inst.id) || (block && source.nameOf(block.id)) || `_${inst.id.slice(1)}`;
   const has = (decoration: string): boolean => decorated(source, inst, block, decoration).includes(true);
   const details: Partial<DeclaredResource> = {
-    isGloballyCoherent: has('Coherent') || has('Volatile') || program.hasMemoryModel,
+    isGloballyCoherent: has('Coherent') || has('Volatile') || source.hasVulkanMemoryModel,
     normalisation: element.kind === 'image' ? resourceOf(element).normalised : undefined,
     fields: block && new Layout(source, inst).fields(block),
   };

@@ -73,7 +73,7 @@ function findBit(name: Builtin, isSigned: boolean): Lowering {
 
 /** A later pass follows the loaded vector back to its input. */
 function interpolated(name: Builtin, where: (site: Site) => Value[]): Lowering {
-  return (site) => {
+  return (site: Site) => {
     site.program.requireFragment(site.inst);
     const pointer = site.pointer(0);
     if (pointer.kind !== 'memory' || pointer.type.ir !== site.result('float')) site.mismatch(0, 'an input');

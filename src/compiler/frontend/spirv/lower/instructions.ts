@@ -11,7 +11,7 @@ import { GLSL_STD } from './glsl-std.ts';
 import { IMAGES } from './images.ts';
 import { MATRICES } from './matrices.ts';
 import { MEMORY } from './memory.ts';
-import type { Operand } from './operands.ts';
+import { isOperand, type Operand } from './operands.ts';
 import type { Lowering, Lowerings, Site } from './site.ts';
 import { SUBGROUPS } from './subgroups.ts';
 import { SYNCHRONISATION } from './synchronisation.ts';
@@ -51,10 +51,8 @@ export function lowerInstruction(site: Site): Operand | undefined {
   if (rounding && rounding.word(0) !== 'RTE') rounding.refuse('Reconverge rounds only to the nearest even number');
   const lowered = LOWERINGS[inst.op](site);
   if (!lowered || !inst.result) return undefined;
-  const isOperand = 'id' in lowered.type;
-  const operand = isOperand ? (lowered as Operand) : undefined;
-  if (operand && operand.kind !== 'data') return operand;
-  const value = operand ? operand.value : (lowered as Exclude<typeof lowered, Operand>);
+  if (isOperand(lowered) && lowered.kind !== 'data') return lowered;
+  const value = lowered.kind === 'data' ? lowered.value : lowered;
   if (value.type !== site.type.ir)
     inst.refuse(`this gives ${printType(value.type)}, which is not ${site.type.id}`, inst.resultType);
   return { kind: 'data', type: site.type, value };

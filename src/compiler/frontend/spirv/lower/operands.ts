@@ -59,3 +59,7 @@ export interface TexelPointer {
 
 export type Pointer = MemoryPointer | DescriptorPointer | BlockPointer | TexelPointer;
 export type Operand = Data | Handles | Pointer;
+
+export function isOperand(lowered: Operand | Value): lowered is Operand {
+  return 'leaves' in lowered.type;
+}

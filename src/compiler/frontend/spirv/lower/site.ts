@@ -72,7 +72,7 @@ export class Site {
   result(family?: Family, length?: number): Type {
     const { type, inst } = this;
     if (type.kind === 'number' && fits(type.ir, family, length)) return type.ir;
-    inst.refuse(`${inst.opcode.text} gives ${describe(family, length)}, and ${type.id} is not that`, inst.resultType);
+    return inst.refuse(`${inst.opcode.text} gives ${describe(family, length)}, and ${type.id} is not that`, inst.resultType);
   }
 
   operand(index: number): Operand {
