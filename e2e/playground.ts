@@ -35,7 +35,11 @@ export function named(name: string): string {
 }
 
 /** Runs `reconverge serve` on a free port for as long as `use` takes. */
-export async function serving(args: readonly string[], use: (url: string) => Promise<void>, command = 'serve'): Promise<void> {
+export async function serving(
+  args: readonly string[],
+  use: (url: string) => Promise<void>,
+  command = 'serve',
+): Promise<void> {
   const server = spawn(process.execPath, [COMMAND_LINE, command, '--port', '0', '--no-open', ...args], {
     stdio: ['ignore', 'pipe', 'inherit'],
   });

@@ -32,7 +32,9 @@ export const command: Command = {
     const given = await readLaunch(args);
     const file = await readInput(args.file);
     const assembly = args.value('assembly');
-    const opened = await (assembly === undefined ? openFiles([file]) : openWithAssembly(file, await readInput(assembly)));
+    const opened = await (assembly === undefined
+      ? openFiles([file])
+      : openWithAssembly(file, await readInput(assembly)));
     if (isUnavailable(opened)) return new Reporter(file.name).fail(opened.unavailable);
     if (opened.kind === 'dump' && (args.value('passes') || args.value('mcpu'))) {
       throw new OptionError('a pass dump brings its own passes, so -passes and -mcpu do not apply');

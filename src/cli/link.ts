@@ -9,7 +9,7 @@ import { Exit, Reporter } from './report.ts';
 import { shaderWorkspace } from './shader-workspace.ts';
 
 export const BASE_FLAG: FlagTable = {
-    base: { value: 'URL', summary: `Where the playground is served (default ${pageUrl(DEFAULT_PORT)})` },
+  base: { value: 'URL', summary: `Where the playground is served (default ${pageUrl(DEFAULT_PORT)})` },
 };
 
 export const command: Command = {
@@ -36,7 +36,8 @@ export const command: Command = {
 
 export function baseOf(args: Arguments): string {
   const base = args.value('base') ?? pageUrl(DEFAULT_PORT);
-  if (!URL.canParse(base)) throw new OptionError(`-base takes a whole URL, such as https://example.org/, not '${base}'`);
+  if (!URL.canParse(base))
+    throw new OptionError(`-base takes a whole URL, such as https://example.org/, not '${base}'`);
   return base;
 }
 

@@ -79,21 +79,31 @@ function commandTrial(args: Arguments, launch: Launch | undefined, seconds: numb
     workspaceOf({ text, output }) {
       if (!('text' in output) || output.text === undefined) return { source: text };
       const start = `*** IR Dump At Start ***\n${text}`;
-      const source = output.kind === 'ir' ? `${start}\n*** IR Dump After ${name} on [module] ***\n${output.text}` : withAssembly(start, output.text);
+      const source =
+        output.kind === 'ir'
+          ? `${start}\n*** IR Dump After ${name} on [module] ***\n${output.text}`
+          : withAssembly(start, output.text);
       return { source, excerptOf: `reduced by ${name}`, arrangement: 'side-by-side' };
     },
   };
 }
 
-async function ownTrial({ module, reading, reporter }: Input, launch: Launch | undefined, args: Arguments): Promise<Trial> {
+async function ownTrial(
+  { module, reading, reporter }: Input,
+  launch: Launch | undefined,
+  args: Arguments,
+): Promise<Trial> {
   const choice = { pipeline: args.value('passes'), target: args.value('mcpu') };
   const options = launchOptions(args, launch);
   const steps = stepsToBisect({ ...reading, module }, choice, options);
-  const { firstBadStep, finding, verdicts, outcome } = await bisect(steps, { launch, kernel: args.value('kernel') }).catch(
-    (error: unknown) => reporter.rethrow(error),
-  );
+  const { firstBadStep, finding, verdicts, outcome } = await bisect(steps, {
+    launch,
+    kernel: args.value('kernel'),
+  }).catch((error: unknown) => reporter.rethrow(error));
   if (firstBadStep === null) {
-    return reporter.fail(`nothing to reduce: ${outcome === 'inconclusive' ? 'bisect is inconclusive: ' : ''}${finding}`);
+    return reporter.fail(
+      `nothing to reduce: ${outcome === 'inconclusive' ? 'bisect is inconclusive: ' : ''}${finding}`,
+    );
   }
   const planOf = (candidate: Module): Plan => planToBisect(candidate, choice, options);
   return {
@@ -107,4 +117,3 @@ async function ownTrial({ module, reading, reporter }: Input, launch: Launch | u
     },
   };
 }
-

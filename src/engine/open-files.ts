@@ -40,7 +40,10 @@ export async function openFiles(files: readonly OpenedFile[]): Promise<Answer<Op
   if (joined !== undefined) return { kind: 'dump', steps: await openDump(joined) };
   if (files.length !== 1) {
     if (!files.some(({ name }) => isStepFile(name)))
-      return { unavailable: 'None of these files is a shader’s source or an .ll file, and they are not a dump and its assembly.' };
+      return {
+        unavailable:
+          'None of these files is a shader’s source or an .ll file, and they are not a dump and its assembly.',
+      };
     const texts = files.map(({ name, bytes }) => ({ name, text: isStepFile(name) ? decodeText(bytes) : '' }));
     return { kind: 'dump', steps: await openFolder(texts) };
   }
@@ -48,7 +51,8 @@ export async function openFiles(files: readonly OpenedFile[]): Promise<Answer<Op
   if (typeof text !== 'string') return text;
   if (isDump(text)) return { kind: 'dump', steps: await openDump(text) };
   const { name } = files[0];
-  if (size <= MAX_SOURCE_BYTES) return { kind: 'source', text, ...(!['ir', 'machine-code'].includes(languageOf({ text, name })) && { name }) };
+  if (size <= MAX_SOURCE_BYTES)
+    return { kind: 'source', text, ...(!['ir', 'machine-code'].includes(languageOf({ text, name })) && { name }) };
   return {
     unavailable: `This file is ${megabytes(size)}, and the limit for a source is ${megabytes(MAX_SOURCE_BYTES)}.`,
   };

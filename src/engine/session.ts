@@ -86,7 +86,9 @@ export function createSession(): Engine {
     async reduce(request, onProgress) {
       reducing.abort();
       const { signal } = (reducing = new AbortController());
-      return withSteps(async (steps) => (await import('./reduce/reduce-view.ts')).reduceView(steps, request, onProgress, signal));
+      return withSteps(async (steps) =>
+        (await import('./reduce/reduce-view.ts')).reduceView(steps, request, onProgress, signal),
+      );
     },
     stopReducing: () => reducing.abort(),
 

@@ -30,7 +30,14 @@ function run(source: string, all: Directives): CaseOutput {
   expect(machine.functions.flatMap((fn) => fn.verify().map(({ message }) => message))).toEqual([]);
   const passes = all('PASSES')
     .flatMap((list) => list.split(','))
-    .map((name) => schedule(defined(amdgpuPasses.find((pass) => pass.name === name), `the pass ${name}`)));
+    .map((name) =>
+      schedule(
+        defined(
+          amdgpuPasses.find((pass) => pass.name === name),
+          `the pass ${name}`,
+        ),
+      ),
+    );
   const reports = runToEnd({ module: machine.source, machine }, passes, options);
   return {
     text: machine.assembly ?? machine.machineFunctions.map(printMachineFunction).join('\n'),

@@ -68,7 +68,9 @@ export const command: Command = {
         watchInputs();
         const first = await run(stop);
         if (first.dump === undefined || stop.aborted) {
-          return new Reporter(program).fail(`there is nothing to open: ${stop.aborted ? 'it was stopped' : first.problem}`);
+          return new Reporter(program).fail(
+            `there is nothing to open: ${stop.aborted ? 'it was stopped' : first.problem}`,
+          );
         }
         if (path !== undefined) return await writeOutput(first.dump, path).then(() => Exit.success);
 

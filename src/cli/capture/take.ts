@@ -26,7 +26,8 @@ export async function take(words: readonly string[], options: ChildOptions): Pro
   const diagnostics = stderr.match(DIAGNOSTIC) ?? [];
   const failure = diagnostics.find((line) => /\berror: /i.test(line)) ?? findCrash(stderr)?.reason ?? death;
   const problem = status === 0 ? undefined : failure;
-  if (!hasPasses) return { dump: undefined, hasAssembly: false, messages: stderr, problem: problem ?? 'it ran no pass' };
+  if (!hasPasses)
+    return { dump: undefined, hasAssembly: false, messages: stderr, problem: problem ?? 'it ran no pass' };
 
   const hasAssembly = status === 0 && /^\s*\.(amdgcn_target|amdgpu_pal_metadata|amd_amdgpu_isa)\b/m.test(printed);
   // A shell would have said this, and without it a silent death looks like the last pass.

@@ -36,7 +36,9 @@ const TOOLS = {
     added: (args) => [
       ...viaClang(AROUND_EVERY_PASS),
       ...(isOffloaded(args) ? ['--cuda-device-only'] : []),
-      '-S', '-o', '-',
+      '-S',
+      '-o',
+      '-',
     ],
   },
   'clang-dxc': { outputFlags: DXC_OUTPUT, added: () => AROUND_EVERY_PASS.flatMap((flag) => ['-mllvm', flag]) },
@@ -45,7 +47,9 @@ const TOOLS = {
 
 /** HIP and CUDA are compiled for the host too, which is not what we are after. */
 function isOffloaded(args: readonly string[]): boolean {
-  return args.some((arg, at) => /\.(hip|cu)$|^-x(hip|cuda)$/.test(arg) || (args[at - 1] === '-x' && /^(hip|cuda)$/.test(arg)));
+  return args.some(
+    (arg, at) => /\.(hip|cu)$|^-x(hip|cuda)$/.test(arg) || (args[at - 1] === '-x' && /^(hip|cuda)$/.test(arg)),
+  );
 }
 
 /** With any target or vendor before the name, and any version after it. */
@@ -55,7 +59,9 @@ const PROGRAM = /^(?:.*-|amd)??(clang-dxc|clang|opt|llc|dxc)(?:\+\+)?(?:-?\d[\d.
 export function withDumpFlags([program, ...args]: readonly string[]): string[] {
   const name = PROGRAM.exec(basename(program))?.[1].toLowerCase() as keyof typeof TOOLS | undefined;
   if (!name) {
-    throw new OptionError(`capture knows the flags of clang, opt, llc and dxc, and '${program}' is named like none of them`);
+    throw new OptionError(
+      `capture knows the flags of clang, opt, llc and dxc, and '${program}' is named like none of them`,
+    );
   }
   const { outputFlags, added }: Tool = TOOLS[args.includes('--driver-mode=dxc') ? 'clang-dxc' : name];
   const isOutputFlag = (at: number): boolean => at >= 0 && outputFlags.beforeValue.test(args[at]);

@@ -21,7 +21,14 @@ export function titlesOf(symbols: readonly string[]): Map<string, string> {
   titles.forEach((title = '', at) => counts.set(title || symbols[at], (counts.get(title || symbols[at]) ?? 0) + 1));
   return new Map(
     titles.flatMap((title, at) =>
-      title ? [[symbols[at], counts.get(title) === 1 ? title : `${title} · ${symbols[at].replace(/^\W(?=\?)/, '')}`] as const] : [],
+      title
+        ? [
+            [
+              symbols[at],
+              counts.get(title) === 1 ? title : `${title} · ${symbols[at].replace(/^\W(?=\?)/, '')}`,
+            ] as const,
+          ]
+        : [],
     ),
   );
 }

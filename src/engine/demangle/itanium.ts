@@ -17,7 +17,11 @@ const OPERATORS: Readonly<Record<string, string>> = {
   pp: '++', mm: '--', pt: '->', de: '*', ad: '&', ng: '-', nw: ' new', dl: ' delete',
 };
 const LITERAL_SUFFIXES: Readonly<Record<string, string>> = { i: '', j: 'u', l: 'l', m: 'ul', x: 'll', y: 'ull' };
-const STANDARD_NAMES: Readonly<Record<string, string>> = { Sa: 'std::allocator', Sb: 'std::basic_string', Ss: 'std::string' };
+const STANDARD_NAMES: Readonly<Record<string, string>> = {
+  Sa: 'std::allocator',
+  Sb: 'std::basic_string',
+  Ss: 'std::string',
+};
 const DECLARATORS: Readonly<Record<string, string>> = { P: '*', R: '&', O: '&&' };
 const MAX_DEPTH = 64;
 /** Back references can double a name's length with every few characters. */
@@ -127,7 +131,9 @@ class Reader {
         text = this.reference();
       } else {
         const special = this.take(/^[CD]\d/);
-        const own = special ? `${special[0] === 'D' ? '~' : ''}${last || /\w*(?=<|$)/.exec(text)?.[0]}` : this.unqualifiedName();
+        const own = special
+          ? `${special[0] === 'D' ? '~' : ''}${last || /\w*(?=<|$)/.exec(text)?.[0]}`
+          : this.unqualifiedName();
         [text, last, hasResult] = [text === '' ? owner + own : `${text}::${own}`, special ? '' : own, false];
       }
       if (isFunction && this.depth === 0 && text !== 'std') this.opening = text;
@@ -178,7 +184,9 @@ class Reader {
   private literal(): string {
     const letter = this.rest[0];
     const type = this.type();
-    const value = this.need(this.take(/^n?\d+E/)).slice(0, -1).replace('n', '-');
+    const value = this.need(this.take(/^n?\d+E/))
+      .slice(0, -1)
+      .replace('n', '-');
     if (letter === 'b') return String(value !== '0');
     return letter in LITERAL_SUFFIXES ? value + LITERAL_SUFFIXES[letter] : `(${type})${value}`;
   }

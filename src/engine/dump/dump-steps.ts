@@ -104,9 +104,14 @@ export class DumpSteps implements Steps {
     const { DumpCode } = await import('../machine/dump-code.ts');
     this.code = new DumpCode(this, this.history, assembly);
     if (assembly !== undefined && !this.code.assembly)
-      this.diagnostics.push({ severity: 'note', message: "set the assembly aside, because it has none of the dump's functions" });
+      this.diagnostics.push({
+        severity: 'note',
+        message: "set the assembly aside, because it has none of the dump's functions",
+      });
     if (!this.code.assembly) return;
-    const { index, name, kind } = this.history.addAssembly(hasBackend ? ASSEMBLY_STEPS.printer : ASSEMBLY_STEPS.backend);
+    const { index, name, kind } = this.history.addAssembly(
+      hasBackend ? ASSEMBLY_STEPS.printer : ASSEMBLY_STEPS.backend,
+    );
     const changes = this.code.assembly.functionNames.map((each) => ({ function: each }));
     this.summaries.push({ index, name, kind, changes, changedGlobals: false });
   }
@@ -163,7 +168,8 @@ export class DumpSteps implements Steps {
   module(step: number): Answer<Module> {
     const whole = this.wholeText(step);
     if (isUnavailable(whole)) return whole;
-    if (whole.kind === 'machine' || whole.kind === 'assembly') return { unavailable: 'This step is machine code, not IR.' };
+    if (whole.kind === 'machine' || whole.kind === 'assembly')
+      return { unavailable: 'This step is machine code, not IR.' };
     if (whole.kind !== 'ir') {
       const isCut = [...this.history.steps[step].changed].some((name) => this.resolvedAt(step, name)?.isCut);
       return { unavailable: `${isCut ? CUT : UNPLACED}.` };

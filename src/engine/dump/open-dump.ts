@@ -41,7 +41,8 @@ export async function openDump(whole: string): Promise<DumpSteps> {
   steps.diagnostics.push(...notes.map(note));
   const crash = findCrash(text);
   if (crash) steps.recordCrash(crash);
-  const mismatch = assembly && (crash ? 'the compiler crashed before it could write any' : processorClash(text, assembly));
+  const mismatch =
+    assembly && (crash ? 'the compiler crashed before it could write any' : processorClash(text, assembly));
   if (mismatch) steps.diagnostics.push(note(`set the assembly aside, because ${mismatch}`));
   await steps.readMachineCode(assembly === undefined || mismatch ? undefined : plainText(assembly));
   return steps;

@@ -3,7 +3,8 @@
 /** The step's name after a dump of the backend, and after one that stops short of it. */
 export const ASSEMBLY_STEPS = { printer: 'asm-printer', backend: '(the backend)' } as const;
 
-const BANNER = /^\*\*\* IR Dump After (?:AMDGPU Assembly Printer \(asm-printer\)|asm-printer|\(the backend\)) \*\*\*\r?\n/m;
+const BANNER =
+  /^\*\*\* IR Dump After (?:AMDGPU Assembly Printer \(asm-printer\)|asm-printer|\(the backend\)) \*\*\*\r?\n/m;
 
 export function withAssembly(log: string, assembly: string): string {
   return `${splitAssembly(log).log}\n*** IR Dump After AMDGPU Assembly Printer (asm-printer) ***\n${assembly}`;

@@ -22,7 +22,8 @@ export function examine(goal: Goal, answer: Program, original: Program): Finding
     case 'registers': {
       const { vgprs, scratchBytes = 0 } = registersOf(answer);
       if (vgprs > goal.mostVgprs) return { isMet: false, text: `It needs ${vgprs} VGPRs, not ${goal.mostVgprs}.` };
-      if (scratchBytes <= (registersOf(original).scratchBytes ?? 0)) return { isMet: true, text: `It needs ${vgprs} VGPRs.` };
+      if (scratchBytes <= (registersOf(original).scratchBytes ?? 0))
+        return { isMet: true, text: `It needs ${vgprs} VGPRs.` };
       return { isMet: false, text: `It saves registers by keeping ${scratchBytes} bytes in scratch memory.` };
     }
   }

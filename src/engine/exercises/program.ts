@@ -39,7 +39,13 @@ export async function compileProgram(
   const name = summary.functions.find((each) => each === wanted) ?? summary.firstFunction ?? summary.functions.at(0);
   if (name === undefined) throw new Uncheckable(`There is no function with a body in ${title}.`);
   const passes = summary.beforeBackend?.pipeline ?? pipeline;
-  return { title, steps, compilation: steps.compilation, name, pinnedOptions: { ...summary.resolved, pipeline: passes, pipelineMode: 'exact' } };
+  return {
+    title,
+    steps,
+    compilation: steps.compilation,
+    name,
+    pinnedOptions: { ...summary.resolved, pipeline: passes, pipelineMode: 'exact' },
+  };
 }
 
 /** Null is the input. */

@@ -1,6 +1,12 @@
 // Which front end a source needs. Each loads only when it is needed, so recognising a language must not need it.
 
-import { isSpirvText, machineLanguageOf, sketchLanguageOfName, sketchLanguageOfText, type SketchLanguage } from '../../protocol/index.ts';
+import {
+  isSpirvText,
+  machineLanguageOf,
+  sketchLanguageOfName,
+  sketchLanguageOfText,
+  type SketchLanguage,
+} from '../../protocol/index.ts';
 import { adviceOnCompiling, guessLanguage, LIKE_GLSL } from '../paste/foreign.ts';
 import { containsIr } from '../paste/wrappers.ts';
 import type { Frontend, SourceInput } from './frontend.ts';

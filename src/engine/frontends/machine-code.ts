@@ -91,7 +91,9 @@ function openMir(text: string, cpu: string | undefined): Opening {
     firstFunction: code.functionNames.find((name) => code.functionNamed(name)?.summary?.occupancy),
     statedCpu,
     diagnostics:
-      ir && isAllocated ? [note(`the file does not say which passes have run, so a run does not check ${unchecked}`)] : [],
+      ir && isAllocated
+        ? [note(`the file does not say which passes have run, so a run does not check ${unchecked}`)]
+        : [],
   };
 }
 

@@ -54,13 +54,22 @@ function candidates(entries: readonly SpirvEntry[], flags: readonly string[]): r
   if (fitting.length > 0 || (named.length > 0 && !profile)) return fitting.length > 0 ? fitting : named.slice(0, 1);
   if (entries.length === 0) throw new InputError('this module has no OpEntryPoint', { line: 1, column: 1 });
   const asked = [wanted && `named '${wanted}'`, profile && `for ${profile}`].filter(Boolean).join(' ');
-  throw new InputError(`there is no entry point ${asked}; the module has ${listOf(entries)}`, entries[0].declaration.span);
+  throw new InputError(
+    `there is no entry point ${asked}; the module has ${listOf(entries)}`,
+    entries[0].declaration.span,
+  );
 }
 
 function readSpirv(source: SourceInput): Reading {
   const flags = source.flags ?? [];
   const settings = specialisationsOf(flags);
-  let shader: ShaderSummary = { language: 'SPIR-V', includedFiles: [], missingFiles: [], entryPoints: [], needsEntry: false };
+  let shader: ShaderSummary = {
+    language: 'SPIR-V',
+    includedFiles: [],
+    missingFiles: [],
+    entryPoints: [],
+    needsEntry: false,
+  };
   const refusal = (diagnostic: Diagnostic): Reading => ({
     module: undefined,
     diagnostics: [diagnostic],
@@ -77,7 +86,9 @@ function readSpirv(source: SourceInput): Reading {
     if (others.length > 0) {
       shader = { ...shader, needsEntry: true };
       const how = others.some(({ name }) => name === entry.name) ? '-E and -T, such as -T ps_6_0' : '-E';
-      entry.declaration.refuse(`there are several entry points, so choose one with ${how}: ${listOf([entry, ...others])}`);
+      entry.declaration.refuse(
+        `there are several entry points, so choose one with ${how}: ${listOf([entry, ...others])}`,
+      );
     }
     shader = { ...shader, entry: entry.name, profile: stageName(entry) };
     const copy = (): Module => lowerSpirv(spirv, entry, settings);

@@ -44,7 +44,8 @@ export class DumpCode {
     this.steps = steps;
     this.history = history;
     this.byFunction = machineStepsOf(steps.summaries);
-    const read = assembly === undefined ? undefined : readAssembly(assembly, { isSource: false, usedIds: ASSEMBLY_IDS });
+    const read =
+      assembly === undefined ? undefined : readAssembly(assembly, { isSource: false, usedIds: ASSEMBLY_IDS });
     const known = steps.functionNames();
     const isOwn = known.length === 0 || read?.functionNames.some((name) => known.includes(name));
     this.assembly = isOwn ? read : undefined;
@@ -56,7 +57,9 @@ export class DumpCode {
     const own = this.machineStep(step);
     if (!own) return { unavailable: 'This pass printed no machine code.' };
     if (this.stageAt(own) === 'virtual') return NOT_ALLOCATED;
-    const versions = this.alignedWith(own).map((each) => `${each.function} ${this.history.versionIndex(each.function, each.index)}`);
+    const versions = this.alignedWith(own).map(
+      (each) => `${each.function} ${this.history.versionIndex(each.function, each.index)}`,
+    );
     const key = JSON.stringify([versions, this.checksAt(own)]);
     if (this.lastRun?.key !== key) {
       const isUnframed = this.alignedWith(own).some((each) => this.stageAt(each) === 'unframed');
@@ -114,7 +117,9 @@ export class DumpCode {
   private firstFramed(own: MachineStep): MachineStep | undefined {
     return this.byFunction
       .get(own.function)
-      ?.find((step) => step.index > own.index && this.alignedWith(step).every((each) => this.stageAt(each) === 'framed'));
+      ?.find(
+        (step) => step.index > own.index && this.alignedWith(step).every((each) => this.stageAt(each) === 'framed'),
+      );
   }
 
   private checksAt(own: MachineStep): Checks {
@@ -178,7 +183,9 @@ export class DumpCode {
     return (this.lastIr ??=
       last && this.history.modules.length > 0
         ? this.steps.module(last.index)
-        : { unavailable: "Machine IR needs its module's IR to run. -print-after-all -print-module-scope prints both." });
+        : {
+            unavailable: "Machine IR needs its module's IR to run. -print-after-all -print-module-scope prints both.",
+          });
   }
 }
 

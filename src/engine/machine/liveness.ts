@@ -59,7 +59,7 @@ function solve(fn: CodeFunction): bigint[] {
   const reads = readsOf(effects, writes);
   const bypasses = bypassesOf(effects);
   const [before, after] = [effects.map(() => 0n), effects.map(() => 0n)];
-  for (let hasChanged = true; hasChanged; ) {
+  for (let hasChanged = true; hasChanged;) {
     hasChanged = false;
     for (const { start, end, successors } of listing.blocks.toReversed()) {
       let live = successors.reduce((set, { target }) => set | before[listing.blocks[target].start], 0n);
@@ -113,7 +113,7 @@ function mayHoldValues({ listing }: CodeFunction, writes: readonly bigint[], liv
   const held = writes.map(() => 0n);
   const predecessors = predecessorsOf(listing);
   const inputs = liveOnEntry & (SCALARS | ARGUMENTS);
-  for (let hasChanged = true; hasChanged; ) {
+  for (let hasChanged = true; hasChanged;) {
     hasChanged = false;
     blocks.forEach(({ start, end }, index) => {
       let set = predecessors[index].reduce((all, from) => all | held[blocks[from].end - 1], index === 0 ? inputs : 0n);

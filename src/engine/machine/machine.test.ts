@@ -46,7 +46,10 @@ describe('assembly as a document', () => {
     expect(lines.map(({ pressure }) => pressure?.vgprs)).toEqual([4, 4, 3, 3, 0, 0]);
     const { holders } = available(engine.liveValues({ function: 'code', id: lines[3].id! }));
     expect(holders.find(({ registers }) => registers.includes('v1'))?.operation).toBe('v_future_op');
-    expect(await engine.run({ ...REQUEST, step: 0 })).toHaveProperty('unavailable', expect.stringContaining('descriptor'));
+    expect(await engine.run({ ...REQUEST, step: 0 })).toHaveProperty(
+      'unavailable',
+      expect.stringContaining('descriptor'),
+    );
   });
 
   test("follows objdump's branches by their addresses", async () => {
@@ -125,11 +128,19 @@ test.each([
   ['$vgpr0 = V_ADDC_U32_e32 1, $vgpr1, implicit-def $vcc, implicit $vcc', 'v_addc_co_u32 v0, vcc, 1, v1'],
   ['$vgpr0 = V_MAC_F32_e32 $vgpr1, $vgpr2, $vgpr0(tied-def 0)', 'v_mac_f32 v0, v1, v2'],
   ['$sgpr0 = S_ADDK_I32 $sgpr0, 300, implicit-def $scc', 's_addk_i32 s0, 300'],
-  ['$vgpr0 = V_MOV_B32_dpp $vgpr0, $vgpr1, 273, 15, 3, 1', 'v_mov_b32_dpp v0, v1 row_shr:1 row_mask:15 bank_mask:3 bound_ctrl:1'],
+  [
+    '$vgpr0 = V_MOV_B32_dpp $vgpr0, $vgpr1, 273, 15, 3, 1',
+    'v_mov_b32_dpp v0, v1 row_shr:1 row_mask:15 bank_mask:3 bound_ctrl:1',
+  ],
   ['$vgpr0 = GLOBAL_LOAD_DWORD_SADDR $sgpr2_sgpr3, $vgpr1, -4, 0', 'global_load_dword v0, v1, s[2:3] offset:-4'],
   ['$vgpr1 = DS_READ_U8_gfx9 $vgpr0, -1, 0', 'ds_read_u8 v1, v0 offset:65535'],
   ['$vgpr1_vgpr2 = COPY $vgpr0_vgpr1', 'v_mov_b32 v2, v1; v_mov_b32 v1, v0'],
 ])('spells %s', (line, assembly) => {
-  const context = { processor: findProcessor('gfx900'), waveSize: 64, labelOf: String, stackObjects: undefined } as const;
+  const context = {
+    processor: findProcessor('gfx900'),
+    waveSize: 64,
+    labelOf: String,
+    stackObjects: undefined,
+  } as const;
   expect(spellInstruction(parseInstruction(line)!, context).join('; ')).toBe(assembly);
 });

@@ -38,7 +38,8 @@ export function meaningOf(mnemonic: string): string | undefined {
     ]);
   }
   const plain = mnemonic.replace(/(?:_e32|_e64)?(?:_sdwa|_dpp)?$/, '');
-  if (!plain.startsWith('v_cmpx_')) return bySpelling.get(plain) ?? FAMILIES.find(([pattern]) => pattern.test(plain))?.[1];
+  if (!plain.startsWith('v_cmpx_'))
+    return bySpelling.get(plain) ?? FAMILIES.find(([pattern]) => pattern.test(plain))?.[1];
   const compare = bySpelling.get(plain.replace('cmpx', 'cmp'));
   return compare && `${compare}; the result becomes EXEC`;
 }

@@ -27,7 +27,8 @@ export function codeQueries(code: Code, mainFunction: string | undefined): Edito
   const mentions = (at: Position): Span[] => {
     const wanted = labelKey(wordAt(at)?.text ?? '');
     const around = functions().find(([, { lineNumbers }]) => lineNumbers.includes(at.line));
-    const numbers = wanted.startsWith('bb.') && around ? new Set(around[1].lineNumbers) : lines.map((_, row) => row + 1);
+    const numbers =
+      wanted.startsWith('bb.') && around ? new Set(around[1].lineNumbers) : lines.map((_, row) => row + 1);
     return [...numbers]
       .filter((line) => wanted !== '' && lines[line - 1].includes(wanted))
       .flatMap((line) => wordsOn(lines, line).flatMap(({ text, span }) => (labelKey(text) === wanted ? span : [])));
@@ -44,8 +45,10 @@ export function codeQueries(code: Code, mainFunction: string | undefined): Edito
       return word && fn ? explain(word, fn, fn.lineNumbers.indexOf(at.line)) : null;
     },
     definition: (at) =>
-      mentions(at).find(({ line, column }) => /^\s*[^\s:]+(?: \(.*\))?:/.test(lines[line - 1]) && lines[line - 1].search(/\S/) + 1 === column) ??
-      null,
+      mentions(at).find(
+        ({ line, column }) =>
+          /^\s*[^\s:]+(?: \(.*\))?:/.test(lines[line - 1]) && lines[line - 1].search(/\S/) + 1 === column,
+      ) ?? null,
     references: mentions,
     rename: () => ({ unavailable: 'Names in machine code cannot be renamed here.' }),
     completions: () => [],
@@ -78,7 +81,8 @@ function explain({ text, span }: { text: string; span: Span }, fn: CodeFunction,
   const set = setOf([register]);
   if (set !== 0n) {
     const kind = register.startsWith('s') ? 'One value for the whole wave.' : 'A value for each lane.';
-    const fate = live === undefined ? '' : live & set ? ' It is still needed after this line.' : ' It is free after this line.';
+    const fate =
+      live === undefined ? '' : live & set ? ' It is still needed after this line.' : ' It is free after this line.';
     return { span, code: text, meaning: kind + fate };
   }
   const isOpcode = text.toLowerCase() === effects.mnemonic || /^(?:[A-Z][A-Z\d]*_\w+|COPY|v_dual_\w+)$/.test(text);

@@ -64,7 +64,8 @@ function editAttributes(module: Module, edit: (set: AttributeSet) => AttributeSe
     parameters: list.parameters.map(edit),
   });
   for (const fn of module.functions) fn.setAttributes(edited(fn.attributes));
-  for (const call of instructionsOf(module).filter(isCallSite)) call.update({ attributes: edited(call.data.attributes) });
+  for (const call of instructionsOf(module).filter(isCallSite))
+    call.update({ attributes: edited(call.data.attributes) });
 }
 
 const dropPromises: Edit = (module) => {

@@ -3,7 +3,14 @@
  * the result and runs it.
  */
 import type { Block } from '../../compiler/ir/block.ts';
-import { eraseBlocks, foldTerminator, outgoingEdges, redirectEdge, removePhiEntries, replaceTerminator } from '../../compiler/ir/cfg-edits.ts';
+import {
+  eraseBlocks,
+  foldTerminator,
+  outgoingEdges,
+  redirectEdge,
+  removePhiEntries,
+  replaceTerminator,
+} from '../../compiler/ir/cfg-edits.ts';
 import { intConstant, isConstant, zeroConstant } from '../../compiler/ir/constants.ts';
 import { listedFunctions } from '../../compiler/ir/constructors.ts';
 import type { Instruction } from '../../compiler/ir/instruction.ts';

@@ -32,6 +32,15 @@ export async function reduceView(
 }
 
 /** The output holds functions, which cannot cross to the page. */
-function plain({ text, instructions, startingInstructions, tries, evidence, kernel, launch, notes }: Reduced): Reduction {
+function plain({
+  text,
+  instructions,
+  startingInstructions,
+  tries,
+  evidence,
+  kernel,
+  launch,
+  notes,
+}: Reduced): Reduction {
   return { text, instructions, startingInstructions, tries, evidence, kernel, launch, notes };
 }

@@ -91,7 +91,8 @@ describe('a miscompile', () => {
   });
 
   test('does not drift into reading memory that nothing wrote', async () => {
-    const slot = '%s = alloca i32, addrspace(5)\n  store i32 %more, ptr addrspace(5) %s\n  %v = load i32, ptr addrspace(5) %s';
+    const slot =
+      '%s = alloca i32, addrspace(5)\n  store i32 %more, ptr addrspace(5) %s\n  %v = load i32, ptr addrspace(5) %s';
     const source = SOURCE.replace('%q = sdiv i32 %more, %odd', `${slot}\n  %q = lshr i32 %v, 24`);
     const { evidence } = await reduceWith((text) => printing(text.replace('lshr', 'ashr')), source);
     expect(evidence).toMatch(/was \d+ and is now/);
@@ -143,14 +144,21 @@ test('no edit breaks on generated kernels, whichever candidates are kept', { tim
     const start = candidateOf(parseIr(generateKernel(seed, { size: 3 }).source));
     const search = shrink(start);
     let next = search.next();
-    while (!next.done) next = search.next(next.value.instructions > start.instructions * 0.1 && next.value.text.length % 3 === 0);
+    while (!next.done)
+      next = search.next(next.value.instructions > start.instructions * 0.1 && next.value.text.length % 3 === 0);
     expect(next.value.instructions).toBeLessThan(start.instructions);
   }
 });
 
 describe('our own pipeline', () => {
   const planted = (edit: (inst: Instruction) => void) =>
-    schedule({ name: 'planted', summary: '', explanation: '', unit: 'function', run: (fn) => fn.instructions().forEach(edit) });
+    schedule({
+      name: 'planted',
+      summary: '',
+      explanation: '',
+      unit: 'function',
+      run: (fn) => fn.instructions().forEach(edit),
+    });
   const swap = planted((inst) => inst.opcode === 'sdiv' && inst.setOperand(1, inst.operand(0)));
   const crash = planted((inst) => {
     if (inst.opcode === 'sdiv') throw new Error('planted');
@@ -168,9 +176,16 @@ describe('our own pipeline', () => {
     };
     const progress: Reduction[] = [];
     const request = { step: 2, function: 'k', launch: LAUNCH, budget: null };
-    const reduced = await reduceView(stepsOf(SOURCE), request, (best) => progress.push(best), new AbortController().signal);
+    const reduced = await reduceView(
+      stepsOf(SOURCE),
+      request,
+      (best) => progress.push(best),
+      new AbortController().signal,
+    );
     if (isUnavailable(reduced)) throw new Error(reduced.unavailable);
     expect([reduced.instructions <= 7, progress.at(-1)]).toEqual([true, structuredClone(reduced)]);
-    expect(await bisect(stepsOf(reduced.text), { launch: parseLaunch(reduced.launch!) })).toMatchObject({ firstBadStep: 2 });
+    expect(await bisect(stepsOf(reduced.text), { launch: parseLaunch(reduced.launch!) })).toMatchObject({
+      firstBadStep: 2,
+    });
   });
 });

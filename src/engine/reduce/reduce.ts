@@ -30,7 +30,7 @@ export async function reduce(source: string, subject: Subject, { signal, onProgr
 
   const pacer = new Pacer();
   const search = shrink(start);
-  for (let next = search.next(); !next.done && !signal.aborted; ) {
+  for (let next = search.next(); !next.done && !signal.aborted;) {
     const { text, instructions: left } = next.value;
     const finding = await findIn(text);
     best = { ...best, tries: best.tries + 1, ...(finding && { ...finding, text, instructions: left }) };

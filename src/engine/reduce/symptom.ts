@@ -67,7 +67,9 @@ export async function findSymptom(source: string, subject: Subject): Promise<Sym
     }
   }
   const inputs = subject.launch ? 'this launch' : 'made-up inputs; try a --launch';
-  throw new InputError(obstacles.at(0) ?? `nothing to reduce: the compiler's output gives the same result on ${inputs}`);
+  throw new InputError(
+    obstacles.at(0) ?? `nothing to reduce: the compiler's output gives the same result on ${inputs}`,
+  );
 }
 
 function onWiderInputs(source: string, module: Module, code: Code, subject: Subject): Symptom | undefined {
@@ -161,7 +163,7 @@ function wrongResult(source: string, module: Module, code: Code, subject: Subjec
     const comparison = compare(smaller, allowed, run.result, output);
     const isAlike = comparison.mark === 'differs' && comparison.fault === first.fault;
     return isAlike ? { evidence: describe(comparison), output } : undefined;
-  }
+  };
   return { evidence: describe(first), output: code, kernel: launch.kernel, notes: [], findIn };
 }
 

@@ -69,7 +69,10 @@ export function generatedAssembly(assembly: string, cpu?: string): Executable {
 }
 
 /** For code that the user has no file of, so that an error quotes its line rather than points at it. */
-export function quotingLines({ run, running, start, fingerprint }: Executable, textOf: (line: number) => string): Executable {
+export function quotingLines(
+  { run, running, start, fingerprint }: Executable,
+  textOf: (line: number) => string,
+): Executable {
   function quoted(error: unknown): unknown {
     if (!(error instanceof InputError)) return error;
     const quote = new RunError(error instanceof RunError ? error.kind : 'unsupported', error.message);

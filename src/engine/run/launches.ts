@@ -10,7 +10,13 @@ import { shaderOf } from '../../exec/simt/dxil/shader-launch.ts';
 import { defaultWaveSize, defaultWorkgroupSize, findEntry } from '../../exec/simt/entry.ts';
 import { dynamicLdsBytes } from '../../exec/simt/launch-limits.ts';
 import { seededLaunch } from '../../exec/simt/seeded-launch.ts';
-import { isUnavailable, type BisectRequest, type PictureSize, type StraySetting, type WaveSize } from '../../protocol/index.ts';
+import {
+  isUnavailable,
+  type BisectRequest,
+  type PictureSize,
+  type StraySetting,
+  type WaveSize,
+} from '../../protocol/index.ts';
 import { Recent } from '../recent.ts';
 import { asClause } from '../refusals.ts';
 import type { Steps } from '../steps.ts';
@@ -134,7 +140,11 @@ function makerFor(steps: Steps, request: Omit<LaunchRequest, 'waveSize'>): Compl
     const waveSize = compilation?.plan.options.waveSize;
     const first = firstModule(steps, launch?.kernel ?? kernel);
     if (compilation && needsSettling(first, launch)) {
-      return new LaunchMaker(first, { ...request, waveSize, settled: settledShader(compilation.readModule(), compilation.plan) });
+      return new LaunchMaker(first, {
+        ...request,
+        waveSize,
+        settled: settledShader(compilation.readModule(), compilation.plan),
+      });
     }
     const module = shaderForm(first) === 'fragment' ? describedModule(steps, request) : first;
     return new LaunchMaker(module, { ...request, waveSize });

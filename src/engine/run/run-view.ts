@@ -116,7 +116,12 @@ function countTo(length: number): number[] {
   return Array.from({ length }, (_, index) => index);
 }
 
-export function faultOf({ message, instruction, lane, span, kind }: RunError, launch: Launch, steps: Steps, step: number = 0): Fault {
+export function faultOf(
+  { message, instruction, lane, span, kind }: RunError,
+  launch: Launch,
+  steps: Steps,
+  step: number = 0,
+): Fault {
   // A dump's lines are those of a module pieced together from it, which the user never sees.
   const own = step >= (steps.sourceStep ?? Infinity) ? span : undefined;
   return {

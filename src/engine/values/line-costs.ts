@@ -26,7 +26,10 @@ export function lineCostsOf(steps: Steps): Answer<LineCosts> {
   };
   for (const { origin, vgprs } of charges) {
     const own = origin.span && tallyOf(origin.span);
-    const [embedded] = (origin.inlinedAt ?? []).slice(0, 1).filter(({ isEmbedded }) => isEmbedded).map(tallyOf);
+    const [embedded] = (origin.inlinedAt ?? [])
+      .slice(0, 1)
+      .filter(({ isEmbedded }) => isEmbedded)
+      .map(tallyOf);
     for (const tally of new Set([own ?? [], (origin.inlinedAt ?? []).map(tallyOf)].flat())) {
       tally.instructions++;
       if (tally !== own && tally !== embedded) tally.inlined++;

@@ -7,7 +7,9 @@ import { lineageOf, type Birth } from './lineage.ts';
 /** The last value that starts at or before the caret on its line, or else the first there. */
 export function valueAt(steps: Steps | undefined, { file, line, column }: Position): SourceValue {
   const births = birthsOf(steps);
-  const inputs = births.filter(({ step, origin }) => step === steps?.sourceStep && origin.span && origin.span.file === file);
+  const inputs = births.filter(
+    ({ step, origin }) => step === steps?.sourceStep && origin.span && origin.span.file === file,
+  );
   const lineOf = (birth: Birth): number => birth.origin.span?.line ?? 0;
   const columnOf = (birth: Birth): number => birth.origin.span?.column ?? 0;
   const onLine = inputs.filter((birth) => lineOf(birth) === line).sort((a, b) => columnOf(a) - columnOf(b));
@@ -27,7 +29,10 @@ function embeddedLineOf({ inlinedAt }: Origin): Origin['span'] {
   return inlinedAt?.at(0)?.isEmbedded ? inlinedAt[0] : undefined;
 }
 
-export function describeSelection(steps: Steps | undefined, { id, wholeLine, isEmbedded }: SelectionRequest): SelectionDescription {
+export function describeSelection(
+  steps: Steps | undefined,
+  { id, wholeLine, isEmbedded }: SelectionRequest,
+): SelectionDescription {
   const selected = lineageOf(steps)?.births.get(id);
   const span = selected && isEmbedded ? embeddedLineOf(selected.origin) : selected?.origin.span;
   if (!selected || !span) return { related: [], inlinedAt: [] };

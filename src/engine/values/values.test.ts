@@ -109,7 +109,9 @@ describe('the holders of registers', () => {
   test("in a shader have DXC's numbers, operations and semantics", async () => {
     const { engine, linesAt } = await open(shaderFile('point_lights.ps.ll'), { target: 'gfx900' });
     const id = linesAt().findLast(({ text }) => text.includes('v_rsq'))!.id!;
-    const named = available(engine.liveValues({ function: null, id })).holders.map(({ name, operation }) => `${name} ${operation}`);
+    const named = available(engine.liveValues({ function: null, id })).holders.map(
+      ({ name, operation }) => `${name} ${operation}`,
+    );
     expect(named.join()).toMatch(/%\d+ Rsqrt/);
     expect(named.join()).toMatch(/%\d+ [A-Z]+\d?\.[xyz]/);
   });

@@ -59,7 +59,8 @@ export function finishedModule({ compilation, summaries }: Steps): Answer<Machin
   if (!compilation) return { unavailable: 'Another compiler made this code.' };
   const { name, failure } = summaries[summaries.length - 1];
   if (failure) return { unavailable: `There is no assembly, because ${name} failed: ${failure.message}.` };
-  if (compilation.plan.target.name === 'none') return { unavailable: 'No backend ran. Choose a target to see assembly.' };
+  if (compilation.plan.target.name === 'none')
+    return { unavailable: 'No backend ran. Choose a target to see assembly.' };
   const machine = compilation.output?.machine;
   const isFinished = machine instanceof MachineModule && machine.assembly !== undefined;
   return isFinished ? machine : { unavailable: 'The backend has not finished.' };

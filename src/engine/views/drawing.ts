@@ -45,7 +45,9 @@ export function drawCfg(cfg: Cfg, options: DrawingOptions): Answer<Drawing> {
   }));
   const namedInTag = Math.min(Math.max(...blocks.map(({ name }) => name.length)), MAX_NAME_IN_TAG);
   const tagRoom = ' '.repeat(tagColumns ? tagColumns + namedInTag : 0);
-  const { width, height, boxes, routes } = layout(blocks.map((block) => layoutNodeOf({ ...block, name: block.name + tagRoom }, blocks)));
+  const { width, height, boxes, routes } = layout(
+    blocks.map((block) => layoutNodeOf({ ...block, name: block.name + tagRoom }, blocks)),
+  );
   const shownIds = new Set(shown.map(({ id }) => id));
   const elsewhere = whole.filter(({ id }) => !shownIds.has(id));
   const structure = structureOf(whole, cfg.blocks);

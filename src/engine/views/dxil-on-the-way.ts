@@ -28,4 +28,3 @@ export function dxilOnTheWay(steps: Steps): Answer<Assembly> {
   const output = dxilOutput(module);
   return { ...output, lines: output.lines.map((line) => (shared.has(line.id ?? 0) ? line : { text: line.text })) };
 }
-

@@ -210,10 +210,18 @@ export function rampOf(raster: Raster, inputs: Launch['inputs'], use: InputUse):
   if (input && 'corners' in input && component < input.corners[0].length) {
     if (isFlat || input.type !== 'f32') return undefined;
     const { p0, p10, p20 } = planeOf(input, component);
-    return ramp((x) => interpolated(p0, raster.i(x), p10), (y) => raster.j(y), p20);
+    return ramp(
+      (x) => interpolated(p0, raster.i(x), p10),
+      (y) => raster.j(y),
+      p20,
+    );
   }
   if (semantic !== POSITION || component > 1) return undefined;
-  return ramp((x) => (component === 0 ? x : 0), (y) => y, component);
+  return ramp(
+    (x) => (component === 0 ? x : 0),
+    (y) => y,
+    component,
+  );
 }
 
 /** Noting who wrote each output would take a larger picture longer than shading it. */

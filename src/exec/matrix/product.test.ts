@@ -20,8 +20,20 @@ interface Case {
   readonly row: (lane: number, at: number) => number;
 }
 
-const mfma16 = { lanes: 64, rows: 16, depth: 16, held: 4, k: (lane: number, at: number) => 4 * (lane >> 4) + at } as const;
-const mfma32 = { lanes: 64, rows: 32, depth: 8, held: 4, k: (lane: number, at: number) => 4 * (lane >> 5) + at } as const;
+const mfma16 = {
+  lanes: 64,
+  rows: 16,
+  depth: 16,
+  held: 4,
+  k: (lane: number, at: number) => 4 * (lane >> 4) + at,
+} as const;
+const mfma32 = {
+  lanes: 64,
+  rows: 32,
+  depth: 8,
+  held: 4,
+  k: (lane: number, at: number) => 4 * (lane >> 5) + at,
+} as const;
 const wmma = { lanes: 32, rows: 16, depth: 16 } as const;
 
 // prettier-ignore
@@ -59,11 +71,13 @@ exit:
 
 function problemFor({ lanes, format, rows, depth, held, k, row }: Case, tiles = 1) {
   const random = new Random(rows);
-  const matrix = (width: number) => Array.from({ length: rows }, () => Array.from({ length: width }, () => random.between(-8, 8)));
+  const matrix = (width: number) =>
+    Array.from({ length: rows }, () => Array.from({ length: width }, () => random.between(-8, 8)));
   const [a, b, c] = [matrix(depth), matrix(depth), matrix(rows)];
   const spread = (count: number, element: (lane: number, at: number) => number) =>
     Array.from({ length: lanes * count }, (_, index) => element(Math.floor(index / count), index % count));
-  const factor = (lines: number[][]) => spread(held, (lane, at) => Number(numberToFloat(format, lines[lane % rows][k(lane, at)])));
+  const factor = (lines: number[][]) =>
+    spread(held, (lane, at) => Number(numberToFloat(format, lines[lane % rows][k(lane, at)])));
   const sums = (trips: number) =>
     spread((rows * rows) / lanes, (lane, at) => {
       const [i, j] = [row(lane, at), lane % rows];

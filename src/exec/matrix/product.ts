@@ -60,9 +60,11 @@ export function findProduct(name: string, setting: Setting): Product | undefined
     (kind === 'mfma' ? waveSize === 64 && Number.isInteger(blocks) : depth === 16 && input.bits === 16) &&
     (repeats || factorBits * waveSize === blocks * rows * depth * input.bits) &&
     sumBits * waveSize === blocks * rows * rows * (repeats ? 32 : output.bits);
-  if (!fits) throw new Trap('unsupported', `the operands of this matrix product do not fit a wave of ${waveSize} lanes`);
+  if (!fits)
+    throw new Trap('unsupported', `the operands of this matrix product do not fit a wave of ${waveSize} lanes`);
   if (2 ** cbsz > blocks) throw new Trap('unsupported', `cbsz:${cbsz} shares among more blocks than there are`);
-  const layout = kind === 'mfma' ? mfmaLayout(shape) : repeats ? rdna3Layout(shape, waveSize, half) : rdna4Layout(waveSize);
+  const layout =
+    kind === 'mfma' ? mfmaLayout(shape) : repeats ? rdna3Layout(shape, waveSize, half) : rdna4Layout(waveSize);
   const isHalfWritten = repeats && output.bits === 16;
   const word = (isHalfWritten ? (half ? 'ffff0000' : '0000ffff') : 'ffffffff').repeat(sumBits / 32);
   const sharedBlock = (block: number): number => block - (block % 2 ** cbsz) + (abid % 2 ** cbsz);
@@ -88,11 +90,18 @@ function requireRepeated(factor: readonly LaneBits[]): void {
     unknown !== factor[lane % 16].unknown || ((bits ^ factor[lane % 16].bits) & ~unknown) !== 0n;
   const lane = factor.findIndex(differs);
   if (lane >= 0)
-    throw new Trap('hardware-rule', `RDNA 3 needs a WMMA's factors repeated every 16 lanes, but lane ${lane} differs from lane ${lane % 16}`);
+    throw new Trap(
+      'hardware-rule',
+      `RDNA 3 needs a WMMA's factors repeated every 16 lanes, but lane ${lane} differs from lane ${lane % 16}`,
+    );
 }
 
 /** Undefined if any of its bits is. */
-function elementAt(operand: readonly LaneBits[], [lane, index]: Place, { bits, format }: ElementType): number | undefined {
+function elementAt(
+  operand: readonly LaneBits[],
+  [lane, index]: Place,
+  { bits, format }: ElementType,
+): number | undefined {
   const field = (all: bigint): bigint => BigInt.asUintN(bits, all >> BigInt(bits * index));
   if (field(operand[lane].unknown) !== 0n) return undefined;
   const element = field(operand[lane].bits);
@@ -102,14 +111,28 @@ function elementAt(operand: readonly LaneBits[], [lane, index]: Place, { bits, f
 /** The rows of `a` or the columns of `b`, block after block. One with an undefined element is undefined. */
 type Lines = readonly (readonly number[] | undefined)[];
 
-function linesOf({ rows, depth, blocks }: Shape, type: ElementType, operand: readonly LaneBits[], placeOf: Layout['factor']): Lines {
+function linesOf(
+  { rows, depth, blocks }: Shape,
+  type: ElementType,
+  operand: readonly LaneBits[],
+  placeOf: Layout['factor'],
+): Lines {
   return Array.from({ length: blocks * rows }, (_, at) => {
-    const line = Array.from({ length: depth }, (__, k) => elementAt(operand, placeOf(at % rows, k, Math.floor(at / rows)), type));
+    const line = Array.from({ length: depth }, (__, k) =>
+      elementAt(operand, placeOf(at % rows, k, Math.floor(at / rows)), type),
+    );
     return line.every((element) => element !== undefined) ? line : undefined;
   });
 }
 
-function accumulate({ rows }: Shape, layout: Layout, type: ElementType, a: Lines, b: Lines, c: readonly LaneBits[]): LaneBits[] {
+function accumulate(
+  { rows }: Shape,
+  layout: Layout,
+  type: ElementType,
+  a: Lines,
+  b: Lines,
+  c: readonly LaneBits[],
+): LaneBits[] {
   const result = c.map(() => ({ bits: 0n, unknown: 0n }));
   a.forEach((left, at) => {
     const block = Math.floor(at / rows);

@@ -120,7 +120,10 @@ function shareCorner(): void {
   const third = weights[corner] / 3;
   taps.copyWithin(corner + 3, corner + 1, tapCount);
   weights.copyWithin(corner + 3, corner + 1, tapCount);
-  taps.set(footprint.filter((texel) => texel !== CUBE_CORNER), corner);
+  taps.set(
+    footprint.filter((texel) => texel !== CUBE_CORNER),
+    corner,
+  );
   weights.fill(third, corner, corner + 3);
   tapCount += 2;
 }

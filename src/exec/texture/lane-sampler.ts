@@ -58,7 +58,8 @@ export class LaneSampler {
   private chooseLayers(lanes: readonly number[], asked: Float32Array | undefined): void {
     const faces = this.texture.isCube ? CUBE_FACES : 1;
     const last = this.texture.shape.depth / faces - 1;
-    for (const lane of lanes) layers[lane] = asked && asked[lane] > 0 ? faces * Math.min(last, roundToIntegral(asked[lane])) : 0;
+    for (const lane of lanes)
+      layers[lane] = asked && asked[lane] > 0 ? faces * Math.min(last, roundToIntegral(asked[lane])) : 0;
   }
 
   private locate(lanes: readonly number[], u: Float32Array, v: Float32Array): void {
@@ -83,7 +84,13 @@ export class LaneSampler {
     }
   }
 
-  private blend(lanes: readonly number[], red: Float32Array, green: Float32Array, blue: Float32Array, alpha: Float32Array): boolean {
+  private blend(
+    lanes: readonly number[],
+    red: Float32Array,
+    green: Float32Array,
+    blue: Float32Array,
+    alpha: Float32Array,
+  ): boolean {
     const { bytes, mips, isCube, texelBytes } = this.texture;
     const { address, linearMag } = this.sampler;
     const modeX = isCube ? 'border' : address[0];
@@ -127,10 +134,25 @@ export class LaneSampler {
         const q = (share - south) * east;
         const r = south * (1 - east);
         const s = south * east;
-          sumRed = sumRed + p * reds[bytes[i]] + q * reds[bytes[j]] + r * reds[bytes[k]] + s * reds[bytes[l]];
-          sumGreen = sumGreen + p * greens[bytes[i + g]] + q * greens[bytes[j + g]] + r * greens[bytes[k + g]] + s * greens[bytes[l + g]];
-          sumBlue = sumBlue + p * blues[bytes[i + b]] + q * blues[bytes[j + b]] + r * blues[bytes[k + b]] + s * blues[bytes[l + b]];
-          sumAlpha = sumAlpha + p * alphas[bytes[i + a]] + q * alphas[bytes[j + a]] + r * alphas[bytes[k + a]] + s * alphas[bytes[l + a]];
+        sumRed = sumRed + p * reds[bytes[i]] + q * reds[bytes[j]] + r * reds[bytes[k]] + s * reds[bytes[l]];
+        sumGreen =
+          sumGreen +
+          p * greens[bytes[i + g]] +
+          q * greens[bytes[j + g]] +
+          r * greens[bytes[k + g]] +
+          s * greens[bytes[l + g]];
+        sumBlue =
+          sumBlue +
+          p * blues[bytes[i + b]] +
+          q * blues[bytes[j + b]] +
+          r * blues[bytes[k + b]] +
+          s * blues[bytes[l + b]];
+        sumAlpha =
+          sumAlpha +
+          p * alphas[bytes[i + a]] +
+          q * alphas[bytes[j + a]] +
+          r * alphas[bytes[k + a]] +
+          s * alphas[bytes[l + a]];
       }
       red[lane] = sumRed;
       green[lane] = sumGreen;

@@ -32,7 +32,13 @@ export class Scheduler {
   private readonly options: RunOptions;
   private readonly checks: Checks;
 
-  constructor(program: Program, processor: Processor, budget: number, options: RunOptions, checks: Checks = ALL_CHECKS) {
+  constructor(
+    program: Program,
+    processor: Processor,
+    budget: number,
+    options: RunOptions,
+    checks: Checks = ALL_CHECKS,
+  ) {
     this.program = program;
     this.processor = processor;
     this.budget = budget;

@@ -18,7 +18,7 @@ export function reduceTrial(failing: Trial, failure: Outcome): Trial {
     accept({ ...best, request: { ...best.request, passes: best.request.passes?.toSpliced(at, 1) } });
   }
   const search = shrink(candidateOf(parseIr(best.source), best.source));
-  for (let next = search.next(); !next.done; ) next = search.next(accept({ ...best, source: next.value.text }));
+  for (let next = search.next(); !next.done;) next = search.next(accept({ ...best, source: next.value.text }));
   return best;
 }
 
@@ -32,4 +32,3 @@ function failsAlike(candidate: Trial, { mark, pass }: Outcome): boolean {
     throw error;
   }
 }
-

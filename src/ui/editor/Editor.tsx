@@ -86,8 +86,7 @@ export default function Editor({ wraps }: { readonly wraps: boolean }): ReactNod
   const { model } = editing;
   const text = useWorkspace((workspace) => textAt(workspace, path));
   const language = useSession(
-    ({ shader, sketch }) =>
-      sketch ?? (shader === undefined ? undefined : shader ? languageIdOf(shader) : IR),
+    ({ shader, sketch }) => sketch ?? (shader === undefined ? undefined : shader ? languageIdOf(shader) : IR),
   );
   const jump = useJump();
   const theme = useTheme();

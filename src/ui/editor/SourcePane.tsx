@@ -20,7 +20,9 @@ export function SourcePane(): ReactNode {
   const narrow = useNarrowWindow();
   const shader = useSession((session) => session.shader);
   const sketch = useSession((session) => session.sketch);
-  const machineCode = useSession(({ summary, stale }) => (summary?.machineCode && !stale ? summary.dialect : undefined));
+  const machineCode = useSession(({ summary, stale }) =>
+    summary?.machineCode && !stale ? summary.dialect : undefined,
+  );
   const wraps = useWorkspace(({ wrapsSource, source }) => wrapsSource ?? (!machineCode && !source.includes('@dx.op.')));
   const hasName = useWorkspace(({ sourceName }) => sourceName !== null && !sketchLanguageOfName(sourceName));
   const isShader = shader === undefined ? hasName : shader !== null;
@@ -34,7 +36,11 @@ export function SourcePane(): ReactNode {
     <div className="pane source-pane">
       <div className="bar source-bar">
         <h2>
-          {sketch ? SKETCH_TITLES[sketch] : isShader ? (shader?.language ?? (shader ? 'HLSL' : 'Source')) : (machineCode ?? 'Source IR')}
+          {sketch
+            ? SKETCH_TITLES[sketch]
+            : isShader
+              ? (shader?.language ?? (shader ? 'HLSL' : 'Source'))
+              : (machineCode ?? 'Source IR')}
         </h2>
         {shader && <ShaderOptions shader={shader} />}
         <span className="spacer" />

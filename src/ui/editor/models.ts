@@ -94,6 +94,7 @@ function storeEdit(editing: Editing, { changes, isUndoing, isRedoing }: editor.I
   const workspace = useWorkspace.getState();
   if (fileOf(editing) !== undefined) return updateWorkspace(withText(workspace, { path, text }));
   editSource(text);
-  if (changes.some((change) => looksLikeShader(change.text) || machineLanguageOf(change.text))) updateWorkspace(viewsForSource(text, workspace.source));
+  if (changes.some((change) => looksLikeShader(change.text) || machineLanguageOf(change.text)))
+    updateWorkspace(viewsForSource(text, workspace.source));
   else if (workspace.lesson === null) updateWorkspace(viewsForSketch(text, workspace.source));
 }

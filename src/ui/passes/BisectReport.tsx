@@ -59,8 +59,7 @@ function Conclusion({ result }: { readonly result: BisectResult }): ReactNode {
   const isSeeded = useWorkspace((workspace) => workspace.launch === null);
   const kind = usePictureKind();
   const titleOf = useTitles();
-  const tried =
-    kernels.length > 2 ? counted(kernels.length, 'kernel') : kernels.map(titleOf).join(' and ');
+  const tried = kernels.length > 2 ? counted(kernels.length, 'kernel') : kernels.map(titleOf).join(' and ');
   return (
     <>
       {firstBadStep === null ? (

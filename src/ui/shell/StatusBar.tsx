@@ -70,7 +70,10 @@ function Keeping(): ReactNode {
 function Registers(): ReactNode {
   const functionName = useFocus()?.functionName;
   const hasCode = useSession(({ dump }) => dump === null);
-  const { answer } = useQuery('assembly', hasCode && typeof functionName === 'string' ? { function: functionName } : undefined);
+  const { answer } = useQuery(
+    'assembly',
+    hasCode && typeof functionName === 'string' ? { function: functionName } : undefined,
+  );
   const assembly = answer && !isUnavailable(answer) ? answer : undefined;
   const registers = assembly?.summaries.at(0);
   const compiling = useSession((session) => session.compiling);

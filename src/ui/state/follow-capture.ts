@@ -53,7 +53,8 @@ function listen(): void {
   events?.addEventListener('error', () => {
     news = null;
     // It tries again by itself while nothing answers, so a capture that is started again is followed too.
-    if (isOnShow() && failure?.tone !== 'info') report({ tone: 'info', text: 'The capture has ended, so saves no longer show here.' });
+    if (isOnShow() && failure?.tone !== 'info')
+      report({ tone: 'info', text: 'The capture has ended, so saves no longer show here.' });
   });
 }
 
@@ -71,7 +72,7 @@ async function catchUp(): Promise<void> {
   if (isCatchingUp) return;
   isCatchingUp = true;
   const isCurrent = (): boolean => isOnShow() && news?.name === followed?.name;
-  for (let tried: string | undefined; isCurrent() && ![tried, followed?.revision].includes(news?.revision); ) {
+  for (let tried: string | undefined; isCurrent() && ![tried, followed?.revision].includes(news?.revision);) {
     tried = news?.revision;
     await showLatest();
   }

@@ -11,7 +11,13 @@ import {
   type Workspace,
   type WorkspaceFields,
 } from '../../formats/workspace.ts';
-import { isUnavailable, machineLanguageOf, MAX_DUMP_BYTES, MAX_SOURCE_BYTES, sketchLanguageOfText } from '../../protocol/index.ts';
+import {
+  isUnavailable,
+  machineLanguageOf,
+  MAX_DUMP_BYTES,
+  MAX_SOURCE_BYTES,
+  sketchLanguageOfText,
+} from '../../protocol/index.ts';
 import { callEngine, describeFailure } from '../client/engine.ts';
 import type { Beginning } from '../documents/open-document.ts';
 import { PUSH, type Route } from '../documents/tab.ts';

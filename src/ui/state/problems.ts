@@ -11,10 +11,9 @@ export function startFollowingRunProblem(): void {
   followQuery('run', runOfMachineCode, (answer) => {
     const fault = answer && !isUnavailable(answer) ? answer.fault : undefined;
     const inputs = useWorkspace.getState().launch === null ? ' (on made-up inputs)' : '';
-    const runProblem: Diagnostic | null =
-      !fault?.span
-        ? null
-        : { severity: 'error', message: fault.message + inputs, span: fault.span };
+    const runProblem: Diagnostic | null = !fault?.span
+      ? null
+      : { severity: 'error', message: fault.message + inputs, span: fault.span };
     if (runProblem || useSession.getState().runProblem) updateSession({ runProblem });
   });
 }

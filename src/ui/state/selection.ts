@@ -102,7 +102,9 @@ export function untilCompiled(): Promise<void> {
 export async function locateSelection(): Promise<void> {
   const { selection: id, selectsLine: wholeLine } = useWorkspace.getState();
   const isKnown = id !== null && useSession.getState().summary !== null;
-  const found = isKnown ? await callEngine((api) => api.describeSelection({ id, wholeLine, isEmbedded: wholeLine && choseEmbedded })) : undefined;
+  const found = isKnown
+    ? await callEngine((api) => api.describeSelection({ id, wholeLine, isEmbedded: wholeLine && choseEmbedded }))
+    : undefined;
   if (id !== useWorkspace.getState().selection) return;
   useRelated.setState(found ? new Set(found.related) : NOTHING, true);
   updateSession({ selectedSource: found ? { span: found.span, inlinedAt: found.inlinedAt } : null });

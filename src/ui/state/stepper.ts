@@ -33,7 +33,14 @@ function waveOnShow(): WaveRequest | undefined {
   const isStepping = (isOnShow('Run') && runPage === 'Wave') || (isNarrowWindow() && leadsWave(workspace));
   const focus = isStepping ? currentFocus() : null;
   if (!focus || isOurMachineIr(focus.step)) return undefined;
-  return { step: focus.step.index, function: focus.functionName, launch, budget: useStepBudget.getState(), wave, pixel: pixelChoice(workspace) };
+  return {
+    step: focus.step.index,
+    function: focus.functionName,
+    launch,
+    budget: useStepBudget.getState(),
+    wave,
+    pixel: pixelChoice(workspace),
+  };
 }
 
 function placeOfWave(): (WaveRequest & { position: number }) | undefined {

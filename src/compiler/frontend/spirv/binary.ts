@@ -37,7 +37,9 @@ export function readBinary(bytes: Uint8Array): BinaryModule {
   const words = Uint32Array.from({ length: bytes.length >> 2 }, (_, at) => view.getUint32(4 * at, isLittle));
   const [major, minor] = [words[1] >>> 16, (words[1] >> 8) & 0xff];
   if (major !== 1 || minor > LAST_MINOR) {
-    throw new InputError(`this module says it is SPIR-V ${major}.${minor}, and Reconverge reads 1.0 to 1.${LAST_MINOR}`);
+    throw new InputError(
+      `this module says it is SPIR-V ${major}.${minor}, and Reconverge reads 1.0 to 1.${LAST_MINOR}`,
+    );
   }
   // Captures and archives may pad a module with zeros.
   const end = words.findLastIndex((word) => word !== 0) + 1;

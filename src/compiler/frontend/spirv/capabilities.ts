@@ -16,7 +16,9 @@ const SUPPORTED = new Set(
   StorageBuffer16BitAccess StorageUniformBufferBlock16 UniformAndStorageBuffer16BitAccess StorageUniform16
   StoragePushConstant16 StorageInputOutput16 StorageBuffer8BitAccess UniformAndStorageBuffer8BitAccess StoragePushConstant8
   DenormPreserve DenormFlushToZero SignedZeroInfNanPreserve RoundingModeRTE StencilExport FragmentBarycentric
-  ShaderNonUniform RuntimeDescriptorArray VulkanMemoryModel VulkanMemoryModelDeviceScope DemoteToHelperInvocation`.split(/\s+/),
+  ShaderNonUniform RuntimeDescriptorArray VulkanMemoryModel VulkanMemoryModelDeviceScope DemoteToHelperInvocation`.split(
+    /\s+/,
+  ),
 );
 
 const OF_DESCRIPTOR_ARRAYS = /^\w+Array(Dynamic|NonUniform)Indexing$/;

@@ -53,7 +53,7 @@ class Decoder {
     [this.instruction, this.at] = [instruction, 0];
     const operands: DecodedOperand[] = [];
     let [form, result]: [string[], number | undefined] = [[...known.form], undefined];
-    for (let last = 'id'; this.at < words.length; ) {
+    for (let last = 'id'; this.at < words.length;) {
       const kind = form.shift() ?? last;
       if (kind === 'result') {
         result = this.id();

@@ -11,7 +11,8 @@ function numbered(names: string): ReadonlyMap<number, string> {
   );
 }
 
-export const CAPABILITIES = numbered(`Matrix Shader Geometry Tessellation Addresses Linkage Kernel Vector16 Float16Buffer Float16
+export const CAPABILITIES =
+  numbered(`Matrix Shader Geometry Tessellation Addresses Linkage Kernel Vector16 Float16Buffer Float16
   Float64 Int64 Int64Atomics ImageBasic ImageReadWrite ImageMipmap Pipes=17 Groups DeviceEnqueue LiteralSampler AtomicStorage Int16
   TessellationPointSize GeometryPointSize ImageGatherExtended StorageImageMultisample=27 UniformBufferArrayDynamicIndexing
   SampledImageArrayDynamicIndexing StorageBufferArrayDynamicIndexing StorageImageArrayDynamicIndexing ClipDistance CullDistance
@@ -44,7 +45,8 @@ export const CAPABILITIES = numbered(`Matrix Shader Geometry Tessellation Addres
   BitInstructions GroupNonUniformRotateKHR FloatControls2=6029 AtomicFloat32AddEXT=6033 AtomicFloat64AddEXT AtomicFloat16AddEXT=6095
   GroupUniformArithmeticKHR=6400`);
 
-export const GLSL_INSTRUCTIONS = numbered(`Round=1 RoundEven Trunc FAbs SAbs FSign SSign Floor Ceil Fract Radians Degrees Sin Cos Tan
+export const GLSL_INSTRUCTIONS =
+  numbered(`Round=1 RoundEven Trunc FAbs SAbs FSign SSign Floor Ceil Fract Radians Degrees Sin Cos Tan
   Asin Acos Atan Sinh Cosh Tanh Asinh Acosh Atanh Atan2 Pow Exp Log Exp2 Log2 Sqrt InverseSqrt Determinant MatrixInverse Modf ModfStruct
   FMin UMin SMin FMax UMax SMax FClamp UClamp SClamp FMix IMix Step SmoothStep Fma Frexp FrexpStruct Ldexp PackSnorm4x8 PackUnorm4x8
   PackSnorm2x16 PackUnorm2x16 PackHalf2x16 PackDouble2x32 UnpackSnorm2x16 UnpackUnorm2x16 UnpackHalf2x16 UnpackSnorm4x8 UnpackUnorm4x8
@@ -61,35 +63,43 @@ export const DEBUG_INSTRUCTIONS = numbered(
 
 export const ENUMERATIONS: Readonly<Record<string, ReadonlyMap<number, string> | undefined>> = {
   Capability: CAPABILITIES,
-  SourceLanguage: numbered('Unknown ESSL GLSL OpenCL_C OpenCL_CPP HLSL CPP_for_OpenCL SYCL HERO_C NZSL WGSL Slang Zig Rust'),
+  SourceLanguage: numbered(
+    'Unknown ESSL GLSL OpenCL_C OpenCL_CPP HLSL CPP_for_OpenCL SYCL HERO_C NZSL WGSL Slang Zig Rust',
+  ),
   AddressingModel: numbered('Logical Physical32 Physical64 PhysicalStorageBuffer64=5348'),
   MemoryModel: numbered('Simple GLSL450 OpenCL Vulkan'),
-  ExecutionModel: numbered(`Vertex TessellationControl TessellationEvaluation Geometry Fragment GLCompute Kernel TaskNV=5267 MeshNV
+  ExecutionModel:
+    numbered(`Vertex TessellationControl TessellationEvaluation Geometry Fragment GLCompute Kernel TaskNV=5267 MeshNV
     RayGenerationKHR=5313 IntersectionKHR AnyHitKHR ClosestHitKHR MissKHR CallableKHR TaskEXT=5364 MeshEXT`),
-  ExecutionMode: numbered(`Invocations SpacingEqual SpacingFractionalEven SpacingFractionalOdd VertexOrderCw VertexOrderCcw
+  ExecutionMode:
+    numbered(`Invocations SpacingEqual SpacingFractionalEven SpacingFractionalOdd VertexOrderCw VertexOrderCcw
     PixelCenterInteger OriginUpperLeft OriginLowerLeft EarlyFragmentTests PointMode Xfb DepthReplacing DepthGreater=14 DepthLess
     DepthUnchanged LocalSize LocalSizeHint InputPoints InputLines InputLinesAdjacency Triangles InputTrianglesAdjacency Quads Isolines
     OutputVertices OutputPoints OutputLineStrip OutputTriangleStrip VecTypeHint ContractionOff LocalSizeId=38 LocalSizeHintId
     SubgroupUniformControlFlowKHR=4421 PostDepthCoverage=4446 DenormPreserve=4459 DenormFlushToZero SignedZeroInfNanPreserve
     RoundingModeRTE RoundingModeRTZ StencilRefReplacingEXT=5027 OutputLinesEXT=5269 OutputPrimitivesEXT OutputTrianglesEXT=5298
     MaximallyReconvergesKHR=6023`),
-  StorageClass: numbered(`UniformConstant Input Uniform Output Workgroup CrossWorkgroup Private Function Generic PushConstant
+  StorageClass:
+    numbered(`UniformConstant Input Uniform Output Workgroup CrossWorkgroup Private Function Generic PushConstant
     AtomicCounter Image StorageBuffer CallableDataKHR=5328 IncomingCallableDataKHR RayPayloadKHR=5338 HitAttributeKHR
     IncomingRayPayloadKHR=5342 ShaderRecordBufferKHR PhysicalStorageBuffer=5349 TaskPayloadWorkgroupEXT=5402`),
   Dim: numbered('1D 2D 3D Cube Rect Buffer SubpassData'),
-  ImageFormat: numbered(`Unknown Rgba32f Rgba16f R32f Rgba8 Rgba8Snorm Rg32f Rg16f R11fG11fB10f R16f Rgba16 Rgb10A2 Rg16 Rg8 R16 R8
+  ImageFormat:
+    numbered(`Unknown Rgba32f Rgba16f R32f Rgba8 Rgba8Snorm Rg32f Rg16f R11fG11fB10f R16f Rgba16 Rgb10A2 Rg16 Rg8 R16 R8
     Rgba16Snorm Rg16Snorm Rg8Snorm R16Snorm R8Snorm Rgba32i Rgba16i Rgba8i R32i Rg32i Rg16i Rg8i R16i R8i Rgba32ui Rgba16ui Rgba8ui
     R32ui Rgb10a2ui Rg32ui Rg16ui Rg8ui R16ui R8ui R64ui R64i`),
   AccessQualifier: numbered('ReadOnly WriteOnly ReadWrite'),
   GroupOperation: numbered('Reduce InclusiveScan ExclusiveScan ClusteredReduce'),
   FPRoundingMode: numbered('RTE RTZ RTP RTN'),
-  Decoration: numbered(`RelaxedPrecision SpecId Block BufferBlock RowMajor ColMajor ArrayStride MatrixStride GLSLShared GLSLPacked
+  Decoration:
+    numbered(`RelaxedPrecision SpecId Block BufferBlock RowMajor ColMajor ArrayStride MatrixStride GLSLShared GLSLPacked
     CPacked BuiltIn NoPerspective=13 Flat Patch Centroid Sample Invariant Restrict Aliased Volatile Constant Coherent NonWritable
     NonReadable Uniform UniformId SaturatedConversion Stream Location Component Index Binding DescriptorSet Offset XfbBuffer XfbStride
     FuncParamAttr FPRoundingMode FPFastMathMode LinkageAttributes NoContraction InputAttachmentIndex Alignment NoSignedWrap=4469
     NoUnsignedWrap ExplicitInterpAMD=4999 PerPrimitiveEXT=5271 PerVertexKHR=5285 NonUniform=5300 RestrictPointer=5355 AliasedPointer
     CounterBuffer=5634 UserSemantic UserTypeGOOGLE`),
-  BuiltIn: numbered(`Position PointSize ClipDistance=3 CullDistance VertexId InstanceId PrimitiveId InvocationId Layer ViewportIndex
+  BuiltIn:
+    numbered(`Position PointSize ClipDistance=3 CullDistance VertexId InstanceId PrimitiveId InvocationId Layer ViewportIndex
     TessLevelOuter TessLevelInner TessCoord PatchVertices FragCoord PointCoord FrontFacing SampleId SamplePosition SampleMask
     FragDepth=22 HelperInvocation NumWorkgroups WorkgroupSize WorkgroupId LocalInvocationId GlobalInvocationId LocalInvocationIndex
     SubgroupSize=36 SubgroupMaxSize NumSubgroups NumEnqueuedSubgroups SubgroupId SubgroupLocalInvocationId VertexIndex InstanceIndex
@@ -102,10 +112,12 @@ export const ENUMERATIONS: Readonly<Record<string, ReadonlyMap<number, string> |
 export const MASKS: Readonly<Record<string, ReadonlyMap<number, string> | undefined>> = {
   FunctionControl: numbered('Inline DontInline Pure Const'),
   SelectionControl: numbered('Flatten DontFlatten'),
-  LoopControl: numbered(`Unroll DontUnroll DependencyInfinite DependencyLength MinIterations MaxIterations IterationMultiple PeelCount
+  LoopControl:
+    numbered(`Unroll DontUnroll DependencyInfinite DependencyLength MinIterations MaxIterations IterationMultiple PeelCount
     PartialCount`),
   MemoryAccess: numbered('Volatile Aligned Nontemporal MakePointerAvailable MakePointerVisible NonPrivatePointer'),
-  ImageOperands: numbered(`Bias Lod Grad ConstOffset Offset ConstOffsets Sample MinLod MakeTexelAvailable MakeTexelVisible
+  ImageOperands:
+    numbered(`Bias Lod Grad ConstOffset Offset ConstOffsets Sample MinLod MakeTexelAvailable MakeTexelVisible
     NonPrivateTexel VolatileTexel SignExtend ZeroExtend Nontemporal Offsets=16`),
 };
 

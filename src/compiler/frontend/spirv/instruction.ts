@@ -24,7 +24,13 @@ export class SpirvInstruction {
   /** Those after the result's type. */
   readonly operands: readonly Token[];
 
-  constructor(op: string, opcode: Token, result: Token | undefined, resultType: Token | undefined, operands: readonly Token[]) {
+  constructor(
+    op: string,
+    opcode: Token,
+    result: Token | undefined,
+    resultType: Token | undefined,
+    operands: readonly Token[],
+  ) {
     this.op = op;
     this.opcode = opcode;
     this.result = result;

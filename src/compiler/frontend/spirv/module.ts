@@ -97,7 +97,11 @@ export class SpirvModule {
 
   /** Whether it is debug information or the like, which may be ignored. */
   isNonSemantic(inst: SpirvInstruction): boolean {
-    return inst.op.startsWith('ExtInst') && inst.resultType !== undefined && /^NonSemantic\.|DebugInfo/.test(this.setOf(inst));
+    return (
+      inst.op.startsWith('ExtInst') &&
+      inst.resultType !== undefined &&
+      /^NonSemantic\.|DebugInfo/.test(this.setOf(inst))
+    );
   }
 
   private addGlobal(inst: SpirvInstruction): void {

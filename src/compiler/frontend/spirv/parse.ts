@@ -34,16 +34,17 @@ function endOfString(text: string, start: number, place: Omit<Token, 'text'>): n
 export function parseSpirv(tokens: readonly Token[]): SpirvInstruction[] {
   const hasResult = (at: number): boolean => tokens.at(at + 1)?.text === '=';
   // The words of an instruction that has no name start a line.
-  const isRaw = (at: number): boolean => tokens[at].text.startsWith('!0x') && tokens[at].line !== tokens.at(at - 1)?.line;
+  const isRaw = (at: number): boolean =>
+    tokens[at].text.startsWith('!0x') && tokens[at].line !== tokens.at(at - 1)?.line;
   const starts = (at: number): boolean => hasResult(at) || /^Op[A-Z]/.test(tokens[at].text) || isRaw(at);
   const instructions: SpirvInstruction[] = [];
-  for (let at = 0; at < tokens.length; ) {
+  for (let at = 0; at < tokens.length;) {
     const result = hasResult(at) ? tokens[at] : undefined;
     if (result && !result.text.startsWith('%')) refuse('expected an id, which starts with %', result);
     const first = result ? at + 2 : at;
     if (first === tokens.length || !starts(first) || hasResult(first))
       refuse('expected an instruction, such as OpLoad', tokens.at(first) ?? tokens[at]);
-    for (at = first + 1; at < tokens.length && !starts(at); ) at++;
+    for (at = first + 1; at < tokens.length && !starts(at);) at++;
     instructions.push(instructionOf(tokens[first], result, tokens.slice(first + 1, at)));
   }
   return instructions;
@@ -55,7 +56,10 @@ function instructionOf(opcode: Token, result: Token | undefined, operands: reado
   const form = OPCODES_BY_NAME.get(op)?.form;
   if (!form) return new SpirvInstruction('', opcode, result, undefined, operands);
   if (form.includes('result') !== (result !== undefined))
-    refuse(result ? `${opcode.text} has no result` : `${opcode.text} needs a result, as in %x = ${opcode.text}`, opcode);
+    refuse(
+      result ? `${opcode.text} has no result` : `${opcode.text} needs a result, as in %x = ${opcode.text}`,
+      opcode,
+    );
   if (form[0] !== 'type') return new SpirvInstruction(op, opcode, result, undefined, operands);
   if (!operands.at(0)?.text.startsWith('%')) refuse(`${opcode.text} needs the type of its result`, opcode);
   return new SpirvInstruction(op, opcode, result, operands[0], operands.slice(1));

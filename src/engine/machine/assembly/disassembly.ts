@@ -32,7 +32,8 @@ export function readDisassembly(printed: readonly string[]): Disassembly | undef
       return { text: `${JSON.stringify(symbol)}:` };
     }
     const [, text, digits, encoding] = (isCode && INSTRUCTION.exec(line)) || [];
-    if (text === undefined || (hasLeft && PADDING.test(text) && !targets.has(parseInt(digits, 16)))) return { text: '' };
+    if (text === undefined || (hasLeft && PADDING.test(text) && !targets.has(parseInt(digits, 16))))
+      return { text: '' };
     hasLeft = /^s_(?:endpgm|setpc|branch)/.test(text);
     const [address, size] = [parseInt(digits, 16), 4 * encoding.trim().split(' ').length];
     const [, branch, distance] = NUMBERED_BRANCH.exec(text) ?? [];

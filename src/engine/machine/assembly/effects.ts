@@ -6,13 +6,15 @@ import type { Effects } from '../code.ts';
 import { spellRegister } from '../mir/instruction.ts';
 import type { Statement } from './outline.ts';
 
-const REGISTER = /(?<![\w.@$])(?:[sva]\d{1,3}(?:\.[lh])?|[sva]\[\d{1,3}(?::\d{1,3})?\]|(?:vcc|exec|flat_scratch)(?:_lo|_hi)?)(?![\w@])/g;
+const REGISTER =
+  /(?<![\w.@$])(?:[sva]\d{1,3}(?:\.[lh])?|[sva]\[\d{1,3}(?::\d{1,3})?\]|(?:vcc|exec|flat_scratch)(?:_lo|_hi)?)(?![\w@])/g;
 
 const NO_RESULT =
   /^(?:s_(?:cmpk?_|bitcmp|c?branch|set(?:pc|_pc|reg|_gpr)|wait|sendmsg$|barrier|rfe|prefetch|dcache|sleep)|exp(?:ort)?$|ds_gws)|_(?:store|write)(?!xchg|lane)(?:2|_|$)(?<!accvgpr_write_)|_load_lds_/;
 const LDS_RESULT = /^ds_(?:read|load|b?permute|swizzle|append|consume|param|direct|ordered|bvh)|_rtn_/;
 const RETURNS_OLD_VALUE = /\b(?:glc|sc0)\b|_RETURN/;
-const SECOND_RESULT = /^v_(?:(?:add|sub|subrev)[cb]?_co_|subbrev_co_|div_scale|mad_(?:co_)?[iu]64_|swap|permlane\d+_swap)/;
+const SECOND_RESULT =
+  /^v_(?:(?:add|sub|subrev)[cb]?_co_|subbrev_co_|div_scale|mad_(?:co_)?[iu]64_|swap|permlane\d+_swap)/;
 /** On gfx6 to gfx8, adds under these names write a carry too, which shows in their operands. */
 const MAY_CARRY = /^v_(?:add|sub|subrev|addc|subb|subbrev)_[iu]32/;
 const ACCUMULATES =

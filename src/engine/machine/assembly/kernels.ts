@@ -45,19 +45,22 @@ const USUAL_LANES = 64;
 
 export function describeKernels(text: string): KernelDescription[] {
   const entries = new Map(metadataEntries(text).map((entry) => [textAt(entry, '.symbol'), entry]));
-  return Array.from(text.matchAll(/^[ \t]*\.amdhsa_kernel[ \t]+(\S+).*((?:\n(?![ \t]*\.(?:end_)?amdhsa_kernel).*)*)/gm), (found) => {
-    const name = unquote(found[1]);
-    const entry = entries.get(`${name}.kd`);
-    const fields = found[2].matchAll(/^[ \t]*\.amdhsa_(\w+)[ \t]+(\d+)[ \t]*(?:;.*)?$/gm);
-    const [x, y = 1, z = 1] = listAt(entry, '.reqd_workgroup_size')?.map(Number) ?? [];
-    return {
-      name,
-      fields: new Map(Array.from(fields, ([, field, value]) => [field, Number(value)])),
-      args: entry === undefined ? undefined : argumentsOf(entry),
-      requiredSize: x ? [x, y, z] : undefined,
-      mostLanes: Number(textAt(entry, '.max_flat_workgroup_size')) || undefined,
-    };
-  });
+  return Array.from(
+    text.matchAll(/^[ \t]*\.amdhsa_kernel[ \t]+(\S+).*((?:\n(?![ \t]*\.(?:end_)?amdhsa_kernel).*)*)/gm),
+    (found) => {
+      const name = unquote(found[1]);
+      const entry = entries.get(`${name}.kd`);
+      const fields = found[2].matchAll(/^[ \t]*\.amdhsa_(\w+)[ \t]+(\d+)[ \t]*(?:;.*)?$/gm);
+      const [x, y = 1, z = 1] = listAt(entry, '.reqd_workgroup_size')?.map(Number) ?? [];
+      return {
+        name,
+        fields: new Map(Array.from(fields, ([, field, value]) => [field, Number(value)])),
+        args: entry === undefined ? undefined : argumentsOf(entry),
+        requiredSize: x ? [x, y, z] : undefined,
+        mostLanes: Number(textAt(entry, '.max_flat_workgroup_size')) || undefined,
+      };
+    },
+  );
 }
 
 /** A run says what is wrong with metadata that cannot be read. */

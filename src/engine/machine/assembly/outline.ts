@@ -76,7 +76,8 @@ export function findFunctions(rows: readonly Row[]): OutlinedFunction[] {
   let opening: { name: string; start: number } | undefined;
   rows.forEach(({ label, isComment, statement }, row) => {
     const isLocal = label === undefined || isComment || /^\.L|^BB\d|\$local$/.test(label);
-    if (!isLocal && (!targets.has(label) || (functions.length === 0 && !opening))) opening = { name: label, start: row };
+    if (!isLocal && (!targets.has(label) || (functions.length === 0 && !opening)))
+      opening = { name: label, start: row };
     if (!statement) return;
     if (functions.length === 0) opening ??= { name: UNNAMED, start: Math.max(0, rows.findIndex(isPartOfCode)) };
     if (opening) {
@@ -101,7 +102,8 @@ export function findBlocks(rows: readonly Row[]): (OutlinedBlock & { successors:
   let last: Statement | undefined;
   rows.forEach(({ label, isComment, statement }, row) => {
     const isNamed = label !== undefined && (isComment || targets.has(label) || /^\.?L?BB\d/.test(label));
-    const isOver = last && (LEAVES.test(last.mnemonic) || (BRANCH.test(last.mnemonic) && statement?.mnemonic !== 's_branch'));
+    const isOver =
+      last && (LEAVES.test(last.mnemonic) || (BRANCH.test(last.mnemonic) && statement?.mnemonic !== 's_branch'));
     if (isNamed || (statement && (isOver || blocks.length === 0))) {
       const name = isNamed ? label : blocks.length === 0 ? 'entry' : `block ${blocks.length}`;
       blocks.push({ name, start: row, end: row + 1 });

@@ -35,7 +35,6 @@ export interface AssemblyOptions {
 
 const STATED_CPU = /^[ \t]*\.(?:amdgcn_target|amd_amdgpu_isa)\b.*?\b(gfx[\da-f]+(?:-\d+)?(?:-generic)?)/m;
 
-
 export function readAssembly(text: string, options: AssemblyOptions): AssemblyCode {
   const lines = text.replace(/\r?\n$/, '').split(/\r?\n/);
   const disassembly = readDisassembly(lines);
@@ -55,7 +54,8 @@ export function readAssembly(text: string, options: AssemblyOptions): AssemblyCo
     const own = rows.slice(outline.start, outline.end);
     const effects = own.map(({ statement }, at) => {
       const found = statement ? effectsOf(statement) : effectsOfComment(lines[outline.start + at]);
-      const narrow = (registers: readonly string[]): string[] => registers.map((each) => each.replace(/^vcc$/, 'vcc_lo'));
+      const narrow = (registers: readonly string[]): string[] =>
+        registers.map((each) => each.replace(/^vcc$/, 'vcc_lo'));
       return found && (subtarget?.waveSize ?? waveSize) === 32 ? { ...found, reads: narrow(found.reads) } : found;
     });
     const kernel = kernels.find((each) => each.name === name);
@@ -97,7 +97,9 @@ function executableOf(text: string, cpu: string | undefined, isDisassembly: bool
   }
   if (cpu === undefined) return { unavailable: 'This code does not name its processor. Choose a target.' };
   if (isDisassembly && /\bs_getpc_b64\b/.test(text))
-    return { unavailable: 'This code reaches functions or data by addresses that a disassembly lacks. Open its .s file.' };
+    return {
+      unavailable: 'This code reaches functions or data by addresses that a disassembly lacks. Open its .s file.',
+    };
   return emulated(text, { cpu });
 }
 
@@ -119,11 +121,11 @@ function listingOf(
   const blocks = findBlocks(rows).map((block) => ({
     ...block,
     id: ids[block.start] + (rows[block.start].statement ? lines.length : 0),
-    divergent:
-      block.successors.length > 1 &&
-      block.successors.some(({ label }) => label.startsWith('exec')),
+    divergent: block.successors.length > 1 && block.successors.some(({ label }) => label.startsWith('exec')),
   }));
-  const origins = isSource ? rows.map((_, at) => (ids[at] ? sourceOrigin(spanOfLine(lines, start + at)) : undefined)) : [];
+  const origins = isSource
+    ? rows.map((_, at) => (ids[at] ? sourceOrigin(spanOfLine(lines, start + at)) : undefined))
+    : [];
   return { language: 'asm', lines: lines.slice(start, end), ids, origins, localIds: new Map(), blocks };
 }
 
@@ -164,7 +166,11 @@ function statedOf(
   };
 }
 
-function lostBranches({ name, start, end }: OutlinedFunction, lines: readonly string[], rows: readonly Row[]): Diagnostic[] {
+function lostBranches(
+  { name, start, end }: OutlinedFunction,
+  lines: readonly string[],
+  rows: readonly Row[],
+): Diagnostic[] {
   const own = rows.slice(start, end);
   const labels = new Set(own.map(({ label }) => label));
   return own.flatMap(({ statement }, at) => {

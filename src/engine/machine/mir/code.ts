@@ -63,7 +63,11 @@ export function mirCode(source: MirSource): Code {
   return { kind: 'machine', lines, functionNames, functionNamed, executable: executableOf(source), caveat };
 }
 
-function subtargetOf(ir: Func | undefined, fn: MirFunction | undefined, cpu: string | undefined): Subtarget | undefined {
+function subtargetOf(
+  ir: Func | undefined,
+  fn: MirFunction | undefined,
+  cpu: string | undefined,
+): Subtarget | undefined {
   const narrowsExec = fn?.lines.some((line) => /\$exec = S_\w+_B64|SAVEEXEC_B64/.test(line));
   const waveSize = (ir && statedWaveSizes(ir).at(0)) ?? (narrowsExec ? 64 : undefined);
   return subtargetNamed((ir && statedProcessor(ir)) ?? cpu, waveSize, ir?.module.triple);

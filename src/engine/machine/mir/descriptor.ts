@@ -7,11 +7,7 @@ import { globalsUsedBy } from '../../../compiler/ir/global-references.ts';
 import { addressSpaceOf } from '../../../compiler/ir/types.ts';
 import { InputError } from '../../../compiler/support/diagnostics.ts';
 import { AddressSpace } from '../../../compiler/targets/amdgpu/address-spaces.ts';
-import {
-  clampsNanToZero,
-  denormalFields,
-  quietsSignallingNans,
-} from '../../../compiler/targets/amdgpu/float-mode.ts';
+import { clampsNanToZero, denormalFields, quietsSignallingNans } from '../../../compiler/targets/amdgpu/float-mode.ts';
 import type { Subtarget } from '../../../compiler/targets/amdgpu/isa/subtarget.ts';
 import { layOutKernelArguments } from '../../../compiler/targets/amdgpu/isel/rules/kernel-arguments.ts';
 import { MachineFunction } from '../../../compiler/targets/amdgpu/mir/function.ts';
@@ -78,7 +74,9 @@ function inputFields(facts: KernelFacts, hasArguments: boolean, preloaded: numbe
     when(axis === 'x' || uses(source, `workgroup-id-${axis}`), `system_sgpr_workgroup_id_${axis}`, 1),
   );
   const usual = uses(source, 'flat-scratch-init');
-  for (const [hasQueue, hasFlatScratch] of [true, false].flatMap((queue) => [usual, !usual].map((flat) => [queue, flat]))) {
+  for (const [hasQueue, hasFlatScratch] of [true, false].flatMap((queue) =>
+    [usual, !usual].map((flat) => [queue, flat]),
+  )) {
     const user = [
       ...when(hasBuffer, 'user_sgpr_private_segment_buffer', 4),
       ...when(uses(source, 'dispatch-ptr'), 'user_sgpr_dispatch_ptr', 2),

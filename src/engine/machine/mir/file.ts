@@ -69,7 +69,10 @@ function* findFunctions(lines: readonly string[]): Generator<[string, Placed[]]>
     const end = document.findIndex((line, row) => row > body && /^\S/.test(line));
     const code = document.slice(body + 1, end < 0 ? undefined : end);
     const indent = code.find((line) => blockNumberOf(line) !== undefined)?.search(/\S/) ?? 0;
-    const placed = code.map((line, row): Placed => [line.slice(Math.min(indent, line.search(/\S|$/))), start + body + 1 + row]);
+    const placed = code.map((line, row): Placed => [
+      line.slice(Math.min(indent, line.search(/\S|$/))),
+      start + body + 1 + row,
+    ]);
     const header = [`# Machine code for function ${name}:`, ...headerOf(document.slice(0, body).join('\n'))];
     yield [name, [...header.map((line): Placed => [line, start]), ...withSuccessors(placed)]];
   }
@@ -96,7 +99,9 @@ function withSuccessors(placed: readonly Placed[]): Placed[] {
     const [label, ...body] = placed.slice(start, labels.at(position + 1));
     const code = body.map(([line]) => line.replace(/;.*/, '')).filter((line) => line.trim() !== '');
     if (code.some((line) => /^\s*successors:/.test(line))) return [label, ...body];
-    const targets = code.filter((line) => !/\b(?:G_)?PHI\b/.test(line)).flatMap((line) => line.match(/%bb\.\d+/g) ?? []);
+    const targets = code
+      .filter((line) => !/\b(?:G_)?PHI\b/.test(line))
+      .flatMap((line) => line.match(/%bb\.\d+/g) ?? []);
     const leaves = /\b(?:S_BRANCH|G_BR|S_ENDPGM|S_SETPC_B64\w*|SI_(?:TC)?RETURN\w*)\b/.test(code.at(-1) ?? '');
     const next = labels.at(position + 1);
     if (!leaves && next !== undefined) targets.push(`%bb.${blockNumberOf(placed[next][0])}`);

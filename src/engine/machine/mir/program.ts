@@ -96,7 +96,13 @@ export function spellProgram(program: MirProgram, kernelName: string | undefined
     next_free_vgpr: processor.hasAgprs ? 256 + highestRegister(functions, 'a') + 1 : Math.min(256, vgprs),
     accum_offset: 256,
   };
-  const { descriptor, metadata } = describeKernel({ source, subtarget, processor, liveIns: functions[0].liveIns, needs });
+  const { descriptor, metadata } = describeKernel({
+    source,
+    subtarget,
+    processor,
+    liveIns: functions[0].liveIns,
+    needs,
+  });
   const note = ['.amdgpu_metadata', JSON.stringify({ 'amdhsa.kernels': [metadata] }), '.end_amdgpu_metadata'];
   emit([...descriptor, ...printData(module), ...note], lineOf(source.name, 0));
   return { assembly: lines.join('\n'), lineNumbers };

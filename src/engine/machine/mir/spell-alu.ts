@@ -41,7 +41,7 @@ export function spellScalar({ opcode, defs, uses }: MirInstruction, processor: P
   const name = mnemonicOf(opcode);
   // What it accumulates into is an operand here, and not in assembly.
   const isTied = findOperation(name, processor)?.accumulates && uses.length > 1;
-  return statement(name, [...defs, ...(!isTied ? uses : /k_i32$/.test(name) ? uses.slice(1) : uses.slice(0, -1))]);
+  return statement(name, [...defs, ...(!isTied ? uses : name.endsWith('k_i32') ? uses.slice(1) : uses.slice(0, -1))]);
 }
 
 export function spellVector(instruction: MirInstruction, processor: Processor): string {
@@ -110,7 +110,13 @@ function spellPlain(instruction: MirInstruction, name: string, operation: Operat
   return statement(
     name + (isSdwa ? '_sdwa' : isDpp ? '_dpp' : ''),
     [...defs, ...vcc, ...written, ...mask],
-    [selects.includes(1) ? `op_sel:[${selects.join()}]` : '', clamp ? 'clamp' : '', OUTPUT_SCALES[scale], ...fields, ...control],
+    [
+      selects.includes(1) ? `op_sel:[${selects.join()}]` : '',
+      clamp ? 'clamp' : '',
+      OUTPUT_SCALES[scale],
+      ...fields,
+      ...control,
+    ],
   );
 }
 

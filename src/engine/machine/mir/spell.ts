@@ -161,5 +161,12 @@ function expandSpill({ opcode, defs, uses }: MirInstruction, { waveSize }: Conte
 }
 
 function keepingRegisters(code: readonly string[], results: readonly string[]): string[] {
-  return ['keep_registers', ...code, statement('restore_registers', results.filter((each) => /^[sva][\d[]/.test(each)))];
+  return [
+    'keep_registers',
+    ...code,
+    statement(
+      'restore_registers',
+      results.filter((each) => /^[sva][\d[]/.test(each)),
+    ),
+  ];
 }

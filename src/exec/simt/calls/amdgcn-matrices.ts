@@ -17,7 +17,8 @@ export function multiplyMatrices({ inst, type, operandTypes, layout, dispatch: {
   const keepsOthers = name.includes('.tied');
 
   return (wave, columns, result) => {
-    if (wave.lanes.length < waveSize) throw new Trap('unsupported', `a matrix product needs all ${waveSize} lanes of the wave active`);
+    if (wave.lanes.length < waveSize)
+      throw new Trap('unsupported', `a matrix product needs all ${waveSize} lanes of the wave active`);
     const bitsOf = (column: Column, at: number): LaneBits[] =>
       wave.lanes.map((lane) => {
         const { bits, unknown, poisoned } = pack(column[lane], operandTypes[at], layout);

@@ -135,7 +135,8 @@ export function integerLoop(operation: Operation): LoopMaker | undefined {
   return eachElement((result, a, b = a, c = b) => (wave) => {
     const { list, runs } = wave.active;
     wave.defer(a.flawedLow | b.flawedLow | c.flawedLow, a.flawedHigh | b.flawedHigh | c.flawedHigh);
-    for (let run = 0; run < runs.length; run += 2) compute(runs[run], runs[run + 1], result.ints, a.ints, b.ints, c.ints);
+    for (let run = 0; run < runs.length; run += 2)
+      compute(runs[run], runs[run + 1], result.ints, a.ints, b.ints, c.ints);
     result.define(wave.active);
     for (const stands of guards) {
       for (const at of list) if (!stands(result.ints[at], a.ints[at], b.ints[at])) wave.deferLane(at);

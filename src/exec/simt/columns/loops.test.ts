@@ -252,34 +252,44 @@ const KINDS = [
   { texture: '2d', type: 'Texture2D', size: [6, 4], texels: [24, 6, 1], axes: 'xy', steps: 'xy' },
   { texture: '2darray', type: 'Texture2DArray', size: [4, 4, 3], texels: [48, 12, 3], axes: 'xyz', steps: 'xy' },
   { texture: 'cube', type: 'TextureCube', size: [16, 16, 6], texels: [1536, 384, 96], axes: 'xyz', steps: 'xyz' },
-  { texture: 'cubearray', type: 'TextureCubeArray', size: [8, 8, 12], texels: [768, 192, 48], axes: 'xyzw', steps: 'xyz' },
+  {
+    texture: 'cubearray',
+    type: 'TextureCubeArray',
+    size: [8, 8, 12],
+    texels: [768, 192, 48],
+    axes: 'xyzw',
+    steps: 'xyz',
+  },
 ];
 
-test.each(KINDS)('a wave samples a $texture texture as its lanes do one by one', ({ texture, type, size, texels, axes, steps }) => {
-  const random = new Random(1);
-  const module = lowerHlsl(`${type} Image; SamplerState Filter;
+test.each(KINDS)(
+  'a wave samples a $texture texture as its lanes do one by one',
+  ({ texture, type, size, texels, axes, steps }) => {
+    const random = new Random(1);
+    const module = lowerHlsl(`${type} Image; SamplerState Filter;
     void main(float4 p : TEXCOORD, out float4 colours[4] : SV_Target) {
       colours[0] = Image.Sample(Filter, (p * p.yxyx).${axes});
       colours[1] = Image.SampleBias(Filter, p.${axes}, 4 * p.w);
       colours[2] = Image.SampleLevel(Filter, p.${axes}, p.z);
       colours[3] = Image.SampleGrad(Filter, p.${axes}, p.${steps} / 8, p.wzyx.${steps} / 4);
     }`).module;
-  for (let trial = 0; trial < 16; trial++) {
-    const [mips, channels, spread] = [random.between(1, 3), random.pick([1, 2, 4]), random.pick([0.05, 0.5, 3])];
-    const signed = () => random.word() / 2 ** 31 - 1;
-    const centre = Array.from({ length: 4 }, () => 0.5 + signed());
-    const corners = [0, 1, 2].map(() => centre.map((each) => each + spread * signed()));
-    const length = channels * texels.slice(0, mips).reduce((sum, each) => sum + each);
-    const [min, mag, mip] = [0, 1, 2].map(() => random.pick(['point', 'linear', 'linear']));
-    const given = checkedLaunch({
-      draw: { size: [9, 4] },
-      inputs: { TEXCOORD0: { type: 'f32', corners } },
-      resources: {
-        t0: { texture, size, mips, channels, type: 'u8', buffer: Array.from({ length }, () => random.below(256)) },
-        s0: { sampler: { min, mag, mip, address: random.pick(['clamp', 'wrap', 'mirror', 'border']) } },
-      },
-    });
-    const launch = completeLaunch(module, { launch: given, waveSize: 32 });
-    expect(expectAgreement(module, launch, `trial ${trial}`)).toBeInstanceOf(Array);
-  }
-});
+    for (let trial = 0; trial < 16; trial++) {
+      const [mips, channels, spread] = [random.between(1, 3), random.pick([1, 2, 4]), random.pick([0.05, 0.5, 3])];
+      const signed = () => random.word() / 2 ** 31 - 1;
+      const centre = Array.from({ length: 4 }, () => 0.5 + signed());
+      const corners = [0, 1, 2].map(() => centre.map((each) => each + spread * signed()));
+      const length = channels * texels.slice(0, mips).reduce((sum, each) => sum + each);
+      const [min, mag, mip] = [0, 1, 2].map(() => random.pick(['point', 'linear', 'linear']));
+      const given = checkedLaunch({
+        draw: { size: [9, 4] },
+        inputs: { TEXCOORD0: { type: 'f32', corners } },
+        resources: {
+          t0: { texture, size, mips, channels, type: 'u8', buffer: Array.from({ length }, () => random.below(256)) },
+          s0: { sampler: { min, mag, mip, address: random.pick(['clamp', 'wrap', 'mirror', 'border']) } },
+        },
+      });
+      const launch = completeLaunch(module, { launch: given, waveSize: 32 });
+      expect(expectAgreement(module, launch, `trial ${trial}`)).toBeInstanceOf(Array);
+    }
+  },
+);

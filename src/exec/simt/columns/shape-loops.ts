@@ -18,7 +18,8 @@ function select({ flags, type }: Operation): LoopMaker | undefined {
     const { runs } = active;
     const c = condition.ints;
     deferFlawed(wave, condition);
-    for (let run = 0; run < runs.length; run += 2) choose(runs[run], runs[run + 1], result.ints, c, ifTrue.ints, ifFalse.ints);
+    for (let run = 0; run < runs.length; run += 2)
+      choose(runs[run], runs[run + 1], result.ints, c, ifTrue.ints, ifFalse.ints);
     result.define(active);
     if (!ifTrue.isDefinedIn(active) || !ifFalse.isDefinedIn(active)) {
       for (const at of active.list) {

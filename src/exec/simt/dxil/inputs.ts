@@ -64,7 +64,13 @@ function drawLoop(raster: Raster, read: InputReader): LoopMaker {
     };
 }
 
-function fillFromRamp({ across, down, step }: Ramp, left: number, top: number, lanes: readonly number[], floats: Float32Array): void {
+function fillFromRamp(
+  { across, down, step }: Ramp,
+  left: number,
+  top: number,
+  lanes: readonly number[],
+  floats: Float32Array,
+): void {
   for (let at = 0; at < lanes.length; at++) {
     const lane = lanes[at];
     floats[lane] = interpolated(across[left + columnInTile(lane)], down[top + rowInTile(lane)], step);
@@ -102,7 +108,10 @@ function loadInput(site: OperationSite, isSnapped: boolean = false): Behaviour {
   if (!raster || isSnapped || row.kind !== 'int' || layout.sizeInBits(type) !== 32) return behaviour;
   const use = useOf(row.value);
   const ramp = rampOf(raster, dispatch.inputs, use);
-  return withLoop(behaviour, ramp ? rampLoop(raster, ramp) : drawLoop(raster, inputReader(raster, dispatch.inputs, use)));
+  return withLoop(
+    behaviour,
+    ramp ? rampLoop(raster, ramp) : drawLoop(raster, inputReader(raster, dispatch.inputs, use)),
+  );
 }
 
 /** In a draw, the vertices are the corners. */

@@ -17,7 +17,14 @@ function setOutput(wave: Wave, { region, channels = 1 }: BoundBuffer, column: nu
 }
 
 /** An element of `states` spans the four of a word, and since `DEFINED` is zero, one store sets them all. */
-function scatter(runs: readonly number[], from: Int32Array, corner: number, offsets: Int32Array, words: Int32Array, states: Float64Array): void {
+function scatter(
+  runs: readonly number[],
+  from: Int32Array,
+  corner: number,
+  offsets: Int32Array,
+  words: Int32Array,
+  states: Float64Array,
+): void {
   for (let run = 0; run < runs.length; run += 2) {
     for (let at = runs[run], end = runs[run + 1]; at < end; at++) {
       const place = (corner + offsets[at]) | 0;
@@ -30,7 +37,10 @@ function scatter(runs: readonly number[], from: Int32Array, corner: number, offs
 function storeLoop(raster: Raster, { region, channels = 1 }: BoundBuffer, column: number): LoopMaker {
   const words = new Int32Array(region.bytes.buffer);
   const states = new Float64Array(region.states.buffer);
-  const offsets = Int32Array.from({ length: raster.waveSize }, (_, lane) => (rowInTile(lane) * raster.width + columnInTile(lane)) * channels + column);
+  const offsets = Int32Array.from(
+    { length: raster.waveSize },
+    (_, lane) => (rowInTile(lane) * raster.width + columnInTile(lane)) * channels + column,
+  );
   return ([, , , [value]]) =>
     (wave) => {
       const { active, helperLanes, workgroup } = wave;

@@ -30,6 +30,8 @@ export class MatrixResultHazard {
     const cell = sharedCell(product, cells);
     if (cell === undefined) return;
     const { mnemonic, span } = product.statement;
-    breakRule(`hazard: the ${mnemonic} on line ${span.line} is still writing ${cellName(cell)}; this needs ${cure} first`);
+    breakRule(
+      `hazard: the ${mnemonic} on line ${span.line} is still writing ${cellName(cell)}; this needs ${cure} first`,
+    );
   }
 }

@@ -27,9 +27,11 @@ export function decodeMatrixProduct(reader: OperandReader, name: string): Instru
   const constant = c.kind === 'register' ? undefined : everywhere(c, name, target.count);
 
   function run(wave: Wave): void {
-    if (!product || wave.activeLanes.length < wave.size) refuse(`a matrix product needs all ${wave.size} lanes of the wave active`);
+    if (!product || wave.activeLanes.length < wave.size)
+      refuse(`a matrix product needs all ${wave.size} lanes of the wave active`);
     const lanesOf = (range: RegisterRange): LaneBits[] => wave.activeLanes.map((lane) => readBits(wave, range, lane));
-    const addends = c.kind === 'register' ? lanesOf(c) : wave.activeLanes.map(() => ({ bits: constant ?? 0n, unknown: 0n }));
+    const addends =
+      c.kind === 'register' ? lanesOf(c) : wave.activeLanes.map(() => ({ bits: constant ?? 0n, unknown: 0n }));
     product.multiply(lanesOf(a), lanesOf(b), addends).forEach(({ bits, unknown }, lane) => {
       for (let at = 0; at < target.count; at++) {
         const word = (all: bigint): number => Number(BigInt.asIntN(32, all >> BigInt(32 * at)));
@@ -49,8 +51,14 @@ function anyTuple(operand: Operand): RegisterRange {
 function everywhere(constant: Exclude<Operand, { kind: 'register' }>, name: string, words: number): bigint {
   const format = name.startsWith('v_wmma_f16') ? 'half' : name.startsWith('v_wmma_bf16') ? 'bfloat' : 'float';
   const width = format === 'float' ? 32 : 16;
-  const bits = constant.kind === 'float' ? numberToFloat(format, constant.value) : BigInt.asUintN(width, constant.value);
-  return BigInt(`0x${bits.toString(16).padStart(width / 4, '0').repeat((32 * words) / width)}`);
+  const bits =
+    constant.kind === 'float' ? numberToFloat(format, constant.value) : BigInt.asUintN(width, constant.value);
+  return BigInt(
+    `0x${bits
+      .toString(16)
+      .padStart(width / 4, '0')
+      .repeat((32 * words) / width)}`,
+  );
 }
 
 function readBits(wave: Wave, { first, count }: RegisterRange, lane: number): LaneBits {

@@ -4,7 +4,13 @@ import { inBackend } from '../../examples/index.ts';
 import { steppingThrough } from './parts.ts';
 
 const input = (overlay: OverlayName): WorkspaceFields =>
-  inBackend('two-exits', 'input', { overlay, target: 'none', maximised: 0, namesOnly: true, camera: { function: 'first_bit', place: 'whole' } });
+  inBackend('two-exits', 'input', {
+    overlay,
+    target: 'none',
+    maximised: 0,
+    namesOnly: true,
+    camera: { function: 'first_bit', place: 'whole' },
+  });
 
 export const pages: PageFields[] = [
   {

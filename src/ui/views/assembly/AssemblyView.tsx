@@ -96,7 +96,10 @@ function Result({ assembly, focus }: { readonly assembly: Assembly; readonly foc
       </div>
       {summary?.whyGuessed && (
         <p className="band" data-tone="info">
-          {assembly.caveat ? 'These figures may be too good' : 'The registers, scratch memory and occupancy are guesses'}, because {summary.whyGuessed}.
+          {assembly.caveat
+            ? 'These figures may be too good'
+            : 'The registers, scratch memory and occupancy are guesses'}
+          , because {summary.whyGuessed}.
         </p>
       )}
       {pinned && (

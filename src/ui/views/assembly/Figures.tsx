@@ -25,7 +25,9 @@ export function figuresOf({ lines }: Assembly, summary: RegisterSummary): Figure
     LDS: summary.ldsBytes,
     Occupancy: summary.occupancy?.waves,
   };
-  return Object.fromEntries(Object.entries(figures).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])));
+  return Object.fromEntries(
+    Object.entries(figures).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])),
+  );
 }
 
 /** The figures that this function had before the last edit or change of options that moved any of them. */

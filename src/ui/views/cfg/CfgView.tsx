@@ -33,7 +33,16 @@ export function CfgView({ focus }: { readonly focus: Focus }): ReactNode {
   const reveal = useCallback((ids: readonly number[]) => setOpened((before) => new Set([...before, ...ids])), []);
   const revealed = last?.hideable.filter((id) => opened.has(id) || highlight({ id })) ?? [];
 
-  const request = { step: step.index, base, function: functionName, namesOnly, foldedLoops, around, revealed, tagColumns };
+  const request = {
+    step: step.index,
+    base,
+    function: functionName,
+    namesOnly,
+    foldedLoops,
+    around,
+    revealed,
+    tagColumns,
+  };
   const { answer } = useQuery('drawing', step.failure || functionName === null ? undefined : request);
   if (answer && !isUnavailable(answer) && answer !== last) setLast(answer);
   const tree = useWorkspace((workspace) => workspace.tree);

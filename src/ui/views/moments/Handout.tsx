@@ -93,10 +93,12 @@ function Pages({ sequence }: { readonly sequence: Sequence }): ReactNode {
         {field(`From ${unit}`, from, setFrom)}
         {field('to', to, setTo)}
         <span className="muted">of {count}</span>
-        {sequence.codeIsOptional && (<label>
-          <input type="checkbox" checked={namesOnly} onChange={(event) => setNamesOnly(event.target.checked)} /> Names
-          only
-        </label>)}
+        {sequence.codeIsOptional && (
+          <label>
+            <input type="checkbox" checked={namesOnly} onChange={(event) => setNamesOnly(event.target.checked)} /> Names
+            only
+          </label>
+        )}
         <span className="spacer" role="status">
           {problem ?? (pages ? '' : 'Drawing…')}
         </span>

@@ -24,7 +24,8 @@ export function LaunchMismatches({
       {kernel !== undefined && functionName && kernel !== functionName && (
         <p className="band" data-tone="info">
           <span>
-            These are the results of <strong>{titleOf(kernel)}</strong>{hasLaunch && ', which your launch names,'} and not of {titleOf(functionName)}.
+            These are the results of <strong>{titleOf(kernel)}</strong>
+            {hasLaunch && ', which your launch names,'} and not of {titleOf(functionName)}.
           </span>
           <button className="text-button" onClick={() => selectFunction(kernel)}>
             Show {titleOf(kernel)}

@@ -30,7 +30,13 @@ export function RunView({ focus: { step, functionName } }: { readonly focus: Foc
   const pictureSize = useWorkspace((workspace) => workspace.pictureSize);
   const budget = useStepBudget();
 
-  const request = { step: step.index, function: functionName, launch, budget, pixel: pixelChoice({ pixel, pictureSize }) };
+  const request = {
+    step: step.index,
+    function: functionName,
+    launch,
+    budget,
+    pixel: pixelChoice({ pixel, pictureSize }),
+  };
   const { answer, pending } = useQuery('run', isOurMachineIr(step) ? undefined : { ...request, numberFormat });
   const result = answer && !isUnavailable(answer) ? answer : undefined;
 

@@ -67,7 +67,9 @@ export function storeBlock(site: Site, pointer: BlockPointer, value: Value): voi
   const { out } = site;
   if (isInOnePiece(site, pointer)) return storeToBlock(out, pointer, value);
   const rows = rowsOf(pointer);
-  const parts = upTo(partCount(pointer.type)).map((at) => (value.type.kind === 'vector' ? lane : partOf)(out, value, at));
+  const parts = upTo(partCount(pointer.type)).map((at) =>
+    (value.type.kind === 'vector' ? lane : partOf)(out, value, at),
+  );
   const stored = rows ? transpose(out, parts) : parts;
   for (const [at, part] of (rows ?? partsOf(site, pointer)).entries()) storeBlock(site, part, stored[at]);
 }

@@ -63,7 +63,9 @@ export class Constants {
   emit(site: Site): Data {
     const { inst, type, out } = site;
     const name = this.settable.get(inst.id);
-    const value = name ? specConstant(out, name.id, this.get(inst, inst.result ?? inst.opcode).value) : this.compute(site);
+    const value = name
+      ? specConstant(out, name.id, this.get(inst, inst.result ?? inst.opcode).value)
+      : this.compute(site);
     return { kind: 'data', type, value };
   }
 
@@ -81,7 +83,13 @@ export class Constants {
     if (op === 'ConstantNull') return zeroConstant(site.irOf(site.type));
     if (op === 'ConstantComposite') return construct(site);
     if (op !== 'ConstantOp') return this.specialise(site, op === 'Constant' ? literalOf(site) : truthOf(site));
-    const inner = new SpirvInstruction(inst.word(0), inst.token(0), inst.result, inst.resultType, inst.operands.slice(1));
+    const inner = new SpirvInstruction(
+      inst.word(0),
+      inst.token(0),
+      inst.result,
+      inst.resultType,
+      inst.operands.slice(1),
+    );
     const result = lowerInstruction(site.within(inner));
     return result?.kind === 'data' ? result.value : inst.refuse('this gives no value');
   }
@@ -106,6 +114,7 @@ function truthOf(site: Site): Constant {
 export function literalOf(site: Site, index = 0, like = site.result(undefined, 1)): Constant {
   const { text } = site.inst.token(index, 'a number');
   const bits = (like.kind === 'float' && !text.startsWith('!') ? readFloat : readInteger)(text, bitsOf(like));
-  if (bits === undefined) site.refuse(`expected ${like.kind === 'float' ? 'a float' : 'an integer'} of ${bitsOf(like)} bits`, index);
+  if (bits === undefined)
+    site.refuse(`expected ${like.kind === 'float' ? 'a float' : 'an integer'} of ${bitsOf(like)} bits`, index);
   return like.kind === 'float' ? floatConstant(like, BigInt.asUintN(like.bits, bits)) : intConstant(like, bits);
 }

@@ -3,7 +3,9 @@
 import { sourceOrigin } from '../../../ir/origin.ts';
 import type { DeclaredResource, Descriptor } from '../../../ir/shader/interface.ts';
 import { arrayType, type Type } from '../../../ir/types.ts';
-import { blockHandleType, MAX_UNIFORM_BYTES, type BlockKind } from '../../lower/vulkan/blocks.ts';
+import { blockHandleType } from '../../lower/ir-types.ts';
+import { MAX_UNIFORM_BYTES } from '../../lower/vulkan/blocks.ts';
+import type { BlockKind } from '../../tree/types.ts';
 import type { SpirvInstruction } from '../instruction.ts';
 import type { SpirvModule } from '../module.ts';
 import { handleTypes, resourceOf } from './image-types.ts';
@@ -12,7 +14,11 @@ import type { DescriptorPointer } from './operands.ts';
 import type { Program } from './program.ts';
 import { innermost, type PointerType, type SpirvType, type StructType } from './types.ts';
 
-export function declareDescriptor(program: Program, inst: SpirvInstruction, { storage, pointee }: PointerType): DescriptorPointer {
+export function declareDescriptor(
+  program: Program,
+  inst: SpirvInstruction,
+  { storage, pointee }: PointerType,
+): DescriptorPointer {
   const { source, module, usage, irTypes } = program;
   const element = innermost(pointee);
   const block = element.kind === 'struct' && storage !== 'UniformConstant' ? element : undefined;
@@ -43,7 +49,12 @@ function bindingOf(source: SpirvModule, inst: SpirvInstruction): Descriptor {
 }
 
 /** For each member of a block, or for the variable alone. */
-function decorated(source: SpirvModule, { id }: SpirvInstruction, block: StructType | undefined, name: string): boolean[] {
+function decorated(
+  source: SpirvModule,
+  { id }: SpirvInstruction,
+  block: StructType | undefined,
+  name: string,
+): boolean[] {
   if (source.decoration(name, id)) return [true];
   return block?.members.map((_, index) => source.decoration(name, block.id, index) !== undefined) ?? [false];
 }
@@ -54,7 +65,8 @@ function blockHandle(source: SpirvModule, inst: SpirvInstruction, storage: strin
   const isShared = ['Coherent', 'Volatile'].some((name) => decorated(source, inst, block, name).includes(true));
   const kind: BlockKind = !isStorage ? 'uniform' : isWritten || isShared ? 'storage' : 'readonly';
   const bytes = isStorage ? 0 : new Layout(source, inst).size(block);
-  if (bytes > MAX_UNIFORM_BYTES) inst.refuse(`this block has ${bytes} bytes, and a uniform one may have ${MAX_UNIFORM_BYTES}`);
+  if (bytes > MAX_UNIFORM_BYTES)
+    inst.refuse(`this block has ${bytes} bytes, and a uniform one may have ${MAX_UNIFORM_BYTES}`);
   return blockHandleType(kind, bytes);
 }
 

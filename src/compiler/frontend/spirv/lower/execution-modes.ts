@@ -29,7 +29,7 @@ export class ExecutionModes {
     const fromBelow = this.find('OriginLowerLeft');
     const isPosition = ({ id }: SpirvInstruction): boolean => source.decoration('BuiltIn', id)?.word(0) === 'FragCoord';
     if (fromBelow && source.globals.some(isPosition))
-      fromBelow.refuse("this SPIR-V is for OpenGL, where FragCoord counts rows from the bottom; open its GLSL instead");
+      fromBelow.refuse('this SPIR-V is for OpenGL, where FragCoord counts rows from the bottom; open its GLSL instead');
   }
 
   has(name: string): boolean {

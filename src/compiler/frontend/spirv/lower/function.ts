@@ -71,7 +71,11 @@ export class FunctionLowering {
     const last = codeOf(source).findLast(({ op }) => op === 'Return') ?? source.head;
     this.exit = frame && out.at(last.span, () => out.block('return'));
     for (const [index, { label }] of source.blocks.entries())
-      if (index > 0) this.blocks.set(label.id, out.at(label.span, () => out.block(irName(label.id))));
+      if (index > 0)
+        this.blocks.set(
+          label.id,
+          out.at(label.span, () => out.block(irName(label.id))),
+        );
     for (const block of source.blocks) this.lowerBlock(block);
     for (const { phi, site } of this.phis) this.completePhi(phi, site);
     if (!frame || !this.exit) return;
@@ -114,7 +118,8 @@ export class FunctionLowering {
     const all = [...constants.specialised.values()];
     if (all.length === 0) return;
     const needed = new Set(codeOf(this.source).flatMap(({ operands }) => operands.map(({ text }) => text)));
-    for (const { id, operands } of all.toReversed()) if (needed.has(id)) for (const { text } of operands) needed.add(text);
+    for (const { id, operands } of all.toReversed())
+      if (needed.has(id)) for (const { text } of operands) needed.add(text);
     for (const inst of all) if (needed.has(inst.id)) this.emit(inst, (site) => constants.emit(site));
   }
 
@@ -163,7 +168,11 @@ export class FunctionLowering {
     const name = irName(inst.id);
     const handles = handleTypes(program.irTypes, type, program.usage.comparing.has(inst.id));
     if (handles.length > 0)
-      return { kind: 'descriptor', type, slots: handles.map((stored) => ({ address: out.alloca(stored, name), stored })) };
+      return {
+        kind: 'descriptor',
+        type,
+        slots: handles.map((stored) => ({ address: out.alloca(stored, name), stored })),
+      };
     const pointer = { kind: 'memory', type, address: out.alloca(site.irOf(type), name) } as const;
     nameVariable(site, pointer.address, type);
     if (inst.operands.length > 1) store(site, pointer, site.value(1, type.ir));
@@ -237,7 +246,11 @@ export class FunctionLowering {
         value: literalOf(site, 2 + 2 * at, selector.type),
         target: this.target(site, 3 + 2 * at),
       }));
-      return out.builder.switch(selector, this.target(site, 1), cases.flatMap(({ value, target }) => (value.kind === 'int' ? { value, target } : [])));
+      return out.builder.switch(
+        selector,
+        this.target(site, 1),
+        cases.flatMap(({ value, target }) => (value.kind === 'int' ? { value, target } : [])),
+      );
     }
     // A block that breaks is part of its loop, so only the lanes of one iteration meet there. An edge back says so.
     const loop = this.loopsBefore.get(inst.idAt(0).text);

@@ -34,7 +34,8 @@ export function axesOf({ dim }: ImageType): number {
 
 /** One for each handle of an image, a sampler or an array of them. None for any other type. */
 export function handleTypes(types: IrTypes, type: SpirvType, compares: boolean): Type[] {
-  if (type.kind === 'array') return handleTypes(types, type.element, compares).map((each) => arrayType(each, type.length));
+  if (type.kind === 'array')
+    return handleTypes(types, type.element, compares).map((each) => arrayType(each, type.length));
   const sampler = types.handle({ kind: 'resource', shape: 'Sampler', element: VOID_TYPE, isWritable: false, compares });
   if (type.kind !== 'image') return type.kind === 'sampler' ? [sampler] : [];
   return [types.handle(resourceOf(type)), ...(hasSampler(type) ? [sampler] : [])];

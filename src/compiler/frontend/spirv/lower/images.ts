@@ -155,7 +155,12 @@ function write(site: Site): void {
 
 function texelPointer(site: Site): Operand {
   const [pointer, { type }] = [site.pointer(0), site];
-  if (pointer.kind !== 'descriptor' || pointer.type.kind !== 'image' || !pointer.type.isStorage || type.kind !== 'pointer')
+  if (
+    pointer.kind !== 'descriptor' ||
+    pointer.type.kind !== 'image' ||
+    !pointer.type.isStorage ||
+    type.kind !== 'pointer'
+  )
     site.mismatch(0, 'a pointer to a storage image');
   if (pointer.type.isMultisampled) site.refuse('Reconverge has no atomics on multisampled images');
   const [{ address, stored }] = pointer.slots;
@@ -182,7 +187,10 @@ function levelOfDetail(site: Site): Value {
   site.program.requireFragment(site.inst);
   const { image, handles } = imageAt(site, 0, true);
   const args = [...handles, leading(site, 1, 'float', axesOf(image))];
-  return vectorOf(site.out, [site.builtin('levelOfDetail', F32, args), site.builtin('levelOfDetailUnclamped', F32, args)]);
+  return vectorOf(site.out, [
+    site.builtin('levelOfDetail', F32, args),
+    site.builtin('levelOfDetailUnclamped', F32, args),
+  ]);
 }
 
 function combine(site: Site): Operand {
@@ -197,7 +205,9 @@ function separate(site: Site): Operand {
   return { kind: 'handles', type: { ...image, isCombined: false }, handles: handles.slice(0, 1) };
 }
 
-const SAMPLES = ['', 'Dref', 'Proj', 'ProjDref'].map((kind) => `ImageSample${kind}ImplicitLod ImageSample${kind}ExplicitLod`);
+const SAMPLES = ['', 'Dref', 'Proj', 'ProjDref'].map(
+  (kind) => `ImageSample${kind}ImplicitLod ImageSample${kind}ExplicitLod`,
+);
 
 export const IMAGES: Lowerings = {
   ...alike(SAMPLES.join(' '), sample),

@@ -27,7 +27,9 @@ function extended(site: Site): ReturnType<Lowering> {
   if (set !== 'GLSL.std.450') site.refuse(`Reconverge lacks the extended instructions of ${set}`, 0);
   const op = GLSL_INSTRUCTIONS.get(Number(name.text)) ?? name.text;
   if (!Object.hasOwn(GLSL_STD, op)) site.refuse(`${set} has no instruction ${op}`, 1);
-  return GLSL_STD[op](site.within(new SpirvInstruction(op, name, inst.result, inst.resultType, inst.operands.slice(2))));
+  return GLSL_STD[op](
+    site.within(new SpirvInstruction(op, name, inst.result, inst.resultType, inst.operands.slice(2))),
+  );
 }
 
 const LOWERINGS: Lowerings = {

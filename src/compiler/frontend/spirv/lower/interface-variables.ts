@@ -39,7 +39,9 @@ function partsOf(site: Site, whole: SpirvType): Part[] {
   const enter = (outer: Context, decoration: (name: string) => SpirvInstruction | undefined): Context => {
     for (const name of ['PerVertex', 'ExplicitInterpAMD']) decoration(name)?.refuse(`Reconverge has no ${name} inputs`);
     // The second source of dual-source blending is the second render target.
-    next = decoration('Location') ? (decoration('Location')?.number(0) ?? 0) + (decoration('Index')?.number(0) ?? 0) : next;
+    next = decoration('Location')
+      ? (decoration('Location')?.number(0) ?? 0) + (decoration('Index')?.number(0) ?? 0)
+      : next;
     const own = MODIFIERS.filter(([name]) => decoration(name)).map(([, modifier]) => modifier);
     return {
       path: outer.path,

@@ -94,7 +94,8 @@ export class Program {
 
   lower(): Module {
     const { module, stage, variables, modes } = this;
-    for (const [id, source] of this.usage.functions) this.functions.set(id, { fn: this.declareFunction(source), source });
+    for (const [id, source] of this.usage.functions)
+      this.functions.set(id, { fn: this.declareFunction(source), source });
     const [main, ...helpers] = this.functions.values();
     new FunctionLowering(this, main.source, main.fn).lower(this.frame());
     for (const { fn, source } of helpers) new FunctionLowering(this, source, fn).lower();

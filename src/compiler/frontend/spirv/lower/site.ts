@@ -59,7 +59,10 @@ export class Site {
   }
 
   mismatch(index: number, wanted: string): never {
-    this.refuse(`${this.inst.token(index).text} has the wrong type: ${this.inst.opcode.text} needs ${wanted} here`, index);
+    this.refuse(
+      `${this.inst.token(index).text} has the wrong type: ${this.inst.opcode.text} needs ${wanted} here`,
+      index,
+    );
   }
 
   irOf(type: SpirvType): Type {
@@ -72,7 +75,10 @@ export class Site {
   result(family?: Family, length?: number): Type {
     const { type, inst } = this;
     if (type.kind === 'number' && fits(type.ir, family, length)) return type.ir;
-    return inst.refuse(`${inst.opcode.text} gives ${describe(family, length)}, and ${type.id} is not that`, inst.resultType);
+    return inst.refuse(
+      `${inst.opcode.text} gives ${describe(family, length)}, and ${type.id} is not that`,
+      inst.resultType,
+    );
   }
 
   operand(index: number): Operand {

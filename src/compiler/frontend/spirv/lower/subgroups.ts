@@ -39,7 +39,8 @@ function arithmetic(operation: SubgroupOperation, family: Family, isSigned = fal
   return (site) => {
     const [{ out }, form, x] = [site, chosen(site, FORMS), site.value(1, site.result(family))];
     const size = form === 'Clustered' ? [numberIn(I32, site.constant(2))] : [];
-    const apply = (value: Value): Value => site.builtin(`wave${form}${operation}`, value.type, [value, ...size], isSigned);
+    const apply = (value: Value): Value =>
+      site.builtin(`wave${form}${operation}`, value.type, [value, ...size], isSigned);
     if (bitsOf(x.type) !== 8 || !isSigned) return apply(x);
     // At the top of a word, a byte has the word's least and greatest values, which the first lane of a scan gets.
     const atTop = out.binary('shl', resized(out, x, I32, true), 24);
@@ -52,7 +53,11 @@ function allEqual(site: Site): Value {
   return site.builtin('all', I1, [site.builtin('waveAllEqual', withScalar(x.type, I1), [x])]);
 }
 
-const COUNTS = { Reduce: 'maskCount', InclusiveScan: 'maskInclusiveCount', ExclusiveScan: 'maskExclusiveCount' } as const;
+const COUNTS = {
+  Reduce: 'maskCount',
+  InclusiveScan: 'maskInclusiveCount',
+  ExclusiveScan: 'maskExclusiveCount',
+} as const;
 const DIRECTIONS = ['quadReadAcrossX', 'quadReadAcrossY', 'quadReadAcrossDiagonal'] as const;
 
 /** Without the operand for the scope. */

@@ -5,7 +5,8 @@ import { intType, VOID, type Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { bitsOf } from '../../lower/arithmetic.ts';
 import { numberIn } from '../../lower/emitter.ts';
-import { atomicInMemory, resourceAtomic } from '../../lower/resources.ts';
+import { resourceAtomic } from '../../lower/handles.ts';
+import { atomicInMemory } from '../../lower/resources.ts';
 import { byteOffset } from '../../lower/vulkan/blocks.ts';
 import { load } from './memory.ts';
 import type { Lowering, Lowerings, Site } from './site.ts';
@@ -25,7 +26,8 @@ function barrier(site: Site, semantics: number, waits: boolean): void {
 function update(site: Site, operation: AtomicOperation | undefined, operands: readonly Value[]): Value {
   const [{ out }, pointer] = [site, site.pointer(0)];
   if (pointer.kind === 'texel') return resourceAtomic(out, pointer.handle, pointer.coordinates, operation, operands);
-  if (pointer.kind === 'block') return resourceAtomic(out, pointer.handle, byteOffset(out, pointer), operation, operands);
+  if (pointer.kind === 'block')
+    return resourceAtomic(out, pointer.handle, byteOffset(out, pointer), operation, operands);
   if (pointer.kind !== 'memory' || pointer.component) site.mismatch(0, 'a pointer into a buffer or shared memory');
   return atomicInMemory({ out, pointer: pointer.address }, operation, operands);
 }
@@ -59,7 +61,8 @@ function adding(amount: number): (site: Site, type: Type) => Value[] {
 /** A block that is only read has no atomics, and needs none. */
 function atomicLoad(site: Site): ReturnType<Lowering> {
   const pointer = site.pointer(0);
-  const isReadOnly = pointer.kind === 'block' && pointer.handle.type.kind === 'target' && !pointer.handle.type.integers[0];
+  const isReadOnly =
+    pointer.kind === 'block' && pointer.handle.type.kind === 'target' && !pointer.handle.type.integers[0];
   return isReadOnly ? load(site, pointer) : atomic('or', adding(0))(site);
 }
 

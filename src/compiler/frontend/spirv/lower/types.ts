@@ -145,7 +145,9 @@ export class Types {
         return imageOf(inst, typeAt(0));
       case 'TypeSampledImage': {
         const image = typeAt(0);
-        return image.kind === 'image' ? { ...image, ...base, isCombined: true } : inst.refuse(`${image.id} is no image`);
+        return image.kind === 'image'
+          ? { ...image, ...base, isCombined: true }
+          : inst.refuse(`${image.id} is no image`);
       }
       default:
         return inst.refuse(`Reconverge has no ${inst.opcode.text}`);

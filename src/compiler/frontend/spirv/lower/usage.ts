@@ -43,7 +43,8 @@ export class Usage {
   constructor(source: SpirvModule, entry: SpirvInstruction) {
     const reach = (user: SpirvInstruction, index: number): void => {
       const id = user.idAt(index);
-      const fn = source.functions.get(id.text) ?? user.refuse(`the module has no function ${id.text}; is it cut short?`, id);
+      const fn =
+        source.functions.get(id.text) ?? user.refuse(`the module has no function ${id.text}; is it cut short?`, id);
       if (!this.functions.has(id.text)) this.functions.set(id.text, { ...fn, blocks: reachableBlocks(fn) });
     };
     reach(entry, 1);
@@ -92,7 +93,8 @@ export class Usage {
       else if (op === 'Store') join(first, rest.at(0));
       else if (PASSES_ON.has(op) && op !== 'Image') join(id, first);
       else if (op === 'FunctionCall')
-        for (const [at, parameter] of this.functions.get(first)?.parameters.entries() ?? []) join(parameter.id, rest.at(at));
+        for (const [at, parameter] of this.functions.get(first)?.parameters.entries() ?? [])
+          join(parameter.id, rest.at(at));
     }
     return closure(compared, same);
   }

@@ -37,10 +37,14 @@ function scalarIn(
     const { offsets } = layout.structLayout(type.ir);
     const index = offsets.findLastIndex((start) => start <= offset);
     const step = `.${source.nameOf(type.id, index) || index}`;
-    return index < 0 ? undefined : scalarIn(source, layout, type.members[index], offset - offsets[index], [...path, step]);
+    return index < 0
+      ? undefined
+      : scalarIn(source, layout, type.members[index], offset - offsets[index], [...path, step]);
   }
   if ((type.kind !== 'array' && type.kind !== 'matrix') || !type.element.ir) return undefined;
   const stride = layout.allocSize(type.element.ir);
   const index = Math.floor(offset / stride);
-  return index < type.length ? scalarIn(source, layout, type.element, offset % stride, [...path, `[${index}]`]) : undefined;
+  return index < type.length
+    ? scalarIn(source, layout, type.element, offset % stride, [...path, `[${index}]`])
+    : undefined;
 }

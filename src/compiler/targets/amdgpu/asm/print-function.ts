@@ -39,7 +39,8 @@ export function listAssembly(fn: MachineFunction, functionNumber: number): Listi
       const { asm } = instr.modifiers;
       if (asm) {
         const lines = formatInlineCode(instr, asm, style).split('\n');
-        for (const line of [';;#ASMSTART', ...lines, ';;#ASMEND']) if (line.trim()) writer.write(`\t${line.trim()}`, instr);
+        for (const line of [';;#ASMSTART', ...lines, ';;#ASMEND'])
+          if (line.trim()) writer.write(`\t${line.trim()}`, instr);
         continue;
       }
       const isLast = block === fn.blocks.at(-1);

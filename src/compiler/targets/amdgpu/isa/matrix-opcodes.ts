@@ -11,12 +11,7 @@ type Shape = readonly [rows: number, depth: number, blocks?: number];
 
 /** The five shapes of CDNA 2, for elements of which a lane holds this many. */
 function cdna2Shapes(perLane: number): Shape[] {
-  return [
-    [4, perLane, 16],
-    [16, perLane, 4],
-    [32, perLane, 2],
-    ...singleBlocks(perLane),
-  ];
+  return [[4, perLane, 16], [16, perLane, 4], [32, perLane, 2], ...singleBlocks(perLane)];
 }
 
 function singleBlocks(perLane: number): Shape[] {

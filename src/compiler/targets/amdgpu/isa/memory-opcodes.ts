@@ -189,7 +189,8 @@ function formattedTransfers(prefix: 'buffer' | 'tbuffer', format: string): Opcod
   const rows = ['x', 'xy', 'xyz', 'xyzw'].flatMap((channels) =>
     (['load', 'store'] as const).flatMap((access): Row[] => {
       const signature = (width: number): string => `v${width} ${access === 'load' ? '= ' : ''}v1? s4 ss`;
-      const what = access === 'load' ? `Load an element, converting from ${format}` : `Store an element, converting to ${format}`;
+      const what =
+        access === 'load' ? `Load an element, converting from ${format}` : `Store an element, converting to ${format}`;
       const memory: MemoryClass = { space: 'buffer', access };
       return [
         [`${prefix}_${access}_format_${channels}`, signature(channels.length), what, { memory }],

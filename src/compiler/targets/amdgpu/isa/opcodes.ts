@@ -14,9 +14,14 @@ let table: Map<string, Opcode> | undefined;
 
 export function allOpcodes(): ReadonlyMap<string, Opcode> {
   table ??= new Map(
-    [...scalarOpcodes(), ...vectorOpcodes(), ...matrixOpcodes(), ...memoryOpcodes(), ...graphicsOpcodes(), ...pseudoOpcodes()].map(
-      (row) => [row.name, row],
-    ),
+    [
+      ...scalarOpcodes(),
+      ...vectorOpcodes(),
+      ...matrixOpcodes(),
+      ...memoryOpcodes(),
+      ...graphicsOpcodes(),
+      ...pseudoOpcodes(),
+    ].map((row) => [row.name, row]),
   );
   return table;
 }

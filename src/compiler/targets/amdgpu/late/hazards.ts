@@ -50,7 +50,8 @@ const isValu = (instr: MachineInstr): boolean => instr.runsOn('valu');
 const isSalu = (instr: MachineInstr): boolean => instr.runsOn('salu');
 const isTranscendental = ({ opcode, modifiers }: MachineInstr): boolean =>
   opcode.transcendental ?? modifiers.asm?.hasTranscendental ?? false;
-const multipliesMatrices = (_: Subtarget, fn: MachineFunction): boolean => fn.instructions().some(({ opcode }) => opcode.matrix);
+const multipliesMatrices = (_: Subtarget, fn: MachineFunction): boolean =>
+  fn.instructions().some(({ opcode }) => opcode.matrix);
 const isMaskRegister = ({ bank, index }: Register): boolean => bank === 'sgpr' && index <= VCC_INDEX + 1;
 const isVcc = (register: Register): boolean => isMaskRegister(register) && register.index >= VCC_INDEX;
 const writes = ({ defs }: MachineInstr, registers: readonly Register[]): boolean =>
@@ -198,11 +199,7 @@ const HAZARDS: readonly Hazard[] = [
   {
     name: 'transcendentalForwarding',
     description: 'a transcendental result is read',
-    shortfall: afterWrite(
-      1,
-      isTranscendental,
-      (instr) => isValu(instr) && !instr.opcode.transcendental && instr.uses,
-    ),
+    shortfall: afterWrite(1, isTranscendental, (instr) => isValu(instr) && !instr.opcode.transcendental && instr.uses),
   },
   {
     name: 'replay',
@@ -359,11 +356,7 @@ function readsTranscendental(instr: MachineInstr, history: History): number {
   if (!isValu(instr)) return 0;
   const sources = registersOf(instr.uses.filter(isVgpr));
   if (sources.length === 0) return 0;
-  return history.remaining(
-    6,
-    vectorSteps,
-    (earlier) => isTranscendental(earlier) && writes(earlier, sources),
-  );
+  return history.remaining(6, vectorSteps, (earlier) => isTranscendental(earlier) && writes(earlier, sources));
 }
 
 /** Errs on the safe side: it asks only that an EXEC write and the writes of two sources are all recent. */

@@ -19,11 +19,18 @@ export function followsMfma(instr: MachineInstr, history: History, subtarget: Su
     if (matrix) windows.set(earlier, distanceNeeded(earlier, matrix, instr, subtarget));
     return false;
   });
-  const missing = [...windows].map(([product, window]) => history.remaining(window, cycles, (each) => each === product));
+  const missing = [...windows].map(([product, window]) =>
+    history.remaining(window, cycles, (each) => each === product),
+  );
   return Math.max(0, ...missing);
 }
 
-function distanceNeeded(product: MachineInstr, matrix: MatrixProduct, instr: MachineInstr, subtarget: Subtarget): number {
+function distanceNeeded(
+  product: MachineInstr,
+  matrix: MatrixProduct,
+  instr: MachineInstr,
+  subtarget: Subtarget,
+): number {
   const { name, opcode, defs, uses } = instr;
   const touches = (operands: readonly Operand[]): boolean => operands.some((each) => overlaps(each, product.defs[0]));
   const isChained = opcode === product.opcode && sameRegisters(defs[0], product.defs[0]) && !touches(uses.slice(0, 2));

@@ -105,7 +105,11 @@ function formatFlags(flags: readonly boolean[]): string {
 }
 
 /** CDNA 3 reads the last field of an f64 product as a flag to negate each source. */
-function formatBroadcast({ cbsz, abid, blgp }: NonNullable<Modifiers['broadcast']>, { matrix }: Opcode, { extensions }: Subtarget): string {
+function formatBroadcast(
+  { cbsz, abid, blgp }: NonNullable<Modifiers['broadcast']>,
+  { matrix }: Opcode,
+  { extensions }: Subtarget,
+): string {
   const negates = matrix?.inputBits === 64 && extensions.has('cdna3');
   const last = negates ? `neg:${formatFlags([1, 2, 4].map((bit) => (blgp & bit) !== 0))}` : `blgp:${blgp}`;
   return joinWords([cbsz > 0 && `cbsz:${cbsz}`, abid > 0 && `abid:${abid}`, blgp > 0 && last]);

@@ -26,10 +26,7 @@ export function formatMachineInstr(instr: MachineInstr, style: Style): string {
   const mnemonic = mnemonicOf(instr.opcode, style.subtarget) + (instr.isShort ? encodingSuffix(instr, style) : '');
   const { callee, asm } = instr.modifiers;
   const comment = asm ? `; ${JSON.stringify(formatInlineCode(instr, asm, style))}` : callee && `; @${callee}`;
-  return (
-    results +
-    joinWords([mnemonic, operands.join(', '), formatModifiers(instr, style.subtarget), comment])
-  );
+  return results + joinWords([mnemonic, operands.join(', '), formatModifiers(instr, style.subtarget), comment]);
 }
 
 /** `v_add_co_u32_e32 v3, vcc, v1, v2` */
@@ -67,7 +64,9 @@ export function formatAssembly(instr: MachineInstr, style: Style): string {
 /** The user's text, with the operands filled in. */
 export function formatInlineCode({ defs, uses }: MachineInstr, { template }: InlineCode, style: Style): string {
   const operands = [...defs, ...uses];
-  return template.map((piece) => (typeof piece === 'string' ? piece : formatOperand(operands[piece], undefined, style))).join('');
+  return template
+    .map((piece) => (typeof piece === 'string' ? piece : formatOperand(operands[piece], undefined, style)))
+    .join('');
 }
 
 /** `%v7`, `%s[4:5]`, `{%v1, %v9}` or a physical name. */

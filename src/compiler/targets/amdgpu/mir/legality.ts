@@ -127,9 +127,7 @@ export function constantType(slot: Slot | undefined, subtarget: Subtarget): Sour
 /** Plain loads and stores, and MFMA, take AGPRs as they do VGPRs. */
 function dataSlot(data: Operand, slot: Slot, { memory, unit, matrix }: Opcode): Slot {
   const takesAgprs = matrix?.kind === 'mfma' || (memory?.transfer !== undefined && unit !== 'smem');
-  return isAgpr(data) && takesAgprs && slot.kind === 'register'
-    ? { ...slot, bank: 'agpr' }
-    : slot;
+  return isAgpr(data) && takesAgprs && slot.kind === 'register' ? { ...slot, bank: 'agpr' } : slot;
 }
 
 /** The table's slot, except that the width of a vector address depends on the addressing mode. */

@@ -129,7 +129,9 @@ function assignOrSpill(fn: MachineFunction, clobbersOf: ClobberList, options: Op
 function makeRoom(fn: MachineFunction, failed: readonly Group[], spiller: Spiller, hasFreeAgprs: boolean): void {
   if (!hasFreeAgprs) return spiller.spill(failed);
   const constants = findConstants(fn);
-  const moved = new Set(failed.filter(({ bank, cells }) => bank === 'vgpr' && !cells.every(({ members }) => constants.has(members[0]))));
+  const moved = new Set(
+    failed.filter(({ bank, cells }) => bank === 'vgpr' && !cells.every(({ members }) => constants.has(members[0]))),
+  );
   spiller.spill(failed.filter((group) => !moved.has(group)));
   moveToAgprs(fn, [...moved], spiller.temporaries);
 }
@@ -147,7 +149,11 @@ function checkInlineAssembly(fn: MachineFunction, reserved: readonly Register[])
     if (!modifiers.asm) continue;
     const written = registersOf(modifiers.asm.units.length > 0 ? [...defs, ...uses] : uses);
     const taken = written.find((register) => reserved.includes(register));
-    if (taken) throw new InputError(`inline assembly cannot have s${taken.index}, which Reconverge keeps for the stack here`, origin.span);
+    if (taken)
+      throw new InputError(
+        `inline assembly cannot have s${taken.index}, which Reconverge keeps for the stack here`,
+        origin.span,
+      );
   }
 }
 

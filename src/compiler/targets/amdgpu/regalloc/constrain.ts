@@ -102,7 +102,8 @@ function pinOperands(instr: MachineInstr, builder: MachineBuilder, returnAddress
 
 function hasDemands({ name, opcode }: MachineInstr): boolean {
   const isMask = (slot: Slot): boolean => slot.kind === 'mask';
-  if (opcode.unit === 'pseudo') return name === 'inputs' || name === 'si_call' || name === 'si_return' || name === 'inline_asm';
+  if (opcode.unit === 'pseudo')
+    return name === 'inputs' || name === 'si_call' || name === 'si_return' || name === 'inline_asm';
   return opcode.tied !== undefined || opcode.defs.some(isMask) || opcode.uses.some(isMask);
 }
 

@@ -25,12 +25,20 @@ export function moveToAgprs(fn: MachineFunction, groups: readonly Group[], tempo
     });
   }
   const isMoved = (operand: Operand): operand is Tuple => operand.kind === 'tuple' && homes.has(operand.registers[0]);
-  const homeOf = (tuple: Tuple): Tuple => ({ ...tuple, registers: tuple.registers.map((each) => homes.get(each) ?? each) });
+  const homeOf = (tuple: Tuple): Tuple => ({
+    ...tuple,
+    registers: tuple.registers.map((each) => homes.get(each) ?? each),
+  });
 
   rewriteInstructions(fn, (instr, builder) => {
     const { opcode, modifiers, defs, uses } = instr;
     if (!defs.some(isMoved) && !uses.some(isMoved)) return false;
-    const direct = { opcode, modifiers, defs: defs.map(homeOf), uses: uses.map((use) => (isMoved(use) ? homeOf(use) : use)) };
+    const direct = {
+      opcode,
+      modifiers,
+      defs: defs.map(homeOf),
+      uses: uses.map((use) => (isMoved(use) ? homeOf(use) : use)),
+    };
     if (worksOnAgprs(direct, fn.subtarget)) {
       [instr.defs, instr.uses] = [direct.defs, direct.uses];
       return false;

@@ -79,7 +79,8 @@ class LookupReader extends OperandReader {
   readLod(wave: Wave, texture: Texture, source: LodSource, lane: number): void {
     const { lookup } = this;
     // A quad's lanes come one after another, and off a cube they have the same gradients.
-    const isKnown = source === 'quad' && this.words !== undefined && (lane & 3) !== 0 && !texture.isCube && wave.active.hasWholeQuads;
+    const isKnown =
+      source === 'quad' && this.words !== undefined && (lane & 3) !== 0 && !texture.isCube && wave.active.hasWholeQuads;
     if (source === 'quad' && !isKnown) this.readQuad(wave, texture, lane & ~3);
     for (let axis = 0; source === 'gradients' && axis < texture.axes; axis++) {
       lookup.ddx[axis] = this.float(this.ddx[axis], lane);
@@ -103,7 +104,12 @@ class LookupReader extends OperandReader {
       for (const operand of offsets) if (!isNoOffset(operands[operand], active)) return false;
       const coordinates = places.map((operand) => operands[operand].floats);
       if (lanes.usesLod && !this.readLods(wave, texture, hasLayers, source, lanes.lods)) return false;
-      return lanes.sample(active.list, coordinates, [result[0].floats, result[1].floats, result[2].floats, result[3].floats]);
+      return lanes.sample(active.list, coordinates, [
+        result[0].floats,
+        result[1].floats,
+        result[2].floats,
+        result[3].floats,
+      ]);
     };
   }
 

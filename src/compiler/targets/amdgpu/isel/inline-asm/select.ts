@@ -43,7 +43,8 @@ export function selectInlineAsm(s: Selector, inst: Instruction, asm: InlineAsm):
     if (constant !== undefined) return { constant };
     const width = widthOf(s, value.type);
     const partner = input.tiedTo === undefined ? undefined : results.at(input.tiedTo);
-    if (partner && partner.registers.length !== width) s.refuse('an input and the output that it is tied to differ in size');
+    if (partner && partner.registers.length !== width)
+      s.refuse('an input and the output that it is tied to differ in size');
     const bank = partner ? bankOf(partner) : bankFor(s, input);
     uses.push(s.tuple(packWords(s, s.leaves(value), value.type), bank));
     return places.push(partner ? input.tiedTo : fixedPlace(s, input, width)) - 1;
@@ -73,7 +74,8 @@ function bankFor(s: Selector, { bank, text, takesConstant }: Constraint): Bank {
 
 function widthOf(s: Selector, type: Type): number {
   const width = wordCount(s.layout.sizeInBits(type));
-  if (type === I1 || !WIDTHS.includes(width)) s.refuse('no register or tuple has the size of this operand of inline assembly');
+  if (type === I1 || !WIDTHS.includes(width))
+    s.refuse('no register or tuple has the size of this operand of inline assembly');
   return width;
 }
 
@@ -94,5 +96,7 @@ function fixedPlace(s: Selector, { named, text }: Constraint, width: number): Tu
 function clobberedBy(s: Selector, { named }: Constraint): Tuple[] {
   if (!named) return [];
   const { bank, first, count = 1 } = named;
-  return wordsOf(physicalTuple(bank, first, Math.min(count, VGPR_COUNT))).filter((_, at) => exists(s, bank, first + at, 1));
+  return wordsOf(physicalTuple(bank, first, Math.min(count, VGPR_COUNT))).filter((_, at) =>
+    exists(s, bank, first + at, 1),
+  );
 }

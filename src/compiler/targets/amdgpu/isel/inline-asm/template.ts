@@ -40,7 +40,12 @@ const TRANSCENDENTAL = /^v_(rcp|rsq|sqrt|exp|log|sin|cos)_/;
 export function surveyInstructions(text: string): Pick<InlineCode, 'units' | 'hasTranscendental'> {
   const statements = text
     .split('\n')
-    .map((line) => line.replace(/(;|\/\/|\$\{:comment\}).*/, '').replace(/^\s*\S+:(\s|$)/, '').trim())
+    .map((line) =>
+      line
+        .replace(/(;|\/\/|\$\{:comment\}).*/, '')
+        .replace(/^\s*\S+:(\s|$)/, '')
+        .trim(),
+    )
     .filter(Boolean);
   return {
     units: statements.map((statement) => UNITS.find(([pattern]) => pattern.test(statement))?.[1] ?? 'control'),

@@ -107,7 +107,8 @@ export function channelCount(s: Selector, type: Type): number {
   const count = scalarCount(type);
   if (type.kind === 'struct') s.refuse('Reconverge cannot compile accesses that report their status');
   const bits = s.bitsOf({ type });
-  if (count > 4 || (bits !== 32 && bits !== 16)) s.refuse('Reconverge converts only up to four channels of 16 or 32 bits');
+  if (count > 4 || (bits !== 32 && bits !== 16))
+    s.refuse('Reconverge converts only up to four channels of 16 or 32 bits');
   if (bits === 16 && !s.subtarget.has16BitInstructions) s.refuse(`${s.subtarget.cpu} has no 16-bit channels`);
   return count;
 }

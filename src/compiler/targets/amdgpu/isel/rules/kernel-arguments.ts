@@ -55,11 +55,19 @@ export function hiddenArgumentsOffset(fn: MachineFunction): number {
   return alignTo(layOutExplicit(fn).end, 8);
 }
 
-export function layOutKernelArguments(fn: MachineFunction, hasHidden: boolean, usesDynamicLds: boolean): KernelArguments {
+export function layOutKernelArguments(
+  fn: MachineFunction,
+  hasHidden: boolean,
+  usesDynamicLds: boolean,
+): KernelArguments {
   const { list, end, align } = layOutExplicit(fn);
   if (!hasHidden) return { size: alignTo(end, 4), align, list };
   const start = hiddenArgumentsOffset(fn);
-  const hidden = hiddenArguments(fn, start, usesDynamicLds || list.some(({ addressSpace }) => addressSpace === 'local'));
+  const hidden = hiddenArguments(
+    fn,
+    start,
+    usesDynamicLds || list.some(({ addressSpace }) => addressSpace === 'local'),
+  );
   return { size: start + hidden.size, align: Math.max(align, 8), list: [...list, ...hidden.list] };
 }
 

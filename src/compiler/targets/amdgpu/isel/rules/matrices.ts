@@ -24,7 +24,9 @@ export function multiplyMatrices(s: Selector, inst: Instruction): Leaf[] {
   const [factor, sum] = matrixWidths(matrix, s.subtarget);
   if (words.map(({ length }) => length).join() !== [factor, factor, sum].join()) {
     const { cpu, waveSize } = s.subtarget;
-    s.refuse(`on ${cpu} in wave${waveSize}, each factor of this product has ${32 * factor} bits and the sum ${32 * sum}`);
+    s.refuse(
+      `on ${cpu} in wave${waveSize}, each factor of this product has ${32 * factor} bits and the sum ${32 * sum}`,
+    );
   }
   const result = s.fn.createTuple('vgpr', sum);
   const sources = words.map((each) => s.tuple(each, 'vgpr'));
@@ -45,9 +47,13 @@ function readArguments(
   }
   if (inputBits <= 8 && inputs.length === 6) {
     const [aIsSigned, a, bIsSigned, b, c, clamp] = inputs;
-    return { operands: [a, b, c], modifiers: { signed: [isSet(aIsSigned), isSet(bIsSigned), false], clamp: isSet(clamp) } };
+    return {
+      operands: [a, b, c],
+      modifiers: { signed: [isSet(aIsSigned), isSet(bIsSigned), false], clamp: isSet(clamp) },
+    };
   }
   const isHigh = outputBits === 16 && isSet(inputs.at(3));
-  if (isHigh && s.subtarget.extensions.has('rdna4')) s.refuse(`${s.subtarget.cpu} packs its results, and has no high half to choose`);
+  if (isHigh && s.subtarget.extensions.has('rdna4'))
+    s.refuse(`${s.subtarget.cpu} packs its results, and has no high half to choose`);
   return { operands, modifiers: { opSel: isHigh ? [false, false, true] : undefined } };
 }

@@ -172,7 +172,8 @@ export const SYSTEM_RULES: Rules = {
   'llvm.amdgcn.cvt.off': direct('v_cvt_off_f32_i4'),
   'llvm.amdgcn.reloc.constant': relocatedConstant,
   'llvm.returnaddress': returnAddress,
-  'llvm.stepvector': (s, inst) => leafSlots(s, inst.type).map(({ bits }, at) => constantWords(BigInt(at), wordCount(bits))),
+  'llvm.stepvector': (s, inst) =>
+    leafSlots(s, inst.type).map(({ bits }, at) => constantWords(BigInt(at), wordCount(bits))),
   'llvm.amdgcn.is.shared': isInSegment(AddressSpace.local),
   'llvm.amdgcn.is.private': isInSegment(AddressSpace.private),
   'llvm.amdgcn.endpgm': control('s_endpgm_early'),

@@ -28,6 +28,7 @@ const MODIFIERS: Record<keyof Modifiers | 'short', 'flag' | 'value'> = {
   ordered: 'flag', invariant: 'flag', perLane: 'flag', ofLanes: 'flag', unshared: 'flag', readsParkedLanes: 'flag',
   clamp: 'flag', opSel: 'value', negated: 'value', dpp: 'value', image: 'value', done: 'flag', compressed: 'flag',
   validMask: 'flag', waitVdst: 'value', waitExp: 'value', wait: 'value', callee: 'value', short: 'flag',
+  signed: 'value', broadcast: 'value', asm: 'value',
 };
 
 /** Throws an `InputError` at the line that cannot be read. The result is not verified. */
@@ -135,7 +136,8 @@ class FunctionReader {
     const fields: Record<string, unknown> = {};
     while (!line.isAtEnd) {
       const [name] = line.expect(/\w+/y, 'a modifier');
-      if (!Object.hasOwn(MODIFIERS, name)) line.fail(`unknown modifier '${name}'${didYouMean(name, Object.keys(MODIFIERS))}`);
+      if (!Object.hasOwn(MODIFIERS, name))
+        line.fail(`unknown modifier '${name}'${didYouMean(name, Object.keys(MODIFIERS))}`);
       const isFlag = MODIFIERS[name as keyof Modifiers] === 'flag';
       if (!isFlag) line.expect(/:/y, `':' and the value of ${name}`);
       fields[name] = isFlag || line.takeValue();
@@ -156,7 +158,12 @@ class FunctionReader {
     if (line.take(/@/y)) {
       const name = line.takeName();
       const relocation = line.take(/@([\w@]+)/y)?.[1];
-      return { kind: 'symbol', name, offset: Number(line.take(/[+-]\d+/y)?.[0] ?? 0), ...(relocation && { relocation }) };
+      return {
+        kind: 'symbol',
+        name,
+        offset: Number(line.take(/[+-]\d+/y)?.[0] ?? 0),
+        ...(relocation && { relocation }),
+      };
     }
     const [neg, abs] = [/-/y, /\|/y].map((mark) => line.take(mark) !== undefined);
     const tuple = this.readTuple(line);

@@ -35,10 +35,14 @@ function expectSameThroughText(source: string, request: PlanRequest) {
   expect(withoutComments(reread?.assembly)).toBe(withoutComments(program.machine?.assembly));
 }
 
-test.each([0, 1, 2, 3, 4, 5, 6, 7, 8, 9])('kernel %i gives the same assembly through text', { timeout: 60_000 }, (seed) => {
-  const [{ source, request }] = backendTrials(seed, { size: 3 });
-  expectSameThroughText(source, request);
-});
+test.each([0, 1, 2, 3, 4, 5, 6, 7, 8, 9])(
+  'kernel %i gives the same assembly through text',
+  { timeout: 60_000 },
+  (seed) => {
+    const [{ source, request }] = backendTrials(seed, { size: 3 });
+    expectSameThroughText(source, request);
+  },
+);
 
 test.each(Object.keys(EXAMPLES))('%s gives the same assembly through text', { timeout: 60_000 }, (path) => {
   expectSameThroughText(EXAMPLES[path], { target: 'gfx1100' });
