@@ -123,7 +123,7 @@ describe('bisect', () => {
     const { code, out } = await reconverge('bisect', source, '--launch', launch);
     expect(code).toBe(0);
     expect(out).toMatch(
-      /^no bad pass\n  \d+ steps gave the same result.*\nunknown: machine IR cannot be run.*\n.*amdgpu-isel.*\n$/,
+      /^no bad pass\n  \d+ steps gave the same result.*\nunknown: our machine IR cannot be run.*\n.*amdgpu-isel.*\n$/,
     );
   });
 
@@ -158,5 +158,34 @@ describe('bisect', () => {
   it('refuses a launch that fits no step', async () => {
     const result = await reconverge('bisect', source, '--launch', file('empty.json', {}));
     expect(result).toMatchObject({ code: 1, out: '', err: expect.stringContaining('takes 2 arguments') });
+  });
+});
+
+describe.each([
+  [
+    'a.hlsl',
+    'float2 shift; Texture2D image; SamplerState s; float3 main() : SV_Target { return float3(shift, image.Sample(s, 0.5).r); }',
+  ],
+  [
+    'a.frag',
+    'uniform vec2 shift; uniform sampler2D image; out vec3 c; void main() { c = vec3(shift, texture(image, vec2(0.5)).r); }',
+  ],
+])('what a launch sets by name reaches %s', (name, text) => {
+  it.each(['-O3', '-fcgl', '-mcpu=gfx1100'])('with %s', async (flag) => {
+    const image = { texture: '2d', size: [1, 1], type: 'f32', buffer: [9] };
+    const launch = file('named.json', {
+      madeUp: true,
+      draw: { size: [1, 1] },
+      constants: { shift: [1, 10] },
+      textures: { image },
+    });
+    const { out } = await reconverge(
+      'run',
+      file(name, `${name === 'a.frag' ? '#version 330\n' : ''}${text}`),
+      '--launch',
+      launch,
+      flag,
+    );
+    expect(out).toMatch(/"out.\w+": \[1, 10, 9\]/);
   });
 });

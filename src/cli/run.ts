@@ -2,7 +2,7 @@ import { outlineOf, shaderForm } from '../compiler/targets/dxil/description.ts';
 import { effortOf } from '../engine/frontends/dxc-flags.ts';
 import { loadFrontend } from '../engine/frontends/index.ts';
 import { OptionError, parsePipeline } from '../engine/pipelines/parse.ts';
-import { planFor } from '../engine/plan.ts';
+import { planFor, type Plan } from '../engine/plan.ts';
 import { runProgram } from '../engine/run/executable.ts';
 import { completeLaunch } from '../engine/run/launches.ts';
 import { pictureAsPng } from '../engine/run/png.ts';
@@ -94,13 +94,20 @@ async function prepareIr(file: SourceFile, given: Launch | undefined, args: Argu
   // A shader is run as the DXIL that it becomes, unless the flags stop at the front end.
   const isShader = shaderForm(module) === 'declared' && outlineOf(module)?.entry !== undefined;
   const needsLowering = isShader && effortOf(args.shaderFlags) !== 'front-end';
-  if (needsLowering) runPlan({ module, reporter }, planFor(module, { ...options, target: 'dxil', passes }), args);
-  const plan = planFor(module, { ...options, target, passes: needsLowering ? [] : passes });
-  const { waveSize } = plan.options;
+  const lowering = needsLowering ? planFor(module, { ...options, target: 'dxil', passes }) : undefined;
+  const finalPlan = (): Plan => planFor(module, { ...options, target, passes: lowering ? [] : passes });
+  // The launch comes first, since DXIL keeps no names of constants.
   const launch = reporter.guard(() => {
+    const plan = finalPlan();
     const copy = needsSettling(module, given) ? frontend.read(file.source).module : undefined;
-    const settled = copy && settledShader(copy, plan);
+    const settled = copy && settledShader(copy, lowering ?? plan);
+    const { waveSize } = plan.options;
     return completeLaunch(module, { launch: given, kernel: args.value('kernel'), waveSize, settled, size });
   });
-  return { launch, run: () => runProgram(runPlan({ module, reporter }, plan, args), plan, launch) };
+  const run = (): RunResult => {
+    if (lowering) runPlan({ module, reporter }, lowering, args);
+    const plan = finalPlan();
+    return runProgram(runPlan({ module, reporter }, plan, args), plan, launch);
+  };
+  return { launch, run };
 }

@@ -1,6 +1,6 @@
 /** An output of a rendering as a grid of pixels, each with its value and the lane that gave it. */
 import { InputError } from '../../compiler/support/diagnostics.ts';
-import { bindingOf } from '../../compiler/targets/dxil/shader.ts';
+import { bindingName } from '../../exec/simt/dxil/views.ts';
 import { DISCARDED_KEY, outputKey, type Raster } from '../../exec/launch/draw.ts';
 import { elementSize } from '../../exec/launch/elements.ts';
 import { volume } from '../../exec/launch/launch.ts';
@@ -34,7 +34,7 @@ export function checkPictureSize([width, height]: readonly number[]): void {
 /** A draw's render targets and then its other outputs, or the textures of a dispatch. */
 export function outputsOf({ run, launch }: Rendering): PictureOutput[] {
   const buffers = [...run.result().buffers];
-  const names = new Map(launch.shader?.resources.map((resource) => [bindingOf(resource), resource.name]));
+  const names = new Map(launch.shader?.resources.map((resource) => [bindingName(resource), resource.name]));
   if (!run.raster) return buffers.flatMap(([key, { shape }]) => (shape ? { key, title: names.get(key) || key } : []));
   const prefix = outputKey('');
   const isTarget = ({ key }: PictureOutput): number => Number(/target/i.test(key));
@@ -93,7 +93,7 @@ function textureSurface(rendering: Rendering, key: string, bound: BoundTexture):
   const { shape, region } = bound;
   const [width, height] = [shape.width, shape.height * shape.depth];
   checkPictureSize([width, height]);
-  const declared = rendering.launch.shader?.resources.find((resource) => bindingOf(resource) === key);
+  const declared = rendering.launch.shader?.resources.find((resource) => bindingName(resource) === key);
   const texture = openTexture(bound, declared?.componentType);
   const { channels, numbers } = texture.format;
   const laneOf = (pixel: number): LaneId | undefined => region.writers?.[pixel * shape.samples * texture.texelBytes];

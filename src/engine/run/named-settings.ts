@@ -13,6 +13,7 @@ import {
 import { isBufferArgument, type BufferArgument, type Launch, type ResourceArgument } from '../../exec/launch/launch.ts';
 import { Region } from '../../exec/launch/memory.ts';
 import { spellingsOf } from '../../exec/launch/resources.ts';
+import type { SamplerSettings } from '../../exec/launch/texture-arguments.ts';
 import type { StraySetting } from '../../protocol/index.ts';
 import { namedConstants, namedTextures, type NamedConstant, type NamedTexture } from './shader-names.ts';
 
@@ -40,6 +41,12 @@ export function resourceAt({ resources }: Pick<Launch, 'resources'>, binding: st
   return spellingsOf(binding)
     .map((key) => resources[key])
     .find(Boolean);
+}
+
+/** One that is combined with a texture outlasts the texture's replacement. */
+function samplerAt(launch: Pick<Launch, 'resources'>, binding: string): SamplerSettings | undefined {
+  const resource = resourceAt(launch, binding);
+  return resource && 'sampler' in resource ? resource.sampler : undefined;
 }
 
 /** `extra` takes the place of whatever `resources` has at the same bindings, however they are spelled. */
@@ -105,7 +112,7 @@ export function applyNamedSettings(whole: Launch, names: ShaderNames, onStray: (
     if (!slot) reject('textures', name, 'the shader reads no texture of that name');
     else if (slot.kind !== texture.texture)
       reject('textures', name, `it is a ${slot.kind} texture, not ${texture.texture}`);
-    else changed[slot.binding] = texture;
+    else changed[slot.binding] = { ...texture, sampler: texture.sampler ?? samplerAt(launch, slot.binding) };
   }
   return { ...launch, resources: withResources(launch.resources, changed) };
 }

@@ -1,5 +1,5 @@
 /** Runs one step for the page. */
-import { bindingOf } from '../../compiler/targets/dxil/shader.ts';
+import { bindingName } from '../../exec/simt/dxil/views.ts';
 import { elementSize } from '../../exec/launch/elements.ts';
 import { formatLaunch } from '../../exec/launch/format-launch.ts';
 import { createGlobalMemory } from '../../exec/launch/memory.ts';
@@ -71,10 +71,7 @@ function waveSizeClash(steps: Steps, launch: Launch): RunView['waveSizeClash'] {
 
 /** What the source calls each buffer, by its key. */
 export function bufferNames(steps: Steps, { kernel, shader }: Launch): Map<string, string> {
-  if (shader)
-    return new Map(
-      shader.resources.toReversed().map((resource) => [resource.descriptor ?? bindingOf(resource), resource.name]),
-    );
+  if (shader) return new Map(shader.resources.toReversed().map((resource) => [bindingName(resource), resource.name]));
   if (steps.signatures)
     return new Map(steps.signatures.argumentNames(kernel ?? '').map((name, index) => [String(index), name]));
   const args = firstModule(steps, kernel).findFunction(kernel ?? '')?.arguments ?? [];

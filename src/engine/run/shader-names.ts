@@ -1,9 +1,10 @@
 /** A shader's constants and textures, one by one, as its source names them. */
 import { PICTURE_SIZE } from '../../compiler/ir/shader/vulkan.ts';
 import type { Module } from '../../compiler/ir/module.ts';
-import { bindingOf, CBUFFER_ROW_BYTES, type Resource, type Shader } from '../../compiler/targets/dxil/shader.ts';
+import { CBUFFER_ROW_BYTES, type Resource, type Shader } from '../../compiler/targets/dxil/shader.ts';
 import { holdsConstants, resourceFields, type ResourceField } from '../../exec/simt/dxil/resource-fields.ts';
 import { KINDS_OF_SHAPES } from '../../exec/simt/dxil/textures/views.ts';
+import { bindingName } from '../../exec/simt/dxil/views.ts';
 
 /** Of an array of resources. One without a size would have no end. */
 const MAX_NAMED_ELEMENTS = 64;
@@ -26,7 +27,7 @@ export interface NamedTexture {
 function elementsOf(resource: Resource): { name: string; binding: string }[] {
   const { name, count, lowerBound } = resource;
   return Array.from({ length: Math.min(count, MAX_NAMED_ELEMENTS) }, (_, index) => {
-    const binding = bindingOf({ ...resource, lowerBound: lowerBound + index });
+    const binding = bindingName(resource, lowerBound + index);
     return { binding, name: name === '' ? binding : count === 1 ? name : `${name}[${index}]` };
   });
 }

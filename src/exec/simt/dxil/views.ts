@@ -62,6 +62,7 @@ export function isBuffer({ shape }: Usage): boolean {
   return BUFFER_SHAPES.has(shape);
 }
 
+/** As a launch spells it, for the resource or for the element at `register`. */
 export function bindingName(
   {
     resourceClass,
@@ -69,7 +70,7 @@ export function bindingName(
     lowerBound,
     descriptor,
   }: Pick<Resource, 'resourceClass' | 'space' | 'lowerBound' | 'descriptor'>,
-  register: number,
+  register: number = lowerBound,
 ): string {
   if (descriptor !== undefined) return elementKey(descriptor, register - lowerBound);
   return bindingKey(REGISTER_LETTERS[resourceClass], register, space);
