@@ -117,7 +117,7 @@ describe('a lone function', () => {
 
 test.each([
   ['#version 450\nvoid main() {}', /this is GLSL/],
-  ['; SPIR-V\n               OpCapability Shader', /this is SPIR-V assembly.*llvm-spirv -r/],
+  ['; SPIR-V\n               OpCapability Shader', /this is SPIR-V assembly.*open the whole module/],
   ['.version 7.0\n.target sm_80', /this is PTX/],
   ['module {\n  func.func @f() { return }\n}', /this is MLIR.*mlir-translate/],
   ['ps_5_0\ndcl_globalFlags refactoringAllowed\nret', /this is DXBC assembly/],

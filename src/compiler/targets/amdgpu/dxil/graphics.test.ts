@@ -105,7 +105,8 @@ describe.each(SHADER_TARGETS)('%s', (target) => {
       %r = phi float [%sum, %then], [0.0, %entry]`;
     const resources = { t0: { shape: 'TextureCube' }, s0: { shape: 'Sampler' } } as const;
     const [before, inside] = compile(graphicsShader('ps', body, { resources }), target).split('saveexec');
-    const address = /image_sample v\d+, v\[(\d+):(\d+)\]/.exec(inside)?.slice(1).map(Number) ?? [];
+    const registers = /image_sample v\d+, v?\[(.*?)\]/.exec(inside)?.[1].match(/\d+/g)?.map(Number) ?? [];
+    const address = registers.length > 0 ? [Math.min(...registers), Math.max(...registers)] : [];
     const written = [...inside.split('image_sample')[0].matchAll(/\tv_\w+ v(\d+)/g)].map(([, index]) => Number(index));
     expect(before).toMatch(/v_cubeid/);
     expect(inside).not.toMatch(/quad_perm/);

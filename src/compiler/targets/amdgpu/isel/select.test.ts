@@ -27,7 +27,7 @@ describe.each(MAIN_PROCESSORS)('on %s', (target) => {
        %r = select i1 %odd, i32 %next, i32 %y`,
       target,
     );
-    expect(mnemonics).toContain('s_add_i32');
+    expect(mnemonics).toContainEqual(expect.stringMatching(/^s_add(_co)?_i32$/));
   });
 
   test('lanes keep their booleans when a divergent and a uniform back edge close one irreducible cycle', () => {
