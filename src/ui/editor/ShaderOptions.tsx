@@ -15,7 +15,7 @@ const MINOR_VERSIONS = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 const PROFILES = [...STAGES].flatMap(([stage, prefix]) =>
   MINOR_VERSIONS.map((minor) => [`${prefix}_6_${minor}`, `${prefix}_6_${minor}`, `A ${stage} shader`] as const),
 );
-const GLSL_STAGES = [...STAGES].map(
+const VULKAN_STAGES = [...STAGES].map(
   ([stage, prefix]) => [`${prefix}_6_8`, stage === 'pixel' ? 'fragment' : stage] as const,
 );
 
@@ -61,10 +61,11 @@ function Fields({ shader }: { readonly shader: ShaderSummary }): ReactNode {
   const error = useFlagsError();
   const isListed = entry === null || shader.entryPoints.some(({ name }) => name === entry);
   const entryPoints = isListed ? shader.entryPoints : [...shader.entryPoints, { name: entry, stage: undefined }];
-  const isGlsl = shader.language === 'GLSL';
-  const profiles = isGlsl ? GLSL_STAGES : PROFILES;
-  const inferred = isGlsl ? shader.profile : stageOf(shader.profile) && `${stageOf(shader.profile)}, ${shader.profile}`;
-  const stageLabel = isGlsl ? 'Stage' : 'Stage and profile';
+  const isHlsl = shader.language === undefined;
+  const hasPreprocessor = shader.language !== 'SPIR-V';
+  const profiles = isHlsl ? PROFILES : VULKAN_STAGES;
+  const inferred = isHlsl ? stageOf(shader.profile) && `${stageOf(shader.profile)}, ${shader.profile}` : shader.profile;
+  const stageLabel = isHlsl ? 'Stage and profile' : 'Stage';
   const otherProfile =
     profile === null || profiles.some(([name]) => name === profile) ? [] : [[profile, profile] as const];
   const pickEntry = (name: string): void => {
@@ -95,18 +96,20 @@ function Fields({ shader }: { readonly shader: ShaderSummary }): ReactNode {
         ]}
         onChange={(chosen) => setShaderOptions({ profile: chosen || null })}
       />
-      <TextOption name="defines" label="Defines" example="SHADOWS LIGHTS=4" />
+      {hasPreprocessor && <TextOption name="defines" label="Defines" example="SHADOWS LIGHTS=4" />}
       <TextOption
         name="flags"
-        label={isGlsl ? 'Flags' : 'DXC flags'}
-        example={isGlsl ? '-spec 0=16 -I include' : '-HV 2018 -I include'}
+        label={isHlsl ? 'DXC flags' : 'Flags'}
+        example={isHlsl ? '-HV 2018 -I include' : '-spec 0=16'}
       />
       {error && <p className="pipeline-error">{asSentence(error.message)}</p>}
-      <p>
-        <button className="text-button" onClick={() => pickIncludes()}>
-          Add files to include…
-        </button>
-      </p>
+      {hasPreprocessor && (
+        <p>
+          <button className="text-button" onClick={() => pickIncludes()}>
+            Add files to include…
+          </button>
+        </p>
+      )}
     </>
   );
 }

@@ -1,17 +1,19 @@
-/** Shaders in HLSL and GLSL. They are fetched when one is opened, to keep the first visit small. */
+/** Shaders in HLSL, GLSL and SPIR-V. They are fetched when one is opened, to keep the first visit small. */
 import { PICTURE_VIEWS, SHADER_VIEWS, type Workspace, type WorkspaceFields } from '../../formats/workspace.ts';
 import { isSpirvText } from '../../protocol/index.ts';
+
+const ENDINGS = { HLSL: 'hlsl', GLSL: 'glsl', 'SPIR-V': 'spvasm' } as const;
 
 export interface ShaderExample {
   readonly title: string;
   /** In `shaders/`, without its ending. A `.json` of the same name is its launch. */
   readonly file: string;
   /** HLSL by default. */
-  readonly language?: 'HLSL' | 'GLSL';
+  readonly language?: keyof typeof ENDINGS;
   readonly view?: Partial<Workspace>;
 }
 
-const FILES = import.meta.glob<string>('./shaders/*.{hlsl,glsl,json}', { query: '?raw', import: 'default' });
+const FILES = import.meta.glob<string>('./shaders/*.{hlsl,glsl,spvasm,json}', { query: '?raw', import: 'default' });
 
 /** For those that are there to be looked at, more than for their registers. */
 const LANDSCAPE: Partial<Workspace> = { pictureSize: [384, 256], showsLiveValues: false };
@@ -34,6 +36,7 @@ export const SHADER_EXAMPLES: readonly ShaderExample[] = [
   { title: 'OpenGL: a lit vertex, with loose uniforms', file: 'lit_mesh.vert', language: 'GLSL' },
   { title: 'Vulkan: bloom, with a specialisation constant', file: 'bloom.frag', language: 'GLSL' },
   { title: 'Vulkan: a prefix sum with subgroups', file: 'prefix_sum.comp', language: 'GLSL' },
+  { title: 'A halftone print, with its source inside', file: 'halftone', language: 'SPIR-V' },
 ];
 
 export function isDxcShader(source: string): boolean {
@@ -58,7 +61,7 @@ export function viewsForShader(source: string): Partial<Workspace> {
 }
 
 export async function loadShader({ file, language = 'HLSL', view }: ShaderExample): Promise<WorkspaceFields> {
-  const sourceName = `${file}.${language.toLowerCase()}`;
+  const sourceName = `${file}.${ENDINGS[language]}`;
   const source = await FILES[`./shaders/${sourceName}`]();
   const launch = await FILES[`./shaders/${file}.json`]?.();
   return { source, sourceName, launch, ...viewsForShader(source), ...view };
