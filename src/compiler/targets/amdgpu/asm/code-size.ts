@@ -1,7 +1,9 @@
+import { alignTo } from '../../../ir/data-layout.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { literalsOf } from '../mir/legality.ts';
+import { isRun } from '../mir/operand.ts';
 import { PRELOAD_HEADER_BYTES, preloadedWords } from './preload-header.ts';
 
 const APERTURES = ['src_shared_base', 'src_private_base'];
@@ -30,7 +32,14 @@ export function codeSizeOf(fn: MachineFunction): number {
   );
 }
 
-function baseSizeOf({ name, opcode, isShort }: MachineInstr, { extensions }: Subtarget): number {
+/** Each register after the first takes a byte, in whole words. */
+function addressListBytes({ uses, imageAddressAt }: MachineInstr): number {
+  const address = uses[imageAddressAt];
+  return address?.kind === 'tuple' && !isRun(address) ? alignTo(address.registers.length - 1, 4) : 0;
+}
+
+function baseSizeOf(instr: MachineInstr, { extensions }: Subtarget): number {
+  const { name, opcode, isShort } = instr;
   switch (opcode.unit) {
     case 'pseudo':
       return 0;
@@ -45,7 +54,7 @@ function baseSizeOf({ name, opcode, isShort }: MachineInstr, { extensions }: Sub
       return isShort || opcode.shortOnly || isOldLaneMove || opcode.encoding === 'vintrp' ? 4 : 8;
     }
     case 'vmem':
-      return extensions.has('rdna4') ? 12 : 8;
+      return extensions.has('rdna4') ? 12 : 8 + addressListBytes(instr);
     default:
       return 8;
   }

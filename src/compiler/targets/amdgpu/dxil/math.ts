@@ -1,5 +1,7 @@
 /** DXIL's arithmetic, as LLVM's and AMDGPU's. Direct3D's tolerances allow the hardware's approximations as they are. */
 import type { Term } from '../../../ir/formula.ts';
+import { isOp } from '../../../ir/instruction.ts';
+import { Flag } from '../../../ir/opcodes.ts';
 import { F16, F32, F64, I1, I16, I32, I64, I8, structType, vectorType, type Type } from '../../../ir/types.ts';
 import type { ModulePass } from '../../../pass/pass.ts';
 import { flushesDenormals } from '../float-mode.ts';
@@ -106,7 +108,10 @@ function hyperbolicTangent(x: Term): Term {
 function dot(inputs: readonly Term[]): Term {
   const length = inputs.length / 2;
   const addProduct = (sum: Term, a: Term, at: number): Term => a.call('fmuladd', inputs[length + 1 + at], sum);
-  return inputs.slice(1, length).reduce(addProduct, inputs[0].mul(inputs[length]));
+  const first = inputs[0].mul(inputs[length]);
+  // Like the other products, it need not be rounded.
+  if (isOp(first.value, 'fmul')) first.value.setFlags(first.value.flags | Flag.contract);
+  return inputs.slice(1, length).reduce(addProduct, first);
 }
 
 /** How many zeros come before the first one, or -1 if there is none. */

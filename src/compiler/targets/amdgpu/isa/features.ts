@@ -9,6 +9,7 @@ import {
   type Caches,
 } from './caches.ts';
 import { revised, type Extension } from './extensions.ts';
+import { CDNA_TIMINGS, GCN_TIMINGS, RDNA3_TIMINGS, RDNA_TIMINGS, type Timings } from './timing.ts';
 
 export interface OffsetRange {
   readonly min: number;
@@ -57,6 +58,7 @@ export interface Features {
   readonly extensions: ReadonlySet<Extension>;
   readonly hazards: readonly HazardName[];
   readonly caches: Caches;
+  readonly timings: Timings;
   /** Where a tuple of VGPRs may start. */
   readonly vgprAlignment: 1 | 2;
   /** A second bank of 256 vector registers, which a wave takes from the same file, after its VGPRs. */
@@ -101,8 +103,8 @@ export interface Features {
   readonly counters: Readonly<Record<CountedAccess, Counter>>;
   /** Loads that finish in turn also write their registers in turn, so one may overwrite another's result. */
   readonly ordersLoadResults: boolean;
-  /** Samples finish in turn with the other loads on their counter. */
-  readonly ordersSamples: boolean;
+  /** That goes for a sample and another kind of load too. Otherwise only their counter keeps their order. */
+  readonly ordersSampleResults: boolean;
   /** Store data stays locked until expcnt drains. */
   readonly locksStoreData: boolean;
   /** LDS addresses are clamped to M0. */
@@ -139,6 +141,8 @@ export interface Features {
   readonly codePadding: { readonly lineBytes: number; readonly lines: number; readonly word: number } | undefined;
   /** An image instruction names its dimension. Otherwise it only says whether there are layers. */
   readonly namesImageDimension: boolean;
+  /** How many registers of a sample's address, and of another image access's, can be named one by one. */
+  readonly imageAddressFields: readonly [sample: number, other: number];
   /** There is a fifth position export, and one for primitives. */
   readonly hasPrimitiveExport: boolean;
   /** An export can hold pairs of halves, and says itself that EXEC is the mask of valid pixels. */
@@ -184,6 +188,7 @@ export const GFX6: Features = {
   // prettier-ignore
   hazards: ['vectorSgprToMemory', 'vectorSgprToScalarLoad', 'scalarSgprToBufferLoad', 'laneSelect', 'divFmas', 'm0', 'setreg'],
   caches: GCN_CACHES,
+  timings: GCN_TIMINGS,
   vgprAlignment: 1,
   hasAgprs: false,
   constantBusLimit: 1,
@@ -202,7 +207,7 @@ export const GFX6: Features = {
   hasPackedWorkitemIds: false,
   counters: { load: 'vm', sample: 'vm', store: 'vm', lds: 'lgkm', scalar: 'lgkm', export: 'exp' },
   ordersLoadResults: true,
-  ordersSamples: true,
+  ordersSampleResults: true,
   hasArchitectedWorkgroupIds: false,
   preloadsArguments: false,
   hasIeeeMode: true,
@@ -226,6 +231,7 @@ export const GFX6: Features = {
   hardwareRegisters: { 1: 'HW_REG_MODE' },
   codePadding: undefined,
   namesImageDimension: false,
+  imageAddressFields: [1, 1],
   hasPrimitiveExport: false,
   hasExportFlags: true,
   hasAttributeRing: false,
@@ -285,6 +291,7 @@ export const GFX90A: Features = {
   ),
   hazards: [...GFX9.hazards, 'dotResult', 'mfma', 'shiftAmountAtEnd'],
   caches: CDNA2_CACHES,
+  timings: CDNA_TIMINGS,
   vgprAlignment: 2,
   hasAgprs: true,
   needsPixelExport: false,
@@ -326,6 +333,7 @@ export const GFX10: Features = {
   ),
   hazards: ['setreg'],
   caches: RDNA2_CACHES,
+  timings: RDNA_TIMINGS,
   constantBusLimit: 2,
   hasVop3Literal: true,
   stores1dAs2d: false,
@@ -334,7 +342,7 @@ export const GFX10: Features = {
   hasFlatScratchRegister: false,
   barrierNeedsWait: false,
   counters: { ...GFX9.counters, store: 'vs' },
-  ordersSamples: false,
+  ordersSampleResults: false,
   hasStaleVccz: false,
   limitsAngles: false,
   hasWaveDpp: false,
@@ -342,6 +350,7 @@ export const GFX10: Features = {
   hardwareRegisters: { ...GFX9.hardwareRegisters, 20: 'HW_REG_FLAT_SCR_LO', 21: 'HW_REG_FLAT_SCR_HI' },
   codePadding: { lineBytes: 64, lines: 3, word: S_CODE_END },
   namesImageDimension: true,
+  imageAddressFields: [12, 12],
   hasPrimitiveExport: true,
   shadingRateShifts: [2, 4],
   hasWorkgroupProcessors: true,
@@ -371,6 +380,7 @@ export const GFX11: Features = {
     'wmma',
   ],
   caches: RDNA3_CACHES,
+  timings: RDNA3_TIMINGS,
   hasHalfRegisterOperands: true,
   hasNullExport: false,
   hasArchitectedScratch: true,
@@ -378,6 +388,7 @@ export const GFX11: Features = {
   hasEarlyClobberBug: true,
   codePadding: { lineBytes: 128, lines: 3, word: S_CODE_END },
   hasExportFlags: false,
+  imageAddressFields: [5, 5],
   hasAttributeRing: true,
   shadingRateShifts: [4, 2],
   padsUserSgprs: true,
@@ -394,7 +405,7 @@ export const GFX12: Features = {
   counters: { ...GFX11.counters, sample: 'sample', scalar: 'km' },
   counterLimits: { ...GFX11.counterLimits, sample: 63, km: 31 },
   ordersLoadResults: false,
-  ordersSamples: true,
+  imageAddressFields: [4, 5],
   hasArchitectedWorkgroupIds: true,
   hasIeeeMode: false,
   hasShortPc: true,

@@ -146,6 +146,10 @@ export interface Traits {
   readonly crossLane?: boolean;
   /** Runs on the transcendental unit. */
   readonly transcendental?: boolean;
+  /** It reaches the one register of a tuple that M0 picks, so assembly names only the first. */
+  readonly isIndexed?: boolean;
+  /** Takes four times as long to issue as most. */
+  readonly isQuarterRate?: boolean;
   /** `branch` may fall through; `jump` and `exit` never do. */
   readonly flow?: 'branch' | 'jump' | 'exit';
 }
@@ -223,6 +227,8 @@ const NO_TRAITS: Record<keyof Traits, undefined> = {
   hasSideEffects: undefined,
   crossLane: undefined,
   transcendental: undefined,
+  isQuarterRate: undefined,
+  isIndexed: undefined,
   flow: undefined,
 };
 

@@ -74,6 +74,7 @@ function shifts(bits: 16 | 32 | 64, order: '' | 'rev', traits: Traits = {}): Row
 }
 
 const FLOAT_EXTREME = 'Float #; a quiet NaN loses';
+const INDEXED: Traits = { needs: 'rdna', readsM0: true, isIndexed: true };
 const FACTORS_OF_24_BITS: Traits = { sourceBits: [24, 24] };
 
 const ALL_FLOATS: FloatType[] = ['f16', 'f32', 'f64'];
@@ -89,6 +90,8 @@ export const ROUNDINGS: [string, string][] = [
 const UNARY: Row[] = [
   ['v_nop', '', 'Do nothing', { hasSideEffects: true, shortOnly: true }],
   ['v_mov_b32', 'v1 = b32', 'Copy'],
+  ['v_movrels_b32', 'v1 = v*', 'Copy from the register that is M0 further on', INDEXED],
+  ['v_movreld_b32', 'v* = b32 v*', 'Copy to the register that is M0 further on', { ...INDEXED, tied: 1 }],
   ['v_mov_b64', 'v2 = b64', 'Copy a pair', { needs: 'cdna3' }],
   ['v_accvgpr_mov_b32', 'a1 = a1', 'Copy an AGPR', { ...CDNA2, shortOnly: true }],
   ['v_readfirstlane_b32', 's1 = v1', 'Read the first active lane', { crossLane: true, shortOnly: true }],
@@ -263,22 +266,22 @@ const THREE_INTEGERS = 'v1 = b32 b32 b32';
 
 const LONG: Row[] = [
   ...commutative([
-    ['v_mul_lo_u32', 'v1 = b32 b32', 'Low half of a product'],
-    ['v_mul_hi_u32', 'v1 = b32 b32', 'High half of an unsigned product'],
-    ['v_mul_hi_i32', 'v1 = b32 b32', 'High half of a signed product'],
+    ['v_mul_lo_u32', 'v1 = b32 b32', 'Low half of a product', { isQuarterRate: true }],
+    ['v_mul_hi_u32', 'v1 = b32 b32', 'High half of an unsigned product', { isQuarterRate: true }],
+    ['v_mul_hi_i32', 'v1 = b32 b32', 'High half of a signed product', { isQuarterRate: true }],
     ['v_mad_u32_u24', THREE_INTEGERS, 'a * b + c, with unsigned 24-bit factors', FACTORS_OF_24_BITS],
     ['v_mad_i32_i24', THREE_INTEGERS, 'a * b + c, with signed 24-bit factors', FACTORS_OF_24_BITS],
     [
       'v_mad_u64_u32',
       'v2 mask = b32 b32 b64',
       'Unsigned 32-bit factors, a 64-bit sum',
-      { needs: 'gcn5', respellings: { rdna4: 'v_mad_co_u64_u32' }, earlyClobber: true },
+      { isQuarterRate: true, needs: 'gcn5', respellings: { rdna4: 'v_mad_co_u64_u32' }, earlyClobber: true },
     ],
     [
       'v_mad_i64_i32',
       'v2 mask = b32 b32 b64',
       'Signed 32-bit factors, a 64-bit sum',
-      { needs: 'gcn5', respellings: { rdna4: 'v_mad_co_i64_i32' }, earlyClobber: true },
+      { isQuarterRate: true, needs: 'gcn5', respellings: { rdna4: 'v_mad_co_i64_i32' }, earlyClobber: true },
     ],
     [
       'v_add_i32',
@@ -296,6 +299,14 @@ const LONG: Row[] = [
     'Signed subtract, which saturates with clamp',
     { needs: 'gcn5', respellings: { rdna: 'v_sub_nc_i32' } },
   ],
+  ...[
+    ['minmax', 'The lesser of a and b, or c if that is greater'],
+    ['maxmin', 'The greater of a and b, or c if that is less'],
+  ].flatMap(([name, description]): Row[] => [
+    [`v_${name}_i32`, THREE_INTEGERS, description, { needs: 'rdna3' }],
+    [`v_${name}_u32`, THREE_INTEGERS, description, { needs: 'rdna3' }],
+    [`v_${name}_f32`, 'v1 = f32 f32 f32', description, { ...numberSpelling(`v_${name}`, 'f32'), needs: 'rdna3' }],
+  ]),
   ...[
     ['min3', 'Least'],
     ['max3', 'Greatest'],

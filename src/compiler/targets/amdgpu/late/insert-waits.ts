@@ -12,12 +12,12 @@ import { takesSampler } from '../isa/graphics-opcodes.ts';
 import { hasOpcode } from '../isa/opcodes.ts';
 import { VCC_INDEX } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
-import { MachineBuilder } from '../mir/builder.ts';
 import type { MachineBlock, MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
-import { immediate, isVgpr, registersOf, startsAtSgpr, vccOf, type Operand } from '../mir/operand.ts';
+import { isVgpr, registersOf, startsAtSgpr, vccOf, type Operand } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
 import { Scoreboard } from './scoreboard.ts';
+import { WaitWriter, type Wait } from './wait-writer.ts';
 
 export const insertWaits: MachinePass = machinePass({
   name: 'si-insert-waitcnts',
@@ -25,21 +25,18 @@ export const insertWaits: MachinePass = machinePass({
   explanation:
     'Loads run in the background. `s_waitcnt vmcnt(n)` stalls until at most n vector memory operations are left, and ' +
     '`lgkmcnt` does so for LDS and scalar loads. RDNA 4 has an `s_wait_…` for each kind. Each wait comes as late, and ' +
-    'leaves as much running, as is safe.',
+    'leaves as much running, as is safe, unless it can join one just before it.',
   form: 'physical',
   run(fn) {
     const atStart = solve(fn);
     for (const block of fn.blocks) {
-      const builder = new MachineBuilder(fn);
-      if (block.index === 0 && fn.kind === 'function')
-        emitWait(builder, drainOf(countersOf(ALL_BUT_STORES, fn.subtarget)));
+      const builder = new WaitWriter(fn);
+      if (block.index === 0 && fn.kind === 'function') builder.wait(drainOf(countersOf(ALL_BUT_STORES, fn.subtarget)));
       runBlock(block, atStart[block.index] ?? new Scoreboard(fn.subtarget.counterLimits), fn.subtarget, builder);
       block.instructions = builder.output;
     }
   },
 });
-
-type Wait = { [counter in Counter]?: number };
 
 /** Always resumes at the earliest block whose start changed, so that a loop settles before what follows it is visited. */
 function solve(fn: MachineFunction): (Scoreboard | undefined)[] {
@@ -66,7 +63,7 @@ function solve(fn: MachineFunction): (Scoreboard | undefined)[] {
 }
 
 /** Advances the scoreboard over a block. With a builder, also writes out the block with its waits. */
-function runBlock(block: MachineBlock, board: Scoreboard, subtarget: Subtarget, builder?: MachineBuilder): void {
+function runBlock(block: MachineBlock, board: Scoreboard, subtarget: Subtarget, builder?: WaitWriter): void {
   for (const instr of block.instructions) {
     const repairsVccz = board.hasStaleVccz && (instr.opcode.condition === 'vccz' || instr.opcode.condition === 'vccnz');
     const wait = waitBefore(instr, board, subtarget, repairsVccz);
@@ -75,7 +72,7 @@ function runBlock(block: MachineBlock, board: Scoreboard, subtarget: Subtarget, 
     if (repairsVccz) board.hasStaleVccz = false;
     if (builder) {
       builder.from = instr;
-      if (wait) emitWait(builder, absorbWait(instr, wait));
+      if (wait) builder.wait(absorbWait(instr, wait));
       if (repairsVccz) builder.append('s_mov_b64', [vccOf(subtarget)], [vccOf(subtarget)]);
       if (instr.name !== 'memory_wait') builder.output.push(instr);
     }
@@ -85,10 +82,10 @@ function runBlock(block: MachineBlock, board: Scoreboard, subtarget: Subtarget, 
   }
 }
 
-function drainMemory(board: Scoreboard, builder: MachineBuilder | undefined): void {
+function drainMemory(board: Scoreboard, builder: WaitWriter | undefined): void {
   const busy = board.counters.filter((counter) => board.isBusy(counter));
   for (const counter of busy) board.waitFor(counter, 0);
-  if (builder) emitWait(builder, drainOf(busy));
+  builder?.wait(drainOf(busy));
 }
 
 function drainOf(counters: readonly Counter[]): Wait {
@@ -131,6 +128,7 @@ function conflictsOf(
     subtarget.ordersLoadResults &&
     counter === 'vm' &&
     board.isOrdered('vm') &&
+    (subtarget.ordersSampleResults || !board.hasImage('vm')) &&
     opcode.unit === 'vmem' &&
     opcode.encoding !== 'flat' &&
     opcode.encoding !== 'mimg';
@@ -194,9 +192,8 @@ function recordVectorMemory({ opcode, defs, uses }: MachineInstr, board: Scorebo
   const results = registersOf(defs);
   // A flat access goes to LDS or to memory, and is done at once on the counter that it did not need.
   const isFlat = opcode.encoding === 'flat';
-  const isOrdered = !isFlat && (opcode.encoding !== 'mimg' || subtarget.ordersSamples);
   const kind = results.length === 0 ? 'store' : takesSampler(opcode) ? 'sample' : 'load';
-  board.issue(counters[kind], results, isOrdered);
+  board.issue(counters[kind], results, !isFlat, opcode.encoding === 'mimg');
   if (isFlat) board.issue(counters.lds, results, false);
   if (subtarget.locksStoreData && opcode.memory.access !== 'load')
     board.issue(counters.export, registersOf([uses[0]]), true);
@@ -221,30 +218,4 @@ function absorbWait(instr: MachineInstr, wait: Wait): Wait {
   if (instr.opcode.encoding !== 'vinterp' || exp === undefined) return wait;
   instr.modifiers = { ...instr.modifiers, waitExp: exp };
   return others;
-}
-
-function emitWait(builder: MachineBuilder, wait: Wait): void {
-  if (!hasOpcode('s_waitcnt', builder.fn.subtarget)) return emitSplitWaits(builder, wait);
-  const { vs, ...others } = wait;
-  if (Object.keys(others).length > 0) builder.append('s_waitcnt', [], [], { wait: others });
-  if (vs !== undefined) builder.append('s_waitcnt_vscnt', [], [immediate(vs)]);
-}
-
-const SPLIT_WAITS: Record<Counter, string> = {
-  vm: 's_wait_loadcnt',
-  vs: 's_wait_storecnt',
-  sample: 's_wait_samplecnt',
-  lgkm: 's_wait_dscnt',
-  km: 's_wait_kmcnt',
-  exp: 's_wait_expcnt',
-};
-
-/** Each counter has an instruction of its own, but LDS can share that of loads or stores. */
-function emitSplitWaits(builder: MachineBuilder, wait: Wait): void {
-  const partner = wait.lgkm === undefined ? undefined : (['vm', 'vs'] as const).find((counter) => counter in wait);
-  for (const [counter, count] of Object.entries(wait)) {
-    const name = SPLIT_WAITS[counter as Counter];
-    if (counter === partner) builder.append(`${name}_dscnt`, [], [immediate((count << 8) | (wait.lgkm ?? 0))]);
-    else if (counter !== 'lgkm' || !partner) builder.append(name, [], [immediate(count)]);
-  }
 }

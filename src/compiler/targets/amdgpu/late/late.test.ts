@@ -26,7 +26,18 @@ describe('waits', () => {
     const kernel = kernelOn('gfx900');
     const code = kernel.addBlock();
     for (const register of [2, 3, 4]) load(code, register);
-    for (const register of [3, 2, 4]) read(code, register);
+    for (const register of [3, 2, 2, 2, 2, 4]) read(code, register);
+    kernel.run([insertWaits]);
+    expect(starting(kernel, 's_waitcnt')).toEqual(['s_waitcnt vmcnt(1)', 's_waitcnt vmcnt(0)']);
+  });
+
+  test('join when they are close, but not across another load', () => {
+    const kernel = kernelOn('gfx900');
+    const code = kernel.addBlock();
+    for (const register of [2, 3, 4]) load(code, register);
+    for (const register of [2, 3]) read(code, register);
+    load(code, 5);
+    read(code, 5);
     kernel.run([insertWaits]);
     expect(starting(kernel, 's_waitcnt')).toEqual(['s_waitcnt vmcnt(1)', 's_waitcnt vmcnt(0)']);
   });

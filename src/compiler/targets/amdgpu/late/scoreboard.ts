@@ -3,10 +3,11 @@ import type { Counter, Features } from '../isa/features.ts';
 import { UNIT_COUNT, unitOf, type Register } from '../isa/registers.ts';
 import type { Operand } from '../mir/operand.ts';
 
-/** Entries besides those of registers: the youngest operation, and the youngest that finishes out of turn and in turn. */
+/** Entries besides those of registers: the youngest operation, that finishes out of turn, in turn, and on an image. */
 const ANY = UNIT_COUNT;
 const UNORDERED = UNIT_COUNT + 1;
 const ORDERED = UNIT_COUNT + 2;
+const IMAGE = UNIT_COUNT + 3;
 
 /** For each register that an operation holds, how many operations have been counted since. */
 type Ages = Map<number, number>;
@@ -32,7 +33,7 @@ export class Scoreboard {
     return new Scoreboard(this.limits, this);
   }
 
-  issue(counter: Counter, held: readonly Register[], isOrdered: boolean): void {
+  issue(counter: Counter, held: readonly Register[], isOrdered: boolean, isImage = false): void {
     const ages = (this.ages[counter] ??= new Map<number, number>());
     // A counter at its limit may have lost count, so the longest useful wait is for one less.
     const oldest = (this.limits[counter] ?? 0) - 1;
@@ -40,6 +41,7 @@ export class Scoreboard {
     for (const register of held) ages.set(unitOf(register), 0);
     ages.set(ANY, 0);
     ages.set(isOrdered ? ORDERED : UNORDERED, 0);
+    if (isImage) ages.set(IMAGE, 0);
   }
 
   isBusy(counter: Counter): boolean {
@@ -52,6 +54,10 @@ export class Scoreboard {
 
   hasOrdered(counter: Counter): boolean {
     return this.ages[counter]?.has(ORDERED) ?? false;
+  }
+
+  hasImage(counter: Counter): boolean {
+    return this.ages[counter]?.has(IMAGE) ?? false;
   }
 
   /** The count to wait for before the operand is free of this counter's operations; Infinity if it already is. */

@@ -9,7 +9,7 @@ import { formatCacheBits, formatModifiers, hex, joinWords } from './format-modif
 import type { MachineBlock } from './function.ts';
 import type { InlineCode, MachineInstr } from './instruction.ts';
 import { constantType, hasShortForm } from './legality.ts';
-import { slice, type Immediate, type Operand, type SymbolOperand, type Tuple } from './operand.ts';
+import { isRun, slice, type Immediate, type Operand, type SymbolOperand, type Tuple } from './operand.ts';
 
 export interface Style {
   readonly subtarget: Subtarget;
@@ -35,6 +35,10 @@ export function formatAssembly(instr: MachineInstr, style: Style): string {
   const mnemonic = mnemonicOf(opcode, style.subtarget) + encodingSuffix(instr, style);
   if (opcode.encoding === 'smem' && uses.length > 0) return formatScalarLoad(mnemonic, instr, style);
   if (opcode.name === 's_waitcnt_vscnt') return `${mnemonic} null, ${formatOperand(uses[0], opcode.uses[0], style)}`;
+  if (opcode.isIndexed) {
+    const [to, from] = [instr.defs[0], uses[0]].map((each) => (each.kind === 'tuple' ? slice(each, 0) : each));
+    return `${mnemonic} ${formatOperand(to, undefined, style)}, ${formatOperand(from, undefined, style)}`;
+  }
   const operands = instr.defs.map(formatTuple);
   uses.forEach((use, index) => {
     const slot = opcode.uses[index];
@@ -50,9 +54,11 @@ export function formatAssembly(instr: MachineInstr, style: Style): string {
       !style.subtarget.hasConstantBufferOffsets
     )
       return void operands.push('null');
-    const isAddress = opcode.encoding === 'mimg' && index === (opcode.memory?.access === 'load' ? 0 : 1);
-    if (isAddress && use.kind === 'tuple' && style.subtarget.extensions.has('rdna4'))
-      return void operands.push(formatAddressList(use, takesSampler(opcode) ? 4 : 5));
+    const isAddress = use.kind === 'tuple' && index === instr.imageAddressAt;
+    if (isAddress && (style.subtarget.extensions.has('rdna4') || !isRun(use)))
+      return void operands.push(
+        formatAddressList(use, style.subtarget.imageAddressFields[takesSampler(opcode) ? 0 : 1]),
+      );
     const isCount = opcode.encoding === 'sopp' && use.kind === 'immediate' && use.value < 256;
     operands.push(isCount ? String(use.value) : formatOperand(use, slot, style));
   });
@@ -70,23 +76,21 @@ export function formatInlineCode({ defs, uses }: MachineInstr, { template }: Inl
 }
 
 /** `%v7`, `%s[4:5]`, `{%v1, %v9}` or a physical name. */
-export function formatTuple({ registers }: Tuple): string {
-  return registers.length === 1 ? formatRegister(registers[0]) : formatSeveral(registers);
+export function formatTuple(tuple: Tuple): string {
+  return tuple.registers.length === 1 ? formatRegister(tuple.registers[0]) : formatSeveral(tuple);
 }
 
-/** RDNA 4 names each register of an image's address in a field of its own. The last field takes all that are left. */
+/** RDNA can name each register of an image's address in a field of its own, and RDNA 4 must. The last field takes all that are left. */
 function formatAddressList(address: Tuple, fields: number): string {
   const { length } = address.registers;
   const parts = address.registers.slice(0, fields).map((_, at) => slice(address, at, at === fields - 1 ? length : 1));
   return length === 1 ? formatTuple(address) : `[${parts.map(formatTuple).join(', ')}]`;
 }
 
-function formatSeveral(registers: readonly Register[]): string {
+function formatSeveral(tuple: Tuple): string {
+  const { registers } = tuple;
   const first = registers[0];
-  const isRun = registers.every(
-    ({ index, isVirtual }, at) => index === first.index + at && isVirtual === first.isVirtual,
-  );
-  if (!isRun) return `{${registers.map(formatRegister).join(', ')}}`;
+  if (!isRun(tuple)) return `{${registers.map(formatRegister).join(', ')}}`;
   if (!first.isVirtual) return physicalName(first, registers.length);
   return `%${first.bank[0]}[${first.index}:${first.index + registers.length - 1}]`;
 }

@@ -4,7 +4,7 @@ import type { Counter } from '../isa/features.ts';
 import type { Opcode, Unit } from '../isa/opcode.ts';
 import { EXEC_INDEX } from '../isa/registers.ts';
 import type { MachineBlock } from './function.ts';
-import { startsAtSgpr, type Operand, type Tuple } from './operand.ts';
+import { registersOf, startsAtSgpr, tupleOf, type Operand, type Tuple } from './operand.ts';
 
 /** The most operations that may still be in flight on each counter. A missing counter is not waited for. */
 export type WaitCounts = { readonly [counter in Counter]?: number };
@@ -79,6 +79,8 @@ export interface Modifiers extends CacheBits {
   readonly broadcast?: Readonly<Record<'cbsz' | 'abid' | 'blgp', number>>;
   readonly dpp?: DppControl;
   readonly image?: ImageControl;
+  /** The registers of an image's address need not be neighbours. */
+  readonly scattered?: boolean;
   /** Of an export: it is the last, its registers hold pairs of halves, and EXEC says which pixels are valid. */
   readonly done?: boolean;
   readonly compressed?: boolean;
@@ -130,6 +132,19 @@ export class MachineInstr {
   /** Whether the instructions after it may run with other lanes than those before. */
   get changesExec(): boolean {
     return this.opcode.writesExec !== undefined || this.defs.some((def) => startsAtSgpr(def, EXEC_INDEX));
+  }
+
+  /** The position of an image's address among `uses`; -1 in other instructions. */
+  get imageAddressAt(): number {
+    const { encoding, memory } = this.opcode;
+    return encoding !== 'mimg' ? -1 : memory?.access === 'load' ? 0 : 1;
+  }
+
+  /** `uses`, with a scattered address as one operand for each register. The rest need their registers side by side. */
+  get separateUses(): readonly Operand[] {
+    if (!this.modifiers.scattered) return this.uses;
+    const address = registersOf([this.uses[this.imageAddressAt]]);
+    return this.uses.toSpliced(this.imageAddressAt, 1, ...address.map((register) => tupleOf([register])));
   }
 
   /** Whether this unit runs it, or any part of it. */

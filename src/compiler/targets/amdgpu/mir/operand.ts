@@ -75,6 +75,12 @@ export function registersOf(operands: readonly Operand[]): Register[] {
   return registers;
 }
 
+/** Whether its registers are neighbours, in order. */
+export function isRun({ registers }: Tuple): boolean {
+  const [first] = registers;
+  return registers.every(({ index, isVirtual }, at) => index === first.index + at && isVirtual === first.isVirtual);
+}
+
 export function bankOf(tuple: Tuple): Bank {
   return tuple.registers[0].bank;
 }

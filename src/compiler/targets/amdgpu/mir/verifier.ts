@@ -34,7 +34,7 @@ export function verifyMachineFunction(fn: MachineFunction): Diagnostic[] {
 }
 
 function tuplesOf(instr: MachineInstr): Tuple[] {
-  return [...instr.defs, ...instr.uses.filter((use) => use.kind === 'tuple')];
+  return [...instr.defs, ...instr.separateUses.filter((use) => use.kind === 'tuple')];
 }
 
 function whyBadCopy(instr: MachineInstr): string | undefined {

@@ -24,7 +24,7 @@ export const promoteArrays: FunctionPass = {
   summary: 'Keep small private arrays in registers',
   explanation:
     'Private memory is slow: it lives in device memory. A short array can be held in registers instead. A variable ' +
-    'index then costs a compare and a select for each element, so longer arrays stay where they are.',
+    'index then costs a compare and a select for each element, unless it is uniform on RDNA, so longer arrays stay where they are.',
   run(fn, context): void {
     const slots: Instruction<'alloca'>[] = [];
     let budget = MAX_WORDS_IN_ALL;

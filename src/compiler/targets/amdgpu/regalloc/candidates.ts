@@ -52,7 +52,7 @@ export function findCandidates(fn: MachineFunction, groups: Groups, loops: Cycle
         if (instr.opcode.memory) candidate.touchesMemory = true;
       };
       instr.defs.forEach(charge);
-      instr.uses.forEach(charge);
+      instr.separateUses.forEach(charge);
 
       const source = sameBankSource(instr)?.[0];
       const partner = source ?? (ACCUMULATING.has(instr.name) ? trackedRegisters(instr.uses[2]).at(0) : undefined);

@@ -139,6 +139,7 @@ function gatherTuples(instr: MachineInstr, builder: MachineBuilder, neighbours: 
   if (instr.uses.every((use) => use.kind !== 'tuple' || use.registers.length === 1)) return false;
   const gathered = new Map<string, Tuple>();
   instr.uses.forEach((use, index) => {
+    if (instr.modifiers.scattered && index === instr.imageAddressAt) return;
     if (use.kind !== 'tuple' || !use.registers[0].isVirtual || neighbours.tryToJoin(use)) return;
     assert(!instr.modifiers.readsParkedLanes || isSgpr(use), 'an operand that parked lanes hold needs no gathering');
     // A scalar that is read twice has to stay one read of the constant bus.

@@ -39,7 +39,7 @@ export class Groups {
     for (const block of fn.blocks) {
       for (const instr of block.instructions) {
         for (const def of instr.defs) this.lineUp(def);
-        for (const use of instr.uses) this.lineUp(use);
+        for (const use of instr.separateUses) this.lineUp(use);
       }
     }
   }

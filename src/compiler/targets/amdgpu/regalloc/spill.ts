@@ -7,7 +7,7 @@ import type { Register } from '../isa/registers.ts';
 import { rewriteInstructions, type MachineBuilder } from '../mir/builder.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
-import { bankOf, sameRegisters, slice, type Operand, type Tuple } from '../mir/operand.ts';
+import { bankOf, concat, sameRegisters, slice, tupleOf, type Operand, type Tuple } from '../mir/operand.ts';
 import { sameBankSource } from './build-ranges.ts';
 import { findConstants, makesConstant } from './constants.ts';
 import type { Group } from './groups.ts';
@@ -46,12 +46,12 @@ export class Spiller {
   private rewrite(instr: MachineInstr, builder: MachineBuilder): boolean {
     const { defs, uses } = instr;
     const writesSpilled = defs.some((def) => this.isSpilled(def));
-    if (!writesSpilled && !uses.some((use) => this.isSpilled(use))) return false;
+    if (!writesSpilled && !instr.separateUses.some((use) => this.isSpilled(use))) return false;
     if (makesConstant(instr) && (instr.name === 'implicit_def' || this.remade.has(defs[0].registers[0]))) return true;
     if (sameBankSource(instr) && this.replaceCopy(defs[0], uses[0] as Tuple, builder)) return true;
 
     const loaded: { original: Tuple; temporary: Tuple }[] = [];
-    instr.uses = uses.map((use) => {
+    const reloaded = <Use extends Operand>(use: Use): Use => {
       if (!this.isSpilled(use)) return use;
       let temporary = loaded.find(({ original }) => sameRegisters(original, use))?.temporary;
       if (!temporary) {
@@ -60,7 +60,12 @@ export class Spiller {
         loaded.push({ original: use, temporary });
       }
       return { ...use, registers: temporary.registers };
-    });
+    };
+    instr.uses = uses.map((use, at) =>
+      instr.modifiers.scattered && at === instr.imageAddressAt
+        ? concat(...trackedRegisters(use).map((register) => reloaded(tupleOf([register]))))
+        : reloaded(use),
+    );
     builder.output.push(instr);
     const hasTies = instr.opcode.tied !== undefined || instr.name === 'inline_asm';
     instr.defs = defs.map((def) => {

@@ -1,48 +1,78 @@
 /**
- * Reorders each block, first so that few VGPRs are live at once, and then so that independent loads are all under way
- * before the first wait. The second aim may use only the VGPRs that the function needs anyway, and a few more if they cost no wave.
+ * Reorders each block, first so that few VGPRs are live at once, and then to hide latency. The second aim may spend
+ * registers as long as that costs no wave.
  *
- * Upstream: the machine scheduler, which also models latencies and spends registers on them up to the next occupancy step.
+ * Upstream: the machine scheduler, which weighs both aims at each step and tries again if it lost a wave.
  */
-import type { MachinePass } from '../../../pass/pass.ts';
-import { vgprsAtSameOccupancy } from '../isa/occupancy.ts';
-import type { Register } from '../isa/registers.ts';
+import type { MachinePass, Options } from '../../../pass/pass.ts';
+import { vgprBudget, vgprsAtSameOccupancy } from '../isa/occupancy.ts';
+import { VGPR_COUNT, type Register } from '../isa/registers.ts';
 import type { MachineBlock, MachineFunction } from '../mir/function.ts';
 import { registersOf } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
+import { requestedCaps } from '../regalloc/caps.ts';
 import { computeLiveness, registerWithKey } from '../regalloc/liveness.ts';
+import { Clock } from './clock.ts';
 import { findRegions, type Region, type Step } from './dependences.ts';
-import { countVgprs, orderSteps, type Order, type Policy, type Problem } from './order.ts';
+import { hideLatency, type Budget } from './hide-latency.ts';
+import { fileOf, type Counts } from './pressure.ts';
+import { saveRegisters, updatesVariable, type Problem } from './save-registers.ts';
 
-const SPARE_VGPRS_FOR_LOADS = 4;
+/** Tuples leave gaps, so the allocator needs more registers than are live. This share of a limit is left to it. */
+const SLACK = 1 / 8;
+const SPARE_VGPRS_FOR_ARITHMETIC = 2;
+/** With VCC and the slack, as many as cost no wave on any processor. */
+const SGPRS_FOR_LOADS = 64;
 
 export const scheduleInstructions: MachinePass = machinePass({
   name: 'machine-scheduler',
-  summary: 'Reorder each block to save VGPRs and overlap loads',
+  summary: 'Reorder each block to hide latency, within the registers that cost no wave',
   explanation:
-    'A value takes a register from its definition to its last use, so computing it late saves one. Loads are the ' +
-    'exception: they take hundreds of cycles, and starting several before waiting for any lets those overlap.',
+    'A value takes a register from its definition to its last use, so computing it late saves one. But a load takes ' +
+    'hundreds of cycles, and on RDNA arithmetic takes five, so the wave stalls unless other work comes between. The pass ' +
+    'finds an order that needs few registers, and then starts work early for as long as the same number of waves fits.',
   flags: [{ name: 'enable-misched', summary: 'Run the machine scheduler; `=0` turns it off' }],
-  run(fn, context) {
-    const setting = context.options.flags?.['enable-misched'];
-    if (context.options.optLevel === 0 || setting === '0' || setting === 'false') return;
-    const tasks = findTasks(fn).map((task) => Object.assign(task, attempt(task, LAZINESS_RULES[0])));
-    const peak = lowerPeak(tasks);
-    const loadBudget = Math.min(peak + SPARE_VGPRS_FOR_LOADS, vgprsAtSameOccupancy(peak, fn.subtarget));
-    for (const task of tasks) {
-      const hasLoads = task.steps.filter(({ access }) => access === 'load').length > 1;
-      const overlapped = hasLoads ? orderSteps(task, { isLazy: task.isLazy, loadBudget }) : task.order;
-      const { steps } = overlapped.peak <= loadBudget ? overlapped : task.order;
-      let position = task.start;
-      for (const step of steps) for (const instr of step.instructions) task.block.instructions[position++] = instr;
+  run(fn, { options }) {
+    const setting = options.flags?.['enable-misched'];
+    if (options.optLevel === 0 || setting === '0' || setting === 'false') return;
+    const tasks = findTasks(fn);
+    const orders = saveRegisters(tasks);
+    const peak = orders.reduce((most, order) => Math.max(most, order.peak), 0);
+    const budget = budgetFor(fn, peak, options);
+    const clock = new Clock(fn);
+    let next = 0;
+    for (const { instructions } of fn.blocks) {
+      for (let position = 0; position < instructions.length;) {
+        const task = tasks.at(next);
+        if (task?.block.instructions !== instructions || task.start !== position) {
+          if (instructions[position].name !== 'phi') clock.run(instructions[position]);
+          position++;
+          continue;
+        }
+        const isHeldBack = (step: Step): boolean => updatesVariable(step, task);
+        for (const step of hideLatency({ ...task, order: orders[next++].steps, isHeldBack }, clock, budget))
+          for (const instr of step.instructions) instructions[position++] = instr;
+      }
     }
   },
 });
 
+function budgetFor(fn: MachineFunction, peak: number, options: Options): Budget {
+  const { subtarget } = fn;
+  const caps = requestedCaps(fn, options);
+  const limit = Math.min(
+    vgprsAtSameOccupancy(peak, subtarget),
+    vgprBudget(fn.maxWorkgroupSize, subtarget),
+    caps.vgpr,
+    VGPR_COUNT,
+  );
+  const vgprs = Math.max(peak, Math.floor(limit * (1 - SLACK)));
+  const sgprs = Math.min(SGPRS_FOR_LOADS, Math.floor(caps.sgpr * (1 - 2 * SLACK)));
+  return { loads: [vgprs, sgprs], others: [Math.min(vgprs, peak + SPARE_VGPRS_FOR_ARITHMETIC), sgprs] };
+}
+
 interface Task extends Region, Problem {
   readonly block: MachineBlock;
-  /** Whether a register is the next value of a phi. */
-  readonly feedsPhi: (register: Register) => boolean;
 }
 
 function findTasks(fn: MachineFunction): Task[] {
@@ -63,63 +93,24 @@ function findTasks(fn: MachineFunction): Task[] {
   });
 }
 
-/** Where each VGPR is last read, and how many are live before each instruction. */
+/** Where each register is last read, and how many are live before each instruction. */
 function measureBlock(
   { instructions }: MachineBlock,
   liveOut: readonly Register[],
-): { lastReads: Map<Register, number>; pressures: number[] } {
-  const lastReads = new Map(liveOut.filter(({ bank }) => bank === 'vgpr').map((register) => [register, Infinity]));
-  const pressures = instructions.map(() => 0);
-  let pressure = lastReads.size;
+): { lastReads: Map<Register, number>; pressures: Counts[] } {
+  const lastReads = new Map(liveOut.map((register) => [register, Infinity]));
+  const pressures = Array<Counts>(instructions.length);
+  const live: Counts = [0, 0];
+  for (const register of liveOut) live[fileOf(register)]++;
   for (let position = instructions.length - 1; position >= 0 && instructions[position].name !== 'phi'; position--) {
     const { defs, uses } = instructions[position];
-    for (const register of registersOf(defs)) if (lastReads.has(register)) pressure--;
+    for (const register of registersOf(defs)) if (lastReads.has(register)) live[fileOf(register)]--;
     for (const register of registersOf(uses)) {
-      if (register.bank !== 'vgpr' || lastReads.has(register)) continue;
+      if (!register.isVirtual || lastReads.has(register)) continue;
       lastReads.set(register, position);
-      pressure++;
+      live[fileOf(register)]++;
     }
-    pressures[position] = pressure;
+    pressures[position] = [...live];
   }
   return { lastReads, pressures };
-}
-
-interface Attempt {
-  readonly isLazy: Policy['isLazy'];
-  readonly order: Order;
-}
-
-type LazinessRule = (step: Step, task: Task) => boolean;
-
-/** Updating a loop variable last lets it stay in one register, with no copy. */
-const updatesVariable: LazinessRule = ({ access, writes }, task) => !access && writes.some(task.feedsPhi);
-
-const takesMoreThanItCouldFree: LazinessRule = ({ access, reads, writes }, task) =>
-  !access && countVgprs(writes) > countVgprs(reads.filter((register) => !task.isLiveAfter(register)));
-
-/** No one rule is best everywhere. These run from the least disruptive to the most. */
-const LAZINESS_RULES: readonly LazinessRule[] = [
-  updatesVariable,
-  (step, task) => updatesVariable(step, task) || takesMoreThanItCouldFree(step, task),
-  ({ access }) => access === undefined,
-  ({ access, instructions }) => access === undefined || (access === 'load' && instructions[0].opcode.unit !== 'smem'),
-];
-
-function attempt(task: Task, rule: LazinessRule): Attempt {
-  const isLazy = (step: Step): boolean => rule(step, task);
-  return { isLazy, order: orderSteps(task, { isLazy, loadBudget: 0 }) };
-}
-
-/** Tries the other rules on the regions that decide how many VGPRs the function needs, and gives that number. */
-function lowerPeak(tasks: readonly (Task & Attempt)[]): number {
-  let peak = 0;
-  for (const task of tasks.toSorted((a, b) => b.order.peak - a.order.peak)) {
-    for (const rule of LAZINESS_RULES.slice(1)) {
-      if (task.order.peak <= Math.max(peak, task.initialPressure)) break;
-      const other = attempt(task, rule);
-      if (other.order.peak < task.order.peak) Object.assign(task, other);
-    }
-    peak = Math.max(peak, task.order.peak);
-  }
-  return peak;
 }

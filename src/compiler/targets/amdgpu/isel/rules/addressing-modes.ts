@@ -19,6 +19,8 @@ export interface AddressingMode {
 export const TWELVE_BITS: OffsetRange = { min: 0, max: 4095 };
 const PRIVATE_OFFSETS: OffsetRange = { min: 0, max: 4080 };
 const LDS_OFFSETS: OffsetRange = { min: 0, max: 65535 };
+/** Accesses below an LDS address share a base that is a multiple of this further down. */
+const SHARED_LDS_BASE = 512;
 const NO_OFFSETS: OffsetRange = { min: 0, max: 0 };
 /** The last word of a descriptor for untyped 32-bit data. */
 const RAW_BUFFER_FORMAT = 0xf000;
@@ -39,6 +41,15 @@ export function addressingMode(s: Selector, space: number, address: Address, dis
   // Some hardware checks the range of the register alone, so a negative one cannot be made up for by an offset.
   const isNonNegative = s.fitsUnsigned(moved.sum[0], 31);
   if (space === AddressSpace.local) {
+    if (subtarget.hasUsableLdsOffset && moved.offset < 0) {
+      const below = moved.offset & -SHARED_LDS_BASE;
+      return registerMode(
+        s,
+        'ds',
+        { ...moved, sum: addOffset(s, moved.sum, below), offset: moved.offset - below },
+        LDS_OFFSETS,
+      );
+    }
     return registerMode(s, 'ds', moved, subtarget.hasUsableLdsOffset || isNonNegative ? LDS_OFFSETS : NO_OFFSETS);
   }
   if (space === AddressSpace.private) {

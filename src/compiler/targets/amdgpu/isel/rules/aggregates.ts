@@ -5,13 +5,14 @@ import { isOp, type Instruction } from '../../../../ir/instruction.ts';
 import { memberType, scalarOf, type Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import { defined } from '../../../../support/assert.ts';
-import { immediate } from '../../mir/operand.ts';
+import { immediate, type Tuple } from '../../mir/operand.ts';
 import { selectBool, selectWords, type Bool } from '../emit/booleans.ts';
 import { compareWord } from '../emit/compares.ts';
-import { extend } from '../emit/word-ops.ts';
-import { areScalar, isConstantWord, type Word } from '../emit/words.ts';
+import { extend, minOrMax } from '../emit/word-ops.ts';
+import { areScalar, isConstantWord, wordsOf, type Word } from '../emit/words.ts';
 import { asBool, asWords, isBool, type Leaf } from '../leaves.ts';
 import type { Rules, Selector } from '../selector.ts';
+import { setM0 } from './wave.ts';
 
 const MAX_SHARED_MASKS = 9;
 
@@ -62,10 +63,27 @@ function indexTest(s: Selector, index: Word, elements: readonly Leaf[]): (at: nu
   return (at) => ({ mask: s.op('v_cmp_eq_u32', [index, immediate(at)], { unshared }) });
 }
 
+/** Below this, the compares and selects are no longer than setting M0 and gathering the elements. */
+const LEAST_INDEXED = 5;
+const MOST_INDEXED = 32;
+
+/** Sets M0 and gives the elements side by side, if one move can then reach the element at `index`. */
+function indexedTuple(s: Selector, index: Word, elements: readonly Leaf[]): Tuple | undefined {
+  const words = elements.flatMap((leaf) => (isBool(leaf) || leaf.length > 1 ? [] : leaf));
+  const fits = words.length === elements.length && words.length >= LEAST_INDEXED && words.length <= MOST_INDEXED;
+  if (!fits || !s.has('v_movrels_b32') || !areScalar(index) || areScalar(...words)) return undefined;
+  const tuple = s.tuple(words, 'vgpr');
+  // An index out of range gives poison, and must not reach another value's register.
+  setM0(s, s.largest(index) < words.length ? index : minOrMax(s, 'min', index, immediate(words.length - 1), false));
+  return tuple;
+}
+
 function extractElement(s: Selector, inst: Instruction): Leaf[] {
   const elements = s.leaves(inst.operand(0));
   const index = indexOf(s, inst.operand(1));
   if (isConstantWord(index)) return [elements[index.value] ?? poisonElement(s, inst.operand(0))];
+  const indexed = indexedTuple(s, index, elements);
+  if (indexed) return [[s.op('v_movrels_b32', [indexed])]];
   const isAt = indexTest(s, index, elements);
   return [elements.reduce((other, element, at) => choose(s, isAt(at), element, other))];
 }
@@ -75,6 +93,12 @@ function insertElement(s: Selector, inst: Instruction): Leaf[] {
   const index = indexOf(s, inst.operand(2));
   const elements = s.leaves(inst.operand(0));
   if (isConstantWord(index)) return elements.map((old, at) => (index.value === at ? element : old));
+  const indexed = indexedTuple(s, index, elements);
+  if (indexed) {
+    const result = s.fn.createTuple('vgpr', elements.length);
+    s.append('v_movreld_b32', [result], [asWords(s, element)[0], indexed]);
+    return wordsOf(result).map((word) => [word]);
+  }
   const isAt = indexTest(s, index, [element, ...elements]);
   return elements.map((old, at) => choose(s, isAt(at), element, old));
 }

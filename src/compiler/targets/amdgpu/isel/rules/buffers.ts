@@ -8,11 +8,12 @@ import { asBufferCall, type BufferCall } from '../../graphics-intrinsics.ts';
 import type { AccessKind } from '../../isa/caches.ts';
 import { transferOpcode } from '../../isa/memory-opcodes.ts';
 import { immediate, OFF, type Tuple } from '../../mir/operand.ts';
-import { add, extend, or, shiftLeft } from '../emit/word-ops.ts';
+import { add, multiply, extend, or, shiftLeft } from '../emit/word-ops.ts';
 import { areScalar, isConstantWord, isZeroWord, wordsOf, ZERO, type Word } from '../emit/words.ts';
 import { asWords, leavesFrom, packWords, piecesOf, unpackWords, type Leaf } from '../leaves.ts';
 import { inputsOf, type Rules, type Selector } from '../selector.ts';
 import { foldableOffset, operandsOf, TWELVE_BITS, type AddressingMode } from './addressing-modes.ts';
+import { splitIndex } from './indices.ts';
 import { vectorAtomicOpcode } from './atomics.ts';
 import { intrinsicCacheBits, intrinsicCachePolicy, waitIfVolatile } from './memory-model.ts';
 import { loadedPieces, planTransfers, storedData, type Transfer } from './memory.ts';
@@ -33,6 +34,12 @@ export function descriptor(s: Selector, value: Value, width: number): Tuple {
 function positionOf(s: Selector, offset: Value): Position {
   const whole = s.word(offset);
   if (isConstantWord(whole) && whole.value >= 0) return { variable: ZERO, constant: whole.value };
+  const term = splitIndex(s, offset, 32);
+  if (term.constant > 0n && term.constant < (term.factor & -term.factor))
+    return {
+      variable: multiply(s, s.word(term.value), immediate(Number(term.factor))),
+      constant: Number(term.constant),
+    };
   if (isOp(offset, 'add') || (isOp(offset, 'or') && offset.hasFlag(Flag.disjoint))) {
     const [variable, constant] = offset.operands().map((operand) => s.word(operand));
     const cannotWrap = offset.opcode === 'or' || offset.hasFlag(Flag.nuw) || s.fitsUnsigned(variable, 31);

@@ -1,5 +1,6 @@
 /** Floating-point arithmetic that the vector unit does directly. `amdgpu-expand-float` reduces the rest to this. */
 import { mustFlush } from '../../../../analysis/flushing.ts';
+import type { Block } from '../../../../ir/block.ts';
 import { intrinsicName } from '../../../../ir/calls.ts';
 import { isUndefOrPoison, isZero, splatValue } from '../../../../ir/constants.ts';
 import { isOp, type Instruction } from '../../../../ir/instruction.ts';
@@ -96,18 +97,51 @@ function multiplyAdd(s: Selector, suffix: FloatSuffix, a: Words, b: Words, c: Wo
   return operate(s, hasExactMad(s, suffix) ? 'v_mad_f32' : `v_fma_${suffix}`, a, b, c);
 }
 
+/** More would keep two factors live for long, where one product would do. */
+const MOST_SUMS_OF_PRODUCT = 4;
+
+/** Whether every use of a product can become a multiply-add. */
+function vanishesIntoSums(s: Selector, product: Instruction): boolean {
+  const isExact = hasExactMad(s, suffixOf(s, product));
+  let count = 0;
+  for (const user of product.users()) {
+    const mayFuse = isExact || (product.hasFlag(Flag.contract) && user.hasFlag(Flag.contract));
+    const isSum = (user.opcode === 'fadd' || user.opcode === 'fsub') && user.block === product.block;
+    if (!isSum || !mayFuse || ++count > MOST_SUMS_OF_PRODUCT) return false;
+    if (!product.hasOneUse && user.operands().every((operand) => isOp(operand, 'fmul'))) return false;
+  }
+  return true;
+}
+
+/** The factors in a chain of multiply-adds that starts with a plain product, where another addend could go for free. */
+function productsIn(sum: Value, block: Block): Value[][] | undefined {
+  const products: Value[][] = [];
+  for (
+    let link = sum;
+    link.kind === 'instruction' && link.hasOneUse && link.block === block;
+    link = inputsOf(link)[2]
+  ) {
+    if (link.opcode === 'fmul' && link.hasFlag(Flag.contract)) return [...products, link.operands()];
+    if (intrinsicName(link) !== 'llvm.fmuladd') break;
+    products.push(inputsOf(link));
+  }
+  return undefined;
+}
+
 function addOrSubtract(s: Selector, inst: Instruction): Words {
   const [suffix, bits] = [suffixOf(s, inst), s.bitsOf(inst)];
   const [left, right] = inst.operands();
   const signed = (value: Value): Words => (inst.opcode === 'fsub' ? negate(s, s.words(value), bits) : s.words(value));
-  const fuses = (value: Value): value is Instruction<'fmul'> =>
-    isOp(value, 'fmul') &&
-    value.hasOneUse &&
-    value.block === inst.block &&
-    (hasExactMad(s, suffix) || (value.hasFlag(Flag.contract) && inst.hasFlag(Flag.contract)));
+  const fuses = (value: Value): value is Instruction<'fmul'> => isOp(value, 'fmul') && vanishesIntoSums(s, value);
 
   if (fuses(left)) return multiplyAdd(s, suffix, s.words(left.operand(0)), s.words(left.operand(1)), signed(right));
   if (fuses(right)) return multiplyAdd(s, suffix, signed(right.operand(0)), s.words(right.operand(1)), s.words(left));
+  const mayReassociate = inst.hasFlag(Flag.reassoc) && inst.hasFlag(Flag.contract);
+  for (const sum of !mayReassociate ? [] : inst.opcode === 'fadd' ? [left, right] : [left]) {
+    const addProduct = (total: Words, [a, b]: Value[]): Words => multiplyAdd(s, suffix, s.words(a), s.words(b), total);
+    const products = productsIn(sum, inst.block);
+    if (products) return products.reduceRight(addProduct, signed(sum === left ? right : left));
+  }
   if (inst.opcode === 'fsub' && suffix !== 'f64') return operate(s, `v_sub_${suffix}`, s.words(left), s.words(right));
   return operate(s, `v_add_${suffix}`, s.words(left), signed(right));
 }

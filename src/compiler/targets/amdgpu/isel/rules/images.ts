@@ -95,7 +95,12 @@ function emit(s: Selector, inst: Instruction, call: ImageCall, mask: number, res
   ];
   if (call.sampler) uses.push(descriptor(s, call.sampler, 4));
   const defs = resultWidth > 0 ? [s.fn.createTuple('vgpr', resultWidth)] : [];
-  s.append(name, defs, uses, { ...modifiersOf(s, inst, call, mask), readsParkedLanes: pinned !== undefined });
+  const scattered = words.length > 1 && words.length <= s.subtarget.imageAddressFields[call.sampler ? 0 : 1];
+  s.append(name, defs, uses, {
+    ...modifiersOf(s, inst, call, mask),
+    scattered,
+    readsParkedLanes: pinned !== undefined,
+  });
   waitIfVolatile(s, call.cachePolicy, kindOf(call));
   return defs.flatMap(wordsOf);
 }

@@ -2,12 +2,11 @@
  * Address arithmetic. Besides its value, a pointer keeps apart its scalar base, its vector index and its constant
  * offset, since memory instructions add those themselves. Whichever form goes unused is removed as dead code.
  */
-import { isKnownNonNegative, knownBits, trailingZeros } from '../../../../analysis/known-bits.ts';
+import { isKnownNonNegative } from '../../../../analysis/known-bits.ts';
 import { cycleInfo } from '../../../../analysis/loops.ts';
 import { asGep, gepOffset, type Gep } from '../../../../ir/addressing.ts';
 import { isOp, type Instruction } from '../../../../ir/instruction.ts';
 import { Flag } from '../../../../ir/opcodes.ts';
-import { I32 } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import { AddressSpace, isGlobalSpace, spaceOf } from '../../address-spaces.ts';
 import { immediate } from '../../mir/operand.ts';
@@ -15,14 +14,7 @@ import { addWords, extendWords, multiplyAddPairs } from '../emit/wide-ops.ts';
 import { add, multiply } from '../emit/word-ops.ts';
 import { areScalar, constantWords, isConstantWord, isZeroWord, wordsOf, ZERO, type Words } from '../emit/words.ts';
 import { elementwise, type Address, type Rules, type Selector } from '../selector.ts';
-
-/** An index, extended to the width of the pointer, is `value` extended as `signed` says, times `factor`, plus `constant`. */
-interface Term {
-  readonly value: Value;
-  readonly signed: boolean;
-  readonly factor: bigint;
-  readonly constant: bigint;
-}
+import { splitIndex, type Term } from './indices.ts';
 
 const MAX_OFFSET = 2n ** 30n;
 const MAX_FRAME_BYTES = 131056;
@@ -43,46 +35,6 @@ export function addressOf(s: Selector, pointer: Value): Address {
 
 export function addOffset(s: Selector, words: Words, offset: number): Words {
   return addWords(s, words, constantWords(BigInt(offset), words.length));
-}
-
-/** Takes constants out of an index, as far as wrapping allows, so that neighbouring accesses share the rest. */
-function splitIndex(s: Selector, index: Value, pointerBits: number): Term {
-  let [value, signed, factor, constant] = [index, true, 1n, 0n];
-  let term: Term = { value, signed, factor, constant };
-  while (value.kind === 'instruction' && value.type.kind === 'int') {
-    const isNarrow = value.type.bits < pointerBits;
-    const addend = value.operandCount === 2 ? value.operand(1) : undefined;
-    const cannotWrap = value.is('or')
-      ? value.hasFlag(Flag.disjoint)
-      : !isNarrow || value.hasFlag(signed ? Flag.nsw : Flag.nuw) || fillsClearBits(value);
-    if ((value.opcode === 'add' || value.opcode === 'or') && addend?.kind === 'int' && cannotWrap) {
-      constant += factor * (signed || !isNarrow ? addend.signed : addend.value);
-    } else if (pointerBits === 32 && factor === 1n && addend?.kind === 'int' && isSmallWordShift(value, addend.value)) {
-      factor <<= addend.value;
-    } else if (!isNarrow && (value.opcode === 'sext' || value.opcode === 'zext') && s.bitsOf(value.operand(0)) >= 32) {
-      signed = value.opcode === 'sext';
-    } else {
-      break;
-    }
-    value = value.operand(0);
-    if (constant !== 0n || factor !== 1n) term = { value, signed, factor, constant };
-  }
-  return term;
-}
-
-/** It wraps as a 32-bit address does, so it can join the scale, which must stay small. */
-function isSmallWordShift({ opcode, type }: Instruction, distance: bigint): boolean {
-  return opcode === 'shl' && type === I32 && distance < 8n;
-}
-
-/** Whether it adds a constant that fits in the low bits which the other operand leaves clear, as in `4 * x + 3`. */
-function fillsClearBits(sum: Instruction): boolean {
-  const addend = sum.opcode === 'add' ? sum.operand(1) : undefined;
-  return (
-    addend?.kind === 'int' &&
-    addend.signed >= 0n &&
-    addend.value >> BigInt(trailingZeros(knownBits(sum.operand(0)))) === 0n
-  );
 }
 
 function termWords(s: Selector, { value, signed }: Term, count: number): Words {

@@ -23,6 +23,12 @@ const FUSIONS: Partial<Record<string, string>> = {
       ['i32', 'u32', 'f32', 'f16'].map((type) => [`v_${which}_${type} v_${which}_${type}`, `v_${which}3_${type}`]),
     ),
   ),
+  ...Object.fromEntries(
+    ['i32', 'u32', 'f32'].flatMap((type) => [
+      [`v_min_${type} v_max_${type}`, `v_maxmin_${type}`],
+      [`v_max_${type} v_min_${type}`, `v_minmax_${type}`],
+    ]),
+  ),
 };
 
 /** The operation of an instruction whose carry, if it has one, nothing reads. */
