@@ -5,6 +5,8 @@ export interface Line {
   readonly text: string;
   /** The instruction or block on this line. It keeps its id from step to step, whatever its printed name. */
   readonly id?: number;
+  /** A second instruction on this line, which is issued with the first. */
+  readonly partnerId?: number;
   /** The line of the user's text that it comes from. */
   readonly sourceLine?: number;
   /** As in a span. */

@@ -9,6 +9,8 @@ export interface Listing {
   readonly lines: readonly string[];
   /** For each line, the id of the instruction or block (on its label) or function (on its header) there, or 0. */
   readonly ids: Int32Array;
+  /** By line, the id of a second instruction that is issued with the first. */
+  readonly partners?: ReadonlyMap<number, number>;
   /** For each line that has an id, where it came from. Empty for text that another compiler printed. */
   readonly origins: readonly (Origin | undefined)[];
   /** The id of each `%name` or `%7`, keyed as printed, so that a diff can tell renumbering from change. */

@@ -5,8 +5,6 @@ import { allOpcodes } from '../../compiler/targets/amdgpu/isa/opcodes.ts';
 /** Families that our backend has no use for, and so does not describe. */
 const FAMILIES: readonly (readonly [RegExp, string])[] = [
   [/^v_dual_/, 'two vector operations that are issued together, one on each side of ::'],
-  [/^s_delay_alu$/, 'a hint of which earlier results the next instructions wait for; it changes no result'],
-  [/^s_clause$/, 'keeps the memory instructions that follow together, with no other wave in between'],
   [/^s_(?:set_)?inst_prefetch/, 'a hint of how far ahead to fetch instructions'],
   [/^s_wait_\w*cnt/, 'waits until no more than this many operations of its kind are in flight'],
   [/^s_\w+_saveexec_/, 'copies EXEC to the result, and then combines the source into EXEC'],

@@ -30,7 +30,8 @@ interface Selected {
   readonly isBlock?: boolean;
 }
 
-function selected(steps: Steps, step: number, selection: SelectionRequest): Selected {
+/** `withPartners` also finds the second of two instructions on one line, whose result is not the line's. */
+function selected(steps: Steps, step: number, selection: SelectionRequest, withPartners = false): Selected {
   const names = steps.functionNames().map((name) => ({ function: name }));
   const all = new Sites(steps, step, names).all();
   const { span, related } = describeSelection(steps, selection);
@@ -42,7 +43,7 @@ function selected(steps: Steps, step: number, selection: SelectionRequest): Sele
   }
   const ids = new Set<number | undefined>(related);
   const title = selection.wholeLine && span ? `line ${span.line}` : 'what the selection became';
-  return { title, found: all.filter(([, { line }]) => ids.has(line.id)) };
+  return { title, found: all.filter(([, { line }]) => ids.has(line.id) || (withPartners && ids.has(line.partnerId))) };
 }
 
 function shortTitle({ line: { text } }: Site): string {
@@ -65,7 +66,7 @@ export function codeOfSelection(
   module: Module | undefined,
   selection: SelectionRequest,
 ): Answer<Subject> {
-  const subject = selected(steps, step, selection);
+  const subject = selected(steps, step, selection, true);
   const instructions = module && instructionsOf(module);
   // A variable's slot and its phis carry its line, but stand where lanes pass that never run that line.
   const isWork = (site: number): boolean =>

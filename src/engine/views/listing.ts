@@ -27,7 +27,14 @@ export function viewListing({ kind, listing }: StepListing, divergence: Divergen
     const id = (hasLastingIds && listing.ids[at]) || undefined;
     const divergent = id === undefined || blockIds.has(id) ? undefined : divergence.get(id);
     const span = listing.origins.at(at)?.span;
-    return { text, id, sourceLine: span?.line, sourceFile: span?.file, divergent };
+    return {
+      text,
+      id,
+      partnerId: listing.partners?.get(at),
+      sourceLine: span?.line,
+      sourceFile: span?.file,
+      divergent,
+    };
   });
   return { kind, lines, blocks };
 }

@@ -8,7 +8,7 @@ import { updateSession, useSession } from './session.ts';
 import { currentFocus } from './steps.ts';
 import { isOnShow, updateWorkspace, useWorkspace } from './workspace.ts';
 
-export type Selectable = Pick<Line, 'id'>;
+export type Selectable = Pick<Line, 'id' | 'partnerId'>;
 
 /** The stepper's wave runs the `current` line next. `related` lines come from the same part of the source as the selection. */
 export type Highlight = 'current' | 'selected' | 'related' | undefined;
@@ -39,8 +39,8 @@ export function useHighlighter(): (line: Selectable | undefined) => Highlight {
     (line) => {
       if (line?.id === undefined) return undefined;
       if (line.id === currentId) return 'current';
-      if (line.id === id) return 'selected';
-      return id !== null && related.has(line.id) ? 'related' : undefined;
+      if (line.id === id || line.partnerId === id) return 'selected';
+      return id !== null && (related.has(line.id) || related.has(line.partnerId ?? 0)) ? 'related' : undefined;
     },
     [id, related, currentId],
   );

@@ -26,9 +26,13 @@ export function codeSizeOf(fn: MachineFunction): number {
   const instructions = blocks.flatMap((block) => block.instructions);
   // A shader returns by running off its end, so every return but the last instruction is a jump there.
   const jumps = instructions.slice(0, -1).filter(({ name }) => name === 'si_return').length;
+  const hasLiteral = (instr: MachineInstr): boolean => literalsOf(instr, subtarget).length > 0;
+  const sharedLiterals = instructions.filter(
+    (instr, at) => instr.modifiers.dual && hasLiteral(instr) && hasLiteral(instructions[at + 1]),
+  );
   return instructions.reduce(
     (bytes, instr) => bytes + sizeOf(instr, subtarget),
-    4 * jumps + (preloadedWords(fn) > 0 ? PRELOAD_HEADER_BYTES : 0),
+    4 * (jumps - sharedLiterals.length) + (preloadedWords(fn) > 0 ? PRELOAD_HEADER_BYTES : 0),
   );
 }
 

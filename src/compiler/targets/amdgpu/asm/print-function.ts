@@ -2,7 +2,7 @@
 import type { CycleForest } from '../../../graph/cycle-forest.ts';
 import type { Listing } from '../../../text/listing.ts';
 import { InputError } from '../../../support/diagnostics.ts';
-import { formatAssembly, formatInlineCode, type Style } from '../mir/format.ts';
+import { formatAssembly, formatInlineCode, formatPair, type Style } from '../mir/format.ts';
 import type { MachineBlock, MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { ListingWriter } from '../mir/listing.ts';
@@ -35,8 +35,14 @@ export function listAssembly(fn: MachineFunction, functionNumber: number): Listi
     );
     writer.write(first ? withComment(label, first) : label, block);
     if (second) writer.write(withComment('', second));
-    for (const instr of block.instructions) {
-      const { asm } = instr.modifiers;
+    for (let at = 0; at < block.instructions.length; at++) {
+      const instr = block.instructions[at];
+      const { asm, dual } = instr.modifiers;
+      if (dual) {
+        const partner = block.instructions[++at];
+        writer.write(`\t${formatPair([instr, partner], style)}`, instr, partner);
+        continue;
+      }
       if (asm) {
         const lines = formatInlineCode(instr, asm, style).split('\n');
         for (const line of [';;#ASMSTART', ...lines, ';;#ASMEND'])

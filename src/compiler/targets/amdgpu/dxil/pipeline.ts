@@ -2,10 +2,13 @@
 import type { Module } from '../../../ir/module.ts';
 import { schedule, type Options, type Pass, type ScheduledPass } from '../../../pass/pass.ts';
 import { mergeReturn } from '../../../passes/cfg/mergereturn.ts';
+import { simplifyCfg } from '../../../passes/cfg/simplifycfg.ts';
+import { loopUnroll } from '../../../passes/loop/unroll/loop-unroll.ts';
 import { adce } from '../../../passes/scalar/adce.ts';
 import { earlyCse } from '../../../passes/scalar/early-cse.ts';
 import { inferAddressSpaces } from '../../../passes/scalar/infer-address-spaces.ts';
 import { instCombine } from '../../../passes/scalar/instcombine/instcombine.ts';
+import { sccp } from '../../../passes/scalar/sccp.ts';
 import { sroa } from '../../../passes/scalar/sroa/sroa.ts';
 import { isDescribed, shaderForm } from '../../dxil/description.ts';
 import { dxilLowering } from '../../dxil/pipeline.ts';
@@ -21,7 +24,10 @@ import { lowerDxilWave } from './wave.ts';
 const LOWERINGS = [lowerDxilMath, lowerDxilStage, lowerDxilResources, lowerDxilWave, finishDxil];
 
 /** Each call was lowered by itself, so descriptors are loaded again and again until these have run. */
-const OPTIMISATIONS = [sroa, useScalarLoads, earlyCse, instCombine, earlyCse, adce];
+const CLEANUPS = [sroa, useScalarLoads, earlyCse, instCombine, earlyCse, adce];
+
+/** DXIL leaves unrolling to the driver. */
+const OPTIMISATIONS = [loopUnroll, sccp, simplifyCfg, ...CLEANUPS];
 
 export const dxilToGcnPasses: readonly Pass[] = [retargetDxil, ...LOWERINGS, useScalarLoads];
 

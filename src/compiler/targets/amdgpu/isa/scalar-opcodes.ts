@@ -217,6 +217,13 @@ const CONTROL: Row[] = [
     'Wait for results inside the ALUs',
     { needs: 'rdna', respellings: { rdna4: 's_wait_alu' } },
   ],
+  [
+    's_clause',
+    'imm',
+    'Keep this many more instructions than one together, with no other wave between',
+    { needs: 'rdna' },
+  ],
+  ['s_delay_alu', 'imm', 'A hint of which earlier results the next instructions wait for', { needs: 'rdna3' }],
   ['s_barrier', '', 'Wait for every wave of the workgroup; not a memory fence', { needs: 'wholeWaits' }],
   ['s_sleep', 'imm', 'Sleep for about 64 cycles times the operand'],
   ['s_setprio', 'imm', 'Set the priority of this wave'],

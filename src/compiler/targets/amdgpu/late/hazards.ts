@@ -25,6 +25,7 @@ import {
 import { yieldAfterExports } from './export-priority.ts';
 import { cycles, History, type Cost } from './history.ts';
 import { followsMfma, multipliesWmmaResult } from './matrix-hazards.ts';
+import { undoPartedPairs } from './pair-instructions.ts';
 import { waitForRewrittenSgprs } from './sgpr-rewrites.ts';
 
 interface Hazard {
@@ -57,12 +58,12 @@ const isVcc = (register: Register): boolean => isMaskRegister(register) && regis
 const writes = ({ defs }: MachineInstr, registers: readonly Register[]): boolean =>
   defs.some((def) => def.registers.some((register) => registers.includes(register)));
 
-/** Counts vector instructions. Memory instructions and the cure itself wait for all of their results. */
+/** Counts vector instructions. A pair is one. Memory instructions and the cure itself wait for all of their results. */
 const vectorSteps: Cost = (instr) => {
   const { unit } = instr.opcode;
   return unit === 'vmem' || unit === 'lds' || unit === 'export' || waitsFor(instr, VALU_RESULTS)
     ? Infinity
-    : Number(unit === 'valu');
+    : Number(unit === 'valu' && !instr.modifiers.dual);
 };
 
 /** The common kind: some operands must not have been written by a certain unit in the last few cycles. */
@@ -216,7 +217,7 @@ const HAZARDS: readonly Hazard[] = [
   {
     name: 'attributeOverVector',
     description: 'an attribute is loaded into a register that the vector unit is still using',
-    shortfall: loadsAttributeOver(isValu, 15, vectorSteps),
+    shortfall: loadsAttributeOver(isValu, 16, vectorSteps),
     ownWait: { waitVdst: 0 },
   },
   {
@@ -296,6 +297,7 @@ export const fixHazards: MachinePass = machinePass({
     }
     if (subtarget.hazards.includes('sgprRewrite')) waitForRewrittenSgprs(fn, context);
     if (subtarget.needsExportPriority) yieldAfterExports(fn, context);
+    undoPartedPairs(fn);
   },
 });
 

@@ -1,5 +1,6 @@
 /** One instruction as text, in two styles that share their operands: machine IR, and assembly. */
 import { inlineSpelling, literalFor } from '../isa/constants.ts';
+import { spellDelayOperand } from '../isa/delays.ts';
 import { takesSampler } from '../isa/graphics-opcodes.ts';
 import type { Slot } from '../isa/opcode.ts';
 import { mnemonicOf } from '../isa/opcodes.ts';
@@ -24,9 +25,11 @@ export function formatMachineInstr(instr: MachineInstr, style: Style): string {
   });
   const results = instr.defs.length > 0 ? `${instr.defs.map(formatTuple).join(', ')} = ` : '';
   const mnemonic = mnemonicOf(instr.opcode, style.subtarget) + (instr.isShort ? encodingSuffix(instr, style) : '');
-  const { callee, asm } = instr.modifiers;
+  const { callee, asm, dual } = instr.modifiers;
   const comment = asm ? `; ${JSON.stringify(formatInlineCode(instr, asm, style))}` : callee && `; @${callee}`;
-  return results + joinWords([mnemonic, operands.join(', '), formatModifiers(instr, style.subtarget), comment]);
+  return (
+    results + joinWords([mnemonic, operands.join(', '), formatModifiers(instr, style.subtarget), dual && '::', comment])
+  );
 }
 
 /** `v_add_co_u32_e32 v3, vcc, v1, v2` */
@@ -35,6 +38,8 @@ export function formatAssembly(instr: MachineInstr, style: Style): string {
   const mnemonic = mnemonicOf(opcode, style.subtarget) + encodingSuffix(instr, style);
   if (opcode.encoding === 'smem' && uses.length > 0) return formatScalarLoad(mnemonic, instr, style);
   if (opcode.name === 's_waitcnt_vscnt') return `${mnemonic} null, ${formatOperand(uses[0], opcode.uses[0], style)}`;
+  if (opcode.name === 's_delay_alu' && uses[0].kind === 'immediate')
+    return `${mnemonic} ${spellDelayOperand(uses[0].value)}`;
   if (opcode.isIndexed) {
     const [to, from] = [instr.defs[0], uses[0]].map((each) => (each.kind === 'tuple' ? slice(each, 0) : each));
     return `${mnemonic} ${formatOperand(to, undefined, style)}, ${formatOperand(from, undefined, style)}`;
@@ -65,6 +70,17 @@ export function formatAssembly(instr: MachineInstr, style: Style): string {
   // No comma follows an export's target.
   const target = opcode.encoding === 'exp' && operands.shift();
   return joinWords([mnemonic, target, operands.join(', '), formatModifiers(instr, style.subtarget)]);
+}
+
+/** `v_dual_mul_f32 v0, v1, v2 :: v_dual_mov_b32 v3, 0`. A select's mask is not spelled, since it can only be VCC. */
+export function formatPair(halves: readonly MachineInstr[], style: Style): string {
+  const formatHalf = ({ opcode, defs, uses }: MachineInstr): string => {
+    const sources = uses.flatMap((use, at) =>
+      at === opcode.tied || opcode.uses[at].kind === 'mask' ? [] : formatOperand(use, opcode.uses[at], style),
+    );
+    return `v_dual_${mnemonicOf(opcode, style.subtarget).slice('v_'.length)} ${[formatTuple(defs[0]), ...sources].join(', ')}`;
+  };
+  return halves.map(formatHalf).join(' :: ');
 }
 
 /** The user's text, with the operands filled in. */

@@ -77,6 +77,8 @@ export interface Modifiers extends CacheBits {
   readonly signed?: readonly boolean[];
   /** How an MFMA shares blocks of `a`, and lanes of `b`, under the assembler's names. */
   readonly broadcast?: Readonly<Record<'cbsz' | 'abid' | 'blgp', number>>;
+  /** It is issued together with the next instruction. */
+  readonly dual?: boolean;
   readonly dpp?: DppControl;
   readonly image?: ImageControl;
   /** The registers of an image's address need not be neighbours. */

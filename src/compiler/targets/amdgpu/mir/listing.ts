@@ -10,10 +10,12 @@ export class ListingWriter {
   readonly lines: string[] = [];
   readonly localIds = new Map<string, number>();
   private readonly ids: number[] = [];
+  private readonly partners = new Map<number, number>();
   private readonly origins: (Origin | undefined)[] = [];
   private readonly blocks: ListedBlock[] = [];
 
-  write(text: string, subject?: Identified): void {
+  write(text: string, subject?: Identified, partner?: Identified): void {
+    if (partner) this.partners.set(this.lines.length, partner.id);
     this.lines.push(text);
     this.ids.push(subject?.id ?? 0);
     this.origins.push(subject?.origin);
@@ -24,7 +26,8 @@ export class ListingWriter {
   }
 
   /** Appends another listing's lines, but not its blocks. */
-  include({ lines, ids, origins }: Listing): void {
+  include({ lines, ids, origins, partners = new Map() }: Listing): void {
+    for (const [at, id] of partners) this.partners.set(this.lines.length + at, id);
     lines.forEach((line, at) => {
       this.lines.push(line);
       this.ids.push(ids[at]);
@@ -40,11 +43,12 @@ export class ListingWriter {
   }
 
   finish(language: Listing['language']): Listing {
-    const { lines, origins, localIds, blocks } = this;
+    const { lines, origins, localIds, blocks, partners } = this;
     return {
       language,
       lines,
       ids: new Int32Array(this.ids),
+      partners,
       origins,
       localIds,
       blocks,

@@ -5,7 +5,7 @@ import { launchOf } from '../../../../testing/behaviour.ts';
 import { TestKernel } from '../../../../testing/machine-code.ts';
 import { writeRandomKernel } from '../../../../testing/machine-programs.ts';
 import { Random } from '../../../support/random.ts';
-import { BACK_END_PASSES } from '../late/index.ts';
+import { BACK_END_PASSES } from '../pipeline.ts';
 import { physicalRegister } from '../isa/registers.ts';
 import { immediate, OFF } from '../mir/operand.ts';
 import { findAssignmentError } from './check.ts';

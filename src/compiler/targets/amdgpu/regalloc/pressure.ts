@@ -123,11 +123,15 @@ function positionsOf(fn: MachineFunction): Map<MachineInstr, number> {
   const known = defined(allocations.get(fn), "the allocator's record").writePositions;
   const positions = new Map<MachineInstr, number>();
   let position = 0;
+  let firstHalf: MachineInstr | undefined;
   for (const instr of fn.instructions()) {
     const ofParent = known.get(instr.origin.parents[0]);
     const isPause = instr.opcode.unit === 'control';
     position = known.get(instr.id) ?? (ofParent === undefined ? position : ofParent - Number(isPause));
     positions.set(instr, position);
+    // A pair is one line, and writes both its results at once.
+    if (firstHalf) positions.set(firstHalf, position);
+    firstHalf = instr.modifiers.dual ? instr : undefined;
   }
   return positions;
 }
