@@ -219,6 +219,29 @@ test('divergence tells a run of values that steer nothing in one moment', () => 
   expect(sentences).toContain('`%c` is divergent, because it uses the divergent `%v1`.');
 });
 
+const COUNTING_LOOP = `define void @f(i32 %n, ptr %out) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  store i32 %i, ptr %out
+  ret void
+}`;
+
+test('divergence tells of a uniform value that is stored after a loop which lanes leave one by one', () => {
+  expect(compile(COUNTING_LOOP).story('divergence').at(-2)?.sentence).toMatch(
+    /^`%i` is uniform inside the loop of `loop`.* the `store` in `done` may read a different value/,
+  );
+});
+
+test('liveness lists values in the order of its table', () => {
+  expect(compile(COUNTING_LOOP).story('liveness')[1].sentence).toContain('reads `%out` and `%i`, so `{%out, %i}`');
+});
+
 test('a block has one place in every moment', () => {
   const { steps, name } = compile(
     randomCfg(3).source,

@@ -8,6 +8,7 @@ import { VOID } from '../../../compiler/ir/types.ts';
 import type { Value } from '../../../compiler/ir/value.ts';
 import type { Names } from '../names.ts';
 import type { Story } from '../story.ts';
+import { code } from '../words.ts';
 
 type Found = Argument | Instruction;
 
@@ -86,9 +87,11 @@ export function tellDivergence(fn: Func, story: Story, names: Names): void {
       { consulted: blocksOf(values), lines: values },
     );
   };
-  divergenceProbe.watch(
+  const explained = new Set<Value>();
+  const lanes = divergenceProbe.watch(
     ({ value, cause, pending: worklist }) => {
       if (!matters(value)) return;
+      if (cause.kind === 'loop-exit') explained.add(cause.operand);
       const finding = { value, cause, pending: [...worklist] };
       if (steering.size > 0 && cause.kind === 'operand' && !steering.has(value)) return void asides.push(finding);
       tellAsides();
@@ -98,6 +101,16 @@ export function tellDivergence(fn: Func, story: Story, names: Names): void {
   );
   tellAsides();
   pending = [];
+  // A store has no result to mark, and a reader may be divergent already, yet what it reads differs by lane.
+  for (const { value, user, cycle } of lanes.temporalDivergences) {
+    if (lanes.isDivergent(value) || explained.has(value)) continue;
+    explained.add(value);
+    const reader = user.type === VOID ? `the ${code(user.opcode)}` : names.of(user);
+    story.say(
+      `${names.of(value)} is uniform inside the loop of ${names.of(cycle.header)}, but lanes leave that loop in different iterations, so ${reader} in ${names.of(user.block)} may read a different value in each lane.`,
+      { current: [user.block], consulted: [value.block], lines: [value, user] },
+    );
+  }
   story.end(
     found.size === 0
       ? 'Nothing here is a source of divergence, so every value and every branch is uniform.'

@@ -30,8 +30,11 @@ export function tellLiveness(fn: Func, story: Story, names: Names): void {
   );
   const facts = new Map([...fn.blocks].map((block) => [block, localFacts(block, variables)]));
   const position = new Map<Value, number>([...fn.arguments, ...fn.instructions()].map((value, at) => [value, at]));
-  const textOf = (values: Iterable<Value>): string =>
-    names.set([...values].sort((a, b) => (position.get(a) ?? 0) - (position.get(b) ?? 0)));
+  // One order everywhere, so that the lists of a sentence can be compared with each other and with the table.
+  const inOrder = (values: Iterable<Value>): Value[] =>
+    [...values].sort((a, b) => (position.get(a) ?? 0) - (position.get(b) ?? 0));
+  const textOf = (values: Iterable<Value>): string => names.set(inOrder(values));
+  const listOf = (values: Iterable<Value>): string => names.all(inOrder(values));
   // A value that never leaves its block would only crowd the table.
   const crossing = new Set([...facts].flatMap(([block, { uses }]) => [...uses, ...readByPhisAfter(block)]));
   const local = [...facts].map(([block, { uses, definitions }]) => [
@@ -61,14 +64,14 @@ export function tellLiveness(fn: Func, story: Story, names: Names): void {
 
     const killed = [...liveOut].filter((value) => !liveIn.has(value));
     const deeds = [
-      ...(own.uses.size > 0 ? [`reads ${names.all(own.uses)}`] : []),
-      ...(killed.length > 0 ? [`defines ${names.all(killed)}`] : []),
+      ...(own.uses.size > 0 ? [`reads ${listOf(own.uses)}`] : []),
+      ...(killed.length > 0 ? [`defines ${listOf(killed)}`] : []),
     ];
     const needers = `${names.all(successors)}${forPhis.length > 0 ? ', phis included,' : ''}`;
     const after =
       successors.length === 0
         ? `nothing comes after ${names.of(block)}`
-        : `${names.of(block)} leads to ${needers}, which ${agreeing(successors.length, 'needs', 'need')} ${names.all(liveOut) || 'nothing so far'}`;
+        : `${names.of(block)} leads to ${needers}, which ${agreeing(successors.length, 'needs', 'need')} ${listOf(liveOut) || 'nothing so far'}`;
     const within =
       deeds.length > 0
         ? `${names.of(block)} itself ${deeds.join(', and ')}`
