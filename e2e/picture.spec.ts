@@ -91,3 +91,39 @@ test('an image goes into a texture, and the picture is saved as a PNG', async ({
   const saved = decode(readFileSync(await (await download).path()));
   expect([saved.width, saved.height, ...saved.data.subarray(0, 3)]).toEqual([256, 256, 230, 120, 10]);
 });
+
+test('dropped images keep their colours under a clear alpha, and one that cannot be read opens nothing', async ({
+  app,
+}) => {
+  await openShader(
+    app,
+    'Texture2D A, B;\nfloat4 main() : SV_Target { return 255 * (A[int2(0, 0)] + B[int2(0, 0)]); }\n',
+  );
+  const drop = async (files: readonly { name: string; bytes: number[] }[]) => {
+    const dataTransfer = await app.page.evaluateHandle((all) => {
+      const transfer = new DataTransfer();
+      for (const { name, bytes } of all) transfer.items.add(new File([Uint8Array.from(bytes)], name));
+      return transfer;
+    }, files);
+    await app.source.dispatchEvent('drop', { dataTransfer });
+  };
+  const texel = (name: string, ...rgba: number[]) => ({
+    name,
+    bytes: [...encode({ width: 1, height: 1, channels: 4, data: Uint8Array.from(rgba) })],
+  });
+  await drop([texel('a.png', 200, 100, 50, 0), texel('b.png', 1, 2, 3, 4)]);
+  await expect(app.page.getByText('A now holds a.png, B now holds b.png.')).toBeVisible();
+  await pointAt(app, 128, 128);
+  await expect(reading(app)).toContainText('201, 102, 53, 4');
+
+  await drop([{ name: 'bricks.dds', bytes: [68, 68, 83, 32, 124, 0, 0, 0] }]);
+  await expect(app.page.getByText('Could not read bricks.dds as an image.')).toBeVisible();
+  await expect(app.source).toContainText('Texture2D');
+});
+
+test('a click on a texel that no thread wrote says why nothing opens', async ({ app }) => {
+  await app.paste('RWTexture2D<float4> Out;\n[numthreads(1, 1, 1)] void main() { Out[int2(0, 0)] = 1; }\n');
+  await app.page.getByLabel('Picture size').selectOption('32 × 32');
+  await app.page.locator('.picture-surface[aria-busy=false]').click();
+  await expect(app.page.getByText(/^No thread (wrote|has written) this texel/)).toBeVisible();
+});

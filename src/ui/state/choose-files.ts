@@ -5,9 +5,12 @@ import { openLaunch } from './launch.ts';
 import { notifyProblem } from './notices.ts';
 import { openFiles } from './open.ts';
 
+/** Browsers know no type for the formats of graphics tools. */
+const IMAGE_NAME = /\.(?:png|jpe?g|webp|gif|bmp|avif|tga|dds|ktx2?|exr|hdr|tiff?)$/i;
+
 export function pickFiles(
   kind: 'files' | 'folder',
-  open: (files: readonly File[], name: string) => Promise<void> = openFiles,
+  open: (files: readonly File[], name: string) => Promise<void> = openPicked,
 ): void {
   pick({ multiple: true, webkitdirectory: kind === 'folder' }, (files) => {
     const folder = files.at(0)?.webkitRelativePath.split('/')[0];
@@ -46,9 +49,7 @@ export async function openDropped(transfer: DataTransfer, texture?: string): Pro
   // The browser empties the transfer at the first await.
   const files = Array.from(transfer.files);
   const entries = Array.from(transfer.items, (item) => item.webkitGetAsEntry() ?? []).flat();
-  if (files.length === 1 && files[0].type.startsWith('image/')) {
-    return (await import('../views/picture/images.ts')).putImage(files[0], texture);
-  }
+  if (areImages(files)) return openImages(files, texture);
   if (!entries.some(({ isDirectory }) => isDirectory)) {
     return files.length > 0 && files.every(includeAwaiting) ? addFiles(files) : openFiles(files, nameOf(files));
   }
@@ -56,6 +57,18 @@ export async function openDropped(transfer: DataTransfer, texture?: string): Pro
     entries.length === 1 ? [entries[0].fullPath, entries[0].name] : ['', counted(entries.length, 'item')];
   const found = await filesUnder(entries, root).catch(() => null);
   return found ? openFiles(found, name) : notifyProblem(`Could not read ${name}.`);
+}
+
+function openPicked(files: readonly File[], name: string): Promise<void> {
+  return areImages(files) ? openImages(files) : openFiles(files, name);
+}
+
+function areImages(files: readonly File[]): boolean {
+  return files.length > 0 && files.every(({ type, name }) => type.startsWith('image/') || IMAGE_NAME.test(name));
+}
+
+async function openImages(files: readonly File[], texture?: string): Promise<void> {
+  await (await import('../views/picture/images.ts')).putImages(files, texture);
 }
 
 function nameOf(files: readonly File[]): string {

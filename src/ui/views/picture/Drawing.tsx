@@ -3,6 +3,7 @@ import type { PictureChannels } from '../../../formats/picture.ts';
 import type { PictureFrame, PictureSize, Point, Probe } from '../../../protocol/index.ts';
 import { Select } from '../../controls/Select.tsx';
 import { useTouchScreen } from '../../controls/useTouchScreen.ts';
+import { notify } from '../../state/notices.ts';
 import { stepPixel } from '../../state/picture.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
 import { cssColour } from './colours.ts';
@@ -62,7 +63,12 @@ export function Drawing({ frame, probe, aside, children }: DrawingProps): ReactN
   const absence = threads ? 'not written' : 'discarded';
   const canStep = ({ x, y }: Point): boolean => threads?.[y * width + x] !== -1;
   const choose = ({ x, y }: Point): void => {
-    if (canStep({ x, y })) stepPixel({ x, y, thread: threads?.[y * width + x] });
+    if (canStep({ x, y })) return stepPixel({ x, y, thread: threads?.[y * width + x] });
+    const text =
+      frame.progress < 1
+        ? 'No thread has written this texel yet. Try again when the picture is whole.'
+        : 'No thread wrote this texel, so there is no wave to step through.';
+    notify({ tone: 'info', text, leavesWithDocument: true });
   };
   const read = pointed ?? chosen;
   const at = read ? read.y * width + read.x : 0;
