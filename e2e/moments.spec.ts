@@ -65,3 +65,16 @@ test('a handout prints a range of moments, or the changed steps, one to a page',
   await expect(page.getByRole('article').last()).toContainText('Copied 1 block');
   expect(await printedPages()).toBe(2);
 });
+
+test('the camera shows every block that a sentence names, where they fit', async ({ app }) => {
+  await app.page.setViewportSize({ width: 1440, height: 900 });
+  await app.choose('Examples', 'A switch lower-switch');
+  await expect(app.selectedPass).toContainText('lower-switch');
+  await app.button('Step through').click();
+  for (const moment of [2, 3, 4]) {
+    await app.page.getByRole('slider', { name: 'Current moment' }).fill(String(moment));
+    await expect(app.page.getByText(`${moment + 1} of 7`)).toBeVisible();
+  }
+  for (const name of ['NodeBlock', 'LeafBlock', 'LeafBlock1'])
+    await expect(app.block(name)).toBeInViewport({ ratio: 0.85 });
+});

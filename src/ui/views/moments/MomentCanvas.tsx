@@ -6,9 +6,10 @@ import { useSize } from '../../controls/useSize.ts';
 import { counted } from '../../controls/words.ts';
 import { useHighlighter } from '../../state/selection.ts';
 import { ZOOM_STEP } from '../cfg/CanvasTools.tsx';
-import { contains, lineBox } from '../cfg/geometry.ts';
+import { contains } from '../cfg/geometry.ts';
 import { centreOf, useCamera } from '../cfg/useCamera.ts';
 import { MarkedGraph } from './MarkedGraph.tsx';
+import { subjectOf } from './subject.ts';
 
 /** A sentence speaks of the code, so the camera would rather show part of the graph than go further out than this. */
 const LEGIBLE_SCALE = 0.72;
@@ -18,7 +19,6 @@ export function MomentCanvas({ moment, name }: { readonly moment: Moment; readon
   const { drawing, marks } = moment;
   const frame = useRef<HTMLDivElement>(null);
   const canvas = useRef<SVGSVGElement>(null);
-  const subject = subjectOf(moment);
   const [anchor, setAnchor] = useState<{ name: string; box: Box }>();
   const anchored = anchor?.name === name ? anchor.box : undefined;
   const camera = useCamera(canvas, useSize(frame), {
@@ -34,6 +34,7 @@ export function MomentCanvas({ moment, name }: { readonly moment: Moment; readon
   const [seen, setSeen] = useState<Moment>();
   if (measured && seen !== moment) {
     setSeen(moment);
+    const subject = subjectOf(moment, visible);
     if (subject && !contains(visible, subject)) setAnchor({ name, box: subject });
   }
   const pursue = useEffectEvent((box: Box) => camera.isPlaced && camera.pursue(box));
@@ -84,14 +85,6 @@ export function MomentCanvas({ moment, name }: { readonly moment: Moment; readon
       </div>
     </div>
   );
-}
-
-function subjectOf({ drawing: { blocks }, marks }: Moment): Box | undefined {
-  const current = blocks.filter(({ id }) => marks.roles.get(id) === 'current');
-  const lines = marks.lines.flatMap((id) =>
-    (current.length > 0 ? current : blocks).flatMap((block) => lineBox(block, id) ?? []),
-  );
-  return lines.at(0) ?? (current.at(0) ?? blocks.find(({ change }) => change !== 'same'))?.box;
 }
 
 function hasChange({ drawing: { blocks } }: Moment, change: 'added' | 'removed'): boolean {
