@@ -199,11 +199,12 @@ describe("a pass's moments lead from the step before to its real result", () => 
       ) as Record<string, string>;
       const [before, after] = [moments[0].listing, last(moments).listing];
       const pairs = before.lines.flatMap((line, at) => {
-        const colour = colours[/^\s+(%[vs]\d+) = /.exec(line)?.[1] ?? ''];
+        const colour = colours[/^\s+(%[vs]\S+) = /.exec(line)?.[1] ?? ''];
         const result = after.lines[after.ids.indexOf(before.ids[at])];
         return colour && result ? [[colour, result.trim().split(' ')[0]]] : [];
       });
       expect(pairs.length).toBeGreaterThan(3);
+      expect(pairs.some(([told]) => told.includes(':'))).toBe(true);
       for (const [told, real] of pairs) expect(told).toBe(real);
     }
   });

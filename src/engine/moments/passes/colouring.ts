@@ -4,7 +4,8 @@ import { snapshotName } from '../../../compiler/pass/snapshot.ts';
 import { counted } from '../../../compiler/pass/wording.ts';
 import { defined } from '../../../compiler/support/assert.ts';
 import { physicalName, physicalRegister } from '../../../compiler/targets/amdgpu/isa/registers.ts';
-import { formatRegister } from '../../../compiler/targets/amdgpu/mir/format.ts';
+import { formatRegister, formatTuple } from '../../../compiler/targets/amdgpu/mir/format.ts';
+import { tupleOf } from '../../../compiler/targets/amdgpu/mir/operand.ts';
 import { allocationProbe, type Round } from '../../../compiler/targets/amdgpu/regalloc/allocate.ts';
 import type { Cell, Group } from '../../../compiler/targets/amdgpu/regalloc/groups.ts';
 import { placementProbe, type Placed } from '../../../compiler/targets/amdgpu/regalloc/place.ts';
@@ -109,11 +110,9 @@ function tellBank(order: readonly Placed[], round: Round, story: Story): void {
   });
 }
 
-/** Coalescing may have put several virtual registers in one cell, and a tuple has several cells. */
+/** As the code spells it. Coalescing may have put several virtual registers in one cell, and a tuple has several cells. */
 function nameOf({ cells }: Group): string {
-  const names = cells.map(({ members }) => formatRegister(members[0]));
-  if (names.length === 1) return names[0];
-  return `{${names.length > 2 ? `${names[0]} … ${names.at(-1)}` : names.join(', ')}}`;
+  return formatTuple(tupleOf(cells.map(({ members }) => members[0]))).replace(/, .*, /, ' … ');
 }
 
 function cellsOf({ candidate, base }: Placed): { cell: Cell; index: number }[] {
