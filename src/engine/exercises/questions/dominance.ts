@@ -80,7 +80,7 @@ export function frontier(graph: Graph, block: number): Examiner {
         'a dominated predecessor',
       );
       const through = [...pathBetween(cfg, block, from), node];
-      const first = `${name(node)} is missing. ${name(block)} dominates its predecessor ${name(from)}`;
+      const first = `${name(node)} is missing. ${name(block)} dominates ${name(from)}, a predecessor of ${name(node)}`;
       if (node === block)
         return { text: `${first}, and no block strictly dominates itself.`, culprit: node, paths: [through] };
       const around = pathBetween(cfg, ENTRY, node, [block]);
