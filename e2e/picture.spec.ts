@@ -127,3 +127,10 @@ test('a click on a texel that no thread wrote says why nothing opens', async ({ 
   await app.page.locator('.picture-surface[aria-busy=false]').click();
   await expect(app.page.getByText(/^No thread (wrote|has written) this texel/)).toBeVisible();
 });
+
+test('on a phone, the Picture tab fits beside the others', async ({ app }) => {
+  await app.paste(SHADER);
+  await app.page.setViewportSize({ width: 360, height: 780 });
+  await expect(app.page.getByRole('tab', { name: 'Passes' })).toBeVisible();
+  await expect(app.page.getByRole('tab', { name: 'Picture' })).toBeInViewport({ ratio: 1 });
+});
