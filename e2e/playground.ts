@@ -114,7 +114,7 @@ export class Playground {
     await this.page.getByRole('menuitem', { name: item }).click();
   }
 
-  async open(paths: string | string[], item = 'Open HLSL'): Promise<void> {
+  async open(paths: string | string[], item = 'Open a shader'): Promise<void> {
     const chooser = this.page.waitForEvent('filechooser');
     await this.choose('Open', item);
     await (await chooser).setFiles(paths);
