@@ -8,10 +8,17 @@ interface SelectProps<Value extends string> {
   readonly label: string;
   readonly value: Value;
   readonly options: readonly Option<Value>[];
+  readonly disabled?: boolean;
   readonly onChange: (value: Value) => void;
 }
 
-export function Select<Value extends string>({ label, value, options, onChange }: SelectProps<Value>): ReactNode {
+export function Select<Value extends string>({
+  label,
+  value,
+  options,
+  disabled,
+  onChange,
+}: SelectProps<Value>): ReactNode {
   const optionsIn = (group: string | undefined): ReactNode =>
     options
       .filter((option) => option[2] === group)
@@ -27,6 +34,7 @@ export function Select<Value extends string>({ label, value, options, onChange }
         className="text-field"
         aria-label={label}
         value={value}
+        disabled={disabled}
         onChange={(event) => onChange(event.target.value as Value)}
       >
         {optionsIn(undefined)}

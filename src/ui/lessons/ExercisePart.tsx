@@ -85,7 +85,7 @@ function Picker({
   assessment,
 }: ExerciseProps & { readonly assessment?: Assessment }): ReactNode {
   const picks = useWorkspace((workspace) => workspace.picks);
-  const names = useBlockNames(page.show);
+  const { names } = useBlockNames(page.show);
   const form = answerFormOf(exercise);
   const isKept = !isPractice(reading);
   const answer = useCallback(

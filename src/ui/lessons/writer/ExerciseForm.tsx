@@ -44,7 +44,7 @@ const PREDICTIONS: Record<Prediction['about'], string> = {
 
 export function ExerciseForm({ page }: { readonly page: Page }): ReactNode {
   const { exercise } = page;
-  const names = useBlockNames(page.show);
+  const { names, pending } = useBlockNames(page.show);
   const set = (changed: LessonExercise): void => void changePage(page.id, { exercise: changed });
   return (
     <>
@@ -53,6 +53,8 @@ export function ExerciseForm({ page }: { readonly page: Page }): ReactNode {
           label="Exercise"
           value={exercise?.kind ?? 'none'}
           titles={KINDS}
+          // A new exercise starts from the page's blocks and steps, so it waits for them.
+          disabled={!exercise && pending}
           onChange={(kind) => chooseKind(page, kind, names)}
         />
         {exercise?.kind === 'pick' && <QuestionFields exercise={exercise} names={names} onChange={set} />}

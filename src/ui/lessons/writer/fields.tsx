@@ -90,6 +90,6 @@ export function TextField({ label, value, onChange }: FieldProps<string>): React
 export function Choice<K extends string>({
   titles,
   ...rest
-}: FieldProps<K> & { readonly titles: Record<K, string> }): ReactNode {
+}: FieldProps<K> & { readonly titles: Record<K, string>; readonly disabled?: boolean }): ReactNode {
   return <Select {...rest} options={Object.entries(titles) as [K, string][]} />;
 }
