@@ -65,6 +65,11 @@ export function createSession(): Engine {
       return withSteps((steps) => momentOf(steps, request));
     },
     assembly: (place) => withSteps((steps) => steps.assembly(place)),
+    async cost(request) {
+      const { costOf } = await import('./cost/cost-view.ts');
+      return running((steps) => costOf(steps, request));
+    },
+    costOfText: async (pinned) => (await import('./cost/cost-view.ts')).costOfText(pinned),
     dxil: () => withSteps(dxilOnTheWay),
     liveValues: ({ id, ...place }) => withSteps((steps) => steps.liveValues(place, id)),
 

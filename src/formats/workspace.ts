@@ -14,7 +14,7 @@ import {
 } from '../protocol/index.ts';
 import { pictureFields, pinnedOrigin } from './picture.ts';
 
-export const VIEW_NAMES = ['Diff', 'CFG', 'Assembly', 'Run', 'Picture'] as const;
+export const VIEW_NAMES = ['Diff', 'CFG', 'Assembly', 'Run', 'Picture', 'Cost'] as const;
 export type ViewName = (typeof VIEW_NAMES)[number];
 
 export const OVERLAY_NAMES = [
@@ -85,6 +85,7 @@ const workFields = {
       label: v.string(),
       text: v.string(),
       figures: v.record(v.string(), v.number()),
+      processor: v.optional(v.object({ cpu: v.string(), waveSize: v.picklist([32, 64]) })),
       origin: v.optional(pinnedOrigin),
     }),
     null,
@@ -148,6 +149,8 @@ const viewFields = {
   showsDxil: v.optional(v.boolean(), false),
   /** Whether Assembly shows its differences from the pinned result. */
   showsPinnedDiff: v.optional(v.boolean(), false),
+  /** Whether Cost follows the wave that Run shows. */
+  costOfRun: v.optional(v.boolean(), false),
 
   runPage: v.nullish(v.picklist(RUN_PAGES), 'Wave'),
   numberFormat: v.optional(v.picklist(NUMBER_FORMATS), 'auto'),

@@ -23,6 +23,11 @@ export interface Preset {
 
 export type WaveSize = 32 | 64;
 
+export interface ProcessorMode {
+  readonly cpu: string;
+  readonly waveSize: WaveSize;
+}
+
 export interface TargetInfo {
   /** Such as `gfx900`. The target `none` has no backend. */
   readonly name: string;

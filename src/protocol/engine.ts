@@ -1,6 +1,7 @@
-import type { Catalog } from './catalog.ts';
+import type { Catalog, ProcessorMode } from './catalog.ts';
 import type { Answer, Place } from './common.ts';
 import type { CompileRequest, CompileSummary, Excerpt, Opened, OpenedFile, StepSummary } from './compile.ts';
+import type { Cost, CostRequest } from './cost.ts';
 import type { ExerciseQueries } from './exercises.ts';
 import type { Facts, FactsRequest, Liveness } from './facts.ts';
 import type { HistoryEntry, HistoryRequest } from './history.ts';
@@ -49,6 +50,8 @@ export interface Engine extends ExerciseQueries, LanguageQueries, ValueQueries {
   moment(request: MomentRequest): Promise<Answer<Moment>>;
   /** The backend's output, or another compiler's machine code, for one function or the whole file. */
   assembly(place: CodePlace): Answer<Assembly>;
+  cost(request: CostRequest): Promise<Answer<Cost>>;
+  costOfText(pinned: { readonly text: string; readonly processor: ProcessorMode }): Promise<Answer<Cost>>;
   /** The DXIL of a shader that was compiled on to GCN. It is the whole module's, whichever function is on show. */
   dxil(place: CodePlace): Answer<Assembly>;
   /** What is in registers just after the instruction with this id, in the assembly. The largest come first. */

@@ -1,6 +1,7 @@
 export * from './catalog.ts';
 export * from './common.ts';
 export * from './compile.ts';
+export type * from './cost.ts';
 export * from './drawing.ts';
 export * from './engine.ts';
 export * from './exercises.ts';

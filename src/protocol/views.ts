@@ -1,3 +1,4 @@
+import type { ProcessorMode } from './catalog.ts';
 import type { Place } from './common.ts';
 import type { StepKind } from './compile.ts';
 
@@ -114,6 +115,8 @@ export interface Cfg {
 
 export interface RegisterSummary {
   readonly function: string;
+  /** Undefined if another compiler's code is for one that we lack. */
+  readonly processor?: ProcessorMode;
   readonly sgprs: number;
   readonly vgprs: number;
   /** Another compiler's code may not say these. */

@@ -49,7 +49,8 @@ export function summaryOf(
   const vgprs = Math.max(stated.vgprs ?? 0, vectorRegisters({ vgprs: count(/^v\d/), agprs: count(/^a/) }));
   const sgprs = stated.sgprs ?? count(/^s/) + specialSgprs(subtarget, uses('vcc'), uses('flat_scratch'));
   const { scratchBytes, ldsBytes, codeBytes, workgroupSize = USUAL_WORKGROUP_SIZE, isSizeFixed } = stated;
-  const summary = { function: name, sgprs, vgprs, scratchBytes, ldsBytes, codeBytes };
+  const processor = subtarget && { cpu: subtarget.cpu, waveSize: subtarget.waveSize };
+  const summary = { function: name, processor, sgprs, vgprs, scratchBytes, ldsBytes, codeBytes };
   if (!subtarget || !stated.isEntry) return summary;
 
   const demand = { sgprs, vgprs, ldsBytes: ldsBytes ?? 0, workgroupSize, isSizeFixed, mostWaves: stated.mostWaves };

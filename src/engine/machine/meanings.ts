@@ -1,5 +1,6 @@
 // What an instruction does, in one line, under any of its spellings.
 
+import type { Opcode } from '../../compiler/targets/amdgpu/isa/opcode.ts';
 import { allOpcodes } from '../../compiler/targets/amdgpu/isa/opcodes.ts';
 
 /** Families that our backend has no use for, and so does not describe. */
@@ -22,22 +23,25 @@ const FAMILIES: readonly (readonly [RegExp, string])[] = [
   [/^si_spill_/, 'keeps a register elsewhere for a while, or fetches it back'],
 ];
 
-let bySpelling: Map<string, string> | undefined;
+let bySpelling: Map<string, Opcode> | undefined;
 
-export function meaningOf(mnemonic: string): string | undefined {
+export function opcodeSpelled(mnemonic: string): Opcode | undefined {
   if (!bySpelling) {
     const opcodes = [...allOpcodes().values()].filter(({ unit }) => unit !== 'pseudo');
     // Where two opcodes are spelled alike, the one whose own name that is comes last, and wins.
     bySpelling = new Map([
-      ...opcodes.flatMap(({ spelling, respellings = {}, description }) =>
-        [spelling ?? [], Object.values(respellings)].flat().map((each) => [each, description] as const),
+      ...opcodes.flatMap((opcode) =>
+        [opcode.spelling ?? [], Object.values(opcode.respellings ?? {})].flat().map((each) => [each, opcode] as const),
       ),
-      ...opcodes.map(({ name, description }) => [name, description] as const),
+      ...opcodes.map((opcode) => [opcode.name, opcode] as const),
     ]);
   }
-  const plain = mnemonic.replace(/(?:_e32|_e64)?(?:_sdwa|_dpp)?$/, '');
-  if (!plain.startsWith('v_cmpx_'))
-    return bySpelling.get(plain) ?? FAMILIES.find(([pattern]) => pattern.test(plain))?.[1];
-  const compare = bySpelling.get(plain.replace('cmpx', 'cmp'));
-  return compare && `${compare}; the result becomes EXEC`;
+  return bySpelling.get(mnemonic.replace(/(?:_e32|_e64)?(?:_sdwa|_dpp)?$/, ''));
+}
+
+export function meaningOf(mnemonic: string): string | undefined {
+  if (!mnemonic.startsWith('v_cmpx_'))
+    return opcodeSpelled(mnemonic)?.description ?? FAMILIES.find(([pattern]) => pattern.test(mnemonic))?.[1];
+  const compare = opcodeSpelled(mnemonic.replace('cmpx', 'cmp'));
+  return compare && `${compare.description}; the result becomes EXEC`;
 }

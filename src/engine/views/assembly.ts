@@ -71,6 +71,7 @@ function viewSummary(fn: MachineFunction): RegisterSummary {
   const limiter = occupancy?.limitedBy === 'hardware' ? null : (occupancy?.limitedBy ?? null);
   return {
     function: snapshotName(fn.source),
+    processor: { cpu: fn.subtarget.cpu, waveSize: fn.subtarget.waveSize },
     sgprs,
     vgprs: vectorRegisters(fn.usage),
     scratchBytes,

@@ -9,10 +9,11 @@ export function usePictureKind(): PictureKind | undefined {
   return useSession((session) => session.summary?.picture);
 }
 
-/** Picture is left out where there is nothing to draw, unless it is the view on show. */
+/** Picture is left out where there is nothing to draw, and Cost unless it would be of the assembly on show. */
 export function useViewNames(shown: ViewName): readonly ViewName[] {
   const draws = usePictureKind() !== undefined;
-  return VIEW_NAMES.filter((name) => name !== 'Picture' || draws || name === shown);
+  const showsCode = useWorkspace(({ views }) => views.includes('Assembly'));
+  return VIEW_NAMES.filter((name) => name === shown || (name === 'Picture' ? draws : name !== 'Cost' || showsCode));
 }
 
 export function pixelChoice({ pixel, pictureSize }: Pick<Workspace, 'pixel' | 'pictureSize'>): PixelChoice | undefined {

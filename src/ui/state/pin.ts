@@ -14,7 +14,8 @@ export function pinResult(assembly: Assembly, figures: Readonly<Record<string, n
   const workspace = useWorkspace.getState();
   const { target, waveSize, pipeline, pipelineMode } = workspace;
   const titleOf = (name: string): string => summary?.titles?.get(name) ?? `@${name}`;
-  const subject = assembly.summaries.length === 1 ? titleOf(assembly.summaries[0].function) : 'module';
+  const onlyFunction = assembly.summaries.length === 1 ? assembly.summaries[0] : undefined;
+  const subject = onlyFunction ? titleOf(onlyFunction.function) : 'module';
   const processor = assembly.language === 'llvm' ? 'dxil' : summary?.resolved.target;
   const whose = dump ? ` from ${dump.name}` : summary?.machineCode ? ` from the ${summary.dialect}` : '';
   const label = `${subject}${processor && !dump ? ` for ${processor}` : ''}${whose}`;
@@ -27,7 +28,7 @@ export function pinResult(assembly: Assembly, figures: Readonly<Record<string, n
     pipelineMode,
   };
   updateWorkspace({
-    pinned: { label, text: textOf(assembly), figures, ...(draws && { origin }) },
+    pinned: { label, text: textOf(assembly), figures, processor: onlyFunction?.processor, ...(draws && { origin }) },
     showsPinnedDiff: false,
   });
 }

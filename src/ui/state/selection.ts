@@ -27,6 +27,11 @@ export function select(line: Selectable | null): void {
   updateWorkspace({ selection: line?.id ?? null, selectsLine: false });
 }
 
+export function selectSourceLineOf({ id }: Selectable): void {
+  toReveal = id;
+  updateWorkspace({ selection: id ?? null, selectsLine: true });
+}
+
 export function toggleSelection(line: Selectable): void {
   select(line.id === useWorkspace.getState().selection ? null : line);
 }

@@ -1,4 +1,5 @@
 /** Keeps the session's wave in line with the workspace while the stepper is on show, for every view that marks it. */
+import type { Workspace } from '../../formats/workspace.ts';
 import { isUnavailable, type WaveRequest } from '../../protocol/index.ts';
 import { showFile } from './files.ts';
 import { followQuery } from './follow-query.ts';
@@ -29,18 +30,15 @@ export function startFollowingWave(): void {
 
 function waveOnShow(): WaveRequest | undefined {
   const workspace = useWorkspace.getState();
-  const { launch, wave, runPage } = workspace;
+  const { runPage } = workspace;
   const isStepping = (isOnShow('Run') && runPage === 'Wave') || (isNarrowWindow() && leadsWave(workspace));
   const focus = isStepping ? currentFocus() : null;
   if (!focus || isOurMachineIr(focus.step)) return undefined;
-  return {
-    step: focus.step.index,
-    function: focus.functionName,
-    launch,
-    budget: useStepBudget.getState(),
-    wave,
-    pixel: pixelChoice(workspace),
-  };
+  return { step: focus.step.index, function: focus.functionName, ...waveChoice(workspace, useStepBudget.getState()) };
+}
+
+export function waveChoice(workspace: Workspace, budget: number | null): Omit<WaveRequest, 'step' | 'function'> {
+  return { launch: workspace.launch, budget, wave: workspace.wave, pixel: pixelChoice(workspace) };
 }
 
 function placeOfWave(): (WaveRequest & { position: number }) | undefined {

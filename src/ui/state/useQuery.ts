@@ -13,6 +13,8 @@ export type Query =
   | 'remarks'
   | 'assembly'
   | 'assemblyDiff'
+  | 'cost'
+  | 'costOfText'
   | 'dxil'
   | 'liveValues'
   | 'lineCosts'

@@ -27,6 +27,7 @@ const VIEWS: Record<ViewName, ViewParts> = {
   Diff: { Body: DiffView, Tools: DiffTools },
   CFG: { Body: CfgView, Tools: CfgTools },
   Assembly: { Body: AssemblyView, Tools: AssemblyTools },
+  Cost: { Body: lazy(() => import('./cost/CostView.tsx')) },
   Run: { Body: RunView },
   Picture: {
     Body: lazy(() => import('./picture/PictureView.tsx')),

@@ -116,7 +116,7 @@ export function* waveStateAt(
   };
 }
 
-function* recordingFor(steps: Steps, request: WaveRequest): Work<Answer<Recording>> {
+export function* recordingFor(steps: Steps, request: WaveRequest): Work<Answer<Recording>> {
   const key = JSON.stringify([
     request.step,
     request.function,

@@ -3,6 +3,7 @@ import type { Module } from '../../../ir/module.ts';
 import { schedule, type Options, type Pass, type ScheduledPass } from '../../../pass/pass.ts';
 import { mergeReturn } from '../../../passes/cfg/mergereturn.ts';
 import { simplifyCfg } from '../../../passes/cfg/simplifycfg.ts';
+import { licm } from '../../../passes/loop/licm/licm.ts';
 import { loopUnroll } from '../../../passes/loop/unroll/loop-unroll.ts';
 import { adce } from '../../../passes/scalar/adce.ts';
 import { earlyCse } from '../../../passes/scalar/early-cse.ts';
@@ -26,8 +27,8 @@ const LOWERINGS = [lowerDxilMath, lowerDxilStage, lowerDxilResources, lowerDxilW
 /** Each call was lowered by itself, so descriptors are loaded again and again until these have run. */
 const CLEANUPS = [sroa, useScalarLoads, earlyCse, instCombine, earlyCse, adce];
 
-/** DXIL leaves unrolling to the driver. */
-const OPTIMISATIONS = [loopUnroll, sccp, simplifyCfg, ...CLEANUPS];
+/** DXIL leaves unrolling to the driver, and has no descriptors to load before a loop. */
+const OPTIMISATIONS = [loopUnroll, sccp, simplifyCfg, ...CLEANUPS, licm];
 
 export const dxilToGcnPasses: readonly Pass[] = [retargetDxil, ...LOWERINGS, useScalarLoads];
 
