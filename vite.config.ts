@@ -2,9 +2,7 @@ import react from '@vitejs/plugin-react';
 import type { Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig, mergeConfig, type ViteUserConfig } from 'vitest/config';
-import { commandLine } from './tools/command-line-build.ts';
 import { notices, PAGE_EXTRAS } from './tools/notices.ts';
-import { trimMonaco } from './tools/trim-monaco.ts';
 
 /** One ES module without dependencies, for Node and for bundlers. */
 const api: ViteUserConfig = {
@@ -14,6 +12,21 @@ const api: ViteUserConfig = {
     outDir: 'dist/api',
     minify: false,
     lib: { entry: 'src/api/index.ts', formats: ['es'], fileName: 'index' },
+  },
+};
+
+/** In chunks, so that a command loads only its own code. */
+const commandLine: ViteUserConfig = {
+  publicDir: false,
+  ssr: { noExternal: true },
+  build: {
+    ssr: true,
+    target: 'node20',
+    outDir: 'dist/cli',
+    rolldownOptions: {
+      input: { reconverge: 'src/cli/main.ts' },
+      output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+    },
   },
 };
 
@@ -56,7 +69,7 @@ const offline = VitePWA({
 
 const page: ViteUserConfig = {
   base: './',
-  plugins: [react(), trimMonaco, contentSecurityPolicy, offline],
+  plugins: [react(), contentSecurityPolicy, offline],
   worker: { format: 'es' },
   // The policy refuses inlined fonts. The one large chunk is Monaco, which loads after the first paint.
   build: { outDir: 'dist/page', assetsInlineLimit: 0, chunkSizeWarningLimit: 4000 },

@@ -7,7 +7,7 @@ import { readSourceText } from '../src/cli/files.ts';
 import { createSubtarget } from '../src/compiler/targets/amdgpu/isa/subtarget.ts';
 import { estimate } from '../src/engine/cost/estimate.ts';
 import { readRows } from '../src/engine/machine/assembly/outline.ts';
-import { compileToGcn } from '../src/testing/amdgpu.ts';
+import { compileToGcn } from '../src/testing/amdgpu/compile.ts';
 
 const CPUS = ['gfx900', 'gfx1030', 'gfx1100'];
 const HINT = /s_(code_end|delay_alu|clause)/;

@@ -16,10 +16,10 @@ import { completeLaunch } from '../src/engine/run/launches.ts';
 import type { Launch } from '../src/exec/launch/launch.ts';
 import { checkedLaunch } from '../src/exec/launch/parse-launch.ts';
 import type { Verdict } from '../src/protocol/index.ts';
-import { compileToGcn } from '../src/testing/amdgpu.ts';
-import { compileHlsl } from '../src/testing/hlsl-runs.ts';
-import { parseIr } from '../src/testing/ir.ts';
-import { lowerShader, SHADER_TARGETS } from '../src/testing/shader-runs.ts';
+import { compileToGcn } from '../src/testing/amdgpu/compile.ts';
+import { compileHlsl } from '../src/testing/shaders/hlsl-runs.ts';
+import { parseIr } from '../src/testing/ir/text.ts';
+import { lowerShader, SHADER_TARGETS } from '../src/testing/shaders/gcn-runs.ts';
 import { compileWithLlc, LlcFailure } from './llc-shaders.ts';
 
 const FOLDERS = ['pictures', 'texture-kernels', 'faults', 'hlsl'].map((name) => join('../shared', name));

@@ -115,7 +115,7 @@ function checkedValue(name: string, value: string | undefined, table: FlagTable)
 function hintFor(unknown: string, table: FlagTable): string {
   // By spelling alone, the nearest to `-Os` is `-O0`: the opposite of what was asked for.
   if (/^O[\dsz]$/.test(unknown) && Object.hasOwn(table, 'O0')) return '; it optimises unless given -O0';
-  return didYouMean(unknown, Object.keys(table), '-');
+  return didYouMean(unknown, Object.keys(table), { prefix: '-' });
 }
 
 export function helpFor({ usage, summary, flags, dxcFlags }: Command): string {

@@ -5,9 +5,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
 import { decodeLink } from '../formats/link.ts';
-import { laneKernel } from '../testing/amdgpu.ts';
-import { reconverge } from '../testing/command-line.ts';
-import { openSession } from '../testing/session.ts';
+import { laneKernel } from '../testing/amdgpu/compile.ts';
+import { reconverge } from '../testing/product/command-line.ts';
+import { openSession } from '../testing/product/session.ts';
 import { ServedFile } from './served-file.ts';
 import { startServer } from './server.ts';
 

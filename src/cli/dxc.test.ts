@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { reconverge } from '../testing/command-line.ts';
+import { reconverge } from '../testing/product/command-line.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'reconverge-'));
 afterAll(() => rmSync(folder, { recursive: true }));

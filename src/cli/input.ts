@@ -9,7 +9,6 @@ import type { Arguments } from './arguments.ts';
 import { readSourceText } from './files.ts';
 import { findOnDisk } from './includes.ts';
 import { Reporter } from './report.ts';
-import { tuneV8For } from './tune-v8.ts';
 
 export interface SourceFile {
   readonly source: SourceInput & { readonly name: string };
@@ -33,9 +32,7 @@ export async function readSourceFile(args: Arguments): Promise<SourceFile> {
 
 /** Ends the command if the source has errors. */
 export async function readModule(args: Arguments): Promise<Input> {
-  const file = await readSourceFile(args);
-  tuneV8For(file.source.text);
-  return loadInput(file);
+  return loadInput(await readSourceFile(args));
 }
 
 /** Ends the command if the source has errors. */

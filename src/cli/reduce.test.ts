@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, it } from 'vitest';
 import { decodeLink } from '../formats/link.ts';
-import { reconverge } from '../testing/command-line.ts';
+import { reconverge } from '../testing/product/command-line.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'reconverge-'));
 afterAll(() => rmSync(folder, { recursive: true }));

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { decode } from 'fast-png';
 import { afterAll, describe, expect, it } from 'vitest';
-import { reconverge } from '../testing/command-line.ts';
-import { PASTES_FOLDER } from '../testing/pastes.ts';
+import { reconverge } from '../testing/product/command-line.ts';
+import { PASTES_FOLDER } from '../testing/product/pastes.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'reconverge-run-'));
 afterAll(() => rmSync(folder, { recursive: true }));

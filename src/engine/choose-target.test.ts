@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { compile, parse, runPipeline } from '../api/index.ts';
 import { PROCESSORS } from '../compiler/targets/amdgpu/isa/processors.ts';
-import { compileChecked, laneKernel, laneLaunch } from '../testing/amdgpu.ts';
-import { parseIr } from '../testing/ir.ts';
+import { compileChecked, laneKernel, laneLaunch } from '../testing/amdgpu/compile.ts';
+import { parseIr } from '../testing/ir/text.ts';
 import { chooseTarget } from './choose-target.ts';
 import { Compiler } from './compiler.ts';
 

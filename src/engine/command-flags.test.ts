@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { reconverge } from '../testing/command-line.ts';
-import { available, openSession } from '../testing/session.ts';
+import { reconverge } from '../testing/product/command-line.ts';
+import { available, openSession } from '../testing/product/session.ts';
 
 const KERNEL = `define amdgpu_kernel void @k(ptr addrspace(1) %out, i1 %flag) {
 entry:

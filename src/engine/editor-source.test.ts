@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { CompileSummary, Source, StepSummary } from '../protocol/index.ts';
-import { textFile } from '../testing/pastes.ts';
-import { available } from '../testing/session.ts';
+import { textFile } from '../testing/product/pastes.ts';
+import { available } from '../testing/product/session.ts';
 import { createSession } from './session.ts';
 
 async function compile(source: Source) {

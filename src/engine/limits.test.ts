@@ -1,15 +1,15 @@
 // The documented limits, from both sides. Nesting is in parser.test.ts, and links are in formats.test.ts.
 
 import { describe, expect, test } from 'vitest';
-import { runToEnd } from '../compiler/pass/driver.ts';
+import { runPipeline } from '../compiler/pass/driver.ts';
 import { interpret } from '../exec/simt/interpret.ts';
 import { emulate } from '../exec/wave/emulate.ts';
 import { MAX_DUMP_BYTES, MAX_SOURCE_BYTES } from '../protocol/index.ts';
-import { compileToGcn } from '../testing/amdgpu.ts';
-import { launchOf } from '../testing/behaviour.ts';
-import { parseIr } from '../testing/ir.ts';
-import { chainOfBlocks } from '../testing/large-inputs.ts';
-import { available, openSession } from '../testing/session.ts';
+import { compileToGcn } from '../testing/amdgpu/compile.ts';
+import { launchOf } from '../testing/ir/behaviour.ts';
+import { parseIr } from '../testing/ir/text.ts';
+import { chainOfBlocks } from '../testing/ir/large-inputs.ts';
+import { available, openSession } from '../testing/product/session.ts';
 import { openFiles } from './open-files.ts';
 import { readSource } from './paste/read-source.ts';
 import { planFor, startProgram } from './plan.ts';
@@ -109,9 +109,14 @@ describe('a long chain of blocks overflows no stack', () => {
     for (const pass of selectablePasses()) {
       const plan = planFor(module, { target: 'none', passes: [{ pass, parameters: [] }] });
       const { version } = module.definitions()[0];
-      expect(() => runToEnd(startProgram(module, plan), plan.passes, plan.options), pass.name).not.toThrow(
-        /call stack/,
+      // A pass may refuse the function, as those of other targets do. It may not crash on it.
+      const failures = [...runPipeline(startProgram(module, plan), plan.passes, plan.options)].map(
+        ({ failure }) => failure,
       );
+      expect(
+        failures.filter((failure) => failure?.bug),
+        pass.name,
+      ).toEqual([]);
       if (module.definitions()[0].version !== version) module = parseIr(chainOfBlocks(DEEPER_THAN_THE_STACK));
     }
   });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { IN_INPUT_ONLY, type CompileOptions } from '../protocol/index.ts';
-import { shaderFile } from '../testing/pastes.ts';
-import { available, openSession } from '../testing/session.ts';
+import { shaderFile } from '../testing/product/pastes.ts';
+import { available, openSession } from '../testing/product/session.ts';
 
 const KERNEL = `define internal i32 @helper(i32 %x) {
   ret i32 %x

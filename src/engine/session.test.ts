@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import type { StepSummary } from '../protocol/index.ts';
-import { available, openSession } from '../testing/session.ts';
+import { available, openSession } from '../testing/product/session.ts';
 import { createSession } from './session.ts';
 
 const DIAMOND = `target triple = "amdgcn-amd-amdhsa"

@@ -1,9 +1,9 @@
 /** The interpreter, the optimiser, the backend and the emulator must give one answer. */
 import { describe, expect, test } from 'vitest';
 import { completeLaunch } from '../engine/run/launches.ts';
-import { compileToGcn } from '../testing/amdgpu.ts';
-import { launchOf, runIr } from '../testing/behaviour.ts';
-import { parseFunction, parseIr, transform } from '../testing/ir.ts';
+import { compileToGcn } from '../testing/amdgpu/compile.ts';
+import { launchOf, runIr } from '../testing/ir/behaviour.ts';
+import { parseFunction, parseIr, transform } from '../testing/ir/text.ts';
 import type { Launch } from './launch/launch.ts';
 import { resultElements } from './launch/results.ts';
 import { interpret } from './simt/interpret.ts';

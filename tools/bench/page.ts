@@ -10,7 +10,7 @@ import { gzipSync } from 'node:zlib';
 import { chromium, type Browser, type CDPSession } from '@playwright/test';
 import { BROWSER_FLAGS, findBrowser } from '../../e2e/browser.ts';
 import { Playground, serving } from '../../e2e/playground.ts';
-import { logOfPasses } from '../../src/testing/large-inputs.ts';
+import { logOfPasses } from '../../src/testing/ir/large-inputs.ts';
 import { printRow } from './rows.ts';
 
 const SAMPLES = 60;

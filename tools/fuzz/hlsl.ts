@@ -8,7 +8,7 @@ import { parseArgs } from 'node:util';
 import { readContainer } from '../../src/compiler/targets/dxil/container/read.ts';
 import { RunError } from '../../src/exec/launch/run-error.ts';
 import { generateShader, type GeneratedShader } from '../../src/testing/generator/hlsl/program.ts';
-import { lowerHlsl, runModule, STAGES, type Buffers } from '../../src/testing/hlsl-runs.ts';
+import { lowerHlsl, runModule, STAGES, type Buffers } from '../../src/testing/shaders/hlsl-runs.ts';
 
 const { values } = parseArgs({
   allowPositionals: true,

@@ -7,9 +7,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { readSourceText } from '../../src/cli/files.ts';
 import { loadFrontend } from '../../src/engine/frontends/index.ts';
-import { STAGES } from '../../src/testing/hlsl-runs.ts';
-import { computeShaderNames, dispatch, GROUPS, INPUT, moduleOf } from '../../src/testing/vulkan.ts';
-import { VULKAN_FIXTURES, withoutTrailingZeros } from '../../src/testing/vulkan.ts';
+import { STAGES } from '../../src/testing/shaders/hlsl-runs.ts';
+import { computeShaderNames, dispatch, GROUPS, INPUT, moduleOf } from '../../src/testing/shaders/vulkan.ts';
+import { VULKAN_FIXTURES, withoutTrailingZeros } from '../../src/testing/shaders/vulkan.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'lavapipe-'));
 const program = join(scratch, 'dispatch');

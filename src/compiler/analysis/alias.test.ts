@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseFunction } from '../../testing/ir.ts';
+import { parseFunction } from '../../testing/ir/text.ts';
 import { defined } from '../support/assert.ts';
 import { locationOf } from './address.ts';
 import { AliasAnalysis } from './alias.ts';

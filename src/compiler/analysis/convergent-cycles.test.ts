@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { launchOf, transformChecked } from '../../testing/behaviour.ts';
+import { launchOf, transformChecked } from '../../testing/ir/behaviour.ts';
 import { runTrial } from '../../testing/fuzz/trial.ts';
 
 const BALLOT = 'call i64 @llvm.amdgcn.ballot.i64(i1 true)';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { arbitraryCfg } from '../../testing/graphs.ts';
-import { parseFunction } from '../../testing/ir.ts';
+import { arbitraryCfg } from '../../testing/ir/graphs.ts';
+import { parseFunction } from '../../testing/ir/text.ts';
 import type { Cfg } from '../graph/cfg.ts';
 import type { Block } from '../ir/block.ts';
 import { Builder } from '../ir/builder.ts';

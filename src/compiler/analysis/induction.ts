@@ -57,16 +57,6 @@ export function addedTo(base: Value, sum: Value): Value | undefined {
   return side < 0 ? undefined : sum.operand(1 - side);
 }
 
-/** Erases a variable that only feeds its own increment. */
-export function eraseIfUnused({ variable, next }: Induction): void {
-  if (!variable.parent || !next.parent) return;
-  const feedsOnly = (value: Instruction, user: Instruction): boolean => value.users().every((each) => each === user);
-  if (!feedsOnly(variable, next) || !feedsOnly(next, variable)) return;
-  variable.dropOperands();
-  next.erase();
-  variable.erase();
-}
-
 /** A two-way branch in a loop, of which one way leaves it. */
 export interface Exit {
   readonly block: Block;

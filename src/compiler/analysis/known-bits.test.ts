@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseFunction } from '../../testing/ir.ts';
+import { parseFunction } from '../../testing/ir/text.ts';
 import { type Constant, intConstant, isConstant } from '../ir/constants.ts';
 import { foldInstruction } from '../ir/fold/fold.ts';
 import type { Instruction } from '../ir/instruction.ts';

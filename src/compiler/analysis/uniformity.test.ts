@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { parseFunction } from '../../testing/ir.ts';
+import { parseFunction } from '../../testing/ir/text.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import { uniformity } from './uniformity.ts';
 

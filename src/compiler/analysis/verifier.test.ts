@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseFunction } from '../../testing/ir.ts';
+import { parseFunction } from '../../testing/ir/text.ts';
 import { i64Constant } from '../ir/constants.ts';
 import { parseModule } from '../text/parser.ts';
 import { verifyFunction, verifyModule } from './verifier.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { parseIr } from '../../testing/ir.ts';
+import { parseIr } from '../../testing/ir/text.ts';
 import { printModule } from '../text/printer.ts';
 import { charactersOf } from './bitstream.ts';
 import { BlockId } from './codes.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { arbitraryCfg, ascending, nodesOf, reachableAvoiding } from '../../testing/graphs.ts';
+import { arbitraryCfg, ascending, nodesOf, reachableAvoiding } from '../../testing/ir/graphs.ts';
 import { type Cfg, cfgFromSuccessors, NO_NODE } from './cfg.ts';
 import { stronglyConnectedComponents } from './components.ts';
 import type { Cycle } from './cycle-forest.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { arbitraryCfg, ascending, nodesOf, reachableAvoiding } from '../../testing/graphs.ts';
+import { arbitraryCfg, ascending, nodesOf, reachableAvoiding } from '../../testing/ir/graphs.ts';
 import { type Cfg, cfgFromSuccessors, type Edge, liveGraphOf, NO_NODE } from './cfg.ts';
 import { type Dominance, DominatorTree } from './dominators.ts';
 import { dominanceFrontiers, iteratedFrontier, reverseCfg } from './frontiers.ts';

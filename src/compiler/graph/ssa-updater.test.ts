@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { arbitraryCfg } from '../../testing/graphs.ts';
+import { arbitraryCfg } from '../../testing/ir/graphs.ts';
 import { type Cfg, cfgFromSuccessors } from './cfg.ts';
 import { preorder } from './orders.ts';
 import { GenericSsaUpdater } from './ssa-updater.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { arbitraryCfg } from '../../testing/graphs.ts';
+import { arbitraryCfg } from '../../testing/ir/graphs.ts';
 import { type Cfg, cfgFromSuccessors } from './cfg.ts';
 import type { Cycle, CycleForest } from './cycle-forest.ts';
 import { findCycles } from './cycles.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { parseFunction, parseIr } from '../../testing/ir.ts';
+import { parseFunction, parseIr } from '../../testing/ir/text.ts';
 import { verifyFunction } from '../analysis/verifier.ts';
 import { printFunction } from '../text/printer.ts';
 import type { Block } from './block.ts';

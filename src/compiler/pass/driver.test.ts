@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { parseIr } from '../../testing/ir.ts';
+import { parseIr } from '../../testing/ir/text.ts';
 import { i64Constant } from '../ir/constants.ts';
 import { InputError } from '../support/diagnostics.ts';
 import { runPipeline } from './driver.ts';

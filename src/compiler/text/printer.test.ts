@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { parseFunction, parseIr } from '../../testing/ir.ts';
+import { parseFunction, parseIr } from '../../testing/ir/text.ts';
 import { poisonConstant } from '../ir/constants.ts';
 import { Flag } from '../ir/opcodes.ts';
 import { I32 } from '../ir/types.ts';

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { printModule } from '../../compiler/text/printer.ts';
 import { checkedLaunch } from '../../exec/launch/parse-launch.ts';
-import { compileHlsl, lowerHlsl } from '../../testing/hlsl-runs.ts';
-import { lowerShader } from '../../testing/shader-runs.ts';
+import { compileHlsl, lowerHlsl } from '../../testing/shaders/hlsl-runs.ts';
+import { lowerShader } from '../../testing/shaders/gcn-runs.ts';
 import { openDump } from '../dump/open-dump.ts';
 import { bisect } from './bisect.ts';
 import { stepsToBisect } from './own-pipeline.ts';

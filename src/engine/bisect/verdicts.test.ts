@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { parseLaunch } from '../../exec/launch/parse-launch.ts';
-import { parseIr } from '../../testing/ir.ts';
+import { parseIr } from '../../testing/ir/text.ts';
 import { openDump } from '../dump/open-dump.ts';
 import { bisect } from './bisect.ts';
 import { stepsToBisect } from './own-pipeline.ts';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { createSubtarget } from '../../compiler/targets/amdgpu/isa/subtarget.ts';
 import { isUnavailable } from '../../protocol/index.ts';
-import { openWorkspace } from '../../testing/workspace.ts';
+import { openWorkspace } from '../../testing/product/workspace.ts';
 import { estimate } from './estimate.ts';
 
 function costOf(text: string, cpu = 'gfx1030', waves = 16) {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { textFile } from '../../testing/pastes.ts';
-import { available, openSession } from '../../testing/session.ts';
+import { textFile } from '../../testing/product/pastes.ts';
+import { available, openSession } from '../../testing/product/session.ts';
 
 const fn = (name: string, value: number) => `define i32 @${name}() {\n  ret i32 ${value}\n}\n`;
 const module = (...functions: string[]) => `; ModuleID = 'm'\n\n${functions.join('\n')}`;

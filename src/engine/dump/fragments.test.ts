@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { openSession } from '../../testing/session.ts';
+import { openSession } from '../../testing/product/session.ts';
 
 const ENTRY = 'entry:\n  br i1 %c, label %left, label %Flow\n';
 const LEFT = 'left:\n  %0 = add i32 %x, 1\n  br label %Flow\n';

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { paste, PASTES_FOLDER } from '../../testing/pastes.ts';
-import { openSession } from '../../testing/session.ts';
+import { paste, PASTES_FOLDER } from '../../testing/product/pastes.ts';
+import { openSession } from '../../testing/product/session.ts';
 
 const STEPS = {
   'opt22-after-all.txt':

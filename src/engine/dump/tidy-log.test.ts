@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { paste } from '../../testing/pastes.ts';
-import { openSession } from '../../testing/session.ts';
+import { paste } from '../../testing/product/pastes.ts';
+import { openSession } from '../../testing/product/session.ts';
 
 const logText = (name: string) => new TextDecoder().decode(paste(name).bytes);
 const eachLine = (change: (line: string) => string) => (text: string) => text.split('\n').map(change).join('\n');

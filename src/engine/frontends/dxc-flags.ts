@@ -73,7 +73,7 @@ export function parseDxcFlags(words: readonly string[]): DxcFlag[] {
     const flag = dxcFlagAt(words, at);
     if (!flag)
       throw new OptionError(
-        `unknown flag '${words[at]}'${didYouMean(words[at].slice(1), Object.keys(DXC_FLAGS), '-')}`,
+        `unknown flag '${words[at]}'${didYouMean(words[at].slice(1), Object.keys(DXC_FLAGS), { prefix: '-' })}`,
       );
     flags.push(flag);
   }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { runModule, STAGES } from '../../testing/hlsl-runs.ts';
-import { errorsOf, moduleOf } from '../../testing/vulkan.ts';
+import { runModule, STAGES } from '../../testing/shaders/hlsl-runs.ts';
+import { errorsOf, moduleOf } from '../../testing/shaders/vulkan.ts';
 import { glslFrontend } from './glsl.ts';
 import { languageOf, loadFrontend } from './index.ts';
 

@@ -4,8 +4,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { disassemble } from '../../compiler/frontend/spirv/disassemble.ts';
-import { STAGES } from '../../testing/hlsl-runs.ts';
-import { computeShaderNames, dispatch, moduleOf, VULKAN_FIXTURES } from '../../testing/vulkan.ts';
+import { STAGES } from '../../testing/shaders/hlsl-runs.ts';
+import { computeShaderNames, dispatch, moduleOf, VULKAN_FIXTURES } from '../../testing/shaders/vulkan.ts';
 import { glslFrontend } from './glsl.ts';
 import { spirvFrontend } from './spirv.ts';
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { depthFirstSearch, isAncestor } from '../../compiler/graph/orders.ts';
 import type { Box, Point } from '../../protocol/index.ts';
-import { arbitraryCfg } from '../../testing/graphs.ts';
+import { arbitraryCfg } from '../../testing/ir/graphs.ts';
 import type { Layout } from './graph.ts';
 import { layout } from './layout.ts';
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { findProcessor } from '../../exec/wave/processors.ts';
-import { textFile } from '../../testing/pastes.ts';
-import { available, openSession } from '../../testing/session.ts';
+import { textFile } from '../../testing/product/pastes.ts';
+import { available, openSession } from '../../testing/product/session.ts';
 import { parseInstruction } from './mir/instruction.ts';
 import { spellInstruction } from './mir/spell.ts';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { isUnavailable, passOf, PixelState, Reach, type Answer, type PictureRequest } from '../../protocol/index.ts';
-import { openWorkspace } from '../../testing/workspace.ts';
+import { openWorkspace } from '../../testing/product/workspace.ts';
 import { Compiler } from '../compiler.ts';
 import { Studio } from './studio.ts';
 import { surfaceOf } from './surface.ts';

@@ -5,7 +5,7 @@ import { parseLaunch } from '../../exec/launch/parse-launch.ts';
 import { interpret } from '../../exec/simt/interpret.ts';
 import { isUnavailable, type Reduction } from '../../protocol/index.ts';
 import { generateKernel } from '../../testing/generator/kernel.ts';
-import { parseIr } from '../../testing/ir.ts';
+import { parseIr } from '../../testing/ir/text.ts';
 import { bisect } from '../bisect/bisect.ts';
 import { CompiledSteps } from '../compiled-steps.ts';
 import { parsePipeline } from '../pipelines/parse.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { RunRequest } from '../../protocol/index.ts';
-import { available, openSession } from '../../testing/session.ts';
+import { available, openSession } from '../../testing/product/session.ts';
 
 const kernel = (name: string, value: number) =>
   `define amdgpu_kernel void @${name}(ptr addrspace(1) %out) {\n  store i32 ${value}, ptr addrspace(1) %out\n  ret void\n}\n`;

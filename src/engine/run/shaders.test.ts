@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { computeShader } from '../../testing/dxil.ts';
-import { paste, shaderFile } from '../../testing/pastes.ts';
-import { available, openSession, type OpenedSession } from '../../testing/session.ts';
-import { shaderText } from '../../testing/shader-text.ts';
+import { computeShader } from '../../testing/shaders/dxil.ts';
+import { paste, shaderFile } from '../../testing/product/pastes.ts';
+import { available, openSession, type OpenedSession } from '../../testing/product/session.ts';
+import { shaderText } from '../../testing/shaders/dxil-text.ts';
 
 const SEEDED = { function: 'main', launch: null, budget: null };
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { formatLaunch } from '../../exec/launch/format-launch.ts';
-import { STAGES, compileHlsl, lowerHlsl, runModule } from '../../testing/hlsl-runs.ts';
+import { STAGES, compileHlsl, lowerHlsl, runModule } from '../../testing/shaders/hlsl-runs.ts';
 import { completeLaunch } from './launches.ts';
 
 const zeros = (length: number) => ({ type: 'f32', buffer: Array<number>(length).fill(0) });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { CompileOptions, Engine } from '../../protocol/index.ts';
-import { paste, textFile } from '../../testing/pastes.ts';
-import { available, openSession } from '../../testing/session.ts';
+import { paste, textFile } from '../../testing/product/pastes.ts';
+import { available, openSession } from '../../testing/product/session.ts';
 
 const LIBRARY = `struct Base { uint id; };
 struct Light : Base { uint2 position; uint weights[2]; };

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { passOf, type CompileOptions } from '../../protocol/index.ts';
-import { shaderFile } from '../../testing/pastes.ts';
-import { available, openSession } from '../../testing/session.ts';
+import { shaderFile } from '../../testing/product/pastes.ts';
+import { available, openSession } from '../../testing/product/session.ts';
 
 const IF_ELSE = readFileSync(new URL('../../ui/examples/sources/if-else.ll', import.meta.url), 'utf8');
 

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import type { Change, CompileOptions, Diff, Engine, Listing, OpenedFile, StepSummary } from '../../protocol/index.ts';
-import { randomCfg } from '../../testing/random-cfg.ts';
+import { randomCfg } from '../../testing/ir/random-cfg.ts';
 import { generateKernel } from '../../testing/generator/kernel.ts';
-import { paste, shaderFile } from '../../testing/pastes.ts';
-import { available, openSession } from '../../testing/session.ts';
+import { paste, shaderFile } from '../../testing/product/pastes.ts';
+import { available, openSession } from '../../testing/product/session.ts';
 
 function countsOf({ before, after, rows }: Diff, counts: (listing: Listing, line: number) => boolean = () => true) {
   const changed = (listing: Listing, side: 'before' | 'after') =>

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { BLOCK_METRICS } from '../../protocol/index.ts';
-import { available, openSession } from '../../testing/session.ts';
+import { available, openSession } from '../../testing/product/session.ts';
 import { drawCfg, type DrawingOptions } from './drawing.ts';
 
 const example = (name: string) =>

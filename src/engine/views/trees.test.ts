@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { isUnavailable, type TreeKind } from '../../protocol/index.ts';
-import { openWorkspace } from '../../testing/workspace.ts';
+import { openWorkspace } from '../../testing/product/workspace.ts';
 import { treeOf } from './trees.ts';
 
 const SIGNS = { same: '', added: '+', removed: '-', changed: '~', moved: '?' };

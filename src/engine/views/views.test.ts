@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { available } from '../../testing/session.ts';
-import { openWorkspace } from '../../testing/workspace.ts';
-import { shaderFile } from '../../testing/pastes.ts';
+import { available } from '../../testing/product/session.ts';
+import { openWorkspace } from '../../testing/product/workspace.ts';
+import { shaderFile } from '../../testing/product/pastes.ts';
 import { decodeText } from '../paste/read-source.ts';
 import { drawCfg, MAX_DRAWN_BLOCKS } from './drawing.ts';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { numberToFloat, type FloatFormat } from '../../compiler/support/float.ts';
 import { Random } from '../../compiler/support/random.ts';
-import { compileChecked, compileToGcn } from '../../testing/amdgpu.ts';
-import { launchOf, runIr } from '../../testing/behaviour.ts';
+import { compileChecked, compileToGcn } from '../../testing/amdgpu/compile.ts';
+import { launchOf, runIr } from '../../testing/ir/behaviour.ts';
 import type { Launch } from '../launch/launch.ts';
 import { emulate } from '../wave/emulate.ts';
 

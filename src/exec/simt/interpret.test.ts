@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { launchOf, runIr } from '../../testing/behaviour.ts';
-import { parseFunction, parseIr } from '../../testing/ir.ts';
+import { launchOf, runIr } from '../../testing/ir/behaviour.ts';
+import { parseFunction, parseIr } from '../../testing/ir/text.ts';
 import type { Launch } from '../launch/launch.ts';
 import { TraceCursor } from '../launch/trace-cursor.ts';
 import { TraceRecorder } from '../launch/trace.ts';

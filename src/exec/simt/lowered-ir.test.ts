@@ -1,6 +1,6 @@
 /** What llc's own IR passes take and leave. */
 import { expect, test } from 'vitest';
-import { runIr } from '../../testing/behaviour.ts';
+import { runIr } from '../../testing/ir/behaviour.ts';
 
 function results(body: string, rest = '', header = '', lanes = 4) {
   const text = `target triple = "amdgcn-amd-amdhsa"

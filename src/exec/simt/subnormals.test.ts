@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { Reference } from '../../engine/bisect/reference.ts';
-import { compileToGcn } from '../../testing/amdgpu.ts';
-import { launchOf, runIr } from '../../testing/behaviour.ts';
-import { parseIr, transform } from '../../testing/ir.ts';
+import { compileToGcn } from '../../testing/amdgpu/compile.ts';
+import { launchOf, runIr } from '../../testing/ir/behaviour.ts';
+import { parseIr, transform } from '../../testing/ir/text.ts';
 import { resultElements } from '../launch/results.ts';
 import { emulate } from '../wave/emulate.ts';
 import { interpret } from './interpret.ts';

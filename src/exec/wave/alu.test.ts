@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { float32ToNumber, floatToNumber, numberToFloat, numberToFloat32 } from '../../compiler/support/float.ts';
-import { computeLanes, runSnippet } from '../../testing/assembly.ts';
+import { computeLanes, runSnippet } from '../../testing/amdgpu/emulate.ts';
 import { multiplyHigh } from './alu/bits.ts';
 
 describe('scalar instructions', () => {

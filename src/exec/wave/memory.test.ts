@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { computeLanes, runSnippet } from '../../testing/assembly.ts';
+import { computeLanes, runSnippet } from '../../testing/amdgpu/emulate.ts';
 import { TraceRecorder } from '../launch/trace.ts';
 
 const WAIT = 's_waitcnt vmcnt(0) lgkmcnt(0)';

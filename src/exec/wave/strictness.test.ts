@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { runSnippet, type SnippetOptions } from '../../testing/assembly.ts';
+import { runSnippet, type SnippetOptions } from '../../testing/amdgpu/emulate.ts';
 import { InputError } from '../../compiler/support/diagnostics.ts';
 
 /** Leaves the buffer's address in s[4:5], a descriptor for it in s[4:7], and zero in v1. */

@@ -10,7 +10,7 @@ import { subnormalModes, SUBNORMALS_KEPT } from '../../compiler/ir/subnormal-mod
 import { addressSpaceOf } from '../../compiler/ir/types.ts';
 import { schedule } from '../../compiler/pass/pass.ts';
 import { generateKernel } from '../generator/kernel.ts';
-import { parseIr } from '../ir.ts';
+import { parseIr } from '../ir/text.ts';
 import { backendTrials, passTrials } from './campaigns.ts';
 import { reduceTrial } from './reduce.ts';
 import { referenceFor, runTrial, type Trial } from './trial.ts';

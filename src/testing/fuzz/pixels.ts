@@ -8,10 +8,10 @@ import { resultElements } from '../../exec/launch/results.ts';
 import { RunError } from '../../exec/launch/run-error.ts';
 import { interpret } from '../../exec/simt/interpret.ts';
 import { emulate } from '../../exec/wave/emulate.ts';
-import { compileToGcn } from '../amdgpu.ts';
+import { compileToGcn } from '../amdgpu/compile.ts';
 import { generatePixelGraph } from '../generator/pixel-graph.ts';
 import { generatePixelShader, randomPixelLaunch, type PixelShader } from '../generator/pixel-shader.ts';
-import { parseIr } from '../ir.ts';
+import { parseIr } from '../ir/text.ts';
 
 /** Samples need their coordinates in registers of their own, so fewer than these may not do. */
 const SPILLING = { 'amdgpu-max-vgprs': '12', 'amdgpu-max-sgprs': '32' };

@@ -7,8 +7,8 @@ import { readSource } from '../../engine/paste/read-source.ts';
 import type { Launch } from '../../exec/launch/launch.ts';
 import { entryCandidates } from '../../exec/simt/entry.ts';
 import { seededLaunch } from '../../exec/simt/seeded-launch.ts';
-import { compileToGcn } from '../amdgpu.ts';
-import { parseIr } from '../ir.ts';
+import { compileToGcn } from '../amdgpu/compile.ts';
+import { parseIr } from '../ir/text.ts';
 
 /** From the project's root, since the fuzzer runs as a bundle somewhere else. */
 const EXAMPLES = 'src/ui/examples';

@@ -22,9 +22,9 @@ import { decodeDraft } from '../../formats/draft.ts';
 import { decodeLink } from '../../formats/link.ts';
 import { createWorkspace, FormatError } from '../../formats/workspace.ts';
 import { isUnavailable, type CompileOptions, type Diagnostic } from '../../protocol/index.ts';
-import { readHlsl } from '../hlsl.ts';
-import { parseIr } from '../ir.ts';
-import { openSession } from '../session.ts';
+import { readHlsl } from '../shaders/hlsl.ts';
+import { parseIr } from '../ir/text.ts';
+import { openSession } from '../product/session.ts';
 import { mutateBytes, mutateRecords, mutateText } from './mutate.ts';
 import type { Seeds } from './reader-seeds.ts';
 

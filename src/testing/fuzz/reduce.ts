@@ -1,7 +1,7 @@
 /** Shrinks a failing trial: drops passes, and then code, for as long as it fails in the same pass. */
 import { InputError } from '../../compiler/support/diagnostics.ts';
 import { candidateOf, shrink } from '../../engine/reduce/shrink.ts';
-import { parseIr } from '../ir.ts';
+import { parseIr } from '../ir/text.ts';
 import { runTrial, type Outcome, type Trial } from './trial.ts';
 
 /** A reduced kernel may loop for ever, which must be found out quickly. */

@@ -6,7 +6,7 @@ import { planFor, startProgram, type PlanRequest } from '../../engine/plan.ts';
 import { generatedAssembly } from '../../engine/run/executable.ts';
 import type { Launch } from '../../exec/launch/launch.ts';
 import { interpret } from '../../exec/simt/interpret.ts';
-import { parseIr } from '../ir.ts';
+import { parseIr } from '../ir/text.ts';
 
 export interface Trial {
   readonly source: string;

@@ -5,7 +5,7 @@ import { structType, vectorType, type Type } from '../../compiler/ir/types.ts';
 import { defined } from '../../compiler/support/assert.ts';
 import { Random } from '../../compiler/support/random.ts';
 import { printType } from '../../compiler/text/print/types.ts';
-import type { ShaderParts } from '../dxil.ts';
+import type { ShaderParts } from '../shaders/dxil.ts';
 
 const LAYOUT = new DataLayout(DXIL_DATA_LAYOUT);
 const INPUTS = 6;

@@ -4,7 +4,7 @@
 import { recordInterface } from '../../compiler/ir/shader/driver-interface.ts';
 import { Random } from '../../compiler/support/random.ts';
 import { printModule } from '../../compiler/text/printer.ts';
-import { parseIr } from '../ir.ts';
+import { parseIr } from '../ir/text.ts';
 import type { PixelShader } from './pixel-shader.ts';
 
 /** A lane's backward jumps are counted, and after this many it only goes on. */

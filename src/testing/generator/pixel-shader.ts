@@ -7,7 +7,7 @@
 import { Random } from '../../compiler/support/random.ts';
 import type { BufferArgument, Launch } from '../../exec/launch/launch.ts';
 import { ADDRESS_MODES, FILTERS } from '../../exec/launch/texture-arguments.ts';
-import { shaderText, type ShaderSketch } from '../shader-text.ts';
+import { shaderText, type ShaderSketch } from '../shaders/dxil-text.ts';
 
 export interface PixelShader {
   readonly text: string;

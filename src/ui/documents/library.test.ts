@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { decodeDraft } from '../../formats/draft.ts';
 import frozenStorage from '../../formats/fixtures/storage-v1.txt?raw';
 import { createWorkspace } from '../../formats/workspace.ts';
-import { BrowserTab, Page, Profile } from '../../testing/browser.ts';
+import { BrowserTab, Page, Profile } from '../../testing/product/tabs.ts';
 import { Library } from './library.ts';
 
 function visit(profile: Profile, tab = new BrowserTab()) {

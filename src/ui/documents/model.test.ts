@@ -6,7 +6,7 @@ import 'fake-indexeddb/auto';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Random } from '../../compiler/support/random.ts';
 import { createWorkspace, workOf, type Workspace } from '../../formats/workspace.ts';
-import { BrowserTab, Page, Profile } from '../../testing/browser.ts';
+import { BrowserTab, Page, Profile } from '../../testing/product/tabs.ts';
 import type { Records } from './library.ts';
 import { PUSH, REPLACE, Tab } from './tab.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { openWorkspace } from '../../testing/workspace.ts';
+import { openWorkspace } from '../../testing/product/workspace.ts';
 import { EXAMPLE_DUMP, EXAMPLES } from './index.ts';
 import { loadShader, SHADER_EXAMPLES } from './shaders.ts';
 

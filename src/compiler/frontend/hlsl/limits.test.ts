@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { hlslErrors } from '../../../testing/hlsl.ts';
+import { hlslErrors } from '../../../testing/shaders/hlsl.ts';
 
 const lines = (count: number, line: (at: number) => string) =>
   Array.from({ length: count }, (_, at) => line(at)).join('\n');

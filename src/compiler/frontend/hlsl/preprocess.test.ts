@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { hlslErrors, hlslFiles, readHlsl } from '../../../testing/hlsl.ts';
+import { hlslErrors, hlslFiles, readHlsl } from '../../../testing/shaders/hlsl.ts';
 import { preprocessHlsl, type HlslOptions } from './index.ts';
 
 function expanded(text: string, options: HlslOptions = {}, others?: Record<string, string>) {

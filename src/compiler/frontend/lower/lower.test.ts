@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { parsePipeline } from '../../../engine/pipelines/parse.ts';
 import { generateShader } from '../../../testing/generator/hlsl/program.ts';
-import { compileHlsl, lowerHlsl, runModule, STAGES } from '../../../testing/hlsl-runs.ts';
+import { compileHlsl, lowerHlsl, runModule, STAGES } from '../../../testing/shaders/hlsl-runs.ts';
 import { runToEnd } from '../../pass/driver.ts';
 import { printModule } from '../../text/printer.ts';
 

@@ -69,7 +69,10 @@ export function refuseUnknown({ opcode }: SpirvInstruction): never {
   const { text } = opcode;
   if (text.startsWith('!'))
     refuse(`the opcode ${Number(text.slice(1)) & 0xffff} is unknown to Reconverge; the module may be corrupt`, opcode);
-  refuse(`Reconverge does not know ${text}${didYouMean(text.slice(2), [...OPCODES_BY_NAME.keys()], 'Op')}`, opcode);
+  refuse(
+    `Reconverge does not know ${text}${didYouMean(text.slice(2), [...OPCODES_BY_NAME.keys()], { prefix: 'Op' })}`,
+    opcode,
+  );
 }
 
 function refuse(problem: string, token: Token): never {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { parseIr } from '../../../testing/ir.ts';
+import { parseIr } from '../../../testing/ir/text.ts';
 import { printValue } from '../../text/printer.ts';
 import { foldLoad } from './fold-load.ts';
 import { foldInstruction } from './fold.ts';

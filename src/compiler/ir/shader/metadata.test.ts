@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseIr } from '../../../testing/ir.ts';
+import { parseIr } from '../../../testing/ir/text.ts';
 import { printModule } from '../../text/printer.ts';
 import type { Module } from '../module.ts';
 import type { BufferField } from './interface.ts';

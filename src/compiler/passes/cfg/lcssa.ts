@@ -6,7 +6,7 @@
  */
 import { type BlockDominators, dominatorTree } from '../../analysis/dominators.ts';
 import { type Loop, type LoopForest, loopInfo } from '../../analysis/loops.ts';
-import { SsaUpdater } from '../../analysis/ssa-updater.ts';
+import { SsaUpdater } from '../../ir/ssa-updater.ts';
 import type { Block } from '../../ir/block.ts';
 import { Builder } from '../../ir/builder.ts';
 import { poisonConstant } from '../../ir/constants.ts';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { transformChecked } from '../../../testing/behaviour.ts';
-import { CHECKING_TREES } from '../../../testing/ir-cases.ts';
-import { randomCfg } from '../../../testing/random-cfg.ts';
+import { transformChecked } from '../../../testing/ir/behaviour.ts';
+import { CHECKING_TREES } from '../../../testing/ir/cases.ts';
+import { randomCfg } from '../../../testing/ir/random-cfg.ts';
 import { cycleInfo, loopInfo } from '../../analysis/loops.ts';
 import { findUnstructuredBranch } from '../../analysis/structure.ts';
 import type { Func } from '../../ir/function.ts';

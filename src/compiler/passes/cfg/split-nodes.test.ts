@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { transformChecked } from '../../../testing/behaviour.ts';
-import { transform } from '../../../testing/ir.ts';
-import { randomCfg } from '../../../testing/random-cfg.ts';
+import { transformChecked } from '../../../testing/ir/behaviour.ts';
+import { transform } from '../../../testing/ir/text.ts';
+import { randomCfg } from '../../../testing/ir/random-cfg.ts';
 import { cycleInfo } from '../../analysis/loops.ts';
 import type { Module } from '../../ir/module.ts';
 

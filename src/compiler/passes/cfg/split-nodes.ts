@@ -7,7 +7,7 @@
  * no upstream counterpart.
  */
 import { cycleInfo, type Loop } from '../../analysis/loops.ts';
-import { SsaUpdater } from '../../analysis/ssa-updater.ts';
+import { SsaUpdater } from '../../ir/ssa-updater.ts';
 import { reachableFrom } from '../../graph/orders.ts';
 import type { Block } from '../../ir/block.ts';
 import { canSplitEdge } from '../../ir/cfg-edits.ts';

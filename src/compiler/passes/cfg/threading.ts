@@ -1,7 +1,7 @@
 // Threading sends an edge straight to where the branch at its end is known to go, through a copy of the block between.
 
 import { factsOnEdge, valueGiven } from '../../analysis/implied-conditions.ts';
-import { SsaUpdater } from '../../analysis/ssa-updater.ts';
+import { SsaUpdater } from '../../ir/ssa-updater.ts';
 import { depthFirstSearch, isAncestor } from '../../graph/orders.ts';
 import { blockGraph } from '../../analysis/block-graph.ts';
 import type { Block } from '../../ir/block.ts';

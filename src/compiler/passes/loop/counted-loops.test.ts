@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { transformChecked } from '../../../testing/behaviour.ts';
-import { transform } from '../../../testing/ir.ts';
+import { transformChecked } from '../../../testing/ir/behaviour.ts';
+import { transform } from '../../../testing/ir/text.ts';
 import { INT_PREDICATES } from '../../ir/opcodes.ts';
 
 /** An 8-bit loop that also stops after `fuel` iterations, so that any choice of the rest ends. */

@@ -6,7 +6,6 @@
 import {
   addedTo,
   countedTests,
-  eraseIfUnused,
   type ExitTest,
   hasUnitStep,
   type Induction,
@@ -26,6 +25,7 @@ import { nameOf } from '../../pass/wording.ts';
 import { fitsSigned, wrap } from '../../support/integer.ts';
 import { arithmetic, buildPassCount, buildValueAfter, hasConstantBounds } from './trip-count.ts';
 import { type ClosedLoop, visitLoops } from './visit-loops.ts';
+import { eraseIfUnused } from './erase-induction.ts';
 
 export const indVars: FunctionPass = {
   name: 'indvars',

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { transformChecked } from '../../../testing/behaviour.ts';
+import { transformChecked } from '../../../testing/ir/behaviour.ts';
 import { reduceLoops } from './loop-reduce.ts';
 
 function countedLoop({ limit = '%end', stored = '7' }) {

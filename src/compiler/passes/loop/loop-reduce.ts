@@ -9,7 +9,6 @@
 import {
   addedTo,
   asSimpleLoop,
-  eraseIfUnused,
   exitAt,
   exitTestOf,
   type Induction,
@@ -30,6 +29,7 @@ import type { Value } from '../../ir/value.ts';
 import type { FunctionPass } from '../../pass/pass.ts';
 import { nameOf } from '../../pass/wording.ts';
 import { fitsSigned } from '../../support/integer.ts';
+import { eraseIfUnused } from './erase-induction.ts';
 
 export const reduceLoops: FunctionPass = {
   name: 'loop-reduce',

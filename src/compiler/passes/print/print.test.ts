@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { transform } from '../../../testing/ir.ts';
+import { transform } from '../../../testing/ir/text.ts';
 
 const SOURCE = `define amdgpu_ps i32 @count(i32 %limit) {
 entry:

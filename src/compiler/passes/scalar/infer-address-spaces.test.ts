@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { transformChecked } from '../../../testing/behaviour.ts';
-import { transform } from '../../../testing/ir.ts';
+import { transformChecked } from '../../../testing/ir/behaviour.ts';
+import { transform } from '../../../testing/ir/text.ts';
 
 function walk({ other = '%flat', volatile = '' }) {
   const source = `

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { transformChecked } from '../../../testing/behaviour.ts';
-import { transform } from '../../../testing/ir.ts';
-import { bodyOf, countOf } from '../../../testing/scalar.ts';
+import { transformChecked } from '../../../testing/ir/behaviour.ts';
+import { transform } from '../../../testing/ir/text.ts';
+import { bodyOf, countOf } from '../../../testing/ir/scalar.ts';
 
 const withBody = (body: string) => `define i32 @f(i32 %x, i32 %y, i1 %c) {\nentry:\n${body}\n}`;
 const withMemory = (body: string) => `target triple = "amdgcn--"

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { decodeText } from '../../../engine/paste/read-source.ts';
-import { compileToDxil, computeShader, type ShaderParts } from '../../../testing/dxil.ts';
-import { parseIr, transform } from '../../../testing/ir.ts';
-import { shaderFile } from '../../../testing/pastes.ts';
-import { available, openSession } from '../../../testing/session.ts';
+import { compileToDxil, computeShader, type ShaderParts } from '../../../testing/shaders/dxil.ts';
+import { parseIr, transform } from '../../../testing/ir/text.ts';
+import { shaderFile } from '../../../testing/product/pastes.ts';
+import { available, openSession } from '../../../testing/product/session.ts';
 import { verifyModule } from '../../analysis/verifier.ts';
 import { printModule } from '../../text/printer.ts';
 import { hasFlag } from './container/features.ts';

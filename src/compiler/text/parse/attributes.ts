@@ -2,7 +2,7 @@ import type { Attribute, AttributeSet } from '../../ir/attributes.ts';
 import { OPCODES } from '../../ir/opcodes.ts';
 import { quote } from '../escapes.ts';
 import { ATTRIBUTE_RANKS, CALLING_CONVENTION, TOP_LEVEL_KEYWORDS, TYPED_ATTRIBUTES } from '../keywords.ts';
-import { didYouMean } from './reader.ts';
+import { suggestKey } from './reader.ts';
 import type { ParseState } from './state.ts';
 import { parseAlignment, parseType } from './types.ts';
 
@@ -47,7 +47,7 @@ function parseUpToClose(input: ParseState): string {
 
 /** Other toolchains and later releases have attributes of their own, but so does a slip of the hand. */
 function parseUnknownAttribute(input: ParseState): Attribute {
-  const hint = didYouMean('', input.text, ATTRIBUTE_RANKS.keys());
+  const hint = suggestKey('', input.text, ATTRIBUTE_RANKS.keys());
   if (input.isFirstPass || input.locals) {
     input.warn(`unknown attribute '${input.text}' is kept as written${hint}`, input.span());
   }

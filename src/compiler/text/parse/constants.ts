@@ -31,7 +31,7 @@ import type { TokenKind } from '../lexer.ts';
 import { printType } from '../print/types.ts';
 import { TYPE_FROM_USE } from './local-scope.ts';
 import { extractedType, gepType, parseFlags, parseIndices, shuffleOf } from './operation.ts';
-import { didYouMean } from './reader.ts';
+import { suggestKey } from './reader.ts';
 import { resolveGlobal } from './references.ts';
 import type { ParseState } from './state.ts';
 import { parseType } from './types.ts';
@@ -141,7 +141,7 @@ function parseCompound(input: ParseState, type: Type): Constant {
       input.expect('(');
       return constantExpression('ptrauth', type, parseOperands(input));
     default:
-      return input.expected('a value', didYouMean('', input.text, CONSTANT_WORDS) || '; names start with % or @');
+      return input.expected('a value', suggestKey('', input.text, CONSTANT_WORDS) || '; names start with % or @');
   }
 }
 

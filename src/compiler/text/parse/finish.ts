@@ -5,7 +5,7 @@ import type { Module } from '../../ir/module.ts';
 import type { StructType, Type } from '../../ir/types.ts';
 import type { Span } from '../../support/diagnostics.ts';
 import { assumeFields } from './assumed-types.ts';
-import { didYouMean, MAX_NESTING, spellKey, type Key } from './reader.ts';
+import { suggestKey, MAX_NESTING, spellKey, type Key } from './reader.ts';
 import type { ForwardTable, ParseState } from './state.ts';
 
 const MAX_LISTED = 3;
@@ -29,7 +29,7 @@ export function finishModule(input: ParseState): void {
 function reportUndefined<T>(input: ParseState, table: ForwardTable<T>, what: string, sigil: string): void {
   for (const [key, span] of table.undefinedAt) {
     if (input.hasGivenUp) return;
-    const hint = didYouMean(sigil, key, table.definedAt.keys());
+    const hint = suggestKey(sigil, key, table.definedAt.keys());
     input.report(`${what} '${spellKey(sigil, key)}' is not defined${hint}`, span);
   }
 }

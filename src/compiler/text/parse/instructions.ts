@@ -10,7 +10,7 @@ import { parseCall } from './calls.ts';
 import * as control from './control.ts';
 import * as memory from './memory.ts';
 import { extractedType, gepType, parseFlags, parseIndices, shuffleOf } from './operation.ts';
-import { didYouMean } from './reader.ts';
+import { suggestKey } from './reader.ts';
 import type { ParseState } from './state.ts';
 import { isTypeWord, parseType } from './types.ts';
 import { parseBlockName, parseNextOperand, parseTypedValue, parseValue } from './values.ts';
@@ -33,7 +33,7 @@ function hintAtInstruction(input: ParseState): string {
   if (input.lookAhead(() => input.at('='))) return "; a value's name starts with %";
   if (input.startsLine && input.lookAhead(() => input.startsLine) && input.column === 1)
     return "; a label ends with ':'";
-  return didYouMean('', input.text, OPCODE_NAMES.keys());
+  return suggestKey('', input.text, OPCODE_NAMES.keys());
 }
 
 export function parseInstruction(input: ParseState): Instruction {

@@ -5,7 +5,7 @@ import { LABEL, namedStructType, type Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import type { Span } from '../../support/diagnostics.ts';
 import { printType } from '../print/types.ts';
-import { didYouMean, spellKey, type Key, type Reader } from './reader.ts';
+import { suggestKey, spellKey, type Key, type Reader } from './reader.ts';
 
 /** The type of what is read out of a struct whose definition is missing, until a use says what it is. */
 export const TYPE_FROM_USE: Type = namedStructType('unknown');
@@ -109,7 +109,7 @@ export class LocalScope {
       const candidates = isBlock ? [...this.fn.blocks] : [...this.fn.arguments, ...this.fn.instructions()];
       const names = candidates.map(({ name }) => name);
       const what = `${isBlock ? 'block' : 'value'} '${spellKey('%', key)}'`;
-      this.reader.report(`${what} is not defined in this function${didYouMean('%', key, names)}`, span);
+      this.reader.report(`${what} is not defined in this function${suggestKey('%', key, names)}`, span);
     }
   }
 }

@@ -1,5 +1,5 @@
-import { closest, distance } from 'fastest-levenshtein';
 import { InputError, type Diagnostic, type Span } from '../../support/diagnostics.ts';
+import { didYouMean } from '../../support/nearest.ts';
 import { spellName } from '../escapes.ts';
 import { Lexer, type TokenKind } from '../lexer.ts';
 
@@ -14,13 +14,11 @@ export function spellKey(sigil: string, key: Key): string {
   return sigil + (typeof key === 'number' ? key : spellName(key));
 }
 
-/** `; did you mean …?` if one of the candidates is a slip of the hand away, and otherwise nothing. */
-export function didYouMean(sigil: string, written: Key, candidates: Iterable<Key>): string {
+/** `; did you mean …?` for a key. IR is full of similar names, so only a slip of the hand counts. */
+export function suggestKey(sigil: string, written: Key, candidates: Iterable<Key>): string {
   if (typeof written === 'number' || written.length < 3 || written.length > MAX_QUOTED_LENGTH) return '';
   const names = [...candidates].filter((name): name is string => typeof name === 'string' && name !== written);
-  const nearest = names.length > 0 ? closest(written, names) : undefined;
-  const isNear = nearest !== undefined && distance(written, nearest) <= (written.length > 3 ? 2 : 1);
-  return isNear ? `; did you mean '${spellKey(sigil, nearest)}'?` : '';
+  return didYouMean(written, names, { spell: (name) => spellKey(sigil, name), mostEdits: written.length > 3 ? 2 : 1 });
 }
 
 /** Out of place, such a word is a mistake and not newer syntax. */

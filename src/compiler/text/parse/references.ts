@@ -8,7 +8,7 @@ import { sourceOrigin } from '../../ir/origin.ts';
 import { arrayType, I8, type FunctionType, type PointerType, type Type } from '../../ir/types.ts';
 import type { Span } from '../../support/diagnostics.ts';
 import { printType } from '../print/types.ts';
-import { didYouMean, spellKey, type Key } from './reader.ts';
+import { suggestKey, spellKey, type Key } from './reader.ts';
 import type { ParseState } from './state.ts';
 
 export interface GlobalUse {
@@ -37,7 +37,7 @@ function resolveUnknown(input: ParseState, use: GlobalUse, type: PointerType): C
   // Recent LLVM declares intrinsics by itself, so a call of one is enough in any text.
   if (calledAs && isIntrinsicName(key)) return assumeGlobal(input, use, type);
   if (input.mayAssume(calledAs ? input.has.declarations : input.has.variables)) return assumeGlobal(input, use, type);
-  const hint = didYouMean('@', key, input.globals.keys());
+  const hint = suggestKey('@', key, input.globals.keys());
   input.report(`'${spellKey('@', key)}' is not defined or declared${hint}`, span);
   input.brokenGlobals.add(key);
   return undefConstant(type);

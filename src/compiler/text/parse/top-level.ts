@@ -5,7 +5,7 @@ import { parseAttributeGroup } from './attributes.ts';
 import { atUnnamedVariable, parseFunction, parseGlobalDefinition } from './globals.ts';
 import { atInstruction } from './instructions.ts';
 import { parseNamedMetadata, parseNodeDefinition } from './metadata.ts';
-import { didYouMean } from './reader.ts';
+import { suggestKey } from './reader.ts';
 import type { ParseState } from './state.ts';
 import { parseStructBody, parseType } from './types.ts';
 import { parseBlockUseListOrder, parseUseListOrder } from './use-lists.ts';
@@ -74,7 +74,7 @@ function parseEntity(input: ParseState): void {
 
 function failAtTopLevel(input: ParseState): never {
   if (atInstruction(input)) input.fail(OUTSIDE_FUNCTION);
-  const hint = input.at('word') ? didYouMean('', input.text, TOP_LEVEL_KEYWORDS) : '';
+  const hint = input.at('word') ? suggestKey('', input.text, TOP_LEVEL_KEYWORDS) : '';
   input.expected("'define', 'declare' or another part of a module", hint);
 }
 

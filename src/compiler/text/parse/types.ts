@@ -18,7 +18,7 @@ import {
 } from '../../ir/types.ts';
 import { printType } from '../print/types.ts';
 import { assumeFields } from './assumed-types.ts';
-import { didYouMean, MAX_NESTING } from './reader.ts';
+import { suggestKey, MAX_NESTING } from './reader.ts';
 import type { ParseState } from './state.ts';
 
 const MAX_INTEGER_BITS = 2 ** 23;
@@ -87,7 +87,7 @@ function parseTypeWord(input: ParseState): Type {
     const target = input.nested(() => parseTargetType(input));
     return withinDepth(input, target);
   }
-  if (!isTypeWord(input.text)) input.expected('a type', didYouMean('', input.text, TYPE_WORDS.keys()));
+  if (!isTypeWord(input.text)) input.expected('a type', suggestKey('', input.text, TYPE_WORDS.keys()));
   const bits = Number(input.text.slice(1));
   if (bits < 1 || bits > MAX_INTEGER_BITS) input.fail(`an integer type has from 1 to ${MAX_INTEGER_BITS} bits`);
   input.next();

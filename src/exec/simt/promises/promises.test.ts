@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Reference } from '../../../engine/bisect/reference.ts';
-import { launchOf, runIr } from '../../../testing/behaviour.ts';
-import { parseFunction, parseIr } from '../../../testing/ir.ts';
+import { launchOf, runIr } from '../../../testing/ir/behaviour.ts';
+import { parseFunction, parseIr } from '../../../testing/ir/text.ts';
 import type { Launch } from '../../launch/launch.ts';
 import { interpret } from '../interpret.ts';
 import { seededLaunch } from '../seeded-launch.ts';

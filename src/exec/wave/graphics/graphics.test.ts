@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { printModule } from '../../../compiler/text/printer.ts';
-import { compileToGcn } from '../../../testing/amdgpu.ts';
-import { compileHlsl } from '../../../testing/hlsl-runs.ts';
+import { compileToGcn } from '../../../testing/amdgpu/compile.ts';
+import { compileHlsl } from '../../../testing/shaders/hlsl-runs.ts';
 import { checkedLaunch } from '../../launch/parse-launch.ts';
 import { resultElements } from '../../launch/results.ts';
 import { emulate } from '../emulate.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { hlslErrors, readHlsl } from '../../../../testing/hlsl.ts';
+import { hlslErrors, readHlsl } from '../../../../testing/shaders/hlsl.ts';
 import type { HlslOptions } from '../index.ts';
 import { hover } from '../index.ts';
 

@@ -1,7 +1,7 @@
 // Runs what the checker rewrites on its way to the tree.
 
 import { expect, test } from 'vitest';
-import { lowerHlsl, runModule, STAGES } from '../../../../testing/hlsl-runs.ts';
+import { lowerHlsl, runModule, STAGES } from '../../../../testing/shaders/hlsl-runs.ts';
 
 /** `one` is 1, and nothing can know that. */
 test.each([

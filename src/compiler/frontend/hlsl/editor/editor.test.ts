@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { readHlsl } from '../../../../testing/hlsl.ts';
+import { readHlsl } from '../../../../testing/shaders/hlsl.ts';
 import { completions, definition, hover, outline, references, rename, signatureHelp } from '../index.ts';
 
 const HEADER = `#define SCALE(x) ((x) * gain)

@@ -1,7 +1,7 @@
 // The phis of a region's nodes and exit lose their edges to wiring, and must get the same values along the new ones.
 
 import { dominatorTree } from '../../../analysis/dominators.ts';
-import { SsaUpdater } from '../../../analysis/ssa-updater.ts';
+import { SsaUpdater } from '../../../ir/ssa-updater.ts';
 import { reachableFrom } from '../../../graph/orders.ts';
 import type { Block } from '../../../ir/block.ts';
 import { isConstant, poisonConstant } from '../../../ir/constants.ts';

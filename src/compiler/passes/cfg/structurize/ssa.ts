@@ -2,7 +2,7 @@
 
 import { type BlockDominators, dominatorTree } from '../../../analysis/dominators.ts';
 import type { Region, RegionTree } from '../../../analysis/regions.ts';
-import { SsaUpdater } from '../../../analysis/ssa-updater.ts';
+import { SsaUpdater } from '../../../ir/ssa-updater.ts';
 import type { Block } from '../../../ir/block.ts';
 import { FALSE, poisonConstant, TRUE } from '../../../ir/constants.ts';
 import type { Instruction } from '../../../ir/instruction.ts';

@@ -3,7 +3,7 @@
 import { covers, distanceBetween, isComputedFrom, type Location, locationOf } from '../../../analysis/address.ts';
 import type { AliasAnalysis } from '../../../analysis/alias.ts';
 import type { BlockDominators } from '../../../analysis/dominators.ts';
-import { SsaUpdater } from '../../../analysis/ssa-updater.ts';
+import { SsaUpdater } from '../../../ir/ssa-updater.ts';
 import type { Block } from '../../../ir/block.ts';
 import { Builder } from '../../../ir/builder.ts';
 import { isSimpleAccess } from '../../../ir/effects.ts';

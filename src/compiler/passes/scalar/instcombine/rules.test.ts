@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checkRule } from '../../../../testing/rule-check.ts';
+import { checkRule } from '../../../../testing/ir/rule-check.ts';
 import { IDENTITIES } from '../../../analysis/rewrite/identities.ts';
 import { parseRules } from '../../../analysis/rewrite/rule.ts';
 import { COMBINING_RULES } from './rules.ts';

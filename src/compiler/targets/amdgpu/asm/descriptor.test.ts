@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { compileToGcn } from '../../../../testing/amdgpu.ts';
+import { compileToGcn } from '../../../../testing/amdgpu/compile.ts';
 
 function kernel(attributes: string, rest = '', parameters = '') {
   return `define amdgpu_kernel void @k(${parameters}) ${attributes} {

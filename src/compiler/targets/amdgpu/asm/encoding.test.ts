@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compileToGcn } from '../../../../testing/amdgpu.ts';
+import { compileToGcn } from '../../../../testing/amdgpu/compile.ts';
 
 const PAL = 'amdgcn-amd-amdpal';
 const EXPORT =

@@ -3,8 +3,8 @@ import type { Element } from '../../../../exec/launch/elements.ts';
 import type { Launch } from '../../../../exec/launch/launch.ts';
 import { resultElements } from '../../../../exec/launch/results.ts';
 import { emulate } from '../../../../exec/wave/emulate.ts';
-import { compileToGcn } from '../../../../testing/amdgpu.ts';
-import { launchOf, runIr } from '../../../../testing/behaviour.ts';
+import { compileToGcn } from '../../../../testing/amdgpu/compile.ts';
+import { launchOf, runIr } from '../../../../testing/ir/behaviour.ts';
 
 const GLOBAL = 'ptr addrspace(1)';
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { BufferArgument, Launch } from '../../../../exec/launch/launch.ts';
-import { runShader, SHADER_TARGETS } from '../../../../testing/shader-runs.ts';
-import { shaderText, type ShaderSketch } from '../../../../testing/shader-text.ts';
+import { runShader, SHADER_TARGETS } from '../../../../testing/shaders/gcn-runs.ts';
+import { shaderText, type ShaderSketch } from '../../../../testing/shaders/dxil-text.ts';
 
 const ONES = 0xffffffff;
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../../support/diagnostics.ts';
-import { compileToGcn } from '../../../../testing/amdgpu.ts';
-import { lowerShader, SHADER_TARGETS } from '../../../../testing/shader-runs.ts';
-import { shaderText, type ShaderSketch } from '../../../../testing/shader-text.ts';
+import { compileToGcn } from '../../../../testing/amdgpu/compile.ts';
+import { lowerShader, SHADER_TARGETS } from '../../../../testing/shaders/gcn-runs.ts';
+import { shaderText, type ShaderSketch } from '../../../../testing/shaders/dxil-text.ts';
 
 const OUTPUTS = { ps: [{ semantic: 'Target' }], vs: [{ semantic: 'Position' }, {}] } as const;
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Element, ElementType } from '../../../../exec/launch/elements.ts';
-import { runShader, SHADER_TARGETS } from '../../../../testing/shader-runs.ts';
-import { operationNamed, shaderText } from '../../../../testing/shader-text.ts';
+import { runShader, SHADER_TARGETS } from '../../../../testing/shaders/gcn-runs.ts';
+import { operationNamed, shaderText } from '../../../../testing/shaders/dxil-text.ts';
 import { shaderFlagBit } from '../../dxil/enumerations.ts';
 import { MATH_LOWERINGS } from './math.ts';
 

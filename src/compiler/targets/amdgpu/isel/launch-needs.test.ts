@@ -1,5 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { compileChecked, compileToGcn, laneKernel, laneLaunch, MAIN_PROCESSORS } from '../../../../testing/amdgpu.ts';
+import {
+  compileChecked,
+  compileToGcn,
+  laneKernel,
+  laneLaunch,
+  MAIN_PROCESSORS,
+} from '../../../../testing/amdgpu/compile.ts';
 
 const reader = (name: string, linkage: string, intrinsic: string) => `define ${linkage} i32 @${name}(i32 %a) noinline {
   %id = call i32 @llvm.amdgcn.${intrinsic}()

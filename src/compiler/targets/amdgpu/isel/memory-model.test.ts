@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { compileChecked, compileToGcn, laneKernel, laneLaunch } from '../../../../testing/amdgpu.ts';
-import { launchOf } from '../../../../testing/behaviour.ts';
+import { compileChecked, compileToGcn, laneKernel, laneLaunch } from '../../../../testing/amdgpu/compile.ts';
+import { launchOf } from '../../../../testing/ir/behaviour.ts';
 import { emulate } from '../../../../exec/wave/emulate.ts';
 
 /** What `code` becomes, between two markers and with a load, a store and an LDS store in flight. */

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { MAIN_PROCESSORS } from '../../../../testing/amdgpu.ts';
-import { miscompiledOperations } from '../../../../testing/operation-kernels.ts';
-import { OPERATION_SUITES } from '../../../../testing/operation-suites.ts';
+import { MAIN_PROCESSORS } from '../../../../testing/amdgpu/compile.ts';
+import { miscompiledOperations } from '../../../../testing/amdgpu/operation-kernels.ts';
+import { OPERATION_SUITES } from '../../../../testing/amdgpu/operation-suites.ts';
 
 const SPREADS = ['divergent', 'uniform', 'mixed'] as const;
 const SAMPLE_STEP = 5;

@@ -6,7 +6,7 @@ import {
   laneLaunch,
   mnemonicsOf,
   MAIN_PROCESSORS,
-} from '../../../../testing/amdgpu.ts';
+} from '../../../../testing/amdgpu/compile.ts';
 
 function run(body: string, target = 'gfx900', globals = ''): string[] {
   return mnemonicsOf(compileChecked(globals + laneKernel(body), { target }, laneLaunch()));

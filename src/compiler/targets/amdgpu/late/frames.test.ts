@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { compileChecked, compileToGcn } from '../../../../testing/amdgpu.ts';
+import { compileChecked, compileToGcn } from '../../../../testing/amdgpu/compile.ts';
 
 const LAUNCH = {
   workgroupSize: [20, 1, 1] as [number, number, number],

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { emulate } from '../../../../exec/wave/emulate.ts';
-import { compileChecked, compileToGcn, laneKernel, laneLaunch } from '../../../../testing/amdgpu.ts';
-import { launchOf } from '../../../../testing/behaviour.ts';
-import { TestKernel } from '../../../../testing/machine-code.ts';
+import { compileChecked, compileToGcn, laneKernel, laneLaunch } from '../../../../testing/amdgpu/compile.ts';
+import { launchOf } from '../../../../testing/ir/behaviour.ts';
+import { TestKernel } from '../../../../testing/amdgpu/machine-code.ts';
 import { sizeOf } from '../asm/code-size.ts';
 import type { MachineBuilder } from '../mir/builder.ts';
 import { immediate, label, OFF, physicalTuple, slice, symbol, vccOf } from '../mir/operand.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { testMachineCases } from '../../../../testing/machine-cases.ts';
+import { testMachineCases } from '../../../../testing/amdgpu/machine-cases.ts';
 import { amdgpuPasses } from '../pipeline.ts';
 
 const CASES = import.meta.glob<string>('./cases/*.mir', { query: '?raw', import: 'default', eager: true });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { TestKernel } from '../../../../testing/machine-code.ts';
+import { TestKernel } from '../../../../testing/amdgpu/machine-code.ts';
 import { opcodeNamed } from '../isa/opcodes.ts';
 import { createSubtarget } from '../isa/subtarget.ts';
 import { coalesceRegisters } from '../regalloc/coalesce.ts';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { compileChecked, laneKernel, laneLaunch } from '../../../../testing/amdgpu.ts';
-import { transformChecked } from '../../../../testing/behaviour.ts';
-import { transform } from '../../../../testing/ir.ts';
+import { compileChecked, laneKernel, laneLaunch } from '../../../../testing/amdgpu/compile.ts';
+import { transformChecked } from '../../../../testing/ir/behaviour.ts';
+import { transform } from '../../../../testing/ir/text.ts';
 
 const TARGET = { cpu: 'gfx900', triple: 'amdgcn-amd-amdhsa' };
 const FILLED_ARRAY = `%array = alloca [80 x i32], addrspace(5)

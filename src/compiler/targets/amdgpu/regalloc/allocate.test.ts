@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { resultElements } from '../../../../exec/launch/results.ts';
 import { emulate } from '../../../../exec/wave/emulate.ts';
-import { launchOf } from '../../../../testing/behaviour.ts';
-import { TestKernel } from '../../../../testing/machine-code.ts';
-import { writeRandomKernel } from '../../../../testing/machine-programs.ts';
+import { launchOf } from '../../../../testing/ir/behaviour.ts';
+import { TestKernel } from '../../../../testing/amdgpu/machine-code.ts';
+import { writeRandomKernel } from '../../../../testing/amdgpu/machine-programs.ts';
 import { Random } from '../../../support/random.ts';
 import { BACK_END_PASSES } from '../pipeline.ts';
 import { physicalRegister } from '../isa/registers.ts';

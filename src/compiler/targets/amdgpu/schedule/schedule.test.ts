@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compileChecked, mnemonicsOf } from '../../../../testing/amdgpu.ts';
+import { compileChecked, mnemonicsOf } from '../../../../testing/amdgpu/compile.ts';
 
 const UNSCHEDULED = { flags: { 'enable-misched': '0' } };
 const LAUNCH = {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compileHlsl } from '../../../../testing/hlsl-runs.ts';
+import { compileHlsl } from '../../../../testing/shaders/hlsl-runs.ts';
 import { hasFlag } from '../container/features.ts';
 import { readShader, type SignatureElement } from '../shader.ts';
 

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { dxilShader, ENTRY_LINE, INVALID_DXIL, SOUND_DXIL } from '../../../../testing/invalid-dxil.ts';
-import { parseIr } from '../../../../testing/ir.ts';
+import { dxilShader, ENTRY_LINE, INVALID_DXIL, SOUND_DXIL } from '../../../../testing/shaders/invalid-dxil.ts';
+import { parseIr } from '../../../../testing/ir/text.ts';
 import { validateDxil } from './validate.ts';
 
 const problemsIn = (source: string) =>

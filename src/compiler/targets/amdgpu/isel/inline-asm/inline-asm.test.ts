@@ -2,8 +2,8 @@ import { describe, expect, test } from 'vitest';
 import type { PlanRequest } from '../../../../../engine/plan.ts';
 import { resultElements } from '../../../../../exec/launch/results.ts';
 import { emulate } from '../../../../../exec/wave/emulate.ts';
-import { compileToGcn, laneKernel, laneLaunch } from '../../../../../testing/amdgpu.ts';
-import { launchOf, runIr } from '../../../../../testing/behaviour.ts';
+import { compileToGcn, laneKernel, laneLaunch } from '../../../../../testing/amdgpu/compile.ts';
+import { launchOf, runIr } from '../../../../../testing/ir/behaviour.ts';
 
 /** The interpreter runs no assembly, so each case also says in IR what it means. */
 function expectSame(body: string, meaning: string, request: PlanRequest): string {

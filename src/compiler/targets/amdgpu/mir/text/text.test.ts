@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { planFor, startProgram, type PlanRequest } from '../../../../../engine/plan.ts';
 import { backendTrials } from '../../../../../testing/fuzz/campaigns.ts';
-import { parseIr } from '../../../../../testing/ir.ts';
+import { parseIr } from '../../../../../testing/ir/text.ts';
 import { runPipeline, runToEnd } from '../../../../pass/driver.ts';
 import { MachineModule } from '../module.ts';
 import { printMachineModule } from './print.ts';

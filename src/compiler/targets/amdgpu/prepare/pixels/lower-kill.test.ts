@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { resultElements } from '../../../../../exec/launch/results.ts';
 import { emulate } from '../../../../../exec/wave/emulate.ts';
-import { compileToGcn } from '../../../../../testing/amdgpu.ts';
+import { compileToGcn } from '../../../../../testing/amdgpu/compile.ts';
 import { loweredPixelShader } from '../../../../../testing/generator/pixel-graph.ts';
 import { randomPixelLaunch } from '../../../../../testing/generator/pixel-shader.ts';
-import { shaderText, type ShaderSketch } from '../../../../../testing/shader-text.ts';
+import { shaderText, type ShaderSketch } from '../../../../../testing/shaders/dxil-text.ts';
 import { Random } from '../../../../support/random.ts';
 
 const PAL = 'amdgcn-amd-amdpal';

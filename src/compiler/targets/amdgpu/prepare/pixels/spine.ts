@@ -4,7 +4,7 @@
  */
 import { dominatorTree, postDominatorTree } from '../../../../analysis/dominators.ts';
 import { cycleInfo } from '../../../../analysis/loops.ts';
-import { SsaUpdater } from '../../../../analysis/ssa-updater.ts';
+import { SsaUpdater } from '../../../../ir/ssa-updater.ts';
 import { reachableFrom } from '../../../../graph/orders.ts';
 import type { Block } from '../../../../ir/block.ts';
 import { Builder } from '../../../../ir/builder.ts';

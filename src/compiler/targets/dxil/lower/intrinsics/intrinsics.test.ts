@@ -1,6 +1,12 @@
 import { describe, expect, it } from 'vitest';
-import { compileToDxil, computeShader, runAsDxil, runLowered, runUnlowered } from '../../../../../testing/dxil.ts';
-import { transform } from '../../../../../testing/ir.ts';
+import {
+  compileToDxil,
+  computeShader,
+  runAsDxil,
+  runLowered,
+  runUnlowered,
+} from '../../../../../testing/shaders/dxil.ts';
+import { transform } from '../../../../../testing/ir/text.ts';
 
 const EDGES = [0, 1, 7, 0x7f, 0x80, 0xff, 0x8000, 0x1234_5678, 0x7f80_0000, 0x7fc0_0000, 0x8000_0000, 0xffff_ffff];
 

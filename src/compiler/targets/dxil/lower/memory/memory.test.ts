@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { compileToDxil, computeShader, runLowered, runUnlowered } from '../../../../../testing/dxil.ts';
+import { compileToDxil, computeShader, runLowered, runUnlowered } from '../../../../../testing/shaders/dxil.ts';
 import { generateMemoryShader } from '../../../../../testing/generator/memory-shader.ts';
 
 describe('memory in DXIL', () => {

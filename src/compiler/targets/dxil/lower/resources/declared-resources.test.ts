@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { compileHlsl, lowerHlsl, runModule, STAGES } from '../../../../../testing/hlsl-runs.ts';
-import { transform } from '../../../../../testing/ir.ts';
-import { available, openSession } from '../../../../../testing/session.ts';
+import { compileHlsl, lowerHlsl, runModule, STAGES } from '../../../../../testing/shaders/hlsl-runs.ts';
+import { transform } from '../../../../../testing/ir/text.ts';
+import { available, openSession } from '../../../../../testing/product/session.ts';
 import { printModule } from '../../../../text/printer.ts';
 import { hasFlag } from '../../container/features.ts';
 import { operationCalls } from '../../operation-calls.ts';

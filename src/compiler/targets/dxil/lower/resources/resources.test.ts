@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { runIr } from '../../../../../testing/behaviour.ts';
-import { compileToDxil, computeShader, runAsDxil, runLowered } from '../../../../../testing/dxil.ts';
+import { runIr } from '../../../../../testing/ir/behaviour.ts';
+import { compileToDxil, computeShader, runAsDxil, runLowered } from '../../../../../testing/shaders/dxil.ts';
 import { bindingOf, readShader, UNBOUNDED } from '../../shader.ts';
 import smooth from '../../../../../ui/examples/sources/smooth.ll?raw';
 

@@ -1,4 +1,4 @@
-import { createSession } from '../engine/session.ts';
+import { createSession } from '../../engine/session.ts';
 import {
   isUnavailable,
   type Answer,
@@ -7,7 +7,7 @@ import {
   type Engine,
   type OpenedFile,
   type StepSummary,
-} from '../protocol/index.ts';
+} from '../../protocol/index.ts';
 import { textFile } from './pastes.ts';
 
 export interface OpenedSession {

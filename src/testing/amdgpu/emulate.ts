@@ -1,7 +1,7 @@
 /** Wraps a few lines of assembly in a kernel and runs them on the wave emulator. */
-import type { Launch } from '../exec/launch/launch.ts';
-import { resultElements, type RunOptions } from '../exec/launch/results.ts';
-import { emulate } from '../exec/wave/emulate.ts';
+import type { Launch } from '../../exec/launch/launch.ts';
+import { resultElements, type RunOptions } from '../../exec/launch/results.ts';
+import { emulate } from '../../exec/wave/emulate.ts';
 
 export interface SnippetOptions extends RunOptions {
   readonly cpu?: string;

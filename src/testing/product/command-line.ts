@@ -1,5 +1,5 @@
 import { vi } from 'vitest';
-import { runCommandLine } from '../cli/commands.ts';
+import { runCommandLine } from '../../cli/commands.ts';
 
 /** Runs the command line in this process and collects what it prints. */
 export async function reconverge(...args: string[]): Promise<{ code: number; out: string; err: string }> {

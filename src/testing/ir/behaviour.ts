@@ -1,15 +1,15 @@
 // Helpers for tests that prove a transformation by running it.
 
-import type { Options, Pass } from '../compiler/pass/pass.ts';
-import { Reference } from '../engine/bisect/reference.ts';
-import type { Element } from '../exec/launch/elements.ts';
-import type { Launch } from '../exec/launch/launch.ts';
-import { parseLaunch } from '../exec/launch/parse-launch.ts';
-import { resultElements } from '../exec/launch/results.ts';
-import { entryCandidates } from '../exec/simt/entry.ts';
-import { interpret } from '../exec/simt/interpret.ts';
-import { seededLaunch } from '../exec/simt/seeded-launch.ts';
-import { parseIr, transform, type Transformed } from './ir.ts';
+import type { Options, Pass } from '../../compiler/pass/pass.ts';
+import { Reference } from '../../engine/bisect/reference.ts';
+import type { Element } from '../../exec/launch/elements.ts';
+import type { Launch } from '../../exec/launch/launch.ts';
+import { parseLaunch } from '../../exec/launch/parse-launch.ts';
+import { resultElements } from '../../exec/launch/results.ts';
+import { entryCandidates } from '../../exec/simt/entry.ts';
+import { interpret } from '../../exec/simt/interpret.ts';
+import { seededLaunch } from '../../exec/simt/seeded-launch.ts';
+import { parseIr, transform, type Transformed } from './text.ts';
 
 /** A launch as a file would hold it, so anything with a default may be left out. */
 export function launchOf(fields: Partial<Launch>): Launch {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import type { OpenedFile } from '../protocol/index.ts';
+import type { OpenedFile } from '../../protocol/index.ts';
 
-export const PASTES_FOLDER = new URL('./fixtures/pastes/', import.meta.url);
+export const PASTES_FOLDER = new URL('../fixtures/pastes/', import.meta.url);
 
 /** What a real tool printed. */
 export function paste(name: string): OpenedFile {
@@ -14,5 +14,5 @@ export function textFile(name: string, text: string): OpenedFile {
 
 /** A shader that DXC compiled: its container (`.dxil`) or its disassembly (`.ll`). */
 export function shaderFile(name: string): OpenedFile {
-  return { name, bytes: readFileSync(new URL(`./fixtures/shaders/${name}`, import.meta.url)) };
+  return { name, bytes: readFileSync(new URL(`../fixtures/shaders/${name}`, import.meta.url)) };
 }

@@ -1,7 +1,7 @@
 // Tabs of a browser, as far as documents see them. A page that has been closed or reloaded can no longer do anything.
 
-import type { Browser, Locks } from '../ui/documents/browser.ts';
-import { Database } from '../ui/documents/database.ts';
+import type { Browser, Locks } from '../../ui/documents/browser.ts';
+import { Database } from '../../ui/documents/database.ts';
 
 export class MemoryStorage implements Storage {
   private readonly items = new Map<string, string>();

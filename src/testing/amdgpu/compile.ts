@@ -1,16 +1,16 @@
 // Helpers for tests of the AMDGPU backend.
 
-import { runToEnd } from '../compiler/pass/driver.ts';
-import { defined } from '../compiler/support/assert.ts';
-import { Random } from '../compiler/support/random.ts';
-import { Reference } from '../engine/bisect/reference.ts';
-import { planFor, startProgram, type PlanRequest } from '../engine/plan.ts';
-import type { BufferArgument, Launch } from '../exec/launch/launch.ts';
-import { entryCandidates } from '../exec/simt/entry.ts';
-import { seededLaunch } from '../exec/simt/seeded-launch.ts';
-import { emulate } from '../exec/wave/emulate.ts';
-import { launchOf } from './behaviour.ts';
-import { parseIr } from './ir.ts';
+import { runToEnd } from '../../compiler/pass/driver.ts';
+import { defined } from '../../compiler/support/assert.ts';
+import { Random } from '../../compiler/support/random.ts';
+import { Reference } from '../../engine/bisect/reference.ts';
+import { planFor, startProgram, type PlanRequest } from '../../engine/plan.ts';
+import type { BufferArgument, Launch } from '../../exec/launch/launch.ts';
+import { entryCandidates } from '../../exec/simt/entry.ts';
+import { seededLaunch } from '../../exec/simt/seeded-launch.ts';
+import { emulate } from '../../exec/wave/emulate.ts';
+import { launchOf } from '../ir/behaviour.ts';
+import { parseIr } from '../ir/text.ts';
 
 /** One processor of each generation. */
 export const MAIN_PROCESSORS: readonly string[] = ['gfx600', 'gfx900', 'gfx942', 'gfx1030', 'gfx1100', 'gfx1201'];

@@ -2,25 +2,25 @@
  * Tries a rewrite rule on every assignment of narrow integers, or of telling floats, to its names. The pattern is
  * built as real instructions on constants, so the product's own matcher and conditions decide whether it applies.
  */
-import type { Draft } from '../compiler/analysis/rewrite/draft.ts';
-import { RuleSet } from '../compiler/analysis/rewrite/rule-set.ts';
-import type { Application, Rule, Term } from '../compiler/analysis/rewrite/rule.ts';
+import type { Draft } from '../../compiler/analysis/rewrite/draft.ts';
+import { RuleSet } from '../../compiler/analysis/rewrite/rule-set.ts';
+import type { Application, Rule, Term } from '../../compiler/analysis/rewrite/rule.ts';
 import {
   isComparison,
   isOpcode,
   literalOf,
   TAKES_POISON_SWITCH,
   widthOf,
-} from '../compiler/analysis/rewrite/vocabulary.ts';
-import { Builder } from '../compiler/ir/builder.ts';
-import { type Constant, intConstant, isConstant, poisonConstant } from '../compiler/ir/constants.ts';
-import { foldInstruction, foldOperation } from '../compiler/ir/fold/fold.ts';
-import type { Instruction } from '../compiler/ir/instruction.ts';
-import { Module } from '../compiler/ir/module.ts';
-import { Flag } from '../compiler/ir/opcodes.ts';
-import { F16, F32, F64, functionType, I1, I16, intType, type Type, VOID } from '../compiler/ir/types.ts';
-import type { Use, Value } from '../compiler/ir/value.ts';
-import { floatToNumber, type FloatFormat } from '../compiler/support/float.ts';
+} from '../../compiler/analysis/rewrite/vocabulary.ts';
+import { Builder } from '../../compiler/ir/builder.ts';
+import { type Constant, intConstant, isConstant, poisonConstant } from '../../compiler/ir/constants.ts';
+import { foldInstruction, foldOperation } from '../../compiler/ir/fold/fold.ts';
+import type { Instruction } from '../../compiler/ir/instruction.ts';
+import { Module } from '../../compiler/ir/module.ts';
+import { Flag } from '../../compiler/ir/opcodes.ts';
+import { F16, F32, F64, functionType, I1, I16, intType, type Type, VOID } from '../../compiler/ir/types.ts';
+import type { Use, Value } from '../../compiler/ir/value.ts';
+import { floatToNumber, type FloatFormat } from '../../compiler/support/float.ts';
 
 /** The most assignments that one typing of a rule may have: `i4` for two names, `i3` for three, `i2` for four. */
 const MAX_ASSIGNMENTS = 1400;

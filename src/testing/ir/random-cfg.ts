@@ -3,8 +3,8 @@
  * They keep their variables in stack slots, so run `mem2reg` first for phis. Each lane takes an edge backwards only
  * while it has fuel, so every one ends.
  */
-import { Random } from '../compiler/support/random.ts';
-import type { Launch } from '../exec/launch/launch.ts';
+import { Random } from '../../compiler/support/random.ts';
+import type { Launch } from '../../exec/launch/launch.ts';
 import { launchOf } from './behaviour.ts';
 
 const LANES = 8;

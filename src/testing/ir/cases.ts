@@ -10,9 +10,9 @@
  *     ; ERROR: cannot handle     the pipeline fails with this in its message
  */
 import { expect, test } from 'vitest';
-import type { Options } from '../compiler/pass/pass.ts';
+import type { Options } from '../../compiler/pass/pass.ts';
 import { transformChecked } from './behaviour.ts';
-import { transform, type Transformed } from './ir.ts';
+import { transform, type Transformed } from './text.ts';
 
 /** Kept dominator trees are compared with fresh ones after every change. */
 export const CHECKING_TREES: Options = { flags: { 'simplifycfg-require-and-preserve-domtree': '1' } };

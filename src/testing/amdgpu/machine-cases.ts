@@ -7,13 +7,13 @@
  * A file with no IR gets an empty kernel `@k`. The code is verified before the passes and after each.
  */
 import { expect, test } from 'vitest';
-import { runToEnd } from '../compiler/pass/driver.ts';
-import { schedule, type Options } from '../compiler/pass/pass.ts';
-import { defined } from '../compiler/support/assert.ts';
-import { printMachineFunction } from '../compiler/targets/amdgpu/mir/text/print.ts';
-import { readMachineModule } from '../compiler/targets/amdgpu/mir/text/read.ts';
-import { amdgpuPasses } from '../compiler/targets/amdgpu/pipeline.ts';
-import { checkCase, type CaseOutput, type Directives } from './ir-cases.ts';
+import { runToEnd } from '../../compiler/pass/driver.ts';
+import { schedule, type Options } from '../../compiler/pass/pass.ts';
+import { defined } from '../../compiler/support/assert.ts';
+import { printMachineFunction } from '../../compiler/targets/amdgpu/mir/text/print.ts';
+import { readMachineModule } from '../../compiler/targets/amdgpu/mir/text/read.ts';
+import { amdgpuPasses } from '../../compiler/targets/amdgpu/pipeline.ts';
+import { checkCase, type CaseOutput, type Directives } from '../ir/cases.ts';
 
 const EMPTY_KERNEL = 'define amdgpu_kernel void @k() { ret void }';
 

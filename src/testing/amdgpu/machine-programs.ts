@@ -2,12 +2,12 @@
  * Random machine IR with structured divergent control flow, made without the selector, and what each lane should compute.
  * Its variables are shuffled, paired and carried round loops, which is what strains a register allocator.
  */
-import type { Func } from '../compiler/ir/function.ts';
-import type { Random } from '../compiler/support/random.ts';
-import { maskOpcode } from '../compiler/targets/amdgpu/isa/opcodes.ts';
-import { addIncoming, MachineBuilder } from '../compiler/targets/amdgpu/mir/builder.ts';
-import type { MachineBlock, MachineFunction } from '../compiler/targets/amdgpu/mir/function.ts';
-import type { MachineInstr } from '../compiler/targets/amdgpu/mir/instruction.ts';
+import type { Func } from '../../compiler/ir/function.ts';
+import type { Random } from '../../compiler/support/random.ts';
+import { maskOpcode } from '../../compiler/targets/amdgpu/isa/opcodes.ts';
+import { addIncoming, MachineBuilder } from '../../compiler/targets/amdgpu/mir/builder.ts';
+import type { MachineBlock, MachineFunction } from '../../compiler/targets/amdgpu/mir/function.ts';
+import type { MachineInstr } from '../../compiler/targets/amdgpu/mir/instruction.ts';
 import {
   bankOf,
   concat,
@@ -18,7 +18,7 @@ import {
   UNDEF,
   type Operand,
   type Tuple,
-} from '../compiler/targets/amdgpu/mir/operand.ts';
+} from '../../compiler/targets/amdgpu/mir/operand.ts';
 
 /** What a piece of the program does to one lane's variables. */
 type Meaning = (values: number[]) => void;

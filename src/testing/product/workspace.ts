@@ -1,7 +1,7 @@
-import { defined } from '../compiler/support/assert.ts';
-import { createSession } from '../engine/session.ts';
-import { createWorkspace, sourceOf, type WorkspaceFields } from '../formats/workspace.ts';
-import { passOf, type CompileSummary, type Engine, type Place, type StepSummary } from '../protocol/index.ts';
+import { defined } from '../../compiler/support/assert.ts';
+import { createSession } from '../../engine/session.ts';
+import { createWorkspace, sourceOf, type WorkspaceFields } from '../../formats/workspace.ts';
+import { passOf, type CompileSummary, type Engine, type Place, type StepSummary } from '../../protocol/index.ts';
 
 export interface OpenedWorkspace {
   readonly engine: Engine;

@@ -1,8 +1,8 @@
 // Reads HLSL from strings, for tests.
 
-import { checkHlsl } from '../compiler/frontend/hlsl/index.ts';
-import type { CheckedHlsl, HlslOptions } from '../compiler/frontend/hlsl/index.ts';
-import type { SourceFiles } from '../compiler/frontend/source-files.ts';
+import { checkHlsl } from '../../compiler/frontend/hlsl/index.ts';
+import type { CheckedHlsl, HlslOptions } from '../../compiler/frontend/hlsl/index.ts';
+import type { SourceFiles } from '../../compiler/frontend/source-files.ts';
 
 export function hlslFiles(text: string, others: Readonly<Record<string, string>> = {}): SourceFiles {
   const texts = new Map(Object.entries({ 'main.hlsl': text, ...others }));

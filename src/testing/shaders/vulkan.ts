@@ -2,9 +2,9 @@
 
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Module } from '../compiler/ir/module.ts';
-import type { Frontend, SourceInput } from '../engine/frontends/frontend.ts';
-import type { PlanRequest } from '../engine/plan.ts';
+import type { Module } from '../../compiler/ir/module.ts';
+import type { Frontend, SourceInput } from '../../engine/frontends/frontend.ts';
+import type { PlanRequest } from '../../engine/plan.ts';
 import { runModule } from './hlsl-runs.ts';
 
 export const VULKAN_FIXTURES: string = join('src', 'testing', 'fixtures', 'vulkan');

@@ -1,13 +1,13 @@
 import { GenericSsaUpdater } from '../graph/ssa-updater.ts';
-import type { Block } from '../ir/block.ts';
-import { Builder } from '../ir/builder.ts';
-import { poisonConstant } from '../ir/constants.ts';
-import { Instruction, isOp } from '../ir/instruction.ts';
-import type { Identified } from '../ir/origin.ts';
-import { addIncoming, blockOfUse, incomingEntries, type Phi } from '../ir/phi.ts';
-import { inheritVariables } from '../ir/source-variables.ts';
-import type { Type } from '../ir/types.ts';
-import type { Use, Value } from '../ir/value.ts';
+import type { Block } from './block.ts';
+import { Builder } from './builder.ts';
+import { poisonConstant } from './constants.ts';
+import { Instruction, isOp } from './instruction.ts';
+import type { Identified } from './origin.ts';
+import { addIncoming, blockOfUse, incomingEntries, type Phi } from './phi.ts';
+import { inheritVariables } from './source-variables.ts';
+import type { Type } from './types.ts';
+import type { Use, Value } from './value.ts';
 
 /**
  * Rebuilds SSA form for one variable. `define` its value at the end of some blocks, then ask for its value anywhere.

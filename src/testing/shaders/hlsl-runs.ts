@@ -1,16 +1,16 @@
 // Helpers for tests that compile HLSL and run it at each stage.
 
-import type { Module } from '../compiler/ir/module.ts';
-import { runToEnd } from '../compiler/pass/driver.ts';
-import { InputError } from '../compiler/support/diagnostics.ts';
-import type { Reading } from '../engine/frontends/frontend.ts';
-import { hlslFrontend } from '../engine/frontends/hlsl.ts';
-import { planFor, startProgram, type PlanRequest } from '../engine/plan.ts';
-import { runProgram } from '../engine/run/executable.ts';
-import { completeLaunch } from '../engine/run/launches.ts';
-import type { Element } from '../exec/launch/elements.ts';
-import { checkedLaunch } from '../exec/launch/parse-launch.ts';
-import { resultElements } from '../exec/launch/results.ts';
+import type { Module } from '../../compiler/ir/module.ts';
+import { runToEnd } from '../../compiler/pass/driver.ts';
+import { InputError } from '../../compiler/support/diagnostics.ts';
+import type { Reading } from '../../engine/frontends/frontend.ts';
+import { hlslFrontend } from '../../engine/frontends/hlsl.ts';
+import { planFor, startProgram, type PlanRequest } from '../../engine/plan.ts';
+import { runProgram } from '../../engine/run/executable.ts';
+import { completeLaunch } from '../../engine/run/launches.ts';
+import type { Element } from '../../exec/launch/elements.ts';
+import { checkedLaunch } from '../../exec/launch/parse-launch.ts';
+import { resultElements } from '../../exec/launch/results.ts';
 
 export type Buffers = Record<string, Element[]>;
 

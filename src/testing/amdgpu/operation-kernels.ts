@@ -1,10 +1,10 @@
 // Kernels that apply single operations to awkward numbers, for comparing a backend with the interpreter.
 
-import { numberToFloat, type FloatFormat } from '../compiler/support/float.ts';
-import { Random } from '../compiler/support/random.ts';
-import type { PlanRequest } from '../engine/plan.ts';
-import type { BufferArgument, Launch } from '../exec/launch/launch.ts';
-import { compileChecked } from './amdgpu.ts';
+import { numberToFloat, type FloatFormat } from '../../compiler/support/float.ts';
+import { Random } from '../../compiler/support/random.ts';
+import type { PlanRequest } from '../../engine/plan.ts';
+import type { BufferArgument, Launch } from '../../exec/launch/launch.ts';
+import { compileChecked } from './compile.ts';
 import type { OperationSuite } from './operation-suites.ts';
 
 /** Which operands differ between lanes, and so which unit does the work. */

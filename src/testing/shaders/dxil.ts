@@ -1,16 +1,16 @@
 // Helpers for tests that compile modern IR to DXIL and run it.
 
-import type { Module } from '../compiler/ir/module.ts';
-import { runToEnd } from '../compiler/pass/driver.ts';
-import { readContainer } from '../compiler/targets/dxil/container/read.ts';
-import { writeContainer } from '../compiler/targets/dxil/container/write.ts';
-import { planFor, startProgram } from '../engine/plan.ts';
-import type { Element } from '../exec/launch/elements.ts';
-import type { Launch } from '../exec/launch/launch.ts';
-import { resultElements } from '../exec/launch/results.ts';
-import { interpret } from '../exec/simt/interpret.ts';
-import { launchOf, runIr } from './behaviour.ts';
-import { parseIr } from './ir.ts';
+import type { Module } from '../../compiler/ir/module.ts';
+import { runToEnd } from '../../compiler/pass/driver.ts';
+import { readContainer } from '../../compiler/targets/dxil/container/read.ts';
+import { writeContainer } from '../../compiler/targets/dxil/container/write.ts';
+import { planFor, startProgram } from '../../engine/plan.ts';
+import type { Element } from '../../exec/launch/elements.ts';
+import type { Launch } from '../../exec/launch/launch.ts';
+import { resultElements } from '../../exec/launch/results.ts';
+import { interpret } from '../../exec/simt/interpret.ts';
+import { launchOf, runIr } from '../ir/behaviour.ts';
+import { parseIr } from '../ir/text.ts';
 
 /** The `dxil` target's output, as read back from a container. Throws if a pass fails or leaves invalid IR. */
 export function compileToDxil(text: string, optLevel: 0 | 2 = 2): Module {

@@ -1,6 +1,6 @@
 // Helpers for the tests of scalar passes.
 
-import type { Transformed } from './ir.ts';
+import type { Transformed } from './text.ts';
 
 /** The lines of the first function's body, without indentation, blank lines or comments. */
 export function bodyOf({ text }: Transformed): string[] {

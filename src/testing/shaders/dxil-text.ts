@@ -1,8 +1,8 @@
 // DXIL text for tests, in the form that DXC writes, from a body and a short description of what it may use.
 
-import { defined } from '../compiler/support/assert.ts';
-import * as dxil from '../compiler/targets/dxil/enumerations.ts';
-import { DXIL_OPERATIONS, type DxilOperation } from '../compiler/targets/dxil/operations.ts';
+import { defined } from '../../compiler/support/assert.ts';
+import * as dxil from '../../compiler/targets/dxil/enumerations.ts';
+import { DXIL_OPERATIONS, type DxilOperation } from '../../compiler/targets/dxil/operations.ts';
 
 export interface ResourceSketch {
   readonly shape: dxil.ResourceShape;

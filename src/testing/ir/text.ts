@@ -1,12 +1,12 @@
 // Helpers for tests that take IR as text.
 
-import type { Func } from '../compiler/ir/function.ts';
-import type { Module } from '../compiler/ir/module.ts';
-import { runToEnd } from '../compiler/pass/driver.ts';
-import type { Options, Pass, Remark } from '../compiler/pass/pass.ts';
-import { printModule } from '../compiler/text/printer.ts';
-import { readSource } from '../engine/paste/read-source.ts';
-import { parsePipeline } from '../engine/pipelines/parse.ts';
+import type { Func } from '../../compiler/ir/function.ts';
+import type { Module } from '../../compiler/ir/module.ts';
+import { runToEnd } from '../../compiler/pass/driver.ts';
+import type { Options, Pass, Remark } from '../../compiler/pass/pass.ts';
+import { printModule } from '../../compiler/text/printer.ts';
+import { readSource } from '../../engine/paste/read-source.ts';
+import { parsePipeline } from '../../engine/pipelines/parse.ts';
 
 /** Throws unless the text is a valid module. */
 export function parseIr(text: string): Module {

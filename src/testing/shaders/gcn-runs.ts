@@ -1,18 +1,18 @@
 // Helpers for tests that run a DXIL compute shader before, during and after its compilation to GCN.
 
-import { runToEnd } from '../compiler/pass/driver.ts';
-import { dxilToGcnPipeline } from '../compiler/targets/amdgpu/dxil/pipeline.ts';
-import { printModule } from '../compiler/text/printer.ts';
-import { planFor, startProgram, type PlanRequest } from '../engine/plan.ts';
-import { completeLaunch } from '../engine/run/launches.ts';
-import type { Element } from '../exec/launch/elements.ts';
-import type { Launch } from '../exec/launch/launch.ts';
-import { resultElements } from '../exec/launch/results.ts';
-import { interpret } from '../exec/simt/interpret.ts';
-import { emulate } from '../exec/wave/emulate.ts';
-import { compileToGcn } from './amdgpu.ts';
-import { launchOf } from './behaviour.ts';
-import { parseIr } from './ir.ts';
+import { runToEnd } from '../../compiler/pass/driver.ts';
+import { dxilToGcnPipeline } from '../../compiler/targets/amdgpu/dxil/pipeline.ts';
+import { printModule } from '../../compiler/text/printer.ts';
+import { planFor, startProgram, type PlanRequest } from '../../engine/plan.ts';
+import { completeLaunch } from '../../engine/run/launches.ts';
+import type { Element } from '../../exec/launch/elements.ts';
+import type { Launch } from '../../exec/launch/launch.ts';
+import { resultElements } from '../../exec/launch/results.ts';
+import { interpret } from '../../exec/simt/interpret.ts';
+import { emulate } from '../../exec/wave/emulate.ts';
+import { compileToGcn } from '../amdgpu/compile.ts';
+import { launchOf } from '../ir/behaviour.ts';
+import { parseIr } from '../ir/text.ts';
 
 export const SHADER_TARGETS: readonly string[] = ['gfx900', 'gfx1030', 'gfx1100', 'gfx1201'];
 

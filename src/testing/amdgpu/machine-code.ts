@@ -1,14 +1,14 @@
 // Helpers for tests that write machine IR by hand.
 
-import { runToEnd } from '../compiler/pass/driver.ts';
-import { schedule, type MachinePass, type Options } from '../compiler/pass/pass.ts';
-import { createSubtarget, type SubtargetRequest } from '../compiler/targets/amdgpu/isa/subtarget.ts';
-import { MachineBuilder } from '../compiler/targets/amdgpu/mir/builder.ts';
-import { formatAssembly } from '../compiler/targets/amdgpu/mir/format.ts';
-import type { MachineBlock, MachineFunction } from '../compiler/targets/amdgpu/mir/function.ts';
-import { machineStyle } from '../compiler/targets/amdgpu/mir/listing.ts';
-import { MachineModule } from '../compiler/targets/amdgpu/mir/module.ts';
-import { parseIr } from './ir.ts';
+import { runToEnd } from '../../compiler/pass/driver.ts';
+import { schedule, type MachinePass, type Options } from '../../compiler/pass/pass.ts';
+import { createSubtarget, type SubtargetRequest } from '../../compiler/targets/amdgpu/isa/subtarget.ts';
+import { MachineBuilder } from '../../compiler/targets/amdgpu/mir/builder.ts';
+import { formatAssembly } from '../../compiler/targets/amdgpu/mir/format.ts';
+import type { MachineBlock, MachineFunction } from '../../compiler/targets/amdgpu/mir/function.ts';
+import { machineStyle } from '../../compiler/targets/amdgpu/mir/listing.ts';
+import { MachineModule } from '../../compiler/targets/amdgpu/mir/module.ts';
+import { parseIr } from '../ir/text.ts';
 
 /** An HSA kernel with no blocks yet, alone in its module. */
 export class TestKernel {
