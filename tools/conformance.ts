@@ -37,6 +37,7 @@ const RUNS: readonly Run[] = [
   { args: ['dxil-runs'], sample: 12 },
   { args: ['dxil-to-gcn'], sample: 10 },
   { args: ['shaders-to-gcn'], sample: 10 },
+  { args: ['shader-quality', '--cpus', 'gfx1030,gfx1100,gfx1201'], sample: 12 },
   { args: ['shaders-to-gcn', '--cpus', 'gfx1201'], sample: 5 },
   { args: ['hlsl'], sample: 30 },
   { args: ['hlsl-rejects'] },
