@@ -134,6 +134,7 @@ test.each([
   ],
   ['$vgpr0 = GLOBAL_LOAD_DWORD_SADDR $sgpr2_sgpr3, $vgpr1, -4, 0', 'global_load_dword v0, v1, s[2:3] offset:-4'],
   ['$vgpr1 = DS_READ_U8_gfx9 $vgpr0, -1, 0', 'ds_read_u8 v1, v0 offset:65535'],
+  ['$vgpr2 = DS_ADD_RTN_U32_gfx9 $vgpr0, $vgpr1, 0, 0', 'ds_add_rtn_u32 v2, v0, v1'],
   ['$vgpr1_vgpr2 = COPY $vgpr0_vgpr1', 'v_mov_b32 v2, v1; v_mov_b32 v1, v0'],
 ])('spells %s', (line, assembly) => {
   const context = {

@@ -102,7 +102,9 @@ describe('the holders of registers', () => {
     const { engine, idOf } = await open(LOOP, { target: 'gfx900' });
     const { holders } = available(engine.liveValues({ function: null, id: idOf('v_lshl') }));
     const named = holders.map(({ name, operation }) => `${name} ${operation}`);
-    expect(named).toEqual(expect.arrayContaining(['%sum phi', '%i phi', '%scaled shl', '%other xor', '%limit input']));
+    expect(named).toEqual(
+      expect.arrayContaining(['%sum phi', '%next add', '%scaled shl', '%other xor', '%limit input']),
+    );
     expect(named.join()).not.toContain('%start');
   });
 

@@ -38,7 +38,10 @@ export function memoryMnemonicOf(instruction: MirInstruction): string {
 
 function accessOf({ opcode, defs, uses }: MirInstruction): Access {
   const forms = new Set(Array.from(opcode.matchAll(FORMS), ([, form]) => form));
-  const plain = opcode.replace(FORMS, '').toLowerCase();
+  // Only in LDS does an atomic that returns a value have a name of its own.
+  const plain = opcode
+    .replace(FORMS, (form) => (form === '_RTN' && opcode.startsWith('DS_') ? form : ''))
+    .toLowerCase();
   const loads = /_(?:load|read)/.test(plain);
   // An operand of 16 bits becomes a whole register, and the instruction says which half it means.
   const isHigh = [...defs, ...uses].some((operand) => operand.endsWith('.h'));

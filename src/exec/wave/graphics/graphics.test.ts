@@ -74,7 +74,7 @@ test.each([
   ['gfx900', / done vm/, ' done', 'no export has said with vm'],
   ['gfx900', /exp mrt0/, 'exp pos0', 'a pixel shader cannot export to this target'],
   ['gfx900', /s_mov_b32 m0, s\d+/, 's_mov_b32 m0, 0', 'M0 must hold the primitive mask'],
-  ['gfx900', /(s_mov_b32 m0, s\d+)\s+s_nop 0/, '$1', 'hazard'],
+  ['gfx900', /s_mov_b32 m0, s\d+/, '$&\nv_interp_p1_f32 v2, v0, attr0.x', 'hazard'],
   ['gfx900', /s_waitcnt vmcnt\(0\)/, '', 'before the image_sample'],
   ['gfx1030', /SQ_RSRC_IMG_2D/, 'SQ_RSRC_IMG_3D', 'this addresses a 3d texture'],
   ['gfx1100', /wait_exp:0/, 'wait_exp:7', 'before the lds_param_load'],
