@@ -12,6 +12,8 @@ const api: ViteUserConfig = {
     outDir: 'dist/api',
     minify: false,
     lib: { entry: 'src/api/index.ts', formats: ['es'], fileName: 'index' },
+    // It is synchronous, so it imports at once what the page loads when needed.
+    rolldownOptions: { checks: { ineffectiveDynamicImport: false } },
   },
 };
 

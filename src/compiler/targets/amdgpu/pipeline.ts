@@ -37,6 +37,7 @@ import { expandAtomics } from './prepare/expand/atomics.ts';
 import { expandFloat } from './prepare/expand/float.ts';
 import { expandInteger } from './prepare/expand/integer.ts';
 import { expandMemoryIntrinsics } from './prepare/expand/memory.ts';
+import { flattenSwitches } from './prepare/flatten-switches.ts';
 import { lowerConstructors } from './prepare/lower-constructors.ts';
 import { lowerKills } from './prepare/pixels/lower-kill.ts';
 import { promoteArrays } from './prepare/promote-alloca.ts';
@@ -87,6 +88,7 @@ export const amdgpuPasses: readonly Pass[] = [
   promoteArrays,
   ...EXPANSIONS,
   widenIndices,
+  flattenSwitches,
   unifyDivergentExits,
   annotateControlFlow,
   selectInstructions,
@@ -105,7 +107,7 @@ export function amdgpuPipeline(options: Options): ScheduledPass[] {
     ...always(prepareForCodegen, expandMemoryIntrinsics),
     ...whenOptimising(promoteArrays),
     ...always(...EXPANSIONS),
-    ...whenOptimising(loopSimplify, reduceLoops, widenIndices),
+    ...whenOptimising(loopSimplify, reduceLoops, widenIndices, flattenSwitches),
     ...always(lowerSwitch, unifyDivergentExits, fixIrreducible),
     // With two back edges to one header, the wave could run two nested loops where the analyses see one.
     ...always(loopSimplify, unifyLoopExits),

@@ -33,12 +33,12 @@ function costOf(inst: Instruction): number {
   return isFree || asGep(inst)?.indices.every(isConstant) ? 0 : 1;
 }
 
-function totalCost(code: readonly Instruction[]): number {
+export function totalCost(code: readonly Instruction[]): number {
   return code.reduce((sum, inst) => sum + costOf(inst), 0);
 }
 
 /** The source line goes too, or a debugger would stop in an arm that was not taken. */
-function speculate(code: readonly Instruction[], before: Instruction): void {
+export function speculate(code: readonly Instruction[], before: Instruction): void {
   for (const inst of code) {
     inst.leaveDebugRecords();
     inst.attachments = inst.attachments.filter(({ name }) => PORTABLE_ATTACHMENTS.has(name));
@@ -48,7 +48,7 @@ function speculate(code: readonly Instruction[], before: Instruction): void {
 }
 
 /** HLSL's `[branch]` asks for a real branch. */
-function mustStayBranch(branch: Instruction): boolean {
+export function mustStayBranch(branch: Instruction): boolean {
   return branch.attachment('dx.controlflow.hints') !== undefined || branch.attachment('dx.break.br') !== undefined;
 }
 
@@ -56,7 +56,14 @@ function isArm(block: Block): boolean {
   return block.hasOneUse && !block.address && block.phis().length === 0;
 }
 
-function choose(builder: Builder, condition: Value, ifTrue: Value, ifFalse: Value, phi: Phi, name: string): Value {
+export function choose(
+  builder: Builder,
+  condition: Value,
+  ifTrue: Value,
+  ifFalse: Value,
+  phi: Phi,
+  name: string,
+): Value {
   if (ifTrue === ifFalse || ifFalse.kind === 'poison') return ifTrue;
   if (ifTrue === TRUE && ifFalse === FALSE) return condition;
   return ifTrue.kind === 'poison' ? ifFalse : builder.select(condition, ifTrue, ifFalse, name, phi.flags & FAST_MATH);

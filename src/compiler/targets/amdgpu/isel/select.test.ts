@@ -324,3 +324,43 @@ describe('a refusal', () => {
     expect(() => compileToGcn(text, { target: 'gfx1100' })).toThrow('image_gather4_l_o, which gfx1100 lacks');
   });
 });
+
+describe('a small switch', () => {
+  const switching = (on: string, third: string) => `%key = and i32 ${on}, 7
+    switch i32 %key, label %other [ i32 0, label %first  i32 5, label %first  i32 1, label %second  i32 2, label %join ]
+  first:
+    %a = add i32 %x, %y
+    br label %join
+  second:
+    %b = ${third}
+    br label %join
+  other:
+    br label %join
+  join:
+    %r = phi i32 [ %a, %first ], [ %b, %second ], [ 9, %other ], [ %y, %entry ]`;
+  const branches = (body: string) => run(body).filter((mnemonic) => /branch|exec/.test(mnemonic));
+
+  test('becomes selects if it is divergent and harmless', () => {
+    expect(branches(switching('%x', 'xor i32 %x, %y'))).toEqual([]);
+    expect(branches(switching('%n', 'xor i32 %x, %y'))).not.toEqual([]);
+    expect(branches(switching('%x', 'load i32, ptr addrspace(1) %in'))).not.toEqual([]);
+  });
+});
+
+test.each(['and i32 %n, 7', 'add i32 %n, 1000'])('RDNA indexes registers by %s, and touches no others', (index) => {
+  const filled = Array.from(
+    { length: 8 },
+    (_, at) => `%e${at} = mul i32 %x, ${at + 2}
+    %v${at + 1} = insertelement <8 x i32> ${at ? `%v${at}` : 'poison'}, i32 %e${at}, i32 ${at}`,
+  );
+  const body = `${filled.join('\n')}
+    %at = ${index}
+    %changed = insertelement <8 x i32> %v8, i32 %y, i32 %at
+    %from = xor i32 %at, 1
+    %read = extractelement <8 x i32> %changed, i32 %from
+    %all = call i32 @llvm.vector.reduce.add.v8i32(<8 x i32> %changed)
+    %sum = add i32 %read, %all
+    %fits = icmp ult i32 %at, 8
+    %r = select i1 %fits, i32 %sum, i32 %x`;
+  expect(run(body, 'gfx1100')).toEqual(expect.arrayContaining(['v_movreld_b32', 'v_movrels_b32']));
+});

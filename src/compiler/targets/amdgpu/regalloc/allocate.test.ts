@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { resultElements } from '../../../../exec/launch/results.ts';
 import { emulate } from '../../../../exec/wave/emulate.ts';
+import { compileChecked, laneKernel, laneLaunch, mnemonicsOf } from '../../../../testing/amdgpu/compile.ts';
 import { launchOf } from '../../../../testing/ir/behaviour.ts';
 import { TestKernel } from '../../../../testing/amdgpu/machine-code.ts';
 import { writeRandomKernel } from '../../../../testing/amdgpu/machine-programs.ts';
@@ -80,4 +81,21 @@ test('the allocator can say what is live after each instruction', () => {
   const pressure = pressureOf(kernel.fn);
   expect([a, b, sum].map((instr) => pressure.get(instr)?.vgpr)).toEqual([1, 2, 1]);
   expect(liveValuesAt(kernel.fn, b).map(({ definition }) => definition)).toEqual([a, b]);
+});
+
+test('a spilled value is reloaded once for uses that are close together', () => {
+  const count = 12;
+  const each = (line: (at: number) => string) => Array.from({ length: count }, (_, at) => line(at)).join('\n');
+  const body = `${each((at) => `%v${at} = load volatile i32, ptr addrspace(1) %source`)}
+    %s0 = add i32 %x, %y
+    ${each((at) => `%a${at} = mul i32 %s${at}, %v${at}\n%b${at} = sub i32 %a${at}, %v${at}\n%s${at + 1} = mul i32 %b${at}, %v${at}`)}
+    %r = add i32 %s${count}, 1`;
+  const mnemonics = mnemonicsOf(
+    compileChecked(laneKernel(body), { target: 'gfx1100', flags: { 'amdgpu-max-vgprs': '8' } }, laneLaunch()),
+  );
+  const [reloads, spills] = ['scratch_load_b32', 'scratch_store_b32'].map(
+    (name) => mnemonics.filter((other) => other === name).length,
+  );
+  expect(spills).toBeGreaterThan(3);
+  expect(reloads).toBeLessThan(2 * spills);
 });

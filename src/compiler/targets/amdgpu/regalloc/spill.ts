@@ -1,17 +1,29 @@
 /**
- * Moves groups out of registers: every definition is followed by a `spill` and every use preceded by a `reload`, through
- * temporaries that live for one instruction. A slot behaves exactly as the register did, lane for lane, so this is sound
- * under any EXEC. Constants are made again instead. The frame pass gives slots their homes.
+ * Splits live ranges into short pieces that meet in a slot: every definition is followed by a `spill`, and a piece that
+ * starts with a use starts with a `reload`. A piece covers mentions that are close together under one EXEC. If it finds no
+ * room either, it is split into temporaries that live for one instruction. A slot behaves exactly as the register did,
+ * lane for lane, so this is sound under any EXEC. Constants are made again instead. The frame pass gives slots their homes.
  */
+import { defined } from '../../../support/assert.ts';
 import type { Register } from '../isa/registers.ts';
 import { rewriteInstructions, type MachineBuilder } from '../mir/builder.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
-import { bankOf, concat, sameRegisters, slice, tupleOf, type Operand, type Tuple } from '../mir/operand.ts';
+import { bankOf, concat, overlaps, sameRegisters, slice, tupleOf, type Operand, type Tuple } from '../mir/operand.ts';
 import { sameBankSource } from './build-ranges.ts';
 import { findConstants, makesConstant } from './constants.ts';
 import type { Group } from './groups.ts';
 import { trackedRegisters } from './liveness.ts';
+
+/** How many instructions a piece may go without being mentioned. */
+const LONGEST_GAP = 16;
+
+/** Registers that hold, for now, what a slot does. */
+interface Piece {
+  readonly original: Tuple;
+  readonly holder: Tuple;
+  lastMention: number;
+}
 
 export class Spiller {
   /** These cannot usefully be spilled again. */
@@ -19,6 +31,10 @@ export class Spiller {
   private readonly fn: MachineFunction;
   private readonly slots = new Map<Register, number>();
   private readonly remade = new Map<Register, Operand>();
+  /** The slot that each register of a longer piece mirrors. */
+  private readonly mirrored = new Map<Register, number>();
+  private open: Piece[] = [];
+  private position = 0;
 
   constructor(fn: MachineFunction) {
     this.fn = fn;
@@ -32,10 +48,20 @@ export class Spiller {
       const counter = bank === 'sgpr' ? 'spilledSgprs' : 'spilledVgprs';
       for (const register of registers) {
         if (isConstant) this.remade.set(register, constants.get(register) as Operand);
-        else this.slots.set(register, this.fn.usage[counter]++);
+        else this.slots.set(register, this.mirrored.get(register) ?? this.fn.usage[counter]++);
       }
     }
-    rewriteInstructions(this.fn, (instr, builder) => this.rewrite(instr, builder));
+    const starts = new Set(this.fn.blocks.map(({ instructions }) => instructions[0]));
+    rewriteInstructions(this.fn, (instr, builder) => {
+      const endsPieces = instr.changesExec || instr.name === 'si_call';
+      this.position++;
+      this.open = starts.has(instr)
+        ? []
+        : this.open.filter((piece) => this.position - piece.lastMention <= LONGEST_GAP);
+      const isRewritten = this.rewrite(instr, builder);
+      if (endsPieces) this.open = [];
+      return isRewritten;
+    });
   }
 
   private isSpilled(operand: Operand): operand is Tuple {
@@ -47,6 +73,10 @@ export class Spiller {
     const { defs, uses } = instr;
     const writesSpilled = defs.some((def) => this.isSpilled(def));
     if (!writesSpilled && !instr.separateUses.some((use) => this.isSpilled(use))) return false;
+    const moved = instr.name === 'spill' ? uses[0] : instr.name === 'reload' ? defs[0] : undefined;
+    if (moved && this.slots.get(trackedRegisters(moved)[0]) === instr.modifiers.offset) return true;
+    const earlier = this.open;
+    this.open = earlier.filter(({ original }) => !defs.some((def) => overlaps(def, original)));
     if (makesConstant(instr) && (instr.name === 'implicit_def' || this.remade.has(defs[0].registers[0]))) return true;
     if (sameBankSource(instr) && this.replaceCopy(defs[0], uses[0] as Tuple, builder)) return true;
 
@@ -55,8 +85,7 @@ export class Spiller {
       if (!this.isSpilled(use)) return use;
       let temporary = loaded.find(({ original }) => sameRegisters(original, use))?.temporary;
       if (!temporary) {
-        temporary = this.createTemporary(use);
-        this.load(temporary, use, builder);
+        temporary = this.continued(earlier, use) ?? this.reloaded(use, builder, defs);
         loaded.push({ original: use, temporary });
       }
       return { ...use, registers: temporary.registers };
@@ -73,9 +102,35 @@ export class Spiller {
       const tied = hasTies ? loaded.find(({ original }) => sameRegisters(original, def)) : undefined;
       const temporary = tied?.temporary ?? this.createTemporary(def);
       this.store(def, temporary, builder);
+      this.startPiece(def, temporary);
       return temporary;
     });
     return true;
+  }
+
+  /** The holder of an open piece, which is then no mere temporary. */
+  private continued(pieces: readonly Piece[], use: Tuple): Tuple | undefined {
+    const piece = pieces.find(({ original }) => sameRegisters(original, use));
+    if (!piece) return undefined;
+    piece.lastMention = this.position;
+    piece.holder.registers.forEach((register, at) => {
+      this.temporaries.delete(register);
+      this.mirrored.set(register, defined(this.slots.get(use.registers[at]), "a spilled register's slot"));
+    });
+    return piece.holder;
+  }
+
+  private reloaded(use: Tuple, builder: MachineBuilder, overwritten: readonly Tuple[]): Tuple {
+    const temporary = this.createTemporary(use);
+    this.load(temporary, use, builder);
+    if (!overwritten.some((def) => overlaps(def, use))) this.startPiece(use, temporary);
+    return temporary;
+  }
+
+  private startPiece(original: Tuple, holder: Tuple): void {
+    const [first] = original.registers;
+    if (this.slots.has(first) && !this.mirrored.has(first))
+      this.open.push({ original, holder, lastMention: this.position });
   }
 
   /** A copy with one side in a slot is itself the spill or the reload. */
