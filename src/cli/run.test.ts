@@ -63,7 +63,24 @@ describe('run', () => {
   it('emulates a file of assembly', async () => {
     const assembly = file('scale.s', (await reconverge('llc', source, '-mcpu=gfx900')).out);
     expect(await reconverge('run', assembly, '--launch', launch, '-mcpu=gfx900')).toEqual(SCALED);
-    expect(await reconverge('run', assembly)).toMatchObject({ code: 2, err: expect.stringContaining('--launch') });
+    expect(await reconverge('run', assembly)).toMatchObject({ code: 0, out: expect.stringContaining('buffers') });
+  });
+
+  it('runs the machine code of a .mir file, and not the IR at its top', async () => {
+    const text = readFileSync(new URL('../testing/fixtures/machine/call.mir', import.meta.url), 'utf8');
+    const right = await reconverge('run', file('right.mir', text));
+    const wrong = await reconverge(
+      'run',
+      file('wrong.mir', text.replace('V_ADD_U32', 'V_SUB_U32').replace('V_XOR_B32', 'V_OR_B32')),
+    );
+    expect([right.code, wrong.code]).toEqual([0, 0]);
+    expect(wrong.out).not.toBe(right.out);
+  });
+
+  it('says what a disassembly lacks', async () => {
+    const text = 'Disassembly of section .text:\n0000000000000100 <k>:\n\ts_endpgm // 000000000100: BF810000\n';
+    expect((await reconverge('run', file('k.txt', text))).err).toContain('-mcpu');
+    expect((await reconverge('run', file('k.txt', text), '-mcpu=gfx900')).err).toContain('-D prints it');
   });
 
   it('prints the launch that it makes up', async () => {

@@ -3,8 +3,9 @@ import { effortOf } from '../engine/frontends/dxc-flags.ts';
 import { loadFrontend } from '../engine/frontends/index.ts';
 import { OptionError, parsePipeline } from '../engine/pipelines/parse.ts';
 import { planFor, type Plan } from '../engine/plan.ts';
+import { asClause } from '../engine/refusals.ts';
 import { runProgram } from '../engine/run/executable.ts';
-import { completeLaunch } from '../engine/run/launches.ts';
+import { completeLaunch, launchForSteps } from '../engine/run/launches.ts';
 import { pictureAsPng } from '../engine/run/png.ts';
 import { needsSettling, settledShader } from '../engine/run/settled-shader.ts';
 import { findTarget } from '../engine/targets.ts';
@@ -13,6 +14,7 @@ import type { Launch } from '../exec/launch/launch.ts';
 import { formatResult, unmetExpectation, type RunResult } from '../exec/launch/results.ts';
 import { MAX_MADE_UP_SIZE, type PictureSize } from '../exec/simt/dxil/seeded/plan.ts';
 import { emulate } from '../exec/wave/emulate.ts';
+import { isUnavailable, machineLanguageOf } from '../protocol/index.ts';
 import type { Arguments, Command } from './arguments.ts';
 import { compileFlags, runPlan } from './compile.ts';
 import { writeOutput } from './files.ts';
@@ -39,9 +41,7 @@ export const command: Command = {
     const given = await readLaunch(args);
     const file = await readSourceFile(args);
     const { reporter } = file;
-    const { name, text } = file.source;
-    const isAssembly = name.endsWith('.s') || /^\s*\.(amdhsa_kernel|amdgpu_pal_metadata)\s/m.test(text);
-    const { launch, run } = isAssembly ? prepareAssembly(text, given, args) : await prepareIr(file, given, args);
+    const { launch, run } = await prepare(file, given, args);
     if (args.isSet('print-launch')) {
       await writeOutput(formatLaunch({ ...launch, waveSize: given?.waveSize }), args.value('o'));
       return Exit.success;
@@ -77,12 +77,43 @@ interface Prepared {
   readonly run: () => RunResult;
 }
 
-function prepareAssembly(text: string, launch: Launch | undefined, args: Arguments): Prepared {
-  if (!launch) throw new OptionError('assembly has no signature to make up a launch from; give one with --launch');
-  if (args.value('passes')) throw new OptionError('-passes applies to IR, and this is assembly');
+async function prepare(file: SourceFile, given: Launch | undefined, args: Arguments): Promise<Prepared> {
+  const { name, text } = file.source;
+  const language = machineLanguageOf(text);
+  const isAssembly =
+    language === 'assembly' || name.endsWith('.s') || /^\s*\.(amdhsa_kernel|amdgpu_pal_metadata)\s/m.test(text);
+  const hasPasses = Boolean(args.value('passes'));
+  if (isAssembly && hasPasses) throw new OptionError('-passes applies to IR, and this is assembly');
+  // Passes take the IR at the top of a `.mir` file.
+  if (!isAssembly && (language !== 'mir' || hasPasses)) return prepareIr(file, given, args);
   const cpu = args.value('mcpu');
   const processor = cpu === undefined ? undefined : findTarget(cpu).name;
-  return { launch, run: () => emulate(text, launch, { cpu: processor }) };
+  // The emulator needs nothing more for these, and says best what is wrong with them.
+  const isPlain = isAssembly && !/^Disassembly of section /m.test(text);
+  if (isPlain && given) return { launch: given, run: () => emulate(text, given, { cpu: processor }) };
+  return prepareMachineCode(file, given, processor, args.value('kernel'));
+}
+
+/** As the page opens it. */
+async function prepareMachineCode(
+  { source, reporter }: SourceFile,
+  given: Launch | undefined,
+  cpu: string | undefined,
+  kernel: string | undefined,
+): Promise<Prepared> {
+  const { openMachineCode } = await import('../engine/frontends/machine-code.ts');
+  const { steps, statedCpu, firstFunction, diagnostics } = reporter.guard(() => openMachineCode(source, cpu));
+  if (cpu === undefined && statedCpu === undefined)
+    throw new OptionError('this code does not name its processor; choose one with -mcpu, such as -mcpu=gfx900');
+  if (cpu !== undefined && cpu !== (statedCpu ?? cpu))
+    throw new OptionError(`this code is for ${statedCpu}, not ${cpu}`);
+  if (kernel !== undefined && !steps.functionNames().includes(kernel))
+    return reporter.fail(`there is no function named '${kernel}'; the code has ${steps.functionNames().join(', ')}`);
+  reporter.report(diagnostics);
+  const executable = steps.executable(steps.summaries.length - 1);
+  if (isUnavailable(executable)) return reporter.fail(asClause(executable.unavailable));
+  const launch = reporter.guard(() => launchForSteps(steps, { launch: given, kernel: kernel ?? firstFunction }));
+  return { launch, run: () => executable.run(launch) };
 }
 
 async function prepareIr(file: SourceFile, given: Launch | undefined, args: Arguments): Promise<Prepared> {

@@ -21,14 +21,17 @@ const MAX_DIAGNOSTICS = 50;
 export const machineCodeFrontend: Frontend = {
   // Where IR is due, a `.mir` file gives the module at its top, and assembly gets advice.
   read: (source) => irFrontend.read(source),
-  open,
+  open: openMachineCode,
   queries(source) {
-    const { code, firstFunction } = open(source, undefined);
+    const { code, firstFunction } = openMachineCode(source, undefined);
     return codeQueries(code, firstFunction);
   },
 };
 
-function open({ text }: SourceInput, target: string | undefined): OpenedCode & { readonly code: Code } {
+export function openMachineCode(
+  { text }: SourceInput,
+  target: string | undefined,
+): OpenedCode & { readonly code: Code } {
   const cpu = findProcessor(target ?? '')?.name;
   const opened = (machineLanguageOf(text) === 'mir' ? openMir : openAssembly)(plainText(text), cpu);
   const { code, statedCpu } = opened;
@@ -88,7 +91,9 @@ function openMir(text: string, cpu: string | undefined): Opening {
     code,
     steps: new CodeSteps(code, { ir, signatures: isUnavailable(module) ? refusing : undefined }),
     description: 'LLVM machine IR',
-    firstFunction: code.functionNames.find((name) => code.functionNamed(name)?.summary?.occupancy),
+    firstFunction: code.functionNames.find((name) =>
+      code.functionNamed(name)?.effects.some((effects) => effects?.mnemonic === 's_endpgm'),
+    ),
     statedCpu,
     diagnostics:
       ir && isAllocated

@@ -76,6 +76,11 @@ test('a .mir file runs, and is compared with the IR at its top', async () => {
   expect((await bisect(MIR.replace('V_XOR_B32', 'V_OR_B32').replace('V_ADD_U32', 'V_SUB_U32'))).firstBadStep).toBe(1);
 });
 
+test('a .mir file opens at its kernel, also before registers are allocated', async () => {
+  const { summary } = await openSession(MIR.replaceAll('$vgpr0', '%0:vgpr_32'));
+  expect(summary.firstFunction).toBe('k');
+});
+
 describe("bisecting llc's backend", () => {
   async function blame(dump: string, assembly?: string) {
     const files = [textFile('dump.txt', dump), ...(assembly ? [textFile('k.s', assembly)] : [])];
