@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
 import { OptionError } from '../../engine/pipelines/parse.ts';
 import { formatLaunch } from '../../exec/launch/format-launch.ts';
@@ -37,6 +37,8 @@ export const command: Command = {
     const words = withDumpFlags(args.command);
     const named = namedFiles(words.slice(1));
     if (isWatching && named.length === 0) throw new OptionError('the command names no file to watch');
+    if (path !== undefined && inputFiles(named, words).has(resolve(path)))
+      throw new OptionError(`the command reads ${path}, so the dump must go elsewhere`);
     const launch = await readLaunch(args);
     const program = basename(words[0]);
     const name = named.length > 0 ? `${basename(named[0])} (${program})` : program;

@@ -1,4 +1,8 @@
-import { expect, it } from 'vitest';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, it, onTestFinished } from 'vitest';
+import { reconverge } from '../../testing/product/command-line.ts';
 import { withDumpFlags } from './tools.ts';
 
 const ALL = '-print-before-all -print-after-all -print-module-scope';
@@ -17,4 +21,12 @@ it.each([
 
 it.each(['gcc', 'clang-tidy', 'adopt'])('refuses %s', (program) => {
   expect(() => withDumpFlags([program])).toThrow('named like none of them');
+});
+
+it('does not write the dump over the input', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'reconverge-capture-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const input = join(folder, 'k.ll');
+  writeFileSync(input, '');
+  expect((await reconverge('capture', '-o', input, '--', 'llc', input)).err).toContain('must go elsewhere');
 });
