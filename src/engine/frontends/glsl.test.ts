@@ -36,6 +36,17 @@ test.each([
   expect(glslFrontend.read({ text, name }).shader?.profile).toBe(stage);
 });
 
+test.each([
+  'layout(local_size_x_id = 3) in; layout(local_size_x = 4) in;',
+  'layout(local_size_x = 4) in; layout(local_size_x_id = 3) in;',
+])('a local size is specialised in %s', (layouts) => {
+  const text = `#version 450\n${layouts}\nlayout(binding = 0) buffer B { uint size; }; void main() { size = gl_WorkGroupSize.x; }`;
+  const launch = { resources: { binding0: { type: 'u32', buffer: [0] } } };
+  const sizeUnder = (flags: string[]) =>
+    runModule(moduleOf(glslFrontend, { text, flags }), launch, Object.values(STAGES)[0]).binding0;
+  expect([sizeUnder([]), sizeUnder(['-spec', '3=2'])]).toEqual([[4], [2]]);
+});
+
 test('loose uniforms are set by name, and a combined sampler is one entry', () => {
   const text = `uniform sampler2D image; uniform vec2 shift; uniform mat2 turn;
     void main() { gl_FragColor = vec4(turn * shift, texture2D(image, vec2(0.75, 0.5)).r, 1.0); }`;
@@ -53,6 +64,8 @@ test.each([
   ['iTime = 1.0;', 'iTime'],
   ['float x = iGlobalTime;', "now called 'iTime'"],
   ['c = texture(iChannel0, 1.0);', 'texture'],
+  ['c *= projectionMatrix;', "three.js would add 'uniform mat4 projectionMatrix;'"],
+  ['c.x = gl_DepthRange.far;', 'built-in state is not supported'],
   ['break;', 'break'],
   ['c = vec4(1', 'expected'],
 ])('an error in %s points into the user’s text', (line, words) => {

@@ -88,6 +88,8 @@ export class Checker {
   readonly defaults = new Map<string, readonly string[]>();
 
   readonly groupSize: [number, number, number] = [1, 1, 1];
+  /** The `local_size_…` values of all declarations so far, since a size and its id may come in two. */
+  readonly localSizes = new Map<string, number>();
   testsDepthEarly = false;
   hasLowerLeftOrigin: boolean;
   hasWholePixelCentres = false;

@@ -178,7 +178,7 @@ function specialised(
   scalar: Scalar,
   usual: Component,
 ): Component {
-  c.specConstants.push(constant);
+  if (constant.name || !c.specConstants.some(({ id }) => id === constant.id)) c.specConstants.push(constant);
   try {
     return specialisedValue(c.settings.specialisations, constant, scalar, usual);
   } catch (error) {
@@ -222,9 +222,11 @@ export function checkQualification(c: Checker, { qualifiers, names, span }: Qual
   }
   if (storage) c.defaults.set(storage, [...(c.defaults.get(storage) ?? []), ...flags]);
   c.testsDepthEarly ||= flags.includes('early_fragment_tests');
-  if (![...values.keys()].some((name) => name.startsWith('local_size'))) return;
+  const sizes = [...values].filter(([name]) => name.startsWith('local_size'));
+  if (sizes.length === 0) return;
+  for (const [name, value] of sizes) c.localSizes.set(name, value);
   for (const [at, axis] of ['x', 'y', 'z'].entries()) {
-    const [size, id] = [values.get(`local_size_${axis}`) ?? c.groupSize[at], values.get(`local_size_${axis}_id`)];
+    const [size, id] = [c.localSizes.get(`local_size_${axis}`) ?? 1, c.localSizes.get(`local_size_${axis}_id`)];
     c.groupSize[at] = id === undefined ? size : Number(specialised(c, { id, span }, 'u32', BigInt(size)));
   }
   const threads = c.groupSize.reduce((product, size) => product * size);
