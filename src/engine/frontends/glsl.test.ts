@@ -47,6 +47,15 @@ test.each([
   expect([sizeUnder([]), sizeUnder(['-spec', '3=2'])]).toEqual([[4], [2]]);
 });
 
+test.each([
+  ['glsl', `// Was: float4 main() : SV_Target\n${SHADERTOY}`],
+  ['glsl', `/* From WGSL:\n@fragment fn main()\nimport noise;\n*/\n${WEBGL_1}`],
+  ['glsl', '#define float4 vec4\n#define float2 vec2\nvoid mainImage(out float4 c, float2 p) { c = p.xyxy; }'],
+  ['hlsl', `/*\n${VULKAN}\n*/\nfloat4 main() : SV_Target { return 1; }`],
+])('a ported shader is %s: %#', (language, text) => {
+  expect(languageOf({ text })).toBe(language);
+});
+
 test('loose uniforms are set by name, and a combined sampler is one entry', () => {
   const text = `uniform sampler2D image; uniform vec2 shift; uniform mat2 turn;
     void main() { gl_FragColor = vec4(turn * shift, texture2D(image, vec2(0.75, 0.5)).r, 1.0); }`;

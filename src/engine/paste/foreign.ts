@@ -93,7 +93,7 @@ const LANGUAGES: readonly Language[] = [
     sign: /\bgl_[A-Z]\w+|^[ \t]*layout\s*\(|\bmainImage\s*\(\s*(?:in)?out\s+vec4\b|^[ \t]*precision\s+(?:high|medium|low)p\b/m,
     advice: AS_A_SOURCE,
   },
-  { name: LIKE_GLSL, sign: /\b[iub]?vec[234][ (]/, advice: AS_A_SOURCE },
+  { name: LIKE_GLSL, sign: /\b[iub]?vec[234][ (]|#define \w+ +[iub]?vec[234]\b/, advice: AS_A_SOURCE },
   {
     name: 'CUDA or HIP',
     sign: /\b__(?:global|device)__\b/,
@@ -136,7 +136,9 @@ export function guessLanguage(text: string): string | undefined {
 
 function findLanguage(text: string): Language | undefined {
   const start = text.slice(0, SEARCHED_CHARACTERS);
-  return LANGUAGES.find(({ sign }) => sign.test(start));
+  // A ported shader's comments often quote the language that it came from.
+  const code = start.replace(/\/\/.*|\/\*[^]*?(?:\*\/|$)/g, ' ');
+  return LANGUAGES.find(({ sign }) => sign.test(code)) ?? LANGUAGES.find(({ sign }) => sign.test(start));
 }
 
 /** Says what the text is and what to do about it, if it is something that we know and not IR. */
