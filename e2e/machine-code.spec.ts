@@ -12,3 +12,15 @@ test('llc’s assembly gets figures, and a wait that is taken out shows at its l
   await expect(app.status).toContainText('1 problem');
   await expect(app.page.locator('.source-pane')).toContainText(/wait/);
 });
+
+test('a pin is compared with the same function in the next document', async ({ app }) => {
+  await app.paste(FROM_LLC);
+  const functions = app.page.getByRole('combobox', { name: 'Function' });
+  await functions.selectOption({ label: 'scale(unsigned int, unsigned int*)' });
+  const chosen = await functions.inputValue();
+  await (await app.show('Assembly')).getByRole('button', { name: 'Pin', exact: true }).click();
+  await app.pasteOutside(`; Another build\n${FROM_LLC}`);
+  await expect(app.page.getByRole('tab', { name: 'CFG' }).last()).toHaveAttribute('aria-selected', 'true');
+  await expect(app.status).toContainText('VGPRs');
+  await expect(functions).toHaveValue(chosen);
+});

@@ -2,6 +2,7 @@
 import { sourceOf, type Workspace } from '../../formats/workspace.ts';
 import { machineLanguageOf, type Assembly } from '../../protocol/index.ts';
 import { useSession } from './session.ts';
+import { currentFocus } from './steps.ts';
 import { updateWorkspace, useWorkspace } from './workspace.ts';
 
 export function textOf({ lines }: Assembly): string {
@@ -38,5 +39,8 @@ export function pinFor(source: string): Partial<Workspace> {
   const { summary, dump } = useSession.getState();
   const { pinned } = useWorkspace.getState();
   const isAcross = dump !== null || summary?.machineCode !== undefined || machineLanguageOf(source) !== undefined;
-  return pinned && isAcross ? { pinned, views: ['Assembly', 'CFG'] } : {};
+  // Left to choose, the new document might compare another function with it.
+  return pinned && isAcross
+    ? { pinned, function: currentFocus()?.functionName ?? null, views: ['Assembly', 'CFG'] }
+    : {};
 }
