@@ -33,6 +33,8 @@ function isAllowed(file: string, specifier: string) {
   if (specifier.endsWith('/package.json')) return true;
   if (!specifier.startsWith('.')) return !file.startsWith('protocol/');
   const target = posix.join(posix.dirname(file), specifier);
+  // The manifest holds the version, and is no layer's.
+  if (target === '../package.json') return true;
   const [from, to] = [file, target].map((path) => LAYERS.findIndex((layer) => path.startsWith(`${layer}/`)));
   const listsIn = (table: Record<string, string[]>) =>
     Object.keys(table).flatMap((start) => (file.startsWith(start) ? [table[start]] : []));
