@@ -14,7 +14,7 @@ test('a link restores the exact view in a fresh browser', async ({ app, freshVis
   await expect(visitor.selectedPass).toContainText('dce');
   await expect(visitor.page.getByRole('combobox', { name: 'Target' })).toHaveValue('gfx600');
   await expect(visitor.view('Assembly')).toContainText('buffer_store_dword');
-  await expect(visitor.view('CFG').locator('[data-highlight=selected]')).toContainText('%low = icmp');
+  await expect(visitor.view('CFG').locator('.block-line[data-highlight=selected]')).toContainText('%low = icmp');
 });
 
 test("a link carries the graph's camera, and what is highlighted with the selection", async ({ app, freshVisit }) => {

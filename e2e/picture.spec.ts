@@ -26,10 +26,11 @@ function reading(app: Playground) {
   return app.page.getByRole('status', { name: 'Pixel' });
 }
 
-async function replaceWord(app: Playground, line: number, column: number, text: string): Promise<void> {
+/** Types over the four characters of the shader's blue. */
+async function replaceBlue(app: Playground, text: string): Promise<void> {
   await app.focusEditor();
-  await app.putCaret(line, column);
-  await app.page.keyboard.press('ControlOrMeta+d');
+  await app.putCaret(7, 31);
+  for (let selected = 0; selected < 4; selected++) await app.page.keyboard.press('Shift+ArrowRight');
   await app.page.keyboard.insertText(text);
 }
 
@@ -40,11 +41,11 @@ test('an edit changes the picture, and a clicked pixel is stepped on its lane', 
   await expect(reading(app)).toContainText(/\(131, 128\) .*, 0\.5, 0\.75, 1/);
   await app.button('Pin this result, to compare later ones with').click();
 
-  await replaceWord(app, 7, 34, 'oops');
+  await replaceBlue(app, 'oops');
   await expect(app.page.getByText('stale').first()).toBeVisible();
   await pointAt(app, 131, 128);
   await expect(reading(app)).toContainText('0.5, 0.75, 1');
-  await replaceWord(app, 7, 34, '0.125');
+  await replaceBlue(app, '0.125');
   await expect(reading(app)).toContainText('0.5, 0.125, 1');
   const legend = app.page.getByRole('list', { name: 'Legend' });
   await expect(legend).toContainText('discarded: 4,096 pixels');

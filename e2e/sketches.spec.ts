@@ -83,7 +83,7 @@ test('the keyboard edits the graph, with the source hidden', async ({ app }) => 
   const picked = app.page.getByRole('combobox', { name: 'Block to edit' });
   await picked.selectOption({ label: 'd' });
   await app.choose('Edges', 'To b');
-  await expect(app.view('CFG')).toContainText('back edge');
+  await expect(app.view('CFG')).toContainText('retreating edge');
   await app.page.getByRole('img', { name: /^Control-flow graph/ }).focus();
   await app.page.keyboard.press('n');
   await expect(app.block('e')).toHaveAttribute('data-highlight', 'selected');
@@ -136,12 +136,12 @@ test('a pass that the pipeline lacks can be stepped through, after what it needs
 
 test('three-address code opens before SSA and runs, and DOT opens', async ({ app }) => {
   await app.choose('Examples', 'Three-address code');
-  await expect(app.block('entry')).toContainText('%steps = alloca i32');
+  await expect(app.view('Diff')).toContainText('%steps = alloca i32');
   await app.source.getByText('even:').click();
   await expect(app.block('even')).toHaveAttribute('data-highlight', 'selected');
   await app.show('Run');
-  await app.page.getByRole('tab', { name: 'Buffers' }).click();
-  await expect(app.view('Buffers')).toContainText('result');
+  await app.button('Buffers').click();
+  await expect(app.view('Run')).toContainText('result');
 
   await app.choose('Examples', 'A graph in DOT');
   await expect(app.view('CFG')).toContainText('retreating edge');

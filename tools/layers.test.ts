@@ -30,7 +30,6 @@ const WITH_NODE = ['cli/', 'testing/'];
 function isAllowed(file: string, specifier: string) {
   const isUnder = (path: string, starts: readonly string[]) => starts.some((start) => path.startsWith(start));
   if (specifier.startsWith('node:')) return isUnder(file, WITH_NODE);
-  if (specifier.endsWith('/package.json')) return true;
   if (!specifier.startsWith('.')) return !file.startsWith('protocol/');
   const target = posix.join(posix.dirname(file), specifier);
   // The manifest holds the version, and is no layer's.

@@ -14,8 +14,9 @@ const SCENES: Record<string, Scene> = {
   screenshot: {
     colorScheme: 'light',
     async arrange(app) {
-      await app.choose('Examples', 'Point lights');
+      await app.choose('Examples', 'Dusk over');
       await app.view('Assembly').getByText('VGPRs').first().waitFor();
+      await app.page.locator('.picture-surface[aria-busy=false]').waitFor({ timeout: 60_000 });
     },
   },
   'screenshot-wave': {

@@ -206,3 +206,36 @@ describe.each([
     expect(out).toMatch(/"out.\w+": \[1, 10, 9\]/);
   });
 });
+
+describe('a dot product that cancels', () => {
+  const shader = (qualifier: string) =>
+    file(
+      'dot.hlsl',
+      `RWStructuredBuffer<float> B;
+       [numthreads(1, 1, 1)] void main() { ${qualifier} float d = dot(float2(B[0], B[1]), float2(B[0], -B[1])); B[2] = d; }`,
+    );
+  const launch = file('dot.json', { resources: { u0: { type: 'f32', buffer: [4097, 4097, 5] } } });
+
+  it.each([
+    ['', '-fcgl'],
+    ['', '-O3'],
+    ['precise', '-mcpu=gfx1100'],
+  ])('rounds each product, when %j under %s', async (qualifier, flag) => {
+    expect((await reconverge('run', shader(qualifier), '--launch', launch, flag)).out).toContain('[4097, 4097, 0]');
+  });
+
+  it('may be fused by the backend without blame', async () => {
+    const args = [shader(''), '--launch', launch, '-mcpu=gfx1100'];
+    expect((await reconverge('run', ...args)).out).toContain('[4097, 4097, -1]');
+    expect((await reconverge('bisect', ...args)).out).toMatch(/^no bad pass/);
+  });
+});
+
+it('bisect blames no pass for a hash of floats, and says why it cannot tell', async () => {
+  const hashing = `float4 main(float4 p : SV_Position) : SV_Target {
+    return step(0.8, frac(sin(dot(p.xy, float2(12.9898, 78.233))) * 43758.5453));
+  }`;
+  const { code, out } = await reconverge('bisect', file('hash.hlsl', hashing), '-mcpu=gfx1100');
+  expect(out).toMatch(/^inconclusive[^]*rounding alone/);
+  expect(code).toBe(3);
+});

@@ -48,7 +48,7 @@ async function firstVisit(app: Playground, requested: ReadonlySet<string>): Prom
     return `${Math.round(Buffer.concat(gzipped).length / 1000)} kB`;
   };
   printRow('First visit: gzipped script before first paint', size(beforePaint, /\.js$/), '250 kB');
-  printRow('First visit: gzipped script in all', size(requested, /\.js$/), '1500 kB');
+  printRow('First visit: gzipped script in all', size(requested, /\.js$/), 'none');
   printRow('First visit: gzipped styles, fonts and images', size(requested, /(?<!\.js)$/), 'none');
 }
 

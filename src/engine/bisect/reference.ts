@@ -51,6 +51,9 @@ const DIRECTIONS: Readonly<Record<Latitude['varies'], readonly Latitude['directi
 /** A few trials do not find the worst case, so a result may stray this many times as far as they did. */
 const SPREAD_FACTOR = 8;
 
+/** A buffer is chaotic if one trial changes this share of its elements by more than this part of their size. */
+const CHAOS = { share: 0.02, leastElements: 8, change: 0.01 };
+
 /** Lowering multiplies the steps of a run. One is allowed the ample factor, and is taken to loop past the plausible one. */
 const AMPLE_GROWTH = 1000;
 const PLAUSIBLE_GROWTH = 100;
@@ -129,15 +132,34 @@ export class Reference {
     // One other order shows that lanes race, but not every element that they race for, so the whole buffer is in doubt.
     const reordered = yield* this.rerunsVarying('order');
     const raced = new Set(reordered.flatMap((run) => this.changedCells(run).map(({ key }) => key)));
-    const wrong = unexcused.filter(({ key }) => !raced.has(key));
+    const chaotic = this.chaoticBuffers();
+    const wrong = unexcused.filter(({ key }) => !raced.has(key) && !chaotic.has(key));
     if (wrong.length === 0) {
-      return {
-        mark: 'unknown',
-        reason: `${this.evidence(unexcused[0], result)}, but that buffer depends on the order in which lanes run`,
-      };
+      const why = raced.has(unexcused[0].key)
+        ? 'that buffer depends on the order in which lanes run'
+        : 'rounding alone changes much of that buffer, as it does a hash of floats';
+      return { mark: 'unknown', reason: `${this.evidence(unexcused[0], result)}, but ${why}` };
     }
     const count = wrong.length > 1 ? `; ${wrong.length} elements differ` : '';
     return { mark: 'differs', reason: this.evidence(wrong[0], result) + count, cell: wrong[0] };
+  }
+
+  /** Where the last bit of a rounding decides whole results, a few trials say nothing of the elements that they spared. */
+  private chaoticBuffers(): Set<string> {
+    const isUpset = (cell: Cell, run: RunResult): boolean => {
+      const { type } = bufferOf(this.result, cell.key);
+      const size = distance(type, 0n, bitsOf(this.result, cell, type));
+      return this.distanceAt(cell, run) > Math.max(CHAOS.change * size, elementFormat(type) ? CHAOS.change : 1);
+    };
+    const chaotic = new Set<string>();
+    for (const run of this.reruns.get('rounding') ?? []) {
+      const upset = this.changedCells(run).filter((cell) => isUpset(cell, run));
+      for (const [key, buffer] of this.result.buffers) {
+        const count = upset.filter((cell) => cell.key === key).length;
+        if (count >= Math.max(CHAOS.leastElements, CHAOS.share * elementCount(buffer))) chaotic.add(key);
+      }
+    }
+    return chaotic;
   }
 
   private evidence({ key, index }: Cell, result: RunResult): string {

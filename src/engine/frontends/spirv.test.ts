@@ -107,6 +107,7 @@ describe.each(computeShaderNames())('a damaged %s', (name) => {
   const random = new Random(bytes.length);
 
   test('is said to be cut short', () => {
+    expect(() => disassemble(bytes.subarray(0, 20))).toThrow('cut short');
     for (let trial = 0; trial < 60; trial++) {
       const length = random.between(4, bytes.length - 1);
       expect(complaint(bytes.subarray(0, length)), `${length} bytes`).toContain('cut short');

@@ -4,7 +4,7 @@
  * Running again with other choices shows which outputs depend on them, and by how much.
  */
 import { freezeDatum, isList, type Datum } from '../../compiler/ir/fold/datum.ts';
-import { isApproximate } from '../../compiler/ir/fold/evaluate.ts';
+import { DOT_PRODUCT, isApproximate } from '../../compiler/ir/fold/evaluate.ts';
 import { computableFormat, type Evaluator, type Operation } from '../../compiler/ir/fold/rule.ts';
 import type { Instruction } from '../../compiler/ir/instruction.ts';
 import { Flag } from '../../compiler/ir/opcodes.ts';
@@ -54,9 +54,10 @@ export function withLatitude(
   if (varies !== 'rounding' || !format || (BIT_EXACT.test(name) && flags === 0)) return evaluate;
   const { signMask, fractionBits } = FLOAT_LAYOUTS[format];
   const isLoose = (flags & ROUNDING_FLAGS) !== 0 || inst.attachment('fpmath') !== undefined;
-  const mayErr = absoluteError !== undefined || isApproximate(name) || (isLoose && ARITHMETIC.test(name));
+  const isDot = DOT_PRODUCT.test(name);
+  const mayErr = absoluteError !== undefined || isDot || isApproximate(name) || (isLoose && ARITHMETIC.test(name));
   const mayFlipZero = (flags & Flag.nsz) !== 0 || PICKS_A_ZERO.test(name);
-  const cancels = CANCELLING.test(name);
+  const cancels = isDot || CANCELLING.test(name);
 
   const vary = (result: Datum, operand: Datum): Datum => {
     if (isList(result)) return result.map((element, at) => vary(element, isList(operand) ? operand[at] : operand));
@@ -69,5 +70,11 @@ export function withLatitude(
     const error = Math.max(Math.abs(value), input) * ERROR_UNITS * 2 ** -fractionBits + (absoluteError ?? 0);
     return numberToFloat(format, outwards === value >= 0 ? value + error : value - error);
   };
+  const largestProduct = (operands: readonly Datum[]): Datum => {
+    const numbers = operands.map((each) => (typeof each === 'bigint' ? floatToNumber(format, each) : 0));
+    const products = numbers.slice(numbers.length / 2).map((factor, at) => Math.abs(factor * numbers[at]));
+    return numberToFloat(format, Math.max(...products));
+  };
+  if (isDot) return (operands) => vary(evaluate(operands), largestProduct(operands));
   return (operands) => vary(evaluate(operands), operands[name.includes('.fm') ? 2 : 0] ?? 0n);
 }

@@ -53,6 +53,7 @@ export function readBinary(bytes: Uint8Array): BinaryModule {
     }
     instructions.push({ opcode: words[at] & 0xffff, words: words.subarray(at + 1, at + length), offset });
   }
+  if (instructions.length === 0) throw cutShort('it ends after its header');
   if (bytes.length % 4 !== 0 && !endsProperly(words)) throw cutShort(`it ends inside a word, at byte ${bytes.length}`);
   return { version: `${major}.${minor}`, bound: words[3], instructions };
 }

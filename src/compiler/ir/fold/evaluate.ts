@@ -95,20 +95,23 @@ function reduction({ type, layout, flags, subnormals }: Operation, combiner: str
   };
 }
 
-const DOT_PRODUCT = /^llvm\.dx\.dot[234]$/;
+export const DOT_PRODUCT = /^llvm\.dx\.dot[234]$/;
 
-/** A product, and then a multiply-add for each further pair. The first vector's scalars all come before the second's. */
+/**
+ * Direct3D lets hardware fuse the products. Here each is rounded, as in DXC's folding and Mesa's rasterisers.
+ * The first vector's scalars all come before the second's.
+ */
 function dotProduct(operation: Operation): Evaluator | undefined {
   const { type, layout, flags, subnormals, operandTypes } = operation;
   const length = operandTypes.length / 2;
   if (!computableFormat(type) || !Number.isInteger(length) || length < 1 || operandTypes.some((each) => each !== type))
     return undefined;
   const multiply = binaryEvaluator('fmul', type, layout, flags, subnormals);
-  const multiplyAdd = evaluatorFor({ ...operation, intrinsic: 'llvm.fmuladd', operandTypes: [type, type, type] });
-  if (!multiply || !multiplyAdd) return undefined;
+  const add = binaryEvaluator('fadd', type, layout, flags, subnormals);
+  if (!multiply || !add) return undefined;
   return (operands) => {
     let sum = multiply([operands[0], operands[length]]);
-    for (let at = 1; at < length; at++) sum = multiplyAdd([operands[at], operands[length + at], sum]);
+    for (let at = 1; at < length; at++) sum = add([sum, multiply([operands[at], operands[length + at]])]);
     return sum;
   };
 }

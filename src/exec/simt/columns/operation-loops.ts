@@ -11,12 +11,12 @@ import { shapeLoop } from './shape-loops.ts';
 function dotProduct(registers: RegisterMaker): LoopMaker {
   return (operands, [result]) => {
     const length = operands.length / 2;
-    const sums = Array.from({ length }, (_, at) => (at === length - 1 ? result : registers.words()));
-    return inTurn(
-      sums.map((sum, at) =>
-        arithmeticLoop(at === 0 ? 'fmul' : 'llvm.fma', sum, operands[at][0], operands[length + at][0], sums[at - 1]),
-      ),
-    );
+    const products = Array.from({ length }, () => registers.words());
+    const sums = products.map((product, at) => (at === 0 ? product : at === length - 1 ? result : registers.words()));
+    return inTurn([
+      ...products.map((product, at) => arithmeticLoop('fmul', product, operands[at][0], operands[length + at][0])),
+      ...sums.slice(1).map((sum, at) => arithmeticLoop('fadd', sum, sums[at], products[at + 1])),
+    ]);
   };
 }
 

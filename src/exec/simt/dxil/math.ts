@@ -1,10 +1,11 @@
 /** The operations that only compute. Each works on scalars, and from shader model 6.9 on vectors too. */
 import { fromBoolean, members, type Datum } from '../../../compiler/ir/fold/datum.ts';
 import { formatted } from '../../../compiler/ir/fold/float-rules.ts';
-import { operandWidth, type RuleMaker } from '../../../compiler/ir/fold/rule.ts';
+import { computableFormat, operandWidth, type RuleMaker } from '../../../compiler/ir/fold/rule.ts';
 import { evaluatorFromRule } from '../../../compiler/ir/fold/scalar-evaluator.ts';
 import { F16, scalarOf, type Type } from '../../../compiler/ir/types.ts';
-import { FLOAT_LAYOUTS, floatToNumber } from '../../../compiler/support/float.ts';
+import { defined } from '../../../compiler/support/assert.ts';
+import { FLOAT_LAYOUTS, floatToNumber, numberToFloat } from '../../../compiler/support/float.ts';
 import {
   allOnes,
   countOnes,
@@ -53,7 +54,9 @@ function productAdder(
   type: Type,
 ): (a: readonly Datum[], b: readonly Datum[], start?: Datum) => Datum {
   const multiply = binaryStep(site, 'fmul', type);
-  const multiplyAdd = step(site, 'llvm.fmuladd', type, [type, type, type]);
+  const dot2 = step(site, 'llvm.dx.dot2', type, [type, type, type, type]);
+  const one = numberToFloat(defined(computableFormat(type), 'a float type'), 1);
+  const multiplyAdd = ([a, b, sum]: readonly Datum[]): Datum => dot2([sum, a, one, b]);
   return (a, b, start) => {
     const first = start === undefined ? multiply([a[0], b[0]]) : multiplyAdd([a[0], b[0], start]);
     return a.slice(1).reduce((sum, factor, at) => multiplyAdd([factor, b[at + 1], sum]), first);

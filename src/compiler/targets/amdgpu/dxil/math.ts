@@ -105,13 +105,22 @@ function hyperbolicTangent(x: Term): Term {
   return reciprocal(power.add(1)).call('fmuladd', -2, 1).call('copysign', x);
 }
 
-function dot(inputs: readonly Term[]): Term {
+function dot(inputs: readonly Term[], isPrecise = false): Term {
   const length = inputs.length / 2;
+  if (isPrecise)
+    return inputs
+      .slice(length)
+      .map((b, at) => inputs[at].mul(b))
+      .reduce((sum, product) => sum.add(product));
   const addProduct = (sum: Term, a: Term, at: number): Term => a.call('fmuladd', inputs[length + 1 + at], sum);
   const first = inputs[0].mul(inputs[length]);
   // Like the other products, it need not be rounded.
   if (isOp(first.value, 'fmul')) first.value.setFlags(first.value.flags | Flag.contract);
   return inputs.slice(1, length).reduce(addProduct, first);
+}
+
+function dotOfInputs({ inputs, inst }: OperationCall): Term {
+  return dot(inputs, inst.attachment('dx.precise') !== undefined);
 }
 
 /** How many zeros come before the first one, or -1 if there is none. */
@@ -221,9 +230,9 @@ export const MATH_LOWERINGS: Lowerings = {
   Hsin: inSinglePrecision((x) => halfPower(x, 1).sub(halfPower(x, -1))),
   Htan: inSinglePrecision(hyperbolicTangent),
   FMad: multiplyAdd,
-  Dot2: ({ inputs }) => dot(inputs),
-  Dot3: ({ inputs }) => dot(inputs),
-  Dot4: ({ inputs }) => dot(inputs),
+  Dot2: dotOfInputs,
+  Dot3: dotOfInputs,
+  Dot4: dotOfInputs,
   Dot2AddHalf: formula((sum, ...halves) => sum.add(dot(halves.map((half) => half.cast('fpext', F32))))),
   Dot4AddI8Packed: dotOfBytes(true),
   Dot4AddU8Packed: dotOfBytes(false),
