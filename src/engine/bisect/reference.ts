@@ -51,8 +51,8 @@ const DIRECTIONS: Readonly<Record<Latitude['varies'], readonly Latitude['directi
 /** A few trials do not find the worst case, so a result may stray this many times as far as they did. */
 const SPREAD_FACTOR = 8;
 
-/** A buffer is chaotic if one trial changes this share of its elements by more than this part of their size. */
-const CHAOS = { share: 0.02, leastElements: 8, change: 0.01 };
+/** A buffer is chaotic if the trials change `ratio` times as many elements by this part of their size as they fail to explain. */
+const CHAOS = { change: 0.01, ratio: 2, least: 8 };
 
 /** Lowering multiplies the steps of a run. One is allowed the ample factor, and is taken to loop past the plausible one. */
 const AMPLE_GROWTH = 1000;
@@ -132,7 +132,7 @@ export class Reference {
     // One other order shows that lanes race, but not every element that they race for, so the whole buffer is in doubt.
     const reordered = yield* this.rerunsVarying('order');
     const raced = new Set(reordered.flatMap((run) => this.changedCells(run).map(({ key }) => key)));
-    const chaotic = this.chaoticBuffers();
+    const chaotic = this.chaoticBuffers(unexcused);
     const wrong = unexcused.filter(({ key }) => !raced.has(key) && !chaotic.has(key));
     if (wrong.length === 0) {
       const why = raced.has(unexcused[0].key)
@@ -145,21 +145,21 @@ export class Reference {
   }
 
   /** Where the last bit of a rounding decides whole results, a few trials say nothing of the elements that they spared. */
-  private chaoticBuffers(): Set<string> {
+  private chaoticBuffers(unexcused: readonly Cell[]): Set<string> {
     const isUpset = (cell: Cell, run: RunResult): boolean => {
       const { type } = bufferOf(this.result, cell.key);
       const size = distance(type, 0n, bitsOf(this.result, cell, type));
       return this.distanceAt(cell, run) > Math.max(CHAOS.change * size, elementFormat(type) ? CHAOS.change : 1);
     };
-    const chaotic = new Set<string>();
-    for (const run of this.reruns.get('rounding') ?? []) {
-      const upset = this.changedCells(run).filter((cell) => isUpset(cell, run));
-      for (const [key, buffer] of this.result.buffers) {
-        const count = upset.filter((cell) => cell.key === key).length;
-        if (count >= Math.max(CHAOS.leastElements, CHAOS.share * elementCount(buffer))) chaotic.add(key);
-      }
-    }
-    return chaotic;
+    const upset = (this.reruns.get('rounding') ?? []).flatMap((run) =>
+      this.changedCells(run).filter((cell) => isUpset(cell, run)),
+    );
+    const countIn = (cells: readonly Cell[], buffer: string): number =>
+      new Set(cells.filter(({ key }) => key === buffer).map(({ index }) => index)).size;
+    const keys = [...new Set(unexcused.map(({ key }) => key))];
+    return new Set(
+      keys.filter((key) => countIn(upset, key) >= Math.max(CHAOS.least, CHAOS.ratio * countIn(unexcused, key))),
+    );
   }
 
   private evidence({ key, index }: Cell, result: RunResult): string {

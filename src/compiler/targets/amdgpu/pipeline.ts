@@ -107,7 +107,7 @@ export function amdgpuPipeline(options: Options): ScheduledPass[] {
     ...always(prepareForCodegen, expandMemoryIntrinsics),
     ...whenOptimising(promoteArrays),
     ...always(...EXPANSIONS),
-    ...whenOptimising(loopSimplify, reduceLoops, widenIndices, flattenSwitches),
+    ...whenOptimising(loopSimplify, reduceLoops, widenIndices),
     ...always(lowerSwitch, unifyDivergentExits, fixIrreducible),
     // With two back edges to one header, the wave could run two nested loops where the analyses see one.
     ...always(loopSimplify, unifyLoopExits),

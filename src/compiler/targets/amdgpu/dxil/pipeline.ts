@@ -13,6 +13,7 @@ import { sccp } from '../../../passes/scalar/sccp.ts';
 import { sroa } from '../../../passes/scalar/sroa/sroa.ts';
 import { isDescribed, shaderForm } from '../../dxil/description.ts';
 import { dxilLowering } from '../../dxil/pipeline.ts';
+import { flattenSwitches } from '../prepare/flatten-switches.ts';
 import { finishDxil } from './finish.ts';
 import { lowerDxilMath } from './math.ts';
 import { lowerDxilResources } from './resources/resources.ts';
@@ -27,8 +28,8 @@ const LOWERINGS = [lowerDxilMath, lowerDxilStage, lowerDxilResources, lowerDxilW
 /** Each call was lowered by itself, so descriptors are loaded again and again until these have run. */
 const CLEANUPS = [sroa, useScalarLoads, earlyCse, instCombine, earlyCse, adce];
 
-/** DXIL leaves unrolling to the driver, and has no descriptors to load before a loop. */
-const OPTIMISATIONS = [loopUnroll, sccp, simplifyCfg, ...CLEANUPS, licm];
+/** DXIL leaves unrolling and flattening to the driver, and has no descriptors to load before a loop. */
+const OPTIMISATIONS = [loopUnroll, sccp, simplifyCfg, ...CLEANUPS, licm, flattenSwitches];
 
 export const dxilToGcnPasses: readonly Pass[] = [retargetDxil, ...LOWERINGS, useScalarLoads];
 

@@ -7,6 +7,8 @@ import {
   mnemonicsOf,
   MAIN_PROCESSORS,
 } from '../../../../testing/amdgpu/compile.ts';
+import { schedule } from '../../../pass/pass.ts';
+import { flattenSwitches } from '../prepare/flatten-switches.ts';
 
 function run(body: string, target = 'gfx900', globals = ''): string[] {
   return mnemonicsOf(compileChecked(globals + laneKernel(body), { target }, laneLaunch()));
@@ -338,7 +340,11 @@ describe('a small switch', () => {
     br label %join
   join:
     %r = phi i32 [ %a, %first ], [ %b, %second ], [ 9, %other ], [ %y, %entry ]`;
-  const branches = (body: string) => run(body).filter((mnemonic) => /branch|exec/.test(mnemonic));
+  const passes = [schedule(flattenSwitches)];
+  const branches = (body: string) =>
+    mnemonicsOf(compileChecked(laneKernel(body), { passes }, laneLaunch())).filter((mnemonic) =>
+      /branch|exec/.test(mnemonic),
+    );
 
   test('becomes selects if it is divergent and harmless', () => {
     expect(branches(switching('%x', 'xor i32 %x, %y'))).toEqual([]);
