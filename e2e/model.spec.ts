@@ -155,9 +155,14 @@ test('whatever two tabs do, everything that was typed is in My work', async ({ c
     await visitor.page.goto(origin);
     let everything = '';
     for (const row of await (await visitor.myWork()).all()) {
-      const download = visitor.page.waitForEvent('download');
-      await row.getByRole('button', { name: /^Download/ }).click();
-      everything += readFileSync(await (await download).path(), 'utf8');
+      // Chromium drops the eleventh download within one second.
+      await expect(async () => {
+        const [download] = await Promise.all([
+          visitor.page.waitForEvent('download', { timeout: 5000 }),
+          row.getByRole('button', { name: /^Download/ }).click(),
+        ]);
+        everything += readFileSync(await download.path(), 'utf8');
+      }).toPass({ timeout: 30_000 });
     }
     expect(words.filter((typed) => !everything.includes(typed))).toEqual([]);
   });
