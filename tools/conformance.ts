@@ -37,7 +37,8 @@ const RUNS: readonly Run[] = [
   { args: ['dxil-runs'], sample: 12 },
   { args: ['dxil-to-gcn'], sample: 10 },
   { args: ['shaders-to-gcn'], sample: 10 },
-  { args: ['shader-quality', '--cpus', 'gfx1030,gfx1100,gfx1201'], sample: 12 },
+  // Its bounds are on means, which a sample would miss by chance, so it takes every shader on one target.
+  { args: ['shader-quality', '--cpus', 'gfx1030'] },
   { args: ['shaders-to-gcn', '--cpus', 'gfx1201'], sample: 5 },
   { args: ['hlsl'], sample: 30 },
   { args: ['hlsl-rejects'] },
