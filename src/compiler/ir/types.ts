@@ -164,6 +164,12 @@ export function scalarOf(type: Type): Type {
   return type.kind === 'vector' ? type.element : type;
 }
 
+/** The bits of an integer or a float, or of each in a vector; 0 for any other type. */
+export function scalarBits(type: Type): number {
+  const scalar = scalarOf(type);
+  return scalar.kind === 'int' || scalar.kind === 'float' ? scalar.bits : 0;
+}
+
 /** A vector's length, or 1. */
 export function scalarCount(type: Type): number {
   return type.kind === 'vector' ? type.length : 1;

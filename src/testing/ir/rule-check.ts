@@ -5,20 +5,14 @@
 import type { Draft } from '../../compiler/analysis/rewrite/draft.ts';
 import { RuleSet } from '../../compiler/analysis/rewrite/rule-set.ts';
 import type { Application, Rule, Term } from '../../compiler/analysis/rewrite/rule.ts';
-import {
-  isComparison,
-  isOpcode,
-  literalOf,
-  TAKES_POISON_SWITCH,
-  widthOf,
-} from '../../compiler/analysis/rewrite/vocabulary.ts';
+import { isComparison, isOpcode, literalOf, TAKES_POISON_SWITCH } from '../../compiler/analysis/rewrite/vocabulary.ts';
 import { Builder } from '../../compiler/ir/builder.ts';
 import { type Constant, intConstant, isConstant, poisonConstant } from '../../compiler/ir/constants.ts';
 import { foldInstruction, foldOperation } from '../../compiler/ir/fold/fold.ts';
 import type { Instruction } from '../../compiler/ir/instruction.ts';
 import { Module } from '../../compiler/ir/module.ts';
 import { Flag } from '../../compiler/ir/opcodes.ts';
-import { F16, F32, F64, functionType, I1, I16, intType, type Type, VOID } from '../../compiler/ir/types.ts';
+import { F16, F32, F64, functionType, I1, I16, intType, scalarBits, type Type, VOID } from '../../compiler/ir/types.ts';
 import type { Use, Value } from '../../compiler/ir/value.ts';
 import { floatToNumber, type FloatFormat } from '../../compiler/support/float.ts';
 
@@ -98,12 +92,12 @@ function typings(term: Term, type: Type, typing: Typing): Typing[] {
 function signatures({ operator, operands }: Application, result: Type): Type[][] {
   if (FLOAT_RESULT.test(operator) !== (result.kind === 'float')) return [];
   const sources = (types: readonly Type[], keep: (width: number) => boolean): Type[][] =>
-    types.filter((type) => keep(widthOf(type))).map((type) => [type]);
+    types.filter((type) => keep(scalarBits(type))).map((type) => [type]);
   if (isComparison(operator)) return result === I1 ? INTEGERS.map((type) => [type, type]) : [];
   if (operator === 'select') return [[I1, result, result]];
-  if (operator === 'trunc') return sources(INTEGERS, (width) => width > widthOf(result));
+  if (operator === 'trunc') return sources(INTEGERS, (width) => width > scalarBits(result));
   if (operator.endsWith('ext'))
-    return sources(operator === 'fpext' ? FLOATS : INTEGERS, (width) => width < widthOf(result));
+    return sources(operator === 'fpext' ? FLOATS : INTEGERS, (width) => width < scalarBits(result));
   if (operator.endsWith('itofp')) return sources(INTEGERS, () => true);
   return [TAKES_POISON_SWITCH.has(operator) ? [result, I1] : operands.map(() => result)];
 }

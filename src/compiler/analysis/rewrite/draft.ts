@@ -6,11 +6,11 @@ import { foldOperation } from '../../ir/fold/fold.ts';
 import type { Operation } from '../../ir/fold/rule.ts';
 import { FAST_MATH } from '../../ir/opcodes.ts';
 import type { SubnormalModes } from '../../ir/subnormal-modes.ts';
-import { I1, scalarOf, type Type, withScalar } from '../../ir/types.ts';
+import { I1, scalarBits, scalarOf, type Type, withScalar } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import type { Match } from './match.ts';
 import type { Application, Term } from './rule.ts';
-import { isCast, isComparison, isOpcode, literalOf, TAKES_POISON_SWITCH, TESTS, widthOf } from './vocabulary.ts';
+import { isCast, isComparison, isOpcode, literalOf, TAKES_POISON_SWITCH, TESTS } from './vocabulary.ts';
 
 /** A value that exists, or an instruction that would have to be made. */
 export type Draft = Value | NewInstruction;
@@ -73,7 +73,7 @@ export class Drafter {
     if (isOpcode(operator)) return { ...common, opcode: operator };
     if (!isCast(operator)) return { ...common, opcode: 'call', intrinsic: `llvm.${operator.replace('-', '.')}` };
     const extension = operator === 'zcast' ? 'zext' : 'sext';
-    return { ...common, opcode: widthOf(type) < widthOf(operandTypes[0]) ? 'trunc' : extension };
+    return { ...common, opcode: scalarBits(type) < scalarBits(operandTypes[0]) ? 'trunc' : extension };
   }
 
   /** Float arithmetic gets the fast-math flags that all the matched instructions share. */

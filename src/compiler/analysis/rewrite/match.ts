@@ -1,8 +1,9 @@
 import { splatValue } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
+import { scalarBits } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import type { Application, Term } from './rule.ts';
-import { literalOf, mirrorOf, operatorOf, widthOf } from './vocabulary.ts';
+import { literalOf, mirrorOf, operatorOf } from './vocabulary.ts';
 
 /** One way in which a pattern fits an instruction. It is valid only during the call that receives it. */
 export interface Match {
@@ -51,5 +52,5 @@ function isNumber(value: Value): boolean {
 function isPlainArithmetic(inst: Instruction, operandCount: number): boolean {
   if (inst.is('call')) return inst.data.argumentCount === operandCount;
   if (inst.opcode === 'select') return (inst.operand(0).type.kind === 'vector') === (inst.type.kind === 'vector');
-  return widthOf(inst.operand(0).type) > 0;
+  return scalarBits(inst.operand(0).type) > 0;
 }

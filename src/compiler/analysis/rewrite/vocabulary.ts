@@ -14,7 +14,7 @@ import { computableFormat } from '../../ir/fold/rule.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { INT_PREDICATES, type IntPredicate, isCommutative, type Opcode, OPCODES } from '../../ir/opcodes.ts';
 import { swappedIntPredicate } from '../../ir/predicates.ts';
-import { I1, scalarOf, type Type } from '../../ir/types.ts';
+import { I1, scalarBits, scalarOf, type Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { FLOAT_LAYOUTS, floatToNumber, numberToFloat } from '../../support/float.ts';
 import { fitsUnsigned, signBit } from '../../support/integer.ts';
@@ -68,11 +68,6 @@ export function mirrorOf(operator: string): string | undefined {
   return MIRRORS.get(operator);
 }
 
-export function widthOf(type: Type): number {
-  const scalar = scalarOf(type);
-  return scalar.kind === 'int' || scalar.kind === 'float' ? scalar.bits : 0;
-}
-
 const NAMED_INTEGERS: Readonly<Record<string, ((width: number) => bigint | number | undefined) | undefined>> = {
   MIN: (width) => signBit(width),
   MAX: (width) => signBit(width) - 1n,
@@ -118,8 +113,8 @@ export const TESTS: Readonly<Record<string, ((first: Value, second: Value) => bo
   'not-boolean': (value) => scalarOf(value.type) !== I1,
   'same-type': (first, second) => first.type === second.type,
   /** The first value is the sign extension of its own low bits, as many as the second has. */
-  'fits-signed': (value, narrow) => widthOf(value.type) - signBits(value) < widthOf(narrow.type),
-  'fits-unsigned': (value, narrow) => fitsUnsigned(widthOf(narrow.type), maxUnsigned(knownBits(value))),
+  'fits-signed': (value, narrow) => scalarBits(value.type) - signBits(value) < scalarBits(narrow.type),
+  'fits-unsigned': (value, narrow) => fitsUnsigned(scalarBits(narrow.type), maxUnsigned(knownBits(value))),
   /** A power of two whose reciprocal is, like itself, a normal number. */
   'exact-reciprocal': (value) => {
     const [constant, format] = [splatValue(value), computableFormat(value.type)];

@@ -2,7 +2,7 @@
 
 import { isConstant } from '../../ir/constants.ts';
 import type { BinaryOpcode, FloatPredicate, IntPredicate } from '../../ir/opcodes.ts';
-import { scalarOf, withScalar, type Type } from '../../ir/types.ts';
+import { scalarBits, withScalar } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import type { BinaryOperator, Comparison } from '../tree/expressions.ts';
 import { componentCount, isFloat, isSigned, type NumericType, type Scalar } from '../tree/types.ts';
@@ -13,11 +13,6 @@ import { inLaneOrder, laneOfComponent, pickLanes, upTo } from './lanes.ts';
 /** One of three things, for floats, signed integers and the rest. */
 export function bySign<F, S, U>(scalar: Scalar, float: F, signed: S, unsigned: U): F | S | U {
   return isFloat(scalar) ? float : isSigned(scalar) ? signed : unsigned;
-}
-
-export function bitsOf(type: Type): number {
-  const scalar = scalarOf(type);
-  return scalar.kind === 'int' || scalar.kind === 'float' ? scalar.bits : 0;
 }
 
 type Row = readonly [name: string, float: BinaryOpcode, signed: BinaryOpcode, unsigned: BinaryOpcode];
@@ -55,7 +50,7 @@ export function operate(out: Emitter, operator: BinaryOperator, scalar: Scalar, 
   }
   const [name, ...opcodes] = OPERATORS[operator];
   const isShift = operator === '<<' || operator === '>>';
-  const operand = isShift ? out.binary('and', right, bitsOf(left.type) - 1, 'amount') : right;
+  const operand = isShift ? out.binary('and', right, scalarBits(left.type) - 1, 'amount') : right;
   return out.binary(bySign(scalar, ...opcodes), left, operand, name);
 }
 
@@ -63,7 +58,7 @@ export function convert(out: Emitter, value: Value, from: Scalar, to: Scalar): V
   if (from === to) return value;
   if (to === 'bool') return isFloat(from) ? out.fcmp('une', value, 0, 'tobool') : out.icmp('ne', value, 0, 'tobool');
   const type = withScalar(value.type, irScalar(to));
-  const isNarrowing = bitsOf(type) < bitsOf(value.type);
+  const isNarrowing = scalarBits(type) < scalarBits(value.type);
   if (!isFloat(from)) {
     const widening = isSigned(from) ? 'sext' : 'zext';
     const toFloat = isSigned(from) ? 'sitofp' : 'uitofp';

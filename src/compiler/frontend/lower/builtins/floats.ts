@@ -1,8 +1,7 @@
 // Floats by their bits, and what Direct3D has for every float but a double.
 
-import { F32, F64, I32, intType, scalarOf, withScalar } from '../../../ir/types.ts';
+import { F32, F64, I32, intType, scalarBits, scalarOf, withScalar } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
-import { bitsOf } from '../arithmetic.ts';
 import { numberIn, type Emitter } from '../emitter.ts';
 
 export function isDouble({ type }: Value): boolean {
@@ -14,7 +13,7 @@ function formatOf(x: Value): { fraction: number; bias: number } {
 }
 
 export function asBits(out: Emitter, x: Value): Value {
-  return out.cast('bitcast', x, withScalar(x.type, intType(bitsOf(x.type))));
+  return out.cast('bitcast', x, withScalar(x.type, intType(scalarBits(x.type))));
 }
 
 /** Scales any subnormal double into the normal range. Subnormal floats may be flushed. */
@@ -46,7 +45,7 @@ export function scaleFloat(out: Emitter, x: Value, exponent: Value): Value {
   const whole = out.apply('smin', out.apply('smax', exponent, limits[0]), limits[1]);
   const half = out.binary('ashr', whole, 1);
   return [half, out.binary('sub', whole, half)].reduce((product, part) => {
-    const field = out.cast('zext', out.binary('add', part, bias), withScalar(x.type, intType(bitsOf(x.type))));
+    const field = out.cast('zext', out.binary('add', part, bias), withScalar(x.type, intType(scalarBits(x.type))));
     const power = out.cast('bitcast', out.binary('shl', field, fraction), x.type);
     // Without fast-math flags, so that the powers are not multiplied first.
     return out.folded(out.builder.binary('fmul', product, power, 'ldexp'));

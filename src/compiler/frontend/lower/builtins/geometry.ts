@@ -1,11 +1,11 @@
 // Functions of whole vectors and matrices.
 
 import { i32Constant } from '../../../ir/constants.ts';
-import { I1, scalarCount, scalarOf } from '../../../ir/types.ts';
+import { I1, scalarBits, scalarCount, scalarOf } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { GeometryBuiltin } from '../../tree/builtins.ts';
 import { componentCount, isFloat, type NumericType } from '../../tree/types.ts';
-import { bitsOf, bySign, operate } from '../arithmetic.ts';
+import { bySign, operate } from '../arithmetic.ts';
 import { numberIn, type Emitter } from '../emitter.ts';
 import { allLanes, componentsOf, lane, splatLike, transposed, upTo, vectorOf } from '../lanes.ts';
 import { numeric } from '../places/parts.ts';
@@ -16,7 +16,7 @@ import { intrinsic, type Lowering, type Lowerings, type Site } from './site.ts';
 /** Direct3D has no dot product of doubles. */
 function dot({ out, scalar }: Site, a: Value, b: Value): Value {
   const count = scalarCount(a.type);
-  const hasOperation = count > 1 && count <= 4 && !(isFloat(scalar) && bitsOf(a.type) === 64);
+  const hasOperation = count > 1 && count <= 4 && !(isFloat(scalar) && scalarBits(a.type) === 64);
   if (hasOperation)
     return out.call(bySign(scalar, 'dx.fdot', 'dx.sdot', 'dx.udot'), scalarOf(a.type), [a, b], [a.type]);
   return allLanes(out, operate(out, '*', scalar, a, b)).reduce((sum, term) => operate(out, '+', scalar, sum, term));

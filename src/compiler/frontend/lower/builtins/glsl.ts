@@ -1,10 +1,10 @@
 // What GLSL and SPIR-V have and HLSL lacks.
 
-import { F32, I32, I64, intType, scalarCount, scalarOf, withScalar } from '../../../ir/types.ts';
+import { F32, I32, I64, intType, scalarBits, scalarCount, scalarOf, withScalar } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { GlslBuiltin } from '../../tree/builtins.ts';
 import { isSigned } from '../../tree/types.ts';
-import { bitsOf, convert } from '../arithmetic.ts';
+import { convert } from '../arithmetic.ts';
 import { numberIn, type Emitter } from '../emitter.ts';
 import { allLanes, componentsOf, inLaneOrder, splatLike, upTo, vectorOf } from '../lanes.ts';
 import { numeric } from '../places/parts.ts';
@@ -45,7 +45,7 @@ function areaFunction(out: Emitter, x: Value, addend: number): Value {
 }
 
 function highProduct({ out, scalar }: Site, a: Value, b: Value): Value {
-  const width = bitsOf(a.type);
+  const width = scalarBits(a.type);
   if (width < 64) {
     const wide = withScalar(a.type, width < 32 ? I32 : I64);
     const [x, y] = [a, b].map((factor) => out.cast(isSigned(scalar) ? 'sext' : 'zext', factor, wide));
@@ -64,12 +64,12 @@ function highProduct({ out, scalar }: Site, a: Value, b: Value): Value {
 
 /** A scalar integer of any width, in the type of `like`. */
 function amountLike(out: Emitter, amount: Value, like: Value): Value {
-  const opcode = bitsOf(amount.type) < bitsOf(like.type) ? 'zext' : 'trunc';
+  const opcode = scalarBits(amount.type) < scalarBits(like.type) ? 'zext' : 'trunc';
   return splatLike(out, out.cast(opcode, amount, scalarOf(like.type)), like);
 }
 
 function shifted(out: Emitter, opcode: 'shl' | 'lshr' | 'ashr', x: Value, amount: Value): Value {
-  return out.binary(opcode, x, out.binary('and', amount, bitsOf(x.type) - 1));
+  return out.binary(opcode, x, out.binary('and', amount, scalarBits(x.type) - 1));
 }
 
 function extractBits({ out, scalar }: Site, x: Value, ...range: Value[]): Value {
@@ -130,7 +130,7 @@ function unpackFractions(signed: boolean): Lowering {
 }
 
 function regroupBits({ out, result }: Site, x: Value): Value {
-  const [from, to] = [bitsOf(x.type), bitsOf(result)];
+  const [from, to] = [scalarBits(x.type), scalarBits(result)];
   if (from === to) return out.cast('bitcast', x, result);
   const [given, integer] = [allLanes(out, asBits(out, x)), intType(to)];
   const part = (at: number): Value => {

@@ -1,11 +1,11 @@
 // Functions of each component. Where Direct3D has no operation, the formula is the one that DXC's results show.
 
 import { FALSE } from '../../../ir/constants.ts';
-import { F32, I1, I32, withScalar } from '../../../ir/types.ts';
+import { F32, I1, I32, scalarBits, withScalar } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { MathBuiltin } from '../../tree/builtins.ts';
 import { isFloat, isSigned } from '../../tree/types.ts';
-import { bitsOf, convert } from '../arithmetic.ts';
+import { convert } from '../arithmetic.ts';
 import { numberIn, type Emitter } from '../emitter.ts';
 import { numeric } from '../places/parts.ts';
 import { ceiling, floor, fractionOf, inverseRoot, isDouble, roundedToEven, squareRoot, truncated } from './floats.ts';
@@ -71,7 +71,7 @@ function fromCount({ out, type }: Site, count: Value): Value {
 function firstBitHigh(site: Site, x: Value): Value {
   const { out, scalar } = site;
   const fromTop = counting(site, isSigned(scalar) ? 'dx.firstbitshigh' : 'dx.firstbituhigh', x);
-  const fromBottom = out.binary('sub', numberIn(fromTop.type, bitsOf(x.type) - 1), fromTop);
+  const fromBottom = out.binary('sub', numberIn(fromTop.type, scalarBits(x.type) - 1), fromTop);
   return fromCount(site, out.select(out.icmp('eq', fromTop, -1), fromTop, fromBottom));
 }
 

@@ -1,10 +1,10 @@
 // Vulkan's subgroup arithmetic and questions about masks, from Direct3D's wave operations. A wave has 64 lanes at most.
 
 import { i32Constant, TRUE } from '../../../ir/constants.ts';
-import { I32, I64 } from '../../../ir/types.ts';
+import { I32, I64, scalarBits } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { SUBGROUP_OPERATIONS, type SubgroupBuiltin, type SubgroupOperation } from '../../tree/builtins.ts';
-import { bitsOf, bySign, convert, operate } from '../arithmetic.ts';
+import { bySign, convert, operate } from '../arithmetic.ts';
 import { numberIn, type Emitter } from '../emitter.ts';
 import { allLanes } from '../lanes.ts';
 import { MATH } from './math.ts';
@@ -29,7 +29,7 @@ function combined(site: Site, operation: SubgroupOperation, a: Value, b: Value):
 }
 
 function identityOf({ scalar }: Site, operation: SubgroupOperation, { type }: Value): Value {
-  const signBit = 1n << BigInt(bitsOf(type) - 1);
+  const signBit = 1n << BigInt(scalarBits(type) - 1);
   if (operation === 'Min') return numberIn(type, bySign(scalar, Infinity, signBit - 1n, -1));
   if (operation === 'Max') return numberIn(type, bySign(scalar, -Infinity, signBit, 0));
   return numberIn(type, operation === 'Mul' ? 1 : operation === 'And' ? -1 : 0);

@@ -2,9 +2,8 @@
 
 import { poisonConstant } from '../../../ir/constants.ts';
 import type { BinaryOpcode, FloatPredicate, IntPredicate } from '../../../ir/opcodes.ts';
-import { F16, I1, I32, scalarCount, withScalar, type Type } from '../../../ir/types.ts';
+import { F16, I1, I32, scalarBits, scalarCount, withScalar, type Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
-import { bitsOf } from '../../lower/arithmetic.ts';
 import { applyBuiltin } from '../../lower/builtins/index.ts';
 import { numberIn } from '../../lower/emitter.ts';
 import type { Builtin } from '../../tree/builtins.ts';
@@ -56,7 +55,7 @@ function shift(opcode: BinaryOpcode): Lowering {
   return (site) => {
     const [{ out }, type] = [site, site.result('integer')];
     const amount = resized(out, site.number(1, 'integer', scalarCount(type)), type, false);
-    return out.binary(opcode, site.value(0, type), out.binary('and', amount, bitsOf(type) - 1));
+    return out.binary(opcode, site.value(0, type), out.binary('and', amount, scalarBits(type) - 1));
   };
 }
 
@@ -101,7 +100,7 @@ function exactly(site: Site, name: Builtin, result: Type, args: readonly Value[]
 
 function bitcast(site: Site): Value {
   const [value, type] = [site.number(0), site.result()];
-  const [from, to] = [value.type, type].map((each) => bitsOf(each) * scalarCount(each));
+  const [from, to] = [value.type, type].map((each) => scalarBits(each) * scalarCount(each));
   if (from !== to || familyOf(type) === 'boolean') site.mismatch(0, `${to} bits of integers or floats`);
   return exactly(site, 'regroupBits', type, [value]);
 }
@@ -118,7 +117,7 @@ function bitField(name: Builtin, count: number, isSigned = false): Lowering {
 function toInteger(isSigned: boolean): Lowering {
   return (site) => {
     const [{ out }, type] = [site, site.result('integer')];
-    const wide = bitsOf(type) === 8 ? withScalar(type, I32) : type;
+    const wide = scalarBits(type) === 8 ? withScalar(type, I32) : type;
     return out.cast('trunc', out.cast(isSigned ? 'fptosi' : 'fptoui', source(site, 'float'), wide), type);
   };
 }
@@ -126,14 +125,14 @@ function toInteger(isSigned: boolean): Lowering {
 function toFloat(isSigned: boolean): Lowering {
   return (site) => {
     const [{ out }, value] = [site, source(site, 'integer')];
-    const wide = bitsOf(value.type) === 8 ? resized(out, value, I32, isSigned) : value;
+    const wide = scalarBits(value.type) === 8 ? resized(out, value, I32, isSigned) : value;
     return out.cast(isSigned ? 'sitofp' : 'uitofp', wide, site.result('float'));
   };
 }
 
 function convertFloat(site: Site): Value {
   const [value, type] = [source(site, 'float'), site.result('float')];
-  return site.out.cast(bitsOf(type) < bitsOf(value.type) ? 'fptrunc' : 'fpext', value, type);
+  return site.out.cast(scalarBits(type) < scalarBits(value.type) ? 'fptrunc' : 'fpext', value, type);
 }
 
 const LEAST_NORMAL_HALF = 2 ** -14;

@@ -5,8 +5,7 @@ import { zeroConstant, type Constant } from '../../../ir/constants.ts';
 import { Func } from '../../../ir/function.ts';
 import type { GlobalVariable } from '../../../ir/globals.ts';
 import { Module } from '../../../ir/module.ts';
-import { functionType, PTR, VOID } from '../../../ir/types.ts';
-import { bitsOf } from '../../lower/arithmetic.ts';
+import { functionType, PTR, scalarBits, VOID } from '../../../ir/types.ts';
 import { Emitter, numberIn } from '../../lower/emitter.ts';
 import { IrTypes } from '../../lower/ir-types.ts';
 import { specConstant, specialisedValue, type SpecConstantName } from '../../lower/vulkan/specialisation.ts';
@@ -113,8 +112,8 @@ function truthOf(site: Site): Constant {
 /** A number that fits the type of `like`. */
 export function literalOf(site: Site, index = 0, like = site.result(undefined, 1)): Constant {
   const { text } = site.inst.token(index, 'a number');
-  const bits = (like.kind === 'float' && !text.startsWith('!') ? readFloat : readInteger)(text, bitsOf(like));
+  const bits = (like.kind === 'float' && !text.startsWith('!') ? readFloat : readInteger)(text, scalarBits(like));
   if (bits === undefined)
-    site.refuse(`expected ${like.kind === 'float' ? 'a float' : 'an integer'} of ${bitsOf(like)} bits`, index);
+    site.refuse(`expected ${like.kind === 'float' ? 'a float' : 'an integer'} of ${scalarBits(like)} bits`, index);
   return like.kind === 'float' ? floatConstant(like, BigInt.asUintN(like.bits, bits)) : intConstant(like, bits);
 }

@@ -1,7 +1,7 @@
 // Where the members of a block lie, as its decorations say.
 
 import { SCALAR_KINDS, type BufferField } from '../../../ir/shader/interface.ts';
-import { bitsOf } from '../../lower/arithmetic.ts';
+import { scalarBits } from '../../../ir/types.ts';
 import { ROW_BYTES } from '../../tree/layout.ts';
 import type { SpirvInstruction } from '../instruction.ts';
 import type { SpirvModule } from '../module.ts';
@@ -11,7 +11,7 @@ import { innermost, type ArrayType, type NumberType, type SpirvType, type Struct
 const MAX_FIELDS = 4096;
 
 export function scalarBytes({ ir }: NumberType): number {
-  return bitsOf(ir) / 8;
+  return scalarBits(ir) / 8;
 }
 
 type Position = Pick<BufferField, 'name' | 'offset'> & Required<Pick<BufferField, 'dimensions'>>;

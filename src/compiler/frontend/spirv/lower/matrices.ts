@@ -1,12 +1,11 @@
 // Products of vectors and matrices, column by column.
 
-import { arrayType, scalarCount, scalarOf, vectorType, type Type } from '../../../ir/types.ts';
+import { arrayType, scalarBits, scalarCount, scalarOf, vectorType, type Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { applyBuiltin } from '../../lower/builtins/index.ts';
 import type { Emitter } from '../../lower/emitter.ts';
 import { allLanes, lane, pickLanes, splatLike, upTo, vectorOf } from '../../lower/lanes.ts';
 import type { Scalar, ShaderType } from '../../tree/types.ts';
-import { bitsOf } from '../../lower/arithmetic.ts';
 import { aggregateOf, partOf } from './composites.ts';
 import type { Lowerings, Site } from './site.ts';
 
@@ -53,7 +52,7 @@ export function onSquareMatrix(site: Site, name: 'determinant' | 'inverse'): Val
   const [{ out }, columns] = [site, columnsAt(site, 0)];
   const size = columns.length;
   if (scalarCount(columns[0].type) !== size) site.mismatch(0, 'a square matrix');
-  const scalar = `f${bitsOf(columns[0].type)}` as Scalar;
+  const scalar = `f${scalarBits(columns[0].type)}` as Scalar;
   const type: ShaderType = { kind: 'matrix', scalar, rows: size, columns: size, isRowMajor: false };
   const flat = vectorOf(
     out,

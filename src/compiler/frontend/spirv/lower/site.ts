@@ -1,9 +1,8 @@
 // One instruction that is being lowered, with its operands checked against what it needs.
 
-import { scalarCount, scalarOf, withScalar, type Type } from '../../../ir/types.ts';
+import { scalarBits, scalarCount, scalarOf, withScalar, type Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { printType } from '../../../text/print/types.ts';
-import { bitsOf } from '../../lower/arithmetic.ts';
 import { applyBuiltin } from '../../lower/builtins/index.ts';
 import type { Emitter } from '../../lower/emitter.ts';
 import { irScalar } from '../../lower/ir-types.ts';
@@ -121,7 +120,7 @@ export class Site {
   /** SPIR-V's instructions, and not its types, say whether integers have a sign. Bytes are computed as words. */
   builtin(name: Builtin, result: Type, args: readonly Value[], isSigned = false): Value {
     const { out } = this;
-    const wide = (type: Type): Type => (bitsOf(type) === 8 ? withScalar(type, irScalar('i32')) : type);
+    const wide = (type: Type): Type => (scalarBits(type) === 8 ? withScalar(type, irScalar('i32')) : type);
     const widened = args.map((arg) => out.cast(isSigned ? 'sext' : 'zext', arg, wide(arg.type)));
     const types = widened.map(({ type }) => shaderType(type, isSigned));
     return out.cast('trunc', applyBuiltin(out, name, shaderType(wide(result), isSigned), types, widened), result);
@@ -130,7 +129,7 @@ export class Site {
 
 /** Integers, with each component in another width. */
 export function resized(out: Emitter, value: Value, scalar: Type, isSigned: boolean): Value {
-  const opcode = bitsOf(scalar) < bitsOf(value.type) ? 'trunc' : isSigned ? 'sext' : 'zext';
+  const opcode = scalarBits(scalar) < scalarBits(value.type) ? 'trunc' : isSigned ? 'sext' : 'zext';
   return out.cast(opcode, value, withScalar(value.type, scalarOf(scalar)));
 }
 
@@ -139,7 +138,7 @@ export function shaderType(type: Type, isSigned: boolean): ShaderType {
   const family = familyOf(type);
   if (!family) return VOID_TYPE;
   const letter = family === 'float' ? 'f' : isSigned ? 'i' : 'u';
-  const scalar = family === 'boolean' ? 'bool' : (`${letter}${Math.max(16, bitsOf(type))}` as Scalar);
+  const scalar = family === 'boolean' ? 'bool' : (`${letter}${Math.max(16, scalarBits(type))}` as Scalar);
   return type.kind === 'vector' ? { kind: 'vector', scalar, length: type.length } : { kind: 'scalar', scalar };
 }
 

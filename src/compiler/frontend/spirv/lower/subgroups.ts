@@ -1,8 +1,7 @@
 // Operations across the lanes of a subgroup, which is a wave.
 
-import { I1, I32, vectorType, withScalar } from '../../../ir/types.ts';
+import { I1, I32, scalarBits, vectorType, withScalar } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
-import { bitsOf } from '../../lower/arithmetic.ts';
 import { numberIn } from '../../lower/emitter.ts';
 import type { Builtin, SubgroupOperation } from '../../tree/builtins.ts';
 import { SpirvInstruction } from '../instruction.ts';
@@ -41,7 +40,7 @@ function arithmetic(operation: SubgroupOperation, family: Family, isSigned = fal
     const size = form === 'Clustered' ? [numberIn(I32, site.constant(2))] : [];
     const apply = (value: Value): Value =>
       site.builtin(`wave${form}${operation}`, value.type, [value, ...size], isSigned);
-    if (bitsOf(x.type) !== 8 || !isSigned) return apply(x);
+    if (scalarBits(x.type) !== 8 || !isSigned) return apply(x);
     // At the top of a word, a byte has the word's least and greatest values, which the first lane of a scan gets.
     const atTop = out.binary('shl', resized(out, x, I32, true), 24);
     return out.cast('trunc', out.binary('ashr', apply(atTop), 24), x.type);

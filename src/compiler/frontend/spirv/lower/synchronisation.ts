@@ -1,9 +1,8 @@
 // Atomics and barriers.
 
 import type { AtomicOperation } from '../../../ir/opcodes.ts';
-import { intType, VOID, type Type } from '../../../ir/types.ts';
+import { intType, scalarBits, VOID, type Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
-import { bitsOf } from '../../lower/arithmetic.ts';
 import { numberIn } from '../../lower/emitter.ts';
 import { resourceAtomic } from '../../lower/handles.ts';
 import { atomicInMemory } from '../../lower/resources.ts';
@@ -34,7 +33,7 @@ function update(site: Site, operation: AtomicOperation | undefined, operands: re
 
 function targetType(site: Site): Type {
   const { type } = site.pointer(0);
-  const isWord = type.kind === 'number' && type.length === 1 && bitsOf(type.ir) >= 32;
+  const isWord = type.kind === 'number' && type.length === 1 && scalarBits(type.ir) >= 32;
   return isWord ? type.ir : site.mismatch(0, 'a pointer to a scalar of 32 or 64 bits');
 }
 
@@ -42,7 +41,7 @@ function targetType(site: Site): Type {
 function atomic(operation: AtomicOperation | undefined, operands: (site: Site, type: Type) => Value[]): Lowering {
   return (site) => {
     const [{ out }, type, semantics] = [site, targetType(site), site.constant(2)];
-    const bits = operands(site, type).map((operand) => out.cast('bitcast', operand, intType(bitsOf(type))));
+    const bits = operands(site, type).map((operand) => out.cast('bitcast', operand, intType(scalarBits(type))));
     if (semantics & Semantics.releases) barrier(site, semantics, false);
     const old = update(site, operation, bits);
     if (semantics & Semantics.acquires) barrier(site, semantics, false);

@@ -1,14 +1,13 @@
 // Combiners for address arithmetic.
 
 import { isKnownNonNegative } from '../../../analysis/known-bits.ts';
-import { widthOf } from '../../../analysis/rewrite/vocabulary.ts';
 import { asGep, gepOffset } from '../../../ir/addressing.ts';
 import type { Builder } from '../../../ir/builder.ts';
 import { intConstant, isConstant, isZero } from '../../../ir/constants.ts';
 import { type Instruction, isOp } from '../../../ir/instruction.ts';
 import type { Module } from '../../../ir/module.ts';
 import { Flag, INBOUNDS } from '../../../ir/opcodes.ts';
-import { I8, intType } from '../../../ir/types.ts';
+import { I8, intType, scalarBits } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { Combiner } from './combiner.ts';
 
@@ -47,7 +46,7 @@ function mergeConstantOffsets(outer: Instruction, builder: Builder): Value | und
 function truncateIndices(gep: Instruction, builder: Builder): Value | undefined {
   if (gep.type.kind !== 'pointer') return undefined;
   const type = intType(builder.module.layout.indexBits(gep.type.addressSpace));
-  const wide = gep.operandUses.filter(({ value }) => !isConstant(value) && widthOf(value.type) > type.bits);
+  const wide = gep.operandUses.filter(({ value }) => !isConstant(value) && scalarBits(value.type) > type.bits);
   for (const use of wide) use.set(builder.cast('trunc', use.value, type));
   return wide.length > 0 ? gep : undefined;
 }

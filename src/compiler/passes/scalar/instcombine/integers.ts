@@ -1,13 +1,13 @@
 // Combiners that rest on which bits of an integer are known, or needed.
 
 import { knownBits, leadingZeros, maxUnsigned, signBits } from '../../../analysis/known-bits.ts';
-import { mirrorOf, operatorOf, widthOf } from '../../../analysis/rewrite/vocabulary.ts';
+import { mirrorOf, operatorOf } from '../../../analysis/rewrite/vocabulary.ts';
 import type { Builder } from '../../../ir/builder.ts';
 import { intConstant, isConstant, splatValue } from '../../../ir/constants.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { type BinaryOpcode, Flag, type Opcode } from '../../../ir/opcodes.ts';
 import { swappedFloatPredicate, swappedIntPredicate } from '../../../ir/predicates.ts';
-import type { Type } from '../../../ir/types.ts';
+import { scalarBits, type Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { allOnes, bitLength, fitsUnsigned } from '../../../support/integer.ts';
 import { type Combiner, opcodesOfClass } from './combiner.ts';
@@ -52,7 +52,7 @@ function foldKnownBits(inst: Instruction): Value | undefined {
 function inferNoWrap(inst: Instruction): Value | undefined {
   if (inst.hasFlag(Flag.nuw | Flag.nsw)) return undefined;
   const [left, right] = inst.operands().map((operand) => maxUnsigned(knownBits(operand)));
-  const width = widthOf(inst.type);
+  const width = scalarBits(inst.type);
   if (inst.opcode === 'shl' && right >= width) return undefined;
   const greatest = inst.opcode === 'add' ? left + right : inst.opcode === 'mul' ? left * right : left << right;
   const flags =
@@ -75,7 +75,7 @@ function constantAmount(shift: Instruction): number | undefined {
 /** C widens small integers before it computes, and ids are widened to `size_t`, only to be truncated afterwards. */
 function narrowComputation(trunc: Instruction, builder: Builder): Value | undefined {
   const source = trunc.operand(0);
-  const width = widthOf(trunc.type);
+  const width = scalarBits(trunc.type);
   // DXIL has no arithmetic on bytes, and on 16 bits only by request.
   if (width < 32 && (width === 1 || builder.module.dialect === 'dxc')) return undefined;
   if (!operandsToNarrow(source, width, 0)) return undefined;
@@ -90,13 +90,13 @@ function operandsToNarrow(value: Value, width: number, depth: number): Value[] |
   if (LOW_BITS_ONLY.includes(value.opcode)) return value.operands();
   if (value.opcode === 'select') return value.operands().slice(1);
   if (!['shl', 'lshr', 'ashr'].includes(value.opcode) || (constantAmount(value) ?? width) >= width) return undefined;
-  const droppedBits = widthOf(value.type) - width;
+  const droppedBits = scalarBits(value.type) - width;
   if (value.opcode === 'lshr' && leadingZeros(knownBits(value.operand(0))) < droppedBits) return undefined;
   return value.opcode === 'ashr' && signBits(value.operand(0)) <= droppedBits ? undefined : value.operands();
 }
 
 function countNewTruncations(value: Value, type: Type, depth: number): number {
-  const operands = operandsToNarrow(value, widthOf(type), depth);
+  const operands = operandsToNarrow(value, scalarBits(type), depth);
   if (operands) return operands.reduce((sum, operand) => sum + countNewTruncations(operand, type, depth + 1), 0);
   if (isResize(value)) return value.hasOneUse || value.operand(0).type === type ? 0 : 1;
   return splatValue(value)?.kind === 'int' ? 0 : 1;
@@ -110,7 +110,7 @@ function narrow(value: Value, type: Type, builder: Builder, depth: number): Valu
   const constant = splatValue(value);
   if (constant?.kind === 'int') return intConstant(type, constant.value);
   if (value.kind !== 'instruction') return builder.resize(value, type, 'zext');
-  const operands = operandsToNarrow(value, widthOf(type), depth);
+  const operands = operandsToNarrow(value, scalarBits(type), depth);
   if (!operands) {
     const source = RESIZES.includes(value.opcode) ? value.operand(0) : value;
     return builder.resize(source, type, value.opcode === 'sext' ? 'sext' : 'zext');
@@ -134,7 +134,7 @@ function skipUnusedBits(inst: Instruction, builder: Builder): Value | undefined 
 }
 
 function bitsNeededBy(inst: Instruction): bigint | undefined {
-  const all = allOnes(widthOf(inst.type));
+  const all = allOnes(scalarBits(inst.type));
   if (inst.opcode === 'trunc') return all;
   if (inst.opcode === 'and') return isConstant(inst.operand(1)) ? maxUnsigned(knownBits(inst.operand(1))) : undefined;
   const amount = constantAmount(inst);
@@ -145,7 +145,7 @@ function bitsNeededBy(inst: Instruction): bigint | undefined {
 /** A simpler value that agrees with `inst` in the `needed` bits. */
 function withOnlyBits(inst: Instruction, needed: bigint, builder: Builder): Value | undefined {
   if (inst.opcode === 'sext') {
-    const isSignUnused = fitsUnsigned(widthOf(inst.operand(0).type), needed);
+    const isSignUnused = fitsUnsigned(scalarBits(inst.operand(0).type), needed);
     return isSignUnused && inst.hasOneUse ? builder.cast('zext', inst.operand(0), inst.type) : undefined;
   }
   if (!['and', 'or', 'xor', 'add'].includes(inst.opcode)) return undefined;

@@ -2,6 +2,7 @@
 import type { Term } from '../../../ir/formula.ts';
 import { Flag } from '../../../ir/opcodes.ts';
 import { F32, F64, I32, scalarOf } from '../../../ir/types.ts';
+import { splitFraction } from '../prepare/expand/math.ts';
 import {
   columnsOf,
   elementwise,
@@ -62,11 +63,6 @@ function fract(x: Term): Term[] {
   const almostOne = x.like(1).asInteger().sub(1).cast('bitcast', x.type);
   const fraction = isFinite(x).choose(x.sub(whole).call('minnum', almostOne), x.like(0).call('copysign', x));
   return [x.fcmp('one', 0).choose(fraction, x), whole];
-}
-
-function modf(x: Term): Term[] {
-  const whole = x.call('trunc');
-  return [whole.fcmp('oeq', x).choose(x.like(0), x.sub(whole)).call('copysign', x), whole];
 }
 
 function nextAfter(x: Term, toward: Term): Term {
@@ -153,7 +149,7 @@ const PRECISE = familyOf({
   nextafter: exact('ff', nextAfter),
   nan: elementwise('i', ({ site, result }) => site.constant(scalarOf(result), NaN)),
   fract: withOutput('f', fract, false),
-  modf: withOutput('f', modf),
+  modf: withOutput('f', splitFraction),
   frexp: withOutput('f', splitFloat),
   ldexp,
   scalbn: ldexp,
