@@ -95,14 +95,14 @@ function createDumper(program: Program, args: Arguments): ((passName: string) =>
 function isUnchanged(before: Snapshot, after: Snapshot): boolean {
   return (
     before.globalsVersion === after.globalsVersion &&
-    [...after.functions].every(([name, listing]) => before.functions.get(name) === listing)
+    [...after.functions].every(([name, snapshot]) => before.functions.get(name) === snapshot)
   );
 }
 
 function machineText({ functions }: Snapshot): string {
   const framed = [...functions].map(
-    ([name, { lines }]) =>
-      `# Machine code for function ${name}:\n${lines.join('\n')}\n# End machine code for function ${name}.\n`,
+    ([name, snapshot]) =>
+      `# Machine code for function ${name}:\n${snapshot.listing().lines.join('\n')}\n# End machine code for function ${name}.\n`,
   );
   return framed.join('\n');
 }

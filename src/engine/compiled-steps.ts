@@ -10,13 +10,12 @@ import {
   type Answer,
   type Assembly,
   type CodePlace,
-  type FunctionChange,
   type Holder,
   type Remark,
   type StepKind,
   type StepSummary,
 } from '../protocol/index.ts';
-import { countChanges } from './diff/align.ts';
+import { hasChanges } from './diff/align.ts';
 import { startProgram, type Plan } from './plan.ts';
 import { generatedAssembly, interpreted, type Executable } from './run/executable.ts';
 import { EMPTY_LISTING, type Compilation, type StepListing, type Steps } from './steps.ts';
@@ -29,7 +28,7 @@ interface Replay {
   step: number;
 }
 
-/** The steps of our own pipeline. They are kept as text; live IR is had by replaying the pipeline, never by cloning. */
+/** The steps of our own pipeline. They are kept as snapshots; live IR is had by replaying the pipeline, never by cloning. */
 export class CompiledSteps implements Steps, Compilation {
   readonly compilation: Compilation = this;
   readonly sourceStep = 0;
@@ -75,7 +74,7 @@ export class CompiledSteps implements Steps, Compilation {
   listing(step: number, functionName: string): Answer<StepListing> {
     const snapshot = this.snapshot(step);
     if (isUnavailable(snapshot)) return snapshot;
-    return { kind: snapshot.kind, listing: snapshot.functions.get(functionName) ?? EMPTY_LISTING };
+    return { kind: snapshot.kind, listing: snapshot.functions.get(functionName)?.listing() ?? EMPTY_LISTING };
   }
 
   compare(base: number, step: number, functionName: string): Answer<readonly [StepListing, StepListing]> {
@@ -89,7 +88,7 @@ export class CompiledSteps implements Steps, Compilation {
     if (isUnavailable(snapshot)) return snapshot;
     const { kind, functions } = snapshot;
     if (kind === 'machine')
-      return { kind, text: [...functions.values()].map(({ lines }) => lines.join('\n')).join('\n\n') };
+      return { kind, text: [...functions.values()].map((fn) => fn.listing().lines.join('\n')).join('\n\n') };
     const { module, machine } = this.programAt(step);
     return { kind, text: machine?.assembly ?? printModule(module) };
   }
@@ -188,13 +187,13 @@ export class CompiledSteps implements Steps, Compilation {
   }
 }
 
-function changesBetween(before: Snapshot, after: Snapshot): FunctionChange[] {
-  const changes: FunctionChange[] = [];
-  for (const name of new Set([...before.functions.keys(), ...after.functions.keys()])) {
-    const [earlier, later] = [before, after].map(({ functions }) => functions.get(name) ?? EMPTY_LISTING);
-    if (earlier === later) continue;
-    const counts = countChanges(earlier, later);
-    if (counts.added + counts.removed > 0) changes.push({ function: name, ...counts });
-  }
-  return changes;
+function changesBetween(before: Snapshot, after: Snapshot): string[] {
+  const isChanged = (name: string): boolean => {
+    const earlier = before.functions.get(name);
+    const later = after.functions.get(name);
+    if (earlier === later) return false;
+    // IR may have been only renumbered.
+    return !earlier || !later || after.kind !== 'ir' || hasChanges(earlier.listing(), later.listing());
+  };
+  return [...new Set([...before.functions.keys(), ...after.functions.keys()])].filter(isChanged);
 }

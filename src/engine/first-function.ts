@@ -7,6 +7,6 @@ import type { Steps } from './steps.ts';
 export function firstFunctionOf(steps: Steps, testedPasses = 0): string | undefined {
   const survivors = steps.functionNames().filter((name) => steps.survives(name));
   const tested = steps.summaries.slice(1, testedPasses + 1);
-  const changed = new Set(tested.flatMap(({ changes }) => changes.map((change) => change.function)));
+  const changed = new Set(tested.flatMap(({ changes }) => changes));
   return survivors.find((name) => changed.has(name)) ?? survivors.at(0);
 }

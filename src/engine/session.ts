@@ -8,6 +8,7 @@ import { Compiler } from './compiler.ts';
 import { dumpExcerpt } from './dump/excerpt.ts';
 import { EditorSource } from './editor-source.ts';
 import { filesToOpen, openFiles } from './open-files.ts';
+import { Pacer } from './pacer.ts';
 import { shaderInputsOf } from './picture/inputs.ts';
 import { pictureOf } from './picture/picture.ts';
 import { paced, whileWanted } from './run/paced.ts';
@@ -18,7 +19,8 @@ import { followMarks } from './values/anchors.ts';
 import { lineCostsOf } from './values/line-costs.ts';
 import { describeSelection, valueAt } from './values/selection.ts';
 import { cfgOf } from './views/cfg.ts';
-import { diffAt, listingAt, moduleCountsAt } from './views/diff.ts';
+import { countsOf } from './views/counts.ts';
+import { diffAt, listingAt } from './views/diff.ts';
 import { dxilOnTheWay } from './views/dxil-on-the-way.ts';
 import { factsAbout } from './views/facts.ts';
 import { historyOf } from './views/history.ts';
@@ -51,7 +53,10 @@ export function createSession(): Engine {
 
     listing: (place) => withSteps((steps) => listingAt(steps, place)),
     diff: (comparison) => withSteps((steps) => diffAt(steps, comparison)),
-    moduleCounts: (step) => withSteps((steps) => moduleCountsAt(steps, step)),
+    async counts(request) {
+      await new Pacer().pause();
+      return running((steps) => countsOf(steps, request));
+    },
     cfg(comparison) {
       const diff = withSteps((steps) => diffAt(steps, comparison));
       return isUnavailable(diff) ? diff : cfgOf(diff);

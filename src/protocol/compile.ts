@@ -48,13 +48,6 @@ export interface CompileRequest extends CompileOptions {
 /** `text` could not be placed or parsed, so it has no CFG. `absent` is a pass that a log names without any IR. */
 export type StepKind = 'ir' | 'machine' | 'assembly' | 'text' | 'absent';
 
-export interface FunctionChange {
-  readonly function: string;
-  /** Counts of lines. A dump is parsed on demand, so its steps may leave them out. */
-  readonly added?: number;
-  readonly removed?: number;
-}
-
 /** Step 0 is the input. Steps are keyed by index, since a pass can run twice. */
 export interface StepSummary {
   readonly index: number;
@@ -63,11 +56,14 @@ export interface StepSummary {
   readonly kind: StepKind;
   /** Absent for the input and in a dump. */
   readonly scheduler?: Scheduler;
-  readonly changes: readonly FunctionChange[];
+  /** The functions whose bodies it changed. */
+  readonly changes: readonly string[];
   /** Whether anything outside function bodies changed: globals, declarations, attribute groups or metadata. */
   readonly changedGlobals: boolean;
   /** Set when the step of a dump concerns this function only. */
   readonly onlyFunction?: string;
+  /** Set when a dump is too large for its changed lines to be counted. */
+  readonly isUncounted?: true;
   /** Set when the step of a dump printed only a loop or a region. */
   readonly isFragment?: true;
   /** Set when the pass failed. It is then the last step, and has no listing. */

@@ -12,7 +12,7 @@ import type { ReduceRequest, Reduction } from './reduce.ts';
 import type { BisectRequest, BisectResult, RunRequest, RunResult, Verdict } from './run.ts';
 import type { Source } from './source.ts';
 import type { Holder, ValueQueries } from './values.ts';
-import type { Assembly, Cfg, ChangeCounts, CodePlace, Comparison, Diff, Listing, Remark } from './views.ts';
+import type { Assembly, Cfg, CodePlace, Comparison, Counts, CountsRequest, Diff, Listing, Remark } from './views.ts';
 import type { Timeline, WaveRequest, WaveState } from './wave.ts';
 
 /** Each query brings the editor's source, and may have to wait for that language's front end. */
@@ -39,8 +39,8 @@ export interface Engine extends ExerciseQueries, LanguageQueries, ValueQueries {
 
   listing(place: Place): Answer<Listing>;
   diff(comparison: Comparison): Answer<Diff>;
-  /** The lines that a step changed in the whole module. */
-  moduleCounts(step: number): Answer<ChangeCounts>;
+  /** The lines that some steps changed. Queries that were asked with it are answered first. */
+  counts(request: CountsRequest): Promise<Answer<Counts>>;
   cfg(comparison: Comparison): Answer<Cfg>;
   remarks(place: Place): readonly Remark[];
   facts(about: FactsRequest): Answer<Facts>;

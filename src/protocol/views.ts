@@ -166,3 +166,15 @@ export interface Remark {
   /** The instructions and blocks concerned. */
   readonly ids: readonly number[];
 }
+
+export interface CountsRequest {
+  /** Null for the whole module. */
+  readonly function: string | null;
+  readonly steps: readonly number[];
+}
+
+export interface Counts {
+  readonly function: string | null;
+  /** Without the steps that cannot be counted. */
+  readonly steps: readonly (ChangeCounts & { readonly index: number; readonly name: string })[];
+}

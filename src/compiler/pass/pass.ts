@@ -46,11 +46,17 @@ export interface Remark {
   readonly span: Span | undefined;
 }
 
+/** One function as it stood at some step. */
+export interface FunctionSnapshot {
+  listing(): Listing;
+}
+
 /** A function after instruction selection, as the driver and the views see it. */
 export interface MachineFunctionView {
   /** The IR function that it was selected from. */
   readonly source: Func;
-  listing(): Listing;
+  /** It is the same object for as long as the function reads the same. */
+  snapshot(): FunctionSnapshot;
   verify(): Diagnostic[];
 }
 

@@ -1,26 +1,25 @@
 import type { Func } from '../ir/function.ts';
 import type { Listing } from '../text/listing.ts';
 import { listFunction } from '../text/printer.ts';
-import type { Program } from './pass.ts';
+import type { FunctionSnapshot, Program } from './pass.ts';
 
-/** A program at one step, as text. A function that did not change shares its `Listing` with the step before. */
+/** A program at one step. A function that did not change shares its snapshot with the step before. */
 export interface Snapshot {
   readonly kind: 'ir' | 'machine' | 'assembly';
   /** The functions with bodies, by name, in module order. */
-  readonly functions: ReadonlyMap<string, Listing>;
+  readonly functions: ReadonlyMap<string, FunctionSnapshot>;
   /** Differs between two snapshots if anything outside function bodies was edited in between. */
   readonly globalsVersion: number;
 }
 
 /** Takes the snapshots of one run, printing only the IR functions whose version moved. */
 export class Snapshotter {
-  private readonly latest = new Map<Func, { version: number; listing: Listing }>();
+  private readonly latest = new Map<Func, { version: number; snapshot: FunctionSnapshot }>();
 
   take({ module, machine }: Program): Snapshot {
-    const functions = new Map<string, Listing>();
+    const functions = new Map<string, FunctionSnapshot>();
     if (machine) {
-      for (const fn of machine.functions)
-        functions.set(snapshotName(fn.source), this.remember(fn.source, fn.listing()));
+      for (const fn of machine.functions) functions.set(snapshotName(fn.source), fn.snapshot());
     } else {
       for (const fn of module.definitions()) functions.set(snapshotName(fn), this.list(fn));
     }
@@ -28,17 +27,15 @@ export class Snapshotter {
     return { kind, functions, globalsVersion: module.version };
   }
 
-  private list(fn: Func): Listing {
+  private list(fn: Func): FunctionSnapshot {
     const known = this.latest.get(fn);
-    return known?.version === fn.version ? known.listing : this.remember(fn, listFunction(fn));
-  }
-
-  /** Edits may cancel out, so the text decides whether anything changed. */
-  private remember(fn: Func, fresh: Listing): Listing {
-    const known = this.latest.get(fn)?.listing;
-    const listing = known && isSameListing(known, fresh) ? known : fresh;
-    this.latest.set(fn, { version: fn.version, listing });
-    return listing;
+    if (known?.version === fn.version) return known.snapshot;
+    const listing = listFunction(fn);
+    // Edits may cancel out, so the text decides whether anything changed.
+    const isSame = known && isSameListing(known.snapshot.listing(), listing);
+    const snapshot = isSame ? known.snapshot : { listing: (): Listing => listing };
+    this.latest.set(fn, { version: fn.version, snapshot });
+    return snapshot;
   }
 }
 

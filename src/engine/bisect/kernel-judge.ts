@@ -118,7 +118,7 @@ export class KernelJudge {
 
   private touches({ changes, onlyFunction }: StepSummary, names: ReadonlySet<string>): boolean {
     const isNamed = (name: string): boolean => names.has(name) || names.has('');
-    return (onlyFunction !== undefined && isNamed(onlyFunction)) || changes.some((change) => isNamed(change.function));
+    return (onlyFunction !== undefined && isNamed(onlyFunction)) || changes.some(isNamed);
   }
 
   private isConcerned(step: StepSummary): boolean {
@@ -132,7 +132,7 @@ export class KernelJudge {
 
   private leavesAlone({ index, kind, failure, changedGlobals, changes }: StepSummary): boolean {
     if (kind !== 'ir' || failure || changedGlobals || this.reached.has('')) return false;
-    return !changes.some((change) => this.reached.has(change.function)) && !this.steps.doubt(index, this.reached);
+    return !changes.some((name) => this.reached.has(name)) && !this.steps.doubt(index, this.reached);
   }
 
   private *judge(step: StepSummary): Work<{ judgement: Judgement; lasts: boolean }> {

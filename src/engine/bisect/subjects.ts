@@ -84,7 +84,7 @@ function survey(steps: Steps): Survey {
   const unread = new Map(steps.functionNames().map((name) => [name, 'no step holds it as IR']));
   const candidates = new Map<string, { readonly isEntryPoint: boolean; readonly reaches: readonly string[] }>();
   for (const { index, changes } of steps.summaries) {
-    const newcomers = changes.map((change) => change.function).filter((name) => unread.has(name));
+    const newcomers = changes.filter((name) => unread.has(name));
     if (index > 0 && newcomers.length === 0) continue;
     const module = steps.module(index);
     if (isUnavailable(module)) {

@@ -40,6 +40,12 @@ export function countChanges(before: ScopedListing, after: ScopedListing): Chang
   return { added: filled(after) - same, removed: filled(before) - same };
 }
 
+/** Whether `diffRows` would show a change. The first line that differs settles it. */
+export function hasChanges(before: ScopedListing, after: ScopedListing): boolean {
+  if (before.lines.length !== after.lines.length) return true;
+  return before.lines.some((line, at) => line !== after.lines[at] && !isSame(before, after, [at, at]));
+}
+
 function pairLines(before: ScopedListing, after: ScopedListing): Pair[] {
   const byId = longestUncrossed(pairsById(before, after));
   if (before.language === 'llvm' && after.language !== 'llvm') return byId;

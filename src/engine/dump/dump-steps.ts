@@ -6,7 +6,6 @@ import {
   type CodePlace,
   type Diagnostic,
   type Holder,
-  type FunctionChange,
   type Remark,
   type StepKind,
   type StepSummary,
@@ -59,15 +58,23 @@ export class DumpSteps implements Steps {
     this.history = history;
   }
 
-  /** With `inDetail` it also places fragments and counts changed lines, which a large dump has no time for. */
+  /** With `inDetail` it also places fragments and compares each function with its last version, which a large dump has no time for. */
   summarise(step: DumpStep, inDetail: boolean): StepSummary {
     const { index, name, changedGlobals, functionName: onlyFunction, isFragment } = step;
     const changed = [...step.changed];
     const staysText = inDetail && changed.some((fn) => this.resolvedAt(index, fn)?.kind === 'text');
-    const changes = changed.flatMap((fn) =>
-      inDetail && !staysText ? this.countedChange(index, fn) : [{ function: fn }],
-    );
-    return { index, name, kind: staysText ? 'text' : step.kind, changes, changedGlobals, onlyFunction, isFragment };
+    const changes = inDetail && !staysText ? changed.filter((fn) => this.showsChange(index, fn)) : changed;
+    const kind = staysText ? 'text' : step.kind;
+    return {
+      index,
+      name,
+      kind,
+      changes,
+      changedGlobals,
+      onlyFunction,
+      isFragment,
+      isUncounted: !inDetail || undefined,
+    };
   }
 
   /** A pass that crashed printed no result, so it becomes a last step that failed. */
@@ -112,8 +119,7 @@ export class DumpSteps implements Steps {
     const { index, name, kind } = this.history.addAssembly(
       hasBackend ? ASSEMBLY_STEPS.printer : ASSEMBLY_STEPS.backend,
     );
-    const changes = this.code.assembly.functionNames.map((each) => ({ function: each }));
-    this.summaries.push({ index, name, kind, changes, changedGlobals: false });
+    this.summaries.push({ index, name, kind, changes: this.code.assembly.functionNames, changedGlobals: false });
   }
 
   functionNames(): string[] {
@@ -278,11 +284,11 @@ export class DumpSteps implements Steps {
     return { unavailable: 'No IR in this log for this pass. -print-after-all -print-module-scope prints it.' };
   }
 
-  private countedChange(step: number, functionName: string): FunctionChange[] {
+  private showsChange(step: number, functionName: string): boolean {
     const pair = this.compare(step - 1, step, functionName);
-    if (isUnavailable(pair)) return [];
-    const counts = countChanges(pair[0].listing, pair[1].listing);
-    return counts.added + counts.removed > 0 ? [{ function: functionName, ...counts }] : [];
+    if (isUnavailable(pair)) return false;
+    const { added, removed } = countChanges(pair[0].listing, pair[1].listing);
+    return added + removed > 0;
   }
 
   private listVersion(

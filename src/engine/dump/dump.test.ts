@@ -42,7 +42,7 @@ const SIMPLIFIED_LOOP = `
 
 describe('banners', () => {
   it('credits what stands before a pass to the last pass on that function', async () => {
-    const { outline, steps } = await openSession(
+    const { outline, counted } = await openSession(
       banner('Before A on f', fn('f', 1)) +
         banner('Before B on f', fn('f', 1)) +
         banner('Before A on g', fn('g', 1)) +
@@ -50,7 +50,7 @@ describe('banners', () => {
         banner('Before C on [module]', module(fn('f', 3), fn('g', 2))),
     );
     expect(outline).toBe('input A B* A* B C?');
-    expect(steps[2].changes).toEqual([{ function: 'f', added: 1, removed: 1 }]);
+    expect(await counted(2)).toEqual(['f +1 -1']);
   });
 
   it('does not blame a pass for what changed before it', async () => {
@@ -68,7 +68,7 @@ describe('banners', () => {
       banner('At Start', module(fn('f', 1), fn('g', 1))) +
         banner('After GlobalDCEPass on [module]', module(fn('f', 1))),
     );
-    expect(session.steps[1].changes).toEqual([{ function: 'g', added: 0, removed: 3 }]);
+    expect(await session.counted(1)).toEqual(['g +0 -3']);
   });
 
   it("leaves out the tool's own output after the last dump", async () => {
@@ -88,11 +88,11 @@ describe('banners', () => {
 
   it('gives the parts of a module patch to the functions that they were made against', async () => {
     const part = (lines: string) => `*** IR for function [module] ***\n \n${lines}\n\n`;
-    const { steps } = await openSession(
+    const { counted } = await openSession(
       banner('At Start', module(fn('f', 1), fn('g', 2))) +
         banner('After A on [module]', part('   ret i32 1') + part('-  ret i32 2\n+  ret i32 3')),
     );
-    expect(steps[1].changes).toEqual([{ function: 'g', added: 1, removed: 1 }]);
+    expect(await counted(1)).toEqual(['g +1 -1']);
   });
 });
 
@@ -181,14 +181,14 @@ describe('folders', () => {
   it("reads -ir-dump-directory's files, which each hold one function", async () => {
     const file = (number: number, when: string, name: string, value: number) =>
       textFile(`${number}-1f-function-2e-A-${when.toLowerCase()}.ll`, banner(`${when} A on ${name}`, fn(name, value)));
-    const { outline, steps } = await openSession([
+    const { outline, counted } = await openSession([
       file(1, 'After', 'f', 2),
       file(1, 'Before', 'f', 1),
       file(2, 'After', 'g', 2),
       file(2, 'Before', 'g', 1),
     ]);
     expect(outline).toBe('input A* A*');
-    expect(steps[2].changes).toEqual([{ function: 'g', added: 1, removed: 1 }]);
+    expect(await counted(2)).toEqual(['g +1 -1']);
   });
 
   it('orders numbers by value', async () => {

@@ -21,6 +21,6 @@ test('a region pass, and not the pass after it, is credited with the blocks that
       print('structurizecfg', [ENTRY, LEFT, FLOW, DONE, RIGHT].join('\n')) +
       print('amdgpu-annotate-uniform', whole(ENTRY, RIGHT, LEFT, FLOW, DONE)),
   );
-  expect(steps.at(-2)).toMatchObject({ name: 'structurizecfg', kind: 'ir', changes: [{ function: 'f' }] });
+  expect(steps.at(-2)).toMatchObject({ name: 'structurizecfg', kind: 'ir', changes: ['f'] });
   expect(steps.at(-1)?.changes).toEqual([]);
 });

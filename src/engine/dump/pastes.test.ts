@@ -74,7 +74,7 @@ describe('what real tools print', () => {
   it('gives machine IR steps their blocks and edges', async () => {
     const { engine, steps } = await openSession(paste('llc22-after-all.txt'));
     const step = steps.find(({ name }) => name === 'si-lower-control-flow');
-    expect(step).toMatchObject({ kind: 'machine', changes: [{ function: 'temporal_i1_mask' }] });
+    expect(step).toMatchObject({ kind: 'machine', changes: ['temporal_i1_mask'] });
     expect(engine.cfg({ step: step!.index, base: null, function: 'temporal_i1_mask' })).toMatchObject({
       blocks: [
         { name: 'bb.0', edges: [{ to: 1 }] },
@@ -96,9 +96,9 @@ describe('what real tools print', () => {
   });
 
   it('keeps the order of blocks when it places a region', async () => {
-    const { steps } = await openSession(paste('llc22-after-all.txt'));
+    const { steps, counted } = await openSession(paste('llc22-after-all.txt'));
     const [first, second] = steps.filter(({ name }) => name === 'structurizecfg');
-    expect(first.changes).toMatchObject([{ added: 1, removed: 1 }]);
+    expect(await counted(first.index)).toEqual([expect.stringContaining(' +1 -1')]);
     expect(second.changes).toEqual([]);
   });
 

@@ -20,7 +20,7 @@ export class CodeSteps implements Steps {
     this.ir = ir;
     this.signatures = signatures;
     this.sourceStep = ir ? 1 : 0;
-    const changes = ir ? code.functionNames.map((name) => ({ function: name })) : [];
+    const changes = ir ? code.functionNames : [];
     const own = { index: this.sourceStep, name: ir ? 'machine IR' : 'input', kind: code.kind, changes };
     this.summaries = [...(ir?.summaries ?? []), { ...own, changedGlobals: false }];
   }

@@ -102,8 +102,7 @@ class LaunchMaker {
 export function firstModule(steps: Steps, functionName: string | undefined): Module {
   let problem = 'there is no IR to run';
   for (const { index, changes } of steps.summaries) {
-    if (index > 0 && !changes.some((change) => functionName === undefined || change.function === functionName))
-      continue;
+    if (index > 0 && !changes.some((name) => functionName === undefined || name === functionName)) continue;
     const module = steps.module(index);
     if (isUnavailable(module)) problem = asClause(module.unavailable);
     else if (module.definitions().some(({ name }) => functionName === undefined || name === functionName))

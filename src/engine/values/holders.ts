@@ -1,6 +1,7 @@
 /** Groups the registers that are live at an instruction by the variable or value of the source that they hold. */
 import type { SourceVariable } from '../../compiler/ir/source-variables.ts';
 import { VOID } from '../../compiler/ir/types.ts';
+import { registerBank } from '../../compiler/targets/amdgpu/isa/registers.ts';
 import { formatRegister } from '../../compiler/targets/amdgpu/mir/format.ts';
 import type { MachineFunction } from '../../compiler/targets/amdgpu/mir/function.ts';
 import type { MachineInstr } from '../../compiler/targets/amdgpu/mir/instruction.ts';
@@ -31,7 +32,7 @@ export function holdersAt(steps: Steps, fn: MachineFunction, instr: MachineInstr
   const holders = [...groups].map(([owner, values]): Holder => ({
     ...describe(owner, values),
     registers: values.map(({ register }) => formatRegister(register)),
-    vgprs: values.filter(({ register }) => register.bank !== 'sgpr').length,
+    vgprs: values.filter(({ register }) => registerBank(register) !== 'sgpr').length,
   }));
   return holders.sort((a, b) => b.vgprs - a.vgprs || (a.span?.line ?? 0) - (b.span?.line ?? 0));
 }

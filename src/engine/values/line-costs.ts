@@ -45,7 +45,7 @@ function chargesOf(steps: Steps): Answer<readonly Charge[]> {
   const module = finishedModule(steps);
   if (isUnavailable(module)) return module;
   return module.machineFunctions.flatMap((fn) => {
-    const { ids = [], partners } = module.assemblyListings.get(fn) ?? {};
+    const { ids = [], partners } = module.assemblyParts.get(fn)?.listing() ?? {};
     const printed = new Set([...ids, ...(partners?.values() ?? [])]);
     return [...pressureOf(fn)].flatMap(([{ id, origin }, { vgpr }]) =>
       printed.has(id) ? { origin, vgprs: vgpr } : [],

@@ -33,11 +33,17 @@ const edgesOf = (
     )
     .sort();
 
-function expectFunctionAgrees(engine: Engine, step: StepSummary, name: string) {
+async function listedCounts(engine: Engine, step: StepSummary, name: string | null) {
+  const [{ added, removed }] = available(await engine.counts({ steps: [step.index], function: name })).steps;
+  return { added, removed };
+}
+
+async function expectFunctionAgrees(engine: Engine, step: StepSummary, name: string) {
   const comparison = { step: step.index, base: null, function: name };
   const diff = available(engine.diff(comparison));
-  const { added = 0, removed = 0 } = step.changes.find((change) => change.function === name) ?? {};
+  const { added, removed } = await listedCounts(engine, step, name);
   expect(countsOf(diff), step.name).toEqual({ added, removed });
+  expect(step.changes.includes(name), step.name).toBe(added + removed > 0);
   if (diff.before.kind !== diff.after.kind) return;
 
   const { blocks } = available(engine.cfg(comparison));
@@ -50,9 +56,9 @@ function expectFunctionAgrees(engine: Engine, step: StepSummary, name: string) {
   expect(untouched.filter(({ change }) => change !== 'same')).toEqual([]);
 }
 
-function expectModuleAgrees(engine: Engine, step: StepSummary, hasMetadata: boolean) {
+async function expectModuleAgrees(engine: Engine, step: StepSummary, hasMetadata: boolean) {
   const diff = available(engine.diff({ step: step.index, base: null, function: null }));
-  expect(available(engine.moduleCounts(step.index))).toEqual(countsOf(diff));
+  expect(await listedCounts(engine, step, null)).toEqual(countsOf(diff));
   for (const side of ['before', 'after'] as const) {
     expect(diff.rows.flatMap((row) => row[side] ?? [])).toEqual([...diff[side].lines.keys()]);
   }
@@ -60,7 +66,8 @@ function expectModuleAgrees(engine: Engine, step: StepSummary, hasMetadata: bool
     expect(countsOf(diff), step.name).toEqual({ added: 0, removed: 0 });
   // Only the whole module can tell that an attachment now names other metadata.
   if (step.kind === 'assembly' || hasMetadata) return;
-  const total = (side: 'added' | 'removed') => step.changes.reduce((sum, change) => sum + change[side]!, 0);
+  const counts = await Promise.all(step.changes.map((name) => listedCounts(engine, step, name)));
+  const total = (side: 'added' | 'removed') => counts.reduce((sum, each) => sum + each[side], 0);
   const inFunctions = countsOf(diff, (listing, line) => listing.kind !== 'ir' || isInFunction(listing, line));
   expect(inFunctions, step.name).toEqual({ added: total('added'), removed: total('removed') });
 }
@@ -70,8 +77,8 @@ async function expectAgreement(input: string | OpenedFile, options: Partial<Comp
   const shown = steps.slice(1).filter(({ kind, failure }) => kind !== 'absent' && kind !== 'text' && !failure);
   expect(shown.filter(({ changes }) => changes.length > 0).length).toBeGreaterThan(0);
   for (const step of shown) {
-    for (const name of summary.functions) expectFunctionAgrees(engine, step, name);
-    expectModuleAgrees(engine, step, hasMetadata);
+    for (const name of summary.functions) await expectFunctionAgrees(engine, step, name);
+    await expectModuleAgrees(engine, step, hasMetadata);
   }
 }
 

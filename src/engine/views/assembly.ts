@@ -28,7 +28,7 @@ export function assemblyOf(steps: Steps, functionName: string | null): Answer<As
   const functions = module.machineFunctions.filter(
     ({ source }) => functionName === null || snapshotName(source) === functionName,
   );
-  const listing = functionName === null ? module.wholeListing : module.assemblyListings.get(functions[0]);
+  const listing = functionName === null ? module.wholeListing : module.assemblyParts.get(functions[0])?.listing();
   if (!listing) return { unavailable: `@${functionName} has no code of its own: it was inlined or removed.` };
 
   const notes = new Map<number | undefined, Pick<AssemblyLine, 'pressure' | 'meaning'>>();

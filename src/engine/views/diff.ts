@@ -4,7 +4,6 @@ import type { Func } from '../../compiler/ir/function.ts';
 import {
   isUnavailable,
   type Answer,
-  type ChangeCounts,
   type Comparison,
   type Diff,
   type Listing,
@@ -13,7 +12,7 @@ import {
 import { diffRows } from '../diff/align.ts';
 import { type StepListing, type Steps } from '../steps.ts';
 import { divergenceOf, viewListing, type Divergence } from './listing.ts';
-import { countRows, diffModules, moduleListing, type Compared } from './module-diff.ts';
+import { diffModules, moduleListing, type Compared } from './module-diff.ts';
 
 export function listingAt(steps: Steps, { step, function: name }: Place): Answer<Listing> {
   const found = name === null ? moduleListing(steps, step) : steps.listing(step, name);
@@ -26,20 +25,6 @@ export function diffAt(steps: Steps, { step, base, function: name }: Comparison)
   if (isUnavailable(compared)) return compared;
   const { before, after, rows } = compared;
   return { before: viewListing(before), after: viewListing(after, divergenceAt(steps, step, name, after)), rows };
-}
-
-const knownCounts = new WeakMap<Steps, Map<number, Answer<ChangeCounts>>>();
-
-/** A step's summary counts only within functions, because printing the rest at every step would slow each compile. */
-export function moduleCountsAt(steps: Steps, step: number): Answer<ChangeCounts> {
-  const known = knownCounts.get(steps) ?? new Map<number, Answer<ChangeCounts>>();
-  knownCounts.set(steps, known);
-  let counts = known.get(step);
-  if (!counts) {
-    const compared = diffModules(steps, precedingStep(steps, step), step);
-    known.set(step, (counts = isUnavailable(compared) ? compared : countRows(compared)));
-  }
-  return counts;
 }
 
 function diffFunctions(steps: Steps, base: number, step: number, name: string): Answer<Compared> {
@@ -61,7 +46,7 @@ export function functionAt(steps: Steps, step: number, name: string): Answer<Fun
 }
 
 /** The nearest earlier step that has something to show. The input is compared with itself. */
-function precedingStep({ summaries }: Steps, step: number): number {
+export function precedingStep({ summaries }: Steps, step: number): number {
   let earlier = step - 1;
   while (earlier > 0 && summaries[earlier]?.kind === 'absent') earlier--;
   return Math.max(0, earlier);

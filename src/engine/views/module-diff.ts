@@ -63,7 +63,7 @@ export function countRows({ before, after, rows }: Compared): ChangeCounts {
 /** A function that either text holds in another form than its listing is left to be compared as text. */
 function changedParts(steps: Steps, base: number, step: number, programs: readonly ScopedListing[]): Part[][] {
   const between = steps.summaries.slice(Math.min(base, step) + 1, Math.max(base, step) + 1);
-  const names = new Set(between.flatMap(({ changes }) => changes.map((change) => change.function)));
+  const names = new Set(between.flatMap(({ changes }) => changes));
   const finders = programs.map(finderFor);
   const parts: Part[][] = [[], []];
   [...names].forEach((name, index) => {

@@ -4,9 +4,9 @@ import { runToEnd } from '../../compiler/pass/driver.ts';
 import { schedule, type MachinePass, type Options } from '../../compiler/pass/pass.ts';
 import { createSubtarget, type SubtargetRequest } from '../../compiler/targets/amdgpu/isa/subtarget.ts';
 import { MachineBuilder } from '../../compiler/targets/amdgpu/mir/builder.ts';
-import { formatAssembly } from '../../compiler/targets/amdgpu/mir/format.ts';
-import type { MachineBlock, MachineFunction } from '../../compiler/targets/amdgpu/mir/function.ts';
-import { machineStyle } from '../../compiler/targets/amdgpu/mir/listing.ts';
+import { formatAssembly, machineStyle } from '../../compiler/targets/amdgpu/mir/format.ts';
+import type { MachineBlock } from '../../compiler/targets/amdgpu/mir/block.ts';
+import type { MachineFunction } from '../../compiler/targets/amdgpu/mir/function.ts';
 import { MachineModule } from '../../compiler/targets/amdgpu/mir/module.ts';
 import { parseIr } from '../ir/text.ts';
 
@@ -25,7 +25,7 @@ export class TestKernel {
   /** Appends a block, and gives a builder that fills it. */
   addBlock(): MachineBuilder & { readonly block: MachineBlock } {
     const block = this.fn.createBlock('', this.fn.source);
-    return Object.assign(new MachineBuilder(this.fn, block.instructions), { block });
+    return Object.assign(new MachineBuilder(this.fn, block.edit()), { block });
   }
 
   run(passes: readonly MachinePass[], options: Options = {}): void {

@@ -6,7 +6,8 @@ import type { Func } from '../../compiler/ir/function.ts';
 import type { Random } from '../../compiler/support/random.ts';
 import { maskOpcode } from '../../compiler/targets/amdgpu/isa/opcodes.ts';
 import { addIncoming, MachineBuilder } from '../../compiler/targets/amdgpu/mir/builder.ts';
-import type { MachineBlock, MachineFunction } from '../../compiler/targets/amdgpu/mir/function.ts';
+import type { MachineBlock } from '../../compiler/targets/amdgpu/mir/block.ts';
+import type { MachineFunction } from '../../compiler/targets/amdgpu/mir/function.ts';
 import type { MachineInstr } from '../../compiler/targets/amdgpu/mir/instruction.ts';
 import {
   bankOf,
@@ -49,7 +50,7 @@ class ProgramWriter extends MachineBuilder {
     this.random = random;
     this.source = fn.source;
     this.block = fn.createBlock('entry', fn.source);
-    this.output = this.block.instructions;
+    this.output = this.block.edit();
   }
 
   writeKernel(): (lane: number) => number {
@@ -193,6 +194,6 @@ class ProgramWriter extends MachineBuilder {
 
   private jumpTo(block: MachineBlock): void {
     this.branch('s_branch', block);
-    [this.block, this.output] = [block, block.instructions];
+    [this.block, this.output] = [block, block.edit()];
   }
 }

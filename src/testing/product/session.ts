@@ -18,6 +18,8 @@ export interface OpenedSession {
   readonly outline: string;
   /** The lines that the first step of this name changed, as a patch would show them. */
   readonly changedLines: (stepName: string, functionName: string | null) => string[];
+  /** What the pass list shows for a step, by function: `f +1 -1`. */
+  readonly counted: (step: number) => Promise<string[]>;
 }
 
 /** Opens text or files as the page does. No backend runs unless `options` names a target. */
@@ -41,7 +43,13 @@ export async function openSession(
         ...(row.after === undefined ? [] : [`+${after.lines[row.after].text.trim()}`]),
       ]);
   }
-  return { engine, steps, summary, outline: steps.map(marked).join(' '), changedLines };
+  async function countedIn(step: number, name: string): Promise<string> {
+    const [{ added, removed }] = available(await engine.counts({ steps: [step], function: name })).steps;
+    return `${name} +${added} -${removed}`;
+  }
+  const counted = (step: number): Promise<string[]> =>
+    Promise.all(steps[step].changes.map((name) => countedIn(step, name)));
+  return { engine, steps, summary, outline: steps.map(marked).join(' '), changedLines, counted };
 }
 
 export function available<T extends object>(answer: Answer<T>): T {

@@ -9,8 +9,11 @@ import { compareWith, selectStep, type Focus } from '../state/steps.ts';
 import { useWorkspace } from '../state/workspace.ts';
 import { isFold, isHeading, rowsOf, type Row } from './rows.ts';
 import { StepRow } from './StepRow.tsx';
+import { useCounts } from './useCounts.ts';
 
 const ROW_HEIGHT = 24;
+
+const isStep = (row: Row): row is StepSummary => !isFold(row) && !isHeading(row);
 
 export function PassList({ focus, filter }: { readonly focus: Focus; readonly filter: string }): ReactNode {
   const steps = useSession((session) => session.steps);
@@ -40,11 +43,14 @@ export function PassList({ focus, filter }: { readonly focus: Focus; readonly fi
     if (selectedRow >= 0) virtualizer.scrollToIndex(selectedRow);
   }, [virtualizer, selectedRow, height]);
 
+  const items = virtualizer.getVirtualItems();
+  const countsOf = useCounts(items.map(({ index }) => rows[index]).filter(isStep), functionName);
+
   const unfold = (row: Row | undefined): void => {
     if (row && isFold(row)) setUnfolded(new Set([...unfolded, ...row.folded]));
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    const shown = rows.filter((row): row is StepSummary => !isFold(row) && !isHeading(row));
+    const shown = rows.filter(isStep);
     const targets: Record<string, StepSummary | undefined> = {
       ArrowDown: shown.find((step) => step.index > selected),
       ArrowUp: shown.findLast((step) => step.index < selected),
@@ -70,7 +76,7 @@ export function PassList({ focus, filter }: { readonly focus: Focus; readonly fi
       onKeyDown={onKeyDown}
     >
       <div style={{ height: virtualizer.getTotalSize() }}>
-        {virtualizer.getVirtualItems().map(({ index, start }) => {
+        {items.map(({ index, start }) => {
           const row = rows[index];
           if (isHeading(row)) {
             return (
@@ -102,6 +108,8 @@ export function PassList({ focus, filter }: { readonly focus: Focus; readonly fi
                 <StepRow
                   step={row}
                   functionName={functionName}
+                  added={countsOf(row)?.added}
+                  removed={countsOf(row)?.removed}
                   isBase={row.index === base}
                   hasNote={noteOn(notes, steps, row) !== undefined}
                   verdict={bisection?.verdicts.get(row.index)}

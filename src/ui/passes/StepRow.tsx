@@ -1,15 +1,7 @@
 import { CircleHelp, Equal, EqualNot, MessageSquareText } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import {
-  isUnavailable,
-  passOf,
-  type ChangeCounts,
-  type StepKind,
-  type StepSummary,
-  type Verdict,
-} from '../../protocol/index.ts';
+import { passOf, type ChangeCounts, type StepKind, type StepSummary, type Verdict } from '../../protocol/index.ts';
 import { changesFunction } from '../state/steps.ts';
-import { useQuery } from '../state/useQuery.ts';
 
 const VERDICT_ICONS = { same: Equal, differs: EqualNot, unknown: CircleHelp };
 
@@ -21,7 +13,8 @@ const KIND_NAMES: Record<StepKind, string> = {
   absent: 'no IR in this log',
 };
 
-interface StepRowProps {
+/** The counts come later than the step. */
+interface StepRowProps extends Partial<ChangeCounts> {
   readonly step: StepSummary;
   readonly functionName: string | null;
   readonly isBase: boolean;
@@ -35,6 +28,8 @@ export const StepRow = memo(function StepRow({
   isBase,
   hasNote,
   verdict,
+  added,
+  removed,
 }: StepRowProps): ReactNode {
   const changed = changesFunction(step, functionName);
   const state = step.failure ? 'failed' : changed || step.index === 0 ? 'changed' : 'unchanged';
@@ -46,29 +41,18 @@ export const StepRow = memo(function StepRow({
       </span>
       {hasNote && <MessageSquareText role="img" aria-label="has a note" />}
       {isBase && <span className="badge">base</span>}
-      <span className="pass-counts">
-        <Outcome step={step} functionName={functionName} />
-      </span>
+      <span className="pass-counts">{outcomeOf(step, changed) ?? <Counts added={added} removed={removed} />}</span>
       {verdict && <VerdictMark verdict={verdict} functionName={functionName} />}
     </>
   );
 });
 
-function Outcome({ step, functionName }: Pick<StepRowProps, 'step' | 'functionName'>): ReactNode {
+/** Undefined where the counts say it all. */
+function outcomeOf(step: StepSummary, changed: boolean): ReactNode {
   if (step.failure) return <span className="count-removed">failed</span>;
   if (step.kind === 'absent' || step.kind === 'text') return KIND_NAMES[step.kind];
-  if (step.index === 0) return null;
-
-  if (functionName === null) return changesFunction(step, null) && <ModuleCounts step={step} />;
-  const change = step.changes.find((candidate) => candidate.function === functionName);
-  return change ? <Counts {...change} /> : step.changedGlobals && 'globals';
-}
-
-/** A dump that is too large to count by function is too large to count whole. */
-function ModuleCounts({ step }: Pick<StepRowProps, 'step'>): ReactNode {
-  const isCounted = step.changes.every(({ added }) => added !== undefined);
-  const { answer, pending } = useQuery('moduleCounts', isCounted ? step.index : undefined);
-  return answer && !pending && !isUnavailable(answer) && <Counts {...answer} />;
+  if (step.index === 0) return false;
+  return changed ? undefined : step.changedGlobals && 'globals';
 }
 
 function Counts({ added = 0, removed = 0 }: Partial<ChangeCounts>): ReactNode {

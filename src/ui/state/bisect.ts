@@ -46,7 +46,7 @@ export function showJudgedStep(index: number): void {
   const { steps, bisection } = useSession.getState();
   const step = steps[index];
   const kernels = bisection?.verdicts.get(index)?.kernels ?? [];
-  const candidates = [...kernels, currentFocus()?.functionName ?? '', ...step.changes.map((change) => change.function)];
+  const candidates = [...kernels, currentFocus()?.functionName ?? '', ...step.changes];
   const shown = step.onlyFunction ?? candidates.find((name) => changesFunction(step, name));
   if (shown !== undefined) updateWorkspace({ function: shown });
   selectStep(index);

@@ -47,7 +47,7 @@ export function keyOfStep(steps: readonly StepSummary[], index: number): StepKey
 /** A null function stands for the whole module. */
 export function changesFunction(step: StepSummary, functionName: string | null): boolean {
   if (functionName === null) return step.changedGlobals || step.changes.length > 0;
-  return step.changes.some((change) => change.function === functionName);
+  return step.changes.includes(functionName);
 }
 
 function focusOf({ steps, summary }: Pick<Session, 'steps' | 'summary'>, choices: Choices): Focus | null {

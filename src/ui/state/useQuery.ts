@@ -6,7 +6,7 @@ import { useSession } from './session.ts';
 export type Query =
   | 'listing'
   | 'diff'
-  | 'moduleCounts'
+  | 'counts'
   | 'canBeSource'
   | 'drawing'
   | 'tree'

@@ -7,6 +7,7 @@ import { physicalName, physicalRegister } from '../../../compiler/targets/amdgpu
 import { formatRegister, formatTuple } from '../../../compiler/targets/amdgpu/mir/format.ts';
 import { tupleOf } from '../../../compiler/targets/amdgpu/mir/operand.ts';
 import { allocationProbe, type Round } from '../../../compiler/targets/amdgpu/regalloc/allocate.ts';
+import { writePositionsById } from '../../../compiler/targets/amdgpu/regalloc/build-ranges.ts';
 import type { Cell, Group } from '../../../compiler/targets/amdgpu/regalloc/groups.ts';
 import { placementProbe, type Placed } from '../../../compiler/targets/amdgpu/regalloc/place.ts';
 import { Story, type Concern } from '../story.ts';
@@ -19,7 +20,7 @@ export function tellColouring(program: Program, functionName: string, run: () =>
     program.machine?.functions.find(({ source }) => snapshotName(source) === functionName),
     'the function',
   );
-  let listing = fn.listing();
+  let listing = fn.snapshot().listing();
   const story = new Story(() => listing);
   story.showsCode = 'always';
   story.say(
@@ -30,7 +31,7 @@ export function tellColouring(program: Program, functionName: string, run: () =>
   const hearRound = (round: Round): void => {
     if (round.fn.source === fn.source) {
       if (!isFirstRound) {
-        listing = fn.listing();
+        listing = fn.snapshot().listing();
         story.state = () => ({ tables: [] });
         story.say(
           'Not everything fitted, so colouring starts again, after spilling what had no room or raising the limit.',
@@ -51,7 +52,7 @@ export function tellColouring(program: Program, functionName: string, run: () =>
     (placed) => attempts.push(placed),
     () => allocationProbe.watch(hearRound, run),
   );
-  listing = fn.listing();
+  listing = fn.snapshot().listing();
   story.end(
     'Every value has a register, so the code is rewritten with the real ones, and a copy from a register to itself goes.',
   );
@@ -69,6 +70,7 @@ function tellBank(order: readonly Placed[], round: Round, story: Story): void {
   const kind = bank === 'vgpr' ? 'which hold a value for each lane' : 'which hold one value for the whole wave';
   story.say(`The ${title}, ${kind}, are given out in the order of the table, to ${counted(order.length, 'value')}.`);
 
+  const positions = writePositionsById(round.live);
   const spell = (index: number, width: number): string => physicalName(physicalRegister(bank, index), width);
   const registerOf = ({ candidate, base }: Placed): string =>
     base === undefined ? 'no room' : spell(base, candidate.group.cells.length);
@@ -106,7 +108,7 @@ function tellBank(order: readonly Placed[], round: Round, story: Story): void {
       outcome = `and takes ${code(registerOf(placed))}, which saves a copy or allows a shorter encoding`;
     else if (width === 1 && [...taken].filter((index) => index < base).length < base)
       outcome += ' (others hold inputs or are reserved)';
-    story.say(`${code(nameOf(group))} ${clash}, ${outcome}.`, whereLive(group, round));
+    story.say(`${code(nameOf(group))} ${clash}, ${outcome}.`, whereLive(group, round, positions));
   });
 }
 
@@ -120,12 +122,11 @@ function cellsOf({ candidate, base }: Placed): { cell: Cell; index: number }[] {
 }
 
 /** The blocks that define it are current, and the others that it lives in are consulted. */
-function whereLive({ cells }: Group, { fn, live }: Round): Concern {
+function whereLive({ cells }: Group, { fn }: Round, positions: ReadonlyMap<number, number>): Concern {
   const definitions = new Set(
     cells.flatMap(({ range }) => range.segments.flatMap(({ definition }) => definition ?? [])),
   );
-  const isLiveAt = (id: number): boolean =>
-    cells.some(({ range }) => range.covers((live.writePositions.get(id) ?? 0) - 1));
+  const isLiveAt = (id: number): boolean => cells.some(({ range }) => range.covers((positions.get(id) ?? 0) - 1));
   return {
     current: fn.blocks.filter(({ instructions }) => instructions.some((instr) => definitions.has(instr))),
     consulted: fn.blocks.filter(({ instructions }) => instructions.some(({ id }) => isLiveAt(id))),

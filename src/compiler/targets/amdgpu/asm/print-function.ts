@@ -3,9 +3,10 @@ import type { CycleForest } from '../../../graph/cycle-forest.ts';
 import type { Listing } from '../../../text/listing.ts';
 import { InputError } from '../../../support/diagnostics.ts';
 import { formatAssembly, formatInlineCode, formatPair, type Style } from '../mir/format.ts';
-import type { MachineBlock, MachineFunction } from '../mir/function.ts';
+import type { MachineBlock } from '../mir/block.ts';
+import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
-import { ListingWriter } from '../mir/listing.ts';
+import { ListingWriter } from '../mir/listing-writer.ts';
 import { loopsOf } from '../mir/loops.ts';
 import { preloadedWords, preloadHeader } from './preload-header.ts';
 import { spellSymbol } from './symbols.ts';
@@ -56,7 +57,8 @@ export function listAssembly(fn: MachineFunction, functionNumber: number): Listi
       );
     }
     writer.localIds.set(style.blockLabel(block), block.id);
-    writer.endBlock(fn, block, block.name ? `${blockName(block.index)} ${block.name}` : blockName(block.index), start);
+    const name = block.name ? `${blockName(block.index)} ${block.name}` : blockName(block.index);
+    writer.endBlock(block, fn.blocks.at(block.index + 1), name, start, ({ index }) => index);
   }
   return writer.finish('asm');
 }

@@ -10,7 +10,7 @@ import { InputError } from '../../../support/diagnostics.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import { hex } from '../mir/format-modifiers.ts';
 import type { MachineFunction } from '../mir/function.ts';
-import { ListingWriter } from '../mir/listing.ts';
+import { ListingWriter } from '../mir/listing-writer.ts';
 import type { MachineModule } from '../mir/module.ts';
 import { machineModuleOf } from '../mir/pass.ts';
 import { kernelDescriptor } from './descriptor.ts';
@@ -75,7 +75,7 @@ function printFunction(fn: MachineFunction, number: number, module: MachineModul
   }
   const name = spellSymbol(source);
   const listing = listAssembly(fn, number);
-  module.assemblyListings.set(fn, listing);
+  module.assemblyParts.set(fn, { listing: () => listing });
   writer.writeAll([
     ...linkageDirectives(source),
     `\t.p2align\t${fn.kind === 'function' ? 2 : 8}`,

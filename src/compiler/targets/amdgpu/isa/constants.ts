@@ -38,7 +38,8 @@ export function inlineSpelling({ value, high }: Bits, type: SourceType, subtarge
 }
 
 export function isInlineConstant(bits: Bits, type: SourceType, subtarget: Subtarget): boolean {
-  return inlineSpelling(bits, type, subtarget) !== undefined;
+  const isSmall = isInlineInteger(bits.value) && bits.high === bits.value >> 31;
+  return isSmall || inlineSpelling(bits, type, subtarget) !== undefined;
 }
 
 /**

@@ -28,6 +28,14 @@ export type Slot =
 
 export const ANY_WIDTH = 0;
 
+export function registerSlot(bank: Bank, width: number, optional: boolean): Slot {
+  return { kind: 'register', bank, width, optional };
+}
+
+export function isFloatSource(slot: Slot): boolean {
+  return slot.kind === 'source' && (slot.type === 'f32' || slot.type === 'f16' || slot.type === 'f64');
+}
+
 const UNITS = {
   sop1: 'salu',
   sop2: 'salu',
@@ -157,6 +165,8 @@ export interface Traits {
 export interface Opcode extends Traits {
   /** The gfx9 mnemonic, where there is one. */
   readonly name: string;
+  /** Its place in a side table. */
+  readonly number: number;
   readonly encoding: Encoding;
   readonly unit: Unit;
   readonly defs: readonly Slot[];
@@ -167,22 +177,15 @@ export interface Opcode extends Traits {
 
 export type Row = readonly [name: string, signature: string, description: string, traits?: Traits];
 
+let opcodeCount = 0;
+
 /** Turns rows that share an encoding, and perhaps some traits, into opcodes. */
 export function family(encoding: Encoding, shared: Traits, rows: readonly Row[]): Opcode[] {
   return rows.map(([name, signature, description, traits]) => {
     const { defs, uses, variadic } = parseSignature(signature);
-    return {
-      ...NO_TRAITS,
-      ...shared,
-      ...traits,
-      name,
-      encoding,
-      unit: UNITS[encoding],
-      defs,
-      uses,
-      variadic,
-      description,
-    };
+    const unit = UNITS[encoding];
+    const number = opcodeCount++;
+    return { name, number, encoding, unit, defs, uses, variadic, description, ...NO_TRAITS, ...shared, ...traits };
   });
 }
 
@@ -196,7 +199,7 @@ export function commutative(rows: readonly Row[]): Row[] {
   ]);
 }
 
-/** Gives every opcode the same shape, which keeps property reads fast. */
+/** Gives every opcode one shape, which keeps reads fast. It must not come first: V8 gives each such copy its own shape. */
 const NO_TRAITS: Record<keyof Traits, undefined> = {
   needs: undefined,
   spelling: undefined,
@@ -257,7 +260,7 @@ const NAMED_SLOTS: Partial<Record<string, Slot>> = {
   f16: { kind: 'source', type: 'f16', width: 1 },
   f32: { kind: 'source', type: 'f32', width: 1 },
   f64: { kind: 'source', type: 'f64', width: 2 },
-  'v*': { kind: 'register', bank: 'vgpr', width: ANY_WIDTH, optional: false },
+  'v*': registerSlot('vgpr', ANY_WIDTH, false),
   mask: { kind: 'mask', inVcc: false },
   vcc: { kind: 'mask', inVcc: true },
   ss: { kind: 'scalar' },
@@ -270,5 +273,5 @@ const NAMED_SLOTS: Partial<Record<string, Slot>> = {
 function parseRegisterSlot(word: string): Slot {
   assert(/^[sva]\d+\??$/.test(word), `'${word}' is a word of the signature notation`);
   const bank = word.startsWith('s') ? 'sgpr' : word.startsWith('a') ? 'agpr' : 'vgpr';
-  return { kind: 'register', bank, width: Number.parseInt(word.slice(1)), optional: word.endsWith('?') };
+  return registerSlot(bank, Number.parseInt(word.slice(1)), word.endsWith('?'));
 }

@@ -1,5 +1,6 @@
 /** The one opcode table. It is built on first use, since most runs never reach the backend. */
 import { defined } from '../../../support/assert.ts';
+import { filled } from '../../../support/dense.ts';
 import { graphicsOpcodes } from './graphics-opcodes.ts';
 import { memoryOpcodes } from './memory-opcodes.ts';
 import type { Subtarget } from './subtarget.ts';
@@ -43,16 +44,29 @@ export function hasOpcode(name: string, subtarget: Subtarget): boolean {
   return opcode !== undefined && isAvailable(opcode, subtarget);
 }
 
+/** By the width of a mask and the stem, since a name that is put together is slow to look up. */
+const MASK_OPCODES = [new Map<string, string>(), new Map<string, string>()];
+
 /** The scalar opcode that fits a lane mask: `maskOpcode('s_and', subtarget)` is `s_and_b32` or `s_and_b64`. */
 export function maskOpcode(stem: string, subtarget: Subtarget): string {
-  return `${stem}_b${subtarget.waveSize}`;
+  const known = MASK_OPCODES[subtarget.maskWidth - 1];
+  let name = known.get(stem);
+  if (!name) known.set(stem, (name = opcodeNamed(`${stem}_b${subtarget.waveSize}`).name));
+  return name;
 }
 
 export function mnemonicOf({ name, spelling, respellings }: Opcode, { extensions }: Subtarget): string {
   let mnemonic = spelling ?? name;
+  if (!respellings) return mnemonic;
   for (const key in respellings) {
     const extension = key as Extension;
     if (extensions.has(extension)) mnemonic = respellings[extension] ?? mnemonic;
   }
   return mnemonic;
+}
+
+/** Works something out once for each opcode. */
+export function byOpcode<T>(compute: (opcode: Opcode) => T): (opcode: Opcode) => T {
+  let results: (T | undefined)[] | undefined;
+  return (opcode) => ((results ??= filled(allOpcodes().size, undefined))[opcode.number] ??= compute(opcode));
 }

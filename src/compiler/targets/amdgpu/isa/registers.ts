@@ -1,13 +1,11 @@
 import type { Features } from './features.ts';
 import type { Bank } from './opcode.ts';
 
-/** One 32-bit register. Physical ones are interned, so `===` compares them. */
-export interface Register {
-  readonly bank: Bank;
-  readonly isVirtual: boolean;
-  /** A virtual register's number is dense in its function, across all banks. */
-  readonly index: number;
-}
+/**
+ * One 32-bit register, as a number: its key, and under that two bits for its bank. Keys are dense. The physical registers
+ * of all banks come first, and then a function's virtual ones. No register is zero.
+ */
+export type Register = number & { readonly brand: 'register' };
 
 /** Where there are AGPRs, there are as many of those. */
 export const VGPR_COUNT = 256;
@@ -29,24 +27,53 @@ const SPECIAL_NAMES: Partial<Record<number, string>> = {
   [EXEC_INDEX]: 'exec',
 };
 
-const physical: Record<Bank, Register[]> = { sgpr: [], vgpr: [], agpr: [] };
+const BANKS: readonly Bank[] = ['sgpr', 'vgpr', 'agpr'];
+
+/** The keys below this are those of physical registers. */
+export const PHYSICAL_COUNT = SGPR_COUNT + 2 * VGPR_COUNT;
+
+function registerOf(key: number, bank: Bank): Register {
+  return ((key << 2) | (bank === 'sgpr' ? 1 : bank === 'vgpr' ? 2 : 3)) as Register;
+}
+
+function firstKeyOf(bank: Bank): number {
+  return bank === 'sgpr' ? 0 : bank === 'vgpr' ? SGPR_COUNT : SGPR_COUNT + VGPR_COUNT;
+}
 
 export function physicalRegister(bank: Bank, index: number): Register {
-  return (physical[bank][index] ??= { bank, isVirtual: false, index });
+  return registerOf(firstKeyOf(bank) + index, bank);
 }
 
-const FIRST_UNITS: Record<Bank, number> = { sgpr: 0, vgpr: SGPR_COUNT, agpr: SGPR_COUNT + VGPR_COUNT };
-
-export const UNIT_COUNT = SGPR_COUNT + 2 * VGPR_COUNT;
-
-/** Numbers the physical registers of all banks together, for tables. */
-export function unitOf({ bank, index }: Register): number {
-  return FIRST_UNITS[bank] + index;
+/** A function numbers its virtual registers from zero, across all banks. */
+export function virtualRegister(bank: Bank, index: number): Register {
+  return registerOf(PHYSICAL_COUNT + index, bank);
 }
 
-export function registerOfUnit(unit: number): Register {
-  const bank = unit < FIRST_UNITS.vgpr ? 'sgpr' : unit < FIRST_UNITS.agpr ? 'vgpr' : 'agpr';
-  return physicalRegister(bank, unit - FIRST_UNITS[bank]);
+export function physicalRegisterWithKey(key: number): Register {
+  return registerOf(key, key < SGPR_COUNT ? 'sgpr' : key < SGPR_COUNT + VGPR_COUNT ? 'vgpr' : 'agpr');
+}
+
+/** Its place in a side table. */
+export function keyOf(register: Register): number {
+  return register >> 2;
+}
+
+export function registerBank(register: Register): Bank {
+  return BANKS[(register & 3) - 1];
+}
+
+export function isVirtual(register: Register): boolean {
+  return register >> 2 >= PHYSICAL_COUNT;
+}
+
+/** The number in its name: 7 for `v7` and for `%v7`. */
+export function indexOf(register: Register): number {
+  return keyOf(register) - (isVirtual(register) ? PHYSICAL_COUNT : firstKeyOf(registerBank(register)));
+}
+
+/** EXEC, M0 and the others past VCC, which are always live. */
+export function isSpecial(register: Register): boolean {
+  return register >> 2 > VCC_INDEX + 1 && register >> 2 < SGPR_COUNT;
 }
 
 /** SGPR pairs start at even numbers and wider tuples at multiples of four. */
@@ -57,7 +84,9 @@ export function tupleAlignment(bank: Bank, width: number, { vgprAlignment }: Fea
 }
 
 /** `v3`, `s[4:7]`, `vcc_lo`. */
-export function physicalName({ bank, index }: Register, width: number): string {
+export function physicalName(register: Register, width: number): string {
+  const bank = registerBank(register);
+  const index = indexOf(register);
   if (bank === 'sgpr' && index >= VCC_INDEX) {
     if (index === M0_INDEX) return 'm0';
     if (index === WORKGROUP_X_INDEX || index === WORKGROUP_YZ_INDEX) return `ttmp${index - TTMP_INDEX}`;

@@ -51,8 +51,8 @@ export function createSubtarget(request: SubtargetRequest): Subtarget {
   const setting = (name: string, exists: boolean): string =>
     exists && switches.has(name) ? `:${name}${switches.get(name) ? '+' : '-'}` : '';
   return {
-    ...features,
     cpu,
+    ...features,
     triple,
     platform: platformOf(triple),
     hasGraphicsDriver: /amdpal|mesa3d/.test(triple),

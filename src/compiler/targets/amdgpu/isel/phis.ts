@@ -117,7 +117,7 @@ export class PhiSelector {
   private create(phi: Phi): void {
     const { s } = this;
     s.from = phi;
-    s.output = s.blockFor(phi.block).instructions;
+    s.output = s.blockFor(phi.block).edit();
     const bank = this.bankFor(phi);
     const isPacked = isHeldInPairs(phi.type, s.subtarget);
     const slots = isPacked ? [{ type: phi.type, bits: s.layout.sizeInBits(phi.type) }] : leafSlots(s, phi.type);

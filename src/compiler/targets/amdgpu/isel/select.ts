@@ -70,14 +70,14 @@ function selectFunction(fn: MachineFunction, plan: ModulePlan): void {
   const blocks = blocksInReversePostorder(source);
   for (const block of layoutOrder(source)) s.blocks.set(block, fn.createBlock(block.name, block));
 
-  s.output = s.blockFor(source.entry).instructions;
+  s.output = s.blockFor(source.entry).edit();
   enterWholeQuadMode(s);
   if (fn.kind === 'kernel') loadKernelArguments(s);
   else receiveArguments(s);
   requestFlatScratch(s);
   const phis = new PhiSelector(s, blocks);
   for (const block of blocks) {
-    s.output = s.blockFor(block).instructions;
+    s.output = s.blockFor(block).edit();
     phis.enter(block);
     for (let inst = block.firstNonPhi(); inst; inst = inst.next) {
       if (inst.isTerminator) {

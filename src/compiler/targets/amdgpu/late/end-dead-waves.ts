@@ -7,7 +7,8 @@
 import type { MachinePass } from '../../../pass/pass.ts';
 import { maskOpcode, opcodeNamed } from '../isa/opcodes.ts';
 import { MachineBuilder } from '../mir/builder.ts';
-import type { MachineBlock, MachineFunction } from '../mir/function.ts';
+import type { MachineBlock } from '../mir/block.ts';
+import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { execOf, OFF, symbol } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
@@ -25,16 +26,16 @@ export const endDeadWaves: MachinePass = machinePass({
     // Splitting a block puts its rest next in line.
     for (let index = 0; index < fn.blocks.length; index++) {
       const block = fn.blocks[index];
-      for (const [position, kill] of block.instructions.entries()) {
+      for (let position = 0; position < block.instructions.length; position++) {
+        const kill = block.instructions[position];
         if (kill.name !== 'si_kill') continue;
-        kill.opcode = opcodeNamed(maskOpcode('s_and', fn.subtarget));
-        kill.uses.unshift(execOf(fn.subtarget));
+        kill.become(opcodeNamed(maskOpcode('s_and', fn.subtarget)), kill.defs, [execOf(fn.subtarget), ...kill.uses]);
         if (isNearlyDone(block, position)) continue;
         deadEnd ??= createDeadEnd(fn, kill);
         const rest = fn.createBlock('', block);
-        fn.blocks.splice(index + 1, 0, ...fn.blocks.splice(-1));
-        rest.instructions = block.instructions.splice(position + 1);
-        const builder = new MachineBuilder(fn, block.instructions, kill);
+        fn.setBlocks(fn.blocks.slice(0, -1).toSpliced(index + 1, 0, rest));
+        rest.setInstructions(block.edit().splice(position + 1));
+        const builder = new MachineBuilder(fn, block.edit(), kill);
         context.remark('If no pixel is left, the wave ends early', builder.branch('s_cbranch_scc0', deadEnd));
         builder.branch('s_branch', rest);
       }
@@ -57,7 +58,7 @@ function createDeadEnd(fn: MachineFunction, kill: MachineInstr): MachineBlock {
   const { hasNullExport, hasExportFlags, needsPixelExport } = fn.subtarget;
   const sending = fn.instructions().findLast(sendsPixels);
   const block = fn.createBlock('no.pixels', kill);
-  const builder = new MachineBuilder(fn, block.instructions, kill);
+  const builder = new MachineBuilder(fn, block.edit(), kill);
   if (sending || needsPixelExport) {
     const target = hasNullExport ? symbol('null') : sending?.name === 'exp' ? sending.uses[0] : symbol('mrt0');
     builder.append('exp', [], [target, OFF, OFF, OFF, OFF], { done: true, validMask: hasExportFlags });

@@ -6,11 +6,13 @@
 import type { MachinePass } from '../../../pass/pass.ts';
 import { isInlineInteger } from '../isa/constants.ts';
 import { hasOpcode, opcodeNamed } from '../isa/opcodes.ts';
-import { M0_INDEX, physicalRegister, VCC_INDEX } from '../isa/registers.ts';
+import { indexOf, M0_INDEX, physicalRegister, VCC_INDEX } from '../isa/registers.ts';
 import { rewriteInstructions, type MachineBuilder } from '../mir/builder.ts';
-import type { MachineBlock, MachineFunction } from '../mir/function.ts';
+import type { MachineBlock } from '../mir/block.ts';
+import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import {
+  bankOf,
   concat,
   immediate,
   isAgpr,
@@ -49,7 +51,7 @@ function expandCopy(copy: MachineInstr, builder: MachineBuilder): boolean {
   const wide = WIDE_MOVES[move];
   if (previous?.name === move && wide && hasOpcode(wide, builder.fn.subtarget) && tryToWiden(previous, copy, wide))
     return true;
-  copy.opcode = opcodeNamed(move);
+  copy.setOpcode(opcodeNamed(move));
   return false;
 }
 
@@ -69,13 +71,13 @@ function tryToWiden(low: MachineInstr, high: MachineInstr, name: string): boolea
     a.kind === 'immediate' && b.kind === 'immediate' && isInlineInteger(a.value) && b.value === a.value >> 31;
   const source = isConstant ? a : asPair(a, b);
   if (!destination || !source) return false;
-  [low.opcode, low.defs, low.uses] = [opcodeNamed(name), [destination], [isConstant ? immediate(a.value) : source]];
+  low.become(opcodeNamed(name), [destination], [isConstant ? immediate(a.value) : source]);
   return true;
 }
 
 function asPair(low: Operand, high: Operand): Tuple | undefined {
   if (low.kind !== 'tuple' || high.kind !== 'tuple' || high.registers.length !== 1) return undefined;
-  const { bank, index } = low.registers[0];
+  const [bank, index] = [bankOf(low), indexOf(low.registers[0])];
   const startsPair = index % 2 === 0 && (bank === 'vgpr' || index <= VCC_INDEX);
   return startsPair && high.registers[0] === physicalRegister(bank, index + 1) ? concat(low, high) : undefined;
 }
@@ -109,7 +111,7 @@ function openLds(fn: MachineFunction): void {
   const usesLds = ({ opcode }: MachineInstr): boolean => opcode.memory?.space === 'lds';
   const users = fn.blocks.filter((block) => block.instructions.some(usesLds));
   if (users.length > 1 && !fn.instructions().some(changesM0)) {
-    fn.blocks[0].instructions.unshift(fn.createInstr('s_mov_b32', [M0], [immediate(-1)], fn.source));
+    fn.blocks[0].edit().unshift(fn.createInstr('s_mov_b32', [M0], [immediate(-1)], fn.source));
     return;
   }
   let openIn: MachineBlock | undefined;

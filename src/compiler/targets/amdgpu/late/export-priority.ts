@@ -30,14 +30,14 @@ export function yieldAfterExports(fn: MachineFunction, context: PassContext): vo
       const pause = yieldPriority(builder, next?.name === 's_endpgm');
       context.remark('Lowered the priority, so that the exports can finish', pause, instr);
     });
-    block.instructions = builder.output;
+    block.setInstructions(builder.output);
   }
 }
 
 /** The shader's own priorities count from the usual one. */
 function raise(instr: MachineInstr): void {
   const [asked] = instr.uses;
-  if (asked.kind === 'immediate') instr.uses = [immediate(Math.min(asked.value + USUAL_PRIORITY, HIGHEST_PRIORITY))];
+  if (asked.kind === 'immediate') instr.setUse(0, immediate(Math.min(asked.value + USUAL_PRIORITY, HIGHEST_PRIORITY)));
 }
 
 function yieldPriority(builder: MachineBuilder, isAtEnd: boolean): MachineInstr {

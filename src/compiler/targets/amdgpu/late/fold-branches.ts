@@ -7,7 +7,8 @@ import { reachableFrom } from '../../../graph/orders.ts';
 import type { MachinePass, PassContext } from '../../../pass/pass.ts';
 import { defined } from '../../../support/assert.ts';
 import { opcodeNamed } from '../isa/opcodes.ts';
-import type { MachineBlock, MachineFunction } from '../mir/function.ts';
+import type { MachineBlock } from '../mir/block.ts';
+import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { label } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
@@ -33,14 +34,15 @@ export const foldBranches: MachinePass = machinePass({
 function skipEmptyBlocks(fn: MachineFunction): void {
   for (const block of fn.blocks.toReversed()) {
     const branches = block.instructions.slice(block.branchStart);
-    for (const branch of branches) if (branch.target) branch.uses[0] = label(destinationOf(branch.target));
-    if (branches.length === 2 && branches[0].target === branches[1].target) block.instructions.splice(-2, 1);
+    for (const branch of branches) if (branch.target) branch.setUse(0, label(destinationOf(branch.target)));
+    if (branches.length === 2 && branches[0].target === branches[1].target) block.edit().splice(-2, 1);
   }
   const reachable = reachableFrom([fn.blocks[0]], (block) => block.targets());
-  fn.blocks = fn.blocks.filter((block) => reachable.has(block));
+  fn.setBlocks(fn.blocks.filter((block) => reachable.has(block)));
 }
 
 function destinationOf(block: MachineBlock): MachineBlock {
+  if (block.instructions[0].name !== 's_branch') return block;
   const seen = new Set<MachineBlock>();
   let destination = block;
   while (!seen.has(destination) && destination.instructions[0].name === 's_branch') {
@@ -58,12 +60,13 @@ function mergeStraightLines(fn: MachineFunction): void {
     while (!merged.has(block)) {
       const [next, other] = block.targets();
       if (!next || other || next === block || predecessors[next.index].length > 1) break;
-      block.instructions.pop();
-      for (const instr of next.instructions) block.instructions.push(instr);
+      const instructions = block.edit();
+      instructions.pop();
+      for (const instr of next.instructions) instructions.push(instr);
       merged.add(next);
     }
   }
-  fn.blocks = fn.blocks.filter((block) => !merged.has(block));
+  fn.setBlocks(fn.blocks.filter((block) => !merged.has(block)));
 }
 
 /** Cuts the layout where a block cannot run on into the next, and puts each run behind one that jumps to it, if it can. */
@@ -80,12 +83,12 @@ function chainRuns(fn: MachineFunction, context: PassContext): void {
   for (const first of runs) {
     for (let run: MachineBlock[] | undefined = first; run && !placed.has(run);) {
       placed.add(run);
-      const targets: MachineBlock[] = run[run.length - 1].targets();
+      const targets: readonly MachineBlock[] = run[run.length - 1].targets();
       run = targets.map((target) => runStartingAt.get(target)).findLast((next) => next && !placed.has(next));
       if (run) context.remark('Moved a block up to follow the one that jumps to it', run[0]);
     }
   }
-  fn.blocks = [...placed].flat();
+  fn.setBlocks([...placed].flat());
 }
 
 function fallThrough(block: MachineBlock, next: MachineBlock | undefined): void {
@@ -93,11 +96,11 @@ function fallThrough(block: MachineBlock, next: MachineBlock | undefined): void 
   if (!next || !jump.target) return;
   if (conditional?.target === next) {
     reverseCondition(block, conditional);
-    conditional.uses[0] = label(jump.target);
+    conditional.setUse(0, label(jump.target));
   } else if (jump.target !== next) {
     return;
   }
-  block.instructions.pop();
+  block.edit().pop();
 }
 
 /** Where it can, this reverses the compare and not the branch, so that the code reads "jump if this holds". */
@@ -106,5 +109,5 @@ function reverseCondition({ instructions }: MachineBlock, branch: MachineInstr):
     (instr) => instr !== branch && (instr.opcode.readsScc || instr.opcode.writesScc),
   );
   const reversed = branch.name === 's_cbranch_scc1' && previous?.opcode.inverse ? previous : branch;
-  reversed.opcode = opcodeNamed(defined(reversed.opcode.inverse, 'the opposite condition'));
+  reversed.setOpcode(opcodeNamed(defined(reversed.opcode.inverse, 'the opposite condition')));
 }

@@ -8,7 +8,7 @@ import { takesSampler } from '../isa/graphics-opcodes.ts';
 import { hasOpcode } from '../isa/opcodes.ts';
 import { MachineBuilder } from '../mir/builder.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
-import { immediate, sameRegisters, type Operand } from '../mir/operand.ts';
+import { immediate, isSgpr, sameRegisters, type Operand } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
 
 const LONGEST_CLAUSE = 32;
@@ -31,9 +31,9 @@ export const formClauses: MachinePass = machinePass({
           end++;
         builder.from = first;
         if (end - start > 1) builder.append('s_clause', [], [immediate(end - start - 1)]);
-        builder.output.push(...instructions.slice(start, end));
+        for (let at = start; at < end; at++) builder.output.push(instructions[at]);
       }
-      block.instructions = builder.output;
+      block.setInstructions(builder.output);
     }
   },
 });
@@ -46,5 +46,5 @@ function loadsAlike(a: MachineInstr, b: MachineInstr): boolean {
 
 /** Its descriptor or its scalar base, and failing those its address. */
 function baseOf({ uses }: MachineInstr): Operand {
-  return uses.find((use) => use.kind === 'tuple' && use.registers[0].bank === 'sgpr') ?? uses[0];
+  return uses.find(isSgpr) ?? uses[0];
 }

@@ -6,11 +6,11 @@
  */
 import type { MachinePass, PassContext } from '../../../pass/pass.ts';
 import type { HazardName } from '../isa/features.ts';
-import { M0_INDEX, VCC_INDEX, type Register } from '../isa/registers.ts';
+import { indexOf, M0_INDEX, registerBank, VCC_INDEX, type Register } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import { MachineBuilder } from '../mir/builder.ts';
 import type { MachineFunction } from '../mir/function.ts';
-import type { MachineInstr, Modifiers } from '../mir/instruction.ts';
+import { withModifiers, type MachineInstr, type Modifiers } from '../mir/instruction.ts';
 import { immediate, isSgpr, isVector, isVgpr, registersOf, startsAtSgpr, type Operand } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
 import {
@@ -53,10 +53,11 @@ const isTranscendental = ({ opcode, modifiers }: MachineInstr): boolean =>
   opcode.transcendental ?? modifiers.asm?.hasTranscendental ?? false;
 const multipliesMatrices = (_: Subtarget, fn: MachineFunction): boolean =>
   fn.instructions().some(({ opcode }) => opcode.matrix);
-const isMaskRegister = ({ bank, index }: Register): boolean => bank === 'sgpr' && index <= VCC_INDEX + 1;
-const isVcc = (register: Register): boolean => isMaskRegister(register) && register.index >= VCC_INDEX;
-const writes = ({ defs }: MachineInstr, registers: readonly Register[]): boolean =>
-  defs.some((def) => def.registers.some((register) => registers.includes(register)));
+const isMaskRegister = (register: Register): boolean =>
+  registerBank(register) === 'sgpr' && indexOf(register) <= VCC_INDEX + 1;
+const isVcc = (register: Register): boolean => isMaskRegister(register) && indexOf(register) >= VCC_INDEX;
+const writes = (instr: MachineInstr, registers: readonly Register[]): boolean =>
+  instr.writes.some((register) => registers.includes(register));
 
 /** Counts vector instructions. A pair is one. Memory instructions and the cure itself wait for all of their results. */
 const vectorSteps: Cost = (instr) => {
@@ -73,7 +74,9 @@ function afterWrite(
   operandsAtRisk: (instr: MachineInstr) => readonly Operand[] | false,
 ): Hazard['shortfall'] {
   return (instr, history) => {
-    const registers = registersOf(operandsAtRisk(instr) || []);
+    const operands = operandsAtRisk(instr);
+    if (!operands) return 0;
+    const registers = registersOf(operands);
     return registers.length === 0
       ? 0
       : history.remaining(window, cycles, (earlier) => isWriter(earlier) && writes(earlier, registers));
@@ -89,7 +92,7 @@ function loadsAttributeOver(
   return (instr, history) => {
     if (instr.opcode.unit !== 'attribute') return 0;
     const isCulprit = (earlier: MachineInstr): boolean =>
-      isAtRisk(earlier) && writes(instr, registersOf([...earlier.defs, ...earlier.uses]));
+      isAtRisk(earlier) && writes(instr, earlier.writes.concat(earlier.reads));
     return history.remaining(window, cost, isCulprit);
   };
 }
@@ -131,7 +134,11 @@ const HAZARDS: readonly Hazard[] = [
   {
     name: 'dpp',
     description: "DPP reads another lane's fresh result",
-    shortfall: afterWrite(2, isValu, ({ modifiers, uses }) => modifiers.dpp !== undefined && uses),
+    shortfall: afterWrite(
+      2,
+      isValu,
+      ({ opcode, modifiers, uses }) => opcode.unit === 'valu' && modifiers.dpp !== undefined && uses,
+    ),
   },
   {
     name: 'm0',
@@ -283,16 +290,17 @@ export const fixHazards: MachinePass = machinePass({
       for (const instr of block.instructions) {
         builder.from = instr;
         const curedAfter: Hazard[] = [];
-        for (const hazard of hazards) {
+        for (let at = 0; at < hazards.length; at++) {
+          const hazard = hazards[at];
           const missing = hazard.shortfall(instr, history, subtarget);
           if (missing > 0 && hazard.isCuredAfter) curedAfter.push(hazard);
-          else if (missing > 0 && hazard.ownWait) instr.modifiers = { ...instr.modifiers, ...hazard.ownWait };
+          else if (missing > 0 && hazard.ownWait) instr.setModifiers(withModifiers(instr.modifiers, hazard.ownWait));
           else if (missing > 0) pauses.add(cure(hazard, missing, builder, context));
         }
         builder.output.push(instr);
         for (const hazard of curedAfter) pauses.add(cure(hazard, 1, builder, context));
       }
-      block.instructions = builder.output;
+      block.setInstructions(builder.output);
       delayRelocations(block.instructions, pauses);
     }
     if (subtarget.hazards.includes('sgprRewrite')) waitForRewrittenSgprs(fn, context);
@@ -386,6 +394,6 @@ function overwritesMask(
         (earlier) => ((isSalu(earlier) || isValu(earlier)) && writes(earlier, [register]) ? Infinity : 0),
         (earlier) => isValu(earlier) && registersOf(masksOf(earlier)).includes(register),
       ) > 0;
-    return Number(isWriter(instr) && registersOf(instr.defs).filter(isWatched).some(isBeingRead));
+    return Number(isWriter(instr) && instr.writes.filter(isWatched).some(isBeingRead));
   };
 }

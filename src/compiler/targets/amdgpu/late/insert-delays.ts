@@ -10,7 +10,7 @@ import type { Subtarget } from '../isa/subtarget.ts';
 import { pipeOf, timingOf } from '../isa/timing.ts';
 import { MachineBuilder } from '../mir/builder.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
-import { immediate, registersOf } from '../mir/operand.ts';
+import { immediate } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
 
 export const insertDelays: MachinePass = machinePass({
@@ -30,7 +30,7 @@ export const insertDelays: MachinePass = machinePass({
         const delay = results.run(issue);
         builder.from = issue[0];
         if (delay && open && open.skipped <= MOST_SKIPPED) {
-          open.hint.uses = [immediate(delayOperand(open.delay, open.skipped, delay))];
+          open.hint.setUse(0, immediate(delayOperand(open.delay, open.skipped, delay)));
           open = undefined;
         } else if (delay) {
           open = { hint: builder.append('s_delay_alu', [], [immediate(delayOperand(delay))]), delay, skipped: 0 };
@@ -38,7 +38,7 @@ export const insertDelays: MachinePass = machinePass({
         if (open) open.skipped += issue[0].modifiers.asm ? Infinity : 1;
         builder.output.push(...issue);
       }
-      block.instructions = builder.output;
+      block.setInstructions(builder.output);
     }
   },
 });
@@ -70,11 +70,12 @@ class RecentResults {
 
   /** Gives what a vector instruction waits longest for, if anything. */
   run(issue: readonly MachineInstr[]): Delay | undefined {
-    const [{ opcode }] = issue;
+    const { opcode, reads, writes } = issue[0];
+    const partner = issue.at(1);
     let delay: Delay | undefined;
     // A memory instruction or a wait takes long enough for every result.
-    if (opcode.unit !== 'valu' && opcode.unit !== 'salu') this.results.clear();
-    for (const register of issue.flatMap(({ uses }) => registersOf(uses))) {
+    if (opcode.unit !== 'valu' && opcode.unit !== 'salu' && this.results.size > 0) this.results.clear();
+    for (const register of partner ? reads.concat(partner.reads) : reads) {
       const result = this.results.get(register);
       if (!result || result.readyAt <= this.now) continue;
       this.now = result.readyAt;
@@ -85,7 +86,7 @@ class RecentResults {
     const kind = opcode.unit === 'salu' ? 'scalar' : opcode.transcendental ? 'transcendental' : 'vector';
     if (opcode.unit === 'valu' || opcode.unit === 'salu') {
       const result: Result = { kind, number: this.started[kind]++, readyAt: this.now + latency };
-      for (const register of issue.flatMap(({ defs }) => registersOf(defs))) this.results.set(register, result);
+      for (const register of partner ? writes.concat(partner.writes) : writes) this.results.set(register, result);
     }
     this.now += cycles;
     return delay;

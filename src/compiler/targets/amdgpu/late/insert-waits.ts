@@ -12,9 +12,10 @@ import { takesSampler } from '../isa/graphics-opcodes.ts';
 import { hasOpcode } from '../isa/opcodes.ts';
 import { VCC_INDEX } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
-import type { MachineBlock, MachineFunction } from '../mir/function.ts';
-import type { MachineInstr } from '../mir/instruction.ts';
-import { isVgpr, registersOf, startsAtSgpr, vccOf, type Operand } from '../mir/operand.ts';
+import type { MachineBlock } from '../mir/block.ts';
+import type { MachineFunction } from '../mir/function.ts';
+import { withModifiers, type MachineInstr } from '../mir/instruction.ts';
+import { isVgpr, registersOf, startsAtSgpr, vccOf } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
 import { Scoreboard } from './scoreboard.ts';
 import { WaitWriter, type Wait } from './wait-writer.ts';
@@ -33,7 +34,7 @@ export const insertWaits: MachinePass = machinePass({
       const builder = new WaitWriter(fn);
       if (block.index === 0 && fn.kind === 'function') builder.wait(drainOf(countersOf(ALL_BUT_STORES, fn.subtarget)));
       runBlock(block, atStart[block.index] ?? new Scoreboard(fn.subtarget.counterLimits), fn.subtarget, builder);
-      block.instructions = builder.output;
+      block.setInstructions(builder.output);
     }
   },
 });
@@ -66,7 +67,7 @@ function solve(fn: MachineFunction): (Scoreboard | undefined)[] {
 function runBlock(block: MachineBlock, board: Scoreboard, subtarget: Subtarget, builder?: WaitWriter): void {
   for (const instr of block.instructions) {
     const repairsVccz = board.hasStaleVccz && (instr.opcode.condition === 'vccz' || instr.opcode.condition === 'vccnz');
-    const wait = waitBefore(instr, board, subtarget, repairsVccz);
+    const wait = board.isIdle ? undefined : waitBefore(instr, board, subtarget, repairsVccz);
     if (wait)
       for (const counter of board.counters) if (wait[counter] !== undefined) board.waitFor(counter, wait[counter]);
     if (repairsVccz) board.hasStaleVccz = false;
@@ -106,33 +107,33 @@ function waitBefore(
     const guardsExport = counter === 'exp' && instr.changesExec && !board.isOrdered('exp');
     const mustDrain =
       guardsExport || drained.includes(counter) || (repairsVccz && subtarget.hasVcczBug && counter === 'lgkm');
-    let count = mustDrain ? 0 : Infinity;
-    for (const operand of conflictsOf(instr, counter, board, subtarget))
-      count = Math.min(count, board.countToFree(counter, operand));
+    const count = mustDrain ? 0 : countToFree(instr, counter, board, subtarget);
     if (count !== Infinity) (wait ??= {})[counter] = count;
   }
   return wait;
 }
 
-/** The operands of an instruction that must not be held by an operation on this counter. */
-function conflictsOf(
-  { opcode, defs, uses }: MachineInstr,
+/** The count to wait for before no operation on this counter holds a register that the instruction needs. */
+function countToFree(
+  { opcode, reads, writes }: MachineInstr,
   counter: Counter,
   board: Scoreboard,
   subtarget: Subtarget,
-): readonly Operand[] {
+): number {
   // `exp` guards data that is still being read, which only a write can harm. It also counts attribute loads.
-  if (counter === 'exp')
-    return hasOpcode('lds_param_load', subtarget) && board.hasOrdered('exp') ? uses.concat(defs) : defs;
+  const mayRead = counter === 'exp' && !(hasOpcode('lds_param_load', subtarget) && board.hasOrdered('exp'));
   const landsAfterOlderLoads =
+    opcode.unit === 'vmem' &&
     subtarget.ordersLoadResults &&
     counter === 'vm' &&
     board.isOrdered('vm') &&
     (subtarget.ordersSampleResults || !board.hasImage('vm')) &&
-    opcode.unit === 'vmem' &&
     opcode.encoding !== 'flat' &&
     opcode.encoding !== 'mimg';
-  return landsAfterOlderLoads ? uses : uses.concat(defs);
+  return Math.min(
+    mayRead ? Infinity : board.countToFree(counter, reads),
+    landsAfterOlderLoads ? Infinity : board.countToFree(counter, writes),
+  );
 }
 
 const NO_COUNTERS: readonly Counter[] = [];
@@ -152,7 +153,7 @@ function countersOf(accesses: readonly CountedAccess[], { counters }: Subtarget)
 
 function countersDrainedBy({ name, opcode, modifiers }: MachineInstr, subtarget: Subtarget): readonly Counter[] {
   // RDNA 4 needs its memory accesses finished before a store that the whole system is to see.
-  if (modifiers.scope === CacheScope.system && opcode.memory?.access === 'store')
+  if (opcode.memory?.access === 'store' && modifiers.scope === CacheScope.system)
     return countersOf(['load', 'sample', 'scalar', 'store'], subtarget);
   const drainsAll =
     name === 's_setpc_b64' || name === 'si_return' || (name === 's_barrier' && subtarget.barrierNeedsWait);
@@ -162,15 +163,15 @@ function countersDrainedBy({ name, opcode, modifiers }: MachineInstr, subtarget:
 }
 
 function recordIssue(instr: MachineInstr, board: Scoreboard, subtarget: Subtarget): void {
-  const { opcode, defs, uses } = instr;
+  const { opcode, writes, uses } = instr;
   const { counters } = subtarget;
   switch (opcode.unit) {
     case 'smem':
-      return board.issue(counters.scalar, registersOf(defs), false);
+      return board.issue(counters.scalar, writes, false);
     case 'lds':
-      return board.issue(counters.lds, registersOf(defs), true);
+      return board.issue(counters.lds, writes, true);
     case 'attribute':
-      return board.issue(counters.export, registersOf(defs), true);
+      return board.issue(counters.export, writes, true);
     case 'export':
       return board.issue(counters.export, registersOf(uses.filter(isVgpr)), false);
     case 'vmem':
@@ -185,16 +186,15 @@ function recordIssue(instr: MachineInstr, board: Scoreboard, subtarget: Subtarge
   }
 }
 
-function recordVectorMemory({ opcode, defs, uses }: MachineInstr, board: Scoreboard, subtarget: Subtarget): void {
+function recordVectorMemory({ opcode, writes, uses }: MachineInstr, board: Scoreboard, subtarget: Subtarget): void {
   const { counters } = subtarget;
   if (opcode.countsAs) board.issue(counters[opcode.countsAs], [], true);
   if (!opcode.memory) return;
-  const results = registersOf(defs);
   // A flat access goes to LDS or to memory, and is done at once on the counter that it did not need.
   const isFlat = opcode.encoding === 'flat';
-  const kind = results.length === 0 ? 'store' : takesSampler(opcode) ? 'sample' : 'load';
-  board.issue(counters[kind], results, !isFlat, opcode.encoding === 'mimg');
-  if (isFlat) board.issue(counters.lds, results, false);
+  const kind = writes.length === 0 ? 'store' : takesSampler(opcode) ? 'sample' : 'load';
+  board.issue(counters[kind], writes, !isFlat, opcode.encoding === 'mimg');
+  if (isFlat) board.issue(counters.lds, writes, false);
   if (subtarget.locksStoreData && opcode.memory.access !== 'load')
     board.issue(counters.export, registersOf([uses[0]]), true);
 }
@@ -206,7 +206,8 @@ function assumeStoresInFlight(board: Scoreboard, { counters }: Subtarget): void 
 /** Before gfx10, VCCZ follows only a write of all of VCC, and on gfx600 only with no scalar load in flight. */
 function trackVccz({ opcode, defs }: MachineInstr, board: Scoreboard, { hasVcczBug }: Subtarget): void {
   if (hasVcczBug && opcode.unit === 'smem') board.hasStaleVccz = true;
-  for (const def of defs) {
+  for (let at = 0; at < defs.length; at++) {
+    const def = defs[at];
     if (!startsAtSgpr(def, VCC_INDEX) && !startsAtSgpr(def, VCC_INDEX + 1)) continue;
     board.hasStaleVccz = def.registers.length < 2 || (hasVcczBug && !board.isOrdered('lgkm'));
   }
@@ -214,8 +215,8 @@ function trackVccz({ opcode, defs }: MachineInstr, board: Scoreboard, { hasVcczB
 
 /** gfx11's interpolation has a field for its own wait on `exp`. Gives the rest of the wait. */
 function absorbWait(instr: MachineInstr, wait: Wait): Wait {
+  if (instr.opcode.encoding !== 'vinterp' || wait.exp === undefined) return wait;
   const { exp, ...others } = wait;
-  if (instr.opcode.encoding !== 'vinterp' || exp === undefined) return wait;
-  instr.modifiers = { ...instr.modifiers, waitExp: exp };
+  instr.setModifiers(withModifiers(instr.modifiers, { waitExp: exp }));
   return others;
 }

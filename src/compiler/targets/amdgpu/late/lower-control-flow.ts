@@ -5,9 +5,10 @@
  */
 import { postorder } from '../../../graph/orders.ts';
 import type { MachinePass, PassContext } from '../../../pass/pass.ts';
+import { filled } from '../../../support/dense.ts';
 import { maskOpcode, opcodeNamed } from '../isa/opcodes.ts';
 import { rewriteInstructions, type MachineBuilder } from '../mir/builder.ts';
-import type { MachineBlock, MachineFunction } from '../mir/function.ts';
+import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { execOf, type Operand, type Tuple } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
@@ -29,13 +30,11 @@ function expand(instr: MachineInstr, builder: MachineBuilder): boolean {
   if (instr.opcode.unit !== 'pseudo' || !instr.opcode.writesExec) return false;
   const { subtarget } = builder.fn;
   const exec = execOf(subtarget);
-  const {
-    name,
-    defs: [saved],
-    uses: [mask],
-  } = instr;
+  const { name } = instr;
+  const saved = instr.defs[0];
+  const mask = instr.uses[0];
   const become = (stem: string, result: Tuple, ...uses: Operand[]): void => {
-    [instr.opcode, instr.defs, instr.uses] = [opcodeNamed(maskOpcode(stem, subtarget)), [result], uses];
+    instr.become(opcodeNamed(maskOpcode(stem, subtarget)), [result], uses);
     builder.output.push(instr);
   };
   if (name === 'si_if' || name === 'si_if_else') become('s_and_saveexec', saved, mask);
@@ -51,20 +50,20 @@ function expand(instr: MachineInstr, builder: MachineBuilder): boolean {
 
 /** A restore is idle if the next thing to happen ends the wave, or wakes all of those lanes anyway. */
 function dropIdleRestores(fn: MachineFunction, context: PassContext): void {
-  const firstEffect = new Map<MachineBlock, MachineInstr | undefined>();
-  for (const block of postorder(fn.cfg()).map((index) => fn.blocks[index])) {
-    const kept: MachineInstr[] = [];
+  const firstEffects = filled<MachineInstr | undefined>(fn.blocks.length, undefined);
+  for (const index of postorder(fn.cfg())) {
+    const block = fn.blocks[index];
     let next: MachineInstr | undefined;
-    for (const instr of block.instructions.toReversed()) {
+    for (let position = block.instructions.length - 1; position >= 0; position--) {
+      const instr = block.instructions[position];
       const isRestore = instr.name === 'si_end_cf' || instr.name === 'si_end_if';
       if (isRestore && (next?.name === 's_endpgm' || next?.name === 'si_end_if')) {
         context.remark('Dropped an EXEC restore that no instruction would see', instr);
-        continue;
+        block.edit().splice(position, 1);
+      } else {
+        next = instr.name === 's_branch' && instr.target ? firstEffects[instr.target.index] : instr;
       }
-      next = instr.name === 's_branch' && instr.target ? firstEffect.get(instr.target) : instr;
-      kept.push(instr);
     }
-    block.instructions = kept.reverse();
-    firstEffect.set(block, next);
+    firstEffects[index] = next;
   }
 }

@@ -8,7 +8,7 @@ import { alignTo } from '../../../ir/data-layout.ts';
 import type { MachinePass } from '../../../pass/pass.ts';
 import { InputError } from '../../../support/diagnostics.ts';
 import { maskOpcode, opcodeNamed } from '../isa/opcodes.ts';
-import { VGPR_COUNT } from '../isa/registers.ts';
+import { indexOf, VGPR_COUNT } from '../isa/registers.ts';
 import { rewriteInstructions, type MachineBuilder } from '../mir/builder.ts';
 import { calleeOf, calleesFirst } from '../mir/call-graph.ts';
 import {
@@ -84,7 +84,7 @@ class FrameLowering {
   constructor(fn: MachineFunction, stackAlignment: number) {
     const { usage, subtarget } = fn;
     const isCallable = fn.kind === 'function';
-    const results = fn.instructions().flatMap((instr) => (instr.name === 'si_return' ? instr.uses : []));
+    const results = fn.instructionsWhere(({ name }) => name === 'si_return').flatMap(({ uses }) => uses);
     const firstSavedVgpr = firstPreserved([...fn.inputs.defs, ...results]).vgpr;
     this.fn = fn;
     this.layout = new FrameLayout(fn);
@@ -134,8 +134,8 @@ class FrameLowering {
     const { usesScratch, resource } = this.layout;
     const waveOffset =
       resource && kind !== 'function' ? layOutInputs(this.fn).preloads.get('scratchWaveOffset') : undefined;
-    for (const { index } of [...this.layout.reservedSgprs(), ...(waveOffset?.registers ?? [])]) {
-      usage.sgprs = Math.max(usage.sgprs, index + 1);
+    for (const register of [...this.layout.reservedSgprs(), ...(waveOffset?.registers ?? [])]) {
+      usage.sgprs = Math.max(usage.sgprs, indexOf(register) + 1);
     }
     usage.vgprs += this.laneVgprs.registers.length;
     usage.usesVcc ||= kind === 'function' && this.laneVgprs.registers.length > 0;
@@ -157,7 +157,7 @@ class FrameLowering {
   private emitReturn(builder: MachineBuilder, instr: MachineInstr): void {
     this.moveSavedRegisters(builder, 'load');
     this.moveLaneVgprs(builder, 'load');
-    [instr.opcode, instr.uses] = [opcodeNamed('s_setpc_b64'), [RETURN_ADDRESS]];
+    instr.become(opcodeNamed('s_setpc_b64'), [], [RETURN_ADDRESS]);
     builder.output.push(instr);
   }
 
@@ -172,7 +172,7 @@ class FrameLowering {
         builder.append('copy', [slice(PASSED_SCRATCH_RESOURCE, half, 2)], [slice(resource, half, 2)]);
     }
     moveStack(step);
-    [call.opcode, call.defs, call.uses] = [opcodeNamed('s_swappc_b64'), [RETURN_ADDRESS], [call.uses[0]]];
+    call.become(opcodeNamed('s_swappc_b64'), [RETURN_ADDRESS], [call.uses[0]]);
     builder.output.push(call);
     moveStack(-step);
   }

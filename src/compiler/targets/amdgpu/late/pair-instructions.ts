@@ -6,9 +6,10 @@
  */
 import type { MachinePass } from '../../../pass/pass.ts';
 import { counted } from '../../../pass/wording.ts';
+import { indexOf } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import type { MachineFunction } from '../mir/function.ts';
-import type { MachineInstr } from '../mir/instruction.ts';
+import { withModifiers, type MachineInstr } from '../mir/instruction.ts';
 import { literalsOf } from '../mir/legality.ts';
 import { isSgpr, isVgpr, overlaps, registersOf, type Operand } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
@@ -27,7 +28,7 @@ export const pairInstructions: MachinePass = machinePass({
     for (const { instructions } of fn.blocks) {
       for (let at = 0; at + 1 < instructions.length; at++) {
         if (!canPair(instructions[at], instructions[at + 1], subtarget)) continue;
-        instructions[at].modifiers = { ...instructions[at].modifiers, dual: true };
+        instructions[at].setModifiers(withModifiers(instructions[at].modifiers, { dual: true }));
         at++;
         pairs++;
       }
@@ -40,8 +41,8 @@ export const pairInstructions: MachinePass = machinePass({
 export function undoPartedPairs({ blocks, subtarget }: MachineFunction): void {
   for (const { instructions } of blocks) {
     instructions.forEach((instr, at) => {
-      if (instr.modifiers.dual && !canPair(instr, instructions[at + 1], subtarget))
-        instr.modifiers = { ...instr.modifiers, dual: false };
+      if (instr.opcode.unit === 'valu' && instr.modifiers.dual && !canPair(instr, instructions[at + 1], subtarget))
+        instr.setModifiers({ ...instr.modifiers, dual: false });
     });
   }
 }
@@ -71,6 +72,6 @@ function canPair(first: MachineInstr, second: MachineInstr, subtarget: Subtarget
 /** The bank that the result and each source takes. Results and addends have two banks, and other sources four. */
 function banksOf({ defs: [result], uses }: MachineInstr): (number | undefined)[] {
   const bankOf = (operand: Operand | undefined, banks: number): number | undefined =>
-    operand?.kind === 'tuple' && isVgpr(operand) ? operand.registers[0].index % banks : undefined;
+    operand?.kind === 'tuple' && isVgpr(operand) ? indexOf(operand.registers[0]) % banks : undefined;
   return [bankOf(result, 2), bankOf(uses[0], 4), bankOf(uses.at(1), 4), bankOf(uses.at(2), 2)];
 }

@@ -7,7 +7,8 @@
 import { cfgFromSuccessors } from '../../../graph/cfg.ts';
 import { reversePostorder } from '../../../graph/orders.ts';
 import { isFlagSet, type MachinePass, type PassFlag } from '../../../pass/pass.ts';
-import type { MachineBlock, MachineFunction } from '../mir/function.ts';
+import type { MachineBlock } from '../mir/block.ts';
+import type { MachineFunction } from '../mir/function.ts';
 import { loopsOf } from '../mir/loops.ts';
 import { machinePass } from '../mir/pass.ts';
 
@@ -21,7 +22,7 @@ export const placeBlocks: MachinePass = machinePass({
     'lets the wave run straight on, with one jump over the arm when no lane needs it.',
   flags: [KEEP_ORDER],
   run(fn, context) {
-    fn.blocks = isFlagSet(context.options, KEEP_ORDER) ? inSourceOrder(fn) : inFlowOrder(fn);
+    fn.setBlocks(isFlagSet(context.options, KEEP_ORDER) ? inSourceOrder(fn) : inFlowOrder(fn));
   },
 });
 

@@ -6,7 +6,8 @@
  */
 import type { MachinePass } from '../../../pass/pass.ts';
 import { sizeOf } from '../asm/code-size.ts';
-import type { MachineBlock, MachineFunction } from '../mir/function.ts';
+import type { MachineBlock } from '../mir/block.ts';
+import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { label } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
@@ -23,7 +24,8 @@ export const relaxBranches: MachinePass = machinePass({
     'A branch holds a 16-bit distance. In a very long function, it goes to a nearer jump that goes the rest of the way.',
   form: 'physical',
   run(fn, context) {
-    if (LONGEST_INSTRUCTION * fn.instructions().length <= REACH) return;
+    if (LONGEST_INSTRUCTION * fn.blocks.reduce((count, { instructions }) => count + instructions.length, 0) <= REACH)
+      return;
     for (let far = findFarBranch(fn); far; far = findFarBranch(fn)) {
       addHop(fn, far.branch, far.hopBefore);
       context.remark('The target is out of reach, so the branch goes by way of a jump', far.branch);
@@ -62,9 +64,9 @@ function addHop(fn: MachineFunction, branch: MachineInstr, before: MachineInstr)
   const index = fn.blocks.findIndex((block) => block.instructions.includes(before));
   const first = fn.blocks[index];
   const [hop, rest] = [fn.createBlock('', branch), fn.createBlock('', first)];
-  rest.instructions = first.instructions.splice(first.instructions.indexOf(before));
-  first.instructions.push(fn.createInstr('s_branch', [], [label(rest)], branch));
-  hop.instructions.push(fn.createInstr('s_branch', [], [branch.uses[0]], branch));
-  branch.uses[0] = label(hop);
-  fn.blocks.splice(index + 1, 0, ...fn.blocks.splice(-2));
+  rest.setInstructions(first.edit().splice(first.instructions.indexOf(before)));
+  first.edit().push(fn.createInstr('s_branch', [], [label(rest)], branch));
+  hop.edit().push(fn.createInstr('s_branch', [], [branch.uses[0]], branch));
+  branch.setUse(0, label(hop));
+  fn.setBlocks(fn.blocks.slice(0, -2).toSpliced(index + 1, 0, hop, rest));
 }

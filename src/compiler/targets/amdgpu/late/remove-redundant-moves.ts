@@ -5,7 +5,7 @@
  * Upstream: MachineLateInstrsCleanup.
  */
 import type { MachinePass } from '../../../pass/pass.ts';
-import { VCC_INDEX, type Register } from '../isa/registers.ts';
+import { indexOf, VCC_INDEX, type Register } from '../isa/registers.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { machinePass } from '../mir/pass.ts';
 
@@ -23,10 +23,10 @@ export const removeRedundantMoves: MachinePass = machinePass({
     const atEnd: (Known | undefined)[] = [];
     for (const block of fn.blocks) {
       const known = agreed(predecessors[block.index].map((index) => atEnd[index]));
-      block.instructions = block.instructions.filter((instr) => {
+      block.removeWhere((instr) => {
         const isRedundant = apply(instr, known);
         if (isRedundant) context.remark('The register already holds this constant', instr);
-        return !isRedundant;
+        return isRedundant;
       });
       atEnd[block.index] = known;
     }
@@ -34,24 +34,24 @@ export const removeRedundantMoves: MachinePass = machinePass({
 });
 
 /** A predecessor that comes later, as a loop's latch does, is not known yet, and so agrees with nothing. */
-function agreed([first, ...others]: readonly (Known | undefined)[]): Known {
+function agreed(incoming: readonly (Known | undefined)[]): Known {
   const known: Known = new Map();
-  for (const [register, value] of first ?? []) {
-    if (others.every((other) => other?.get(register) === value)) known.set(register, value);
-  }
+  incoming.at(0)?.forEach((value, register) => {
+    if (incoming.every((other) => other?.get(register) === value)) known.set(register, value);
+  });
   return known;
 }
 
 /** Updates what is known, and says whether the instruction changes nothing. */
-function apply({ name, defs, uses }: MachineInstr, known: Known): boolean {
+function apply({ name, writes, uses }: MachineInstr, known: Known): boolean {
   if (name === 's_swappc_b64') known.clear();
   const source = name === 's_mov_b32' || name === 's_mov_b64' ? uses[0] : undefined;
-  if (source?.kind !== 'immediate' || defs[0].registers[0].index >= VCC_INDEX) {
-    for (const def of defs) for (const register of def.registers) known.delete(register);
+  if (source?.kind !== 'immediate' || indexOf(writes[0]) >= VCC_INDEX) {
+    for (let at = 0; at < writes.length && known.size > 0; at++) known.delete(writes[at]);
     return false;
   }
   const words = [source.value, source.high];
-  const isRedundant = defs[0].registers.every((register, half) => known.get(register) === words[half]);
-  defs[0].registers.forEach((register, half) => known.set(register, words[half]));
+  const isRedundant = writes.every((register, half) => known.get(register) === words[half]);
+  writes.forEach((register, half) => known.set(register, words[half]));
   return isRedundant;
 }

@@ -5,7 +5,8 @@
  * Upstream: SIPreEmitPeephole.
  */
 import type { MachinePass } from '../../../pass/pass.ts';
-import type { MachineBlock, MachineFunction } from '../mir/function.ts';
+import type { MachineBlock } from '../mir/block.ts';
+import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { machinePass } from '../mir/pass.ts';
 
@@ -20,12 +21,11 @@ export const removeSkips: MachinePass = machinePass({
     'jump stays over memory accesses, lane reads, calls and loops.',
   form: 'physical',
   run(fn, context) {
-    fn.cfg();
     // Inner arms first, since an outer one can lose its jump only when it holds no other.
     for (const block of fn.blocks.toReversed()) {
       const skip = block.instructions.at(-1);
       if (skip?.name !== 's_cbranch_execz' || !skip.target || !isCheapArm(fn, block, skip.target)) continue;
-      block.instructions.pop();
+      block.edit().pop();
       context.remark('The arm is short and harmless with no lane active, so the wave runs through it', skip);
     }
   },

@@ -1,16 +1,19 @@
 /** The memory operations that may be in flight at one point of the program. */
 import type { Counter, Features } from '../isa/features.ts';
-import { UNIT_COUNT, unitOf, type Register } from '../isa/registers.ts';
-import type { Operand } from '../mir/operand.ts';
+import { keyOf, PHYSICAL_COUNT, type Register } from '../isa/registers.ts';
 
 /** Entries besides those of registers: the youngest operation, that finishes out of turn, in turn, and on an image. */
-const ANY = UNIT_COUNT;
-const UNORDERED = UNIT_COUNT + 1;
-const ORDERED = UNIT_COUNT + 2;
-const IMAGE = UNIT_COUNT + 3;
+const ANY = PHYSICAL_COUNT;
+const UNORDERED = PHYSICAL_COUNT + 1;
+const ORDERED = PHYSICAL_COUNT + 2;
+const IMAGE = PHYSICAL_COUNT + 3;
 
-/** For each register that an operation holds, how many operations have been counted since. */
-type Ages = Map<number, number>;
+/** A counter with something in flight. */
+interface Tally {
+  readonly counter: Counter;
+  /** By the key of each register that an operation holds, how many operations have been counted since. */
+  readonly ages: Map<number, number>;
+}
 
 export class Scoreboard {
   /** VCCZ may disagree with VCC. */
@@ -18,75 +21,91 @@ export class Scoreboard {
   /** Those that the processor has. */
   readonly counters: readonly Counter[];
   private readonly limits: Features['counterLimits'];
-  /** Most counters are idle at most blocks, and have no map. */
-  private readonly ages: Partial<Record<Counter, Ages>> = {};
+  /** Most counters are idle at most instructions, and have none. */
+  private tallies: Tally[] = [];
 
-  constructor(limits: Features['counterLimits'], original?: Scoreboard) {
+  constructor(limits: Features['counterLimits'], counters = Object.keys(limits) as readonly Counter[]) {
     this.limits = limits;
-    this.counters = original?.counters ?? (Object.keys(limits) as Counter[]);
-    for (const counter of this.counters)
-      this.ages[counter] = original?.isBusy(counter) ? new Map(original.ages[counter]) : undefined;
-    this.hasStaleVccz = original?.hasStaleVccz ?? false;
+    this.counters = counters;
+  }
+
+  get isIdle(): boolean {
+    return this.tallies.length === 0;
   }
 
   clone(): Scoreboard {
-    return new Scoreboard(this.limits, this);
+    const copy = new Scoreboard(this.limits, this.counters);
+    copy.merge(this);
+    return copy;
   }
 
   issue(counter: Counter, held: readonly Register[], isOrdered: boolean, isImage = false): void {
-    const ages = (this.ages[counter] ??= new Map<number, number>());
+    const ages = this.agesOf(counter) ?? this.startTally(counter);
     // A counter at its limit may have lost count, so the longest useful wait is for one less.
     const oldest = (this.limits[counter] ?? 0) - 1;
-    for (const [unit, age] of ages) if (age < oldest) ages.set(unit, age + 1);
-    for (const register of held) ages.set(unitOf(register), 0);
+    ages.forEach((age, key) => age < oldest && ages.set(key, age + 1));
+    for (const register of held) ages.set(keyOf(register), 0);
     ages.set(ANY, 0);
     ages.set(isOrdered ? ORDERED : UNORDERED, 0);
     if (isImage) ages.set(IMAGE, 0);
   }
 
   isBusy(counter: Counter): boolean {
-    return Boolean(this.ages[counter]?.size);
+    return this.agesOf(counter) !== undefined;
   }
 
   isOrdered(counter: Counter): boolean {
-    return !this.ages[counter]?.has(UNORDERED);
+    return !this.agesOf(counter)?.has(UNORDERED);
   }
 
   hasOrdered(counter: Counter): boolean {
-    return this.ages[counter]?.has(ORDERED) ?? false;
+    return this.agesOf(counter)?.has(ORDERED) ?? false;
   }
 
   hasImage(counter: Counter): boolean {
-    return this.ages[counter]?.has(IMAGE) ?? false;
+    return this.agesOf(counter)?.has(IMAGE) ?? false;
   }
 
-  /** The count to wait for before the operand is free of this counter's operations; Infinity if it already is. */
-  countToFree(counter: Counter, operand: Operand): number {
-    if (operand.kind !== 'tuple') return Infinity;
+  /** The count to wait for before the registers are free of this counter's operations; Infinity if they already are. */
+  countToFree(counter: Counter, registers: readonly Register[]): number {
+    const ages = this.agesOf(counter);
     let count = Infinity;
-    for (const register of operand.registers)
-      count = Math.min(count, this.ages[counter]?.get(unitOf(register)) ?? count);
+    for (let at = 0; ages && at < registers.length; at++)
+      count = Math.min(count, ages.get(keyOf(registers[at])) ?? count);
     return count === Infinity || this.isOrdered(counter) ? count : 0;
   }
 
   waitFor(counter: Counter, count: number): void {
-    const ages = this.ages[counter];
+    const ages = this.agesOf(counter);
     if (!ages || (count > 0 && !this.isOrdered(counter))) return;
-    for (const [unit, age] of ages) if (age >= count) ages.delete(unit);
+    if (count > 0) ages.forEach((age, key) => age >= count && ages.delete(key));
+    if (count === 0 || ages.size === 0) this.tallies = this.tallies.filter((tally) => tally.counter !== counter);
   }
 
   /** Assumes the worse of this and another path. Returns whether that changed anything. */
   merge(other: Scoreboard): boolean {
     let changed = other.hasStaleVccz && !this.hasStaleVccz;
     this.hasStaleVccz ||= other.hasStaleVccz;
-    for (const counter of this.counters) {
-      for (const [unit, age] of other.ages[counter] ?? []) {
-        const ages = (this.ages[counter] ??= new Map<number, number>());
-        if (age >= (ages.get(unit) ?? Infinity)) continue;
-        ages.set(unit, age);
+    for (const { counter, ages: others } of other.tallies) {
+      const ages = this.agesOf(counter) ?? this.startTally(counter);
+      others.forEach((age, key) => {
+        if (age >= (ages.get(key) ?? Infinity)) return;
+        ages.set(key, age);
         changed = true;
-      }
+      });
     }
     return changed;
+  }
+
+  private agesOf(counter: Counter): Map<number, number> | undefined {
+    const { tallies } = this;
+    for (let at = 0; at < tallies.length; at++) if (tallies[at].counter === counter) return tallies[at].ages;
+    return undefined;
+  }
+
+  private startTally(counter: Counter): Map<number, number> {
+    const ages = new Map<number, number>();
+    this.tallies.push({ counter, ages });
+    return ages;
   }
 }

@@ -6,11 +6,12 @@
  */
 import type { PassContext } from '../../../pass/pass.ts';
 import type { Encoding } from '../isa/opcode.ts';
-import { VCC_INDEX } from '../isa/registers.ts';
+import { indexOf, registerBank, VCC_INDEX, type Register } from '../isa/registers.ts';
 import { MachineBuilder } from '../mir/builder.ts';
-import type { MachineBlock, MachineFunction } from '../mir/function.ts';
+import type { MachineBlock } from '../mir/block.ts';
+import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
-import { immediate, registersOf, type Operand } from '../mir/operand.ts';
+import { immediate } from '../mir/operand.ts';
 import {
   delayRelocations,
   NOTHING,
@@ -50,7 +51,7 @@ export function waitForRewrittenSgprs(fn: MachineFunction, context: PassContext)
       }
       builder.output.push(instr);
     }
-    block.instructions = builder.output;
+    block.setInstructions(builder.output);
     delayRelocations(block.instructions, pauses);
   }
 }
@@ -79,17 +80,19 @@ function merge(into: State, from: State): boolean {
   return grown.length > 0;
 }
 
-function setOf(operands: readonly Operand[], wholePairs = false): bigint {
+function setOf(registers: readonly Register[], wholePairs = false): bigint {
   let set = 0n;
-  for (const { bank, index } of registersOf(operands)) {
-    if (bank === 'sgpr' && index <= VCC_INDEX + 1) set |= wholePairs ? 3n << BigInt(index & ~1) : 1n << BigInt(index);
+  for (const register of registers) {
+    const index = indexOf(register);
+    if (registerBank(register) === 'sgpr' && index <= VCC_INDEX + 1)
+      set |= wholePairs ? 3n << BigInt(index & ~1) : 1n << BigInt(index);
   }
   return set;
 }
 
 /** Moves the state past an instruction, and gives the wait that it needs. */
 function advance(state: State, instr: MachineInstr): number {
-  const { name, opcode, uses, defs } = instr;
+  const { name, opcode, reads, writes } = instr;
   if (opcode.unit === 'vmem' || opcode.unit === 'smem') {
     if (opcode.memory && WAIT_FOR_EVERY_WRITE.includes(opcode.encoding)) state.scalarWrites = state.vectorWrites = 0n;
     return NOTHING;
@@ -97,7 +100,7 @@ function advance(state: State, instr: MachineInstr): number {
   const isVector = instr.runsOn('valu');
   // Neither side of a call sees what the other has in flight.
   const leaves = name === 's_swappc_b64' || name === 's_setpc_b64' || name === 'si_return';
-  const read = leaves ? ALL : setOf(uses);
+  const read = leaves ? ALL : setOf(reads);
   const fromVector = isVector || leaves ? read & state.vectorWrites : 0n;
   let wait = NOTHING;
   if (read & state.scalarWrites) wait &= SALU_RESULTS;
@@ -111,9 +114,9 @@ function advance(state: State, instr: MachineInstr): number {
   if (covers(VALU_VCC_RESULTS) || scalarRead & VCC) state.vectorWrites &= ~VCC;
   if (covers(VALU_SGPR_RESULTS) || scalarRead & ~VCC) state.vectorWrites &= VCC;
 
-  if (isVector) state.exposed |= setOf(uses, true);
+  if (isVector) state.exposed |= setOf(reads, true);
   if (name === 's_swappc_b64') state.exposed = ALL;
-  state[isVector ? 'vectorWrites' : 'scalarWrites'] |= setOf(defs) & state.exposed;
-  if (isVector && instr.runsOn('salu')) state.scalarWrites |= setOf(defs) & state.exposed;
+  state[isVector ? 'vectorWrites' : 'scalarWrites'] |= setOf(writes) & state.exposed;
+  if (isVector && instr.runsOn('salu')) state.scalarWrites |= setOf(writes) & state.exposed;
   return wait;
 }

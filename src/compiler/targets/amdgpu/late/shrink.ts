@@ -5,11 +5,12 @@
  */
 import type { MachinePass } from '../../../pass/pass.ts';
 import { isInlineConstant } from '../isa/constants.ts';
+import type { Slot } from '../isa/opcode.ts';
 import { hasOpcode, opcodeNamed } from '../isa/opcodes.ts';
 import { VCC_INDEX } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
-import { shortForm, withSourcesSwapped, type InstrShape } from '../mir/legality.ts';
+import { shortForm, withSourcesSwapped } from '../mir/legality.ts';
 import { sameRegisters, startsAtSgpr, type Immediate, type Operand } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
 
@@ -21,35 +22,34 @@ export const shrinkInstructions: MachinePass = machinePass({
     'masks are in VCC. Some scalar instructions have a `k` form that holds a 16-bit constant without a literal.',
   form: 'physical',
   run(fn) {
-    for (const instr of fn.instructions()) {
+    fn.forEachInstr((instr) => {
       if (instr.opcode.unit === 'valu') shrinkVector(instr, fn.subtarget);
       else if (instr.opcode.unit === 'salu') shrinkScalar(instr, fn.subtarget);
-    }
+    });
   },
 });
 
-const IN_PLACE_FORMS: Partial<Record<string, string>> = {
-  v_fma_f32: 'v_fmac_f32',
-  v_fma_f16: 'v_fmac_f16',
-  v_mad_f32: 'v_mac_f32',
-  s_add_i32: 's_addk_i32',
-  s_mul_i32: 's_mulk_i32',
-};
+const IN_PLACE_FORMS: ReadonlyMap<string, string> = new Map([
+  ['v_fma_f32', 'v_fmac_f32'],
+  ['v_fma_f16', 'v_fmac_f16'],
+  ['v_mad_f32', 'v_mac_f32'],
+  ['s_add_i32', 's_addk_i32'],
+  ['s_mul_i32', 's_mulk_i32'],
+]);
 
 function shrinkVector(instr: MachineInstr, subtarget: Subtarget): void {
-  const inPlace = IN_PLACE_FORMS[instr.name];
+  const inPlace = IN_PLACE_FORMS.get(instr.name);
   const accumulates =
     inPlace !== undefined && hasOpcode(inPlace, subtarget) && sameRegisters(instr.defs[0], instr.uses[2]);
   const { defs, uses, modifiers } = instr;
   const short = shortForm(accumulates ? { opcode: opcodeNamed(inPlace), defs, uses, modifiers } : instr, subtarget);
   if (!short) return;
-  [instr.opcode, instr.uses] = [short.opcode, short.uses];
-  instr.isShort = hasMasksInVcc(short);
+  instr.become(short.opcode, defs, short.uses);
+  instr.setShort(hasMasksInVcc(defs, short.opcode.defs) && hasMasksInVcc(short.uses, short.opcode.uses));
 }
 
-function hasMasksInVcc({ opcode, defs, uses }: InstrShape): boolean {
-  const slots = [...opcode.defs, ...opcode.uses];
-  return [...defs, ...uses].every((operand, index) => slots[index].kind !== 'mask' || startsAtSgpr(operand, VCC_INDEX));
+function hasMasksInVcc(operands: readonly Operand[], slots: readonly Slot[]): boolean {
+  return slots.every(({ kind }, index) => kind !== 'mask' || startsAtSgpr(operands[index], VCC_INDEX));
 }
 
 function shrinkScalar(instr: MachineInstr, subtarget: Subtarget): void {
@@ -69,7 +69,7 @@ function shrinkScalar(instr: MachineInstr, subtarget: Subtarget): void {
     else if (isUnsigned16 && (ignoresSign || type === 'u32')) name = `s_cmpk_${relation}_u32`;
   } else if (isSigned16) {
     if (opcode.name === 's_mov_b32') name = 's_movk_i32';
-    else if (instr.defs.length > 0 && sameRegisters(instr.defs[0], uses[0])) name = IN_PLACE_FORMS[opcode.name];
+    else if (instr.defs.length > 0 && sameRegisters(instr.defs[0], uses[0])) name = IN_PLACE_FORMS.get(opcode.name);
   }
-  if (name && hasOpcode(name, subtarget)) [instr.opcode, instr.uses] = [opcodeNamed(name), uses];
+  if (name && hasOpcode(name, subtarget)) instr.become(opcodeNamed(name), instr.defs, uses);
 }

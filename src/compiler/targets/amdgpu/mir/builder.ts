@@ -2,7 +2,8 @@ import type { Identified } from '../../../ir/origin.ts';
 import { assert } from '../../../support/assert.ts';
 import type { Bank, Slot } from '../isa/opcode.ts';
 import { opcodeNamed } from '../isa/opcodes.ts';
-import type { MachineBlock, MachineFunction } from './function.ts';
+import type { MachineBlock } from './block.ts';
+import type { MachineFunction } from './function.ts';
 import type { MachineInstr, Modifiers } from './instruction.ts';
 import { label, type Operand, type Tuple } from './operand.ts';
 
@@ -20,20 +21,21 @@ export class MachineBuilder {
   }
 
   /** Appends an instruction with the results given. */
-  append(name: string, defs: Tuple[], uses: Operand[], modifiers?: Modifiers): MachineInstr {
+  append(name: string, defs: readonly Tuple[], uses: readonly Operand[], modifiers?: Modifiers): MachineInstr {
     const instr = this.fn.createInstr(name, defs, uses, this.from, modifiers);
     this.output.push(instr);
     return instr;
   }
 
   /** Appends an instruction with fresh results, as many as its signature has. */
-  emit(name: string, uses: Operand[] = [], modifiers?: Modifiers): MachineInstr {
-    const defs = opcodeNamed(name).defs.map((slot) => this.createResult(slot));
+  emit(name: string, uses: readonly Operand[] = [], modifiers?: Modifiers): MachineInstr {
+    const slots = opcodeNamed(name).defs;
+    const defs = slots.length === 1 ? [this.createResult(slots[0])] : slots.map((slot) => this.createResult(slot));
     return this.append(name, defs, uses, modifiers);
   }
 
   /** As `emit`, but gives the first result. */
-  value(name: string, uses: Operand[] = [], modifiers?: Modifiers): Tuple {
+  value(name: string, uses: readonly Operand[] = [], modifiers?: Modifiers): Tuple {
     return this.emit(name, uses, modifiers).defs[0];
   }
 
@@ -58,8 +60,7 @@ export class MachineBuilder {
 }
 
 export function addIncoming(phi: MachineInstr, value: Operand, predecessor: MachineBlock): void {
-  phi.uses.push(value);
-  phi.incoming = [...phi.incoming, predecessor];
+  phi.setIncoming([...phi.uses, value], [...phi.incoming, predecessor]);
 }
 
 /**
@@ -70,12 +71,14 @@ export function rewriteInstructions(
   fn: MachineFunction,
   expand: (instr: MachineInstr, builder: MachineBuilder, block: MachineBlock) => boolean,
 ): void {
+  const builder = new MachineBuilder(fn);
   for (const block of fn.blocks) {
-    const builder = new MachineBuilder(fn);
-    for (const instr of block.instructions) {
-      builder.from = instr;
-      if (!expand(instr, builder, block)) builder.output.push(instr);
+    const { instructions } = block;
+    builder.output = [];
+    for (let at = 0; at < instructions.length; at++) {
+      builder.from = instructions[at];
+      if (!expand(instructions[at], builder, block)) builder.output.push(instructions[at]);
     }
-    block.instructions = builder.output;
+    block.setInstructions(builder.output);
   }
 }

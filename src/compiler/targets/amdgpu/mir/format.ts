@@ -4,10 +4,11 @@ import { spellDelayOperand } from '../isa/delays.ts';
 import { takesSampler } from '../isa/graphics-opcodes.ts';
 import type { Slot } from '../isa/opcode.ts';
 import { mnemonicOf } from '../isa/opcodes.ts';
-import { physicalName, type Register } from '../isa/registers.ts';
+import { indexOf, isVirtual, physicalName, registerBank, type Register } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import { formatCacheBits, formatModifiers, hex, joinWords } from './format-modifiers.ts';
-import type { MachineBlock } from './function.ts';
+import type { MachineBlock } from './block.ts';
+import type { MachineFunction } from './function.ts';
 import type { InlineCode, MachineInstr } from './instruction.ts';
 import { constantType, hasShortForm } from './legality.ts';
 import { isRun, slice, type Immediate, type Operand, type SymbolOperand, type Tuple } from './operand.ts';
@@ -15,6 +16,14 @@ import { isRun, slice, type Immediate, type Operand, type SymbolOperand, type Tu
 export interface Style {
   readonly subtarget: Subtarget;
   readonly blockLabel: (block: MachineBlock) => string;
+}
+
+export function machineStyle({ subtarget }: MachineFunction): Style {
+  return { subtarget, blockLabel: ({ index, name }) => `%${blockName(index, name)}` };
+}
+
+export function blockName(index: number, name: string): string {
+  return /^[\w.$-]+$/.test(name) ? `bb.${index}.${name}` : `bb.${index}`;
 }
 
 /** `%v3, %s[4:5] = v_add_co_u32 %v1, %v2` */
@@ -107,12 +116,12 @@ function formatSeveral(tuple: Tuple): string {
   const { registers } = tuple;
   const first = registers[0];
   if (!isRun(tuple)) return `{${registers.map(formatRegister).join(', ')}}`;
-  if (!first.isVirtual) return physicalName(first, registers.length);
-  return `%${first.bank[0]}[${first.index}:${first.index + registers.length - 1}]`;
+  if (!isVirtual(first)) return physicalName(first, registers.length);
+  return `%${registerBank(first)[0]}[${indexOf(first)}:${indexOf(first) + registers.length - 1}]`;
 }
 
 export function formatRegister(register: Register): string {
-  return register.isVirtual ? `%${register.bank[0]}${register.index}` : physicalName(register, 1);
+  return isVirtual(register) ? `%${registerBank(register)[0]}${indexOf(register)}` : physicalName(register, 1);
 }
 
 /** A symbol as the assembler reads it, in quotes if need be. */

@@ -7,7 +7,7 @@
  * Where private memory is a buffer, the stack pointer counts bytes for the whole wave, so it is scaled by the wave size.
  */
 import { alignTo } from '../../../ir/data-layout.ts';
-import { physicalRegister, type Register } from '../isa/registers.ts';
+import { indexOf, physicalRegister, type Register } from '../isa/registers.ts';
 import { scratchResourceOf, STACK_POINTER } from './convention.ts';
 import type { MachineFunction } from './function.ts';
 import { tupleOf, type Tuple } from './operand.ts';
@@ -15,7 +15,7 @@ import { tupleOf, type Tuple } from './operand.ts';
 /** The largest offset that every private access can hold. */
 export const MAX_PRIVATE_OFFSET = 4095;
 
-export const FIRST_SAVED_SGPR = STACK_POINTER.registers[0].index + 1;
+export const FIRST_SAVED_SGPR = indexOf(STACK_POINTER.registers[0]) + 1;
 
 export class FrameLayout {
   readonly hasCalls: boolean;
@@ -29,16 +29,15 @@ export class FrameLayout {
   private readonly fn: MachineFunction;
 
   constructor(fn: MachineFunction) {
-    const instructions = fn.instructions();
+    const needy = fn.instructionsWhere(({ name, opcode }) => name === 'si_call' || opcode.memory?.space === 'private');
     const isCallable = fn.kind === 'function';
     this.fn = fn;
-    this.hasCalls = instructions.some(({ name }) => name === 'si_call');
+    this.hasCalls = needy.some(({ name }) => name === 'si_call');
     this.usesScratch =
       isCallable ||
-      this.hasCalls ||
+      needy.length > 0 ||
       fn.frame.size + fn.usage.spilledVgprs > 0 ||
-      fn.inputRoles.includes('flatScratchInit') ||
-      instructions.some(({ opcode }) => opcode.memory?.space === 'private');
+      fn.inputRoles.includes('flatScratchInit');
     this.resource = this.usesScratch && !fn.subtarget.hasArchitectedScratch ? scratchResourceOf(fn) : undefined;
     this.spillStart = isCallable ? 0 : alignTo(fn.frame.size, 4);
     const isFar =

@@ -47,77 +47,17 @@
 import { cfgFromSuccessors, type Cfg } from '../../../graph/cfg.ts';
 import { alignTo } from '../../../ir/data-layout.ts';
 import type { Func } from '../../../ir/function.ts';
-import type { Identified, Origin } from '../../../ir/origin.ts';
+import type { Identified } from '../../../ir/origin.ts';
 import { mergedParts, type VariablePart } from '../../../ir/source-variables.ts';
 import type { Bank } from '../isa/opcode.ts';
 import { opcodeNamed } from '../isa/opcodes.ts';
-import type { Register } from '../isa/registers.ts';
+import { PHYSICAL_COUNT, isVirtual, virtualRegister, type Register } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import { PRELOADS, type KernelArguments, type Preload } from './abi.ts';
+import { MachineBlock, sameItems } from './block.ts';
 import { MachineInstr, NO_MODIFIERS, type Modifiers } from './instruction.ts';
 import { tupleOf, type Operand, type Tuple } from './operand.ts';
 import { symbolName } from './symbols.ts';
-
-export class MachineBlock {
-  readonly id: number;
-  readonly origin: Origin;
-  /** The name of the IR block that it was made from; may be empty. */
-  readonly name: string;
-  /** Its position in the function. `cfg()` refreshes it. */
-  index = 0;
-  instructions: MachineInstr[] = [];
-
-  constructor(id: number, origin: Origin, name: string) {
-    this.id = id;
-    this.origin = origin;
-    this.name = name;
-  }
-
-  /** Only after branch folding can a block run on into the next. */
-  get fallsThrough(): boolean {
-    const flow = this.instructions.at(-1)?.opcode.flow;
-    return flow === undefined || flow === 'branch';
-  }
-
-  /** The position after the phis, and in the entry block after `inputs`. */
-  get phiEnd(): number {
-    let position = 0;
-    while (this.instructions[position]?.name === 'phi' || this.instructions[position]?.name === 'inputs') position++;
-    return position;
-  }
-
-  /** The first position at which every lane of the block is awake. */
-  get bodyStart(): number {
-    const lastRestore = this.instructions.findLastIndex((instr) => instr.opcode.writesExec === 'restore');
-    return Math.max(this.phiEnd, lastRestore + 1);
-  }
-
-  /** The position of the tail, or else of the branches. */
-  get bodyEnd(): number {
-    const tail = this.instructions.findLastIndex((instr) => instr.opcode.writesExec === 'narrow');
-    return tail >= 0 ? tail : this.branchStart;
-  }
-
-  get branchStart(): number {
-    let position = this.instructions.length;
-    while (position > 0 && this.instructions[position - 1].isTerminator) position--;
-    return position;
-  }
-
-  phis(): MachineInstr[] {
-    return this.instructions.slice(this.instructions[0]?.name === 'inputs' ? 1 : 0, this.phiEnd);
-  }
-
-  /** Where its branches go, once each. */
-  targets(): MachineBlock[] {
-    let targets: MachineBlock[] = [];
-    for (let position = this.branchStart; position < this.instructions.length; position++) {
-      const { target } = this.instructions[position];
-      if (target && !targets.includes(target)) targets = targets.length === 0 ? [target] : targets.concat(target);
-    }
-    return targets;
-  }
-}
 
 /** Space handed out from the bottom up: a private frame, or a workgroup's LDS. */
 export class Segment {
@@ -163,7 +103,10 @@ export class MachineFunction {
   readonly source: Func;
   readonly subtarget: Subtarget;
   readonly kind: FunctionKind;
-  blocks: MachineBlock[] = [];
+  /** Advances on every edit of the code. */
+  version = 0;
+  /** Read them freely; change them with `createBlock` and `setBlocks`. */
+  blocks: readonly MachineBlock[] = [];
   /** How far allocation has come: phis eliminated, then operands constrained, then registers assigned. */
   form: 'ssa' | 'phi-free' | 'virtual' | 'physical' = 'ssa';
   /** Every virtual register ever made, by index. */
@@ -193,6 +136,7 @@ export class MachineFunction {
   /** The first block made must be the entry; it starts with this. */
   readonly inputs: MachineInstr;
   private lastCfg: Cfg = cfgFromSuccessors([]);
+  private versionOfCfg = 0;
 
   constructor(source: Func, subtarget: Subtarget) {
     this.source = source;
@@ -208,33 +152,54 @@ export class MachineFunction {
   /** Appends an empty block. */
   createBlock(name: string, from: Identified): MachineBlock {
     const { identities } = this.source.module;
-    const block = new MachineBlock(identities.nextId(), identities.derive(from), name);
+    const block = new MachineBlock(this, identities.nextId(), identities.derive(from), name);
     block.index = this.blocks.length;
-    if (block.index === 0) block.instructions.push(this.inputs);
-    this.blocks.push(block);
+    if (block.index === 0) block.edit().push(this.inputs);
+    (this.blocks as MachineBlock[]).push(block);
+    this.version++;
     return block;
+  }
+
+  setBlocks(blocks: readonly MachineBlock[]): void {
+    if (sameItems(blocks, this.blocks)) return;
+    this.blocks = blocks.slice();
+    for (let index = 0; index < blocks.length; index++) blocks[index].index = index;
+    this.version++;
   }
 
   /** An instruction that is in no block yet. `from` is the IR or machine instruction that it is made for. */
   createInstr(
     name: string,
-    defs: Tuple[],
-    uses: Operand[],
+    defs: readonly Tuple[],
+    uses: readonly Operand[],
     from: Identified,
     modifiers: Modifiers = NO_MODIFIERS,
   ): MachineInstr {
     const { identities } = this.source.module;
-    return new MachineInstr(identities.nextId(), identities.derive(from), opcodeNamed(name), defs, uses, modifiers);
+    return new MachineInstr(
+      this,
+      identities.nextId(),
+      identities.derive(from),
+      opcodeNamed(name),
+      defs,
+      uses,
+      modifiers,
+    );
   }
 
   createTuple(bank: Bank, width = 1): Tuple {
     const first = this.registers.length;
-    for (let index = first; index < first + width; index++) this.registers.push({ bank, isVirtual: true, index });
-    return tupleOf(this.registers.slice(first));
+    for (let index = first; index < first + width; index++) this.registers.push(virtualRegister(bank, index));
+    return tupleOf(width === 1 ? [this.registers[first]] : this.registers.slice(first));
+  }
+
+  /** The length of a side table that every register has a place in, by its key. */
+  get keyCount(): number {
+    return PHYSICAL_COUNT + this.registers.length;
   }
 
   addVariables(register: Register, parts: readonly HeldPart[] = []): void {
-    if (register.isVirtual && parts.length > 0)
+    if (isVirtual(register) && parts.length > 0)
       this.variables.set(register, mergedParts(this.variables.get(register) ?? [], parts));
   }
 
@@ -255,36 +220,60 @@ export class MachineFunction {
     return this.addInput('argument', bank, width);
   }
 
+  /** A copy, so it is safe to edit the blocks while walking it. */
   instructions(): MachineInstr[] {
-    const all: MachineInstr[] = [];
-    for (const block of this.blocks) for (const instr of block.instructions) all.push(instr);
-    return all;
+    return this.instructionsWhere(() => true);
+  }
+
+  instructionsWhere(isWanted: (instr: MachineInstr) => boolean): MachineInstr[] {
+    const wanted: MachineInstr[] = [];
+    this.forEachInstr((instr) => isWanted(instr) && wanted.push(instr));
+    return wanted;
+  }
+
+  /** In order, without copying. `visit` may edit the instruction, but not the block. */
+  forEachInstr(visit: (instr: MachineInstr, block: MachineBlock) => unknown): void {
+    const { blocks } = this;
+    for (let index = 0; index < blocks.length; index++) {
+      const { instructions } = blocks[index];
+      for (let at = 0; at < instructions.length; at++) visit(instructions[at], blocks[index]);
+    }
+  }
+
+  /** Asks about each instruction once, in order. Gives how many went. */
+  removeWhere(shouldGo: (instr: MachineInstr) => boolean): number {
+    let removed = 0;
+    for (let index = 0; index < this.blocks.length; index++) removed += this.blocks[index].removeWhere(shouldGo);
+    return removed;
   }
 
   /** The graph of block positions. It is the same object for as long as its edges stay, so analyses can be kept by it. */
   cfg(): Cfg {
-    this.blocks.forEach((block, index) => (block.index = index));
-    const known = this.lastCfg;
-    const isAsBefore = (block: MachineBlock): boolean => {
-      const [now, before] = [this.successorsOf(block), known.successors[block.index]];
-      return now.length === before.length && now.every(({ index }, at) => index === before[at]);
-    };
-    if (known.size === this.blocks.length && this.blocks.every(isAsBefore)) return known;
-    const successors = this.blocks.map((block) => this.successorsOf(block).map(({ index }) => index));
-    return (this.lastCfg = cfgFromSuccessors(successors));
+    if (this.versionOfCfg !== this.version && !this.hasEdgesOf(this.lastCfg)) {
+      this.lastCfg = cfgFromSuccessors(this.blocks.map((block) => this.successorsOf(block).map(({ index }) => index)));
+    }
+    this.versionOfCfg = this.version;
+    return this.lastCfg;
   }
 
-  successorsOf(block: MachineBlock): MachineBlock[] {
-    const successors = block.targets();
-    const next = block.fallsThrough ? this.blocks.at(block.index + 1) : undefined;
-    if (next && !successors.includes(next)) successors.push(next);
-    return successors;
+  successorsOf(block: MachineBlock): readonly MachineBlock[] {
+    return block.successors(block.index + 1 < this.blocks.length ? this.blocks[block.index + 1] : undefined);
+  }
+
+  private hasEdgesOf({ size, successors }: Cfg): boolean {
+    if (size !== this.blocks.length) return false;
+    for (let index = 0; index < size; index++) {
+      const now = this.successorsOf(this.blocks[index]);
+      if (now.length !== successors[index].length) return false;
+      for (let at = 0; at < now.length; at++) if (now[at].index !== successors[index][at]) return false;
+    }
+    return true;
   }
 
   private addInput(role: Preload | 'argument', bank: Bank, width: number): Tuple {
     const tuple = this.createTuple(bank, width);
     this.inputRoles.push(role);
-    this.inputs.defs.push(tuple);
+    this.inputs.setDefs([...this.inputs.defs, tuple]);
     return tuple;
   }
 }

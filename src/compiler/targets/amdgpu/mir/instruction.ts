@@ -2,8 +2,8 @@ import type { Origin } from '../../../ir/origin.ts';
 import type { CacheBits } from '../isa/caches.ts';
 import type { Counter } from '../isa/features.ts';
 import type { Opcode, Unit } from '../isa/opcode.ts';
-import { EXEC_INDEX } from '../isa/registers.ts';
-import type { MachineBlock } from './function.ts';
+import { EXEC_INDEX, isVirtual, type Register } from '../isa/registers.ts';
+import type { MachineBlock } from './block.ts';
 import { registersOf, startsAtSgpr, tupleOf, type Operand, type Tuple } from './operand.ts';
 
 /** The most operations that may still be in flight on each counter. A missing counter is not waited for. */
@@ -99,32 +99,118 @@ export interface Modifiers extends CacheBits {
 
 export const NO_MODIFIERS: Modifiers = {};
 
+/** Unlike a spread that adds a field, this gives like results one shape, which keeps reading them fast. */
+export function withModifiers(modifiers: Modifiers | undefined, changes: Modifiers): Modifiers {
+  return Object.assign({}, modifiers, changes);
+}
+
 const NO_BLOCKS: readonly MachineBlock[] = [];
 
-/** Passes edit the fields in place, which keeps the id and so shows as a change and not as a replacement. */
+/** What counts the edits of a function. */
+export interface Versioned {
+  version: number;
+}
+
+type Editable<T> = { -readonly [Field in keyof T]: T[Field] };
+
+/**
+ * Passes edit an instruction through its methods, which advance the function's version. An edit keeps the id, and so
+ * shows as a change and not as a replacement. The lists of operands are replaced and never edited.
+ */
 export class MachineInstr {
   readonly id: number;
   readonly origin: Origin;
-  opcode: Opcode;
-  defs: Tuple[];
-  uses: Operand[];
-  modifiers: Modifiers;
+  readonly opcode: Opcode;
+  /** The opcode's, kept here because nearly every walk asks for it. */
+  readonly name: string;
+  readonly defs: readonly Tuple[];
+  readonly uses: readonly Operand[];
+  readonly modifiers: Modifiers;
   /** For a phi, the predecessor that each of `uses` comes from. A predecessor appears once. */
-  incoming: readonly MachineBlock[] = NO_BLOCKS;
+  readonly incoming: readonly MachineBlock[] = NO_BLOCKS;
   /** Shrinking has chosen the 32-bit form of a vector instruction. */
-  isShort = false;
+  readonly isShort: boolean = false;
+  /** The registers of `defs` and of `uses`, in order. */
+  readonly writes: readonly Register[];
+  readonly reads: readonly Register[];
+  private readonly owner: Versioned;
+  private lastFrozen: MachineInstr | undefined = undefined;
 
-  constructor(id: number, origin: Origin, opcode: Opcode, defs: Tuple[], uses: Operand[], modifiers: Modifiers) {
+  constructor(
+    owner: Versioned,
+    id: number,
+    origin: Origin,
+    opcode: Opcode,
+    defs: readonly Tuple[],
+    uses: readonly Operand[],
+    modifiers: Modifiers,
+  ) {
+    this.owner = owner;
     this.id = id;
     this.origin = origin;
     this.opcode = opcode;
+    this.name = opcode.name;
     this.defs = defs;
     this.uses = uses;
     this.modifiers = modifiers;
+    this.writes = registersOf(defs);
+    this.reads = registersOf(uses);
   }
 
-  get name(): string {
-    return this.opcode.name;
+  setOpcode(opcode: Opcode): void {
+    if (opcode === this.opcode) return;
+    const edited = this.edit();
+    edited.opcode = opcode;
+    edited.name = opcode.name;
+  }
+
+  setDefs(defs: readonly Tuple[]): void {
+    if (defs === this.defs) return;
+    const edited = this.edit();
+    edited.defs = defs;
+    edited.writes = registersOf(defs);
+  }
+
+  setUses(uses: readonly Operand[]): void {
+    if (uses === this.uses) return;
+    const edited = this.edit();
+    edited.uses = uses;
+    edited.reads = registersOf(uses);
+  }
+
+  setUse(index: number, use: Operand): void {
+    if (use !== this.uses[index]) this.setUses(this.uses.with(index, use));
+  }
+
+  become(opcode: Opcode, defs: readonly Tuple[], uses: readonly Operand[]): void {
+    this.setOpcode(opcode);
+    this.setDefs(defs);
+    this.setUses(uses);
+  }
+
+  setModifiers(modifiers: Modifiers): void {
+    if (modifiers !== this.modifiers) this.edit().modifiers = modifiers;
+  }
+
+  setShort(isShort: boolean): void {
+    if (isShort !== this.isShort) this.edit().isShort = isShort;
+  }
+
+  /** Gives a phi its inputs. */
+  setIncoming(uses: readonly Operand[], predecessors: readonly MachineBlock[]): void {
+    this.setUses(uses);
+    this.edit().incoming = predecessors;
+  }
+
+  /** A copy that later edits leave alone. It is the same object until the next one. */
+  frozen(): MachineInstr {
+    if (this.lastFrozen) return this.lastFrozen;
+    const { id, origin, opcode, defs, uses, modifiers } = this;
+    const copy = new MachineInstr(this.owner, id, origin, opcode, defs, uses, modifiers);
+    const fields: Editable<MachineInstr> = copy;
+    fields.incoming = this.incoming;
+    fields.isShort = this.isShort;
+    return (this.lastFrozen = copy);
   }
 
   get isTerminator(): boolean {
@@ -133,7 +219,9 @@ export class MachineInstr {
 
   /** Whether the instructions after it may run with other lanes than those before. */
   get changesExec(): boolean {
-    return this.opcode.writesExec !== undefined || this.defs.some((def) => startsAtSgpr(def, EXEC_INDEX));
+    const { opcode, defs } = this;
+    for (let at = 0; at < defs.length; at++) if (startsAtSgpr(defs[at], EXEC_INDEX)) return true;
+    return opcode.writesExec !== undefined;
   }
 
   /** The position of an image's address among `uses`; -1 in other instructions. */
@@ -144,14 +232,16 @@ export class MachineInstr {
 
   /** `uses`, with a scattered address as one operand for each register. The rest need their registers side by side. */
   get separateUses(): readonly Operand[] {
-    if (!this.modifiers.scattered) return this.uses;
+    if (this.opcode.encoding !== 'mimg' || !this.modifiers.scattered) return this.uses;
     const address = registersOf([this.uses[this.imageAddressAt]]);
     return this.uses.toSpliced(this.imageAddressAt, 1, ...address.map((register) => tupleOf([register])));
   }
 
   /** Whether this unit runs it, or any part of it. */
   runsOn(unit: Unit): boolean {
-    return this.opcode.unit === unit || this.modifiers.asm?.units.includes(unit) === true;
+    return (
+      this.opcode.unit === unit || (this.name === 'inline_asm' && this.modifiers.asm?.units.includes(unit) === true)
+    );
   }
 
   /** Where a branch goes. */
@@ -163,6 +253,14 @@ export class MachineInstr {
   get hasSideEffects(): boolean {
     const { hasSideEffects, memory, flow, writesExec } = this.opcode;
     if (hasSideEffects || flow || writesExec || this.modifiers.ordered) return true;
-    return (memory !== undefined && memory.access !== 'load') || this.defs.some((def) => !def.registers[0].isVirtual);
+    if (memory !== undefined && memory.access !== 'load') return true;
+    for (let at = 0; at < this.writes.length; at++) if (!isVirtual(this.writes[at])) return true;
+    return false;
+  }
+
+  private edit(): Editable<MachineInstr> {
+    this.owner.version++;
+    this.lastFrozen = undefined;
+    return this;
   }
 }

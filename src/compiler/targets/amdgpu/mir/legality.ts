@@ -1,8 +1,8 @@
 /** What the hardware can encode. Operand folding and the machine verifier both ask here. */
 import { isInlineConstant, literalFor } from '../isa/constants.ts';
-import { ANY_WIDTH, type Opcode, type Slot, type SourceType } from '../isa/opcode.ts';
+import { ANY_WIDTH, isFloatSource, registerSlot, type Opcode, type Slot, type SourceType } from '../isa/opcode.ts';
 import { hasOpcode, isAvailable, opcodeNamed } from '../isa/opcodes.ts';
-import { M0_INDEX, type Register } from '../isa/registers.ts';
+import { indexOf, isVirtual, M0_INDEX, registerBank, type Register } from '../isa/registers.ts';
 import type { OffsetRange } from '../isa/features.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import type { MachineInstr } from './instruction.ts';
@@ -31,12 +31,13 @@ export function whyIllegal(instr: InstrShape, subtarget: Subtarget): string | un
   if (!isAvailable(opcode, subtarget)) return `${subtarget.cpu} has no such instruction`;
   if (opcode.variadic) return undefined;
   if (defs.length !== opcode.defs.length || uses.length !== opcode.uses.length) return 'wrong number of operands';
-  const badDef = defs.findIndex(
-    (def, index) => !fits(def, dataSlot(def, opcode.defs[index], opcode), opcode, subtarget),
-  );
-  if (badDef >= 0) return `result ${badDef} has the wrong bank or width`;
-  const badUse = uses.findIndex((use, index) => !fits(use, useSlot(instr, index), opcode, subtarget));
-  if (badUse >= 0) return `operand ${badUse} does not fit`;
+  for (let index = 0; index < defs.length; index++) {
+    const slot = dataSlot(defs[index], opcode.defs[index], opcode);
+    if (!fits(defs[index], slot, opcode, subtarget)) return `result ${index} has the wrong bank or width`;
+  }
+  for (let index = 0; index < uses.length; index++) {
+    if (!fits(uses[index], useSlot(instr, index), opcode, subtarget)) return `operand ${index} does not fit`;
+  }
   if (opcode.memory) return whyBadAddress(instr, subtarget);
   const literals = literalsOf(instr, subtarget);
   if (literals.length > 1) return 'more than one literal';
@@ -86,8 +87,8 @@ const HALF_REGISTER_LIMIT = 128;
 /** Errs on the safe side: of an operation with any 16-bit operand, it looks at all the VGPRs. */
 function namesHighHalfRegister({ opcode, defs, uses }: InstrShape): boolean {
   const is16Bit = opcode.narrows || opcode.uses.some((slot) => slot.kind === 'source' && slot.type.endsWith('16'));
-  const isHigh = ({ bank, isVirtual, index }: Register): boolean =>
-    bank === 'vgpr' && !isVirtual && index >= HALF_REGISTER_LIMIT;
+  const isHigh = (register: Register): boolean =>
+    registerBank(register) === 'vgpr' && !isVirtual(register) && indexOf(register) >= HALF_REGISTER_LIMIT;
   return is16Bit && registersOf([...defs, ...uses]).some(isHigh);
 }
 
@@ -99,21 +100,25 @@ export function hasShortForm({ encoding, shortWith }: Opcode, { extensions }: Su
 export function withSourcesSwapped(instr: InstrShape, subtarget: Subtarget): InstrShape | undefined {
   const { swapped } = instr.opcode;
   if (swapped === undefined || !hasOpcode(swapped, subtarget)) return undefined;
-  const [first, second, ...rest] = instr.uses;
-  return { opcode: opcodeNamed(swapped), defs: instr.defs, uses: [second, first, ...rest], modifiers: instr.modifiers };
+  const uses = instr.uses.slice();
+  uses[0] = instr.uses[1];
+  uses[1] = instr.uses[0];
+  return { opcode: opcodeNamed(swapped), defs: instr.defs, uses, modifiers: instr.modifiers };
 }
 
+const NO_LITERALS: readonly number[] = [];
+
 /** The distinct 32-bit literals that follow the instruction. */
-export function literalsOf({ opcode, uses }: InstrShape, subtarget: Subtarget): number[] {
-  const literals: number[] = [];
-  for (let index = 0; index < uses.length; index++) {
+export function literalsOf({ opcode, uses }: InstrShape, subtarget: Subtarget): readonly number[] {
+  let literals = NO_LITERALS;
+  for (let index = 0; index < uses.length && index < opcode.uses.length; index++) {
     const use = uses[index];
-    const slot = opcode.uses.at(index);
-    if (use.kind !== 'immediate' || (slot?.kind !== 'source' && slot?.kind !== 'literal')) continue;
+    const slot = opcode.uses[index];
+    if (use.kind !== 'immediate' || (slot.kind !== 'source' && slot.kind !== 'literal')) continue;
     const type = constantType(slot, subtarget);
     if (slot.kind === 'source' && isInlineConstant(use, type, subtarget)) continue;
     const literal = literalFor(use, type) ?? use.value;
-    if (!literals.includes(literal)) literals.push(literal);
+    if (!literals.includes(literal)) literals = [...literals, literal];
   }
   return literals;
 }
@@ -127,7 +132,9 @@ export function constantType(slot: Slot | undefined, subtarget: Subtarget): Sour
 /** Plain loads and stores, and MFMA, take AGPRs as they do VGPRs. */
 function dataSlot(data: Operand, slot: Slot, { memory, unit, matrix }: Opcode): Slot {
   const takesAgprs = matrix?.kind === 'mfma' || (memory?.transfer !== undefined && unit !== 'smem');
-  return isAgpr(data) && takesAgprs && slot.kind === 'register' ? { ...slot, bank: 'agpr' } : slot;
+  return isAgpr(data) && takesAgprs && slot.kind === 'register'
+    ? registerSlot('agpr', slot.width, slot.optional)
+    : slot;
 }
 
 /** The table's slot, except that the width of a vector address depends on the addressing mode. */
@@ -136,15 +143,15 @@ function useSlot({ opcode, uses, modifiers }: InstrShape, index: number): Slot {
   if (slot.kind !== 'register' || slot.bank !== 'vgpr') return slot;
   if (opcode.matrix || (index === (opcode.encoding === 'mubuf' ? 0 : 1) && opcode.memory?.access === 'store'))
     return dataSlot(uses[index], slot, opcode);
-  if (opcode.encoding === 'global' && index === 0 && uses.at(-1)?.kind === 'tuple') return { ...slot, width: 1 };
+  if (opcode.encoding === 'global' && index === 0 && uses.at(-1)?.kind === 'tuple')
+    return registerSlot(slot.bank, 1, slot.optional);
   const isWide = modifiers.addr64 || (modifiers.idxen && modifiers.offen);
-  return opcode.encoding === 'mubuf' && slot.optional && isWide ? { ...slot, width: 2 } : slot;
+  return opcode.encoding === 'mubuf' && slot.optional && isWide ? registerSlot(slot.bank, 2, true) : slot;
 }
 
 function fits(operand: Operand, slot: Slot, opcode: Opcode, subtarget: Subtarget): boolean {
   const width = operand.kind === 'tuple' ? operand.registers.length : 0;
-  const isFloatSource = slot.kind === 'source' && slot.type.startsWith('f');
-  if (hasSourceModifiers(operand) && !isFloatSource) return false;
+  if (hasSourceModifiers(operand) && !isFloatSource(slot)) return false;
   switch (slot.kind) {
     case 'register':
       if (operand.kind === 'off') return slot.optional;
@@ -198,7 +205,9 @@ function scalarReads({ opcode, uses }: InstrShape): number {
   for (let index = 0; index < uses.length; index++) {
     const use = uses[index];
     if (!isSgpr(use) || (opcode.name === 'v_writelane_b32' && index === 1 && startsAtSgpr(use, M0_INDEX))) continue;
-    if (uses.findIndex((other) => sameRegisters(use, other)) === index) count++;
+    let first = 0;
+    while (!sameRegisters(use, uses[first])) first++;
+    if (first === index) count++;
   }
   return count;
 }

@@ -1,10 +1,10 @@
 import type { Func } from '../../../ir/function.ts';
 import type { Module } from '../../../ir/module.ts';
-import type { MachineCode, MachineFunctionView } from '../../../pass/pass.ts';
+import type { FunctionSnapshot, MachineCode, MachineFunctionView } from '../../../pass/pass.ts';
 import type { Listing } from '../../../text/listing.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import { MachineFunction } from './function.ts';
-import { LineCache, listMachineFunction } from './listing.ts';
+import { MachineSnapshot } from './snapshot.ts';
 import { verifyMachineFunction } from './verifier.ts';
 
 /** A module after instruction selection. Global variables outside LDS are printed straight from the IR. */
@@ -16,7 +16,7 @@ export class MachineModule implements MachineCode {
   /** The assembly printer sets these: the text, the same as a listing, and each function's part of it. */
   assembly: string | undefined = undefined;
   wholeListing: Listing | undefined = undefined;
-  readonly assemblyListings = new Map<MachineFunction, Listing>();
+  readonly assemblyParts = new Map<MachineFunction, FunctionSnapshot>();
   private readonly byName = new Map<string, MachineFunction>();
 
   constructor(source: Module, subtarget: Subtarget) {
@@ -28,10 +28,10 @@ export class MachineModule implements MachineCode {
     const fn = new MachineFunction(source, subtarget);
     this.machineFunctions.push(fn);
     this.byName.set(fn.name, fn);
-    const lines = new LineCache();
+    let latest: MachineSnapshot | undefined;
     this.functions.push({
       source,
-      listing: () => this.assemblyListings.get(fn) ?? listMachineFunction(fn, lines),
+      snapshot: () => this.assemblyParts.get(fn) ?? (latest = MachineSnapshot.take(fn, latest)),
       verify: () => verifyMachineFunction(fn),
     });
     return fn;

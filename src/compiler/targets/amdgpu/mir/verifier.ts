@@ -1,14 +1,15 @@
 /** `-verify-machineinstrs`: the contract in function.ts, and the hardware's rules once registers are assigned. */
 import type { Cfg } from '../../../graph/cfg.ts';
+import { filled } from '../../../support/dense.ts';
 import type { Diagnostic } from '../../../support/diagnostics.ts';
-import { tupleAlignment, VCC_INDEX } from '../isa/registers.ts';
-import { formatMachineInstr, formatRegister } from './format.ts';
-import type { MachineBlock, MachineFunction } from './function.ts';
+import { indexOf, isVirtual, keyOf, registerBank, tupleAlignment, VCC_INDEX } from '../isa/registers.ts';
+import { formatMachineInstr, formatRegister, machineStyle } from './format.ts';
+import type { MachineBlock } from './block.ts';
+import type { MachineFunction } from './function.ts';
 import type { MachineInstr } from './instruction.ts';
 import { shortForm, whyIllegal } from './legality.ts';
 import { dominatorsOf } from './loops.ts';
-import { machineStyle } from './listing.ts';
-import { bankOf, isVector, sameRegisters, startsAtSgpr, type Operand, type Tuple } from './operand.ts';
+import { bankOf, isRun, isVector, sameRegisters, startsAtSgpr, type Operand, type Tuple } from './operand.ts';
 
 type Report = (instr: MachineInstr, problem: string | undefined) => void;
 
@@ -38,7 +39,8 @@ function tuplesOf(instr: MachineInstr): Tuple[] {
 }
 
 function whyBadCopy(instr: MachineInstr): string | undefined {
-  const isMixed = (tuple: Tuple): boolean => tuple.registers.some(({ bank }) => bank !== bankOf(tuple));
+  const isMixed = (tuple: Tuple): boolean =>
+    tuple.registers.some((register) => registerBank(register) !== bankOf(tuple));
   if (tuplesOf(instr).some(isMixed)) return 'a tuple mixes banks';
   if (instr.name !== 'copy' && instr.name !== 'phi') return undefined;
   const [result] = instr.defs;
@@ -52,11 +54,12 @@ function whyBadCopy(instr: MachineInstr): string | undefined {
 function whyBadRegisters({ subtarget }: MachineFunction, instr: MachineInstr): string | undefined {
   const { opcode, defs, uses } = instr;
   if (opcode.variadic) return undefined;
-  for (const { registers } of tuplesOf(instr)) {
-    const [first] = registers;
-    if (registers.some(({ isVirtual }) => isVirtual)) return 'a virtual register is left';
-    if (registers.some(({ index }, at) => index !== first.index + at)) return 'a tuple is not contiguous';
-    if (first.index % tupleAlignment(first.bank, registers.length, subtarget) !== 0) return 'a tuple is not aligned';
+  for (const tuple of tuplesOf(instr)) {
+    const { registers } = tuple;
+    if (registers.some(isVirtual)) return 'a virtual register is left';
+    if (!isRun(tuple)) return 'a tuple is not contiguous';
+    if (indexOf(registers[0]) % tupleAlignment(bankOf(tuple), registers.length, subtarget) !== 0)
+      return 'a tuple is not aligned';
   }
   if (opcode.tied !== undefined && !sameRegisters(defs[0], uses[opcode.tied])) return 'tied operands differ';
   if (instr.isShort && shortForm(instr, subtarget) !== instr) return 'there is no such 32-bit form';
@@ -89,22 +92,22 @@ function checkShape(fn: MachineFunction, block: MachineBlock, report: Report): v
 
 function checkSsa(fn: MachineFunction, cfg: Cfg, report: Report): void {
   const dominators = dominatorsOf(cfg);
-  const definitions: ({ block: number; position: number } | undefined)[] = fn.registers.map(() => undefined);
+  const definitions = filled<{ block: number; position: number } | undefined>(fn.keyCount, undefined);
   for (const block of fn.blocks) {
     if (!dominators.contains(block.index)) report(block.instructions[0], 'the block is unreachable');
     block.instructions.forEach((instr, position) => {
-      for (const register of instr.defs.flatMap((def) => def.registers)) {
-        if (!register.isVirtual) continue;
-        if (definitions[register.index]) report(instr, `${formatRegister(register)} is defined twice`);
-        definitions[register.index] = { block: block.index, position };
+      for (const register of instr.writes) {
+        if (!isVirtual(register)) continue;
+        if (definitions[keyOf(register)]) report(instr, `${formatRegister(register)} is defined twice`);
+        definitions[keyOf(register)] = { block: block.index, position };
       }
     });
   }
 
   const checkUse = (instr: MachineInstr, use: Operand, block: number, position: number): void => {
     for (const register of use.kind === 'tuple' ? use.registers : []) {
-      if (!register.isVirtual) continue;
-      const at = definitions[register.index];
+      if (!isVirtual(register)) continue;
+      const at = definitions[keyOf(register)];
       const reaches = at && (at.block === block ? at.position < position : dominators.dominates(at.block, block));
       if (!reaches) report(instr, `no definition of ${formatRegister(register)} dominates its use`);
     }

@@ -11,13 +11,14 @@ import type { Dominance } from '../../../graph/dominators.ts';
 import { reversePostorder } from '../../../graph/orders.ts';
 import { counted } from '../../../pass/wording.ts';
 import { maskOpcode } from '../isa/opcodes.ts';
+import type { Register } from '../isa/registers.ts';
 import { addIncoming, MachineBuilder } from '../mir/builder.ts';
-import type { MachineBlock, MachineFunction } from '../mir/function.ts';
+import type { MachineBlock } from '../mir/block.ts';
+import type { MachineFunction } from '../mir/function.ts';
 import { NO_MODIFIERS, type MachineInstr } from '../mir/instruction.ts';
 import { dominatorsOf } from '../mir/loops.ts';
-import { execOf, immediate, isSgpr, UNDEF, type Operand, type Tuple } from '../mir/operand.ts';
+import { execOf, immediate, isSgpr, sameOperand, UNDEF, type Operand, type Tuple } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
-import { operandKey } from './renaming.ts';
 
 export const lowerLaneMasks = machinePass({
   name: 'si-i1-copies',
@@ -43,8 +44,8 @@ class MaskMerger {
   private readonly fn: MachineFunction;
   private readonly dominators: Dominance;
   private readonly cfg: Cfg;
-  /** For each mask that keeps another's bits in the lanes that did not run its block: those others. */
-  private readonly keepers = new Map<string, Keeper>();
+  /** By its first register, for each mask that keeps another's bits in the lanes that did not run its block: those others. */
+  private readonly keepers = new Map<Register, Keeper>();
   private merges = 0;
 
   constructor(fn: MachineFunction) {
@@ -60,7 +61,7 @@ class MaskMerger {
       for (const phi of scalarPhis[index]) this.lower(phi, block);
       for (const { opcode, name, defs, uses } of block.instructions) {
         const kept = opcode.encoding === 'vopc' ? [immediate(0)] : name === 'phi' && isSgpr(defs[0]) ? uses : undefined;
-        if (kept) this.keepers.set(operandKey(defs[0]), { block, kept });
+        if (kept) this.keepers.set(defs[0].registers[0], { block, kept });
       }
     }
     return this.merges;
@@ -77,11 +78,11 @@ class MaskMerger {
       const parked = bypass === undefined ? UNDEF : phi.uses[bypass];
       const value = phi.uses[edge];
       const isMerged = bypass !== undefined && !isLatch(from) && this.keeps(value, parked, phi.incoming[bypass]);
-      if (!phi.modifiers.perLane) phi.uses[edge] = value.kind === 'undef' ? parked : value;
-      else if (!isMerged) phi.uses[edge] = this.maskOnEdge(phi, from, join, parked, value);
+      if (!phi.modifiers.perLane) phi.setUse(edge, value.kind === 'undef' ? parked : value);
+      else if (!isMerged) phi.setUse(edge, this.maskOnEdge(phi, from, join, parked, value));
       if (branchTarget(from, 's_cbranch_execz') === join) bypasses.push(edge);
     }
-    phi.modifiers = NO_MODIFIERS;
+    phi.setModifiers(NO_MODIFIERS);
   }
 
   /** Whether `mask` already has the bits of `parked` in every lane that bypassed the arm which starts at `branch`. */
@@ -89,7 +90,7 @@ class MaskMerger {
     const pending = [mask];
     for (const next of pending) {
       if (isSameMask(next, parked)) continue;
-      const keeper = this.keepers.get(operandKey(next));
+      const keeper = next.kind === 'tuple' ? this.keepers.get(next.registers[0]) : undefined;
       const isInArm = keeper && keeper.block !== branch && this.dominators.dominates(branch.index, keeper.block.index);
       if (!isInArm || pending.length > MAX_KEEPERS_VISITED) return false;
       for (const kept of keeper.kept) pending.push(kept);
@@ -118,7 +119,7 @@ class MaskMerger {
     for (const index of this.cfg.predecessors[header.index]) {
       addIncoming(carried, index === from.index ? merged : parked, this.fn.blocks[index]);
     }
-    header.instructions.unshift(carried);
+    header.edit().unshift(carried);
     return merged;
   }
 
@@ -140,8 +141,8 @@ class MaskMerger {
     else if (parkedBits === 0) merged = logic('s_and', active, exec);
     else if (parkedBits === -1) merged = logic('s_orn2', active, exec);
     else merged = logic('s_or', logic('s_andn2', parked, exec), logic('s_and', active, exec));
-    block.instructions.splice(endOfCode(block), 0, ...builder.output);
-    this.keepers.set(operandKey(merged), { block, kept: [parked] });
+    block.edit().splice(endOfCode(block), 0, ...builder.output);
+    this.keepers.set(merged.registers[0], { block, kept: [parked] });
     this.merges++;
     return merged;
   }
@@ -153,7 +154,7 @@ function uniformBits(mask: Operand): number | undefined {
 }
 
 function isSameMask(a: Operand, b: Operand): boolean {
-  return a.kind !== 'undef' && operandKey(a) === operandKey(b);
+  return a.kind !== 'undef' && sameOperand(a, b);
 }
 
 function isLatch(block: MachineBlock): boolean {

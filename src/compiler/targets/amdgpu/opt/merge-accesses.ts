@@ -7,11 +7,12 @@ import { pairedOpcode, transferOpcode } from '../isa/memory-opcodes.ts';
 import type { MemoryClass, TransferFamily } from '../isa/opcode.ts';
 import { hasOpcode } from '../isa/opcodes.ts';
 import { MachineBuilder } from '../mir/builder.ts';
-import type { MachineBlock, MachineFunction } from '../mir/function.ts';
+import type { MachineBlock } from '../mir/block.ts';
+import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
-import { concat, immediate, type Operand, type Tuple } from '../mir/operand.ts';
+import { concat, immediate, sameOperand, type Operand, type Tuple } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
-import { operandKey } from './renaming.ts';
+import { sameModifiers } from './equality.ts';
 
 export const mergeAccesses = machinePass({
   name: 'si-load-store-opt',
@@ -20,7 +21,8 @@ export const mergeAccesses = machinePass({
     'One instruction can move up to four adjacent words, or sixteen on the scalar unit, and an LDS instruction can ' +
     'reach two separate places. Fewer, wider accesses use the memory system better and need fewer waits.',
   run(fn, context): void {
-    const merged = fn.blocks.reduce((count, block) => count + new BlockMerger(fn, block).run(), 0);
+    const busy = fn.blocks.filter(({ instructions }) => instructions.filter(({ opcode }) => opcode.memory).length > 1);
+    const merged = busy.reduce((count, block) => count + new BlockMerger(fn, block).run(), 0);
     if (merged > 0) context.remark(`Merged ${counted(merged, 'access', 'accesses')} into wider ones`);
   },
 });
@@ -33,6 +35,7 @@ interface Access {
 }
 
 interface Group {
+  readonly stem: string;
   readonly memory: MemoryClass;
   readonly isInvariant: boolean;
   readonly family: TransferFamily;
@@ -49,7 +52,7 @@ const MAX_PAIR_OFFSET = 255;
 class BlockMerger {
   private readonly fn: MachineFunction;
   private readonly block: MachineBlock;
-  private readonly open = new Map<string, Group>();
+  private open: Group[] = [];
   private readonly replacements = new Map<MachineInstr, MachineInstr[]>();
 
   constructor(fn: MachineFunction, block: MachineBlock) {
@@ -61,7 +64,7 @@ class BlockMerger {
     this.block.instructions.forEach((instr, position) => this.visit(instr, position));
     this.closeWhere(() => true);
     if (this.replacements.size > 0)
-      this.block.instructions = this.block.instructions.flatMap((instr) => this.replacements.get(instr) ?? instr);
+      this.block.setInstructions(this.block.instructions.flatMap((instr) => this.replacements.get(instr) ?? instr));
     return this.replacements.size;
   }
 
@@ -75,35 +78,29 @@ class BlockMerger {
     const stem = stemOf(memory);
     const dataIndex = memory.access !== 'store' ? -1 : opcode.encoding === 'mubuf' ? 0 : 1;
     const data = dataIndex < 0 ? defs.at(0) : uses[dataIndex];
-    const { offset = 0, ...policy } = modifiers;
-    const address = uses.filter((_, index) => index !== dataIndex).map(operandKey);
-    const key = `${stem} ${address.join(' ')} ${JSON.stringify(policy)}`;
+    const { offset = 0 } = modifiers;
+    const own = this.open.find((group) => group.stem === stem && sharesAddress(group, instr));
     const isInvariant = modifiers.invariant === true;
     const bytes = data?.kind === 'tuple' ? 4 * data.registers.length : 0;
 
-    this.closeWhere((group, other) => {
+    this.closeWhere((group) => {
       if (position - group.accesses[0].position > MAX_DISTANCE[group.memory.space === 'scalar' ? 'scalar' : 'vector'])
         return true;
-      if (other === key)
+      if (group === own)
         return group.accesses.some((access) => access.offset < offset + bytes && offset < endOf(access));
       return !isInvariant && !group.isInvariant && conflicts(group.memory, memory);
     });
     if (!stem || !memory.transfer || data?.kind !== 'tuple' || modifiers.swizzled) return;
-    const group = this.open.get(key) ?? {
-      memory,
-      isInvariant,
-      family: memory.transfer.family,
-      dataIndex,
-      accesses: [],
-    };
-    group.accesses.push({ instr, position, offset, data });
-    this.open.set(key, group);
+    const access = { instr, position, offset, data };
+    if (own && this.open.includes(own)) own.accesses.push(access);
+    else this.open.push({ stem, memory, isInvariant, family: memory.transfer.family, dataIndex, accesses: [access] });
   }
 
-  private closeWhere(shouldClose: (group: Group, key: string) => boolean): void {
-    for (const [key, group] of this.open) {
-      if (!shouldClose(group, key)) continue;
-      this.open.delete(key);
+  private closeWhere(shouldClose: (group: Group) => boolean): void {
+    for (const group of this.open) {
+      if (!shouldClose(group)) continue;
+      this.open = this.open.filter((other) => other !== group);
+      if (group.accesses.length === 1) continue;
       const accesses = group.accesses.sort((a, b) => a.offset - b.offset);
       if (group.memory.space === 'lds') this.pairUp(group, accesses);
       else this.joinRuns(group, accesses);
@@ -172,6 +169,13 @@ function stemOf({ access, transfer }: MemoryClass): string | undefined {
   if (!transfer || transfer.bytes < 4) return undefined;
   if (transfer.family === 'ds') return transfer.bytes <= 8 ? `ds ${access} ${transfer.bytes}` : undefined;
   return WIDENING_FAMILIES.includes(transfer.family) ? `${transfer.family} ${access}` : undefined;
+}
+
+/** Whether the instruction differs from the group's only in its offset and its data. */
+function sharesAddress({ accesses, dataIndex }: Group, { uses, modifiers }: MachineInstr): boolean {
+  const { instr: first } = accesses[0];
+  const isSame = (use: Operand, index: number): boolean => index === dataIndex || sameOperand(use, first.uses[index]);
+  return uses.every(isSame) && sameModifiers(modifiers, first.modifiers, 'offset');
 }
 
 function accessOf({ dataIndex }: Group): 'load' | 'store' {

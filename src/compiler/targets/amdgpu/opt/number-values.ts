@@ -7,13 +7,17 @@
 import type { CycleForest } from '../../../graph/cycle-forest.ts';
 import type { Dominance } from '../../../graph/dominators.ts';
 import { counted } from '../../../pass/wording.ts';
-import type { MachineBlock, MachineFunction } from '../mir/function.ts';
-import { NO_MODIFIERS, type MachineInstr } from '../mir/instruction.ts';
+import { mixHash } from '../../../support/hash.ts';
+import { isVirtual } from '../isa/registers.ts';
+import type { MachineBlock } from '../mir/block.ts';
+import type { MachineFunction } from '../mir/function.ts';
+import type { MachineInstr } from '../mir/instruction.ts';
 import { dominatorsOf, loopsOf } from '../mir/loops.ts';
 import { isVector } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
 import { removeDeadInstructions } from './dead-code.ts';
-import { operandKey, Renaming } from './renaming.ts';
+import { hashOf, sameComputation } from './equality.ts';
+import { Renaming } from './renaming.ts';
 
 export const numberValues = machinePass({
   name: 'machine-cse',
@@ -31,17 +35,20 @@ export const numberValues = machinePass({
 interface Occurrence {
   readonly instr: MachineInstr;
   readonly block: number;
+  /** What it depends on besides its operands: the id of the writer of SCC, and the epoch. Each is 0 if it does not. */
+  readonly sccSource: number;
+  readonly epoch: number;
+  /** The one before it with the same hash. */
+  readonly older: Occurrence | undefined;
 }
-
-const NEVER_EQUAL = new Set(['phi', 'implicit_def']);
 
 class ValueNumbering {
   private readonly fn: MachineFunction;
   private readonly dominators: Dominance;
   private readonly loops: CycleForest;
   private readonly renaming: Renaming;
-  /** For each key, its occurrences on the way down the dominator tree, and perhaps some stale ones on top. */
-  private readonly seen = new Map<string, Occurrence[]>();
+  /** For each hash, its occurrences on the way down the dominator tree, and perhaps some stale ones on top. */
+  private readonly seen = new Map<number, Occurrence>();
   /** Counts blocks and changes of EXEC. */
   private epoch = 0;
 
@@ -55,57 +62,49 @@ class ValueNumbering {
 
   run(): void {
     for (const index of this.dominators.preorder()) this.visit(this.fn.blocks[index]);
-    this.renaming.applyToPhis(this.fn);
+    this.renaming.applyToPhis();
   }
 
   /** A repeat stays until dead code is removed, since something may still read the SCC that it sets. */
   private visit(block: MachineBlock): void {
     let sccSource: MachineInstr | undefined;
     this.epoch++;
-    block.instructions = block.instructions.filter((instr) => {
+    block.removeWhere((instr) => {
       this.renaming.applyTo(instr);
       if (instr.changesExec) this.epoch++;
-      const first = isRepeatable(instr)
-        ? this.firstLike(instr, block, instr.opcode.readsScc ? sccSource : undefined)
-        : instr;
+      const sccId = instr.opcode.readsScc && sccSource ? sccSource.id : 0;
+      const first = isRepeatable(instr) ? this.firstLike(instr, block.index, sccId) : instr;
       if (first !== instr) instr.defs.forEach((def, at) => this.renaming.add(def, first.defs[at]));
-      if (!instr.opcode.writesScc) return true;
-      const changesScc = first !== sccSource;
+      if (!instr.opcode.writesScc) return false;
+      const keepsScc = first === sccSource;
       sccSource = first;
-      return changesScc;
+      return keepsScc;
     });
   }
 
-  private firstLike(instr: MachineInstr, block: MachineBlock, sccSource: MachineInstr | undefined): MachineInstr {
-    const key = `${keyOf(instr)} ${sccSource?.id ?? ''} ${staysInBlock(instr) ? this.epoch : ''}`;
-    const occurrences = this.seen.get(key) ?? [];
-    while (occurrences.length > 0 && !this.dominators.dominates(occurrences[occurrences.length - 1].block, block.index))
-      occurrences.pop();
-    const earlier = occurrences.at(-1);
-    if (earlier && (this.loops.innermost(earlier.block)?.contains(block.index) ?? true)) return earlier.instr;
-    occurrences.push({ instr, block: block.index });
-    this.seen.set(key, occurrences);
+  private firstLike(instr: MachineInstr, block: number, sccSource: number): MachineInstr {
+    const epoch = staysInBlock(instr) ? this.epoch : 0;
+    const hash = mixHash(mixHash(hashOf(instr), sccSource), epoch);
+    let older = this.seen.get(hash);
+    while (older && !this.dominators.dominates(older.block, block)) older = older.older;
+    for (let each = older; each; each = each.older) {
+      if (each.sccSource !== sccSource || each.epoch !== epoch || !sameComputation(each.instr, instr)) continue;
+      if (this.loops.innermost(each.block)?.contains(block) ?? true) return each.instr;
+      break;
+    }
+    this.seen.set(hash, { instr, block, sccSource, epoch, older });
     return instr;
   }
 }
 
 function isRepeatable(instr: MachineInstr): boolean {
-  const { opcode, modifiers } = instr;
-  if (instr.hasSideEffects || NEVER_EQUAL.has(instr.name) || opcode.readsM0 || instr.name === 's_getpc_b64')
-    return false;
-  if (modifiers.unshared) return false;
-  return opcode.memory === undefined || modifiers.invariant === true;
+  const { name, opcode, modifiers } = instr;
+  if (name === 'phi' || name === 'implicit_def' || name === 's_getpc_b64' || opcode.readsM0) return false;
+  return !instr.hasSideEffects && !modifiers.unshared && (opcode.memory === undefined || modifiers.invariant === true);
 }
 
 /** Besides what depends on EXEC, copies: they are cheaper to repeat than to keep in a register. */
-function staysInBlock({ name, opcode, defs, uses }: MachineInstr): boolean {
+function staysInBlock({ name, opcode, defs, reads }: MachineInstr): boolean {
   if (opcode.crossLane || opcode.encoding === 'vopc' || (name === 'copy' && isVector(defs[0]))) return true;
-  return uses.some((use) => use.kind === 'tuple' && !use.registers[0].isVirtual);
-}
-
-function keyOf({ name, opcode, defs, uses, modifiers }: MachineInstr): string {
-  const operands = uses.map(operandKey);
-  if (opcode.swapped === name && operands[0] > operands[1]) [operands[0], operands[1]] = [operands[1], operands[0]];
-  const shape = name === 'copy' ? `${defs[0].registers[0].bank}${defs[0].registers.length}` : '';
-  return `${name}${shape} ${operands.join(' ')}${modifiers === NO_MODIFIERS ? '' : JSON.stringify(modifiers)}`;
+  return !reads.every(isVirtual);
 }

@@ -8,12 +8,20 @@
  * Upstream: RAGreedy and VirtRegRewriter. We split no live ranges.
  */
 import type { MachinePass, Options, PassContext } from '../../../pass/pass.ts';
-import { assert, defined } from '../../../support/assert.ts';
+import { assert } from '../../../support/assert.ts';
 import { InputError } from '../../../support/diagnostics.ts';
 import { Probe } from '../../../support/probe.ts';
 import { AGPR_START_ALIGNMENT, mostVectorRegisters, vgprBudget } from '../isa/occupancy.ts';
 import type { Bank } from '../isa/opcode.ts';
-import { physicalRegister, VCC_INDEX, VGPR_COUNT, type Register } from '../isa/registers.ts';
+import {
+  indexOf,
+  isSpecial,
+  physicalRegister,
+  registerBank,
+  VCC_INDEX,
+  VGPR_COUNT,
+  type Register,
+} from '../isa/registers.ts';
 import { calleeOf, calleesFirst } from '../mir/call-graph.ts';
 import { callsOf, firstPreserved, layOutInputs } from '../mir/convention.ts';
 import { FrameLayout } from '../mir/frame.ts';
@@ -29,7 +37,7 @@ import { CAP_FLAGS, requestedCaps } from './caps.ts';
 import { findAssignmentError, type Assignment } from './check.ts';
 import { findConstants } from './constants.ts';
 import { Groups, type Group } from './groups.ts';
-import { readInParkedLanes, trackedRegisters } from './liveness.ts';
+import { readInParkedLanes } from './liveness.ts';
 import { moveToAgprs } from './move-to-agprs.ts';
 import { placeGroups, type Placement } from './place.ts';
 import { recordAllocation } from './pressure.ts';
@@ -92,7 +100,7 @@ function assignOrSpill(fn: MachineFunction, clobbersOf: ClobberList, options: Op
         bank,
         candidates: candidates.filter(({ group }) => group.bank === bank),
         groups,
-        ranges: live.ranges,
+        live,
         limit,
         reserved: new Set(frame.reservedSgprs()),
         maskWidth: fn.subtarget.maskWidth,
@@ -139,19 +147,18 @@ function makeRoom(fn: MachineFunction, failed: readonly Group[], spiller: Spille
 function assignmentFrom(groups: Groups, placements: Record<Bank, Placement>): Assignment {
   return (register) => {
     const { group, offset } = groups.cellOf(register);
-    return physicalRegister(group.bank, defined(placements[group.bank].bases.get(group), "a group's place") + offset);
+    return physicalRegister(group.bank, placements[group.bank].bases[group.key] + offset);
   };
 }
 
 /** Text without instructions overwrites nothing, whatever it claims. */
 function checkInlineAssembly(fn: MachineFunction, reserved: readonly Register[]): void {
-  for (const { modifiers, defs, uses, origin } of fn.instructions()) {
-    if (!modifiers.asm) continue;
-    const written = registersOf(modifiers.asm.units.length > 0 ? [...defs, ...uses] : uses);
+  for (const { modifiers, defs, uses, origin } of fn.instructionsWhere(({ name }) => name === 'inline_asm')) {
+    const written = registersOf(modifiers.asm?.units.length ? [...defs, ...uses] : uses);
     const taken = written.find((register) => reserved.includes(register));
     if (taken)
       throw new InputError(
-        `inline assembly cannot have s${taken.index}, which Reconverge keeps for the stack here`,
+        `inline assembly cannot have s${indexOf(taken)}, which Reconverge keeps for the stack here`,
         origin.span,
       );
   }
@@ -175,24 +182,28 @@ function measureUsage(fn: MachineFunction, clobbersOf: ClobberList): void {
   const { usage } = fn;
   const { counts } = layOutInputs(fn);
   [usage.sgprs, usage.vgprs] = [counts.sgpr, counts.vgpr];
-  const note = ({ bank, index }: Register): void => {
+  const note = (register: Register): void => {
+    if (isSpecial(register)) return;
+    const bank = registerBank(register);
+    const index = indexOf(register);
     if (bank === 'vgpr') usage.vgprs = Math.max(usage.vgprs, index + 1);
     else if (bank === 'agpr') usage.agprs = Math.max(usage.agprs, index + 1);
     else if (index >= VCC_INDEX) usage.usesVcc = true;
     else usage.sgprs = Math.max(usage.sgprs, index + 1);
   };
-  for (const instr of fn.instructions()) for (const def of instr.defs) trackedRegisters(def).forEach(note);
+  fn.forEachInstr(({ writes }) => writes.forEach(note));
   for (const call of callsOf(fn)) {
     // A callee that is not known yet is taken to overwrite every AGPR, but costs only those that it turns out to use.
     const clobbered = clobbersOf(call);
     const mayUseAny = clobbered.includes(physicalRegister('agpr', VGPR_COUNT - 1));
-    clobbered.filter(({ bank }) => bank !== 'agpr' || !mayUseAny).forEach(note);
+    clobbered.filter((register) => registerBank(register) !== 'agpr' || !mayUseAny).forEach(note);
   }
-  for (const { index } of riskyShiftAmounts(fn)) if (index % 8 === 7) note(physicalRegister('vgpr', index + 1));
+  for (const index of riskyShiftAmounts(fn).map(indexOf))
+    if (index % 8 === 7) note(physicalRegister('vgpr', index + 1));
 }
 
 /** gfx90a shifts a pair wrongly if the amount is in the last VGPR of the wave's last block of eight. */
-function riskyShiftAmounts(fn: MachineFunction): Register[] {
+function riskyShiftAmounts(fn: MachineFunction): readonly Register[] {
   if (!fn.subtarget.hazards.includes('shiftAmountAtEnd')) return [];
   const amounts = fn
     .instructions()

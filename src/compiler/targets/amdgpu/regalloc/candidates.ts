@@ -1,6 +1,8 @@
 /** What the allocator knows about each group: when it starts, what spilling it would cost, and where it would like to be. */
 import type { CycleForest } from '../../../graph/cycle-forest.ts';
-import { physicalRegister, VCC_INDEX, type Register } from '../isa/registers.ts';
+import { filled } from '../../../support/dense.ts';
+import type { Slot } from '../isa/opcode.ts';
+import { isVirtual, physicalRegister, registerBank, VCC_INDEX, type Register } from '../isa/registers.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { hasShortForm } from '../mir/legality.ts';
@@ -8,6 +10,7 @@ import type { Operand } from '../mir/operand.ts';
 import { sameBankSource } from './build-ranges.ts';
 import { makesConstant } from './constants.ts';
 import type { Group, Groups } from './groups.ts';
+import { NEVER } from './live-range.ts';
 import { trackedRegisters } from './liveness.ts';
 
 /** The wish that the cell at `offset` get the same register as `partner`. */
@@ -32,52 +35,70 @@ export interface Candidate {
 
 const ASSUMED_TRIP_COUNT = 8;
 const DEEPEST_COUNTED_LOOP = 6;
-const ACCUMULATING = new Set(['v_fma_f32', 'v_fma_f16', 'v_mad_f32']);
+const VCC = physicalRegister('sgpr', VCC_INDEX);
+
+/** How often a block is taken to run for each time that the function does. */
+export function frequencyOf(block: number, loops: CycleForest): number {
+  return ASSUMED_TRIP_COUNT ** Math.min(loops.depth(block), DEEPEST_COUNTED_LOOP);
+}
 
 export function findCandidates(fn: MachineFunction, groups: Groups, loops: CycleForest): Candidate[] {
-  const candidates = new Map(groups.all().map((group) => [group, createCandidate(group)]));
-  const candidateOf = (register: Register | undefined): Candidate | undefined =>
-    register?.isVirtual ? candidates.get(groups.cellOf(register).group) : undefined;
+  const candidates = groups.all().map(createCandidate);
+  const byKey = filled<Candidate | undefined>(fn.keyCount, undefined);
+  for (const candidate of candidates) byKey[candidate.group.key] = candidate;
+  const candidateOf = (register: Register): Candidate | undefined =>
+    isVirtual(register) ? byKey[groups.cellOf(register).group.key] : undefined;
+
+  const charge = (registers: readonly Register[], cost: number, touchesMemory: boolean): void => {
+    for (let at = 0; at < registers.length; at++) {
+      const candidate = candidateOf(registers[at]);
+      if (!candidate) continue;
+      candidate.spillCost += cost;
+      candidate.touchesMemory ||= touchesMemory;
+    }
+  };
   const wish = (register: Register, partner: Register, savesCopy: boolean): void =>
     void candidateOf(register)?.affinities.push({ offset: groups.cellOf(register).offset, partner, savesCopy });
-
-  for (const block of fn.blocks) {
-    const frequency = ASSUMED_TRIP_COUNT ** Math.min(loops.depth(block.index), DEEPEST_COUNTED_LOOP);
-    for (const instr of block.instructions) {
-      const charge = (operand: Operand): void => {
-        const registers = trackedRegisters(operand);
-        const candidate = candidateOf(registers.at(0));
-        if (!candidate) return;
-        if (!makesConstant(instr)) candidate.spillCost += frequency * registers.length;
-        if (instr.opcode.memory) candidate.touchesMemory = true;
-      };
-      instr.defs.forEach(charge);
-      instr.separateUses.forEach(charge);
-
-      const source = sameBankSource(instr)?.[0];
-      const partner = source ?? (ACCUMULATING.has(instr.name) ? trackedRegisters(instr.uses[2]).at(0) : undefined);
-      const result = instr.defs.at(0)?.registers[0];
-      if (partner && partner.bank === result?.bank) {
-        wish(result, partner, source !== undefined);
-        wish(partner, result, source !== undefined);
-      }
-      for (const mask of masksOfShortForm(fn, instr)) wish(mask, physicalRegister('sgpr', VCC_INDEX), false);
+  const wishForVcc = (operands: readonly Operand[], slots: readonly Slot[]): void => {
+    for (let at = 0; at < slots.length; at++) {
+      const operand = operands[at];
+      if (slots[at].kind === 'mask' && operand.kind === 'tuple') wish(operand.registers[0], VCC, false);
     }
-  }
-  return [...candidates.values()];
+  };
+
+  const frequencies = fn.blocks.map(({ index }) => frequencyOf(index, loops));
+  fn.forEachInstr((instr, block) => {
+    const { opcode, reads, writes } = instr;
+    const cost = makesConstant(instr) ? 0 : frequencies[block.index];
+    charge(writes, cost, opcode.memory !== undefined);
+    charge(reads, cost, opcode.memory !== undefined);
+
+    const source = sameBankSource(instr)?.[0];
+    const partner = source ?? accumulatorOf(instr);
+    if (partner && registerBank(partner) === registerBank(writes[0])) {
+      wish(writes[0], partner, source !== undefined);
+      wish(partner, writes[0], source !== undefined);
+    }
+    if (opcode.unit !== 'valu') return;
+    // The 32-bit form has its lane masks in VCC. A carry may come from an instruction that has no such form.
+    wishForVcc(instr.uses, opcode.uses);
+    if (hasShortForm(opcode, fn.subtarget)) wishForVcc(instr.defs, opcode.defs);
+  });
+  return candidates;
 }
 
 function createCandidate(group: Group): Candidate {
-  const start = group.cells.reduce((first, { range }) => Math.min(first, range.start), Infinity);
-  const size = group.cells.reduce((sum, { range }) => sum + range.size, 0);
+  let start = NEVER;
+  let size = 0;
+  for (const { range } of group.cells) {
+    start = Math.min(start, range.start);
+    size += range.size;
+  }
   return { group, start, size, spillCost: 0, affinities: [], touchesMemory: false };
 }
 
-/** The lane masks that would have to be in VCC for the instruction to take its 32-bit form. */
-function masksOfShortForm(fn: MachineFunction, { opcode, defs, uses }: MachineInstr): Register[] {
-  if (opcode.unit !== 'valu') return [];
-  const masks = uses.filter((_, index) => opcode.uses[index].kind === 'mask');
-  // A carry comes from an instruction that may have no 32-bit form, and goes to one that has.
-  if (hasShortForm(opcode, fn.subtarget)) masks.push(...defs.filter((_, index) => opcode.defs[index].kind === 'mask'));
-  return masks.flatMap((mask) => trackedRegisters(mask).slice(0, 1));
+/** The source that a shorter form of the instruction overwrites with its result. */
+function accumulatorOf({ name, uses }: MachineInstr): Register | undefined {
+  const accumulates = name === 'v_fma_f32' || name === 'v_fma_f16' || name === 'v_mad_f32';
+  return accumulates ? trackedRegisters(uses[2]).at(0) : undefined;
 }

@@ -3,11 +3,10 @@
  * names each physical register holds the current value of, and demands that every operand is where it is said to be.
  */
 import { reversePostorder } from '../../../graph/orders.ts';
-import type { Register } from '../isa/registers.ts';
-import { formatMachineInstr, formatRegister } from '../mir/format.ts';
+import { isVirtual, registerBank, type Register } from '../isa/registers.ts';
+import { formatMachineInstr, formatRegister, machineStyle } from '../mir/format.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
-import { machineStyle } from '../mir/listing.ts';
 import type { ClobberList } from './build-ranges.ts';
 import { trackedRegisters } from './liveness.ts';
 
@@ -24,7 +23,7 @@ export function findAssignmentError(
 ): string | undefined {
   const cfg = fn.cfg();
   const order = reversePostorder(cfg);
-  const homeOf: Assignment = (register) => (register.isVirtual ? assignment(register) : register);
+  const homeOf: Assignment = (register) => (isVirtual(register) ? assignment(register) : register);
   const atStart: (Contents | undefined)[] = [new Map()];
   const stale = new Set([0]);
   while (stale.size > 0) {
@@ -55,7 +54,7 @@ function applyDefinitions(instr: MachineInstr, contents: Contents, homeOf: Assig
   const sources = instr.name === 'copy' ? trackedRegisters(instr.uses[0]) : [];
   instr.defs.flatMap(trackedRegisters).forEach((name, piece) => {
     const source = sources.at(piece);
-    const isAlias = source?.bank === name.bank;
+    const isAlias = source !== undefined && registerBank(source) === registerBank(name);
     // Wherever the source's value is, the copy's now is too; everywhere else, the name's old value is out of date.
     for (const [register, names] of contents) {
       const holdsIt = isAlias && names.includes(source);

@@ -13,14 +13,25 @@ import type { MachinePass } from '../../../pass/pass.ts';
 import { assert } from '../../../support/assert.ts';
 import { isInlineConstant, literalFor } from '../isa/constants.ts';
 import type { Slot } from '../isa/opcode.ts';
-import { tupleAlignment, type Register } from '../isa/registers.ts';
+import { indexOf, isVirtual, registerBank, tupleAlignment, type Register } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import { rewriteInstructions, type MachineBuilder } from '../mir/builder.ts';
 import { layOutInputs, placeValues, RETURN_ADDRESS } from '../mir/convention.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { needsShortForm } from '../mir/legality.ts';
-import { bankOf, immediate, isSgpr, slice, vccOf, type Operand, type Tuple } from '../mir/operand.ts';
+import {
+  bankOf,
+  immediate,
+  isSgpr,
+  sameRegisters,
+  slice,
+  tupleOf,
+  vccOf,
+  withRegisters,
+  type Operand,
+  type Tuple,
+} from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
 
 export const constrainOperands: MachinePass = machinePass({
@@ -37,7 +48,9 @@ export const constrainOperands: MachinePass = machinePass({
     wakeHelpersFirst(fn);
 
     const neighbours = new Neighbours(fn.subtarget);
-    for (const instr of fn.instructions()) if (!isMove(instr)) for (const def of instr.defs) neighbours.tryToJoin(def);
+    fn.forEachInstr((instr) => {
+      if (instr.writes.length > 1 && !isMove(instr)) for (const def of instr.defs) neighbours.tryToJoin(def);
+    });
     rewriteInstructions(fn, (instr, builder) => gatherTuples(instr, builder, neighbours));
     rewriteInstructions(fn, (instr, builder) => isMove(instr) && splitMove(instr, builder, neighbours));
     fn.form = 'virtual';
@@ -45,9 +58,9 @@ export const constrainOperands: MachinePass = machinePass({
 });
 
 /** Helper lanes have inputs too, and the copies of those must not miss them. */
-function wakeHelpersFirst({ blocks: [{ instructions }] }: MachineFunction): void {
-  const position = instructions.findIndex(({ name }) => name === 'si_wqm');
-  if (position >= 0) instructions.splice(1, 0, ...instructions.splice(position, 1));
+function wakeHelpersFirst({ blocks: [entry] }: MachineFunction): void {
+  const position = entry.instructions.findIndex(({ name }) => name === 'si_wqm');
+  if (position >= 0) entry.edit().splice(1, 0, ...entry.edit().splice(position, 1));
 }
 
 /** These work register by register, so they ask for no neighbours. */
@@ -64,33 +77,36 @@ function pinOperands(instr: MachineInstr, builder: MachineBuilder, returnAddress
     else builder.append('copy', [place], [value]);
     return place;
   };
-  const pass = (values: Operand[]): Tuple[] =>
+  const pass = (values: readonly Operand[]): Tuple[] =>
     placeValues(fn, instr, values).map((place, index) => moveInto(place, values[index]));
 
   if (instr.name === 'inputs') {
-    instr.defs = [...layOutInputs(fn).tuples];
+    instr.setDefs(layOutInputs(fn).tuples);
   } else if (instr.name === 'si_call') {
-    instr.uses = [uses[0], ...pass(uses.slice(1))];
-    instr.defs = placeValues(fn, instr, results);
+    instr.setUses([uses[0], ...pass(uses.slice(1))]);
+    instr.setDefs(placeValues(fn, instr, results));
   } else if (instr.name === 'si_return') {
-    instr.uses = pass(uses);
-    if (returnAddress) instr.uses.push(moveInto(RETURN_ADDRESS, returnAddress));
+    instr.setUses([...pass(uses), ...(returnAddress ? [moveInto(RETURN_ADDRESS, returnAddress)] : [])]);
   } else if (instr.modifiers.asm) {
     const { places } = instr.modifiers.asm;
-    instr.defs = results.map((def, index) => (typeof places[index] === 'object' ? places[index] : def));
-    instr.uses = uses.map((use, index) => {
+    const defs = results.map((def, index) => (typeof places[index] === 'object' ? places[index] : def));
+    const placed = uses.map((use, index) => {
       const place = places[results.length + index];
       if (typeof place !== 'number') return place ? moveInto(place, use) : use;
-      if (!places[place]) instr.defs[place] = fn.createTuple(bankOf(results[place]), results[place].registers.length);
-      return moveInto(instr.defs[place], use);
+      if (!places[place]) defs[place] = fn.createTuple(bankOf(results[place]), results[place].registers.length);
+      return moveInto(defs[place], use);
     });
+    instr.become(opcode, defs, placed);
   } else {
     const isShort = needsShortForm(instr, fn.subtarget);
     const needsVcc = (slot: Slot): boolean => slot.kind === 'mask' && (slot.inVcc || isShort);
-    instr.uses = uses.map((use, index) => (needsVcc(opcode.uses[index]) ? moveInto(vccOf(fn.subtarget), use) : use));
-    instr.defs = results.map((def, index) => (needsVcc(opcode.defs[index]) ? vccOf(fn.subtarget) : def));
-    if (opcode.tied !== undefined)
-      instr.defs[0] = instr.uses[opcode.tied] = builder.copy(bankOf(results[0]), uses[opcode.tied]);
+    const vcc = vccOf(fn.subtarget);
+    opcode.uses.forEach((slot, index) => needsVcc(slot) && instr.setUse(index, moveInto(vcc, uses[index])));
+    opcode.defs.forEach((slot, index) => needsVcc(slot) && instr.setDefs(instr.defs.with(index, vcc)));
+    if (opcode.tied !== undefined) {
+      const shared = builder.copy(bankOf(results[0]), uses[opcode.tied]);
+      instr.become(opcode, instr.defs.with(0, shared), instr.uses.with(opcode.tied, shared));
+    }
   }
 
   builder.output.push(instr);
@@ -100,8 +116,9 @@ function pinOperands(instr: MachineInstr, builder: MachineBuilder, returnAddress
   return true;
 }
 
+const isMask = (slot: Slot): boolean => slot.kind === 'mask';
+
 function hasDemands({ name, opcode }: MachineInstr): boolean {
-  const isMask = (slot: Slot): boolean => slot.kind === 'mask';
   if (opcode.unit === 'pseudo')
     return name === 'inputs' || name === 'si_call' || name === 'si_return' || name === 'inline_asm';
   return opcode.tied !== undefined || opcode.defs.some(isMask) || opcode.uses.some(isMask);
@@ -119,10 +136,10 @@ class Neighbours {
   /** Whether the tuple can be used as it is: it is an aligned part of a row, or its registers are free to start one. */
   tryToJoin(tuple: Tuple): boolean {
     const { registers } = tuple;
-    const [first] = registers;
+    const first = registers[0];
     if (registers.length === 1) return true;
-    const alignment = tupleAlignment(first.bank, registers.length, this.subtarget);
-    if (!first.isVirtual) return first.index % alignment === 0;
+    const alignment = tupleAlignment(registerBank(first), registers.length, this.subtarget);
+    if (!isVirtual(first)) return indexOf(first) % alignment === 0;
     const home = this.homes.get(first);
     if (home)
       return (
@@ -137,32 +154,33 @@ class Neighbours {
 function gatherTuples(instr: MachineInstr, builder: MachineBuilder, neighbours: Neighbours): boolean {
   if (isMove(instr) || instr.name === 'si_return') return false;
   if (instr.uses.every((use) => use.kind !== 'tuple' || use.registers.length === 1)) return false;
-  const gathered = new Map<string, Tuple>();
+  const gathered: { readonly original: Tuple; readonly copy: Tuple }[] = [];
   instr.uses.forEach((use, index) => {
     if (instr.modifiers.scattered && index === instr.imageAddressAt) return;
-    if (use.kind !== 'tuple' || !use.registers[0].isVirtual || neighbours.tryToJoin(use)) return;
+    if (use.kind !== 'tuple' || !isVirtual(use.registers[0]) || neighbours.tryToJoin(use)) return;
     assert(!instr.modifiers.readsParkedLanes || isSgpr(use), 'an operand that parked lanes hold needs no gathering');
     // A scalar that is read twice has to stay one read of the constant bus.
-    const identity = use.registers.map((register) => register.index).join();
-    const copy = gathered.get(identity) ?? builder.copy(bankOf(use), { kind: 'tuple', registers: use.registers });
-    gathered.set(identity, copy);
+    const earlier = gathered.find(({ original }) => sameRegisters(original, use));
+    const copy = earlier?.copy ?? builder.copy(bankOf(use), tupleOf(use.registers));
+    gathered.push({ original: use, copy });
     neighbours.tryToJoin(copy);
-    instr.uses[index] = { ...use, registers: copy.registers };
+    instr.setUse(index, withRegisters(use, copy.registers));
   });
   return false;
 }
 
 function splitMove(move: MachineInstr, builder: MachineBuilder, neighbours: Neighbours): boolean {
-  const [destination] = move.defs;
+  const total = move.writes.length;
+  if (total === 1) return false;
+  const destination = move.defs[0];
   const source = move.uses.at(0);
-  const total = destination.registers.length;
   const movesPair = (start: number): boolean => {
     if (!source || !isSgpr(destination) || start % 2 !== 0 || start + 2 > total) return false;
     const isOneSource =
       source.kind === 'tuple' ? neighbours.tryToJoin(slice(source, start, 2)) : fitsOneMove(source, builder.fn);
     return isOneSource && neighbours.tryToJoin(slice(destination, start, 2));
   };
-  if (total === 1 || (total === 2 && movesPair(0))) return false;
+  if (total === 2 && movesPair(0)) return false;
   for (let start = 0; start < total;) {
     const width = movesPair(start) ? 2 : 1;
     builder.append(move.name, [slice(destination, start, width)], source ? [partOf(source, start, width)] : []);

@@ -6,10 +6,12 @@
  * Upstream: PHIElimination. The method is Sreedhar's first; coalescing then removes nearly all the copies.
  */
 import type { MachinePass } from '../../../pass/pass.ts';
+import { emptyLists } from '../../../support/dense.ts';
 import type { Register } from '../isa/registers.ts';
-import type { MachineBlock, MachineFunction } from '../mir/function.ts';
+import type { MachineBlock } from '../mir/block.ts';
+import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
-import { bankOf, isSgpr, isVector, overlaps, type Operand, type Tuple } from '../mir/operand.ts';
+import { bankOf, isSgpr, overlaps, type Operand, type Tuple } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
 import { joinsOf } from './joins.ts';
 import { trackedRegisters } from './liveness.ts';
@@ -21,9 +23,9 @@ export const eliminatePhis: MachinePass = machinePass({
     'Hardware has no phi. Each predecessor copies its value into a shared register just before it changes EXEC or ' +
     'branches, so each lane is left with the value from the path that it took.',
   run(fn) {
-    const outgoing = new Map<MachineBlock, Transfer[]>(fn.blocks.map((block) => [block, []]));
+    const outgoing = emptyLists<Transfer>(fn.blocks.length);
     for (const block of fn.blocks) replacePhis(fn, block, outgoing);
-    for (const [block, transfers] of outgoing) if (transfers.length > 0) fillCarriers(fn, block, transfers);
+    for (const block of fn.blocks) if (outgoing[block.index].length > 0) fillCarriers(fn, block, outgoing[block.index]);
     fn.form = 'phi-free';
   },
 });
@@ -35,40 +37,38 @@ interface Transfer {
   readonly source: Operand;
 }
 
-function replacePhis(fn: MachineFunction, block: MachineBlock, outgoing: Map<MachineBlock, Transfer[]>): void {
+/** `outgoing` is by block. */
+function replacePhis(fn: MachineFunction, block: MachineBlock, outgoing: readonly Transfer[][]): void {
   const phis = block.phis();
   if (phis.length === 0) return;
-  const copies = phis.map((phi) => {
-    const [result] = phi.defs;
+  const joins = joinsOf(fn);
+  const scalarCopies: MachineInstr[] = [];
+  const vectorCopies: MachineInstr[] = [];
+  for (const phi of phis) {
+    const result = phi.defs[0];
     const carrier = fn.createTuple(bankOf(result), result.registers.length);
-    phi.incoming.forEach((from, index) => outgoing.get(from)?.push({ phi, carrier, source: phi.uses[index] }));
-    carrier.registers.forEach((register, at) =>
-      joinsOf(fn).push({ block, register, phi, result: result.registers[at] }),
-    );
-    return fn.createInstr('copy', [result], [carrier], phi);
-  });
+    phi.incoming.forEach((from, index) => outgoing[from.index].push({ phi, carrier, source: phi.uses[index] }));
+    carrier.registers.forEach((register, at) => joins.push({ block, register, phi, result: result.registers[at] }));
+    (isSgpr(result) ? scalarCopies : vectorCopies).push(fn.createInstr('copy', [result], [carrier], phi));
+  }
   // An EXEC restore may read a scalar phi, and a vector copy has to wait until the restore has woken its lanes.
   const { instructions, phiEnd, bodyStart } = block;
-  block.instructions = [
-    ...copies.filter((copy) => isSgpr(copy.defs[0])),
-    ...instructions.slice(phiEnd, bodyStart),
-    ...copies.filter((copy) => isVector(copy.defs[0])),
-    ...instructions.slice(bodyStart),
-  ];
+  block.setInstructions(
+    scalarCopies.concat(instructions.slice(phiEnd, bodyStart), vectorCopies, instructions.slice(bodyStart)),
+  );
 }
 
 function fillCarriers(fn: MachineFunction, block: MachineBlock, transfers: readonly Transfer[]): void {
   const { instructions, bodyEnd, branchStart } = block;
   const savedMasks = bodyEnd < branchStart ? instructions[bodyEnd].defs : [];
-  const [beforeTail, afterTail]: MachineInstr[][] = [[], []];
+  const beforeTail = instructions.slice(0, bodyEnd);
+  const afterTail = instructions.slice(bodyEnd, branchStart);
   for (const { phi, carrier, source } of readersFirst(transfers)) {
     const isUndefined = source.kind === 'undef';
     const copy = fn.createInstr(isUndefined ? 'implicit_def' : 'copy', [carrier], isUndefined ? [] : [source], phi);
     (savedMasks.some((mask) => overlaps(mask, source)) ? afterTail : beforeTail).push(copy);
   }
-  block.instructions = instructions
-    .slice(0, bodyEnd)
-    .concat(beforeTail, instructions.slice(bodyEnd, branchStart), afterTail, instructions.slice(branchStart));
+  block.setInstructions(beforeTail.concat(afterTail, instructions.slice(branchStart)));
 }
 
 /** Where one phi feeds another, reads its result before refilling its carrier, so that the two can share a register. */
@@ -77,6 +77,8 @@ function readersFirst(transfers: readonly Transfer[]): readonly Transfer[] {
   const owners = new Map<Register, Transfer>();
   for (const transfer of transfers)
     for (const register of transfer.phi.defs[0].registers) owners.set(register, transfer);
+  if (!transfers.some(({ source }) => trackedRegisters(source).some((register) => owners.has(register))))
+    return transfers;
   const sourcesOf = (transfer: Transfer): Transfer[] =>
     trackedRegisters(transfer.source)
       .flatMap((register) => owners.get(register) ?? [])

@@ -1,13 +1,13 @@
 /** The units that the allocator places: virtual registers that must stand at fixed distances from each other. */
 import { assert, defined } from '../../../support/assert.ts';
+import { filled } from '../../../support/dense.ts';
 import type { Bank } from '../isa/opcode.ts';
-import { tupleAlignment, type Register } from '../isa/registers.ts';
+import { isVirtual, keyOf, registerBank, tupleAlignment, type Register } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { Operand } from '../mir/operand.ts';
 import type { LiveRanges } from './build-ranges.ts';
 import { LiveRange } from './live-range.ts';
-import { keyOf } from './liveness.ts';
 
 /** Virtual registers that will share one physical register. */
 export interface Cell {
@@ -18,6 +18,8 @@ export interface Cell {
 }
 
 export interface Group {
+  /** Its place in a side table: the key of one of its registers. */
+  readonly key: number;
   readonly bank: Bank;
   /** In the order of their physical registers. */
   cells: Cell[];
@@ -35,42 +37,48 @@ export class Groups {
   constructor(fn: MachineFunction, { ranges }: LiveRanges) {
     this.ranges = ranges;
     this.subtarget = fn.subtarget;
-    this.cells = Array<Cell | undefined>(fn.registers.length).fill(undefined);
-    for (const block of fn.blocks) {
-      for (const instr of block.instructions) {
-        for (const def of instr.defs) this.lineUp(def);
-        for (const use of instr.separateUses) this.lineUp(use);
-      }
-    }
+    this.cells = filled(fn.keyCount, undefined);
+    fn.forEachInstr(({ defs, separateUses }) => {
+      for (let at = 0; at < defs.length; at++) this.lineUp(defs[at]);
+      for (let at = 0; at < separateUses.length; at++) this.lineUp(separateUses[at]);
+    });
   }
 
   /** In the order in which their registers were made. */
   all(): Group[] {
-    const groups = new Set<Group>();
-    for (const cell of this.cells) if (cell) groups.add(cell.group);
-    return [...groups];
+    const groups: Group[] = [];
+    const isListed = new Uint8Array(this.cells.length);
+    for (let key = 0; key < this.cells.length; key++) {
+      const group = this.cells[key]?.group;
+      if (!group || isListed[group.key]) continue;
+      isListed[group.key] = 1;
+      groups.push(group);
+    }
+    return groups;
   }
 
   cellOf(register: Register): Cell {
-    return defined(this.cells[register.index], "a register's cell");
+    return defined(this.cells[keyOf(register)], "a register's cell");
   }
 
   /** Puts two registers in one cell, and their groups in step, unless something then collides. */
-  tryToShare(a: Register, b: Register, maxGrowth: number): boolean {
-    const [first, second] = [this.cellOf(a), this.cellOf(b)];
+  tryToShare(a: Register, b: Register): boolean {
+    const first = this.cellOf(a);
+    const second = this.cellOf(b);
     if (first.group === second.group) return first === second;
-    const [left, right] = first.offset >= second.offset ? [first, second] : [second, first];
-    const shift = left.offset - right.offset;
-    const widths = [left.group.cells.length, right.group.cells.length];
-    if (shift + widths[1] > Math.max(widths[0], widths[1]) + maxGrowth) return false;
-    const collides = right.group.cells.some((cell, at) =>
-      left.group.cells.at(shift + at)?.range.interferesWith(cell.range),
-    );
-    return !collides && this.join(left.group, right.group, shift);
+    const left = (first.offset >= second.offset ? first : second).group;
+    const right = left === first.group ? second.group : first.group;
+    const shift = Math.abs(first.offset - second.offset);
+    // Long rows of overlapping tuples are hard to place, so the whole may be no wider than its wider part.
+    if (shift + right.cells.length > Math.max(left.cells.length, right.cells.length)) return false;
+    for (let at = 0; at < right.cells.length && shift + at < left.cells.length; at++) {
+      if (left.cells[shift + at].range.interferesWith(right.cells[at].range)) return false;
+    }
+    return this.join(left, right, shift);
   }
 
   private lineUp(operand: Operand): void {
-    if (operand.kind !== 'tuple' || !operand.registers[0].isVirtual) return;
+    if (operand.kind !== 'tuple' || !isVirtual(operand.registers[0])) return;
     const { registers } = operand;
     let previous = this.cellFor(registers[0]);
     if (registers.length === 1) return;
@@ -89,12 +97,13 @@ export class Groups {
   }
 
   private cellFor(register: Register): Cell {
-    const known = this.cells[register.index];
+    const key = keyOf(register);
+    const known = this.cells[key];
     if (known) return known;
-    const group: Group = { bank: register.bank, cells: [], alignment: 1, phase: 0 };
-    const cell = { group, offset: 0, members: [register], range: this.ranges[keyOf(register)] ?? new LiveRange() };
+    const group: Group = { key, bank: registerBank(register), cells: [], alignment: 1, phase: 0 };
+    const cell = { group, offset: 0, members: [register], range: this.ranges[key] ?? new LiveRange() };
     group.cells = [cell];
-    return (this.cells[register.index] = cell);
+    return (this.cells[key] = cell);
   }
 
   /** Lays `right` over `left`, starting `shift` cells in. Fails, changing nothing, if their alignments disagree. */
@@ -111,11 +120,12 @@ export class Groups {
   }
 
   private merge(a: Cell, b: Cell): Cell {
-    const [large, small] = a.members.length >= b.members.length ? [a, b] : [b, a];
+    const large = a.members.length >= b.members.length ? a : b;
+    const small = large === a ? b : a;
     large.range.absorb(small.range);
     for (const member of small.members) {
       large.members.push(member);
-      this.cells[member.index] = large;
+      this.cells[keyOf(member)] = large;
     }
     return large;
   }
@@ -125,6 +135,9 @@ export class Groups {
 function align(group: Group, alignment: number, phase: number): boolean {
   const common = Math.min(group.alignment, alignment);
   if (((group.phase - phase) & (common - 1)) !== 0) return false;
-  if (alignment > group.alignment) [group.alignment, group.phase] = [alignment, phase & (alignment - 1)];
+  if (alignment > group.alignment) {
+    group.alignment = alignment;
+    group.phase = phase & (alignment - 1);
+  }
   return true;
 }

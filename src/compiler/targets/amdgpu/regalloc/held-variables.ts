@@ -5,7 +5,6 @@
 import type { Register } from '../isa/registers.ts';
 import type { HeldPart, MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
-import { registersOf } from '../mir/operand.ts';
 import { joinsOf } from './joins.ts';
 
 /** Shared by a result and its copies. */
@@ -21,8 +20,8 @@ export function recordVariables(fn: MachineFunction): void {
   const ofCarriers = new Map(joinsOf(fn).map((join) => [join.register, fn.variables.get(join.result) ?? []]));
   const current = new Map<Register, Names>();
   for (const instr of fn.instructions()) {
-    const sources = instr.name === 'copy' ? registersOf(instr.uses) : [];
-    const written = registersOf(instr.defs).map((register, piece): Names => {
+    const sources = instr.name === 'copy' ? instr.reads : [];
+    const written = instr.writes.map((register, piece): Names => {
       const copied = current.get(sources[piece]);
       const ofPhi = ofCarriers.get(register);
       if (ofPhi) return { parts: ofPhi.length > 0 ? ofPhi : (copied?.parts ?? []) };
@@ -39,5 +38,5 @@ export function recordVariables(fn: MachineFunction): void {
 export function variablesWritten(instr: MachineInstr, register: Register): readonly HeldPart[] {
   const written = results.get(instr) ?? [];
   // A copy that was dropped for moving nothing, or an instruction that was shortened, may name other registers by now.
-  return (written.length === 1 ? written[0] : written[registersOf(instr.defs).indexOf(register)])?.parts ?? [];
+  return (written.length === 1 ? written[0] : written[instr.writes.indexOf(register)])?.parts ?? [];
 }

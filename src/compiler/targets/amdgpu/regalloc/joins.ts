@@ -1,12 +1,13 @@
 /** Remembers where phis stood. Once their copies are gone, nothing else says which value a register holds there. */
 import type { Register } from '../isa/registers.ts';
-import type { MachineBlock, MachineFunction } from '../mir/function.ts';
+import type { MachineBlock } from '../mir/block.ts';
+import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 
 /** On entry to `block`, `register` holds the result of `phi`. */
 export interface Join {
   readonly block: MachineBlock;
-  readonly register: Register;
+  register: Register;
   readonly phi: MachineInstr;
   /** The register that the phi defined for it. */
   readonly result: Register;
@@ -21,8 +22,5 @@ export function joinsOf(fn: MachineFunction): Join[] {
 }
 
 export function renameJoins(fn: MachineFunction, rename: (register: Register) => Register): void {
-  joins.set(
-    fn,
-    joinsOf(fn).map((join) => ({ ...join, register: rename(join.register) })),
-  );
+  for (const join of joinsOf(fn)) join.register = rename(join.register);
 }

@@ -3,6 +3,9 @@ import type { MachineInstr } from '../mir/instruction.ts';
 /** Names no value, and so is never the same as another. */
 export const UNKNOWN_VALUE = -1;
 
+/** A position after all that there are. */
+export const NEVER = 2 ** 30 - 1;
+
 /** The positions from `start` up to but not including `end`, over which a register holds `value`. */
 export interface Segment {
   start: number;
@@ -17,17 +20,19 @@ export class LiveRange {
   segments: Segment[] = [];
 
   get start(): number {
-    return this.segments.at(0)?.start ?? Infinity;
+    return this.segments.length > 0 ? this.segments[0].start : NEVER;
   }
 
   /** The number of positions covered. */
   get size(): number {
-    return this.segments.reduce((size, { start, end }) => size + end - start, 0);
+    let size = 0;
+    for (let at = 0; at < this.segments.length; at++) size += this.segments[at].end - this.segments[at].start;
+    return size;
   }
 
   /** Adds a segment after all the others, and gives the one that now ends the range. */
   append(start: number, end: number, value: number, definition: MachineInstr | undefined): Segment {
-    const last = this.segments.at(-1);
+    const last = this.segments.length > 0 ? this.segments[this.segments.length - 1] : undefined;
     if (last?.end === start && last.value === value) {
       last.end = end;
       return last;
@@ -50,7 +55,8 @@ export class LiveRange {
   interferesWith(other: LiveRange): boolean {
     if (other.segments.length > this.segments.length) return other.interferesWith(this);
     const { segments } = this;
-    for (const { start, end, value } of other.segments) {
+    for (let at = 0; at < other.segments.length; at++) {
+      const { start, end, value } = other.segments[at];
       for (let index = this.firstEndingAfter(start); index < segments.length && segments[index].start < end; index++) {
         if (value === UNKNOWN_VALUE || segments[index].value !== value) return true;
       }
@@ -61,21 +67,25 @@ export class LiveRange {
   /** Takes in a range that does not interfere with this one. */
   absorb(other: LiveRange): void {
     const { segments } = this;
-    for (const segment of other.segments) {
+    for (let at = 0; at < other.segments.length; at++) {
+      const segment = other.segments[at];
       const first = this.firstEndingAfter(segment.start);
-      let [start, end, past] = [segment.start, segment.end, first];
+      let { start, end } = segment;
+      let past = first;
       for (; past < segments.length && segments[past].start < segment.end; past++) {
         start = Math.min(start, segments[past].start);
         end = Math.max(end, segments[past].end);
       }
-      const merged = { start, end, value: segment.value, definition: segment.definition };
+      const merged = past === first ? segment : { start, end, value: segment.value, definition: segment.definition };
       if (first === segments.length) segments.push(merged);
       else segments.splice(first, past - first, merged);
     }
   }
 
   private firstEndingAfter(position: number): number {
-    let [low, high] = [0, this.segments.length];
+    let high = this.segments.length;
+    // Ranges are mostly placed in program order, and so past all that is there.
+    let low = high > 0 && this.segments[high - 1].end <= position ? high : 0;
     while (low < high) {
       const middle = (low + high) >>> 1;
       if (this.segments[middle].end > position) high = middle;

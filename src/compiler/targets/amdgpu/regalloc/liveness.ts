@@ -5,9 +5,11 @@
  * no pass over the CFG is repeated.
  */
 import type { Cfg } from '../../../graph/cfg.ts';
-import { registerOfUnit, UNIT_COUNT, unitOf, VCC_INDEX, type Register } from '../isa/registers.ts';
+import { emptyLists, NumberLists } from '../../../support/dense.ts';
+import { isSpecial, keyOf, PHYSICAL_COUNT, physicalRegisterWithKey, type Register } from '../isa/registers.ts';
 import type { MachineFunction } from '../mir/function.ts';
-import { isVgpr, registersOf, type Operand } from '../mir/operand.ts';
+import type { MachineInstr } from '../mir/instruction.ts';
+import { isVgpr, NO_REGISTERS, registersOf, type Operand } from '../mir/operand.ts';
 
 /** Registers are given by key. The results of a block's phis are not live into it; their inputs are live out. */
 export interface Liveness {
@@ -15,86 +17,81 @@ export interface Liveness {
   readonly liveOut: readonly (readonly number[])[];
 }
 
-/** A dense number for any register: the physical ones come first. */
-export function keyOf(register: Register): number {
-  return register.isVirtual ? UNIT_COUNT + register.index : unitOf(register);
-}
-
-export function keyCount(fn: MachineFunction): number {
-  return UNIT_COUNT + fn.registers.length;
-}
-
 export function registerWithKey(fn: MachineFunction, key: number): Register {
-  return key < UNIT_COUNT ? registerOfUnit(key) : fn.registers[key - UNIT_COUNT];
+  return key < PHYSICAL_COUNT ? physicalRegisterWithKey(key) : fn.registers[key - PHYSICAL_COUNT];
 }
-
-const NO_REGISTERS: readonly Register[] = [];
 
 /** An operand's registers, unless they are special ones such as EXEC, which are always live. */
 export function trackedRegisters(operand: Operand): readonly Register[] {
-  if (operand.kind !== 'tuple') return NO_REGISTERS;
-  const { isVirtual, bank, index } = operand.registers[0];
-  return !isVirtual && bank === 'sgpr' && index > VCC_INDEX + 1 ? NO_REGISTERS : operand.registers;
+  return operand.kind !== 'tuple' || isSpecial(operand.registers[0]) ? NO_REGISTERS : operand.registers;
 }
 
 /** The VGPRs that are live in lanes whose own paths never read them. */
 export function readInParkedLanes(fn: MachineFunction): Set<Register> {
-  const readers = fn.instructions().filter(({ modifiers }) => modifiers.readsParkedLanes);
-  return new Set(registersOf(readers.flatMap(({ uses }) => uses.filter(isVgpr))));
+  const readers = fn.instructionsWhere(({ modifiers }) => modifiers.readsParkedLanes === true);
+  return new Set(readers.flatMap(({ uses }) => registersOf(uses.filter(isVgpr))));
 }
 
 export function computeLiveness(fn: MachineFunction, cfg: Cfg): Liveness {
-  const { definedIn, readAtStart, readAtEnd } = findMentions(fn);
-  const liveIn = fn.blocks.map((): number[] => []);
-  const liveOut = fn.blocks.map((): number[] => []);
+  const mentions = new Mentions(fn);
+  const liveIn = emptyLists(cfg.size);
+  const liveOut = emptyLists(cfg.size);
+  // By block, the last key that was found to be so.
   const lastDefined = new Int32Array(cfg.size).fill(-1);
+  const lastLiveIn = lastDefined.slice();
+  const lastLiveOut = lastDefined.slice();
   const worklist: number[] = [];
 
   const markLiveIn = (block: number, key: number): void => {
-    if (liveIn[block].at(-1) === key) return;
+    if (lastLiveIn[block] === key) return;
+    lastLiveIn[block] = key;
     liveIn[block].push(key);
     worklist.push(block);
   };
   const markLiveOut = (block: number, key: number): void => {
-    if (liveOut[block].at(-1) === key) return;
+    if (lastLiveOut[block] === key) return;
+    lastLiveOut[block] = key;
     liveOut[block].push(key);
     if (lastDefined[block] !== key) markLiveIn(block, key);
   };
+  const markDefined = (block: number, key: number): void => void (lastDefined[block] = key);
 
-  for (let key = 0; key < definedIn.length; key++) {
-    if (!readAtStart[key] && !readAtEnd[key]) continue;
-    for (const block of definedIn[key] ?? []) lastDefined[block] = key;
-    for (const block of readAtStart[key] ?? []) markLiveIn(block, key);
-    for (const block of readAtEnd[key] ?? []) markLiveOut(block, key);
+  for (let key = 0; key < fn.keyCount; key++) {
+    if (!mentions.readAtStart.has(key) && !mentions.readAtEnd.has(key)) continue;
+    mentions.definedIn.forEach(key, markDefined);
+    mentions.readAtStart.forEach(key, markLiveIn);
+    mentions.readAtEnd.forEach(key, markLiveOut);
     for (let block = worklist.pop(); block !== undefined; block = worklist.pop()) {
-      for (const predecessor of cfg.predecessors[block]) markLiveOut(predecessor, key);
+      const predecessors = cfg.predecessors[block];
+      for (let at = 0; at < predecessors.length; at++) markLiveOut(predecessors[at], key);
     }
   }
   return { liveIn, liveOut };
 }
 
-type BlockLists = (number[] | undefined)[];
-
 /** For each key, the blocks that define it, that read it before defining it, and that pass it to a phi. */
-function findMentions(fn: MachineFunction): Record<'definedIn' | 'readAtStart' | 'readAtEnd', BlockLists> {
-  const createLists = (): BlockLists => Array<number[] | undefined>(keyCount(fn)).fill(undefined);
-  const [definedIn, readAtStart, readAtEnd] = [createLists(), createLists(), createLists()];
-  const note = (lists: BlockLists, key: number, block: number): void => {
-    const list = lists[key];
-    if (!list) lists[key] = [block];
-    else if (list[list.length - 1] !== block) list.push(block);
-  };
-  for (const { index: block, instructions } of fn.blocks) {
-    for (const { uses, defs, incoming } of instructions) {
-      for (let position = 0; position < uses.length; position++) {
-        for (const register of trackedRegisters(uses[position])) {
-          const key = keyOf(register);
-          if (incoming.length > 0) note(readAtEnd, key, incoming[position].index);
-          else if (definedIn[key]?.at(-1) !== block) note(readAtStart, key, block);
-        }
-      }
-      for (const def of defs) for (const register of trackedRegisters(def)) note(definedIn, keyOf(register), block);
+class Mentions {
+  readonly definedIn: NumberLists;
+  readonly readAtStart: NumberLists;
+  readonly readAtEnd: NumberLists;
+
+  constructor({ keyCount, blocks }: MachineFunction) {
+    this.definedIn = new NumberLists(keyCount);
+    this.readAtStart = new NumberLists(keyCount);
+    this.readAtEnd = new NumberLists(keyCount);
+    for (const { index, instructions } of blocks) {
+      for (let at = 0; at < instructions.length; at++) this.note(instructions[at], index);
     }
   }
-  return { definedIn, readAtStart, readAtEnd };
+
+  private note({ reads, writes, uses, incoming }: MachineInstr, block: number): void {
+    for (let edge = 0; edge < incoming.length; edge++) {
+      for (const register of trackedRegisters(uses[edge])) this.readAtEnd.add(keyOf(register), incoming[edge].index);
+    }
+    for (let at = 0; at < reads.length && incoming.length === 0; at++) {
+      const key = keyOf(reads[at]);
+      if (!isSpecial(reads[at]) && this.definedIn.newest(key) !== block) this.readAtStart.add(key, block);
+    }
+    for (let at = 0; at < writes.length; at++) this.definedIn.add(keyOf(writes[at]), block);
+  }
 }

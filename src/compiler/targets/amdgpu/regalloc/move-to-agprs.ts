@@ -10,7 +10,7 @@ import type { Subtarget } from '../isa/subtarget.ts';
 import { rewriteInstructions, type MachineBuilder } from '../mir/builder.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { isLegal, type InstrShape } from '../mir/legality.ts';
-import { sameRegisters, slice, tupleOf, type Operand, type Tuple } from '../mir/operand.ts';
+import { renamed, sameRegisters, slice, tupleOf, withRegisters, type Operand, type Tuple } from '../mir/operand.ts';
 import type { Group } from './groups.ts';
 
 /** Adds the VGPRs that it makes to `temporaries`. */
@@ -25,10 +25,7 @@ export function moveToAgprs(fn: MachineFunction, groups: readonly Group[], tempo
     });
   }
   const isMoved = (operand: Operand): operand is Tuple => operand.kind === 'tuple' && homes.has(operand.registers[0]);
-  const homeOf = (tuple: Tuple): Tuple => ({
-    ...tuple,
-    registers: tuple.registers.map((each) => homes.get(each) ?? each),
-  });
+  const homeOf = (tuple: Tuple): Tuple => renamed(tuple, (each) => homes.get(each) ?? each);
 
   rewriteInstructions(fn, (instr, builder) => {
     const { opcode, modifiers, defs, uses } = instr;
@@ -40,7 +37,7 @@ export function moveToAgprs(fn: MachineFunction, groups: readonly Group[], tempo
       uses: uses.map((use) => (isMoved(use) ? homeOf(use) : use)),
     };
     if (worksOnAgprs(direct, fn.subtarget)) {
-      [instr.defs, instr.uses] = [direct.defs, direct.uses];
+      instr.become(opcode, direct.defs, direct.uses);
       return false;
     }
     const standIns: { original: Tuple; standIn: Tuple }[] = [];
@@ -53,8 +50,8 @@ export function moveToAgprs(fn: MachineFunction, groups: readonly Group[], tempo
       if (fill) copyWords(builder, standIn, fill);
       return standIn;
     };
-    instr.uses = uses.map((use) => (isMoved(use) ? { ...use, ...standInFor(use, homeOf(use)) } : use));
-    instr.defs = defs.map((def) => (isMoved(def) ? standInFor(def) : def));
+    instr.setUses(uses.map((use) => (isMoved(use) ? withRegisters(use, standInFor(use, homeOf(use)).registers) : use)));
+    instr.setDefs(defs.map((def) => (isMoved(def) ? standInFor(def) : def)));
     builder.output.push(instr);
     defs.forEach((def, at) => isMoved(def) && copyWords(builder, homeOf(def), instr.defs[at]));
     return true;

@@ -1,19 +1,18 @@
 /** Finds physical registers for the groups of one bank, without changing the code. */
 import { Probe } from '../../../support/probe.ts';
 import type { Bank } from '../isa/opcode.ts';
-import { physicalRegister, VCC_INDEX, type Register } from '../isa/registers.ts';
+import { indexOf, isVirtual, keyOf, physicalRegister, VCC_INDEX, type Register } from '../isa/registers.ts';
 import type { LiveRanges } from './build-ranges.ts';
 import type { Affinity, Candidate } from './candidates.ts';
-import type { Group, Groups } from './groups.ts';
-import { LiveRange, type Segment } from './live-range.ts';
-import { keyOf } from './liveness.ts';
+import type { Cell, Group, Groups } from './groups.ts';
+import { LiveRange, NEVER, UNKNOWN_VALUE } from './live-range.ts';
 
 export interface Problem {
   readonly bank: Bank;
   readonly candidates: readonly Candidate[];
   readonly groups: Groups;
   /** Also says where physical registers are already taken. */
-  readonly ranges: LiveRanges['ranges'];
+  readonly live: LiveRanges;
   /** Only registers below this may be used, and VCC. */
   readonly limit: number;
   readonly reserved: ReadonlySet<Register>;
@@ -21,9 +20,11 @@ export interface Problem {
   readonly isSpillable: (group: Group) => boolean;
 }
 
+export const UNPLACED = -1;
+
 export interface Placement {
-  /** The register of each group's first cell. */
-  readonly bases: ReadonlyMap<Group, number>;
+  /** By a group's key, the register of its first cell, or `UNPLACED`. */
+  readonly bases: Int16Array;
   /** One more than the highest numbered register given out. */
   readonly count: number;
   /** The groups for which there was no room. */
@@ -45,7 +46,7 @@ type Order = (a: Candidate, b: Candidate) => number;
 
 const width = ({ group }: Candidate): number => group.cells.length;
 const hasFixedHome = ({ affinities }: Candidate): boolean =>
-  affinities.some(({ partner, savesCopy }) => savesCopy && !partner.isVirtual);
+  affinities.some(({ partner, savesCopy }) => savesCopy && !isVirtual(partner));
 
 const byStart: Order = (a, b) => a.start - b.start;
 const widestFirst: Order = (a, b) => width(b) - width(a) || byStart(a, b);
@@ -63,12 +64,12 @@ const ORDERS: Record<Bank, readonly Order[]> = {
 };
 
 export function placeGroups(problem: Problem): Placement {
-  const floor = peakPressure(problem.candidates);
+  const floor = peakPressure(problem);
   const homed = problem.candidates.filter(hasFixedHome);
   const others = problem.candidates.filter((candidate) => !hasFixedHome(candidate));
   let best: Placement | undefined;
   for (const order of floor <= problem.limit ? ORDERS[problem.bank] : []) {
-    const placement = placeInOrder(problem, [...homed.toSorted(order), ...others.toSorted(order)], floor);
+    const placement = placeInOrder(problem, homed.toSorted(order).concat(others.toSorted(order)), floor);
     if (placement.failed.length === 0 && placement.count < (best?.count ?? Infinity)) best = placement;
     if (best && best.count <= floor) break;
   }
@@ -85,17 +86,19 @@ function costliestFirst({ isSpillable }: Problem): Order {
 }
 
 /** The most cells that are live at once. */
-function peakPressure(candidates: readonly Candidate[]): number {
-  const segments: Segment[] = [];
-  for (const { group } of candidates)
-    for (const { range } of group.cells) for (const segment of range.segments) segments.push(segment);
-  const changes = new Int32Array(segments.reduce((last, { end }) => Math.max(last, end), 0) + 1);
-  for (const { start, end } of segments) {
-    changes[start]++;
-    changes[end]--;
-  }
-  let [live, peak] = [0, 0];
-  for (const change of changes) peak = Math.max(peak, (live += change));
+function peakPressure({ candidates, live: { blockStarts } }: Problem): number {
+  if (candidates.length === 0) return 0;
+  const changes = new Int32Array(blockStarts[blockStarts.length - 1] + 1);
+  const count = ({ range: { segments } }: Cell): void => {
+    for (let at = 0; at < segments.length; at++) {
+      changes[segments[at].start]++;
+      changes[segments[at].end]--;
+    }
+  };
+  for (const { group } of candidates) group.cells.forEach(count);
+  let live = 0;
+  let peak = 0;
+  for (let at = 0; at < changes.length; at++) peak = Math.max(peak, (live += changes[at]));
   return peak;
 }
 
@@ -103,7 +106,7 @@ function placeInOrder(problem: Problem, candidates: readonly Candidate[], floor:
   const file = new RegisterFile(problem);
   const failed: Candidate[] = [];
   for (const candidate of candidates) {
-    const preferred = file.preferredBase(candidate, floor);
+    const preferred = file.preferredBase(candidate, true, problem.limit) ?? file.preferredBase(candidate, false, floor);
     const base = preferred ?? file.lowestBase(candidate.group);
     if (base === undefined) failed.push(candidate);
     else file.occupy(candidate.group, base);
@@ -114,26 +117,25 @@ function placeInOrder(problem: Problem, candidates: readonly Candidate[], floor:
 
 /** What each physical register of a bank holds, over the whole function. */
 class RegisterFile {
-  readonly bases = new Map<Group, number>();
+  readonly bases: Int16Array;
   count = 0;
   private readonly problem: Problem;
   private readonly occupied: (LiveRange | undefined)[] = [];
 
   constructor(problem: Problem) {
     this.problem = problem;
+    this.bases = new Int16Array(problem.live.ranges.length).fill(UNPLACED);
   }
 
-  /** A place that an affinity asks for. One that saves only bytes must not raise the register count. */
-  preferredBase(candidate: Candidate, floor: number): number | undefined {
+  /** A place that one kind of affinity asks for. It may raise the register count only up to `most`. */
+  preferredBase(candidate: Candidate, savesCopy: boolean, most: number): number | undefined {
     const { group, affinities } = candidate;
-    for (const savesCopy of [true, false]) {
-      for (const affinity of affinities) {
-        const base = affinity.savesCopy === savesCopy ? this.baseFor(affinity) : undefined;
-        if (base === undefined) continue;
-        const room = savesCopy ? this.problem.limit : Math.min(this.problem.limit, Math.max(this.count, floor));
-        const isAllowed = this.isVcc(base) ? this.suitsVcc(candidate) : base >= 0 && base + group.cells.length <= room;
-        if (isAllowed && this.isFree(group, base)) return base;
-      }
+    const room = Math.min(this.problem.limit, Math.max(this.count, most));
+    for (let at = 0; at < affinities.length; at++) {
+      const base = affinities[at].savesCopy === savesCopy ? this.baseFor(affinities[at]) : undefined;
+      if (base === undefined) continue;
+      const isAllowed = this.isVcc(base) ? this.suitsVcc(candidate) : base >= 0 && base + group.cells.length <= room;
+      if (isAllowed && this.isFree(group, base)) return base;
     }
     return undefined;
   }
@@ -146,16 +148,16 @@ class RegisterFile {
   }
 
   occupy(group: Group, base: number): void {
-    this.bases.set(group, base);
+    this.bases[group.key] = base;
     group.cells.forEach(({ range }, offset) => this.contentsOf(base + offset).absorb(range));
     if (!this.isVcc(base)) this.count = Math.max(this.count, base + group.cells.length);
   }
 
   private baseFor({ offset, partner }: Affinity): number | undefined {
-    if (!partner.isVirtual) return partner.index - offset;
+    if (!isVirtual(partner)) return indexOf(partner) - offset;
     const cell = this.problem.groups.cellOf(partner);
-    const base = this.bases.get(cell.group);
-    return base === undefined ? undefined : base + cell.offset - offset;
+    const base = this.bases[cell.group.key];
+    return base === UNPLACED ? undefined : base + cell.offset - offset;
   }
 
   private isVcc(base: number): boolean {
@@ -168,10 +170,8 @@ class RegisterFile {
 
   private isFree({ cells, alignment, phase }: Group, base: number): boolean {
     if (base % alignment !== phase) return false;
-    const { bank, reserved } = this.problem;
     for (let offset = 0; offset < cells.length; offset++) {
       if (this.contentsOf(base + offset).interferesWith(cells[offset].range)) return false;
-      if (reserved.has(physicalRegister(bank, base + offset))) return false;
     }
     return true;
   }
@@ -180,8 +180,10 @@ class RegisterFile {
     let contents = this.occupied[index];
     if (!contents) {
       contents = this.occupied[index] = new LiveRange();
-      const fixed = this.problem.ranges[keyOf(physicalRegister(this.problem.bank, index))];
-      if (fixed) contents.absorb(fixed);
+      const register = physicalRegister(this.problem.bank, index);
+      const fixed = this.problem.live.ranges[keyOf(register)];
+      if (this.problem.reserved.has(register)) contents.append(0, NEVER, UNKNOWN_VALUE, undefined);
+      else if (fixed) contents.absorb(fixed);
     }
     return contents;
   }

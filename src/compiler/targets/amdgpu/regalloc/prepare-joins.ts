@@ -11,13 +11,14 @@
  */
 import type { MachinePass, PassContext } from '../../../pass/pass.ts';
 import { opcodeNamed } from '../isa/opcodes.ts';
-import type { Register } from '../isa/registers.ts';
-import type { MachineBlock, MachineFunction } from '../mir/function.ts';
+import { keyOf, registerBank, type Register } from '../isa/registers.ts';
+import type { MachineBlock } from '../mir/block.ts';
+import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { dominatorsOf } from '../mir/loops.ts';
-import { isSgpr, registersOf, tupleOf, UNDEF } from '../mir/operand.ts';
+import { isSgpr, renamed, tupleOf, UNDEF } from '../mir/operand.ts';
 import { machinePass } from '../mir/pass.ts';
-import { computeLiveness, readInParkedLanes, registerWithKey } from './liveness.ts';
+import { computeLiveness, readInParkedLanes, registerWithKey, trackedRegisters } from './liveness.ts';
 
 export const prepareJoins: MachinePass = machinePass({
   name: 'si-opt-vgpr-liverange',
@@ -27,21 +28,17 @@ export const prepareJoins: MachinePass = machinePass({
     'may overwrite a register that still holds something for the lanes that are waiting for the second.',
   run(fn, context) {
     markFullRestores(fn);
-    const regions = fn.blocks.flatMap((block) => ifElseAt(block) ?? []);
+    const regions = fn.blocks.map(ifElseAt).filter((region) => region !== undefined);
     for (const region of regions) hoistInitialMasks(fn, region);
     if (regions.length > 0) shortenRanges(fn, regions, context);
   },
 });
 
 function markFullRestores(fn: MachineFunction): void {
-  const instructions = fn.instructions();
-  const wholeMasks = new Set(
-    instructions.filter(({ name }) => name === 'si_if').map(({ defs }) => defs[0].registers[0]),
-  );
-  for (const instr of instructions) {
-    if (instr.name === 'si_end_cf' && wholeMasks.has(registersOf(instr.uses)[0]))
-      instr.opcode = opcodeNamed('si_end_if');
-  }
+  const wholeMasks = new Set(fn.instructionsWhere(({ name }) => name === 'si_if').map(({ writes }) => writes[0]));
+  fn.forEachInstr((instr) => {
+    if (instr.name === 'si_end_cf' && wholeMasks.has(instr.reads[0])) instr.setOpcode(opcodeNamed('si_end_if'));
+  });
 }
 
 interface IfElse {
@@ -58,8 +55,8 @@ function hoistInitialMasks(fn: MachineFunction, { head, flow, join }: IfElse): v
     const edge = phi.incoming.indexOf(flow);
     if (!isSgpr(result) || phi.uses[edge].kind !== 'immediate') continue;
     const mask = fn.createTuple('sgpr', result.registers.length);
-    head.instructions.splice(head.bodyEnd, 0, fn.createInstr('copy', [mask], [phi.uses[edge]], phi));
-    phi.uses[edge] = mask;
+    head.edit().splice(head.bodyEnd, 0, fn.createInstr('copy', [mask], [phi.uses[edge]], phi));
+    phi.setUse(edge, mask);
   }
 }
 
@@ -67,7 +64,7 @@ function shortenRanges(fn: MachineFunction, regions: readonly IfElse[], context:
   const cfg = fn.cfg();
   const { liveIn } = computeLiveness(fn, cfg);
   const dominators = dominatorsOf(cfg);
-  const readers = findReaders(fn);
+  const readers = findReaders(fn, new Set(regions.flatMap(({ flow }) => liveIn[flow.index])));
   const pinned = readInParkedLanes(fn);
   // Inner regions go first, so that the phis they add are renamed by the regions around them.
   for (const { head, flow, secondArm, join } of regions.toReversed()) {
@@ -76,16 +73,16 @@ function shortenRanges(fn: MachineFunction, regions: readonly IfElse[], context:
     const liveAfter = new Set(liveIn[join.index]);
     for (const key of liveIn[flow.index]) {
       const register = registerWithKey(fn, key);
-      if (register.bank !== 'vgpr' || liveAfter.has(key) || pinned.has(register)) continue;
+      if (registerBank(register) !== 'vgpr' || liveAfter.has(key) || pinned.has(register)) continue;
       const later = (readers.get(register) ?? []).filter(({ block }) => dominators.dominates(flow.index, block.index));
       if (later.length === 0 || !later.every(({ block }) => dominators.dominates(secondArm.index, block.index)))
         continue;
 
       const result = fn.createTuple('vgpr');
       const inputs = incoming.map((block) => (block === head ? tupleOf([register]) : UNDEF));
-      const phi = fn.createInstr('phi', [result], inputs, flow);
-      phi.incoming = incoming;
-      flow.instructions.unshift(phi);
+      const phi = fn.createInstr('phi', [result], [], flow);
+      phi.setIncoming(inputs, incoming);
+      flow.edit().unshift(phi);
       for (const reader of later) replaceRegister(reader, register, result.registers[0]);
       const others = (readers.get(register) ?? []).filter((reader) => !later.includes(reader));
       readers.set(register, [...others, { instr: phi, index: incoming.indexOf(head), block: head }]);
@@ -108,27 +105,27 @@ interface Reader {
   readonly block: MachineBlock;
 }
 
-function findReaders(fn: MachineFunction): Map<Register, Reader[]> {
+/** Of the VGPRs among those with these keys. */
+function findReaders(fn: MachineFunction, keys: ReadonlySet<number>): Map<Register, Reader[]> {
   const readers = new Map<Register, Reader[]>();
-  for (const block of fn.blocks) {
-    for (const instr of block.instructions) {
-      instr.uses.forEach((use, index) => {
-        for (const register of use.kind === 'tuple' ? use.registers : []) {
-          if (register.bank !== 'vgpr') continue;
-          if (!readers.has(register)) readers.set(register, []);
-          readers.get(register)?.push({ instr, index, block: instr.incoming.at(index) ?? block });
-        }
-      });
-    }
-  }
+  const isWanted = (register: Register): boolean => registerBank(register) === 'vgpr' && keys.has(keyOf(register));
+  fn.forEachInstr((instr, block) => {
+    if (!instr.reads.some(isWanted)) return;
+    instr.uses.forEach((use, index) => {
+      for (const register of trackedRegisters(use).filter(isWanted)) {
+        const reader = { instr, index, block: instr.incoming.at(index) ?? block };
+        if (!readers.get(register)?.push(reader)) readers.set(register, [reader]);
+      }
+    });
+  });
   return readers;
 }
 
 function replaceRegister({ instr, index }: Reader, old: Register, replacement: Register): void {
   const use = instr.uses[index];
   if (use.kind !== 'tuple') return;
-  instr.uses[index] = {
-    ...use,
-    registers: use.registers.map((register) => (register === old ? replacement : register)),
-  };
+  instr.setUse(
+    index,
+    renamed(use, (register) => (register === old ? replacement : register)),
+  );
 }

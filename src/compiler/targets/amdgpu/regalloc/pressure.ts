@@ -2,15 +2,16 @@
 import type { Cfg } from '../../../graph/cfg.ts';
 import { defined } from '../../../support/assert.ts';
 import type { Bank } from '../isa/opcode.ts';
-import type { Register } from '../isa/registers.ts';
-import type { HeldPart, MachineBlock, MachineFunction } from '../mir/function.ts';
+import { indexOf, isVirtual, keyOf, registerBank, type Register } from '../isa/registers.ts';
+import type { MachineBlock } from '../mir/block.ts';
+import type { HeldPart, MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
-import type { LiveRanges } from './build-ranges.ts';
+import { writePositionsById, type LiveRanges } from './build-ranges.ts';
 import type { Assignment } from './check.ts';
 import { variablesWritten } from './held-variables.ts';
 import { joinsOf } from './joins.ts';
 import { UNKNOWN_VALUE } from './live-range.ts';
-import { keyOf, registerWithKey } from './liveness.ts';
+import { registerWithKey } from './liveness.ts';
 
 export type Pressure = Record<Bank, number>;
 
@@ -31,28 +32,25 @@ export interface LiveValue extends Stay {
   readonly parts: readonly HeldPart[];
 }
 
-interface Allocation extends LiveRanges {
+interface Allocation {
+  readonly live: LiveRanges;
   readonly assignment: Assignment;
   readonly blocks: readonly MachineBlock[];
   readonly cfg: Cfg;
-  /** The first position of each block, and the one after the last block. */
-  readonly starts: readonly number[];
 }
 
 const allocations = new WeakMap<MachineFunction, Allocation>();
 
 export function recordAllocation(fn: MachineFunction, live: LiveRanges, assignment: Assignment): void {
-  const starts = [0];
-  for (const block of fn.blocks) starts.push(starts[starts.length - 1] + 1 + 2 * block.instructions.length);
-  allocations.set(fn, { ...live, assignment, blocks: [...fn.blocks], cfg: fn.cfg(), starts });
+  allocations.set(fn, { live, assignment, blocks: [...fn.blocks], cfg: fn.cfg() });
 }
 
 function staysOf(fn: MachineFunction): Stay[] {
-  const { ranges, assignment } = defined(allocations.get(fn), "the allocator's record");
-  return ranges.flatMap((range, key) => {
+  const { live, assignment } = defined(allocations.get(fn), "the allocator's record");
+  return live.ranges.flatMap((range, key) => {
     if (!range) return [];
     const name = registerWithKey(fn, key);
-    const [register, valueName] = [name.isVirtual ? assignment(name) : name, fn.valueNames.get(name)];
+    const [register, valueName] = [isVirtual(name) ? assignment(name) : name, fn.valueNames.get(name)];
     return range.segments.map(({ start, end, definition }) => ({ register, start, end, definition, valueName, key }));
   });
 }
@@ -66,8 +64,8 @@ export function liveValuesAt(fn: MachineFunction, instr: MachineInstr): LiveValu
     const value = { ...stay, parts: [], ...reachingDefinition(fn, stay, position) };
     if (value.parts.length > 0 || !byRegister.get(stay.register)?.parts.length) byRegister.set(stay.register, value);
   }
-  const rank = ({ register }: Stay): number => ['vgpr', 'agpr', 'sgpr'].indexOf(register.bank);
-  return [...byRegister.values()].sort((a, b) => rank(a) - rank(b) || a.register.index - b.register.index);
+  const rank = ({ register }: Stay): number => ['vgpr', 'agpr', 'sgpr'].indexOf(registerBank(register));
+  return [...byRegister.values()].sort((a, b) => rank(a) - rank(b) || indexOf(a.register) - indexOf(b.register));
 }
 
 /** Searches backwards along edges. The nearest write in the text would be, in a loop, the value from before the loop. */
@@ -76,7 +74,8 @@ function reachingDefinition(
   { key, register }: Stay,
   position: number,
 ): Pick<LiveValue, 'definition' | 'parts'> | undefined {
-  const { ranges, blocks, cfg, starts } = defined(allocations.get(fn), "the allocator's record");
+  const { live, blocks, cfg } = defined(allocations.get(fn), "the allocator's record");
+  const { ranges, blockStarts: starts } = live;
   const joins = new Map(
     joinsOf(fn)
       .filter((join) => keyOf(join.register) === key)
@@ -107,8 +106,8 @@ export function pressureOf(fn: MachineFunction): Map<MachineInstr, Pressure> {
   for (const { register, start, end } of stays.toSorted((a, b) => a.start - b.start)) {
     const from = Math.max(start, countedUntil.get(register) ?? 0);
     if (from >= end) continue;
-    live[register.bank][from]++;
-    live[register.bank][end]--;
+    live[registerBank(register)][from]++;
+    live[registerBank(register)][end]--;
     countedUntil.set(register, end);
   }
   for (const counts of Object.values(live)) for (let at = 1; at < length; at++) counts[at] += counts[at - 1];
@@ -120,7 +119,7 @@ export function pressureOf(fn: MachineFunction): Map<MachineInstr, Pressure> {
 
 /** An instruction that was added after allocation, such as a wait, stands just before the one that it was added for. */
 function positionsOf(fn: MachineFunction): Map<MachineInstr, number> {
-  const known = defined(allocations.get(fn), "the allocator's record").writePositions;
+  const known = writePositionsById(defined(allocations.get(fn), "the allocator's record").live);
   const positions = new Map<MachineInstr, number>();
   let position = 0;
   let firstHalf: MachineInstr | undefined;

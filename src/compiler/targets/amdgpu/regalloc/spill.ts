@@ -9,7 +9,17 @@ import type { Register } from '../isa/registers.ts';
 import { rewriteInstructions, type MachineBuilder } from '../mir/builder.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
-import { bankOf, concat, overlaps, sameRegisters, slice, tupleOf, type Operand, type Tuple } from '../mir/operand.ts';
+import {
+  bankOf,
+  concat,
+  overlaps,
+  sameRegisters,
+  slice,
+  tupleOf,
+  withRegisters,
+  type Operand,
+  type Tuple,
+} from '../mir/operand.ts';
 import { sameBankSource } from './build-ranges.ts';
 import { findConstants, makesConstant } from './constants.ts';
 import type { Group } from './groups.ts';
@@ -81,23 +91,23 @@ export class Spiller {
     if (sameBankSource(instr) && this.replaceCopy(defs[0], uses[0] as Tuple, builder)) return true;
 
     const loaded: { original: Tuple; temporary: Tuple }[] = [];
-    const reloaded = <Use extends Operand>(use: Use): Use => {
+    const reloaded = <Use extends Operand>(use: Use): Use | Tuple => {
       if (!this.isSpilled(use)) return use;
       let temporary = loaded.find(({ original }) => sameRegisters(original, use))?.temporary;
       if (!temporary) {
         temporary = this.continued(earlier, use) ?? this.reloaded(use, builder, defs);
         loaded.push({ original: use, temporary });
       }
-      return { ...use, registers: temporary.registers };
+      return withRegisters(use, temporary.registers);
     };
-    instr.uses = uses.map((use, at) =>
+    const sources = uses.map((use, at) =>
       instr.modifiers.scattered && at === instr.imageAddressAt
         ? concat(...trackedRegisters(use).map((register) => reloaded(tupleOf([register]))))
         : reloaded(use),
     );
     builder.output.push(instr);
     const hasTies = instr.opcode.tied !== undefined || instr.name === 'inline_asm';
-    instr.defs = defs.map((def) => {
+    const results = defs.map((def) => {
       if (!this.isSpilled(def)) return def;
       const tied = hasTies ? loaded.find(({ original }) => sameRegisters(original, def)) : undefined;
       const temporary = tied?.temporary ?? this.createTemporary(def);
@@ -105,6 +115,7 @@ export class Spiller {
       this.startPiece(def, temporary);
       return temporary;
     });
+    instr.become(instr.opcode, results, sources);
     return true;
   }
 

@@ -1,113 +1,131 @@
-/** Cuts a block's body into regions that may be reordered, and says what must precede what inside each. */
+/** What must precede what inside a region. */
+import { filled } from '../../../support/dense.ts';
 import type { MemoryClass } from '../isa/opcode.ts';
-import type { Register } from '../isa/registers.ts';
-import type { MachineBlock } from '../mir/function.ts';
+import { isVirtual, keyOf, registerBank, type Register } from '../isa/registers.ts';
+import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
-import { registersOf } from '../mir/operand.ts';
+
+/** AGPRs count with VGPRs, whose file they share. */
+export type File = typeof VECTOR | typeof SCALAR;
+export const VECTOR = 0;
+export const SCALAR = 1;
+
+/** By file. */
+export type Counts = [vector: number, scalar: number];
+
+export function fileOf(register: Register): File {
+  return registerBank(register) === 'sgpr' ? SCALAR : VECTOR;
+}
+
+/** A virtual register, as one region sees it. */
+export interface RegionValue {
+  /** Its place among the region's values. */
+  readonly index: number;
+  readonly key: number;
+  readonly file: File;
+  readonly isLiveAfter: boolean;
+  /** It is the next value of a phi. */
+  readonly feedsPhi: boolean;
+  /** Within the region, in order. */
+  readonly readers: Step[];
+  writer: Step | undefined;
+}
 
 /** Instructions that move as one: usually a single one, but a writer of SCC keeps its readers with it. */
 export interface Step {
   readonly index: number;
   readonly instructions: readonly MachineInstr[];
-  /** The virtual registers that it reads, once each, and those that it writes. */
-  readonly reads: readonly Register[];
-  readonly writes: readonly Register[];
-  readonly access: MemoryClass['access'] | undefined;
-  /** What must come before it, and the part of that whose results it reads. */
+  /** Once each. */
+  readonly reads: RegionValue[];
+  readonly writes: RegionValue[];
+  access: MemoryClass['access'] | undefined;
+  /** What must come before it. */
   readonly predecessors: Step[];
-  readonly producers: Step[];
-  readonly consumers: Step[];
+  /** The length of the longest chain of those. */
+  depth: number;
 }
 
-/** The positions from `start` up to but not including `end`. */
-export interface Region {
-  readonly start: number;
-  readonly end: number;
+export interface Dependences {
   readonly steps: readonly Step[];
+  readonly values: readonly RegionValue[];
 }
 
-export function findRegions(block: MachineBlock): Region[] {
-  const { instructions, bodyStart, bodyEnd } = block;
-  const bundleEnds = findBundleEnds(instructions);
-  const regions: Region[] = [];
-  let [start, bundles]: [number, MachineInstr[][]] = [bodyStart, []];
-  const endRegion = (end: number, nextStart: number): void => {
-    if (bundles.length > 1) regions.push({ start, end, steps: linkSteps(bundles) });
-    [start, bundles] = [nextStart, []];
-  };
-  for (let position = 0; position < bodyEnd; position = bundleEnds[position]) {
-    const bundle = instructions.slice(position, bundleEnds[position]);
-    const isFixed = position < bodyStart || bundleEnds[position] > bodyEnd || bundle.some(isBarrier);
-    if (isFixed) endRegion(position, bundleEnds[position]);
-    else bundles.push(bundle);
+export class StepLinker {
+  /** Both are by key. */
+  private readonly feedsPhi: Uint8Array;
+  private readonly known: (RegionValue | undefined)[];
+
+  constructor(fn: MachineFunction) {
+    this.known = filled(fn.keyCount, undefined);
+    this.feedsPhi = new Uint8Array(fn.keyCount);
+    fn.forEachInstr(({ name, reads }) => {
+      for (let at = 0; name === 'phi' && at < reads.length; at++) this.feedsPhi[keyOf(reads[at])] = 1;
+    });
   }
-  endRegion(bodyEnd, bodyEnd);
-  return regions;
-}
 
-/** A write of M0 has side effects, so those that read it stay between it and the next. */
-function isBarrier(instr: MachineInstr): boolean {
-  return instr.opcode.memory ? instr.modifiers.ordered === true : instr.hasSideEffects;
-}
-
-/** For each position, the end of the bundle that would start there. */
-function findBundleEnds(instructions: readonly MachineInstr[]): number[] {
-  const ends = instructions.map((_, position) => position + 1);
-  let sccWriter = -1;
-  instructions.forEach(({ opcode }, position) => {
-    if (opcode.readsScc && sccWriter >= 0) ends[sccWriter] = position + 1;
-    if (opcode.writesScc) sccWriter = position;
-  });
-  for (let start = 0; start < ends.length; start = ends[start]) {
-    for (let inner = start + 1; inner < ends[start]; inner++) ends[start] = Math.max(ends[start], ends[inner]);
-  }
-  return ends;
-}
-
-function linkSteps(bundles: readonly MachineInstr[][]): Step[] {
-  const writers = new Map<Register, Step>();
-  const memory = new MemoryOrder();
-  const depths: number[] = [];
-  return bundles.map((instructions, index) => {
-    const { reads, writes, access } = effectsOf(instructions);
-    const producers: Step[] = [];
-    for (const register of reads) {
-      const producer = writers.get(register);
-      if (producer && !producers.includes(producer)) producers.push(producer);
-    }
-    const step: Step = {
-      index,
-      instructions,
-      reads,
-      writes,
-      access,
-      predecessors: producers.slice(),
-      producers,
-      consumers: [],
+  link(bundles: readonly (readonly MachineInstr[])[], isLiveAfter: (key: number) => boolean): Dependences {
+    const values: RegionValue[] = [];
+    const valueOf = (register: Register): RegionValue => {
+      const key = keyOf(register);
+      const known = this.known[key];
+      if (known) return known;
+      const value: RegionValue = {
+        index: values.length,
+        key,
+        file: fileOf(register),
+        isLiveAfter: isLiveAfter(key),
+        feedsPhi: this.feedsPhi[key] === 1,
+        readers: [],
+        writer: undefined,
+      };
+      values.push(value);
+      return (this.known[key] = value);
     };
-    for (const producer of producers) producer.consumers.push(step);
-    for (const register of writes) writers.set(register, step);
-    for (const { opcode, modifiers } of instructions)
-      if (opcode.memory && !modifiers.invariant) memory.add(step, opcode.memory);
-    // Doing the longest chain first keeps the results of the shorter ones from waiting in registers.
-    step.predecessors.sort((a, b) => depths[b.index] - depths[a.index] || a.index - b.index);
-    depths.push(step.predecessors.length > 0 ? depths[step.predecessors[0].index] + 1 : 0);
-    return step;
-  });
+    const memory = new MemoryOrder();
+    const steps: Step[] = [];
+    for (const instructions of bundles) steps.push(createStep(steps.length, instructions, valueOf, memory));
+    for (const { key } of values) this.known[key] = undefined;
+    return { steps, values };
+  }
 }
 
-function effectsOf(bundle: readonly MachineInstr[]): Pick<Step, 'reads' | 'writes' | 'access'> {
-  const reads: Register[] = [];
-  const writes: Register[] = [];
-  let access: Step['access'];
-  for (const { opcode, defs, uses } of bundle) {
-    for (const register of registersOf(uses)) {
-      if (register.isVirtual && !reads.includes(register) && !writes.includes(register)) reads.push(register);
+function createStep(
+  index: number,
+  instructions: readonly MachineInstr[],
+  valueOf: (register: Register) => RegionValue,
+  memory: MemoryOrder,
+): Step {
+  const step: Step = { index, instructions, reads: [], writes: [], access: undefined, predecessors: [], depth: 0 };
+  const { predecessors } = step;
+  for (const { reads, writes } of instructions) {
+    for (let at = 0; at < reads.length; at++) if (isVirtual(reads[at])) addRead(step, valueOf(reads[at]));
+    for (let at = 0; at < writes.length; at++) {
+      const value = valueOf(writes[at]);
+      value.writer = step;
+      step.writes.push(value);
     }
-    for (const def of defs) writes.push(...def.registers);
-    if (access === undefined || access === 'load') access = opcode.memory?.access ?? access;
   }
-  return { reads, writes, access };
+  for (const { opcode, modifiers } of instructions) {
+    if (!opcode.memory) continue;
+    if (step.access === undefined || step.access === 'load') step.access = opcode.memory.access;
+    if (!modifiers.invariant) memory.add(step, opcode.memory);
+  }
+  // Doing the longest chain first keeps the results of the shorter ones from waiting in registers.
+  if (predecessors.length > 1) predecessors.sort(deepestFirst);
+  if (predecessors.length > 0) step.depth = predecessors[0].depth + 1;
+  return step;
+}
+
+function addRead(step: Step, value: RegionValue): void {
+  const { writer } = value;
+  if (writer === step || step.reads.includes(value)) return;
+  step.reads.push(value);
+  value.readers.push(step);
+  if (writer && !step.predecessors.includes(writer)) step.predecessors.push(writer);
+}
+
+function deepestFirst(a: Step, b: Step): number {
+  return b.depth - a.depth || a.index - b.index;
 }
 
 type Heap = 'lds' | 'private' | 'global';
@@ -119,17 +137,21 @@ function heapsOf({ space }: MemoryClass): Heap[] {
 
 /** Within one kind of memory, a store keeps its place among all accesses; loads may pass only each other. */
 class MemoryOrder {
-  private readonly lastStores = new Map<Heap, Step>();
+  private readonly lastStores: Record<Heap, Step | undefined> = {
+    lds: undefined,
+    private: undefined,
+    global: undefined,
+  };
   private readonly loadsSince: Record<Heap, Step[]> = { lds: [], private: [], global: [] };
 
   add(step: Step, memory: MemoryClass): void {
     for (const heap of heapsOf(memory)) {
-      const earlier = [this.lastStores.get(heap)];
+      const earlier = [this.lastStores[heap]];
       if (memory.access === 'load') {
         this.loadsSince[heap].push(step);
       } else {
         for (const load of this.loadsSince[heap].splice(0)) earlier.push(load);
-        this.lastStores.set(heap, step);
+        this.lastStores[heap] = step;
       }
       for (const other of earlier) if (other && other !== step) step.predecessors.push(other);
     }

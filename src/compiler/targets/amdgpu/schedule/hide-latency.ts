@@ -2,9 +2,12 @@
  * A list scheduler. It starts from an order that needs few registers, and pulls a step forward only if the whole rest of
  * that order still fits the budget, so it never runs into a corner.
  */
+import { emptyLists, removeItem } from '../../../support/dense.ts';
 import type { Clock } from './clock.ts';
-import type { Step } from './dependences.ts';
-import { PressureProfile, VECTOR, type Boundary, type Counts } from './pressure.ts';
+import { VECTOR, type Counts, type Step } from './dependences.ts';
+import { PressureProfile } from './pressure.ts';
+import type { Region } from './regions.ts';
+import { updatesVariable } from './save-registers.ts';
 
 /** How far a step may be pulled forward, which keeps the time linear. */
 const WINDOW = 256;
@@ -16,22 +19,22 @@ export interface Budget {
   readonly others: Counts;
 }
 
-export interface LatencyProblem extends Boundary {
-  readonly order: readonly Step[];
-  /** Such a step moves only if that takes no register. */
-  readonly isHeldBack: (step: Step) => boolean;
-}
-
 const NO_ROOM: Readonly<Counts> = [0, 0];
 
-export function hideLatency(problem: LatencyProblem, clock: Clock, budget: Budget): Step[] {
-  const { order } = problem;
-  const profile = new PressureProfile(order, problem);
+export function hideLatency(region: Region, order: readonly Step[], clock: Clock, budget: Budget): Step[] {
+  const profile = new PressureProfile(order, region);
   const { successors, waitsFor, heights, leads } = analyse(order, clock);
-  const usualLimits = order.map((step) => (problem.isHeldBack(step) ? NO_ROOM : budget.others));
   // A load that starts sooner than its latency asks only holds registers.
   const isUrgent = (at: number): boolean => (at - profile.first) * clock.cyclesPerStep < 2 * leads[at];
-  const ready = order.flatMap((_, at) => (waitsFor[at] === 0 ? [at] : []));
+  const limitsFor = (at: number): Readonly<Counts> =>
+    isUrgent(at) ? budget.loads : updatesVariable(order[at]) ? NO_ROOM : budget.others;
+  const ready: number[] = [];
+  const makeReady = (at: number): void => {
+    let place = ready.length;
+    for (; place > 0 && ready[place - 1] > at; place--) ready[place] = ready[place - 1];
+    ready[place] = at;
+  };
+  for (let at = 0; at < order.length; at++) if (waitsFor[at] === 0) ready.push(at);
   const starts = new Int32Array(order.length);
   const isBetter = (a: number, b: number): boolean =>
     (starts[a] - starts[b] || Number(isUrgent(b)) - Number(isUrgent(a)) || heights[b] - heights[a] || a - b) < 0;
@@ -43,11 +46,10 @@ export function hideLatency(problem: LatencyProblem, clock: Clock, budget: Budge
     for (let next = 1; next < ready.length && ready[next] < profile.first + WINDOW; next++) {
       const at = ready[next];
       starts[at] = clock.startOf(order[at]);
-      if (isBetter(at, best) && profile.allows(at, isUrgent(at) ? budget.loads : usualLimits[at])) best = at;
+      if (isBetter(at, best) && profile.allows(at, limitsFor(at))) best = at;
     }
-    ready.splice(ready.indexOf(best), 1);
-    for (const at of successors[best])
-      if (--waitsFor[at] === 0) ready.splice(ready.findLastIndex((other) => other < at) + 1, 0, at);
+    removeItem(ready, best);
+    for (const at of successors[best]) if (--waitsFor[at] === 0) makeReady(at);
     budget.others[VECTOR] = Math.max(budget.others[VECTOR], profile.place(best));
     for (const instr of order[best].instructions) clock.run(instr);
     result.push(order[best]);
@@ -69,7 +71,7 @@ interface Graph {
 function analyse(order: readonly Step[], clock: Clock): Graph {
   const positions = new Int32Array(order.length);
   order.forEach(({ index }, at) => (positions[index] = at));
-  const successors = order.map((): number[] => []);
+  const successors = emptyLists(order.length);
   const waitsFor = new Int32Array(order.length);
   const heights = new Int32Array(order.length);
   const leads = new Int32Array(order.length);

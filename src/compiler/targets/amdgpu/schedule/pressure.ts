@@ -1,115 +1,104 @@
 /** How many registers are live along an order of steps, kept up to date while steps are pulled forward. */
-import type { Register } from '../isa/registers.ts';
-import type { Step } from './dependences.ts';
-
-/** AGPRs count with VGPRs, whose file they share. */
-export type File = typeof VECTOR | typeof SCALAR;
-export const VECTOR = 0;
-export const SCALAR = 1;
-export const FILES: readonly File[] = [VECTOR, SCALAR];
-
-/** By file. */
-export type Counts = [vector: number, scalar: number];
-
-export function fileOf({ bank }: Register): File {
-  return bank === 'sgpr' ? SCALAR : VECTOR;
-}
-
-export interface Boundary {
-  /** What is live when the region starts. */
-  readonly initialPressure: Readonly<Counts>;
-  readonly isLiveAfter: (register: Register) => boolean;
-}
+import { emptyLists, removeItem } from '../../../support/dense.ts';
+import { SCALAR, VECTOR, type Counts, type File, type RegionValue, type Step } from './dependences.ts';
+import type { Region } from './regions.ts';
 
 export class PressureProfile {
   /** The position of the first step that is not placed. */
   first = 0;
   private readonly order: readonly Step[];
-  private readonly boundary: Boundary;
   private readonly isPlaced: Uint8Array;
   /** By file and position: what is live once that step has written its results, if the rest keep their order. */
   private readonly levels: readonly Int32Array[];
-  /** The positions that have yet to read each register, in order. */
-  private readonly readers = new Map<Register, number[]>();
+  /** By value, the positions that have yet to read it, in order. */
+  private readonly readers: number[][];
   /** What is live after the steps that are placed. */
   private readonly now: Counts;
   private readonly change: Int32Array;
 
-  constructor(order: readonly Step[], boundary: Boundary) {
+  constructor(order: readonly Step[], { values, initialPressure }: Region) {
     this.order = order;
-    this.boundary = boundary;
-    this.now = [...boundary.initialPressure];
-    this.isPlaced = new Uint8Array(order.length);
+    this.now = [initialPressure[VECTOR], initialPressure[SCALAR]];
+    this.isPlaced = new Uint8Array(order.length + 1);
     this.change = new Int32Array(order.length);
-    this.levels = FILES.map(() => new Int32Array(order.length));
+    this.levels = [new Int32Array(order.length), new Int32Array(order.length)];
+    this.readers = emptyLists(values.length);
     order.forEach(({ reads }, position) => {
-      for (const register of reads)
-        if (!this.readers.get(register)?.push(position)) this.readers.set(register, [position]);
+      for (let at = 0; at < reads.length; at++) this.readers[reads[at].index].push(position);
     });
-    const live = [...this.now];
+    const live = this.now.slice();
     order.forEach(({ reads, writes }, position) => {
-      for (const register of reads) if (this.diesAt(register, position)) live[fileOf(register)]--;
-      for (const register of writes) live[fileOf(register)]++;
-      for (const file of FILES) this.levels[file][position] = live[file];
-      for (const register of writes) if (this.isUnused(register)) live[fileOf(register)]--;
+      for (let at = 0; at < reads.length; at++) if (this.diesAt(reads[at], position)) live[reads[at].file]--;
+      for (let at = 0; at < writes.length; at++) live[writes[at].file]++;
+      this.levels[VECTOR][position] = live[VECTOR];
+      this.levels[SCALAR][position] = live[SCALAR];
+      for (let at = 0; at < writes.length; at++) if (isUnused(writes[at])) live[writes[at].file]--;
     });
   }
 
   /** Whether placing this step next keeps each file within its limit, wherever it makes that file fuller. */
   allows(position: number, limits: Readonly<Counts>): boolean {
-    for (const file of FILES) {
-      let growth = this.findChange(position, file);
-      if (growth <= 0) continue;
-      if (this.now[file] + growth > limits[file]) return false;
-      for (let at = this.first; at < position; at++) {
-        growth += this.change[at];
-        if (growth <= 0) break;
-        if (!this.isPlaced[at] && this.levels[file][at] + growth > limits[file]) return false;
-      }
-    }
-    return true;
+    return this.fits(position, VECTOR, limits[VECTOR]) && this.fits(position, SCALAR, limits[SCALAR]);
   }
 
   /** Gives how many vector registers are live just after the step. */
   place(position: number): number {
     const { reads, writes } = this.order[position];
-    for (const file of position > this.first ? FILES : []) {
-      let growth = this.findChange(position, file);
-      for (let at = this.first; at < position; at++) this.levels[file][at] += growth += this.change[at];
+    if (position > this.first) {
+      this.raiseLevels(position, VECTOR);
+      this.raiseLevels(position, SCALAR);
     }
-    for (const register of reads) {
-      const readers = this.readers.get(register) ?? [];
-      readers.splice(readers.indexOf(position), 1);
-      if (readers.length === 0 && !this.boundary.isLiveAfter(register)) this.now[fileOf(register)]--;
+    for (let at = 0; at < reads.length; at++) {
+      const readers = this.readers[reads[at].index];
+      removeItem(readers, position);
+      if (readers.length === 0 && !reads[at].isLiveAfter) this.now[reads[at].file]--;
     }
-    for (const register of writes) this.now[fileOf(register)]++;
-    const [level] = this.now;
-    for (const register of writes) if (this.isUnused(register)) this.now[fileOf(register)]--;
+    for (let at = 0; at < writes.length; at++) this.now[writes[at].file]++;
+    const level = this.now[VECTOR];
+    for (let at = 0; at < writes.length; at++) if (isUnused(writes[at])) this.now[writes[at].file]--;
     this.isPlaced[position] = 1;
     while (this.isPlaced[this.first]) this.first++;
     return level;
   }
 
+  private fits(position: number, file: File, limit: number): boolean {
+    let growth = this.findChange(position, file);
+    if (growth <= 0) return true;
+    if (this.now[file] + growth > limit) return false;
+    for (let at = this.first; at < position; at++) {
+      growth += this.change[at];
+      if (growth <= 0) break;
+      if (!this.isPlaced[at] && this.levels[file][at] + growth > limit) return false;
+    }
+    return true;
+  }
+
+  private raiseLevels(position: number, file: File): void {
+    let growth = this.findChange(position, file);
+    for (let at = this.first; at < position; at++) this.levels[file][at] += growth += this.change[at];
+  }
+
   /** Gives how many more registers are live just after the step if it comes next, and sets `change` to where others then die. */
   private findChange(position: number, file: File): number {
     const { reads, writes } = this.order[position];
-    this.change.fill(0, this.first, position + 1);
+    for (let at = this.first; at <= position; at++) this.change[at] = 0;
     let growth = 0;
-    for (const register of reads) {
-      if (fileOf(register) !== file || !this.diesAt(register, position)) continue;
-      const otherReader = this.readers.get(register)?.at(-2);
-      if (otherReader === undefined) growth--;
-      else this.change[otherReader]--;
+    for (let at = 0; at < reads.length; at++) {
+      if (reads[at].file !== file || !this.diesAt(reads[at], position)) continue;
+      const readers = this.readers[reads[at].index];
+      if (readers.length === 1) growth--;
+      else this.change[readers[readers.length - 2]]--;
     }
-    for (const register of writes) if (fileOf(register) === file) growth++;
+    for (let at = 0; at < writes.length; at++) if (writes[at].file === file) growth++;
     return growth;
   }
 
-  private diesAt(register: Register, position: number): boolean {
-    return this.readers.get(register)?.at(-1) === position && !this.boundary.isLiveAfter(register);
+  private diesAt({ index, isLiveAfter }: RegionValue, position: number): boolean {
+    const readers = this.readers[index];
+    return !isLiveAfter && readers[readers.length - 1] === position;
   }
+}
 
-  private isUnused(register: Register): boolean {
-    return !this.readers.has(register) && !this.boundary.isLiveAfter(register);
-  }
+export function isUnused({ readers, isLiveAfter }: RegionValue): boolean {
+  return readers.length === 0 && !isLiveAfter;
 }

@@ -2,6 +2,7 @@
 import { InputError } from '../../../../support/diagnostics.ts';
 import type { Bank } from '../../isa/opcode.ts';
 import { hasOpcode, isKnownOpcode } from '../../isa/opcodes.ts';
+import type { Register } from '../../isa/registers.ts';
 import type { Subtarget } from '../../isa/subtarget.ts';
 import { MachineBuilder } from '../../mir/builder.ts';
 import type { MachineInstr, Modifiers } from '../../mir/instruction.ts';
@@ -22,7 +23,7 @@ export interface Facts {
 const NOTHING_KNOWN: Facts = {};
 
 export class Emitter extends MachineBuilder {
-  private readonly facts = new Map<number, Facts>();
+  private readonly facts = new Map<Register, Facts>();
 
   get subtarget(): Subtarget {
     return this.fn.subtarget;
@@ -51,7 +52,7 @@ export class Emitter extends MachineBuilder {
   /** Appends an instruction, after whatever copies its operands need. A VGPR given for an SGPR must be uniform. */
   instr(name: string, uses: readonly Operand[] = [], modifiers?: Modifiers): MachineInstr {
     this.require(name);
-    const instr = this.emit(name, [...uses], modifiers);
+    const instr = this.emit(name, uses, modifiers);
     this.output.pop();
     if (uses.length !== instr.opcode.uses.length || !legalize(this, instr)) {
       this.refuse(`Reconverge cannot fit these operands to ${name}: ${whyIllegal(instr, this.subtarget)}`);
@@ -88,12 +89,12 @@ export class Emitter extends MachineBuilder {
 
   /** Records facts about a register that has just been defined. */
   knowing(word: Tuple, facts: Facts): Tuple {
-    this.facts.set(word.registers[0].index, facts);
+    this.facts.set(word.registers[0], facts);
     return word;
   }
 
   factsOf(word: Word): Facts {
-    if (word.kind === 'tuple') return this.facts.get(word.registers[0].index) ?? NOTHING_KNOWN;
+    if (word.kind === 'tuple') return this.facts.get(word.registers[0]) ?? NOTHING_KNOWN;
     return { possible: word.value, signBits: Math.clz32(word.value ^ (word.value >> 31)) };
   }
 

@@ -2,6 +2,7 @@
 import { isInlineConstant, literalFor } from '../../isa/constants.ts';
 import type { Bank, Opcode, Slot } from '../../isa/opcode.ts';
 import type { MachineBuilder } from '../../mir/builder.ts';
+import type { MachineInstr } from '../../mir/instruction.ts';
 import { fitsScalarSlot, isLegal, type InstrShape } from '../../mir/legality.ts';
 import {
   bankOf,
@@ -11,22 +12,23 @@ import {
   isVector,
   isVgpr,
   physicalTuple,
+  tupleOf,
+  withRegisters,
   type Operand,
   type Tuple,
 } from '../../mir/operand.ts';
 import { wordsOf } from './words.ts';
 
-/** Rewrites `shape.uses` in place, appending copies to `builder`. Returns whether the result is legal. */
-export function legalize(builder: MachineBuilder, shape: InstrShape): boolean {
+/** Changes the operands of an instruction that is in no block yet, appending copies to `builder`. Returns whether it is then legal. */
+export function legalize(builder: MachineBuilder, instr: MachineInstr): boolean {
   const { subtarget } = builder.fn;
-  if (isLegal(shape, subtarget)) return true;
-  shape.opcode.uses.forEach(
-    (slot, index) => (shape.uses[index] = fitSlot(builder, shape.uses[index], slot, shape.opcode)),
-  );
-  while (!isLegal(shape, subtarget)) {
-    const move = chooseMove(builder, shape);
+  const { opcode } = instr;
+  if (isLegal(instr, subtarget)) return true;
+  opcode.uses.forEach((slot, index) => instr.setUse(index, fitSlot(builder, instr.uses[index], slot, opcode)));
+  while (!isLegal(instr, subtarget)) {
+    const move = chooseMove(builder, instr);
     if (!move) return false;
-    shape.uses[move.index] = copyTo(builder, move.bank, shape.uses[move.index], widthOf(shape.opcode.uses[move.index]));
+    instr.setUse(move.index, copyTo(builder, move.bank, instr.uses[move.index], widthOf(opcode.uses[move.index])));
   }
   return true;
 }
@@ -44,9 +46,9 @@ export function copyTo(builder: MachineBuilder, bank: Bank, source: Operand, wid
       : bank === 'sgpr' && isAgpr(source);
   if (isIndirect) return copyTo(builder, bank, copyTo(builder, 'vgpr', source, width), width);
   if (source.kind !== 'tuple') return builder.copy(bank, source, width);
-  const { neg, abs, ...plain } = source;
+  const plain = tupleOf(source.registers);
   const copy = bank === 'sgpr' && isVgpr(source) ? readFirstLane(builder, plain) : builder.copy(bank, plain);
-  return neg || abs ? { ...copy, neg, abs } : copy;
+  return withRegisters(source, copy.registers);
 }
 
 function widthOf(slot: Slot): number {
@@ -95,7 +97,8 @@ function chooseMove({ fn: { subtarget } }: MachineBuilder, shape: InstrShape): M
   });
   const settles = ({ index, bank }: Move): boolean => {
     const standIn = physicalTuple(bank, 0, widthOf(shape.opcode.uses[index]));
-    return isLegal({ ...shape, uses: shape.uses.with(index, standIn) }, subtarget);
+    const { opcode, defs, uses, modifiers } = shape;
+    return isLegal({ opcode, defs, uses: uses.with(index, standIn), modifiers }, subtarget);
   };
   return toSgpr.find(settles) ?? toVgpr.find(settles) ?? unencodable ?? toVgpr.at(0) ?? toSgpr.at(0);
 }

@@ -2,6 +2,7 @@
 import { isOp, type Instruction } from '../../../../ir/instruction.ts';
 import type { AtomicOperation } from '../../../../ir/opcodes.ts';
 import { AddressSpace, spaceOf } from '../../address-spaces.ts';
+import { withModifiers } from '../../mir/instruction.ts';
 import type { Tuple } from '../../mir/operand.ts';
 import { compare } from '../emit/compares.ts';
 import { wordsOf, type Words } from '../emit/words.ts';
@@ -52,7 +53,7 @@ function modeOf(s: Selector, inst: Instruction<'atomicrmw' | 'cmpxchg'>): Addres
   if ((inst.data.align ?? Infinity) < s.layout.storeSize(type)) s.refuse('an atomic must be aligned to its size');
   if (spaceOf(pointer) === AddressSpace.private) s.refuse('this atomic must first be expanded by atomic-expand');
   const mode = addressingMode(s, spaceOf(pointer), addressOf(s, pointer));
-  return { ...mode, modifiers: { ...mode.modifiers, ...atomicPolicy(s, inst) } };
+  return { ...mode, modifiers: withModifiers(mode.modifiers, atomicPolicy(s, inst)) };
 }
 
 function emitAtomic(s: Selector, name: string, mode: AddressingMode, ...data: Words[]): Tuple | undefined {

@@ -7,6 +7,7 @@ import { AddressSpace } from '../../address-spaces.ts';
 import { asBufferCall, type BufferCall } from '../../graphics-intrinsics.ts';
 import type { AccessKind } from '../../isa/caches.ts';
 import { transferOpcode } from '../../isa/memory-opcodes.ts';
+import { withModifiers } from '../../mir/instruction.ts';
 import { immediate, OFF, type Tuple } from '../../mir/operand.ts';
 import { add, multiply, extend, or, shiftLeft } from '../emit/word-ops.ts';
 import { areScalar, isConstantWord, isZeroWord, wordsOf, ZERO, type Word } from '../emit/words.ts';
@@ -79,7 +80,7 @@ function modeOf(s: Selector, inst: Instruction, call: BufferCall, displacement =
   );
   return {
     ...mode,
-    modifiers: { ...mode.modifiers, ...intrinsicCachePolicy(s, inst, call.cachePolicy, kindOf(call)) },
+    modifiers: withModifiers(mode.modifiers, intrinsicCachePolicy(s, inst, call.cachePolicy, kindOf(call))),
   };
 }
 
@@ -127,7 +128,7 @@ function convertingAccess(s: Selector, inst: Instruction, call: BufferCall): Lea
   const format = call.format && s.immediateArgument(call.format) & 0x7f;
   const name = `${format === undefined ? '' : 't'}buffer_${call.operation}_format_${s.bitsOf(value ?? inst) === 16 ? 'd16_' : ''}${channels}`;
   const data = value ? [s.tuple(packWords(s, s.leaves(value), value.type), 'vgpr')] : [];
-  const { defs } = s.instr(name, operandsOf(mode, ...data), { ...mode.modifiers, format });
+  const { defs } = s.instr(name, operandsOf(mode, ...data), withModifiers(mode.modifiers, { format }));
   return value ? undefined : unpackWords(s, wordsOf(defs[0]), inst.type);
 }
 
@@ -167,7 +168,7 @@ function loadConstantBuffer(s: Selector, inst: Instruction): Leaf[] {
   if (!areScalar(position.variable) || size % 4 !== 0 || size > 64) {
     return loadThrough(s, inst.type, (start) => {
       const mode = modeAt(s, resource, { ...position, constant: position.constant + start }, ZERO);
-      return { ...mode, modifiers: { ...mode.modifiers, ...bits, invariant: true } };
+      return { ...mode, modifiers: withModifiers(mode.modifiers, withModifiers(bits, { invariant: true })) };
     });
   }
   const { scalarOffsets, scalarOffsetUnit } = s.subtarget;

@@ -9,6 +9,7 @@ import { isOp, type Instruction } from '../../../../ir/instruction.ts';
 import { I1, type Type } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import type { Bank } from '../../isa/opcode.ts';
+import { registerBank } from '../../isa/registers.ts';
 import { PRELOADS, type Preload } from '../../mir/abi.ts';
 import { kindOf } from '../../mir/function.ts';
 import type { Tuple } from '../../mir/operand.ts';
@@ -61,7 +62,9 @@ function place(s: Selector, word: Word, bank: Bank): Tuple {
 
 function checkCount(s: Selector, tuples: readonly Tuple[], what: string): void {
   for (const bank of ['sgpr', 'vgpr'] as const) {
-    const count = tuples.flatMap(({ registers }) => registers).filter((register) => register.bank === bank).length;
+    const count = tuples
+      .flatMap(({ registers }) => registers)
+      .filter((register) => registerBank(register) === bank).length;
     const most = bank === 'sgpr' && s.fn.kind === 'shader' ? MAX_SHADER_SGPRS : MAX_WORDS[bank];
     if (count > most)
       s.refuse(`the ${what} need ${count} ${bank.toUpperCase()}s, and Reconverge passes at most ${most}`);

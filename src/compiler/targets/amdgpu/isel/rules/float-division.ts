@@ -6,7 +6,7 @@ import { isZero } from '../../../../ir/constants.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
 import { isKept, subnormalModes, type SubnormalMode, type SubnormalModes } from '../../../../ir/subnormal-modes.ts';
 import { DENORMALS_KEPT, ONLY_INPUTS_KEPT, ONLY_RESULTS_KEPT, denormalFields } from '../../float-mode.ts';
-import { immediate, type Tuple } from '../../mir/operand.ts';
+import { immediate, tupleOf, type Tuple } from '../../mir/operand.ts';
 import { combine } from '../emit/booleans.ts';
 import { compareWord } from '../emit/compares.ts';
 import { wordsOf, type Word, type Words } from '../emit/words.ts';
@@ -19,7 +19,7 @@ const ONE = { f32: immediate(0x3f800000), f64: immediate(0, 0x3ff00000) };
 const DENORMAL_FIELDS = { single: immediate(0x901), other: immediate(0x981) };
 
 function negated(tuple: Tuple): Tuple {
-  return { ...tuple, neg: true };
+  return tupleOf(tuple.registers, true, tuple.abs);
 }
 
 function divide(s: Selector, inst: Instruction): Words {

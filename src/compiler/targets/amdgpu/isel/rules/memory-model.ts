@@ -15,7 +15,7 @@ import {
   type Coherence,
   type SharedScope,
 } from '../../isa/caches.ts';
-import type { Modifiers, WaitCounts } from '../../mir/instruction.ts';
+import { withModifiers, type Modifiers, type WaitCounts } from '../../mir/instruction.ts';
 import type { Selector } from '../selector.ts';
 
 type Ordered = Instruction<'load' | 'store' | 'atomicrmw' | 'cmpxchg' | 'fence'>;
@@ -94,7 +94,7 @@ export function intrinsicCacheBits(s: Selector, inst: Instruction, policy: Value
 export function intrinsicCachePolicy(s: Selector, inst: Instruction, policy: Value, kind: AccessKind): Modifiers {
   const word = s.immediateArgument(policy);
   const swizzled = (word & s.subtarget.caches.swizzleMask) !== 0;
-  return { ...intrinsicCacheBits(s, inst, policy, kind), swizzled, ordered: word < 0 || kind === 'atomic' };
+  return withModifiers(intrinsicCacheBits(s, inst, policy, kind), { swizzled, ordered: word < 0 || kind === 'atomic' });
 }
 
 /** Follows a buffer or image access. */

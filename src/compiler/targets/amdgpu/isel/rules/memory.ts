@@ -6,7 +6,7 @@ import type { Type } from '../../../../ir/types.ts';
 import { AddressSpace, spaceOf } from '../../address-spaces.ts';
 import { pairedOpcode, transferOpcode } from '../../isa/memory-opcodes.ts';
 import { countTrailingZeros, lowBits } from '../../isa/word-bits.ts';
-import type { Modifiers } from '../../mir/instruction.ts';
+import { withModifiers, type Modifiers } from '../../mir/instruction.ts';
 import { concat, immediate, OFF, slice, type Tuple } from '../../mir/operand.ts';
 import { regroup, wordFields, type Piece } from '../emit/packing.ts';
 import { areScalar, UNDEFINED, wordsOf, ZERO, type Words } from '../emit/words.ts';
@@ -90,7 +90,7 @@ function loadWithVectorUnit(s: Selector, inst: Instruction<'load'>, address: Add
     const name = transfer.isPaired
       ? pairedOpcode('load', transfer.bytes / 2)
       : transferOpcode(mode.family, 'load', transfer.bytes, signed);
-    return loadedPieces(s, s.op(name, operandsOf(mode), { ...mode.modifiers, ...policy }), transfer, signed);
+    return loadedPieces(s, s.op(name, operandsOf(mode), withModifiers(mode.modifiers, policy)), transfer, signed);
   });
   return leavesFrom(s, pieces, inst.type);
 }
@@ -156,7 +156,7 @@ function store(s: Selector, inst: Instruction): undefined {
         ? pairedOpcode('store', transfer.bytes / 2)
         : transferOpcode(mode.family, 'store', transfer.bytes);
       const parts = transfer.isPaired ? [slice(data, 0, width / 2), slice(data, width / 2, width / 2)] : [data];
-      s.instr(name, operandsOf(mode, ...parts), { ...mode.modifiers, ...policy });
+      s.instr(name, operandsOf(mode, ...parts), withModifiers(mode.modifiers, policy));
     }
   });
 }

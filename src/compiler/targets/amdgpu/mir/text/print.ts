@@ -16,11 +16,11 @@
 import { dump } from 'js-yaml';
 import { printModule } from '../../../../text/printer.ts';
 import { isInlineInteger } from '../../isa/constants.ts';
-import { formatRegister, formatTuple } from '../format.ts';
+import { indexOf, registerBank } from '../../isa/registers.ts';
+import { formatRegister, formatTuple, machineStyle } from '../format.ts';
 import { hex, joinWords } from '../format-modifiers.ts';
 import type { MachineFunction } from '../function.ts';
 import type { MachineInstr } from '../instruction.ts';
-import { machineStyle } from '../listing.ts';
 import type { MachineModule } from '../module.ts';
 import type { Immediate, Operand, Tuple } from '../operand.ts';
 import { statedProperties } from './properties.ts';
@@ -72,8 +72,8 @@ function printOperand(operand: Exclude<Operand, { kind: 'label' }>): string {
 function printTuple(tuple: Tuple): string {
   const short = formatTuple(tuple);
   const { registers } = tuple;
-  const isNamed = /^[a-z_]+\d?$/.test(short) && !/_(lo|hi)$|\d$/.test(short) && registers[0].index % 2 === 0;
-  const isRange = short.endsWith(']') && registers.every(({ bank }) => bank === registers[0].bank);
+  const isNamed = /^[a-z_]+\d?$/.test(short) && !/_(lo|hi)$|\d$/.test(short) && indexOf(registers[0]) % 2 === 0;
+  const isRange = short.endsWith(']') && registers.every((each) => registerBank(each) === registerBank(registers[0]));
   return registers.length === 1 || isNamed || isRange ? short : `{${registers.map(formatRegister).join(', ')}}`;
 }
 

@@ -6,10 +6,19 @@ import { didYouMean } from '../../../../support/nearest.ts';
 import { parseModule } from '../../../../text/parser.ts';
 import type { Bank } from '../../isa/opcode.ts';
 import { allOpcodes, isKnownOpcode } from '../../isa/opcodes.ts';
-import { physicalName, physicalRegister, SGPR_COUNT, VCC_INDEX, type Register } from '../../isa/registers.ts';
+import {
+  physicalName,
+  physicalRegister,
+  SGPR_COUNT,
+  VCC_INDEX,
+  VGPR_COUNT,
+  virtualRegister,
+  type Register,
+} from '../../isa/registers.ts';
 import { createSubtarget } from '../../isa/subtarget.ts';
 import { sharedSwitches, subtargetOf } from '../../target-attributes.ts';
-import type { MachineBlock, MachineFunction } from '../function.ts';
+import type { MachineBlock } from '../block.ts';
+import type { MachineFunction } from '../function.ts';
 import { NO_MODIFIERS, type MachineInstr, type Modifiers } from '../instruction.ts';
 import { MachineModule } from '../module.ts';
 import { immediate, label, OFF, tupleOf, UNDEF, type Operand, type Tuple } from '../operand.ts';
@@ -77,12 +86,12 @@ class FunctionReader {
     let block: MachineBlock | undefined;
     for (const line of lines) {
       block = starts.get(line) ?? block ?? line.fail('expected a block, such as bb.0:');
-      if (!starts.has(line)) block.instructions.push(this.readInstruction(line));
+      if (!starts.has(line)) block.edit().push(this.readInstruction(line));
       if (!line.isAtEnd) line.fail('expected the end of the line');
     }
     for (const index of this.virtuals.keys()) {
       for (let next = fn.registers.length; next <= index; next++)
-        fn.registers.push(this.virtuals.get(next) ?? { bank: 'sgpr', isVirtual: true, index: next });
+        fn.registers.push(this.virtuals.get(next) ?? virtualRegister('sgpr', next));
     }
   }
 
@@ -91,7 +100,7 @@ class FunctionReader {
     const [, spelling, name = ''] = line.expect(BLOCK, 'a block');
     if (this.blocks.has(spelling)) line.fail(`${spelling} is defined twice`);
     const block = this.fn.createBlock(name, [...source.blocks].find((each) => name && each.name === name) ?? source);
-    block.instructions = [];
+    block.setInstructions([]);
     this.blocks.set(spelling, block);
     return block;
   }
@@ -103,7 +112,10 @@ class FunctionReader {
     if (defs.length > 0) line.expect(/=/y, "'='");
     const [name] = line.expect(/\w+/y, 'an opcode');
     if (!isKnownOpcode(name)) line.fail(`unknown opcode '${name}'${didYouMean(name, [...allOpcodes().keys()])}`);
-    if (name === 'inputs') return Object.assign(fn.inputs, { defs });
+    if (name === 'inputs') {
+      fn.inputs.setDefs(defs);
+      return fn.inputs;
+    }
 
     const incoming: MachineBlock[] = [];
     const readInput = (): Operand => {
@@ -119,7 +131,9 @@ class FunctionReader {
     const { short, ...modifiers } = this.readModifiers(line);
     const from = { id: fn.source.id, origin: { ...fn.source.origin, span } };
     const instr = fn.createInstr(name, defs, uses, from, Object.keys(modifiers).length > 0 ? modifiers : NO_MODIFIERS);
-    return Object.assign(instr, { incoming, isShort: short === true });
+    instr.setIncoming(uses, incoming);
+    instr.setShort(short === true);
+    return instr;
   }
 
   private readList<Item>(line: Line, readItem: () => Item): Item[] {
@@ -168,7 +182,7 @@ class FunctionReader {
     const [neg, abs] = [/-/y, /\|/y].map((mark) => line.take(mark) !== undefined);
     const tuple = this.readTuple(line);
     if (abs) line.expect(/\|/y, "'|'");
-    return { ...tuple, ...(neg && { neg }), ...(abs && { abs }) };
+    return tupleOf(tuple.registers, neg, abs);
   }
 
   private readBlock(line: Line): MachineBlock {
@@ -193,9 +207,10 @@ class FunctionReader {
     if (Number(last) < Number(first)) line.fail('this range of registers is empty');
     return Array.from({ length: Number(last) - Number(first) + 1 }, (_, offset) => {
       const [bank, index] = [BANKS[letter], Number(first) + offset];
+      if (!percent && index >= (bank === 'sgpr' ? SGPR_COUNT : VGPR_COUNT)) line.fail(`there is no ${letter}${index}`);
       if (!percent) return physicalRegister(bank, index);
-      const register = this.virtuals.get(index) ?? { bank, isVirtual: true, index };
-      if (register.bank !== bank) line.fail(`the number ${index} is used in two banks`);
+      const register = virtualRegister(bank, index);
+      if ((this.virtuals.get(index) ?? register) !== register) line.fail(`the number ${index} is used in two banks`);
       this.virtuals.set(index, register);
       return register;
     });

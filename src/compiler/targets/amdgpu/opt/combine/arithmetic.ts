@@ -1,10 +1,19 @@
 /** Pairs of operations that one instruction can do. */
 import { clampsNanToZero } from '../../float-mode.ts';
+import type { Unit } from '../../isa/opcode.ts';
 import { exactLog2 } from '../../isa/word-bits.ts';
 import type { MachineInstr } from '../../mir/instruction.ts';
 import { immediate, isVgpr, sameRegisters, type Operand } from '../../mir/operand.ts';
 import { float32ToNumber } from '../../../../support/float.ts';
-import { bothOrders, operationOf, type Combiner, type CombineRule, type Operation } from './combiner.ts';
+import {
+  bothOrders,
+  kindOf,
+  operationOf,
+  ruleFor,
+  type Combiner,
+  type CombineRule,
+  type Operation,
+} from './combiner.ts';
 
 /** By `outer inner`: the instruction that takes the inner sources and then the other outer one. */
 const FUSIONS: Partial<Record<string, string>> = {
@@ -31,6 +40,13 @@ const FUSIONS: Partial<Record<string, string>> = {
   ),
 };
 
+const OUTER_KINDS = Object.keys(FUSIONS).map((pair) => pair.split(' ')[0]);
+
+/** The opcodes that do one of these operations, on one unit or on either. */
+function doing(kinds: readonly string[], unit?: Unit): CombineRule['suits'] {
+  return (opcode) => kinds.includes(kindOf(opcode)) && (unit === undefined || opcode.unit === unit);
+}
+
 /** The operation of an instruction whose carry, if it has one, nothing reads. */
 function plainOperation(c: Combiner, instr: MachineInstr): Operation | undefined {
   return instr.defs.length === 2 && c.isUsed(instr.defs[1]) ? undefined : operationOf(instr);
@@ -41,37 +57,39 @@ function inner(c: Combiner, operand: Operand, kind: string): Operation | undefin
   return operation?.kind === kind ? operation : undefined;
 }
 
-const fuseThreeSources: CombineRule = (c, instr) => {
-  const outer = instr.opcode.unit === 'valu' ? plainOperation(c, instr) : undefined;
+const fuseThreeSources = ruleFor(doing(OUTER_KINDS, 'valu'), (c, instr) => {
+  const outer = plainOperation(c, instr);
   if (!outer) return false;
   return bothOrders(outer).some(([first, other], order) => {
     const nested = order === 0 || outer.kind !== 'shl' ? operationOf(c.soleProducer(first)) : undefined;
     const fused = nested && FUSIONS[`${outer.kind} ${nested.kind}`];
     return fused !== undefined && nested !== undefined && c.rewrite(instr, fused, [nested.a, nested.b, other]);
   });
-};
+});
 
-const addConstantsFirst: CombineRule = (c, instr) => {
+const addConstantsFirst = ruleFor(doing(['add']), (c, instr) => {
   const outer = plainOperation(c, instr);
-  const nested = outer?.kind === 'add' ? inner(c, outer.a, 'add') : undefined;
-  const [first, second] = outer && nested ? [c.constant(nested.b), c.constant(outer.b)] : [];
+  const nested = outer && inner(c, outer.a, 'add');
+  const first = nested && c.constant(nested.b);
+  const second = nested && c.constant(outer.b);
   if (!nested || first === undefined || second === undefined) return false;
   return c.rewrite(instr, instr.name, [nested.a, immediate(first + second)]);
-};
+});
 
-const fuseScalarShiftAndAdd: CombineRule = (c, instr) => {
-  const outer = instr.name === 's_add_i32' ? operationOf(instr) : undefined;
+const fuseScalarShiftAndAdd = ruleFor(['s_add_i32'], (c, instr) => {
+  const outer = operationOf(instr);
   return (outer ? bothOrders(outer) : []).some(([first, other]) => {
     const shift = inner(c, first, 'shl');
     return shift !== undefined && c.rewrite(instr, `s_lshl${c.constant(shift.b)}_add_u32`, [shift.a, other]);
   });
-};
+});
+
+/** With a float maximum outside, a NaN would come out as the upper bound, and the median gives the lower. */
+const OUTER_BOUNDS = ['v_min_i32', 'v_max_i32', 'v_min_u32', 'v_max_u32', 'v_min_f32'];
 
 /** A minimum and a maximum with constant bounds in the right order. */
-const formMedian: CombineRule = (c, instr) => {
+const formMedian = ruleFor(OUTER_BOUNDS, (c, instr) => {
   const { which, type } = instr.opcode.extreme ?? {};
-  // With the maximum outside, a NaN would come out as the upper bound, and the median gives the lower.
-  if (type !== 'i32' && type !== 'u32' && (type !== 'f32' || which === 'max')) return false;
   const nested = inner(c, instr.uses[0], `v_${which === 'min' ? 'max' : 'min'}_${type}`);
   if (!nested) return false;
   const bounds = which === 'min' ? [nested.b, instr.uses[1]] : [instr.uses[1], nested.b];
@@ -80,7 +98,7 @@ const formMedian: CombineRule = (c, instr) => {
     return bits === undefined ? NaN : type === 'f32' ? float32ToNumber(bits) : type === 'u32' ? bits >>> 0 : bits;
   });
   return low < high && c.rewrite(instr, `v_med3_${type}`, [nested.a, ...bounds]);
-};
+});
 
 const ONE_AS_FLOAT = 0x3f800000;
 const CAN_CLAMP = new Set(
@@ -88,13 +106,12 @@ const CAN_CLAMP = new Set(
 );
 
 /** Float instructions can hold their own result between 0 and 1. Like the median, they turn a NaN into 0. */
-const foldClamp: CombineRule = (c, instr) => {
-  if (instr.name !== 'v_med3_f32' || c.constant(instr.uses[1]) !== 0 || c.constant(instr.uses[2]) !== ONE_AS_FLOAT)
-    return false;
+const foldClamp = ruleFor(['v_med3_f32'], (c, instr) => {
+  if (c.constant(instr.uses[1]) !== 0 || c.constant(instr.uses[2]) !== ONE_AS_FLOAT) return false;
   const source = c.soleProducer(instr.uses[0]);
   if (!source || !CAN_CLAMP.has(source.name) || !clampsNanToZero(c.fn.source)) return false;
-  return c.rewrite(source, source.name, [...source.uses], source.defs, { clamp: true }) && c.takeOver(instr, source);
-};
+  return c.rewrite(source, source.name, source.uses, source.defs, { clamp: true }) && c.takeOver(instr, source);
+});
 
 function rewriteAsField(
   c: Combiner,
@@ -115,10 +132,11 @@ function constantOf(c: Combiner, { kind, b }: Operation): number | undefined {
 }
 
 /** A shift and a mask, or two shifts. */
-const extractField: CombineRule = (c, instr) => {
-  const outer = instr.defs[0]?.registers.length === 1 ? operationOf(instr) : undefined;
+const extractField = ruleFor(doing(['and', 'lshr', 'ashr']), (c, instr) => {
+  const outer = instr.writes.length === 1 ? operationOf(instr) : undefined;
   const nested = outer && operationOf(c.soleProducer(outer.a));
-  const [first, second] = outer && nested ? [constantOf(c, nested), constantOf(c, outer)] : [];
+  const first = nested && constantOf(c, nested);
+  const second = nested && constantOf(c, outer);
   if (!outer || !nested || first === undefined || second === undefined) return false;
   if (outer.kind === 'and' && (nested.kind === 'lshr' || nested.kind === 'ashr')) {
     const width = exactLog2(second + 1);
@@ -126,20 +144,20 @@ const extractField: CombineRule = (c, instr) => {
   }
   if (nested.kind !== 'shl' || (outer.kind !== 'lshr' && outer.kind !== 'ashr') || first > second) return false;
   return rewriteAsField(c, instr, outer.kind === 'ashr' ? 'i' : 'u', nested.a, second - first, 32 - second);
-};
+});
 
-const formFunnelShift: CombineRule = (c, instr) => {
-  const outer = instr.name === 'v_or_b32' ? operationOf(instr) : undefined;
+const formFunnelShift = ruleFor(['v_or_b32'], (c, instr) => {
+  const outer = operationOf(instr);
   return (outer ? bothOrders(outer) : []).some(([first, second]) => {
     const [high, low] = [inner(c, first, 'shl'), inner(c, second, 'lshr')];
     const isWholeWord = high && low && (constantOf(c, high) ?? NaN) + (constantOf(c, low) ?? NaN) === 32;
     return isWholeWord === true && c.rewrite(instr, 'v_alignbit_b32', [high.a, low.a, low.b]);
   });
-};
+});
 
 /** `((x ^ y) & mask) ^ y`, and `(x & mask) | (y & ~mask)`. */
-const formBitSelect: CombineRule = (c, instr) => {
-  const outer = instr.name === 'v_xor_b32' || instr.name === 'v_or_b32' ? operationOf(instr) : undefined;
+const formBitSelect = ruleFor(['v_xor_b32', 'v_or_b32'], (c, instr) => {
+  const outer = operationOf(instr);
   return (outer ? bothOrders(outer) : []).some(([first, second]) => {
     const masked = inner(c, first, 'and');
     return (masked ? bothOrders(masked) : []).some(([value, mask]) => {
@@ -147,7 +165,7 @@ const formBitSelect: CombineRule = (c, instr) => {
       return sides !== undefined && c.rewrite(instr, 'v_bfi_b32', [mask, ...sides]);
     });
   });
-};
+});
 
 function sidesOfDifference(c: Combiner, difference: Operand, y: Operand): [Operand, Operand] | undefined {
   const operation = inner(c, difference, 'xor');
@@ -165,9 +183,9 @@ function sidesOfUnion(c: Combiner, x: Operand, mask: Operand, rest: Operand): [O
 }
 
 /** Adding a boolean is adding with carry. */
-const addBooleanAsCarry: CombineRule = (c, instr) => {
-  const outer = instr.opcode.unit === 'valu' ? plainOperation(c, instr) : undefined;
-  if (outer?.kind !== 'add' && outer?.kind !== 'sub') return false;
+const addBooleanAsCarry = ruleFor(doing(['add', 'sub'], 'valu'), (c, instr) => {
+  const outer = plainOperation(c, instr);
+  if (!outer) return false;
   return bothOrders(outer)
     .slice(0, outer.kind === 'add' ? 2 : 1)
     .some(([other, bit]) => {
@@ -183,11 +201,10 @@ const addBooleanAsCarry: CombineRule = (c, instr) => {
         [instr.defs[0], instr.defs[1] ?? c.createMask()],
       );
     });
-};
+});
 
-const convertByte: CombineRule = (c, instr) => {
-  const source =
-    instr.name === 'v_cvt_f32_u32' || instr.name === 'v_cvt_f32_i32' ? c.producer(instr.uses[0]) : undefined;
+const convertByte = ruleFor(['v_cvt_f32_u32', 'v_cvt_f32_i32'], (c, instr) => {
+  const source = c.producer(instr.uses[0]);
   const operation = operationOf(source);
   let offset: number | undefined;
   if (source?.name === 'v_bfe_u32' && c.constant(source.uses[2]) === 8) offset = c.constant(source.uses[1]);
@@ -198,7 +215,7 @@ const convertByte: CombineRule = (c, instr) => {
     offset !== undefined &&
     c.rewrite(instr, `v_cvt_f32_ubyte${offset / 8}`, [operation?.a ?? source.uses[0]])
   );
-};
+});
 
 export const ARITHMETIC_RULES: readonly CombineRule[] = [
   addConstantsFirst,

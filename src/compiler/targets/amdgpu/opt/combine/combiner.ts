@@ -1,31 +1,36 @@
 /** What a combining rule can ask about the code around an instruction, and the two ways in which it can change it. */
-import { hasOpcode, opcodeNamed } from '../../isa/opcodes.ts';
-import type { Register } from '../../isa/registers.ts';
+import { filled } from '../../../../support/dense.ts';
+import type { Opcode } from '../../isa/opcode.ts';
+import { byOpcode, hasOpcode, opcodeNamed } from '../../isa/opcodes.ts';
+import { isVirtual, keyOf, type Register } from '../../isa/registers.ts';
 import type { Subtarget } from '../../isa/subtarget.ts';
-import type { MachineBlock, MachineFunction } from '../../mir/function.ts';
+import type { MachineBlock } from '../../mir/block.ts';
+import type { MachineFunction } from '../../mir/function.ts';
 import type { MachineInstr, Modifiers } from '../../mir/instruction.ts';
 import { isLegal } from '../../mir/legality.ts';
-import { hasSourceModifiers, sameRegisters, type Operand, type Tuple } from '../../mir/operand.ts';
+import { hasSourceModifiers, registersOf, sameRegisters, type Operand, type Tuple } from '../../mir/operand.ts';
 import { Renaming } from '../renaming.ts';
 
-/** Returns whether it changed anything. */
-export type CombineRule = (c: Combiner, instr: MachineInstr) => boolean;
+export interface CombineRule {
+  /** The opcodes that it is offered. */
+  readonly suits: (opcode: Opcode) => boolean;
+  /** Returns whether it changed anything. */
+  readonly apply: (c: Combiner, instr: MachineInstr) => boolean;
+}
 
-/** What last set EXEC: the start of the block, or an instruction in it. */
-type ExecSource = MachineBlock | MachineInstr;
-
-interface Definition {
-  readonly instr: MachineInstr;
-  readonly execSource: ExecSource;
+export function ruleFor(opcodes: readonly string[] | CombineRule['suits'], apply: CombineRule['apply']): CombineRule {
+  return { suits: typeof opcodes === 'function' ? opcodes : ({ name }) => opcodes.includes(name), apply };
 }
 
 export class Combiner {
   readonly subtarget: Subtarget;
   readonly fn: MachineFunction;
   readonly renaming: Renaming;
-  /** Of the instruction being combined. */
-  execSource: ExecSource;
-  private readonly definitions: (Definition | undefined)[];
+  /** The id of what last set EXEC before the instruction being combined: its block, or an instruction in that. */
+  execSource = 0;
+  /** These three are by key. */
+  private readonly definers: (MachineInstr | undefined)[];
+  private readonly execSources: Int32Array;
   private readonly useCounts: Int32Array;
   private readonly sccProviders = new Set<MachineInstr>();
 
@@ -33,22 +38,10 @@ export class Combiner {
     this.fn = fn;
     this.renaming = new Renaming(fn);
     this.subtarget = fn.subtarget;
-    this.execSource = fn.blocks[0];
-    this.definitions = fn.registers.map(() => undefined);
-    this.useCounts = new Int32Array(fn.registers.length);
-    for (const block of fn.blocks) {
-      let sccWriter: MachineInstr | undefined;
-      let execSource: ExecSource = block;
-      for (const instr of block.instructions) {
-        const definition = { instr, execSource };
-        if (instr.changesExec) execSource = instr;
-        for (const def of instr.defs)
-          for (const { isVirtual, index } of def.registers) if (isVirtual) this.definitions[index] = definition;
-        this.count(instr.uses, 1);
-        if (instr.opcode.readsScc && sccWriter) this.sccProviders.add(sccWriter);
-        if (instr.opcode.writesScc) sccWriter = instr;
-      }
-    }
+    this.definers = filled(fn.keyCount, undefined);
+    this.execSources = new Int32Array(fn.keyCount);
+    this.useCounts = new Int32Array(fn.keyCount);
+    for (const block of fn.blocks) this.survey(block);
   }
 
   /** For a carry that nothing will read. */
@@ -57,16 +50,21 @@ export class Combiner {
   }
 
   isUsed({ registers }: Tuple): boolean {
-    return registers.some(({ index }) => this.useCounts[index] > 0);
+    return this.isAnyUsed(registers);
+  }
+
+  isAnyUsed(registers: readonly Register[]): boolean {
+    for (let at = 0; at < registers.length; at++) if (this.useCounts[keyOf(registers[at])] > 0) return true;
+    return false;
   }
 
   providesScc(instr: MachineInstr): boolean {
-    return this.sccProviders.has(instr);
+    return instr.opcode.writesScc === true && this.sccProviders.has(instr);
   }
 
   /** The instruction that defines a register, among others or alone. */
   definerOf(register: Register): MachineInstr | undefined {
-    return register.isVirtual ? this.definitions[register.index]?.instr : undefined;
+    return this.definers[keyOf(register)];
   }
 
   /** The instruction whose first result is exactly this operand. */
@@ -79,9 +77,7 @@ export class Combiner {
   /** As `producer`, if it is in this block and ran under the same EXEC. */
   localProducer(operand: Operand): MachineInstr | undefined {
     const instr = this.producer(operand);
-    return instr && this.definitions[instr.defs[0].registers[0].index]?.execSource === this.execSource
-      ? instr
-      : undefined;
+    return instr && this.execSources[keyOf(instr.writes[0])] === this.execSource ? instr : undefined;
   }
 
   /** As `localProducer`, if it would die once this use is gone. */
@@ -92,8 +88,8 @@ export class Combiner {
   /** As `producer`, if nothing else reads any of its results. */
   onlyUseOf(operand: Operand): MachineInstr | undefined {
     const instr = this.producer(operand);
-    if (!instr || this.providesScc(instr) || instr.defs.slice(1).some((def) => this.isUsed(def))) return undefined;
-    return instr.defs[0].registers.every(({ index }) => this.useCounts[index] === 1) ? instr : undefined;
+    if (!instr || this.providesScc(instr) || instr.defs.some((def, at) => at > 0 && this.isUsed(def))) return undefined;
+    return instr.defs[0].registers.every((register) => this.useCounts[keyOf(register)] === 1) ? instr : undefined;
   }
 
   /** What an operand is a copy of, or else the operand. */
@@ -111,22 +107,24 @@ export class Combiner {
   rewrite(
     instr: MachineInstr,
     name: string,
-    uses: Operand[],
-    defs?: Tuple[],
+    sources: readonly Operand[],
+    defs?: readonly Tuple[],
     modifiers: Modifiers = instr.modifiers,
   ): boolean {
     if (!hasOpcode(name, this.subtarget)) return false;
     const opcode = opcodeNamed(name);
     if (this.providesScc(instr) && opcode !== instr.opcode) return false;
+    const uses = sources.slice();
     const shape = { opcode, defs: defs ?? instr.defs.slice(0, opcode.defs.length), uses, modifiers };
     if (!isLegal(shape, this.subtarget)) return false;
     uses.forEach((use, index) => {
       uses[index] = this.original(use);
       if (uses[index] !== use && !isLegal(shape, this.subtarget)) uses[index] = use;
     });
-    this.count(uses, 1);
+    this.count(registersOf(uses), 1);
     this.release(instr.uses);
-    Object.assign(instr, shape);
+    instr.become(opcode, shape.defs, uses);
+    instr.setModifiers(modifiers);
     return true;
   }
 
@@ -141,33 +139,46 @@ export class Combiner {
     if (instr.hasSideEffects) return false;
     const [result] = instr.defs;
     this.renaming.add(result, replacement);
-    result.registers.forEach(({ index }, at) => {
-      this.useCounts[replacement.registers[at].index] += this.useCounts[index];
-      this.useCounts[index] = 0;
+    result.registers.forEach((register, at) => {
+      this.useCounts[keyOf(replacement.registers[at])] += this.useCounts[keyOf(register)];
+      this.useCounts[keyOf(register)] = 0;
     });
     if (!this.providesScc(instr)) this.release(instr.uses);
     return true;
   }
 
-  private count(uses: readonly Operand[], change: number): void {
-    for (const use of uses) {
-      if (use.kind === 'tuple')
-        for (const { isVirtual, index } of use.registers) if (isVirtual) this.useCounts[index] += change;
+  private survey({ id, instructions }: MachineBlock): void {
+    let sccWriter: MachineInstr | undefined;
+    let execSource = id;
+    for (const instr of instructions) {
+      const { opcode, reads, writes } = instr;
+      for (let at = 0; at < writes.length; at++) {
+        if (isVirtual(writes[at])) this.definers[keyOf(writes[at])] = instr;
+        this.execSources[keyOf(writes[at])] = execSource;
+      }
+      if (instr.changesExec) execSource = instr.id;
+      this.count(reads, 1);
+      if (opcode.readsScc && sccWriter) this.sccProviders.add(sccWriter);
+      if (opcode.writesScc) sccWriter = instr;
     }
+  }
+
+  private count(registers: readonly Register[], change: number): void {
+    for (let at = 0; at < registers.length; at++) this.useCounts[keyOf(registers[at])] += change;
   }
 
   /** An instruction that loses its last use lets go of its own operands, so that later rules see true counts. */
   private release(uses: readonly Operand[]): void {
     const pending = [...uses];
     for (let use = pending.pop(); use; use = pending.pop()) {
-      this.count([use], -1);
+      if (use.kind === 'tuple') this.count(use.registers, -1);
       const instr = this.producer(use);
       const isDead =
         instr &&
         !instr.hasSideEffects &&
         !this.providesScc(instr) &&
         instr.name !== 'phi' &&
-        !instr.defs.some((def) => this.isUsed(def));
+        !this.isAnyUsed(instr.writes);
       if (isDead) pending.push(...instr.uses);
     }
   }
@@ -189,10 +200,12 @@ const KINDS: Partial<Record<string, string>> = {
 };
 
 /** Other instructions go by their own names. */
+export const kindOf: (opcode: Opcode) => string = byOpcode(({ name }) => KINDS[name] ?? name);
+
 export function operationOf(instr: MachineInstr | undefined): Operation | undefined {
   if (instr?.uses.length !== 2 || instr.name === 'phi' || instr.modifiers.clamp) return undefined;
-  const [a, b] = instr.opcode.shift?.amount === 0 ? instr.uses.toReversed() : instr.uses;
-  return { kind: KINDS[instr.name] ?? instr.name, a, b };
+  const first = instr.opcode.shift?.amount === 0 ? 1 : 0;
+  return { kind: kindOf(instr.opcode), a: instr.uses[first], b: instr.uses[1 - first] };
 }
 
 /** The sources of a commutative operation, both ways round. */

@@ -1,10 +1,11 @@
 /** Work that an instruction's operands, or its unread results, make unnecessary. */
 import { transferOpcode } from '../../isa/memory-opcodes.ts';
-import type { TransferFamily } from '../../isa/opcode.ts';
+import { isFloatSource, type Opcode, type TransferFamily } from '../../isa/opcode.ts';
+import { isVirtual } from '../../isa/registers.ts';
 import { countTrailingZeros, lowBits } from '../../isa/word-bits.ts';
-import type { MachineInstr } from '../../mir/instruction.ts';
-import { concat, immediate, isVgpr, slice, tupleOf, type Operand, type Tuple } from '../../mir/operand.ts';
-import { operationOf, type Combiner, type CombineRule } from './combiner.ts';
+import { withModifiers, type MachineInstr } from '../../mir/instruction.ts';
+import { concat, halfOf, immediate, isVgpr, slice, tupleOf, type Operand, type Tuple } from '../../mir/operand.ts';
+import { operationOf, ruleFor, type Combiner, type CombineRule } from './combiner.ts';
 
 /** The source with one sign operation turned into a modifier, if its top word comes from one. */
 function withoutSignOperation(c: Combiner, source: Tuple, signBit: number): Tuple | undefined {
@@ -16,22 +17,24 @@ function withoutSignOperation(c: Combiner, source: Tuple, signBit: number): Tupl
   const clears = operation.kind === 'and' && constant === ((signBit - 1) | 0);
   const sets = operation.kind === 'or' && constant === signBit;
   if ((!flips && !clears && !sets) || (top > 0 && isVgpr(operation.a) !== isVgpr(source))) return undefined;
-  const plain = concat(slice(source, 0, top), operation.a);
-  if (source.abs) return { ...plain, abs: true, neg: source.neg };
-  return { ...plain, abs: !flips, neg: clears ? source.neg : !source.neg };
+  const { registers } = concat(slice(source, 0, top), operation.a);
+  if (source.abs) return tupleOf(registers, source.neg, true);
+  return tupleOf(registers, clears ? source.neg : !source.neg, !flips);
+}
+
+function takesSourceModifiers({ name, unit, uses }: Opcode): boolean {
+  return unit === 'valu' && uses.some(isFloatSource) && name !== 'v_div_scale_f32' && name !== 'v_div_scale_f64';
 }
 
 /** Float sources can be negated, or lose their sign, for free. */
-const foldSourceModifiers: CombineRule = (c, instr) => {
-  if (instr.opcode.unit !== 'valu' || instr.name === 'v_div_scale_f32' || instr.name === 'v_div_scale_f64')
-    return false;
+const foldSourceModifiers = ruleFor(takesSourceModifiers, (c, instr) => {
   return instr.opcode.uses.some((slot, index) => {
     const use = instr.uses[index];
-    if (slot.kind !== 'source' || !slot.type.startsWith('f') || use.kind !== 'tuple') return false;
+    if (slot.kind !== 'source' || !isFloatSource(slot) || use.kind !== 'tuple') return false;
     const folded = withoutSignOperation(c, use, slot.type === 'f16' ? 0x8000 : 1 << 31);
     return folded !== undefined && c.rewrite(instr, instr.name, instr.uses.with(index, folded));
   });
-};
+});
 
 /** How many low bits of a source the instruction reads. */
 function bitsRead({ opcode }: MachineInstr, index: number): number {
@@ -43,32 +46,30 @@ function bitsRead({ opcode }: MachineInstr, index: number): number {
   return isData ? Math.min(32, 8 * (memory.transfer?.bytes ?? 4)) : (sourceBits?.at(index) ?? 32);
 }
 
-const dropUnneededMasks: CombineRule = (c, instr) =>
-  instr.uses.some((use, index) => {
-    const operation = use.kind === 'tuple' && use.registers.length === 1 ? operationOf(c.producer(use)) : undefined;
-    const mask = operation?.kind === 'and' ? c.constant(operation.b) : undefined;
-    if (!operation || mask === undefined || (lowBits(bitsRead(instr, index)) & ~mask) !== 0) return false;
-    return c.rewrite(instr, instr.name, instr.uses.with(index, operation.a));
-  });
+const dropUnneededMasks = ruleFor(
+  () => true,
+  (c, instr) =>
+    instr.uses.some((use, index) => {
+      const operation = use.kind === 'tuple' && use.registers.length === 1 ? operationOf(c.producer(use)) : undefined;
+      const mask = operation?.kind === 'and' ? c.constant(operation.b) : undefined;
+      if (!operation || mask === undefined || (lowBits(bitsRead(instr, index)) & ~mask) !== 0) return false;
+      return c.rewrite(instr, instr.name, instr.uses.with(index, operation.a));
+    }),
+);
 
 const WITHOUT_CARRY: Partial<Record<string, string>> = { v_add_co_u32: 'v_add_u32', v_sub_co_u32: 'v_sub_u32' };
 
-const dropUnreadCarry: CombineRule = (c, instr) => {
+const dropUnreadCarry = ruleFor(Object.keys(WITHOUT_CARRY), (c, instr) => {
   const plain = WITHOUT_CARRY[instr.name];
-  return plain !== undefined && !c.isUsed(instr.defs[1]) && c.rewrite(instr, plain, [...instr.uses]);
-};
+  return plain !== undefined && !c.isUsed(instr.defs[1]) && c.rewrite(instr, plain, instr.uses);
+});
 
 /** The one half of a 64-bit result that is read: 0 for the low one. */
 function onlyHalfRead(c: Combiner, { defs }: MachineInstr): number | undefined {
   // EXEC is read by everything, though nothing names it.
-  if (defs.at(0)?.registers.length !== 2 || !defs[0].registers[0].isVirtual) return undefined;
-  const [low, high] = [0, 1].map((half) => c.isUsed(slice(defs[0], half)));
-  return low === high ? undefined : Number(high);
-}
-
-function halfOf(operand: Operand, half: number): Operand {
-  if (operand.kind === 'immediate') return immediate(half === 0 ? operand.value : operand.high);
-  return operand.kind === 'tuple' ? tupleOf([operand.registers[half]]) : operand;
+  if (defs.at(0)?.registers.length !== 2 || !isVirtual(defs[0].registers[0])) return undefined;
+  const isHighRead = c.isUsed(slice(defs[0], 1));
+  return c.isUsed(slice(defs[0], 0)) === isHighRead ? undefined : Number(isHighRead);
 }
 
 const HIGH_PRODUCTS: Partial<Record<string, string>> = { v_mad_u64_u32: 'v_mul_hi_u32', v_mad_i64_i32: 'v_mul_hi_i32' };
@@ -78,7 +79,10 @@ const WORD_BY_WORD: ReadonlyMap<string, string> = new Map(
   ['and', 'or', 'xor', 'cselect'].map((stem) => [`s_${stem}_b64`, `s_${stem}_b32`]),
 );
 
-const narrowWideOperation: CombineRule = (c, instr) => {
+const isWideOperation = ({ name, shift }: Opcode): boolean =>
+  name in HIGH_PRODUCTS || WORD_BY_WORD.has(name) || shift?.bits === 64;
+
+const narrowWideOperation = ruleFor(isWideOperation, (c, instr) => {
   const half = onlyHalfRead(c, instr);
   if (half === undefined) return false;
   const become = (name: string, ...uses: Operand[]): boolean =>
@@ -101,29 +105,34 @@ const narrowWideOperation: CombineRule = (c, instr) => {
   return instr.opcode.unit === 'salu'
     ? become(`s_${shift}_${type}`, source, operation.b)
     : become(`v_${shift}rev_${type}`, operation.b, source);
-};
+});
 
 const NARROWING_FAMILIES: readonly TransferFamily[] = ['s', 'global', 'flat', 'private'];
 
+function isWideLoad({ memory }: Opcode): boolean {
+  const transfer = memory?.access === 'load' ? memory.transfer : undefined;
+  return transfer !== undefined && transfer.bytes > 4 && NARROWING_FAMILIES.includes(transfer.family);
+}
+
 /** Leaves out the words at either end of a load that nothing reads. */
-const narrowLoad: CombineRule = (c, instr) => {
-  const { family, bytes = 0 } = instr.opcode.memory?.transfer ?? {};
-  if (!family || !NARROWING_FAMILIES.includes(family) || bytes <= 4 || instr.hasSideEffects) return false;
+const narrowLoad = ruleFor(isWideLoad, (c, instr) => {
+  const family = instr.opcode.memory?.transfer?.family;
+  if (!family || instr.hasSideEffects) return false;
   const [result] = instr.defs;
   const isRead = result.registers.map((_, at) => c.isUsed(slice(result, at)));
   // Scalar pairs stay aligned.
   const first = isRead.indexOf(true) & (family === 's' && isRead.indexOf(true) < isRead.lastIndexOf(true) ? ~1 : -1);
   const width = isRead.lastIndexOf(true) + 1 - first;
   if (first < 0 || width === isRead.length) return false;
-  const modifiers = { ...instr.modifiers, offset: (instr.modifiers.offset ?? 0) + 4 * first };
+  const modifiers = withModifiers(instr.modifiers, { offset: (instr.modifiers.offset ?? 0) + 4 * first });
   return c.rewrite(
     instr,
     transferOpcode(family, 'load', 4 * width),
-    [...instr.uses],
+    instr.uses,
     [slice(result, first, width)],
     modifiers,
   );
-};
+});
 
 export const OPERAND_RULES: readonly CombineRule[] = [
   foldSourceModifiers,
