@@ -2,6 +2,8 @@ import type { Cfg } from '../graph/cfg.ts';
 import { reversePostorder } from '../graph/orders.ts';
 import type { Block } from '../ir/block.ts';
 import type { Func } from '../ir/function.ts';
+import { LocalTable } from '../ir/local-tables.ts';
+import { mapShort } from '../support/dense.ts';
 import { cachedAnalysis } from './cache.ts';
 
 /** A function's control flow as an integer graph. */
@@ -15,17 +17,22 @@ export interface BlockGraph {
 
 /** Nodes are numbered in layout order. Edges are listed in the order of `successors()` and `predecessors()`. */
 export function buildBlockGraph(fn: Func): BlockGraph {
-  const blocks = [...fn.blocks];
-  const nodes = new Map<Block, number>();
-  for (const block of blocks) nodes.set(block, nodes.size);
-  const nodeOf = (block: Block): number => nodes.get(block) ?? blocks.length;
+  const blocks = fn.blockList();
+  const size = blocks.length;
+  const nodes = new LocalTable<number>(fn);
+  for (let node = 0; node < size; node++) nodes.set(blocks[node], node);
+  const nodeOf = (block: Block): number => nodes.get(block) ?? size;
   const nodesOf = (neighbours: Block[]): number[] => {
-    const numbers = neighbours.map(nodeOf);
-    return numbers.includes(blocks.length) ? numbers.filter((node) => node < blocks.length) : numbers;
+    const numbers = mapShort(neighbours, nodeOf);
+    return numbers.includes(size) ? numbers.filter((node) => node < size) : numbers;
   };
-  const successors = blocks.map((block) => nodesOf(block.successors()));
-  const predecessors = blocks.map((block) => nodesOf(block.predecessors()));
-  return { cfg: { size: blocks.length, successors, predecessors }, blocks, nodeOf };
+  const successors: number[][] = [];
+  const predecessors: number[][] = [];
+  for (let node = 0; node < size; node++) {
+    successors.push(nodesOf(blocks[node].successors()));
+    predecessors.push(nodesOf(blocks[node].predecessors()));
+  }
+  return { cfg: { size, successors, predecessors }, blocks, nodeOf };
 }
 
 export const blockGraph = cachedAnalysis('cfg', buildBlockGraph);

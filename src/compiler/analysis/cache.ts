@@ -15,17 +15,14 @@ export function cachedAnalysis<T>(dependsOn: 'cfg' | 'code', compute: (fn: Func)
   const results = new WeakMap<Func, { version: number; result: T }>();
   const versionOf = (fn: Func): number => (dependsOn === 'cfg' ? fn.cfgVersion : fn.version);
 
-  function ifCurrent(fn: Func): T | undefined {
-    const entry = results.get(fn);
-    return entry?.version === versionOf(fn) ? entry.result : undefined;
-  }
-
   function keep(fn: Func, result: T): void {
     results.set(fn, { version: versionOf(fn), result });
   }
 
   function analyse(fn: Func): T {
-    const result = ifCurrent(fn) ?? compute(fn);
+    const entry = results.get(fn);
+    if (entry?.version === versionOf(fn)) return entry.result;
+    const result = compute(fn);
     keep(fn, result);
     return result;
   }

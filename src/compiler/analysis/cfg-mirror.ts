@@ -1,6 +1,8 @@
 import type { Edge, LiveGraph } from '../graph/cfg.ts';
 import type { Block } from '../ir/block.ts';
 import type { Func } from '../ir/function.ts';
+import { LocalTable } from '../ir/local-tables.ts';
+import { mapShort, sameItems } from '../support/dense.ts';
 import { type BlockGraph, blockGraph } from './block-graph.ts';
 
 /** A copy of a function's CFG in which a block keeps its number for life. */
@@ -8,14 +10,15 @@ export class CfgMirror implements BlockGraph, LiveGraph {
   readonly cfg: { size: number; successors: (readonly number[])[]; predecessors: (readonly number[])[] };
   readonly blocks: Block[];
   private readonly fn: Func;
-  private readonly numbers: Map<Block, number>;
+  private readonly numbers: LocalTable<number>;
 
   constructor(fn: Func) {
     const { cfg, blocks } = blockGraph(fn);
     this.fn = fn;
     this.cfg = { size: cfg.size, successors: [...cfg.successors], predecessors: [...cfg.predecessors] };
     this.blocks = [...blocks];
-    this.numbers = new Map(blocks.map((block, node) => [block, node]));
+    this.numbers = new LocalTable(fn);
+    blocks.forEach((block, node) => this.numbers.set(block, node));
   }
 
   readonly nodeOf = (block: Block): number => {
@@ -30,7 +33,7 @@ export class CfgMirror implements BlockGraph, LiveGraph {
   };
 
   nodes(): number[] {
-    return [...this.fn.blocks].map(this.nodeOf);
+    return this.fn.blockList().map(this.nodeOf);
   }
 
   has(node: number): boolean {
@@ -57,18 +60,23 @@ export class CfgMirror implements BlockGraph, LiveGraph {
 
     const changed: Edge[] = [];
     for (const from of sources) {
-      const before = new Set(this.cfg.successors[from]);
-      this.cfg.successors[from] = this.has(from) ? this.placed(this.blocks[from].successors()) : [];
-      for (const to of new Set(this.cfg.successors[from])) if (!before.delete(to)) changed.push([from, to]);
-      for (const to of before) changed.push([from, to]);
+      const before = this.cfg.successors[from];
+      const after = (this.cfg.successors[from] = this.has(from) ? this.placed(this.blocks[from].successors()) : []);
+      if (sameItems(before, after)) continue;
+      const lost = new Set(before);
+      for (const to of new Set(after)) if (!lost.delete(to)) changed.push([from, to]);
+      for (const to of lost) changed.push([from, to]);
     }
-    for (const to of new Set(changed.map(([, target]) => target))) {
+    for (const to of new Set(changed.map((edge) => edge[1]))) {
       this.cfg.predecessors[to] = this.has(to) ? this.placed(this.blocks[to].predecessors()) : [];
     }
     return changed;
   }
 
   private placed(blocks: readonly Block[]): number[] {
-    return blocks.filter((block) => block.parent === this.fn).map(this.nodeOf);
+    return mapShort(
+      blocks.filter((block) => block.parent === this.fn),
+      this.nodeOf,
+    );
   }
 }

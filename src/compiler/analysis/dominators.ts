@@ -69,13 +69,13 @@ export class DomTreeUpdater {
   private dominatorBacklog: Backlog = emptyBacklog();
   private postDominatorBacklog: Backlog = emptyBacklog();
   private keptDominators: BlockDominators;
-  private readonly keptPostDominators: BlockPostDominators;
+  /** Made when it is first asked for, since most passes never do. */
+  private keptPostDominators: BlockPostDominators | undefined;
 
   constructor(fn: Func) {
     this.fn = fn;
     this.mirror = new CfgMirror(fn);
     this.keptDominators = new BlockDominators(this.mirror, new DominatorTree(this.mirror.cfg));
-    this.keptPostDominators = new BlockPostDominators(this.mirror, new PostDominatorTree(this.mirror.cfg));
   }
 
   noteEdit(block: Block): void {
@@ -99,8 +99,14 @@ export class DomTreeUpdater {
   postDominators(): BlockPostDominators {
     this.collectEdits();
     const { edges, addedOrRemoved } = this.postDominatorBacklog;
-    if (edges.length + addedOrRemoved.length > 0)
+    if (!this.keptPostDominators) {
+      this.keptPostDominators = new BlockPostDominators(
+        this.mirror,
+        new PostDominatorTree(this.mirror.cfg, this.mirror),
+      );
+    } else if (edges.length + addedOrRemoved.length > 0) {
       this.keptPostDominators.nodes.update(this.mirror, edges, addedOrRemoved);
+    }
     this.postDominatorBacklog = emptyBacklog();
     return this.keptPostDominators;
   }

@@ -4,10 +4,11 @@
  * Only the smallest are kept: two regions in sequence do not make a third. Upstream counterpart: `RegionInfo`.
  */
 import { NO_NODE } from '../graph/cfg.ts';
-import { dominanceFrontiers } from '../graph/frontiers.ts';
 import { reachableFrom } from '../graph/orders.ts';
+import { RegionTest } from '../graph/region-test.ts';
 import type { Block } from '../ir/block.ts';
 import type { Func } from '../ir/function.ts';
+import { LocalTable } from '../ir/local-tables.ts';
 import { freshDominatorTree, freshPostDominatorTree } from './dominators.ts';
 
 export class Region {
@@ -38,9 +39,10 @@ export class RegionTree {
   readonly top: Region;
   /** Each region before those nested in it. */
   readonly all: readonly Region[];
-  private readonly innermost = new Map<Block, Region>();
+  private readonly innermost: LocalTable<Region>;
 
   constructor(fn: Func) {
+    this.innermost = new LocalTable(fn);
     this.top = new Region(fn.entry, undefined);
     this.nest(fn, findRegionsByEntry(fn));
     this.all = [...reachableFrom([this.top], (region) => region.children)];
@@ -54,6 +56,11 @@ export class RegionTree {
   contains(region: Region, block: Block): boolean {
     const index = this.innermost.get(block)?.index ?? NO_NODE;
     return region.index <= index && index <= region.lastDescendant;
+  }
+
+  /** The smallest region that holds the block. */
+  regionOf(block: Block): Region | undefined {
+    return this.innermost.get(block);
   }
 
   /** Records a block that a pass has added directly to `region`. */
@@ -81,16 +88,18 @@ export class RegionTree {
 function findRegionsByEntry(fn: Func): Map<Block, Region[]> {
   const dominators = freshDominatorTree(fn);
   const postDominators = freshPostDominatorTree(fn);
-  const isRegion = regionTest(fn);
+  const { nodeOf, cfg } = dominators.graph;
+  const test = new RegionTest(cfg, dominators.nodes);
   const regionsByEntry = new Map<Block, Region[]>();
   // Where the run of regions that starts at a block ends. Stepping over it rules out sequences and keeps this linear.
-  const endOfRun = new Map<Block, Block>();
+  const endOfRun = new LocalTable<Block>(fn);
   const nextCandidate = (block: Block): Block | undefined => postDominators.idom(endOfRun.get(block) ?? block);
 
   for (const entry of dominators.preorder().toReversed()) {
     const exits: Block[] = [];
     for (let exit = nextCandidate(entry); exit; exit = nextCandidate(exit)) {
-      if (isRegion(entry, exit)) exits.push(exit);
+      if (test.isRegion(nodeOf(entry), nodeOf(exit))) exits.push(exit);
+      else if (dominators.dominates(entry, exit) && test.isHopeless(nodeOf(entry), nodeOf(exit))) break;
       if (!dominators.dominates(entry, exit)) break;
     }
     const lastExit = exits.at(-1);
@@ -100,20 +109,4 @@ function findRegionsByEntry(fn: Func): Map<Block, Region[]> {
     regionsByEntry.set(entry, regions);
   }
   return regionsByEntry;
-}
-
-/** Dominance frontiers tell, without a walk over the blocks between, whether an edge leaves or enters elsewhere. */
-function regionTest(fn: Func): (entry: Block, exit: Block) => boolean {
-  const { graph, nodes: tree } = freshDominatorTree(fn);
-  const frontiers = dominanceFrontiers(graph.cfg, tree);
-  return (entryBlock, exitBlock) => {
-    const [entry, exit] = [graph.nodeOf(entryBlock), graph.nodeOf(exitBlock)];
-    const beyond = frontiers[entry].filter((node) => node !== entry && node !== exit);
-    if (!tree.dominates(entry, exit)) return beyond.length === 0;
-
-    const isInside = (node: number): boolean => tree.dominates(entry, node) && !tree.dominates(exit, node);
-    const leavesElsewhere = beyond.some((node) => graph.cfg.predecessors[node].some(isInside));
-    const isReentered = frontiers[exit].some((node) => node !== entry && node !== exit && tree.dominates(entry, node));
-    return !leavesElsewhere && !isReentered;
-  };
 }

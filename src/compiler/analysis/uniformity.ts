@@ -9,10 +9,12 @@ import { SyncDependence } from '../graph/sync-dependence.ts';
 import type { Block } from '../ir/block.ts';
 import { callAttribute, isCallSite } from '../ir/calls.ts';
 import { isUndefOrPoison } from '../ir/constants.ts';
-import type { Argument, Func } from '../ir/function.ts';
+import { isLocal, type Argument, type Func } from '../ir/function.ts';
 import type { Instruction } from '../ir/instruction.ts';
+import { LocalSet, LocalTable } from '../ir/local-tables.ts';
 import type { Phi } from '../ir/phi.ts';
 import type { Use, Value } from '../ir/value.ts';
+import { emptyLists } from '../support/dense.ts';
 import { Probe } from '../support/probe.ts';
 import { cachedAnalysis } from './cache.ts';
 import { freshDominatorTree } from './dominators.ts';
@@ -38,6 +40,8 @@ export interface TemporalDivergence {
   readonly cycle: Loop;
 }
 
+type Escape = Omit<TemporalDivergence, 'cycle'>;
+
 /** Told of each value that is found to be divergent. */
 export const divergenceProbe = new Probe<{
   readonly value: Argument | Instruction;
@@ -56,6 +60,7 @@ export function uniformity(fn: Func): Uniformity {
 
 export class Uniformity {
   readonly triple: string | undefined;
+  hasDivergence = false;
   /** The cycles that lanes may leave in different iterations. */
   readonly divergentExitCycles = new Set<Loop>();
   /** The irreducible cycles in which every value counts as divergent. */
@@ -64,27 +69,27 @@ export class Uniformity {
   private readonly fn: Func;
   private readonly cycles: LoopForest;
   private readonly rules: LaneRules | undefined;
-  private readonly causes = new Map<Value, DivergenceCause>();
-  private readonly divergentBranches = new Set<Block>();
-  private readonly divergentJoins = new Set<Block>();
+  private readonly causes: LocalTable<DivergenceCause>;
+  private readonly divergentBranches: LocalSet;
+  private readonly divergentJoins: LocalSet;
   private readonly pending: (Argument | Instruction)[] = [];
   private sync: SyncDependence | undefined;
+  private escapes: readonly Escape[][] | undefined;
 
   constructor(fn: Func, rules: LaneRules | undefined = laneRulesFor(fn)) {
     this.fn = fn;
     this.triple = fn.module.triple;
     this.cycles = cycleInfo(fn);
     this.rules = rules;
+    this.causes = new LocalTable(fn);
+    this.divergentBranches = new LocalSet(fn);
+    this.divergentJoins = new LocalSet(fn);
     if (this.rules) this.spread(this.rules);
-  }
-
-  get hasDivergence(): boolean {
-    return this.causes.size > 0;
   }
 
   /** At its definition. A terminator is divergent if lanes may leave it by different edges. */
   isDivergent(value: Value): boolean {
-    return this.causes.has(value);
+    return this.causeOf(value) !== undefined;
   }
 
   isUniform(value: Value): boolean {
@@ -107,14 +112,16 @@ export class Uniformity {
   }
 
   causeOf(value: Value): DivergenceCause | undefined {
-    return this.causes.get(value);
+    return isLocal(value) ? this.causes.get(value) : undefined;
   }
 
   private spread(rules: LaneRules): void {
-    for (const value of [...this.fn.arguments, ...this.fn.instructions()]) {
-      const reason = promisesNoDivergence(value) ? undefined : rules.sourceOfDivergence(value);
-      if (reason) this.mark(value, { kind: 'source', reason });
-    }
+    const markIfSource = (value: Argument | Instruction): void => {
+      const reason = rules.sourceOfDivergence(value);
+      if (reason && !promisesNoDivergence(value)) this.mark(value, { kind: 'source', reason });
+    };
+    this.fn.arguments.forEach(markIfSource);
+    this.fn.forEachInstruction(markIfSource);
     for (let value = this.pending.pop(); value; value = this.pending.pop()) {
       if (value.kind === 'instruction' && value.isTerminator) this.splitLanesAt(value);
       for (let use = value.firstUse; use; use = use.nextUse) {
@@ -124,9 +131,10 @@ export class Uniformity {
   }
 
   private mark(value: Argument | Instruction, cause: DivergenceCause): void {
-    if (!value.parent || this.causes.has(value)) return;
+    if (!value.parent || this.causes.get(value)) return;
     if (value.kind === 'instruction' && this.rules?.isAlwaysUniform(value)) return;
     this.causes.set(value, cause);
+    this.hasDivergence = true;
     this.pending.push(value);
     divergenceProbe.report?.({ value, cause, pending: this.pending });
   }
@@ -146,8 +154,7 @@ export class Uniformity {
   }
 
   private markPhis(join: Block, branch: Instruction): void {
-    if (this.divergentJoins.has(join)) return;
-    this.divergentJoins.add(join);
+    if (!this.divergentJoins.add(join)) return;
     for (const phi of join.phis()) if (mergesSeveralValues(phi)) this.mark(phi, { kind: 'join', branch });
   }
 
@@ -171,17 +178,30 @@ export class Uniformity {
   private markUsesAfter(cycle: Loop, branch: Instruction): void {
     if (this.divergentExitCycles.has(cycle)) return;
     this.divergentExitCycles.add(cycle);
-    for (const block of cycle.blocks()) {
-      for (const operand of block.instructions) {
-        if (this.isDivergent(operand)) continue;
-        for (const user of operand.users()) {
-          if (!user.parent || cycle.contains(user.parent)) continue;
-          this.mark(user, { kind: 'loop-exit', operand, cycle, branch });
-          this.temporalDivergences.push({ value: operand, user, cycle });
-        }
+    this.escapes ??= findEscapes(this.cycles);
+    for (const { value: operand, user } of this.escapes[cycle.cycle.index]) {
+      if (this.isDivergent(operand)) continue;
+      this.mark(user, { kind: 'loop-exit', operand, cycle, branch });
+      this.temporalDivergences.push({ value: operand, user, cycle });
+    }
+  }
+}
+
+/** By cycle, the uses outside it of the values in it. Each is followed outwards, so that a deep nest is walked only once. */
+function findEscapes(cycles: LoopForest): Escape[][] {
+  const escapes = emptyLists<Escape>(cycles.all.length);
+  for (const block of cycles.topLevel.flatMap((outermost) => outermost.blocks())) {
+    const innermost = cycles.loopOf(block);
+    for (let value = block.instructions.first; value; value = value.next) {
+      for (let use = value.firstUse; use; use = use.nextUse) {
+        const { user } = use;
+        if (!user.parent || user.parent === block) continue;
+        for (let left = innermost; left && !left.contains(user.parent); left = left.parent)
+          escapes[left.cycle.index].push({ value, user });
       }
     }
   }
+  return escapes;
 }
 
 /** Such a call still follows its operands. */
@@ -191,5 +211,6 @@ function promisesNoDivergence(value: Argument | Instruction): boolean {
 
 /** A lane that brings undef may as well bring what the others do. */
 function mergesSeveralValues(phi: Phi): boolean {
-  return new Set(phi.operands().filter((value) => value !== phi && !isUndefOrPoison(value))).size > 1;
+  const values = phi.operands().filter((value) => value !== phi && !isUndefOrPoison(value));
+  return values.some((value) => value !== values[0]);
 }

@@ -1,3 +1,5 @@
+import { emptyLists } from '../support/dense.ts';
+
 /** A control-flow graph on the nodes 0 to `size - 1`. Node 0 is the entry. Twin edges are listed once each. */
 export interface Cfg {
   readonly size: number;
@@ -39,9 +41,10 @@ export function liveGraphOf(cfg: Cfg): LiveGraph {
 }
 
 function invert(neighbours: readonly (readonly number[])[]): number[][] {
-  const inverse = neighbours.map((): number[] => []);
+  const inverse = emptyLists(neighbours.length);
   for (let node = 0; node < neighbours.length; node++) {
-    for (const neighbour of neighbours[node]) inverse[neighbour].push(node);
+    const list = neighbours[node];
+    for (let at = 0; at < list.length; at++) inverse[list[at]].push(node);
   }
   return inverse;
 }

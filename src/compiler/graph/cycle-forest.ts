@@ -1,6 +1,6 @@
 /** The nesting of a graph's cycles. Natural loops and general cycles share this form. */
+import { emptyLists, filled } from '../support/dense.ts';
 import type { Cfg, Edge } from './cfg.ts';
-import { reachableFrom } from './orders.ts';
 
 /** A cycle as its finder builds it. */
 export interface CycleDraft {
@@ -44,10 +44,12 @@ export class Cycle {
   /** The header first; includes the nodes of nested cycles. Listed on demand, since deep nests make this quadratic. */
   get nodes(): readonly number[] {
     if (this.listedNodes) return this.listedNodes;
-    const parts = reachableFrom<number | CycleDraft>([this.draft], (part) =>
-      typeof part === 'number' ? [] : part.parts,
-    );
-    const nodes = [...parts].filter((part) => typeof part === 'number');
+    const nodes: number[] = [];
+    const stack: (number | CycleDraft)[] = [this.draft];
+    for (let part = stack.pop(); part !== undefined; part = stack.pop()) {
+      if (typeof part === 'number') nodes.push(part);
+      else for (let at = part.parts.length - 1; at >= 0; at--) stack.push(part.parts[at]);
+    }
     const rank = this.forest.rank;
     return (this.listedNodes = rank ? nodes.sort((a, b) => rank[a] - rank[b]) : nodes);
   }
@@ -66,22 +68,18 @@ export class Cycle {
     return [...new Set(this.forest.cfg.predecessors[this.header])].filter((node) => this.contains(node));
   }
 
-  exitEdges(): Edge[] {
-    const edges: Edge[] = [];
-    for (const from of this.nodes) {
-      for (const to of this.forest.cfg.successors[from]) if (!this.contains(to)) edges.push([from, to]);
-    }
-    return edges;
+  exitEdges(): readonly Edge[] {
+    return this.forest.exitEdgesOf(this);
   }
 
   /** The nodes outside that the cycle branches to, once each. */
   exits(): readonly number[] {
-    return (this.listedExits ??= [...new Set(this.exitEdges().map(([, to]) => to))]);
+    return (this.listedExits ??= [...new Set(this.exitEdges().map((edge) => edge[1]))]);
   }
 
   /** The nodes inside that branch out, once each. */
   exiting(): number[] {
-    return [...new Set(this.exitEdges().map(([from]) => from))];
+    return [...new Set(this.exitEdges().map((edge) => edge[0]))];
   }
 }
 
@@ -93,11 +91,12 @@ export class CycleForest {
   /** If given, the order in which cycles list their nodes. */
   readonly rank: Int32Array | undefined;
   private readonly innermostCycles: (Cycle | undefined)[];
+  private exitEdges: readonly Edge[][] | undefined;
 
   constructor(cfg: Cfg, topLevel: readonly CycleDraft[], rank?: Int32Array) {
     this.cfg = cfg;
     this.rank = rank;
-    this.innermostCycles = cfg.successors.map(() => undefined);
+    this.innermostCycles = filled(cfg.size, undefined);
     const stack = topLevel.toReversed().map((draft): [CycleDraft, Cycle | undefined] => [draft, undefined]);
     for (let next = stack.pop(); next; next = stack.pop()) {
       const [draft, parent] = next;
@@ -114,7 +113,22 @@ export class CycleForest {
   }
 
   innermost(node: number): Cycle | undefined {
-    return this.innermostCycles[node];
+    return node >= 0 && node < this.innermostCycles.length ? this.innermostCycles[node] : undefined;
+  }
+
+  /** Those of all cycles are found at once, each edge from the inside out, so that a deep nest is walked only once. */
+  exitEdgesOf({ index }: Cycle): readonly Edge[] {
+    if (this.exitEdges) return this.exitEdges[index];
+    const edges = emptyLists<Edge>(this.all.length);
+    for (const { nodes } of this.topLevel) {
+      for (const from of nodes) {
+        for (const to of this.cfg.successors[from]) {
+          for (let left = this.innermost(from); left && !left.contains(to); left = left.parent)
+            edges[left.index].push([from, to]);
+        }
+      }
+    }
+    return (this.exitEdges = edges)[index];
   }
 
   /** How many cycles contain the node. */

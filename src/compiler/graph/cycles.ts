@@ -2,6 +2,7 @@
  * Finds cycles and natural loops. Both grow a cycle backwards from the edges that return to its header, inner
  * headers first, and swallow whole any cycle that they meet on the way.
  */
+import { mapShort } from '../support/dense.ts';
 import { Probe } from '../support/probe.ts';
 import { type Cfg, NO_NODE } from './cfg.ts';
 import { type CycleDraft, CycleForest } from './cycle-forest.ts';
@@ -23,13 +24,17 @@ export const cycleProbe = new Probe<CycleEvent>();
 export function findCycles(cfg: Cfg): CycleForest {
   const search = cycleSearch(cfg);
   const nest = new CycleNest(cfg, (node) => search.number[node] !== NO_NODE);
-  for (const header of search.preorder.toReversed()) nest.grow(header, (node) => isAncestor(search, header, node));
+  for (const header of targetsOfBackEdges(cfg, search.preorder, search.postorder))
+    nest.grow(header, (node) => isAncestor(search, header, node));
   return new CycleForest(cfg, nest.topLevel);
 }
 
 /** Takes the last successor first, as LLVM's `CycleInfo` does, so that both choose the same headers. */
 export function cycleSearch(cfg: Cfg): DepthFirstSearch {
-  return depthFirstSearch({ size: cfg.size, successors: cfg.successors.map((list) => list.toReversed()) });
+  return depthFirstSearch({
+    size: cfg.size,
+    successors: mapShort(cfg.successors, (list) => (list.length > 1 ? list.toReversed() : list)),
+  });
 }
 
 /**
@@ -42,12 +47,27 @@ export function findLoops(cfg: Cfg, dominators: Dominance): CycleForest {
   const rankOf = (part: number | CycleDraft): number => rank[typeof part === 'number' ? part : part.entries[0]];
 
   const nest = new CycleNest(cfg, (node) => rank[node] !== NO_NODE);
-  for (const header of order.toReversed()) {
+  for (const header of targetsOfBackEdges(cfg, order, order.toReversed())) {
     const loop = nest.grow(header, (node) => dominators.dominates(header, node));
     loop?.parts.sort((a, b) => rankOf(a) - rankOf(b));
   }
   const topLevel = nest.topLevel.sort((a, b) => rankOf(b) - rankOf(a));
   return new CycleForest(cfg, topLevel, rank);
+}
+
+/** The nodes of `order`, last first, that have an edge from a node which the search finished no later. */
+function targetsOfBackEdges(
+  { size, predecessors }: Cfg,
+  order: readonly number[],
+  postorder: readonly number[],
+): number[] {
+  const finished = positionsIn(postorder, size);
+  const targets: number[] = [];
+  for (let position = order.length - 1; position >= 0; position--) {
+    const node = order[position];
+    if (predecessors[node].some((source) => finished[source] <= finished[node])) targets.push(node);
+  }
+  return targets;
 }
 
 /** The cycles found so far. */
@@ -63,7 +83,8 @@ class CycleNest {
   constructor(cfg: Cfg, isReachable: (node: number) => boolean) {
     this.cfg = cfg;
     this.isReachable = isReachable;
-    this.towardsHeader = new Int32Array(cfg.size).map((_, node) => node);
+    this.towardsHeader = new Int32Array(cfg.size);
+    for (let node = 0; node < cfg.size; node++) this.towardsHeader[node] = node;
     this.slot = new Int32Array(cfg.size).fill(NO_NODE);
   }
 

@@ -23,13 +23,16 @@ export interface Repair {
 
 export function planRepair(tree: Dominance, graph: Graph, changed: readonly Edge[]): Repair {
   // An edge out of unreachable code matters only if its source revives, and then the search below finds it.
-  const ends = changed.filter(([from]) => tree.contains(from)).flat();
+  const ends: number[] = [];
+  for (const edge of changed) if (tree.contains(edge[0])) ends.push(edge[0], edge[1]);
   const reached = reachableFrom(ends, (node) => (tree.contains(node) ? [] : graph.successorsOf(node)));
-  const touched = [...reached].filter((node) => tree.contains(node));
-  const revived = [...reached].filter((node) => !tree.contains(node));
+  const touched: number[] = [];
+  const revived: number[] = [];
+  for (const node of reached) (tree.contains(node) ? touched : revived).push(node);
   if (touched.length === 0) return { moves: new Map(), lost: new Set() };
 
   const repair = repairRegion(tree, graph, touched, revived);
+  if (repair.lost.size === 0) return repair;
   // The edges out of lost nodes are as good as deleted. They cannot make further nodes unreachable.
   const bereft = [...repair.lost]
     .flatMap((node) => graph.successorsOf(node))

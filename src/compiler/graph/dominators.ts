@@ -1,3 +1,4 @@
+import { emptyLists } from '../support/dense.ts';
 import { type Cfg, type Edge, ENTRY, type LiveGraph, NO_NODE } from './cfg.ts';
 import { planRepair } from './dominator-repair.ts';
 import { depthFirstSearch } from './orders.ts';
@@ -35,9 +36,10 @@ export class DominatorTree implements Dominance {
   constructor(cfg: Cfg, root: number = ENTRY) {
     const { preorder, idom } = immediateDominators(cfg, root);
     this.root = root;
-    this.parents = cfg.successors.map((_, node) => idom[node]);
-    this.childLists = this.parents.map((): number[] => []);
-    for (const node of preorder) if (node !== root) this.childLists[idom[node]].push(node);
+    this.parents = [];
+    this.childLists = emptyLists(cfg.size);
+    for (let node = 0; node < cfg.size; node++) this.parents.push(idom[node]);
+    for (let at = 1; at < preorder.length; at++) this.childLists[idom[preorder[at]]].push(preorder[at]);
   }
 
   contains(node: number): boolean {
@@ -46,7 +48,7 @@ export class DominatorTree implements Dominance {
 
   /** `NO_NODE` for the root and for unreachable nodes. */
   idom(node: number): number {
-    return this.parents[node] ?? NO_NODE;
+    return node >= 0 && node < this.parents.length ? this.parents[node] : NO_NODE;
   }
 
   /** In a fresh tree, these are in the graph's depth-first order. */
@@ -117,12 +119,15 @@ export class DominatorTree implements Dominance {
 
   /** Climbs from both nodes in turn, so the cost is their distance from the answer and not the tree's depth. */
   private climb(first: number, second: number): number {
+    if (first === second) return first;
     const seen = new Set<number>();
-    for (let [node, other] = [first, second]; ; [node, other] = [other, node]) {
+    const climbers = [first, second];
+    for (let turn = 0; ; turn ^= 1) {
+      const node = climbers[turn];
       if (node === NO_NODE) continue;
       if (seen.has(node)) return node;
       seen.add(node);
-      node = this.parents[node];
+      climbers[turn] = this.parents[node];
       this.stepsClimbed++;
     }
   }
@@ -132,7 +137,7 @@ export class DominatorTree implements Dominance {
     const size = this.parents.length;
     const { preorder, number, lastDescendant } = depthFirstSearch({ size, successors: this.childLists }, this.root);
     const depth = new Int32Array(size);
-    for (const node of preorder) if (node !== this.root) depth[node] = depth[this.parents[node]] + 1;
+    for (let at = 1; at < preorder.length; at++) depth[preorder[at]] = depth[this.parents[preorder[at]]] + 1;
     return (this.numbering = { preorder, number, lastDescendant, depth });
   }
 }

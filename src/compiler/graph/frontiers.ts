@@ -1,3 +1,4 @@
+import { emptyLists } from '../support/dense.ts';
 import { Probe } from '../support/probe.ts';
 import { type Cfg, NO_NODE } from './cfg.ts';
 import type { Dominance } from './dominators.ts';
@@ -18,7 +19,7 @@ export function reverseCfg(cfg: Cfg): Cfg {
 
 /** For each node, the nodes where its dominance ends: it dominates a predecessor of theirs, but not strictly them. */
 export function dominanceFrontiers(cfg: Cfg, tree: Dominance): number[][] {
-  const frontiers = cfg.successors.map((): number[] => []);
+  const frontiers = emptyLists(cfg.size);
   for (const join of tree.preorder()) {
     const stop = tree.idom(join);
     for (const predecessor of cfg.predecessors[join]) {

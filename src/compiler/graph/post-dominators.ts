@@ -3,6 +3,7 @@
  * A region that can never leave, such as an endless loop, has one of its nodes stand in as an exit. The choice of
  * that node is LLVM's, so that both print the same tree.
  */
+import { mapShort } from '../support/dense.ts';
 import { type Cfg, cfgFromSuccessors, type Edge, type LiveGraph, liveGraphOf, NO_NODE } from './cfg.ts';
 import { type Dominance, DominatorTree } from './dominators.ts';
 import { reachableFrom } from './orders.ts';
@@ -19,11 +20,12 @@ export class PostDominatorTree implements Dominance {
   private readonly rootSet: Set<number>;
   private hasEndlessRegion: boolean;
 
-  constructor(cfg: Cfg) {
-    const roots = findRoots(liveGraphOf(cfg));
+  /** `graph` is the same, but knows which of the nodes have been removed. */
+  constructor(cfg: Cfg, graph: LiveGraph = liveGraphOf(cfg)) {
+    const roots = findRoots(graph);
     this.rootSet = new Set(roots);
     this.hasEndlessRegion = roots.some((root) => cfg.successors[root].length > 0);
-    const reversedEdges = cfg.predecessors.map((predecessors) => predecessors.map(inward).reverse());
+    const reversedEdges = cfg.predecessors.map((predecessors) => mapShort(predecessors, inward).reverse());
     this.reversed = new DominatorTree(cfgFromSuccessors([roots.map(inward), ...reversedEdges]));
   }
 

@@ -33,8 +33,9 @@ export function immediateDominators(cfg: Cfg, root: number): ImmediateDominators
 
   for (let current = count - 1; current > 0; current--) {
     let best = treeParent[current];
-    for (const predecessor of cfg.predecessors[preorder[current]]) {
-      const from = number[predecessor];
+    const predecessors = cfg.predecessors[preorder[current]];
+    for (let at = 0; at < predecessors.length; at++) {
+      const from = number[predecessors[at]];
       if (from !== NO_NODE) best = Math.min(best, from <= current ? from : leastSemidominatorAbove(from, current));
     }
     semidominator[current] = least[current] = best;

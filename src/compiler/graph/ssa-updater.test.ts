@@ -19,7 +19,10 @@ function updaterFor(cfg: Cfg, definitions: readonly number[], phis: Phi[]) {
     createPhi: (block) => phis[phis.push({ block, entries: [] }) - 1],
     addIncoming: (phi, value, from) => (phi as Phi).entries.push([value, from]),
     existingPhis: (block) => phis.filter((phi) => phi.block === block),
-    incomingOf: (value, block) => (typeof value !== 'string' && value.block === block ? value.entries : undefined),
+    incomingOf: (value, block) =>
+      typeof value !== 'string' && value.block === block
+        ? value.entries.map(([each, from]) => ({ value: each, block: from }))
+        : undefined,
   });
   for (const block of definitions) updater.define(block, `defined in ${block}`);
   return updater;

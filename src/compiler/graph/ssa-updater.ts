@@ -21,9 +21,9 @@ export interface SsaHost<Block, Value> {
   createPhi(block: Block): Value;
   addIncoming(phi: Value, value: Value, predecessor: Block): void;
   /** The block's phis that could hold the variable. Return none to have no phi reused. */
-  existingPhis(block: Block): Iterable<Value>;
+  existingPhis(block: Block): readonly Value[];
   /** The entries of `value` if it is a phi in `block`. */
-  incomingOf(value: Value, block: Block): Iterable<readonly [Value, Block]> | undefined;
+  incomingOf(value: Value, block: Block): readonly { readonly value: Value; readonly block: Block }[] | undefined;
 }
 
 export class GenericSsaUpdater<Block, Value> {
@@ -58,8 +58,11 @@ export class GenericSsaUpdater<Block, Value> {
     if (values.every((value) => value === values[0])) return values[0];
 
     for (const phi of this.host.existingPhis(block)) {
-      const entries = [...(this.host.incomingOf(phi, block) ?? [])];
-      if (entries.length === values.length && entries.every(([value, from]) => this.available.get(from) === value)) {
+      const entries = this.host.incomingOf(phi, block) ?? [];
+      if (
+        entries.length === values.length &&
+        entries.every(({ value, block: from }) => this.available.get(from) === value)
+      ) {
         return phi;
       }
     }
@@ -90,7 +93,7 @@ class Region<Block, Value> {
       this.available.set(this.start, this.host.undefinedValue(this.start));
       return;
     }
-    this.findSources(blocks);
+    if (!this.findSourcesInOnePass(blocks)) this.findSources(blocks);
 
     const newPhis = new Set<Block>();
     for (const block of blocks) {
@@ -160,6 +163,22 @@ class Region<Block, Value> {
     return order;
   }
 
+  /**
+   * Most regions have no cycle. If each block comes after its predecessors, it needs a phi just when their sources differ.
+   * Returns false if one does not.
+   */
+  private findSourcesInOnePass(blocks: readonly Block[]): boolean {
+    for (let index = blocks.length - 1; index >= 0; index--) {
+      const predecessors = this.predecessorsOf(blocks[index]);
+      if (!predecessors.every((from) => this.sources.has(from) || this.available.has(from))) return false;
+      const first = this.sourceOf(predecessors[0]);
+      const isJoin = predecessors.some((from) => this.sourceOf(from) !== first);
+      for (const from of predecessors) this.sources.set(from, this.sourceOf(from));
+      this.sources.set(blocks[index], isJoin ? blocks[index] : first);
+    }
+    return true;
+  }
+
   /** Numbers the region below an entry that leads to every definition, and applies the classic phi placement. */
   private findSources(blocks: readonly Block[]): void {
     const numbered = [this.start, ...blocks];
@@ -206,11 +225,15 @@ class Region<Block, Value> {
 
   /** If `phi` and the phis that feed it are just those we would create, returns them by block. */
   private matchPhiWeb(block: Block, phi: Value): Map<Block, Value> | undefined {
-    const web = new Map([[block, phi]]);
+    // A block may have many phis, and most fail at once.
+    const mayFit = ({ value, block: from }: { value: Value; block: Block }): boolean =>
+      (this.valueAtEnd(from) ?? value) === value;
+    if (!this.host.incomingOf(phi, block)?.every(mayFit)) return undefined;
+    const web = new Map<Block, Value>().set(block, phi);
     for (const [join, candidate] of web) {
-      const entries = [...(this.host.incomingOf(candidate, join) ?? [])];
+      const entries = this.host.incomingOf(candidate, join) ?? [];
       if (entries.length !== this.predecessorsOf(join).length) return undefined;
-      for (const [value, from] of entries) {
+      for (const { value, block: from } of entries) {
         const source = this.sourceOf(from);
         const expected = this.available.get(source) ?? web.get(source);
         if (expected === undefined && this.sources.has(source)) web.set(source, value);

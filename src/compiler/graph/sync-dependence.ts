@@ -15,7 +15,7 @@ import type { Cycle, CycleForest } from './cycle-forest.ts';
 import { cycleSearch } from './cycles.ts';
 import type { Dominance } from './dominators.ts';
 import { dominanceFrontiers } from './frontiers.ts';
-import { positionsIn, reachableFrom } from './orders.ts';
+import { positionsIn } from './orders.ts';
 
 export interface BranchEffects {
   /** Nodes that lanes reach together by different edges. */
@@ -170,13 +170,17 @@ function headersLastOrder(cfg: Cfg, cycles: CycleForest): number[] {
   const members = cycles.all.map((): (number | Cycle)[] => []);
   for (const node of cycleSearch(cfg).postorder.reverse()) {
     const cycle = cycles.innermost(node);
-    const [member, owner] = cycle?.header === node ? [cycle, cycle.parent] : [node, cycle];
-    (owner ? members[owner.index] : topLevel).push(member);
+    const isHeader = cycle?.header === node;
+    const owner = isHeader ? cycle.parent : cycle;
+    (owner ? members[owner.index] : topLevel).push(isHeader ? cycle : node);
   }
-  const order = reachableFrom(topLevel, (member) =>
-    typeof member === 'number' ? [] : [...members[member.index], member.header],
-  );
-  return [...order].filter((member) => typeof member === 'number');
+  // Taken from the end of the stack, they come last first.
+  const order: number[] = [];
+  for (let member = topLevel.pop(); member !== undefined; member = topLevel.pop()) {
+    order.push(typeof member === 'number' ? member : member.header);
+    if (typeof member !== 'number') for (const inner of members[member.index]) topLevel.push(inner);
+  }
+  return order.reverse();
 }
 
 /** A set of nodes that gives them back lowest rank first. */
@@ -193,13 +197,15 @@ class RankedQueue {
   }
 
   add(node: number): void {
-    let [low, high] = [0, this.descending.length];
+    let low = 0;
+    let high = this.descending.length;
     while (low < high) {
       const middle = (low + high) >>> 1;
       if (this.rank[this.descending[middle]] > this.rank[node]) low = middle + 1;
       else high = middle;
     }
-    if (this.descending[low] !== node) this.descending.splice(low, 0, node);
+    if (low === this.descending.length) this.descending.push(node);
+    else if (this.descending[low] !== node) this.descending.splice(low, 0, node);
   }
 
   take(): number | undefined {

@@ -12,6 +12,7 @@ import { ValueBase } from './value.ts';
 export class Block extends ValueBase {
   readonly kind = 'block';
   id = 0;
+  number = 0;
   origin: Origin = UNKNOWN_ORIGIN;
   name: string;
   parent: Func | undefined = undefined;
@@ -48,6 +49,13 @@ export class Block extends ValueBase {
 
   /** One entry an edge, newest first. */
   predecessors(): Block[] {
+    // Most blocks have one or two, and a first push would reserve room for seventeen.
+    const newest = this.firstUse?.user;
+    const second = this.firstUse?.nextUse;
+    if (newest?.parent && newest.isTerminator) {
+      if (!second) return [newest.parent];
+      if (!second.nextUse && second.user.parent && second.user.isTerminator) return [newest.parent, second.user.parent];
+    }
     const predecessors: Block[] = [];
     for (let use = this.firstUse; use; use = use.nextUse) {
       if (use.user.parent && use.user.isTerminator) predecessors.push(use.user.parent);

@@ -8,13 +8,14 @@ import { IntrusiveList } from './intrusive-list.ts';
 import { UNKNOWN_ORIGIN, type Identified, type Origin } from './origin.ts';
 import { SymbolTable } from './symbol-table.ts';
 import type { FunctionType, Type } from './types.ts';
-import { ValueBase } from './value.ts';
+import { ValueBase, type Value } from './value.ts';
 
 export class Argument extends ValueBase {
   readonly kind = 'argument';
   readonly parent: Func;
   readonly index: number;
   id = 0;
+  number = 0;
   origin: Origin = UNKNOWN_ORIGIN;
   name = '';
 
@@ -53,6 +54,9 @@ export class Func extends GlobalBase {
   undeclaredAs: string | undefined = undefined;
   readonly locals = new SymbolTable<Local>('');
 
+  /** By number, the id of each local that it has or had. Numbers are dense, and index the tables of local-tables.ts. */
+  private readonly localIds = [-1];
+
   /** Advances on every edit. */
   version = 0;
   /** Advances when a block or an edge comes, goes or moves. */
@@ -72,6 +76,15 @@ export class Func extends GlobalBase {
 
   get entry(): Block {
     return defined(this.blocks.first, 'the entry block');
+  }
+
+  get localCount(): number {
+    return this.localIds.length;
+  }
+
+  /** -1 for a local that was never in this function. */
+  numberOf({ id, number }: Local): number {
+    return number < this.localIds.length && this.localIds[number] === id ? number : -1;
   }
 
   /** Replaces the arguments with fresh ones. */
@@ -94,6 +107,20 @@ export class Func extends GlobalBase {
     for (let block = this.blocks.first; block; block = block.next) {
       for (let inst = block.instructions.first; inst; inst = inst.next) all.push(inst);
     }
+    return all;
+  }
+
+  /** In order, without copying. `visit` must not move or erase instructions. */
+  forEachInstruction(visit: (inst: Instruction) => void): void {
+    for (let block = this.blocks.first; block; block = block.next) {
+      for (let inst = block.instructions.first; inst; inst = inst.next) visit(inst);
+    }
+  }
+
+  /** A copy, so it is safe to edit while walking it. */
+  blockList(): Block[] {
+    const all: Block[] = [];
+    for (let block = this.blocks.first; block; block = block.next) all.push(block);
     return all;
   }
 
@@ -137,13 +164,14 @@ export class Func extends GlobalBase {
     this.touch();
   }
 
-  /** Gives a newcomer its id, origin and a free name. */
+  /** Gives a newcomer its id, number, origin and a free name. */
   adopt(local: Local): void {
     if (local.id === 0) {
       const { identities } = this.module;
       local.id = identities.nextId();
       if (local.origin === UNKNOWN_ORIGIN && identities.step > 0) local.origin = identities.derive();
     }
+    if (this.numberOf(local) < 0) local.number = this.localIds.push(local.id) - 1;
     this.locals.add(local);
   }
 
@@ -160,4 +188,8 @@ export class Func extends GlobalBase {
     this.cfgVersion++;
     this.cfgListener?.(block);
   }
+}
+
+export function isLocal(value: Value): value is Local {
+  return value.kind === 'instruction' || value.kind === 'block' || value.kind === 'argument';
 }

@@ -1,4 +1,5 @@
 import { assert, defined } from '../support/assert.ts';
+import { mapShort } from '../support/dense.ts';
 import type { Block } from './block.ts';
 import { undefConstant } from './constants.ts';
 import type { Func } from './function.ts';
@@ -9,6 +10,8 @@ import type { Type } from './types.ts';
 import { Use, ValueBase, type Value } from './value.ts';
 
 const NOTHING: readonly never[] = [];
+
+const valueOfUse = ({ value }: Use): Value => value;
 
 /**
  * Every instruction is this one class. `is('load')` narrows it and types its `data`; opcodes.ts gives operand orders.
@@ -22,8 +25,9 @@ export class Instruction<O extends Opcode = Opcode> extends ValueBase {
   readonly opcodeClass: OpcodeClass;
   data: Payload<O>;
   flags: number;
-  /** Given when it first enters a function. */
+  /** Both are given when it first enters a function. */
   id = 0;
+  number = 0;
   origin: Origin = UNKNOWN_ORIGIN;
   /** Bytes, one a character. Empty means that it prints as a number. */
   name = '';
@@ -71,7 +75,7 @@ export class Instruction<O extends Opcode = Opcode> extends ValueBase {
   }
 
   operands(): Value[] {
-    return this.operandUses.map((use) => use.value);
+    return mapShort(this.operandUses, valueOfUse);
   }
 
   setOperand(index: number, value: Value): void {

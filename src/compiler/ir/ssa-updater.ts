@@ -36,10 +36,7 @@ export class SsaUpdater extends GenericSsaUpdater<Block, Value> {
       },
       addIncoming: (phi, value, predecessor) => addIncoming(phi as Phi, value, predecessor),
       existingPhis: (block) => block.phis().filter((phi) => phi.type === type),
-      incomingOf: (phi, block) =>
-        isOp(phi, 'phi') && phi.parent === block
-          ? incomingEntries(phi).map((entry) => [entry.value, entry.block] as const)
-          : undefined,
+      incomingOf: (phi, block) => (isOp(phi, 'phi') && phi.parent === block ? incomingEntries(phi) : undefined),
     });
     this.insertedPhis = insertedPhis;
   }

@@ -1,19 +1,18 @@
 // Prints IR in its module's dialect and in LLVM's layout.
 
-import type { Block } from '../ir/block.ts';
 import type { Func } from '../ir/function.ts';
 import { isGlobal } from '../ir/globals.ts';
 import type { Instruction } from '../ir/instruction.ts';
+import { LocalTable } from '../ir/local-tables.ts';
 import { Module } from '../ir/module.ts';
-import type { Origin } from '../ir/origin.ts';
+import type { Identified, Origin } from '../ir/origin.ts';
 import { edgeLabels } from '../ir/terminators.ts';
-import { VOID } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
 import { spellMetadataName, spellName } from './escapes.ts';
 import type { ListedBlock, Listing } from './listing.ts';
 import { writeFunction } from './print/function.ts';
 import { spellAlias, spellVariable } from './print/globals.ts';
-import { spellInstruction } from './print/instructions.ts';
+import { maySpanLines, spellInstruction } from './print/instructions.ts';
 import type { Numbering } from './print/numbering.ts';
 import { Speller } from './print/speller.ts';
 import { inStructBraces } from './print/types.ts';
@@ -43,6 +42,7 @@ function joinParagraphs(paragraphs: readonly Paragraph[]): string {
 
 function functionLines(spell: Speller, fn: Func): string[] {
   const lines: string[] = [];
+  spell.enter(fn);
   writeFunction(spell, fn, (text) => lines.push(text));
   return lines;
 }
@@ -110,39 +110,58 @@ export function printFunction(fn: Func): string {
 
 export function listFunction(fn: Func): Listing {
   const spell = partSpeller(fn.module);
+  const names: string[] = [];
+  const nameIds: number[] = [];
+  spell.enter(fn, ({ id }, text) => {
+    names.push(text);
+    nameIds.push(id);
+  });
   const lines: string[] = [];
   const ids: number[] = [];
   const origins: (Origin | undefined)[] = [];
-  const ends = new Map<Block, number>();
+  const ends = new LocalTable<number>(fn);
   let bodyStart = 0;
+  const addLine = (line: string, subject: Identified | undefined): void => {
+    lines.push(line);
+    ids.push(subject?.id ?? 0);
+    origins.push(subject?.origin);
+  };
   writeFunction(spell, fn, (text, subject) => {
-    for (const line of text.includes('\n') ? text.split('\n') : [text]) {
-      lines.push(line);
-      ids.push(subject?.id ?? 0);
-      origins.push(subject?.origin);
-    }
+    if (subject?.kind === 'instruction' && maySpanLines(subject))
+      for (const line of text.split('\n')) addLine(line, subject);
+    else addLine(text, subject);
     if (subject?.kind === 'function') bodyStart = lines.length;
     else if (subject) ends.set(subject.kind === 'block' ? subject : subject.block, lines.length);
   });
-  const localIds = new Map<string, number>();
-  for (const local of [...fn.arguments, ...fn.blocks, ...fn.instructions()]) {
-    if (local.type !== VOID) localIds.set(spell.local(local), local.id);
-  }
   const blocks = listBlocks(spell, fn, bodyStart, ends);
+  return withLocalIds({ lines, ids: new Int32Array(ids), origins, blocks }, names, nameIds);
+}
+
+/** Only a diff needs the map, and most listings are never compared. Made here, it keeps no IR alive. */
+function withLocalIds(
+  { lines, ids, origins, blocks }: Omit<Listing, 'language' | 'localIds'>,
+  names: readonly string[],
+  nameIds: readonly number[],
+): Listing {
+  let localIds: Map<string, number> | undefined;
   return {
     language: 'llvm',
     lines,
-    ids: Int32Array.from(ids),
+    ids,
     origins,
-    localIds,
     blocks,
+    get localIds(): ReadonlyMap<string, number> {
+      return (localIds ??= new Map(names.map((name, at) => [name, nameIds[at]])));
+    },
   };
 }
 
-function listBlocks(spell: Speller, fn: Func, bodyStart: number, ends: ReadonlyMap<Block, number>): ListedBlock[] {
-  const indices = new Map([...fn.blocks].map((block, index) => [block, index]));
+function listBlocks(spell: Speller, fn: Func, bodyStart: number, ends: LocalTable<number>): ListedBlock[] {
+  const blocks = fn.blockList();
+  const indices = new LocalTable<number>(fn);
+  blocks.forEach((block, index) => indices.set(block, index));
   let next = bodyStart;
-  return [...fn.blocks].map((block) => {
+  return blocks.map((block) => {
     const start = next;
     const end = ends.get(block) ?? start;
     next = end + 1;

@@ -57,21 +57,23 @@ class LoopCloser {
 
   /** The loops nested in `loop` must be closed already. */
   close(loop: Loop): void {
-    const pending = this.blocksDominatingExits(loop)
-      .filter((block) => this.loops.loopOf(block) === loop)
-      .flatMap((block) => [...block.instructions]);
+    const pending = this.blocksDominatingExits(loop).flatMap((block) => [...block.instructions]);
     for (let value = pending.pop(); value; value = pending.pop()) {
       // A new phi may itself sit in another loop that it has to leave.
       for (const phi of this.closeValue(value)) pending.push(phi);
     }
   }
 
-  /** Only these can define a value that is used after the loop. */
+  /** Of the loop's own blocks, only these can define a value that is used after it. */
   private blocksDominatingExits(loop: Loop): Block[] {
     const found = new Set<Block>();
     for (const exit of loop.exitBlocks().toReversed()) {
       let block = this.dominators.idom(exit);
-      for (; block && loop.contains(block) && !found.has(block); block = this.dominators.idom(block)) found.add(block);
+      while (block && loop.contains(block) && !found.has(block)) {
+        const owner: Loop = this.loops.loopOf(block) ?? loop;
+        if (owner === loop) found.add(block);
+        block = this.dominators.idom(owner === loop ? block : owner.header);
+      }
     }
     return [...found];
   }

@@ -5,11 +5,12 @@
  * Upstream counterpart: `LoopSimplify`.
  */
 import { ConvergentCycles } from '../../analysis/convergent-cycles.ts';
+import { freshDominatorTree } from '../../analysis/dominators.ts';
 import { type Loop, loopInfo } from '../../analysis/loops.ts';
 import { reachableFrom } from '../../graph/orders.ts';
 import type { Block } from '../../ir/block.ts';
 import { Builder } from '../../ir/builder.ts';
-import { canSplitEdge, cutBlockAt, reachableBlocks, splitPredecessors } from '../../ir/cfg-edits.ts';
+import { canSplitEdge, cutBlockAt, splitPredecessors } from '../../ir/cfg-edits.ts';
 import { boolConstant, isUndefOrPoison } from '../../ir/constants.ts';
 import { isConvergent } from '../../ir/effects.ts';
 import type { Func } from '../../ir/function.ts';
@@ -19,6 +20,7 @@ import { conditionalBranch } from '../../ir/terminators.ts';
 import type { FunctionPass, PassContext } from '../../pass/pass.ts';
 import { nameOf } from '../../pass/wording.ts';
 import { codeOf, foldTrivialPhis } from './block-contents.ts';
+import { LiveLoop } from './live-loop.ts';
 import { DEFAULT_SETTINGS } from './simplify/rule.ts';
 import { foldIntoCommonDestination } from './simplify/speculation.ts';
 
@@ -39,28 +41,15 @@ export const loopSimplify: FunctionPass = {
 /** With more back edges than this, looking for a loop nested in the same header is not worth the blocks. */
 const MAX_BACK_EDGES_TO_SEPARATE = 7;
 
-/** A loop whose blocks follow our edits. */
-interface LiveLoop {
-  header: Block;
-  blocks: Set<Block>;
-  parent: LiveLoop | undefined;
-}
-
 type Remarks = Pick<PassContext, 'remark'>;
 
 export function simplifyLoops(fn: Func, context?: Remarks): void {
   const forest = loopInfo(fn);
   if (forest.all.length === 0) return;
-  const live = new Map<Loop | undefined, LiveLoop>();
-  for (const loop of forest.all) {
-    live.set(loop, { header: loop.header, blocks: new Set(loop.blocks()), parent: live.get(loop.parent) });
-  }
   cutUnreachableEntries(fn, forest.topLevel);
 
   for (const outermost of forest.topLevel) {
-    const nest = [outermost];
-    for (const loop of nest) for (const child of loop.children) nest.push(child);
-    const pending = nest.flatMap((loop) => live.get(loop) ?? []);
+    const pending = LiveLoop.nestOf(outermost);
     for (let loop = pending.pop(); loop; loop = pending.pop()) {
       const outer = simplifyLoop(loop, context);
       if (outer) pending.push(outer, loop);
@@ -78,7 +67,7 @@ function simplifyLoop(loop: LiveLoop, context: Remarks | undefined): LiveLoop | 
   for (const exit of addDedicatedExits(loop)) report('an exit only of', exit);
 
   const sources = loop.header.predecessors();
-  const latches = sources.filter((block) => loop.blocks.has(block));
+  const latches = sources.filter((block) => loop.has(block));
   const isSplittable = sources.every((block) => canSplitEdge(block, loop.header));
   if (latches.length > 1 && isSplittable) {
     const outer = latches.length <= MAX_BACK_EDGES_TO_SEPARATE ? separateOuterLoop(loop) : undefined;
@@ -114,8 +103,8 @@ function mergeExitTests(fn: Func, context: Remarks): void {
 
 /** Only unreachable code can branch into the middle of a natural loop. */
 function cutUnreachableEntries(fn: Func, loops: readonly Loop[]): void {
-  const reachable = reachableBlocks(fn);
-  if (reachable.size === fn.blocks.size) return;
+  const dominators = freshDominatorTree(fn);
+  if (dominators.nodes.preorder().length === fn.blocks.size) return;
   for (const loop of loops) {
     for (const source of new Set(
       loop
@@ -123,44 +112,44 @@ function cutUnreachableEntries(fn: Func, loops: readonly Loop[]): void {
         .slice(1)
         .flatMap((block) => block.predecessors()),
     )) {
-      if (!reachable.has(source)) cutBlockAt(source.terminator);
+      if (!dominators.isReachable(source)) cutBlockAt(source.terminator);
     }
   }
 }
 
 /** A branch on undef may go either way, and leaving gives the loop a trip count. */
-function leaveOnUndef({ blocks }: LiveLoop): void {
-  for (const { terminator } of blocks) {
+function leaveOnUndef(loop: LiveLoop): void {
+  for (const { terminator } of loop.exiting) {
     const branch = conditionalBranch(terminator);
     if (!branch || !isUndefOrPoison(branch.condition)) continue;
-    const [staysIfTrue, staysIfFalse] = [blocks.has(branch.ifTrue), blocks.has(branch.ifFalse)];
+    const [staysIfTrue, staysIfFalse] = [loop.has(branch.ifTrue), loop.has(branch.ifFalse)];
     if (!staysIfTrue || !staysIfFalse) terminator.setOperand(0, boolConstant(!staysIfTrue));
   }
 }
 
 function addPreheader(loop: LiveLoop): Block | undefined {
   const { header } = loop;
-  const outside = header.predecessors().filter((block) => !loop.blocks.has(block));
+  const outside = header.predecessors().filter((block) => !loop.has(block));
   if (outside.length === 1 && outside[0].terminator.opcode === 'br' && outside[0].singleSuccessor()) return undefined;
   if (!outside.every((block) => canSplitEdge(block, header))) return undefined;
   const preheader = splitPredecessors(header, outside, `${header.name}.preheader`);
   preheader.terminator.setAttachment('dbg', header.terminator.attachment('dbg'));
   placeAfterSource(preheader, outside, loop);
-  addToLoops(preheader, loop.parent);
+  loop.parent?.add(preheader);
   return preheader;
 }
 
 function addDedicatedExits(loop: LiveLoop): Block[] {
   const added: Block[] = [];
-  for (const exit of new Set([...loop.blocks].flatMap((block) => block.successors()))) {
-    if (loop.blocks.has(exit)) continue;
+  for (const exit of new Set(loop.exiting.flatMap((block) => block.successors()))) {
+    if (loop.has(exit)) continue;
     const sources = exit.predecessors();
-    const inside = sources.filter((block) => loop.blocks.has(block));
+    const inside = sources.filter((block) => loop.has(block));
     if (inside.length === sources.length || !inside.every((block) => canSplitEdge(block, exit))) continue;
     const dedicated = splitPredecessors(exit, inside, `${exit.name}.loopexit`);
     let around = loop.parent;
-    while (around && !around.blocks.has(exit)) around = around.parent;
-    addToLoops(dedicated, around);
+    while (around && !around.has(exit)) around = around.parent;
+    around?.add(dedicated);
     if (around?.header === exit) moveLoopMetadata(inside, dedicated, loop);
     added.push(dedicated);
   }
@@ -172,45 +161,41 @@ function addDedicatedExits(loop: LiveLoop): Block[] {
  * inner one. The others get a header of their own. That changes which lanes meet, so convergent code rules it out.
  */
 function separateOuterLoop(loop: LiveLoop): LiveLoop | undefined {
-  const { header, blocks } = loop;
-  if ([...blocks].some((block) => [...block.instructions].some(isConvergent))) return undefined;
+  const { header } = loop;
+  if (loop.originalBlocks().some((block) => [...block.instructions].some(isConvergent))) return undefined;
   foldTrivialPhis(header);
   for (const phi of header.phis()) {
     const entries = incomingEntries(phi);
-    const innerLatches = entries.filter(({ value, block }) => value === phi && blocks.has(block));
+    const innerLatches = entries.filter(({ value, block }) => value === phi && loop.has(block));
     if (innerLatches.length === 0) continue;
 
     const outerSources = entries.filter((entry) => !innerLatches.includes(entry)).map(({ block }) => block);
     const outerHeader = splitPredecessors(header, outerSources, `${header.name}.outer`);
     placeAfterSource(outerHeader, outerSources, loop);
-    const outer: LiveLoop = { header: outerHeader, blocks: new Set([outerHeader, ...blocks]), parent: loop.parent };
-    addToLoops(outerHeader, loop.parent);
     const inner = reachableFrom(
       innerLatches.map(({ block }) => block),
       (block) => (block === header ? [] : block.predecessors()),
     );
-    loop.blocks = new Set([...blocks].filter((block) => inner.has(block)));
-    loop.parent = outer;
-    return outer;
+    return loop.separate(inner, outerHeader);
   }
   return undefined;
 }
 
 function addSingleLatch(loop: LiveLoop, latches: readonly Block[]): Block {
-  const { header, blocks } = loop;
+  const { header } = loop;
   const latch = header.function.createBlock(`${header.name}.backedge`, latches[latches.length - 1].next, header);
   const branch = Builder.atEnd(latch, header.firstNonPhi()).br(header);
   for (const phi of header.phis()) {
-    const entries = incomingEntries(phi).filter(({ block }) => blocks.has(block));
+    const entries = incomingEntries(phi).filter(({ block }) => loop.has(block));
     const next = entries.every(({ value }) => value === entries[0].value)
       ? entries[0].value
       : Builder.before(branch, phi).phi(phi.type, entries, `${phi.name}.be`);
-    removeIncomingWhere(phi, (block) => blocks.has(block));
+    removeIncomingWhere(phi, (block) => loop.has(block));
     addIncoming(phi, next, latch);
   }
   for (const old of latches) old.terminator.replaceOperand(header, latch);
   moveLoopMetadata(latches, latch);
-  addToLoops(latch, loop);
+  loop.add(latch);
   return latch;
 }
 
@@ -223,13 +208,9 @@ function moveLoopMetadata(oldLatches: readonly Block[], latch: Block, inner?: Li
   }
 }
 
-function addToLoops(block: Block, innermost: LiveLoop | undefined): void {
-  for (let loop = innermost; loop; loop = loop.parent) loop.blocks.add(block);
-}
-
 /** Keeps a new block out of the middle of the loop's code, and lets one of its sources fall through to it. */
 function placeAfterSource(block: Block, sources: readonly Block[], loop: LiveLoop): void {
   if (block.previous && sources.includes(block.previous)) return;
-  const source = sources.find(({ next }) => next && loop.blocks.has(next)) ?? sources[0];
+  const source = sources.find(({ next }) => next && loop.has(next)) ?? sources[0];
   block.function.insertBlock(block, source.next);
 }

@@ -14,12 +14,12 @@ import { UNIFORM_MARK } from '../../analysis/structure.ts';
 import { type Uniformity, uniformity } from '../../analysis/uniformity.ts';
 import type { Block } from '../../ir/block.ts';
 import type { Func } from '../../ir/function.ts';
-import type { Instruction } from '../../ir/instruction.ts';
 import { tupleMetadata } from '../../ir/metadata.ts';
 import { findSpecialTerminator } from '../../ir/terminators.ts';
 import { type FunctionPass, isFlagSet, type PassContext, type PassFlag } from '../../pass/pass.ts';
 import { counted, nameOf } from '../../pass/wording.ts';
-import { nodesOf, orderNodes, type RegionNode } from './structurize/nodes.ts';
+import { orderNodes, outlineOf, withExitingBlocks, type NodeOutline, type RegionNode } from './structurize/nodes.ts';
+import { giveRegionsOwnExits } from './structurize/own-exits.ts';
 import { addPlaceholders, detachPhis, reattachPhis } from './structurize/phi-values.ts';
 import { foldNegatedComparisons, gatherPredicates } from './structurize/predicates.ts';
 import { fillConditions, restoreDominance, simplifyPhis } from './structurize/ssa.ts';
@@ -53,21 +53,24 @@ export const structurizeCfg: FunctionPass = {
     const obstacle = findSpecialTerminator(fn);
     if (obstacle) {
       context.missed(`Left the function alone: the edges of its ${obstacle.opcode} cannot be rewired`, obstacle);
-    } else if ([...fn.blocks].some(isBranching)) {
+    } else if (fn.blockList().some(isBranching)) {
       structurizeFunction(fn, context);
     }
   },
 };
 
 function structurizeFunction(fn: Func, context: PassContext): void {
-  const regions = new RegionTree(fn);
   const skipsUniform = context.parameters.includes('skip-uniform-regions') || isFlagSet(context.options, SKIP_UNIFORM);
-  const uniformRegions = skipsUniform ? new UniformRegions(uniformity(fn), context) : undefined;
+  const lanes = skipsUniform ? uniformity(fn) : undefined;
+  const uniformRegions = lanes && new UniformRegions(lanes, context);
+  const willBeWired = ({ entry }: Region): boolean => lanes?.hasDivergentTerminator(entry) ?? true;
+  let regions = new RegionTree(fn);
+  if (giveRegionsOwnExits(regions, willBeWired)) regions = new RegionTree(fn);
 
   keepingDominators(fn, () => {
     for (const region of regions.all.toReversed()) {
       const { entry, exit } = region;
-      const nodes = nodesOf(region, regions);
+      const nodes = outlineOf(region);
       if (!exit) {
         const loose = branchingBlocks(nodes).at(0);
         if (loose) context.missed(`The paths from ${nameOf(loose)} never meet again, so no region holds them`, loose);
@@ -76,7 +79,7 @@ function structurizeFunction(fn: Func, context: PassContext): void {
       } else if (nodes.some(exportsToken)) {
         context.missed(`Left the region at ${nameOf(entry)} alone: a token in it cannot pass through a phi`, entry);
       } else {
-        const wiring = structurizeRegion(region, exit, nodes, regions);
+        const wiring = structurizeRegion(region, exit, withExitingBlocks(nodes, regions), regions);
         context.remark(`Structured the region at ${nameOf(entry)} as ${describe(wiring)}`, entry);
       }
     }
@@ -111,10 +114,11 @@ function describe({ guards, latches, flowBlocks }: Wiring): string {
 }
 
 /** The entry keeps dominating all that it did, but any other block may not. */
-function exportsToken({ entry }: RegionNode, position: number): boolean {
-  const isExported = (inst: Instruction): boolean =>
-    inst.type.kind === 'token' && inst.users().some((user) => user.parent !== entry);
-  return position > 0 && [...entry.instructions].some(isExported);
+function exportsToken({ entry }: NodeOutline, position: number): boolean {
+  for (let inst = entry.instructions.first; inst && position > 0; inst = inst.next) {
+    if (inst.type.kind === 'token' && inst.users().some((user) => user.parent !== entry)) return true;
+  }
+  return false;
 }
 
 function isBranching(block: Block): boolean {
@@ -122,7 +126,7 @@ function isBranching(block: Block): boolean {
 }
 
 /** The region's own blocks that end in a conditional branch. */
-function branchingBlocks(nodes: readonly RegionNode[]): Block[] {
+function branchingBlocks(nodes: readonly NodeOutline[]): Block[] {
   return nodes.filter(({ entry, subregion }) => !subregion && isBranching(entry)).map(({ entry }) => entry);
 }
 
@@ -138,7 +142,7 @@ class UniformRegions {
     this.isRelaxed = options.flags?.[RELAXED_UNIFORM.name] === undefined || isFlagSet(options, RELAXED_UNIFORM);
   }
 
-  skip(region: Region, nodes: readonly RegionNode[]): boolean {
+  skip(region: Region, nodes: readonly NodeOutline[]): boolean {
     const branching = branchingBlocks(nodes);
     if (branching.some((block) => this.lanes.hasDivergentTerminator(block))) return false;
     if (region.children.every((child) => this.whollyUniform.has(child))) this.whollyUniform.add(region);

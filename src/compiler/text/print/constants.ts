@@ -2,7 +2,7 @@ import type { AggregateConstant, Constant, ConstantExpression } from '../../ir/c
 import { isCastOpcode } from '../../ir/opcodes.ts';
 import { I1, I32, I8, withScalar, type Type } from '../../ir/types.ts';
 import { spellFloat } from '../floats.ts';
-import { localNumbers } from './numbering.ts';
+import { numberLocals } from './numbering.ts';
 import type { Speller } from './speller.ts';
 import { inStructBraces } from './types.ts';
 
@@ -25,7 +25,8 @@ export function spellConstant(spell: Speller, constant: Constant): string {
       const { function: fn, block } = constant;
       // LLVM, too, leaves a pointer that is not null in place of the address of a block that has gone.
       if (!block.parent) return `inttoptr (i32 1 to ${spell.type(constant.type)})`;
-      const label = block.name === '' ? localNumbers(fn).get(block) : spell.name(block.name);
+      let label = spell.name(block.name);
+      if (block.name === '') numberLocals(fn, (local, number) => local === block && (label = String(number)));
       return `blockaddress(${spell.global(fn)}, %${label})`;
     }
     default:

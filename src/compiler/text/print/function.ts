@@ -10,8 +10,8 @@ const PREDECESSORS_COLUMN = 50;
 /** Takes text and what it shows, if anything. An instruction's text may hold line breaks. */
 export type Emit = (text: string, subject?: Func | Block | Instruction) => void;
 
+/** The speller must have entered the function. */
 export function writeFunction(spell: Speller, fn: Func, emit: Emit): void {
-  spell.enter(fn);
   const comment = spellAttributeComment(spell, fn);
   if (comment) emit(comment);
   emit(spellHeader(spell, fn), fn);
@@ -19,7 +19,8 @@ export function writeFunction(spell: Speller, fn: Func, emit: Emit): void {
     if (block.previous) emit('');
     if (block.previous || block.name !== '') emit(spellLabel(spell, block), block);
     for (let inst = block.instructions.first; inst; inst = inst.next) {
-      for (const record of inst.debugRecords) emit(`    ${spellDebugRecord(spell, record)}`);
+      const records = inst.debugRecords;
+      for (let at = 0; at < records.length; at++) emit(`    ${spellDebugRecord(spell, records[at])}`);
       emit(`  ${spellInstruction(spell, inst)}`, inst);
     }
   }

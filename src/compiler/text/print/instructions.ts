@@ -19,6 +19,10 @@ export function spellInstruction(spell: Speller, inst: Instruction): string {
   return result + spellOperation(spell, inst) + spell.attachments(inst.attachments, ', ');
 }
 
+export function maySpanLines({ opcode, opcodeClass }: Instruction): boolean {
+  return opcodeClass === 'pad' || (opcodeClass === 'terminator' && opcode !== 'br');
+}
+
 export function spellDebugRecord(spell: Speller, { name, operands }: DebugRecord): string {
   return `#${name}(${spell.metadataList(operands)})`;
 }

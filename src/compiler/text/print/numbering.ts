@@ -67,15 +67,13 @@ function globalsInOrder(module: Module): Global[] {
   return [...module.variables, ...aliases, ...module.functions];
 }
 
-/** The numbers that a function's unnamed arguments, blocks and results print with. */
-export function localNumbers(fn: Func): Map<Local, number> {
-  const numbers = new Map<Local, number>();
-  for (const argument of fn.arguments) if (argument.name === '') numbers.set(argument, numbers.size);
+/** Gives each of a function's arguments, blocks and results the number that it prints with, if it has no name. */
+export function numberLocals(fn: Func, visit: (local: Local, number: number) => void): void {
+  let next = 0;
+  const add = (local: Local): void => visit(local, local.name === '' ? next++ : -1);
+  fn.arguments.forEach(add);
   for (let block = fn.blocks.first; block; block = block.next) {
-    if (block.name === '') numbers.set(block, numbers.size);
-    for (let inst = block.instructions.first; inst; inst = inst.next) {
-      if (inst.name === '' && inst.type !== VOID) numbers.set(inst, numbers.size);
-    }
+    add(block);
+    for (let inst = block.instructions.first; inst; inst = inst.next) if (inst.type !== VOID) add(inst);
   }
-  return numbers;
 }

@@ -3,6 +3,7 @@ import type { Constant } from '../../ir/constants.ts';
 import type { Func, Local } from '../../ir/function.ts';
 import type { Global } from '../../ir/globals.ts';
 import type { Instruction } from '../../ir/instruction.ts';
+import { LocalTable } from '../../ir/local-tables.ts';
 import type { Attachment, Metadata, MetadataField, MetadataNode } from '../../ir/metadata.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Opcode } from '../../ir/opcodes.ts';
@@ -11,7 +12,7 @@ import type { Value } from '../../ir/value.ts';
 import { quote, spellMetadataName, spellName } from '../escapes.ts';
 import { ATTACHMENT_RANKS, ATTRIBUTE_RANKS, FLAG_WORDS, modernFlags } from '../keywords.ts';
 import { spellConstant } from './constants.ts';
-import { localNumbers, Numbering } from './numbering.ts';
+import { Numbering, numberLocals } from './numbering.ts';
 import { printType } from './types.ts';
 
 /** What stands for a value that is in no function, which only a broken pass leaves behind. */
@@ -24,8 +25,7 @@ export class Speller {
   /** The named structs that have been spelled so far. */
   readonly structs = new Set<StructType>();
   /** Of the function being printed. */
-  private localNumbers: ReadonlyMap<Local, number> = new Map();
-  private readonly locals = new Map<Local, string>();
+  private locals: LocalTable<string> | undefined;
   private readonly types = new Map<Type, string>();
   private readonly constants = new Map<Constant, string>();
   private readonly groups = new Map<AttributeSet, string>();
@@ -39,9 +39,14 @@ export class Speller {
     return this.module.dialect === 'dxc';
   }
 
-  enter(fn: Func): void {
-    this.localNumbers = localNumbers(fn);
-    this.locals.clear();
+  /** Spells the function's locals, and tells `onLocal` of each. */
+  enter(fn: Func, onLocal?: (local: Local, text: string) => void): void {
+    const locals = (this.locals = new LocalTable<string>(fn));
+    numberLocals(fn, (local, number) => {
+      const text = `%${local.name === '' ? number : this.name(local.name)}`;
+      locals.set(local, text);
+      onLocal?.(local, text);
+    });
   }
 
   string(bytes: string): string {
@@ -74,13 +79,7 @@ export class Speller {
   }
 
   local(local: Local): string {
-    let text = this.locals.get(local);
-    if (text === undefined) {
-      const { name } = local;
-      text = `%${name === '' ? (this.localNumbers.get(local) ?? DETACHED) : this.name(name)}`;
-      this.locals.set(local, text);
-    }
-    return text;
+    return this.locals?.get(local) ?? `%${local.name === '' ? DETACHED : this.name(local.name)}`;
   }
 
   value(value: Value): string {
@@ -112,7 +111,7 @@ export class Speller {
   /** The same for an instruction's operands, without copying them. */
   typedOperands({ operandUses }: Instruction): string {
     let text = '';
-    for (const { value, index } of operandUses) text += index === 0 ? this.typed(value) : `, ${this.typed(value)}`;
+    for (let at = 0; at < operandUses.length; at++) text += (at === 0 ? '' : ', ') + this.typed(operandUses[at].value);
     return text;
   }
 

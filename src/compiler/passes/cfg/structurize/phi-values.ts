@@ -6,10 +6,10 @@ import { reachableFrom } from '../../../graph/orders.ts';
 import type { Block } from '../../../ir/block.ts';
 import { isConstant, poisonConstant } from '../../../ir/constants.ts';
 import { isOp } from '../../../ir/instruction.ts';
-import { addIncoming, incomingEntries, type Phi, removeIncomingWhere, setIncomingValue } from '../../../ir/phi.ts';
+import { addIncoming, type Phi, removeIncomingWhere, setIncomingValue } from '../../../ir/phi.ts';
 import type { Value } from '../../../ir/value.ts';
 import { defined } from '../../../support/assert.ts';
-import { type RegionNode, targetsOf } from './nodes.ts';
+import { nodesByExitingBlock, type RegionNode, targetsOf } from './nodes.ts';
 import { commonDominator } from './ssa.ts';
 import type { Wiring } from './wiring.ts';
 
@@ -23,7 +23,7 @@ export type DetachedPhis = Map<Phi, Sources>;
 
 /** Takes out the phi entries of every edge that wiring will replace. */
 export function detachPhis(nodes: readonly RegionNode[]): DetachedPhis {
-  const nodeLeftAt = new Map(nodes.flatMap((node) => node.exiting.map((block) => [block, node] as const)));
+  const nodeLeftAt = nodesByExitingBlock(nodes);
   const detached: DetachedPhis = new Map();
   for (const target of new Set(nodes.flatMap(targetsOf))) {
     const isReplaced = (block: Block): boolean => {
@@ -31,8 +31,9 @@ export function detachPhis(nodes: readonly RegionNode[]): DetachedPhis {
       return node !== undefined && (!node.subregion || node.subregion.exit === target);
     };
     for (const phi of target.phis()) {
-      const entries = incomingEntries(phi).filter(({ block }) => isReplaced(block));
-      detached.set(phi, { values: new Map(entries.map(({ block, value }) => [block, value])), phis: [phi] });
+      const values = new Map<Block, Value>();
+      phi.data.blocks.forEach((block, index) => isReplaced(block) && values.set(block, phi.operand(index)));
+      detached.set(phi, { values, phis: [phi] });
       removeIncomingWhere(phi, isReplaced);
     }
   }

@@ -7,7 +7,7 @@ import { type MetadataNode, tupleMetadata } from '../../../ir/metadata.ts';
 import { conditionalBranch } from '../../../ir/terminators.ts';
 import type { Value } from '../../../ir/value.ts';
 import { invertComparison, invertCondition, negatedOperand } from '../conditions.ts';
-import { type RegionNode, targetsOf } from './nodes.ts';
+import { nodesByExitingBlock, type RegionNode, targetsOf } from './nodes.ts';
 
 export interface Predicate {
   readonly value: Value;
@@ -27,7 +27,7 @@ export interface Step {
 }
 
 export function gatherPredicates(order: readonly RegionNode[]): Step[] {
-  const nodeLeftAt = new Map(order.flatMap((node) => node.exiting.map((block) => [block, node] as const)));
+  const nodeLeftAt = nodesByExitingBlock(order);
   const earlier = new Map<Block, Step>();
   const loopHeaders = new Set<Block>();
 

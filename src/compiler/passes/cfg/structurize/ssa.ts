@@ -10,7 +10,7 @@ import { blockOfUse, type Phi } from '../../../ir/phi.ts';
 import { I1 } from '../../../ir/types.ts';
 import type { Use, Value } from '../../../ir/value.ts';
 import { defined } from '../../../support/assert.ts';
-import { exitingBlocks, nodesOf, type RegionNode } from './nodes.ts';
+import { exitingBlocks, outlineOf, withExitingBlocks, type RegionNode } from './nodes.ts';
 import type { Predicates } from './predicates.ts';
 import { structureProbe, type Wiring } from './wiring.ts';
 
@@ -82,7 +82,9 @@ export function restoreDominance(region: Region, regions: RegionTree): void {
   const lastCertain = commonDominator(dominators, exitingBlocks(region, regions));
   const start = dominators.idom(region.entry);
 
-  for (const block of nodesOf(region, regions).flatMap((node) => blocksSeenOutside(node, dominators))) {
+  for (const block of withExitingBlocks(outlineOf(region), regions).flatMap((node) =>
+    blocksSeenOutside(node, dominators),
+  )) {
     // Asking about the region's end rather than the use keeps the queries local.
     const isDominated = (use: Use): boolean => {
       const place = blockOfUse(use);

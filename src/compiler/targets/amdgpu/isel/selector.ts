@@ -3,9 +3,10 @@ import { uniformity, type Uniformity } from '../../../analysis/uniformity.ts';
 import type { Block } from '../../../ir/block.ts';
 import { constantMember, isConstant, type Constant } from '../../../ir/constants.ts';
 import type { DataLayout } from '../../../ir/data-layout.ts';
-import type { Argument } from '../../../ir/function.ts';
+import { isLocal, type Argument } from '../../../ir/function.ts';
 import { isGlobal, type Global } from '../../../ir/globals.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
+import { LocalTable } from '../../../ir/local-tables.ts';
 import { partsHeldBy } from '../../../ir/source-variables.ts';
 import { I1, memberCount, scalarOf, type Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
@@ -14,7 +15,7 @@ import { AddressSpace } from '../address-spaces.ts';
 import type { Preload } from '../mir/abi.ts';
 import type { MachineBlock } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
-import { hasSourceModifiers, immediate, symbol, type Tuple } from '../mir/operand.ts';
+import { hasSourceModifiers, immediate, registersOf, symbol, type Tuple } from '../mir/operand.ts';
 import { symbolName } from '../mir/symbols.ts';
 import { ALWAYS, NEVER, type Bool } from './emit/booleans.ts';
 import { Emitter } from './emit/emitter.ts';
@@ -46,7 +47,7 @@ export class Selector extends Emitter {
   /** The loads that the scalar unit may do. */
   readonly scalarLoads: ReadonlySet<Instruction>;
   readonly quadOperands: QuadOperands;
-  readonly blocks = new Map<Block, MachineBlock>();
+  readonly blocks: LocalTable<MachineBlock>;
   readonly addresses = new Map<Value, Address>();
   /** Phis of packed vectors. No vector code may stand at the head of their block, so each use unpacks them. */
   readonly packedPhis = new Map<Value, Words>();
@@ -56,11 +57,13 @@ export class Selector extends Emitter {
   livePixels: Bool | undefined = undefined;
   /** The element of vector operands that an `elementwise` rule is working on. */
   element = 0;
-  private readonly values = new Map<Value, readonly Leaf[]>();
+  private readonly values: LocalTable<readonly Leaf[]>;
 
   constructor(fn: MachineFunction, plan: ModulePlan) {
     super(fn);
     this.plan = plan;
+    this.blocks = new LocalTable(fn.source);
+    this.values = new LocalTable(fn.source);
     this.layout = fn.source.module.layout;
     this.uniformity = uniformity(fn.source);
     this.quadOperands = new QuadOperands(fn.source, this.uniformity);
@@ -75,18 +78,19 @@ export class Selector extends Emitter {
     this.values.set(value, leaves);
     if (value.variables) leaves.forEach((leaf, lane) => this.holdVariables(leaf, value, lane));
     if (value.name === '') return;
-    for (const word of leaves.flatMap((leaf) => (isBool(leaf) ? [leaf.mask] : leaf))) {
-      for (const register of word.kind === 'tuple' ? word.registers : []) {
+    for (const leaf of leaves) {
+      for (const register of registersOf(isBool(leaf) ? [leaf.mask] : leaf)) {
         if (!this.fn.valueNames.has(register)) this.fn.valueNames.set(register, value.name);
       }
     }
   }
 
   leaves(value: Value): readonly Leaf[] {
+    const known = isLocal(value) ? this.values.get(value) : undefined;
+    if (known) return known;
     if (isConstant(value)) return this.constantLeaves(value);
     const packed = this.packedPhis.get(value);
-    if (packed) return unpackWords(this, packed, value.type);
-    return this.values.get(value) ?? this.refuse('this operand has no value in registers');
+    return packed ? unpackWords(this, packed, value.type) : this.refuse('this operand has no value in registers');
   }
 
   /** A scalar, or the current element of a vector. */

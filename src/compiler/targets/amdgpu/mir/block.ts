@@ -1,5 +1,6 @@
 /** A block of machine IR. function.ts gives its shape. */
 import type { Origin } from '../../../ir/origin.ts';
+import { sameItems } from '../../../support/dense.ts';
 import type { MachineInstr, Versioned } from './instruction.ts';
 
 const NOTHING: readonly never[] = [];
@@ -128,10 +129,4 @@ function including(blocks: readonly MachineBlock[], block: MachineBlock): readon
   if (blocks.length === 0) return [block];
   if (blocks.length === 1) return blocks[0].id === block.id ? blocks : [blocks[0], block];
   return blocks.some(({ id }) => id === block.id) ? blocks : [...blocks, block];
-}
-
-export function sameItems<T>(a: readonly T[], b: readonly T[]): boolean {
-  if (a.length !== b.length) return false;
-  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
-  return true;
 }

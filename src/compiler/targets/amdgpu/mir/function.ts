@@ -49,12 +49,13 @@ import { alignTo } from '../../../ir/data-layout.ts';
 import type { Func } from '../../../ir/function.ts';
 import type { Identified } from '../../../ir/origin.ts';
 import { mergedParts, type VariablePart } from '../../../ir/source-variables.ts';
+import { mapShort, sameItems } from '../../../support/dense.ts';
 import type { Bank } from '../isa/opcode.ts';
 import { opcodeNamed } from '../isa/opcodes.ts';
 import { PHYSICAL_COUNT, isVirtual, virtualRegister, type Register } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import { PRELOADS, type KernelArguments, type Preload } from './abi.ts';
-import { MachineBlock, sameItems } from './block.ts';
+import { MachineBlock } from './block.ts';
 import { MachineInstr, NO_MODIFIERS, type Modifiers } from './instruction.ts';
 import { tupleOf, type Operand, type Tuple } from './operand.ts';
 import { symbolName } from './symbols.ts';
@@ -250,7 +251,9 @@ export class MachineFunction {
   /** The graph of block positions. It is the same object for as long as its edges stay, so analyses can be kept by it. */
   cfg(): Cfg {
     if (this.versionOfCfg !== this.version && !this.hasEdgesOf(this.lastCfg)) {
-      this.lastCfg = cfgFromSuccessors(this.blocks.map((block) => this.successorsOf(block).map(({ index }) => index)));
+      this.lastCfg = cfgFromSuccessors(
+        mapShort(this.blocks, (block) => mapShort(this.successorsOf(block), ({ index }) => index)),
+      );
     }
     this.versionOfCfg = this.version;
     return this.lastCfg;

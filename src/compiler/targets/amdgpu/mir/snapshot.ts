@@ -1,9 +1,10 @@
 /** A machine function as it stood at one step. It is printed only if someone asks, since most steps are never looked at. */
 import type { FunctionSnapshot } from '../../../pass/pass.ts';
 import { defined } from '../../../support/assert.ts';
+import { sameItems } from '../../../support/dense.ts';
 import type { Listing } from '../../../text/listing.ts';
 import { isVirtual } from '../isa/registers.ts';
-import { sameItems, type MachineBlock } from './block.ts';
+import type { MachineBlock } from './block.ts';
 import { blockName, formatMachineInstr, formatRegister, formatTuple, machineStyle, type Style } from './format.ts';
 import type { MachineFunction } from './function.ts';
 import type { MachineInstr } from './instruction.ts';

@@ -1,0 +1,55 @@
+/** Side tables for one function's arguments, blocks and instructions, indexed by their numbers. */
+import { assert } from '../support/assert.ts';
+import { filled } from '../support/dense.ts';
+import type { Func, Local } from './function.ts';
+
+/** In place of a `Map`. It grows with the function, and holds nothing for a local of another. */
+export class LocalTable<T> {
+  private readonly fn: Func;
+  private readonly values: (T | undefined)[];
+
+  constructor(fn: Func) {
+    this.fn = fn;
+    this.values = filled(fn.localCount, undefined);
+  }
+
+  get(local: Local): T | undefined {
+    const number = this.fn.numberOf(local);
+    return number >= 0 && number < this.values.length ? this.values[number] : undefined;
+  }
+
+  set(local: Local, value: T): void {
+    const number = this.fn.numberOf(local);
+    assert(number >= 0, "a table holds only its own function's locals");
+    while (this.values.length < number) this.values.push(undefined);
+    this.values[number] = value;
+  }
+}
+
+/** In place of a `Set` that is only added to and asked. It takes a bit for each local. */
+export class LocalSet {
+  size = 0;
+  private readonly fn: Func;
+  private readonly words: number[];
+
+  constructor(fn: Func) {
+    this.fn = fn;
+    this.words = filled((fn.localCount >> 4) + 1, 0);
+  }
+
+  has(local: Local): boolean {
+    const number = this.fn.numberOf(local);
+    return number >= 0 && number >> 4 < this.words.length && (this.words[number >> 4] & (1 << (number & 15))) !== 0;
+  }
+
+  /** Returns whether it is new. */
+  add(local: Local): boolean {
+    if (this.has(local)) return false;
+    const number = this.fn.numberOf(local);
+    assert(number >= 0, "a set holds only its own function's locals");
+    while (this.words.length <= number >> 4) this.words.push(0);
+    this.words[number >> 4] |= 1 << (number & 15);
+    this.size++;
+    return true;
+  }
+}
