@@ -45,7 +45,7 @@ export function locationOf(inst: Instruction): Location | undefined {
   if (!access) return undefined;
   const { layout } = inst.function.module;
   const size = hasFixedSize(access.type) ? layout.storeSize(access.type) : undefined;
-  return { ...locationAt(access.pointer, size, layout), typeTag: inst.attachment('tbaa') };
+  return { typeTag: inst.attachment('tbaa'), ...locationAt(access.pointer, size, layout) };
 }
 
 /** How many bytes `to` starts after `from`, if that is a constant. */

@@ -1,4 +1,5 @@
 import type { Func } from '../ir/function.ts';
+import { Memo } from '../support/memo.ts';
 
 /** A function of a `Func` whose result is remembered until the code that it depends on changes. */
 export interface Analysis<T> {
@@ -12,7 +13,7 @@ export interface Analysis<T> {
  * `cfg` results survive edits that leave blocks and edges alone.
  */
 export function cachedAnalysis<T>(dependsOn: 'cfg' | 'code', compute: (fn: Func) => T): Analysis<T> {
-  const results = new WeakMap<Func, { version: number; result: T }>();
+  const results = new Memo<Func, { version: number; result: T }>();
   const versionOf = (fn: Func): number => (dependsOn === 'cfg' ? fn.cfgVersion : fn.version);
 
   function keep(fn: Func, result: T): void {

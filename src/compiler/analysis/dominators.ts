@@ -4,6 +4,7 @@ import { PostDominatorTree } from '../graph/post-dominators.ts';
 import type { Block } from '../ir/block.ts';
 import type { Func } from '../ir/function.ts';
 import { assert } from '../support/assert.ts';
+import { Memo } from '../support/memo.ts';
 import { Probe } from '../support/probe.ts';
 import { blockGraph } from './block-graph.ts';
 import { cachedAnalysis } from './cache.ts';
@@ -23,7 +24,7 @@ export const freshPostDominatorTree = cachedAnalysis('cfg', (fn: Func) => {
   return new BlockPostDominators(graph, new PostDominatorTree(graph.cfg));
 });
 
-const updaters = new WeakMap<Func, DomTreeUpdater>();
+const updaters = new Memo<Func, DomTreeUpdater>();
 
 /** Correct until the next CFG edit; ask again after one. Under a `DomTreeUpdater` that costs only a local repair. */
 export function dominatorTree(fn: Func): BlockDominators {
@@ -45,7 +46,7 @@ export function keepingDominators<T>(fn: Func, edit: (updater: DomTreeUpdater) =
     return edit(updater);
   } finally {
     fn.cfgListener = undefined;
-    updaters.delete(fn);
+    updaters.set(fn, undefined);
   }
 }
 

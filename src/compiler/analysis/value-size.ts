@@ -1,5 +1,5 @@
 /** How large a value is. The backends and the interpreter take values apart, so they refuse a huge one before they start. */
-import type { Func } from '../ir/function.ts';
+import type { Instruction } from '../ir/instruction.ts';
 import type { Module } from '../ir/module.ts';
 import type { Type } from '../ir/types.ts';
 import { InputError } from '../support/diagnostics.ts';
@@ -36,21 +36,19 @@ export function refuseHugeValues(module: Module): void {
     if (isSpeltOut && hasHugeElement(initializer.type)) throw new InputError(TOO_WIDE, origin.span);
   }
   const checked = new Set<Type>();
-  for (const fn of module.definitions()) checkFunction(fn, checked);
+  const checkInstruction = (inst: Instruction): void => {
+    for (let at = -1; at < inst.operandCount; at++) {
+      const { type } = at < 0 ? inst : inst.operand(at);
+      if (!checked.has(type)) checkType(type, inst);
+      checked.add(type);
+    }
+  };
+  for (const fn of module.definitions()) fn.forEachInstruction(checkInstruction);
 }
 
-function checkFunction(fn: Func, checked: Set<Type>): void {
-  for (const inst of fn.instructions()) {
-    for (const { type } of [inst, ...inst.operands()]) {
-      if (checked.has(type)) continue;
-      checked.add(type);
-      if (leafCount(type) > MAX_COMPILED_ELEMENTS) throw new InputError(TOO_MANY_ELEMENTS, inst.origin.span);
-      if (total(type, (scalar) => ('bits' in scalar ? scalar.bits : 0)) > MAX_COMPILED_BITS) {
-        throw new InputError(
-          `Reconverge cannot compile a value of more than ${MAX_COMPILED_BITS} bits`,
-          inst.origin.span,
-        );
-      }
-    }
+function checkType(type: Type, { origin }: Instruction): void {
+  if (leafCount(type) > MAX_COMPILED_ELEMENTS) throw new InputError(TOO_MANY_ELEMENTS, origin.span);
+  if (total(type, (scalar) => ('bits' in scalar ? scalar.bits : 0)) > MAX_COMPILED_BITS) {
+    throw new InputError(`Reconverge cannot compile a value of more than ${MAX_COMPILED_BITS} bits`, origin.span);
   }
 }

@@ -1,5 +1,6 @@
 // Readers of call sites, and declarations of intrinsics.
 
+import { Memo } from '../support/memo.ts';
 import { findAttribute, type Attribute, type AttributeList } from './attributes.ts';
 import type { Func } from './function.ts';
 import type { Instruction } from './instruction.ts';
@@ -56,17 +57,19 @@ const TYPE_SUFFIXES = new RegExp(
 /** Handle types make long suffixes that people often misspell, so all is cut from the first thing like a type. */
 const DIRECTX_NAME = /^llvm\.dx\..*?(?=\.([vpa]\d|[if]\d+\b|tdx\.|sl?_)|$)/;
 const ENDS_LIKE_A_TYPE = /^llvm\.amdgcn\.(mul(hi)?\.i24|cvt\.pk(norm)?\.i16|interp\.(inreg\.)?p\d+(\.f16)?)/;
-const baseNames = new WeakMap<Func, string>();
+const baseNames = new Memo<Func, { readonly name: string; readonly base: string | undefined }>();
 
 /** An intrinsic's name without its type suffixes: `llvm.umin` for `@llvm.umin.v2i32`. */
 export function intrinsicBaseName(fn: Func): string | undefined {
-  if (!fn.name.startsWith('llvm.')) return undefined;
-  let base = baseNames.get(fn);
-  if (base === undefined) {
-    base = (ENDS_LIKE_A_TYPE.exec(fn.name) ?? DIRECTX_NAME.exec(fn.name))?.[0] ?? fn.name.replace(TYPE_SUFFIXES, '');
-    baseNames.set(fn, base);
-  }
-  return base;
+  const { name } = fn;
+  let known = baseNames.get(fn);
+  if (known?.name !== name) baseNames.set(fn, (known = { name, base: withoutSuffixes(name) }));
+  return known.base;
+}
+
+function withoutSuffixes(name: string): string | undefined {
+  if (!name.startsWith('llvm.')) return undefined;
+  return (ENDS_LIKE_A_TYPE.exec(name) ?? DIRECTX_NAME.exec(name))?.[0] ?? name.replace(TYPE_SUFFIXES, '');
 }
 
 /** The base name of the intrinsic that `value` calls, if it is such a call. */

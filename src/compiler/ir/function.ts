@@ -57,6 +57,8 @@ export class Func extends GlobalBase {
   /** By number, the id of each local that it has or had. Numbers are dense, and index the tables of local-tables.ts. */
   private readonly localIds = [-1];
 
+  readonly memos: unknown[] = [];
+
   /** Advances on every edit. */
   version = 0;
   /** Advances when a block or an edge comes, goes or moves. */

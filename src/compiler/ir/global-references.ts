@@ -3,6 +3,7 @@
 import { calledFunction } from './calls.ts';
 import { constantParts, isConstant, type Constant } from './constants.ts';
 import { isGlobal, type Global } from './globals.ts';
+import type { Instruction } from './instruction.ts';
 import type { Module } from './module.ts';
 
 /** The globals that `constants` mention, at any depth. Initializers are not followed. */
@@ -18,16 +19,19 @@ export function globalsIn(constants: Iterable<Constant>): Set<Global> {
 
 /** The globals that a global's initializer, target or body mentions. Metadata does not count. */
 export function globalsUsedBy(global: Global): Set<Global> {
-  const held =
-    global.kind === 'function'
-      ? [
-          global.prefix,
-          global.prologue,
-          global.personality,
-          ...global.instructions().flatMap((inst) => inst.operands()),
-        ]
-      : [global.kind === 'variable' ? global.initializer : global.target];
-  return globalsIn(held.filter((value): value is Constant => value !== undefined && isConstant(value)));
+  const isFunction = global.kind === 'function';
+  const held = isFunction
+    ? [global.prefix, global.prologue, global.personality].filter((constant) => constant !== undefined)
+    : [global.kind === 'variable' ? global.initializer : global.target].filter((constant) => constant !== undefined);
+  if (isFunction) global.forEachInstruction((inst) => addMentions(inst, 0, held));
+  return globalsIn(held);
+}
+
+function addMentions({ operandUses }: Instruction, first: number, mentions: Constant[]): void {
+  for (let at = first; at < operandUses.length; at++) {
+    const { value } = operandUses[at];
+    if (isConstant(value) && value.kind !== 'int' && value.kind !== 'float') mentions.push(value);
+  }
 }
 
 /** The globals that are mentioned other than as the callee of a direct call. */
@@ -38,10 +42,7 @@ export function addressTakenGlobals(module: Module): Set<Global> {
       for (const used of globalsUsedBy(global)) mentions.push(used);
       continue;
     }
-    for (const inst of global.instructions()) {
-      for (const value of inst.operands().slice(calledFunction(inst) ? 1 : 0))
-        if (isConstant(value)) mentions.push(value);
-    }
+    global.forEachInstruction((inst) => addMentions(inst, calledFunction(inst) ? 1 : 0, mentions));
   }
   return globalsIn(mentions);
 }

@@ -30,6 +30,7 @@ export class Module {
   readonly functions = new Set<Func>();
   readonly namedMetadata = new Map<string, MetadataNode[]>();
   readonly identities = new Identities();
+  readonly memos: unknown[] = [];
   /** Advances on edits outside function bodies. */
   version = 0;
   private readonly symbols = new SymbolTable<Global>('.');

@@ -92,7 +92,7 @@ function applyPass(program: Program, report: StepReport, options: Options): void
   if (pass.unit !== 'function') for (const fn of functions) checkRequirements(pass, fn);
 
   if (pass.unit === 'machine') {
-    pass.run(program, { ...forFunction(), forFunction });
+    pass.run(program, { forFunction, ...forFunction() });
   } else if (pass.unit === 'module') {
     pass.run(program.module, forFunction());
   } else {

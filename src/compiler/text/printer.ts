@@ -8,6 +8,7 @@ import { Module } from '../ir/module.ts';
 import type { Identified, Origin } from '../ir/origin.ts';
 import { edgeLabels } from '../ir/terminators.ts';
 import type { Value } from '../ir/value.ts';
+import { Memo } from '../support/memo.ts';
 import { spellMetadataName, spellName } from './escapes.ts';
 import type { ListedBlock, Listing } from './listing.ts';
 import { writeFunction } from './print/function.ts';
@@ -92,7 +93,7 @@ function structLines(spell: Speller): Paragraph {
   return [...numbered, ...named];
 }
 
-const lastingNumbers = new WeakMap<Module, Numbering>();
+const lastingNumbers = new Memo<Module, Numbering>();
 
 /**
  * For printing parts of a module. Attribute groups and metadata keep the numbers that they first got, so that a change
@@ -134,7 +135,12 @@ export function listFunction(fn: Func): Listing {
     else if (subject) ends.set(subject.kind === 'block' ? subject : subject.block, lines.length);
   });
   const blocks = listBlocks(spell, fn, bodyStart, ends);
-  return withLocalIds({ lines, ids: new Int32Array(ids), origins, blocks }, names, nameIds);
+  // A line that was put together from pieces keeps them all. Cut from one text, it takes a fifth of the memory.
+  return withLocalIds(
+    { lines: lines.join('\n').split('\n'), ids: new Int32Array(ids), origins, blocks },
+    names,
+    nameIds,
+  );
 }
 
 /** Only a diff needs the map, and most listings are never compared. Made here, it keeps no IR alive. */
@@ -173,7 +179,7 @@ function listBlocks(spell: Speller, fn: Func, bodyStart: number, ends: LocalTabl
   });
 }
 
-const functionSpellers = new WeakMap<Func, { version: number; spell: Speller }>();
+const functionSpellers = new Memo<Func, { version: number; spell: Speller }>();
 
 /** Numbering a function takes a walk over it, so the result is kept until the function changes. */
 function spellerFor(value: Value, module?: Module): Speller {

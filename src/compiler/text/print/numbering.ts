@@ -1,3 +1,4 @@
+import type { AttributeSet } from '../../ir/attributes.ts';
 import type { Func, Local } from '../../ir/function.ts';
 import type { Global } from '../../ir/globals.ts';
 import type { Metadata, MetadataNode } from '../../ir/metadata.ts';
@@ -21,6 +22,8 @@ export class Numbering {
   readonly unnamedStructs = new Sequence<StructType>();
   /** Groups are told apart by their text. */
   readonly attributeGroups = new Sequence<string>();
+  /** The reference to each set's group, since spelling a set costs far more than looking it up. */
+  readonly groupsBySet = new Map<AttributeSet, string>();
   readonly nodes = new Sequence<MetadataNode>();
   private readonly module: Module;
 
@@ -40,7 +43,9 @@ export class Numbering {
   /** A node that is new gets the next number, and then so does all that it reaches, depth first. */
   nodeNumber(root: MetadataNode): number {
     const { nodes } = this;
-    const pending = nodes.numbers.has(root) ? [] : [root];
+    const known = nodes.numbers.get(root);
+    if (known !== undefined) return known;
+    const pending = [root];
     for (let node; (node = pending.pop());) {
       if (nodes.numbers.has(node) || this.isInline(node)) continue;
       nodes.numberOf(node);

@@ -28,7 +28,6 @@ export class Speller {
   private locals: LocalTable<string> | undefined;
   private readonly types = new Map<Type, string>();
   private readonly constants = new Map<Constant, string>();
-  private readonly groups = new Map<AttributeSet, string>();
 
   constructor(module: Module, numbering = new Numbering(module)) {
     this.module = module;
@@ -131,8 +130,10 @@ export class Speller {
   /** Each attribute comes with a space before it. */
   attributes(set: AttributeSet | undefined, inGroup = false): string {
     if (!set || set.length === 0) return '';
-    const ordered = this.isDxc ? set : set.toSorted(compareAttributes);
-    return ordered.map((attribute) => ` ${this.attribute(attribute, inGroup)}`).join('');
+    const ordered = this.isDxc || set.length === 1 ? set : set.toSorted(compareAttributes);
+    let text = '';
+    for (const attribute of ordered) text += ` ${this.attribute(attribute, inGroup)}`;
+    return text;
   }
 
   private attribute({ name, quoted, value, type }: Attribute, inGroup: boolean): string {
@@ -147,10 +148,9 @@ export class Speller {
   /** ` #0`, or nothing for an empty set. */
   attributeGroup(set: AttributeSet): string {
     if (set.length === 0) return '';
-    let text = this.groups.get(set);
-    if (text === undefined) {
-      this.groups.set(set, (text = ` #${this.numbering.attributeGroups.numberOf(this.attributes(set, true))}`));
-    }
+    const { groupsBySet, attributeGroups } = this.numbering;
+    let text = groupsBySet.get(set);
+    if (text === undefined) groupsBySet.set(set, (text = ` #${attributeGroups.numberOf(this.attributes(set, true))}`));
     return text;
   }
 
@@ -182,10 +182,13 @@ export class Speller {
     if (attachments.length === 0) return '';
     const rank = ({ name }: Attachment): number =>
       this.isDxc ? Number(name !== 'dbg') : (ATTACHMENT_RANKS.get(name) ?? ATTACHMENT_RANKS.size);
-    return attachments
-      .toSorted((a, b) => rank(a) - rank(b))
-      .map(({ name, node }) => `${separator}!${spellMetadataName(name)} ${this.metadata(node)}`)
-      .join('');
+    let text = '';
+    for (const { name, node } of attachments.length === 1
+      ? attachments
+      : attachments.toSorted((a, b) => rank(a) - rank(b))) {
+      text += `${separator}!${ATTACHMENT_RANKS.has(name) ? name : spellMetadataName(name)} ${this.metadata(node)}`;
+    }
+    return text;
   }
 }
 

@@ -13,7 +13,7 @@ const LONGEST_INSTRUCTION = 20;
 
 /** The bytes that an instruction takes. For inline assembly, it is an upper bound. */
 export function sizeOf(instr: MachineInstr, subtarget: Subtarget): number {
-  if (instr.modifiers.asm) return instr.modifiers.asm.units.length * LONGEST_INSTRUCTION;
+  if (instr.name === 'inline_asm') return (instr.modifiers.asm?.units.length ?? 0) * LONGEST_INSTRUCTION;
   // Attributes and export targets are fields of the instruction itself, and apertures are registers.
   const hasAddress = instr.uses.some(
     (use, at) => use.kind === 'symbol' && instr.opcode.uses.at(at)?.kind === 'source' && !APERTURES.includes(use.name),
@@ -22,18 +22,19 @@ export function sizeOf(instr: MachineInstr, subtarget: Subtarget): number {
 }
 
 export function codeSizeOf(fn: MachineFunction): number {
-  const { blocks, subtarget } = fn;
-  const instructions = blocks.flatMap((block) => block.instructions);
-  // A shader returns by running off its end, so every return but the last instruction is a jump there.
-  const jumps = instructions.slice(0, -1).filter(({ name }) => name === 'si_return').length;
-  const hasLiteral = (instr: MachineInstr): boolean => literalsOf(instr, subtarget).length > 0;
-  const sharedLiterals = instructions.filter(
-    (instr, at) => instr.modifiers.dual && hasLiteral(instr) && hasLiteral(instructions[at + 1]),
-  );
-  return instructions.reduce(
-    (bytes, instr) => bytes + sizeOf(instr, subtarget),
-    4 * (jumps - sharedLiterals.length) + (preloadedWords(fn) > 0 ? PRELOAD_HEADER_BYTES : 0),
-  );
+  const hasLiteral = (instr: MachineInstr): boolean => literalsOf(instr, fn.subtarget).length > 0;
+  let bytes = preloadedWords(fn) > 0 ? PRELOAD_HEADER_BYTES : 0;
+  let previous: MachineInstr | undefined;
+  fn.forEachInstr((instr) => {
+    bytes += sizeOf(instr, fn.subtarget);
+    // A shader returns by running off its end, so every return but the last instruction is a jump there.
+    if (previous?.name === 'si_return') bytes += 4;
+    // A pair shares its literal.
+    if (previous?.opcode.unit === 'valu' && previous.modifiers.dual && hasLiteral(previous) && hasLiteral(instr))
+      bytes -= 4;
+    previous = instr;
+  });
+  return bytes;
 }
 
 /** Each register after the first takes a byte, in whole words. */

@@ -10,15 +10,21 @@ import { scalarOf } from '../../../ir/types.ts';
 import { vectorRegisters } from '../isa/occupancy.ts';
 import type { KernelArgument } from '../mir/abi.ts';
 import type { MachineFunction } from '../mir/function.ts';
-import { summarize } from './summary.ts';
+import type { Summary } from './summary.ts';
 import { yamlDocument, type YamlMap } from './yaml.ts';
 
 const NO_WORKGROUP_LIMIT = 2 ** 32 - 1;
 const INTEGER_NAMES: Partial<Record<number, string>> = { 8: 'char', 16: 'short', 32: 'int', 64: 'long' };
 
-export function hsaMetadata(module: Module, kernels: readonly MachineFunction[], targetId: string): string[] {
+export function hsaMetadata(
+  module: Module,
+  summaries: ReadonlyMap<MachineFunction, Summary>,
+  targetId: string,
+): string[] {
   const root = {
-    'amdhsa.kernels': kernels.map(kernelMetadata),
+    'amdhsa.kernels': [...summaries].flatMap(([fn, summary]) =>
+      fn.kind === 'kernel' ? [kernelMetadata(fn, summary)] : [],
+    ),
     'amdhsa.printf': module.namedMetadata.get('llvm.printf.fmts')?.flatMap((node) => textAt(node, 0) ?? []),
     'amdhsa.target': targetId,
     'amdhsa.version': [1, codeObjectVersion(module) >= 5 ? 2 : 1],
@@ -27,9 +33,8 @@ export function hsaMetadata(module: Module, kernels: readonly MachineFunction[],
   return ['\t.amdgpu_metadata', ...yamlDocument(root), '\t.end_amdgpu_metadata'];
 }
 
-function kernelMetadata(fn: MachineFunction): YamlMap {
+function kernelMetadata(fn: MachineFunction, summary: Summary): YamlMap {
   const { source, subtarget } = fn;
-  const summary = summarize(fn);
   const { list, size, align } = fn.kernelArguments;
   const attribute = (name: string): string | undefined => findAttribute(source.attributes.function, name)?.value;
   const sinceVersion5 = <T>(value: T): T | undefined => (codeObjectVersion(source.module) >= 5 ? value : undefined);

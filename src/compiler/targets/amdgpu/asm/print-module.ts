@@ -18,8 +18,7 @@ import { hsaMetadata } from './hsa-metadata.ts';
 import { palMetadata } from './pal.ts';
 import { printData } from './print-data.ts';
 import { endLabel, listAssembly } from './print-function.ts';
-import { missingBodies } from './summary.ts';
-import { describeSummary, summarize } from './summary.ts';
+import { describeSummary, summarize, type Summary } from './summary.ts';
 import { linkageDirectives, spellSymbol } from './symbols.ts';
 
 const CODE_OBJECT_VERSIONS = [4, 5, 6];
@@ -33,16 +32,17 @@ export const printAssembly: MachinePass = {
   unit: 'machine',
   run(program, context) {
     const module = machineModuleOf(program, this.name, 'physical');
-    for (const fn of module.machineFunctions) {
-      const reason = fn.kind === 'function' ? undefined : missingBodies(fn);
+    const summaries = new Map(module.machineFunctions.map((fn) => [fn, summarize(fn)]));
+    for (const [fn, { whyGuessed }] of summaries) {
+      const reason = fn.kind === 'function' ? undefined : whyGuessed;
       if (reason) context.note(`the register figures of @${fn.source.name} are guesses, because ${reason}`, fn.source);
     }
     const writer = new ListingWriter();
     writer.writeAll(printHeader(module));
-    module.machineFunctions.forEach((fn, number) => printFunction(fn, number, module, writer));
+    [...summaries].forEach(([fn, summary], number) => printFunction(fn, summary, number, module, writer));
     writer.writeAll(printPadding(module.subtarget));
     writer.writeAll(printData(module.source));
-    writer.writeAll(printMetadata(module));
+    writer.writeAll(printMetadata(module, summaries));
     module.wholeListing = writer.finish('asm');
     module.assembly = `${writer.lines.join('\n')}\n`;
   },
@@ -67,7 +67,13 @@ function printHeader({ subtarget, source }: MachineModule): string[] {
   return lines;
 }
 
-function printFunction(fn: MachineFunction, number: number, module: MachineModule, writer: ListingWriter): void {
+function printFunction(
+  fn: MachineFunction,
+  summary: Summary,
+  number: number,
+  module: MachineModule,
+  writer: ListingWriter,
+): void {
   const { subtarget, source } = fn;
   if (fn.lds.size > subtarget.ldsBytes) {
     const message = `@${fn.name} uses ${fn.lds.size} bytes of LDS, and ${subtarget.cpu} gives a workgroup ${subtarget.ldsBytes}`;
@@ -86,7 +92,7 @@ function printFunction(fn: MachineFunction, number: number, module: MachineModul
     `${endLabel(number)}:`,
     `\t.size\t${name}, ${endLabel(number)}-${name}`,
     ...(fn.kind === 'kernel' && subtarget.platform === 'hsa' ? kernelDescriptor(fn) : []),
-    ...describeSummary(fn, summarize(fn)),
+    ...describeSummary(fn, summary),
     '',
   ]);
 }
@@ -97,8 +103,10 @@ function printPadding({ codePadding, platform }: Subtarget): string[] {
   return [`\t.p2alignl ${Math.log2(lineBytes)}, ${hex(word)}`, `\t.fill ${(lines * lineBytes) / 4}, 4, ${hex(word)}`];
 }
 
-function printMetadata({ subtarget, source, machineFunctions }: MachineModule): string[] {
+function printMetadata(
+  { subtarget, source, machineFunctions }: MachineModule,
+  summaries: ReadonlyMap<MachineFunction, Summary>,
+): string[] {
   if (subtarget.platform === 'pal') return palMetadata(source, machineFunctions);
-  const kernels = machineFunctions.filter(({ kind }) => kind === 'kernel');
-  return subtarget.platform === 'hsa' ? hsaMetadata(source, kernels, targetId(subtarget)) : [];
+  return subtarget.platform === 'hsa' ? hsaMetadata(source, summaries, targetId(subtarget)) : [];
 }

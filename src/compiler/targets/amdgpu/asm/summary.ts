@@ -49,7 +49,7 @@ export function summarize(fn: MachineFunction): Summary {
   };
   const occupancy = fn.kind === 'function' ? undefined : occupancyOf(demand, subtarget);
   const nextStep = occupancy && nextOccupancy(demand, subtarget);
-  const figures = {
+  return {
     sgprs,
     vgprs,
     agprs,
@@ -60,12 +60,12 @@ export function summarize(fn: MachineFunction): Summary {
     codeBytes,
     occupancy,
     nextStep,
+    whyGuessed: missingBodies(fn),
   };
-  return { ...figures, whyGuessed: missingBodies(fn) };
 }
 
 /** Names the functions that it may call and whose needs cannot be known, if there are any. */
-export function missingBodies({ source, usage }: MachineFunction): string | undefined {
+function missingBodies({ source, usage }: MachineFunction): string | undefined {
   if (!usage.hasDynamicStack) return undefined;
   const [first, ...others] = [...reachableFrom<Global>([source], (global) => [...globalsUsedBy(global)])].filter(
     (global) => global.kind === 'function' && global.isDeclaration && !global.name.startsWith('llvm.'),

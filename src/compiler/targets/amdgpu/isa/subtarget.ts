@@ -39,8 +39,18 @@ export interface SubtargetRequest {
   readonly switches?: Switches;
 }
 
+/** Many passes ask for the same one, for each function. */
+let latest: { readonly key: string; readonly subtarget: Subtarget } | undefined;
+
 /** The defaults are gfx600, no operating system, and the processor's native wave size. */
 export function createSubtarget(request: SubtargetRequest): Subtarget {
+  const { cpu, triple, waveSize, switches } = request;
+  const key = JSON.stringify([cpu, triple, waveSize, SWITCH_NAMES.map((name) => switches?.get(name))]);
+  if (latest?.key !== key) latest = { key, subtarget: describe(request) };
+  return latest.subtarget;
+}
+
+function describe(request: SubtargetRequest): Subtarget {
   const { triple = 'amdgcn--', switches = new Map<string, boolean>() } = request;
   const named = request.cpu || 'gfx600';
   const processor = findProcessor(named);

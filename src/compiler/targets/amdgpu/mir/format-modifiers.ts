@@ -7,6 +7,7 @@ import type { Opcode } from '../isa/opcode.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import {
   NO_MODIFIERS,
+  withModifiers,
   type DppControl,
   type ImageDimension,
   type MachineInstr,
@@ -42,7 +43,7 @@ const DIMENSIONS: Record<ImageDimension, { readonly name: string; readonly hasLa
 
 export function formatModifiers({ opcode, modifiers: own, defs }: MachineInstr, subtarget: Subtarget): string {
   const returnsOldValue = opcode.unit === 'vmem' && opcode.memory?.access === 'atomic' && defs.length > 0;
-  const modifiers: Modifiers = returnsOldValue ? { ...own, ...withReturn(own, subtarget.caches) } : own;
+  const modifiers: Modifiers = returnsOldValue ? withModifiers(own, withReturn(own, subtarget.caches)) : own;
   if (modifiers === NO_MODIFIERS) return '';
   const { offset = 0, offset1 = 0, format, image, wait, opSel, negated, dpp, waitVdst, waitExp } = modifiers;
   const { namesImageDimension } = subtarget;

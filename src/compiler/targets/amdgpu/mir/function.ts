@@ -118,6 +118,7 @@ export class MachineFunction {
   readonly variables = new Map<Register, readonly HeldPart[]>();
   /** What each result of the `inputs` instruction is. */
   readonly inputRoles: (Preload | 'argument')[] = [];
+  readonly memos: unknown[] = [];
   readonly frame = new Segment();
   readonly lds = new Segment();
   kernelArguments: KernelArguments = { size: 0, align: 4, list: [] };

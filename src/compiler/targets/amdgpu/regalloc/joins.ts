@@ -1,4 +1,5 @@
 /** Remembers where phis stood. Once their copies are gone, nothing else says which value a register holds there. */
+import { Memo } from '../../../support/memo.ts';
 import type { Register } from '../isa/registers.ts';
 import type { MachineBlock } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
@@ -13,7 +14,7 @@ export interface Join {
   readonly result: Register;
 }
 
-const joins = new WeakMap<MachineFunction, Join[]>();
+const joins = new Memo<MachineFunction, Join[]>();
 
 export function joinsOf(fn: MachineFunction): Join[] {
   const known = joins.get(fn) ?? [];

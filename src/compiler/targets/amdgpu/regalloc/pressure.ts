@@ -1,6 +1,7 @@
 /** Answers "why so many registers?" from the record that the allocator leaves behind. */
 import type { Cfg } from '../../../graph/cfg.ts';
 import { defined } from '../../../support/assert.ts';
+import { Memo } from '../../../support/memo.ts';
 import type { Bank } from '../isa/opcode.ts';
 import { indexOf, isVirtual, keyOf, registerBank, type Register } from '../isa/registers.ts';
 import type { MachineBlock } from '../mir/block.ts';
@@ -39,7 +40,7 @@ interface Allocation {
   readonly cfg: Cfg;
 }
 
-const allocations = new WeakMap<MachineFunction, Allocation>();
+const allocations = new Memo<MachineFunction, Allocation>();
 
 export function recordAllocation(fn: MachineFunction, live: LiveRanges, assignment: Assignment): void {
   allocations.set(fn, { live, assignment, blocks: [...fn.blocks], cfg: fn.cfg() });

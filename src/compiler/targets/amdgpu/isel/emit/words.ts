@@ -1,4 +1,5 @@
 /** The selector's unit of data: 32 bits in a register or a constant. Wider values are lists of words, low word first. */
+import { mapShort } from '../../../../support/dense.ts';
 import { immediate, isVector, tupleOf, type Immediate, type Tuple } from '../../mir/operand.ts';
 
 export type Word = Tuple | Immediate;
@@ -11,7 +12,7 @@ export const ALL_ONES = immediate(-1);
 export const UNDEFINED = immediate(0);
 
 export function wordsOf({ registers }: Tuple): Tuple[] {
-  return registers.map((register) => tupleOf([register]));
+  return mapShort(registers, (register) => tupleOf([register]));
 }
 
 export function wordCount(bits: number): number {
@@ -19,7 +20,11 @@ export function wordCount(bits: number): number {
 }
 
 export function constantWords(value: bigint, count: number): Immediate[] {
-  return Array.from({ length: count }, (_, at) => immediate(Number(BigInt.asIntN(32, value >> BigInt(32 * at)))));
+  const wordOf = (bits: bigint): Immediate => immediate(Number(BigInt.asIntN(32, bits)));
+  if (count === 1) return [wordOf(value)];
+  const words: Immediate[] = [];
+  for (let rest = value; words.length < count; rest >>= 32n) words.push(wordOf(rest));
+  return words;
 }
 
 /** Signed. */

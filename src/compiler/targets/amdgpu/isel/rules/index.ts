@@ -41,6 +41,7 @@ const RULES = new Map(FAMILIES.flatMap((family) => Object.entries(family)));
 
 /** `name` is an opcode, or an intrinsic without its type suffixes. */
 export function findRule(name: string): Rule | undefined {
+  if (!name.startsWith('llvm.amdgcn.')) return RULES.get(name);
   if (name.startsWith('llvm.amdgcn.image.')) return accessImage;
   if (/^llvm\.amdgcn\.(mfma|wmma)\./.test(name)) return multiplyMatrices;
   return /^llvm\.amdgcn\.(raw|struct)\./.test(name) ? accessBuffer : RULES.get(name);

@@ -19,8 +19,8 @@ import { splitIndex, type Term } from './indices.ts';
 const MAX_OFFSET = 2n ** 30n;
 const MAX_FRAME_BYTES = 131056;
 
-export function wholeAddress(words: Words): Address {
-  return { base: words, offset: 0, sum: words };
+export function wholeAddress(words: Words, offset = 0): Address {
+  return { base: words, index: undefined, offset, sum: words };
 }
 
 export function addressOf(s: Selector, pointer: Value): Address {
@@ -28,9 +28,7 @@ export function addressOf(s: Selector, pointer: Value): Address {
   if (known) return known;
   const words = s.words(pointer);
   const [low] = words;
-  return words.length === 1 && isConstantWord(low)
-    ? { ...wholeAddress([ZERO]), offset: low.value }
-    : wholeAddress(words);
+  return words.length === 1 && isConstantWord(low) ? wholeAddress([ZERO], low.value) : wholeAddress(words);
 }
 
 export function addOffset(s: Selector, words: Words, offset: number): Words {
@@ -45,7 +43,7 @@ function termWords(s: Selector, { value, signed }: Term, count: number): Words {
 
 function addTerm(s: Selector, address: Address, space: number, term: Words, scale: number): Address {
   const { base, index, offset, sum } = address;
-  const whole = (words: Words): Address => ({ ...wholeAddress(words), offset });
+  const whole = (words: Words): Address => wholeAddress(words, offset);
   if (sum.length === 1) return whole([add(s, multiply(s, term[0], immediate(scale)), sum[0])]);
 
   const factor = constantWords(BigInt(scale), 2);

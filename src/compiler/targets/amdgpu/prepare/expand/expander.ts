@@ -37,15 +37,14 @@ export function expandingPass(description: Description, book: RecipeBook): Funct
     unit: 'function',
     run(fn, context): void {
       const subtarget = subtargetOf(fn, context.options);
-      const original = new Set(fn.instructions());
-      for (let pending = [...original]; pending.length > 0;) {
+      for (let pending = fn.instructions(), isOriginal = true; pending.length > 0; isOriginal = false) {
         const newestId = newestIdIn(pending);
         let expanded = false;
         for (const inst of pending) {
           const name = intrinsicName(inst)?.slice('llvm.'.length) ?? inst.opcode;
           const recipe = book(name, inst, subtarget);
           if (!recipe) continue;
-          if (original.has(inst))
+          if (isOriginal)
             context.remark(
               `Expanded the ${name} ${inst.name ? nameOf(inst) : 'here'}, which has no one instruction`,
               inst,
