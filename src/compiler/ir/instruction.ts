@@ -103,7 +103,7 @@ export class Instruction<O extends Opcode = Opcode> extends ValueBase {
         this.operandUses[kept++] = use;
       }
     }
-    this.operandUses.length = kept;
+    while (this.operandUses.length > kept) this.operandUses.pop();
     this.touchOperands();
   }
 

@@ -210,8 +210,9 @@ class Wirer {
     const branch = build(Builder.atEnd(block, old));
     old?.erase();
     // The order in which targets are first noted is the order in which their phis are rebuilt.
-    const exitFirst = branch.successors().sort((a, b) => Number(b === this.exit) - Number(a === this.exit));
-    for (const target of exitFirst) this.noteEdge(block, target);
+    const targets = branch.successors();
+    if (targets[targets.length - 1] === this.exit) targets.reverse();
+    for (const target of targets) this.noteEdge(block, target);
     return branch;
   }
 

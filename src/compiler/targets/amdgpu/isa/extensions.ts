@@ -19,7 +19,7 @@ export type Extension =
   | 'mad'
   /** Fused multiply-adds with a literal. */
   | 'literalFma'
-  /** Unsigned and float dot products, `v_fmac_f32` and `v_xnor_b32`. */
+  /** Unsigned and float dot products, `v_fmac_f32`, `v_fma_mix_f32` and `v_xnor_b32`. */
   | 'deepLearning'
   /** The other dot products. */
   | 'signedDots'

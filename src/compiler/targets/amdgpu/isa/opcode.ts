@@ -138,7 +138,7 @@ export interface Traits {
   readonly tied?: number;
   /** Results must not overlap operands. */
   readonly earlyClobber?: boolean;
-  /** Works on both halves of its sources, which therefore cannot be constants. */
+  /** Works on the halves of its sources, which therefore cannot be constants. */
   readonly packed?: boolean;
   /** The result has 16 bits although no source has. */
   readonly narrows?: boolean;

@@ -404,6 +404,12 @@ const PACKED: Row[] = [
   ['v_pk_mul_f32', 'v2 = b64 b64', 'Multiply floats, in both registers of a pair', CDNA2],
   ['v_pk_fma_f32', 'v2 = b64 b64 b64', 'a * b + c, rounded once, in both registers of a pair', CDNA2],
   ['v_pk_fma_f16', THREE_INTEGERS, 'a * b + c, rounded once, in both 16-bit halves'],
+  [
+    'v_fma_mix_f32',
+    'v1 = f32 f32 f32',
+    'a * b + c, rounded once, where any of them may be an f16',
+    { needs: 'deepLearning' },
+  ],
   ['v_dot2_f32_f16', 'v1 = v1 v1 v1', 'Dot product of pairs of f16, plus c', DOT],
   ['v_dot2_i32_i16', 'v1 = v1 v1 v1', 'Dot product of pairs of i16, plus c', SIGNED_DOT],
   ['v_dot2_u32_u16', 'v1 = v1 v1 v1', 'Dot product of pairs of u16, plus c', SIGNED_DOT],

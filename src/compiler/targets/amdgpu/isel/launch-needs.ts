@@ -50,10 +50,11 @@ export class LaunchNeeds {
   private readonly readers = new Map<Preload, Set<Func>>();
   /** The functions from which code outside the module can be reached. */
   private readonly openEnded: Set<Func>;
-  private readonly addressTaken: ReadonlySet<Global>;
+  private readonly module: Module;
+  private addressTaken: ReadonlySet<Global> | undefined;
 
   constructor(module: Module) {
-    this.addressTaken = addressTakenGlobals(module);
+    this.module = module;
     const direct = new Map<Preload, Func[]>();
     const [blindCallers, openCallers] = [new Set<Func>(), new Set<Func>()];
     for (const fn of module.definitions()) {
@@ -80,7 +81,7 @@ export class LaunchNeeds {
   /** What follows the arguments of a callable function. */
   slotsOf(fn: Func): Preload[] {
     const needed = SLOTS.filter((role) => this.needs(fn, role));
-    const isSealed = (fn.linkage === 'internal' || fn.linkage === 'private') && !this.addressTaken.has(fn);
+    const isSealed = (fn.linkage === 'internal' || fn.linkage === 'private') && !this.isAddressTaken(fn);
     return isSealed ? needed : withGaps(needed);
   }
 
@@ -92,11 +93,15 @@ export class LaunchNeeds {
     return withGaps(SLOTS.filter((role) => PRELOADS[role].bank === 'vgpr' || this.needs(call.function, role)));
   }
 
+  private isAddressTaken(fn: Func): boolean {
+    return (this.addressTaken ??= addressTakenGlobals(this.module)).has(fn);
+  }
+
   private withCallers(functions: readonly Func[], blindCallers: ReadonlySet<Func>): Set<Func> {
     const callersOf = (callee: Func): Func[] =>
       callee.users().flatMap((user) => (user.parent && calledFunction(user) === callee ? [user.function] : []));
     const reached = reachableFrom(functions, callersOf);
-    const isBehindPointer = [...reached].some((fn) => this.addressTaken.has(fn));
+    const isBehindPointer = blindCallers.size > 0 && [...reached].some((fn) => this.isAddressTaken(fn));
     return isBehindPointer ? reachableFrom([...functions, ...blindCallers], callersOf) : reached;
   }
 }

@@ -71,6 +71,8 @@ export interface Modifiers extends CacheBits {
   readonly clamp?: boolean;
   /** A flag for each source. */
   readonly opSel?: readonly boolean[];
+  /** The sources of `v_fma_mix_f32` that are f16. `opSel` then picks the high half. */
+  readonly halves?: readonly boolean[];
   /** The sources of a packed instruction whose halves are both negated. */
   readonly negated?: readonly boolean[];
   /** The factors of an integer matrix product that are signed. */

@@ -99,3 +99,34 @@ test('a spilled value is reloaded once for uses that are close together', () => 
   expect(spills).toBeGreaterThan(3);
   expect(reloads).toBeLessThan(2 * spills);
 });
+
+test('a value that is spilled for a crowded stretch stays in a register through a loop that has room', () => {
+  const each = (line: (at: number) => string) => Array.from({ length: 14 }, (_, at) => line(at)).join('\n');
+  const crowded = `${each((at) => `%v${at} = load volatile i32, ptr addrspace(1) %source`)}
+    br label %busy
+  busy:
+    %s0 = phi i32 [ 1, %entry ], [ %s14, %busy ]
+    %turn = phi i32 [ 0, %entry ], [ %nextTurn, %busy ]
+    ${each((at) => `%a${at} = xor i32 %s${at}, %v${at}\n%s${at + 1} = mul i32 %a${at}, %v${at}`)}
+    %nextTurn = add i32 %turn, 1
+    %isBusy = icmp ult i32 %nextTurn, 3
+    br i1 %isBusy, label %busy, label %between`;
+  const roomy = `between:
+    br label %roomy
+  roomy:
+    %sum = phi i32 [ %x, %between ], [ %next, %roomy ]
+    %left = phi i32 [ %lane, %between ], [ %fewer, %roomy ]
+    %next = udiv i32 %sum, 3
+    %scaled = sub i32 %next, %y
+    %fewer = add i32 %left, -3
+    store volatile i32 %scaled, ptr addrspace(1) %slot
+    %again = icmp sgt i32 %fewer, 0
+    br i1 %again, label %roomy, label %done
+  done:
+    %r = xor i32 %next, %s14`;
+  const request = { target: 'gfx1100', flags: { 'amdgpu-max-vgprs': '14' } };
+  const assembly = compileChecked(laneKernel(`${crowded}\n${roomy}`), request, laneLaunch());
+  const [, before, loop] = /%between([^]*)%roomy([^]*?)s_cbranch/.exec(assembly)!;
+  expect(before).toContain('scratch_load');
+  expect(loop).not.toContain('scratch_');
+});

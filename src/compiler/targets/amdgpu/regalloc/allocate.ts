@@ -5,7 +5,7 @@
  * Because a value never moves, no edge needs repair code. Callees are allocated first, so that a call costs its caller
  * only the VGPRs that the callee really uses.
  *
- * Upstream: RAGreedy and VirtRegRewriter. We split no live ranges.
+ * Upstream: RAGreedy and VirtRegRewriter. We split only the live ranges that find no room.
  */
 import type { MachinePass, Options, PassContext } from '../../../pass/pass.ts';
 import { assert } from '../../../support/assert.ts';
@@ -122,7 +122,7 @@ function assignOrSpill(fn: MachineFunction, clobbersOf: ClobberList, options: Op
 
     const stuck = failed.find((group) => !isSpillable(group));
     const capped = stuck?.bank === 'sgpr' ? 'sgpr' : 'vgpr';
-    if (!stuck) makeRoom(fn, failed, spiller, vectorLimit === 2 * VGPR_COUNT);
+    if (!stuck) makeRoom(fn, failed, spiller, [sgprs, vgprs], vectorLimit === 2 * VGPR_COUNT);
     else if (caps[capped] < most) caps[capped]++;
     else if (capped === 'vgpr' && vgprLimit < most) vgprLimit = most;
     else
@@ -134,13 +134,22 @@ function assignOrSpill(fn: MachineFunction, clobbersOf: ClobberList, options: Op
 }
 
 /** Constants are made again, which is cheaper even than an AGPR. */
-function makeRoom(fn: MachineFunction, failed: readonly Group[], spiller: Spiller, hasFreeAgprs: boolean): void {
-  if (!hasFreeAgprs) return spiller.spill(failed);
+function makeRoom(
+  fn: MachineFunction,
+  failed: readonly Group[],
+  spiller: Spiller,
+  placements: readonly Placement[],
+  hasFreeAgprs: boolean,
+): void {
+  if (!hasFreeAgprs) return spiller.spill(failed, placements);
   const constants = findConstants(fn);
   const moved = new Set(
     failed.filter(({ bank, cells }) => bank === 'vgpr' && !cells.every(({ members }) => constants.has(members[0]))),
   );
-  spiller.spill(failed.filter((group) => !moved.has(group)));
+  spiller.spill(
+    failed.filter((group) => !moved.has(group)),
+    placements,
+  );
   moveToAgprs(fn, [...moved], spiller.temporaries);
 }
 

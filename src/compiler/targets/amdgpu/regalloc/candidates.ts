@@ -38,7 +38,7 @@ const DEEPEST_COUNTED_LOOP = 6;
 const VCC = physicalRegister('sgpr', VCC_INDEX);
 
 /** How often a block is taken to run for each time that the function does. */
-export function frequencyOf(block: number, loops: CycleForest): number {
+function frequencyOf(block: number, loops: CycleForest): number {
   return ASSUMED_TRIP_COUNT ** Math.min(loops.depth(block), DEEPEST_COUNTED_LOOP);
 }
 

@@ -23,6 +23,7 @@ export interface Problem {
 export const UNPLACED = -1;
 
 export interface Placement {
+  readonly problem: Problem;
   /** By a group's key, the register of its first cell, or `UNPLACED`. */
   readonly bases: Int16Array;
   /** One more than the highest numbered register given out. */
@@ -64,7 +65,7 @@ const ORDERS: Record<Bank, readonly Order[]> = {
 };
 
 export function placeGroups(problem: Problem): Placement {
-  const floor = peakPressure(problem);
+  const floor = pressureOf(problem.candidates, problem.live).reduce((peak, count) => Math.max(peak, count));
   const homed = problem.candidates.filter(hasFixedHome);
   const others = problem.candidates.filter((candidate) => !hasFixedHome(candidate));
   let best: Placement | undefined;
@@ -85,10 +86,17 @@ function costliestFirst({ isSpillable }: Problem): Order {
   };
 }
 
-/** The most cells that are live at once. */
-function peakPressure({ candidates, live: { blockStarts } }: Problem): number {
-  if (candidates.length === 0) return 0;
-  const changes = new Int32Array(blockStarts[blockStarts.length - 1] + 1);
+/** By block, how many more cells could be live all through it, beside those that found a place. */
+export function roomLeft({ problem: { candidates, live, limit }, bases }: Placement): Int32Array {
+  const placed = candidates.filter(({ group }) => bases[group.key] !== UNPLACED);
+  return pressureOf(placed, live).map((count) => limit - count);
+}
+
+/** By block, the most cells that are live at once. */
+function pressureOf(candidates: readonly Candidate[], { blockStarts }: LiveRanges): Int32Array {
+  const peaks = new Int32Array(blockStarts.length - 1);
+  if (candidates.length === 0) return peaks;
+  const changes = new Int32Array(blockStarts[peaks.length] + 1);
   const count = ({ range: { segments } }: Cell): void => {
     for (let at = 0; at < segments.length; at++) {
       changes[segments[at].start]++;
@@ -97,9 +105,11 @@ function peakPressure({ candidates, live: { blockStarts } }: Problem): number {
   };
   for (const { group } of candidates) group.cells.forEach(count);
   let live = 0;
-  let peak = 0;
-  for (let at = 0; at < changes.length; at++) peak = Math.max(peak, (live += changes[at]));
-  return peak;
+  for (let block = 0; block < peaks.length; block++) {
+    for (let at = blockStarts[block]; at < blockStarts[block + 1]; at++)
+      peaks[block] = Math.max(peaks[block], (live += changes[at]));
+  }
+  return peaks;
 }
 
 function placeInOrder(problem: Problem, candidates: readonly Candidate[], floor: number): Placement {
@@ -112,7 +122,7 @@ function placeInOrder(problem: Problem, candidates: readonly Candidate[], floor:
     else file.occupy(candidate.group, base);
     placementProbe.report?.({ bases: file.bases, problem, candidate, base, isPreferred: preferred !== undefined });
   }
-  return { bases: file.bases, count: file.count, failed };
+  return { problem, bases: file.bases, count: file.count, failed };
 }
 
 /** What each physical register of a bank holds, over the whole function. */

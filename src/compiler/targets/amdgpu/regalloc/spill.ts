@@ -1,5 +1,6 @@
 /**
- * Splits live ranges into short pieces that meet in a slot: every definition is followed by a `spill`, and a piece that
+ * Splits live ranges into pieces that meet in a slot. Loops that have room get theirs from split-loops.ts. Elsewhere
+ * every definition is followed by a `spill`, and a piece that
  * starts with a use starts with a `reload`. A piece covers mentions that are close together under one EXEC. If it finds no
  * room either, it is split into temporaries that live for one instruction. A slot behaves exactly as the register did,
  * lane for lane, so this is sound under any EXEC. Constants are made again instead. The frame pass gives slots their homes.
@@ -24,6 +25,8 @@ import { sameBankSource } from './build-ranges.ts';
 import { findConstants, makesConstant } from './constants.ts';
 import type { Group } from './groups.ts';
 import { trackedRegisters } from './liveness.ts';
+import { roomLeft, type Placement } from './place.ts';
+import { splitAroundLoops } from './split-loops.ts';
 
 /** How many instructions a piece may go without being mentioned. */
 const LONGEST_GAP = 16;
@@ -43,6 +46,8 @@ export class Spiller {
   private readonly remade = new Map<Register, Operand>();
   /** The slot that each register of a longer piece mirrors. */
   private readonly mirrored = new Map<Register, number>();
+  /** The slot that each register which stands in for another in a loop goes back to, if it finds no room either. */
+  private readonly loopSlots = new Map<Register, number>();
   private open: Piece[] = [];
   private position = 0;
 
@@ -50,7 +55,8 @@ export class Spiller {
     this.fn = fn;
   }
 
-  spill(groups: readonly Group[]): void {
+  /** `placements` are the attempts that `groups` found no room in. */
+  spill(groups: readonly Group[], placements: readonly Placement[]): void {
     const constants = findConstants(this.fn);
     for (const { bank, cells } of groups) {
       const registers = cells.map(({ members }) => members[0]);
@@ -58,9 +64,14 @@ export class Spiller {
       const counter = bank === 'sgpr' ? 'spilledSgprs' : 'spilledVgprs';
       for (const register of registers) {
         if (isConstant) this.remade.set(register, constants.get(register) as Operand);
-        else this.slots.set(register, this.mirrored.get(register) ?? this.fn.usage[counter]++);
+        else
+          this.slots.set(
+            register,
+            this.mirrored.get(register) ?? this.loopSlots.get(register) ?? this.fn.usage[counter]++,
+          );
       }
     }
+    for (const placement of placements) this.keepInLoops(groups, placement);
     const starts = new Set(this.fn.blocks.map(({ instructions }) => instructions[0]));
     rewriteInstructions(this.fn, (instr, builder) => {
       const endsPieces = instr.changesExec || instr.name === 'si_call';
@@ -72,6 +83,17 @@ export class Spiller {
       if (endsPieces) this.open = [];
       return isRewritten;
     });
+  }
+
+  private keepInLoops(groups: readonly Group[], placement: Placement): void {
+    const { bank, live } = placement.problem;
+    const isWhole = (register: Register): boolean =>
+      this.slots.has(register) && !this.mirrored.has(register) && !this.loopSlots.has(register);
+    const whole = groups.filter((group) => group.bank === bank && isWhole(group.cells[0].members[0]));
+    if (whole.length === 0) return;
+    for (const [piece, original] of splitAroundLoops(this.fn, live, whole, roomLeft(placement))) {
+      this.loopSlots.set(piece, defined(this.slots.get(original), "a spilled register's slot"));
+    }
   }
 
   private isSpilled(operand: Operand): operand is Tuple {

@@ -26,8 +26,17 @@ export function hideLatency(region: Region, order: readonly Step[], clock: Clock
   const { successors, waitsFor, heights, leads } = analyse(order, clock);
   // A load that starts sooner than its latency asks only holds registers.
   const isUrgent = (at: number): boolean => (at - profile.first) * clock.cyclesPerStep < 2 * leads[at];
+  // Stores that leave together are combined on their way to memory, so one waits for the next while there is other work.
+  const waitsForCompany = (at: number): boolean =>
+    isStore(order[at]) && successors[at].some((next) => isStore(order[next]));
   const limitsFor = (at: number): Readonly<Counts> =>
-    isUrgent(at) ? budget.loads : updatesVariable(order[at]) ? NO_ROOM : budget.others;
+    isUrgent(at)
+      ? budget.loads
+      : updatesVariable(order[at])
+        ? NO_ROOM
+        : waitsForCompany(ready[0])
+          ? budget.loads
+          : budget.others;
   const ready: number[] = [];
   const makeReady = (at: number): void => {
     let place = ready.length;
@@ -37,7 +46,11 @@ export function hideLatency(region: Region, order: readonly Step[], clock: Clock
   for (let at = 0; at < order.length; at++) if (waitsFor[at] === 0) ready.push(at);
   const starts = new Int32Array(order.length);
   const isBetter = (a: number, b: number): boolean =>
-    (starts[a] - starts[b] || Number(isUrgent(b)) - Number(isUrgent(a)) || heights[b] - heights[a] || a - b) < 0;
+    (Number(waitsForCompany(a)) - Number(waitsForCompany(b)) ||
+      starts[a] - starts[b] ||
+      Number(isUrgent(b)) - Number(isUrgent(a)) ||
+      heights[b] - heights[a] ||
+      a - b) < 0;
 
   const result: Step[] = [];
   while (ready.length > 0) {
@@ -55,6 +68,10 @@ export function hideLatency(region: Region, order: readonly Step[], clock: Clock
     result.push(order[best]);
   }
   return result;
+}
+
+function isStore({ access, instructions }: Step): boolean {
+  return access === 'store' && instructions[0].opcode.unit === 'vmem';
 }
 
 /** Everything is by position in the order. */

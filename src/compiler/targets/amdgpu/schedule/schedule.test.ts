@@ -57,3 +57,14 @@ test('values are computed as they are needed', () => {
   expect(vgprs[0]).toBeGreaterThan(12);
   expect(vgprs[1]).toBeLessThan(6);
 });
+
+test('stores leave together', () => {
+  const each = (line: (n: number) => string) => [1, 2, 3].map(line).join('\n');
+  const source = kernel(`
+    %v0 = load i32, ptr addrspace(1) %near
+    ${each((n) => `%v${n} = mul i32 %v${n - 1}, %v0\n%p${n} = getelementptr i32, ptr addrspace(1) %near, i32 ${8 * n}\nstore i32 %v${n}, ptr addrspace(1) %p${n}`)}
+    %result = mul i32 %v3, %v0`);
+  expect(memoryAndMultiply(compileChecked(source, {}, LAUNCH)).join(' ')).toBe(
+    'load mul mul mul mul store store store store',
+  );
+});

@@ -9,7 +9,7 @@ import type { MachineInstr, Modifiers } from '../../mir/instruction.ts';
 import { whyIllegal } from '../../mir/legality.ts';
 import { bankOf, concat, execOf, immediate, type Operand, type Tuple } from '../../mir/operand.ts';
 import { copyTo, legalize } from './legalize.ts';
-import { areScalar, isConstantWord, type Word, type Words } from './words.ts';
+import { areScalar, isConstantWord, UNDEFINED, type Word, type Words } from './words.ts';
 
 export interface Facts {
   /** The bits that may be 1. */
@@ -73,6 +73,12 @@ export class Emitter extends MachineBuilder {
     const place = (word: Word): Tuple =>
       word.kind === 'tuple' && bankOf(word) === bank ? word : copyTo(this, bank, word, 1);
     return concat(...words.map(place));
+  }
+
+  /** As `tuple`, but a word that is undefined costs no instruction. */
+  sparseTuple(words: Words, bank: Bank): Tuple {
+    if (!words.includes(UNDEFINED)) return this.tuple(words, bank);
+    return concat(...words.map((word) => (word === UNDEFINED ? this.implicitDef(bank) : this.tuple([word], bank))));
   }
 
   /** One or two words as a source operand. */

@@ -14,7 +14,7 @@ import { PRELOADS, type Preload } from '../../mir/abi.ts';
 import { kindOf } from '../../mir/function.ts';
 import type { Tuple } from '../../mir/operand.ts';
 import { extendWords } from '../emit/wide-ops.ts';
-import { UNDEFINED, wordCount, wordsOf, type Word, type Words } from '../emit/words.ts';
+import { wordCount, wordsOf, type Words } from '../emit/words.ts';
 import { selectInlineAsm } from '../inline-asm/select.ts';
 import { knownCallee } from '../launch-needs.ts';
 import { asBool, asWords, leafSlots, packWords, unpackWords, type Leaf } from '../leaves.ts';
@@ -54,10 +54,6 @@ function fromWords(s: Selector, words: Words, type: Type): Leaf[] {
     const leaf = words.slice(next, (next += wordCount(slot.bits)));
     return slot.type === I1 ? asBool(s, leaf) : leaf;
   });
-}
-
-function place(s: Selector, word: Word, bank: Bank): Tuple {
-  return word === UNDEFINED ? s.implicitDef(bank) : s.tuple([word], bank);
 }
 
 function checkCount(s: Selector, tuples: readonly Tuple[], what: string): void {
@@ -104,7 +100,7 @@ function call(s: Selector, inst: Instruction): Leaf[] | undefined {
   const args = inst.data.functionType.parameters.flatMap((_, index) => {
     const attributes = (callee ?? inst.data).attributes.parameters[index];
     const bank = hasAttribute(attributes, 'inreg') ? 'sgpr' : 'vgpr';
-    return toWords(s, inst.operand(index + 1), attributes).map((word) => place(s, word, bank));
+    return toWords(s, inst.operand(index + 1), attributes).map((word) => s.sparseTuple([word], bank));
   });
   args.push(...s.plan.launchNeeds.slotsOfCall(inst).map((role) => fillSlot(s, role, knownCallee(inst))));
   const results = wordKinds(s, inst.type).map(() => s.fn.createTuple('vgpr'));
@@ -120,7 +116,7 @@ function ret(s: Selector, inst: Instruction): undefined {
   if (kind === 'kernel') s.refuse('a kernel cannot return a value');
   const isFloat = wordKinds(s, inst.operand(0).type);
   const words = toWords(s, inst.operand(0), source.attributes.result);
-  const results = words.map((word, at) => place(s, word, kind === 'shader' && !isFloat[at] ? 'sgpr' : 'vgpr'));
+  const results = words.map((word, at) => s.sparseTuple([word], kind === 'shader' && !isFloat[at] ? 'sgpr' : 'vgpr'));
   checkCount(s, results, 'results');
   s.append('si_return', [], results);
 }

@@ -82,7 +82,7 @@ function loadWithVectorUnit(s: Selector, inst: Instruction<'load'>, address: Add
   const space = spaceOf(inst.operand(0));
   const transfers = transfersOf(s, inst, space, inst.type, address);
   const signed = transfers.length === 1 && inst.type.kind === 'int' && inst.hasUses && inst.users().every(readsSign);
-  const policy: Modifiers = { ...cachePolicy(s, inst), invariant: isInvariantLoad(inst) };
+  const policy: Modifiers = { invariant: isInvariantLoad(inst), ...cachePolicy(s, inst) };
   const pieces = transfers.flatMap((transfer) => {
     const mode = transfer.isPaired
       ? pairedMode(s, address, transfer)
@@ -134,7 +134,7 @@ function load(s: Selector, inst: Instruction): Leaf[] | undefined {
 /** The data of one transfer, in VGPRs. Undefined if all of it is. */
 export function storedData(s: Selector, pieces: readonly Piece[], { start, bytes }: Transfer): Tuple | undefined {
   const words = regroup(s, pieces, wordFields(8 * start, 8 * bytes));
-  return words.every((word) => word === UNDEFINED) ? undefined : s.tuple(words, 'vgpr');
+  return words.every((word) => word === UNDEFINED) ? undefined : s.sparseTuple(words, 'vgpr');
 }
 
 function store(s: Selector, inst: Instruction): undefined {

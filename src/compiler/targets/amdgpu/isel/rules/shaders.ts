@@ -9,7 +9,7 @@ import { maskOpcode } from '../../isa/opcodes.ts';
 import type { Modifiers } from '../../mir/instruction.ts';
 import { OFF, symbol, type Operand } from '../../mir/operand.ts';
 import { ALWAYS } from '../emit/booleans.ts';
-import { UNDEFINED, wordsOf, type Word } from '../emit/words.ts';
+import { wordsOf } from '../emit/words.ts';
 import { packWords } from '../leaves.ts';
 import { inputsOf, type Rule, type Rules, type Selector } from '../selector.ts';
 import { setM0 } from './wave.ts';
@@ -55,12 +55,11 @@ function exportChannels(s: Selector, inst: Instruction): undefined {
   const { hasExportFlags } = s.subtarget;
   if (isCompressed && !hasExportFlags) s.refuse(`${s.subtarget.cpu} has no compressed exports`);
   const mask = s.immediateArgument(enabled);
-  const place = (word: Word): Operand => (word === UNDEFINED ? s.implicitDef('vgpr') : s.tuple([word], 'vgpr'));
   // A compressed export names each of its two registers twice.
   const copies = isCompressed ? 2 : 1;
   const channels = values.flatMap((value, at) => {
     const isEnabled = (mask >> (copies * at)) & (2 * copies - 1);
-    const register = isEnabled ? place(packWords(s, s.leaves(value), value.type)[0]) : OFF;
+    const register = isEnabled ? s.sparseTuple(packWords(s, s.leaves(value), value.type).slice(0, 1), 'vgpr') : OFF;
     return Array.from({ length: copies }, () => register);
   });
   const modifiers = { done: isDone, compressed: isCompressed, validMask: hasValidMask && hasExportFlags };

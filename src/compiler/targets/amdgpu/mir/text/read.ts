@@ -37,7 +37,7 @@ const MODIFIERS: Record<keyof Modifiers | 'short', 'flag' | 'value'> = {
   ordered: 'flag', invariant: 'flag', perLane: 'flag', ofLanes: 'flag', unshared: 'flag', readsParkedLanes: 'flag',
   clamp: 'flag', opSel: 'value', negated: 'value', dpp: 'value', image: 'value', done: 'flag', compressed: 'flag',
   validMask: 'flag', waitVdst: 'value', waitExp: 'value', wait: 'value', callee: 'value', short: 'flag',
-  scattered: 'flag', dual: 'flag', signed: 'value', broadcast: 'value', asm: 'value',
+  scattered: 'flag', dual: 'flag', signed: 'value', halves: 'value', broadcast: 'value', asm: 'value',
 };
 
 /** Throws an `InputError` at the line that cannot be read. The result is not verified. */

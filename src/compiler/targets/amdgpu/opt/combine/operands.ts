@@ -22,8 +22,10 @@ function withoutSignOperation(c: Combiner, source: Tuple, signBit: number): Tupl
   return tupleOf(registers, clears ? source.neg : !source.neg, !flips);
 }
 
-function takesSourceModifiers({ name, unit, uses }: Opcode): boolean {
-  return unit === 'valu' && uses.some(isFloatSource) && name !== 'v_div_scale_f32' && name !== 'v_div_scale_f64';
+function takesSourceModifiers({ name, unit, uses, packed }: Opcode): boolean {
+  return (
+    unit === 'valu' && !packed && uses.some(isFloatSource) && name !== 'v_div_scale_f32' && name !== 'v_div_scale_f64'
+  );
 }
 
 /** Float sources can be negated, or lose their sign, for free. */
@@ -34,6 +36,27 @@ const foldSourceModifiers = ruleFor(takesSourceModifiers, (c, instr) => {
     const folded = withoutSignOperation(c, use, slot.type === 'f16' ? 0x8000 : 1 << 31);
     return folded !== undefined && c.rewrite(instr, instr.name, instr.uses.with(index, folded));
   });
+});
+
+/** The register that holds an f16 which was widened to this source, with the signs of both. */
+function halfBehind(c: Combiner, source: Operand): { readonly holder: Tuple; readonly isHigh: boolean } | undefined {
+  if (source.kind !== 'tuple') return undefined;
+  const widening = c.localProducer(tupleOf(source.registers));
+  const half = widening?.name === 'v_cvt_f32_f16' ? widening.uses[0] : undefined;
+  if (half?.kind !== 'tuple') return undefined;
+  const shift = operationOf(c.localProducer(tupleOf(half.registers)));
+  const pair = shift?.kind === 'lshr' && c.constant(shift.b) === 16 && shift.a.kind === 'tuple' ? shift.a : undefined;
+  const isNegated = source.abs ? source.neg : source.neg !== half.neg;
+  return { holder: tupleOf((pair ?? half).registers, isNegated, source.abs || half.abs), isHigh: pair !== undefined };
+}
+
+const widenWithinFma = ruleFor(['v_fma_f32'], (c, instr) => {
+  const halves = instr.uses.map((use) => halfBehind(c, use));
+  if (!halves.some(Boolean)) return false;
+  const opSel = halves.map((half) => half?.isHigh ?? false);
+  const modifiers = { halves: halves.map(Boolean), opSel: opSel.includes(true) ? opSel : undefined };
+  const sources = instr.uses.map((use, at) => halves[at]?.holder ?? use);
+  return c.rewrite(instr, 'v_fma_mix_f32', sources, instr.defs, withModifiers(instr.modifiers, modifiers));
 });
 
 /** How many low bits of a source the instruction reads. */
@@ -136,6 +159,7 @@ const narrowLoad = ruleFor(isWideLoad, (c, instr) => {
 
 export const OPERAND_RULES: readonly CombineRule[] = [
   foldSourceModifiers,
+  widenWithinFma,
   dropUnneededMasks,
   dropUnreadCarry,
   narrowWideOperation,
