@@ -34,6 +34,8 @@ const UNREAD_SHADER: ShaderSummary = { includedFiles: [], missingFiles: [], entr
 export class Compiler {
   /** What views describe: the newest compile that ran to its end. */
   steps: Steps | undefined;
+  /** Those of the newest compile that has started, as far as it has come. */
+  stepsSoFar: Steps | undefined;
   /** The dump that was opened last. */
   dump: DumpSteps | undefined;
   private newestRevision = -Infinity;
@@ -141,6 +143,7 @@ export class Compiler {
     { revision }: CompileRequest,
     onSteps: StepListener,
   ): Promise<CompileSummary['outcome']> {
+    if (revision === this.newestRevision) this.stepsSoFar = steps;
     const pacer = new Pacer();
     let batch: StepSummary[] = [];
     const send = (): void => {

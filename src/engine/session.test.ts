@@ -57,6 +57,20 @@ describe('a session', () => {
     expect([stale.outcome, sent, stale.functions]).toEqual(['superseded', [], ['k']]);
   });
 
+  it('shows a step while the later ones are still running', async () => {
+    const engine = createSession();
+    const early: unknown[] = [];
+    const pipeline = Array.from({ length: 2000 }, () => 'dce').join();
+    await engine.compile({ ...request(1, DIAMOND), pipeline }, (batch) => {
+      if (batch[0].index > 0) return;
+      const { rows, before } = available(engine.earlyDiff({ step: 1, function: null }));
+      early.push(...rows.filter(({ change }) => change !== 'same').map((row) => before.lines[row.before!].text.trim()));
+      early.push(engine.diff({ step: 1, function: 'k', base: null }), engine.earlyDiff({ step: 2000, function: 'k' }));
+    });
+    const unavailable = { unavailable: expect.any(String) };
+    expect(early).toEqual(['%2 = add i32 1, 2', unavailable, unavailable]);
+  });
+
   it('follows the triple to a target', async () => {
     const { engine, summary } = await openSession(DIAMOND, { target: null });
     expect(summary.resolved).toMatchObject({ target: 'gfx900', waveSize: 64 });

@@ -20,19 +20,21 @@ import { lineCostsOf } from './values/line-costs.ts';
 import { describeSelection, valueAt } from './values/selection.ts';
 import { cfgOf } from './views/cfg.ts';
 import { countsOf } from './views/counts.ts';
-import { diffAt, listingAt } from './views/diff.ts';
+import { diffAt, earlyDiffAt, listingAt } from './views/diff.ts';
 import { dxilOnTheWay } from './views/dxil-on-the-way.ts';
 import { factsAbout } from './views/facts.ts';
 import { historyOf } from './views/history.ts';
 import { livenessAt } from './views/liveness.ts';
 import { timelineOf, waveStateAt } from './views/wave/stepper.ts';
 
+const NOTHING_COMPILED = { unavailable: 'Nothing has been compiled yet.' };
+
 export function createSession(): Engine {
   const source = new EditorSource();
   const compiler = new Compiler(source);
   let reducing = new AbortController();
   const withSteps = <T>(query: (steps: Steps) => T): Answer<T> =>
-    compiler.steps ? query(compiler.steps) : { unavailable: 'Nothing has been compiled yet.' };
+    compiler.steps ? query(compiler.steps) : NOTHING_COMPILED;
   const running = async <T>(query: (steps: Steps) => Work<Answer<T>>): Promise<Answer<T>> =>
     withSteps(async (steps) => {
       const work = whileWanted(query(steps), () => compiler.steps === steps);
@@ -53,6 +55,7 @@ export function createSession(): Engine {
 
     listing: (place) => withSteps((steps) => listingAt(steps, place)),
     diff: (comparison) => withSteps((steps) => diffAt(steps, comparison)),
+    earlyDiff: (place) => (compiler.stepsSoFar ? earlyDiffAt(compiler.stepsSoFar, place) : NOTHING_COMPILED),
     async counts(request) {
       await new Pacer().pause();
       return running((steps) => countsOf(steps, request));

@@ -39,6 +39,8 @@ export interface Engine extends ExerciseQueries, LanguageQueries, ValueQueries {
 
   listing(place: Place): Answer<Listing>;
   diff(comparison: Comparison): Answer<Diff>;
+  /** A step of the compile that is running, in the function asked for or else in one that it changed. */
+  earlyDiff(place: Place): Answer<Diff>;
   /** The lines that some steps changed. Queries that were asked with it are answered first. */
   counts(request: CountsRequest): Promise<Answer<Counts>>;
   cfg(comparison: Comparison): Answer<Cfg>;

@@ -82,7 +82,7 @@ async function timeKey({ page }: Playground, key: string): Promise<number> {
  */
 async function timeKeyUntilIdle({ page }: Playground, key: string): Promise<number> {
   const watch = await page.evaluateHandle(() => {
-    const isBusy = () => document.querySelector('[data-outdated=true], .progress') !== null;
+    const isBusy = () => document.querySelector('[data-outdated=true], [aria-busy=true], .progress') !== null;
     const frame = () =>
       new Promise<boolean>((resolve) => requestAnimationFrame(() => setTimeout(resolve, 0, !isBusy())));
     const pressed = new Promise<number>((resolve) =>
@@ -135,7 +135,7 @@ async function typing(app: Playground): Promise<void> {
   await placeCaret(app);
   const samples = await timeKeys(app, ['7', 'Backspace'], SAMPLES, 100);
   printRow('Keystroke to updated views, median', percentile(samples, 0.5), 'none');
-  printRow('Keystroke to updated views, 95th percentile', percentile(samples, 0.95), '150 ms');
+  printRow('Keystroke to updated views, 95th percentile', percentile(samples, 0.95), '75 ms');
 }
 
 async function shaders(app: Playground): Promise<void> {
@@ -164,7 +164,7 @@ async function stepping(app: Playground): Promise<void> {
       .count()) - 1;
   const keys = [']', '['].flatMap((key) => Array.from({ length: moves }, () => key));
   const samples = await timeKeys(app, keys, SAMPLES, 300);
-  printRow('Moving to the next pass, median', percentile(samples, 0.5), '50 ms');
+  printRow('Moving to the next pass, median', percentile(samples, 0.5), '33 ms');
   printRow('Moving to the next pass, 95th percentile', percentile(samples, 0.95), 'none');
 }
 

@@ -5,28 +5,60 @@ import type { AttributeList } from '../ir/attributes.ts';
 import { isDebugCall } from '../ir/calls.ts';
 import { isConstant } from '../ir/constants.ts';
 import { canDuplicate, isConvergent, mayWriteMemory } from '../ir/effects.ts';
+import { isLocal } from '../ir/function.ts';
 import type { Instruction } from '../ir/instruction.ts';
-import { incomingEntries } from '../ir/phi.ts';
+import { incomingEntries, type Phi } from '../ir/phi.ts';
+import type { Type } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
+import { mapShort, sameItems } from '../support/dense.ts';
+import { mixHash } from '../support/hash.ts';
 
 /**
- * Equal for instructions that apply one operation to the same operands, flags aside. If they read memory, that must be
- * the same too. Undefined for what cannot be shared, such as a convergent call, which also depends on the active lanes.
+ * Gives one number to instructions that apply one operation to the same operands, flags aside. If they read memory, that
+ * must be the same too, which is for the caller to see to. Numbers count from zero.
  */
-export function expressionKey(inst: Instruction): string | undefined {
-  if (!isShareable(inst)) return undefined;
-  if (inst.is('phi')) {
-    const entries = incomingEntries(inst).map(({ block, value }) => `${block.id}:${identify(value)}`);
-    return `phi ${inst.block.id} ${inst.type.key} ${entries.sort().join()}`;
+export class ExpressionNumbers {
+  private readonly byHash = new Map<number, Expression>();
+  private count = 0;
+
+  /** Undefined for what cannot be shared, such as a convergent call, which also depends on the active lanes. */
+  numberOf(inst: Instruction): number | undefined {
+    if (!isShareable(inst)) return undefined;
+    const parts = inst.is('phi') ? partsOfPhi(inst) : mapShort(inst.operandUses, ({ value }) => identify(value));
+    let operator = operatorOf(inst);
+    const mirror = mirrorOf(operator);
+    const first = inst.opcode === 'call' ? 1 : 0;
+    if (mirror && parts[first] > parts[first + 1]) {
+      [operator, parts[first], parts[first + 1]] = [mirror, parts[first + 1], parts[first]];
+    }
+    const { type } = inst;
+    const details = detailsOf(inst);
+    const hash = parts.reduce(mixHash, operator.length);
+    const older = this.byHash.get(hash);
+    for (let known = older; known; known = known.older) {
+      const isSame = known.operator === operator && known.type === type && known.details === details;
+      if (isSame && sameItems(known.parts, parts)) return known.number;
+    }
+    this.byHash.set(hash, { operator, type, details, parts, older, number: this.count });
+    return this.count++;
   }
-  const operands = inst.operands().map(identify);
-  let operator = operatorOf(inst);
-  const mirror = mirrorOf(operator);
-  const first = inst.opcode === 'call' ? 1 : 0;
-  if (mirror && operands[first] > operands[first + 1]) {
-    [operator, operands[first], operands[first + 1]] = [mirror, operands[first + 1], operands[first]];
-  }
-  return `${operator} ${inst.type.key} ${detailsOf(inst)} ${operands.join()}`;
+}
+
+interface Expression {
+  readonly operator: string;
+  readonly type: Type;
+  readonly details: string | number;
+  readonly parts: readonly number[];
+  readonly number: number;
+  /** The one before it with the same hash. */
+  readonly older: Expression | undefined;
+}
+
+function partsOfPhi(phi: Phi): number[] {
+  const parts = [phi.block.id];
+  const entries = incomingEntries(phi).sort((a, b) => a.block.id - b.block.id);
+  for (const { block, value } of entries) parts.push(block.id, identify(value));
+  return parts;
 }
 
 function isShareable(inst: Instruction): boolean {
@@ -40,16 +72,16 @@ function isShareable(inst: Instruction): boolean {
   return !hasOpaqueOperand && !mayWriteMemory(inst) && !isConvergent(inst);
 }
 
-function identify(value: Value): string {
-  if (value.kind === 'instruction') return `v${value.id}`;
-  if (isConstant(value)) return `c${value.key}`;
-  return 'id' in value ? `v${value.id}` : value.kind;
+/** Inline assembly and metadata are no operands of what can be shared. */
+function identify(value: Value): number {
+  return isLocal(value) ? value.id : isConstant(value) ? -value.key : 0;
 }
 
 function detailsOf(inst: Instruction): string | number {
   if (inst.is('call')) return spellAttributes(inst.data.attributes);
   if (inst.is('getelementptr')) return inst.data.sourceType.key;
   if (inst.is('fcmp')) return inst.data.predicate;
+  if (inst.is('extractvalue') && inst.data.indices.length === 1) return inst.data.indices[0];
   if (inst.is('shufflevector')) return inst.data.mask.join();
   return inst.is('extractvalue') || inst.is('insertvalue') ? inst.data.indices.join() : '';
 }

@@ -10,6 +10,7 @@ import {
   type Place,
 } from '../../protocol/index.ts';
 import { diffRows } from '../diff/align.ts';
+import { firstFunctionOf } from '../first-function.ts';
 import { type StepListing, type Steps } from '../steps.ts';
 import { divergenceOf, viewListing, type Divergence } from './listing.ts';
 import { diffModules, moduleListing, type Compared } from './module-diff.ts';
@@ -25,6 +26,20 @@ export function diffAt(steps: Steps, { step, base, function: name }: Comparison)
   if (isUnavailable(compared)) return compared;
   const { before, after, rows } = compared;
   return { before: viewListing(before), after: viewListing(after, divergenceAt(steps, step, name, after)), rows };
+}
+
+/** For a compile that is still running, so it does without what would take a replay. */
+export function earlyDiffAt(steps: Steps, { step, function: wanted }: Place): Answer<Diff> {
+  const names = steps.summaries.at(step)?.changes ?? [];
+  const name = [wanted, firstFunctionOf(steps)].find((each) => each && names.includes(each)) ?? names.at(0);
+  const compared = diffFunctions(
+    steps,
+    precedingStep(steps, step),
+    step,
+    name ?? wanted ?? firstFunctionOf(steps) ?? '',
+  );
+  if (isUnavailable(compared)) return compared;
+  return { before: viewListing(compared.before), after: viewListing(compared.after), rows: compared.rows };
 }
 
 function diffFunctions(steps: Steps, base: number, step: number, name: string): Answer<Compared> {

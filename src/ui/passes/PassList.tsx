@@ -15,7 +15,14 @@ const ROW_HEIGHT = 24;
 
 const isStep = (row: Row): row is StepSummary => !isFold(row) && !isHeading(row);
 
-export function PassList({ focus, filter }: { readonly focus: Focus; readonly filter: string }): ReactNode {
+interface PassListProps {
+  readonly focus: Focus;
+  readonly filter: string;
+  /** More steps are still to come. */
+  readonly isEarly?: boolean;
+}
+
+export function PassList({ focus, filter, isEarly = false }: PassListProps): ReactNode {
   const steps = useSession((session) => session.steps);
   const bisection = useSession((session) => session.bisection);
   const notes = useWorkspace((workspace) => workspace.notes);
@@ -44,7 +51,7 @@ export function PassList({ focus, filter }: { readonly focus: Focus; readonly fi
   }, [virtualizer, selectedRow, height]);
 
   const items = virtualizer.getVirtualItems();
-  const countsOf = useCounts(items.map(({ index }) => rows[index]).filter(isStep), functionName);
+  const countsOf = useCounts(isEarly ? [] : items.map(({ index }) => rows[index]).filter(isStep), functionName);
 
   const unfold = (row: Row | undefined): void => {
     if (row && isFold(row)) setUnfolded(new Set([...unfolded, ...row.folded]));
@@ -70,7 +77,8 @@ export function PassList({ focus, filter }: { readonly focus: Focus; readonly fi
       ref={scroller}
       className="pass-list"
       role="listbox"
-      aria-label="Passes"
+      aria-label={isEarly ? 'Steps so far' : 'Passes'}
+      aria-busy={isEarly}
       aria-activedescendant={selectedRow >= 0 ? `pass-row-${selectedRow}` : undefined}
       tabIndex={0}
       onKeyDown={onKeyDown}

@@ -8,7 +8,7 @@ import { counted } from '../controls/words.ts';
 import { OptionProblem } from '../pipeline/OptionProblem.tsx';
 import { bisect } from '../state/bisect.ts';
 import { useSession } from '../state/session.ts';
-import { selectFunction, useFocus, type Focus } from '../state/steps.ts';
+import { selectFunction, useEarlyFocus, useFocus, type Focus } from '../state/steps.ts';
 import { useTitles } from '../state/titles.ts';
 import { useNarrowWindow } from '../state/useNarrowWindow.ts';
 import { updateWorkspace, useWorkspace } from '../state/workspace.ts';
@@ -19,7 +19,8 @@ import { StepPlayer } from './StepPlayer.tsx';
 
 export function PassPane(): ReactNode {
   const focus = useFocus();
-  const stepCount = useSession((session) => session.steps.length);
+  const earlyFocus = useEarlyFocus();
+  const stepCount = useSession((session) => (session.compiling ? session.steps.length : 0));
   const canBisect = useSession((session) => !session.stale && session.steps.some((step) => step.kind === 'ir'));
   const sourceHidden = useWorkspace((workspace) => workspace.sourceHidden);
   const hasSource = useSession((session) => session.dump === null);
@@ -67,6 +68,8 @@ export function PassPane(): ReactNode {
           <History focus={focus} />
           <StepPlayer />
         </>
+      ) : earlyFocus ? (
+        <PassList focus={earlyFocus} filter="" isEarly />
       ) : (
         <Placeholder text={stepCount > 0 ? `${counted(stepCount, 'step')} so far…` : 'No passes have run.'} />
       )}

@@ -58,16 +58,29 @@ function focusOf({ steps, summary }: Pick<Session, 'steps' | 'summary'>, choices
     summary.functions.at(0) ??
     null;
   const shown = choices.wholeModule ? null : functionName;
-  const isChange = (candidate: StepSummary): boolean => candidate.index > 0 && changesFunction(candidate, shown);
-  // The first IR of a dump that lacks its input only seems to be a change.
-  const step =
-    findStep(steps, choices.step) ??
-    steps.find((candidate) => isChange(candidate) && steps[candidate.index - 1].kind !== 'absent') ??
-    steps.find(isChange) ??
-    steps.find((candidate) => candidate.failure) ??
-    steps[0];
+  const step = findStep(steps, choices.step) ?? firstChange(steps, shown);
   const base = findStep(steps, choices.base)?.index ?? null;
   return { step, functionName, comparison: { step: step.index, function: shown, base } };
+}
+
+function firstChange(steps: readonly StepSummary[], functionName: string | null): StepSummary {
+  const isChange = (step: StepSummary): boolean => step.index > 0 && changesFunction(step, functionName);
+  // The first IR of a dump that lacks its input only seems to be a change.
+  return (
+    steps.find((step) => isChange(step) && steps[step.index - 1].kind !== 'absent') ??
+    steps.find(isChange) ??
+    steps.find((step) => step.failure) ??
+    steps[0]
+  );
+}
+
+/** While a source's first compile is still running, the step that the pass list and the diff show meanwhile. */
+export function useEarlyFocus(): Focus | null {
+  const steps = useSession(({ compiling, summary, dump, steps }) => (compiling && !summary && !dump ? steps : null));
+  const key = useWorkspace((workspace) => workspace.step);
+  if (!steps?.length) return null;
+  const step = findStep(steps, key) ?? firstChange(steps, null);
+  return { step, functionName: null, comparison: { step: step.index, function: null, base: null } };
 }
 
 export function currentFocus(): Focus | null {

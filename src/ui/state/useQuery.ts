@@ -6,6 +6,7 @@ import { useSession } from './session.ts';
 export type Query =
   | 'listing'
   | 'diff'
+  | 'earlyDiff'
   | 'counts'
   | 'canBeSource'
   | 'drawing'

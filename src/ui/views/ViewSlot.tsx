@@ -10,11 +10,12 @@ import { useCulprit } from '../pipeline/choice.ts';
 import { compileSoon } from '../state/compile.ts';
 import { useViewNames } from '../state/picture.ts';
 import { useSession } from '../state/session.ts';
-import { useFocus, type Focus } from '../state/steps.ts';
+import { useEarlyFocus, useFocus, type Focus } from '../state/steps.ts';
 import { setView, updateWorkspace, useWorkspace } from '../state/workspace.ts';
 import { AssemblyTools, AssemblyView } from './assembly/AssemblyView.tsx';
 import { CfgTools, CfgView } from './cfg/CfgView.tsx';
 import { DiffTools, DiffView } from './diff/DiffView.tsx';
+import { EarlyDiff } from './diff/EarlyDiff.tsx';
 import { RunView } from './run/RunView.tsx';
 
 interface ViewParts {
@@ -95,10 +96,11 @@ export function ViewTools({ name }: { readonly name: ViewName }): ReactNode {
 
 export function View({ name }: { readonly name: ViewName }): ReactNode {
   const focus = useFocus();
+  const earlyFocus = useEarlyFocus();
   const stale = useSession((session) => session.stale);
   const compiling = useSession((session) => session.compiling);
   const { Body } = VIEWS[name];
-  if (!focus) return <NoOutput />;
+  if (!focus) return earlyFocus && name === 'Diff' ? <EarlyDiff focus={earlyFocus} /> : <NoOutput />;
   return (
     <div className="pane view" data-stale={stale} data-outdated={compiling}>
       <ErrorBoundary key={name}>

@@ -14,7 +14,7 @@ import type { Instruction } from '../../ir/instruction.ts';
 import type { Value } from '../../ir/value.ts';
 import type { FunctionPass, PassContext } from '../../pass/pass.ts';
 import { describe } from '../../pass/wording.ts';
-import { expressionKey, weakenToMatch } from '../equivalence.ts';
+import { ExpressionNumbers, weakenToMatch } from '../equivalence.ts';
 import { simplifyOrErase } from './instsimplify.ts';
 
 export const earlyCse: FunctionPass = {
@@ -38,13 +38,14 @@ interface Entry {
 function eliminateCommonSubexpressions(fn: Func, context: PassContext): void {
   const dominators = dominatorTree(fn);
   const table = new AvailableValues(dominators);
+  const numbers = new ExpressionNumbers();
   const generationAfter = new Map<Block | undefined, number>();
   let newestGeneration = 0;
   for (const block of dominators.preorder()) {
     let generation = generationAfter.get(block.singlePredecessor()) ?? ++newestGeneration;
     for (const inst of block.instructions) {
       if (simplifyOrErase(inst, dominators, context)) continue;
-      const key = isSimpleAccess(inst) ? memoryAccess(inst)?.pointer : expressionKey(inst);
+      const key = isSimpleAccess(inst) ? memoryAccess(inst)?.pointer : numbers.numberOf(inst);
       const earlier = key === undefined ? undefined : table.find(key, inst, generation);
       if (earlier && reuse(inst, earlier, context)) continue;
       if (mayWriteMemory(inst)) generation = ++newestGeneration;
@@ -69,22 +70,22 @@ function reuse(inst: Instruction, earlier: Instruction, context: PassContext): b
   return true;
 }
 
-/** Expressions by their keys, and loads and stores by their pointers. Blocks must come in dominator-tree preorder. */
+/** Expressions by their numbers, and loads and stores by their pointers. Blocks must come in dominator-tree preorder. */
 class AvailableValues {
   private readonly dominators: BlockDominators;
-  private readonly stacks = new Map<string | Value, Entry[]>();
+  private readonly stacks = new Map<number | Value, Entry[]>();
 
   constructor(dominators: BlockDominators) {
     this.dominators = dominators;
   }
 
-  add(key: string | Value, entry: Entry): void {
+  add(key: number | Value, entry: Entry): void {
     const stack = this.stacks.get(key);
     if (stack) stack.push(entry);
     else this.stacks.set(key, [entry]);
   }
 
-  find(key: string | Value, inst: Instruction, generation: number): Instruction | undefined {
+  find(key: number | Value, inst: Instruction, generation: number): Instruction | undefined {
     const stack = this.stacks.get(key) ?? [];
     const touchesMemory = inst.opcode === 'store' || mayReadMemory(inst);
     for (let entry = stack.at(-1); entry; entry = stack.at(-1)) {

@@ -117,14 +117,7 @@ export class Speller {
   /** Each word comes with a space before it. Flags that a pass added are left out where the dialect lacks them. */
   flags(opcode: Opcode, flags: number): string {
     if (flags === 0) return '';
-    let left = this.module.hasModernSpelling ? flags : flags & ~modernFlags(opcode, flags);
-    let text = '';
-    for (const [word, bits] of FLAG_WORDS) {
-      if ((left & bits) !== bits) continue;
-      text += ` ${word}`;
-      left &= ~bits;
-    }
-    return text;
+    return spellFlags(this.module.hasModernSpelling ? flags : flags & ~modernFlags(opcode, flags));
   }
 
   /** Each attribute comes with a space before it. */
@@ -190,6 +183,22 @@ export class Speller {
     }
     return text;
   }
+}
+
+const spelledFlags = new Map<number, string>();
+
+function spellFlags(flags: number): string {
+  let text = spelledFlags.get(flags);
+  if (text !== undefined) return text;
+  text = '';
+  let left = flags;
+  for (const [word, bits] of FLAG_WORDS) {
+    if ((left & bits) !== bits) continue;
+    text += ` ${word}`;
+    left &= ~bits;
+  }
+  spelledFlags.set(flags, text);
+  return text;
 }
 
 /** Keywords in LLVM's order, and then strings by name. */

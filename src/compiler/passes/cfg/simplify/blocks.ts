@@ -7,7 +7,7 @@ import { addIncoming, blockOfUse, incomingValue, type Phi, removeIncomingWhere }
 import { unconditionalTarget } from '../../../ir/terminators.ts';
 import type { Value } from '../../../ir/value.ts';
 import { nameOf } from '../../../pass/wording.ts';
-import { expressionKey, weakenToMatch } from '../../equivalence.ts';
+import { ExpressionNumbers, weakenToMatch } from '../../equivalence.ts';
 import { firstCode, foldTrivialPhis } from '../block-contents.ts';
 import type { RuleContext } from './rule.ts';
 
@@ -15,9 +15,10 @@ export function foldPhis(block: Block): string | undefined {
   if (foldTrivialPhis(block)) return `Removed the phis in ${nameOf(block)} that had only one value to choose`;
   const phis = block.phis();
   if (phis.length < 2) return undefined;
-  const byEntries = new Map<string | undefined, Phi>();
+  const numbers = new ExpressionNumbers();
+  const byEntries = new Map<number | undefined, Phi>();
   for (const phi of phis) {
-    const key = expressionKey(phi);
+    const key = numbers.numberOf(phi);
     const twin = byEntries.get(key) ?? phi;
     byEntries.set(key, twin);
     if (twin === phi) continue;

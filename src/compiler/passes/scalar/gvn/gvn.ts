@@ -12,7 +12,7 @@ import type { Func } from '../../../ir/function.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { FunctionPass, PassContext } from '../../../pass/pass.ts';
 import { describe } from '../../../pass/wording.ts';
-import { expressionKey, weakenToMatch } from '../../equivalence.ts';
+import { ExpressionNumbers, weakenToMatch } from '../../equivalence.ts';
 import { simplifyOrErase } from '../instsimplify.ts';
 import { applyBranchFacts, settleComparison } from './branch-facts.ts';
 import { findLoadedValue } from './loads.ts';
@@ -29,10 +29,15 @@ export const gvn: FunctionPass = {
   run: numberValues,
 };
 
+interface Leaders {
+  readonly numbers: ExpressionNumbers;
+  readonly byNumber: Instruction[][];
+}
+
 function numberValues(fn: Func, context: PassContext): void {
   const dominators = dominatorTree(fn);
   const aliases = new AliasAnalysis(fn);
-  const leaders = new Map<string, Instruction[]>();
+  const leaders: Leaders = { numbers: new ExpressionNumbers(), byNumber: [] };
   for (const block of blocksInReversePostorder(fn)) {
     for (const inst of block.instructions) {
       if (inst.isTerminator) applyBranchFacts(block, dominators, context);
@@ -48,16 +53,16 @@ const MAX_LEADERS = 16;
 
 function joinLeader(
   inst: Instruction,
-  leaders: Map<string, Instruction[]>,
+  { numbers, byNumber }: Leaders,
   dominators: BlockDominators,
   context: PassContext,
 ): void {
-  const key = mayReadMemory(inst) ? undefined : expressionKey(inst);
-  if (key === undefined) return;
-  const candidates = leaders.get(key) ?? [];
+  const number = mayReadMemory(inst) ? undefined : numbers.numberOf(inst);
+  if (number === undefined) return;
+  const candidates = byNumber.at(number) ?? [];
   const leader = candidates.find(({ parent }) => parent && dominators.dominates(parent, inst.block));
   if (!leader) {
-    leaders.set(key, [inst, ...candidates.slice(0, MAX_LEADERS)]);
+    byNumber[number] = [inst, ...candidates.slice(0, MAX_LEADERS)];
     return;
   }
   context.remark(`Replaced ${describe(inst)} with ${describe(leader)}, the same value computed earlier`, inst, leader);
