@@ -47,6 +47,7 @@ export class Compiler {
 
   async compile(request: CompileRequest, onSteps: StepListener): Promise<CompileSummary> {
     const started = performance.now();
+    if (request.revision > this.newestRevision) this.stepsSoFar = undefined;
     this.newestRevision = Math.max(this.newestRevision, request.revision);
     const { target, waveSize, pipeline } = request;
     const outcome = await this.compileInput(request, onSteps);

@@ -71,6 +71,13 @@ describe('a session', () => {
     expect(early).toEqual(['%2 = add i32 1, 2', unavailable, unavailable]);
   });
 
+  it('counts lines only for the newest request', async () => {
+    const { engine } = await openSession(DIAMOND, { pipeline: 'dce,lower-switch' });
+    const [older, newer] = await Promise.all([2, 1].map((step) => engine.counts({ steps: [step], function: 'k' })));
+    expect(older).toHaveProperty('unavailable');
+    expect(available(newer).steps).toMatchObject([{ name: 'dce', added: 0, removed: 1 }]);
+  });
+
   it('follows the triple to a target', async () => {
     const { engine, summary } = await openSession(DIAMOND, { target: null });
     expect(summary.resolved).toMatchObject({ target: 'gfx900', waveSize: 64 });

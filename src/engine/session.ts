@@ -1,7 +1,7 @@
 // The engine as the page sees it: one current set of steps, and the queries about it.
 
 import type { Work } from '../exec/launch/run.ts';
-import { isUnavailable, type Answer, type Engine } from '../protocol/index.ts';
+import { isUnavailable, type Answer, type CountsRequest, type Engine } from '../protocol/index.ts';
 import { bisectView } from './bisect/bisect.ts';
 import { catalog } from './catalog.ts';
 import { Compiler } from './compiler.ts';
@@ -33,11 +33,15 @@ export function createSession(): Engine {
   const source = new EditorSource();
   const compiler = new Compiler(source);
   let reducing = new AbortController();
+  let newestCounts: CountsRequest | undefined;
   const withSteps = <T>(query: (steps: Steps) => T): Answer<T> =>
     compiler.steps ? query(compiler.steps) : NOTHING_COMPILED;
-  const running = async <T>(query: (steps: Steps) => Work<Answer<T>>): Promise<Answer<T>> =>
+  const running = async <T>(
+    query: (steps: Steps) => Work<Answer<T>>,
+    isWanted = (): boolean => true,
+  ): Promise<Answer<T>> =>
     withSteps(async (steps) => {
-      const work = whileWanted(query(steps), () => compiler.steps === steps);
+      const work = whileWanted(query(steps), () => compiler.steps === steps && isWanted());
       return (await paced(steps, work)) ?? { unavailable: 'The source changed during the run.' };
     });
 
@@ -57,8 +61,12 @@ export function createSession(): Engine {
     diff: (comparison) => withSteps((steps) => diffAt(steps, comparison)),
     earlyDiff: (place) => (compiler.stepsSoFar ? earlyDiffAt(compiler.stepsSoFar, place) : NOTHING_COMPILED),
     async counts(request) {
+      newestCounts = request;
       await new Pacer().pause();
-      return running((steps) => countsOf(steps, request));
+      return running(
+        (steps) => countsOf(steps, request),
+        () => newestCounts === request,
+      );
     },
     cfg(comparison) {
       const diff = withSteps((steps) => diffAt(steps, comparison));

@@ -41,7 +41,7 @@ export interface Engine extends ExerciseQueries, LanguageQueries, ValueQueries {
   diff(comparison: Comparison): Answer<Diff>;
   /** A step of the compile that is running, in the function asked for or else in one that it changed. */
   earlyDiff(place: Place): Answer<Diff>;
-  /** The lines that some steps changed. Queries that were asked with it are answered first. */
+  /** The lines that some steps changed. Other queries go first, and a newer request ends this one. */
   counts(request: CountsRequest): Promise<Answer<Counts>>;
   cfg(comparison: Comparison): Answer<Cfg>;
   remarks(place: Place): readonly Remark[];

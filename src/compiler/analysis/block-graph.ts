@@ -3,7 +3,7 @@ import { reversePostorder } from '../graph/orders.ts';
 import type { Block } from '../ir/block.ts';
 import type { Func } from '../ir/function.ts';
 import { LocalTable } from '../ir/local-tables.ts';
-import { mapShort } from '../support/dense.ts';
+import { mapShort } from '../support/lists.ts';
 import { cachedAnalysis } from './cache.ts';
 
 /** A function's control flow as an integer graph. */

@@ -2,7 +2,7 @@ import type { Edge, LiveGraph } from '../graph/cfg.ts';
 import type { Block } from '../ir/block.ts';
 import type { Func } from '../ir/function.ts';
 import { LocalTable } from '../ir/local-tables.ts';
-import { mapShort, sameItems } from '../support/dense.ts';
+import { mapShort, sameItems } from '../support/lists.ts';
 import { type BlockGraph, blockGraph } from './block-graph.ts';
 
 /** A copy of a function's CFG in which a block keeps its number for life. */

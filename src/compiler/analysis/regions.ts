@@ -5,7 +5,7 @@
  */
 import { NO_NODE } from '../graph/cfg.ts';
 import { reachableFrom } from '../graph/orders.ts';
-import { RegionTest } from '../graph/region-test.ts';
+import { RegionEdges } from '../graph/region-edges.ts';
 import type { Block } from '../ir/block.ts';
 import type { Func } from '../ir/function.ts';
 import { LocalTable } from '../ir/local-tables.ts';
@@ -89,7 +89,7 @@ function findRegionsByEntry(fn: Func): Map<Block, Region[]> {
   const dominators = freshDominatorTree(fn);
   const postDominators = freshPostDominatorTree(fn);
   const { nodeOf, cfg } = dominators.graph;
-  const test = new RegionTest(cfg, dominators.nodes);
+  const test = new RegionEdges(cfg, dominators.nodes);
   const regionsByEntry = new Map<Block, Region[]>();
   // Where the run of regions that starts at a block ends. Stepping over it rules out sequences and keeps this linear.
   const endOfRun = new LocalTable<Block>(fn);
@@ -99,7 +99,7 @@ function findRegionsByEntry(fn: Func): Map<Block, Region[]> {
     const exits: Block[] = [];
     for (let exit = nextCandidate(entry); exit; exit = nextCandidate(exit)) {
       if (test.isRegion(nodeOf(entry), nodeOf(exit))) exits.push(exit);
-      else if (dominators.dominates(entry, exit) && test.isHopeless(nodeOf(entry), nodeOf(exit))) break;
+      else if (dominators.dominates(entry, exit) && test.rulesOutLaterExits(nodeOf(entry), nodeOf(exit))) break;
       if (!dominators.dominates(entry, exit)) break;
     }
     const lastExit = exits.at(-1);

@@ -2,7 +2,7 @@
  * Finds cycles and natural loops. Both grow a cycle backwards from the edges that return to its header, inner
  * headers first, and swallow whole any cycle that they meet on the way.
  */
-import { mapShort } from '../support/dense.ts';
+import { mapShort } from '../support/lists.ts';
 import { Probe } from '../support/probe.ts';
 import { type Cfg, NO_NODE } from './cfg.ts';
 import { type CycleDraft, CycleForest } from './cycle-forest.ts';

@@ -3,7 +3,7 @@
  * A region that can never leave, such as an endless loop, has one of its nodes stand in as an exit. The choice of
  * that node is LLVM's, so that both print the same tree.
  */
-import { mapShort } from '../support/dense.ts';
+import { mapShort } from '../support/lists.ts';
 import { type Cfg, cfgFromSuccessors, type Edge, type LiveGraph, liveGraphOf, NO_NODE } from './cfg.ts';
 import { type Dominance, DominatorTree } from './dominators.ts';
 import { reachableFrom } from './orders.ts';

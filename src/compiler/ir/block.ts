@@ -12,7 +12,7 @@ import { ValueBase } from './value.ts';
 export class Block extends ValueBase {
   readonly kind = 'block';
   id = 0;
-  number = 0;
+  slot = 0;
   origin: Origin = UNKNOWN_ORIGIN;
   name: string;
   parent: Func | undefined = undefined;
@@ -49,7 +49,7 @@ export class Block extends ValueBase {
 
   /** One entry an edge, newest first. */
   predecessors(): Block[] {
-    // Most blocks have one or two, and a first push would reserve room for seventeen.
+    // A literal for the usual one or two, because V8 reserves 17 elements on an array's first `push`.
     const newest = this.firstUse?.user;
     const second = this.firstUse?.nextUse;
     if (newest?.parent && newest.isTerminator) {

@@ -15,7 +15,7 @@ export class Argument extends ValueBase {
   readonly parent: Func;
   readonly index: number;
   id = 0;
-  number = 0;
+  slot = 0;
   origin: Origin = UNKNOWN_ORIGIN;
   name = '';
 
@@ -54,8 +54,8 @@ export class Func extends GlobalBase {
   undeclaredAs: string | undefined = undefined;
   readonly locals = new SymbolTable<Local>('');
 
-  /** By number, the id of each local that it has or had. Numbers are dense, and index the tables of local-tables.ts. */
-  private readonly localIds = [-1];
+  /** By slot, the id of each local that it has or had. Slots are dense, and index the tables of local-tables.ts. */
+  private readonly idsBySlot = [-1];
 
   readonly memos: unknown[] = [];
 
@@ -80,13 +80,13 @@ export class Func extends GlobalBase {
     return defined(this.blocks.first, 'the entry block');
   }
 
-  get localCount(): number {
-    return this.localIds.length;
+  get slotCount(): number {
+    return this.idsBySlot.length;
   }
 
   /** -1 for a local that was never in this function. */
-  numberOf({ id, number }: Local): number {
-    return number < this.localIds.length && this.localIds[number] === id ? number : -1;
+  slotOf({ id, slot }: Local): number {
+    return slot < this.idsBySlot.length && this.idsBySlot[slot] === id ? slot : -1;
   }
 
   /** Replaces the arguments with fresh ones. */
@@ -173,7 +173,7 @@ export class Func extends GlobalBase {
       local.id = identities.nextId();
       if (local.origin === UNKNOWN_ORIGIN && identities.step > 0) local.origin = identities.derive();
     }
-    if (this.numberOf(local) < 0) local.number = this.localIds.push(local.id) - 1;
+    if (this.slotOf(local) < 0) local.slot = this.idsBySlot.push(local.id) - 1;
     this.locals.add(local);
   }
 

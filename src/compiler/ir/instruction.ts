@@ -1,5 +1,5 @@
 import { assert, defined } from '../support/assert.ts';
-import { mapShort } from '../support/dense.ts';
+import { mapShort } from '../support/lists.ts';
 import type { Block } from './block.ts';
 import { undefConstant } from './constants.ts';
 import type { Func } from './function.ts';
@@ -27,7 +27,7 @@ export class Instruction<O extends Opcode = Opcode> extends ValueBase {
   flags: number;
   /** Both are given when it first enters a function. */
   id = 0;
-  number = 0;
+  slot = 0;
   origin: Origin = UNKNOWN_ORIGIN;
   /** Bytes, one a character. Empty means that it prints as a number. */
   name = '';

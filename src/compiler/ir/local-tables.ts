@@ -1,4 +1,4 @@
-/** Side tables for one function's arguments, blocks and instructions, indexed by their numbers. */
+/** Side tables for one function's arguments, blocks and instructions, indexed by their slots. */
 import { assert } from '../support/assert.ts';
 import { filled } from '../support/dense.ts';
 import type { Func, Local } from './function.ts';
@@ -10,19 +10,19 @@ export class LocalTable<T> {
 
   constructor(fn: Func) {
     this.fn = fn;
-    this.values = filled(fn.localCount, undefined);
+    this.values = filled(fn.slotCount, undefined);
   }
 
   get(local: Local): T | undefined {
-    const number = this.fn.numberOf(local);
-    return number >= 0 && number < this.values.length ? this.values[number] : undefined;
+    const slot = this.fn.slotOf(local);
+    return slot >= 0 && slot < this.values.length ? this.values[slot] : undefined;
   }
 
   set(local: Local, value: T): void {
-    const number = this.fn.numberOf(local);
-    assert(number >= 0, "a table holds only its own function's locals");
-    while (this.values.length < number) this.values.push(undefined);
-    this.values[number] = value;
+    const slot = this.fn.slotOf(local);
+    assert(slot >= 0, "a table holds only its own function's locals");
+    while (this.values.length < slot) this.values.push(undefined);
+    this.values[slot] = value;
   }
 }
 
@@ -34,21 +34,21 @@ export class LocalSet {
 
   constructor(fn: Func) {
     this.fn = fn;
-    this.words = filled((fn.localCount >> 4) + 1, 0);
+    this.words = filled((fn.slotCount >> 4) + 1, 0);
   }
 
   has(local: Local): boolean {
-    const number = this.fn.numberOf(local);
-    return number >= 0 && number >> 4 < this.words.length && (this.words[number >> 4] & (1 << (number & 15))) !== 0;
+    const slot = this.fn.slotOf(local);
+    return slot >= 0 && slot >> 4 < this.words.length && (this.words[slot >> 4] & (1 << (slot & 15))) !== 0;
   }
 
   /** Returns whether it is new. */
   add(local: Local): boolean {
     if (this.has(local)) return false;
-    const number = this.fn.numberOf(local);
-    assert(number >= 0, "a set holds only its own function's locals");
-    while (this.words.length <= number >> 4) this.words.push(0);
-    this.words[number >> 4] |= 1 << (number & 15);
+    const slot = this.fn.slotOf(local);
+    assert(slot >= 0, "a set holds only its own function's locals");
+    while (this.words.length <= slot >> 4) this.words.push(0);
+    this.words[slot >> 4] |= 1 << (slot & 15);
     this.size++;
     return true;
   }

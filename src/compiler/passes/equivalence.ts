@@ -10,7 +10,7 @@ import type { Instruction } from '../ir/instruction.ts';
 import { incomingEntries, type Phi } from '../ir/phi.ts';
 import type { Type } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
-import { mapShort, sameItems } from '../support/dense.ts';
+import { mapShort, sameItems } from '../support/lists.ts';
 import { mixHash } from '../support/hash.ts';
 
 /**
@@ -72,7 +72,7 @@ function isShareable(inst: Instruction): boolean {
   return !hasOpaqueOperand && !mayWriteMemory(inst) && !isConvergent(inst);
 }
 
-/** Inline assembly and metadata are no operands of what can be shared. */
+/** `isShareable` rules out instructions with operands of other kinds, such as metadata. */
 function identify(value: Value): number {
   return isLocal(value) ? value.id : isConstant(value) ? -value.key : 0;
 }

@@ -1,13 +1,13 @@
 /** An object with room for what others work out about it. */
-export interface MemoOwner {
+interface MemoOwner {
   readonly memos: unknown[];
 }
 
 let memoCount = 0;
 
 /**
- * In place of a `WeakMap` whose values lead back to their keys. An engine's young collections keep such entries, so every
- * finished compile would be copied and grow old before it was freed. A memo is kept in its owner, and dies with it.
+ * In place of a `WeakMap` whose values lead back to their keys. V8's minor collections cannot free such an entry, so a
+ * finished compile would last until a major one. A memo is stored in its owner, and is freed with it.
  */
 export class Memo<Owner extends MemoOwner, T> {
   private readonly index = memoCount++;

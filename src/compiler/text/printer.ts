@@ -135,7 +135,7 @@ export function listFunction(fn: Func): Listing {
     else if (subject) ends.set(subject.kind === 'block' ? subject : subject.block, lines.length);
   });
   const blocks = listBlocks(spell, fn, bodyStart, ends);
-  // A line that was put together from pieces keeps them all. Cut from one text, it takes a fifth of the memory.
+  // A concatenated string keeps its fragments alive. Joining and splitting flattens lines to a fifth of the memory.
   return withLocalIds(
     { lines: lines.join('\n').split('\n'), ids: new Int32Array(ids), origins, blocks },
     names,

@@ -1,9 +1,10 @@
 // Sums a wave's cycles by unit, block, loop and line of the source.
 
 import { cfgFromSuccessors } from '../../compiler/graph/cfg.ts';
+import { findLoops } from '../../compiler/graph/cycles.ts';
+import { DominatorTree } from '../../compiler/graph/dominators.ts';
 import type { Subtarget } from '../../compiler/targets/amdgpu/isa/subtarget.ts';
 import { VECTOR_PIPES } from '../../compiler/targets/amdgpu/isa/timing.ts';
-import { loopsOf } from '../../compiler/targets/amdgpu/mir/loops.ts';
 import type { Cost, CostedPart, CostedWait, Line, Spent } from '../../protocol/index.ts';
 import { findBlocks, readRows } from '../machine/assembly/outline.ts';
 import { busyCycles, describeBound, UNITS } from './bound.ts';
@@ -52,7 +53,8 @@ export function estimate(
   const blocks = findBlocks(rows);
   const within = (index: number): Tally[] =>
     tallies.slice(blocks[index].start, blocks[index].end).filter((tally) => tally !== undefined);
-  const loops = loopsOf(cfgFromSuccessors(blocks.map(({ successors }) => successors.map(({ target }) => target))));
+  const cfg = cfgFromSuccessors(blocks.map(({ successors }) => successors.map(({ target }) => target)));
+  const loops = findLoops(cfg, new DominatorTree(cfg));
   const total = spentOn(all);
   return {
     ...total,

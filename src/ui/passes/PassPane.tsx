@@ -20,7 +20,7 @@ import { StepPlayer } from './StepPlayer.tsx';
 export function PassPane(): ReactNode {
   const focus = useFocus();
   const earlyFocus = useEarlyFocus();
-  const stepCount = useSession((session) => (session.compiling ? session.steps.length : 0));
+  const stepCount = useSession((session) => session.steps.length);
   const canBisect = useSession((session) => !session.stale && session.steps.some((step) => step.kind === 'ir'));
   const sourceHidden = useWorkspace((workspace) => workspace.sourceHidden);
   const hasSource = useSession((session) => session.dump === null);

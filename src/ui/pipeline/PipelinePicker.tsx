@@ -60,11 +60,13 @@ function useTitle(): string {
   const pipeline = useWorkspace((workspace) => workspace.pipeline);
   const pipelineMode = useWorkspace((workspace) => workspace.pipelineMode);
   const ran = useSession((session) => session.summary?.beforeBackend);
+  const hasCompiled = useSession((session) => session.summary !== null);
   const presets = useSession((session) => session.catalog?.presets);
   const presetName = (text: string | undefined): string | undefined =>
     presets?.find((known) => known.pipeline === text)?.name;
   const isPromoted = pipelineMode !== 'exact' && ran?.scheduler === 'promotion';
   if (useIsAutomatic()) {
+    if (!hasCompiled) return 'Auto';
     if (ran?.scheduler === 'run-line') return 'Auto (RUN line)';
     return `Auto (${isPromoted ? (presetName(ran.pipeline) ?? 'O2') : 'no passes'})`;
   }

@@ -100,8 +100,9 @@ export function reduceCompile(state: CompileState, event: CompileEvent): Compile
       const revision = requests.revision + 1;
       const sentIntoSilence = event.intoSilence ? revision : requests.sentIntoSilence;
       const unanswered = [...requests.unanswered, revision];
+      // The steps of a compile that this one interrupts will never be whole.
       return next(
-        { compiling: true, reached: null, stopped: null },
+        { compiling: true, reached: null, stopped: null, steps: state.summary ? state.steps : [] },
         { revision, isDue: false, unanswered, sentIntoSilence },
       );
     }

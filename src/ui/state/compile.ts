@@ -24,7 +24,7 @@ import { markCompiling, wasLeftCompiling } from './crash-guard.ts';
 import { updateSession, useSession } from './session.ts';
 import { useWorkspace } from './workspace.ts';
 
-/** While a slow compile runs, its steps are counted this often. */
+/** While a slow compile runs, the page hears of its steps this often. */
 const PROGRESS_INTERVAL_MS = 150;
 /** Work that has been silent this long does not get to hold up a newer compile. */
 const STUCK_SECONDS = 5;

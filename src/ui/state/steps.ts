@@ -76,7 +76,7 @@ function firstChange(steps: readonly StepSummary[], functionName: string | null)
 
 /** While a source's first compile is still running, the step that the pass list and the diff show meanwhile. */
 export function useEarlyFocus(): Focus | null {
-  const steps = useSession(({ compiling, summary, dump, steps }) => (compiling && !summary && !dump ? steps : null));
+  const steps = useSession(({ summary, dump, steps }) => (summary || dump ? null : steps));
   const key = useWorkspace((workspace) => workspace.step);
   if (!steps?.length) return null;
   const step = findStep(steps, key) ?? firstChange(steps, null);

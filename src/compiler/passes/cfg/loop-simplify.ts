@@ -20,7 +20,7 @@ import { conditionalBranch } from '../../ir/terminators.ts';
 import type { FunctionPass, PassContext } from '../../pass/pass.ts';
 import { nameOf } from '../../pass/wording.ts';
 import { codeOf, foldTrivialPhis } from './block-contents.ts';
-import { LiveLoop } from './live-loop.ts';
+import { EditedLoop } from './edited-loop.ts';
 import { DEFAULT_SETTINGS } from './simplify/rule.ts';
 import { foldIntoCommonDestination } from './simplify/speculation.ts';
 
@@ -49,7 +49,7 @@ export function simplifyLoops(fn: Func, context?: Remarks): void {
   cutUnreachableEntries(fn, forest.topLevel);
 
   for (const outermost of forest.topLevel) {
-    const pending = LiveLoop.nestOf(outermost);
+    const pending = EditedLoop.nestOf(outermost);
     for (let loop = pending.pop(); loop; loop = pending.pop()) {
       const outer = simplifyLoop(loop, context);
       if (outer) pending.push(outer, loop);
@@ -58,7 +58,7 @@ export function simplifyLoops(fn: Func, context?: Remarks): void {
 }
 
 /** Returns a new loop around `loop`, if it turned out to be two. Both then need another look. */
-function simplifyLoop(loop: LiveLoop, context: Remarks | undefined): LiveLoop | undefined {
+function simplifyLoop(loop: EditedLoop, context: Remarks | undefined): EditedLoop | undefined {
   const report = (what: string, block: Block | undefined): void => {
     if (block) context?.remark(`Added ${nameOf(block)} as ${what} the loop at ${nameOf(loop.header)}`, block);
   };
@@ -118,7 +118,7 @@ function cutUnreachableEntries(fn: Func, loops: readonly Loop[]): void {
 }
 
 /** A branch on undef may go either way, and leaving gives the loop a trip count. */
-function leaveOnUndef(loop: LiveLoop): void {
+function leaveOnUndef(loop: EditedLoop): void {
   for (const { terminator } of loop.exiting) {
     const branch = conditionalBranch(terminator);
     if (!branch || !isUndefOrPoison(branch.condition)) continue;
@@ -127,7 +127,7 @@ function leaveOnUndef(loop: LiveLoop): void {
   }
 }
 
-function addPreheader(loop: LiveLoop): Block | undefined {
+function addPreheader(loop: EditedLoop): Block | undefined {
   const { header } = loop;
   const outside = header.predecessors().filter((block) => !loop.has(block));
   if (outside.length === 1 && outside[0].terminator.opcode === 'br' && outside[0].singleSuccessor()) return undefined;
@@ -139,7 +139,7 @@ function addPreheader(loop: LiveLoop): Block | undefined {
   return preheader;
 }
 
-function addDedicatedExits(loop: LiveLoop): Block[] {
+function addDedicatedExits(loop: EditedLoop): Block[] {
   const added: Block[] = [];
   for (const exit of new Set(loop.exiting.flatMap((block) => block.successors()))) {
     if (loop.has(exit)) continue;
@@ -160,7 +160,7 @@ function addDedicatedExits(loop: LiveLoop): Block[] {
  * A header phi that keeps its value along some back edges shows two loops sharing a header: those edges close the
  * inner one. The others get a header of their own. That changes which lanes meet, so convergent code rules it out.
  */
-function separateOuterLoop(loop: LiveLoop): LiveLoop | undefined {
+function separateOuterLoop(loop: EditedLoop): EditedLoop | undefined {
   const { header } = loop;
   if (loop.originalBlocks().some((block) => [...block.instructions].some(isConvergent))) return undefined;
   foldTrivialPhis(header);
@@ -181,7 +181,7 @@ function separateOuterLoop(loop: LiveLoop): LiveLoop | undefined {
   return undefined;
 }
 
-function addSingleLatch(loop: LiveLoop, latches: readonly Block[]): Block {
+function addSingleLatch(loop: EditedLoop, latches: readonly Block[]): Block {
   const { header } = loop;
   const latch = header.function.createBlock(`${header.name}.backedge`, latches[latches.length - 1].next, header);
   const branch = Builder.atEnd(latch, header.firstNonPhi()).br(header);
@@ -200,7 +200,7 @@ function addSingleLatch(loop: LiveLoop, latches: readonly Block[]): Block {
 }
 
 /** `!llvm.loop` belongs on a loop's latch. An old latch that still closes `inner` keeps it as well. */
-function moveLoopMetadata(oldLatches: readonly Block[], latch: Block, inner?: LiveLoop): void {
+function moveLoopMetadata(oldLatches: readonly Block[], latch: Block, inner?: EditedLoop): void {
   const hints = oldLatches.map(({ terminator }) => terminator.attachment('llvm.loop')).find(Boolean);
   latch.terminator.setAttachment('llvm.loop', hints);
   for (const old of oldLatches) {
@@ -209,7 +209,7 @@ function moveLoopMetadata(oldLatches: readonly Block[], latch: Block, inner?: Li
 }
 
 /** Keeps a new block out of the middle of the loop's code, and lets one of its sources fall through to it. */
-function placeAfterSource(block: Block, sources: readonly Block[], loop: LiveLoop): void {
+function placeAfterSource(block: Block, sources: readonly Block[], loop: EditedLoop): void {
   if (block.previous && sources.includes(block.previous)) return;
   const source = sources.find(({ next }) => next && loop.has(next)) ?? sources[0];
   block.function.insertBlock(block, source.next);

@@ -5,8 +5,8 @@
  * Preconditions: no switches and no irreducible cycles. Code between the entry and several exits is in no region.
  *
  * Upstream counterpart: `StructurizeCFG`. Differences: a loop with several exits that only some lanes enter is put
- * whole under a guard; no instruction is hoisted out of an else; and a value is not carried round an outer loop that
- * redefines it.
+ * whole under a guard; no instruction is hoisted out of an else; a value is not carried round an outer loop that
+ * redefines it; and where 32 regions or more share an exit, the Flow blocks get other names and another order.
  */
 import { keepingDominators } from '../../analysis/dominators.ts';
 import { type Region, RegionTree } from '../../analysis/regions.ts';

@@ -89,8 +89,8 @@ function countTrips(closed: ClosedLoop, outside: ValueCache): number | undefined
     const iteration = new Iteration(closed, outside, carried);
     if (!iteration.goesRound) return trips;
     const next = phis.map((phi) => iteration.constantOf(incomingValue(phi, latch)));
-    const isHopeless = trips > MAX_UNDECIDED_ITERATIONS && !iteration.decidesABranch;
-    if (isHopeless || next.every((constant, at) => constant === carried[at])) return undefined;
+    const rulesOutLaterExits = trips > MAX_UNDECIDED_ITERATIONS && !iteration.decidesABranch;
+    if (rulesOutLaterExits || next.every((constant, at) => constant === carried[at])) return undefined;
     carried = next;
   }
   return undefined;

@@ -18,7 +18,7 @@ export function endLabel(functionNumber: number): string {
 }
 
 export function listAssembly(fn: MachineFunction, functionNumber: number): Listing {
-  const loops = loopsOf(fn.cfg());
+  const loops = loopsOf(fn);
   const blockName = (index: number): string => `BB${functionNumber}_${index}`;
   const style: Style = { subtarget: fn.subtarget, blockLabel: ({ index }) => `.L${blockName(index)}` };
   const targets = new Set(fn.blocks.flatMap((block) => block.targets()));

@@ -199,7 +199,10 @@ export function commutative(rows: readonly Row[]): Row[] {
   ]);
 }
 
-/** Gives every opcode one shape, which keeps reads fast. It must not come first: V8 gives each such copy its own shape. */
+/**
+ * Gives all opcodes the same fields, which keeps reads fast. Spread it after the named fields: V8 gives an object
+ * literal that starts with a spread a new hidden class each time.
+ */
 const NO_TRAITS: Record<keyof Traits, undefined> = {
   needs: undefined,
   spelling: undefined,

@@ -67,7 +67,7 @@ export function isVirtual(register: Register): boolean {
 }
 
 /** The number in its name: 7 for `v7` and for `%v7`. */
-export function indexOf(register: Register): number {
+export function registerIndex(register: Register): number {
   return keyOf(register) - (isVirtual(register) ? PHYSICAL_COUNT : firstKeyOf(registerBank(register)));
 }
 
@@ -86,7 +86,7 @@ export function tupleAlignment(bank: Bank, width: number, { vgprAlignment }: Fea
 /** `v3`, `s[4:7]`, `vcc_lo`. */
 export function physicalName(register: Register, width: number): string {
   const bank = registerBank(register);
-  const index = indexOf(register);
+  const index = registerIndex(register);
   if (bank === 'sgpr' && index >= VCC_INDEX) {
     if (index === M0_INDEX) return 'm0';
     if (index === WORKGROUP_X_INDEX || index === WORKGROUP_YZ_INDEX) return `ttmp${index - TTMP_INDEX}`;

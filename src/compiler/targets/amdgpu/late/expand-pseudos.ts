@@ -6,7 +6,7 @@
 import type { MachinePass } from '../../../pass/pass.ts';
 import { isInlineInteger } from '../isa/constants.ts';
 import { hasOpcode, opcodeNamed } from '../isa/opcodes.ts';
-import { indexOf, M0_INDEX, physicalRegister, VCC_INDEX } from '../isa/registers.ts';
+import { registerIndex, M0_INDEX, physicalRegister, VCC_INDEX } from '../isa/registers.ts';
 import { rewriteInstructions, type MachineBuilder } from '../mir/builder.ts';
 import type { MachineBlock } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
@@ -77,7 +77,7 @@ function tryToWiden(low: MachineInstr, high: MachineInstr, name: string): boolea
 
 function asPair(low: Operand, high: Operand): Tuple | undefined {
   if (low.kind !== 'tuple' || high.kind !== 'tuple' || high.registers.length !== 1) return undefined;
-  const [bank, index] = [bankOf(low), indexOf(low.registers[0])];
+  const [bank, index] = [bankOf(low), registerIndex(low.registers[0])];
   const startsPair = index % 2 === 0 && (bank === 'vgpr' || index <= VCC_INDEX);
   return startsPair && high.registers[0] === physicalRegister(bank, index + 1) ? concat(low, high) : undefined;
 }

@@ -6,7 +6,7 @@
  */
 import type { MachinePass, PassContext } from '../../../pass/pass.ts';
 import type { HazardName } from '../isa/features.ts';
-import { indexOf, M0_INDEX, registerBank, VCC_INDEX, type Register } from '../isa/registers.ts';
+import { registerIndex, M0_INDEX, registerBank, VCC_INDEX, type Register } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import { MachineBuilder } from '../mir/builder.ts';
 import type { MachineFunction } from '../mir/function.ts';
@@ -54,8 +54,8 @@ const isTranscendental = ({ opcode, modifiers }: MachineInstr): boolean =>
 const multipliesMatrices = (_: Subtarget, fn: MachineFunction): boolean =>
   fn.instructions().some(({ opcode }) => opcode.matrix);
 const isMaskRegister = (register: Register): boolean =>
-  registerBank(register) === 'sgpr' && indexOf(register) <= VCC_INDEX + 1;
-const isVcc = (register: Register): boolean => isMaskRegister(register) && indexOf(register) >= VCC_INDEX;
+  registerBank(register) === 'sgpr' && registerIndex(register) <= VCC_INDEX + 1;
+const isVcc = (register: Register): boolean => isMaskRegister(register) && registerIndex(register) >= VCC_INDEX;
 const writes = (instr: MachineInstr, registers: readonly Register[]): boolean =>
   instr.writes.some((register) => registers.includes(register));
 

@@ -8,7 +8,7 @@ import { alignTo } from '../../../ir/data-layout.ts';
 import type { MachinePass } from '../../../pass/pass.ts';
 import { InputError } from '../../../support/diagnostics.ts';
 import { maskOpcode, opcodeNamed } from '../isa/opcodes.ts';
-import { indexOf, VGPR_COUNT } from '../isa/registers.ts';
+import { registerIndex, VGPR_COUNT } from '../isa/registers.ts';
 import { rewriteInstructions, type MachineBuilder } from '../mir/builder.ts';
 import { calleeOf, calleesFirst } from '../mir/call-graph.ts';
 import {
@@ -135,7 +135,7 @@ class FrameLowering {
     const waveOffset =
       resource && kind !== 'function' ? layOutInputs(this.fn).preloads.get('scratchWaveOffset') : undefined;
     for (const register of [...this.layout.reservedSgprs(), ...(waveOffset?.registers ?? [])]) {
-      usage.sgprs = Math.max(usage.sgprs, indexOf(register) + 1);
+      usage.sgprs = Math.max(usage.sgprs, registerIndex(register) + 1);
     }
     usage.vgprs += this.laneVgprs.registers.length;
     usage.usesVcc ||= kind === 'function' && this.laneVgprs.registers.length > 0;

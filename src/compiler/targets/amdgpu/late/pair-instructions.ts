@@ -6,7 +6,7 @@
  */
 import type { MachinePass } from '../../../pass/pass.ts';
 import { counted } from '../../../pass/wording.ts';
-import { indexOf } from '../isa/registers.ts';
+import { registerIndex } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import { withModifiers, type MachineInstr } from '../mir/instruction.ts';
@@ -72,6 +72,6 @@ function canPair(first: MachineInstr, second: MachineInstr, subtarget: Subtarget
 /** The bank that the result and each source takes. Results and addends have two banks, and other sources four. */
 function banksOf({ defs: [result], uses }: MachineInstr): (number | undefined)[] {
   const bankOf = (operand: Operand | undefined, banks: number): number | undefined =>
-    operand?.kind === 'tuple' && isVgpr(operand) ? indexOf(operand.registers[0]) % banks : undefined;
+    operand?.kind === 'tuple' && isVgpr(operand) ? registerIndex(operand.registers[0]) % banks : undefined;
   return [bankOf(result, 2), bankOf(uses[0], 4), bankOf(uses.at(1), 4), bankOf(uses.at(2), 2)];
 }

@@ -28,7 +28,7 @@ export const placeBlocks: MachinePass = machinePass({
 
 function inFlowOrder(fn: MachineFunction): MachineBlock[] {
   const cfg = fn.cfg();
-  const loops = loopsOf(cfg);
+  const loops = loopsOf(fn);
   // What a depth-first search visits first comes last. The sort is stable, so a conditional branch's target is first.
   const exitsFirst = cfg.successors.map((successors) => successors.toSorted((a, b) => loops.depth(a) - loops.depth(b)));
   return reversePostorder(cfgFromSuccessors(exitsFirst)).map((index) => fn.blocks[index]);

@@ -5,7 +5,7 @@
  * Upstream: MachineLateInstrsCleanup.
  */
 import type { MachinePass } from '../../../pass/pass.ts';
-import { indexOf, VCC_INDEX, type Register } from '../isa/registers.ts';
+import { registerIndex, VCC_INDEX, type Register } from '../isa/registers.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { machinePass } from '../mir/pass.ts';
 
@@ -46,7 +46,7 @@ function agreed(incoming: readonly (Known | undefined)[]): Known {
 function apply({ name, writes, uses }: MachineInstr, known: Known): boolean {
   if (name === 's_swappc_b64') known.clear();
   const source = name === 's_mov_b32' || name === 's_mov_b64' ? uses[0] : undefined;
-  if (source?.kind !== 'immediate' || indexOf(writes[0]) >= VCC_INDEX) {
+  if (source?.kind !== 'immediate' || registerIndex(writes[0]) >= VCC_INDEX) {
     for (let at = 0; at < writes.length && known.size > 0; at++) known.delete(writes[at]);
     return false;
   }

@@ -21,7 +21,7 @@ export class Scoreboard {
   /** Those that the processor has. */
   readonly counters: readonly Counter[];
   private readonly limits: Features['counterLimits'];
-  /** Most counters are idle at most instructions, and have none. */
+  /** One for each counter that has an operation in flight. */
   private tallies: Tally[] = [];
 
   constructor(limits: Features['counterLimits'], counters = Object.keys(limits) as readonly Counter[]) {

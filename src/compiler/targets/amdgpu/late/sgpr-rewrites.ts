@@ -6,7 +6,7 @@
  */
 import type { PassContext } from '../../../pass/pass.ts';
 import type { Encoding } from '../isa/opcode.ts';
-import { indexOf, registerBank, VCC_INDEX, type Register } from '../isa/registers.ts';
+import { registerIndex, registerBank, VCC_INDEX, type Register } from '../isa/registers.ts';
 import { MachineBuilder } from '../mir/builder.ts';
 import type { MachineBlock } from '../mir/block.ts';
 import type { MachineFunction } from '../mir/function.ts';
@@ -83,7 +83,7 @@ function merge(into: State, from: State): boolean {
 function setOf(registers: readonly Register[], wholePairs = false): bigint {
   let set = 0n;
   for (const register of registers) {
-    const index = indexOf(register);
+    const index = registerIndex(register);
     if (registerBank(register) === 'sgpr' && index <= VCC_INDEX + 1)
       set |= wholePairs ? 3n << BigInt(index & ~1) : 1n << BigInt(index);
   }

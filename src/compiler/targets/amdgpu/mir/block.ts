@@ -1,6 +1,6 @@
 /** A block of machine IR. function.ts gives its shape. */
 import type { Origin } from '../../../ir/origin.ts';
-import { sameItems } from '../../../support/dense.ts';
+import { sameItems } from '../../../support/lists.ts';
 import type { MachineInstr, Versioned } from './instruction.ts';
 
 const NOTHING: readonly never[] = [];
@@ -23,7 +23,7 @@ export class MachineBlock {
     this.name = name;
   }
 
-  /** The instructions, to be changed in place. */
+  /** The instructions, to be changed in place. The version advances now, so ask again after reading the CFG. */
   edit(): MachineInstr[] {
     this.owner.version++;
     return this.instructions as MachineInstr[];

@@ -8,7 +8,7 @@
 import { alignTo } from '../../../ir/data-layout.ts';
 import { InputError } from '../../../support/diagnostics.ts';
 import type { Bank } from '../isa/opcode.ts';
-import { indexOf, tupleAlignment, VGPR_COUNT, WORKGROUP_X_INDEX, WORKGROUP_YZ_INDEX } from '../isa/registers.ts';
+import { registerIndex, tupleAlignment, VGPR_COUNT, WORKGROUP_X_INDEX, WORKGROUP_YZ_INDEX } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import { PRELOADS, type Preload } from './abi.ts';
 import type { MachineFunction } from './function.ts';
@@ -101,7 +101,7 @@ export function firstPreserved(passed: readonly Operand[]): RegisterCounts {
   const first = { ...FIRST_PRESERVED };
   for (const operand of passed) {
     if (operand.kind === 'tuple' && bankOf(operand) === 'vgpr') {
-      first.vgpr = Math.max(first.vgpr, indexOf(operand.registers[0]) + operand.registers.length);
+      first.vgpr = Math.max(first.vgpr, registerIndex(operand.registers[0]) + operand.registers.length);
     }
   }
   return first;
@@ -133,7 +133,7 @@ class Placer {
     this.subtarget = fn.subtarget;
     this.isCallable = fn.kind === 'function' || instr.name === 'si_call';
     this.next = { sgpr: this.isCallable ? FIRST_ARGUMENT_SGPR : 0, vgpr: 0, agpr: 0 };
-    const sgpr = this.isCallable ? indexOf(RETURN_ADDRESS.registers[0]) : fn.subtarget.addressableSgprs;
+    const sgpr = this.isCallable ? registerIndex(RETURN_ADDRESS.registers[0]) : fn.subtarget.addressableSgprs;
     this.limits = { sgpr, vgpr: VGPR_COUNT, agpr: 0 };
   }
 

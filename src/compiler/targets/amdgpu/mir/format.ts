@@ -4,7 +4,7 @@ import { spellDelayOperand } from '../isa/delays.ts';
 import { takesSampler } from '../isa/graphics-opcodes.ts';
 import type { Slot } from '../isa/opcode.ts';
 import { mnemonicOf } from '../isa/opcodes.ts';
-import { indexOf, isVirtual, physicalName, registerBank, type Register } from '../isa/registers.ts';
+import { registerIndex, isVirtual, physicalName, registerBank, type Register } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import { formatCacheBits, formatModifiers, hex, joinWords } from './format-modifiers.ts';
 import type { MachineBlock } from './block.ts';
@@ -117,11 +117,11 @@ function formatSeveral(tuple: Tuple): string {
   const first = registers[0];
   if (!isRun(tuple)) return `{${registers.map(formatRegister).join(', ')}}`;
   if (!isVirtual(first)) return physicalName(first, registers.length);
-  return `%${registerBank(first)[0]}[${indexOf(first)}:${indexOf(first) + registers.length - 1}]`;
+  return `%${registerBank(first)[0]}[${registerIndex(first)}:${registerIndex(first) + registers.length - 1}]`;
 }
 
 export function formatRegister(register: Register): string {
-  return isVirtual(register) ? `%${registerBank(register)[0]}${indexOf(register)}` : physicalName(register, 1);
+  return isVirtual(register) ? `%${registerBank(register)[0]}${registerIndex(register)}` : physicalName(register, 1);
 }
 
 /** A symbol as the assembler reads it, in quotes if need be. */

@@ -7,7 +7,7 @@
  * Where private memory is a buffer, the stack pointer counts bytes for the whole wave, so it is scaled by the wave size.
  */
 import { alignTo } from '../../../ir/data-layout.ts';
-import { indexOf, physicalRegister, type Register } from '../isa/registers.ts';
+import { registerIndex, physicalRegister, type Register } from '../isa/registers.ts';
 import { scratchResourceOf, STACK_POINTER } from './convention.ts';
 import type { MachineFunction } from './function.ts';
 import { tupleOf, type Tuple } from './operand.ts';
@@ -15,7 +15,7 @@ import { tupleOf, type Tuple } from './operand.ts';
 /** The largest offset that every private access can hold. */
 export const MAX_PRIVATE_OFFSET = 4095;
 
-export const FIRST_SAVED_SGPR = indexOf(STACK_POINTER.registers[0]) + 1;
+export const FIRST_SAVED_SGPR = registerIndex(STACK_POINTER.registers[0]) + 1;
 
 export class FrameLayout {
   readonly hasCalls: boolean;

@@ -49,7 +49,7 @@ import { alignTo } from '../../../ir/data-layout.ts';
 import type { Func } from '../../../ir/function.ts';
 import type { Identified } from '../../../ir/origin.ts';
 import { mergedParts, type VariablePart } from '../../../ir/source-variables.ts';
-import { mapShort, sameItems } from '../../../support/dense.ts';
+import { mapShort, sameItems } from '../../../support/lists.ts';
 import type { Bank } from '../isa/opcode.ts';
 import { opcodeNamed } from '../isa/opcodes.ts';
 import { PHYSICAL_COUNT, isVirtual, virtualRegister, type Register } from '../isa/registers.ts';

@@ -2,7 +2,7 @@
 import { isInlineConstant, literalFor } from '../isa/constants.ts';
 import { ANY_WIDTH, isFloatSource, registerSlot, type Opcode, type Slot, type SourceType } from '../isa/opcode.ts';
 import { hasOpcode, isAvailable, opcodeNamed } from '../isa/opcodes.ts';
-import { indexOf, isVirtual, M0_INDEX, registerBank, type Register } from '../isa/registers.ts';
+import { registerIndex, isVirtual, M0_INDEX, registerBank, type Register } from '../isa/registers.ts';
 import type { OffsetRange } from '../isa/features.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import type { MachineInstr } from './instruction.ts';
@@ -88,7 +88,7 @@ const HALF_REGISTER_LIMIT = 128;
 function namesHighHalfRegister({ opcode, defs, uses }: InstrShape): boolean {
   const is16Bit = opcode.narrows || opcode.uses.some((slot) => slot.kind === 'source' && slot.type.endsWith('16'));
   const isHigh = (register: Register): boolean =>
-    registerBank(register) === 'vgpr' && !isVirtual(register) && indexOf(register) >= HALF_REGISTER_LIMIT;
+    registerBank(register) === 'vgpr' && !isVirtual(register) && registerIndex(register) >= HALF_REGISTER_LIMIT;
   return is16Bit && registersOf([...defs, ...uses]).some(isHigh);
 }
 

@@ -3,16 +3,21 @@ import type { Cfg } from '../../../graph/cfg.ts';
 import type { CycleForest } from '../../../graph/cycle-forest.ts';
 import { findLoops } from '../../../graph/cycles.ts';
 import { DominatorTree, type Dominance } from '../../../graph/dominators.ts';
+import { Memo } from '../../../support/memo.ts';
+import type { MachineFunction } from './function.ts';
 
-export const dominatorsOf: (cfg: Cfg) => Dominance = remembered((cfg) => new DominatorTree(cfg));
+type Analysis<T> = (fn: MachineFunction) => T;
 
-export const loopsOf: (cfg: Cfg) => CycleForest = remembered((cfg) => findLoops(cfg, dominatorsOf(cfg)));
+export const dominatorsOf: Analysis<Dominance> = remembered((fn) => new DominatorTree(fn.cfg()));
 
-function remembered<T>(compute: (cfg: Cfg) => T): (cfg: Cfg) => T {
-  const results = new WeakMap<Cfg, T>();
-  return (cfg) => {
-    const result = results.get(cfg) ?? compute(cfg);
-    results.set(cfg, result);
-    return result;
+export const loopsOf: Analysis<CycleForest> = remembered((fn) => findLoops(fn.cfg(), dominatorsOf(fn)));
+
+function remembered<T>(compute: Analysis<T>): Analysis<T> {
+  const memo = new Memo<MachineFunction, { readonly cfg: Cfg; readonly result: T }>();
+  return (fn) => {
+    const cfg = fn.cfg();
+    let known = memo.get(fn);
+    if (known?.cfg !== cfg) memo.set(fn, (known = { cfg, result: compute(fn) }));
+    return known.result;
   };
 }

@@ -1,7 +1,7 @@
 /** A machine function as it stood at one step. It is printed only if someone asks, since most steps are never looked at. */
 import type { FunctionSnapshot } from '../../../pass/pass.ts';
 import { defined } from '../../../support/assert.ts';
-import { sameItems } from '../../../support/dense.ts';
+import { sameItems } from '../../../support/lists.ts';
 import type { Listing } from '../../../text/listing.ts';
 import { isVirtual } from '../isa/registers.ts';
 import type { MachineBlock } from './block.ts';

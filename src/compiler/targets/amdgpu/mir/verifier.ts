@@ -2,7 +2,7 @@
 import type { Cfg } from '../../../graph/cfg.ts';
 import { filled } from '../../../support/dense.ts';
 import type { Diagnostic } from '../../../support/diagnostics.ts';
-import { indexOf, isVirtual, keyOf, registerBank, tupleAlignment, VCC_INDEX } from '../isa/registers.ts';
+import { registerIndex, isVirtual, keyOf, registerBank, tupleAlignment, VCC_INDEX } from '../isa/registers.ts';
 import { formatMachineInstr, formatRegister, machineStyle } from './format.ts';
 import type { MachineBlock } from './block.ts';
 import type { MachineFunction } from './function.ts';
@@ -58,7 +58,7 @@ function whyBadRegisters({ subtarget }: MachineFunction, instr: MachineInstr): s
     const { registers } = tuple;
     if (registers.some(isVirtual)) return 'a virtual register is left';
     if (!isRun(tuple)) return 'a tuple is not contiguous';
-    if (indexOf(registers[0]) % tupleAlignment(bankOf(tuple), registers.length, subtarget) !== 0)
+    if (registerIndex(registers[0]) % tupleAlignment(bankOf(tuple), registers.length, subtarget) !== 0)
       return 'a tuple is not aligned';
   }
   if (opcode.tied !== undefined && !sameRegisters(defs[0], uses[opcode.tied])) return 'tied operands differ';
@@ -91,7 +91,7 @@ function checkShape(fn: MachineFunction, block: MachineBlock, report: Report): v
 }
 
 function checkSsa(fn: MachineFunction, cfg: Cfg, report: Report): void {
-  const dominators = dominatorsOf(cfg);
+  const dominators = dominatorsOf(fn);
   const definitions = filled<{ block: number; position: number } | undefined>(fn.keyCount, undefined);
   for (const block of fn.blocks) {
     if (!dominators.contains(block.index)) report(block.instructions[0], 'the block is unreachable');

@@ -44,14 +44,14 @@ class MaskMerger {
   private readonly fn: MachineFunction;
   private readonly dominators: Dominance;
   private readonly cfg: Cfg;
-  /** By its first register, for each mask that keeps another's bits in the lanes that did not run its block: those others. */
+  /** A merged mask takes its inactive lanes from earlier masks. This finds those by its first register. */
   private readonly keepers = new Map<Register, Keeper>();
   private merges = 0;
 
   constructor(fn: MachineFunction) {
     this.fn = fn;
     this.cfg = fn.cfg();
-    this.dominators = dominatorsOf(this.cfg);
+    this.dominators = dominatorsOf(fn);
   }
 
   run(): number {

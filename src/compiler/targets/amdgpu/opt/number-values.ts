@@ -55,9 +55,8 @@ class ValueNumbering {
   constructor(fn: MachineFunction) {
     this.fn = fn;
     this.renaming = new Renaming(fn);
-    const cfg = fn.cfg();
-    this.dominators = dominatorsOf(cfg);
-    this.loops = loopsOf(cfg);
+    this.dominators = dominatorsOf(fn);
+    this.loops = loopsOf(fn);
   }
 
   run(): void {

@@ -7,7 +7,7 @@ import { TestKernel } from '../../../../testing/amdgpu/machine-code.ts';
 import { writeRandomKernel } from '../../../../testing/amdgpu/machine-programs.ts';
 import { Random } from '../../../support/random.ts';
 import { BACK_END_PASSES } from '../pipeline.ts';
-import { indexOf, physicalRegister } from '../isa/registers.ts';
+import { registerIndex, physicalRegister } from '../isa/registers.ts';
 import { immediate, OFF } from '../mir/operand.ts';
 import { findAssignmentError } from './check.ts';
 import { liveValuesAt, pressureOf } from './pressure.ts';
@@ -68,7 +68,7 @@ test('the independent check sees two live values in one register', () => {
   const errorWith = (place: (index: number) => number) =>
     findAssignmentError(
       fn,
-      (register) => physicalRegister('vgpr', place(indexOf(register))),
+      (register) => physicalRegister('vgpr', place(registerIndex(register))),
       () => [],
     );
   expect(errorWith((index) => index)).toBeUndefined();

@@ -14,7 +14,7 @@ import { Probe } from '../../../support/probe.ts';
 import { AGPR_START_ALIGNMENT, mostVectorRegisters, vgprBudget } from '../isa/occupancy.ts';
 import type { Bank } from '../isa/opcode.ts';
 import {
-  indexOf,
+  registerIndex,
   isSpecial,
   physicalRegister,
   registerBank,
@@ -81,7 +81,7 @@ export const allocateRegisters: MachinePass = machinePass({
 
 function assignOrSpill(fn: MachineFunction, clobbersOf: ClobberList, options: Options): Assignment {
   const cfg = fn.cfg();
-  const loops = loopsOf(cfg);
+  const loops = loopsOf(fn);
   const spiller = new Spiller(fn);
   const pinned = readInParkedLanes(fn);
   const isSpillable = ({ cells }: Group): boolean =>
@@ -167,7 +167,7 @@ function checkInlineAssembly(fn: MachineFunction, reserved: readonly Register[])
     const taken = written.find((register) => reserved.includes(register));
     if (taken)
       throw new InputError(
-        `inline assembly cannot have s${indexOf(taken)}, which Reconverge keeps for the stack here`,
+        `inline assembly cannot have s${registerIndex(taken)}, which Reconverge keeps for the stack here`,
         origin.span,
       );
   }
@@ -194,7 +194,7 @@ function measureUsage(fn: MachineFunction, clobbersOf: ClobberList): void {
   const note = (register: Register): void => {
     if (isSpecial(register)) return;
     const bank = registerBank(register);
-    const index = indexOf(register);
+    const index = registerIndex(register);
     if (bank === 'vgpr') usage.vgprs = Math.max(usage.vgprs, index + 1);
     else if (bank === 'agpr') usage.agprs = Math.max(usage.agprs, index + 1);
     else if (index >= VCC_INDEX) usage.usesVcc = true;
@@ -207,7 +207,7 @@ function measureUsage(fn: MachineFunction, clobbersOf: ClobberList): void {
     const mayUseAny = clobbered.includes(physicalRegister('agpr', VGPR_COUNT - 1));
     clobbered.filter((register) => registerBank(register) !== 'agpr' || !mayUseAny).forEach(note);
   }
-  for (const index of riskyShiftAmounts(fn).map(indexOf))
+  for (const index of riskyShiftAmounts(fn).map(registerIndex))
     if (index % 8 === 7) note(physicalRegister('vgpr', index + 1));
 }
 

@@ -6,7 +6,7 @@
  */
 import type { MachinePass } from '../../../pass/pass.ts';
 import { opcodeNamed } from '../isa/opcodes.ts';
-import { indexOf, isVirtual, keyOf, type Register } from '../isa/registers.ts';
+import { registerIndex, isVirtual, keyOf, type Register } from '../isa/registers.ts';
 import type { MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
 import { loopsOf } from '../mir/loops.ts';
@@ -32,7 +32,7 @@ export const coalesceRegisters: MachinePass = machinePass({
     const live = buildLiveRanges(fn, cfg);
     const placeholders = forgetUndefinedInputs(live);
     const groups = new Groups(fn, live);
-    const loops = loopsOf(cfg);
+    const loops = loopsOf(fn);
     const copies: MachineInstr[] = [];
     for (const block of fn.blocks.toSorted((a, b) => loops.depth(b.index) - loops.depth(a.index))) {
       for (const instr of block.instructions) if (isVirtualCopy(instr)) copies.push(instr);
@@ -40,7 +40,7 @@ export const coalesceRegisters: MachinePass = machinePass({
     for (const { writes, reads } of copies) groups.tryToShare(writes[0], reads[0]);
     dropOverlaidPlaceholders(fn, placeholders, groups);
     const names = nameCells(fn, groups);
-    const nameOf = (register: Register): Register => names[indexOf(register)];
+    const nameOf = (register: Register): Register => names[registerIndex(register)];
     const removed = renameRegisters(fn, nameOf);
     renameJoins(fn, nameOf);
     rematerializeCopies(fn);
@@ -90,7 +90,7 @@ function nameCells(fn: MachineFunction, groups: Groups): Register[] {
     cells.forEach(({ members }, offset) => {
       const valueName = fn.valueNames.get(members.find((member) => fn.valueNames.has(member)) ?? chosen[offset]);
       if (valueName !== undefined) fn.valueNames.set(chosen[offset], valueName);
-      for (let at = 0; at < members.length; at++) names[indexOf(members[at])] = chosen[offset];
+      for (let at = 0; at < members.length; at++) names[registerIndex(members[at])] = chosen[offset];
     });
   }
   return names;

@@ -13,7 +13,7 @@ import type { MachinePass } from '../../../pass/pass.ts';
 import { assert } from '../../../support/assert.ts';
 import { isInlineConstant, literalFor } from '../isa/constants.ts';
 import type { Slot } from '../isa/opcode.ts';
-import { indexOf, isVirtual, registerBank, tupleAlignment, type Register } from '../isa/registers.ts';
+import { registerIndex, isVirtual, registerBank, tupleAlignment, type Register } from '../isa/registers.ts';
 import type { Subtarget } from '../isa/subtarget.ts';
 import { rewriteInstructions, type MachineBuilder } from '../mir/builder.ts';
 import { layOutInputs, placeValues, RETURN_ADDRESS } from '../mir/convention.ts';
@@ -139,7 +139,7 @@ class Neighbours {
     const first = registers[0];
     if (registers.length === 1) return true;
     const alignment = tupleAlignment(registerBank(first), registers.length, this.subtarget);
-    if (!isVirtual(first)) return indexOf(first) % alignment === 0;
+    if (!isVirtual(first)) return registerIndex(first) % alignment === 0;
     const home = this.homes.get(first);
     if (home)
       return (

@@ -36,7 +36,7 @@ export function computeLiveness(fn: MachineFunction, cfg: Cfg): Liveness {
   const mentions = new Mentions(fn);
   const liveIn = emptyLists(cfg.size);
   const liveOut = emptyLists(cfg.size);
-  // By block, the last key that was found to be so.
+  // For each block, the last register that was found to be defined there, live in, or live out.
   const lastDefined = new Int32Array(cfg.size).fill(-1);
   const lastLiveIn = lastDefined.slice();
   const lastLiveOut = lastDefined.slice();

@@ -1,7 +1,7 @@
 /** Finds physical registers for the groups of one bank, without changing the code. */
 import { Probe } from '../../../support/probe.ts';
 import type { Bank } from '../isa/opcode.ts';
-import { indexOf, isVirtual, keyOf, physicalRegister, VCC_INDEX, type Register } from '../isa/registers.ts';
+import { registerIndex, isVirtual, keyOf, physicalRegister, VCC_INDEX, type Register } from '../isa/registers.ts';
 import type { LiveRanges } from './build-ranges.ts';
 import type { Affinity, Candidate } from './candidates.ts';
 import type { Cell, Group, Groups } from './groups.ts';
@@ -164,7 +164,7 @@ class RegisterFile {
   }
 
   private baseFor({ offset, partner }: Affinity): number | undefined {
-    if (!isVirtual(partner)) return indexOf(partner) - offset;
+    if (!isVirtual(partner)) return registerIndex(partner) - offset;
     const cell = this.problem.groups.cellOf(partner);
     const base = this.bases[cell.group.key];
     return base === UNPLACED ? undefined : base + cell.offset - offset;

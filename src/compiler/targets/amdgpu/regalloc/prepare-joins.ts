@@ -63,7 +63,7 @@ function hoistInitialMasks(fn: MachineFunction, { head, flow, join }: IfElse): v
 function shortenRanges(fn: MachineFunction, regions: readonly IfElse[], context: PassContext): void {
   const cfg = fn.cfg();
   const { liveIn } = computeLiveness(fn, cfg);
-  const dominators = dominatorsOf(cfg);
+  const dominators = dominatorsOf(fn);
   const readers = findReaders(fn, new Set(regions.flatMap(({ flow }) => liveIn[flow.index])));
   const pinned = readInParkedLanes(fn);
   // Inner regions go first, so that the phis they add are renamed by the regions around them.
@@ -105,7 +105,7 @@ interface Reader {
   readonly block: MachineBlock;
 }
 
-/** Of the VGPRs among those with these keys. */
+/** The instructions that read each VGPR whose key is in `keys`. */
 function findReaders(fn: MachineFunction, keys: ReadonlySet<number>): Map<Register, Reader[]> {
   const readers = new Map<Register, Reader[]>();
   const isWanted = (register: Register): boolean => registerBank(register) === 'vgpr' && keys.has(keyOf(register));

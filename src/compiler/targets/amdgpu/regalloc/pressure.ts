@@ -3,7 +3,7 @@ import type { Cfg } from '../../../graph/cfg.ts';
 import { defined } from '../../../support/assert.ts';
 import { Memo } from '../../../support/memo.ts';
 import type { Bank } from '../isa/opcode.ts';
-import { indexOf, isVirtual, keyOf, registerBank, type Register } from '../isa/registers.ts';
+import { registerIndex, isVirtual, keyOf, registerBank, type Register } from '../isa/registers.ts';
 import type { MachineBlock } from '../mir/block.ts';
 import type { HeldPart, MachineFunction } from '../mir/function.ts';
 import type { MachineInstr } from '../mir/instruction.ts';
@@ -66,7 +66,9 @@ export function liveValuesAt(fn: MachineFunction, instr: MachineInstr): LiveValu
     if (value.parts.length > 0 || !byRegister.get(stay.register)?.parts.length) byRegister.set(stay.register, value);
   }
   const rank = ({ register }: Stay): number => ['vgpr', 'agpr', 'sgpr'].indexOf(registerBank(register));
-  return [...byRegister.values()].sort((a, b) => rank(a) - rank(b) || indexOf(a.register) - indexOf(b.register));
+  return [...byRegister.values()].sort(
+    (a, b) => rank(a) - rank(b) || registerIndex(a.register) - registerIndex(b.register),
+  );
 }
 
 /** Searches backwards along edges. The nearest write in the text would be, in a loop, the value from before the loop. */

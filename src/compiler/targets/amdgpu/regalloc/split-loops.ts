@@ -1,5 +1,5 @@
 /**
- * A value that finds no room is often short of it in one place only. Before it is spilled, each loop that uses it and has
+ * A value often has to be spilled because of the pressure in just one place. Before it is spilled, each loop that uses it and has
  * room for it gets a register of its own, filled once before the loop. The copies then become the reloads and the spills.
  *
  * Upstream: RAGreedy's region splitting, which also weighs regions that are no loops.
@@ -14,7 +14,7 @@ import type { LiveRanges } from './build-ranges.ts';
 import type { Group } from './groups.ts';
 
 /** For each new register, the one that it stands for in its loop. */
-export type LoopPieces = Map<Register, Register>;
+type LoopPieces = Map<Register, Register>;
 
 /** `room` is by block: how many more registers of the groups' bank would fit. The first groups get it first. */
 export function splitAroundLoops(
@@ -23,7 +23,7 @@ export function splitAroundLoops(
   groups: readonly Group[],
   room: Int32Array,
 ): LoopPieces {
-  const loops = loopsOf(fn.cfg());
+  const loops = loopsOf(fn);
   const reads = findReadsInLoops(fn, loops, groups);
   const chosen = new Map<Cycle, Register[]>();
   for (const group of groups) {

@@ -2,7 +2,8 @@
  * A list scheduler. It starts from an order that needs few registers, and pulls a step forward only if the whole rest of
  * that order still fits the budget, so it never runs into a corner.
  */
-import { emptyLists, removeItem } from '../../../support/dense.ts';
+import { emptyLists } from '../../../support/dense.ts';
+import { removeItem } from '../../../support/lists.ts';
 import type { Clock } from './clock.ts';
 import { VECTOR, type Counts, type Step } from './dependences.ts';
 import { PressureProfile } from './pressure.ts';

@@ -1,5 +1,6 @@
 /** How many registers are live along an order of steps, kept up to date while steps are pulled forward. */
-import { emptyLists, removeItem } from '../../../support/dense.ts';
+import { emptyLists } from '../../../support/dense.ts';
+import { removeItem } from '../../../support/lists.ts';
 import { SCALAR, VECTOR, type Counts, type File, type RegionValue, type Step } from './dependences.ts';
 import type { Region } from './regions.ts';
 

@@ -16,7 +16,7 @@
 import { dump } from 'js-yaml';
 import { printModule } from '../../../../text/printer.ts';
 import { isInlineInteger } from '../../isa/constants.ts';
-import { indexOf, registerBank } from '../../isa/registers.ts';
+import { registerIndex, registerBank } from '../../isa/registers.ts';
 import { formatRegister, formatTuple, machineStyle } from '../format.ts';
 import { hex, joinWords } from '../format-modifiers.ts';
 import type { MachineFunction } from '../function.ts';
@@ -72,7 +72,7 @@ function printOperand(operand: Exclude<Operand, { kind: 'label' }>): string {
 function printTuple(tuple: Tuple): string {
   const short = formatTuple(tuple);
   const { registers } = tuple;
-  const isNamed = /^[a-z_]+\d?$/.test(short) && !/_(lo|hi)$|\d$/.test(short) && indexOf(registers[0]) % 2 === 0;
+  const isNamed = /^[a-z_]+\d?$/.test(short) && !/_(lo|hi)$|\d$/.test(short) && registerIndex(registers[0]) % 2 === 0;
   const isRange = short.endsWith(']') && registers.every((each) => registerBank(each) === registerBank(registers[0]));
   return registers.length === 1 || isNamed || isRange ? short : `{${registers.map(formatRegister).join(', ')}}`;
 }

@@ -2,7 +2,7 @@
 import { clampsNanToZero } from '../../float-mode.ts';
 import type { Unit } from '../../isa/opcode.ts';
 import { exactLog2 } from '../../isa/word-bits.ts';
-import type { MachineInstr } from '../../mir/instruction.ts';
+import { withModifiers, type MachineInstr } from '../../mir/instruction.ts';
 import { immediate, isVgpr, sameRegisters, type Operand } from '../../mir/operand.ts';
 import { float32ToNumber } from '../../../../support/float.ts';
 import {
@@ -102,7 +102,9 @@ const formMedian = ruleFor(OUTER_BOUNDS, (c, instr) => {
 
 const ONE_AS_FLOAT = 0x3f800000;
 const CAN_CLAMP = new Set(
-  ['add', 'sub', 'mul', 'fma', 'mad', 'rcp', 'rsq', 'sqrt', 'exp', 'log', 'sin', 'cos'].map((stem) => `v_${stem}_f32`),
+  ['add', 'sub', 'mul', 'fma', 'fma_mix', 'mad', 'rcp', 'rsq', 'sqrt', 'exp', 'log', 'sin', 'cos'].map(
+    (stem) => `v_${stem}_f32`,
+  ),
 );
 
 /** Float instructions can hold their own result between 0 and 1. Like the median, they turn a NaN into 0. */
@@ -110,7 +112,8 @@ const foldClamp = ruleFor(['v_med3_f32'], (c, instr) => {
   if (c.constant(instr.uses[1]) !== 0 || c.constant(instr.uses[2]) !== ONE_AS_FLOAT) return false;
   const source = c.soleProducer(instr.uses[0]);
   if (!source || !CAN_CLAMP.has(source.name) || !clampsNanToZero(c.fn.source)) return false;
-  return c.rewrite(source, source.name, source.uses, source.defs, { clamp: true }) && c.takeOver(instr, source);
+  const modifiers = withModifiers(source.modifiers, { clamp: true });
+  return c.rewrite(source, source.name, source.uses, source.defs, modifiers) && c.takeOver(instr, source);
 });
 
 function rewriteAsField(

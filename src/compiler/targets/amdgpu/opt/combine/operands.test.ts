@@ -29,3 +29,16 @@ test.each(['gfx906', 'gfx1030', 'gfx1201'])(
     }
   },
 );
+
+test.each(['gfx906', 'gfx1030', 'gfx1100'])('on %s such a multiply-add also clamps its result', (target) => {
+  const source = laneKernel(`%finite = and i32 %x, -1073758209
+  %moved = lshr i32 %finite, 16
+  %bits = trunc i32 %moved to i16
+  %h = bitcast i16 %bits to half
+  %a = fpext half %h to float
+  %sum = call float @llvm.fma.f32(float %a, float 2.0, float 0.5)
+  %clamped = call float @llvm.amdgcn.fmed3.f32(float %sum, float 0.0, float 1.0)
+  %r = bitcast float %clamped to i32`);
+  const mnemonics = mnemonicsOf(compileChecked(source, { target }, laneLaunch()));
+  expect(mnemonics.filter((name) => /fma|cvt_f32_f16|med3/.test(name))).toEqual(['v_fma_mix_f32']);
+});

@@ -1,5 +1,6 @@
 // Writes `!dx.resources`, which lists every resource with its binding.
 
+import { sameItems } from '../../../../support/lists.ts';
 import { isPadding } from '../../../../ir/data-layout.ts';
 import type { GlobalVariable } from '../../../../ir/globals.ts';
 import { listOf, tupleOf, type Field } from '../../../../ir/metadata-fields.ts';
@@ -49,7 +50,7 @@ function createSymbol(module: Module, resource: BoundResource): GlobalVariable {
   const name = hlslTypeName(resource);
   const fields = symbolFields(resource);
   const namesakes = module.structs.filter((each) => each.name === name || each.name?.startsWith(`${name}.`));
-  let struct = namesakes.find((each) => sameTypes(each.fields, fields));
+  let struct = namesakes.find((each) => sameItems(each.fields, fields));
   if (!struct) {
     struct = namedStructType(namesakes.length === 0 ? name : `${name}.${namesakes.length}`);
     module.structs.push(Object.assign(struct, { fields, opaque: false }));
@@ -78,11 +79,7 @@ export function withoutLayouts(type: Type, mayGo: (field: Type) => boolean = () 
   if (type.kind !== 'struct') return type;
   const kept = type.fields.filter((field) => !isPadding(field) && !mayGo(field));
   const fields = kept.map((field) => withoutLayouts(field, mayGo));
-  return sameTypes(fields, type.fields) ? type : structType(fields, type.packed);
-}
-
-function sameTypes(some: readonly Type[], others: readonly Type[]): boolean {
-  return some.length === others.length && some.every((type, at) => type === others[at]);
+  return sameItems(fields, type.fields) ? type : structType(fields, type.packed);
 }
 
 function hlslTypeName(resource: BoundResource): string {

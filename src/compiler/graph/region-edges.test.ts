@@ -4,7 +4,7 @@ import { arbitraryCfg, nodesOf } from '../../testing/ir/graphs.ts';
 import type { Cfg } from './cfg.ts';
 import { DominatorTree } from './dominators.ts';
 import { PostDominatorTree } from './post-dominators.ts';
-import { RegionTest } from './region-test.ts';
+import { RegionEdges } from './region-edges.ts';
 
 function isRegionByItsEdges(cfg: Cfg, tree: DominatorTree, entry: number, exit: number) {
   const isBeyond = (node: number) => tree.dominates(entry, exit) && tree.dominates(exit, node);
@@ -23,7 +23,7 @@ test('the sums tell regions as a look at every edge does, and give up only where
   fc.assert(
     fc.property(arbitraryCfg, (cfg) => {
       const [tree, postTree] = [new DominatorTree(cfg), new PostDominatorTree(cfg)];
-      const regions = new RegionTest(cfg, tree);
+      const regions = new RegionEdges(cfg, tree);
       for (const entry of nodesOf(cfg).filter((node) => tree.contains(node))) {
         let hasGivenUp = false;
         for (let exit = postTree.idom(entry); exit >= 0; exit = postTree.idom(exit)) {
@@ -33,7 +33,7 @@ test('the sums tell regions as a look at every edge does, and give up only where
           seen.regions += Number(isRegion);
           seen.hopeless += Number(hasGivenUp);
           if (!tree.dominates(entry, exit)) break;
-          hasGivenUp ||= regions.isHopeless(entry, exit);
+          hasGivenUp ||= regions.rulesOutLaterExits(entry, exit);
         }
       }
     }),

@@ -8,7 +8,7 @@ import { filled } from '../support/dense.ts';
 import type { Cfg } from './cfg.ts';
 import type { Dominance } from './dominators.ts';
 
-export class RegionTest {
+export class RegionEdges {
   private readonly cfg: Cfg;
   private readonly tree: Dominance;
   /** By the root of the subtree. An edge's height is the depth of the nearest node that dominates both its ends. */
@@ -45,12 +45,12 @@ export class RegionTest {
   }
 
   /** Whether no later exit can make a region either, since an edge leaves before this one and others go elsewhere. */
-  isHopeless(entry: number, exit: number): boolean {
+  rulesOutLaterExits(entry: number, exit: number): boolean {
     const leavesEarly = this.counts[entry] > this.counts[exit] - this.countRepeats(entry, exit);
     return leavesEarly && !this.leavesOnlyFor(entry, Math.round(this.targets[entry] / this.counts[entry]));
   }
 
-  /** Numbers are all the same just when both their mean and the mean of their squares say so. */
+  /** All n edges go to t exactly when their targets sum to n·t, and the squares to n·t². */
   private leavesOnlyFor(root: number, target: number): boolean {
     const count = this.counts[root];
     return this.targets[root] === count * target && this.squaredTargets[root] === count * target * target;

@@ -2,12 +2,15 @@ import type { Loop } from '../../analysis/loops.ts';
 import type { Block } from '../../ir/block.ts';
 
 /** The innermost loop of each block that was added to a function's loops. */
-type Homes = Map<Block, LiveLoop>;
+type Homes = Map<Block, EditedLoop>;
 
-/** A natural loop that follows the edits of `loop-simplify`. It lists no blocks, which in a deep nest would be quadratic. */
-export class LiveLoop {
+/**
+ * A natural loop that follows the edits of `loop-simplify`. It lists its blocks only once it has been split, since a list
+ * for each loop would be quadratic in a deep nest.
+ */
+export class EditedLoop {
   readonly header: Block;
-  parent: LiveLoop | undefined;
+  parent: EditedLoop | undefined;
   /** The blocks that may branch out of it. */
   exiting: readonly Block[];
   private readonly original: Loop;
@@ -15,7 +18,7 @@ export class LiveLoop {
   /** Set when it is only a part of the original. */
   private members: Set<Block> | undefined;
 
-  private constructor(original: Loop, header: Block, parent: LiveLoop | undefined, homes: Homes) {
+  private constructor(original: Loop, header: Block, parent: EditedLoop | undefined, homes: Homes) {
     this.original = original;
     this.header = header;
     this.parent = parent;
@@ -24,10 +27,11 @@ export class LiveLoop {
   }
 
   /** A loop and those nested in it, level by level. */
-  static nestOf(outermost: Loop): LiveLoop[] {
-    const nest = [new LiveLoop(outermost, outermost.header, undefined, new Map())];
+  static nestOf(outermost: Loop): EditedLoop[] {
+    const nest = [new EditedLoop(outermost, outermost.header, undefined, new Map())];
     for (const parent of nest) {
-      for (const child of parent.original.children) nest.push(new LiveLoop(child, child.header, parent, parent.homes));
+      for (const child of parent.original.children)
+        nest.push(new EditedLoop(child, child.header, parent, parent.homes));
     }
     return nest;
   }
@@ -50,8 +54,8 @@ export class LiveLoop {
   }
 
   /** Shrinks it to `inner`, and gives a new loop around it that holds the rest under a new header. */
-  separate(inner: Iterable<Block>, outerHeader: Block): LiveLoop {
-    const outer = new LiveLoop(this.original, outerHeader, this.parent, this.homes);
+  separate(inner: Iterable<Block>, outerHeader: Block): EditedLoop {
+    const outer = new EditedLoop(this.original, outerHeader, this.parent, this.homes);
     outer.members = this.members;
     outer.exiting = this.exiting;
     this.members = new Set([...inner].filter((block) => this.has(block)));
