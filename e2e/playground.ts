@@ -1,5 +1,5 @@
-// The page as a user meets it, served by the built command line. Every test also fails on an uncaught error, on a breach
-// of the Content-Security-Policy, and on a request that leaves the origin.
+// The page as a user meets it, served by the built command line. Every test also fails on an uncaught error, on a
+// breach of the Content-Security-Policy, and on a request that leaves the origin.
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';

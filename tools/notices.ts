@@ -8,8 +8,8 @@ import type { UserConfig } from 'vite';
 export const NOTICES_FILE = 'third-party-notices.txt';
 
 /**
- * What the page ships though the bundler never sees it as script: the fonts, the service worker that Workbox builds, and
- * the packages that Monaco and dagre have inside them.
+ * What the page ships though the bundler never sees it as script: the fonts, the service worker that Workbox builds,
+ * and the packages that Monaco and dagre have inside them.
  */
 export const PAGE_EXTRAS = [
   '@fontsource-variable/inter',

@@ -1,4 +1,5 @@
-// The package's exports. Text goes in and plain data comes out, so none of the compiler's classes is part of the promise.
+// The package's exports. Text goes in and plain data comes out, so none of the compiler's classes is part of the
+// promise.
 
 import { scheduledName } from '../compiler/pass/driver.ts';
 import { InputError } from '../compiler/support/diagnostics.ts';

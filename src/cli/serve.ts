@@ -47,7 +47,9 @@ export async function servePage(args: Arguments, file: ServedFile | undefined): 
   return server;
 }
 
-/** A shader goes as one document, with its includes in it, so the server never looks for a file on a browser's behalf. */
+/**
+ * A shader goes as one document, with its includes in it, so the server never looks for a file on a browser's behalf.
+ */
 async function fileToServe(args: Arguments): Promise<OpenedFile> {
   const file = await readInput(args.file);
   const text = file.bytes.length <= MAX_SOURCE_BYTES ? decodeText(file.bytes) : undefined;

@@ -1,4 +1,5 @@
-// The one file that the server has for the page. The page can read it and hear of a newer one, and can ask for nothing else.
+// The one file that the server has for the page. The page can read it and hear of a newer one, and can ask for nothing
+// else.
 
 import { randomUUID } from 'node:crypto';
 import type { ServerResponse } from 'node:http';

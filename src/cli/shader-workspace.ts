@@ -11,7 +11,10 @@ import type { Arguments } from './arguments.ts';
 import { findOnDisk } from './includes.ts';
 import { sourceFile } from './input.ts';
 
-/** Undefined if the text is neither a shader's source nor a sketch. One with errors is taken as it is, since the page shows them. */
+/**
+ * Undefined if the text is neither a shader's source nor a sketch. One with errors is taken as it is, since the page
+ * shows them.
+ */
 export async function shaderWorkspace(
   name: string,
   text: string,

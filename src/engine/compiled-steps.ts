@@ -28,7 +28,10 @@ interface Replay {
   step: number;
 }
 
-/** The steps of our own pipeline. They are kept as snapshots; live IR is had by replaying the pipeline, never by cloning. */
+/**
+ * The steps of our own pipeline. They are kept as snapshots; live IR is had by replaying the pipeline, never by
+ * cloning.
+ */
 export class CompiledSteps implements Steps, Compilation {
   readonly compilation: Compilation = this;
   readonly sourceStep = 0;
@@ -151,7 +154,10 @@ export class CompiledSteps implements Steps, Compilation {
     this.replay = undefined;
   }
 
-  /** The module that was last asked for stays as it is during a pause. Whoever asks meanwhile gets a replay of their own. */
+  /**
+   * The module that was last asked for stays as it is during a pause. Whoever asks meanwhile gets a replay of their
+   * own.
+   */
   async keepingModule(pause: Promise<void>): Promise<void> {
     const { replay } = this;
     this.replay = undefined;

@@ -27,7 +27,10 @@ export function filesToOpen(names: readonly string[]): readonly string[] {
   return names.filter(isShaderFolder(names) ? isShaderFile : isStepFile);
 }
 
-/** One file is a source or a log. Several are a shader with its includes, the steps of a dump, or a dump and its assembly. */
+/**
+ * One file is a source or a log. Several are a shader with its includes, the steps of a dump, or a dump and its
+ * assembly.
+ */
 export async function openFiles(files: readonly OpenedFile[]): Promise<Answer<OpenedInput>> {
   const size = files.reduce((sum, { bytes }) => sum + bytes.length, 0);
   if (files.length > 1 && isShaderFolder(files.map(({ name }) => name))) return openShader(files);

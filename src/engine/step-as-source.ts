@@ -15,7 +15,9 @@ export function canBeSource(steps: Steps, step: number): Answer<object> {
   return obstacle ? { unavailable: `Nothing can go on from this step: ${obstacle}. Pick an earlier one.` } : {};
 }
 
-/** The step's own words if they stand alone; otherwise our print of it, with the declarations that had to be assumed. */
+/**
+ * The step's own words if they stand alone; otherwise our print of it, with the declarations that had to be assumed.
+ */
 export function moduleText(steps: Steps, step: number): Answer<{ text: string }> {
   const allowed = canBeSource(steps, step);
   const whole = isUnavailable(allowed) ? allowed : steps.wholeText(step);

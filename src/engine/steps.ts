@@ -32,8 +32,8 @@ export interface Signatures {
 }
 
 /**
- * A run of our own pipeline, an imported dump, or another compiler's machine code. Views, running and bisecting see only
- * this. Step 0 is the input.
+ * A run of our own pipeline, an imported dump, or another compiler's machine code. Views, running and bisecting see
+ * only this. Step 0 is the input.
  */
 export interface Steps {
   readonly summaries: readonly StepSummary[];
@@ -58,7 +58,10 @@ export interface Steps {
   assembly(place: CodePlace): Answer<Assembly>;
   /** What is in registers just after one of its instructions. The largest come first. */
   liveValues(place: CodePlace, id: number): Answer<{ holders: Holder[] }>;
-  /** Why these functions may not be quite what their compiler held at a step, if they may not. No verdict can rest on them. */
+  /**
+   * Why these functions may not be quite what their compiler held at a step, if they may not. No verdict can rest on
+   * them.
+   */
   doubt(step: number, functionNames: ReadonlySet<string>): string | undefined;
   /** What is wrong with a step whose own pass crashed, or turned valid IR into IR that does not parse or verify. */
   defect(step: number): string | undefined;

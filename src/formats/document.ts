@@ -22,7 +22,9 @@ export const STORED_FORMAT = 2;
 
 const anyFields = v.record(v.string(), v.unknown());
 
-/** What is known of a document without reading its work. A damaged field must not hide the work, so each has a fallback. */
+/**
+ * What is known of a document without reading its work. A damaged field must not hide the work, so each has a fallback.
+ */
 export const entrySchema = v.object({
   id: v.string(),
   format: v.fallback(v.number(), STORED_FORMAT),

@@ -1,6 +1,6 @@
 /**
- * Everything that a link or a document restores. Stored copies outlive the code that wrote them: a field may be added with
- * a default, but changing what one means takes a new format version.
+ * Everything that a link or a document restores. Stored copies outlive the code that wrote them: a field may be added
+ * with a default, but changing what one means takes a new format version.
  */
 import * as v from 'valibot';
 import {
@@ -91,7 +91,10 @@ const workFields = {
     null,
   ),
   notes: v.optional(v.array(v.object({ step: stepKey, text: v.string() })), []),
-  /** A lesson that does not come with the page, as its file's text. It is being read if `lesson` is set, or else written. */
+  /**
+   * A lesson that does not come with the page, as its file's text. It is being read if `lesson` is set, or else
+   * written.
+   */
   ownLesson: v.nullish(v.string(), null),
 };
 

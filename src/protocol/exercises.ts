@@ -23,7 +23,9 @@ export type Question =
 /** What can be counted besides instructions. */
 export const COUNTED_SHAPES = ['block', 'conditional branch', 'divergent branch', 'loop', 'irreducible cycle'] as const;
 
-/** One of `COUNTED_SHAPES`; or an opcode with any flags, as `add nsw`; or the start of a callee's name, as `@llvm.sin`. */
+/**
+ * One of `COUNTED_SHAPES`; or an opcode with any flags, as `add nsw`; or the start of a callee's name, as `@llvm.sin`.
+ */
 export type Counted = string;
 
 export type Prediction =

@@ -18,7 +18,9 @@ export interface Reduction {
   readonly evidence: string;
   /** The kernel whose result is wrong. A crash has none. */
   readonly kernel?: string;
-  /** As text, and without its `expect`, which is of the whole program. None if the usual made-up one shows the fault. */
+  /**
+   * As text, and without its `expect`, which is of the whole program. None if the usual made-up one shows the fault.
+   */
   readonly launch?: string;
   readonly notes: readonly string[];
 }

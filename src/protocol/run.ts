@@ -84,7 +84,10 @@ export interface Verdict {
   readonly mark: 'same' | 'differs' | 'unknown';
   /** The kernels that got this mark, for this reason. None if it is not about a run, as when the pass crashed. */
   readonly kernels: readonly string[];
-  /** For `differs`, the evidence: the lane, the address and both values. For `unknown`, why it could not be run or judged. For `same`, why it was not run by itself. */
+  /**
+   * For `differs`, the evidence: the lane, the address and both values. For `unknown`, why it could not be run or
+   * judged. For `same`, why it was not run by itself.
+   */
   readonly reason?: string;
   /** For `differs`: how many steps just before it could not be judged, any of which may be the one at fault. */
   readonly suspects?: number;

@@ -1,4 +1,5 @@
-// The sample shaders from HLSL to a container in a warm engine, as the worker compiles them, beside a whole dxc process.
+// The sample shaders from HLSL to a container in a warm engine, as the worker compiles them, beside a whole dxc
+// process.
 
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';

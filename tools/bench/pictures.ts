@@ -1,4 +1,5 @@
-// Pixel shaders drawn at 256 by 256 in a warm interpreter, beside Mesa's interpreter (softpipe) and its compiler (llvmpipe).
+// Pixel shaders drawn at 256 by 256 in a warm interpreter, beside Mesa's interpreter (softpipe) and its compiler
+// (llvmpipe).
 
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';

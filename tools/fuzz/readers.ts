@@ -1,4 +1,5 @@
-// Feeds damaged input to every reader. The trials run in a child process, which is replaced if one hangs or fills its heap.
+// Feeds damaged input to every reader. The trials run in a child process, which is replaced if one hangs or fills its
+// heap.
 
 import { fork } from 'node:child_process';
 import { once } from 'node:events';

@@ -1,5 +1,6 @@
 // Runs our Vulkan compute shaders on Mesa's lavapipe, and compares its buffers with ours: from the GLSL, and from
-// glslang's SPIR-V with and without `spirv-opt -O`. `--record` renews the SPIR-V and the results that the unit tests use.
+// glslang's SPIR-V with and without `spirv-opt -O`. `--record` renews the SPIR-V and the results that the unit tests
+// use.
 
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';

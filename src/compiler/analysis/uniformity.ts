@@ -187,7 +187,10 @@ export class Uniformity {
   }
 }
 
-/** By cycle, the uses outside it of the values in it. Each is followed outwards, so that a deep nest is walked only once. */
+/**
+ * By cycle, the uses outside it of the values in it. Each is followed outwards, so that a deep nest is walked only
+ * once.
+ */
 function findEscapes(cycles: LoopForest): Escape[][] {
   const escapes = emptyLists<Escape>(cycles.all.length);
   for (const block of cycles.topLevel.flatMap((outermost) => outermost.blocks())) {

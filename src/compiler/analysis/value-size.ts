@@ -1,4 +1,7 @@
-/** How large a value is. The backends and the interpreter take values apart, so they refuse a huge one before they start. */
+/**
+ * How large a value is. The backends and the interpreter take values apart, so they refuse a huge one before they
+ * start.
+ */
 import type { Instruction } from '../ir/instruction.ts';
 import type { Module } from '../ir/module.ts';
 import type { Type } from '../ir/types.ts';

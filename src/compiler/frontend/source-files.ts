@@ -7,7 +7,9 @@ export interface SourceFile {
 
 export interface SourceFiles {
   readonly main: SourceFile;
-  /** Takes a path as `normalisePath` gives it, and yields the file with its real path. Letter case is the reader's job. */
+  /**
+   * Takes a path as `normalisePath` gives it, and yields the file with its real path. Letter case is the reader's job.
+   */
   read(path: string): SourceFile | undefined;
   /** The last resort, for a name in an `#include` that leads to no path. */
   search?(name: string, includers: readonly string[]): SourceFile | undefined;

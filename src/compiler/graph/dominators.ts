@@ -29,7 +29,10 @@ export class DominatorTree implements Dominance {
   readonly root: number;
   private readonly parents: number[];
   private readonly childLists: number[][];
-  /** Makes `dominates` two comparisons, from its first call. An update drops it; queries then climb the tree until renumbering pays. */
+  /**
+   * Makes `dominates` two comparisons, from its first call. An update drops it; queries then climb the tree until
+   * renumbering pays.
+   */
   private numbering: Numbering | undefined;
   private stepsClimbed = Infinity;
 

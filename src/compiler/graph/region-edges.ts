@@ -23,7 +23,8 @@ export class RegionEdges {
     const sums = Array.from({ length: 4 }, () => filled(cfg.size, 0));
     [this.counts, this.heights, this.targets, this.squaredTargets] = sums;
     const order = tree.preorder();
-    // An edge leaves the subtrees from its source up to that node, so it is added at the one and taken off at the other.
+    // An edge leaves the subtrees from its source up to that node, so it is added at the one and taken off at the
+    // other.
     for (const from of order) {
       for (const to of cfg.successors[from]) {
         const top = tree.dominates(to, from) ? to : tree.idom(to);

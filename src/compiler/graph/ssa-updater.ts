@@ -164,8 +164,8 @@ class Region<Block, Value> {
   }
 
   /**
-   * Most regions have no cycle. If each block comes after its predecessors, it needs a phi just when their sources differ.
-   * Returns false if one does not.
+   * Most regions have no cycle. If each block comes after its predecessors, it needs a phi just when their sources
+   * differ. Returns false if one does not.
    */
   private findSourcesInOnePass(blocks: readonly Block[]): boolean {
     for (let index = blocks.length - 1; index >= 0; index--) {

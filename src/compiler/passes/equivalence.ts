@@ -14,8 +14,8 @@ import { mapShort, sameItems } from '../support/lists.ts';
 import { mixHash } from '../support/hash.ts';
 
 /**
- * Gives one number to instructions that apply one operation to the same operands, flags aside. If they read memory, that
- * must be the same too, which is for the caller to see to. Numbers count from zero.
+ * Gives one number to instructions that apply one operation to the same operands, flags aside. If they read memory,
+ * that must be the same too, which is for the caller to see to. Numbers count from zero.
  */
 export class ExpressionNumbers {
   private readonly byHash = new Map<number, Expression>();

@@ -1,6 +1,6 @@
 /**
- * Lets "Step through" watch an algorithm work. The algorithm calls `probe.report?.({ … })` after each thing that it does.
- * While no one watches, that is one test, and the event is never made.
+ * Lets "Step through" watch an algorithm work. The algorithm calls `probe.report?.({ … })` after each thing that it
+ * does. While no one watches, that is one test, and the event is never made.
  *
  * An event may hold the algorithm's live state, so a watcher reads it at once and changes nothing.
  */

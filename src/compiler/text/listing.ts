@@ -28,7 +28,9 @@ export interface ListedBlock {
   readonly end: number;
   /** One for each edge. */
   readonly successors: readonly ListedEdge[];
-  /** Whether lanes may part at its terminator. Machine IR knows this; for IR the engine asks the uniformity analysis. */
+  /**
+   * Whether lanes may part at its terminator. Machine IR knows this; for IR the engine asks the uniformity analysis.
+   */
   readonly divergent?: boolean;
 }
 

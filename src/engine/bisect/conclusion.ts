@@ -1,4 +1,6 @@
-/** Draws one of three conclusions from the verdicts. Passes are cleared only if every kernel's final code was compared. */
+/**
+ * Draws one of three conclusions from the verdicts. Passes are cleared only if every kernel's final code was compared.
+ */
 import type { BisectResult, UnknownSteps, Verdict } from '../../protocol/index.ts';
 import type { Steps } from '../steps.ts';
 import type { KernelJudge } from './kernel-judge.ts';

@@ -1,4 +1,7 @@
-/** Two runs that leave nothing behind agree whatever the passes did. These tell such a run from one that shows something. */
+/**
+ * Two runs that leave nothing behind agree whatever the passes did. These tell such a run from one that shows
+ * something.
+ */
 import { mayWriteMemory } from '../../compiler/ir/effects.ts';
 import type { Func } from '../../compiler/ir/function.ts';
 import { DEFINED, type Region } from '../../exec/launch/memory.ts';

@@ -51,10 +51,15 @@ const DIRECTIONS: Readonly<Record<Latitude['varies'], readonly Latitude['directi
 /** A few trials do not find the worst case, so a result may stray this many times as far as they did. */
 const SPREAD_FACTOR = 8;
 
-/** A buffer is chaotic if the trials change `ratio` times as many elements by this part of their size as they fail to explain. */
+/**
+ * A buffer is chaotic if the trials change `ratio` times as many elements by this part of their size as they fail to
+ * explain.
+ */
 const CHAOS = { change: 0.01, ratio: 2, least: 8 };
 
-/** Lowering multiplies the steps of a run. One is allowed the ample factor, and is taken to loop past the plausible one. */
+/**
+ * Lowering multiplies the steps of a run. One is allowed the ample factor, and is taken to loop past the plausible one.
+ */
 const AMPLE_GROWTH = 1000;
 const PLAUSIBLE_GROWTH = 100;
 const FIXED_ALLOWANCE = 100_000;
@@ -144,7 +149,9 @@ export class Reference {
     return { mark: 'differs', reason: this.evidence(wrong[0], result) + count, cell: wrong[0] };
   }
 
-  /** Where the last bit of a rounding decides whole results, a few trials say nothing of the elements that they spared. */
+  /**
+   * Where the last bit of a rounding decides whole results, a few trials say nothing of the elements that they spared.
+   */
   private chaoticBuffers(unexcused: readonly Cell[]): Set<string> {
     const isUpset = (cell: Cell, run: RunResult): boolean => {
       const { type } = bufferOf(this.result, cell.key);

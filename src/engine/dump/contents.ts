@@ -150,7 +150,9 @@ export function headerOf(functionText: string): string {
   return functionText.slice(0, endOfLine(functionText, functionText.search(/^define /m)));
 }
 
-/** Apart from comments, and unless `numbersCount`, from metadata and attribute groups, which each print numbers afresh. */
+/**
+ * Apart from comments, and unless `numbersCount`, from metadata and attribute groups, which each print numbers afresh.
+ */
 export function isSameCode(a: string, b: string, numbersCount: boolean = false): boolean {
   if (a === b) return true;
   const code = (line: string): string =>

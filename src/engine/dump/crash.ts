@@ -8,8 +8,8 @@ export interface Crash {
   /** The pass that the report holds responsible, if it names one. */
   readonly pass: string | undefined;
   /**
-   * `running`: the pass that was at work. `printed`: the one that was printed last, whose output a checker or the printer
-   * then choked on. `unknown`: a check that runs long after the mistake, or something that is no pass's doing.
+   * `running`: the pass that was at work. `printed`: the one that was printed last, whose output a checker or the
+   * printer then choked on. `unknown`: a check that runs long after the mistake, or something that is no pass's doing.
    */
   readonly culprit: 'running' | 'printed' | 'unknown';
 }

@@ -58,7 +58,10 @@ export class DumpSteps implements Steps {
     this.history = history;
   }
 
-  /** With `inDetail` it also places fragments and compares each function with its last version, which a large dump has no time for. */
+  /**
+   * With `inDetail` it also places fragments and compares each function with its last version, which a large dump has
+   * no time for.
+   */
   summarise(step: DumpStep, inDetail: boolean): StepSummary {
     const { index, name, changedGlobals, functionName: onlyFunction, isFragment } = step;
     const changed = [...step.changed];

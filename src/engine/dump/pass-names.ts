@@ -1,4 +1,5 @@
-// What can be told from a pass's name. One pass has several: a class name, a flag and, in the legacy manager, a description.
+// What can be told from a pass's name. One pass has several: a class name, a flag and, in the legacy manager, a
+// description.
 
 const VERIFIER =
   /^(?:VerifierPass|verify|Module Verifier|Function Verifier|(?:machine-?)verifier|MachineVerifierPass|Verify generated machine code)$/;

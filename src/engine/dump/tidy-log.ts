@@ -1,5 +1,5 @@
-// Undoes what a terminal, a mail program or a build server did to a log. Unlike a source, a log is never shown as it was
-// given, so columns may shift.
+// Undoes what a terminal, a mail program or a build server did to a log. Unlike a source, a log is never shown as it
+// was given, so columns may shift.
 
 import { plainText, replaceLookalikes, TIMESTAMP } from '../paste/characters.ts';
 

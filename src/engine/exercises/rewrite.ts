@@ -1,4 +1,6 @@
-/** An exercise in which the student edits the source. The answer goes through the passes that the page was written with. */
+/**
+ * An exercise in which the student edits the source. The answer goes through the passes that the page was written with.
+ */
 import type { Assessment, Attempt, Rewrite } from '../../protocol/index.ts';
 import { asUnchecked, right, Uncheckable, wrong } from './assessment.ts';
 import { compareBehaviour } from './behaviour.ts';

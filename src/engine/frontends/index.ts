@@ -29,7 +29,10 @@ const LOADERS: Readonly<Record<Language, () => Promise<Frontend>>> = {
 const HLSL_ENDING = /\.(hlsli?|fxh?|us[fh]|[vp]sh)$/i;
 const GLSL_ENDING = /\.(glsl|vert|frag|comp|geom|tes[ce]|fsh?)$/i;
 
-/** By its text where that is plain, and then by its name and flags. What nobody claims is IR, whose reader says what it is. */
+/**
+ * By its text where that is plain, and then by its name and flags. What nobody claims is IR, whose reader says what it
+ * is.
+ */
 export function languageOf({ text, name = '', flags = [] }: SourceInput): Language {
   if (machineLanguageOf(text)) return 'machine-code';
   if (isSpirvText(text)) return 'spirv';

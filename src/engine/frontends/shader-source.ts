@@ -1,4 +1,5 @@
-// What the shading languages share: a source is checked to a tree once, and each copy of the module is lowered from that.
+// What the shading languages share: a source is checked to a tree once, and each copy of the module is lowered from
+// that.
 
 import { verifyModule } from '../../compiler/analysis/verifier.ts';
 import type { Preprocessed } from '../../compiler/frontend/c-family/preprocess/preprocessor.ts';

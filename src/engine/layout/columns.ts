@@ -39,7 +39,9 @@ export function placeColumns(nodes: readonly LayoutNode[], rows: number[], order
   return nodes.map((node, index) => Math.round(centres[index] - node.width / 2));
 }
 
-/** Keeping the order as fed, without dagre's search for fewer crossings, stops blocks jumping sideways between steps. */
+/**
+ * Keeping the order as fed, without dagre's search for fewer crossings, stops blocks jumping sideways between steps.
+ */
 function centresFromDagre(nodes: readonly LayoutNode[], order: readonly number[], edges: DownwardEdge[]): number[] {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
   // Not bare numbers: JavaScript would list those in numeric order, and lose the order of insertion.

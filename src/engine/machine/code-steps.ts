@@ -6,7 +6,9 @@ import { EMPTY_LISTING, type Signatures, type StepListing, type Steps } from '..
 import { holdersIn, viewCode } from './code-view.ts';
 import type { Code } from './code.ts';
 
-/** Machine code in the editor, as steps. It is the last or only one: the IR that a `.mir` file holds comes before it. */
+/**
+ * Machine code in the editor, as steps. It is the last or only one: the IR that a `.mir` file holds comes before it.
+ */
 export class CodeSteps implements Steps {
   readonly summaries: StepSummary[];
   readonly compilation = undefined;

@@ -101,7 +101,10 @@ export class DumpCode {
     return summary?.kind === 'machine' ? own : undefined;
   }
 
-  /** Its own function comes first. Those that follow it in the dump have yet to get its pass, unless that changes what is run. */
+  /**
+   * Its own function comes first. Those that follow it in the dump have yet to get its pass, unless that changes what
+   * is run.
+   */
   private alignedWith(own: MachineStep): MachineStep[] {
     const others = [...this.byFunction].flatMap(([name, steps]) => {
       const at = steps.findLastIndex(({ rank }) => rank <= own.rank);

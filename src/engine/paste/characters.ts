@@ -43,7 +43,9 @@ export function replaceLookalikes(text: string): string {
   });
 }
 
-/** Decoding turns a byte that is not UTF-8 into U+FFFD. In a comment that is harmless, but in a string it changes data. */
+/**
+ * Decoding turns a byte that is not UTF-8 into U+FFFD. In a comment that is harmless, but in a string it changes data.
+ */
 export function findLostBytes(text: string): Diagnostic[] {
   if (!text.includes('\ufffd')) return [];
   for (const lexer = new Lexer(text); lexer.kind !== 'end'; lexer.next()) {

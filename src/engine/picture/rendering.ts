@@ -73,7 +73,9 @@ export class Rendering {
     }
   }
 
-  /** A draw grows from its middle, where its subject tends to be. Workgroups may share memory, so they keep their order. */
+  /**
+   * A draw grows from its middle, where its subject tends to be. Workgroups may share memory, so they keep their order.
+   */
   private order(): number[] {
     const { raster, workgroupCount } = this.run;
     const all = Array.from({ length: workgroupCount }, (_, workgroup) => workgroup);

@@ -1,4 +1,5 @@
-// Reads LLVM's `-passes=` syntax into a flat list. Each pass knows its own unit, so `function(…)` and its kin only group.
+// Reads LLVM's `-passes=` syntax into a flat list. Each pass knows its own unit, so `function(…)` and its kin only
+// group.
 
 import { scheduledName } from '../../compiler/pass/driver.ts';
 import type { Pass, ScheduledPass } from '../../compiler/pass/pass.ts';
@@ -12,7 +13,9 @@ export class OptionError extends Error {
 }
 
 const GROUPS = ['module', 'cgscc', 'function', 'loop', 'loop-mssa'];
-/** These steer LLVM's analysis cache and verifier. Our analyses keep themselves current and input is always verified. */
+/**
+ * These steer LLVM's analysis cache and verifier. Our analyses keep themselves current and input is always verified.
+ */
 const WITHOUT_EFFECT = ['verify', 'require', 'invalidate'];
 
 export function parsePipeline(text: string): ScheduledPass[] {

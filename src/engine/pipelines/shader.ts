@@ -1,13 +1,19 @@
 // What takes a shader from its front end to a backend.
 
-/** Gives the backend one function in SSA form. Without these, a shader could not be compiled or would mean something else. */
+/**
+ * Gives the backend one function in SSA form. Without these, a shader could not be compiled or would mean something
+ * else.
+ */
 // prettier-ignore
 export const SHADER_PREPARATION = [
   'dxil-inline', 'lower-matrix-intrinsics', 'localize-statics', 'forward-copies', 'sroa', 'propagate-precise',
   'dxil-loop-unroll', 'dxil-remove-dead-blocks', 'sroa', 'trace-inputs',
 ];
 
-/** Handles and constant rows become calls that can be shared. Each component is optimised by itself, as a lane computes it. */
+/**
+ * Handles and constant rows become calls that can be shared. Each component is optimised by itself, as a lane computes
+ * it.
+ */
 const TO_SCALARS = [
   'dxil-cbuffer-access',
   'dxil-split-structs',

@@ -1,6 +1,6 @@
 /**
- * Edits that drop what only informs the compiler: debug info, metadata, flags and promises. Whatever restricts it, such as
- * `convergent`, stays: without that a correct compiler could change the result.
+ * Edits that drop what only informs the compiler: debug info, metadata, flags and promises. Whatever restricts it, such
+ * as `convergent`, stays: without that a correct compiler could change the result.
  */
 import type { AttributeList, AttributeSet } from '../../compiler/ir/attributes.ts';
 import { isCallSite, isDebugCall } from '../../compiler/ir/calls.ts';

@@ -1,6 +1,7 @@
 /**
  * The search for a smaller module. It makes the changes of one kind in runs, from all at once down to one at a time, as
- * delta debugging does, and goes round the kinds until none helps. It knows nothing of what makes a module worth keeping.
+ * delta debugging does, and goes round the kinds until none helps. It knows nothing of what makes a module worth
+ * keeping.
  */
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';

@@ -1,6 +1,6 @@
 /**
- * What a compiler does wrong with the input, and the test of whether it still does that with a smaller one. Every candidate
- * is run first, so none with undefined behaviour is ever put down to the compiler.
+ * What a compiler does wrong with the input, and the test of whether it still does that with a smaller one. Every
+ * candidate is run first, so none with undefined behaviour is ever put down to the compiler.
  */
 import type { Module } from '../../compiler/ir/module.ts';
 import { InputError } from '../../compiler/support/diagnostics.ts';
@@ -87,7 +87,10 @@ function kernelsOf(module: Module, { launch, kernel }: Subject): (string | undef
   return launch || named !== undefined ? [named] : entryCandidates(module).map(({ name }) => name || undefined);
 }
 
-/** Each candidate gets the launch that `run` and `bisect` would give it, so the result needs nothing but the user's launch. */
+/**
+ * Each candidate gets the launch that `run` and `bisect` would give it, so the result needs nothing but the user's
+ * launch.
+ */
 function launchOf(source: string, module: Module, subject: Subject, waveSize: WaveSize | undefined): Launch {
   const { compiler, launch, kernel, stepBudget } = subject;
   const settled = needsSettling(module, launch) ? compiler.settle(source) : undefined;
@@ -99,7 +102,10 @@ function withBudget(launch: Launch, budget: number): Launch {
   return { ...launch, stepBudget: Math.min(budget, launch.stepBudget ?? DEFAULT_STEP_BUDGET) };
 }
 
-/** What a run does that is allowed, but would make a poor report: the promises that it breaks, and results left undefined. */
+/**
+ * What a run does that is allowed, but would make a poor report: the promises that it breaks, and results left
+ * undefined.
+ */
 function flawsOf({ doubts, buffers }: RunResult): string[] {
   const undefinedIn = [...buffers].filter(([, { region }]) => region.states.some((state) => state !== DEFINED));
   return [...(doubts?.keys() ?? []), ...undefinedIn.map(([key]) => `undefined ${key}`)];

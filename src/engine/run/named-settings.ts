@@ -1,4 +1,7 @@
-/** Applies what a launch sets by name. Names are looked up in each compile, so a value follows its field when that moves. */
+/**
+ * Applies what a launch sets by name. Names are looked up in each compile, so a value follows its field when that
+ * moves.
+ */
 import type { Module } from '../../compiler/ir/module.ts';
 import { declaredResources } from '../../compiler/ir/shader/metadata.ts';
 import type { Shader } from '../../compiler/targets/dxil/shader.ts';

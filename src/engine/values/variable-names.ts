@@ -21,7 +21,9 @@ export function spellTogether(parts: readonly VariablePart[]): string {
   return `${whole}.${['x', 'y', 'z', 'w'].filter((letter) => rests.has(`.${letter}`)).join('')}`;
 }
 
-/** The variable that a scalar of an IR value is. Until its slot is promoted, that shows where it is loaded or stored. */
+/**
+ * The variable that a scalar of an IR value is. Until its slot is promoted, that shows where it is loaded or stored.
+ */
 export function variableOf(value: Value, lane: number): VariablePart | undefined {
   const marked = partsHeldBy(value, lane).at(0);
   if (marked || value.kind !== 'instruction') return marked;

@@ -12,7 +12,9 @@ export function survivingGraph(blocks: readonly CfgBlock[]): Cfg {
   );
 }
 
-/** By block id. In `blocks` a folded loop is one block, which dominance may name; only `unfolded` still has its cycle. */
+/**
+ * By block id. In `blocks` a folded loop is one block, which dominance may name; only `unfolded` still has its cycle.
+ */
 export function structureOf(blocks: readonly CfgBlock[], unfolded: readonly CfgBlock[]): Map<number, BlockStructure> {
   const graph = survivingGraph(blocks);
   const dominators = new DominatorTree(graph);

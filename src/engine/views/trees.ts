@@ -56,7 +56,9 @@ function loopNest(cfg: Cfg, blocks: readonly Block[]): Relation {
   };
 }
 
-/** After Ferrante, Ottenstein and Warren: an edge decides the blocks from its target up to its source's post-dominator. */
+/**
+ * After Ferrante, Ottenstein and Warren: an edge decides the blocks from its target up to its source's post-dominator.
+ */
 function controlDependence(cfg: Cfg, blocks: readonly Block[]): Relation {
   const tree = new PostDominatorTree(cfg);
   const arcs: Arc[] = [];

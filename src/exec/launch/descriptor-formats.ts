@@ -11,7 +11,9 @@ export interface DescriptorFormat {
   readonly selectors: readonly Selector[];
 }
 
-/** Channels and their size; the code of that layout before gfx10; and the first code of its formats on gfx10 and gfx11. */
+/**
+ * Channels and their size; the code of that layout before gfx10; and the first code of its formats on gfx10 and gfx11.
+ */
 const LAYOUTS = [
   [1, 1, 1, 1, 1],
   [1, 2, 2, 7, 7],

@@ -1,8 +1,9 @@
 /**
  * A draw: which pixel each lane shades, what its inputs are, and where its outputs go.
  *
- * Each wave shades one tile and is a workgroup of its own, numbered by rows of tiles. Each four lanes are a 2 by 2 quad.
- * A quad that the picture's edge cuts has helper lanes past the edge, and one that is wholly outside is not launched.
+ * Each wave shades one tile and is a workgroup of its own, numbered by rows of tiles. Each four lanes are a 2 by 2
+ * quad. A quad that the picture's edge cuts has helper lanes past the edge, and one that is wholly outside is not
+ * launched.
  */
 import { fusedMultiplyAdd32 } from '../../compiler/support/float-arithmetic.ts';
 import { float32ToNumber, numberToFloat32 } from '../../compiler/support/float.ts';
@@ -94,7 +95,9 @@ export class Raster {
     };
   }
 
-  /** The barycentric weight of the top right corner, at a distance from the left edge. A pixel's centre is `x + 0.5`. */
+  /**
+   * The barycentric weight of the top right corner, at a distance from the left edge. A pixel's centre is `x + 0.5`.
+   */
   i(across: number): number {
     return Math.fround(across / this.width);
   }

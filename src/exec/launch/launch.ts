@@ -65,7 +65,9 @@ export interface Launch {
   readonly tolerance?: number;
   /** How many instructions the waves may execute between them, or in a draw, each. */
   readonly stepBudget?: number;
-  /** The shader that every step of a compilation is run as, with the registers that it ends up with. No file holds it. */
+  /**
+   * The shader that every step of a compilation is run as, with the registers that it ends up with. No file holds it.
+   */
   readonly shader?: Shader;
 }
 

@@ -3,7 +3,9 @@ import type { Raster } from './draw.ts';
 import type { RunResult } from './results.ts';
 import type { TraceValue } from './trace.ts';
 
-/** Work that pauses every millisecond or so. Nothing happens until it is stepped, and it may be dropped at any pause. */
+/**
+ * Work that pauses every millisecond or so. Nothing happens until it is stepped, and it may be dropped at any pause.
+ */
 export type Work<Result> = Generator<void, Result, void>;
 
 export function finish<Result>(work: Work<Result>): Result {

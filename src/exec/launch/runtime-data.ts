@@ -19,7 +19,9 @@ export function dimensionCount({ workgroupSize, workgroups }: Grid): number {
   );
 }
 
-/** Fills the hidden arguments of code object version 5, in a zeroed region. Workgroups are whole and offsets are zero. */
+/**
+ * Fills the hidden arguments of code object version 5, in a zeroed region. Workgroups are whole and offsets are zero.
+ */
 export function writeHiddenArguments(region: Region, start: number, grid: Grid, dynamicLdsBytes: number): void {
   for (let axis = 0; axis < 3; axis++) {
     region.write(start + 4 * axis, 4, grid.workgroups[axis]);

@@ -19,7 +19,10 @@ export interface Layout {
 
 const GROUP_HEIGHT = 4;
 
-/** CDNA. A lane holds a run of one line. Sums go down in groups of four rows, first across the lanes and then the registers. */
+/**
+ * CDNA. A lane holds a run of one line. Sums go down in groups of four rows, first across the lanes and then the
+ * registers.
+ */
 export function mfmaLayout({ rows, depth, blocks }: Shape): Layout {
   const run = (rows * depth * blocks) / 64;
   const groupsAcross = 64 / rows;
@@ -33,7 +36,10 @@ export function mfmaLayout({ rows, depth, blocks }: Shape): Layout {
   };
 }
 
-/** RDNA 3. A lane holds a whole line, and the rows of sums take turns. A 16-bit sum has one half of a register to itself. */
+/**
+ * RDNA 3. A lane holds a whole line, and the rows of sums take turns. A 16-bit sum has one half of a register to
+ * itself.
+ */
 export function rdna3Layout({ outputBits }: Shape, waveSize: number, half: number): Layout {
   const rowsAcross = waveSize / 16;
   return {

@@ -79,7 +79,9 @@ export function findProduct(name: string, setting: Setting): Product | undefined
   };
 }
 
-/** The lane of `b` that stands for this one: a half or a quarter of the wave for all, or the wave turned by a quarter. */
+/**
+ * The lane of `b` that stands for this one: a half or a quarter of the wave for all, or the wave turned by a quarter.
+ */
 function sharedLane(lane: number, pattern: number): number {
   if (pattern >= 4) return (lane % 16) + 16 * (pattern - 4);
   return [lane, lane % 32, 32 + (lane % 32), (lane + 16) % 64][pattern];

@@ -96,7 +96,9 @@ export class AddressSpaces {
     return region && { region, offset: address - region.base };
   }
 
-  /** Whether a pointer lies in its object or at its end, both before and after a move. Undefined if there is no telling. */
+  /**
+   * Whether a pointer lies in its object or at its end, both before and after a move. Undefined if there is no telling.
+   */
   staysInBounds(pointer: bigint, distance: bigint, addressSpace: number): boolean | undefined {
     const start = this.objectAt(pointer, addressSpace);
     if (!start || start.region.isExternal) return pointer === 0n && addressSpace === FLAT ? false : undefined;

@@ -2,8 +2,8 @@
  * Where lanes reconverge. Each block has a position, and a wave always runs the lanes that wait at the lowest one.
  *
  * Positions follow the edges, and a cycle's blocks lie together. A lane that takes a back edge waits just past the end
- * of the cycle, so all lanes finish an iteration before any starts the next, and all leave the cycle before any goes on.
- * That is the earliest reconvergence possible, on any graph, and on structured code it is what the hardware does.
+ * of the cycle, so all lanes finish an iteration before any starts the next, and all leave the cycle before any goes
+ * on. That is the earliest reconvergence possible, on any graph, and on structured code it is what the hardware does.
  */
 import { blockGraph } from '../../compiler/analysis/block-graph.ts';
 import type { Cycle } from '../../compiler/graph/cycle-forest.ts';

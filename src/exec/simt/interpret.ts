@@ -226,7 +226,9 @@ function* runConstructors(dispatch: Dispatch, routineOf: (fn: Func) => Routine):
   }
 }
 
-/** A barrier opens once no wave of the group can run. As on the hardware, it does not wait for waves that have ended. */
+/**
+ * A barrier opens once no wave of the group can run. As on the hardware, it does not wait for waves that have ended.
+ */
 function* runWorkgroup(executors: readonly Executor[]): Work<void> {
   let ready = executors;
   let atBarrier: Executor[] = [];

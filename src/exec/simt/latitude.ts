@@ -16,7 +16,9 @@ export interface Latitude {
   /** Which choices are made differently. `order` runs workgroups, waves, branch arms and lanes backwards. */
   readonly varies: 'freeze' | 'rounding' | 'order';
   readonly random: Random;
-  /** Whether rounding errors all go outwards, all go inwards, or go either way at random. Inwards, `freeze` gives -1. */
+  /**
+   * Whether rounding errors all go outwards, all go inwards, or go either way at random. Inwards, `freeze` gives -1.
+   */
   readonly direction: 1 | -1 | 0;
 }
 

@@ -1,4 +1,7 @@
-/** A function made ready to run. Each instruction is prepared when it is first reached, so unreached code may be anything. */
+/**
+ * A function made ready to run. Each instruction is prepared when it is first reached, so unreached code may be
+ * anything.
+ */
 import {
   bundleOperands,
   calledFunction,
@@ -39,7 +42,9 @@ import { withSubnormalLatitude } from './subnormals.ts';
 import type { Wave } from './wave.ts';
 import { SET_INACTIVE, wholeWaveInstructions } from './whole-wave.ts';
 
-/** Where a value is kept: a constant in a register that all frames share, and anything else in one of each frame's own. */
+/**
+ * Where a value is kept: a constant in a register that all frames share, and anything else in one of each frame's own.
+ */
 export type Operand = Register | Instruction | Argument;
 
 export interface Prepared {

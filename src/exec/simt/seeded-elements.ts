@@ -9,7 +9,9 @@ export interface Scale {
   readonly scalars: readonly [low: number, high: number];
 }
 
-/** Tried in turn. Shorter buffers are easier to read and edit, and scalars within a wave's size make its lanes diverge. */
+/**
+ * Tried in turn. Shorter buffers are easier to read and edit, and scalars within a wave's size make its lanes diverge.
+ */
 export const SCALES: readonly Scale[] = [
   { bufferLength: 128, largestElement: 63, scalars: [33, 60] },
   { bufferLength: 1024, largestElement: 63, scalars: [33, 60] },

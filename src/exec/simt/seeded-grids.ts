@@ -1,4 +1,6 @@
-/** In one row of lanes most ids are zero, which hides what a pass does to them. These grids vary the ids that are read. */
+/**
+ * In one row of lanes most ids are zero, which hides what a pass does to them. These grids vary the ids that are read.
+ */
 import { flatWorkgroupSizes, requiredWorkgroupSize } from '../../compiler/analysis/workgroup-size.ts';
 import { reachableFrom } from '../../compiler/graph/orders.ts';
 import { calledFunction, intrinsicName } from '../../compiler/ir/calls.ts';

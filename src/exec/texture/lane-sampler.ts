@@ -45,7 +45,9 @@ export class LaneSampler {
     });
   }
 
-  /** A layer follows the coordinates, if there is one. False if a lane reaches a border, or the edge of a cube's face. */
+  /**
+   * A layer follows the coordinates, if there is one. False if a lane reaches a border, or the edge of a cube's face.
+   */
   sample(lanes: readonly number[], coordinates: readonly Float32Array[], colour: readonly Float32Array[]): boolean {
     const { texture } = this;
     this.chooseLayers(lanes, coordinates.at(texture.axes));

@@ -136,7 +136,9 @@ export class Texture {
     }
   }
 
-  /** The extents that the kind has, then its layers or cubes, and in the last word the mips. Zeros past the last mip. */
+  /**
+   * The extents that the kind has, then its layers or cubes, and in the last word the mips. Zeros past the last mip.
+   */
   dimensions(level: number, out: Uint32Array): void {
     out.fill(0);
     out[3] = this.mips.length;

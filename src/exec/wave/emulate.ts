@@ -1,6 +1,6 @@
 /**
- * The wave emulator: runs a kernel or a shader from its assembly text, and is stricter than hardware about waits, hazards,
- * undefined values and bounds. It judges the backend, so it shares no table or parser with it.
+ * The wave emulator: runs a kernel or a shader from its assembly text, and is stricter than hardware about waits,
+ * hazards, undefined values and bounds. It judges the backend, so it shares no table or parser with it.
  */
 import { InputError } from '../../compiler/support/diagnostics.ts';
 import type { Raster } from '../launch/draw.ts';

@@ -16,8 +16,8 @@ export interface SnippetOptions extends RunOptions {
 }
 
 /**
- * Runs `body`, whose first line is line 1, and returns the buffer's words. It starts with the lane's number in v0 and the
- * address of the arguments in s[0:1]; the only argument is the buffer. ` / ` also separates lines.
+ * Runs `body`, whose first line is line 1, and returns the buffer's words. It starts with the lane's number in v0 and
+ * the address of the arguments in s[0:1]; the only argument is the buffer. ` / ` also separates lines.
  */
 export function runSnippet(body: string, options: SnippetOptions = {}): number[] {
   const { cpu = 'gfx900', lanes = 4, words = Array.from({ length: lanes }, () => 0), after = '', trace } = options;

@@ -1,6 +1,6 @@
 /**
- * Random machine IR with structured divergent control flow, made without the selector, and what each lane should compute.
- * Its variables are shuffled, paired and carried round loops, which is what strains a register allocator.
+ * Random machine IR with structured divergent control flow, made without the selector, and what each lane should
+ * compute. Its variables are shuffled, paired and carried round loops, which is what strains a register allocator.
  */
 import type { Func } from '../../compiler/ir/function.ts';
 import type { Random } from '../../compiler/support/random.ts';

@@ -1,4 +1,6 @@
-/** Seeded amdgcn kernels with launches. Each ends, has no undefined behaviour and no race, and so has one right result. */
+/**
+ * Seeded amdgcn kernels with launches. Each ends, has no undefined behaviour and no race, and so has one right result.
+ */
 import { Random } from '../../compiler/support/random.ts';
 import type { Launch } from '../../exec/launch/launch.ts';
 import { calleeParameters, calleeTable, readLaunchValue } from './calls.ts';

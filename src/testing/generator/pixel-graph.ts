@@ -1,5 +1,5 @@
-// Random amdgcn pixel shaders whose blocks jump anywhere, into irreducible loops and dead ends too, and that kill, demote,
-// store and sample on the way. No lane's result depends on another's path.
+// Random amdgcn pixel shaders whose blocks jump anywhere, into irreducible loops and dead ends too, and that kill,
+// demote, store and sample on the way. No lane's result depends on another's path.
 
 import { recordInterface } from '../../compiler/ir/shader/driver-interface.ts';
 import { Random } from '../../compiler/support/random.ts';
@@ -41,8 +41,9 @@ export function generatePixelGraph(seed: number): PixelShader {
 }
 
 /**
- * Gives `body` the arguments and the interface of a shader that has been lowered from DXIL, to suit `randomPixelLaunch`.
- * `%descriptors` holds a pointer to textures, a buffer and a sampler, and the first channel of `mrt0` is the result.
+ * Gives `body` the arguments and the interface of a shader that has been lowered from DXIL, to suit
+ * `randomPixelLaunch`. `%descriptors` holds a pointer to textures, a buffer and a sampler, and the first channel of
+ * `mrt0` is the result.
  */
 export function loweredPixelShader(body: string): string {
   const module = parseIr(`target triple = "amdgcn-amd-amdpal"

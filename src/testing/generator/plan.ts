@@ -8,7 +8,9 @@ const FEATURE_SHARES = {
   /** Jumps to anywhere, which make irreducible cycles. */
   gotos: 0.5,
   exits: 0.5,
-  /** Constant conditions, branches with one target, dead blocks, and untaken edges to `unreachable` or endless loops. */
+  /**
+   * Constant conditions, branches with one target, dead blocks, and untaken edges to `unreachable` or endless loops.
+   */
   oddities: 0.4,
   narrow: 0.4,
   i64: 0.4,

@@ -2,7 +2,9 @@ import fc from 'fast-check';
 import { type Cfg, cfgFromSuccessors } from '../../compiler/graph/cfg.ts';
 import { reachableFrom } from '../../compiler/graph/orders.ts';
 
-/** Small graphs of any shape: irreducible, with twin edges, endless loops and unreachable nodes. None re-enters node 0. */
+/**
+ * Small graphs of any shape: irreducible, with twin edges, endless loops and unreachable nodes. None re-enters node 0.
+ */
 export const arbitraryCfg: fc.Arbitrary<Cfg> = fc
   .integer({ min: 2, max: 14 })
   .chain((size) =>

@@ -19,7 +19,10 @@ ${blocks.join('')}part${length}:
 const PASSES_IN_LOG = 100;
 const BLOCKS_IN_LOG = 60;
 
-/** What `-print-after-all` prints, a function at a time, until there are this many bytes. Every third pass changes something. */
+/**
+ * What `-print-after-all` prints, a function at a time, until there are this many bytes. Every third pass changes
+ * something.
+ */
 export function* logOfPasses(bytes: number): Generator<string, void> {
   const body = chainOfBlocks(BLOCKS_IN_LOG);
   for (let left = bytes, index = 0; left > 0; index++) {

@@ -14,7 +14,9 @@ interface Parts {
 /** The line of `@main`, on whose next line the body starts. */
 export const ENTRY_LINE = 2;
 
-/** It has three raw buffers from `t2`, structured buffers at `u0` and `u1`, a typed one at `u2`, and 20 bytes at `b0`. */
+/**
+ * It has three raw buffers from `t2`, structured buffers at `u0` and `u1`, a typed one at `u2`, and 20 bytes at `b0`.
+ */
 export function dxilShader(body: string, parts: Parts = {}): string {
   const { stage = 'cs', minor = 0, threads = 64, flags = 0, views = '!10', outputs, globals = '' } = parts;
   const groupSize = stage === 'cs' ? `, i32 4, !{i32 ${threads}, i32 1, i32 1}` : '';

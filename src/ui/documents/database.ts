@@ -127,7 +127,10 @@ export class Database {
     return (this.connection ??= this.open());
   }
 
-  /** If the browser ends the connection, the next call makes another. A failure to open stands until the opening succeeds. */
+  /**
+   * If the browser ends the connection, the next call makes another. A failure to open stands until the opening
+   * succeeds.
+   */
   private open(): Promise<IDBPDatabase<Stores>> {
     const forget = (): void => void (this.connection = null);
     let timer: ReturnType<typeof setTimeout> | undefined;

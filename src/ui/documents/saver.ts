@@ -17,7 +17,9 @@ const VISITS_KEPT = { count: 40, dumps: 3, age: 7 * DAY_MS };
 const NO_VISITS = { count: 0, dumps: 0, age: 0 };
 
 export interface SaveEvent {
-  /** `forked`: another tab had the document too, so this tab's edits went to a copy. `deleted`: another tab did that. */
+  /**
+   * `forked`: another tab had the document too, so this tab's edits went to a copy. `deleted`: another tab did that.
+   */
   readonly kind: 'saved' | 'forked' | 'deleted' | 'refused' | 'files-refused';
   readonly document: OpenDocument;
 }

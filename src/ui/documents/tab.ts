@@ -1,4 +1,6 @@
-/** Which document a tab has on show. Each entry of its history names one, which is what Back, Forward and reload follow. */
+/**
+ * Which document a tab has on show. Each entry of its history names one, which is what Back, Forward and reload follow.
+ */
 import * as v from 'valibot';
 import type { Content, Entry } from '../../formats/document.ts';
 import { isLink } from '../../formats/link.ts';
@@ -78,7 +80,9 @@ export class Tab {
     this.show(this.library.create(content, beginning), route);
   }
 
-  /** Returns false if there is no such document. This and the next throw a `FormatError` for one that cannot be read. */
+  /**
+   * Returns false if there is no such document. This and the next throw a `FormatError` for one that cannot be read.
+   */
   openStored(id: string, route: Route = PUSH): Promise<boolean> {
     return this.load({ id }, route);
   }

@@ -10,7 +10,9 @@ function mainModel(): editor.ITextModel {
   return editing.model;
 }
 
-/** One step to undo. Only the stretch that differs is replaced, so the caret stays. It gives way to typing meanwhile. */
+/**
+ * One step to undo. Only the stretch that differs is replaced, so the caret stays. It gives way to typing meanwhile.
+ */
 export async function rewriteSource(rewrite: (text: string) => Promise<string>): Promise<void> {
   const model = mainModel();
   const [before, version] = [model.getValue(), model.getVersionId()];

@@ -57,5 +57,7 @@ export const EXAMPLES: readonly Example[] = Object.entries(GROUPS).flatMap(([gro
 /** What a first visit shows. */
 export const FIRST_EXAMPLE = EXAMPLES[0];
 
-/** What `opt-22 -print-changed` prints for a small kernel. Its `fix-irreducible` drops a phi entry, which Bisect finds. */
+/**
+ * What `opt-22 -print-changed` prints for a small kernel. Its `fix-irreducible` drops a phi entry, which Bisect finds.
+ */
 export const EXAMPLE_DUMP = { title: 'A bug in LLVM 22, to bisect', name: 'opt-22 -print-changed', text: hopsDump };

@@ -1,4 +1,6 @@
-/** Joins this tab's documents to the page: the one on show fills the stores, and every change to them goes back to it. */
+/**
+ * Joins this tab's documents to the page: the one on show fills the stores, and every change to them goes back to it.
+ */
 import { create } from 'zustand';
 import { createWorkspace, FormatError } from '../../formats/workspace.ts';
 import { Database } from '../documents/database.ts';

@@ -34,7 +34,10 @@ import { useWorkspace } from './workspace.ts';
 const SNIFFED_BYTES = 4096;
 const LESSON_START = /^\s*\{[^]*"reconvergeLesson"\s*:/;
 
-/** A dump may have no assembly, so it opens on the views that have something to show, in the room that the editor leaves. */
+/**
+ * A dump may have no assembly, so it opens on the views that have something to show, in the room that the editor
+ * leaves.
+ */
 const DUMP_VIEWS = { views: ['CFG', 'Diff'], arrangement: 'side-by-side' } satisfies Partial<Workspace>;
 
 interface Arrival extends Content, Beginning {
@@ -43,8 +46,8 @@ interface Arrival extends Content, Beginning {
 }
 
 /**
- * A shader opens on its picture or its registers, unless the user was already working on one and has arranged the views for it. A test
- * of a pass has none to show.
+ * A shader opens on its picture or its registers, unless the user was already working on one and has arranged the views
+ * for it. A test of a pass has none to show.
  */
 export function viewsForSource(source: string, replaced = ''): Partial<Workspace> {
   const isPassTest = /^[ \t]*;+[ \t]*RUN:.*opt\b/m.test(source);
@@ -121,7 +124,10 @@ function contentOf(workspace: Workspace): Content {
   return { workspace: { ...workspace, source: '', excerptOf: null }, dump };
 }
 
-/** One file is a source, a dump, a document or a link. Several are a shader or the steps of a dump. A launch may come alone or with them. */
+/**
+ * One file is a source, a dump, a document or a link. Several are a shader or the steps of a dump. A launch may come
+ * alone or with them.
+ */
 export async function openFiles(files: readonly File[], name: string, route: Route = PUSH): Promise<void> {
   if (files.length === 0) return notifyProblem(`${name} holds no files.`);
   if (files.length === 1 && (await findLaunch(files).catch(() => undefined))) return openLaunch(files[0]);

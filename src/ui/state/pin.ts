@@ -34,7 +34,9 @@ export function pinResult(assembly: Assembly, figures: Readonly<Record<string, n
   });
 }
 
-/** Another compiler's code is compared with ours across two documents, so a pin follows the user to or from such a one. */
+/**
+ * Another compiler's code is compared with ours across two documents, so a pin follows the user to or from such a one.
+ */
 export function pinFor(source: string): Partial<Workspace> {
   const { summary, dump } = useSession.getState();
   const { pinned } = useWorkspace.getState();

@@ -10,7 +10,10 @@ import { isOnShow, updateWorkspace, useWorkspace } from './workspace.ts';
 
 export type Selectable = Pick<Line, 'id' | 'partnerId'>;
 
-/** The stepper's wave runs the `current` line next. `related` lines come from the same part of the source as the selection. */
+/**
+ * The stepper's wave runs the `current` line next. `related` lines come from the same part of the source as the
+ * selection.
+ */
 export type Highlight = 'current' | 'selected' | 'related' | undefined;
 
 const NOTHING: ReadonlySet<number> = new Set();

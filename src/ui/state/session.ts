@@ -42,7 +42,9 @@ export interface Session extends CompileState {
   readonly holders: readonly Holder[];
   /** Where a run of the machine code in the editor stopped. */
   readonly runProblem: Diagnostic | null;
-  /** Grows when another document is shown, so that results are never compared across two of them. 0 before the first. */
+  /**
+   * Grows when another document is shown, so that results are never compared across two of them. 0 before the first.
+   */
   readonly openings: number;
   /** Set while something is being read that is to become the next document. */
   readonly opening: Notice | null;

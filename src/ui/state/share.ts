@@ -120,7 +120,9 @@ export async function withUsedFiles(workspace: Workspace): Promise<Workspace> {
   };
 }
 
-/** A link cannot hold a bisection, but it can hold the verdict: on the bad pass, or else on the step that it opens at. */
+/**
+ * A link cannot hold a bisection, but it can hold the verdict: on the bad pass, or else on the step that it opens at.
+ */
 function withVerdict(notes: Workspace['notes']): Workspace['notes'] {
   const { steps, bisection, dump } = useSession.getState();
   const focus = currentFocus();

@@ -1,4 +1,7 @@
-/** Decides what an address opens: the document that was there before, a link, a lesson, a served file, or the latest work. */
+/**
+ * Decides what an address opens: the document that was there before, a link, a lesson, a served file, or the latest
+ * work.
+ */
 import { isLink } from '../../formats/link.ts';
 import { FOLLOWED_KEY } from '../../formats/served.ts';
 import { REPLACE } from '../documents/tab.ts';

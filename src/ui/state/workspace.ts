@@ -35,7 +35,9 @@ export function isOnShow(view: ViewName): boolean {
   return maximised === null && !isNarrowWindow() ? views.includes(view) : views[maximised ?? 0] === view;
 }
 
-/** Whether a link or a lesson has set code beside a wave. One column has no room for Run, but can still show its lanes. */
+/**
+ * Whether a link or a lesson has set code beside a wave. One column has no room for Run, but can still show its lanes.
+ */
 export function leadsWave({ views, maximised }: Workspace): boolean {
   return maximised === null && views[1] === 'Run' && (views[0] === 'CFG' || views[0] === 'Assembly');
 }

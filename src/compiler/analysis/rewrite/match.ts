@@ -48,7 +48,9 @@ function isNumber(value: Value): boolean {
   return kind === 'int' || kind === 'float';
 }
 
-/** Rules treat a vector as so many numbers side by side. Pointers, and one condition for a whole vector, are not that. */
+/**
+ * Rules treat a vector as so many numbers side by side. Pointers, and one condition for a whole vector, are not that.
+ */
 function isPlainArithmetic(inst: Instruction, operandCount: number): boolean {
   if (inst.is('call')) return inst.data.argumentCount === operandCount;
   if (inst.opcode === 'select') return (inst.operand(0).type.kind === 'vector') === (inst.type.kind === 'vector');

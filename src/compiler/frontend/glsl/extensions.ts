@@ -1,4 +1,5 @@
-// The extensions that we have, and the macros that a source starts with. What an extension adds is there without asking.
+// The extensions that we have, and the macros that a source starts with. What an extension adds is there without
+// asking.
 
 import type { Pragma } from '../c-family/preprocess/preprocessor.ts';
 import type { Reporter } from '../c-family/reporter.ts';

@@ -57,7 +57,10 @@ function fieldsAt(type: ShaderType, at: Position, chosen?: readonly number[]): B
   );
 }
 
-/** Of a GLSL block, whose matrices the tree holds transposed. An array without a size has the length 0. Bytes are left out. */
+/**
+ * Of a GLSL block, whose matrices the tree holds transposed. An array without a size has the length 0. Bytes are left
+ * out.
+ */
 export function blockFields(
   type: ShaderType,
   layout: BlockLayout,

@@ -106,7 +106,10 @@ export function compose(out: Emitter, type: ShaderType, parts: readonly Place[],
   return place;
 }
 
-/** Whether two aggregates are each a run of one scalar or vector type, so that the memory of one can be read as the other. */
+/**
+ * Whether two aggregates are each a run of one scalar or vector type, so that the memory of one can be read as the
+ * other.
+ */
 function hasSameRun(from: ShaderType, to: ShaderType): boolean {
   if (!isAggregateType(from) || !isAggregateType(to) || isSameAggregate(from, to)) return false;
   const leaves = [from, to].flatMap(leafTypesOf);

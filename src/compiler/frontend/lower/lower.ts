@@ -1,6 +1,6 @@
 /**
- * Turns a checked shader into plain, unoptimised IR: a stack slot for each variable, vectors, calls, and the blocks of the
- * source's statements. Only what the entry point can reach is lowered. Without one, every function is.
+ * Turns a checked shader into plain, unoptimised IR: a stack slot for each variable, vectors, calls, and the blocks of
+ * the source's statements. Only what the entry point can reach is lowered. Without one, every function is.
  */
 import { functionAttributes } from '../../ir/attributes.ts';
 import { aggregateConstant, i32Constant, zeroConstant } from '../../ir/constants.ts';

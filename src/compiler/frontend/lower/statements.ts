@@ -176,8 +176,8 @@ export class Statements {
   }
 
   /**
-   * Code that can only go on to leave a loop is not part of it. Lanes that run it in different iterations would meet there,
-   * and unrolling would not copy it. An edge back into the loop, which is never taken, keeps it inside.
+   * Code that can only go on to leave a loop is not part of it. Lanes that run it in different iterations would meet
+   * there, and unrolling would not copy it. An edge back into the loop, which is never taken, keeps it inside.
    */
   private holdInLoop(loop: Enclosing | undefined): void {
     const { out } = this;

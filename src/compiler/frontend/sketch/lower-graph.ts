@@ -1,7 +1,8 @@
 /**
- * Gives a sketched graph code. Each block counts each lane's visits, which no pass may drop or merge with another block's.
- * An unmarked branch reads an argument of its own, a marked one reads the lane's number, and in a cycle both also count
- * the rounds. A lane's path never depends on which lanes run beside it, so every correct pass leaves the counts alone.
+ * Gives a sketched graph code. Each block counts each lane's visits, which no pass may drop or merge with another
+ * block's. An unmarked branch reads an argument of its own, a marked one reads the lane's number, and in a cycle both
+ * also count the rounds. A lane's path never depends on which lanes run beside it, so every correct pass leaves the
+ * counts alone.
  */
 import { Uniformity } from '../../analysis/uniformity.ts';
 import { cfgFromSuccessors } from '../../graph/cfg.ts';

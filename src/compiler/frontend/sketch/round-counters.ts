@@ -2,8 +2,8 @@
  * Counts the rounds of a sketch's cycles, in SSA form.
  *
  * A cycle's count starts from that of the cycle around it and grows on each edge back to its header. So once an outer
- * count is past every limit, the inner ones are too, and lanes leave. No count is read after its cycle, where lanes that
- * left at different times would disagree about it.
+ * count is past every limit, the inner ones are too, and lanes leave. No count is read after its cycle, where lanes
+ * that left at different times would disagree about it.
  */
 import type { Cycle, CycleForest } from '../../graph/cycle-forest.ts';
 import { reversePostorder } from '../../graph/orders.ts';

@@ -4,7 +4,10 @@ import { CAPABILITIES } from './enumerations.ts';
 import type { SpirvInstruction } from './instruction.ts';
 import { withoutVendor } from './opcodes.ts';
 
-/** `Geometry` and `Tessellation` also give a fragment shader its primitive's id and layer. Their stages are refused apart. */
+/**
+ * `Geometry` and `Tessellation` also give a fragment shader its primitive's id and layer. Their stages are refused
+ * apart.
+ */
 const SUPPORTED = new Set(
   `Matrix Shader Geometry Tessellation TessellationPointSize GeometryPointSize Float16 Float64 Int8 Int16 Int64 Int64Atomics
   ImageGatherExtended StorageImageMultisample ClipDistance CullDistance ImageCubeArray SampleRateShading InputAttachment MinLod

@@ -1,4 +1,5 @@
-// Finds the lines of a source that the module carries. They stand in the text, inside a string, so code can point to them.
+// Finds the lines of a source that the module carries. They stand in the text, inside a string, so code can point to
+// them.
 
 import type { Span } from '../../support/diagnostics.ts';
 import type { SpirvInstruction, Token } from './instruction.ts';

@@ -1,4 +1,5 @@
-// The numbers in SPIR-V's text. As in spirv-dis, infinities and NaNs are hexadecimal floats just past the largest exponent.
+// The numbers in SPIR-V's text. As in spirv-dis, infinities and NaNs are hexadecimal floats just past the largest
+// exponent.
 
 import { floatToNumber, numberToFloat, type FloatFormat } from '../../support/float.ts';
 

@@ -67,8 +67,8 @@ export type ResourceBuiltin =
   | 'nonUniform'
   // A `u32` index to the resource or sampler of the node's type.
   | 'fromHeap'
-  // A resource and a `u32` level, to four `u32`: the sizes from the front, with the layers, and last the levels or samples.
-  // A raw buffer's size is in bytes, and another buffer's in elements.
+  // A resource and a `u32` level, to four `u32`: the sizes from the front, with the layers, and last the levels or
+  // samples. A raw buffer's size is in bytes, and another buffer's in elements.
   | 'resourceSize'
   // A buffer to the `u32` from before the increment, or after the decrement.
   | 'incrementCounter' | 'decrementCounter'

@@ -1,5 +1,6 @@
-// The expressions of a checked shader. Every conversion is explicit and every overload is chosen. Operands are evaluated
-// from left to right. `variable`, `field`, `index`, `swizzle` and `element` are places, which can be assigned to.
+// The expressions of a checked shader. Every conversion is explicit and every overload is chosen. Operands are
+// evaluated from left to right. `variable`, `field`, `index`, `swizzle` and `element` are places, which can be assigned
+// to.
 
 import type { Span } from '../../support/diagnostics.ts';
 import type { Builtin } from './builtins.ts';
@@ -47,7 +48,10 @@ export interface Unary extends Node<'unary'> {
 export type Comparison = '==' | '!=' | '<' | '<=' | '>' | '>=';
 export type BinaryOperator = '+' | '-' | '*' | '/' | '%' | '&' | '|' | '^' | '<<' | '>>' | Comparison;
 
-/** Component by component, on two operands of one type. A shift amount wraps. Booleans take `&`, `|`, `^`, `==` and `!=`. */
+/**
+ * Component by component, on two operands of one type. A shift amount wraps. Booleans take `&`, `|`, `^`, `==` and
+ * `!=`.
+ */
 export interface Binary extends Node<'binary'> {
   readonly operator: BinaryOperator;
   readonly left: Expression;
@@ -88,8 +92,8 @@ export interface Assign extends Node<'assign'> {
 }
 
 /**
- * `x += y` and `x++`. It evaluates `operand`, finds the place once, converts its value to the operand's type, applies the
- * operator, converts back and stores.
+ * `x += y` and `x++`. It evaluates `operand`, finds the place once, converts its value to the operand's type, applies
+ * the operator, converts back and stores.
  */
 export interface Update extends Node<'update'> {
   readonly target: Expression;
@@ -138,7 +142,9 @@ export interface Element extends Node<'element'> {
   readonly status?: Expression;
 }
 
-/** Filters a texture, or with `channel` gathers from it. Without a level or gradients, the level comes from derivatives. */
+/**
+ * Filters a texture, or with `channel` gathers from it. Without a level or gradients, the level comes from derivatives.
+ */
 export interface Sample extends Node<'sample'> {
   readonly resource: Expression;
   readonly sampler: Expression;

@@ -5,7 +5,9 @@ import { isAggregate, scalarOf, type Type } from '../types.ts';
 import type { Value } from '../value.ts';
 import { foldCast } from './fold.ts';
 
-/** What a load of `type` reads, if the pointer leads to a member of a constant global. The caller rules out volatile. */
+/**
+ * What a load of `type` reads, if the pointer leads to a member of a constant global. The caller rules out volatile.
+ */
 export function foldLoad(pointer: Value, type: Type, layout: DataLayout): Constant | undefined {
   const { base, offset } = stripConstantOffsets(pointer, layout);
   if (base.kind !== 'variable' || !base.isConstant || base.isInterposable || base.externallyInitialized)

@@ -1,4 +1,7 @@
-/** Constant folding. Each function gives undefined when it cannot fold, and never a result less defined than the original. */
+/**
+ * Constant folding. Each function gives undefined when it cannot fold, and never a result less defined than the
+ * original.
+ */
 import { numberToFloat } from '../../support/float.ts';
 import { allOnes } from '../../support/integer.ts';
 import { asGep } from '../addressing.ts';

@@ -7,8 +7,8 @@ export const PRECISE_MARKER = 'dx.attribute.precise';
 export const BREAK_CONDITION = 'dx.break';
 
 /**
- * Intrinsics that interpolate an input again. The front end gives them the input's value, which may have been passed from
- * function to function, and a pass then finds which input that is.
+ * Intrinsics that interpolate an input again. The front end gives them the input's value, which may have been passed
+ * from function to function, and a pass then finds which input that is.
  */
 export const EVALUATIONS_OF_VALUES: ReadonlyMap<string, string> = new Map([
   ['llvm.dx.value.at.centroid', 'llvm.dx.eval.centroid'],

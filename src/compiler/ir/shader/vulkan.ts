@@ -1,6 +1,6 @@
 /**
- * What sets a Vulkan shader apart. Its code is that of any other shader, and its resources have registers like any others.
- * One list, which lasts through every pass, says which descriptor each range of registers stands for:
+ * What sets a Vulkan shader apart. Its code is that of any other shader, and its resources have registers like any
+ * others. One list, which lasts through every pass, says which descriptor each range of registers stands for:
  *
  *     !vulkan.descriptors   !{register letter, register, space, key}
  */

@@ -5,8 +5,8 @@ import type { Block } from '../../ir/block.ts';
 type Homes = Map<Block, EditedLoop>;
 
 /**
- * A natural loop that follows the edits of `loop-simplify`. It lists its blocks only once it has been split, since a list
- * for each loop would be quadratic in a deep nest.
+ * A natural loop that follows the edits of `loop-simplify`. It lists its blocks only once it has been split, since a
+ * list for each loop would be quadratic in a deep nest.
  */
 export class EditedLoop {
   readonly header: Block;

@@ -1,7 +1,7 @@
 /**
- * Node splitting: gives a cycle a single entry by copying code, where `fix-irreducible` adds branches. One entry becomes
- * the header. The blocks that the other entries lead to before the header are copied, and the edges from outside go to
- * the copies, which lead into the cycle only through the header.
+ * Node splitting: gives a cycle a single entry by copying code, where `fix-irreducible` adds branches. One entry
+ * becomes the header. The blocks that the other entries lead to before the header are copied, and the edges from
+ * outside go to the copies, which lead into the cycle only through the header.
  *
  * The copies may hold smaller irreducible cycles, so the code can grow exponentially, and the pass has a budget. It has
  * no upstream counterpart.

@@ -70,7 +70,9 @@ function reuse(inst: Instruction, earlier: Instruction, context: PassContext): b
   return true;
 }
 
-/** Expressions by their numbers, and loads and stores by their pointers. Blocks must come in dominator-tree preorder. */
+/**
+ * Expressions by their numbers, and loads and stores by their pointers. Blocks must come in dominator-tree preorder.
+ */
 class AvailableValues {
   private readonly dominators: BlockDominators;
   private readonly stacks = new Map<number | Value, Entry[]>();

@@ -37,7 +37,9 @@ const CONSTANT = 4;
 const SPECIFIC_SPACES = [1, 3, CONSTANT, 5];
 const DERIVING_OPCODES = ['getelementptr', 'bitcast', 'phi', 'select'];
 
-/** For each instruction that derives a flat pointer from others: a space, `FLAT` for several, undefined for none yet. */
+/**
+ * For each instruction that derives a flat pointer from others: a space, `FLAT` for several, undefined for none yet.
+ */
 type Spaces = Map<Instruction, number | undefined>;
 
 function isFlatPointer({ type }: Value): boolean {

@@ -1,6 +1,6 @@
 /**
- * Writes out the `llvm.matrix.*` intrinsics. A matrix is one vector that holds its columns in turn, and the work is done
- * a column at a time.
+ * Writes out the `llvm.matrix.*` intrinsics. A matrix is one vector that holds its columns in turn, and the work is
+ * done a column at a time.
  *
  * Upstream counterpart: `LowerMatrixIntrinsics`. We do not tile or fuse, and leave element-wise operations whole.
  */

@@ -1,6 +1,7 @@
 /**
- * Writes out every loop that is marked `llvm.loop.unroll.full`, which is HLSL's `[unroll]`. It follows the loop's constants
- * through one iteration after another, until the edge back cannot be taken. A loop that does not end so is an error.
+ * Writes out every loop that is marked `llvm.loop.unroll.full`, which is HLSL's `[unroll]`. It follows the loop's
+ * constants through one iteration after another, until the edge back cannot be taken. A loop that does not end so is an
+ * error.
  *
  * Upstream counterpart: DXC's `DxilLoopUnroll`.
  */

@@ -1,6 +1,6 @@
 /**
- * Moves a shader's static variables onto its entry point's stack, where `sroa` can turn them into values. One that is never
- * written becomes a constant instead. It expects every call to be inlined.
+ * Moves a shader's static variables onto its entry point's stack, where `sroa` can turn them into values. One that is
+ * never written becomes a constant instead. It expects every call to be inlined.
  *
  * Upstream counterparts: DXC's `LowerStaticGlobalIntoAlloca`, and part of LLVM's `GlobalOpt`.
  */

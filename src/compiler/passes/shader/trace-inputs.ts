@@ -1,5 +1,6 @@
 /**
- * Finds which input each request to interpolate again is about. It expects calls to be inlined and variables to be values.
+ * Finds which input each request to interpolate again is about. It expects calls to be inlined and variables to be
+ * values.
  *
  * Upstream counterpart: DXC's `DxilLegalizeEvalOperations`.
  */

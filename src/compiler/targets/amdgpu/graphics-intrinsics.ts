@@ -93,7 +93,9 @@ export function readsQuad(inst: Instruction): boolean {
   return operation !== undefined && /^(sample|gather4|getlod)/.test(operation) && !/\.(l|lz|c?d)(\.|$)/.test(operation);
 }
 
-/** The positions in a sample's address that are compared across the quad to choose a level. A layer is not among them. */
+/**
+ * The positions in a sample's address that are compared across the quad to choose a level. A layer is not among them.
+ */
 export function differencedCoordinates({ operation, dimension, address }: ImageCall): number[] {
   const first = operation.split('.').filter((part) => ['o', 'b', 'c'].includes(part)).length;
   const count = dimension === 'cube' ? 3 : Number.parseInt(dimension);

@@ -11,7 +11,9 @@ import { reachableFrom } from '../../graph/orders.ts';
 import type { Block } from '../../ir/block.ts';
 import type { Value } from '../../ir/value.ts';
 
-/** The last block on the way to `user` in which every lane that computed `operands` is still active. It may be `user`. */
+/**
+ * The last block on the way to `user` in which every lane that computed `operands` is still active. It may be `user`.
+ */
 export function lastBlockWithAllLanes(operands: readonly Value[], user: Block, lanes: Uniformity): Block {
   const path = pathFromDefinitions(operands, user);
   const parting = path.findIndex((block, at) => block !== user && losesLanes(block, path[at + 1], user, lanes));
@@ -32,7 +34,9 @@ function pathFromDefinitions(operands: readonly Value[], user: Block): Block[] {
   return path.reverse();
 }
 
-/** Whether some lanes may be parked between `from` and `to`, which it immediately dominates, and still be so at `user`. */
+/**
+ * Whether some lanes may be parked between `from` and `to`, which it immediately dominates, and still be so at `user`.
+ */
 function losesLanes(from: Block, to: Block, user: Block, lanes: Uniformity): boolean {
   const cycles = cycleInfo(from.function);
   for (let cycle = cycles.loopOf(to); cycle && !cycle.contains(from); cycle = cycle.parent) {

@@ -35,7 +35,9 @@ export function isDescribed(form: ShaderForm | undefined): boolean {
   return form !== undefined && form !== 'fragment';
 }
 
-/** Undefined if the description is missing or faulty, which the passes will report. `fn` picks a library's entry point. */
+/**
+ * Undefined if the description is missing or faulty, which the passes will report. `fn` picks a library's entry point.
+ */
 export function outlineOf(module: Module, fn?: Func): ShaderOutline | undefined {
   const form = shaderForm(module);
   try {

@@ -127,7 +127,9 @@ export class ParseState extends Reader {
     if (this.module.dialect !== 'opaque') this.module.dialect = dialect;
   }
 
-  /** Whether missing things of a kind may be made up. Text that defines some of that kind is meant to define them all. */
+  /**
+   * Whether missing things of a kind may be made up. Text that defines some of that kind is meant to define them all.
+   */
   mayAssume(definesSome: boolean): boolean {
     return this.missing === 'assume' || (this.missing === 'assume-in-fragment' && !definesSome && this.isFragment);
   }

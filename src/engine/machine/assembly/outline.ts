@@ -1,4 +1,5 @@
-// Finds the functions, blocks and edges of assembly text. It knows only labels and branches, so nothing else can stop it.
+// Finds the functions, blocks and edges of assembly text. It knows only labels and branches, so nothing else can stop
+// it.
 
 import { unquote } from '../../../exec/wave/assembly/expression.ts';
 import type { ListedEdge } from '../../../compiler/text/listing.ts';

@@ -1,4 +1,6 @@
-/** Dominators as textbooks find them, by iterating over sets. The compiler uses Semi-NCA, and a test compares the two. */
+/**
+ * Dominators as textbooks find them, by iterating over sets. The compiler uses Semi-NCA, and a test compares the two.
+ */
 import { ENTRY } from '../../../compiler/graph/cfg.ts';
 import type { Story } from '../story.ts';
 import { code } from '../words.ts';

@@ -1,7 +1,7 @@
 /**
- * Liveness as textbooks find it, by iterating the dataflow equations backwards. The CFG's overlay follows each value from
- * its uses instead, and a test compares the two. A stack slot that is only loaded and stored counts as a variable, so
- * code before SSA reads as it does in a book.
+ * Liveness as textbooks find it, by iterating the dataflow equations backwards. The CFG's overlay follows each value
+ * from its uses instead, and a test compares the two. A stack slot that is only loaded and stored counts as a variable,
+ * so code before SSA reads as it does in a book.
  */
 import { blocksInReversePostorder } from '../../../compiler/analysis/block-graph.ts';
 import type { Block } from '../../../compiler/ir/block.ts';

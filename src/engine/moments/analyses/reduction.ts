@@ -1,4 +1,7 @@
-/** Hecht and Ullman's test of reducibility. The compiler counts each cycle's entries instead, and a test compares the two. */
+/**
+ * Hecht and Ullman's test of reducibility. The compiler counts each cycle's entries instead, and a test compares the
+ * two.
+ */
 import { ENTRY } from '../../../compiler/graph/cfg.ts';
 import type { Listing } from '../../../compiler/text/listing.ts';
 import type { Story } from '../story.ts';

@@ -112,7 +112,9 @@ function tellBank(order: readonly Placed[], round: Round, story: Story): void {
   });
 }
 
-/** As the code spells it. Coalescing may have put several virtual registers in one cell, and a tuple has several cells. */
+/**
+ * As the code spells it. Coalescing may have put several virtual registers in one cell, and a tuple has several cells.
+ */
 function nameOf({ cells }: Group): string {
   return formatTuple(tupleOf(cells.map(({ members }) => members[0]))).replace(/, .*, /, ' … ');
 }

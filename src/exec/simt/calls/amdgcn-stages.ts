@@ -60,7 +60,9 @@ function readingAttribute(
   };
 }
 
-/** The step comes from the quad's second or third lane, and P0 from its first. A load fills even lanes that do not run. */
+/**
+ * The step comes from the quad's second or third lane, and P0 from its first. A load fills even lanes that do not run.
+ */
 function interpolatingInRegisters(step: 1 | 2): BehaviourMaker {
   return (site) => {
     const { attributes } = stageOf(site);

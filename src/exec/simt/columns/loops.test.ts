@@ -55,8 +55,8 @@ function randomWord(random: Random) {
 const TRIPLES = { llvm: 'amdgcn-amd-amdhsa', direct3d: 'dxil-ms-dx' };
 
 /**
- * A lane's `%flaws` make each of `%a`, `%b` and `%c` poison, undef or partly undef. It goes round twice with other lanes
- * active, so that the operation meets what the last turn left in its registers.
+ * A lane's `%flaws` make each of `%a`, `%b` and `%c` poison, undef or partly undef. It goes round twice with other
+ * lanes active, so that the operation meets what the last turn left in its registers.
  */
 function program(triple: string, operand: string, result: string, operation: string) {
   const convert = operand === 'float' || operand === 'i32' ? 'bitcast' : 'trunc';

@@ -1,4 +1,6 @@
-/** Lane loops for addresses and for accesses of whole words, in shaders. Those have no promises about memory to check. */
+/**
+ * Lane loops for addresses and for accesses of whole words, in shaders. Those have no promises about memory to check.
+ */
 import { gepOffset, type Gep } from '../../../compiler/ir/addressing.ts';
 import { hasMembers, memberTypes } from '../../../compiler/ir/fold/datum.ts';
 import { I32, addressSpaceOf, type Type } from '../../../compiler/ir/types.ts';

@@ -1,4 +1,7 @@
-/** A value in every lane of a wave. If all its scalars are narrow it lies in typed arrays, and otherwise as a `Datum` a lane. */
+/**
+ * A value in every lane of a wave. If all its scalars are narrow it lies in typed arrays, and otherwise as a `Datum` a
+ * lane.
+ */
 import type { DataLayout } from '../../../compiler/ir/data-layout.ts';
 import {
   hasMembers,

@@ -19,7 +19,9 @@ export function areOrdinary(ints: Int32Array, runs: readonly number[]): boolean 
   return signs >= 0;
 }
 
-/** One scalar of up to 32 bits in every lane, zero-extended, with its poison and undef beside it. It starts as poison. */
+/**
+ * One scalar of up to 32 bits in every lane, zero-extended, with its poison and undef beside it. It starts as poison.
+ */
 export class Words {
   readonly ints: Int32Array;
   /** The same bits. */

@@ -1,4 +1,7 @@
-/** Helper lanes run for the sake of their neighbours' derivatives. They store nothing, and take no part in wave operations. */
+/**
+ * Helper lanes run for the sake of their neighbours' derivatives. They store nothing, and take no part in wave
+ * operations.
+ */
 import { hasAttribute } from '../../../compiler/ir/attributes.ts';
 import { undefDatum } from '../../../compiler/ir/fold/datum.ts';
 import { HELPERS_IN_WAVES } from '../../../compiler/ir/shader/metadata.ts';

@@ -135,7 +135,9 @@ function attributeAtVertex(site: OperationSite): Behaviour {
   });
 }
 
-/** A system value that has an operation of its own is an input like any other, which the launch may leave at `usual`. */
+/**
+ * A system value that has an operation of its own is an input like any other, which the launch may leave at `usual`.
+ */
 function systemValue(name: string, usual: bigint): OperationMaker {
   return (site) => {
     const semantic = `SV_${name}0`;

@@ -21,7 +21,9 @@ export interface Usage extends Pick<Resource, 'shape' | 'componentType' | 'bytes
 export interface View {
   /** As a launch spells it. */
   readonly binding: string;
-  /** The launch may leave it out, like an element of an array. It is then a null descriptor: empty, and read as zeros. */
+  /**
+   * The launch may leave it out, like an element of an array. It is then a null descriptor: empty, and read as zeros.
+   */
   readonly isOptional: boolean;
   readonly usage: Usage | undefined;
 }

@@ -105,7 +105,10 @@ function accessPath(tag: MetadataNode | undefined): Map<Metadata, bigint> {
   return path;
 }
 
-/** Whether `!tbaa` says that two accesses cannot touch the same bytes: they share a root, and neither leads to the other. */
+/**
+ * Whether `!tbaa` says that two accesses cannot touch the same bytes: they share a root, and neither leads to the
+ * other.
+ */
 export function haveDistinctTypes({ path: a }: AccessPromises, { path: b }: AccessPromises): boolean {
   if (a.size === 0 || b.size === 0) return false;
   const [[baseOfA, offsetOfA]] = a;

@@ -1,4 +1,6 @@
-/** The hazards of gfx11, some of which gfx12 keeps, where hardware tracks dependencies itself except in the cases below. */
+/**
+ * The hazards of gfx11, some of which gfx12 keeps, where hardware tracks dependencies itself except in the cases below.
+ */
 import { breakRule } from '../faults.ts';
 import type { Instruction } from '../instruction.ts';
 import type { Processor } from '../processors.ts';

@@ -105,7 +105,9 @@ function throughFlatScratch(wave: Wave, lane: number, offset: number, size: numb
   return privatePlace(wave, lane, wave.requirePair(FLAT_SCRATCH, 0, 'the scratch base'), offset, size, access);
 }
 
-/** The lanes' private words are interleaved, so moving the wave's base by a word for each lane moves each by one word. */
+/**
+ * The lanes' private words are interleaved, so moving the wave's base by a word for each lane moves each by one word.
+ */
 function privatePlace(wave: Wave, lane: number, base: number, offset: number, size: number, access: Access): Place {
   const intoScratch = base - SCRATCH_BASE - wave.memory.scratchOffset;
   if (intoScratch < 0) breakRule("the scratch address lacks this wave's offset, or has moved below it");

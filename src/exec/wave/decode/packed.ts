@@ -1,4 +1,6 @@
-/** Decodes the instructions that treat a register as several values: packed 16-bit, mixed-precision and dot products. */
+/**
+ * Decodes the instructions that treat a register as several values: packed 16-bit, mixed-precision and dot products.
+ */
 import { numberToFloat } from '../../../compiler/support/float.ts';
 import { signedField, unsignedField } from '../alu/bits.ts';
 import type { Part } from '../alu/datapath.ts';
@@ -37,7 +39,10 @@ function pairedParts(reader: OperandReader, name: string): Part[] | undefined {
   });
 }
 
-/** One 32-bit operation for each register of a pair. `v_pk_mov_b32` takes the first from one source and the second from the other. */
+/**
+ * One 32-bit operation for each register of a pair. `v_pk_mov_b32` takes the first from one source and the second from
+ * the other.
+ */
 function singleParts(reader: OperandReader, name: string): Part[] | undefined {
   const operation = findOperation(name.replace('_pk_', '_'), reader.processor);
   if (!operation || !/^v_pk_((add|mul|fma)_f32|mov_b32)$/.test(name)) return undefined;

@@ -1,4 +1,6 @@
-/** Buffer accesses that convert between registers and the descriptor's format. An entry is in range, or not, as a whole. */
+/**
+ * Buffer accesses that convert between registers and the descriptor's format. An entry is in range, or not, as a whole.
+ */
 import { channelToWord, entryBytes, oneIn, wordToChannel } from '../../launch/buffer-formats.ts';
 import { decodeFormat, type DescriptorFormat, type Selector } from '../../launch/descriptor-formats.ts';
 import { slotOf, type Wave } from '../wave.ts';

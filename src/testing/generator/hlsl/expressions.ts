@@ -1,5 +1,5 @@
-// Expressions with exactly one right value. Floats stay small and whole, so no order of rounding can matter, and an `int`
-// never overflows. None has a side effect.
+// Expressions with exactly one right value. Floats stay small and whole, so no order of rounding can matter, and an
+// `int` never overflows. None has a side effect.
 
 import type { Random } from '../../../compiler/support/random.ts';
 import { listOf, numeric, randomNumeric, randomPart, scalarsIn, SCALARS, spell } from './types.ts';

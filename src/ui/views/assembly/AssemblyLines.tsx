@@ -18,7 +18,9 @@ interface AssemblyLinesProps {
   readonly caveat: string;
 }
 
-/** The code, with its register pressure charted above and down the left, and the live values of one line at the right. */
+/**
+ * The code, with its register pressure charted above and down the left, and the live values of one line at the right.
+ */
 export function AssemblyLines({ lines, summary, subject, caveat }: AssemblyLinesProps): ReactNode {
   const highlight = useHighlighter();
   const [hovered, setHovered] = useState(-1);

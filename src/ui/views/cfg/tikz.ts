@@ -1,4 +1,6 @@
-/** A graph as a LaTeX document with one TikZ picture, laid out as on screen. Names and code are only ever text in it. */
+/**
+ * A graph as a LaTeX document with one TikZ picture, laid out as on screen. Names and code are only ever text in it.
+ */
 import { BLOCK_METRICS, type Change, type Drawing, type DrawnBlock, type Point } from '../../../protocol/index.ts';
 import { CHANGE_SIGNS } from '../../code/CodeLine.tsx';
 import { escapeTex, fallbacksFor } from './tex-text.ts';

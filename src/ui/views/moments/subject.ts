@@ -4,7 +4,10 @@ import { boundsOf, contains, lineBox } from '../cfg/geometry.ts';
 /** Blocks that take this much of the room lose only their rims. */
 const NEARLY = 1.2;
 
-/** What the camera must see of a moment: all the blocks that it marks if they fit in `room`, and else its first line or block. */
+/**
+ * What the camera must see of a moment: all the blocks that it marks if they fit in `room`, and else its first line or
+ * block.
+ */
 export function subjectOf(
   { drawing: { blocks }, marks }: Pick<Moment, 'drawing' | 'marks'>,
   room: Size,

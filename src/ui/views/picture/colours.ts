@@ -2,7 +2,10 @@
 
 export type Colour = readonly [red: number, green: number, blue: number];
 
-/** Colours at even steps from the least value to the greatest. Each grows lighter, so it reads without telling hues apart. */
+/**
+ * Colours at even steps from the least value to the greatest. Each grows lighter, so it reads without telling hues
+ * apart.
+ */
 export type Ramp = readonly Colour[];
 
 export const HEAT: Ramp = [

@@ -22,7 +22,8 @@ export function withSetting(launch: string | null, section: Section, name: strin
     const rest = applyEdits(text, modify(text, path, undefined, {}));
     return JSON.stringify(settingsOf(rest)) === JSON.stringify(settingsOf(null)) ? null : rest;
   }
-  // The library's formatter would spread the neighbouring buffer over a line for each number, so only the new key gets one.
+  // The library's formatter would spread the neighbouring buffer over a line for each number, so only the new key gets
+  // one.
   const edits = modify(text, [section, name], value, {});
   const indent = Object.hasOwn(settingsOf(text), section) ? '\n    ' : '\n  ';
   return applyEdits(

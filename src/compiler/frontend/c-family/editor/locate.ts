@@ -121,7 +121,9 @@ export function includedAt({ source }: Indexed, caret: Caret): Span | undefined 
 /** In tokens. */
 const LONGEST_CALL = 500;
 
-/** The word before each open bracket around the caret, innermost first, and how many arguments come before the caret. */
+/**
+ * The word before each open bracket around the caret, innermost first, and how many arguments come before the caret.
+ */
 export function* openCalls(analysis: Indexed, caret: Caret): Generator<{ word: Token; position: number }> {
   const { tokens, before } = tokensAround(analysis, caret);
   let [depth, position] = [0, 0];

@@ -35,8 +35,8 @@ export interface BuiltinFunction {
 export type Entry = readonly [name: string, BuiltinFunction];
 
 /**
- * `signature` is a prototype without its name, such as `T(T x, S y)`, which stands for one overload for each of `types`.
- * `T` is that type and `S` its scalar. `B`, `I` and `U` are booleans, `int` and `uint` of its shape.
+ * `signature` is a prototype without its name, such as `T(T x, S y)`, which stands for one overload for each of
+ * `types`. `T` is that type and `S` its scalar. `B`, `I` and `U` are booleans, `int` and `uint` of its shape.
  */
 export type Form = readonly [signature: string, types: readonly NumericType[], build: Build | Builtin];
 

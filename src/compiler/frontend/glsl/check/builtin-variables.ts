@@ -10,7 +10,9 @@ import type { Maker } from './maker.ts';
 import type { Mutable, VariableSymbol } from './symbols.ts';
 import { BUILTIN_TYPES, INT, UNKNOWN, vector } from './types.ts';
 
-/** An array's type ends in the most that it can hold. `source` is SPIR-V's name, a location, or nothing to choose one. */
+/**
+ * An array's type ends in the most that it can hold. `source` is SPIR-V's name, a location, or nothing to choose one.
+ */
 type Row = readonly [
   name: string,
   storage: 'in' | 'out' | 'uniform',

@@ -1,5 +1,5 @@
-// OpenGL counts rows from the bottom and the hardware from the top. As in a driver, the picture's size arrives in a block
-// that the source never names.
+// OpenGL counts rows from the bottom and the hardware from the top. As in a driver, the picture's size arrives in a
+// block that the source never names.
 
 import { PICTURE_SIZE } from '../../../ir/shader/vulkan.ts';
 import type { Expression } from '../../tree/expressions.ts';

@@ -1,4 +1,5 @@
-// A cast between a scalar and a struct with bit-fields packs or unpacks whole words, where other casts go field by field.
+// A cast between a scalar and a struct with bit-fields packs or unpacks whole words, where other casts go field by
+// field.
 
 import type { Span } from '../../../support/diagnostics.ts';
 import { sizeOf, slotsOf } from '../../tree/layout.ts';

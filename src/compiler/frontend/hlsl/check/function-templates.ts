@@ -96,7 +96,9 @@ export function scheduleBody(c: Checker, symbol: FunctionSymbol, span: Span): vo
   c.instantiations.push(() => c.instantiating(symbol.shader.name, span, () => c.at({ templateDepth }, instantiate)));
 }
 
-/** An explicit instantiation names its instance as a specialisation does, and has the template's body checked for it. */
+/**
+ * An explicit instantiation names its instance as a specialisation does, and has the template's body checked for it.
+ */
 export function specialise(c: Checker, node: FunctionDeclaration, isInstantiation = false): void {
   const { span, path } = node;
   const { name, arguments: written = [] } = lastPart(path);

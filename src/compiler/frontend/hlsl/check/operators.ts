@@ -47,7 +47,9 @@ function workingBase(operator: string, left: Base, right: Base): Base {
   return base === 'bool' && operator !== '==' && operator !== '!=' && !BITWISE.has(operator) ? 'int' : base;
 }
 
-/** In DXC an enum that meets another type has no sign of its own, so `A - 1` is an `int` even if `A` is based on `uint`. */
+/**
+ * In DXC an enum that meets another type has no sign of its own, so `A - 1` is an `int` even if `A` is based on `uint`.
+ */
 function baseInMix({ type }: Value, { base }: Numeric, isMixed: boolean): Base {
   return isMixed && type.kind === 'enum' && base === 'uint' ? 'int' : base;
 }

@@ -1,4 +1,5 @@
-// Ranks candidates for a call as DXC does: by counting the conversions of each kind over all arguments, worst kind first.
+// Ranks candidates for a call as DXC does: by counting the conversions of each kind over all arguments, worst kind
+// first.
 
 import type { Expression } from '../../tree/expressions.ts';
 import { BASES, combineBases, isFloating, isLiteral, isUnsigned } from './bases.ts';

@@ -10,7 +10,9 @@ export interface Parser {
   readonly cursor: Cursor;
   readonly names: KnownNames;
   readonly hasTemplates: boolean;
-  /** Positions of each `<` that starts no template arguments and each `(` that starts no type, so none is tried twice. */
+  /**
+   * Positions of each `<` that starts no template arguments and each `(` that starts no type, so none is tried twice.
+   */
   readonly deadEnds: Set<number>;
   /** Reads the bodies of the methods of the classes being read. */
   readonly postponed: (() => void)[];

@@ -46,7 +46,9 @@ function refract(site: Site, incident: Value, normal: Value, ratio: Value): Valu
   return out.select(out.fcmp('oge', radicand, 0), refracted, numberIn(refracted.type, 0), 'refract');
 }
 
-/** The determinant of what some rows and columns of a square matrix leave, by expansion along the first of those rows. */
+/**
+ * The determinant of what some rows and columns of a square matrix leave, by expansion along the first of those rows.
+ */
 export function minorOf(
   out: Emitter,
   components: readonly Value[],

@@ -73,8 +73,8 @@ function readLane(out: Emitter, x: Value, lane: Value, otherwise: Value): Value 
 }
 
 /**
- * An inclusive scan over runs of up to `length` lanes. `previous` is the active lane before this one in its run. Each round
- * takes in what that lane has gathered, and then looks twice as far back, so no inactive lane is ever read.
+ * An inclusive scan over runs of up to `length` lanes. `previous` is the active lane before this one in its run. Each
+ * round takes in what that lane has gathered, and then looks twice as far back, so no inactive lane is ever read.
  */
 function scan(site: Site, x: Value, operation: SubgroupOperation, previous: Value, length: number): Value {
   const { out } = site;

@@ -14,7 +14,10 @@ import { Place, slotType, type Cell } from './place.ts';
 
 export const GROUP_SHARED_SPACE = 3;
 
-/** A lane's own variable that is no aggregate. It holds a register's type and is read and written whole, as `mem2reg` wants. */
+/**
+ * A lane's own variable that is no aggregate. It holds a register's type and is read and written whole, as `mem2reg`
+ * wants.
+ */
 export class VariablePlace extends Place {
   readonly pointer: Value;
 

@@ -1,5 +1,5 @@
-// Specialisation constants. Their values are known from the start, because they may size arrays and groups, but the code
-// gets each from a call, so that people can watch a pass fold it.
+// Specialisation constants. Their values are known from the start, because they may size arrays and groups, but the
+// code gets each from a call, so that people can watch a pass fold it.
 
 import { i32Constant, type Constant } from '../../../ir/constants.ts';
 import { SPEC_CONSTANT } from '../../../ir/shader/markers.ts';

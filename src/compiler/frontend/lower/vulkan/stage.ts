@@ -1,4 +1,5 @@
-// A Vulkan shader's locations and built-in variables, in terms of the inputs, outputs and operations that all shaders have.
+// A Vulkan shader's locations and built-in variables, in terms of the inputs, outputs and operations that all shaders
+// have.
 
 import { i32Constant, intConstant } from '../../../ir/constants.ts';
 import type { GlobalVariable } from '../../../ir/globals.ts';

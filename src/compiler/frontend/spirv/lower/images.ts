@@ -37,7 +37,10 @@ const IMAGE_OPERANDS = new Map([
   ['ZeroExtend', 0], ['Nontemporal', 0], ['Offsets', 1],
 ]);
 
-/** Where each of the optional operands is among the instruction's. An offset counts as one whether it is constant or not. */
+/**
+ * Where each of the optional operands is among the instruction's. An offset counts as one whether it is constant or
+ * not.
+ */
 function optionsAt(site: Site, mask: number): Partial<Record<string, number>> {
   const flags = site.inst.flags(mask);
   const stray = flags.find((flag) => !IMAGE_OPERANDS.has(flag));

@@ -1,4 +1,5 @@
-// Inputs and outputs are variables of the lane's own. The entry point fills the first and, at its end, sends the second.
+// Inputs and outputs are variables of the lane's own. The entry point fills the first and, at its end, sends the
+// second.
 
 import type { InterpolationModifier } from '../../../ir/shader/interface.ts';
 import type { Value } from '../../../ir/value.ts';

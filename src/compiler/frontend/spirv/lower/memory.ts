@@ -36,7 +36,10 @@ function accessChain(site: Site): Pointer {
   return pointer;
 }
 
-/** A lane's own vector is read and written whole, so that it can stay in registers. Other lanes may share one in a group. */
+/**
+ * A lane's own vector is read and written whole, so that it can stay in registers. Other lanes may share one in a
+ * group.
+ */
 function partInMemory(site: Site, pointer: MemoryPointer, index: Value, type: SpirvType): MemoryPointer {
   const [{ address }, whole] = [pointer, site.irOf(pointer.type)];
   const isShared = addressSpaceOf(address.type) === GROUP_SHARED_SPACE && scalarOf(whole) !== I1;

@@ -18,7 +18,9 @@ export interface Handles {
   readonly handles: readonly Value[];
 }
 
-/** The type of each kind of pointer is that of what it points to. This one leads to a lane's or a group's own memory. */
+/**
+ * The type of each kind of pointer is that of what it points to. This one leads to a lane's or a group's own memory.
+ */
 export interface MemoryPointer {
   readonly kind: 'memory';
   readonly type: SpirvType;

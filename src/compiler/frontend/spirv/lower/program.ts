@@ -1,6 +1,6 @@
 /**
- * Turns one entry point of a SPIR-V module into the same unoptimised shader IR that the other front ends make. Only what it
- * can reach is lowered.
+ * Turns one entry point of a SPIR-V module into the same unoptimised shader IR that the other front ends make. Only
+ * what it can reach is lowered.
  */
 import { functionAttributes } from '../../../ir/attributes.ts';
 import { FALSE, undefConstant, type Constant } from '../../../ir/constants.ts';

@@ -1,6 +1,7 @@
 /**
- * The regions of a lowered switch all share one exit. Wiring each of them would walk all its edges, phis and dominators,
- * which is quadratic. So each first gets a flow block as its own exit, as wiring would have given it in the end.
+ * The regions of a lowered switch all share one exit. Wiring each of them would walk all its edges, phis and
+ * dominators, which is quadratic. So each first gets a flow block as its own exit, as wiring would have given it in the
+ * end.
  */
 import type { Region, RegionTree } from '../../../analysis/regions.ts';
 import type { Block } from '../../../ir/block.ts';

@@ -32,7 +32,9 @@ const FAMILIES: readonly (readonly [Overloads, string])[] = [
 
 let patterns: RegExp[] | undefined;
 
-/** Declares the intrinsic that does for one lane what `call` does for all, if there is one and the call can be split. */
+/**
+ * Declares the intrinsic that does for one lane what `call` does for all, if there is one and the call can be split.
+ */
 export function scalarIntrinsic(call: Instruction<'call'>): Func | undefined {
   const name = intrinsicName(call);
   const { result, parameters } = call.data.functionType;

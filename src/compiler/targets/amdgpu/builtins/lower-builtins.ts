@@ -35,7 +35,9 @@ export const lowerBuiltins: ModulePass = {
   },
 };
 
-/** Built-ins share their reads of the launch, and a result that one stores through a pointer need not stay in memory. */
+/**
+ * Built-ins share their reads of the launch, and a result that one stores through a pointer need not stay in memory.
+ */
 export function builtinPipeline({ optLevel }: Options, module: Module): ScheduledPass[] {
   if (!callsBuiltins(module)) return [];
   const tidying = optLevel === 0 ? [] : [inferAddressSpaces, sroa, earlyCse, dce];

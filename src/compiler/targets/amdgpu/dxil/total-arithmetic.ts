@@ -1,4 +1,6 @@
-/** Direct3D defines results where LLVM's instructions have none, so they are spelled out before a pass can exploit that. */
+/**
+ * Direct3D defines results where LLVM's instructions have none, so they are spelled out before a pass can exploit that.
+ */
 import { Site, type Term } from '../../../ir/formula.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Job } from './lowering.ts';

@@ -85,8 +85,9 @@ function skipsHelpers(call: OperationCall): boolean {
 }
 
 /**
- * The active lanes in which a condition holds. Helper lanes count if the shader asks for that, or else only when no live
- * lane is active. Their results are undefined, but a loop that serves one value on each trip must end for them too.
+ * The active lanes in which a condition holds. Helper lanes count if the shader asks for that, or else only when no
+ * live lane is active. Their results are undefined, but a loop that serves one value on each trip must end for them
+ * too.
  */
 function ballot(call: OperationCall, condition?: Term): Term {
   const mask = intType(call.job.subtarget.waveSize);

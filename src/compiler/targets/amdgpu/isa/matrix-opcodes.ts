@@ -69,7 +69,10 @@ export function matrixOpcodes(): Opcode[] {
   ]);
 }
 
-/** The registers of a factor, and of the result. RDNA 3 repeats the factors in each row of 16 lanes, and packs no results. */
+/**
+ * The registers of a factor, and of the result. RDNA 3 repeats the factors in each row of 16 lanes, and packs no
+ * results.
+ */
 export function matrixWidths(matrix: MatrixProduct, { extensions, waveSize }: Subtarget): [number, number] {
   const { kind, rows, depth, blocks, inputBits, outputBits } = matrix;
   const repeats = kind === 'wmma' && !extensions.has('rdna4');

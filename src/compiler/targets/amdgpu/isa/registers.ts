@@ -2,8 +2,8 @@ import type { Features } from './features.ts';
 import type { Bank } from './opcode.ts';
 
 /**
- * One 32-bit register, as a number: its key, and under that two bits for its bank. Keys are dense. The physical registers
- * of all banks come first, and then a function's virtual ones. No register is zero.
+ * One 32-bit register, as a number: its key, and under that two bits for its bank. Keys are dense. The physical
+ * registers of all banks come first, and then a function's virtual ones. No register is zero.
  */
 export type Register = number & { readonly brand: 'register' };
 

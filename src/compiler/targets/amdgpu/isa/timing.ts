@@ -1,6 +1,6 @@
 /**
- * How long instructions take for one wave that runs alone, in clock cycles. The ALUs' figures follow AMD's guides. Those of
- * memory are typical values, since no compiler knows what a cache holds.
+ * How long instructions take for one wave that runs alone, in clock cycles. The ALUs' figures follow AMD's guides.
+ * Those of memory are typical values, since no compiler knows what a cache holds.
  */
 import type { Opcode } from './opcode.ts';
 import type { Subtarget } from './subtarget.ts';

@@ -67,7 +67,9 @@ export class ModulePlan {
     return addresses;
   }
 
-  /** A callee cannot tell which kernel runs it, so every kernel that makes calls is padded to the size of the largest. */
+  /**
+   * A callee cannot tell which kernel runs it, so every kernel that makes calls is padded to the size of the largest.
+   */
   private shareDynamicLds(): void {
     const segments = [...this.makesCalls]
       .filter((fn) => kindOf(fn.callingConvention) !== 'function')

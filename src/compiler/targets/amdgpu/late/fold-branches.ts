@@ -69,7 +69,9 @@ function mergeStraightLines(fn: MachineFunction): void {
   fn.setBlocks(fn.blocks.filter((block) => !merged.has(block)));
 }
 
-/** Cuts the layout where a block cannot run on into the next, and puts each run behind one that jumps to it, if it can. */
+/**
+ * Cuts the layout where a block cannot run on into the next, and puts each run behind one that jumps to it, if it can.
+ */
 function chainRuns(fn: MachineFunction, context: PassContext): void {
   const leadsTo = (from: MachineBlock, to: MachineBlock | undefined): boolean =>
     to !== undefined && from.targets().includes(to);

@@ -380,7 +380,10 @@ function readsAcrossExecChange(instr: MachineInstr, history: History): number {
   );
 }
 
-/** The danger lasts from the read of a mask until an ALU next writes it, however far off that is. A load does not end it. */
+/**
+ * The danger lasts from the read of a mask until an ALU next writes it, however far off that is. A load does not end
+ * it.
+ */
 function overwritesMask(
   isWriter: (instr: MachineInstr) => boolean,
   isWatched: (register: Register) => boolean,

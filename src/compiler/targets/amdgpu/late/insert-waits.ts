@@ -39,7 +39,9 @@ export const insertWaits: MachinePass = machinePass({
   },
 });
 
-/** Always resumes at the earliest block whose start changed, so that a loop settles before what follows it is visited. */
+/**
+ * Always resumes at the earliest block whose start changed, so that a loop settles before what follows it is visited.
+ */
 function solve(fn: MachineFunction): (Scoreboard | undefined)[] {
   const { successors } = fn.cfg();
   const entry = new Scoreboard(fn.subtarget.counterLimits);

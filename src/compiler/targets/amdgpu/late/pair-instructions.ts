@@ -1,6 +1,6 @@
 /**
- * Marks neighbouring vector instructions that can be issued as one. They stay two instructions until they are printed, so
- * each keeps its line of the source.
+ * Marks neighbouring vector instructions that can be issued as one. They stay two instructions until they are printed,
+ * so each keeps its line of the source.
  *
  * Upstream: GCNCreateVOPD.
  */

@@ -3,7 +3,8 @@
  *
  * A callable function takes SGPR arguments from s4 and VGPR arguments from v0, and returns results the same way. The
  * return address is in s[30:31], the stack pointer in s32 and, where private memory is a buffer, its descriptor in
- * s[0:3]. A callee preserves s32 and up, and v40 and up unless arguments or results reach that far. It preserves no AGPR.
+ * s[0:3]. A callee preserves s32 and up, and v40 and up unless arguments or results reach that far. It preserves no
+ * AGPR.
  */
 import { alignTo } from '../../../ir/data-layout.ts';
 import { InputError } from '../../../support/diagnostics.ts';

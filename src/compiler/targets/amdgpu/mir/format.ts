@@ -105,7 +105,10 @@ export function formatTuple(tuple: Tuple): string {
   return tuple.registers.length === 1 ? formatRegister(tuple.registers[0]) : formatSeveral(tuple);
 }
 
-/** RDNA can name each register of an image's address in a field of its own, and RDNA 4 must. The last field takes all that are left. */
+/**
+ * RDNA can name each register of an image's address in a field of its own, and RDNA 4 must. The last field takes all
+ * that are left.
+ */
 function formatAddressList(address: Tuple, fields: number): string {
   const { length } = address.registers;
   const parts = address.registers.slice(0, fields).map((_, at) => slice(address, at, at === fields - 1 ? length : 1));

@@ -4,7 +4,8 @@
  *   entry point   objects, spill slots, then the frames of callees
  *   function      from the stack pointer: spill slots, saved registers, objects
  *
- * Where private memory is a buffer, the stack pointer counts bytes for the whole wave, so it is scaled by the wave size.
+ * Where private memory is a buffer, the stack pointer counts bytes for the whole wave, so it is scaled by the wave
+ * size.
  */
 import { alignTo } from '../../../ir/data-layout.ts';
 import { registerIndex, physicalRegister, type Register } from '../isa/registers.ts';

@@ -29,20 +29,21 @@
  *                      si_loop %left                s_cbranch_execnz header  s_branch exit
  *     exit:            si_end_cf %left
  *
- * Every lane's path and the wave's path are then both paths of the CFG, so ordinary liveness holds for all banks.
- * No edge is ever split. A VGPR phi picks by lane; an SGPR phi picks by the wave's path, so lane masks have to be merged
+ * Every lane's path and the wave's path are then both paths of the CFG, so ordinary liveness holds for all banks. No
+ * edge is ever split. A VGPR phi picks by lane; an SGPR phi picks by the wave's path, so lane masks have to be merged
  * explicitly. A value that is uniform inside a divergent loop and used after it must be copied to a VGPR inside it.
  *
- * Pixel shaders. `si_wqm` is the head of the entry block if there are helper lanes. `si_kill` and `s_and exec` drop lanes
- * for good, in the body of a block where none is parked. The VGPRs that an instruction with `readsParkedLanes` uses are
- * defined where those lanes were active, and must not be copied, spilled or lent out before it.
+ * Pixel shaders. `si_wqm` is the head of the entry block if there are helper lanes. `si_kill` and `s_and exec` drop
+ * lanes for good, in the body of a block where none is parked. The VGPRs that an instruction with `readsParkedLanes`
+ * uses are defined where those lanes were active, and must not be copied, spilled or lent out before it.
  *
  * Inputs. The first instruction is `inputs`, which defines whatever `input` and `addArgument` hand out. A call is
  * `results = si_call address, arguments…`, with one `addArgument` in the callee for each argument, in order and of the
  * same bank and width. `si_return` lists the results likewise.
  *
- * Private memory. `frame.allocate` gives an offset. In an entry point that is the address itself; in a callable function
- * the address is `frame_base` plus the offset. `private_load_*` and `private_store_*` take such addresses on any target.
+ * Private memory. `frame.allocate` gives an offset. In an entry point that is the address itself; in a callable
+ * function the address is `frame_base` plus the offset. `private_load_*` and `private_store_*` take such addresses on
+ * any target.
  */
 import { cfgFromSuccessors, type Cfg } from '../../../graph/cfg.ts';
 import { alignTo } from '../../../ir/data-layout.ts';
@@ -249,7 +250,9 @@ export class MachineFunction {
     return removed;
   }
 
-  /** The graph of block positions. It is the same object for as long as its edges stay, so analyses can be kept by it. */
+  /**
+   * The graph of block positions. It is the same object for as long as its edges stay, so analyses can be kept by it.
+   */
   cfg(): Cfg {
     if (this.versionOfCfg !== this.version && !this.hasEdgesOf(this.lastCfg)) {
       this.lastCfg = cfgFromSuccessors(

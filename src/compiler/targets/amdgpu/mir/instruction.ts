@@ -43,7 +43,9 @@ export interface InlineCode {
   readonly hasTranscendental: boolean;
 }
 
-/** What an instruction says besides its operands. The printer adds the cache bit with which an atomic returns a value. */
+/**
+ * What an instruction says besides its operands. The printer adds the cache bit with which an atomic returns a value.
+ */
 export interface Modifiers extends CacheBits {
   /** In bytes. `ds_read2` and `ds_write2` count elements, and have `offset1` too. */
   readonly offset?: number;

@@ -1,4 +1,6 @@
-/** A machine function as it stood at one step. It is printed only if someone asks, since most steps are never looked at. */
+/**
+ * A machine function as it stood at one step. It is printed only if someone asks, since most steps are never looked at.
+ */
 import type { FunctionSnapshot } from '../../../pass/pass.ts';
 import { defined } from '../../../support/assert.ts';
 import { sameItems } from '../../../support/lists.ts';

@@ -1,8 +1,8 @@
 /**
  * Value numbering: an instruction that repeats one which dominates it gives way to the earlier result.
  *
- * What depends on EXEC is reused only in its own block and until a kill, and nothing is reused after the loop that computed it, since
- * lanes may have left in different iterations. Upstream counterpart: `machine-cse`.
+ * What depends on EXEC is reused only in its own block and until a kill, and nothing is reused after the loop that
+ * computed it, since lanes may have left in different iterations. Upstream counterpart: `machine-cse`.
  */
 import type { CycleForest } from '../../../graph/cycle-forest.ts';
 import type { Dominance } from '../../../graph/dominators.ts';

@@ -172,7 +172,9 @@ function copyByValueArguments(fn: Func): void {
   }
 }
 
-/** An undefined input of a phi costs nothing because it leaves the register as it was. That will not do for `freeze`. */
+/**
+ * An undefined input of a phi costs nothing because it leaves the register as it was. That will not do for `freeze`.
+ */
 function defineFrozenPhis(fn: Func): void {
   const frozen = fn.instructions().filter((inst) => inst.is('freeze'));
   const sources = reachableFrom<Value>(frozen, (value) => (value.kind === 'instruction' ? value.operands() : []));

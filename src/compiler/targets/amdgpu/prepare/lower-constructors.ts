@@ -1,4 +1,6 @@
-/** Upstream counterpart: `AMDGPUCtorDtorLowering`, whose kernels walk a table that the linker makes. Ours call directly. */
+/**
+ * Upstream counterpart: `AMDGPUCtorDtorLowering`, whose kernels walk a table that the linker makes. Ours call directly.
+ */
 import type { Attribute } from '../../../ir/attributes.ts';
 import { Builder } from '../../../ir/builder.ts';
 import { listedFunctions } from '../../../ir/constructors.ts';

@@ -1,4 +1,7 @@
-/** What the allocator knows about each group: when it starts, what spilling it would cost, and where it would like to be. */
+/**
+ * What the allocator knows about each group: when it starts, what spilling it would cost, and where it would like to
+ * be.
+ */
 import type { CycleForest } from '../../../graph/cycle-forest.ts';
 import { filled } from '../../../support/dense.ts';
 import type { Slot } from '../isa/opcode.ts';

@@ -1,4 +1,6 @@
-/** Limits on registers that the user asks for, by flag or by attribute. They give way where spilling cannot meet them. */
+/**
+ * Limits on registers that the user asks for, by flag or by attribute. They give way where spilling cannot meet them.
+ */
 import { findAttribute } from '../../../ir/attributes.ts';
 import { numberFlag, type Options, type PassFlag } from '../../../pass/pass.ts';
 import { vgprsForWaves } from '../isa/occupancy.ts';

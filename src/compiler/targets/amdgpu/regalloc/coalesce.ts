@@ -49,8 +49,8 @@ export const coalesceRegisters: MachinePass = machinePass({
 });
 
 /**
- * Where a phi's input is undefined, its carrier may hold anything, so it interferes with nothing there. That lets a loop
- * variable that only one arm updates stay in one register. Gives the position of each such `implicit_def`.
+ * Where a phi's input is undefined, its carrier may hold anything, so it interferes with nothing there. That lets a
+ * loop variable that only one arm updates stay in one register. Gives the position of each such `implicit_def`.
  */
 function forgetUndefinedInputs(live: LiveRanges): Map<MachineInstr, number> {
   const { ranges, instructions, writePositions, definitionCounts } = live;

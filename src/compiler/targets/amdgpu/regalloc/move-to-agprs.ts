@@ -1,6 +1,6 @@
 /**
- * A wave that has a SIMD to itself has 256 AGPRs beside its VGPRs, and those are a far cheaper place than memory for what
- * does not fit. Loads, stores and MFMA use them where they are. Other instructions go through short-lived VGPRs.
+ * A wave that has a SIMD to itself has 256 AGPRs beside its VGPRs, and those are a far cheaper place than memory for
+ * what does not fit. Loads, stores and MFMA use them where they are. Other instructions go through short-lived VGPRs.
  *
  * Upstream: the allocator's AV register classes, and `amdgpu-spill-vgpr-to-agpr`.
  */

@@ -71,7 +71,9 @@ export function liveValuesAt(fn: MachineFunction, instr: MachineInstr): LiveValu
   );
 }
 
-/** Searches backwards along edges. The nearest write in the text would be, in a loop, the value from before the loop. */
+/**
+ * Searches backwards along edges. The nearest write in the text would be, in a loop, the value from before the loop.
+ */
 function reachingDefinition(
   fn: MachineFunction,
   { key, register }: Stay,

@@ -1,9 +1,10 @@
 /**
  * Splits live ranges into pieces that meet in a slot. Loops that have room get theirs from split-loops.ts. Elsewhere
  * every definition is followed by a `spill`, and a piece that
- * starts with a use starts with a `reload`. A piece covers mentions that are close together under one EXEC. If it finds no
- * room either, it is split into temporaries that live for one instruction. A slot behaves exactly as the register did,
- * lane for lane, so this is sound under any EXEC. Constants are made again instead. The frame pass gives slots their homes.
+ * starts with a use starts with a `reload`. A piece covers mentions that are close together under one EXEC. If it finds
+ * no room either, it is split into temporaries that live for one instruction. A slot behaves exactly as the register
+ * did, lane for lane, so this is sound under any EXEC. Constants are made again instead. The frame pass gives slots
+ * their homes.
  */
 import { defined } from '../../../support/assert.ts';
 import type { Register } from '../isa/registers.ts';

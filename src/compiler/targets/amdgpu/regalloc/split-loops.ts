@@ -1,6 +1,7 @@
 /**
- * A value often has to be spilled because of the pressure in just one place. Before it is spilled, each loop that uses it and has
- * room for it gets a register of its own, filled once before the loop. The copies then become the reloads and the spills.
+ * A value often has to be spilled because of the pressure in just one place. Before it is spilled, each loop that uses
+ * it and has room for it gets a register of its own, filled once before the loop. The copies then become the reloads
+ * and the spills.
  *
  * Upstream: RAGreedy's region splitting, which also weighs regions that are no loops.
  */

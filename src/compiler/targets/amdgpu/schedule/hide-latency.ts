@@ -1,6 +1,6 @@
 /**
- * A list scheduler. It starts from an order that needs few registers, and pulls a step forward only if the whole rest of
- * that order still fits the budget, so it never runs into a corner.
+ * A list scheduler. It starts from an order that needs few registers, and pulls a step forward only if the whole rest
+ * of that order still fits the budget, so it never runs into a corner.
  */
 import { emptyLists } from '../../../support/dense.ts';
 import { removeItem } from '../../../support/lists.ts';
@@ -27,7 +27,8 @@ export function hideLatency(region: Region, order: readonly Step[], clock: Clock
   const { successors, waitsFor, heights, leads } = analyse(order, clock);
   // A load that starts sooner than its latency asks only holds registers.
   const isUrgent = (at: number): boolean => (at - profile.first) * clock.cyclesPerStep < 2 * leads[at];
-  // Stores that leave together are combined on their way to memory, so one waits for the next while there is other work.
+  // Stores that leave together are combined on their way to memory, so one waits for the next while there is other
+  // work.
   const waitsForCompany = (at: number): boolean =>
     isStore(order[at]) && successors[at].some((next) => isStore(order[next]));
   const limitsFor = (at: number): Readonly<Counts> =>

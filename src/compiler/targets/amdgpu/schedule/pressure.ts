@@ -79,7 +79,10 @@ export class PressureProfile {
     for (let at = this.first; at < position; at++) this.levels[file][at] += growth += this.change[at];
   }
 
-  /** Gives how many more registers are live just after the step if it comes next, and sets `change` to where others then die. */
+  /**
+   * Gives how many more registers are live just after the step if it comes next, and sets `change` to where others then
+   * die.
+   */
   private findChange(position: number, file: File): number {
     const { reads, writes } = this.order[position];
     for (let at = this.first; at <= position; at++) this.change[at] = 0;

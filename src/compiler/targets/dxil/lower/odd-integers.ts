@@ -1,4 +1,5 @@
-// Keeps integers of widths that DXIL lacks in an i32 or i64. Their upper bits are zero, so most operations need no care.
+// Keeps integers of widths that DXIL lacks in an i32 or i64. Their upper bits are zero, so most operations need no
+// care.
 
 import { blocksInReversePostorder } from '../../../analysis/block-graph.ts';
 import { Builder } from '../../../ir/builder.ts';

@@ -1,4 +1,5 @@
-// Turns a module with typed pointers into one with opaque pointers, in place, so that every id and source span survives.
+// Turns a module with typed pointers into one with opaque pointers, in place, so that every id and source span
+// survives.
 
 import { isCallSite, intrinsicBaseName } from '../../../ir/calls.ts';
 import * as constants from '../../../ir/constants.ts';

@@ -87,7 +87,9 @@ function callFlags(call: Call, intrinsic: string, signatures: Signatures): FlagC
   };
 }
 
-/** The validator demands this flag exactly when the last sample that could have a gradient or a bias compares with one. */
+/**
+ * The validator demands this flag exactly when the last sample that could have a gradient or a bias compares with one.
+ */
 function comparesWithGradientOrBias(instructions: readonly Instruction[]): boolean {
   const samples = /^llvm\.dx\.resource\.sample(cmp)?(grad|bias)?$/;
   const last = instructions.findLast((inst) => samples.test(intrinsicName(inst) ?? ''));

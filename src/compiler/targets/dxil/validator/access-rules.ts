@@ -89,7 +89,9 @@ function annotatedShape(handle: Value | undefined): ResourceShape | undefined {
   return kind?.kind === 'int' ? RESOURCE_SHAPES.at(Number(kind.value & 0xffn)) : undefined;
 }
 
-/** A texture takes a coordinate for each axis, and then one for the layer, which does not change the level of detail. */
+/**
+ * A texture takes a coordinate for each axis, and then one for the layer, which does not change the level of detail.
+ */
 function checkCoordinates(call: OperationCall, shape: ResourceShape | undefined, { report }: Subject): void {
   if (!shape?.startsWith('Texture')) return;
   const prefix = call.name.startsWith('Atomic') ? 'offset' : 'coord';

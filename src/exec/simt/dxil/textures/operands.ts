@@ -73,7 +73,9 @@ export function texelResult(site: OperationSite): (words: Uint32Array) => Datum[
   return (words) => [narrow(words[0]), narrow(words[1]), narrow(words[2]), narrow(words[3]), FULLY_MAPPED];
 }
 
-/** What reads the texels of a wave whose lanes share their handles. It may do all lanes at once, and then returns true. */
+/**
+ * What reads the texels of a wave whose lanes share their handles. It may do all lanes at once, and then returns true.
+ */
 export interface TexelSource {
   readonly all?: (wave: Wave, operands: readonly Words[], result: Scalars) => boolean;
   /** Leaves the current lane's outcome in `words`. False defers the wave. */

@@ -21,7 +21,10 @@ import {
   useGraphEditor,
 } from './actions.ts';
 
-/** Everything that the pointer can do to the graph, as ordinary controls. Without a drawing, it leads back to the sketch. */
+/**
+ * Everything that the pointer can do to the graph, as ordinary controls. Without a drawing, it leads back to the
+ * sketch.
+ */
 export default function EditBar({ drawing }: { readonly drawing: Drawing | undefined }): ReactNode {
   const showSketch = (): void => updateWorkspace({ step: INPUT_STEP, base: null, foldedLoops: [] });
   return (

@@ -36,7 +36,9 @@ export function selectEdge(edge: NamedEdge): void {
 
 let lastChange = Promise.resolve();
 
-/** Changes take turns, since each is made to the text that the one before left. Selects the block that `change` names. */
+/**
+ * Changes take turns, since each is made to the text that the one before left. Selects the block that `change` names.
+ */
 function enqueue(change: (history: typeof import('../../../editor/history.ts')) => Promise<string | undefined>): void {
   const { openings } = useSession.getState();
   const run = async (): Promise<void> => {

@@ -78,7 +78,9 @@ interface Run {
   readonly count: number;
 }
 
-/** Splits members, given in order, into runs of neighbours that one instruction can move. 16-bit ones may be unaligned. */
+/**
+ * Splits members, given in order, into runs of neighbours that one instruction can move. 16-bit ones may be unaligned.
+ */
 function runsOf(members: readonly number[], type: Type): Run[] {
   const longest = bytesOf(type) < 4 ? 1 : ROW_BYTES / bytesOf(type);
   const runs: { first: number; count: number }[] = [];

@@ -2,7 +2,8 @@
  * Where descriptors are. A handle becomes the address of one, and each access loads what it needs from there.
  *
  * A kernel has an argument for each resource, and a graphics shader has the same entries one after another in a table.
- * The module's driver interface lists them. An entry is the descriptor itself or, for an array or a heap, a pointer to them.
+ * The module's driver interface lists them. An entry is the descriptor itself or, for an array or a heap, a pointer to
+ * them.
  */
 import { constantMember, isConstant, poisonConstant } from '../../../../ir/constants.ts';
 import type { Term } from '../../../../ir/formula.ts';

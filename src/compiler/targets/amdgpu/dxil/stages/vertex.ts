@@ -1,4 +1,6 @@
-/** A vertex shader fetches its own inputs, and exports positions for the rasterizer and parameters for the pixel shader. */
+/**
+ * A vertex shader fetches its own inputs, and exports positions for the rasterizer and parameters for the pixel shader.
+ */
 import { poisonConstant } from '../../../../ir/constants.ts';
 import type { Term } from '../../../../ir/formula.ts';
 import { F32, I32, VOID } from '../../../../ir/types.ts';

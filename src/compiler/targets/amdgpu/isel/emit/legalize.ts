@@ -19,7 +19,10 @@ import {
 } from '../../mir/operand.ts';
 import { wordsOf } from './words.ts';
 
-/** Changes the operands of an instruction that is in no block yet, appending copies to `builder`. Returns whether it is then legal. */
+/**
+ * Changes the operands of an instruction that is in no block yet, appending copies to `builder`. Returns whether it is
+ * then legal.
+ */
 export function legalize(builder: MachineBuilder, instr: MachineInstr): boolean {
   const { subtarget } = builder.fn;
   const { opcode } = instr;

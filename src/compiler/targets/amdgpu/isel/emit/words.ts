@@ -1,4 +1,6 @@
-/** The selector's unit of data: 32 bits in a register or a constant. Wider values are lists of words, low word first. */
+/**
+ * The selector's unit of data: 32 bits in a register or a constant. Wider values are lists of words, low word first.
+ */
 import { mapShort } from '../../../../support/lists.ts';
 import { immediate, isVector, tupleOf, type Immediate, type Tuple } from '../../mir/operand.ts';
 

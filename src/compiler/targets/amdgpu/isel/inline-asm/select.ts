@@ -1,6 +1,6 @@
 /**
- * Inline assembly becomes one pseudo-instruction, whose operands the allocator places as the constraints ask. The text is
- * not assembled. As in LLVM, its inputs are waited for, and waiting for its own memory accesses is up to its author.
+ * Inline assembly becomes one pseudo-instruction, whose operands the allocator places as the constraints ask. The text
+ * is not assembled. As in LLVM, its inputs are waited for, and waiting for its own memory accesses is up to its author.
  */
 import type { InlineAsm } from '../../../../ir/inline-asm.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';

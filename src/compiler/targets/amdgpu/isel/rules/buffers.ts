@@ -1,4 +1,6 @@
-/** Buffer intrinsics. The hardware checks their bounds against a descriptor, which `amdgpu-waterfall` has made uniform. */
+/**
+ * Buffer intrinsics. The hardware checks their bounds against a descriptor, which `amdgpu-waterfall` has made uniform.
+ */
 import { isOp, type Instruction } from '../../../../ir/instruction.ts';
 import { Flag } from '../../../../ir/opcodes.ts';
 import { scalarCount, type Type } from '../../../../ir/types.ts';

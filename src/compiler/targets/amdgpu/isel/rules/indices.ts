@@ -6,7 +6,10 @@ import { I32 } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
 import type { Selector } from '../selector.ts';
 
-/** An index, extended to the width of the pointer, is `value` extended as `signed` says, times `factor`, plus `constant`. */
+/**
+ * An index, extended to the width of the pointer, is `value` extended as `signed` says, times `factor`, plus
+ * `constant`.
+ */
 export interface Term {
   readonly value: Value;
   readonly signed: boolean;
@@ -41,7 +44,9 @@ export function splitIndex(s: Selector, index: Value, pointerBits: number): Term
   return term;
 }
 
-/** What it multiplies a word by, which wraps as a 32-bit address does and so can join the scale. Otherwise the limit. */
+/**
+ * What it multiplies a word by, which wraps as a 32-bit address does and so can join the scale. Otherwise the limit.
+ */
 function factorOf(inst: Instruction): bigint {
   const amount = inst.type === I32 && (inst.opcode === 'shl' || inst.opcode === 'mul') ? inst.operand(1) : undefined;
   if (amount?.kind !== 'int') return MAX_FACTOR;

@@ -17,7 +17,9 @@ import { setM0 } from './wave.ts';
 const MAX_ATTRIBUTE = 32;
 const VERTEX_PARAMETERS = ['p10', 'p20', 'p0'];
 
-/** A pixel shader that reads its neighbours first notes which lanes are real, and then wakes the rest of their quads. */
+/**
+ * A pixel shader that reads its neighbours first notes which lanes are real, and then wakes the rest of their quads.
+ */
 export function enterWholeQuadMode(s: Selector): void {
   const { source } = s.fn;
   if (source.callingConvention !== 'amdgpu_ps' || !source.instructions().some(readsQuad)) return;

@@ -50,7 +50,9 @@ function ballot(s: Selector, inst: Instruction, condition: Leaf): Words[] {
   return [Array.from({ length: wordCount(s.bitsOf(inst)) }, (_, at) => lanes[at] ?? ZERO)];
 }
 
-/** Some front ends ask for the active lanes by reading EXEC. Other registers hold nothing that a program can rely on. */
+/**
+ * Some front ends ask for the active lanes by reading EXEC. Other registers hold nothing that a program can rely on.
+ */
 function readRegister(s: Selector, inst: Instruction): Words[] {
   const argument = inst.operand(1);
   const name = argument.kind === 'metadata' && argument.metadata.kind === 'node' ? argument.metadata.operands[0] : null;

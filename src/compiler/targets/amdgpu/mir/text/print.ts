@@ -10,8 +10,8 @@
  *       v3 = v_add_f32 0x3f800000, v2 short
  *       s_waitcnt wait:{vm: 0}
  *
- * An opcode has its name in the table, on every processor. A modifier is a field of `Modifiers`, with its value in YAML.
- * A constant of up to eight hex digits is sign-extended. What only the views need, such as origins, is not kept.
+ * An opcode has its name in the table, on every processor. A modifier is a field of `Modifiers`, with its value in
+ * YAML. A constant of up to eight hex digits is sign-extended. What only the views need, such as origins, is not kept.
  */
 import { dump } from 'js-yaml';
 import { printModule } from '../../../../text/printer.ts';

@@ -1,6 +1,6 @@
 /**
- * Peephole rules on machine IR in SSA form. Each instruction is offered to the rules for its opcode until none applies, and a
- * rewrite happens only if the target can encode the result.
+ * Peephole rules on machine IR in SSA form. Each instruction is offered to the rules for its opcode until none applies,
+ * and a rewrite happens only if the target can encode the result.
  * Upstream does this in its selection patterns, `si-fold-operands` and `si-optimize-exec-masking-pre-ra`.
  */
 import { reversePostorder } from '../../../../graph/orders.ts';

@@ -103,7 +103,9 @@ export class Combiner {
     return source.kind === 'immediate' ? source.value : undefined;
   }
 
-  /** Turns `instr` into another instruction, if the target can encode that. Copies are looked through where possible. */
+  /**
+   * Turns `instr` into another instruction, if the target can encode that. Copies are looked through where possible.
+   */
   rewrite(
     instr: MachineInstr,
     name: string,

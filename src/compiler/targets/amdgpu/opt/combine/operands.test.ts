@@ -36,7 +36,9 @@ test.each(['gfx906', 'gfx1030', 'gfx1100'])('on %s such a multiply-add also clam
   %bits = trunc i32 %moved to i16
   %h = bitcast i16 %bits to half
   %a = fpext half %h to float
-  %sum = call float @llvm.fma.f32(float %a, float 2.0, float 0.5)
+  %low = and i32 %y, 3
+  %b = uitofp i32 %low to float
+  %sum = call float @llvm.fma.f32(float %a, float %b, float %b)
   %clamped = call float @llvm.amdgcn.fmed3.f32(float %sum, float 0.0, float 1.0)
   %r = bitcast float %clamped to i32`);
   const mnemonics = mnemonicsOf(compileChecked(source, { target }, laneLaunch()));

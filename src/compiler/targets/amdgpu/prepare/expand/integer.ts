@@ -1,6 +1,7 @@
 /**
  * Rewrites the integer operations that have no instruction: division, checked and saturating arithmetic, odd funnel
- * shifts, reductions and rearrangements of vectors. Upstream spreads this over `amdgpu-codegenprepare` and its legalizer.
+ * shifts, reductions and rearrangements of vectors. Upstream spreads this over `amdgpu-codegenprepare` and its
+ * legalizer.
  */
 import { FALSE } from '../../../../ir/constants.ts';
 import type { Term } from '../../../../ir/formula.ts';

@@ -1,4 +1,6 @@
-/** DirectX's arithmetic intrinsics, which reach this backend only from HLSL's plain functions. A shader's come as DXIL. */
+/**
+ * DirectX's arithmetic intrinsics, which reach this backend only from HLSL's plain functions. A shader's come as DXIL.
+ */
 import type { Recipe } from './expander.ts';
 
 const NAN_CLASSES = 0x003;

@@ -1,6 +1,6 @@
 /**
- * `lds_param_load` fills all four lanes of a quad if any is active, and would overwrite what a parked lane keeps in that
- * register. So it moves up to where quads are whole. Upstream instead wakes the quad around it.
+ * `lds_param_load` fills all four lanes of a quad if any is active, and would overwrite what a parked lane keeps in
+ * that register. So it moves up to where quads are whole. Upstream instead wakes the quad around it.
  */
 import { dominatorTree } from '../../../../analysis/dominators.ts';
 import { uniformity } from '../../../../analysis/uniformity.ts';

@@ -17,7 +17,9 @@ const PIXEL_SKETCH: ShaderSketch = {
   outputs: [{ semantic: 'Target', type: 'u32', columns: 1 }],
 };
 
-/** `body` computes the `i32` `%r` from `%x`, the lane's number. Of eight lanes, those not in `lanes` are only helpers. */
+/**
+ * `body` computes the `i32` `%r` from `%x`, the lane's number. Of eight lanes, those not in `lanes` are only helpers.
+ */
 function pixelShader(body: string, lanes = [0, 1, 2, 3, 4, 5, 6, 7]): string {
   return loweredPixelShader(`%x = add i32 %lane, 0
     %coverage = lshr i32 ${lanes.reduce((mask, lane) => mask | (1 << lane), 0)}, %x

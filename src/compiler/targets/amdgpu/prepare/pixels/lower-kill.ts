@@ -3,10 +3,12 @@
  *
  * A shader that reads its neighbours starts in whole-quad mode: helper lanes fill up each quad, and a demoted pixel
  * becomes one. A boolean follows which lanes are live, and guards every write. After the last use of a quad the helpers
- * are switched off for good. From there on the shader is in exact mode, where demoting a lane is the same as killing it.
+ * are switched off for good. From there on the shader is in exact mode, where demoting a lane is the same as killing
+ * it.
  *
- * Lanes are switched off only on the spine (see spine.ts). One that is killed elsewhere branches to the next block of it,
- * unless all that it would do on the way is harmless arithmetic. So does a quad with no live pixel, if a loop lies ahead.
+ * Lanes are switched off only on the spine (see spine.ts). One that is killed elsewhere branches to the next block of
+ * it, unless all that it would do on the way is harmless arithmetic. So does a quad with no live pixel, if a loop lies
+ * ahead.
  *
  * Afterwards there is no demote, and each `llvm.amdgcn.kill` stands on the spine, before the last export.
  * Upstream counterpart: `si-wqm`, which works on machine code and switches EXEC back and forth between the modes.

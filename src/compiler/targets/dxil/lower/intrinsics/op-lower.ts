@@ -83,7 +83,9 @@ function lowerCalls(intrinsic: Func, calls: readonly Call[], lower: Lowering, co
   else context.remark(`Removed ${subject}, a hint that this DXIL cannot carry`);
 }
 
-/** LLVM 3.7 has no fast-math flags on calls, so DXIL marks those that lack them. Minimum precision cannot be precise. */
+/**
+ * LLVM 3.7 has no fast-math flags on calls, so DXIL marks those that lack them. Minimum precision cannot be precise.
+ */
 function mayBePrecise({ functionType: { result, parameters }, module }: Func): boolean {
   if (result.kind !== 'float' || parameters[0] !== result || !hasDeclaredLists(module)) return false;
   return result.bits > 16 || hasNative16BitTypes(module);

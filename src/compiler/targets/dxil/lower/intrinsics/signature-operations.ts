@@ -14,7 +14,9 @@ import type { OperationBuilder } from './operation-builder.ts';
 export const LOAD_INPUT = 'llvm.dx.load.input';
 export const STORE_OUTPUT = 'llvm.dx.store.output';
 
-/** Each with its operation, and the types of the arguments that follow a declared position, a row and a first column. */
+/**
+ * Each with its operation, and the types of the arguments that follow a declared position, a row and a first column.
+ */
 export const INPUT_READS: ReadonlyMap<string, readonly [operation: string, ...extras: string[]]> = new Map([
   [LOAD_INPUT, ['LoadInput']],
   ['llvm.dx.eval.centroid', ['EvalCentroid']],

@@ -72,7 +72,9 @@ export function describeObject(object: MemoryObject): string {
   return object.kind === 'variable' ? `@${object.name}` : nameOf(object);
 }
 
-/** Changes the object in place, so pointers to it stay valid. A variable moves to the end of the module, as upstream. */
+/**
+ * Changes the object in place, so pointers to it stay valid. A variable moves to the end of the module, as upstream.
+ */
 export function retype(object: MemoryObject, type: Type, suffix: string, convert: (old: Constant) => Constant): void {
   if (object.kind === 'instruction') {
     object.update({ allocatedType: type });

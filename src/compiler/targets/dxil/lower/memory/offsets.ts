@@ -48,7 +48,9 @@ export function isMultiple(offset: Offset, divisor: number): boolean {
   return offset.constant % divisor === 0 && hasFixedRemainder(offset, divisor);
 }
 
-/** The offset must lie inside its object, and so not be negative. It takes instructions only if the remainder varies. */
+/**
+ * The offset must lie inside its object, and so not be negative. It takes instructions only if the remainder varies.
+ */
 export function divide(builder: Builder, offset: Offset, divisor: number): [quotient: Offset, remainder: Offset] {
   if (hasFixedRemainder(offset, divisor)) {
     const whole = Math.floor(offset.constant / divisor);

@@ -43,7 +43,9 @@ interface Access {
   readonly offset: Offset;
 }
 
-/** Values take up `bytes` of the old object in each element of the new one. A width that DXIL lacks gets a whole i32. */
+/**
+ * Values take up `bytes` of the old object in each element of the new one. A width that DXIL lacks gets a whole i32.
+ */
 interface Words {
   readonly object: MemoryObject;
   readonly type: ArrayType;

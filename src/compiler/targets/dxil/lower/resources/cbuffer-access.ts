@@ -128,7 +128,9 @@ function replaceRead({ user, value: pointer }: Use, source: Source): void {
   user.erase();
 }
 
-/** An index may turn out to be a constant only once loops are unrolled. As in DXC, one past a vector's end is an error. */
+/**
+ * An index may turn out to be a constant only once loops are unrolled. As in DXC, one past a vector's end is an error.
+ */
 function checkComponents(load: Instruction, { name }: Source): void {
   for (const pick of load.users()) {
     const index = pick.opcode === 'extractelement' ? pick.operand(1) : undefined;
