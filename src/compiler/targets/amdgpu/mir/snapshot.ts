@@ -21,7 +21,7 @@ export class MachineSnapshot implements FunctionSnapshot {
   private readonly inputRoles: string;
   private readonly blocks: readonly MachineBlock[];
   /** The function's latest version that reads like this. */
-  private version: number;
+  version: number;
   private listed: Listing | undefined;
 
   private constructor(fn: MachineFunction, earlier: MachineSnapshot | undefined) {
