@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { chainOfBlocks } from '../src/testing/ir/large-inputs.ts';
 import { expect, fixture, test } from './playground.ts';
 
 test('the first visit shows a divergent kernel at structurizecfg', async ({ app }) => {
@@ -129,4 +131,32 @@ test('hostile names stay text', async ({ app }) => {
   await expect(app.view('CFG')).toContainText(name);
   await expect(app.view('Diff')).toContainText(name);
   await expect(app.page.locator('main img')).toHaveCount(0);
+});
+
+test('steps that were fetched ahead are not shown once the source has changed', async ({ app }) => {
+  const diff = app.view('Diff');
+  await app.pass('amdgpu-isel').click();
+  await expect(diff).toContainText('global_load_dword');
+  await app.pass('input').click();
+  await expect(diff).toContainText('mul i32 %n, 3');
+  await app.page.keyboard.press(']');
+  await expect(app.selectedPass).not.toContainText('input');
+  await app.page.waitForTimeout(300);
+  await app.source.locator('.view-line').filter({ hasText: 'mul i32 %n, 3' }).click();
+  await app.page.keyboard.press('End');
+  await app.page.keyboard.press('7');
+  await expect(app.block('grow')).toContainText('mul i32 %n, 37');
+  await app.pass('input').click();
+  await expect(diff).toContainText('mul i32 %n, 37');
+});
+
+test('a slow compile shows its first steps while the rest are running', async ({ app }, info) => {
+  const path = info.outputPath('long.ll');
+  writeFileSync(path, `target triple = "amdgcn-amd-amdhsa"\n${chainOfBlocks(20_000)}`);
+  await app.open(path);
+  await expect(app.page.getByRole('listbox', { name: 'Steps so far' })).toContainText('input');
+  await expect(app.view('Diff')).toContainText('The later passes are still running');
+  await expect(app.view('Diff').locator('.code-line').first()).toBeVisible();
+  await app.status.getByRole('button', { name: 'Cancel' }).click();
+  await expect(app.view('Diff')).not.toContainText('still running');
 });

@@ -8,11 +8,23 @@ import { median, printRow } from './rows.ts';
 
 const KERNELS = '../shared/kernels';
 const ROUNDS = 7;
+/** V8 goes on optimising the compiler for some hundreds of compiles, so the rounds are repeated. */
+const SERIES = ['first', 'next', 'last'];
 
 export async function benchKernels(): Promise<void> {
   const names = readdirSync(KERNELS).filter((name) => name.endsWith('.ll') && !name.endsWith('.O0.ll'));
-  const kernels = names.map((name) => ({ path: join(KERNELS, name), ours: [] as number[], llc: [] as number[] }));
+  const paths = names.map((name) => join(KERNELS, name));
   const compiler = new Compiler();
+  for (const series of SERIES) {
+    const [ours, llc] = await timeRounds(compiler, paths);
+    const measured = `${(ours / llc).toFixed(2)} (${ours.toFixed(1)} ms / ${llc.toFixed(1)} ms)`;
+    printRow(`Median kernel / llc-22, ${series} ${ROUNDS} rounds`, measured, '0.25');
+  }
+}
+
+/** Ours and llc's: the median over the kernels of each one's median time. */
+async function timeRounds(compiler: Compiler, paths: readonly string[]): Promise<number[]> {
+  const kernels = paths.map((path) => ({ path, ours: [] as number[], llc: [] as number[] }));
   for (let round = 0; round < ROUNDS; round++) {
     for (const { path, ours } of kernels) {
       const input = { kind: 'source', text: readFileSync(path, 'utf8') } as const;
@@ -27,7 +39,5 @@ export async function benchKernels(): Promise<void> {
       llc.push(performance.now() - started);
     }
   }
-  const [ours, llc] = (['ours', 'llc'] as const).map((who) => median(kernels.map((kernel) => median(kernel[who]))));
-  const measured = `${(ours / llc).toFixed(2)} (${ours.toFixed(1)} ms / ${llc.toFixed(1)} ms)`;
-  printRow('Median kernel with every snapshot, warm / llc-22', measured, '0.5');
+  return (['ours', 'llc'] as const).map((who) => median(kernels.map((kernel) => median(kernel[who]))));
 }

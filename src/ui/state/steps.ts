@@ -139,16 +139,31 @@ export function compareWith(index: number | null): void {
 
 /** The input, and the steps that changed the function or failed. */
 export function notableSteps(steps: readonly StepSummary[], functionName: string | null): StepSummary[] {
-  return steps.filter((step) => step.index === 0 || step.failure || changesFunction(step, functionName));
+  return steps.filter((step) => isNotable(step, functionName));
+}
+
+function isNotable(step: StepSummary, functionName: string | null): boolean {
+  return step.index === 0 || step.failure !== undefined || changesFunction(step, functionName);
+}
+
+function nextChange(steps: readonly StepSummary[], { step, comparison }: Focus, direction: 1 | -1): number | undefined {
+  for (let index = step.index + direction; index >= 0 && index < steps.length; index += direction) {
+    if (isNotable(steps[index], comparison.function)) return index;
+  }
+  return undefined;
 }
 
 /** Returns false when there is no further notable step in that direction. */
 export function goToNextChange(direction: 1 | -1): boolean {
   const focus = currentFocus();
-  if (!focus) return false;
-  const notable = notableSteps(useSession.getState().steps, focus.comparison.function);
-  const beyond = (step: StepSummary): boolean => Math.sign(step.index - focus.step.index) === direction;
-  const next = direction === 1 ? notable.find(beyond) : notable.findLast(beyond);
-  if (next) selectStep(next.index);
+  const next = focus ? nextChange(useSession.getState().steps, focus, direction) : undefined;
+  if (next !== undefined) selectStep(next);
   return next !== undefined;
+}
+
+/** The same request, for the steps that `goToNextChange` leads to. */
+export function forNeighbours<Request extends { readonly step: number }>(focus: Focus, request: Request): Request[] {
+  const { steps } = useSession.getState();
+  const neighbours = [nextChange(steps, focus, 1), nextChange(steps, focus, -1)];
+  return neighbours.filter((step) => step !== undefined).map((step) => ({ ...request, step }));
 }

@@ -152,15 +152,21 @@ function LineShape({ line, index, width, highlight, onReveal }: LineShapeProps):
       {(line.wholeText ?? line.hides) && <title>{line.wholeText ?? 'Click to show them'}</title>}
       <rect y={top} width={width} height={lineHeight} />
       {line.divergent && <rect className="divergent-bar" x={width - 5} y={top + 1} width={3} height={lineHeight - 2} />}
-      <text className="block-sign" x={3} y={middle}>
-        {CHANGE_SIGNS[line.change]}
-      </text>
+      {line.change !== 'same' && (
+        <text className="block-sign" x={3} y={middle}>
+          {CHANGE_SIGNS[line.change]}
+        </text>
+      )}
       <text x={padding + characterWidth * 0.8} y={middle}>
-        {tokenize(line.text).map(({ start, end, kind }) => (
-          <tspan key={start} className={`token-${kind}`}>
-            {line.text.slice(start, end)}
-          </tspan>
-        ))}
+        {tokenize(line.text).map(({ start, end, kind }) =>
+          kind === 'plain' ? (
+            line.text.slice(start, end)
+          ) : (
+            <tspan key={start} className={`token-${kind}`}>
+              {line.text.slice(start, end)}
+            </tspan>
+          ),
+        )}
       </text>
     </g>
   );

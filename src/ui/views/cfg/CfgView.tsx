@@ -6,7 +6,7 @@ import { Placeholder } from '../../controls/Placeholder.tsx';
 import { Select } from '../../controls/Select.tsx';
 import { useHighlighter } from '../../state/selection.ts';
 import { useSession } from '../../state/session.ts';
-import type { Focus } from '../../state/steps.ts';
+import { forNeighbours, type Focus } from '../../state/steps.ts';
 import { useQuery } from '../../state/useQuery.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
 import { Answered } from '../Answered.tsx';
@@ -43,7 +43,11 @@ export function CfgView({ focus }: { readonly focus: Focus }): ReactNode {
     revealed,
     tagColumns,
   };
-  const { answer } = useQuery('drawing', step.failure || functionName === null ? undefined : request);
+  const { answer } = useQuery(
+    'drawing',
+    step.failure || functionName === null ? undefined : request,
+    forNeighbours(focus, request),
+  );
   if (answer && !isUnavailable(answer) && answer !== last) setLast(answer);
   const tree = useWorkspace((workspace) => workspace.tree);
   // In a lesson a click on the graph is an answer.

@@ -7,7 +7,7 @@ import { asSentence } from '../../controls/words.ts';
 import { MendButton } from '../../pipeline/MendButton.tsx';
 import { TargetOffers } from '../../pipeline/TargetOffers.tsx';
 import { adoptStepAsSource } from '../../state/open.ts';
-import { compareWith, useFocus, type Focus } from '../../state/steps.ts';
+import { compareWith, forNeighbours, useFocus, type Focus } from '../../state/steps.ts';
 import { useQuery } from '../../state/useQuery.ts';
 import { useSourceObstacle } from '../../state/useSourceObstacle.ts';
 import { updateWorkspace, useWorkspace } from '../../state/workspace.ts';
@@ -17,7 +17,7 @@ import { StepHeader } from './StepHeader.tsx';
 
 export function DiffView({ focus }: { readonly focus: Focus }): ReactNode {
   const { step, comparison } = focus;
-  const { answer, pending } = useQuery('diff', step.failure ? undefined : comparison);
+  const { answer, pending } = useQuery('diff', step.failure ? undefined : comparison, forNeighbours(focus, comparison));
   return (
     <>
       <StepHeader focus={focus} diff={pending ? undefined : answer} />

@@ -7,7 +7,7 @@ import { asSentence, counted } from '../../controls/words.ts';
 import { select } from '../../state/selection.ts';
 import { useSession } from '../../state/session.ts';
 import { stepThrough } from '../../state/step-through.ts';
-import { compareWith, type Focus } from '../../state/steps.ts';
+import { compareWith, forNeighbours, type Focus } from '../../state/steps.ts';
 import { useQuery } from '../../state/useQuery.ts';
 import { updateWorkspace } from '../../state/workspace.ts';
 
@@ -28,7 +28,8 @@ export function StepHeader({ focus, diff }: StepHeaderProps): ReactNode {
   const info = useSession((session) =>
     session.catalog?.passes.find(({ name }) => bareName(name) === bareName(passOf(step))),
   );
-  const { answer } = useQuery('remarks', { step: step.index, function: comparison.function });
+  const place = { step: step.index, function: comparison.function };
+  const { answer } = useQuery('remarks', place, forNeighbours(focus, place));
   const remarks = answer && !isUnavailable(answer) ? answer : [];
   const [open, setOpen] = useState<'explanation' | 'remarks' | null>(null);
   const toggle = (part: 'explanation' | 'remarks', label: string): ReactNode => (
