@@ -38,6 +38,7 @@ export interface Reply<T> {
 }
 
 interface Received<T> {
+  readonly query: Query;
   readonly generation: number;
   readonly json: string;
   readonly answer: Answer<T>;
@@ -62,7 +63,7 @@ export function useQuery<Q extends Query>(
   const json = argument === undefined ? null : JSON.stringify(argument);
   const [reply, setReply] = useState<Received<Result<Q>>>();
   const isAsked = (received: Received<Result<Q>>): boolean =>
-    received.generation === generation && received.json === json;
+    received.query === query && received.generation === generation && received.json === json;
   const isAnswered = reply !== undefined && isAsked(reply);
   const ahead = useFetchedAhead(query, generation, isAnswered && reply.looksAhead ? likelyNext : []);
   const fetched = isAnswered ? undefined : ahead.find(isAsked);
@@ -75,7 +76,13 @@ export function useQuery<Q extends Query>(
     void ask(query, JSON.parse(json) as Argument<Q>).then((answer) => {
       const isQuick = performance.now() - asked < QUICK_MS;
       if (wanted)
-        setReply((last) => ({ generation, json, answer, looksAhead: isQuick && last?.generation === generation }));
+        setReply((last) => ({
+          query,
+          generation,
+          json,
+          answer,
+          looksAhead: isQuick && last?.generation === generation,
+        }));
     });
     return () => {
       wanted = false;
@@ -100,7 +107,7 @@ function useFetchedAhead<Q extends Query>(
       fetched.splice(0);
       for (const argument of list) {
         const json = JSON.stringify(argument);
-        void ask(query, argument).then((answer) => fetched.push({ generation, json, answer, looksAhead: true }));
+        void ask(query, argument).then((answer) => fetched.push({ query, generation, json, answer, looksAhead: true }));
       }
     }, REST_MS);
     return () => clearTimeout(timer);
