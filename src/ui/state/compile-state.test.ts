@@ -49,6 +49,7 @@ test('steps that are still coming are shown only in place of none', () => {
   expect(after(sent, progress(1)).steps).toEqual(stepsOf('part'));
   expect(after(...compiled, sent, progress(2))).toMatchObject({ steps: stepsOf('of 1'), reached: { name: 'part' } });
   expect(after(sent, progress(1), sent, progress(1), answer(2, 'rejected')).steps).toEqual([]);
+  expect(after(sent, { kind: 'stopped', reason: 'cancelled' }, progress(1)).steps).toEqual([]);
 });
 
 test('an edit counts as queued behind an unanswered request, or behind a silent worker', () => {

@@ -107,7 +107,8 @@ export function reduceCompile(state: CompileState, event: CompileEvent): Compile
       );
     }
     case 'progressed':
-      if (!isNewest(state, event.revision)) return state;
+      // Progress has a port of its own, so it may arrive after the answer, or after the worker was stopped.
+      if (!isNewest(state, event.revision) || !requests.unanswered.includes(event.revision)) return state;
       // Steps are replaced all at once, so those that have come are shown only while there are no others.
       return next({ reached: event.steps.at(-1) ?? null, steps: state.summary ? state.steps : event.steps });
     case 'answered': {
